@@ -1,0 +1,146 @@
+"""One guarded call, and the record of what it did."""
+
+import builtins
+import copy
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any
+
+from cardkit.runner.console import Console, Dialogue, Typist, script
+from cardkit.runner.errors import Crash
+from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.source import Line
+from cardkit.runner.values import plain
+from cardkit.runner.watchdog import FULL, Budget, Halt, Stop, Watchdog
+
+_A_LOT_OF_TEXT = 3_000
+
+_HALTS = {
+    Halt.LOOP: "Your code did not finish, so it was stopped. A loop seems to go on for ever. "
+    "What is meant to end it, and does that change each time round?",
+    Halt.PRINTING: "Your code printed without end, so it was stopped. What is meant to end "
+    "the loop, and does that change each time round?",
+    Halt.RECURSION: "A function keeps calling itself, so it was stopped. It needs a case in "
+    "which it returns without another call, and each call must come closer to that case.",
+    Halt.INPUT: "Your code called `input()` when there was nothing left to type.",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one call did. `value` and `arguments`, as they were afterwards, are plain data."""
+
+    value: Any
+    arguments: list[Any]
+    dialogue: Dialogue
+    crash: Crash | None = None
+    halt: Halt | None = None
+    line: Line | None = None
+    called: Sequence[CodeType] = ()
+    repeats: list[list[Any]] = field(default_factory=list)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the call returned by itself."""
+        return self.crash is None and self.halt is None
+
+    @property
+    def trouble(self) -> str:
+        """Why the call did not finish, in plain words."""
+        if self.halt:
+            return _HALTS[self.halt]
+        return self.crash.meaning if self.crash else ""
+
+    @property
+    def evidence(self) -> str:
+        """The student's line at which the call went wrong, and Python's own message."""
+        return "\n".join(str(part) for part in (self.line, self.crash) if part)
+
+    def did_call(self, function: Callable[..., Any]) -> bool:
+        """Whether a function that is written in Python was called on the way."""
+        code = getattr(function, "__code__", None)
+        return any(code is called for called in self.called)
+
+
+def run(
+    function: Callable[..., Any],
+    arguments: Sequence[Any] = (),
+    *,
+    typist: Typist | None = None,
+    budget: Budget = FULL,
+    repeat: int = 0,
+) -> Run:
+    """Call `function` on copies of the arguments. Only KeyboardInterrupt gets out.
+
+    With `repeat`, make up to that many further calls on fresh copies, and keep in `repeats`
+    what each made of its arguments. Slow code gets fewer, to keep within one more budget.
+    """
+    watchdog = Watchdog(budget)
+    console = Console(typist or script(), watchdog)
+    given = copy.deepcopy(list(arguments))
+    value, after, crash = None, [], None
+    repeats: list[list[Any]] = []
+    with _pretending(function, console), watchdog.watching(), suppress(Stop):
+        try:
+            try:
+                value = plain(function(*given))
+            finally:
+                after = [plain(argument) for argument in given]
+            while len(repeats) < repeat and watchdog.steps < budget.steps // 4:
+                watchdog.renew()
+                console.characters = 0
+                repeats.append(list(map(copy.copy, arguments)))
+                function(*repeats[-1])
+        except (KeyboardInterrupt, Stop):
+            raise
+        except RecursionError:
+            watchdog.stop(Halt.RECURSION)
+        except BaseException as error:
+            crash = Crash.of(error)
+    halt = watchdog.halt
+    if halt is Halt.LOOP and console.characters > _A_LOT_OF_TEXT:
+        halt = Halt.PRINTING
+    return Run(
+        value=None if halt or crash else value,
+        arguments=after,
+        dialogue=console.dialogue(),
+        crash=None if halt else crash,
+        halt=halt,
+        line=crash.line if crash and not halt else watchdog.line,
+        called=list(watchdog.calls.values()),
+        repeats=repeats,
+    )
+
+
+@contextmanager
+def _pretending(function: Callable[..., Any], console: Console) -> Iterator[None]:
+    """Send input and output to the console, skip pauses, and keep exit() from the kernel."""
+
+    def no_pause(seconds: float) -> None:
+        """A dramatic pause would be taken again for every case."""
+
+    def publish(data: dict[str, Any], *_: object, **__: object) -> None:
+        console.write(f"{data.get('text/plain', '')}\n")
+
+    swaps: list[tuple[Variable, object]] = [
+        (Variable("input", vars(builtins)), console.input),
+        (Variable("sleep", vars(time)), no_pause),
+        *((Variable(stream, vars(sys)), console) for stream in ("stdin", "stdout", "stderr")),
+    ]
+    for variable in variables_of(function):  # As after `from time import sleep`.
+        swaps += [(variable, new) for old, new in swaps[:2] if variable.get() is old.get()]
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None:
+        swaps += [
+            (Variable("ask_exit", vars(shell)), sys.exit),
+            (Variable("publish", vars(shell.display_pub)), publish),
+            (Variable("clear_output", vars(shell.display_pub)), lambda wait=False: None),
+        ]
+    with ExitStack() as stack:
+        for variable, stand_in in swaps:
+            stack.enter_context(variable.holding(stand_in))
+        yield

@@ -1,0 +1,146 @@
+"""Say in plain words what an exception means."""
+
+import re
+from dataclasses import dataclass
+from traceback import walk_tb
+
+from cardkit.runner.source import Line, is_students
+from cardkit.runner.values import printable
+
+# The first pattern that is found in "Kind: message" wins. \1 is its first group.
+_MEANINGS = (
+    (r"^SystemExit", "`exit()` ends the whole program. To leave a function, use `return`."),
+    (
+        r"^NotImplementedError",
+        "This line only marks code that is still to be written. Remove it when yours is there.",
+    ),
+    (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
+    (
+        r"^IndexError: list assignment",
+        "The list has no item at that index yet. To make a list longer, use `append`.",
+    ),
+    (
+        r"^IndexError",
+        "That index is past the end. Indexes start at 0, so three items have the indexes "
+        "0, 1 and 2.",
+    ),
+    (r"^KeyError", "The dictionary has no such key."),
+    (
+        r"^UnboundLocalError: .*'(\w+)'",
+        r"`\1` is used before this function has given it a value. "
+        "Set it first, inside the function.",
+    ),
+    (
+        r"^NameError: .*'(\w+)'",
+        r"Python does not know the name `\1`. Check its spelling, and that you have run "
+        "the cell that defines or imports it.",
+    ),
+    (
+        r"^ValueError: invalid literal for int",
+        "`int` can only convert text that is a whole number, and this text is not.",
+    ),
+    (
+        r"^ValueError: Unknown format code",
+        "That format suits one kind of value only. A plain width, such as `:>3`, suits any.",
+    ),
+    (r"^ValueError: .*not in list", "The list does not hold the item that this line looks for."),
+    (
+        r"^ValueError: .*values to unpack",
+        "The number of names on the left differs from the number of values on the right.",
+    ),
+    (r"^ValueError: empty range", "There is no number between those limits to pick from."),
+    (r"^ZeroDivisionError", "This line divides by zero."),
+    (
+        r"^(?:Type|Attribute)Error: .*NoneType",
+        "A value on this line is `None`. You get `None` from a function that has no `return`, "
+        "and from list methods such as `append` and `extend`.",
+    ),
+    (
+        r"^TypeError: (?:.* indices must be integers.*float|'float' object cannot be interp|slice)",
+        "This needs a whole number. `/` always gives a decimal, and `//` gives a whole number.",
+    ),
+    (
+        r"^TypeError: .* indices must be integers",
+        "An index must be a whole number. `for item in items` gives you the items themselves, "
+        "not their indexes.",
+    ),
+    (
+        r"^TypeError: (?:can only concatenate str|sequence item \d+: expected str)",
+        "Only text can be joined to text. Turn the other value into text with `str(...)` first.",
+    ),
+    (
+        r"^TypeError: can only concatenate list",
+        "`+` joins a list to another list. To add a single item, use `append`.",
+    ),
+    (
+        r"^TypeError: (?:unsupported operand|'.+' not supported between).*'str'",
+        'This mixes text with another kind of value. `"2"` is text and `2` is a number. '
+        "`int(...)` and `str(...)` convert between them.",
+    ),
+    (
+        r"^TypeError: (?:unsupported operand|'.+' not supported between)",
+        "That operator does not work on these two kinds of value.",
+    ),
+    (
+        r"^TypeError: .*'(?:builtin_function_or_method|function|method)'",
+        "A function is named here but not called. A call needs round brackets: `name(...)`.",
+    ),
+    (
+        r"^TypeError: '\w+' object is not callable",
+        "Round brackets call a function, and this value is not one. An index needs square "
+        "brackets. Or has one of your variables taken a function's name, such as `list`?",
+    ),
+    (
+        r"^TypeError: (?:'\w+' object is not (?:iterable|subscriptable)|object of type .* no len)",
+        "This line treats a single value as if it were a list.",
+    ),
+    (
+        r"^TypeError: '\w+' object cannot be interpreted as an integer",
+        "This needs a whole number. For the indexes of a list, write `range(len(items))`.",
+    ),
+    (
+        r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
+        "A function on this line is given too many or too few values.",
+    ),
+    (r"^TypeError", "A value on this line is not of the kind that is needed there."),
+    (
+        r"^AttributeError: .*no attribute '(\w+)'",
+        r"The value before `.\1` has nothing of that name. Check the spelling, "
+        "and what kind of value it is.",
+    ),
+    (r"^ValueError", "A value on this line is of the right kind, but it cannot be used here."),
+    (r"^AssertionError", "The condition after `assert` is false."),
+    (r"^(?:ModuleNotFound|Import)Error", "Python cannot find what this line imports."),
+    (r"^MemoryError", "This line asks for more memory than the computer has."),
+)
+
+
+@dataclass(frozen=True)
+class Crash:
+    """An exception, and the student's line that led to it."""
+
+    kind: str
+    message: str
+    line: Line | None
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Crash":
+        """Keep what a student needs of an exception."""
+        lines = [
+            (frame.f_code, number)
+            for frame, number in walk_tb(error.__traceback__)
+            if is_students(frame.f_code.co_filename)
+        ]
+        message = re.sub(r" at 0x[0-9a-fA-F]+", "", printable(str(error)[:300]))
+        return cls(type(error).__name__, message, Line.of(*lines[-1]) if lines else None)
+
+    @property
+    def meaning(self) -> str:
+        """What the error means, for a beginner."""
+        for pattern, meaning in _MEANINGS:
+            if found := re.search(pattern, str(self)):
+                return found.expand(meaning)
+        return "Python could not carry out this line."
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}" if self.message else self.kind

@@ -1,0 +1,107 @@
+"""Have Python report each step of the student's code, with no thread, process or signal.
+
+`step` may raise, and must still be called afterwards: that is how a loop is stopped although
+a bare `except:` swallows the first attempt.
+"""
+
+import dis
+import sys
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from types import CodeType, FrameType
+from typing import Any
+
+from cardkit.runner.source import is_students
+
+Step = Callable[[FrameType], None]
+Calls = dict[int, CodeType]
+
+if sys.version_info >= (3, 12):
+
+    @contextmanager
+    def reporting(step: Step, calls: Calls) -> Iterator[None]:
+        """Call `step` at each step of student code, and note in `calls` whatever is called."""
+        monitoring, events = sys.monitoring, sys.monitoring.events
+        thread = threading.get_ident()
+
+        def moved(code: CodeType, *_: int) -> object:
+            if not is_students(code.co_filename):
+                return monitoring.DISABLE
+            if threading.get_ident() == thread:
+                step(sys._getframe(1))
+            return None
+
+        def started(code: CodeType, _: int) -> None:
+            calls[id(code)] = code
+            if is_students(code.co_filename) and threading.get_ident() == thread:
+                step(sys._getframe(1))
+
+        # LINE alone misses a loop on one line.
+        handlers = {events.PY_START: started, events.LINE: moved, events.JUMP: moved}
+        tool = next(number for number in (4, 3, 5, 2, 1, 0) if not monitoring.get_tool(number))
+        monitoring.use_tool_id(tool, "cardkit")
+        try:
+            for event, handler in handlers.items():
+                monitoring.register_callback(tool, event, handler)
+            monitoring.set_events(tool, sum(handlers))
+            yield
+        finally:
+            monitoring.set_events(tool, 0)
+            for event in handlers:
+                monitoring.register_callback(tool, event, None)
+            monitoring.free_tool_id(tool)
+
+else:
+
+    @lru_cache(maxsize=256)
+    def _jumps_to_itself(code: CodeType) -> bool:
+        """`while True: pass` is one such jump, and gives no line events."""
+        return any(
+            instruction.opcode in dis.hasjrel and instruction.argval == instruction.offset
+            for instruction in dis.get_instructions(code)
+        )
+
+    @contextmanager
+    def reporting(step: Step, calls: Calls) -> Iterator[None]:
+        """Call `step` at each step of student code, and note in `calls` whatever is called."""
+        fuses: list[object] = []
+        active = True
+
+        def started(frame: FrameType, event: str, _: object) -> Any:
+            code = frame.f_code
+            calls[id(code)] = code
+            if not is_students(code.co_filename):
+                return None
+            frame.f_trace_opcodes = _jumps_to_itself(code)
+            return moved
+
+        def moved(frame: FrameType, event: str, _: object) -> Any:
+            if active and event in ("line", "opcode"):
+                try:
+                    step(frame)
+                except BaseException:
+                    # When a trace function raises, Python 3.11 turns tracing off and then drops
+                    # the frame's f_trace. The end of that object is our cue to turn it on again.
+                    frame.f_trace = fuse = partial(moved)
+                    fuses.append(weakref.ref(fuse, lambda _: resume(frame)))
+                    del fuse
+                    raise
+            return None  # In Python 3.11 this leaves f_trace as it is.
+
+        def resume(frame: FrameType) -> None:
+            if active:
+                sys.settrace(started)
+                frame.f_trace = moved
+                frame.f_trace_opcodes = True
+
+        previous = sys.gettrace()
+        sys.settrace(started)
+        try:
+            yield
+        finally:
+            active = False
+            sys.settrace(previous)
+            fuses.clear()

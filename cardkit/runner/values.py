@@ -1,0 +1,104 @@
+"""Turn whatever an answer returns into plain data that is safe to compare and to show."""
+
+import numbers
+import re
+import sys
+from collections import UserList, deque
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+MAX_ITEMS = 20_000
+MAX_NESTING = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Opaque:
+    """Stands for a value that is not plain data, such as a function."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+
+def plain(value: object) -> Any:
+    """Return a deep copy in which tuples are lists and no object runs the student's code."""
+    room = MAX_ITEMS
+
+    def copy(item: Any, parents: tuple[int, ...]) -> Any:
+        nonlocal room
+        room -= 1
+        if type(item).__module__ == "numpy" and hasattr(item, "tolist"):
+            item = item.tolist()
+        if not isinstance(item, list | tuple | deque | UserList | range | set | frozenset | dict):
+            return _leaf(item)
+        if id(item) in parents:
+            return Opaque("the same list again")
+        if len(item) > room or len(parents) > MAX_NESTING:
+            return Opaque("too much to show")
+        parents = (*parents, id(item))
+        if isinstance(item, dict):
+            return {_leaf(key): copy(entry, parents) for key, entry in item.items()}
+        if isinstance(item, set | frozenset):
+            return {_leaf(entry) for entry in item}
+        return [copy(entry, parents) for entry in item]
+
+    return copy(value, ())
+
+
+def _leaf(item: Any) -> Any:
+    if item is None or isinstance(item, bool):
+        return item
+    if isinstance(item, str):
+        return printable(item)
+    if isinstance(item, numbers.Integral):
+        return int(item) if int(item).bit_length() < 4000 else Opaque("a huge number")
+    if isinstance(item, tuple):
+        return tuple(_leaf(entry) for entry in item)
+    if callable(item):
+        return Opaque(f"the function {getattr(item, '__name__', type(item).__name__)}")
+    kind = type(item)
+    home = kind.__module__.partition(".")[0]
+    trusted = home == "cardkit" or home in sys.stdlib_module_names
+    student_made = home == "builtins" and kind not in (float, complex, bytes)
+    if trusted and not student_made and isinstance(item, Hashable) and " at 0x" not in repr(item):
+        return item
+    return Opaque(f"a {kind.__name__}" + (" object" if isinstance(item, Iterator) else ""))
+
+
+def same(one: Any, other: Any) -> bool:
+    """Whether two plain values are equal and of one type: True and 1.0 are not 1."""
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    if isinstance(one, Mapping):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    return bool(one == other)
+
+
+def flatten(value: Any) -> list[Any]:
+    """Return everything inside a plain value that is not itself a list."""
+    if isinstance(value, list):
+        return [leaf for item in value for leaf in flatten(item)]
+    return [value]
+
+
+def describe(value: Any, limit: int = 300) -> str:
+    """Write a plain value as Python does, with the lessons' double quotes, cut to a limit."""
+    if isinstance(value, list | set) and value:
+        items = [describe(item, limit) for item in list(value)[:limit]]
+        is_list = isinstance(value, list)
+        text = f"[{', '.join(items)}]" if is_list else f"{{{', '.join(sorted(items))}}}"
+    else:
+        text = repr(value)
+        if isinstance(value, str) and '"' not in value:
+            text = f'"{text[1:-1]}"'
+    return text if len(text) <= limit else text[:limit] + " …"
+
+
+def printable(text: str) -> str:
+    """Drop terminal colour codes, and escape what no notebook could store."""
+    text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")

@@ -1,0 +1,149 @@
+"""Decide when a call has gone on too long, and stop it."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
+from time import perf_counter, process_time
+from types import FrameType
+from typing import NoReturn
+
+from cardkit.runner.hooks import Calls, reporting
+from cardkit.runner.source import Line
+
+MAX_DEPTH = 600
+MAX_BYTES = 50_000_000
+MAX_NUMBER_BITS = 1_000_000
+# The steps during which lines are counted, to find the loop that is to blame.
+_SAMPLE = range(3_000, 6_000)
+_SECONDS_BETWEEN_LOOKS = 0.004
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one call may use. Steps make the outcome repeatable; seconds catch heavy steps."""
+
+    steps: int
+    seconds: float
+
+
+FULL = Budget(steps=1_500_000, seconds=1.3)
+QUICK = Budget(steps=40_000, seconds=0.06)
+
+
+class Halt(Enum):
+    """Why a call was stopped."""
+
+    LOOP = auto()
+    PRINTING = auto()
+    RECURSION = auto()
+    INPUT = auto()
+
+
+class Stop(BaseException):
+    """Raised inside the student's code, at every step, until that code has let go."""
+
+
+class Watchdog:
+    """Counts the steps of the student's code and stops it when the budget is spent."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.halt: Halt | None = None
+        self.line: Line | None = None
+        self.calls: Calls = {}
+        self.steps = 0
+        self._budget = budget
+        self._too_deep = len(list(_stack(sys._getframe()))) + MAX_DEPTH
+        self._visits: defaultdict[FrameType, Counter[int]] = defaultdict(Counter)
+        self._next_look = 0.0
+        self.renew()
+
+    def renew(self) -> None:
+        """Grant the whole budget again, for a further call."""
+        self._last_step = self.steps + self._budget.steps
+        self._start_clock()
+
+    def _start_clock(self) -> None:
+        self._modules = len(sys.modules)
+        # Processor time, so that a busy machine does not fail a right answer. The far later
+        # deadline on the clock is for code that waits.
+        self._cpu_deadline = process_time() + self._budget.seconds
+        self._deadline = perf_counter() + 6 * self._budget.seconds
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Watch whatever student code runs inside the block."""
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH))
+        try:
+            with reporting(self._step, self.calls):
+                yield
+        finally:
+            sys.setrecursionlimit(limit)
+            self._visits.clear()
+
+    def stop(self, halt: Halt) -> NoReturn:
+        """Stop the call. The first reason given is the one that is kept."""
+        self.halt = self.halt or halt
+        raise Stop
+
+    def stop_loop(self, frame: FrameType) -> NoReturn:
+        """Stop the call, and note the first line of the outermost loop that is still turning."""
+        if self.halt is None:
+            for active in _stack(frame):
+                lines = [line for line, count in self._visits[active].items() if count > 1]
+                if lines and min(lines) <= (active.f_lineno or 0) <= max(lines):
+                    self.line = Line.of(active.f_code, min(lines))
+        self.stop(Halt.LOOP)
+
+    def _step(self, frame: FrameType) -> None:
+        if self.halt:
+            raise Stop
+        self.steps = steps = self.steps + 1
+        if steps < _SAMPLE.stop and steps in _SAMPLE and frame.f_lineno:
+            self._visits[frame][frame.f_lineno] += 1
+        if not steps & 63:
+            if self._is_too_deep():
+                self.stop(Halt.RECURSION)
+            if steps > self._last_step:
+                self.stop_loop(frame)
+        now = perf_counter()
+        if now > self._next_look:
+            self._next_look = now + _SECONDS_BETWEEN_LOOKS
+            if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
+                self._start_clock()
+            if now > self._deadline or process_time() > self._cpu_deadline or _is_bloated(frame):
+                self.stop_loop(frame)
+
+    def _is_too_deep(self) -> bool:
+        try:
+            sys._getframe(self._too_deep)
+        except ValueError:
+            return False
+        return True
+
+
+def _stack(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def _is_bloated(frame: FrameType) -> bool:
+    """Whether a variable has grown huge. `hand += hand` fills memory in some thirty steps."""
+    outside = [frame.f_globals.get(name) for name in frame.f_code.co_names]
+    return _holds_a_giant([*frame.f_locals.values(), *outside], depth=2)
+
+
+def _holds_a_giant(values: Iterable[object], depth: int) -> bool:
+    for value in values:
+        if type(value) is int and value.bit_length() > MAX_NUMBER_BITS:
+            return True
+        if type(value) in (str, list, tuple, dict, set) and sys.getsizeof(value) > MAX_BYTES:
+            return True
+        inside = list(value.values()) if type(value) is dict and len(value) < 10 else value
+        if depth and type(inside) is list and _holds_a_giant(inside[:10], depth - 1):
+            return True
+    return False
