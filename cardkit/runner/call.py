@@ -41,6 +41,7 @@ class Run:
     halt: Halt | None = None
     line: Line | None = None
     called: Sequence[CodeType] = ()
+    steps: int = 0
     repeats: list[list[Any]] = field(default_factory=list)
 
     @property
@@ -112,6 +113,7 @@ def run(
         halt=halt,
         line=crash.line if crash and not halt else watchdog.line,
         called=list(watchdog.calls.values()),
+        steps=watchdog.steps,
         repeats=repeats,
     )
 

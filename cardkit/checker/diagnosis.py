@@ -1,0 +1,285 @@
+"""Name the mistake behind a failure: one that any exercise can have, or one of its own."""
+
+import copy
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from cardkit.checker.attempt import Attempt
+from cardkit.checker.exercise import Case, Exercise, Mistake, Trial
+from cardkit.checker.structure import can_return_a_value, loop_cut_short
+from cardkit.runner import FULL, QUICK, Halt
+from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
+from cardkit.runner.source import Line
+from cardkit.runner.values import describe, flatten, same
+
+_HALT_IDS = {
+    Halt.LOOP: "endless-loop",
+    Halt.PRINTING: "endless-printing",
+    Halt.RECURSION: "endless-recursion",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A recognised mistake, the trial that shows it, and perhaps a line to look at."""
+
+    id: str
+    explanation: str
+    trial: Trial
+    line: Line | None = None
+
+
+def diagnose(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnosis | None:
+    """Return the first diagnosis that fits. Causes come before their symptoms."""
+    finders: list[Callable[[Attempt], Diagnosis | None]] = [
+        lambda attempt: _earlier_answer(attempt, course),
+        _reads_global,
+        _remembers_last_call,
+        _return_in_loop,
+        _declared,
+        _returns_nothing,
+        _hard_coded,
+        _wrong_type,
+        _one_size_only,
+        _broke_off,
+        _changes_argument,
+    ]
+    return next(filter(None, (find(attempt) for find in finders)), None)
+
+
+def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnosis | None:
+    """A helper fails its own check, and the reference in its place changes the outcome."""
+    failure = attempt.failure
+    helpers = {variable.name: variable for variable in variables_of(attempt.answer)}
+    for name, exercise in course.items():
+        if name == attempt.exercise.name or name not in helpers:
+            continue
+        helper = helpers[name].get()
+        if not any(failure.run.did_call(function) for function in functions_of(helper)[:1]):
+            continue
+        attempt.outside.restore()
+        with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own:
+            if own.passed:
+                continue
+        with helpers[name].holding(exercise.reference):
+            mended = attempt.try_case(failure.case)
+        if mended.passed or not mended.ends_like(failure):
+            return Diagnosis(
+                "earlier-answer",
+                f"This uses your `{name}`, which does not pass yet. "
+                f"Run `check({name})` and mend that first.",
+                failure,
+            )
+    return None
+
+
+def _reads_global(attempt: Attempt) -> Diagnosis | None:
+    """The answer works, or at least varies, once an outside variable holds the argument."""
+    failure = attempt.failure
+    attempt.outside.restore()
+    for variable in variables_of(attempt.answer):
+        value = variable.get()
+        if value is UNSET or not isinstance(value, list | tuple | str | int):
+            continue
+        for index, parameter in enumerate(attempt.exercise.parameters):
+            mended = _try_with(attempt, failure.case, variable, index)
+            if mended.ends_like(failure) and not mended.passed:
+                continue
+            ignores_arguments = type(value) is type(failure.case.arguments[index]) and all(
+                trial.ends_like(failure) for trial in attempt.trials
+            )
+            if ignores_arguments or all(
+                _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
+            ):
+                code = functions_of(attempt.answer)[0].__code__
+                theirs = code.co_varnames[index] if index < code.co_argcount else parameter
+                return Diagnosis(
+                    "reads-global",
+                    f"Your code uses `{variable.name}`, a variable from outside the function. "
+                    f"The value for this call is in the parameter `{theirs}`. Use that one.",
+                    failure,
+                )
+    return None
+
+
+def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
+    attempt.outside.restore()
+    with variable.holding(copy.deepcopy(case.arguments[index])):
+        return attempt.try_case(case)
+
+
+def _remembers_last_call(attempt: Attempt) -> Diagnosis | None:
+    for case in (attempt.cases[0], attempt.failure.case):
+        first = attempt.retry(case)
+        if not attempt.outside.changed() or first.run.halt:
+            continue
+        second = attempt.try_case(case)
+        differs = not second.passed and not second.ends_like(first)
+        if differs or (first.passed and case is attempt.failure.case and not case.repeat):
+            return Diagnosis(
+                "remembers-last-call",
+                "This was not the first call, and your function has kept something from the "
+                "call before. A value made outside the function, or as a default in the `def` "
+                "line, lives on between calls. Make it afresh inside the function.",
+                second if differs else attempt.failure,
+            )
+    return None
+
+
+def _return_in_loop(attempt: Attempt) -> Diagnosis | None:
+    failure = attempt.failure
+    if failure.objection is None:
+        return None
+    for function in functions_of(attempt.answer):
+        if failure.run.did_call(function) and (line := loop_cut_short(function.__code__)):
+            return Diagnosis(
+                "return-in-loop",
+                "This loop never gets a second turn, because a `return` inside it ends the "
+                "whole function. Should that `return` wait until the loop is over? "
+                "Look at how far it is indented.",
+                failure,
+                line,
+            )
+    return None
+
+
+def _declared(attempt: Attempt) -> Diagnosis | None:
+    for mistake in attempt.exercise.mistakes:
+        found = mistake.when(attempt) if mistake.when else None
+        if found or attempt.behaves_like(mistake.like):
+            trial = found if isinstance(found, Trial) else attempt.failure
+            return Diagnosis(mistake.id, mistake.explanation, trial)
+    if isinstance(named := attempt.failure.objection, Mistake):
+        return Diagnosis(named.id, named.explanation, attempt.failure)
+    return None
+
+
+def _returns_nothing(attempt: Attempt) -> Diagnosis | None:
+    failure, functions = attempt.failure, functions_of(attempt.answer)
+    if not failure.run.finished or failure.value is not None or failure.expected is None:
+        return None
+    if any(trial.value is not None for trial in attempt.trials):
+        return None
+    if all(_prints_its_result(trial) for trial in attempt.trials if trial.run.finished):
+        return Diagnosis(
+            "prints-instead-of-returning",
+            "Your function prints its result but does not return it. `print` shows a value to "
+            "a person. `return` hands it back to the code that made the call.",
+            failure,
+        )
+    if functions and not can_return_a_value(functions[0].__code__):
+        return Diagnosis(
+            "no-return",
+            "Your function never returns a value, so the caller gets `None`. "
+            "Hand the result back with `return`.",
+            failure,
+        )
+    return Diagnosis(
+        "always-none",
+        "Your function returns `None` whatever it is given. Either the `return` with the result "
+        "is never reached, or what it returns is `None`. Methods that change a list, such as "
+        "`append` and `extend`, give `None`, and so does `print`.",
+        failure,
+    )
+
+
+def _prints_its_result(trial: Trial) -> bool:
+    if trial.expected is None:
+        return True
+    wanted = _words(trial.expected)
+    if isinstance(trial.expected, str):  # A text result has its own headings and decoration.
+        wanted &= _words(trial.given)
+    return wanted <= _words(trial.run.dialogue.screens[-1])
+
+
+def _words(value: object) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(map(str, flatten(value)))))
+
+
+def _hard_coded(attempt: Attempt) -> Diagnosis | None:
+    """There is one result only, and it is the right one for some case."""
+    values = [trial.value for trial in attempt.trials if trial.value is not None]
+    if not values or not all(same(value, values[0]) for value in values):
+        return None
+    fitting = [trial for trial in attempt.trials if trial.passed and trial.value is not None]
+    constant = len(values) == len(attempt.trials)
+    if not fitting or not all(trial.run.finished for trial in attempt.trials):
+        return None
+    if not (constant or len(fitting) == 1) or flatten(values[0]) == []:
+        return None
+    return Diagnosis(
+        "hard-coded",
+        "Your function knows only one result. That result suits one example, but the function "
+        "has to work it out afresh from whatever it is given.",
+        attempt.failure,
+    )
+
+
+def _wrong_type(attempt: Attempt) -> Diagnosis | None:
+    failure = attempt.failure
+    for got, wanted in zip(flatten(failure.value), flatten(failure.expected), strict=False):
+        if isinstance(got, str) and not isinstance(wanted, str) and got.strip() == str(wanted):
+            return Diagnosis(
+                "returns-text",
+                f"Your function gives the text `{describe(got)}` where `{describe(wanted)}` is "
+                "needed. They look alike when printed, but the quotes mark text, and to Python "
+                "they are not equal.",
+                failure,
+            )
+        if type(got) is float and type(wanted) is int:
+            return Diagnosis(
+                "returns-decimal",
+                f"Your function gives the decimal `{got}` where a whole number is needed. "
+                "`/` and `float` always give decimals. `//` and `int` give whole numbers.",
+                failure,
+            )
+    return None
+
+
+def _one_size_only(attempt: Attempt) -> Diagnosis | None:
+    """Every case of one size passes, and every smaller one fails."""
+    sizes: dict[int, list[bool]] = {}
+    for trial in attempt.trials:
+        if trial.given and isinstance(trial.given[0], list):
+            sizes.setdefault(len(flatten(trial.given[0])), []).append(trial.passed)
+    working = [size for size, passes in sizes.items() if any(passes)]
+    if len(sizes) < 3 or len(working) != 1 or not all(sizes[working[0]]):
+        return None
+    if working[0] == min(sizes):  # Most wrong answers get the smallest case right by luck.
+        return None
+    return Diagnosis(
+        "one-size-only",
+        f"Your function works for {working[0]} items, but not for other amounts. Is a fixed "
+        "number written into it? `len` tells you how many there really are.",
+        attempt.failure,
+    )
+
+
+def _broke_off(attempt: Attempt) -> Diagnosis | None:
+    failure = attempt.failure
+    run = failure.run
+    if run.halt in _HALT_IDS:
+        return Diagnosis(_HALT_IDS[run.halt], run.trouble, failure)
+    if run.crash and run.crash.kind == "SystemExit":
+        return Diagnosis("exits", run.trouble, failure)
+    if run.halt is Halt.INPUT and not any(case.typed for case in attempt.cases):
+        return Diagnosis(
+            "asks-for-input",
+            "Your function calls `input()`, but it should not ask anything. "
+            "All that it needs arrives in its parameters.",
+            failure,
+        )
+    return None
+
+
+def _changes_argument(attempt: Attempt) -> Diagnosis | None:
+    failure = attempt.failure
+    if not failure.run.finished or not failure.changed_argument:
+        return None
+    return Diagnosis(
+        "changes-argument",
+        "Your function changes the list that it was given, and the caller still needs that "
+        "list. A second name for a list is not a copy. Build a new list, or work on a copy.",
+        failure,
+    )

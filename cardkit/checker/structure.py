@@ -1,0 +1,96 @@
+"""Facts about how a function is built, to back up what its behaviour suggests."""
+
+import ast
+import dis
+import inspect
+import linecache
+from collections.abc import Iterator
+from itertools import pairwise
+from types import CodeType
+
+from cardkit.runner.source import Line
+
+_NOTHING_MUCH = {"RESUME", "NOP", "RETURN_VALUE"}
+
+
+def is_stub(code: CodeType) -> bool:
+    """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
+    if definition := _definition(code):
+        return all(map(_is_placeholder, definition.body))
+    if code.co_name == "<lambda>":
+        return False
+    # Without the source, `return None` cannot be told from `pass`. `return 0` still can.
+    return code.co_names == ("NotImplementedError",) or all(
+        step.opname in _NOTHING_MUCH or _is_none(step) for step in dis.get_instructions(code)
+    )
+
+
+def can_return_a_value(code: CodeType) -> bool:
+    """Whether the function has a `return` with something other than None after it."""
+    return bool(code.co_flags & inspect.CO_GENERATOR) or any(
+        (step.opname == "RETURN_CONST" and not _is_none(step))
+        or (step.opname == "RETURN_VALUE" and (step.is_jump_target or not _is_none(before)))
+        for before, step in pairwise(dis.get_instructions(code))
+    )
+
+
+def loop_cut_short(code: CodeType) -> Line | None:
+    """Return the first line of a loop that a `return` always ends during its first turn."""
+    if definition := _definition(code):
+        for node in ast.walk(definition):
+            if isinstance(node, ast.For | ast.While) and _always_returns(node.body):
+                return Line.of(code, node.lineno)
+        return None
+    # Without the source: a `for` loop that nothing jumps back to, and that holds a return.
+    steps = list(dis.get_instructions(code))
+    targets = {step.argval for step in steps if "JUMP_BACKWARD" in step.opname}
+    for before, loop in pairwise(steps):
+        if loop.opname == "FOR_ITER" and not {before.offset, loop.offset} & targets:
+            body = [step for step in steps if loop.offset < step.offset < loop.argval]
+            if any(step.opname.startswith("RETURN") for step in body) and loop.positions:
+                return Line.of(code, loop.positions.lineno or code.co_firstlineno)
+    return None
+
+
+def _is_none(step: dis.Instruction) -> bool:
+    return step.opname.endswith("_CONST") and step.argval is None
+
+
+def _definition(code: CodeType) -> ast.FunctionDef | None:
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except (SyntaxError, ValueError):
+        return None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            first = node.decorator_list[0] if node.decorator_list else node
+            if first.lineno == code.co_firstlineno:
+                return node
+    return None
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False
+
+
+def _always_returns(block: list[ast.stmt]) -> bool:
+    for statement in block:
+        if any(isinstance(node, ast.Continue) for node in ast.walk(statement)):
+            return False
+        branches = list(_branches(statement))
+        if isinstance(statement, ast.Return) or (branches and all(map(_always_returns, branches))):
+            return True
+    return False
+
+
+def _branches(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
+    if isinstance(statement, ast.If):
+        yield from (statement.body, statement.orelse)
+    elif isinstance(statement, ast.Try):
+        yield statement.body + statement.orelse
+        yield from (handler.body for handler in statement.handlers)

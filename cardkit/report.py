@@ -1,0 +1,119 @@
+"""Reports that show themselves as HTML in a notebook, and as plain text anywhere else.
+
+Styles are inline and colours are see-through, so that they survive in an untrusted notebook
+and suit the light theme and the dark one.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from textwrap import indent
+
+from cardkit.runner import Dialogue
+
+GOOD, BAD, NEUTRAL = "#2e9e5b", "#d9730d", "#7a8794"
+_BOX = (
+    "margin:6px 0;padding:6px 10px;background-color:rgba(127,127,127,0.13);color:inherit;"
+    "border-radius:4px;white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;"
+    "line-height:1.35;font-size:13px"
+)
+_TYPED = "padding:0 5px;border:1px solid;border-radius:3px;font-weight:bold"
+_MAX_LINE = 200
+
+
+@dataclass(frozen=True)
+class Block:
+    """A part of a report, in both of its forms."""
+
+    text: str
+    html: str
+
+
+def prose(text: str, lead: str = "") -> Block:
+    """A paragraph, with `code` in backticks, after an opening in bold."""
+    html = re.sub(
+        r"`([^`]+)`",
+        r'<code style="white-space:pre-wrap;overflow-wrap:anywhere">\1</code>',
+        escape(text, quote=False),
+    )
+    bold = f"<strong>{escape(lead)}</strong> " if lead else ""
+    return Block(f"{lead} {text}".strip(), f'<p style="margin:6px 0">{bold}{html}</p>')
+
+
+def verbatim(text: str) -> Block:
+    """Code or output, exactly as it is."""
+    return Block(indent(text, "    "), f'<pre style="{_BOX}">{escape(text)}</pre>')
+
+
+def side_by_side(*panels: tuple[str, str, str | None]) -> Block:
+    """Panels of (title, text, picture). A picture takes the text's place in HTML."""
+    width = max(len(title) for title, _, _ in panels) + 2
+    lines, cells = [], []
+    for title, text, picture in panels:
+        tall = "\n" in text
+        lines.append(
+            f"{title}:\n{indent(text, '    ')}" if tall else f"{title + ':':{width}}{text}"
+        )
+        cells.append(
+            '<div style="display:inline-block;vertical-align:top;margin:2px 20px 2px 0;'
+            f'max-width:100%"><div>{escape(title)}</div>{picture or verbatim(text).html}</div>'
+        )
+    return Block("\n".join(lines), f"<div>{''.join(cells)}</div>")
+
+
+def transcript(dialogue: Dialogue, max_lines: int = 60) -> Block:
+    """A dialogue as it would look in a terminal, with what was typed picked out."""
+    lines: list[tuple[str, str | None]] = []
+    for screen, reply in dialogue.turns():
+        *whole, last = screen.split("\n")
+        lines += [(line, None) for line in whole]
+        if last or reply is not None:
+            lines.append((last, reply))
+    if len(lines) > max_lines:
+        lines[max_lines:] = [("… and so on", None)]
+    text, html = [], []
+    for line, reply in lines:
+        line = line if len(line) <= _MAX_LINE else line[:_MAX_LINE] + " …"
+        typed = "" if reply is None else reply if reply.strip() else "(just Enter)"
+        text.append(line + (f"«{typed}»" if typed else ""))
+        key = f'<span style="{_TYPED}">{escape(typed)}</span>' if typed else ""
+        html.append(escape(line) + key)
+    joined = "\n".join(html)
+    return Block(indent("\n".join(text), "    "), f'<pre style="{_BOX}">{joined}</pre>')
+
+
+def folded(summary: str, blocks: Sequence[Block]) -> Block:
+    """Blocks that open with a click."""
+    inside = "".join(block.html for block in blocks)
+    return Block(
+        "\n".join([summary, *(block.text for block in blocks)]),
+        f'<details><summary style="cursor:pointer">{escape(summary)}</summary>{inside}</details>',
+    )
+
+
+class Report:
+    """Blocks in a frame."""
+
+    def __init__(self, blocks: Iterable[Block], colour: str = NEUTRAL) -> None:
+        self._blocks = list(blocks)
+        self._colour = colour
+
+    def add_note(self, note: str) -> None:
+        """Add a remark at the end, if there is one."""
+        if note:
+            self._blocks.append(prose(note, "Note:"))
+
+    @property
+    def message(self) -> str:
+        """The whole report as plain text."""
+        return "\n".join(block.text for block in self._blocks)
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<div style="border-left:5px solid {self._colour};padding:2px 12px;max-width:760px">'
+            f"{''.join(block.html for block in self._blocks)}</div>"
+        )
