@@ -1,0 +1,8 @@
+"""Things to look at and play with in a notebook."""
+
+from cardkit.views.charts import plot_positions
+from cardkit.views.pictures import show
+from cardkit.views.rehearsal import rehearse
+from cardkit.views.trick_table.widget import TrickTable
+
+__all__ = ["TrickTable", "plot_positions", "rehearse", "show"]

@@ -1,0 +1,86 @@
+"""What every widget of the kit shares: a style sheet, safe buttons, and forms for when no
+kernel is running."""
+
+from collections.abc import Callable
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets as widgets
+
+from cardkit.usage import UsageError
+
+_STYLE = f"<style>{files('cardkit.views').joinpath('live.css').read_text(encoding='utf-8')}</style>"
+
+
+class LiveView(widgets.VBox):  # type: ignore[misc]
+    """A picture with controls under it.
+
+    The controls are made once and never disabled, because either would lose the keyboard focus.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("ck-widget")
+        self._picture = widgets.HTML().add_class("ck-picture")
+        self._controls: dict[str, Any] = {}
+        self._fault = ""
+
+    def press(self, *labels: str) -> None:
+        """Press buttons or tick boxes from code, by their labels: `table.press("Column 2")`."""
+        for label in labels:
+            if label not in self._controls:
+                raise UsageError(f"There is no {label!r}. There is: {', '.join(self._controls)}.")
+            control = self._controls[label]
+            if isinstance(control, widgets.Button):
+                control.click()
+            else:
+                control.value = not control.value
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self._fault, self._as_text()]))
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
+        caption = "<p><em>This is a still picture. Run the cell to play.</em></p>"
+        return bundle | {"text/plain": repr(self), "text/html": self._as_still() + caption}
+
+    def _as_text(self) -> str:
+        """Return all that is on show, as plain text."""
+        raise NotImplementedError
+
+    def _as_still(self) -> str:
+        """Return HTML that needs neither a kernel nor trust."""
+        raise NotImplementedError
+
+    def _as_html(self) -> str:
+        """Return the live picture, and bring the controls up to date."""
+        raise NotImplementedError
+
+    def _lay_out(self, *rows: Any) -> None:
+        self.children = [widgets.HTML(_STYLE, layout={"display": "none"}), self._picture, *rows]
+        self._picture.value = self._as_html()
+
+    def _button(self, label: str, action: Callable[[], None]) -> Any:
+        self._controls[label] = button = widgets.Button(description=label)
+        button.on_click(lambda _: self._act(action))
+        return button
+
+    def _tick_box(self, label: str, ticked: bool, action: Callable[[bool], None]) -> Any:
+        self._controls[label] = box = widgets.Checkbox(ticked, description=label, indent=False)
+        box.observe(lambda change: self._act(lambda: action(change["new"])), "value")
+        return box
+
+    def _act(self, action: Callable[[], None]) -> None:
+        try:
+            self._fault = ""
+            action()
+            self._picture.value = self._as_html()
+        except Exception as error:  # ipywidgets would hide it in a log that nobody reads.
+            self._fault = f"The widget has gone wrong ({error!r}). Run its cell again."
+            self._picture.value = f'<p class="ck-status" role="alert">{escape(self._fault)}</p>'
+
+
+def set_idle(control: Any, idle: bool) -> None:
+    """Show that pressing a control will do nothing just now."""
+    (control.add_class if idle else control.remove_class)("ck-idle")

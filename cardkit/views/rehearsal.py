@@ -1,0 +1,26 @@
+"""Run code that calls input(), with the typing done for you."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cardkit.report import BAD, NEUTRAL, Report, prose, transcript, verbatim
+from cardkit.runner import run, script
+from cardkit.runner.values import describe
+from cardkit.usage import UsageError
+
+
+def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[object] = ()) -> Report:
+    """Call `function(*arguments)`, type each of `typed` at its questions, and show the dialogue."""
+    if not callable(function):
+        raise UsageError("rehearse needs the function's name alone, with no brackets after it.")
+    if not isinstance(typed, list | tuple):
+        raise UsageError('`typed` must be a list of the replies, such as typed=["4", "2"].')
+    result = run(function, arguments, typist=script(*map(str, typed)))
+    dialogue = result.dialogue
+    blocks = [transcript(dialogue)] if dialogue.shown or dialogue.replies else []
+    if result.evidence:
+        blocks.append(verbatim(result.evidence))
+    blocks.append(prose(result.trouble or f"It returned `{describe(result.value)}`."))
+    if unused := [str(reply) for reply in typed[len(dialogue.replies) :]]:
+        blocks.append(prose(f"It never asked for `{describe(unused)}`."))
+    return Report(blocks, NEUTRAL if result.finished else BAD)

@@ -1,0 +1,47 @@
+"""The games in a terminal."""
+
+import codecs
+import io
+import sys
+
+from cardkit.playing_cards import SUIT_NAMES, SUIT_SYMBOLS
+from cardkit.trick import new_hand, play_trick
+
+_LETTERS = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+
+
+def _spell_suits(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    unprintable = error.object[error.start : error.end]
+    return "".join(_LETTERS.get(character, "?") for character in unprintable), error.end
+
+
+def prepare_console() -> None:
+    """Print a letter for a suit that the console lacks, and survive bytes it cannot read."""
+    codecs.register_error("cardkit-suits", _spell_suits)
+    for stream, errors in ((sys.stdout, "cardkit-suits"), (sys.stdin, "replace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def _prints_suits() -> bool:
+    try:
+        "".join(_LETTERS).encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def perform_trick(seed: int | None = None) -> None:
+    """Play the trick. When no card fits the answers, offer another go."""
+    if not _prints_suits():
+        print("Suits:", ", ".join(f"{suit} is {name}" for suit, name in SUIT_NAMES.items()))
+    hand = new_hand(seed=seed)
+    while play_trick(hand) is None and _agrees("Another go? (y/n) "):
+        print()
+
+
+def _agrees(question: str) -> bool:
+    while (reply := input(question).strip().lower()) not in ("y", "yes", "n", "no"):
+        print("Please type y or n.")
+    return reply.startswith("y")

@@ -1,0 +1,1 @@
+"""The table on which the 21-card trick is played."""
