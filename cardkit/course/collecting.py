@@ -1,0 +1,420 @@
+"""Lesson 03: joining lists, and assembling the whole program."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+from random import Random
+from typing import Any
+
+from cardkit import trick
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.checker.attempt import Test
+from cardkit.checker.exercise import DIFFERENT, Objection
+from cardkit.course import shuffles
+from cardkit.course.hands import counting, some_cards, some_numbers
+from cardkit.course.reading import last_board, mentions
+from cardkit.course.spectator import Spectator
+from cardkit.fairness import keeps_neighbours
+from cardkit.runner import Halt
+from cardkit.runner.values import flatten, same
+from cardkit.trick.game import ROUNDS, Trick
+from cardkit.views.pictures import comparison
+
+# ---------------------------------------------------------------- collect_columns
+
+
+def _tables(dice: Random) -> Iterator[Case]:
+    for size in (3, 6, 9, 21, 27):
+        for hand in (counting(size), some_cards(size, dice), some_numbers(size, dice)):
+            yield from (Case(trick.deal_columns(hand), chosen) for chosen in (1, 2, 3))
+
+
+def _nearest_right_hand(trial: Trial) -> list[Any]:
+    """Either order of the outer columns is right. Show the one that is closer to the answer."""
+    columns, chosen = trial.given
+    orders = [order for order in permutations((1, 2, 3)) if order[1] == chosen]
+    hands = [trick.collect_columns(columns, chosen, order) for order in orders]
+    return max(hands, key=lambda hand: sum(map(same, hand, flatten(trial.value))))
+
+
+def _order(trial: Trial) -> list[int]:
+    """The numbers of the columns as they lie in the result. Raises if they are not whole."""
+    columns, height = trial.given[0], len(trial.given[0][0])
+    starts = range(0, len(trial.value), height)
+    return [columns.index(trial.value[start : start + height]) + 1 for start in starts]
+
+
+def _collects(
+    id: str, explanation: str, symptom: Test, answers: tuple[int, ...] = (1, 2, 3)
+) -> Mistake:
+    """A mistake that shows on every table of 21 with one of these answers."""
+
+    def full_size(trial: Trial) -> bool:
+        return len(trial.given[0][0]) == 7 and trial.given[1] in answers
+
+    return Mistake(id, explanation, when=lambda attempt: attempt.always(symptom, full_size))
+
+
+COLLECT_COLUMNS = Exercise(
+    reference=trick.collect_columns,
+    cases=_tables,
+    expect=_nearest_right_hand,
+    picture=comparison,
+    many_right_answers=True,
+    hints=[
+        "Write down on paper an order of the three columns for each answer: 1, 2 and 3.",
+        "The spectator counts from 1, and lists count from 0. Which index does column 1 have?",
+        "`+` joins lists into a new one, and leaves the old ones alone.",
+        "Outline: one branch for each answer. In each, return one of the other columns, then the "
+        "chosen one, then the remaining one, joined together.",
+    ],
+    mistakes=[
+        _collects(
+            "append-for-extend",
+            "Your hand has whole lists in it, where it should have cards. `append` adds a list as "
+            "one single item. `extend` and `+` add the cards that are in it.",
+            lambda t: (
+                t.value != flatten(t.value) and set(flatten(t.value)) == set(flatten(t.given[0]))
+            ),
+        ),
+        _collects(
+            "chosen-not-moved",
+            "Your code picks the columns up in the same order whatever the answer is. "
+            "Use `chosen` to decide which column goes in the middle.",
+            lambda t: _order(t) in ([1, 2, 3], [3, 2, 1]) and _order(t)[1] == 2,
+        ),
+        _collects(
+            "chosen-first",
+            "Your code puts the chosen column on top. It belongs in the middle, so pick up one "
+            "of the other columns before it.",
+            lambda t: _order(t)[0] == t.given[1] and len(_order(t)) == 3,
+        ),
+        _collects(
+            "chosen-last",
+            "Your code puts the chosen column at the bottom. It belongs in the middle, so keep "
+            "one of the other columns to pick up after it.",
+            lambda t: _order(t)[2] == t.given[1],
+        ),
+        _collects(
+            "answer-as-index",
+            "Your code puts the column to the right of the chosen one in the middle. The "
+            "spectator counts 1, 2, 3, but the indexes of `columns` are 0, 1, 2.",
+            lambda t: _order(t)[1] == t.given[1] + 1,
+            answers=(1, 2),
+        ),
+        _collects(
+            "collects-rows",
+            "Your code picks the cards up row by row, which only undoes the deal. "
+            "Pick up one whole column at a time.",
+            lambda t: {*t.value[:3]} == {column[0] for column in t.given[0]} and len(t.value) > 3,
+        ),
+        _collects(
+            "turns-columns-over",
+            "The chosen column is in the middle, but upside down. Keep the order of its cards.",
+            lambda t: (
+                t.value[len(t.value) // 3 :][: len(t.value) // 3]
+                == t.given[0][t.given[1] - 1][::-1]
+            ),
+        ),
+        Mistake(
+            "column-twice-or-missing",
+            "For this answer your hand does not have each column exactly once. "
+            "Check which two columns are the other ones.",
+            when=lambda attempt: attempt.always(
+                lambda t: t.value and sorted(_order(t)) != [1, 2, 3],
+                among=lambda t: t.given[1] == attempt.failure.given[1],
+            ),
+        ),
+        Mistake(
+            "one-answer-wrong",
+            "Your code is right for the other two answers, and wrong for this one. "
+            "Look at the branch that handles it.",
+            when=lambda attempt: (
+                not attempt.failure.changed_argument
+                and all(
+                    t.passed != (t.given[1] == attempt.failure.given[1]) for t in attempt.trials
+                )
+            ),
+        ),
+    ],
+)
+
+# ---------------------------------------------------------------- play_trick
+
+
+def _spectators(dice: Random) -> Iterator[Case]:
+    def case(hand: list[Any], card: Any, *slips: str, showcase: bool = False) -> Case:
+        note = f"The spectator thinks of `{card}`" + (
+            ", and makes typing mistakes." if slips else "."
+        )
+        return Case(hand, typed=partial(Spectator, hand, card, slips), note=note, showcase=showcase)
+
+    cards, numbers = some_cards(21, dice), list(range(61, 82))
+    yield from (case(cards, card, showcase=card is cards[5]) for card in cards)
+    yield from (case(numbers, card) for card in dice.sample(numbers, 4))
+    for slips in (["4"], ["x", "0", ""], ["12", "-1", "two"]):
+        cards = some_cards(21, dice)
+        yield case(cards, dice.choice(cards), *slips)
+
+
+NO_BOARD = Mistake(
+    "no-table",
+    "The spectator never saw a table with all 21 cards of this hand before a question. "
+    "Print the table first and ask afterwards. Does the text from `format_board` get printed?",
+)
+TOO_MANY_ROUNDS = Mistake(
+    "too-many-rounds",
+    "Your program plays more than three rounds. The trick needs exactly three. Count the turns "
+    "of your loop.",
+)
+KEEPS_QUIET = Mistake(
+    "does-not-name-the-card",
+    "Your program finds the right card and returns it, but it never tells the spectator. "
+    "Print the card too.",
+)
+
+
+def _finds_and_names_the_card(trial: Trial) -> Objection:
+    spectator = trial.typist
+    if not spectator.rounds:
+        return NO_BOARD
+    if not same(trial.value, spectator.card):
+        return DIFFERENT
+    if len(spectator.boards) != ROUNDS:
+        return TOO_MANY_ROUNDS if len(spectator.boards) > ROUNDS else "The trick has three rounds."
+    ending = "".join(trial.run.dialogue.screens[spectator.rounds[-1].reply :])
+    return None if mentions(ending, spectator.card, spectator.hand) else KEEPS_QUIET
+
+
+def _performs(id: str, explanation: str, symptom: Test) -> Mistake:
+    """A mistake that shows with every spectator who types carefully."""
+    return Mistake(
+        id, explanation, when=lambda attempt: attempt.always(symptom, lambda t: not t.typist.clumsy)
+    )
+
+
+def _last_column(trial: Trial) -> list[Any]:
+    last = trial.typist.rounds[ROUNDS - 1]
+    return list(last.board[last.answer - 1])
+
+
+def _uses_one_answer(trial: Trial) -> bool:
+    spectator = trial.typist
+    if len(spectator.rounds) == ROUNDS:
+        column = spectator.rounds[-1].board[spectator.rounds[0].answer - 1]
+        return bool(len(spectator.boards) == ROUNDS and trial.value == column[3])
+    shows_more = last_board(trial.run.dialogue.screens[-1], spectator.hand) is not None
+    return shows_more and len(spectator.rounds) + spectator.guesses == 1
+
+
+def _misplaces_the_column(attempt: Attempt) -> bool:
+    rounds = attempt.failure.typist.rounds
+    return any(
+        set(flatten([list(row) for row in zip(*after.board, strict=True)])[7:14])
+        != set(before.board[before.answer - 1])
+        for before, after in zip(rounds, rounds[1:], strict=False)
+    ) and not same(attempt.failure.value, attempt.failure.expected)
+
+
+USES_THE_ENGINE = Mistake(
+    "uses-reference", "This hands the work to the kit's own trick. Write your own."
+)
+
+PLAY_TRICK = Exercise(
+    reference=trick.play_trick,
+    cases=_spectators,
+    judge=_finds_and_names_the_card,
+    expect=lambda trial: trial.typist.card,
+    off_limits={Trick.choose: USES_THE_ENGINE},
+    praise="Your program found all 21 cards, and typing mistakes did not put it off.",
+    hints=[
+        "One round is four steps: deal, show, ask, collect. You have a function for each.",
+        "The hand that you collect in one round is the hand that you deal in the next.",
+        "After three rounds the card is the 11th. Which index is that?",
+        "Outline: welcome. Three times: deal `hand`, print the table, ask, and store the collected "
+        "cards in `hand`. After the loop, print the 11th card and return it.",
+    ],
+    mistakes=[
+        _performs(
+            "reveals-index-11",
+            "Your program names the card just after the right one. Indexes start at 0, so "
+            "`hand[11]` is the 12th card.",
+            lambda t: t.value == _last_column(t)[4] and t.expected == _last_column(t)[3],
+        ),
+        _performs(
+            "reveals-index-9",
+            "Your program names the card just before the right one. Ten cards lie above the 11th.",
+            lambda t: t.value == _last_column(t)[2] and t.expected == _last_column(t)[3],
+        ),
+        _performs(
+            "drops-the-collected-hand",
+            "Every round shows the same table, so the collected cards are never dealt. Keep what "
+            "`collect_columns` returns, and deal that hand afresh inside the loop.",
+            lambda t: len(t.typist.rounds) > 1 and len(t.typist.boards) == 1 and t.run.finished,
+        ),
+        _performs(
+            "reuses-the-first-answer",
+            "Your program uses the first answer in all three rounds. The card moves to another "
+            "column, so ask in every round and collect with that new answer.",
+            _uses_one_answer,
+        ),
+        _performs(
+            "asks-before-showing",
+            "Your program asks for a column before it has shown that round's table, so the "
+            "spectator can only guess. In each round, print the table and then ask.",
+            lambda t: t.typist.guesses and last_board(t.run.dialogue.shown, t.typist.hand),
+        ),
+        _performs(
+            "shows-one-table",
+            "Your program asks three times, but it shows the table only once. The spectator needs "
+            "to see the new table in every round.",
+            lambda t: len(t.typist.rounds) == 1 and t.typist.repeats == 2 and t.run.finished,
+        ),
+        _performs(
+            "too-few-rounds",
+            "Your program stops before the third round, while several cards still fit the "
+            "answers. Count the turns of your loop: `range(1, 3)` gives only 1 and 2.",
+            lambda t: 0 < len(t.typist.rounds) < ROUNDS and not t.typist.repeats and t.run.finished,
+        ),
+        _performs(
+            "reveals-too-early",
+            "Your program takes the 11th card of an earlier hand. Collect after the third answer "
+            "too, and take the card from that last hand.",
+            lambda t: (
+                len(t.typist.boards) == ROUNDS
+                and t.value in (t.typist.boards[0][1][3], t.typist.boards[-1][1][3])
+            ),
+        ),
+        Mistake(
+            "column-not-in-the-middle",
+            "From one table to the next, the chosen column does not go to the middle of the hand. "
+            "Give `collect_columns` the answer just as it came, and do not shuffle between rounds.",
+            when=_misplaces_the_column,
+        ),
+        Mistake(
+            "no-second-chance",
+            "Your program works until the spectator mistypes. Anything but 1, 2 or 3 must bring "
+            "the same question again. `ask_column` does that.",
+            when=lambda attempt: attempt.failure.typist.clumsy,
+        ),
+        Mistake(
+            "never-satisfied",
+            "The spectator kept giving good answers, and your program kept asking. "
+            "What is meant to end your loop?",
+            when=lambda attempt: (
+                attempt.failure.run.halt is Halt.INPUT and bool(attempt.failure.typist.rounds)
+            ),
+        ),
+        NO_BOARD,
+        TOO_MANY_ROUNDS,
+        KEEPS_QUIET,
+    ],
+)
+
+# ---------------------------------------------------------------- shuffle_hand
+
+LIBRARY_SHUFFLE = Mistake(
+    "library-shuffle",
+    "A library, such as `random.shuffle` or `random.sample`, does the mixing for you. That is "
+    "wise in a real program, but this exercise is to write it by hand. `random.randint` is fine.",
+)
+
+
+def _fair_and_by_hand(trial: Trial) -> Objection:
+    steps_a_shuffle = trial.run.steps / (len(trial.run.repeats) + 1)
+    too_few_steps = len(trial.given[0]) >= 21 and steps_a_shuffle < 12
+    return shuffles.judge_fairness(trial) or (LIBRARY_SHUFFLE if too_few_steps else None)
+
+
+def _leaves_the_hand(attempt: Attempt) -> bool:
+    return set(shuffles.orders(shuffles.sample(attempt, count=10))) == {tuple(range(21))}
+
+
+def _shuffles(id: str, explanation: str, when: Any) -> Mistake:
+    """A mistake in a shuffle that runs to its end."""
+    return Mistake(id, explanation, when=lambda a: a.failure.run.finished and when(a))
+
+
+SHUFFLE_HAND = Exercise(
+    reference=trick.shuffle_hand,
+    cases=lambda dice: [
+        Case(counting(2), repeat=199),
+        Case(counting(3), repeat=5999),
+        Case(counting(4), repeat=3999),
+        Case(some_numbers(7, dice), repeat=499),
+        Case(some_cards(21, dice), repeat=499),
+        Case(some_cards(52, dice), repeat=49),
+    ],
+    judge=_fair_and_by_hand,
+    in_place=True,
+    off_limits={Random.shuffle: LIBRARY_SHUFFLE, Random.sample: LIBRARY_SHUFFLE},
+    optional="extra credit",
+    praise="Your shuffle kept every card, and showed no favourite order.",
+    hints=[
+        "Decide which card comes first: any of them. Then the second: any of those that are left.",
+        "`random.randint(a, b)` can give `a`, `b` or any whole number between them.",
+        "`hand[i], hand[j] = hand[j], hand[i]` swaps two cards. A card may be swapped with itself.",
+        "Outline: for each index, pick a random index from that one up to the last, and swap the "
+        "two cards.",
+    ],
+    mistakes=[
+        _shuffles(
+            "overwrites-a-card",
+            "One card has been written over another. After `hand[i] = hand[j]`, the old `hand[i]` "
+            "is gone. Swap both in one statement, or keep the first in a variable.",
+            lambda a: any(
+                len(set(map(repr, hand))) < len(hand) == 21
+                for (hand,) in shuffles.sample(a, count=10).run.repeats
+            ),
+        ),
+        _shuffles(
+            "returns-a-new-list",
+            "Your function returns the shuffled cards in a new list. It must rearrange the list "
+            "that it was given, so that the caller's own hand is shuffled.",
+            lambda a: (
+                isinstance(a.failure.value, list)
+                and sorted(map(repr, a.failure.value)) == sorted(map(repr, a.failure.given[0]))
+                and (a.failure.run.arguments == [[]] or _leaves_the_hand(a))
+                and a.call(counting(21)) != counting(21)
+            ),
+        ),
+        _shuffles(
+            "never-shuffles",
+            "The hand that your function was given does not change. `hand = ...` only moves the "
+            "name inside the function to another list. `hand[i] = ...` changes the list itself.",
+            _leaves_the_hand,
+        ),
+        _shuffles(
+            "reseeds",
+            "Your function sets a seed each time, and the same seed gives the same numbers. "
+            "Leave the seed alone inside a shuffle.",
+            shuffles.reseeds,
+        ),
+        _shuffles(
+            "no-chance",
+            "Your function moves the cards in the same way every time. A shuffle needs chance.",
+            shuffles.always_alike,
+        ),
+        _shuffles(
+            "never-stays",
+            "In your shuffle no card can stay where it was. In a fair one that sometimes happens. "
+            "Let a card be swapped with itself. `randrange` leaves out its upper limit.",
+            shuffles.never_stays,
+        ),
+        _shuffles(
+            "swaps-with-any-position",
+            "These are the counts that you get when a card may be swapped with any position. That "
+            "disturbs cards that were already placed. Pick only from those not yet placed.",
+            shuffles.swaps_with_any_position,
+        ),
+        _shuffles(
+            "too-little-mixing",
+            "Cards that start side by side mostly stay that way, as after a cut or a few swaps. "
+            "Give every position its own random pick.",
+            lambda a: (seen := shuffles.orders(shuffles.sample(a))) and keeps_neighbours(seen),
+        ),
+        LIBRARY_SHUFFLE,
+    ],
+)
+
+EXERCISES = (COLLECT_COLUMNS, PLAY_TRICK, SHUFFLE_HAND)

@@ -1,0 +1,90 @@
+"""Find the cards, and the table, in text that a student's code has laid out its own way."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cardkit.playing_cards import RANK_PATTERN, RANK_SPELLINGS, SUIT_PATTERN, SUIT_SPELLINGS, Card
+
+_GAP = r"(?:[^\w|\n]{1,4}| of )"
+_NOTATIONS = [
+    re.compile(
+        rf"(?:(?<![a-z0-9])|(?=\W)){first}{gap}{second}(?:(?![a-z0-9])|(?<=\W))", re.IGNORECASE
+    )
+    for gap in ("", _GAP)
+    for first, second in ((SUIT_PATTERN, RANK_PATTERN), (RANK_PATTERN, SUIT_PATTERN))
+]
+_MAX_TEXT = 20_000
+
+Board = list[list[Any]]
+"""Three columns."""
+
+
+def cards_by_line(text: str, hand: Sequence[Any]) -> list[list[Any]]:
+    """Return the hand's cards on each line, in the notation that finds the most of them."""
+    lines, wanted = text[-_MAX_TEXT:].splitlines(), set(hand)
+    best: list[list[Any]] = [[] for _ in lines]
+    most = 0
+    for reading in _readings(lines, isinstance(hand[0], Card)):
+        kept = [[card for card in line if card in wanted] for line in reading]
+        if (count := len({card for line in kept for card in line})) > most:
+            best, most = kept, count
+        if most == len(wanted):
+            break
+    return best
+
+
+def _readings(lines: list[str], as_cards: bool) -> Iterator[list[list[Any]]]:
+    if not as_cards:
+        yield [[int(digits) for digits in re.findall(r"[0-9]{1,9}", line)] for line in lines]
+        return
+    for notation in _NOTATIONS:
+        yield [[_card(found) for found in notation.finditer(line)] for line in lines]
+
+
+def _card(found: re.Match[str]) -> Card:
+    return Card(RANK_SPELLINGS[found["rank"].casefold()], SUIT_SPELLINGS[found["suit"].casefold()])
+
+
+def mentions(text: str, card: Any, hand: Sequence[Any]) -> bool:
+    """Whether some line singles this card out, in any notation."""
+    return any(
+        card in line and len(set(line) & set(hand)) < 3
+        for reading in _readings(text[-_MAX_TEXT:].splitlines(), isinstance(card, Card))
+        for line in reading
+    )
+
+
+def last_board(text: str, hand: Sequence[Any]) -> Board | None:
+    """Return the last table in the text that shows the whole hand.
+
+    It may have a line for each row or for each column. Failing those it may be one printed
+    list of lists, or the columns one below another, with a line for each card.
+    """
+    found = cards_by_line(text, hand)
+    height = len(hand) // 3
+    layouts = ((height, 3), (3, height))
+    lines = [line for line in found if line]
+    if board := _last_block(lines, hand, layouts):
+        return board
+    pieces = [line for line in cards_by_line(re.sub(r"[\])/|;]", "\n", text), hand) if line]
+    if board := _last_block(pieces, hand, layouts):
+        return board
+    single = [line[0] for line in lines if len(line) == 1][-len(hand) :]
+    if set(single) == set(hand):
+        return [single[start : start + height] for start in range(0, len(hand), height)]
+    return None
+
+
+def _last_block(
+    lines: list[list[Any]], hand: Sequence[Any], layouts: Sequence[tuple[int, int]]
+) -> Board | None:
+    for end in range(len(lines), 0, -1):
+        for count, width in layouts:
+            block = lines[max(end - count, 0) : end]
+            whole = len(block) == count and all(len(line) == width for line in block)
+            if whole and {card for line in block for card in line} == set(hand):
+                return (
+                    block if count == 3 else [list(column) for column in zip(*block, strict=True)]
+                )
+    return None

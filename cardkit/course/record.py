@@ -1,0 +1,93 @@
+"""Remember the last verdict on each exercise, across notebooks and across days."""
+
+import json
+import os
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+# Its presence makes a folder a work folder.
+FILE_NAME = ".cardkit-progress.json"
+FORMAT = 1
+
+
+class UnreadableRecordError(Exception):
+    """The progress file is there, but this version cannot use it."""
+
+
+def start_record(folder: Path) -> None:
+    """Give a work folder an empty record, unless it has one."""
+    if not (folder / FILE_NAME).exists():
+        _write(folder / FILE_NAME, {"format": FORMAT, "exercises": {}})
+
+
+class Record:
+    """Statuses by exercise. Outside a work folder they last as long as the kernel does."""
+
+    def __init__(self) -> None:
+        self._unsaved: dict[str, str] = {}
+
+    def statuses(self) -> tuple[dict[str, str], str]:
+        """Return the statuses, and a warning if the saved ones could not be read."""
+        saved, warning = {}, ""
+        if path := _find():
+            try:
+                saved = {name: entry["status"] for name, entry in _read(path)["exercises"].items()}
+            except (OSError, UnreadableRecordError) as error:
+                warning = f"Your saved progress could not be read: {error}"
+        return saved | self._unsaved, warning
+
+    def note(self, name: str, status: str) -> str:
+        """Record a status. Return a warning if that needed the student's attention."""
+        self._unsaved[name] = status
+        path, warning = _find(), ""
+        if path is None:
+            return ""
+        try:
+            try:
+                contents = _read(path)
+            except _DamagedError:
+                contents = {"format": FORMAT, "exercises": {}}
+                warning = f"Your progress file was damaged. It is kept as {_set_aside(path).name}."
+            for exercise, latest in self._unsaved.items():
+                contents["exercises"].setdefault(exercise, {})["status"] = latest
+            _write(path, contents)
+        except (OSError, UnreadableRecordError) as error:
+            return f"This result could not be added to your saved progress: {error}"
+        self._unsaved.clear()
+        return warning
+
+
+class _DamagedError(UnreadableRecordError):
+    pass
+
+
+def _find() -> Path | None:
+    """Look beside the notebook and one folder up. Running a solution earns no progress."""
+    here = Path.cwd()
+    paths = [] if here.name == "solutions" else [here / FILE_NAME, here.parent / FILE_NAME]
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        contents: dict[str, Any] = json.loads(path.read_bytes())  # Bytes, to allow for a BOM.
+        if contents["format"] > FORMAT:
+            raise UnreadableRecordError(f"{path.name} is from a newer cardkit. Update cardkit.")
+        if all(isinstance(entry["status"], str) for entry in contents["exercises"].values()):
+            return contents
+    except (ValueError, TypeError, KeyError, AttributeError):
+        pass
+    raise _DamagedError(f"{path.name} is damaged. Your next check will start a new one.")
+
+
+def _write(path: Path, contents: dict[str, Any]) -> None:
+    """Replace the file in one move, so that a crash cannot leave half of it."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    draft.write_text(json.dumps(contents, indent=1) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+    return path.rename(next(name for name in names if not name.exists()))

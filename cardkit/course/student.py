@@ -1,0 +1,119 @@
+"""What a student calls: check, hint, solution and progress."""
+
+import difflib
+import inspect
+from collections import Counter
+from html import escape
+
+from cardkit.checker import Exercise, Verdict, examine
+from cardkit.checker.verdict import USES_REFERENCE
+from cardkit.course.catalogue import EXERCISES, LESSON_OF, LESSONS, MATERIAL, Lesson
+from cardkit.course.record import Record
+from cardkit.course.worked import worked_answer
+from cardkit.report import Block, Report, prose, verbatim
+from cardkit.usage import UsageError
+
+_STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
+
+_record = Record()
+_hints_given: Counter[str] = Counter()
+
+
+def check(answer: object, name: str | None = None) -> Verdict:
+    """Try your function on many cases, and say what is wrong if anything is.
+
+    The exercise is found by the function's name. If yours has another, give `name` too.
+    """
+    if name is None and not callable(answer):
+        raise UsageError(
+            "check needs the function's name alone, with no quotes and no brackets after it, "
+            "as in check(deal_columns)."
+        )
+    exercise = _find(answer if name is None else name, "check")
+    verdict = examine(exercise, answer, EXERCISES)
+    own_work = verdict.status != "not started" and verdict.mistake != USES_REFERENCE.id
+    if own_work and exercise.name in LESSON_OF:
+        verdict.add_note(_record.note(exercise.name, verdict.status))
+    return verdict
+
+
+def hint(answer: object) -> Report:
+    """Show the next hint for an exercise, given your function or the exercise's name."""
+    exercise = _find(answer, "hint")
+    total = len(exercise.hints)
+    _hints_given[exercise.name] = given = min(_hints_given[exercise.name] + 1, total)
+    blocks = [
+        prose(text, f"Hint {number} of {total}.")
+        for number, text in enumerate(exercise.hints[:given], start=1)
+    ]
+    closing = f"That is the last hint. `solution({exercise.name})` shows a worked answer."
+    return Report(
+        [*blocks, prose("Run this again for the next hint." if given < total else closing)]
+    )
+
+
+def solution(answer: object) -> Report:
+    """Show a worked answer and explain it, given your function or the exercise's name."""
+    exercise = _find(answer, "solution")
+    if lesson := LESSON_OF.get(exercise.name):
+        code, explanation = worked_answer(MATERIAL / lesson.solution, exercise.name)
+    else:
+        code, explanation = _without_annotations(exercise), ""
+    paragraphs = [prose(" ".join(text.split())) for text in explanation.split("\n\n") if text]
+    closing = prose("To make it yours, hide this and write it again from memory.")
+    return Report([prose("", "One way to do it."), verbatim(code), *paragraphs, closing])
+
+
+def progress() -> Report:
+    """Show which exercises pass, as of the last time that you checked each, and what is next."""
+    statuses, warning = _record.statuses()
+    exercises = [exercise for lesson in LESSONS for exercise in lesson.exercises]
+    waiting = [exercise for exercise in exercises if statuses.get(exercise.name) != "passed"]
+    blocks = [prose("", f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed.")]
+    blocks += [_lesson_progress(lesson, statuses) for lesson in LESSONS]
+    if waiting:
+        name = min(waiting, key=lambda exercise: bool(exercise.optional)).name
+        blocks.append(prose(f"`{name}`, in `{LESSON_OF[name].workbook}`.", "Next:"))
+    else:
+        blocks.append(prose("That is all of them. Well played!"))
+    report = Report(blocks)
+    report.add_note(warning)
+    return report
+
+
+def _lesson_progress(lesson: Lesson, statuses: dict[str, str]) -> Block:
+    lines = [
+        _STATUS_WORDS.get(statuses.get(exercise.name, ""), "○ {} is still to do").format(
+            exercise.name
+        )
+        + (f" ({exercise.optional})" if exercise.optional else "")
+        for exercise in lesson.exercises
+    ]
+    return Block(
+        "\n  ".join([lesson.title, *lines]),
+        f'<div style="margin:6px 0"><strong>{escape(lesson.title)}</strong>'
+        f'<div style="margin-left:16px">{"<br>".join(map(escape, lines))}</div></div>',
+    )
+
+
+def _without_annotations(exercise: Exercise) -> str:
+    body = inspect.getsource(exercise.reference).partition("\n")[2]
+    return f"def {exercise.name}({', '.join(exercise.parameters)}):\n{body.rstrip()}"
+
+
+def _find(answer: object, caller: str) -> Exercise:
+    name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
+    if name in EXERCISES:
+        return EXERCISES[name]
+    if name is None and not callable(answer):
+        raise UsageError(
+            f"{caller} needs the function's name alone, with no brackets after it, "
+            f"as in {caller}(deal_columns)."
+        )
+    close = difflib.get_close_matches(str(name).lower(), EXERCISES, n=1)
+    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(EXERCISES)}."
+    given = "my_function, " if caller == "check" else ""
+    raise UsageError(
+        f"No exercise is called {name or 'that'}. {advice}\nTo keep a name of your own, say which "
+        f'exercise you mean: {caller}({given}"{close[0] if close else "deal_columns"}").'
+    )
