@@ -1,0 +1,1 @@
+"""Tools around the notebooks: build them, copy them for a student, and open them."""

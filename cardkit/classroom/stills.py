@@ -1,0 +1,19 @@
+"""Store widgets as their still pictures. A stored widget is an error once its kernel is gone."""
+
+from typing import Any
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_stills(notebook: dict[str, Any]) -> None:
+    """Drop the live form of each output that has a still one."""
+    for cell in notebook.get("cells", ()):
+        for output in cell.get("outputs", ()):
+            if "text/html" in output.get("data", ()):
+                output["data"].pop(WIDGET, None)
+
+
+def before_saving(model: dict[str, Any], **_: object) -> None:
+    """Do the same for a notebook that JupyterLab is about to save."""
+    if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
+        keep_stills(model["content"])

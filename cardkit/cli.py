@@ -1,0 +1,124 @@
+"""The `cardkit` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardkit.classroom import lab, workspace
+from cardkit.course.catalogue import WELCOME_NOTEBOOK
+from cardkit.usage import UsageError
+from cardkit.views import terminal
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    terminal.prepare_console()
+    options = _parser().parse_args(arguments)
+    try:
+        status: int = options.command(options)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        print("\nStopped. Goodbye!")
+        return _INTERRUPTED
+    except BrokenPipeError:  # The reader has left. Keep Python from writing to it on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (UsageError, OSError) as error:
+        print(f"cardkit: {error}", file=sys.stderr)
+        return 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cardkit", description="First-year programming, taught through card games."
+    )
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    copying = argparse.ArgumentParser(add_help=False)
+    copying.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    copying.add_argument(
+        "--fresh", metavar="NUMBER", help="put a clean copy of this workbook beside your own"
+    )
+
+    command = commands.add_parser("lab", parents=[copying], help="copy the course and open it")
+    command.add_argument(
+        "folder", metavar="DIR", nargs="?", type=_folder, help="the work folder (default: my-work)"
+    )
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.add_argument("--port", type=_port, help="listen on this port")
+    command.set_defaults(command=_lab)
+
+    command = commands.add_parser("init", parents=[copying], help="copy the course into a folder")
+    command.add_argument("folder", metavar="DIR", type=_folder, help="the work folder")
+    command.set_defaults(command=_init)
+
+    command = commands.add_parser("play", help="play a game in the terminal")
+    command.add_argument("game", choices=["trick"])
+    command.add_argument("--seed", type=int, help="the same seed deals the same cards")
+    command.set_defaults(command=_play)
+
+    command = commands.add_parser("build", help="regenerate exercises/ and all stored outputs")
+    command.add_argument("--check", action="store_true", help="only report what is out of date")
+    command.set_defaults(command=_build)
+    return parser
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
+    return int(text)
+
+
+def _copy(folder: Path, options: argparse.Namespace) -> str:
+    """Bring the work folder up to date, and return the notebook to open first."""
+    if options.fresh is not None:
+        workspace.find_notebook(options.fresh)  # A wrong number is refused before any copying.
+    added = len(workspace.copy_course(folder, options.solutions))
+    news = f"Added {added} notebook{'s' * (added != 1)}." if added else "Nothing new to add."
+    print(f"Your work folder is {folder.resolve()}\n{news} No file of yours was changed.")
+    if options.fresh is None:
+        return WELCOME_NOTEBOOK
+    notebook = workspace.fresh_copy(folder, options.fresh).relative_to(folder).as_posix()
+    print(f"The clean copy is {notebook}")
+    return notebook
+
+
+def _init(options: argparse.Namespace) -> int:
+    _copy(options.folder, options)
+    return 0
+
+
+def _lab(options: argparse.Namespace) -> int:
+    folder = options.folder or workspace.default_folder()
+    notebook = _copy(folder, options)
+    print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
+    lab.open_lab(folder, notebook, options.port, browser=not options.no_browser)
+    return 0
+
+
+def _play(options: argparse.Namespace) -> int:
+    try:
+        terminal.perform_trick(options.seed)
+    except EOFError:
+        print("\nNo more answers are coming, so the game ends here. Goodbye!")
+    return 0
+
+
+def _build(options: argparse.Namespace) -> int:
+    from cardkit.classroom.build import build  # nbclient is slow to load.
+
+    drift = build(Path.cwd(), check=options.check)
+    print("\n".join(drift) or "Everything is up to date.")
+    if drift and options.check:
+        print("Run `cardkit build` to bring these up to date.")
+        return 1
+    return 0

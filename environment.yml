@@ -1,0 +1,23 @@
+# Create it from this folder:  conda env create -f environment.yml  (or mamba, or micromamba)
+name: cardkit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - nbclient>=0.10
+  - nbformat>=5.10
+  # For the tests
+  - hatchling>=1.24
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - playwright-python>=1.45
+  - pytest>=8
+  - pyyaml>=6
+  - pip
+  - pip:
+      - -e .
