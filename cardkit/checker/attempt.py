@@ -93,15 +93,11 @@ class Attempt:
         return next((t for t in self.trials if not t.passed and _holds(symptom, t)), None)
 
     def behaves_like(self, wrong_answers: Iterable[Function]) -> bool:
-        """Whether the failure is one of a wrong answer's, and the answer shares all of those."""
+        """Whether one of the wrong answers does just the same in every case."""
         for wrong_answer in wrong_answers:
             with Attempt(self.exercise, wrong_answer, self.seed) as model:
-                theirs = model.try_case(self.failure.case)
-                if theirs.passed or not theirs.ends_like(self.failure):
-                    continue
-                pairs = ((ours, model.try_case(ours.case)) for ours in self.trials)
-                if all(theirs.passed or theirs.ends_like(ours) for ours, theirs in pairs):
-                    return True
+                if all(trial.ends_like(model.try_case(trial.case)) for trial in self.trials):
+                    return not model.try_case(self.failure.case).passed
         return False
 
 

@@ -47,8 +47,8 @@ class Case:
 class Mistake:
     """A known mistake: its explanation, and how to recognise it by behaviour.
 
-    `like` lists small wrong answers. It fits an answer that goes wrong in just the same way
-    wherever one of them does. `when` is a test on the attempt, and may return the trial to
+    `like` lists small wrong answers. It fits an answer that does the same as one of them in
+    every case. `when` is a test on the attempt, and may return the trial to
     show. A mistake with neither is one that the exercise's judge returns.
     """
 

@@ -79,10 +79,16 @@ def _run(notebook: NotebookNode, path: Path, root: Path) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     # With no folders to search, the only kernel is that of this Python.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(notebook, manager, timeout=_SECONDS_A_CELL, coalesce_streams=True)
+    client = NotebookClient(
+        notebook,
+        manager,
+        timeout=_SECONDS_A_CELL,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    )
     folder = path.parent if path.parent.is_dir() else root
     try:
-        client.execute(cwd=str(folder), cleanup_kc=True, extra_arguments=["--log-level=ERROR"])
+        client.execute(cwd=str(folder), cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise UsageError(f"{path.name} does not run to its end.\n{error}") from None
     keep_stills(notebook)

@@ -29,12 +29,16 @@ def _tables(dice: Random) -> Iterator[Case]:
             yield from (Case(trick.deal_columns(hand), chosen) for chosen in (1, 2, 3))
 
 
+def _right_hands(columns: list[list[Any]], chosen: int) -> list[list[Any]]:
+    orders = [order for order in permutations((1, 2, 3)) if order[1] == chosen]
+    return [trick.collect_columns(columns, chosen, order) for order in orders]
+
+
 def _nearest_right_hand(trial: Trial) -> list[Any]:
     """Either order of the outer columns is right. Show the one that is closer to the answer."""
-    columns, chosen = trial.given
-    orders = [order for order in permutations((1, 2, 3)) if order[1] == chosen]
-    hands = [trick.collect_columns(columns, chosen, order) for order in orders]
-    return max(hands, key=lambda hand: sum(map(same, hand, flatten(trial.value))))
+    return max(
+        _right_hands(*trial.given), key=lambda hand: sum(map(same, hand, flatten(trial.value)))
+    )
 
 
 def _order(trial: Trial) -> list[int]:
@@ -53,6 +57,14 @@ def _collects(
         return len(trial.given[0][0]) == 7 and trial.given[1] in answers
 
     return Mistake(id, explanation, when=lambda attempt: attempt.always(symptom, full_size))
+
+
+def _ignores_the_answer(attempt: Attempt) -> Trial | None:
+    full_size = next(trial for trial in attempt.trials[::-1] if len(trial.given[0][0]) <= 7)
+    return attempt.always(
+        lambda t: _order(t) == _order(full_size) and sorted(_order(t)) == [1, 2, 3],
+        among=lambda t: len(t.given[0][0]) == 7,
+    )
 
 
 COLLECT_COLUMNS = Exercise(
@@ -77,11 +89,12 @@ COLLECT_COLUMNS = Exercise(
                 t.value != flatten(t.value) and set(flatten(t.value)) == set(flatten(t.given[0]))
             ),
         ),
-        _collects(
+        Mistake(
             "chosen-not-moved",
             "Your code picks the columns up in the same order whatever the answer is. "
-            "Use `chosen` to decide which column goes in the middle.",
-            lambda t: _order(t) in ([1, 2, 3], [3, 2, 1]) and _order(t)[1] == 2,
+            "Use `chosen` to decide which column goes in the middle. If you have an `or` in a "
+            "condition, make sure that each side of it is a whole test.",
+            when=_ignores_the_answer,
         ),
         _collects(
             "chosen-first",
@@ -204,7 +217,19 @@ def _uses_one_answer(trial: Trial) -> bool:
         column = spectator.rounds[-1].board[spectator.rounds[0].answer - 1]
         return bool(len(spectator.boards) == ROUNDS and trial.value == column[3])
     shows_more = last_board(trial.run.dialogue.screens[-1], spectator.hand) is not None
-    return shows_more and len(spectator.rounds) + spectator.guesses == 1
+    if len(spectator.rounds) + spectator.guesses + spectator.repeats != 1:
+        return False
+    return shows_more or trial.value in _after_repeating(spectator.hand, spectator.rounds[0].answer)
+
+
+def _after_repeating(hand: list[Any], chosen: int) -> set[Any]:
+    """The 11th card after three rounds on one answer, for any order of the outer columns."""
+    hands = [hand]
+    for _ in range(ROUNDS):
+        hands = [
+            after for hand in hands for after in _right_hands(trick.deal_columns(hand), chosen)
+        ]
+    return {hand[10] for hand in hands}
 
 
 def _misplaces_the_column(attempt: Attempt) -> bool:

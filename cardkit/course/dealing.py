@@ -100,13 +100,13 @@ DEAL_COLUMNS = Exercise(
             "its column. `pop()` takes from the end of a list, and `insert(0, ...)` adds in front.",
             lambda t: sorted(column[::-1] for column in t.value) == sorted(t.expected),
         ),
-        _deals(
+        Mistake(
             "deals-indexes",
             "Your columns hold indexes or positions, and not the cards. `hand[index]` is the card.",
-            lambda t: any(
-                t.value == trick.deal_columns(range(first, first + len(t.given[0])))
-                for first in (0, 1)
-            ),
+            like=[
+                lambda hand: trick.deal_columns(range(len(hand))),
+                lambda hand: trick.deal_columns(counting(len(hand))),
+            ],
         ),
         _deals(
             "misses-an-end",

@@ -179,6 +179,7 @@ PARSE_COLUMN = Exercise(
                     among=_given("0", "4", "7"),
                 )
                 and attempt.failure.value not in (1, 2, 3)
+                and attempt.failure.expected is None
             ),
         ),
         Mistake(
@@ -197,9 +198,10 @@ def _slips(dice: Random, count: int) -> list[str]:
 
 
 def _one_answer(dice: Random) -> Iterator[Case]:
-    yield from (Case(typed=[good]) for good in ("2", "1", "3", " 2 "))
+    yield from (Case(typed=[good]) for good in ("2", "1", "3"))
     yield Case(typed=["4", "2"], showcase=True)
     yield from (Case(typed=[bad, dice.choice(VALID)]) for bad in OTHER_NUMBERS + NOT_NUMBERS)
+    yield Case(typed=[" 2 "])
     yield Case(typed=["4", "0", "1"])
     yield from (Case(typed=[*_slips(dice, count), dice.choice(VALID)]) for count in (2, 3, 6, 25))
 
@@ -207,7 +209,7 @@ def _one_answer(dice: Random) -> Iterator[Case]:
 NO_COMPLAINT = Mistake(
     "no-complaint",
     "Your function asks again, but does not say that anything was wrong. After a bad answer, "
-    "and only then, print one line that tells the spectator what to type.",
+    "and only then, print a line of complaint, in other words than the question.",
 )
 
 

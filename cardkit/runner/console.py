@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cardkit.runner.values import printable
 from cardkit.runner.watchdog import Halt, Watchdog
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 500_000
 
 Typist = Callable[[str], str | None]
 """Given what has appeared since the last reply, returns the next one, or None to give up."""

@@ -29,7 +29,7 @@ class Budget:
     seconds: float
 
 
-FULL = Budget(steps=1_500_000, seconds=1.3)
+FULL = Budget(steps=1_200_000, seconds=1.1)
 QUICK = Budget(steps=40_000, seconds=0.06)
 
 
