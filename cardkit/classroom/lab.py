@@ -1,16 +1,33 @@
 """Start JupyterLab on a work folder."""
 
+import json
 import os
 import secrets
+import tempfile
 from pathlib import Path
 
 from cardkit.classroom import stills
 
-_SETTINGS = Path(__file__).parent / "lab_settings"
+# With the focus on a button, JupyterLab's one-key shortcuts are still live: 1 would turn the
+# table's cell into a heading, and x would cut it. A more specific, empty shortcut wins over each.
+_KEYS = [*"123456ABCDIMRVXYZ0", "Shift M"]
+_IN_A_WIDGET = ".jp-Notebook .jp-OutputArea .jupyter-widgets.ck-widget .ck-row :focus"
+_SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    "@jupyterlab/shortcuts-extension:shortcuts": {
+        "shortcuts": [{"command": "", "keys": [key], "selector": _IN_A_WIDGET} for key in _KEYS]
+    },
+}
 
 
 def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> None:
     """Serve the folder on loopback, behind a token, until Ctrl-C."""
+    with tempfile.TemporaryDirectory(prefix="cardkit-") as settings:
+        (Path(settings) / "overrides.json").write_text(json.dumps(_SETTINGS), encoding="utf-8")
+        _serve(folder, notebook, port, browser, settings)
+
+
+def _serve(folder: Path, notebook: str, port: int | None, browser: bool, settings: str) -> None:
     # This Python has cardkit, so its kernel must win over one of the same name elsewhere.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     from jupyterlab.labapp import LabApp  # Slow to load, and no other command needs it.
@@ -23,7 +40,7 @@ def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> No
         "ServerApp.open_browser": browser,
         "LabApp.open_browser": browser,
         "LabApp.default_url": f"/lab/tree/{notebook}",
-        "LabApp.app_settings_dir": _SETTINGS,
+        "LabApp.app_settings_dir": settings,
         "LabApp.extension_manager": "readonly",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }

@@ -63,7 +63,7 @@ def face(item: object, covered: bool = False) -> str:
         return f'{blank}<g fill="{_INK}">{corner}{escape(text)}</text>{middle}</g>'
     squeeze = ' textLength="18" lengthAdjust="spacingAndGlyphs"' if item.rank == "10" else ""
     corner = f'<text x="-24" y="-30" font-size="18"{squeeze}>{item.rank}</text>'
-    corner += _pip(item, -25, -15, 0.6) + _pip(item, 22, -36, 0.85)
+    corner += _pip(item, -24, -15, 0.6) + _pip(item, 22, -36, 0.8)
     middle = "" if covered else _middle(item)
     return f'{blank}<g fill="{_RED if item.suit in "DH" else _INK}">{corner}{middle}</g>'
 
@@ -74,20 +74,22 @@ def _pip(card: Card, x: float, y: float, scale: float) -> str:
 
 
 def _middle(card: Card) -> str:
+    """The pips or the portrait, in a panel that sets them apart from the corner marks."""
+    panel = '<rect x="-20" y="-32" width="42" height="64" rx="3" fill="#fdf6df" stroke="#cdb878"/>'
     if card.rank == "A":
-        return _pip(card, 4, 10, 1.8)
-    if card.rank in _HEADWEAR:
-        return (
-            '<g transform="translate(7 2)">'
-            '<rect x="-19" y="-23" width="38" height="62" rx="2" fill="#fdf3d3" stroke="#b89b45"/>'
-            '<path d="M-16 38V19Q-15 9 0 8Q15 9 16 19V38Z"/>'
-            '<circle cy="0" r="7.5" fill="#e9bd92"/>'
+        inside = _pip(card, 1, 0, 1.6)
+    elif card.rank in _HEADWEAR:
+        inside = (
+            '<g transform="translate(1 -7)"><path d="M-17 38V19Q-15 9 0 8Q15 9 17 19V38Z"/>'
+            '<circle r="7.5" fill="#e9bd92"/>'
             f'<path d="M-4-2h2v2h-2zM2-2h2v2H2z" fill="{_INK}"/>{_HEADWEAR[card.rank]}'
             f'<g fill="#fff">{_pip(card, 0, 25, 0.8)}</g></g>'
         )
-    outer, centre = _PIPS[card.rank]
-    spots = [(x, y) for y in outer for x in (-6, 18)] + [(6, y) for y in centre]
-    return "".join(_pip(card, x, 10 + 25 * y, 0.62) for x, y in spots)
+    else:
+        outer, centre = _PIPS[card.rank]
+        spots = [(x, y) for y in outer for x in (-11, 13)] + [(1, y) for y in centre]
+        inside = "".join(_pip(card, x, 23 * y, 0.62) for x, y in spots)
+    return at(7, 10, panel + inside)
 
 
 def back() -> str:

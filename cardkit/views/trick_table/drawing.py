@@ -118,8 +118,8 @@ class Drawing:
         size = len(moment.order)
         for slot, card in enumerate(moment.order):
             x = _hand_x(slot, size) - art.WIDTH / 2 + 10
-            label = art.chalk(x, _LABELS_Y, slot + 1, 12)
-            if self._xray or (moment.report and len(moment.hand) == size):
+            label = art.chalk(x, _LABELS_Y, slot + 1, 12 if size <= 21 else 10)
+            if self._xray:
                 yield label
             elif moment.revealed and slot < moment.revealed:
                 yield self._timed("appear", self._gathered + slot * _PER_COUNT, label)
@@ -165,6 +165,7 @@ class Drawing:
                 f'<path d="{art.STAR}" transform="scale({1.7 - 0.7 * (index % 2):.1f})"/>',
             )
             for index in range(18)
+            if abs(math.cos(index * math.tau / 18)) > 0.6  # The rest would be behind the card.
         )
         burst = self._timed("burst", turns + 0.3, stars, f'fill="{art.GOLD}"')
         return art.at(

@@ -1,0 +1,113 @@
+"""Drive `cardkit lab` in Chromium. The benchmark and the screenshot script use this too."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+
+SECONDS = 60
+
+
+def find_chromium(playwright):
+    """CARDKIT_CHROMIUM, else one on the PATH, else Playwright's own. None if there is none."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    paths = [*map(shutil.which, names), playwright.chromium.executable_path]
+    paths = [os.environ["CARDKIT_CHROMIUM"]] if "CARDKIT_CHROMIUM" in os.environ else paths
+    return next((path for path in paths if path and Path(path).is_file()), None)
+
+
+@contextmanager
+def running_lab(home, config=None):
+    """Start the real command on a new work folder, away from the user's Jupyter settings."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = home / "config"
+    settings.mkdir()
+    config = {"LabApp": {"expose_app_in_browser": True}, **(config or {})}
+    (settings / "jupyter_server_config.json").write_text(json.dumps(config), encoding="utf-8")
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(settings),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+    }
+    folder, log = home / "my work", home / "lab.log"
+    command = [sys.executable, "-m", "cardkit", "lab", folder, "--no-browser", "--port", str(port)]
+    with log.open("wb") as output:
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        yield Lab(folder, _printed_address(log, server))
+    finally:
+        server.terminate()
+        server.wait(SECONDS)
+
+
+def _printed_address(log, server):
+    deadline = time.monotonic() + SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        printed = log.read_text(encoding="utf-8", errors="replace")
+        if found := re.search(r"(http://127\.0\.0\.1:\d+/\S*token=\w+)\s", printed):
+            return found[1]
+        time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab gave no address:\n{log.read_text(encoding='utf-8')}")
+
+
+class Lab:
+    def __init__(self, folder, address):
+        self.folder = folder
+        self.address = address
+        self.origin = re.match(r"http://[^/]+", address)[0]
+        self.token = address.rpartition("=")[2]
+        self._opened = 0
+
+    def request(self, path, method="GET"):
+        request = urllib.request.Request(f"{self.origin}/{path}?token={self.token}", method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return json.loads(reply.read() or "null")
+
+    def stop_kernels(self):
+        for session in self.request("api/sessions"):
+            self.request(f"api/sessions/{session['id']}", "DELETE")
+
+    def write(self, *cells):
+        """Make a notebook of these code cells, and return its name."""
+        self._opened += 1
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / (name := f"scratch{self._opened}.ipynb"))
+        return name
+
+    def open(self, page, notebook=None):
+        """Open a notebook, or the printed address, and wait for the kernel."""
+        self._opened += 1
+        page.set_default_timeout(SECONDS * 1000)
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        path = f"lab/workspaces/w{self._opened}/tree/{notebook}?token={self.token}"
+        page.goto(f"{self.origin}/{path}" if notebook else self.address)
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        )
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+
+
+def command(page, name, **arguments):
+    """Run one of JupyterLab's commands to its end."""
+    script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+    page.evaluate(script, [name, arguments])
+
+
+def settle(page):
+    """Wait until no card is moving."""
+    page.wait_for_function(
+        "document.getAnimations().every(a => !a.animationName?.startsWith('ck-')"
+        " || a.playState === 'finished')"
+    )

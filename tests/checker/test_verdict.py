@@ -1,0 +1,89 @@
+"""The engine, on an exercise that has nothing to do with cards."""
+
+import functools
+import random
+
+import pytest
+
+from cardkit.checker import Case, Exercise, Mistake, examine
+from tests.students import define
+
+
+def total(numbers):
+    return sum(numbers)
+
+
+TOTAL = Exercise(
+    reference=total,
+    cases=lambda dice: [Case([1]), Case([1, 2]), Case([dice.randint(1, 99) for _ in range(9)])],
+    hints=["Add them up."],
+    mistakes=[Mistake("largest", "That is the largest.", like=[lambda numbers: max(numbers)])],
+)
+
+
+def verdict(source, keep_source=True):
+    return examine(TOTAL, define(source, "total", keep_source), {})
+
+
+def test_the_smallest_failing_call_is_shown_with_both_results():
+    found = verdict("def total(numbers): return sorted(numbers)[-1]")
+    assert (found.status, found.mistake, bool(found)) == ("failed", "largest", False)
+    assert "`total([1, 2])`\nExpected: 3\nYours:    2\nThat is the largest." in found.message
+
+
+def test_a_likeness_in_one_case_is_no_diagnosis():
+    assert verdict("def total(numbers): return len(numbers)").mistake is None
+
+
+@pytest.mark.parametrize("keep_source", [True, False])
+@pytest.mark.parametrize("body", ["pass", "...", "'''Add.'''", "raise NotImplementedError('x')"])
+def test_stubs_are_not_started(body, keep_source):
+    assert verdict(f"def total(numbers):\n {body}", keep_source).status == "not started"
+
+
+@pytest.mark.parametrize("body", ["return 0", "return None", "return []", "print()"])
+def test_a_short_try_is_not_a_stub(body):
+    assert verdict(f"def total(numbers):\n {body}").status == "failed"
+
+
+@pytest.mark.parametrize("result", ["float(sum(numbers))", "[sum(numbers)]", "str(sum(numbers))"])
+def test_a_look_alike_is_not_the_result(result):
+    assert verdict(f"def total(numbers): return {result}").status == "failed"
+
+
+def test_any_callable_can_be_an_answer():
+    class Adder:
+        def __call__(self, numbers):
+            return sum(numbers)
+
+    for answer in (Adder(), functools.partial(sum, start=0), lambda *given: sum(given[0])):
+        assert examine(TOTAL, answer, {}).status == "passed"
+    assert examine(TOTAL, 7, {}).mistake == "not-a-function"
+
+
+def test_the_students_variables_and_random_state_are_left_as_they_were():
+    cell = define("""
+        import random
+        seen, calls, dice = [[0]], 0, random.Random(5)
+        def total(numbers):
+            global calls, made
+            calls, made = calls + 1, True
+            seen[0].extend(numbers)
+            return random.randint(0, 9) + dice.randint(0, 9)
+    """)
+    states = random.getstate(), cell["dice"].getstate()
+    messages = {examine(TOTAL, cell["total"], {}).message for _ in range(3)}
+    assert len(messages) == 1
+    assert (random.getstate(), cell["dice"].getstate()) == states
+    assert (cell["seen"], cell["calls"], "made" in cell) == ([[0]], 0, False)
+
+
+def test_the_students_text_stays_text():
+    found = verdict("""
+        def total(numbers):
+            print("<script>a</script>")
+            if len(numbers) == 1: raise ValueError("<img src=x>")
+    """)
+    html = found._repr_html_()
+    assert "<script" not in html and "<img" not in html
+    assert "&lt;script&gt;a" in html and "ValueError: &lt;img src=x&gt;" in html

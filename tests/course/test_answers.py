@@ -1,0 +1,39 @@
+"""Every sample answer in answers/ gets the verdict that it is filed under."""
+
+import pytest
+
+from cardkit.checker import Attempt, examine
+from cardkit.course.catalogue import EXERCISES
+from tests.students import samples
+
+SAMPLES = list(samples())
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.exercise}-{s.verdict}")
+def test_verdict(sample):
+    exercise = EXERCISES[sample.exercise]
+    expected = {"right": ("passed", None), "wrong": ("failed", None)}.get(
+        sample.verdict, ("failed", sample.verdict)
+    )
+    verdict = examine(exercise, sample.answer(), EXERCISES)
+    assert (verdict.status, verdict.mistake) == expected, verdict.message
+    assert "Traceback" not in verdict.message and "cardkit" not in verdict.message
+    # A marker will use other seeds, and Python does not always have the source.
+    again = examine(exercise, sample.answer(keep_source=False), EXERCISES, seed=7)
+    assert (again.status, again.mistake) == expected, again.message
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_every_declared_mistake_has_a_sample_and_its_own_words(exercise):
+    filed = {sample.verdict for sample in SAMPLES if sample.exercise == exercise.name}
+    assert {"right", *(mistake.id for mistake in exercise.mistakes)} <= filed
+    assert len({mistake.explanation for mistake in exercise.mistakes}) == len(exercise.mistakes)
+    assert len(set(exercise.hints)) >= 3
+
+
+@pytest.mark.parametrize("name", sorted(EXERCISES.keys() - {"shuffle_hand"}))
+def test_the_reference_is_right_but_earns_nothing(name):
+    exercise = EXERCISES[name]
+    with Attempt(exercise, exercise.reference) as attempt:
+        assert attempt.passed
+    assert examine(exercise, exercise.reference, EXERCISES).mistake == "uses-reference"

@@ -1,0 +1,77 @@
+"""What the notebooks hold. That they run, and give their stored outputs, is left to nbval."""
+
+import json
+import re
+
+import pytest
+
+from cardkit.checker import Attempt, examine
+from cardkit.course.catalogue import EXERCISES, LESSON_OF, LESSONS
+from cardkit.course.worked import worked_answer
+from tests.students import ROOT, define
+
+NOTEBOOKS = [
+    path
+    for part in ("notebooks", "solutions", "exercises")
+    for path in (ROOT / part).glob("*.ipynb")
+]
+
+
+def cells(path, kind):
+    found = json.loads(path.read_bytes())["cells"]
+    return [
+        cell | {"source": "".join(cell["source"])} for cell in found if cell["cell_type"] == kind
+    ]
+
+
+def answers(path):
+    sources = [cell["source"] for cell in cells(path, "code")]
+    return define("\n".join(s for s in sources if s.startswith(("def ", "from ", "import "))))
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
+def test_stubs_are_not_started_and_solutions_pass(lesson):
+    for notebook, status in ((lesson.workbook, "not started"), (lesson.solution, "passed")):
+        defined = answers(ROOT / notebook)
+        for exercise in lesson.exercises:
+            assert examine(exercise, defined[exercise.name], EXERCISES).status == status
+
+
+# Fair shuffles need not agree with each other.
+@pytest.mark.parametrize("name", sorted(LESSON_OF.keys() - {"shuffle_hand"}))
+def test_the_worked_answer_agrees_with_the_reference(name):
+    def doings(answer):
+        with Attempt(EXERCISES[name], answer) as attempt:
+            return [
+                re.sub(r"[\s-]", "", f"{trial.value} {trial.run.dialogue.shown}")
+                for trial in attempt.opening
+            ]
+
+    assert doings(answers(ROOT / LESSON_OF[name].solution)[name]) == doings(
+        EXERCISES[name].reference
+    )
+
+
+@pytest.mark.parametrize("name", LESSON_OF)
+def test_no_solution_text_is_in_a_workbook(name):
+    code, explanation = worked_answer(ROOT / LESSON_OF[name].solution, name)
+    lines = [line.strip() for line in code.splitlines()[2:] if len(line.strip()) > 18]
+    assert lines and explanation
+    for lesson in LESSONS:
+        stored = (ROOT / lesson.workbook).read_text(encoding="utf-8")
+        for secret in [*lines, explanation[:60], "BEGIN SOLUTION"]:
+            assert json.dumps(secret, ensure_ascii=False)[1:-1] not in stored
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_a_notebook_reads_well_unrun_and_hides_nothing_from_nbval(path):
+    stored = path.read_text(encoding="utf-8")
+    assert "widget-view" not in stored and "nbval" not in stored.lower()
+    assert "The widget has gone wrong" not in stored
+    for cell in cells(path, "code"):
+        assert cell["execution_count"] is not None
+        if "TrickTable(" in cell["source"]:
+            assert "<img " in "".join(cell["outputs"][-1]["data"]["text/html"])
+    prose = " ".join(cell["source"] for cell in cells(path, "markdown"))
+    links = re.findall(r"\]\(([^)]+)\)", prose)
+    assert links and all((path.parent / link).is_file() for link in links)

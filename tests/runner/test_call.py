@@ -1,0 +1,117 @@
+import builtins
+import sys
+import time
+
+import pytest
+
+from cardkit.runner import Budget, Halt, run, script
+from tests.students import define
+
+# The clock is out of reach here, so only counting can stop these.
+STEPS_ONLY = Budget(steps=50_000, seconds=600)
+
+LOOPS = {
+    "one line": "def f():\n while True: pass",
+    "one line with a test": "def f(x=1):\n while x: pass",
+    "bare except": "def f():\n while True:\n  try: 1 / 0\n  except: pass",
+    "loop inside the try": "def f():\n while True:\n  try:\n   while True: pass\n  except: pass",
+    "helper inside the try": (
+        "def g():\n while True:\n  try:\n   while 1: int('x')\n  except: pass\n"
+        "def f():\n while True:\n  try: g()\n  except BaseException: pass"
+    ),
+    "swallowed and then returns": "def f():\n try:\n  while True: pass\n except: return 1",
+    "suppress": (
+        "from contextlib import suppress\n"
+        "def f():\n while True:\n  with suppress(BaseException):\n   while True: pass"
+    ),
+    "growing list": "def f():\n hand = [1]\n for card in hand: hand.append(card)",
+    "generator": "from itertools import count\ndef f(): return sum(n for n in count())",
+    "sleeping": "from time import sleep\ndef f():\n while True: sleep(5)",
+    "doubling list": "def f():\n piles = [[1]]\n while True: piles[0] += piles[0]",
+    "doubling text": "text = 'a'\ndef f():\n global text\n while True: text += text",
+    "squaring": "def f():\n n = 3\n while True: n *= n",
+}
+
+
+@pytest.mark.parametrize("source", LOOPS.values(), ids=LOOPS)
+def test_endless_loops_are_stopped_without_their_source(source):
+    result = run(define(source, "f", keep_source=False), budget=STEPS_ONLY)
+    assert (result.halt, result.value) == (Halt.LOOP, None)
+
+
+def test_heavy_steps_are_stopped_by_the_clock():
+    f = define("def f():\n while True: sum(range(100_000))", "f")
+    assert run(f, budget=Budget(steps=10**12, seconds=0.05)).halt is Halt.LOOP
+
+
+@pytest.mark.parametrize(
+    ("source", "halt"),
+    [
+        ("def f():\n while True: print('again')", Halt.PRINTING),
+        ("def f(): return f()", Halt.RECURSION),
+        ("def f():\n try: f()\n except: f()", Halt.RECURSION),
+        ("def f():\n while True:\n  try: return int(input())\n  except: print('no')", Halt.INPUT),
+    ],
+)
+def test_other_runaways(source, halt):
+    assert run(define(source, "f"), budget=STEPS_ONLY).halt is halt
+
+
+def test_deep_recursion_that_ends_is_allowed():
+    assert run(define("def f(n): return n and 1 + f(n - 1)", "f"), [500]).value == 500
+
+
+def test_the_loop_to_blame_is_the_endless_one():
+    source = "def f(i=0):\n for _ in 'ab': pass\n while i < 3:\n  for _ in 'ab':\n   pass"
+    assert run(define(source, "f"), budget=STEPS_ONLY).line.text == "while i < 3:"
+
+
+def test_a_crash_points_at_the_students_line_and_not_a_librarys():
+    result = run(define("import random\ndef f():\n    return random.choice([])", "f"))
+    assert (result.line.number, result.line.text) == (3, "return random.choice([])")
+    assert result.crash.kind == "IndexError"
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [
+        ("[][0]", "past the end"),
+        ("[].pop()", "already empty"),
+        ("colums", "name `colums`"),
+        ("'a' + 1", "str(...)"),
+        ("[1][1 / 1]", "`//`"),
+        ("[].append(1)[0]", "is `None`"),
+        ("'1' < 3", "mixes text"),
+        ("len[0]", "not called"),
+        ("list()(0)", "square brackets"),
+        ("range([1])", "range(len("),
+        ("[].push(1)", "`.push`"),
+        ("__import__('sys').exit()", "use `return`"),
+    ],
+)
+def test_errors_are_explained(expression, words):
+    assert words in run(define(f"def f():\n x = {expression}", "f")).trouble
+
+
+def test_everything_is_put_back():
+    def state():
+        streams = sys.stdin, sys.stdout, sys.stderr
+        return streams, builtins.input, time.sleep, sys.gettrace(), sys.getrecursionlimit()
+
+    before, hand = state(), [1, 2]
+    result = run(
+        define("def f(hand):\n hand.pop()\n while 1: pass", "f"), [hand], budget=STEPS_ONLY
+    )
+    assert state() == before
+    assert (hand, result.arguments) == ([1, 2], [[1]])
+
+
+def test_the_users_interrupt_gets_out():
+    with pytest.raises(KeyboardInterrupt):
+        run(define("def f(): raise KeyboardInterrupt", "f"))
+
+
+def test_the_dialogue_is_recorded_and_not_shown(capsys):
+    result = run(define("def f(): print(input('A? '), '\\ud800')", "f"), typist=script("1"))
+    assert result.dialogue.screens == ("A? ", "1 \\ud800\n")
+    assert capsys.readouterr().out == ""

@@ -1,0 +1,47 @@
+"""Break a copy of the package, and see nbval fail on the lesson that relies on it."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.students import ROOT
+
+LESSON = "notebooks/04_why_it_works.ipynb"
+BREAKS = {
+    "nothing": ("__init__.py", "import", "import", None),
+    "the reference": (
+        "trick/moves.py",
+        "columns[index % 3]",
+        "columns[-index % 3]",
+        "[1, 8, 10, 11]",
+    ),
+    "a chart's data": ("views/charts.py", "plot(stops, path,", "plot(stops, path[::-1],", "Chart:"),
+    "a button's handler": (
+        "views/trick_table/widget.py",
+        "self._show.choose(column)",
+        "self._show.choose(2)",
+        "Round 2 of 3",
+    ),
+}
+
+
+@pytest.mark.parametrize(("file", "old", "new", "seen"), BREAKS.values(), ids=BREAKS)
+def test_breaking(tmp_path, file, old, new, seen):
+    shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")
+    shutil.copy(ROOT / LESSON, tmp_path)
+    target = tmp_path / "cardkit" / file
+    source = target.read_text(encoding="utf-8")
+    assert old in source
+    target.write_text(source.replace(old, new), encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-vv", "."],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONIOENCODING": "utf-8"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == (1 if seen else 0), done.stdout
+    assert not seen or ("Cell outputs differ" in done.stdout and seen in done.stdout)

@@ -1,0 +1,82 @@
+"""The layers, the two lists of requirements, and the wheel."""
+
+import ast
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import yaml
+
+from tests.students import ROOT
+
+# A part may import from the rows below its own. `checker` and `views` share a row.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"classroom"},
+    {"__init__"},
+    {"course"},
+    {"checker", "views"},
+    {"report"},
+    {"runner", "trick"},
+    {"playing_cards", "fairness", "usage"},
+]
+
+
+def imports():
+    for path in (ROOT / "cardkit").rglob("*.py"):
+        part = path.relative_to(ROOT / "cardkit").parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
+                for name in (prefix + alias.name for alias in node.names):
+                    if name.startswith("cardkit.") and name.split(".")[1] != part:
+                        yield part, name.split(".")[1]
+
+
+def test_imports_point_downwards():
+    row = {part: index for index, parts in enumerate(LAYERS) for part in parts}
+    assert [(part, used) for part, used in imports() if row[used] <= row[part]] == []
+
+
+def test_the_checker_knows_no_game():
+    used = {used for part, used in imports() if part in ("checker", "runner", "report")}
+    assert used == {"runner", "report"}
+
+
+def test_heavy_libraries_wait_until_they_are_needed():
+    heavy = "{'matplotlib', 'numpy', 'nbclient', 'jupyterlab'}"
+    code = f"import sys, cardkit.cli; print(sorted({heavy} & sys.modules.keys()))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
+
+
+def test_environment_yml_agrees_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
+    wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
+    for ours, theirs in (("matplotlib", "matplotlib-base"), ("playwright", "playwright-python")):
+        wanted = [requirement.replace(ours, theirs) for requirement in wanted]
+    *listed, with_pip = conda["dependencies"]
+    assert sorted(listed) == sorted([*wanted, "pip", "python" + project["requires-python"]])
+    assert with_pip == {"pip": ["-e ."]}
+    assert conda["channels"] == ["conda-forge", "nodefaults"]
+
+
+def test_the_course_ships_in_the_wheel(tmp_path):
+    hatchling = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(hatchling, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    code = (
+        "import cardkit.cli, cardkit.views; cardkit.cli.main(['init', 'work']); "
+        "cardkit.views.TrickTable(); print(cardkit.__file__, cardkit.solution('steer_to'))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PYTHONIOENCODING": "utf-8"}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
+    )
+    assert str(tmp_path / "site") in printed and "def steer_to" in printed
+    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 9
