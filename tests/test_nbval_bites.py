@@ -16,7 +16,7 @@ BREAKS = {
         "trick/moves.py",
         "columns[index % 3]",
         "columns[-index % 3]",
-        "[1, 8, 10, 11]",
+        "Column 2: ",
     ),
     "a chart's data": ("views/charts.py", "plot(stops, path,", "plot(stops, path[::-1],", "Chart:"),
     "a button's handler": (

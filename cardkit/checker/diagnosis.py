@@ -136,8 +136,8 @@ def _return_in_loop(attempt: Attempt) -> Diagnosis | None:
             return Diagnosis(
                 "return-in-loop",
                 "This loop never gets a second turn, because a `return` inside it ends the "
-                "whole function. Should that `return` wait until the loop is over? "
-                "Look at how far it is indented.",
+                "whole function. Does each `return` belong there? One that should wait until the "
+                "loop is over must not be indented under it.",
                 failure,
                 line,
             )
@@ -175,11 +175,11 @@ def _returns_nothing(attempt: Attempt) -> Diagnosis | None:
             "Hand the result back with `return`.",
             failure,
         )
+    lists = " `append` and `extend` give `None`." if isinstance(failure.expected, list) else ""
     return Diagnosis(
         "always-none",
-        "Your function returns `None` whatever it is given. Either the `return` with the result "
-        "is never reached, or what it returns is `None`. Methods that change a list, such as "
-        "`append` and `extend`, give `None`, and so does `print`.",
+        "Your function returns `None` whatever it is given. Is the `return` with the result "
+        f"behind a test that is never true? Or is the result itself `None`?{lists}",
         failure,
     )
 
@@ -280,6 +280,7 @@ def _changes_argument(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis(
         "changes-argument",
         "Your function changes the list that it was given, and the caller still needs that "
-        "list. A second name for a list is not a copy. Build a new list, or work on a copy.",
+        "list. A second name for a list is not a copy, and `pop`, `extend` and `+=` all change "
+        "a list. Build a new list, or work on a copy.",
         failure,
     )

@@ -5,17 +5,18 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from cardkit.classroom import stills
 
 # With the focus on a button, JupyterLab's one-key shortcuts are still live: 1 would turn the
 # table's cell into a heading, and x would cut it. A more specific, empty shortcut wins over each.
-_KEYS = [*"123456ABCDIMRVXYZ0", "Shift M"]
+_KEYS = [*([key] for key in "123456ABCMRVXYZ"), *([key, key] for key in "DI0"), ["Shift M"]]
 _IN_A_WIDGET = ".jp-Notebook .jp-OutputArea .jupyter-widgets.ck-widget .ck-row :focus"
 _SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
     "@jupyterlab/shortcuts-extension:shortcuts": {
-        "shortcuts": [{"command": "", "keys": [key], "selector": _IN_A_WIDGET} for key in _KEYS]
+        "shortcuts": [{"command": "", "keys": keys, "selector": _IN_A_WIDGET} for keys in _KEYS]
     },
 }
 
@@ -48,7 +49,8 @@ def _serve(folder: Path, notebook: str, port: int | None, browser: bool, setting
         options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options["ServerApp.allow_root"] = True
-    server = LabApp.initialize_server([f"--{name}={value}" for name, value in options.items()])
+    app: Any = LabApp
+    server = app.initialize_server([f"--{name}={value}" for name, value in options.items()])
     if not server.identity_provider.token:  # The user's own Jupyter settings have turned it off.
         server.identity_provider.token = secrets.token_hex(24)
         server.identity_provider.token_generated = True

@@ -12,9 +12,10 @@ from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course import shuffles
 from cardkit.course.hands import counting, some_cards, some_numbers
-from cardkit.course.reading import last_board, mentions
+from cardkit.course.input_loop import NEVER_ASKS
+from cardkit.course.reading import cards_by_line, last_board, mentions
 from cardkit.course.spectator import Spectator
-from cardkit.fairness import keeps_neighbours
+from cardkit.playing_cards import full_deck
 from cardkit.runner import Halt
 from cardkit.runner.values import flatten, same
 from cardkit.trick.game import ROUNDS, Trick
@@ -83,10 +84,23 @@ COLLECT_COLUMNS = Exercise(
     mistakes=[
         _collects(
             "append-for-extend",
-            "Your hand has whole lists in it, where it should have cards. `append` adds a list as "
-            "one single item. `extend` and `+` add the cards that are in it.",
+            "Your hand has whole lists in it, where it should have cards. `append`, commas and "
+            "extra brackets keep a list as one item. `extend` and `+` add the cards in it.",
             lambda t: (
                 t.value != flatten(t.value) and set(flatten(t.value)) == set(flatten(t.given[0]))
+            ),
+        ),
+        Mistake(
+            "compares-number-with-text",
+            'Your code compares `chosen` with text. It is a number, and `1 == "1"` is `False`.',
+            when=lambda attempt: (
+                all(
+                    attempt.call([[1], [2], [3]], str(chosen))
+                    in _right_hands([[1], [2], [3]], chosen)
+                    for chosen in (1, 2, 3)
+                )
+                and attempt.failure.objection is not None
+                and len(attempt.failure.given[0][0]) == 1
             ),
         ),
         Mistake(
@@ -182,8 +196,18 @@ TOO_MANY_ROUNDS = Mistake(
 )
 KEEPS_QUIET = Mistake(
     "does-not-name-the-card",
-    "Your program finds the right card and returns it, but it never tells the spectator. "
-    "Print the card too.",
+    "Your program returns the right card, but it does not print that card at the end. "
+    "The spectator must be told the same card that you return.",
+)
+ASKS_TWICE = Mistake(
+    "asks-twice",
+    "Your program asks the same question again after a good answer. Each call of `ask_column()` "
+    "is a new question, so call it once a round and keep the result.",
+)
+NAMES_EVERY_ROUND = Mistake(
+    "names-a-card-every-round",
+    "Your program names a card after every round, before it can know. "
+    "Move that line out of the loop.",
 )
 
 
@@ -195,8 +219,28 @@ def _finds_and_names_the_card(trial: Trial) -> Objection:
         return DIFFERENT
     if len(spectator.boards) != ROUNDS:
         return TOO_MANY_ROUNDS if len(spectator.boards) > ROUNDS else "The trick has three rounds."
-    ending = "".join(trial.run.dialogue.screens[spectator.rounds[-1].reply :])
-    return None if mentions(ending, spectator.card, spectator.hand) else KEEPS_QUIET
+    if spectator.asked_twice:
+        return ASKS_TWICE
+    screens, last = trial.run.dialogue.screens, spectator.rounds[-1].reply
+    ending = "".join(screens[last:]).splitlines()
+    reveals = [line for line in ending if mentions(line, spectator.card, spectator.hand)]
+    if not reveals:
+        return KEEPS_QUIET
+    earlier, secret = set("\n".join(screens[:last]).splitlines()), str(spectator.card)
+    repeated = all(
+        any(line.replace(secret, str(card)) in earlier for card in spectator.hand)
+        for line in reveals
+        if line.strip() != secret  # A bare card says nothing of what it is printed for.
+    )
+    return NAMES_EVERY_ROUND if repeated and reveals[-1].strip() != secret else None
+
+
+def _shows_other_cards(trial: Trial) -> bool:
+    shown = trial.run.dialogue.shown
+    others = max(
+        (set(flatten(cards_by_line(shown, pack))) for pack in (full_deck(), counting(21))), key=len
+    )
+    return len(others) >= 21 and not set(trial.typist.hand) <= others and not trial.typist.rounds
 
 
 def _performs(id: str, explanation: str, symptom: Test) -> Mistake:
@@ -260,6 +304,32 @@ PLAY_TRICK = Exercise(
         "cards in `hand`. After the loop, print the 11th card and return it.",
     ],
     mistakes=[
+        NEVER_ASKS,
+        Mistake(
+            "ignores-the-hand",
+            "Your program deals a hand of its own, so the spectator's card is not on the table. "
+            "Use the hand that arrives in the parameter.",
+            when=lambda attempt: _shows_other_cards(attempt.failure),
+        ),
+        _performs(
+            "reveals-the-top-card",
+            "Your program names the top card of the last hand. In this trick the chosen column "
+            "goes to the middle, and so does the card: it is the 11th.",
+            lambda t: (
+                t.value != t.expected == _last_column(t)[3]
+                and t.value in (column[0] for column in t.typist.rounds[ROUNDS - 1].board)
+            ),
+        ),
+        _performs(
+            "returns-a-sentence",
+            "Your function returns a sentence. Print the sentence, and return the card itself.",
+            lambda t: str(t.expected) in t.value != str(t.expected),
+        ),
+        _performs(
+            "returns-the-position",
+            "Your function returns a position or an index. Return the card that lies there.",
+            lambda t: t.value in (10, 11),
+        ),
         _performs(
             "reveals-index-11",
             "Your program names the card just after the right one. Indexes start at 0, so "
@@ -313,7 +383,8 @@ PLAY_TRICK = Exercise(
         Mistake(
             "column-not-in-the-middle",
             "From one table to the next, the chosen column does not go to the middle of the hand. "
-            "Give `collect_columns` the answer just as it came, and do not shuffle between rounds.",
+            "`collect_columns` needs the answer as the number 1, 2 or 3, which `ask_column` gives "
+            "and `input` does not. Do not shuffle between rounds.",
             when=_misplaces_the_column,
         ),
         Mistake(
@@ -333,6 +404,8 @@ PLAY_TRICK = Exercise(
         NO_BOARD,
         TOO_MANY_ROUNDS,
         KEEPS_QUIET,
+        ASKS_TWICE,
+        NAMES_EVERY_ROUND,
     ],
 )
 
@@ -405,8 +478,9 @@ SHUFFLE_HAND = Exercise(
         ),
         _shuffles(
             "never-shuffles",
-            "The hand that your function was given does not change. `hand = ...` only moves the "
-            "name inside the function to another list. `hand[i] = ...` changes the list itself.",
+            "The hand that your function was given does not change. Does a swap inside the loop "
+            "really exchange two cards? And if you wrote `hand = ...`, that only moves the name to "
+            "another list.",
             _leaves_the_hand,
         ),
         _shuffles(
@@ -427,6 +501,12 @@ SHUFFLE_HAND = Exercise(
             shuffles.never_stays,
         ),
         _shuffles(
+            "an-end-never-moves",
+            "The card at one end of the hand never moves. Both the loop and the random pick must "
+            "be able to reach every index, from 0 to the last.",
+            shuffles.an_end_never_moves,
+        ),
+        _shuffles(
             "swaps-with-any-position",
             "These are the counts that you get when a card may be swapped with any position. That "
             "disturbs cards that were already placed. Pick only from those not yet placed.",
@@ -434,9 +514,26 @@ SHUFFLE_HAND = Exercise(
         ),
         _shuffles(
             "too-little-mixing",
-            "Cards that start side by side mostly stay that way, as after a cut or a few swaps. "
+            "Too many cards stay where they were, or beside their old neighbour, as after a cut or "
+            "too few swaps. "
             "Give every position its own random pick.",
-            lambda a: (seen := shuffles.orders(shuffles.sample(a))) and keeps_neighbours(seen),
+            shuffles.mixes_too_little,
+        ),
+        _shuffles(
+            "empties-the-hand",
+            "Your function takes the cards out of the hand, and never puts them back. `hand = ...` "
+            "only moves the name to another list. `hand.extend(...)` fills the list itself.",
+            lambda a: a.failure.run.arguments == [[]],
+        ),
+        Mistake(
+            "picks-past-the-end",
+            "Your shuffle sometimes picks an index past the end. Unlike `range`, `randint` can "
+            "give its upper limit, and the last index is one less than the length.",
+            when=lambda a: (
+                a.failure.run.did_call(Random.randint)
+                and str(a.failure.run.crash).startswith("IndexError")
+                and shuffles.sometimes_finishes(a)
+            ),
         ),
         LIBRARY_SHUFFLE,
     ],

@@ -118,7 +118,33 @@ DEAL_COLUMNS = Exercise(
             "deals-by-value",
             "Your code picks the column from the number on the card. That only works for 1, 2, "
             "3, ... in order. Pick it from the card's index in the hand.",
-            like=[lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)]],
+            like=[
+                lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)],
+                lambda hand: [[n for n in hand if n % 3 == k] for k in range(3)],
+            ],
+        ),
+        _deals(
+            "deals-to-two",
+            "Your code takes turns between two columns only. There are three to deal to.",
+            lambda t: [c for c in t.value if c] == [t.given[0][::2], t.given[0][1::2]],
+        ),
+        _deals(
+            "keeps-only-the-last",
+            "Only the end of the hand is on the table. Is the line that adds a card inside the "
+            "loop? And does it `append` the card, or does it replace what was there?",
+            lambda t: (
+                set(flatten(t.value)) in (set(t.given[0][-1:]), set(t.given[0][-3:]))
+                and len(t.value) == 3
+            ),
+        ),
+        Mistake(
+            "quotient-for-remainder",
+            "Your code gives three cards in a row to one column. `//` says which row a card is "
+            "in. The remainder, `%`, says which column.",
+            when=lambda attempt: attempt.always(
+                lambda t: t.value == [t.given[0][:3], t.given[0][3:6], t.given[0][6:]],
+                among=lambda t: len(t.given[0]) <= 9,
+            ),
         ),
     ],
 )
@@ -140,6 +166,20 @@ def _shown(trial: Trial) -> list[list[Any]]:
     return [line for line in cards_by_line(trial.value, flatten(trial.given)) if line]
 
 
+HEADING_RUNS_ON = Mistake(
+    "heading-runs-on",
+    'The first row is on the same line as the heading. End the heading with `"\\n"`.',
+)
+
+
+def _heading_runs_on(trial: Trial) -> bool:
+    """Whether much more stands before the first row than before the second."""
+    if trial.given[0][0][:2] != [61, 64]:
+        return False
+    first, second = (trial.value.partition(n)[0].rpartition("\n")[2] for n in ("61", "64"))
+    return bool(len(first.expandtabs()) > len(second.expandtabs()) + 2)
+
+
 def _has_a_line_for_each_row(trial: Trial) -> Objection:
     if not isinstance(trial.value, str):
         return DIFFERENT if trial.value is None else "The result must be one piece of text."
@@ -149,7 +189,9 @@ def _has_a_line_for_each_row(trial: Trial) -> Objection:
         right = all(any(_holds_in_order(line, row) for line in remaining) for row in rows)
     else:
         right = lines == rows
-    return None if right else DIFFERENT
+    if not right:
+        return DIFFERENT
+    return HEADING_RUNS_ON if _heading_runs_on(trial) else None
 
 
 def _holds_in_order(line: list[Any], row: list[Any]) -> bool:
@@ -232,6 +274,27 @@ FORMAT_BOARD = Exercise(
             'Your function returns a list. `"\\n".join(lines)` makes one text from its lines.',
             lambda t: isinstance(t.value, list) and all(isinstance(line, str) for line in t.value),
         ),
+        _formats(
+            "forgets-the-f",
+            "The curly brackets appear in your text just as you typed them. "
+            "Put an `f` before the opening quote.",
+            lambda t: "{" in t.value and not _shown(t),
+        ),
+        _formats(
+            "prints-the-rows",
+            "Your function prints the rows, and leaves them out of the text that it returns. "
+            "Add each row to that text.",
+            lambda t: not _shown(t) and str(t.given[0][0][0]) in t.run.dialogue.shown,
+        ),
+        _formats(
+            "whole-columns-in-a-row",
+            "Each of your lines holds whole columns. Take one card from each, with the row as "
+            "its index.",
+            lambda t: (
+                len(_shown(t)) > 1 and _shown(t)[0] == flatten(t.given) != _rows(t.given[0])[0]
+            ),
+        ),
+        HEADING_RUNS_ON,
         Mistake(
             "no-gaps",
             "The numbers in a row run together, so nobody can tell where one ends. "

@@ -9,6 +9,7 @@ from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.course.comparisons import wants_a_number, wants_all_three_at_once
 from cardkit.runner import Halt
+from cardkit.runner.values import same
 
 VALID = ("1", "2", "3")
 OTHER_NUMBERS = ("0", "4", "7", "-1", "12", "23", "123", "11", "30")
@@ -88,7 +89,7 @@ PARSE_COLUMN = Exercise(
             "alone counts as true. Each side of `or` must be a whole test that can fail.",
             when=lambda attempt: (
                 attempt.always(
-                    lambda trial: int(trial.value) == int(trial.given[0]),
+                    lambda trial: trial.value == int(trial.given[0]),
                     among=_given("0", "1", "4", "7"),
                 )
                 and next(t for t in attempt.trials if t.given == ["7"])
@@ -113,7 +114,7 @@ PARSE_COLUMN = Exercise(
             "lets-zero-through",
             "Your code accepts 0. Indexes start at 0, but the spectator's columns start at 1. "
             "Look at the lower end of your test.",
-            when=lambda attempt: attempt.failure.given == ["0"] and attempt.failure.value == 0,
+            when=lambda attempt: attempt.failure.given == ["0"] and same(attempt.failure.value, 0),
         ),
         Mistake(
             "lets-four-through",
@@ -122,13 +123,22 @@ PARSE_COLUMN = Exercise(
         ),
         Mistake(
             "refuses-an-end",
-            "Your code accepts 2, but refuses a column at one end. `<` and `>` leave out the "
-            "number itself, and `range(1, 3)` stops before 3.",
+            "Your code accepts 2, but refuses a column at one end. Are 1, 2 and 3 all in your "
+            "test? If it uses `<`, `>` or `range`, remember that those leave a limit out.",
             when=lambda attempt: (
                 attempt.failure.given in (["1"], ["3"])
                 and attempt.failure.value is None
                 and attempt.call("2") == 2
             ),
+        ),
+        Mistake(
+            "only-the-first-column",
+            'Your code accepts only "1". Note that `("1" or "2" or "3")` is worked out first, and '
+            'is just `"1"`. Compare with each of the three, or use `in` with a list.',
+            like=[
+                lambda text: 1 if text == "1" else None,
+                lambda text: 1 if text.strip() == "1" else None,
+            ],
         ),
         Mistake(
             "counts-from-zero",
@@ -178,7 +188,7 @@ PARSE_COLUMN = Exercise(
                     lambda trial: trial.value is not None and trial.ends_like(attempt.failure),
                     among=_given("0", "4", "7"),
                 )
-                and attempt.failure.value not in (1, 2, 3)
+                and attempt.failure.value not in (2, 3)
                 and attempt.failure.expected is None
             ),
         ),
@@ -213,6 +223,13 @@ NO_COMPLAINT = Mistake(
 )
 
 
+COMPLAINS_ALWAYS = Mistake(
+    "complains-always",
+    "Your function prints the same after a good answer as after a bad one. "
+    "Complain only once you know that the answer is bad.",
+)
+
+
 def _lines(screen: str) -> set[str]:
     return {line.strip() for line in screen.splitlines()} - {""}
 
@@ -221,7 +238,9 @@ def _answers_and_complains(trial: Trial) -> Objection:
     if objection := _uses_every_reply(trial):
         return objection
     first, *retries, last = map(_lines, trial.run.dialogue.screens)
-    return NO_COMPLAINT if any(screen <= first | last for screen in retries) else None
+    if any(screen <= first for screen in retries):
+        return NO_COMPLAINT
+    return COMPLAINS_ALWAYS if any(screen <= first | last for screen in retries) else None
 
 
 def _uses_every_reply(trial: Trial) -> Objection:
@@ -245,8 +264,8 @@ def _asked(trial: Trial) -> int:
 
 NEVER_ASKS = Mistake(
     "never-asks",
-    "Your function never calls `input()`, so the spectator has no say. If you use a helper for "
-    "that, call it with brackets after its name.",
+    "Your function never asks, so the spectator has no say. If a helper does the asking, "
+    "call it with brackets after its name.",
     when=lambda attempt: attempt.always(lambda trial: trial.run.finished and not _asked(trial)),
 )
 CRASHES_ON_TEXT = Mistake(
@@ -327,6 +346,7 @@ ASK_COLUMN = Exercise(
         ),
         CRASHES_ON_TEXT,
         NO_COMPLAINT,
+        COMPLAINS_ALWAYS,
     ],
 )
 

@@ -8,7 +8,7 @@ from random import Random
 from cardkit.checker import Attempt, Case, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course.hands import counting
-from cardkit.fairness import Order, fits, is_fair
+from cardkit.fairness import Order, fits, is_fair, keeps_neighbours
 from cardkit.runner import FULL
 from cardkit.runner.values import describe, plain
 
@@ -87,6 +87,24 @@ def never_stays(attempt: Attempt) -> bool:
     seen = orders(sample(attempt))
     stayed = any(index == card for order in seen for index, card in enumerate(order))
     return len(set(seen)) > 50 and not stayed
+
+
+def an_end_never_moves(attempt: Attempt) -> bool:
+    """Whether the first or the last card stays put while others move."""
+    seen = orders(sample(attempt))
+    return len(set(seen)) > 50 and any(all(order[end] == end for order in seen) for end in (0, 20))
+
+
+def mixes_too_little(attempt: Attempt) -> bool:
+    """Whether a full deck keeps its neighbours, or half as many again stay put as should."""
+    seen = orders(sample(attempt, size=52))
+    stayed = sum(index == card for order in seen for index, card in enumerate(order))
+    return len(seen) > 50 and (keeps_neighbours(seen) or stayed > 1.5 * len(seen))
+
+
+def sometimes_finishes(attempt: Attempt) -> bool:
+    """Whether a crash is a matter of chance."""
+    return any(attempt.try_case(Case(counting(size))).run.finished for size in range(2, 30))
 
 
 def swaps_with_any_position(attempt: Attempt) -> bool:

@@ -16,10 +16,11 @@ _A_PAUSE = re.compile(r"\b(?:press|hit)\b|continue|reveal|ready", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Round:
-    """A table that was shown, the answer given to it, and which reply that was."""
+    """A table, the answer given to it, the question, and which reply that was."""
 
     board: Board
     answer: int
+    question: str
     reply: int
 
 
@@ -33,6 +34,7 @@ class Spectator:
         self.rounds: list[Round] = []
         self.guesses = 0
         self.repeats = 0
+        self.asked_twice = False
         self._slips = list(slips)
         self._waiting: Board | None = None
         self._replies = 0
@@ -50,24 +52,25 @@ class Spectator:
         if _YES_OR_NO.search(question) or (done and not board and _ANOTHER_GO.search(question)):
             return "n" if done and _ANOTHER_GO.search(question) else "y"
         if self._waiting is None:
-            return self._without_a_new_table()
+            return self._without_a_new_table(question)
         if done and _A_PAUSE.search(question) and "column" not in question.lower():
             self._waiting = None
             return ""
         if is_new and self._slips:
             return self._slips.pop(0)
-        return str(self._answer(self._waiting))
+        return str(self._answer(self._waiting, question))
 
-    def _answer(self, board: Board) -> int:
+    def _answer(self, board: Board, question: str) -> int:
         answer = next(number for number, column in enumerate(board, 1) if self.card in column)
-        self.rounds.append(Round(board, answer, self._replies))
+        self.rounds.append(Round(board, answer, question, self._replies))
         self._waiting = None
         return answer
 
-    def _without_a_new_table(self) -> str:
+    def _without_a_new_table(self, question: str) -> str:
         """Say the same again. Before any table, try Enter, and after that a guess."""
         if self.rounds:
             self.repeats += 1
+            self.asked_twice |= question == self.rounds[-1].question
             return str(self.rounds[-1].answer)
         if self._replies == 1:
             return ""

@@ -70,9 +70,19 @@ NEXT_POSITION = Exercise(
             ],
         ),
         Mistake(
-            "divides-by-seven",
-            "Your code groups the positions in sevens. The cards are dealt across, three to a row.",
-            like=[lambda position: (position - 1) // 7 + 8, lambda position: position // 7 + 8],
+            "wrong-row-length",
+            "Your code does not group the positions in threes. There are three cards to a row.",
+            like=[
+                lambda position: (position - 1) // 7 + 8,
+                lambda position: position // 7 + 8,
+                lambda position: (position - 1) // 2 + 8,
+            ],
+        ),
+        Mistake(
+            "divides-too-soon",
+            "Your result grows by 1 with each position, so the position is never divided. Python "
+            "does `//` before `-` and `+`. Brackets change that order.",
+            like=[lambda position: position + 7, lambda position: position + 8],
         ),
     ],
 )

@@ -39,7 +39,7 @@ class Run:
     dialogue: Dialogue
     crash: Crash | None = None
     halt: Halt | None = None
-    line: Line | None = None
+    lines: Sequence[Line] = ()
     called: Sequence[CodeType] = ()
     steps: int = 0
     repeats: list[list[Any]] = field(default_factory=list)
@@ -58,8 +58,8 @@ class Run:
 
     @property
     def evidence(self) -> str:
-        """The student's line at which the call went wrong, and Python's own message."""
-        return "\n".join(str(part) for part in (self.line, self.crash) if part)
+        """The student's lines at which the call went wrong, and Python's own message."""
+        return "\n".join(str(part) for part in (*self.lines, self.crash) if part)
 
     def did_call(self, function: Callable[..., Any]) -> bool:
         """Whether a function that is written in Python was called on the way."""
@@ -85,7 +85,11 @@ def run(
     given = copy.deepcopy(list(arguments))
     value, after, crash = None, [], None
     repeats: list[list[Any]] = []
-    with _pretending(function, console), watchdog.watching(), suppress(Stop):
+
+    # Being stopped inside an `except` leaves Python believing that it still handles that
+    # exception, and later tracebacks would show it. A generator has its own record of that.
+    def calls() -> Iterator[None]:
+        nonlocal value, after, crash
         try:
             try:
                 value = plain(function(*given))
@@ -102,6 +106,10 @@ def run(
             watchdog.stop(Halt.RECURSION)
         except BaseException as error:
             crash = Crash.of(error)
+        yield
+
+    with _pretending(function, console), watchdog.watching(), suppress(Stop):
+        next(calls())
     halt = watchdog.halt
     if halt is Halt.LOOP and console.characters > _A_LOT_OF_TEXT:
         halt = Halt.PRINTING
@@ -111,7 +119,7 @@ def run(
         dialogue=console.dialogue(),
         crash=None if halt else crash,
         halt=halt,
-        line=crash.line if crash and not halt else watchdog.line,
+        lines=crash.lines if crash and not halt else [watchdog.line] if watchdog.line else [],
         called=list(watchdog.calls.values()),
         steps=watchdog.steps,
         repeats=repeats,

@@ -117,22 +117,23 @@ _MEANINGS = (
 
 @dataclass(frozen=True)
 class Crash:
-    """An exception, and the student's line that led to it."""
+    """An exception, and the line in each of the student's functions that led to it."""
 
     kind: str
     message: str
-    line: Line | None
+    lines: list[Line]
 
     @classmethod
     def of(cls, error: BaseException) -> "Crash":
         """Keep what a student needs of an exception."""
         lines = [
-            (frame.f_code, number)
+            Line.of(frame.f_code, number)
             for frame, number in walk_tb(error.__traceback__)
             if is_students(frame.f_code.co_filename)
         ]
+        last_in_each = {line.function: line for line in lines}
         message = re.sub(r" at 0x[0-9a-fA-F]+", "", printable(str(error)[:300]))
-        return cls(type(error).__name__, message, Line.of(*lines[-1]) if lines else None)
+        return cls(type(error).__name__, message, list(last_in_each.values())[-3:])
 
     @property
     def meaning(self) -> str:

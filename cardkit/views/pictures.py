@@ -1,11 +1,13 @@
 """Still pictures of a hand, or of columns of cards."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from IPython.display import display
 
 from cardkit.report import Block, Report, prose
+from cardkit.runner.console import Console
 from cardkit.runner.values import describe, flatten, plain
 from cardkit.views import card_art as art
 
@@ -45,6 +47,9 @@ def show(cards: object, *, mark: object = (), count_from: int = 0) -> None:
 
     `mark` is a card, or a list of cards, to put a star on. `count_from=1` shows positions.
     """
+    if isinstance(sys.stdout, Console):  # Inside a check, where only text is kept.
+        print(cards)
+        return
     value, starred = plain(cards), plain(mark)
     starred = flatten(list(starred) if isinstance(starred, set) else starred)
     if value is not None and not isinstance(value, list | str):

@@ -63,6 +63,7 @@ def test_the_keyboard_alone_plays_and_stray_keys_do_no_harm(lab, page):
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.textContent") == "Column 1":
             break
+    expect(page.get_by_role("button", name="Column 1")).to_be_focused()
     for key in ("b", "1", "x", "m", "d", "d"):
         page.keyboard.press(key)
     for key, words in (("Space", "Round 2"), ("Enter", "Round 3"), ("Space", "No card fits")):

@@ -37,6 +37,7 @@ LOOPS = {
 def test_endless_loops_are_stopped_without_their_source(source):
     result = run(define(source, "f", keep_source=False), budget=STEPS_ONLY)
     assert (result.halt, result.value) == (Halt.LOOP, None)
+    assert sys.exception() is None
 
 
 def test_heavy_steps_are_stopped_by_the_clock():
@@ -63,13 +64,17 @@ def test_deep_recursion_that_ends_is_allowed():
 
 def test_the_loop_to_blame_is_the_endless_one():
     source = "def f(i=0):\n for _ in 'ab': pass\n while i < 3:\n  for _ in 'ab':\n   pass"
-    assert run(define(source, "f"), budget=STEPS_ONLY).line.text == "while i < 3:"
+    assert run(define(source, "f"), budget=STEPS_ONLY).lines[0].text == "while i < 3:"
 
 
 def test_a_crash_points_at_the_students_line_and_not_a_librarys():
     result = run(define("import random\ndef f():\n    return random.choice([])", "f"))
-    assert (result.line.number, result.line.text) == (3, "return random.choice([])")
-    assert result.crash.kind == "IndexError"
+    assert result.evidence.startswith("f, line 3:\n    return random.choice([])\nIndexError")
+
+
+def test_a_crash_in_a_helper_shows_the_call_too():
+    result = run(define("def g(text): return text.strip()\ndef f(): return g(1)", "f"))
+    assert [line.function for line in result.lines] == ["f", "g"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +84,7 @@ def test_a_crash_points_at_the_students_line_and_not_a_librarys():
         ("[].pop()", "already empty"),
         ("colums", "name `colums`"),
         ("'a' + 1", "str(...)"),
-        ("[1][1 / 1]", "`//`"),
+        ("list()[1 / 1]", "`//`"),
         ("[].append(1)[0]", "is `None`"),
         ("'1' < 3", "mixes text"),
         ("len[0]", "not called"),

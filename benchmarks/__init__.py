@@ -1,0 +1,1 @@
+"""The scripts behind the figures and the screenshots in the docs."""
