@@ -1,6 +1,8 @@
 """Playing cards in SVG. Each drawing is centred on the origin."""
 
 import base64
+import re
+from functools import cache
 from html import escape
 from typing import Literal
 
@@ -14,14 +16,16 @@ _INK, _RED, _BLUE, _ALARM = "#16181d", "#c3172b", "#27488f", "#b34700"
 
 Mark = Literal["star", "cross"]
 
+# Each suit is about 20 across. Its outline starts this far below its centre, on the axis, and
+# goes on in relative steps, so that it can be moved and scaled without an element of its own.
 _SUITS = {
-    "C": "M-1.2 4A4.6 4.6 0 1 1-3.4-2.2A4.6 4.6 0 1 1 3.4-2.2A4.6 4.6 0 1 1 1.2 4Q1.5 8 4 10"
-    "H-4Q-1.5 8-1.2 4Z",
-    "D": "M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10Z",
-    "H": "M0 9.5C-4 4-9.6 0-9.6-4.5A4.8 4.8 0 0 1 0-5A4.8 4.8 0 0 1 9.6-4.5C9.6 0 4 4 0 9.5Z",
-    "S": "M0-10C4-5 9.5-2 9.5 2.5A4.4 4.4 0 0 1 1.2 4.5Q1.5 8 4 10H-4Q-1.5 8-1.2 4.5"
-    "A4.4 4.4 0 0 1-9.5 2.5C-9.5-2-4-5 0-10Z",
-}
+    "C": (10, "h-4q2.6-2 3-6.4c-2 4-9 3.4-9-1.8 0-4 4-5.6 6.6-4-2.6-3-.8-7.8 3.4-7.8s6 4.8 3.4 7.8"
+          "c2.6-1.6 6.6 0 6.6 4 0 5.2-7 5.8-9 1.8q.4 4.4 3 6.4z"),
+    "D": (10, "q-3-6-8-10 5-4 8-10 3 6 8 10-5 4-8 10z"),
+    "H": (9.5, "c-4-5.5-9.6-9-9.6-14 0-6 8.2-7 9.6-.5 1.4-6.5 9.6-5.5 9.6.5 0 5-5.6 8.5-9.6 14z"),
+    "S": (10, "h-4q2.6-2 3-5.6c-2 3.6-8.5 3-8.5-1.9 0-4.5 5.5-7.5 9.5-12.5 4 5 9.5 8 9.5 12.5"
+          " 0 4.9-6.5 5.5-8.5 1.9q.4 3.6 3 5.6z"),
+}  # fmt: skip
 STAR = "M0-8L2.3-2.8 8-2.4 3.7 1.3 5 7 0 4-5 7-3.7 1.3-8-2.4-2.3-2.8Z"
 
 # For each rank, the heights of the pips in the two outer files and in the middle one.
@@ -44,6 +48,7 @@ _HEADWEAR = {
     '<path d="M-7-6L-10-17-4-12 0-19 4-12 10-17 7-6Z" fill="#d9a400"/>',
 }
 _OUTLINE = f'x="{-WIDTH // 2}" y="{-HEIGHT // 2}" width="{WIDTH}" height="{HEIGHT}" rx="6"'
+_BLANK = f'<rect {_OUTLINE} fill="#fff" stroke="#6b7280"/>'
 
 
 def spoken(item: object) -> str:
@@ -53,50 +58,59 @@ def spoken(item: object) -> str:
 
 def face(item: object, covered: bool = False) -> str:
     """Draw a card, or anything else as a card with writing on it. Covered ones need no middle."""
-    blank = f'<rect {_OUTLINE} fill="#fff" stroke="#6b7280"/>'
-    if not isinstance(item, Card):
-        text = str(item) if len(str(item)) <= 7 else str(item)[:6] + "…"
-        corner = f'<text x="-32" y="-31" text-anchor="start" font-size="{17 - len(text)}">'
-        middle = (
-            "" if covered or len(text) > 2 else f'<text y="18" font-size="24">{escape(text)}</text>'
-        )
-        return f'{blank}<g fill="{_INK}">{corner}{escape(text)}</text>{middle}</g>'
-    squeeze = ' textLength="18" lengthAdjust="spacingAndGlyphs"' if item.rank == "10" else ""
-    corner = f'<text x="-24" y="-30" font-size="18"{squeeze}>{item.rank}</text>'
-    corner += _pip(item, -24, -15, 0.6) + _pip(item, 22, -36, 0.8)
-    middle = "" if covered else _middle(item)
-    return f'{blank}<g fill="{_RED if item.suit in "DH" else _INK}">{corner}{middle}</g>'
+    if isinstance(item, Card):
+        return _card_face(item, covered)
+    text = str(item) if len(str(item)) <= 7 else str(item)[:6] + "…"
+    writing = f'<text x="-32" y="-31" text-anchor="start" font-size="{17 - len(text)}">'
+    writing += f"{escape(text)}</text>"
+    if not covered and len(text) <= 2:
+        writing += f'<text y="18" font-size="24">{escape(text)}</text>'
+    return _BLANK + writing
+
+
+@cache
+def _card_face(card: Card, covered: bool) -> str:
+    """The browser repaints 21 of these at each click, so all the pips share one element."""
+    fill = f'fill="{_RED if card.suit in "DH" else _INK}"'
+    squeeze = ' textLength="18" lengthAdjust="spacingAndGlyphs"' if card.rank == "10" else ""
+    drawing = f'{_BLANK}<text x="-24" y="-30" font-size="18" {fill}{squeeze}>{card.rank}</text>'
+    pips = [(-24.0, -15.0, 0.6), (22, -36, 0.8)]
+    if not covered:  # A panel sets the middle apart from the marks in the corners.
+        drawing += '<path d="M-13-22h42v64h-42z" fill="#fdf6df" stroke="#cdb878"/>'
+        if card.rank in _HEADWEAR:
+            drawing += _portrait(card, fill)
+        elif card.rank == "A":
+            pips.append((8, 10, 1.6))
+        else:
+            outer, centre = _PIPS[card.rank]
+            spots = [(x, y) for y in outer for x in (-4, 20)] + [(8, y) for y in centre]
+            pips += [(x, 10 + 23 * y, 0.6) for x, y in spots]
+    return f'{drawing}<path d="{"".join(_pip(card, *pip) for pip in pips)}" {fill}/>'
 
 
 def _pip(card: Card, x: float, y: float, scale: float) -> str:
-    place = f"translate({x:.3g} {y:.3g})scale({scale})"
-    return f'<use href="#ck-{card.suit}" transform="{place}"/>'
+    foot, outline = _SUITS[card.suit]
+    return f"M{x:.3g} {y + foot * scale:.3g}{_scaled(outline, scale)}"
 
 
-def _middle(card: Card) -> str:
-    """The pips or the portrait, in a panel that sets them apart from the corner marks."""
-    panel = '<rect x="-20" y="-32" width="42" height="64" rx="3" fill="#fdf6df" stroke="#cdb878"/>'
-    if card.rank == "A":
-        inside = _pip(card, 1, 0, 1.6)
-    elif card.rank in _HEADWEAR:
-        inside = (
-            '<g transform="translate(1 -7)"><path d="M-17 38V19Q-15 9 0 8Q15 9 17 19V38Z"/>'
-            '<circle r="7.5" fill="#e9bd92"/>'
-            f'<path d="M-4-2h2v2h-2zM2-2h2v2H2z" fill="{_INK}"/>{_HEADWEAR[card.rank]}'
-            f'<g fill="#fff">{_pip(card, 0, 25, 0.8)}</g></g>'
-        )
-    else:
-        outer, centre = _PIPS[card.rank]
-        spots = [(x, y) for y in outer for x in (-11, 13)] + [(1, y) for y in centre]
-        inside = "".join(_pip(card, x, 23 * y, 0.62) for x, y in spots)
-    return at(7, 10, panel + inside)
+@cache
+def _scaled(outline: str, scale: float) -> str:
+    steps = re.sub(r" ?(-?\d*\.?\d+)", lambda n: f" {round(float(n[1]) * scale, 1):g}", outline)
+    return steps.replace(" -", "-")
+
+
+def _portrait(card: Card, fill: str) -> str:
+    return (
+        f'<g transform="translate(8 3)" {fill}><path d="M-17 38V19Q-15 9 0 8Q15 9 17 19V38Z"/>'
+        f'<circle r="7.5" fill="#e9bd92"/><path d="M-4-2h2v2h-2zM2-2h2v2H2z" fill="{_INK}"/>'
+        f'{_HEADWEAR[card.rank]}<path d="{_pip(card, 0, 25, 0.8)}" fill="#fff"/></g>'
+    )
 
 
 def back() -> str:
     """Draw the back of a card."""
     return (
-        f'<rect {_OUTLINE} fill="#fff" stroke="#6b7280"/>'
-        f'<rect x="-31" y="-45" width="62" height="90" rx="4" fill="{_BLUE}"/>'
+        f'{_BLANK}<rect x="-31" y="-45" width="62" height="90" rx="4" fill="{_BLUE}"/>'
         '<path d="M0-38L25 0 0 38-25 0ZM0-20L13 0 0 20-13 0ZM-26-40H26V40H-26Z" fill="none" '
         'stroke="#c9d6f5"/>'
     )
@@ -137,11 +151,10 @@ def chalk(x: float, y: float, text: object, size: int = 14, extra: str = "") -> 
 
 def on_felt(width: float, height: float, drawing: str, attributes: str = "") -> str:
     """Return a whole SVG picture, which shrinks to fit its pane."""
-    suits = "".join(f'<path id="ck-{suit}" d="{path}"/>' for suit, path in _SUITS.items())
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
         f'font-family="Arial,Helvetica,sans-serif" font-weight="bold" text-anchor="middle" '
-        f"{attributes}><defs>{suits}</defs>"
+        f"{attributes}>"
         f'<rect width="100%" height="100%" rx="10" fill="{FELT}"/>{drawing}</svg>'
     )
 

@@ -54,12 +54,21 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         raise NotImplementedError
 
     def _as_html(self) -> str:
-        """Return the live picture, and bring the controls up to date."""
+        """Return the live picture."""
         raise NotImplementedError
+
+    def _update_controls(self) -> None:
+        """Show which controls have something to do."""
+        raise NotImplementedError
+
+    def _refresh(self) -> None:
+        # The picture goes first, because it is what the eye waits for.
+        self._picture.value = self._as_html()
+        self._update_controls()
 
     def _lay_out(self, *rows: Any) -> None:
         self.children = [widgets.HTML(_STYLE, layout={"display": "none"}), self._picture, *rows]
-        self._picture.value = self._as_html()
+        self._refresh()
 
     def _button(self, label: str, action: Callable[[], None]) -> Any:
         self._controls[label] = button = widgets.Button(description=label)
@@ -75,7 +84,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         try:
             self._fault = ""
             action()
-            self._picture.value = self._as_html()
+            self._refresh()
         except Exception as error:  # ipywidgets would hide it in a log that nobody reads.
             self._fault = f"The widget has gone wrong ({error!r}). Run its cell again."
             self._picture.value = f'<p class="ck-status" role="alert">{escape(self._fault)}</p>'

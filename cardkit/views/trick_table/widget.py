@@ -133,13 +133,16 @@ class TrickTable(LiveView):
         picture = art.image(Drawing([moment], self._xray).svg(), WIDTH, description)
         return "".join(block.html for block in self._status()) + picture
 
-    def _as_html(self) -> str:
+    def _update_controls(self) -> None:
         show = self._show
         idle = {"Back": show.at_start, "Next": show.at_present, "Skip": show.at_present}
         idle |= {button.description: not show.wants_answer for button in self._columns}
         for label, is_idle in (idle | {"Undo": not show.can_undo}).items():
             set_idle(self._controls[label], is_idle)
         self._stepper.layout.display = None if show.stepwise else "none"
+
+    def _as_html(self) -> str:
+        show = self._show
         drawing = Drawing(show.path, self._xray)
         # The words keep the secret until the card has turned over.
         suspense = " ck-appear" if show.moment.revealed and drawing.seconds else ""
