@@ -5,12 +5,10 @@ Run from the checkout: python -m benchmarks.click_to_repaint
 
 import statistics
 import sys
-import tempfile
-from pathlib import Path
 
-from playwright.sync_api import Locator, sync_playwright
+from playwright.sync_api import Locator
 
-from tests.browser.lab import command, find_chromium, running_lab, settle
+from tests.browser.lab import command, lab_and_page, settle
 
 GAMES = 12
 TARGET = 2.0
@@ -45,13 +43,7 @@ def milliseconds(button: Locator, watched: str) -> float:
 def main() -> int:
     """Alternate the two kinds of click over whole games, and compare the medians."""
     bare, table = [], []
-    with (
-        sync_playwright() as playwright,
-        tempfile.TemporaryDirectory() as home,
-        running_lab(Path(home)) as lab,
-    ):
-        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
-        page = browser.new_page(viewport={"width": 1100, "height": 1100})
+    with lab_and_page(1100, 1100) as (lab, page):
         lab.open(page, lab.write(BARE, TABLE))
         command(page, "notebook:run-all-cells")
         for label in ["Column 2", "Column 3", "Column 1", "Play again"] * GAMES:

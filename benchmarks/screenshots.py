@@ -3,12 +3,9 @@
 Run from the checkout: python -m benchmarks.screenshots
 """
 
-import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-from tests.browser.lab import command, find_chromium, running_lab, settle
+from tests.browser.lab import command, lab_and_page, settle
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLE = "from cardkit.views import TrickTable\n\nTrickTable(seed=1)"
@@ -25,13 +22,7 @@ check(deal_columns)"""
 
 def main() -> None:
     """Photograph the table and a verdict, side by side in JupyterLab."""
-    with (
-        sync_playwright() as playwright,
-        tempfile.TemporaryDirectory() as home,
-        running_lab(Path(home)) as lab,
-    ):
-        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
-        page = browser.new_page(viewport={"width": 1480, "height": 780})
+    with lab_and_page(1480, 780) as (lab, page):
         for name, cell in (("play.ipynb", TABLE), ("practise.ipynb", MISTAKE)):
             (lab.folder / lab.write(cell)).rename(lab.folder / name)
         lab.open(page, "play.ipynb")

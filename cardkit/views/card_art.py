@@ -57,7 +57,7 @@ def spoken(item: object) -> str:
 
 
 def face(item: object, covered: bool = False) -> str:
-    """Draw a card, or anything else as a card with writing on it. Covered ones need no middle."""
+    """Draw a card, or anything else as a card with writing on it. Covered ones are kept plain."""
     if isinstance(item, Card):
         return _card_face(item, covered)
     text = str(item) if len(str(item)) <= 7 else str(item)[:6] + "…"
@@ -75,7 +75,9 @@ def _card_face(card: Card, covered: bool) -> str:
     squeeze = ' textLength="18" lengthAdjust="spacingAndGlyphs"' if card.rank == "10" else ""
     drawing = f'{_BLANK}<text x="-24" y="-30" font-size="18" {fill}{squeeze}>{card.rank}</text>'
     pips = [(-24.0, -15.0, 0.6), (22, -36, 0.8)]
-    if not covered:  # A panel sets the middle apart from the marks in the corners.
+    if covered:  # Its middle is glimpsed only in flight.
+        pips.append((8, 10, 1.6))
+    else:  # A panel sets the middle apart from the marks in the corners.
         drawing += '<path d="M-13-22h42v64h-42z" fill="#fdf6df" stroke="#cdb878"/>'
         if card.rank in _HEADWEAR:
             drawing += _portrait(card, fill)
@@ -110,9 +112,8 @@ def _portrait(card: Card, fill: str) -> str:
 def back() -> str:
     """Draw the back of a card."""
     return (
-        f'{_BLANK}<rect x="-31" y="-45" width="62" height="90" rx="4" fill="{_BLUE}"/>'
-        '<path d="M0-38L25 0 0 38-25 0ZM0-20L13 0 0 20-13 0ZM-26-40H26V40H-26Z" fill="none" '
-        'stroke="#c9d6f5"/>'
+        f'{_BLANK}<path d="M-30-44H30V44H-30ZM0-44L30 0 0 44-30 0ZM0-24L16 0 0 24-16 0Z" '
+        f'fill="{_BLUE}" stroke="#c9d6f5"/>'
     )
 
 

@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
@@ -48,6 +49,20 @@ def running_lab(home, config=None):
     finally:
         server.terminate()
         server.wait(SECONDS)
+
+
+@contextmanager
+def lab_and_page(width, height):
+    """A server and a browser for a script, which has no fixtures to lean on."""
+    from playwright.sync_api import sync_playwright
+
+    with (
+        sync_playwright() as playwright,
+        tempfile.TemporaryDirectory() as home,
+        running_lab(Path(home)) as lab,
+    ):
+        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
+        yield lab, browser.new_page(viewport={"width": width, "height": height})
 
 
 def _printed_address(log, server):

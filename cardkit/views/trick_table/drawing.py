@@ -57,6 +57,12 @@ class Drawing:
         self._height = _COLUMNS_TOP + (rows - 1) * art.STRIP + art.HEIGHT + _MARGIN
         self.seconds = 0.0
         self._spots = _spots(moment)
+        self._uncovered = [
+            card
+            for stage in path
+            for pile in (stage.hand, *stage.columns)
+            for card in [card for card in pile if card is not GAP][-1:]
+        ]
         self._moves: dict[tuple[str, int], list[str]] = {key: [] for key in self._spots}
         for before, after in pairwise(path):
             self._add_leg(_spots(before), _spots(after))
@@ -138,7 +144,7 @@ class Drawing:
             if moment.revealed and spot.slot == moment.revealed - 1:
                 finale = self._finale(spot, self._moves[key])
                 continue
-            drawing = art.face(spot.card)
+            drawing = art.face(spot.card, covered=spot.card not in self._uncovered)
             if self._xray:
                 possible = spot.card in moment.candidates
                 drawing += art.badge("star", spot.slot is not None) if possible else art.shade()

@@ -59,13 +59,19 @@ def _title(index: int) -> str:
 
 
 def _only(cards: Sequence[Any], present: Sequence[Any]) -> list[Any]:
-    return [card if card in present else GAP for card in cards]
+    kept = set(present)
+    return [card if card in kept else GAP for card in cards]
 
 
 def _deal(start: Moment, columns: list[list[Any]], index: int) -> Iterator[Moment]:
     hand = start.hand
+    spots = {
+        card: (n, row) for n, column in enumerate(columns, 1) for row, card in enumerate(column)
+    }
+    dealt = [[GAP] * len(column) for column in columns]
     for count, card in enumerate(hand, start=1):
-        number = next(n for n, column in enumerate(columns, start=1) if card in column)
+        number, row = spots[card]
+        dealt[number - 1][row] = card
         words = f"`hand[{count - 1}]`, the {spoken(card)}, goes to column {number}."
         if count == len(hand):
             words = "Think of one card. Which column is it in?"
@@ -75,7 +81,7 @@ def _deal(start: Moment, columns: list[list[Any]], index: int) -> Iterator[Momen
             title=_title(index),
             words=words,
             hand=[GAP] * count + list(hand[count:]),
-            columns=[_only(column, hand[:count]) for column in columns],
+            columns=[list(column) for column in dealt],
             asking=count == len(hand),
         )
 
