@@ -1,5 +1,6 @@
 """Decide when a call has gone on too long, and stop it."""
 
+import gc
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ MAX_NUMBER_BITS = 1_000_000
 # The steps during which lines are counted, to find the loop that is to blame.
 _SAMPLE = range(3_000, 6_000)
 _SECONDS_BETWEEN_LOOKS = 0.004
+_SECONDS_OF_WAITING = 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Budget:
 
 
 FULL = Budget(steps=1_200_000, seconds=1.1)
-QUICK = Budget(steps=40_000, seconds=0.06)
+QUICK = Budget(steps=40_000, seconds=0.25)
 
 
 class Halt(Enum):
@@ -70,17 +72,21 @@ class Watchdog:
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
         self._cpu_deadline = process_time() + self._budget.seconds
-        self._deadline = perf_counter() + 6 * self._budget.seconds
+        self._deadline = perf_counter() + self._budget.seconds + _SECONDS_OF_WAITING
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Watch whatever student code runs inside the block."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH))
+        collecting = gc.isenabled()
+        gc.disable()  # A collection in a large kernel would be charged to the student's time.
         try:
             with reporting(self._step, self.calls):
                 yield
         finally:
+            if collecting:
+                gc.enable()
             sys.setrecursionlimit(limit)
             self._visits.clear()
 

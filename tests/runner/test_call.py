@@ -1,4 +1,5 @@
 import builtins
+import gc
 import sys
 import time
 
@@ -96,6 +97,11 @@ def test_a_crash_in_a_helper_shows_the_call_too():
 )
 def test_errors_are_explained(expression, words):
     assert words in run(define(f"def f():\n x = {expression}", "f")).trouble
+
+
+def test_no_garbage_is_collected_on_the_students_time():
+    assert run(gc.isenabled).value is False
+    assert gc.isenabled()
 
 
 def test_everything_is_put_back():
