@@ -1,4 +1,4 @@
-"""Charts that also say in text what they draw, for screen readers and for nbval."""
+"""Charts that also say in text what they draw, so that nbval can compare them."""
 
 import base64
 import io
