@@ -11,6 +11,8 @@ dependencies:
   - matplotlib-base>=3.8
   - nbclient>=0.10
   - nbformat>=5.10
+  - numpy>=1.26
+  - tqdm>=4.66
   # For the tests
   - hatchling>=1.24
   - hypothesis>=6.100

@@ -1,4 +1,6 @@
-"""The error for a call to the kit that cannot be carried out."""
+"""The error for a call to the kit that cannot be carried out, and the commonest causes."""
+
+from numbers import Integral
 
 
 class UsageError(TypeError, ValueError):
@@ -7,3 +9,19 @@ class UsageError(TypeError, ValueError):
     def _render_traceback_(self) -> list[str]:
         """Have a notebook show the message alone, without the kit's own stack frames."""
         return [str(self)]
+
+
+def require_count(count: object, of: str, most: int | None = None) -> None:
+    """Refuse anything but a whole number from 1 up."""
+    if isinstance(count, bool) or not isinstance(count, Integral):
+        raise UsageError(f"The number of {of} must be a whole number, not {count!r}.")
+    if int(count) < 1:
+        raise UsageError(f"The number of {of} must be at least 1, not {count}.")
+    if most is not None and int(count) > most:
+        raise UsageError(f"The number of {of} must be at most {most:,}, not {int(count):,}.")
+
+
+def require_seed(seed: object) -> None:
+    """Refuse a seed that is neither None nor a whole number."""
+    if seed is not None and not isinstance(seed, int):
+        raise UsageError(f"The seed must be a whole number, not {seed!r}.")

@@ -20,7 +20,7 @@ LAYERS = [
     {"course"},
     {"checker", "views"},
     {"report"},
-    {"runner", "trick"},
+    {"runner", "trick", "blackjack"},
     {"playing_cards", "fairness", "usage"},
 ]
 

@@ -10,7 +10,7 @@ from cardkit.playing_cards import Card
 from cardkit.report import Block, prose
 from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
-from cardkit.usage import UsageError
+from cardkit.usage import UsageError, require_seed
 from cardkit.views import card_art as art
 from cardkit.views.live import LiveView, set_idle
 from cardkit.views.trick_table.drawing import WIDTH, Drawing, sections
@@ -167,8 +167,7 @@ def _check_options(
             "The hand must be a list of cards or of numbers. To use your own function, name the "
             "option: TrickTable(deal=deal_columns)."
         )
-    if seed is not None and not isinstance(seed, int):
-        raise UsageError(f"The seed must be a whole number, not {seed!r}.")
+    require_seed(seed)
     for option, function in {"deal": deal, "collect": collect}.items():
         if function is not None and not callable(function):
             raise UsageError(
