@@ -41,6 +41,12 @@ def prose(text: str, lead: str = "") -> Block:
     return Block(f"{lead} {text}".strip(), f'<p style="margin:6px 0">{bold}{html}</p>')
 
 
+def checklist(lines: Sequence[str]) -> Block:
+    """Short lines, one under another."""
+    rows = "".join(prose(line).html.replace("6px 0", "0 0 0 16px", 1) for line in lines)
+    return Block(indent("\n".join(lines), "  "), f'<div style="margin:6px 0">{rows}</div>')
+
+
 def verbatim(text: str) -> Block:
     """Code or output, exactly as it is."""
     return Block(indent(text, "    "), f'<pre style="{_BOX}">{escape(text)}</pre>')
@@ -96,18 +102,18 @@ class Report:
     """Blocks in a frame."""
 
     def __init__(self, blocks: Iterable[Block], colour: str = NEUTRAL) -> None:
-        self._blocks = list(blocks)
+        self.blocks = list(blocks)
         self._colour = colour
 
     def add_note(self, note: str) -> None:
         """Add a remark at the end, if there is one."""
         if note:
-            self._blocks.append(prose(note, "Note:"))
+            self.blocks.append(prose(note, "Note:"))
 
     @property
     def message(self) -> str:
         """The whole report as plain text."""
-        return "\n".join(block.text for block in self._blocks)
+        return "\n".join(block.text for block in self.blocks)
 
     def __repr__(self) -> str:
         return self.message
@@ -115,5 +121,5 @@ class Report:
     def _repr_html_(self) -> str:
         return (
             f'<div style="border-left:5px solid {self._colour};padding:2px 12px;max-width:760px">'
-            f"{''.join(block.html for block in self._blocks)}</div>"
+            f"{''.join(block.html for block in self.blocks)}</div>"
         )

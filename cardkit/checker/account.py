@@ -15,17 +15,22 @@ _LONG_DIALOGUE = 60
 
 def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
     """Yield the parts of a failed verdict."""
-    run, name = trial.run, trial.exercise.name
-    yield prose(f"`{name}({', '.join(map(describe, trial.given))})`", "Not yet.")
+    run, name, stage = trial.run, trial.exercise.name, trial.stage
+    call = f"`{name}({', '.join(map(describe, trial.given))})`"
+    yield prose(stage.call(trial) or call, "Not yet.")
     if trial.case.note:
         yield prose(trial.case.note)
     yield from _dialogue(trial)
-    yield from _comparison(trial)
+    yield from stage.outcome(trial, list(_comparison(trial)))
     if evidence := run.evidence or (diagnosis and diagnosis.line):
         yield verbatim(str(evidence))
     yield from map(prose, dict.fromkeys(_explanations(trial, diagnosis)))
     if not diagnosis or diagnosis.id != "earlier-answer":
-        yield prose(f"For a nudge, run `hint({name})` in a new cell.")
+        hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
+        yield prose(f"For a nudge, run `{hint}` in a new cell.")
+    if stage.stepper(trial):
+        watch = f"check({trial.exercise.reference.__name__}).step_through()"
+        yield prose(f"To watch this call line by line, run `{watch}` in a new cell.")
 
 
 def _explanations(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[str]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Self
 
 from cardkit.checker.exercise import Case, Exercise, Function, Trial
-from cardkit.runner import FULL, QUICK, Budget, Halt, run
+from cardkit.runner import QUICK, Budget, Halt, run
 from cardkit.runner.outside import Snapshot
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
@@ -19,14 +19,14 @@ class Attempt:
     """Tries cases as they are needed. Use it in a `with`, which puts outside state back."""
 
     def __init__(
-        self, exercise: Exercise, answer: Function, seed: int = 0, budget: Budget = FULL
+        self, exercise: Exercise, answer: Function, seed: int = 0, budget: Budget | None = None
     ) -> None:
         self.exercise = exercise
         self.answer = answer
         self.seed = seed
         self.cases = list(exercise.cases(Random(seed)))
         self.outside = Snapshot(answer)
-        self._budget = budget
+        self._budget = budget or exercise.budget
 
     def __enter__(self) -> Self:
         return self
@@ -34,13 +34,21 @@ class Attempt:
     def __exit__(self, *_: object) -> None:
         self.outside.restore()
 
-    def try_case(self, case: Case, budget: Budget = QUICK) -> Trial:
-        """Try one case, with whatever earlier calls have left behind."""
+    def try_case(self, case: Case, budget: Budget = QUICK, via: Function | None = None) -> Trial:
+        """Try one case, with whatever earlier calls have left behind. `via` wraps the answer."""
         index = self.cases.index(case) if case in self.cases else -1
         self.outside.seed(1000 * self.seed + index)
-        typist = case.new_typist()
-        result = run(self.answer, case.arguments, typist=typist, budget=budget, repeat=case.repeat)
-        return Trial(self.exercise, case, result, typist)
+        typist, stage = case.new_typist(), self.exercise.stage(self.answer)
+        with stage.setting():
+            result = run(
+                via or self.answer,
+                case.arguments,
+                typist=typist,
+                budget=budget,
+                repeat=case.repeat,
+                through=stage.perform,
+            )
+        return Trial(self.exercise, case, result, typist, stage)
 
     def retry(self, case: Case) -> Trial:
         """Try one case as if it were the first call."""

@@ -4,9 +4,12 @@ import copy
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import wraps
+from types import ModuleType
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.exercise import Case, Exercise, Mistake, Trial
+from cardkit.checker.stage import Stage
 from cardkit.checker.structure import can_return_a_value, loop_cut_short
 from cardkit.runner import FULL, QUICK, Halt
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
@@ -45,6 +48,8 @@ def diagnose(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnosis | No
         _broke_off,
         _changes_argument,
     ]
+    if attempt.exercise.method:  # The others compare what single calls return.
+        finders = [finders[0], _return_in_loop, _declared, _broke_off]
     return next(filter(None, (find(attempt) for find in finders)), None)
 
 
@@ -53,7 +58,7 @@ def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnos
     failure = attempt.failure
     helpers = {variable.name: variable for variable in variables_of(attempt.answer)}
     for name, exercise in course.items():
-        if name == attempt.exercise.name or name not in helpers:
+        if name == attempt.exercise.reference.__name__ or name not in helpers:
             continue
         helper = helpers[name].get()
         if not any(failure.run.did_call(function) for function in functions_of(helper)[:1]):
@@ -63,8 +68,10 @@ def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnos
             if own.passed:
                 continue
         with helpers[name].holding(exercise.reference):
-            mended = attempt.try_case(failure.case)
-        if mended.passed or not mended.ends_like(failure):
+            mended = attempt.try_case(failure.case, FULL if attempt.exercise.method else QUICK)
+        # A class may have helpers of its own design, which the reference would only break.
+        own_design = attempt.exercise.method or isinstance(helper, type)
+        if mended.passed or not (own_design or mended.ends_like(failure)):
             return Diagnosis(
                 "earlier-answer",
                 f"This uses your `{name}`, which does not pass yet. "
@@ -80,7 +87,7 @@ def _reads_global(attempt: Attempt) -> Diagnosis | None:
     attempt.outside.restore()
     for variable in variables_of(attempt.answer):
         value = variable.get()
-        if value is UNSET or not isinstance(value, list | tuple | str | int):
+        if value is UNSET or callable(value) or isinstance(value, ModuleType):
             continue
         for index, parameter in enumerate(attempt.exercise.parameters):
             mended = _try_with(attempt, failure.case, variable, index)
@@ -104,9 +111,14 @@ def _reads_global(attempt: Attempt) -> Diagnosis | None:
 
 
 def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
+    @wraps(attempt.answer)
+    def sharing(*arguments: object) -> object:
+        staged = attempt.exercise.stage is not Stage
+        with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
+            return attempt.answer(*arguments)
+
     attempt.outside.restore()
-    with variable.holding(copy.deepcopy(case.arguments[index])):
-        return attempt.try_case(case)
+    return attempt.try_case(case, via=sharing)
 
 
 def _remembers_last_call(attempt: Attempt) -> Diagnosis | None:

@@ -7,7 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from cardkit.runner import Run, Typist, run, script
+from cardkit.checker.stage import Stage
+from cardkit.runner import FULL, Budget, Run, Typist, run, script
 from cardkit.runner.values import plain, same
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ class Case:
 
     `typed` is what gets typed at input(), or a function that makes a typist who reads the
     screen. `repeat` asks for that many further calls, to judge an answer that uses chance.
-    `note` tells the student about the call. A `showcase` has its dialogue shown on a pass too.
+    `note` tells the student about the call. A `showcase` has its dialogue, or its steps, on
+    offer after a pass too.
+    `needs` names the methods of a class that must pass before this case is tried.
     """
 
     def __init__(
@@ -31,12 +34,14 @@ class Case:
         repeat: int = 0,
         note: str = "",
         showcase: bool = False,
+        needs: Sequence[str] = (),
     ) -> None:
         self.arguments = arguments
         self.typed = typed
         self.repeat = repeat
         self.note = note
         self.showcase = showcase
+        self.needs = needs
 
     def new_typist(self) -> Typist:
         """Return a typist who has not typed anything yet."""
@@ -66,6 +71,7 @@ class Trial:
     case: Case
     run: Run
     typist: Any
+    stage: Any
 
     @property
     def value(self) -> Any:
@@ -83,7 +89,8 @@ class Trial:
         if self.exercise.expect:
             return self.exercise.expect(self)
         reference, case = self.exercise.reference, self.case
-        return run(reference, case.arguments, typist=case.new_typist()).value
+        stage = self.exercise.stage(reference)
+        return run(reference, case.arguments, typist=case.new_typist(), through=stage.perform).value
 
     @cached_property
     def objection(self) -> "Objection":
@@ -125,16 +132,22 @@ class Exercise:
     `expect` replaces the reference's result as the one to show and compare with.
     `picture(value, other)` draws a value as HTML with its differences from `other` marked.
     `off_limits` maps the functions that would do the student's work to the reason why.
+    `stage` is for an answer that takes or gives more than plain data.
+    A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
     """
 
     reference: Function
-    cases: Callable[[Random], Iterable[Case]]
+    cases: Callable[[Random], Iterable[Case]] = lambda dice: ()
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
     judge: Callable[[Trial], Objection] = matches_expected
     expect: Callable[[Trial], Any] | None = None
     picture: Callable[[Any, Any], str | None] | None = None
     off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
+    stage: Callable[[Function], Stage] = Stage
+    budget: Budget = FULL
+    parts: Sequence["Exercise"] = ()
+    method: Sequence[str] = ()
     in_place: bool = False
     many_right_answers: bool = False
     praise: str = ""
@@ -143,7 +156,7 @@ class Exercise:
     @property
     def name(self) -> str:
         """The name that the student's function must have."""
-        return self.reference.__name__
+        return ".".join([self.reference.__name__, *self.method[:1]])
 
     @property
     def parameters(self) -> list[str]:

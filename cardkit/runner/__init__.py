@@ -3,8 +3,20 @@
 The checker and the tables both stand on this. It is no security sandbox.
 """
 
-from cardkit.runner.call import Run, run
+from cardkit.runner.call import Renew, Run, run
 from cardkit.runner.console import Dialogue, Typist, script
-from cardkit.runner.watchdog import FULL, QUICK, Budget, Halt
+from cardkit.runner.watchdog import FULL, LONG, QUICK, Budget, Halt
 
-__all__ = ["FULL", "QUICK", "Budget", "Dialogue", "Halt", "Run", "Typist", "run", "script"]
+__all__ = [
+    "FULL",
+    "LONG",
+    "QUICK",
+    "Budget",
+    "Dialogue",
+    "Halt",
+    "Renew",
+    "Run",
+    "Typist",
+    "run",
+    "script",
+]

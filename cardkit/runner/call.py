@@ -15,7 +15,12 @@ from cardkit.runner.errors import Crash
 from cardkit.runner.outside import Variable, variables_of
 from cardkit.runner.source import Line
 from cardkit.runner.values import plain
-from cardkit.runner.watchdog import FULL, Budget, Halt, Stop, Watchdog
+from cardkit.runner.watchdog import FULL, Budget, Halt, Observer, Stop, Watchdog
+
+Renew = Callable[[], int]
+"""Grants the whole budget again, and returns the number of steps so far."""
+Performer = Callable[[Callable[..., Any], list[Any], Renew], Any]
+"""Given the function and its arguments, makes the call or calls, and returns the result."""
 
 _A_LOT_OF_TEXT = 3_000
 
@@ -62,9 +67,10 @@ class Run:
         return "\n".join(str(part) for part in (*self.lines, self.crash) if part)
 
     def did_call(self, function: Callable[..., Any]) -> bool:
-        """Whether a function that is written in Python was called on the way."""
-        code = getattr(function, "__code__", None)
-        return any(code is called for called in self.called)
+        """Whether a function that is written in Python, or a class's method, was called."""
+        parts = vars(function).values() if isinstance(function, type) else [function]
+        codes = {id(getattr(part, "__code__", None)) for part in parts}
+        return any(id(called) in codes for called in self.called)
 
 
 def run(
@@ -74,17 +80,25 @@ def run(
     typist: Typist | None = None,
     budget: Budget = FULL,
     repeat: int = 0,
+    through: Performer = lambda function, arguments, renew: function(*arguments),
+    observer: Observer | None = None,
 ) -> Run:
     """Call `function` on copies of the arguments. Only KeyboardInterrupt gets out.
 
     With `repeat`, make up to that many further calls on fresh copies, and keep in `repeats`
     what each made of its arguments. Slow code gets fewer, to keep within one more budget.
+    `through` makes the call, and `observer` is shown the frame at each step.
     """
-    watchdog = Watchdog(budget)
+    watchdog = Watchdog(budget, observer)
     console = Console(typist or script(), watchdog)
     given = copy.deepcopy(list(arguments))
     value, after, crash = None, [], None
     repeats: list[list[Any]] = []
+
+    def renew() -> int:
+        watchdog.renew()
+        console.start_again()
+        return watchdog.steps
 
     # Being stopped inside an `except` leaves Python believing that it still handles that
     # exception, and later tracebacks would show it. A generator has its own record of that.
@@ -92,12 +106,11 @@ def run(
         nonlocal value, after, crash
         try:
             try:
-                value = plain(function(*given))
+                value = plain(through(function, given, renew))
             finally:
                 after = [plain(argument) for argument in given]
             while len(repeats) < repeat and watchdog.steps < budget.steps // 4:
-                watchdog.renew()
-                console.characters = 0
+                renew()
                 repeats.append(list(map(copy.copy, arguments)))
                 function(*repeats[-1])
         except (KeyboardInterrupt, Stop):

@@ -9,6 +9,7 @@ from cardkit.runner.values import printable
 from cardkit.runner.watchdog import Halt, Watchdog
 
 MAX_CHARACTERS = 500_000
+_KEPT_WRITES = 500
 
 Typist = Callable[[str], str | None]
 """Given what has appeared since the last reply, returns the next one, or None to give up."""
@@ -61,6 +62,11 @@ class Console(io.TextIOBase):
         if self.characters > MAX_CHARACTERS:
             self._watchdog.stop_loop(sys._getframe())
         return len(text)
+
+    def start_again(self) -> None:
+        """Allow a further call as much printing again. Little of the earlier calls' is kept."""
+        self.characters = 0
+        del self._screens[-1][_KEPT_WRITES:]
 
     def input(self, prompt: object = "", *extra: object) -> str:
         """Show the prompt and return the typist's reply."""

@@ -19,12 +19,17 @@ _MEANINGS = (
         r"^IndexError: list assignment",
         "The list has no item at that index yet. To make a list longer, use `append`.",
     ),
+    (r"^IndexError: .*(?:cards|deck)", "A card was asked for, and the deck had none to give."),
     (
         r"^IndexError",
         "That index is past the end. Indexes start at 0, so three items have the indexes "
         "0, 1 and 2.",
     ),
-    (r"^KeyError", "The dictionary has no such key."),
+    (r"^KeyError", "The dictionary has no such key. A key must be put in before it is read."),
+    (
+        r"^RuntimeError: dictionary changed size",
+        "A loop over a dictionary cannot add keys to it, or remove them. Fill a new dictionary.",
+    ),
     (
         r"^UnboundLocalError: .*'(\w+)'",
         r"`\1` is used before this function has given it a value. "
@@ -48,8 +53,13 @@ _MEANINGS = (
         r"^ValueError: .*values to unpack",
         "The number of names on the left differs from the number of values on the right.",
     ),
+    (r"^ValueError: .* is not a (card|rank|suit)", r"There is no such \1."),
     (r"^ValueError: empty range", "There is no number between those limits to pick from."),
     (r"^ZeroDivisionError", "This line divides by zero."),
+    (
+        r"^AttributeError: 'NoneType' .* attribute '(?!append|extend|pop|strip|remove)(\w+)'",
+        r"The value before `.\1` is `None`, and `None` has no `.\1`.",
+    ),
     (
         r"^(?:Type|Attribute)Error: .*NoneType",
         "A value on this line is `None`. You get `None` from a function that has no `return`, "
@@ -93,6 +103,10 @@ _MEANINGS = (
     (
         r"^TypeError: (?:'\w+' object is not (?:iterable|subscriptable)|object of type .* no len)",
         "This line treats a single value as if it were a list.",
+    ),
+    (
+        r"^TypeError: \w+\.\w+\(\) takes 0 positional",
+        "A method is given its own object first. Its `def` line needs `self` as a parameter.",
     ),
     (
         r"^TypeError: '\w+' object cannot be interpreted as an integer",

@@ -1,7 +1,7 @@
 """Have Python report each step of the student's code, with no thread, process or signal.
 
 `step` may raise, and must still be called afterwards: that is how a loop is stopped although
-a bare `except:` swallows the first attempt.
+a bare `except:` swallows the first attempt. It returns how many steps may pass unreported.
 """
 
 import dis
@@ -14,9 +14,9 @@ from functools import lru_cache, partial
 from types import CodeType, FrameType
 from typing import Any
 
-from cardkit.runner.source import is_students
+from cardkit.runner.source import is_watched
 
-Step = Callable[[FrameType], None]
+Step = Callable[[FrameType], int]
 Calls = dict[int, CodeType]
 
 if sys.version_info >= (3, 12):
@@ -26,18 +26,20 @@ if sys.version_info >= (3, 12):
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
         monitoring, events = sys.monitoring, sys.monitoring.events
         thread = threading.get_ident()
+        unreported = 0
 
         def moved(code: CodeType, *_: int) -> object:
-            if not is_students(code.co_filename):
+            nonlocal unreported
+            if not is_watched(code.co_filename):
                 return monitoring.DISABLE
-            if threading.get_ident() == thread:
-                step(sys._getframe(1))
+            if unreported:
+                unreported -= 1
+            elif threading.get_ident() == thread:
+                unreported = step(sys._getframe(1))
             return None
 
         def started(code: CodeType, _: int) -> None:
             calls[id(code)] = code
-            if is_students(code.co_filename) and threading.get_ident() == thread:
-                step(sys._getframe(1))
 
         # LINE alone misses a loop on one line.
         handlers = {events.PY_START: started, events.LINE: moved, events.JUMP: moved}
@@ -69,19 +71,23 @@ else:
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
         fuses: list[object] = []
         active = True
+        unreported = 0
 
         def started(frame: FrameType, event: str, _: object) -> Any:
             code = frame.f_code
             calls[id(code)] = code
-            if not is_students(code.co_filename):
+            if not is_watched(code.co_filename):
                 return None
             frame.f_trace_opcodes = _jumps_to_itself(code)
             return moved
 
         def moved(frame: FrameType, event: str, _: object) -> Any:
-            if active and event in ("line", "opcode"):
+            nonlocal unreported
+            if unreported:
+                unreported -= 1
+            elif active and event in ("line", "opcode"):
                 try:
-                    step(frame)
+                    unreported = step(frame)
                 except BaseException:
                     # When a trace function raises, Python 3.11 turns tracing off and then drops
                     # the frame's f_trace. The end of that object is our cue to turn it on again.

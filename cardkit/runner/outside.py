@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-from cardkit.runner.source import is_students
+from cardkit.runner.source import is_homemade, is_students
 
 UNSET = object()
 _MAX_CONTAINERS = 5_000
@@ -18,15 +18,17 @@ _MAX_CONTAINERS = 5_000
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """A global variable, or one of an enclosing function."""
+    """A global variable, or one of an enclosing function or of a class."""
 
     name: str
-    home: dict[str, Any] | CellType
+    home: dict[str, Any] | CellType | type
 
     def get(self) -> Any:
         """Return the value, or UNSET."""
         if isinstance(self.home, dict):
             return self.home.get(self.name, UNSET)
+        if isinstance(self.home, type):
+            return vars(self.home).get(self.name, UNSET)
         try:
             return self.home.cell_contents
         except ValueError:
@@ -39,6 +41,9 @@ class Variable:
                 self.home.pop(self.name, None)
             else:
                 self.home[self.name] = value
+        elif isinstance(self.home, type):
+            if self.get() is not value:
+                setattr(self.home, self.name, value)
         elif value is UNSET:
             with suppress(ValueError):
                 del self.home.cell_contents
@@ -59,13 +64,18 @@ class Variable:
 def functions_of(answer: object) -> list[FunctionType]:
     """Return the student's functions that the answer is made of, its own first."""
     found: list[FunctionType] = []
+    classes: list[type] = []
     waiting = deque([answer])
     while waiting:
         item = waiting.popleft()
         if isinstance(item, partial):
             waiting.append(item.func)
-        elif isinstance(item, MethodType):
+        elif isinstance(item, MethodType | staticmethod | classmethod):
             waiting.append(item.__func__)
+        elif isinstance(item, type):
+            if is_homemade(item) and item not in classes:
+                classes.append(item)
+                waiting.extend([vars(item).get("__init__"), *vars(item).values(), *item.__bases__])
         elif isinstance(item, FunctionType) and is_students(item.__code__.co_filename):
             if item not in found:
                 found.append(item)
@@ -103,12 +113,16 @@ def _global_names(code: CodeType) -> tuple[str, ...]:
 class Snapshot:
     """The state that an answer can change outside itself, kept so that it can be put back.
 
-    It covers the variables that the answer mentions, its default arguments, the lists, sets
-    and dictionaries inside those, and random number generators.
+    It covers the variables that the answer mentions, its default arguments, the lists, sets,
+    dictionaries and home-made objects inside those, and random number generators.
     """
 
     def __init__(self, answer: Callable[..., Any]) -> None:
-        self._variables = [(variable, variable.get()) for variable in variables_of(answer)]
+        variables = variables_of(answer)
+        for kind in (answer, *(variable.get() for variable in variables)):
+            if isinstance(kind, type) and is_homemade(kind):
+                variables += [Variable(name, kind) for name in vars(kind) if name[:2] != "__"]
+        self._variables = [(variable, variable.get()) for variable in variables]
         self._containers: dict[int, tuple[Any, Any]] = {}
         self._generators: list[tuple[Any, Any]] = [(random, random.getstate())]
         waiting = deque(value for _, value in self._variables)
@@ -123,6 +137,8 @@ class Snapshot:
             elif isinstance(item, list | dict | set | deque) and id(item) not in self._containers:
                 self._containers[id(item)] = (item, item.copy())
                 waiting.extend(_contents(item)[:_MAX_CONTAINERS])
+            elif is_homemade(type(item)) and type(item).__dictoffset__ and not callable(item):
+                waiting.append(vars(item))
 
     def seed(self, seed: int) -> None:
         """Make the answer's random numbers repeatable."""

@@ -2,14 +2,16 @@
 
 import linecache
 import os
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import CodeType
 
-_LIBRARY_FOLDERS = tuple(
-    f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, Path(__file__).parents[1])
-)
+_KIT = Path(__file__).parents[1]
+_LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
+# Students build on the kit's linked list, and may hand it a chain that never ends.
+_BUILDING_BLOCKS = _KIT / "blackjack"
 
 
 @cache
@@ -20,6 +22,25 @@ def is_students(filename: str) -> bool:
         or "site-packages" in filename
         or "dist-packages" in filename
     )
+
+
+@cache
+def is_watched(filename: str) -> bool:
+    """Whether the steps of code from this file are counted."""
+    return is_students(filename) or Path(filename) == _BUILDING_BLOCKS / "linked.py"
+
+
+def is_homemade(kind: type) -> bool:
+    """Whether a class is the student's, or one of the kit's that stands in for theirs."""
+    return _is_homemade_module(str(kind.__module__))
+
+
+@cache
+def _is_homemade_module(name: str) -> bool:
+    if name.partition(".")[0] in sys.stdlib_module_names:
+        return False
+    file = None if name == "__main__" else getattr(sys.modules.get(name), "__file__", None)
+    return file is None or is_students(file) or Path(file).parent == _BUILDING_BLOCKS
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,7 +12,7 @@ from types import FrameType
 from typing import NoReturn
 
 from cardkit.runner.hooks import Calls, reporting
-from cardkit.runner.source import Line
+from cardkit.runner.source import Line, is_students
 
 MAX_DEPTH = 600
 MAX_BYTES = 50_000_000
@@ -25,14 +25,21 @@ _SECONDS_OF_WAITING = 5
 
 @dataclass(frozen=True)
 class Budget:
-    """What one call may use. Steps make the outcome repeatable; seconds catch heavy steps."""
+    """What one call may use. Steps make the outcome repeatable; seconds catch heavy steps.
+
+    With a `stride`, only one step in so many is looked at, which lets a long run go faster.
+    """
 
     steps: int
     seconds: float
+    stride: int = 1
 
 
 FULL = Budget(steps=1_200_000, seconds=1.1)
 QUICK = Budget(steps=40_000, seconds=0.25)
+LONG = Budget(steps=4_000_000, seconds=1.6, stride=32)
+
+Observer = Callable[[FrameType], None]
 
 
 class Halt(Enum):
@@ -51,7 +58,7 @@ class Stop(BaseException):
 class Watchdog:
     """Counts the steps of the student's code and stops it when the budget is spent."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, observer: Observer | None = None) -> None:
         self.halt: Halt | None = None
         self.line: Line | None = None
         self.calls: Calls = {}
@@ -59,12 +66,17 @@ class Watchdog:
         self._budget = budget
         self._too_deep = len(list(_stack(sys._getframe()))) + MAX_DEPTH
         self._visits: defaultdict[FrameType, Counter[int]] = defaultdict(Counter)
+        self._observer = observer
+        self._sample = _SAMPLE
+        self._stride = 1
         self._next_look = 0.0
+        self._next_count = 0
         self.renew()
 
     def renew(self) -> None:
         """Grant the whole budget again, for a further call."""
         self._last_step = self.steps + self._budget.steps
+        self._overtime = False
         self._start_clock()
 
     def _start_clock(self) -> None:
@@ -98,23 +110,25 @@ class Watchdog:
     def stop_loop(self, frame: FrameType) -> NoReturn:
         """Stop the call, and note the first line of the outermost loop that is still turning."""
         if self.halt is None:
-            for active in _stack(frame):
+            theirs = [active for active in _stack(frame) if is_students(active.f_code.co_filename)]
+            if theirs and theirs[0] is not frame and frame in self._visits:  # A loop of the kit's.
+                self.line = Line.of(theirs[0].f_code, theirs[0].f_lineno)
+            for active in theirs:
                 lines = [line for line, count in self._visits[active].items() if count > 1]
                 if lines and min(lines) <= (active.f_lineno or 0) <= max(lines):
                     self.line = Line.of(active.f_code, min(lines))
         self.stop(Halt.LOOP)
 
-    def _step(self, frame: FrameType) -> None:
+    def _step(self, frame: FrameType) -> int:
         if self.halt:
             raise Stop
-        self.steps = steps = self.steps + 1
-        if steps < _SAMPLE.stop and steps in _SAMPLE and frame.f_lineno:
+        self.steps = steps = self.steps + self._stride
+        if self._observer:
+            self._observer(frame)
+        if steps < self._sample.stop and steps in self._sample and frame.f_lineno:
             self._visits[frame][frame.f_lineno] += 1
-        if not steps & 63:
-            if self._is_too_deep():
-                self.stop(Halt.RECURSION)
-            if steps > self._last_step:
-                self.stop_loop(frame)
+        if steps >= self._next_count:
+            self._count(frame)
         now = perf_counter()
         if now > self._next_look:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
@@ -122,6 +136,24 @@ class Watchdog:
                 self._start_clock()
             if now > self._deadline or process_time() > self._cpu_deadline or _is_bloated(frame):
                 self.stop_loop(frame)
+        return self._stride - 1
+
+    def _count(self, frame: FrameType) -> None:
+        if self._is_too_deep():
+            self.stop(Halt.RECURSION)
+        if self.steps > self._last_step:
+            if self._overtime:
+                self.stop_loop(frame)
+            self._sample_again()
+        self._stride = 1 if self.steps < self._sample.stop else self._budget.stride
+        self._next_count = self.steps + max(64, 8 * self._stride)
+
+    def _sample_again(self) -> None:
+        """The loop that is to blame may have begun after the first sample."""
+        self._overtime = True
+        self._visits.clear()
+        self._sample = range(self.steps, self.steps + len(_SAMPLE))
+        self._last_step = self._sample.stop
 
     def _is_too_deep(self) -> bool:
         try:
