@@ -19,7 +19,7 @@ LAYERS = [
     {"__init__"},
     {"course"},
     {"checker", "views"},
-    {"report"},
+    {"report", "chains"},
     {"runner", "trick", "blackjack"},
     {"playing_cards", "fairness", "usage"},
 ]

@@ -90,6 +90,16 @@ def _card_face(card: Card, covered: bool) -> str:
     return f'{drawing}<path d="{"".join(_pip(card, *pip) for pip in pips)}" {fill}/>'
 
 
+def index(card: Card) -> str:
+    """Draw only a card's rank and suit, side by side, about 34 across."""
+    fill = f'fill="{_RED if card.suit in "DH" else _INK}"'
+    squeeze = ' textLength="17" lengthAdjust="spacingAndGlyphs"' if card.rank == "10" else ""
+    return (
+        f'<text x="-8" y="6" font-size="17" {fill}{squeeze}>{card.rank}</text>'
+        f'<path d="{_pip(card, 9, 0, 0.72)}" {fill}/>'
+    )
+
+
 def _pip(card: Card, x: float, y: float, scale: float) -> str:
     foot, outline = _SUITS[card.suit]
     return f"M{x:.3g} {y + foot * scale:.3g}{_scaled(outline, scale)}"

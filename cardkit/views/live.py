@@ -1,7 +1,7 @@
 """What every widget of the kit shares: a style sheet, safe buttons, and forms for when no
 kernel is running."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -14,7 +14,7 @@ _STYLE = f"<style>{files('cardkit.views').joinpath('live.css').read_text(encodin
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
-    """A picture with controls under it.
+    """A picture with controls.
 
     The controls are made once and never disabled, because either would lose the keyboard focus.
     """
@@ -66,8 +66,9 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._picture.value = self._as_html()
         self._update_controls()
 
-    def _lay_out(self, *rows: Any) -> None:
-        self.children = [widgets.HTML(_STYLE, layout={"display": "none"}), self._picture, *rows]
+    def _lay_out(self, *rows: Any, above: Sequence[Any] = ()) -> None:
+        style = widgets.HTML(_STYLE, layout={"display": "none"})
+        self.children = [style, *above, self._picture, *rows]
         self._refresh()
 
     def _button(self, label: str, action: Callable[[], None]) -> Any:

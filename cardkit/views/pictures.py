@@ -62,10 +62,12 @@ def show(cards: object, *, mark: object = (), count_from: int = 0) -> None:
         return
     if stars := [item for item in flatten(value) if item in starred]:
         text += f" with a star on {describe(stars)}"
-    display(_Picture(Block(text, html)))
+    display(Picture(Block(text, html)))
 
 
-class _Picture:
+class Picture:
+    """A block that shows itself with no frame around it."""
+
     def __init__(self, block: Block) -> None:
         self._block = block
 

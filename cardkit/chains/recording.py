@@ -1,0 +1,146 @@
+"""Run a function, and photograph its variables before each line."""
+
+import copy
+import inspect
+import linecache
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from types import CodeType, FrameType, GeneratorType, MethodType
+from typing import Any
+
+from cardkit.chains.camera import MAX_NODES, Camera
+from cardkit.chains.fields import as_card, fields
+from cardkit.chains.photo import Photo
+from cardkit.runner import FULL, Budget, Renew, run
+from cardkit.runner.outside import Snapshot
+from cardkit.runner.source import is_students
+from cardkit.runner.watchdog import Stop
+from cardkit.usage import UsageError
+
+MAX_STEPS = 1000
+RESULT = "result"
+# The photos are charged to the same clock.
+_BUDGET = Budget(FULL.steps, seconds=3)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The moment before a line runs."""
+
+    code: CodeType
+    line: int
+    photo: Photo
+
+    def listing(self) -> dict[int, str]:
+        """Return the function's lines by number, without the indentation that they share."""
+        first = self.code.co_firstlineno
+        rest = linecache.getlines(self.code.co_filename)[first - 1 :]
+        block = textwrap.dedent("".join(inspect.getblock(rest))) if rest else ""
+        return dict(enumerate(block.splitlines(), start=first))
+
+
+@dataclass(frozen=True)
+class Recording:
+    """The steps, how things stood afterwards, and what went wrong if anything did."""
+
+    steps: list[Step]
+    end: Photo
+    error: str
+    trouble: str
+    printed: str
+
+
+def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | None) -> Recording:
+    """Record a call on copies of the arguments, and leave all that is outside it as it was."""
+    outside = Snapshot(function)
+    try:
+        function, arguments = copy.deepcopy((function, list(arguments)))
+    except (RecursionError, TypeError) as error:
+        raise UsageError(f"The stepper works on a copy, and cannot copy this: {error}") from None
+    recorder = _Recorder(function, arguments)
+    try:
+        if seed is not None:
+            outside.seed(seed)
+        result = run(function, budget=_BUDGET, through=recorder.perform, observer=recorder.observe)
+        end = recorder.last_photo(result.finished and not recorder.too_long)
+    finally:
+        outside.restore()
+    trouble = result.trouble
+    if recorder.too_long:
+        trouble = f"The stepper keeps {MAX_STEPS:,} steps, and this call had not ended by then."
+    return Recording(recorder.steps, end, str(result.crash or ""), trouble, result.dialogue.shown)
+
+
+class _Recorder:
+    def __init__(self, function: Callable[..., Any], arguments: Sequence[Any]) -> None:
+        self.steps: list[Step] = []
+        self.too_long = False
+        self._arguments = arguments
+        self._camera = Camera()
+        self._frames: list[FrameType] = []
+        self._result: Any = None
+        self._owner = {"self": function.__self__} if isinstance(function, MethodType) else {}
+        self._camera.photo({str(index): item for index, item in enumerate(arguments)})
+        # A parameter can move on, but the caller's own variable still holds the first node.
+        self._callers = {
+            "caller" + "'" * index: node
+            for index, node in enumerate(filter(self._camera.is_node, arguments))
+        }
+
+    def perform(self, function: Callable[..., Any], _: list[Any], renew: Renew) -> None:
+        result = function(*self._arguments)
+        is_lazy = isinstance(result, GeneratorType)
+        self._result = list(islice(result, MAX_NODES)) if is_lazy else result
+
+    def observe(self, frame: FrameType) -> None:
+        if not self._is_shown(frame):
+            return
+        if self._frames and frame is self._frames[0] and frame.f_lineno == self.steps[-1].line:
+            return
+        if len(self.steps) == MAX_STEPS:
+            self.too_long = True
+            raise Stop
+        self._frames = [frame]
+        while self._frames[-1].f_back and self._frames[-1].f_code is not _PERFORM:
+            self._frames.append(self._frames[-1].f_back)
+        self.steps.append(Step(frame.f_code, frame.f_lineno, self._photo()))
+
+    def _is_shown(self, frame: FrameType) -> bool:
+        """Making a node is one step, and so is a comprehension or a function of the kit's."""
+        code = frame.f_code
+        if not self.steps:
+            return frame.f_lineno is not None
+        if code is self.steps[0].code:
+            return frame.f_lineno is not None
+        hidden = code.co_name.startswith("<") or code.co_name in ("__init__", "__repr__", "__eq__")
+        return is_students(code.co_filename) and not hidden and frame.f_lineno is not None
+
+    def _photo(self) -> Photo:
+        variables = dict(self._frames[0].f_locals)
+        # A function that waits for this one keeps its nodes alive.
+        waiting = [value for frame in self._frames[1:] for value in frame.f_locals.values()]
+        others = {"calls that wait": [item for item in waiting if self._camera.is_node(item)]}
+        owner = {} if any(v is self._owner.get("self") for v in variables.values()) else self._owner
+        if owner and "self" in variables:
+            owner = {"its owner": owner["self"]}
+        named = self._callers | owner | {k: v for k, v in variables.items() if k.isidentifier()}
+        return self._camera.photo(named | {k: v for k, v in others.items() if v})
+
+    def _holds_nodes(self, thing: Any) -> bool:
+        is_object = fields(thing) is not None and not as_card(thing)
+        return is_object and not self._camera.is_node(thing)
+
+    def last_photo(self, finished: bool) -> Photo:
+        if not finished and self._frames:
+            return self._photo()
+        holders = {
+            name: item
+            for name, item in (self._frames[0].f_locals.items() if self._frames else ())
+            if any(item is given for given in self._arguments) and self._holds_nodes(item)
+        }
+        return self._camera.photo({RESULT: self._result} | self._callers | self._owner | holders)
+
+
+_PERFORM = _Recorder.perform.__code__
