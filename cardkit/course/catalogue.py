@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.checker import Exercise
-from cardkit.course import collecting, dealing, input_loop, welcome, why_it_works
+from cardkit.course import collecting, dealing, input_loop, linked_lists, welcome, why_it_works
 
 _PACKAGED = Path(__file__).parent / "material"
 # Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
@@ -36,6 +36,7 @@ LESSONS = (
     Lesson("02_dealing", "02 Dealing", dealing.EXERCISES),
     Lesson("03_collecting", "03 Collecting", collecting.EXERCISES),
     Lesson("04_why_it_works", "04 Why it works", why_it_works.EXERCISES),
+    Lesson("05_linked_lists", "05 Linked lists", linked_lists.EXERCISES),
 )
 LESSON_OF = {exercise.name: lesson for lesson in LESSONS for exercise in lesson.exercises}
 EXERCISES = {

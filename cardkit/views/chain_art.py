@@ -210,7 +210,7 @@ def _route(scene: Scene, node: int) -> tuple[str, Point, str] | None:
         bends = [(x, low), (tip[0] - 14, low), (tip[0] - 14, tip[1]), (tip[0] - 6, tip[1])]
     else:  # In from underneath. The way to a higher row is between the boxes.
         tip, head = (end[0] + _CARD / 2, end[1] + _HEIGHT), "M0 0l-5 8h10z"
-        under = low if across is not None else tip[1] + 20
+        under = low if across is not None else tip[1] + 12
         bends = [(x, y), (x, low)] if across is not None else [(x + 15, y), (x + 15, under)]
         bends += [(tip[0], under), (tip[0], tip[1] + 6)]
     return _rounded([(x, y), *bends]), tip, head
@@ -248,7 +248,10 @@ def _arrow(scene: Scene, node: int, before: Scene | None) -> str:
     drawing += _moved(f'<path d="{head}" fill="{colour}"/>', tip, old and old[1])
     x, y = scene.place(node) or (0, 0)
     if node in photo.closers:
-        drawing += art.chalk(x + _CARD + _LINK - 1, y - 3, "loop", 11)
+        rises = tip[1] < y
+        drawing += art.chalk(
+            x + _CARD + _LINK - 1, y + _HEIGHT + 12 if rises else y - 3, "loop", 11
+        )
     dot = f'<circle cx="{_CARD + _LINK / 2}" cy="{_HEIGHT / 2}" r="3.5"/>'
     return drawing + _moved(dot, (x, y), before.place(node) if before else None)
 
