@@ -5,24 +5,80 @@ Each test takes the outcomes of many shuffles of `[0, 1, ..., n - 1]`.
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise, permutations
+from operator import eq, lt
+from statistics import fmean
 
 Order = tuple[int, ...]
+Grid = list[list[float]]
+"""A number for each card (the row) in each position (the column)."""
 
-# The chance that one test accuses a fair shuffle.
+# The chance that one test accuses a fair shuffle. `find_bias` makes fewer than 20.
 FALSE_ALARM = 1e-8
 _MAX_SIZE_FOR_ORDERS = 4
 _LEAST_EXPECTED_COUNT = 30
+_LEAST_FOR_A_GRID_TEST = 10
+
+# A slight lean that many cells share shows long before any one cell stands out.
+_LEANS: list[Callable[[int, int, int], float]] = [
+    lambda card, position, size: (position - card) % size,
+    lambda card, position, size: (position + card + 1) % size,
+    lambda card, position, size: card * position,
+    lambda card, position, size: abs(position - card),
+    lambda card, position, size: abs(position - card) <= 2,
+    lambda card, position, size: position + card == size - 1,
+]
 
 
-def is_fair(orders: Sequence[Order]) -> bool:
-    """Whether the outcomes are what a fair shuffle could well have given."""
+def find_bias(orders: Sequence[Order]) -> str | None:
+    """Say in plain words what no fair shuffle would have done. None if nothing was found."""
     size = len(orders[0])
+    if len(orders) > 30 and len(set(orders)) == 1 and size > 1:
+        return "The cards came out in the same order every time."
     if size <= _MAX_SIZE_FOR_ORDERS:
         every_order = list(permutations(range(size)))
-        return fits(orders, dict.fromkeys(every_order, 1 / len(every_order)))
-    return not (favours_positions(orders) or keeps_neighbours(orders))
+        even = fits(orders, dict.fromkeys(every_order, 1 / len(every_order)))
+        return None if even else "Some orders came more often than chance can explain."
+    return next(_biases(orders), None)
+
+
+def _biases(orders: Sequence[Order]) -> Iterator[str]:
+    size, total = len(orders[0]), len(orders)
+    grid = landings(orders)
+    if _is_unlikely_sum(unmoved := count_unmoved(orders), total):
+        yield (
+            f"On average {unmoved / total:.1f} cards stayed where they were. "
+            "In a fair shuffle that average is 1."
+        )
+    cells = [(n, card, place) for card, row in enumerate(grid) for place, n in enumerate(row)]
+    for count, card, position in (max(cells), min(cells)):
+        if _is_unlikely(count, total, 1 / size, size * size):
+            yield (
+                f"The card from index {card} landed at index {position} in {count:,} of them. "
+                f"In a fair shuffle that would be about {round(total / size):,}."
+            )
+    if keeps_neighbours(orders):
+        yield "Cards that began side by side stayed together too often."
+    if _leans(grid, total) or not fits_grid(grid, [[1 / size] * size] * size):
+        yield "Where a card lands depends on where it began. Some places suit it more than others."
+    for arranged in (orders, [sorted(range(size), key=order.__getitem__) for order in orders]):
+        rises = sum(sum(map(lt, order, order[1:])) for order in arranged)
+        if _is_far(rises - total * (size - 1) / 2, total * (size + 1) / 12, 1):
+            yield "Traces of the old order survived: runs of cards kept their sequence too often."
+    if _is_unlikely(sum(map(_is_odd, orders)), total, 1 / 2, 1):
+        yield "Half of all orders take an odd number of swaps, and they did not come half the time."
+
+
+def landings(orders: Sequence[Order]) -> Grid:
+    """Count how often each card came to each position."""
+    columns = [Counter(column) for column in zip(*orders, strict=True)]
+    return [[column[card] for column in columns] for card in range(len(columns))]
+
+
+def count_unmoved(orders: Sequence[Order]) -> int:
+    """Count the times that a card was left where it began."""
+    return sum(sum(map(eq, order, range(len(order)))) for order in orders)
 
 
 def fits(orders: Sequence[Order], chances: Mapping[Order, float]) -> bool:
@@ -35,36 +91,68 @@ def fits(orders: Sequence[Order], chances: Mapping[Order, float]) -> bool:
     if total * min(chances.values()) < _LEAST_EXPECTED_COUNT or len(chances) == 1:
         return True
     chi_square = sum((counts[o] - total * p) ** 2 / (total * p) for o, p in chances.items())
-    # The Chernoff bound on the tail of the chi-square distribution.
-    freedom = len(chances) - 1
-    ratio = chi_square / freedom
-    return ratio <= 1 or freedom / 2 * (ratio - 1 - math.log(ratio)) < -math.log(FALSE_ALARM)
+    return not _is_unlikely_chi_square(chi_square, len(chances) - 1)
 
 
-def favours_positions(orders: Sequence[Order]) -> bool:
-    """Whether some card lands somewhere too often or too seldom, or too many stay put."""
-    size, total = len(orders[0]), len(orders)
-    counts = Counter(pair for order in orders for pair in enumerate(order))
-    unmoved = sum(counts[index, index] for index in range(size))
-    return _is_unlikely_sum(unmoved, total) or any(
-        _is_unlikely(counts[position, card], total, 1 / size, size * size)
-        for position in range(size)
-        for card in range(size)
-    )
+def fits_grid(grid: Grid, chances: Grid) -> bool:
+    """Whether the landings, taken together, agree with the given chance of each."""
+    size, total = len(grid), sum(grid[0])
+    if total < _LEAST_FOR_A_GRID_TEST * size:
+        return True
+    pairs = [pair for rows in zip(grid, chances, strict=True) for pair in zip(*rows, strict=True)]
+    chi_square = sum((count - total * p) ** 2 / (total * p) for count, p in pairs)
+    return not _is_unlikely_chi_square(chi_square * (size - 1) / size, (size - 1) ** 2)
 
 
 def keeps_neighbours(orders: Sequence[Order]) -> bool:
     """Whether cards that began side by side stay so too often, as they do in a mere cut."""
     size, total = len(orders[0]), len(orders)
     counts = Counter(pair for order in orders for pair in pairwise(order))
-    return any(
-        _is_unlikely(counts[pair], total, 1 / size, 2 * size)
-        for card in range(size - 1)
-        for pair in ((card, card + 1), (card + 1, card))
-    )
+    kept = [counts[card, card + 1] for card in range(size - 1)]
+    kept += [counts[card + 1, card] for card in range(size - 1)]
+    fair = total * len(kept) / size
+    too_many = sum(kept) > fair and _is_unlikely_sum(sum(kept), fair)
+    return too_many or any(_is_unlikely(count, total, 1 / size, 2 * size) for count in kept)
 
 
-def _is_unlikely(count: int, total: int, chance: float, tests: int) -> bool:
+def _leans(grid: Grid, total: int) -> bool:
+    size = len(grid)
+    indexes = range(size)
+    weightings = [[[lean(c, p, size) for p in indexes] for c in indexes] for lean in _LEANS]
+    # A loop that stops a turn early never exchanges the two cards at one end.
+    ends = [[1, -1, *[0] * (size - 2)], [*[0] * (size - 2), -1, 1]]
+    weightings += [[[c * p for p in one] for c in other] for one in ends for other in ends]
+    for weights in map(_centred, weightings):
+        flat = [weight for row in weights for weight in row]
+        counts = (count for row in grid for count in row)
+        score = sum(weight * count for weight, count in zip(flat, counts, strict=True))
+        # Hoeffding's variance for a sum over a random permutation.
+        variance = total * sum(weight * weight for weight in flat) / (size - 1)
+        if _is_far(score, variance, 2 * max(map(abs, flat))):
+            return True
+    return False
+
+
+def _centred(weights: Grid) -> Grid:
+    """Take away what no permutation can alter, so that a fair shuffle scores 0 on average."""
+    rows = [fmean(row) for row in weights]
+    columns = [fmean(column) - fmean(rows) for column in zip(*weights, strict=True)]
+    return [
+        [weight - mean - column for weight, column in zip(row, columns, strict=True)]
+        for row, mean in zip(weights, rows, strict=True)
+    ]
+
+
+def _is_odd(order: Order) -> bool:
+    cards, swaps = list(order), 0
+    for position in range(len(cards)):
+        while (card := cards[position]) != position:
+            cards[position], cards[card] = cards[card], card
+            swaps += 1
+    return swaps % 2 == 1
+
+
+def _is_unlikely(count: float, total: int, chance: float, tests: int) -> bool:
     """The Chernoff bound for a binomial count that is one of several looked at."""
     sides = ((count, total * chance), (total - count, total * (1 - chance)))
     surprise = sum(seen * math.log(seen / expected) for seen, expected in sides if seen)
@@ -72,6 +160,18 @@ def _is_unlikely(count: int, total: int, chance: float, tests: int) -> bool:
 
 
 def _is_unlikely_sum(count: int, mean: float) -> bool:
-    """The same bound for a Poisson count, which the number of unmoved cards closely follows."""
+    """The same bound for a Poisson count, which a number of rare coincidences closely follows."""
     surprise = mean - count + (count * math.log(count / mean) if count else 0)
     return surprise > math.log(2 / FALSE_ALARM)
+
+
+def _is_unlikely_chi_square(chi_square: float, freedom: int) -> bool:
+    """The same bound for the chi-square distribution."""
+    ratio = chi_square / freedom
+    return ratio > 1 and freedom / 2 * (ratio - 1 - math.log(ratio)) > -math.log(FALSE_ALARM)
+
+
+def _is_far(distance: float, variance: float, largest_term: float) -> bool:
+    """Bernstein's bound for the distance of a sum of many small terms from its mean."""
+    spread = 2 * (variance + largest_term * abs(distance) / 3)
+    return distance**2 > spread * math.log(2 / FALSE_ALARM)

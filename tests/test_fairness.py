@@ -2,7 +2,9 @@ from random import Random
 
 import pytest
 
-from cardkit.fairness import is_fair
+from cardkit import fairness
+from cardkit.fairness import find_bias
+from tests.shuffles import BIASED, fair
 
 
 def outcomes(shuffle, size, count, seed=0):
@@ -10,36 +12,25 @@ def outcomes(shuffle, size, count, seed=0):
     return [tuple(shuffle(list(range(size)), dice)) for _ in range(count)]
 
 
-def fair(hand, dice):
-    return dice.sample(hand, len(hand))
-
-
-def any_position(hand, dice):
-    for i in range(len(hand)):
-        j = dice.randrange(len(hand))
-        hand[i], hand[j] = hand[j], hand[i]
-    return hand
-
-
-def cut(hand, dice):
-    at = dice.randrange(len(hand))
-    return hand[at:] + hand[:at]
-
-
-def few_swaps(hand, dice):
-    for _ in hand:
-        i, j = dice.randrange(len(hand)), dice.randrange(len(hand))
-        hand[i], hand[j] = hand[j], hand[i]
-    return hand
-
-
-@pytest.mark.parametrize(("size", "count"), [(2, 200), (3, 2000), (4, 1000), (21, 100), (52, 1)])
-def test_fair_shuffles_pass(size, count):
-    assert all(is_fair(outcomes(fair, size, count, seed)) for seed in range(20))
-
-
 @pytest.mark.parametrize(
-    ("shuffle", "size", "count"), [(any_position, 4, 4000), (cut, 21, 100), (few_swaps, 21, 100)]
+    ("size", "count"), [(2, 200), (3, 2000), (4, 1000), (5, 60), (21, 100), (52, 1), (52, 600)]
 )
-def test_biased_shuffles_fail(shuffle, size, count):
-    assert not any(is_fair(outcomes(shuffle, size, count, seed)) for seed in range(5))
+def test_fair_shuffles_pass(size, count):
+    assert [find_bias(outcomes(fair, size, count, seed)) for seed in range(10)] == [None] * 10
+
+
+@pytest.mark.parametrize("name", BIASED)
+def test_a_beginners_bias_shows_on_a_full_deck(name):
+    assert find_bias(outcomes(BIASED[name], 52, 1500))
+
+
+@pytest.mark.parametrize(("name", "size", "count"), [("any position", 4, 4000), ("cut", 21, 100)])
+def test_a_bias_shows_on_a_small_hand(name, size, count):
+    assert all(find_bias(outcomes(BIASED[name], size, count, seed)) for seed in range(5))
+
+
+def test_false_alarms_are_rarer_than_the_bound_says(monkeypatch):
+    """One in a million is too rare to count, so the same bounds are tried at a laxer level."""
+    monkeypatch.setattr(fairness, "FALSE_ALARM", 0.005)
+    alarms = sum(bool(find_bias(outcomes(fair, 8, 100, seed))) for seed in range(600))
+    assert 0 < alarms < 600 * 20 * 0.005

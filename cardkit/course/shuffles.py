@@ -8,7 +8,7 @@ from random import Random
 from cardkit.checker import Attempt, Case, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course.hands import counting
-from cardkit.fairness import Order, fits, is_fair, keeps_neighbours
+from cardkit.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.runner import FULL
 from cardkit.runner.values import describe, plain
 
@@ -44,7 +44,7 @@ def judge_fairness(trial: Trial) -> Objection:
     hand, seen = trial.given[0], orders(trial)
     if not seen:
         return f"After one shuffle the hand was `{describe(_spoilt(trial))}`: not the same cards."
-    if is_fair(seen):
+    if not (bias := find_bias(seen)):
         return None
     counts, possible = Counter(seen).most_common(), math.factorial(len(hand))
     (commonest, most), (rarest, fewest) = counts[0], counts[-1]
@@ -55,7 +55,7 @@ def judge_fairness(trial: Trial) -> Objection:
     if len(counts) == 1:
         return f"In {len(seen):,} shuffles, the hand came out as {written(commonest)} every time."
     if possible > len(seen):
-        return f"In {len(seen):,} shuffles, some cards kept landing in the same company or place."
+        return f"The hand was shuffled {len(seen):,} times. {bias}"
     rare = f"{written(rarest)} came {fewest:,} times"
     if len(counts) < possible:
         rare = f"only {len(counts)} of the orders came at all"
@@ -85,8 +85,7 @@ def reseeds(attempt: Attempt) -> bool:
 def never_stays(attempt: Attempt) -> bool:
     """Whether chance is at work, and yet no card is ever left where it was."""
     seen = orders(sample(attempt))
-    stayed = any(index == card for order in seen for index, card in enumerate(order))
-    return len(set(seen)) > 50 and not stayed
+    return len(set(seen)) > 50 and not count_unmoved(seen)
 
 
 def an_end_never_moves(attempt: Attempt) -> bool:
@@ -98,8 +97,7 @@ def an_end_never_moves(attempt: Attempt) -> bool:
 def mixes_too_little(attempt: Attempt) -> bool:
     """Whether a full deck keeps its neighbours, or half as many again stay put as should."""
     seen = orders(sample(attempt, size=52))
-    stayed = sum(index == card for order in seen for index, card in enumerate(order))
-    return len(seen) > 50 and (keeps_neighbours(seen) or stayed > 1.5 * len(seen))
+    return len(seen) > 50 and (keeps_neighbours(seen) or count_unmoved(seen) > 1.5 * len(seen))
 
 
 def sometimes_finishes(attempt: Attempt) -> bool:
