@@ -20,14 +20,15 @@ def percentages(counts: Mapping[int, int]) -> dict[int, float]:
 def format_results(counts: Mapping[int, int], odds: Mapping[int, Fraction] | None = None) -> str:
     """Return the table of counts and percentages, with a column for `odds` if they are given."""
     shares, total = percentages(counts), sum(counts.values())
-    groups = {str(score): [score] for score in SCORES}
-    groups |= {"Bust": [score for score in SCORES if score > BEST], "All": list(SCORES)}
+    every = sorted({*SCORES, *counts})  # A dealer with a bug may reach other scores.
+    groups = {str(score): [score] for score in every}
+    groups |= {"Bust": [score for score in every if score > BEST], "All": every}
     width = max(len(f"{total:,}"), len("Hands"))
     lines = [f"Score  {'Hands':>{width}}  Percent" + ("    Exact" if odds else "")]
     for title, scores in groups.items():
         count = sum(counts.get(score, 0) for score in scores)
         share = sum(shares.get(score, 0) for score in scores)
-        exact = f"  {float(100 * sum(odds[score] for score in scores)):7.3f}" if odds else ""
+        exact = f"  {float(100 * sum(odds.get(s, 0) for s in scores)):7.3f}" if odds else ""
         lines.append(f"{title:>5}  {count:{width},}  {share:7.3f}{exact}")
     rule = "-" * len(lines[0])
     return "\n".join([lines[0], rule, *lines[1:-2], rule, *lines[-2:]])

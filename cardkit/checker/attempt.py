@@ -1,12 +1,13 @@
 """An answer, tried on the cases of an exercise."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from random import Random
 from typing import Any, Self
 
 from cardkit.checker.exercise import Case, Exercise, Function, Trial
-from cardkit.runner import QUICK, Budget, Halt, run
+from cardkit.runner import Budget, Halt, run
 from cardkit.runner.outside import Snapshot
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
@@ -34,17 +35,22 @@ class Attempt:
     def __exit__(self, *_: object) -> None:
         self.outside.restore()
 
-    def try_case(self, case: Case, budget: Budget = QUICK, via: Function | None = None) -> Trial:
-        """Try one case, with whatever earlier calls have left behind. `via` wraps the answer."""
+    def try_case(
+        self, case: Case, budget: Budget | None = None, via: Function | None = None, luck: int = 0
+    ) -> Trial:
+        """Try one case, with whatever earlier calls have left behind.
+
+        `via` wraps the answer. Another `luck` gives the answer other random numbers.
+        """
         index = self.cases.index(case) if case in self.cases else -1
-        self.outside.seed(1000 * self.seed + index)
+        self.outside.seed(1000 * (self.seed + luck) + index)
         typist, stage = case.new_typist(), self.exercise.stage(self.answer)
         with stage.setting():
             result = run(
                 via or self.answer,
                 case.arguments,
                 typist=typist,
-                budget=budget,
+                budget=budget or self.exercise.small_budget,
                 repeat=case.repeat,
                 through=stage.perform,
             )
@@ -107,6 +113,11 @@ class Attempt:
                 if all(trial.ends_like(model.try_case(trial.case)) for trial in self.trials):
                     return not model.try_case(self.failure.case).passed
         return False
+
+
+def crashes(pattern: str) -> Callable[[Attempt], bool]:
+    """A test for a mistake: the smallest failure ends in an error whose words fit the pattern."""
+    return lambda attempt: bool(re.search(pattern, str(attempt.failure.run.crash or "")))
 
 
 def _holds(test: Test, trial: Trial) -> bool:

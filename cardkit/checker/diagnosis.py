@@ -68,7 +68,7 @@ def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnos
             if own.passed:
                 continue
         with helpers[name].holding(exercise.reference):
-            mended = attempt.try_case(failure.case, FULL if attempt.exercise.method else QUICK)
+            mended = attempt.try_case(failure.case)
         # A class may have helpers of its own design, which the reference would only break.
         own_design = attempt.exercise.method or isinstance(helper, type)
         if mended.passed or not (own_design or mended.ends_like(failure)):
@@ -289,6 +289,10 @@ def _changes_argument(attempt: Attempt) -> Diagnosis | None:
     failure = attempt.failure
     if not failure.run.finished or not failure.changed_argument:
         return None
+    if any(isinstance(argument, dict) for argument in failure.given):
+        advice = "Put the results into a new dictionary."
+        words = f"Your function changes the dictionary that the caller still needs. {advice}"
+        return Diagnosis("changes-argument", words, failure)
     return Diagnosis(
         "changes-argument",
         "Your function changes the list that it was given, and the caller still needs that "

@@ -74,7 +74,10 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
             lines.append(f"○ `{name}` will be tried once `{lacking[0]}` works")
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
-            verdicts.append(_lacks_self(method) or _try_cases(trimmed, answer, course, seed))
+            mistake = _lacks_self(method)
+            verdicts.append(
+                _refusal(mistake) if mistake else _try_cases(trimmed, answer, course, seed)
+            )
             passed += [name] if verdicts[-1] else []
             more = (
                 f" so far, and will be tried further once `{lacking[0]}` works" if lacking else ""
@@ -128,12 +131,12 @@ def _accepts(function: Function, count: int) -> bool:
     return True
 
 
-def _lacks_self(method: Function | None) -> Verdict | None:
+def _lacks_self(method: Function | None) -> Mistake | None:
     if not isinstance(method, FunctionType) or _accepts(method, 1):
         return None
     name = method.__name__
     words = f"`{name}` is given the object itself, and nothing else. Its first line should read"
-    return _refusal(Mistake("wrong-parameters", f"{words} `def {name}(self):`"))
+    return Mistake("wrong-parameters", f"{words} `def {name}(self):`")
 
 
 def _wrong_parameters(exercise: Exercise, answer: Function) -> Mistake | None:

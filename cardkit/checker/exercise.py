@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from cardkit.checker.stage import Stage
-from cardkit.runner import FULL, Budget, Run, Typist, run, script
+from cardkit.runner import FULL, QUICK, Budget, Run, Typist, run, script
 from cardkit.runner.values import plain, same
 
 if TYPE_CHECKING:
@@ -133,6 +133,7 @@ class Exercise:
     `picture(value, other)` draws a value as HTML with its differences from `other` marked.
     `off_limits` maps the functions that would do the student's work to the reason why.
     `stage` is for an answer that takes or gives more than plain data.
+    `budget` is for each case up to the first failure, and `small_budget` for further evidence.
     A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
     """
 
@@ -146,6 +147,7 @@ class Exercise:
     off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
     stage: Callable[[Function], Stage] = Stage
     budget: Budget = FULL
+    small_budget: Budget = QUICK
     parts: Sequence["Exercise"] = ()
     method: Sequence[str] = ()
     in_place: bool = False

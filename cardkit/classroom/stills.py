@@ -9,7 +9,7 @@ def keep_stills(notebook: dict[str, Any]) -> None:
     """Drop the live form of each output that has a still one."""
     for cell in notebook.get("cells", ()):
         for output in cell.get("outputs", ()):
-            if "text/html" in output.get("data", ()):
+            if {"text/html", "image/png"} & output.get("data", {}).keys():
                 output["data"].pop(WIDGET, None)
 
 

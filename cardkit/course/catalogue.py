@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.checker import Exercise
-from cardkit.course import collecting, dealing, input_loop, linked_lists, welcome, why_it_works
+from cardkit.course import (
+    card_deck,
+    collecting,
+    dealer_simulation,
+    dealing,
+    input_loop,
+    linked_lists,
+    welcome,
+    why_it_works,
+)
 
 _PACKAGED = Path(__file__).parent / "material"
 # Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
@@ -37,6 +46,8 @@ LESSONS = (
     Lesson("03_collecting", "03 Collecting", collecting.EXERCISES),
     Lesson("04_why_it_works", "04 Why it works", why_it_works.EXERCISES),
     Lesson("05_linked_lists", "05 Linked lists", linked_lists.EXERCISES),
+    Lesson("06_card_deck", "06 A deck of your own", card_deck.EXERCISES),
+    Lesson("07_dealer_simulation", "07 The dealer", dealer_simulation.EXERCISES),
 )
 LESSON_OF = {exercise.name: lesson for lesson in LESSONS for exercise in lesson.exercises}
 EXERCISES = {

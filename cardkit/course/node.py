@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
+from cardkit.checker import Case, Exercise, Mistake, Stage, Trial
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.playing_cards import card
 from cardkit.report import Block, side_by_side
@@ -46,9 +46,9 @@ class _NodeStage(Stage):
             )
 
 
-def misspelt_init(attempt: Attempt) -> bool:
+def has_misspelt_init(answer: object) -> bool:
     """Whether a class has no `__init__`, but has a method whose name comes close."""
-    names = vars(attempt.answer)
+    names = vars(answer)
     near = {name.strip("_").lower() for name in names} & {"init", "int", "innit"}
     return "__init__" not in names and bool(near)
 
@@ -57,7 +57,7 @@ MISSPELT_INIT = Mistake(
     "misspelt-init",
     "Python sets up a new object with the method `__init__`, and your class has none of exactly "
     "that name. It has two underscores on each side.",
-    when=misspelt_init,
+    when=lambda attempt: has_misspelt_init(attempt.answer),
 )
 _NOT_KEPT = Mistake(
     "forgets-self",

@@ -24,12 +24,20 @@ def check(answer: object, name: str | None = None) -> Verdict:
 
     The exercise is found by the function's name. If yours has another, give `name` too.
     """
+    if name is None and type(answer).__name__ in EXERCISES:
+        kind = type(answer).__name__
+        raise UsageError(
+            f"check needs the class itself, and not one of its objects: check({kind})."
+        )
     if name is None and not callable(answer):
         raise UsageError(
             "check needs the function's name alone, with no quotes and no brackets after it, "
             "as in check(deal_columns)."
         )
     exercise = _find(answer if name is None else name, "check")
+    if exercise.method:
+        whole = exercise.reference.__name__
+        raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
     verdict = examine(exercise, answer, EXERCISES)
     own_work = verdict.status != "not started" and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in LESSON_OF:
@@ -46,7 +54,8 @@ def hint(answer: object) -> Report:
         prose(text, f"Hint {number} of {total}.")
         for number, text in enumerate(exercise.hints[:given], start=1)
     ]
-    closing = f"That is the last hint. `solution({exercise.name})` shows a worked answer."
+    whole = exercise.reference.__name__
+    closing = f"That is the last hint. `solution({whole})` shows a worked answer."
     return Report(
         [*blocks, prose("Run this again for the next hint." if given < total else closing)]
     )
@@ -54,7 +63,7 @@ def hint(answer: object) -> Report:
 
 def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
-    exercise = _find(answer, "solution")
+    exercise = EXERCISES[_find(answer, "solution").reference.__name__]
     if lesson := LESSON_OF.get(exercise.name):
         code, explanation = worked_answer(MATERIAL / lesson.solution, exercise.name)
     else:
@@ -105,6 +114,9 @@ def _find(answer: object, caller: str) -> Exercise:
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     if name in EXERCISES:
         return EXERCISES[name]
+    for part in (part for exercise in EXERCISES.values() for part in exercise.parts):
+        if str(name).removeprefix(f"{part.reference.__name__}.") in part.method:
+            return part
     if name is None and not callable(answer):
         raise UsageError(
             f"{caller} needs the function's name alone, with no brackets after it, "

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 from cardkit.usage import UsageError
 
 _STYLE = f"<style>{files('cardkit.views').joinpath('live.css').read_text(encoding='utf-8')}</style>"
+STILL = "This is a still picture. Run the cell to play."
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
@@ -42,8 +43,11 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
-        caption = "<p><em>This is a still picture. Run the cell to play.</em></p>"
-        return bundle | {"text/plain": repr(self), "text/html": self._as_still() + caption}
+        return bundle | {"text/plain": repr(self)} | self._stills()
+
+    def _stills(self) -> dict[str, str]:
+        """Return what to show where no kernel is running, by media type."""
+        return {"text/html": f"{self._as_still()}<p><em>{STILL}</em></p>"}
 
     def _as_text(self) -> str:
         """Return all that is on show, as plain text."""

@@ -1,0 +1,37 @@
+"""Read anyone's deck, and follow its cards through many shuffles."""
+
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+from cardkit.chains.camera import MAX_NODES
+from cardkit.chains.fields import as_card
+from cardkit.fairness import Order, find_bias
+from cardkit.playing_cards import Card
+
+
+def cards_in(deck: Any) -> list[Any]:
+    """Loop over a deck, though not for ever. The student's own kind of card becomes the kit's."""
+    # Not `list(deck)`, which would call `__len__` too.
+    found = list(islice(iter(deck), MAX_NODES))
+    return found if set(map(type, found)) == {Card} else [as_card(item) or item for item in found]
+
+
+def most_telling(decks: Sequence[Sequence[Any]]) -> tuple[list[Order], str | None]:
+    """Given a deck's cards at first and after each shuffle, return the moves made and any bias.
+
+    Shuffling a shuffled deck hides a bias, so each order is compared with the one before it.
+    A shuffle that starts from a new deck every time shows only against the first.
+    """
+    from_the_last = [_moves(before, after) for before, after in pairwise(decks)]
+    if bias := find_bias(from_the_last):
+        return from_the_last, bias
+    from_the_first = [_moves(decks[0], after) for after in decks[1:]]
+    bias = find_bias(from_the_first)
+    return (from_the_first if bias else from_the_last), bias
+
+
+def _moves(before: Sequence[Any], after: Sequence[Any]) -> Order:
+    # `id` is quicker than a card's own hash, and each card exists once.
+    index = {id(card): position for position, card in enumerate(before)}
+    return tuple([index[id(card)] for card in after])

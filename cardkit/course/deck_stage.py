@@ -1,0 +1,216 @@
+"""Put a student's deck through a script of calls, such as "construct, deal 3, shuffle"."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial, reduce
+from itertools import groupby
+from typing import Any
+
+from cardkit.blackjack.dealer import construct
+from cardkit.chains import Camera, Photo, as_card
+from cardkit.chains.decks import cards_in
+from cardkit.checker import Stage, Trial
+from cardkit.checker.exercise import Objection
+from cardkit.course.chain_stage import panel
+from cardkit.course.deck_referee import INDEX_ERROR, NODE, Fault, Referee, listed_cards
+from cardkit.course.node import MISSPELT_INIT, has_misspelt_init
+from cardkit.report import Block, prose, side_by_side
+from cardkit.runner import LONG, Renew, run
+from cardkit.runner.outside import Snapshot
+from cardkit.runner.values import plain
+from cardkit.views import Stepper
+
+_A_DECK = 52
+_NOTHING = Photo({}, {})
+_CODE = {
+    "new": "deck = CardDeck()",
+    "construct": "deck.construct_deck()",
+    "deal": "deck.deal()",
+    "len": "len(deck)",
+    "loop": "for card in deck",
+    "shuffle": "deck.shuffle()",
+    "other": "other = CardDeck()`, `other.construct_deck()",
+}
+_METHODS = {
+    "construct": ("construct_deck", "constructDeck"),
+    "deal": ("deal",),
+    "len": ("__len__",),
+    "loop": ("__iter__",),
+    "shuffle": ("shuffle",),
+}
+
+
+def calls_in(script: str) -> list[str]:
+    """Spell a script out: "deal 2" is two calls."""
+    steps = re.findall(r"([a-z]+) ?(\d*)", script)
+    return [call for call, times in steps for _ in range(int(times or 1))]
+
+
+def judge_script(trial: Trial) -> Objection:
+    """Object to the call at which the referee stopped the script."""
+    if has_misspelt_init(trial.stage.answer):
+        return MISSPELT_INIT
+    fault: Fault | None = trial.stage.fault
+    return (fault.mistake or fault.seen) if fault else None
+
+
+class DeckStage(Stage):
+    """Makes the calls until the referee objects. `made` lists them, the last one included."""
+
+    def __init__(self, answer: Callable[..., Any]) -> None:
+        super().__init__(answer)
+        self.referee = Referee()
+        self.fault: Fault | None = None
+        self.made: list[str] = []
+        self.tails: list[str] = []
+        self.deck: Any = None
+        self._camera = Camera()
+        self._photos: dict[int, Photo] = {}  # By the number of calls made.
+        self._chance = random.getstate()
+        self._remark = ""
+
+    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        self._chance = random.getstate()
+        calls = ["new", *calls_in(arguments[0])]
+        for index, call in enumerate(calls):
+            renew()
+            self.made.append(call)
+            # Photos take time, and the middle of a long run of deals shows nothing new.
+            routine = index >= 3 and calls[index - 3 : index + 5] == ["deal"] * 8
+            self._judge(call, self._make(call), photograph=not routine)
+            if self.fault:
+                break
+
+    def _judge(self, call: str, result: Any, photograph: bool = True) -> None:
+        if photograph:
+            self._photos[len(self.made)] = self._photo()
+        before, after = (self._photos.get(len(self.made) - n, _NOTHING) for n in (1, 0))
+        self.fault = self.referee.judge(call, result, before, after)
+        if self.made == ["new", "construct"]:
+            self.tails = _tails(after)
+        if call == "deal" and listed_cards(after):
+            self._remark = (
+                "Your deck keeps its dealt cards in a Python list. That works, but a strict marker "
+                "may want them in a chain too."
+            )
+
+    def _make(self, call: str) -> Any:
+        deck = self.deck
+        match call:
+            case "new":
+                self.deck = self.answer()
+            case "construct":
+                construct(deck)
+            case "other":
+                construct(other := self.answer())
+                for _ in range(self.made.count("deal")):
+                    other.deal()
+            case "shuffle":
+                deck.shuffle()
+            case "len":
+                return len(deck)
+            case "loop":
+                return [self._read(item) for item in cards_in(deck)]
+            case "deal":
+                try:
+                    return self._read(deck.deal())
+                except IndexError:
+                    return INDEX_ERROR
+            case "tail":
+                self._mend_tails()
+            case "top":
+                self._mend_tops()
+        return None
+
+    def _read(self, result: Any) -> Any:
+        return as_card(result) or (NODE if self._camera.is_node(result) else plain(result))
+
+    def _mend_tails(self) -> None:
+        """Point each tail at the last undealt node. If that cures a fault, it names it."""
+        photo, undealt = self._photo(), self.referee.undealt
+        chains = [photo.chain(n) for n in photo.pointers.values() if set(photo.cards(n)) == undealt]
+        self._point(self.tails, chains[0][-1] if chains and undealt else None)
+
+    def _mend_tops(self) -> None:
+        """Likewise, point all other attributes at the first node."""
+        photo = self._photo()
+        first = max(photo.pointers.values(), key=lambda n: len(photo.chain(n)), default=None)
+        self._point([name for name in photo.pointers if name not in self.tails], first)
+
+    def _point(self, names: list[str], node: int | None) -> None:
+        for name in names:
+            *path, attribute = name.split(".")[1:]
+            owner = reduce(getattr, path, self.deck)
+            setattr(owner, attribute, None if node is None else self._camera.nodes[node])
+
+    def _photo(self) -> Photo:
+        variables = {} if self.deck is None else {"deck": self.deck}
+        photo = self._camera.photo(variables)
+        if len(photo.boxes) - len(photo.reachable) >= _A_DECK <= len(photo.reachable):
+            self._camera = Camera()  # The chain was built anew, and the old one is of no interest.
+            return self._camera.photo(variables)
+        return photo
+
+    @cached_property
+    def _blamed(self) -> int:
+        return len(self.made) - 1 - bool(self.fault and self.fault.earlier)
+
+    @property
+    def before(self) -> Photo:
+        """The deck before the call that went wrong."""
+        return self._photos.get(self._blamed, _NOTHING)
+
+    @cached_property
+    def after(self) -> Photo:
+        """The deck after that call, or when it was stopped."""
+        return self._photos.get(self._blamed + 1) or self._photo()
+
+    def call(self, trial: Trial) -> str:
+        counted = [(call, len(list(same))) for call, same in groupby(self.made)]
+        times = {1: "", 2: " twice"}
+        return ", ".join(f"`{_CODE[call]}`{times.get(n, f' {n:,} times')}" for call, n in counted)
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
+        code = _CODE[self.made[self._blamed]].partition("`")[0]
+        before, after = self.before, self.after
+        ending = panel(f"After {code}" if trial.run.finished else "When your code stopped", after)
+        if before is _NOTHING:
+            yield side_by_side(ending)
+        elif (before.pointers, before.boxes) == (after.pointers, after.boxes):
+            yield side_by_side(panel(f"The same before and after {code}", after))
+        else:
+            yield side_by_side(panel(f"Before {code}", before), ending)
+        if self.fault and self.fault.mistake and self.fault.seen:
+            yield prose(self.fault.seen)
+
+    def stepper(self, trial: Trial) -> Callable[[], object] | None:
+        names = _METHODS.get(self.made[self._blamed], ()) if self.made else ()
+        name = next((name for name in names if hasattr(self.answer, name)), None)
+        return partial(self._open_stepper, name) if name else None
+
+    def _open_stepper(self, method: str) -> Stepper:
+        """Bring a new deck to the same point, with the same random numbers."""
+        outside, replay = Snapshot(self.answer), DeckStage(self.answer)
+
+        def perform(_: object, __: object, renew: Renew) -> None:
+            for call in self.made[: self._blamed]:
+                renew()
+                replay.made.append(call)
+                replay._make(call)
+
+        try:
+            random.setstate(self._chance)
+            run(self.answer, budget=LONG, through=perform)
+            return Stepper(getattr(replay.deck, method))
+        finally:
+            outside.restore()
+
+    def remark(self) -> str:
+        return self._remark
+
+
+def _tails(photo: Photo) -> list[str]:
+    """Return the attributes that hold the last node of a longer chain."""
+    chain = max(map(photo.chain, photo.pointers.values()), key=len, default=[])
+    return photo.names(chain[-1]) if len(chain) > 2 else []
