@@ -18,7 +18,12 @@ BREAKS = {
         "columns[-index % 3]",
         "Column 2: ",
     ),
-    "a chart's data": ("views/position_chart.py", "plot(stops, path,", "plot(stops, path[::-1],", "Chart:"),
+    "a chart's data": (
+        "views/position_chart.py",
+        "plot(stops, path,",
+        "plot(stops, path[::-1],",
+        "Chart:",
+    ),
     "a button's handler": (
         "views/trick_table/widget.py",
         "self._show.choose(column)",

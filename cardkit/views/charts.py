@@ -2,90 +2,73 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from html import escape
+from typing import Any
 
-from cardkit.report import BAD, Report, prose, verbatim
-from cardkit.runner import run
-from cardkit.runner.values import describe
-from cardkit.trick import next_position
-from cardkit.usage import UsageError
+from IPython import get_ipython
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from cardkit.views import chart_reading
 
-_INCHES, _DPI, _SHARPNESS = (6.4, 4.6), 90, 2
+BLUE, ORANGE, INK = "#27488f", "#e8a15c", "#16181d"
+_DPI, _SHARPNESS = 90, 2
+
+Drawing = Callable[[Any], None]
+"""Draws on a pair of matplotlib axes."""
 
 
 class Chart:
-    """A matplotlib figure. Its text form is read back from what was drawn."""
+    """Drawings side by side, each `inches` large. The text form is read back from the figure."""
 
-    def __init__(self, figure: "Figure") -> None:
-        self.figure = figure
+    def __init__(
+        self, *drawings: Drawing, inches: tuple[float, float] = (4.7, 3.6), caption: str = ""
+    ) -> None:
+        from matplotlib.figure import Figure  # Loading it takes a second, so only on first use.
+
+        size = (inches[0] * len(drawings), inches[1])
+        self.figure = Figure(figsize=size, layout="constrained", facecolor="white")
+        for number, draw in enumerate(drawings, start=1):
+            axes = self.figure.add_subplot(1, len(drawings), number)
+            axes.spines[["top", "right"]].set_visible(False)
+            draw(axes)
+        if caption:
+            self.figure.supxlabel(caption, fontsize=10, style="italic", wrap=True)
 
     def __repr__(self) -> str:
-        return "\n".join(self._contents())
+        return chart_reading.as_text(self.figure)
 
-    def _contents(self) -> Iterator[str]:
-        for axes in self.figure.axes:
-            yield f"Chart: {axes.get_title()} ({axes.get_ylabel()} against {axes.get_xlabel()})"
-            for line in axes.get_lines():
-                drawn: Any = line.get_xydata()
-                points = " ".join(f"({x:g}, {y:g})" for x, y in drawn)
-                yield f"{line.get_label()}: {points}"
+    def png(self, sharpness: int = _SHARPNESS) -> str:
+        """Return the picture in base 64."""
+        file = io.BytesIO()
+        self.figure.savefig(file, format="png", dpi=_DPI * sharpness, metadata={"Software": None})
+        return base64.b64encode(file.getvalue()).decode()
+
+    @property
+    def _width(self) -> int:
+        return round(self.figure.get_figwidth() * _DPI)
+
+    def html(self, description: str) -> str:
+        """Return the picture for a live widget. It shrinks to fit its pane."""
+        return (
+            f'<img src="data:image/png;base64,{self.png()}" alt="{escape(description)}" '
+            f'width="{self._width}" style="max-width:100%;height:auto">'
+        )
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
-        png = io.BytesIO()
-        self.figure.savefig(png, format="png", dpi=_DPI * _SHARPNESS, metadata={"Software": None})
-        data = {"text/plain": repr(self), "image/png": base64.b64encode(png.getvalue()).decode()}
-        width = round(self.figure.get_figwidth() * _DPI)
-        return data, {"image/png": {"width": width, "alt": repr(self)}}
+        data = {"text/plain": repr(self), "image/png": self.png()}
+        return data, {"image/png": {"width": self._width, "alt": repr(self)}}
 
 
-def plot_positions(
-    move: Callable[[int], int] = next_position, *, size: int = 21, rounds: int = 3
-) -> Chart | Report:
-    """Plot where a card goes, round by round, from each start. `move` makes one round."""
-    if not callable(move):
-        raise UsageError("plot_positions needs the function's name alone, with no brackets.")
-    if size not in range(1, 101) or rounds not in range(1, 21):
-        raise UsageError("plot_positions draws from 1 to 100 cards, over 1 to 20 rounds.")
-    moves = {}
-    for position in range(1, size + 1):
-        result = run(move, [position])
-        if type(result.value) not in (int, float) or result.value not in range(1, size + 1):
-            call = f"`{getattr(move, '__name__', 'move')}({position})`"
-            outcome = f"returned `{describe(result.value)}`, not a position from 1 to {size}."
-            blocks = [
-                prose(f"{call} {outcome if result.finished else 'did not finish.'}", "No plot yet.")
-            ]
-            if not result.finished:
-                blocks += [verbatim(result.evidence), prose(result.trouble)]
-            return Report(blocks, BAD)
-        moves[position] = result.value
-    paths = [[start] for start in moves]
-    for path in paths:
-        for _ in range(rounds):
-            path.append(moves[path[-1]])
-    return Chart(_draw_paths(paths))
+def describe_plain_figures() -> None:
+    """Give a figure that a cell draws with pyplot a text form too. Its own tells only its size."""
+    if shell := get_ipython():
+        shell.display_formatter.mimebundle_formatter.for_type_by_name(
+            "matplotlib.figure", "Figure", _text_form
+        )
 
 
-def _draw_paths(paths: list[list[int]]) -> "Figure":
-    from matplotlib.figure import Figure  # Loading it takes a second, so only on first use.
-
-    size, stops = len(paths), range(len(paths[0]))
-    figure = Figure(figsize=_INCHES, layout="constrained", facecolor="white")
-    axes = figure.add_subplot()
-    for path in paths:
-        axes.plot(stops, path, "o-", color="#27488f", lw=1.1, ms=4, label=f"from {path[0]}")
-    left = [len({path[stop] for path in paths}) for stop in stops]
-    labels = [f"{stop or 'start'}\n({count} left)" for stop, count in enumerate(left)]
-    axes.set_xticks(stops, labels)
-    axes.set_yticks(range(1, size + 1, 1 if size <= 30 else 5))
-    axes.set_ylim(size + 0.8, 0.2)
-    axes.set_title(f"Where the chosen card can be, out of {size}")
-    axes.set_xlabel("Rounds played")
-    axes.set_ylabel("Position from the top of the hand")
-    axes.grid(axis="y", alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
-    return figure
+def _text_form(figure: Any, **_: object) -> dict[str, str]:
+    try:
+        return {"text/plain": chart_reading.as_text(figure) or repr(figure)}
+    except (TypeError, ValueError, AttributeError):  # A kind of chart that the kit cannot read.
+        return {}

@@ -1,0 +1,1 @@
+"""The blackjack dealer: one hand to watch, and millions to count."""

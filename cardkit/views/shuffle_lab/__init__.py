@@ -1,0 +1,1 @@
+"""A lab that shows whether a shuffle is fair."""

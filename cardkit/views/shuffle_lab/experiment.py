@@ -1,0 +1,149 @@
+"""Shuffle again and again with anyone's code, and keep the orders."""
+
+from collections.abc import Callable
+from random import Random
+from types import MethodType
+from typing import Any
+
+from cardkit.blackjack import link
+from cardkit.blackjack.dealer import construct
+from cardkit.chains.decks import cards_in, most_telling
+from cardkit.fairness import Order, find_bias
+from cardkit.playing_cards import RANKS, Card
+from cardkit.report import Block, prose, verbatim
+from cardkit.runner import LONG, Renew, run
+from cardkit.runner.outside import Snapshot
+from cardkit.runner.values import describe, plain
+from cardkit.usage import UsageError
+
+SUIT = [Card(rank, "S") for rank in RANKS]
+# Some seconds' worth. A slow shuffle gets fewer goes than were asked for.
+_STEPS_A_PRESS = 12_000_000
+
+
+class _SpoiltError(Exception):
+    """A shuffle did not give back the cards that it was given."""
+
+
+class Experiment:
+    """`threes` are orders of three cards, and `orders` those of a suit or of a whole deck."""
+
+    def __init__(self, shuffle: Any, seed: int | None) -> None:
+        self.threes: list[Order] = []
+        self.orders: list[Order] = []
+        self.bias: str | None = None
+        self.trouble: list[Block] = []
+        self._dice = Random(seed)
+        self._code: Callable[..., Any] = shuffle
+        self.name = getattr(shuffle, "__name__", type(shuffle).__name__)
+
+    def go_on(self, count: int) -> None:
+        """Shuffle that many times more, unless something has gone wrong."""
+
+        def perform(_: object, __: object, renew: Renew) -> None:
+            for _ in range(count):
+                if renew() < _STEPS_A_PRESS:
+                    self._shuffle()
+
+        if self.trouble:
+            return
+        outside = Snapshot(self._code)
+        outside.seed(self._dice.getrandbits(32))
+        try:
+            result = run(self._code, budget=LONG, through=perform)
+        finally:
+            outside.restore()
+        if result.crash and result.crash.kind == _SpoiltError.__name__:
+            self.trouble = [prose(result.crash.message, "The cards have changed.")]
+        elif not result.finished:
+            opening = prose(f"`{self.name}` did not finish.", "No verdict yet.")
+            self.trouble = [opening, verbatim(result.evidence), prose(result.trouble)]
+        else:
+            self._conclude()
+
+    def _shuffle(self) -> None:
+        raise NotImplementedError
+
+    def _conclude(self) -> None:
+        raise NotImplementedError
+
+
+class _OnHands(Experiment):
+    """A function that takes a list, or the head of a chain. Each go starts from cards in order."""
+
+    _on_chains = False
+
+    def _shuffle(self) -> None:
+        three, suit = self._order(SUIT[:3]), self._order(SUIT)
+        self.threes.append(three)
+        self.orders.append(suit)
+
+    def _order(self, hand: list[Card]) -> Order:
+        try:
+            after = self._as_chain(hand) if self._on_chains else self._as_list(hand)
+        except AttributeError as error:
+            wants_a_chain = isinstance(error.obj, list) and error.name in ("card", "next")
+            if self._on_chains or not wants_a_chain:
+                raise
+            self._on_chains = True
+            after = self._as_chain(hand)
+        return tuple(map(hand.index, _same_cards(hand, after)))
+
+    def _as_list(self, hand: list[Card]) -> list[Any]:
+        result = self._code(given := list(hand))
+        return list(result) if isinstance(result, list | tuple) else given
+
+    def _as_chain(self, hand: list[Card]) -> list[Any]:
+        head = link(hand)
+        cursor, found = self._code(head) or head, list[Any]()
+        while cursor is not None and len(found) <= len(hand):
+            found.append(cursor.card)
+            cursor = cursor.next
+        return found
+
+    def _conclude(self) -> None:
+        self.bias = find_bias(self.threes) or find_bias(self.orders)
+
+
+class _OnADeck(Experiment):
+    """A class of deck. Its three cards are those that lie on top before each shuffle."""
+
+    def __init__(self, kind: type, seed: int | None) -> None:
+        super().__init__(kind, seed)
+        self._deck: Any = None
+        self._decks: list[list[Any]] = []
+
+    def _shuffle(self) -> None:
+        if self._deck is None:
+            self._deck = self._code()
+            construct(self._deck)
+            self._decks.append(first := cards_in(self._deck))
+            if len({card for card in first if isinstance(card, Card)}) != len(first) or not first:
+                raise _SpoiltError(f"A loop over a new deck gives `{describe(plain(first), 80)}`.")
+        self._deck.shuffle()
+        self._decks.append(_same_cards(self._decks[0], cards_in(self._deck)))
+
+    def _conclude(self) -> None:
+        self.orders, self.bias = most_telling(self._decks)
+        self.threes = [tuple(card for card in order if card < 3) for order in self.orders]
+
+
+def _same_cards(before: list[Card], after: list[Any]) -> list[Any]:
+    if len(after) != len(before) or set(map(id, after)) != set(map(id, before)):
+        was, now = describe(before, 70), describe(plain(after), 70)
+        raise _SpoiltError(f"One shuffle turned these {len(before)}, `{was}`, into `{now}`.")
+    return after
+
+
+def experiment_on(shuffle: Any, seed: int | None) -> Experiment:
+    """Choose the experiment for a function, a class of deck, a deck or its method."""
+    owner = shuffle.__self__ if isinstance(shuffle, MethodType) else shuffle
+    kind = owner if isinstance(owner, type) else type(owner)
+    if hasattr(kind, "construct_deck") or hasattr(kind, "constructDeck"):
+        return _OnADeck(kind, seed)
+    if not callable(shuffle):
+        raise UsageError(
+            "ShuffleLab needs a function's name with no brackets after it, or a class of deck: "
+            "ShuffleLab(shuffle_hand) or ShuffleLab(CardDeck)."
+        )
+    return _OnHands(shuffle, seed)
