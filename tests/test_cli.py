@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
 from cardkit.cli import main
+from cardkit.views import dealer_terminal
 
 
 def play(typed, encoding="utf-8"):
@@ -50,3 +52,58 @@ def test_ctrl_c_ends_the_game(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", Interrupted())
     assert main(["play", "trick"]) == 130
     assert capsys.readouterr().out.endswith("Stopped. Goodbye!\n")
+
+
+def dealer(capsys, *options):
+    try:
+        status = main(["dealer", *map(str, options)])
+    except SystemExit as refusal:
+        status = refusal.code
+    return status, *capsys.readouterr()
+
+
+def test_the_dealer_prints_what_simulate_counts(capsys):
+    table = format_results(simulate(CardDeck(4), 2500), exact_odds())
+    assert dealer(capsys, "--hands", "2,500", "--seed", 4)[:2] == (0, table + "\n")
+    table = format_results(simulate_fast(100_000, 4), exact_odds())
+    assert dealer(capsys, "--fast", "--seed", 4)[:2] == (0, table + "\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"), [("é 图.PNG", b"PNG"), ("a.svg", b"<svg"), ("a.pdf", b"PDF")]
+)
+def test_the_chart_is_saved_and_never_overwritten(capsys, tmp_path, name, mark):
+    assert dealer(capsys, "--hands", 50, "--chart", tmp_path / name)[0] == 0
+    assert mark in (saved := (tmp_path / name).read_bytes())
+    status, table, complaint = dealer(capsys, "--hands", 60, "--chart", tmp_path / name)
+    assert (status, table) == (2, "") and "already there" in complaint
+    assert (tmp_path / name).read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--hands", 0], "at least 1"),
+        (["--hands", -5], "at least 1"),
+        (["--hands", "many"], "whole number"),
+        (["--hands", "1,5"], "whole number"),
+        (["--hands", "100.000"], "whole number"),
+        (["--chart", "chart.txt"], "must end in .png"),
+        (["--chart", "nowhere/chart.png"], "no folder nowhere"),
+    ],
+)
+def test_the_dealer_refuses_before_she_starts(capsys, new_student, options, cause):
+    status, table, complaint = dealer(capsys, *options)
+    assert (status, table) == (2, "") and cause in complaint
+
+
+def test_ctrl_c_keeps_the_hands_so_far_after_showing_progress(capsys, monkeypatch):
+    def interrupted(hands, seed):
+        yield from ({17: 600, 26: 400}, {20: 1000})
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(dealer_terminal, "_linked", interrupted)
+    monkeypatch.setattr(dealer_terminal, "_PROGRESS", {"mininterval": 0})
+    status, table, progress = dealer(capsys)
+    assert status == 130 and "Stopped after 2,000 of 100,000 hands." in table
+    assert "   20  1,000   50.000" in table and "2.00k/100k" in progress

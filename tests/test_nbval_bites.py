@@ -9,7 +9,7 @@ import pytest
 
 from tests.students import ROOT
 
-LESSON = "notebooks/04_why_it_works.ipynb"
+TRICK, DEALER = "notebooks/04_why_it_works.ipynb", "notebooks/07_dealer_simulation.ipynb"
 BREAKS = {
     "nothing": ("__init__.py", "import", "import", None),
     "the reference": (
@@ -30,13 +30,17 @@ BREAKS = {
         "self._show.choose(2)",
         "Round 2 of 3",
     ),
+    "the dealer's bars": ("views/dealer_charts.py", "[shares.get(s, 0) for", "[s for", "stands:"),
+    "a pyplot chart": ("../lesson.ipynb", "bar(ends, games)", "bar(ends, games[::-1])", "bars:"),
 }
 
 
-@pytest.mark.parametrize(("file", "old", "new", "seen"), BREAKS.values(), ids=BREAKS)
-def test_breaking(tmp_path, file, old, new, seen):
+@pytest.mark.parametrize("name", BREAKS)
+def test_breaking(tmp_path, name):
+    file, old, new, seen = BREAKS[name]
+    lesson = DEALER if name in ("the dealer's bars", "a pyplot chart") else TRICK
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")
-    shutil.copy(ROOT / LESSON, tmp_path)
+    shutil.copy(ROOT / lesson, tmp_path / "lesson.ipynb")
     target = tmp_path / "cardkit" / file
     source = target.read_text(encoding="utf-8")
     assert old in source

@@ -39,7 +39,9 @@ class Reading:
         across, along = self.across or "no label", self.along or "no label"
         yield f"Chart: {self.title} ({across} against {along})"
         for series in self.series:
-            names = self.ticks if series.kind == "bars" else {}
+            # Where matplotlib chose the ticks, they only repeat the places.
+            names = {x: name for x, name in self.ticks.items() if name != f"{x:.1f}"}
+            names = names if series.kind == "bars" else {}
             points = [f"({names.get(x) or f'{x:g}'}, {y:g})" for x, y in series.points]
             more = f" and {len(points) - _MAX_POINTS} more" * (len(points) > _MAX_POINTS)
             yield f"{series.label or series.kind}: {' '.join(points[:_MAX_POINTS])}{more}"

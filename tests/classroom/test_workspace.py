@@ -18,7 +18,7 @@ def test_copying_again_adds_what_is_missing_and_overwrites_nothing(tmp_path):
     (folder / "notebooks/00_welcome.ipynb").unlink()
     assert init(folder, "--solutions") == 0
     assert (folder / WORKBOOK).read_bytes() == b"mine"
-    assert len(list(folder.glob("*/*.ipynb"))) == 13
+    assert len(list(folder.glob("*/*.ipynb"))) == 22
 
 
 def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):
@@ -39,7 +39,7 @@ def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["new", "--fresh", "99"], "The workbooks are 01, 02, 03, 04"),
+        (["new", "--fresh", "99"], "The workbooks are 01, 02, 03, 04, 05, 06, 07"),
         (["file"], "is a file"),
         ([ROOT], "holds the course itself"),
     ],

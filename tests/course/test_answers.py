@@ -26,14 +26,16 @@ def test_verdict(sample):
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 def test_every_declared_mistake_has_a_sample_and_its_own_words(exercise):
     filed = {sample.verdict for sample in SAMPLES if sample.exercise == exercise.name}
-    assert {"right", *(mistake.id for mistake in exercise.mistakes)} <= filed
-    assert len({mistake.explanation for mistake in exercise.mistakes}) == len(exercise.mistakes)
-    assert len(set(exercise.hints)) >= 3
+    for part in (exercise, *exercise.parts):
+        assert {"right", *(mistake.id for mistake in part.mistakes)} <= filed
+        assert len({mistake.explanation for mistake in part.mistakes}) == len(part.mistakes)
+        assert len(set(part.hints)) >= 3
 
 
 @pytest.mark.parametrize("name", sorted(EXERCISES.keys() - {"shuffle_hand"}))
 def test_the_reference_is_right_but_earns_nothing(name):
     exercise = EXERCISES[name]
-    with Attempt(exercise, exercise.reference) as attempt:
-        assert attempt.passed
+    for part in exercise.parts or [exercise]:
+        with Attempt(part, exercise.reference) as attempt:
+            assert attempt.passed
     assert examine(exercise, exercise.reference, EXERCISES).mistake == "uses-reference"

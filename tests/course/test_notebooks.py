@@ -26,7 +26,8 @@ def cells(path, kind):
 
 def answers(path):
     sources = [cell["source"] for cell in cells(path, "code")]
-    return define("\n".join(s for s in sources if s.startswith(("def ", "from ", "import "))))
+    openings = ("def ", "class ", "from ", "import ")
+    return define("\n".join(source for source in sources if source.startswith(openings)))
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
@@ -38,7 +39,7 @@ def test_stubs_are_not_started_and_solutions_pass(lesson):
 
 
 # Fair shuffles need not agree with each other.
-@pytest.mark.parametrize("name", sorted(LESSON_OF.keys() - {"shuffle_hand"}))
+@pytest.mark.parametrize("name", sorted(LESSON_OF.keys() - {"shuffle_hand", "CardDeck"}))
 def test_the_worked_answer_agrees_with_the_reference(name):
     def doings(answer):
         with Attempt(EXERCISES[name], answer) as attempt:
@@ -55,7 +56,9 @@ def test_the_worked_answer_agrees_with_the_reference(name):
 @pytest.mark.parametrize("name", LESSON_OF)
 def test_no_solution_text_is_in_a_workbook(name):
     code, explanation = worked_answer(ROOT / LESSON_OF[name].solution, name)
-    lines = [line.strip() for line in code.splitlines()[2:] if len(line.strip()) > 18]
+    lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 15]
+    given_away = r'(def|class) |"""|deck\.\w+\(\)$'  # The task itself names the deck's methods.
+    lines = [line for line in lines if not re.match(given_away, line)]
     assert lines and explanation
     for lesson in LESSONS:
         stored = (ROOT / lesson.workbook).read_text(encoding="utf-8")
@@ -70,8 +73,12 @@ def test_a_notebook_reads_well_unrun_and_hides_nothing_from_nbval(path):
     assert "The widget has gone wrong" not in stored
     for cell in cells(path, "code"):
         assert cell["execution_count"] is not None
-        if "TrickTable(" in cell["source"]:
-            assert "<img " in "".join(cell["outputs"][-1]["data"]["text/html"])
+        if re.search(r"^(TrickTable|Stepper|ShuffleLab|DealerPanel)\(", cell["source"], re.M):
+            still = cell["outputs"][-1]["data"]
+            html = "".join(still.get("text/html", ""))
+            assert "image/png" in still or "still picture" in html
+            if path.parent.name != "exercises" or "TrickTable" in cell["source"]:
+                assert "image/png" in still or "<img " in html
     prose = " ".join(cell["source"] for cell in cells(path, "markdown"))
     links = re.findall(r"\]\(([^)]+)\)", prose)
     assert links and all((path.parent / link).is_file() for link in links)

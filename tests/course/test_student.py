@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 from cardkit import check, hint, progress, solution, trick
+from cardkit.blackjack import CardDeck
 from cardkit.classroom.workspace import copy_course
 from cardkit.course import student
 from cardkit.course.catalogue import EXERCISES
@@ -45,6 +47,8 @@ def test_a_verdict_shows_cards_with_the_misplaced_ones_marked():
         (lambda: check("deal_columns"), "no quotes"),
         (lambda: check(deal_columns, "deal_colums"), "Did you mean deal_columns"),
         (lambda: check(lambda hand: hand), "which exercise you mean"),
+        (lambda: check(CardDeck()), r"class itself.*check\(CardDeck\)"),
+        (lambda: check(CardDeck.deal), "the whole class"),
         (lambda: hint(None), "no brackets"),
         (lambda: solution("zzz"), "The exercises are"),
     ],
@@ -61,10 +65,19 @@ def test_hints_climb_a_ladder_and_stay_at_its_top():
     assert "solution(deal_columns)" in shown[-1] and "solution(" not in shown[0]
 
 
+def test_each_method_has_hints_of_its_own():
+    ladder = EXERCISES["CardDeck"].parts[1].hints
+    for asked, text in zip(
+        ["CardDeck.construct_deck", "constructDeck", CardDeck().construct_deck], ladder, strict=True
+    ):
+        assert text in (message := hint(asked).message)
+    assert "solution(CardDeck)" in message and "class CardDeck" in solution("deal").message
+
+
 @pytest.mark.parametrize("name", EXERCISES)
 def test_every_exercise_has_a_solution_to_show(name):
     message = solution(name).message
-    assert f"def {name}(" in message and "SOLUTION" not in message
+    assert re.search(rf"(def|class) {name}\b", message) and "SOLUTION" not in message
 
 
 def test_progress_outlives_the_kernel(record):
@@ -72,7 +85,7 @@ def test_progress_outlives_the_kernel(record):
     check(lambda text: 0, "parse_column")
     restart_kernel()
     message = progress().message
-    assert "1 of 12" in message and "✓ deal_columns" in message and "✗ parse_column" in message
+    assert "1 of 25" in message and "✓ deal_columns" in message and "✗ parse_column" in message
     assert "Next: `print_welcome`" in message
 
 
@@ -97,7 +110,7 @@ def test_format_1_opens_and_keeps_what_it_does_not_know(record, encoding):
     stored = {"format": 1, "exercises": {"steer_to": {"status": "passed"}, "x": {"status": "y"}}}
     record.write_text(json.dumps(stored), encoding=encoding)
     check(deal_columns)
-    assert "2 of 12" in progress().message
+    assert "2 of 25" in progress().message
     assert json.loads(record.read_bytes())["exercises"]["x"] == {"status": "y"}
 
 
@@ -108,7 +121,7 @@ def test_a_damaged_record_is_kept_and_reported(record, damage):
     assert f"kept as {FILE_NAME}.damaged-1" in check(deal_columns).message
     assert record.with_name(f"{FILE_NAME}.damaged-1").read_bytes() == damage
     restart_kernel()
-    assert "1 of 12" in progress().message
+    assert "1 of 25" in progress().message
 
 
 def test_a_newer_record_is_not_touched(record):

@@ -126,3 +126,19 @@ def test_the_dialogue_is_recorded_and_not_shown(capsys):
     result = run(define("def f(): print(input('A? '), '\\ud800')", "f"), typist=script("1"))
     assert result.dialogue.screens == ("A? ", "1 \\ud800\n")
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("source", LOOPS.values(), ids=LOOPS)
+def test_a_stride_misses_no_endless_loop(source):
+    budget = Budget(STEPS_ONLY.steps, STEPS_ONLY.seconds, stride=32)
+    assert run(define(source, "f"), budget=budget).halt is Halt.LOOP
+
+
+def test_renewing_grants_the_whole_budget_again():
+    f = define("def f():\n for n in range(10_000):\n  pass", "f")
+
+    def ten_times(renewing):
+        return lambda call, _, renew: [(renewing and renew(), call()) for _ in range(10)]
+
+    assert run(f, budget=STEPS_ONLY, through=ten_times(True)).finished
+    assert run(f, budget=STEPS_ONLY, through=ten_times(False)).halt is Halt.LOOP

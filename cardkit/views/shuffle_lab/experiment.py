@@ -130,8 +130,10 @@ class _OnADeck(Experiment):
 
 def _same_cards(before: list[Card], after: list[Any]) -> list[Any]:
     if len(after) != len(before) or set(map(id, after)) != set(map(id, before)):
-        was, now = describe(before, 70), describe(plain(after), 70)
-        raise _SpoiltError(f"One shuffle turned these {len(before)}, `{was}`, into `{now}`.")
+        count = f"more than {len(before)}" if len(after) > len(before) else str(len(after))
+        count = "others" if len(after) == len(before) else count
+        now = describe(plain(after), 70)
+        raise _SpoiltError(f"One shuffle turned {len(before)} cards into {count}: `{now}`.")
     return after
 
 
