@@ -26,11 +26,14 @@ def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
         yield verbatim(str(evidence))
     yield from map(prose, dict.fromkeys(_explanations(trial, diagnosis)))
     if not diagnosis or diagnosis.id != "earlier-answer":
+        if diagnosis and (culprit := stage.culprit(diagnosis.id)):
+            name = f"{trial.exercise.reference.__name__}.{culprit}"
         hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
         yield prose(f"For a nudge, run `{hint}` in a new cell.")
     if stage.stepper(trial):
         watch = f"check({trial.exercise.reference.__name__}).step_through()"
         yield prose(f"To watch this call line by line, run `{watch}` in a new cell.")
+    yield from stage.exhibits(trial)
 
 
 def _explanations(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[str]:

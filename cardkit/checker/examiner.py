@@ -18,6 +18,10 @@ from cardkit.runner.values import describe, plain
 
 Course = Mapping[str, Exercise]
 
+_WORKS, _FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
+_UNWRITTEN, _WAITS = "○ `{}` is still to write", "○ `{}` will be tried once `@` works"
+_WORKS_SO_FAR = "✓ `{}` works so far, and will be tried further once `@` works"
+
 
 def examine(exercise: Exercise, answer: object, course: Course, seed: int = 0) -> Verdict:
     """Return the verdict on an answer. `course` holds the exercises that it may build on."""
@@ -53,14 +57,16 @@ def _try_cases(exercise: Exercise, answer: Function, course: Course, seed: int) 
         diagnosis = diagnose(attempt, course)
         trial = diagnosis.trial if diagnosis else attempt.failure
         named = diagnosis.id if diagnosis else None
-        return Verdict("failed", account_of(trial, diagnosis), named, trial.stage.stepper(trial))
+        verdict = Verdict("failed", account_of(trial, diagnosis), named, trial.stage.stepper(trial))
+        verdict._culprit = trial.stage.culprit(named) if named else None
+        return verdict
 
 
 def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed: int) -> Verdict:
     """List how each method stands, and explain the first that fails."""
-    lines, unwritten = [], []
+    standing: dict[str, str] = {}
     passed: list[str] = []
-    verdicts: list[Verdict] = []
+    unwritten, verdicts = [], []
     for part in exercise.parts:
         name = part.method[0]
         cases = list(part.cases(Random(seed)))
@@ -69,20 +75,23 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
         method = _method(answer, part)
         if method is None and name != "__init__":
             unwritten.append(part)
-            lines.append(f"○ `{name}` is still to write")
+            standing[name] = _UNWRITTEN
         elif not ready:
-            lines.append(f"○ `{name}` will be tried once `{lacking[0]}` works")
+            standing[name] = _WAITS.replace("@", lacking[0])
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
             mistake = _lacks_self(method)
-            verdicts.append(
-                _refusal(mistake) if mistake else _try_cases(trimmed, answer, course, seed)
-            )
-            passed += [name] if verdicts[-1] else []
-            more = (
-                f" so far, and will be tried further once `{lacking[0]}` works" if lacking else ""
-            )
-            lines.append(f"✓ `{name}` works{more}" if verdicts[-1] else f"✗ `{name}` does not yet")
+            verdict = _refusal(mistake) if mistake else _try_cases(trimmed, answer, course, seed)
+            verdicts.append(verdict)
+            if verdict:
+                passed.append(name)
+                standing[name] = _WORKS_SO_FAR.replace("@", lacking[0]) if lacking else _WORKS
+            elif (culprit := verdict._culprit) and culprit in passed:
+                passed.remove(culprit)
+                standing |= {culprit: _FAILS, name: _WAITS.replace("@", culprit)}
+            else:
+                standing[name] = _FAILS
+    lines = [words.format(name) for name, words in standing.items()]
     for verdict in verdicts:
         if verdict.mistake == USES_REFERENCE.id:
             return verdict

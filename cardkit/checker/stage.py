@@ -33,6 +33,14 @@ class Stage:
         """Show what happened. `comparison` is the expected result beside the answer's."""
         return comparison
 
+    def exhibits(self, trial: "Trial") -> Iterable[Block]:
+        """Show what is too large to stand before the explanation."""
+        return ()
+
+    def culprit(self, mistake: str) -> str | None:
+        """Name the method that a mistake lies in, if it only came to light in a later one."""
+        return None
+
     def stepper(self, trial: "Trial") -> Callable[[], object] | None:
         """Return what opens the call line by line, if there is anything to see."""
         return None

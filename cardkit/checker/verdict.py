@@ -30,6 +30,7 @@ class Verdict(Report):
         self.status = status
         self.mistake = mistake
         self._stepper = stepper
+        self._culprit: str | None = None
 
     def step_through(self) -> object:
         """Run the call that went wrong line by line. After a pass, run one that went right."""

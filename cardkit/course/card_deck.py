@@ -8,17 +8,8 @@ from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course import deck_mistakes as known
 from cardkit.course.deck_fairness import BIASES, ShuffleStage, judge_shuffles
-from cardkit.course.deck_stage import DeckStage, calls_in, judge_script
+from cardkit.course.deck_stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG
-
-_METHOD_FOR = {
-    "construct": "construct_deck",
-    "other": "construct_deck",
-    "deal": "deal",
-    "len": "__len__",
-    "loop": "__iter__",
-    "shuffle": "shuffle",
-}
 
 
 def _part(
@@ -34,7 +25,7 @@ def _part(
     def cases(dice: Random) -> Iterable[Case]:
         for script in scripts(dice):
             arguments = (script,) if isinstance(script, str) else script
-            used = dict.fromkeys(_METHOD_FOR[call] for call in calls_in(arguments[0]))
+            used = dict.fromkeys(METHODS[call][0] for call in ["new", *calls_in(arguments[0])])
             yield Case(*arguments, needs=[name for name in used if name != method[0]])
 
     return Exercise(
@@ -69,8 +60,7 @@ _CONSTRUCT = _part(
     scripts=lambda dice: ["construct, other", "construct 2"],
     hints=[
         "Every suit has every rank. That is one loop inside another.",
-        '`card("10" + "H")` makes a card. Put each new card at the front of the chain, as '
-        "`push` does.",
+        '`card("10" + "H")` makes a card. Put each one in a new node at the front of the chain.',
         "Outline: make the chain empty. For each suit and each rank, link a new node in at the "
         "front. After the loops, make the first node the next one to deal.",
     ],

@@ -20,9 +20,9 @@ PYTHON_LIST = Opaque("a Python list")
 _PROBE = cards("AS 2H")
 
 
-def panel(title: str, photo: Photo) -> tuple[str, str, str]:
+def panel(title: str, photo: Photo, scale: float = 1) -> tuple[str, str, str]:
     """Return a photo as one of the panels of `side_by_side`."""
-    picture = chain_art.still(photo)
+    picture = chain_art.still(photo, scale=scale)
     return title, picture.text, picture.html
 
 

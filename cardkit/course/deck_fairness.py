@@ -58,7 +58,7 @@ TOO_LITTLE = Mistake(
 DEALT_NOT_MIXED = Mistake(
     "dealt-not-mixed-in",
     "Your shuffle is fair on a full deck, but not after cards were dealt. Are the dealt cards "
-    "taken back first, so that all 52 are mixed?",
+    "taken back first, so that all 52 are mixed? `len(self)` counts only the undealt ones.",
 )
 BIASED = Mistake(
     "biased",
@@ -140,9 +140,14 @@ class ShuffleStage(DeckStage):
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         if trial.run.finished and (bias := self.finding[1]):
-            yield prose(f"{bias} To see it, run `ShuffleLab(CardDeck)` in a new cell.")
+            lab = " To see it, run `ShuffleLab(CardDeck)` in a new cell."
+            yield prose(bias if self._deals else bias + lab)  # The lab deals no cards.
         else:
             yield from super().outcome(trial, comparison)
+
+    def exhibits(self, trial: Trial) -> Iterator[Block]:
+        if not (trial.run.finished and self.finding[1]):
+            yield from super().exhibits(trial)
 
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
         return None if trial.run.finished and self.finding[1] else super().stepper(trial)

@@ -1,5 +1,6 @@
 """What can go wrong in a `CardDeck`. The referee returns those that have no `when`."""
 
+import inspect
 import random
 import re
 from contextlib import ExitStack
@@ -27,6 +28,12 @@ def _uses_an_outside_deck(attempt: Attempt) -> bool:
         type(variable.get()).__name__ == name for variable in variables_of(attempt.answer)
     )
     return outside or "name 'deck' is not defined" in _error(attempt)
+
+
+def _set_only_as_a_local(attempt: Attempt) -> bool:
+    missing = re.match(r"AttributeError: '\w+' object has no attribute '(\w+)'", _error(attempt))
+    code = getattr(inspect.getattr_static(attempt.answer, "__init__"), "__code__", None)
+    return bool(missing and code and missing[1] in code.co_varnames[code.co_argcount :])
 
 
 def _stuck(attempt: Attempt, on_a_loop: bool) -> bool:
@@ -86,6 +93,12 @@ ANY_METHOD = [
         "A method names a deck from outside the class. Inside a method, the deck that it was "
         "called on is `self`, whatever the caller's variable is called.",
         when=_uses_an_outside_deck,
+    ),
+    Mistake(
+        "init-forgets-self",
+        "`__init__` gives a value to a plain variable of that name, and a plain variable is "
+        "forgotten when the method ends. Put `self.` in front of it there.",
+        when=_set_only_as_a_local,
     ),
     _crash(
         "attribute-never-set",
@@ -212,7 +225,7 @@ SIZE_OUT_OF_STEP = Mistake(
     "Every method that adds, deals or takes back cards must bring it up to date.",
 )
 COUNTS_DEALT = Mistake(
-    "includes-dealt-cards", "This covers the dealt cards too. Only those still to be dealt count."
+    "includes-dealt-cards", "The dealt cards are included. Leave them out: start at the top node."
 )
 STOPS_EARLY = Mistake(
     "stops-a-node-early",

@@ -193,7 +193,7 @@ def _census(held: list[Any]) -> str:
     twice = sorted(card for card, count in Counter(held).items() if count > 1)
     details = [
         f"{title}: `{describe(cards, 60)}`."
-        for title, cards in (("Missing", missing), ("There more than once", twice))
+        for title, cards in (("Missing", missing), ("In it twice or more", twice))
         if cards
     ]
     return " ".join([size, *details]) if details else ""

@@ -22,6 +22,7 @@ from cardkit.runner.values import plain
 from cardkit.views import Stepper
 
 _A_DECK = 52
+_HALF = 0.68  # Two decks at this scale fit side by side in a verdict.
 _NOTHING = Photo({}, {})
 _CODE = {
     "new": "deck = CardDeck()",
@@ -32,7 +33,9 @@ _CODE = {
     "shuffle": "deck.shuffle()",
     "other": "other = CardDeck()`, `other.construct_deck()",
 }
-_METHODS = {
+METHODS = {
+    "new": ("__init__",),
+    "other": ("construct_deck",),
     "construct": ("construct_deck", "constructDeck"),
     "deal": ("deal",),
     "len": ("__len__",),
@@ -172,20 +175,34 @@ class DeckStage(Stage):
         return ", ".join(f"`{_CODE[call]}`{times.get(n, f' {n:,} times')}" for call, n in counted)
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
-        code = _CODE[self.made[self._blamed]].partition("`")[0]
-        before, after = self.before, self.after
-        ending = panel(f"After {code}" if trial.run.finished else "When your code stopped", after)
-        if before is _NOTHING:
-            yield side_by_side(ending)
-        elif (before.pointers, before.boxes) == (after.pointers, after.boxes):
-            yield side_by_side(panel(f"The same before and after {code}", after))
-        else:
-            yield side_by_side(panel(f"Before {code}", before), ending)
         if self.fault and self.fault.mistake and self.fault.seen:
             yield prose(self.fault.seen)
 
+    def culprit(self, mistake: str) -> str | None:
+        if mistake == "init-forgets-self":
+            return "__init__"
+        changes = [call for call in self.made[:-1] if call not in ("len", "loop", "other")]
+        if mistake in ("top-not-reset", "walks-a-loop"):
+            changes = [call for call in changes if call != "deal"]
+        elif mistake != "size-out-of-step":
+            return None
+        return METHODS[changes[-1]][0] if changes else None
+
+    def exhibits(self, trial: Trial) -> Iterator[Block]:
+        call = self.made[self._blamed]
+        code = {"loop": "the loop", "other": "making another deck"}.get(call, _CODE[call])
+        before, after = self.before, self.after
+        ending = f"After {code}" if trial.run.finished else "When your code stopped"
+        if before is _NOTHING:
+            yield side_by_side(panel(ending, after))
+        elif (before.pointers, before.boxes) == (after.pointers, after.boxes):
+            yield side_by_side(panel("The deck, which the last call did not change", after))
+        else:
+            yield side_by_side(panel(f"Before {code}", before, _HALF), panel(ending, after, _HALF))
+
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
-        names = _METHODS.get(self.made[self._blamed], ()) if self.made else ()
+        call = self.made[self._blamed]
+        names = () if call in ("new", "other") else METHODS[call]
         name = next((name for name in names if hasattr(self.answer, name)), None)
         return partial(self._open_stepper, name) if name else None
 

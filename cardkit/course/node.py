@@ -5,6 +5,7 @@ from typing import Any
 
 from cardkit import blackjack
 from cardkit.checker import Case, Exercise, Mistake, Stage, Trial
+from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.playing_cards import card
 from cardkit.report import Block, side_by_side
@@ -65,6 +66,12 @@ _NOT_KEPT = Mistake(
     "`__init__` ends. To store a value in the node, put `self.` before the name on the left of "
     "the `=`.",
 )
+_BACKWARDS = Mistake(
+    "reads-before-storing",
+    "This line reads an attribute that the new node does not have yet. Are the two sides of the "
+    "`=` the wrong way round? What receives the value goes on the left.",
+    when=crashes(r"^AttributeError: 'Node' object has no attribute '(card|next)'"),
+)
 _OTHER_NAMES = Mistake(
     "other-names",
     "Your node keeps its values under other names. That can work, but the rest of this workbook "
@@ -112,5 +119,5 @@ NODE = Exercise(
         "An attribute is made by giving it a value, as in `self.name = name`.",
         "Outline: two lines. One stores `card` in `self`, and the other stores `next`.",
     ],
-    mistakes=[MISSPELT_INIT, _NOT_KEPT, _OTHER_NAMES, _SHARED, _SWAPPED, _IGNORES_NEXT],
+    mistakes=[MISSPELT_INIT, _BACKWARDS, _NOT_KEPT, _OTHER_NAMES, _SHARED, _SWAPPED, _IGNORES_NEXT],
 )

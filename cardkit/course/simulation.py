@@ -140,6 +140,12 @@ SIMULATE = Exercise(
             when=_deals_from_nothing,
         ),
         Mistake(
+            "keeps-the-none",
+            "Your deck has become `None`. `construct_deck` and `shuffle` change the deck itself, "
+            "and return nothing. Call each on a line of its own, with no `=`.",
+            when=crashes(r"^AttributeError: 'NoneType' object has no attribute '(deal|shuffle)'"),
+        ),
+        Mistake(
             "missing-key",
             "A score has no count yet when your code tries to add to it. Start every score from "
             "17 to 26 at 0, before the loop. `range` leaves out its upper limit.",

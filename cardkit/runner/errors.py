@@ -7,13 +7,15 @@ from traceback import walk_tb
 from cardkit.runner.source import Line, is_students
 from cardkit.runner.values import printable
 
-# The first pattern that is found in "Kind: message" wins. \1 is its first group.
+# The first pattern that is found in "Kind: message", a line break and the student's line wins.
+# \1 is its first group.
 _MEANINGS = (
     (r"^SystemExit", "`exit()` ends the whole program. To leave a function, use `return`."),
     (
         r"^NotImplementedError",
         "This line only marks code that is still to be written. Remove it when yours is there.",
     ),
+    (r"\nraise \w+Error", "Your own `raise` stopped this call. Why was the test before it true?"),
     (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
     (
         r"^IndexError: list assignment",
@@ -29,6 +31,20 @@ _MEANINGS = (
     (
         r"^RuntimeError: dictionary changed size",
         "A loop over a dictionary cannot add keys to it, or remove them. Fill a new dictionary.",
+    ),
+    (
+        r"^UnboundLocalError: .*'(\w+)'.*\n.*\b\1\(",
+        r"This function has a variable called `\1`, which hides the function `\1(...)`. "
+        "Give your variable another name.",
+    ),
+    (
+        r"^TypeError: '\w+' object is not callable\n.*\b(\w+)\(\1\)",
+        r"`\1` is a variable here, and not a function. It already holds a value, so write `\1` "
+        "alone.",
+    ),
+    (
+        r"^AttributeError: A card cannot be changed.*\n.*\.next *=",
+        "A card has no link. Put the card in a node, and set the link of that node.",
     ),
     (
         r"^UnboundLocalError: .*'(\w+)'",
@@ -153,7 +169,7 @@ class Crash:
     def meaning(self) -> str:
         """What the error means, for a beginner."""
         for pattern, meaning in _MEANINGS:
-            if found := re.search(pattern, str(self)):
+            if found := re.search(pattern, f"{self}\n{self.lines[-1].text if self.lines else ''}"):
                 return found.expand(meaning)
         return "Python could not carry out this line."
 

@@ -64,7 +64,8 @@ def _leaf(item: Any) -> Any:
     student_made = home == "builtins" and kind not in (float, complex, bytes)
     if trusted and not student_made and isinstance(item, Hashable) and " at 0x" not in repr(item):
         return item
-    return Opaque(f"a {kind.__name__}" + (" object" if isinstance(item, Iterator) else ""))
+    name = kind.__name__ + (" object" if isinstance(item, Iterator) else "")
+    return Opaque(f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}")
 
 
 def same(one: Any, other: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from cardkit.chains import Photo
+from cardkit.chains import Box, Photo
 from cardkit.playing_cards import Card
 from cardkit.report import Block
 from cardkit.runner.values import describe
@@ -147,10 +147,14 @@ def spoken(photo: Photo) -> str:
     return ". ".join(photo.lines(art.spoken, ", then ")) or "No nodes"
 
 
-def still(photo: Photo) -> Block:
-    """Return a photo as text and as a picture that needs no kernel."""
-    scene = Scene.of(photo)
-    html = art.image(svg(scene), scene.size[0], spoken(photo))
+def still(photo: Photo, in_place: bool = False, scale: float = 1) -> Block:
+    """Return a photo as text and as a picture that needs no kernel.
+
+    `in_place` lays the nodes out by their numbers, and not by their links.
+    """
+    numbered = Photo({node: Box(None, None) for node in photo.boxes}, {})
+    scene = scenes([numbered, photo], tidy=False)[1] if in_place else Scene.of(photo)
+    html = art.image(svg(scene), scale * scene.size[0], spoken(photo))
     if len(photo.boxes) > MAX_DRAWN:
         html += f"<div>Only the first {MAX_DRAWN} nodes are drawn.</div>"
     return Block("\n".join(line[:600] for line in photo.lines()) or "No nodes", html)
@@ -186,7 +190,9 @@ def _box(scene: Scene, node: int) -> str:
     elif box.next is None:
         drawing += f'<path d="M{_CARD} {_HEIGHT}l{_LINK - 1} {2 - _HEIGHT}" stroke="#16181d"/>'
         drawing += "" if lost else art.chalk(_CARD + 7, _HEIGHT + 13, "None", 11)
-    return drawing + "".join(art.chalk(24, _HEIGHT + 12, word, 11) for word in words[:1])
+    passes_under = box.next is not None and scene.slots.get(box.next) == scene.slots[node] - 1
+    y = -3 if lost and passes_under else _HEIGHT + 12
+    return drawing + "".join(art.chalk(24, y, word, 11) for word in words[:1])
 
 
 def _route(scene: Scene, node: int) -> tuple[str, Point, str] | None:

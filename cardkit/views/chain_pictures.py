@@ -25,17 +25,23 @@ def show_chain(start: object, **names: object) -> None:
     if isinstance(sys.stdout, Console):  # Inside a check or the stepper, where only text is kept.
         print(*Camera().photo({"start": start}).lines(), sep="\n")
         return
-    photo = _photo(start, names, sys._getframe(1))
+    photo, same_nodes = _photo(start, names, sys._getframe(1))
     if not photo.pointers:
         words = f"There is no chain of nodes in `{describe(plain(start), 60)}`."
         if photo.values and plain(start) not in photo.values.values():
             words += " It holds " + ", ".join(f"`{name}`" for name in photo.values) + "."
         display(Report([prose(words)]))
         return
-    display(Picture(_with_values(photo)))
+    # An arrow can be seen to jump over a node only if the boxes stay where they were.
+    jumps = same_nodes and len(photo.reachable) < len(photo.boxes) <= chain_art.PER_ROW
+    picture, words = chain_art.still(photo, in_place=jumps), values_in_words(photo)
+    if words:
+        picture = Block(f"{picture.text}\n{words}", picture.html + prose(words).html)
+    display(Picture(picture))
 
 
-def _photo(start: object, names: dict[str, object], caller: FrameType) -> Photo:
+def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[Photo, bool]:
+    """Return the photo, and whether it has just the nodes of the last picture."""
     variables = {name: thing for name, thing in caller.f_locals.items() if name[:1] != "_"}
     scout = Camera()
     asked = scout.photo({"start": start} | names)
@@ -56,19 +62,12 @@ def _photo(start: object, names: dict[str, object], caller: FrameType) -> Photo:
     shown = dict.fromkeys(own[: None if "start" in asked.pointers else 1] or ["start"], start)
     shown |= {name: thing for name, thing in variables.items() if points_in(thing)} | names
     camera = Camera()
-    camera.photo(shown)
-    camera.photo({"earlier": earlier})
+    camera.learn(shown.values())
+    camera.photo({f"{index}": node for index, node in enumerate(earlier[: chain_art.MAX_DRAWN])})
     photo = camera.photo(shown)
-    _last_drawn[:] = [camera.nodes[node] for node in sorted(photo.reachable)]
-    return photo
-
-
-def _with_values(photo: Photo) -> Block:
-    picture = chain_art.still(photo)
-    if words := values_in_words(photo):
-        extra = prose(words)
-        return Block(f"{picture.text}\n{extra.text}", picture.html + extra.html)
-    return picture
+    drawn = [node for run in photo.runs for node in run if node in photo.reachable]
+    _last_drawn[:] = [camera.nodes[node] for node in drawn]
+    return photo, len(earlier) == len(photo.boxes)
 
 
 def values_in_words(photo: Photo) -> str:

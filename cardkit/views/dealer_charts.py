@@ -47,12 +47,12 @@ def draw_gaps(gaps: Sequence[tuple[int, float]], axes: Any) -> None:
     axes.loglog(hands, [gap for _, gap in gaps], "o-", color=BLUE, label="this run")
     ends = [hands[0], hands[-1]]
     usual = [_USUAL_GAP / math.sqrt(count) for count in ends]
-    axes.loglog(ends, usual, "--", color=INK, linewidth=1, label="usual for a right dealer")
+    axes.loglog(ends, usual, "--", color=INK, linewidth=1, label="usual with no bug")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_major_formatter(lambda count, _: _briefly(count))
     axes.minorticks_off()
     axes.set(title="The largest gap from the exact odds", xlabel="Hands played")
-    axes.set_ylabel("Gap, in percentage points")
+    axes.set_ylabel("Gap between the percentages")
     axes.grid(alpha=0.25)
     axes.legend(frameon=False, loc="lower left")
 

@@ -15,6 +15,8 @@ from cardkit.views.chain_pictures import values_in_words
 from cardkit.views.live import LiveView, set_idle
 
 _LINES_SHOWN = 18
+_HANGING = "padding-left:10ch;text-indent:-10ch;"
+_MARKED = "background-color:#ffd447;color:#16181d;font-weight:bold"
 # With more nodes than this, arrows between fixed boxes become a tangle.
 _MAX_FIXED = 2 * chain_art.PER_ROW
 
@@ -39,7 +41,10 @@ class Stepper(LiveView):
         self._photos = [*(step.photo for step in self._recording.steps), self._recording.end]
         self._at = self._came_from = 0
         self._set_tidy(len(self._recording.end.boxes) > _MAX_FIXED)
-        moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10, "End": MAX_STEPS}
+        moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10}
+        moves |= {"Next 100": 100} if len(self._photos) > 150 else {}
+        self._moves = moves = moves | {"End": MAX_STEPS}
+        self.add_class("ck-wide")
         buttons = [self._button(label, self._mover(by)) for label, by in moves.items()]
         tidy = self._tick_box("Tidy", len(self._recording.end.boxes) > _MAX_FIXED, self._set_tidy)
         # The buttons go on top, where a change in the picture's height cannot move them.
@@ -67,7 +72,7 @@ class Stepper(LiveView):
     def _status(self) -> list[Block]:
         recording, photo, step = self._recording, self._photos[self._at], self._step
         if step and self._at < len(recording.steps):
-            count = f"Step {self._at + 1} of {len(recording.steps)}."
+            count = f"{self._at + 1} of {len(recording.steps)}."
             return [prose(f"Line {step.line} of `{step.code.co_name}` runs next.", count)]
         if recording.trouble:
             error = [verbatim(recording.error)] if recording.error else []
@@ -96,16 +101,15 @@ class Stepper(LiveView):
             (step is not None and number == step.line, f"{number:3}  {text}")
             for number, text in shown.listing().items()
         ]
-        first = min(shown.line - shown.code.co_firstlineno - 9, len(lines) - _LINES_SHOWN)
-        return lines[max(0, first) :][:_LINES_SHOWN]
+        # A whole deck needs most of the screen.
+        room = _LINES_SHOWN // (1 if len(self._recording.end.boxes) <= _MAX_FIXED else 3)
+        first = min(shown.line - shown.code.co_firstlineno - room // 2, len(lines) - room)
+        return lines[max(0, first) :][:room]
 
     def _code(self) -> Block:
         lines = [("▶" if now else " ") + text for now, text in self._listing()]
-        marked = 'style="background-color:#ffd447;color:#16181d;font-weight:bold"'
         html = "".join(
-            f"<div {marked}>{escape(line)}</div>"
-            if line[0] == "▶"
-            else f"<div>{escape(line)}</div>"
+            f'<div style="{_HANGING}{_MARKED * (line[0] == "▶")}">{escape(line)}</div>'
             for line in lines
         )
         return Block("\n".join(lines), verbatim("@").html.replace("@", html) if lines else "")
@@ -124,7 +128,7 @@ class Stepper(LiveView):
         scene = self._scenes[self._at]
         before = self._scenes[self._came_from] if self._came_from != self._at else None
         label = escape(chain_art.spoken(scene.photo))
-        style = f"max-width:{1.25 * scene.size[0]:.0f}px"
+        style = f"max-width:{min(1.25 * scene.size[0], 520):.0f}px"
         picture = chain_art.svg(scene, before, f'role="img" aria-label="{label}" style="{style}"')
         status = "".join(block.html for block in self._status())
         return (
@@ -133,7 +137,5 @@ class Stepper(LiveView):
         )
 
     def _update_controls(self) -> None:
-        for label in ("Start", "Back"):
-            set_idle(self._controls[label], self._at == 0)
-        for label in ("Next", "Next 10", "End"):
-            set_idle(self._controls[label], self._at == len(self._photos) - 1)
+        for label, by in self._moves.items():
+            set_idle(self._controls[label], self._at == (0 if by < 0 else len(self._photos) - 1))

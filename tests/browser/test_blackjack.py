@@ -18,14 +18,14 @@ def test_a_failed_check_leads_to_the_stepper_which_works_by_keyboard(lab, page):
     button = run(lab, page, WRONG_PUSH + "check(push)", "check(push).step_through()")
     expect(page.locator("img[alt*='a loop']")).to_be_visible()
     status = page.locator(".ck-status")
-    expect(status).to_contain_text("Step 1 of 3")
+    expect(status).to_contain_text("1 of 3")
     button("Next").focus()
     for key in ("Enter", "Space"):
         page.keyboard.press(key)
     expect(page.locator("svg[aria-label*='a loop']")).to_be_visible()
     for key in ("Shift+Tab", "Enter"):
         page.keyboard.press(key)
-    expect(status).to_contain_text("Step 2 of 3")
+    expect(status).to_contain_text("2 of 3")
     expect(page.locator("svg[aria-label*='a loop']")).to_have_count(0)
 
 
@@ -54,7 +54,7 @@ def test_the_panel_deals_runs_and_stops_in_a_narrow_pane(lab, page):
     button("Stop").click()
     expect(page.get_by_text("Stopped after")).to_be_visible()
     button("1 million").click()
-    expect(page.get_by_text("1,000,000 hands on the fast path.")).to_be_visible()
+    expect(page.get_by_text("1,000,000 hands with the kit's fast dealer")).to_be_visible()
     expect(page.locator(".ck-charts pre")).to_contain_text("All  1,000,000  100.000")
     cut_off = page.locator(".ck-widget :is(svg, img, pre, button)").evaluate_all(
         """all => all.filter(e => e.getBoundingClientRect().right > innerWidth

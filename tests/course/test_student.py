@@ -10,6 +10,7 @@ from cardkit.course import student
 from cardkit.course.catalogue import EXERCISES
 from cardkit.course.record import FILE_NAME, Record
 from cardkit.usage import UsageError
+from tests.students import samples
 
 pytestmark = pytest.mark.usefixtures("new_student")
 
@@ -129,3 +130,14 @@ def test_a_newer_record_is_not_touched(record):
     verdict = check(deal_columns)
     assert verdict.status == "passed" and "newer cardkit" in verdict.message
     assert record.read_bytes() == b'{"format": 2}'
+
+
+@pytest.mark.usefixtures("new_student")
+@pytest.mark.parametrize(
+    ("mistake", "culprit"), [("init-forgets-self", "__init__"), ("size-out-of-step", "deal")]
+)
+def test_the_cross_goes_on_the_method_that_did_the_harm(mistake, culprit):
+    answer = next(sample for sample in samples() if sample.verdict == mistake).answer()
+    message = check(answer).message
+    assert f"✗ `{culprit}`" in message and message.count("✗") == 1
+    assert f'hint("CardDeck.{culprit}")' in message

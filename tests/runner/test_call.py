@@ -142,3 +142,17 @@ def test_renewing_grants_the_whole_budget_again():
 
     assert run(f, budget=STEPS_ONLY, through=ten_times(True)).finished
     assert run(f, budget=STEPS_ONLY, through=ten_times(False)).halt is Halt.LOOP
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("card = card('AS')", "Give your variable another name."),
+        ("card = cards('AS')[0]; card(card)", "write `card` alone"),
+        ("card('AS').next = None", "A card has no link."),
+        ("raise IndexError('empty')", "Your own `raise`"),
+    ],
+)
+def test_the_students_line_sharpens_an_errors_meaning(body, words):
+    f = define(f"from cardkit import card, cards\ndef f():\n    {body}", "f")
+    assert words in run(f).trouble

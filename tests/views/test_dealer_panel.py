@@ -35,7 +35,7 @@ def test_the_table_and_the_chart_show_what_simulate_counts():
     assert format_results(counts, exact_odds()) in repr(panel)
     assert f"bust: (22, {counts[22] / 10:g})" in repr(panel)
     panel.press("1 million")
-    assert "1,000,000 hands on the fast path." in repr(panel)
+    assert "1,000,000 hands with the kit's fast dealer" in repr(panel)
 
 
 def test_the_students_code_deals_and_a_wrong_dealer_gives_a_wrong_chart():
@@ -49,7 +49,10 @@ def test_the_students_code_deals_and_a_wrong_dealer_gives_a_wrong_chart():
     ("options", "words"),
     [
         ({"deck": sample("CardDeck", "deals-the-node")}, "Your deck is not ready yet."),
-        ({"deck": sample("CardDeck", "dealt-never-come-back")}, "IndexError"),
+        (
+            {"deck": sample("CardDeck", "dealt-never-come-back")},
+            "Does `shuffle` take the dealt ones back?",
+        ),
         ({"play": define("def f(deck): pass", "f")}, "It dealt no cards, and returned `None`."),
         ({"play": define("def f(deck):\n while True: pass", "f")}, "did not finish"),
     ],
@@ -72,7 +75,7 @@ def test_stop_is_heard_during_a_run_and_keeps_the_hands_so_far():
         return stopped, repr(panel)
 
     stopped, later = asyncio.run(click_and_stop())
-    assert "Stopped after 1,000 hands on the fast path." in stopped and later == stopped
+    assert "Stopped after 1,000 hands with the kit's fast dealer" in stopped and later == stopped
 
 
 def test_the_usual_gap_is_what_a_right_dealer_averages():

@@ -45,7 +45,10 @@ def deck(verdict):
         (random.shuffle, "✓ No bias found."),
         (CardDeck().shuffle, "✓ No bias found."),
         (deck("swaps-with-any-position"), "✗ Biased."),
-        (deck("last-link-set"), "The cards have changed. One shuffle turned 52 cards into more than"),
+        (
+            deck("last-link-set"),
+            "The cards have changed. One shuffle turned 52 cards into more than",
+        ),
         (define(CODE, "loses_one"), "The cards have changed."),
         (define(CODE, "endless"), "No verdict yet."),
     ],

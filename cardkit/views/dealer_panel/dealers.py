@@ -93,13 +93,19 @@ class LinkedDealer:
     def _one_hand(self) -> int:
         self._deck.shuffle()
         self.hand = []
-        score = self._play(_Watched(self._deck, self._note))
+        score = self._play(_Watched(self._deck, self._deal))
         if type(score) is not int or score not in _DRAWABLE or not self.hand:
             cards = f"dealt `{describe(self.hand)}`" if self.hand else "dealt no cards"
             self._refuse(f"It {cards}, and returned `{describe(plain(score), 60)}`.", "dealer")
         return int(score)
 
-    def _note(self, dealt: Any) -> Card:
+    def _deal(self) -> Card:
+        try:
+            dealt = self._deck.deal()
+        except IndexError:
+            if len(self.hand) > len(_DRAWABLE):
+                self._refuse("She drew until the deck was empty.", "dealer")
+            self._refuse("It ran out of cards. Does `shuffle` take the dealt ones back?", "deck")
         if (card := as_card(dealt)) is None:
             self._refuse(f"`deal` returned `{describe(plain(dealt), 60)}`, and no card.", "deck")
         self.hand.append(card)
@@ -111,13 +117,10 @@ class LinkedDealer:
 
 
 class _Watched:
-    """A deck whose dealt cards pass through `note`."""
+    """A deck with another `deal`."""
 
-    def __init__(self, deck: Any, note: Callable[[Any], Card]) -> None:
-        self._deck, self._note = deck, note
-
-    def deal(self) -> Card:
-        return self._note(self._deck.deal())
+    def __init__(self, deck: Any, deal: Callable[[], Card]) -> None:
+        self._deck, self.deal = deck, deal
 
     def __len__(self) -> int:
         return len(self._deck)

@@ -53,6 +53,7 @@ class DealerPanel(LiveView):
         self._linked = partial(LinkedDealer, kind, play, seed)
         own = ["deck"] * (kind is not CardDeck) + ["dealer"] * (play is not play_dealer)
         self._source = f"with your {' and '.join(own)}" if own else "on the linked deck"
+        self._fast = "with the kit's fast dealer" + ", and not your code" * bool(own)
         self._single, self._hand, self._moving = self._linked(), Hand(), False
         self._progress, self._results = widgets.HTML(), widgets.HTML().add_class("ck-picture")
         self._charted = 0.0
@@ -71,7 +72,7 @@ class DealerPanel(LiveView):
         self._lay_out(
             deal.add_class("ck-row").add_class("ck-main"),
             row(f"Play many hands {self._source}:", _LINKED),
-            row("Or on the kit's fast path:", _FAST, self._button("Stop", self._stop)),
+            row(f"Or {self._fast}:", _FAST, self._button("Stop", self._stop)),
             self._progress.add_class("ck-picture"),
             self._results,
         )
@@ -96,7 +97,7 @@ class DealerPanel(LiveView):
 
     def _run(self, hands: int) -> None:
         if hands in _FAST.values():
-            tally = Tally(FastDealer(self._seed), hands, "on the fast path")
+            tally = Tally(FastDealer(self._seed), hands, self._fast)
         else:
             tally = Tally(self._linked(), hands, self._source)
         self._tally, self._charted, self._moving = tally, time.monotonic(), False
@@ -150,7 +151,7 @@ class DealerPanel(LiveView):
             return [prose("", "Stopped before the first hand.")]
         stopped = "Stopped after " if tally.played < tally.wanted else ""
         played = f"{stopped}{tally.played:,} hand{'s' * (tally.played != 1)} {tally.source}."
-        gap = f"The largest gap from the exact odds is {largest_gap(tally.counts):.3g} points."
+        gap = f"The largest gap between Percent and Exact is {largest_gap(tally.counts):.3g}."
         return [prose(gap, played)]
 
     def _drawings(self) -> tuple[Drawing, Drawing]:

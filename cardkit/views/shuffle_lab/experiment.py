@@ -42,8 +42,9 @@ class Experiment:
 
         def perform(_: object, __: object, renew: Renew) -> None:
             for _ in range(count):
-                if renew() < _STEPS_A_PRESS:
-                    self._shuffle()
+                if renew() > _STEPS_A_PRESS:
+                    break
+                self._shuffle()
 
         if self.trouble:
             return

@@ -31,17 +31,22 @@ class ShuffleLab(LiveView):
         require_seed(seed)
         self._new_experiment = partial(experiment_on, shuffle, seed)
         self._first = shuffles
+        self._status = widgets.HTML().add_class("ck-picture")
         self._start_again()
         buttons = [self._button(label, partial(self._go_on, n)) for label, n in _MORE.items()]
         buttons.append(self._button("Start again", self._start_again))
         self.add_class("ck-wide")
-        self._lay_out(above=[widgets.HBox(buttons).add_class("ck-row")])
+        self._lay_out(above=[widgets.HBox(buttons).add_class("ck-row"), self._status])
 
     def _start_again(self) -> None:
         self._experiment = self._new_experiment()
         self._go_on(self._first)
 
+    def _say(self, html: str) -> None:
+        self._status.value = f'<div class="ck-status ck-brief" role="alert">{html}</div>'
+
     def _go_on(self, count: int) -> None:
+        self._say(prose("", "Shuffling …").html)
         self._experiment.go_on(min(count, _MOST - len(self._experiment.orders)))
 
     def _verdict(self) -> list[Block]:
@@ -102,18 +107,18 @@ class ShuffleLab(LiveView):
         return {"image/png": chart.png(sharpness=1)}
 
     def _as_html(self) -> str:
-        status = f'<div class="ck-status ck-brief" role="alert">{self._as_still()}</div>'
         if self._experiment.trouble:
-            return status
+            return ""
         tally = ", ".join(f"{' '.join(order)} {n:,} times" for order, n in self._tally().items())
         grid = landings(self._experiment.orders)
         fewest, most = min(map(min, grid)), max(map(max, grid))
         heat = f"Heat map of each card in each place. The counts run from {fewest} to {most}."
         charts = Chart(self._draw_orders).html(f"Bar chart: {tally}.")
         charts += Chart(self._draw_landings).html(heat)
-        return f'{status}<div class="ck-charts">{charts}</div>'
+        return f'<div class="ck-charts">{charts}</div>'
 
     def _update_controls(self) -> None:
+        self._say(self._as_still())
         done = bool(self._experiment.trouble) or len(self._experiment.orders) >= _MOST
         for label in _MORE:
             set_idle(self._controls[label], done)
