@@ -8,6 +8,19 @@ from cardkit.chains.camera import MAX_NODES
 from cardkit.chains.fields import as_card
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import Card
+from cardkit.runner.structure import is_unwritten
+
+
+def construct_method(kind: Any) -> str:
+    """Return a class's spelling of `construct_deck`. A stub of the other may be left beside it."""
+    names = [name for name in ("construct_deck", "constructDeck") if hasattr(kind, name)]
+    written = [name for name in names if not is_unwritten(getattr(kind, name))]
+    return [*written, *names, "construct_deck"][0]
+
+
+def construct(deck: Any) -> None:
+    """Fill a student's deck."""
+    getattr(deck, construct_method(type(deck)))()
 
 
 def cards_in(deck: Any) -> list[Any]:

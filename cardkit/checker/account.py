@@ -26,7 +26,7 @@ def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
         yield verbatim(str(evidence))
     yield from map(prose, dict.fromkeys(_explanations(trial, diagnosis)))
     if not diagnosis or diagnosis.id != "earlier-answer":
-        if diagnosis and (culprit := stage.culprit(diagnosis.id)):
+        if diagnosis and (culprit := stage.culprit(trial, diagnosis.id)):
             name = f"{trial.exercise.reference.__name__}.{culprit}"
         hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
         yield prose(f"For a nudge, run `{hint}` in a new cell.")

@@ -10,10 +10,10 @@ from types import ModuleType
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.exercise import Case, Exercise, Mistake, Trial
 from cardkit.checker.stage import Stage
-from cardkit.checker.structure import can_return_a_value, loop_cut_short
 from cardkit.runner import FULL, QUICK, Halt
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
 from cardkit.runner.source import Line
+from cardkit.runner.structure import can_return_a_value, loop_cut_short
 from cardkit.runner.values import describe, flatten, same
 
 _HALT_IDS = {

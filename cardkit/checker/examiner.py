@@ -10,10 +10,10 @@ from cardkit.checker.account import SHORT_DIALOGUE, account_of
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.diagnosis import diagnose
 from cardkit.checker.exercise import Exercise, Function, Mistake
-from cardkit.checker.structure import is_stub
 from cardkit.checker.verdict import USES_REFERENCE, Verdict
 from cardkit.report import Block, checklist, folded, prose, transcript
 from cardkit.runner.outside import functions_of
+from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
 
 Course = Mapping[str, Exercise]
@@ -32,7 +32,7 @@ def examine(exercise: Exercise, answer: object, course: Course, seed: int = 0) -
         return _refusal(Mistake("not-a-function", f"{words} Run the cell with its `{keyword}`."))
     if answer is exercise.reference:
         return _refusal(USES_REFERENCE)
-    if _is_unwritten(answer):
+    if is_unwritten(answer):
         advice = f"Write the body of `{exercise.name}`, run its cell, and then check again."
         return Verdict("not started", [prose(advice, "Not started.")])
     if mistake := _wrong_parameters(exercise, answer):
@@ -58,7 +58,7 @@ def _try_cases(exercise: Exercise, answer: Function, course: Course, seed: int) 
         trial = diagnosis.trial if diagnosis else attempt.failure
         named = diagnosis.id if diagnosis else None
         verdict = Verdict("failed", account_of(trial, diagnosis), named, trial.stage.stepper(trial))
-        verdict._culprit = trial.stage.culprit(named) if named else None
+        verdict._culprit = trial.stage.culprit(trial, named) if named else None
         return verdict
 
 
@@ -86,9 +86,11 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
             if verdict:
                 passed.append(name)
                 standing[name] = _WORKS_SO_FAR.replace("@", lacking[0]) if lacking else _WORKS
-            elif (culprit := verdict._culprit) and culprit in passed:
-                passed.remove(culprit)
-                standing |= {culprit: _FAILS, name: _WAITS.replace("@", culprit)}
+            elif (culprit := verdict._culprit) and culprit != name:
+                standing[name] = _WAITS.replace("@", culprit)
+                if culprit in passed:
+                    passed.remove(culprit)
+                    standing[culprit] = _FAILS
             else:
                 standing[name] = _FAILS
     lines = [words.format(name) for name, words in standing.items()]
@@ -106,7 +108,11 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
         blocks = [opening, checklist(lines), *failures[0].blocks]
         return Verdict("failed", blocks, failures[0].mistake, failures[0].step_through)
     name = unwritten[0].name
-    advice = prose(f'Write `{unwritten[0].method[0]}`. For a nudge, run `hint("{name}")`.', "Next:")
+    method_name = unwritten[0].method[0]
+    words = f'Write `{method_name}`. For a nudge, run `hint("{name}")`.'
+    if any(callable(f.__globals__.get(method_name)) for f in functions_of(answer)):
+        words = f"`{method_name}` is outside the class. If it is your method, indent it."
+    advice = prose(words, "Next:")
     return Verdict("failed", [opening, checklist(lines), advice], None, verdicts[-1].step_through)
 
 
@@ -114,16 +120,9 @@ def _method(answer: Function, part: Exercise) -> Function | None:
     """Return the part's method, under any of its spellings, if it has been written."""
     for name in part.method:
         method = getattr(answer, name, None)
-        if callable(method) and not _is_unwritten(method):
+        if callable(method) and not is_unwritten(method):
             return method  # type: ignore[no-any-return]
     return None
-
-
-def _is_unwritten(answer: Function) -> bool:
-    if not isinstance(answer, type):
-        return any(is_stub(function.__code__) for function in functions_of(answer)[:1])
-    methods = [item for base in answer.__mro__[:-1] for item in vars(base).values()]
-    return all(_is_unwritten(item) for item in methods if callable(item))
 
 
 def _refusal(mistake: Mistake) -> Verdict:
@@ -144,6 +143,8 @@ def _lacks_self(method: Function | None) -> Mistake | None:
     if not isinstance(method, FunctionType) or _accepts(method, 1):
         return None
     name = method.__name__
+    if name == "__getitem__":  # A loop gives it an index too.
+        return None
     words = f"`{name}` is given the object itself, and nothing else. Its first line should read"
     return Mistake("wrong-parameters", f"{words} `def {name}(self):`")
 

@@ -37,7 +37,7 @@ class Stage:
         """Show what is too large to stand before the explanation."""
         return ()
 
-    def culprit(self, mistake: str) -> str | None:
+    def culprit(self, trial: "Trial", mistake: str) -> str | None:
         """Name the method that a mistake lies in, if it only came to light in a later one."""
         return None
 

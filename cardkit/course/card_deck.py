@@ -66,6 +66,7 @@ _CONSTRUCT = _part(
     ],
     mistakes=[
         known.STALE_TAIL,
+        known.TAIL_NOT_RESET,
         known.STORES_A_LIST,
         known.KEEPS_NOTHING,
         known.NOT_LINKED,
@@ -118,6 +119,7 @@ _LEN = _part(
     mistakes=[
         known.NEVER_ADVANCES,
         known.NO_LENGTH,
+        known.LEN_CALLS_ITSELF,
         known.EMPTY_DECK,
         known.LOOKING_MOVES_THE_HEAD,
         known.SIZE_OUT_OF_STEP,
@@ -164,6 +166,7 @@ _SHUFFLE = _part(
         "construct, deal 52, shuffle, deal 53",
         ("construct, shuffle, loop", 2400),
         ("construct, deal 5, shuffle, loop", 150),
+        ("construct, deal 52, shuffle, loop", 40),
     ],
     hints=[
         "There are three steps: get hold of all 52 nodes, put them in a random order, and link "
@@ -177,7 +180,9 @@ _SHUFFLE = _part(
     ],
     mistakes=[
         known.KEEPS_NONE,
+        known.SHUFFLES_SELF,
         known.STALE_TAIL,
+        known.TAIL_NOT_RESET,
         known.PICKS_TOO_FAR,
         known.NEVER_COME_BACK,
         known.COME_BACK_TWICE,
@@ -185,6 +190,8 @@ _SHUFFLE = _part(
         known.LOOP_INSIDE,
         known.LOSES_NODES,
         known.OVERWRITES,
+        known.OLD_CHAIN_KEPT,
+        known.NODES_IN_NODES,
         *BIASES,
     ],
 )

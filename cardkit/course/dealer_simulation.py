@@ -56,6 +56,10 @@ def _card_by_card(hand: Hand) -> int:
     return sum(hand_value([card]) for card in hand)
 
 
+def _piling_up(hand: Hand) -> int:
+    return sum(hand_value(hand[: count + 1]) for count in range(len(hand)))
+
+
 def _low(hand: Hand) -> int:
     return sum(POINTS[card.rank] for card in hand)
 
@@ -133,6 +137,12 @@ PLAY_DEALER = Exercise(
             "Your total is added up a card at a time, so an ace can never change its worth. Keep "
             "the cards in a list, and value the whole hand after each new one.",
             like=[_standing_on(STANDS_ON, _card_by_card), _standing_on(STANDS_ON, _low)],
+        ),
+        Mistake(
+            "counts-cards-again",
+            "`hand_value` already adds up the whole hand. Adding that to a total counts the "
+            "earlier cards again. Use `=`, and not `+=`.",
+            like=[_standing_on(STANDS_ON, _piling_up)],
         ),
         Mistake(
             "draws-once-at-most",
@@ -250,6 +260,12 @@ PERCENTAGES = Exercise(
             "Your total is the sum of the scores. `sum(counts)` and `for ... in counts` both go "
             "through the keys. The counts are the values.",
             lambda n, counts: 100 * n / sum(counts),
+        ),
+        Mistake(
+            "expects-every-score",
+            "Some scores may be missing from the counts. Loop over the dictionary itself, which "
+            "gives just the keys that it has.",
+            when=lambda a: crashes("^KeyError")(a) and a.trials[-1].passed,
         ),
         Mistake(
             "total-not-finished",

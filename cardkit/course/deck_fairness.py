@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from random import Random
+from time import process_time
 from typing import Any
 
 from cardkit.chains.decks import cards_in, most_telling
@@ -17,6 +18,8 @@ from cardkit.runner import Renew
 
 # A slow shuffle is tried fewer times. Walking to each index gets about 1,200 goes from these.
 _STEPS_A_SHUFFLE = 3_000
+# The clock is for work that takes few steps, such as printing.
+_SECONDS_A_SHUFFLE, _LEAST_SECONDS = 0.0015, 0.4
 _FEW = 400
 _ENOUGH_TO_NAME = 30
 _DECK = set(map(id, full_deck()))
@@ -92,7 +95,10 @@ class ShuffleStage(DeckStage):
         self._deals, self._wanted = calls_in(arguments[0]).count("deal"), arguments[1]
         super().perform(function, ["construct"], renew)
         self._decks.append(cards_in(self.deck))
+        deadline = process_time() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
         while len(self._decks) <= self._wanted and renew() < self._wanted * _STEPS_A_SHUFFLE:
+            if process_time() > deadline:
+                break
             self.made += ["deal"] * self._deals + ["shuffle"]
             for _ in range(self._deals):
                 self.deck.deal()
@@ -117,7 +123,7 @@ class ShuffleStage(DeckStage):
         if self._deals:
             return DEALT_NOT_MIXED
         if len(set(orders)) <= 2 + len(orders) // 100:
-            if tuple(range(len(_DECK))) in {way[-1] for way in both_ways}:
+            if all(deck in (self._decks[0], self._decks[0][::-1]) for deck in self._decks[:3]):
                 return NEVER_SHUFFLES
             return RESEEDS if trial.run.did_call(Random.seed) else NO_CHANCE
         if len(orders) < _ENOUGH_TO_NAME:

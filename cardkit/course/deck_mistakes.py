@@ -3,13 +3,15 @@
 import inspect
 import random
 import re
+from collections.abc import Iterable
 from contextlib import ExitStack
 
+from cardkit.chains.fields import fields
 from cardkit.checker import Attempt, Case, Mistake
 from cardkit.checker.attempt import crashes
 from cardkit.course.node import MISSPELT_INIT
 from cardkit.runner import Halt
-from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.outside import Variable, functions_of, variables_of
 
 _MOST_TO_REPLAY = 10
 
@@ -34,6 +36,22 @@ def _set_only_as_a_local(attempt: Attempt) -> bool:
     missing = re.match(r"AttributeError: '\w+' object has no attribute '(\w+)'", _error(attempt))
     code = getattr(inspect.getattr_static(attempt.answer, "__init__"), "__code__", None)
     return bool(missing and code and missing[1] in code.co_varnames[code.co_argcount :])
+
+
+def _names_a_method(attempt: Attempt, names: Iterable[str]) -> bool:
+    return any(callable(getattr(attempt.answer, name, None)) for name in names)
+
+
+def _only_the_tail_is_left(attempt: Attempt) -> bool:
+    stage = attempt.failure.stage
+    holding = [name for name, node in stage.after.pointers.items() if node is not None]
+    return bool(stage.fault and holding) and set(holding) <= set(stage.tails)
+
+
+def _len_calls_itself(attempt: Attempt) -> bool:
+    methods = functions_of(inspect.getattr_static(attempt.answer, "__len__"))
+    names = methods[0].__code__.co_names if methods else ()
+    return attempt.failure.run.halt is Halt.RECURSION and bool({"len", "list"} & set(names))
 
 
 def _stuck(attempt: Attempt, on_a_loop: bool) -> bool:
@@ -89,6 +107,25 @@ def _crashes_by_chance(attempt: Attempt) -> bool:
 ANY_METHOD = [
     MISSPELT_INIT,
     Mistake(
+        "uses-an-unwritten-method",
+        "This method uses another one that is still to write, as the list above shows. That is "
+        "fine. Write that one next, and check again.",
+        when=lambda attempt: bool(attempt.failure.stage.unwritten_method(attempt.failure)),
+    ),
+    Mistake(
+        "method-without-self",
+        "One method calls another through the deck. Put `self.` in front of its name.",
+        when=lambda a: _names_a_method(a, re.findall(r"^NameError: name '(\w+)'", _error(a))),
+    ),
+    Mistake(
+        "attribute-hides-a-method",
+        "The deck has an attribute with the same name as one of its methods, and that hides the "
+        "method. Give the attribute another name.",
+        when=lambda a: (
+            "not callable" in _error(a) and _names_a_method(a, fields(a.failure.stage.deck) or ())
+        ),
+    ),
+    Mistake(
         "uses-one-deck",
         "A method names a deck from outside the class. Inside a method, the deck that it was "
         "called on is `self`, whatever the caller's variable is called.",
@@ -130,6 +167,12 @@ STALE_TAIL = Mistake(
     "Your deck keeps an attribute for its last node, and before this call it no longer held the "
     "last node. Every method that relinks the chain, or empties it, must bring that up to date.",
     when=lambda a: bool(a.failure.stage.tails) and _cured_by(a, "tail", after=False),
+)
+TAIL_NOT_RESET = Mistake(
+    "stale-tail",
+    "The head is `None`, but the attribute for the last node is not. The new nodes were added "
+    "behind the old last node. When you empty the chain, set both to `None`.",
+    when=_only_the_tail_is_left,
 )
 EMPTY_DECK = Mistake(
     "forgets-the-empty-deck",
@@ -223,6 +266,7 @@ SIZE_OUT_OF_STEP = Mistake(
     "size-out-of-step",
     "Your deck keeps its size in an attribute, and that number no longer matches the cards. "
     "Every method that adds, deals or takes back cards must bring it up to date.",
+    when=crashes("should return >= 0"),
 )
 COUNTS_DEALT = Mistake(
     "includes-dealt-cards", "The dealt cards are included. Leave them out: start at the top node."
@@ -236,6 +280,11 @@ NO_LENGTH = _crash(
     "length-not-returned",
     "`__len__` must `return` a whole number, also when the deck is empty.",
     r"^TypeError: '\w+' object cannot be interpreted as an integer",
+)
+LEN_CALLS_ITSELF = Mistake(
+    "len-calls-itself",
+    "`len(self)` calls `__len__`, and so does `list(self)`. Inside `__len__`, count the nodes.",
+    when=_len_calls_itself,
 )
 RETURN_FOR_YIELD = _crash(
     "return-for-yield",
@@ -283,8 +332,27 @@ LOSES_NODES = Mistake(
 )
 OVERWRITES = Mistake(
     "overwrites-a-card",
-    "One card has been written over another. A swap must keep the first card somewhere before it "
-    "replaces it, or make both assignments in one statement.",
+    "Does a swap write one card over another before that one is kept somewhere? Or can the same "
+    "card be picked twice, as it can with `random.choice` and `random.choices`?",
+)
+OLD_CHAIN_KEPT = Mistake(
+    "keeps-the-old-chain",
+    "Every card is there twice. The shuffled cards were added to the old chain. Start them on an "
+    "empty one.",
+)
+NODES_IN_NODES = Mistake(
+    "nodes-in-nodes",
+    "The new nodes hold the old nodes, where they should hold cards. A node from your list can be "
+    "linked in as it is. It needs no `Node(...)` around it.",
+)
+SHUFFLES_SELF = Mistake(
+    "shuffles-the-deck-itself",
+    "`random.shuffle` needs indexes, so it cannot work on a chain. Collect the nodes in a Python "
+    "list first.",
+    when=lambda a: (
+        a.failure.run.did_call(random.Random.shuffle)
+        and bool(re.search("not subscriptable|item assignment|has no len", _error(a)))
+    ),
 )
 KEEPS_NONE = Mistake(
     "keeps-the-none",

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from cardkit.blackjack import Node
 from cardkit.chains import Photo
 from cardkit.checker import Mistake
 from cardkit.course import deck_mistakes as known
@@ -99,7 +100,9 @@ class Referee:
         if dealt and Counter(held) == Counter(undealt):
             return Fault(seen, known.NEVER_COME_BACK)
         if not all(isinstance(item, Card) for item in held):
-            return Fault(seen)
+            return Fault(seen, known.NODES_IN_NODES if all(map(_is_a_node, held)) else None)
+        if not dealt and Counter(held) == Counter([*_DECK, *_DECK]):
+            return Fault(seen, known.OLD_CHAIN_KEPT)
         if len(held) == len(_DECK):
             return Fault(seen, known.OVERWRITES)
         if len(held) < len(_DECK):
@@ -175,6 +178,10 @@ class Referee:
             return Fault(seen, known.COUNTS_DEALT)
         one_short = len(result) == len(self.undealt) - 1 and not self.dealt
         return Fault(seen, known.STOPS_EARLY if one_short else None)
+
+
+def _is_a_node(held: Any) -> bool:
+    return isinstance(held, Node) or (isinstance(held, Opaque) and "node" in repr(held).lower())
 
 
 def _count(cards: int) -> str:

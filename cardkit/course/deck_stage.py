@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial, reduce
 from itertools import groupby
+from types import MethodType
 from typing import Any
 
-from cardkit.blackjack.dealer import construct
 from cardkit.chains import Camera, Photo, as_card
-from cardkit.chains.decks import cards_in
+from cardkit.chains.decks import cards_in, construct, construct_method
 from cardkit.checker import Stage, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course.chain_stage import panel
@@ -18,6 +18,7 @@ from cardkit.course.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
 from cardkit.runner.outside import Snapshot
+from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import plain
 from cardkit.views import Stepper
 
@@ -178,7 +179,17 @@ class DeckStage(Stage):
         if self.fault and self.fault.mistake and self.fault.seen:
             yield prose(self.fault.seen)
 
-    def culprit(self, mistake: str) -> str | None:
+    def unwritten_method(self, trial: Trial) -> str | None:
+        """Name a method that the call used, and that is still a stub."""
+        for name in (names[0] for call, names in METHODS.items() if call != "new"):
+            method = getattr(self.answer, name, None)
+            if method and is_unwritten(method) and trial.run.did_call(method):
+                return name
+        return None
+
+    def culprit(self, trial: Trial, mistake: str) -> str | None:
+        if mistake == "uses-an-unwritten-method":
+            return self.unwritten_method(trial)
         if mistake == "init-forgets-self":
             return "__init__"
         changes = [call for call in self.made[:-1] if call not in ("len", "loop", "other")]
@@ -203,7 +214,8 @@ class DeckStage(Stage):
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
         call = self.made[self._blamed]
         names = () if call in ("new", "other") else METHODS[call]
-        name = next((name for name in names if hasattr(self.answer, name)), None)
+        names = (construct_method(self.answer),) if call == "construct" else names
+        name = next((n for n in names if callable(getattr(self.answer, n, None))), None)
         return partial(self._open_stepper, name) if name else None
 
     def _open_stepper(self, method: str) -> Stepper:
@@ -219,7 +231,7 @@ class DeckStage(Stage):
         try:
             random.setstate(self._chance)
             run(self.answer, budget=LONG, through=perform)
-            return Stepper(getattr(replay.deck, method))
+            return Stepper(MethodType(getattr(self.answer, method), replay.deck))
         finally:
             outside.restore()
 

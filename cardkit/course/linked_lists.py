@@ -153,6 +153,20 @@ NODE_AT = Exercise(
             lambda t: t.given[1] + 1 < len(t.given[0]),
         ),
         Mistake(
+            "misses-the-last-node",
+            "Your function finds any node but the last. Does the loop stop before it has looked "
+            "at that one?",
+            when=lambda a: only(a, lambda t: t.given[1] == len(t.given[0]) - 1),
+        ),
+        Mistake(
+            "result-is-dropped",
+            "Index 0 works, and every other index gives `None`. If your function calls itself, "
+            "does it `return` what that call gives back?",
+            when=lambda a: only(
+                a, lambda t: t.given[1] > 0, lambda t: t.run.finished and t.value is None
+            ),
+        ),
+        Mistake(
             "never-gets-further",
             "However large the index is, your function stays at the front of the chain. Each step "
             "must start from where the cursor is now, and must be stored in the cursor.",
@@ -238,6 +252,13 @@ APPEND = Exercise(
             "Your function links the first node to the new one, and so cuts off all that came "
             "after it. Walk to the last node first.",
             lambda held, new: [held[0], new],
+            at_least(1),
+        ),
+        gives(
+            "takes-one-step-only",
+            "Your cursor moves on once, and then the rest is cut off. `if` asks once. `while` "
+            "keeps asking until the last node is reached.",
+            lambda held, new: [*held[:2], new],
             at_least(1),
         ),
         common.CARD_AS_LINK,
@@ -343,6 +364,13 @@ REMOVE = Exercise(
             "The cards after the unwanted one are lost too. The node before it must link to the "
             "node after it, and not to `None`.",
             lambda held, unwanted: held[: held.index(unwanted)],
+            _behind_the_head,
+        ),
+        gives(
+            "previous-never-advances",
+            "All the cards between the head and the unwanted one are lost too. If you keep a "
+            "variable for the node before the cursor, does it move on in every turn?",
+            lambda held, unwanted: [held[0], *held[held.index(unwanted) + 1 :]],
             _behind_the_head,
         ),
         gives(

@@ -3,21 +3,23 @@
 import math
 import re
 import warnings
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from cardkit import blackjack
 from cardkit.blackjack.dealer import SCORES
 from cardkit.checker import Case, Exercise, Mistake, Stage, Trial
+from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection
 from cardkit.report import Block, side_by_side
 from cardkit.runner import FULL, Budget, Renew
 from cardkit.runner.outside import Variable, variables_of
 from cardkit.views import chart_reading
-from cardkit.views.chart_reading import Reading
+from cardkit.views.chart_reading import Reading, Series
 
 Drawn = dict[int, float]
 
@@ -90,13 +92,16 @@ class _PlotStage(Stage):
         return [drawn for reading in self.readings for drawn in _ways_to_read(reading)][:1] or None
 
     def _read(self) -> None:
-        # The latest reading of a figure goes first.
-        self.readings[:0] = [
-            found for figure in self._figures for found in chart_reading.read(figure)
-        ]
+        for figure in self._figures:
+            panels = chart_reading.read(figure)
+            self.readings[:0] = [*_joined(panels), *panels]  # The latest goes first.
+
+    def remark(self) -> str:
+        kinds = {series.kind for reading in self.readings for series in reading.series}
+        return "" if "bars" in kinds else "The assignment asks for bars. `plt.bar` draws those."
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
-        if drawn := [reading for reading in self.readings if reading.series]:
+        if drawn := [reading for reading in self.readings if any(_ways_to_read(reading))]:
             yield side_by_side(("Your chart", _in_words(_right_one(trial) or drawn[0]), None))
 
 
@@ -111,12 +116,13 @@ def _ways_to_read(reading: Reading) -> Iterator[Drawn]:
     """Yield all the bars together, and then each series alone."""
     bars = [point for series in reading.series if series.kind == "bars" for point in series.points]
     for points in filter(None, [bars, *(series.points for series in reading.series)]):
-        drawn: Counter[int] = Counter()
+        drawn: defaultdict[int, float] = defaultdict(float)
         for place, value in points:
             # A bar may start at its score, or stand a little to one side of it.
             nearest = math.floor(place + 0.45)
-            named = re.search(r"\d+", reading.ticks.get(place) or reading.ticks.get(nearest, ""))
-            drawn[int(named[0]) if named else nearest] += value  # type: ignore[assignment]
+            name = reading.ticks.get(place) or reading.ticks.get(nearest) or str(nearest)
+            if named := re.search(r"\d+", name):  # A bar for "all busts" has no number.
+                drawn[int(named[0])] += value
         yield dict(drawn)
 
 
@@ -127,11 +133,25 @@ def _shows(reading: Reading, wanted: Drawn, slack: float) -> bool:
     )
 
 
+def _rounded(shares: Drawn) -> Drawn:
+    return {score: round(share) for score, share in shares.items()}
+
+
+def _joined(readings: list[Reading]) -> list[Reading]:
+    """Return the bars of several panels as one chart, if there are several."""
+    panels = [reading for reading in readings if any(_ways_to_read(reading))]
+    if len(panels) < 2:
+        return []
+    bars = [Series("bars", "", [*next(_ways_to_read(panel)).items()]) for panel in panels]
+    along, across = max(p.along for p in panels), max(p.across for p in panels)
+    return [replace(panels[0], along=along, across=across, series=bars, ticks={})]
+
+
 def _unit(reading: Reading, counts: dict[int, int]) -> str | None:
     shares = blackjack.percentages(counts)
     if _shows(reading, dict(counts), 1e-6):
         return "counts"
-    if _shows(reading, shares, _ROUNDING):
+    if _shows(reading, shares, _ROUNDING) or _shows(reading, _rounded(shares), 0):
         return "percent"
     return "shares" if _shows(reading, {k: v / 100 for k, v in shares.items()}, 1e-4) else None
 
@@ -174,7 +194,13 @@ _NO_LABEL = Mistake(
 )
 _TOO_LATE = Mistake(
     "labels-after-show",
-    "The labels went into a second, empty chart. `plt.show()` finishes a chart, so it comes last.",
+    "The labels went into another, empty chart. `plt.figure()` starts a new chart, and "
+    "`plt.show()` finishes one. The labels must not come before the one, or after the other.",
+)
+_IN_PIECES = Mistake(
+    "shows-too-soon",
+    "The bars are spread over several charts. `plt.show()` finishes a chart, so call it once, "
+    "after the last bar.",
 )
 _LABELS_SWAPPED = Mistake(
     "labels-swapped", "The labels are on the wrong axes. `plt.xlabel` is the one along the bottom."
@@ -189,6 +215,8 @@ _WRONG_UNIT = Mistake(
 def _judge(trial: Trial) -> Objection:
     counts, readings = trial.given[0], trial.stage.readings
     if (reading := _right_one(trial)) is None:
+        if any(_unit(whole, counts) for whole in _joined(readings)):
+            return _IN_PIECES
         drawn = [found for found in readings if any(_ways_to_read(found))]
         return _wrong_data(drawn[0], counts) if drawn else _NOTHING
     if not (reading.along.strip() and reading.across.strip()):
@@ -264,6 +292,13 @@ PLOT_RESULTS = Exercise(
         _HISTOGRAM,
         _NO_LABEL,
         _TOO_LATE,
+        _IN_PIECES,
+        Mistake(
+            "label-on-axes",
+            "`plt` has `xlabel`, `ylabel` and `title`. On a pair of axes they are called "
+            "`set_xlabel`, `set_ylabel` and `set_title`.",
+            when=crashes(r"no attribute '[xy]label'|'Text' object is not callable"),
+        ),
         _LABELS_SWAPPED,
         _WRONG_UNIT,
     ],

@@ -163,6 +163,11 @@ SIMULATE = Exercise(
             lambda scores: dict.fromkeys(scores, 1),
         ),
         _tallies(
+            "first-count-is-zero",
+            "Every count is 1 too small. When a score comes for the first time, that hand counts.",
+            lambda scores: {s: scores.count(s) - 1 for s in scores if scores.count(s) > 1},
+        ),
+        _tallies(
             "leaves-out-busts",
             "The hands that went over 21 are not counted. Each of 22 to 26 has its own count.",
             lambda scores: {score: scores.count(score) for score in scores if score <= BEST},

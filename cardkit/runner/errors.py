@@ -132,6 +132,7 @@ _MEANINGS = (
         r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
         "A function on this line is given too many or too few values.",
     ),
+    (r"^TypeError: iter\(\) returned", "A loop gets nothing from `__iter__`. It needs a `yield`."),
     (r"^TypeError", "A value on this line is not of the kind that is needed there."),
     (
         r"^AttributeError: .*no attribute '(\w+)'",

@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, NoReturn, Protocol
 
 from cardkit.blackjack import CardDeck, play_dealer, simulate_fast
-from cardkit.blackjack.dealer import construct, play_hands
+from cardkit.blackjack.dealer import play_hands
 from cardkit.chains import as_card
+from cardkit.chains.decks import construct
 from cardkit.playing_cards import Card
 from cardkit.report import Block, prose, verbatim
 from cardkit.runner import LONG, Renew, run

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from random import Random
+from time import process_time
 from types import MethodType
 from typing import Any
 
 from cardkit.blackjack import link
-from cardkit.blackjack.dealer import construct
-from cardkit.chains.decks import cards_in, most_telling
+from cardkit.chains.decks import cards_in, construct, most_telling
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, prose, verbatim
@@ -17,8 +17,8 @@ from cardkit.runner.values import describe, plain
 from cardkit.usage import UsageError
 
 SUIT = [Card(rank, "S") for rank in RANKS]
-# Some seconds' worth. A slow shuffle gets fewer goes than were asked for.
-_STEPS_A_PRESS = 12_000_000
+# A slow shuffle gets fewer goes than were asked for.
+_STEPS_A_PRESS, _SECONDS_A_PRESS = 9_000_000, 8
 
 
 class _SpoiltError(Exception):
@@ -41,8 +41,9 @@ class Experiment:
         """Shuffle that many times more, unless something has gone wrong."""
 
         def perform(_: object, __: object, renew: Renew) -> None:
+            deadline = process_time() + _SECONDS_A_PRESS
             for _ in range(count):
-                if renew() > _STEPS_A_PRESS:
+                if renew() > _STEPS_A_PRESS or process_time() > deadline:
                     break
                 self._shuffle()
 

@@ -8,12 +8,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 from types import CodeType
 
+from cardkit.runner.outside import functions_of
 from cardkit.runner.source import Line
 
 _NOTHING_MUCH = {"RESUME", "NOP", "RETURN_VALUE"}
 
 
-def is_stub(code: CodeType) -> bool:
+def is_unwritten(answer: object) -> bool:
+    """Whether a function is a stub, or a class has nothing but stubs."""
+    if not isinstance(answer, type):
+        return any(_is_stub(function.__code__) for function in functions_of(answer)[:1])
+    methods = [item for base in answer.__mro__[:-1] for item in vars(base).values()]
+    return all(is_unwritten(item) for item in methods if callable(item))
+
+
+def _is_stub(code: CodeType) -> bool:
     """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
     if definition := _definition(code):
         return all(map(_is_placeholder, definition.body))
