@@ -14,8 +14,9 @@ from cardkit.blackjack.dealer import SCORES
 from cardkit.blackjack.shoe import Shoe, UpCard
 from cardkit.usage import require_count, require_seed
 
-# Small enough for a batch to stay in the processor's cache. A seed's hands depend on it.
-BATCH = 32_768
+# Small enough for a batch's arrays to stay in the processor's cache, and for their memory to be
+# reused. Four times as many is a third slower. A seed's hands depend on it.
+BATCH = 8_192
 
 
 def simulate_fast(
@@ -49,8 +50,7 @@ def deal_batches(hands: int, seed: int | None, shoe: Shoe) -> Iterator[dict[int,
         held = len(shoe.start)
         while rows.size:
             raw = bits.random_raw(rows.size // 2 + 1).astype("<u8", copy=False).view("<u4")
-            picks = raw[: rows.size].astype(np.int64)
-            picks *= width - held
+            picks = np.multiply(raw[: rows.size], width - held, dtype=np.int64)
             picks >>= 32
             rows += picks
             rows = table.take(rows)

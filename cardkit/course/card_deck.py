@@ -9,7 +9,9 @@ from cardkit.checker.exercise import Objection
 from cardkit.course import deck_mistakes as known
 from cardkit.course.deck_fairness import BIASES, ShuffleStage, judge_shuffles
 from cardkit.course.deck_stage import METHODS, DeckStage, calls_in, judge_script
-from cardkit.runner import LONG
+from cardkit.runner import LONG, Budget
+
+_REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)
 
 
 def _part(
@@ -36,7 +38,7 @@ def _part(
         mistakes=[*known.ANY_METHOD, *mistakes],
         expect=lambda trial: None,
         budget=LONG,
-        small_budget=LONG,
+        small_budget=_REPLAY,
         stage=stage,
         judge=judge,
     )

@@ -71,8 +71,8 @@ def _cured_by(attempt: Attempt, repair: str, after: bool) -> bool:
     if not adding or len(adding) > _MOST_TO_REPLAY:
         return False
     at = adding[-1] + after
-    scripts = (", ".join(calls) for calls in (made, [*made[:at], repair, *made[at:]]))
-    return [attempt.retry(Case(script)).passed for script in scripts] == [False, True]
+    repaired, as_it_was = (Case(", ".join(c)) for c in ([*made[:at], repair, *made[at:]], made))
+    return attempt.retry(repaired).passed and not attempt.retry(as_it_was).passed
 
 
 def _keeps_the_none(attempt: Attempt) -> bool:

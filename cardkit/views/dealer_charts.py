@@ -48,6 +48,8 @@ def draw_gaps(gaps: Sequence[tuple[int, float]], axes: Any) -> None:
     ends = [hands[0], hands[-1]]
     usual = [_USUAL_GAP / math.sqrt(count) for count in ends]
     axes.loglog(ends, usual, "--", color=INK, linewidth=1, label="usual with no bug")
+    powers = [math.log10(gap) for gap in (*usual, *(gap for _, gap in gaps))]
+    axes.set_ylim(10 ** math.floor(min(powers)), 10 ** math.ceil(max(powers)))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_major_formatter(lambda count, _: _briefly(count))
     axes.minorticks_off()

@@ -58,7 +58,10 @@ class Stepper(LiveView):
         return move
 
     def _set_tidy(self, ticked: bool) -> None:
-        self._scenes = chain_art.scenes(self._photos, tidy=ticked)
+        if ticked and len(self._recording.end.boxes) > _MAX_FIXED:  # No height to spare for tags.
+            self._scenes = list(map(chain_art.Scene.of, self._photos))
+        else:
+            self._scenes = chain_art.scenes(self._photos, tidy=ticked)
         self._came_from = self._at
 
     @property
