@@ -147,7 +147,7 @@ PLAY_DEALER = Exercise(
         Mistake(
             "draws-once-at-most",
             "Your dealer stops while she is still under 17. She may need many cards. `if` asks "
-            "once, and `while` keeps asking.",
+            "once. `while` keeps asking, unless a `return` inside it ends the function.",
             like=[_standing_on(STANDS_ON, most_cards=n) for n in (1, 2, 3)],
         ),
         Mistake(

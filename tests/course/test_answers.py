@@ -4,7 +4,7 @@ import pytest
 
 from cardkit.checker import Attempt, examine
 from cardkit.course.catalogue import EXERCISES
-from tests.students import samples
+from tests.students import define, samples
 
 SAMPLES = list(samples())
 
@@ -39,3 +39,19 @@ def test_the_reference_is_right_but_earns_nothing(name):
         with Attempt(part, exercise.reference) as attempt:
             assert attempt.passed
     assert examine(exercise, exercise.reference, EXERCISES).mistake == "uses-reference"
+
+
+@pytest.mark.parametrize(
+    ("keep_source", "mistake"), [(True, "return-in-loop"), (False, "draws-once-at-most")]
+)
+def test_a_while_that_returns_at_once_differs_from_an_if_only_in_its_source(keep_source, mistake):
+    source = """
+        from cardkit.blackjack import hand_value
+        def play_dealer(deck):
+            hand = []
+            while hand_value(hand) < 17:
+                hand.append(deck.deal())
+                return hand_value(hand)
+    """
+    verdict = examine(EXERCISES["play_dealer"], define(source, "play_dealer", keep_source), {})
+    assert verdict.mistake == mistake and "`return` inside it" in verdict.message
