@@ -71,6 +71,7 @@ _MEANINGS = (
     ),
     (r"^ValueError: .* is not a (card|rank|suit)", r"There is no such \1."),
     (r"^ValueError: empty range", "There is no number between those limits to pick from."),
+    (r"^TypeError: iter\(\) returned", "A loop gets nothing from `__iter__`. It needs a `yield`."),
     (r"^ZeroDivisionError", "This line divides by zero."),
     (
         r"^AttributeError: 'NoneType' .* attribute '(?!append|extend|pop|strip|remove)(\w+)'",
@@ -132,7 +133,6 @@ _MEANINGS = (
         r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
         "A function on this line is given too many or too few values.",
     ),
-    (r"^TypeError: iter\(\) returned", "A loop gets nothing from `__iter__`. It needs a `yield`."),
     (r"^TypeError", "A value on this line is not of the kind that is needed there."),
     (
         r"^AttributeError: .*no attribute '(\w+)'",

@@ -130,6 +130,8 @@ def svg(scene: Scene, before: Scene | None = None, attributes: str = "") -> str:
         for node in drawn
     ]
     parts += [_arrow(scene, node, before) for node in drawn]
+    if not scene.slots:
+        parts.append(art.chalk(scene.size[0] / 2, scene.size[1] / 2 + 5, "No nodes"))
     if photo.names(None) and (place := scene.place(None)):
         parts.append(art.chalk(place[0] + _CARD / 2, place[1] + 18, "None"))
     old = (

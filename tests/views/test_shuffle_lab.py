@@ -30,6 +30,7 @@ CODE = """
     def endless(hand):
         while hand: pass
 """
+UNWRITTEN = "class Deck:\n def construct_deck(self): self.head = None\n def __iter__(self): pass"
 
 
 def deck(verdict):
@@ -49,6 +50,7 @@ def deck(verdict):
             deck("last-link-set"),
             "The cards have changed. One shuffle turned 52 cards into more than",
         ),
+        (define(UNWRITTEN, "Deck"), "No verdict yet. `__iter__` is still to write."),
         (define(CODE, "loses_one"), "The cards have changed."),
         (define(CODE, "endless"), "No verdict yet."),
     ],

@@ -7,12 +7,13 @@ from types import MethodType
 from typing import Any
 
 from cardkit.blackjack import link
-from cardkit.chains.decks import cards_in, construct, most_telling
+from cardkit.chains.decks import cards_in, construct, construct_method, most_telling
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, prose, verbatim
 from cardkit.runner import LONG, Renew, run
 from cardkit.runner.outside import Snapshot
+from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
 from cardkit.usage import UsageError
 
@@ -114,6 +115,9 @@ class _OnADeck(Experiment):
         super().__init__(kind, seed)
         self._deck: Any = None
         self._decks: list[list[Any]] = []
+        for name in (construct_method(kind), "__iter__", "shuffle"):
+            if not self.trouble and is_unwritten(getattr(kind, name, None)):
+                self.trouble = [prose(f"`{name}` is still to write.", "No verdict yet.")]
 
     def _shuffle(self) -> None:
         if self._deck is None:
