@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import indent
 
-from cardkit.runner import Dialogue
+from cardkit.runner import Dialogue, Run
 
 GOOD, BAD, NEUTRAL = "#2e9e5b", "#d9730d", "#7a8794"
 _BOX = (
@@ -50,6 +50,11 @@ def checklist(lines: Sequence[str]) -> Block:
 def verbatim(text: str) -> Block:
     """Code or output, exactly as it is."""
     return Block(indent(text, "    "), f'<pre style="{_BOX}">{escape(text)}</pre>')
+
+
+def breakdown(run: Run) -> list[Block]:
+    """Where a call that did not finish went wrong, and what that means."""
+    return [verbatim(run.evidence), prose(run.trouble)]
 
 
 def side_by_side(*panels: tuple[str, str, str | None]) -> Block:

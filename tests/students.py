@@ -39,3 +39,8 @@ def samples():
         set_up, *parts = re.split(r"^--- (\S+)\n", path.read_text(encoding="utf-8"), flags=re.M)
         for verdict, source in zip(parts[::2], parts[1::2], strict=True):
             yield Sample(path.stem, verdict, set_up + source)
+
+
+def sample_answer(exercise, verdict):
+    """The first answer that is filed under a verdict."""
+    return next(s for s in samples() if (s.exercise, s.verdict) == (exercise, verdict)).answer()

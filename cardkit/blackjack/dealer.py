@@ -36,9 +36,14 @@ def hand_value(hand: Iterable[Card]) -> int:
     return total
 
 
+def hard_value(hand: list[Card]) -> int:
+    """Return the total with every ace as 1."""
+    return sum(POINTS[card.rank] for card in hand)
+
+
 def is_soft(hand: list[Card]) -> bool:
     """Whether an ace in the hand is counting as 11."""
-    return hand_value(hand) > sum(POINTS[card.rank] for card in hand)
+    return hand_value(hand) > hard_value(hand)
 
 
 def play_dealer(deck: Deck) -> int:

@@ -14,7 +14,7 @@ from cardkit.chains.camera import MAX_NODES, Camera
 from cardkit.chains.fields import as_card, fields
 from cardkit.chains.photo import Photo
 from cardkit.runner import FULL, Budget, Renew, run
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.outside import undone
 from cardkit.runner.source import is_students
 from cardkit.runner.watchdog import Stop
 from cardkit.usage import UsageError
@@ -54,19 +54,14 @@ class Recording:
 
 def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | None) -> Recording:
     """Record a call on copies of the arguments, and leave all that is outside it as it was."""
-    outside = Snapshot(function)
     try:
         function, arguments = copy.deepcopy((function, list(arguments)))
     except (RecursionError, TypeError) as error:
         raise UsageError(f"The stepper works on a copy, and cannot copy this: {error}") from None
     recorder = _Recorder(function, arguments)
-    try:
-        if seed is not None:
-            outside.seed(seed)
+    with undone(function, seed):
         result = run(function, budget=_BUDGET, through=recorder.perform, observer=recorder.observe)
         end = recorder.last_photo(result.finished and not recorder.too_long)
-    finally:
-        outside.restore()
     trouble = result.trouble
     if recorder.too_long:
         trouble = f"The stepper keeps {MAX_STEPS:,} steps, and this call had not ended by then."

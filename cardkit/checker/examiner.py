@@ -18,10 +18,6 @@ from cardkit.runner.values import describe, plain
 
 Course = Mapping[str, Exercise]
 
-_WORKS, _FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
-_UNWRITTEN, _WAITS = "○ `{}` is still to write", "○ `{}` will be tried once `@` works"
-_WORKS_SO_FAR = "✓ `{}` works so far, and will be tried further once `@` works"
-
 
 def examine(exercise: Exercise, answer: object, course: Course, seed: int = 0) -> Verdict:
     """Return the verdict on an answer. `course` holds the exercises that it may build on."""
@@ -75,9 +71,9 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
         method = _method(answer, part)
         if method is None and name != "__init__":
             unwritten.append(part)
-            standing[name] = _UNWRITTEN
+            standing[name] = f"○ `{name}` is still to write"
         elif not ready:
-            standing[name] = _WAITS.replace("@", lacking[0])
+            standing[name] = _waits(name, lacking[0])
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
             mistake = _lacks_self(method)
@@ -85,15 +81,19 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
             verdicts.append(verdict)
             if verdict:
                 passed.append(name)
-                standing[name] = _WORKS_SO_FAR.replace("@", lacking[0]) if lacking else _WORKS
+                standing[name] = f"✓ `{name}` works"
+                if lacking:
+                    standing[name] += (
+                        f" so far, and will be tried further once `{lacking[0]}` works"
+                    )
             elif (culprit := verdict._culprit) and culprit != name:
-                standing[name] = _WAITS.replace("@", culprit)
+                standing[name] = _waits(name, culprit)
                 if culprit in passed:
                     passed.remove(culprit)
-                    standing[culprit] = _FAILS
+                    standing[culprit] = _fails(culprit)
             else:
-                standing[name] = _FAILS
-    lines = [words.format(name) for name, words in standing.items()]
+                standing[name] = _fails(name)
+    lines = list(standing.values())
     for verdict in verdicts:
         if verdict.mistake == USES_REFERENCE.id:
             return verdict
@@ -114,6 +114,14 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
         words = f"`{method_name}` is outside the class. If it is your method, indent it."
     advice = prose(words, "Next:")
     return Verdict("failed", [opening, checklist(lines), advice], None, verdicts[-1].step_through)
+
+
+def _waits(name: str, other: str) -> str:
+    return f"○ `{name}` will be tried once `{other}` works"
+
+
+def _fails(name: str) -> str:
+    return f"✗ `{name}` does not work yet"
 
 
 def _method(answer: Function, part: Exercise) -> Function | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardkit import blackjack
 from cardkit.blackjack import hand_value
-from cardkit.blackjack.dealer import BEST, POINTS, SCORES, STANDS_ON, Deck, is_soft
+from cardkit.blackjack.dealer import BEST, SCORES, STANDS_ON, Deck, hard_value, is_soft
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import DIFFERENT, Objection, matches_expected
@@ -58,10 +58,6 @@ def _card_by_card(hand: Hand) -> int:
 
 def _piling_up(hand: Hand) -> int:
     return sum(hand_value(hand[: count + 1]) for count in range(len(hand)))
-
-
-def _low(hand: Hand) -> int:
-    return sum(POINTS[card.rank] for card in hand)
 
 
 _HANDLES_THE_DECK = Mistake(
@@ -136,7 +132,7 @@ PLAY_DEALER = Exercise(
             "adds-card-by-card",
             "Your total is added up a card at a time, so an ace can never change its worth. Keep "
             "the cards in a list, and value the whole hand after each new one.",
-            like=[_standing_on(STANDS_ON, _card_by_card), _standing_on(STANDS_ON, _low)],
+            like=[_standing_on(STANDS_ON, _card_by_card), _standing_on(STANDS_ON, hard_value)],
         ),
         Mistake(
             "counts-cards-again",

@@ -16,10 +16,6 @@ from cardkit.runner.outside import Variable, functions_of, variables_of
 _MOST_TO_REPLAY = 10
 
 
-def _crash(id: str, explanation: str, pattern: str) -> Mistake:
-    return Mistake(id, explanation, when=crashes(pattern))
-
-
 def _error(attempt: Attempt) -> str:
     return str(attempt.failure.run.crash)
 
@@ -94,7 +90,7 @@ def _keeps_the_none(attempt: Attempt) -> bool:
 
 def _crashes_by_chance(attempt: Attempt) -> bool:
     made = attempt.failure.stage.made
-    if set(made[2:]) != {"shuffle"} or not re.search(r"^IndexError|'NoneType'", _error(attempt)):
+    if set(made[2:]) != {"shuffle"} or not crashes(r"^IndexError|'NoneType'")(attempt):
         return False
     seen = set()
     for luck in range(1, 200):
@@ -137,11 +133,11 @@ ANY_METHOD = [
         "forgotten when the method ends. Put `self.` in front of it there.",
         when=_set_only_as_a_local,
     ),
-    _crash(
+    Mistake(
         "attribute-never-set",
         "The deck has no attribute of that name yet. Check its spelling, and that `__init__` "
         "gives it a first value, with `self.` in front.",
-        r"^AttributeError: 'CardDeck' object has no attribute",
+        when=crashes(r"^AttributeError: 'CardDeck' object has no attribute"),
     ),
     Mistake(
         "top-not-reset",
@@ -204,10 +200,10 @@ RANK_MISSING = Mistake(
     "A deck has 13 ranks: A, 2 to 10, J, Q and K. `range` leaves out its upper limit.",
 )
 SUIT_MISSING = Mistake("suit-missing", "A deck has four suits: C, D, H and S.")
-ACE_AND_ONE = _crash(
+ACE_AND_ONE = Mistake(
     "ace-and-one",
     "There is no rank 1, because the ace takes its place. The numbers run from 2 to 10.",
-    r"^ValueError: '(1 ?[CDHS]?|[CDHS]1)' is not a (card|rank)",
+    when=crashes(r"^ValueError: '(1 ?[CDHS]?|[CDHS]1)' is not a (card|rank)"),
 )
 NOT_CARDS = Mistake(
     "not-cards",
@@ -276,21 +272,21 @@ STOPS_EARLY = Mistake(
     "One card is left out. Does your loop start at the top node, and does it stop while the "
     "cursor is still on the last one? That node has no next one, but it counts too.",
 )
-NO_LENGTH = _crash(
+NO_LENGTH = Mistake(
     "length-not-returned",
     "`__len__` must `return` a whole number, also when the deck is empty.",
-    r"^TypeError: '\w+' object cannot be interpreted as an integer",
+    when=crashes(r"^TypeError: '\w+' object cannot be interpreted as an integer"),
 )
 LEN_CALLS_ITSELF = Mistake(
     "len-calls-itself",
     "`len(self)` calls `__len__`, and so does `list(self)`. Inside `__len__`, count the nodes.",
     when=_len_calls_itself,
 )
-RETURN_FOR_YIELD = _crash(
+RETURN_FOR_YIELD = Mistake(
     "return-for-yield",
     "`__iter__` must hand over the cards one at a time. Use `yield` for each card, in place of "
     "`return` or `print`.",
-    r"^TypeError: iter\(\) returned non-iterator",
+    when=crashes(r"^TypeError: iter\(\) returned non-iterator"),
 )
 YIELDS_NODES = Mistake(
     "yields-nodes", "The loop is given nodes. It wants the card that is inside each node."
@@ -351,7 +347,7 @@ SHUFFLES_SELF = Mistake(
     "list first.",
     when=lambda a: (
         a.failure.run.did_call(random.Random.shuffle)
-        and bool(re.search("not subscriptable|item assignment|has no len", _error(a)))
+        and crashes("not subscriptable|item assignment|has no len")(a)
     ),
 )
 KEEPS_NONE = Mistake(

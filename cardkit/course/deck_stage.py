@@ -17,7 +17,7 @@ from cardkit.course.deck_referee import INDEX_ERROR, NODE, Fault, Referee, liste
 from cardkit.course.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.outside import undone
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import plain
 from cardkit.views import Stepper
@@ -220,7 +220,7 @@ class DeckStage(Stage):
 
     def _open_stepper(self, method: str) -> Stepper:
         """Bring a new deck to the same point, with the same random numbers."""
-        outside, replay = Snapshot(self.answer), DeckStage(self.answer)
+        replay = DeckStage(self.answer)
 
         def perform(_: object, __: object, renew: Renew) -> None:
             for call in self.made[: self._blamed]:
@@ -228,12 +228,10 @@ class DeckStage(Stage):
                 replay.made.append(call)
                 replay._make(call)
 
-        try:
+        with undone(self.answer):
             random.setstate(self._chance)
             run(self.answer, budget=LONG, through=perform)
             return Stepper(MethodType(getattr(self.answer, method), replay.deck))
-        finally:
-            outside.restore()
 
     def remark(self) -> str:
         return self._remark

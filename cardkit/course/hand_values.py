@@ -1,12 +1,12 @@
 """Workbook 07's `hand_value`, and the many ways to get an ace wrong."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations_with_replacement
 from random import Random
 
 from cardkit import blackjack
-from cardkit.blackjack.dealer import BEST, POINTS
+from cardkit.blackjack.dealer import BEST, POINTS, hard_value
 from cardkit.checker import Case, Exercise, Mistake
 from cardkit.checker.attempt import crashes
 from cardkit.course.hands import some_cards
@@ -33,17 +33,11 @@ def _aces(hand: Hand) -> int:
     return sum(card.rank == "A" for card in hand)
 
 
-def _low(hand: Hand, points: Mapping[str, int] = POINTS) -> int:
-    return sum(points[card.rank] for card in hand)
-
-
-def _lowering(
-    most: int = 4, limit: int = BEST, points: Mapping[str, int] = POINTS
-) -> Callable[[Hand], int]:
+def _lowering(most: int = 4, limit: int = BEST) -> Callable[[Hand], int]:
     """Start every ace at 11, and lower up to `most` of them while the total is over `limit`."""
 
     def value(hand: Hand) -> int:
-        total = _low(hand, points) + 10 * _aces(hand)
+        total = hard_value(hand) + 10 * _aces(hand)
         for _ in range(min(most, _aces(hand))):
             total -= 10 * (total > limit)
         return total
@@ -59,7 +53,7 @@ def _on_arrival(hand: Hand, limit: int = BEST) -> int:
 
 
 def _lowers_without_an_ace(hand: Hand, times: int) -> int:
-    total = _low(hand) + 10 * _aces(hand)
+    total = hard_value(hand) + 10 * _aces(hand)
     for _ in range(times):
         total -= 10 * (total > BEST)
     return total
@@ -84,7 +78,7 @@ HAND_VALUE = Exercise(
         Mistake(
             "ace-always-1",
             "Your aces always count 1. An ace counts 11 when that keeps the hand at 21 or less.",
-            like=[_low],
+            like=[hard_value],
         ),
         Mistake(
             "ace-fixed-on-arrival",
@@ -107,7 +101,9 @@ HAND_VALUE = Exercise(
         Mistake(
             "lowers-every-ace",
             "Your aces are either all 11 or all 1. One ace may count 11 while the others count 1.",
-            like=[lambda hand: _lowering(0)(hand) if _lowering(0)(hand) <= BEST else _low(hand)],
+            like=[
+                lambda hand: _lowering(0)(hand) if _lowering(0)(hand) <= BEST else hard_value(hand)
+            ],
         ),
         Mistake(
             "threshold-off-by-one",
@@ -116,7 +112,7 @@ HAND_VALUE = Exercise(
             like=[
                 _lowering(limit=BEST - 1),
                 _lowering(limit=BEST + 1),
-                lambda hand: _low(hand) + 10 * (_aces(hand) > 0 and _low(hand) <= 12),
+                lambda hand: hard_value(hand) + 10 * (_aces(hand) > 0 and hard_value(hand) <= 12),
             ],
         ),
         Mistake(
@@ -132,13 +128,13 @@ HAND_VALUE = Exercise(
         Mistake(
             "raises-without-an-ace",
             "Your code adds 10 to a hand that has no ace. Only an ace can count 10 more.",
-            like=[lambda hand: _low(hand) + 10 * (_low(hand) + 10 <= BEST)],
+            like=[lambda hand: hard_value(hand) + 10 * (hard_value(hand) + 10 <= BEST)],
         ),
         Mistake(
             "picture-cards-by-rank",
             "Your jack, queen and king count 11, 12 and 13. In blackjack each of them counts 10.",
             when=lambda attempt: attempt.always(
-                lambda trial: trial.value == _low(trial.given[0], _BY_RANK),
+                lambda trial: trial.value == sum(_BY_RANK[card.rank] for card in trial.given[0]),
                 lambda trial: not _aces(trial.given[0]),
             ),
         ),

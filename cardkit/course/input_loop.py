@@ -5,7 +5,7 @@ from random import Random
 
 from cardkit import trick
 from cardkit.checker import Case, Exercise, Mistake, Trial
-from cardkit.checker.attempt import Test
+from cardkit.checker.attempt import Test, crashes
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.course.comparisons import wants_a_number, wants_all_three_at_once
 from cardkit.runner import Halt
@@ -272,7 +272,7 @@ CRASHES_ON_TEXT = Mistake(
     "unguarded-int",
     "Your code calls `int` on what was typed before it knows that it is a number. "
     "`parse_column` makes that test for you.",
-    when=lambda attempt: "invalid literal for int" in str(attempt.failure.run.crash),
+    when=crashes("invalid literal for int"),
 )
 
 ASK_COLUMN = Exercise(

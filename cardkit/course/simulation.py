@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.blackjack.dealer import BEST, play_hands
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.blackjack.dealer import BEST, STANDS_ON, play_hands
+from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.checker.verdict import USES_REFERENCE
@@ -88,9 +88,9 @@ def _misuse(trial: Trial) -> Objection:
 
 def _is_more_than_a_hand(cards: list[Card]) -> bool:
     """Whether a whole second hand follows the first. A dealer's own slip adds less."""
-    ends = (n for n in range(len(cards) + 1) if blackjack.hand_value(cards[:n]) >= 17)
+    ends = (n for n in range(len(cards) + 1) if blackjack.hand_value(cards[:n]) >= STANDS_ON)
     rest = cards[next(ends, len(cards)) :]
-    return any(blackjack.hand_value(rest[:n]) >= 17 for n in range(len(rest) + 1))
+    return any(blackjack.hand_value(rest[:n]) >= STANDS_ON for n in range(len(rest) + 1))
 
 
 def _judge(trial: Trial) -> Objection:
@@ -109,12 +109,6 @@ def _tallies(id: str, explanation: str, wrong: Callable[[list[int]], dict[Any, A
         return not _misuse(trial) and trial.value == wrong(scores)
 
     return Mistake(id, explanation, when=lambda a: a.always(symptom, lambda t: t.run.finished))
-
-
-def _deals_from_nothing(attempt: Attempt) -> bool:
-    failure = attempt.failure
-    ran_dry = failure.run.crash is not None and failure.run.crash.kind == "IndexError"
-    return ran_dry and "construct" not in failure.stage.deck.calls
 
 
 SIMULATE = Exercise(
@@ -137,7 +131,9 @@ SIMULATE = Exercise(
         Mistake(
             "never-constructs",
             "The deck that your function is given is still empty. Construct it first.",
-            when=_deals_from_nothing,
+            when=lambda a: (
+                crashes("^IndexError")(a) and "construct" not in a.failure.stage.deck.calls
+            ),
         ),
         Mistake(
             "keeps-the-none",

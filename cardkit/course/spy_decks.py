@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 from cardkit.blackjack import CardDeck, link
@@ -14,6 +15,7 @@ from cardkit.views.pictures import picture
 
 # An answer that plays this many hands too many is not going to stop soon.
 _SPARE_HANDS = 20
+_WRITTEN = {"construct": "construct_deck()", "shuffle": "shuffle()"}
 
 
 class _Enough(BaseException):
@@ -94,13 +96,13 @@ class SimulationStage(_SpyStage):
         return f"`simulate(deck, {trial.given[1]})`, on a new, empty deck"
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
-        words = " ".join(
-            f"\n{call}\n" if isinstance(call, str) else repr(call) for call in self.deck.calls
-        )
-        lines = [line.strip() for line in words.splitlines() if line.strip()]
-        lines = [f"{line}()" if line.isalpha() else f"deal(): {line}" for line in lines]
-        lines[10:] = ["… and so on"] * (len(lines) > 10)
-        text = "\n".join(lines).replace("construct()", "construct_deck()")
+        lines = []
+        for dealing, calls in groupby(self.deck.calls, lambda call: isinstance(call, Card)):
+            if dealing:
+                lines.append(f"deal(): {' '.join(map(repr, calls))}")
+            else:
+                lines += [_WRITTEN[str(call)] for call in calls]
+        text = "\n".join(lines if len(lines) <= 10 else [*lines[:10], "… and so on"])
         yield side_by_side(("What your code asked of the deck", text or "nothing", None))
         if self.deck.calls.count("shuffle") == trial.given[1]:
             yield from comparison

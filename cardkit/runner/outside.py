@@ -164,6 +164,18 @@ class Snapshot:
             generator.setstate(state)
 
 
+@contextmanager
+def undone(answer: Callable[..., Any], seed: int | None = None) -> Iterator[None]:
+    """Undo, after the block, what the answer changed outside itself. `seed` fixes its chance."""
+    outside = Snapshot(answer)
+    try:
+        if seed is not None:
+            outside.seed(seed)
+        yield
+    finally:
+        outside.restore()
+
+
 def _contents(container: Any) -> list[Any]:
     return [*container, *container.values()] if isinstance(container, dict) else list(container)
 

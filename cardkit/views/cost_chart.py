@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from cardkit.blackjack import CardDeck, Node
-from cardkit.report import BAD, Report, prose, verbatim
+from cardkit.report import BAD, Report, breakdown, prose
 from cardkit.runner import LONG, Run, run
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.outside import undone
 from cardkit.usage import UsageError
 from cardkit.views.charts import Chart
 
@@ -27,7 +27,7 @@ def plot_cost(*shuffles: Callable[[Node], object]) -> Chart | Report:
             result, followed = _count_links(shuffle, size)
             if not result.finished:
                 opening = prose(f"`{name}` did not finish on {size} nodes.", "No plot yet.")
-                return Report([opening, verbatim(result.evidence), prose(result.trouble)], BAD)
+                return Report([opening, *breakdown(result)], BAD)
             costs[-1][1].append(followed)
     return Chart(partial(_draw, costs), inches=(6.4, 4))
 
@@ -50,12 +50,8 @@ def _count_links(shuffle: Callable[[Node], object], size: int) -> tuple[Run, int
     head = None
     for number in range(size):
         head = CountingNode(number, head)
-    outside = Snapshot(shuffle)
-    outside.seed(size)
-    try:
+    with undone(shuffle, seed=size):
         return run(shuffle, budget=LONG, through=lambda call, *_: call(head) and None), followed
-    finally:
-        outside.restore()
 
 
 def _draw(costs: list[tuple[str, list[int]]], axes: Any) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cardkit.report import BAD, Report, prose, verbatim
+from cardkit.report import BAD, Report, breakdown, prose
 from cardkit.runner import run
 from cardkit.runner.values import describe
 from cardkit.trick import next_position
@@ -30,7 +30,7 @@ def plot_positions(
                 prose(f"{call} {outcome if result.finished else 'did not finish.'}", "No plot yet.")
             ]
             if not result.finished:
-                blocks += [verbatim(result.evidence), prose(result.trouble)]
+                blocks += breakdown(result)
             return Report(blocks, BAD)
         moves[position] = result.value
     paths = [[start] for start in moves]

@@ -10,7 +10,7 @@ from cardkit.course import student
 from cardkit.course.catalogue import EXERCISES
 from cardkit.course.record import FILE_NAME, Record
 from cardkit.usage import UsageError
-from tests.students import samples
+from tests.students import sample_answer
 
 pytestmark = pytest.mark.usefixtures("new_student")
 
@@ -137,7 +137,7 @@ def test_a_newer_record_is_not_touched(record):
     ("mistake", "culprit"), [("init-forgets-self", "__init__"), ("size-out-of-step", "deal")]
 )
 def test_the_cross_goes_on_the_method_that_did_the_harm(mistake, culprit):
-    answer = next(sample for sample in samples() if sample.verdict == mistake).answer()
+    answer = sample_answer("CardDeck", mistake)
     message = check(answer).message
     assert f"✗ `{culprit}`" in message and message.count("✗") == 1
     assert f'hint("CardDeck.{culprit}")' in message

@@ -11,7 +11,7 @@ from cardkit.blackjack import CardDeck, link
 from cardkit.chains import Camera
 from cardkit.usage import UsageError
 from cardkit.views import Stepper, chain_art, chain_pictures, plot_cost, show_chain
-from tests.students import define, samples
+from tests.students import define, sample_answer
 
 CODE = """
     import random
@@ -30,10 +30,6 @@ CODE = """
         for index in range(length(head)):
             node_at(head, index).card = random.random()
 """
-
-
-def sample(exercise, verdict):
-    return next(s for s in samples() if (s.exercise, s.verdict) == (exercise, verdict)).answer()
 
 
 def test_the_callers_variables_are_found_and_text_stays_text(monkeypatch):
@@ -86,7 +82,7 @@ def test_the_stepper_wants_a_function():
 )
 def test_a_failed_check_shows_before_and_after_and_steps_through_that_call(exercise, mistake):
     state = random.getstate()
-    verdict = check(sample(exercise, mistake), exercise)
+    verdict = check(sample_answer(exercise, mistake), exercise)
     assert len(re.findall(r"<div>(Before|After)[^<]*</div><img ", verdict._repr_html_())) == 2
     stepper = verdict.step_through()
     assert "(a loop)" not in repr(stepper)

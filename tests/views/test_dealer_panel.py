@@ -6,11 +6,7 @@ import pytest
 
 from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
 from cardkit.views import DealerPanel, dealer_charts
-from tests.students import define, samples
-
-
-def sample(exercise, verdict):
-    return next(s for s in samples() if (s.exercise, s.verdict) == (exercise, verdict)).answer()
+from tests.students import define, sample_answer
 
 
 def test_a_hand_is_dealt_a_card_at_a_time():
@@ -40,7 +36,11 @@ def test_the_table_and_the_chart_show_what_simulate_counts():
 
 def test_the_students_code_deals_and_a_wrong_dealer_gives_a_wrong_chart():
     state = random.getstate()
-    text = repr(DealerPanel(sample("CardDeck", "right"), play=sample("play_dealer", "draws-on-17")))
+    text = repr(
+        DealerPanel(
+            sample_answer("CardDeck", "right"), play=sample_answer("play_dealer", "draws-on-17")
+        )
+    )
     assert "100 hands with your deck and dealer." in text and "stands: (17, 0)" in text
     assert random.getstate() == state
 
@@ -48,9 +48,9 @@ def test_the_students_code_deals_and_a_wrong_dealer_gives_a_wrong_chart():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"deck": sample("CardDeck", "deals-the-node")}, "Your deck is not ready yet."),
+        ({"deck": sample_answer("CardDeck", "deals-the-node")}, "Your deck is not ready yet."),
         (
-            {"deck": sample("CardDeck", "dealt-never-come-back")},
+            {"deck": sample_answer("CardDeck", "dealt-never-come-back")},
             "Does `shuffle` take the dealt ones back?",
         ),
         ({"play": define("def f(deck): pass", "f")}, "It dealt no cards, and returned `None`."),

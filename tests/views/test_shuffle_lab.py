@@ -5,7 +5,7 @@ import pytest
 from cardkit.blackjack import CardDeck
 from cardkit.usage import UsageError
 from cardkit.views import ShuffleLab
-from tests.students import define, samples
+from tests.students import define, sample_answer
 
 CODE = """
     import random
@@ -33,10 +33,6 @@ CODE = """
 UNWRITTEN = "class Deck:\n def construct_deck(self): self.head = None\n def __iter__(self): pass"
 
 
-def deck(verdict):
-    return next(s for s in samples() if (s.exercise, s.verdict) == ("CardDeck", verdict)).answer()
-
-
 @pytest.mark.parametrize(
     ("shuffle", "words"),
     [
@@ -45,9 +41,9 @@ def deck(verdict):
         (define(CODE, "on_a_chain"), "✓ No bias found."),
         (random.shuffle, "✓ No bias found."),
         (CardDeck().shuffle, "✓ No bias found."),
-        (deck("swaps-with-any-position"), "✗ Biased."),
+        (sample_answer("CardDeck", "swaps-with-any-position"), "✗ Biased."),
         (
-            deck("last-link-set"),
+            sample_answer("CardDeck", "last-link-set"),
             "The cards have changed. One shuffle turned 52 cards into more than",
         ),
         (define(UNWRITTEN, "Deck"), "No verdict yet. `__iter__` is still to write."),

@@ -10,9 +10,9 @@ from cardkit.blackjack.dealer import play_hands
 from cardkit.chains import as_card
 from cardkit.chains.decks import construct
 from cardkit.playing_cards import Card
-from cardkit.report import Block, prose, verbatim
+from cardkit.report import Block, breakdown, prose
 from cardkit.runner import LONG, Renew, run
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.outside import undone
 from cardkit.runner.values import describe, plain
 
 # A wrong score is drawn like any other, as long as it fits on the chart.
@@ -76,20 +76,18 @@ class LinkedDealer:
                 renew()
                 counts[self._one_hand()] += 1
 
-        outsides = [Snapshot(self._kind), Snapshot(self._play)]
-        for outside in outsides:
-            outside.seed(self._dice.getrandbits(32))
-        try:
-            self._odd = []
+        self._odd = []
+        with (
+            undone(self._kind, self._dice.getrandbits(32)),
+            undone(self._play, self._dice.getrandbits(32)),
+        ):
             result = run(self._play, budget=LONG, through=perform)
-        finally:
-            for outside in outsides:
-                outside.restore()
         if result.finished:
             return counts
         self._deck = None
-        stopped = [prose("", "Your code did not finish."), verbatim(result.evidence)]
-        raise MishapError(*self._odd or [*stopped, prose(result.trouble)])
+        raise MishapError(
+            *self._odd or [prose("", "Your code did not finish."), *breakdown(result)]
+        )
 
     def _one_hand(self) -> int:
         self._deck.shuffle()

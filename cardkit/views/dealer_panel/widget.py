@@ -126,11 +126,11 @@ class DealerPanel(LiveView):
 
     def _report(self) -> None:
         tally = self._tally
-        words = "".join(block.html for block in self._summary())
         if tally.running:
             bar = f'<progress value="{tally.played}" max="{tally.wanted}" aria-label="Hands">'
-            words = f"{bar}</progress>{self._summary()[0].text}"
-        role = "" if tally.running else ' role="alert"'
+            words, role = f"{bar}</progress>{self._summary()[0].text}", ""
+        else:
+            words, role = self._as_still(), ' role="alert"'
         self._progress.value = f'<div class="ck-status ck-brief"{role}>{words}</div>'
         set_idle(self._controls["Stop"], not tally.running)
         if not tally.running or time.monotonic() > self._charted + _SECONDS_BETWEEN_CHARTS:

@@ -10,9 +10,9 @@ from cardkit.blackjack import link
 from cardkit.chains.decks import cards_in, construct, construct_method, most_telling
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
-from cardkit.report import Block, prose, verbatim
+from cardkit.report import Block, breakdown, prose
 from cardkit.runner import LONG, Renew, run
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.outside import undone
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
 from cardkit.usage import UsageError
@@ -50,17 +50,13 @@ class Experiment:
 
         if self.trouble:
             return
-        outside = Snapshot(self._code)
-        outside.seed(self._dice.getrandbits(32))
-        try:
+        with undone(self._code, self._dice.getrandbits(32)):
             result = run(self._code, budget=LONG, through=perform)
-        finally:
-            outside.restore()
         if result.crash and result.crash.kind == _SpoiltError.__name__:
             self.trouble = [prose(result.crash.message, "The cards have changed.")]
         elif not result.finished:
             opening = prose(f"`{self.name}` did not finish.", "No verdict yet.")
-            self.trouble = [opening, verbatim(result.evidence), prose(result.trouble)]
+            self.trouble = [opening, *breakdown(result)]
         else:
             self._conclude()
 
