@@ -110,7 +110,7 @@ def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed
     name = unwritten[0].name
     method_name = unwritten[0].method[0]
     words = f'Write `{method_name}`. For a nudge, run `hint("{name}")`.'
-    if any(callable(f.__globals__.get(method_name)) for f in functions_of(answer)):
+    if any(functions_of(f.__globals__.get(method_name)) for f in functions_of(answer)):
         words = f"`{method_name}` is outside the class. If it is your method, indent it."
     advice = prose(words, "Next:")
     return Verdict("failed", [opening, checklist(lines), advice], None, verdicts[-1].step_through)

@@ -10,7 +10,7 @@ from cardkit.course import student
 from cardkit.course.catalogue import EXERCISES
 from cardkit.course.record import FILE_NAME, Record
 from cardkit.usage import UsageError
-from tests.students import sample_answer
+from tests.students import define, sample_answer, samples
 
 pytestmark = pytest.mark.usefixtures("new_student")
 
@@ -141,3 +141,13 @@ def test_the_cross_goes_on_the_method_that_did_the_harm(mistake, culprit):
     message = check(answer).message
     assert f"✗ `{culprit}`" in message and message.count("✗") == 1
     assert f'hint("CardDeck.{culprit}")' in message
+
+
+@pytest.mark.parametrize(
+    ("outside", "words"),
+    [("def shuffle(self): print()", "outside the class"), ("from random import shuffle", "Write")],
+)
+def test_only_the_students_own_function_counts_as_a_stray_method(outside, words):
+    marker = next(s for s in samples() if s.exercise == "CardDeck").source
+    deck = define(f"{marker}\ndel Marker.shuffle\n{outside}", "CardDeck")
+    assert words in check(deck).message.splitlines()[-1]
