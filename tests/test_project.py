@@ -20,7 +20,7 @@ LAYERS = [
     {"course"},
     {"checker", "views"},
     {"report", "chains"},
-    {"runner", "trick", "blackjack"},
+    {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage"},
 ]
 

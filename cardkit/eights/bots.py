@@ -1,0 +1,77 @@
+"""The simpler opponents, and how a bot's answer becomes moves.
+
+A bot is a function. It is given a `View` whenever it has a card to play, and returns that card.
+With an eight it may return the card and a suit; otherwise its commonest suit is named for it.
+"""
+
+import random
+from collections.abc import Callable
+
+from cardkit.eights.choices import choose_card, choose_suit
+from cardkit.eights.game import Game, IllegalMoveError
+from cardkit.eights.rules import WILD
+from cardkit.eights.view import View
+from cardkit.playing_cards import SUITS, Card
+
+Choice = Card | tuple[Card, str] | None
+Bot = Callable[[View], Choice]
+
+
+def random_bot(view: View) -> Choice:
+    """Play any legal card, and name any suit."""
+    return random.choice(view.playable), random.choice(SUITS)
+
+
+def assignment_bot(view: View) -> Choice:
+    """Play the first match, and save the eights for when there is none."""
+    return choose_card(view.hand, view.top, view.suit)
+
+
+def longest_suit_bot(view: View) -> Choice:
+    """Save the eights, and play from the suit that the hand has most of."""
+    matches = [card for card in view.playable if card.rank != WILD]
+    suits = [card.suit for card in view.hand if card.rank != WILD]
+    return max(matches or view.playable, key=lambda card: suits.count(card.suit))
+
+
+def split(choice: object) -> tuple[object, object]:
+    """Return the card in a bot's answer, and its suit or None."""
+    if isinstance(choice, tuple | list) and len(choice) == 2 and not isinstance(choice[1], Card):
+        return choice[0], choice[1]
+    return choice, None
+
+
+def play_choice(game: Game, choice: object) -> None:
+    """Play a bot's card, and name the suit after an eight. An illegal answer changes nothing."""
+    card, suit = split(choice)
+    if isinstance(card, Card) and card.rank == WILD and suit not in (None, *SUITS):
+        raise IllegalMoveError(f'{suit!r} is not a suit. The suits are "C", "D", "H" and "S".')
+    game.make("play", card)
+    if game.top.rank == WILD and not game.over:
+        game.make("name", suit or choose_suit(game.hands[game.seat]))
+
+
+def move(game: Game, bot: Bot) -> None:
+    """Make the move that is due. Drawing needs no decision, so the bot is not asked."""
+    due = game.due
+    if due == "play":
+        play_choice(game, bot(game.view()))
+    elif due == "name":
+        game.name_suit(choose_suit(game.hands[game.seat]))
+    else:
+        game.draw()
+
+
+def play_bots(seed: int | None = None) -> Game:
+    """Return a finished game of four assignment bots."""
+    game = Game(seed)
+    while not game.winners:
+        hand = game.hands[game.seat]
+        card = choose_card(hand, game.top, game.suit)
+        if card is None:
+            game.draw()
+        else:
+            game.play(card)
+            if card.rank == WILD and hand:
+                game.name_suit(choose_suit(hand))
+    return game
