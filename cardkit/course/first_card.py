@@ -1,0 +1,298 @@
+"""Workbook 08's `first_card`. It uses chance, so the judge accepts whatever a shuffle can give."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from cardkit import eights
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.checker.attempt import crashes
+from cardkit.checker.exercise import DIFFERENT, Objection
+from cardkit.course.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, habit, is_eight, lapse
+from cardkit.course.stock_stage import (
+    WRONG_STOCK,
+    Panel,
+    StockStage,
+    are_cards,
+    change,
+    result,
+    same_cards,
+)
+from cardkit.playing_cards import Card, cards, full_deck
+from cardkit.runner import Halt
+
+# With this many cards, a fair shuffle looks like none at all less than once in a million tries.
+_TELLING = 13
+_CLUBS = "AC 2C 3C 4C 5C 6C 7C 9C 10C JC QC KC"
+_REPEATS = 19
+
+
+def _stocks(dice: Random) -> Iterator[Case]:
+    yield from (Case(cards(stock)) for stock in ("3C 8S KD", "KD 5H 2S 9C", "5H", "8S 3C KD"))
+    # One shuffle leaves an eight on top 2 times in 3, and then 4 times in 5.
+    yield from (Case(cards("8S 8H 3C")) for _ in range(8))
+    yield from (Case(cards("8D 8C 8H 8S QH")) for _ in range(16))
+    yield Case(cards(f"{_CLUBS} 8S"))
+    yield Case(cards(f"8S {_CLUBS}"))
+    for eight_on_top in (False, True) * 3:
+        deck = dice.sample(full_deck(), 52)
+        top = next(card for card in deck if is_eight(card) == eight_on_top)
+        deck.remove(top)
+        yield Case([top, *deck[: dice.choice((27, 51))]])
+    yield Case(cards(f"8S {_CLUBS}"), repeat=_REPEATS)
+
+
+def _left(trial: Trial) -> Any:
+    return trial.run.arguments[0]
+
+
+def _eight_on_top(trial: Trial) -> bool:
+    return is_eight(trial.given[0][0])
+
+
+def _plain_top(trial: Trial) -> bool:
+    return not _eight_on_top(trial)
+
+
+def _telling(trial: Trial) -> bool:
+    return len(trial.given[0]) >= _TELLING
+
+
+def _gone(trial: Trial) -> list[Card]:
+    return [card for card in trial.given[0] if card not in _left(trial)]
+
+
+def _starter(trial: Trial) -> Card:
+    """A card that may start the pile: if possible, the one that the answer chose."""
+    stock = trial.given[0]
+    allowed: list[Card] = [card for card in stock if not is_eight(card)]
+    if _plain_top(trial):
+        return allowed[0]
+    chosen = [trial.value, *(_gone(trial) if are_cards(_left(trial)) else [])]
+    return next((card for card in chosen if card in allowed), allowed[0])
+
+
+def _rest(trial: Trial) -> list[Card]:
+    return [card for card in trial.given[0] if card != trial.expected]
+
+
+def _keeps_every_card(trial: Trial) -> bool:
+    return are_cards(_left(trial)) and same_cards([trial.value, *_left(trial)], trial.given[0])
+
+
+def _in_old_order(trial: Trial) -> bool:
+    """Whether the cards that are left, apart from the eights, have at most been cut."""
+    left = [card for card in _left(trial) if not is_eight(card)]
+    old = [card for card in trial.given[0] if card in left]
+    return any(left == old[cut:] + old[:cut] for cut in range(len(old) + 1))
+
+
+def _unshuffled(trial: Trial) -> bool:
+    return _eight_on_top(trial) and _telling(trial) and _in_old_order(trial)
+
+
+def _right_stock(trial: Trial) -> bool:
+    if _plain_top(trial):
+        return bool(_left(trial) == _rest(trial))
+    return same_cards(_left(trial), _rest(trial)) and not _unshuffled(trial)
+
+
+NO_SHUFFLE = Mistake(
+    "no-shuffle",
+    "An eight was on top, but the other cards are still in their old order. It is not enough to "
+    "skip the eight, or to move it. The whole stock must be shuffled.",
+)
+SAME_CARD_EVERY_TIME = Mistake(
+    "same-card-every-time",
+    "This stock was tried many times, and your function gave the same card every time. After a "
+    "shuffle, any card can be on top. Do you take the card before you shuffle? Or is there no "
+    "chance in your shuffle? A seed makes every shuffle the same.",
+)
+
+
+def _judge(trial: Trial) -> Objection:
+    if trial.value != trial.expected:
+        return DIFFERENT
+    if not _right_stock(trial):
+        return NO_SHUFFLE if _keeps_every_card(trial) and _unshuffled(trial) else WRONG_STOCK
+    others = [stock for (stock,) in trial.run.repeats]
+    if len(others) > _REPEATS // 2 and all(trial.value not in stock for stock in others):
+        return SAME_CARD_EVERY_TIME
+    return None
+
+
+class _StarterStage(StockStage):
+    def rows(self, trial: Trial) -> Iterator[list[Panel]]:
+        stock, right = trial.given[0], trial.value == trial.expected
+        row = change("Stock", stock, _left(trial), _rest(trial), _right_stock(trial))
+        if _eight_on_top(trial) and not _right_stock(trial):
+            taken = trial.value if right else "one that is not an eight"
+            row[-1] = ("Stock should be", f"every card except {taken}, shuffled", None)
+        yield row
+        if trial.objection is SAME_CARD_EVERY_TIME:
+            yield [("Your result", f"{trial.value}, every time", None)]
+        else:
+            yield result(trial, right, "a card that is not an eight" * _eight_on_top(trial))
+
+
+def _shuffles_once(attempt: Attempt) -> Trial | None:
+    """An eight gets through, although each shuffle is real and no card is lost."""
+    failures = [trial for trial in attempt.trials if not trial.passed]
+    sound = all(_eight_on_top(t) and _keeps_every_card(t) and is_eight(t.value) for t in failures)
+    return failures[0] if sound and not any(map(_unshuffled, attempt.trials)) else None
+
+
+def _keeps_the_none(attempt: Attempt) -> bool:
+    return crashes("NoneType")(attempt) and attempt.failure.run.did_call(Random.shuffle)
+
+
+FIRST_CARD = Exercise(
+    reference=eights.first_card,
+    cases=_stocks,
+    judge=_judge,
+    expect=_starter,
+    stage=_StarterStage,
+    in_place=True,
+    praise="`first_card` never started the pile with an eight, and it lost no card.",
+    hints=[
+        "Start with a stock whose top card is not an eight. What has to happen then?",
+        "`stock[0]` lets you look at the top card without taking it. `random.shuffle(stock)` "
+        "mixes the list itself, once you have run `import random`.",
+        "A shuffle can bring another eight to the top. What repeats for as long as a test is true?",
+        "Outline: while the top card's rank is that of an eight, shuffle the stock. After the "
+        "loop, take the top card out of the stock and return it.",
+    ],
+    mistakes=[
+        habit(
+            "wrong-end",
+            "Your card comes from the bottom of the stock. The top is index 0, and `pop()` with "
+            "nothing in its brackets takes the last card.",
+            lambda t: t.value == t.given[0][-1],
+            among=lambda t: _plain_top(t) and not is_eight(t.given[0][-1]),
+        ),
+        habit(
+            "card-stays-in-stock",
+            "You return the right card, but it is still in the stock too. `stock[0]` only looks "
+            "at a card, and `stock = ...` only moves the name to another list. Take the card out "
+            "of the list itself.",
+            lambda t: t.value == t.expected and _left(t) == t.given[0],
+            among=_plain_top,
+        ),
+        habit(
+            "takes-two-cards",
+            "Two cards leave the stock, and only one should. Every `pop` takes another card, "
+            "even inside a test. `stock[0]` looks at the top card without taking it.",
+            lambda t: _left(t) == t.given[0][2:] and t.value in t.given[0][:2],
+            among=lambda t: _plain_top(t) and len(t.given[0]) > 1,
+        ),
+        habit(
+            "skips-the-top-card",
+            "Your code takes the second card. The top of the stock is index 0, and not 1.",
+            lambda t: t.value == t.given[0][1] and _keeps_every_card(t),
+            among=lambda t: len(t.given[0]) > 1 and not any(map(is_eight, t.given[0][:2])),
+        ),
+        habit(
+            "not-the-card",
+            "Your result holds the card, or a part of it. Return the card itself, and nothing "
+            "else. The caller already has the stock.",
+            lambda t: t.value in ([t.expected], [t.expected, _rest(t)], t.expected.rank),
+            among=_plain_top,
+        ),
+        habit(
+            "eight-not-noticed",
+            "Your code takes the top card even when it is an eight. If you test for one, "
+            'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to '
+            "that text.",
+            lambda t: [t.value, *_left(t)] == t.given[0],
+        ),
+        habit(
+            "looks-for-an-eight",
+            "Your code goes on until it has an eight. It should go on until it has any other "
+            "card. Is your test the wrong way round?",
+            lambda t: is_eight(t.value),
+            among=lambda t: t.run.finished and any(map(is_eight, t.given[0])),
+        ),
+        habit(
+            "needless-shuffle",
+            "Your code mixes the stock although the top card is not an eight. Look at the top "
+            "card first. Shuffle only if that card is an eight.",
+            lambda t: _keeps_every_card(t) and not _in_old_order(t),
+            among=lambda t: _plain_top(t) and _telling(t) and any(map(is_eight, t.given[0])),
+        ),
+        habit(
+            "loses-the-eight",
+            "An eight has left the stock and never comes back, so the game is a card short. "
+            "Leave the eight in the stock, or put it back before you shuffle.",
+            lambda t: t.run.finished and t.given[0][0] not in [t.value, *_left(t)],
+            among=lambda t: _eight_on_top(t) and t.value is not None,
+        ),
+        habit(
+            "copies-the-eight",
+            "The eight is now in the stock more than once. `stock[0]` only looks at a card. If "
+            "the eight was never taken out, it does not need to be put back.",
+            lambda t: [t.value, *_left(t)].count(t.given[0][0]) > 1,
+            among=lambda t: _eight_on_top(t) and t.run.finished and not is_eight(t.value),
+        ),
+        habit(
+            "returns-the-old-eight",
+            "Your function returns the eight that was on top at the start. A variable keeps its "
+            "card when the stock is shuffled. After a shuffle, look at the top card again.",
+            lambda t: t.value == t.given[0][0],
+            among=lambda t: t.run.finished,
+            show=_eight_on_top,
+        ),
+        habit(
+            "nothing-after-an-eight",
+            "When an eight is on top, your function gives `None`. After the shuffle it still has "
+            "to take a card and return it. Does every way through your code end in a `return`?",
+            lambda t: t.run.finished and t.value is None,
+            among=_eight_on_top,
+            only=True,
+        ),
+        habit(
+            "shuffles-a-copy",
+            "When an eight is on top, the stock that you were given does not change at all. Do "
+            "you work on a copy? `stock = ...` only moves the name to another list.",
+            lambda t: t.value == t.expected and _left(t) == t.given[0],
+            among=_eight_on_top,
+            only=True,
+        ),
+        habit(
+            NO_SHUFFLE.id,
+            NO_SHUFFLE.explanation,
+            lambda t: _keeps_every_card(t) and (_unshuffled(t) or not _telling(t)),
+            among=_eight_on_top,
+            only=True,
+            show=_telling,
+        ),
+        Mistake(
+            "shuffles-only-once",
+            "Your code shuffles, but a shuffle can bring an eight to the top again, and this "
+            "time it did. `if` tests only once. What tests again and again?",
+            when=_shuffles_once,
+        ),
+        lapse(
+            "same-eight-for-ever",
+            "When an eight is on top, your loop never ends. Does the stock really get shuffled "
+            "inside the loop? And does your test then look at the new top card? A variable "
+            "keeps its old card until you give it another.",
+            lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
+        ),
+        Mistake(
+            "keeps-none-from-shuffle",
+            "`random.shuffle` mixes the list itself, and returns `None`. Do you keep its result, "
+            "as in `stock = random.shuffle(stock)`? The call is enough on its own.",
+            when=_keeps_the_none,
+        ),
+        Mistake(
+            "list-has-no-shuffle",
+            "A list cannot shuffle itself. `shuffle` is a function in the module `random`, and "
+            "the list goes in its brackets.",
+            when=crashes(r"^AttributeError: 'list' object has no attribute 'shuffle'"),
+        ),
+        RANK_IS_TEXT,
+        CARD_HAS_NO_INDEX,
+        SAME_CARD_EVERY_TIME,
+        WRONG_STOCK,
+    ],
+)

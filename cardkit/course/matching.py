@@ -1,0 +1,190 @@
+"""What the Crazy Eights exercises share: tops of the pile, and wrong ideas of what may go there."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from cardkit.checker import Attempt, Case, Mistake, Trial
+from cardkit.checker.attempt import Test, crashes
+from cardkit.eights.rules import WILD, is_playable
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, full_deck
+
+Rule = Callable[[Card, Card, str], bool]
+"""An idea of `is_playable`, right or wrong."""
+
+
+def is_eight(item: object) -> bool:
+    """Whether this is a card, and an eight."""
+    return isinstance(item, Card) and item.rank == WILD
+
+
+def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:
+    """A case that ends in the top card and the suit in force, which is by default its own."""
+    top = card(top)
+    suit = suit or top.suit
+    why = ", because whoever played that eight named it" if is_eight(top) else ""
+    note = f"The top card of the pile is {top}. The suit in force is {SUIT_NAMES[suit]}{why}."
+    return Case(*arguments, top, suit, note=note)
+
+
+def some_piles(count: int, dice: Random) -> Iterator[tuple[Card, str, list[Card]]]:
+    """Yield a top card, the suit in force and the other 51 cards. Every third top is an eight."""
+    for turn in range(count):
+        deck = dice.sample(full_deck(), 52)
+        top = next(one for one in deck if is_eight(one) == (turn % 3 == 2))
+        deck.remove(top)
+        yield top, dice.choice(SUITS) if is_eight(top) else top.suit, deck
+
+
+def is_wrong(trial: Trial) -> bool:
+    """Whether the call broke off or the judge objects. A changed argument alone does not count."""
+    return not trial.run.finished or trial.objection is not None
+
+
+def habit(
+    id: str,
+    explanation: str,
+    *symptoms: Test,
+    among: Test = lambda trial: True,
+    only: bool = False,
+    show: Test = lambda trial: True,
+) -> Mistake:
+    """A mistake for which one of the symptoms shows in all the trials `among`.
+
+    With `only`, the other trials must be right. The smallest wrong trial that passes `show` is
+    the one to be shown, and there must be one.
+    """
+
+    def shows(trial: Trial) -> bool:
+        return is_wrong(trial) and bool(among(trial) and show(trial))
+
+    def when(attempt: Attempt) -> Trial | None:
+        if only and any(is_wrong(trial) and not among(trial) for trial in attempt.trials):
+            return None
+        fits = any(attempt.always(symptom, among) for symptom in symptoms)
+        return attempt.always(shows, shows) if fits else None
+
+    return Mistake(id, explanation, when=when)
+
+
+def lapse(id: str, explanation: str, symptom: Test, show: Test = lambda trial: True) -> Mistake:
+    """A mistake that need not show every time, but whose symptom is in every wrong trial."""
+    return habit(id, explanation, symptom, among=is_wrong, show=show)
+
+
+def crashed(trial: Trial, *kinds: str) -> bool:
+    """Whether the call ended in one of these errors."""
+    return trial.run.crash is not None and trial.run.crash.kind in kinds
+
+
+_WRONG_RULES: Sequence[tuple[str, str, Sequence[Rule]]] = (
+    (
+        "eights-not-wild",
+        "Your code turns down an eight. An eight can always be played. If you test for one, "
+        'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that '
+        "text.",
+        [
+            lambda c, top, suit: c.suit == suit or c.rank == top.rank,
+            lambda c, top, suit: is_playable(c, top, suit) and not is_eight(c),
+        ],
+    ),
+    (
+        "ignores-named-suit",
+        "Your code follows the suit that is printed on the top card. After an eight, the suit "
+        "to follow is the one that was named. Which parameter holds it?",
+        [
+            lambda c, top, suit: is_playable(c, top, top.suit),
+            lambda c, top, suit: c.suit == top.suit or c.rank == top.rank,
+        ],
+    ),
+    (
+        "accepts-both-suits",
+        "Your code accepts the named suit, and also the suit that is printed on the eight. "
+        "Once a suit has been named, the eight's own suit no longer counts.",
+        [lambda c, top, suit: is_playable(c, top, suit) or c.suit == top.suit],
+    ),
+    (
+        "and-for-or",
+        "Your code turns down a card that passes only one of the tests. One is enough. Do you "
+        "join tests with `and`, which needs both to be true? Or do you compare whole cards? "
+        "Two cards are equal only if both rank and suit are the same.",
+        [
+            lambda c, top, suit: is_eight(c),
+            lambda c, top, suit: c.suit == suit and c.rank == top.rank,
+            lambda c, top, suit: c.suit == suit or (is_eight(c) and is_eight(top)),
+            lambda c, top, suit: c.rank == top.rank or (is_eight(c) and c.suit == suit),
+            lambda c, top, suit: is_eight(c) and (c.suit == suit or is_eight(top)),
+        ],
+    ),
+    (
+        "ignores-rank",
+        "Your code turns down a card with the same rank as the top card. Such a card can be "
+        "played, whatever its suit. Do you compare one `.rank` with the other `.rank`?",
+        [lambda c, top, suit: c.suit == suit or is_eight(c), lambda c, top, suit: c.suit == suit],
+    ),
+    (
+        "ignores-suit",
+        "Your code turns down a card of the suit in force. Such a card can be played, whatever "
+        'its rank. `suit` is one letter, such as `"H"`. Which part of a card can be equal to it?',
+        [
+            lambda c, top, suit: c.rank == top.rank or is_eight(c),
+            lambda c, top, suit: c.rank == top.rank,
+        ],
+    ),
+    (
+        "anything-on-an-eight",
+        "Your code lets any card go on an eight. After an eight, the named suit must be "
+        "followed. Which card do you test for being an eight: the one to play, or `top`?",
+        [
+            lambda c, top, suit: is_playable(c, top, suit) or is_eight(top),
+            lambda c, top, suit: c.suit == suit or c.rank == top.rank or is_eight(top),
+        ],
+    ),
+    (
+        "no-eight-on-an-eight",
+        "When an eight is on top, your code accepts only the named suit. Another eight can "
+        "be played then too.",
+        [lambda c, top, suit: c.suit == suit if is_eight(top) else is_playable(c, top, suit)],
+    ),
+    (
+        "tests-the-top-card",
+        "Your code seems to compare the top card's suit with `suit`. Those two are nearly always "
+        "the same. It is the card to be played that has to match.",
+        [lambda c, top, suit: top.suit == suit or c.rank == top.rank or is_eight(c)],
+    ),
+    (
+        "test-backwards",
+        "Your code accepts the cards that cannot be played, and turns down those that can. "
+        "Is one of your tests the wrong way round?",
+        [lambda c, top, suit: not is_playable(c, top, suit)],
+    ),
+)
+_SEEN_AFTER_AN_EIGHT = ("ignores-named-suit", "anything-on-an-eight")
+
+
+def _after_an_eight(trial: Trial) -> bool:
+    return is_eight(trial.given[-2])
+
+
+def wrong_rules(plays_by: Callable[[Rule], Test]) -> Iterator[Mistake]:
+    """Yield the mistakes about what is playable. `plays_by` tests that a trial keeps to a rule."""
+    for id, explanation, rules in _WRONG_RULES:
+        show = _after_an_eight if id in _SEEN_AFTER_AN_EIGHT else is_wrong
+        yield habit(id, explanation, *map(plays_by, rules), show=show)
+
+
+RANK_IS_TEXT = Mistake(
+    "rank-is-text",
+    'A rank is text, such as `"7"` or `"K"`, and `int` can do nothing with a letter. '
+    "You need no numbers here. Compare text with text.",
+    when=crashes(r"^ValueError: invalid literal for int.*'[AJQK]'"),
+)
+CARD_HAS_NO_INDEX = Mistake(
+    "card-has-no-index",
+    "A card is not a list or a piece of text. Its two parts are `.rank` and `.suit`.",
+    when=crashes(r"^TypeError: ('Card' object is not subscriptable|.*(of type|unpack.*) '?Card)"),
+)
+SUIT_IS_A_LETTER = Mistake(
+    "suit-is-a-letter",
+    'Only a card has a `.suit`. The parameter `suit` is already a letter, such as `"H"`.',
+    when=crashes(r"^AttributeError: 'str' object has no attribute 'suit'"),
+)
