@@ -4,7 +4,7 @@ The champion plays three assignment bots. At each choice, its move and every clo
 played out on the same hidden cards. A logistic regression then finds the weights that best tell
 the better move of each pair from the worse, and the next round plays with those weights.
 
-Run from the checkout: python -m benchmarks.tune_champion
+It takes about ten minutes. Run from the checkout: python -m benchmarks.tune_champion
 """
 
 import copy
@@ -13,18 +13,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cardkit.eights import Game, champion_bot, choose_card
+from cardkit.eights import Game, choose_card
 from cardkit.eights.bots import play_choice
-from cardkit.eights.champion import WEIGHTS, Play, Reading, features, options
+from cardkit.eights.champion import WEIGHTS, Clues, Numbers, Play, features, options, score
 from cardkit.eights.rules import PLAYERS, WILD
 
-Weights = dict[str, float]
 # The features of one move less those of another, and how much more of the win the first brought.
 Pair = tuple[list[float], float]
 
 NAMES = list(WEIGHTS)
-DEALS = (6_000, 12_000, 30_000)  # By round. The seeds count up from 0.
-CLOSE = 0.7  # A move that scores this much below the best is not worth playing out.
+DEALS = (4_000, 12_000, 44_000, 60_000)  # By round. The seeds count up from 0.
+CLOSE = 0.8  # A move that scores this much below the best is not worth playing out.
 
 
 def advance(game: Game, seat: int) -> bool:
@@ -48,37 +47,46 @@ def share(game: Game, seat: int) -> float:
     return (seat in game.winners) / len(game.winners)
 
 
-def play_out(game: Game, play: Play, weights: Weights) -> float:
+def describe(game: Game) -> dict[Play, Numbers]:
+    """Return the features of each move that is open to the player."""
+    view = game.view()
+    clues = Clues(view)
+    return {play: features(view, clues, *play) for play in options(view)}
+
+
+def best(moves: dict[Play, Numbers], weights: Numbers) -> Play:
+    """Choose as the champion would with these weights."""
+    return max(moves, key=lambda play: score(moves[play], weights))
+
+
+def play_out(game: Game, play: Play, weights: Numbers) -> float:
     """Make this move in a copy of the game, finish the copy, and return the mover's share."""
     twin = copy.copy(game)
     twin.hands = [hand.copy() for hand in game.hands]
     twin.stock, twin.pile, twin.moves = game.stock.copy(), game.pile.copy(), game.moves.copy()
     play_choice(twin, play)
     while advance(twin, game.seat):
-        play_choice(twin, champion_bot(twin.view(), weights))
+        play_choice(twin, best(describe(twin), weights))
     return share(twin, game.seat)
 
 
-def pairs(game: Game, seat: int, weights: Weights) -> Iterator[Pair]:
+def pairs(game: Game, seat: int, weights: Numbers) -> Iterator[Pair]:
     """Play the game to its end, and yield each rival move that would have changed the result."""
-    vector = np.array([weights[name] for name in NAMES])
     rivals = []
     while advance(game, seat):
-        view = game.view()
-        reading, plays = Reading(view), options(view)
-        described = [features(view, reading, *play) for play in plays]
-        table = np.array([[row[name] for name in NAMES] for row in described], dtype=float)
-        best = int(np.argmax(table @ vector))
-        for play, difference in zip(plays, table - table[best], strict=True):
-            if play != plays[best] and difference @ vector > -CLOSE:
-                rivals.append((difference.tolist(), play_out(game, play, weights)))
-        play_choice(game, plays[best])
+        moves = describe(game)
+        chosen = best(moves, weights)
+        for play, described in moves.items():
+            difference = {name: described[name] - moves[chosen][name] for name in NAMES}
+            if play != chosen and score(difference, weights) > -CLOSE:
+                rivals.append((difference, play_out(game, play, weights)))
+        play_choice(game, chosen)
     for difference, result in rivals:
         if gain := result - share(game, seat):
-            yield difference, gain
+            yield list(difference.values()), gain
 
 
-def fit(found: list[Pair]) -> Weights:
+def fit(found: list[Pair]) -> Numbers:
     """Fit a logistic regression by Newton's method, with a slight pull towards zero."""
     gains = np.array([gain for _, gain in found])
     better = np.array([difference for difference, _ in found]) * np.sign(gains)[:, None]

@@ -1,7 +1,7 @@
 """The strongest opponent. It counts cards, remembers who drew on what, and looks a round ahead.
 
 Each possible move is described by a few numbers, its features. The move's score is the sum of
-each feature times its weight, and the best score is played.
+each feature times its weight, and the move with the best score is played.
 """
 
 from cardkit.eights.rules import PLAYERS, WILD
@@ -9,121 +9,138 @@ from cardkit.eights.view import View
 from cardkit.playing_cards import SUITS, Card, full_deck
 
 Play = tuple[Card, str]  # A card, and the suit that is in force after it.
-BySuit = dict[str, float]
+Numbers = dict[str, float]  # One number for each suit, or for each feature.
 
-# Printed by benchmarks/tune_champion.py. `features` says what each name means.
+# `python -m benchmarks.tune_champion` prints these. `features` says what each name means.
 WEIGHTS = {
-    "eight": -0.65,
-    "eight_late": -3.12,
-    "cover": 2.39,
-    "suit_pairs": 0.74,
-    "follow": 0.4,
-    "follow_last": 1.22,
-    "hurt": 1.73,
-    "delay": -0.56,
-    "survive": 3.04,
-    "stock_win": 1.28,
+    "eight": -0.55,
+    "eight_late": -3.56,
+    "cover": 2.19,
+    "rank_links": 0.32,
+    "suit_pairs": 0.72,
+    "follow": 0.42,
+    "follow_last": 1.45,
+    "last_lacks": -0.09,
+    "leaders_draw": 1.85,
+    "next_draws": 0.36,
+    "all_draws": -0.74,
+    "survive": 3.57,
+    "stock_win": 1.75,
+    "stock_loss": -0.6,
 }
 DECK = full_deck()
 
 
-def hunches(view: View) -> list[BySuit]:
-    """For each seat, how likely each suit seems: 1 is ordinary, and 0 is "has none"."""
+def hunches(view: View) -> list[Numbers]:
+    """For each seat, say how likely each suit seems: 1 is ordinary, and 0 means "has none"."""
     seats = [dict.fromkeys(SUITS, 1.0) for _ in range(PLAYERS)]
     in_force, last_action = view.pile[0].suit, ""
     for seat, action, card, suit in view.moves:
         hunch = seats[seat]
         if action == "name":
-            hunch[suit] += 3  # People name a suit that they hold.
-        elif action == "draw" and last_action == "draw":
-            for other in SUITS:
-                hunch[other] += 0.25 * (other != suit)  # The card drawn before did not fit.
-        elif card is None or action == "draw" or card.rank == WILD:
-            hunch[in_force] = 0  # Who draws, or spends an eight, had nothing in the suit.
+            hunch[suit] += 3  # Players name a suit that they hold.
+        elif action == "play" and card and card.rank != WILD:
+            hunch[in_force] /= 2  # They used up a card of the suit, or they had none.
         else:
-            hunch[in_force] /= 2  # They have used up a card of the suit, or had none.
+            if action == last_action == "draw":  # They kept a card, and it is of another suit.
+                for other in SUITS:
+                    hunch[other] += 0.25
+            hunch[in_force] = 0  # A draw or an eight shows that they had none of the suit.
         in_force, last_action = suit, action
     return seats
 
 
-class Reading:
-    """What counting the cards and watching the others tells us before we move."""
+class Clues:
+    """What we can tell about the cards that we have not seen."""
 
     def __init__(self, view: View) -> None:
         seen = {*view.hand, *view.pile}
         unseen = [card for card in DECK if card not in seen]
-        self.total = len(unseen) + 1  # One more, so that we never divide by zero.
         self.plain = [card for card in unseen if card.rank != WILD]
         self.eights = len(unseen) - len(self.plain)
+        self.total = len(unseen)
         self.ranks = [card.rank for card in self.plain]
         suits = [card.suit for card in self.plain]
         self.suits = {suit: suits.count(suit) for suit in SUITS}
         # For the three others, in their order of play: hand size, and chance to lack each suit.
-        self.sizes: list[int] = []
-        self.lacks: list[BySuit] = []
+        others = [(view.seat + step) % PLAYERS for step in range(1, PLAYERS)]
+        self.sizes = [view.hand_sizes[seat] for seat in others]
+        self.lacks: list[Numbers] = []
         seats = hunches(view)
-        for step in range(1, PLAYERS):
-            seat = (view.seat + step) % PLAYERS
-            size = view.hand_sizes[seat]
+        for seat, size in zip(others, self.sizes, strict=True):
             odds = {suit: seats[seat][suit] * self.suits[suit] for suit in SUITS}
             total = sum(odds.values()) or 1
-            self.sizes.append(size)
             self.lacks.append({suit: (1 - odds[suit] / total) ** size for suit in SUITS})
 
 
-def forecast(reading: Reading, card: Card, suit: str) -> tuple[list[float], BySuit]:
-    """Return each other player's chance to have to draw, and each suit's to come round to us."""
+def forecast(clues: Clues, card: Card, suit: str) -> tuple[list[float], Numbers]:
+    """Return the chance that each of the others must draw, and that each suit comes back to us."""
     in_force = dict.fromkeys(SUITS, 0.0) | {suit: 1.0}
-    same_rank = reading.ranks.count(card.rank)
+    same_rank = clues.ranks.count(card.rank)
     draws = []
-    for size, lacks in zip(reading.sizes, reading.lacks, strict=True):
-        no_way_out = (1 - min(1, (same_rank + reading.eights) / reading.total)) ** size
-        stuck = changed = 0.0
-        for name, count in reading.suits.items():
-            stuck += in_force[name] * lacks[name] * no_way_out
-            stays = (1 - lacks[name] * (1 - no_way_out)) * count / (count + same_rank or 1)
+    for size, lacks in zip(clues.sizes, clues.lacks, strict=True):
+        no_rank_or_eight = max(0, 1 - (same_rank + clues.eights) / clues.total) ** size
+        draw = changed = 0.0
+        for name, count in clues.suits.items():
+            stuck = lacks[name] * no_rank_or_eight
+            # A player who holds the suit, or draws, may follow it or may match the rank.
+            stays = (1 - lacks[name] + stuck) * count / (count + same_rank or 1)
+            draw += in_force[name] * stuck
             changed += in_force[name] * (1 - stays)
             in_force[name] *= stays
-        for name, count in reading.suits.items():
-            in_force[name] += changed * count / (len(reading.plain) or 1)
-        draws.append(stuck)
-        same_rank = 2  # We cannot know the later top cards, so this is a typical number.
+        for name, count in clues.suits.items():
+            in_force[name] += changed * count / (len(clues.plain) or 1)
+        draws.append(draw)
+        same_rank = 2  # We cannot know the later top cards, so we take a typical number.
     return draws, in_force
 
 
-def features(view: View, reading: Reading, card: Card, suit: str) -> dict[str, float]:
-    """Describe one move, which must not be our last card."""
-    left = len(view.hand) - 1
+def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
+    """Describe one move. Whatever is divided by `left` counts for more as our hand shrinks."""
+    left, plain = len(view.hand) - 1, len(clues.plain) or 1
     kept = [held for held in view.hand if held != card and held.rank != WILD]
     suits, ranks = [held.suit for held in kept], {held.rank for held in kept}
-    covered = [other.suit for other in reading.plain if other.suit in suits or other.rank in ranks]
-    draws, in_force = forecast(reading, card, suit)
-    follow = sum(
-        chance * (name in suits or covered.count(name) / (reading.suits[name] or 1))
-        for name, chance in in_force.items()
-    )
-    fits = reading.suits[suit] + reading.ranks.count(card.rank) + reading.eights
-    stock_ends = (1 - fits / reading.total) ** max(0, view.stock_size - 1)
-    hurt, survive, stock_win, sizes = 0.0, 1.0, 0.0, reading.sizes
-    for turn, (size, draw) in enumerate(zip(sizes, draws, strict=True)):
-        hurt += draw / size
+    covered = [other.suit for other in clues.plain if other.suit in suits or other.rank in ranks]
+    draws, in_force = forecast(clues, card, suit)
+    follow = 0.0
+    for name, chance in in_force.items():
+        follow += chance * (1 if name in suits else covered.count(name) / (clues.suits[name] or 1))
+
+    fits = clues.suits[suit] + clues.ranks.count(card.rank) + clues.eights
+    takes_the_stock = (1 - fits / clues.total) ** max(0, view.stock_size - 1)
+    leaders_draw, survive, stock_win = 0.0, 1.0, 0.0
+    for turn, size in enumerate(clues.sizes):
+        leaders_draw += draws[turn] / size
         if size == 1:
-            survive *= draw
-        ending = [before - 1 for before in sizes[:turn]] + sizes[turn:]
-        ending[turn] += view.stock_size - 1
-        stock_win += draw * stock_ends * ((left < min(ending)) + (left <= min(ending))) / 2
+            survive *= draws[turn]
+        # If this player takes the whole stock, those before have each played one card.
+        played = [earlier - 1 for earlier in clues.sizes[:turn]]
+        fewest = min(*played, size + view.stock_size - 1, *clues.sizes[turn + 1 :])
+        if left <= fewest:
+            stock_win += draws[turn] * takes_the_stock * (1 if left < fewest else 0.5)
+
     return {
-        "eight": card.rank == WILD,
-        "eight_late": (card.rank == WILD) / left,
-        "cover": len(covered) / (len(reading.plain) or 1),
-        "suit_pairs": sum(suits.count(name) > 1 for name in SUITS) / left,
-        "follow": follow,
-        "follow_last": follow * (left == 1),
-        "hurt": hurt,
-        "delay": sum(draws) / left,
-        "survive": survive / left,
-        "stock_win": stock_win,
+        "eight": card.rank == WILD,  # We spend an eight.
+        "eight_late": (card.rank == WILD) / left,  # We spend it when we are nearly out.
+        "cover": len(covered) / plain,  # The share of unseen cards that we could play on.
+        "rank_links": sum(map(clues.ranks.count, ranks)) / plain,  # The same, by rank alone.
+        "suit_pairs": sum(suits.count(name) > 1 for name in SUITS) / left,  # Suits held twice.
+        "follow": follow,  # The chance that we can play next turn without an eight.
+        "follow_last": follow * (left == 1),  # The same, when that would win the game.
+        # The player just before us lacks the suit, and we keep no eight.
+        "last_lacks": clues.lacks[-1][suit] * (len(kept) == left) / left,
+        "leaders_draw": leaders_draw,  # The others draw, above all those with few cards.
+        "next_draws": draws[0] / left,  # The next player draws.
+        "all_draws": sum(draws) / left,  # Anyone draws, however many cards they hold.
+        "survive": survive / left,  # Nobody goes out before our next turn.
+        "stock_win": stock_win,  # The stock runs out this round, and we have the fewest cards.
+        "stock_loss": sum(draws) * takes_the_stock - stock_win,  # It runs out, and we do not.
     }
+
+
+def score(described: Numbers, weights: Numbers) -> float:
+    """Add up the weighted features. Rounding makes equal moves tie in every version of Python."""
+    return round(sum(weights[name] * value for name, value in described.items()), 9)
 
 
 def options(view: View) -> list[Play]:
@@ -133,14 +150,10 @@ def options(view: View) -> list[Play]:
     return plays + [(card, suit) for card in eights[:1] for suit in SUITS]
 
 
-def champion_bot(view: View, weights: dict[str, float] = WEIGHTS) -> Play:
+def champion_bot(view: View) -> Play:
     """Play the move with the best score."""
     plays = options(view)
     if len(plays) == 1 or len(view.hand) == 1:
         return plays[0]
-    reading = Reading(view)
-
-    def score(play: Play) -> float:
-        return sum(weights[name] * value for name, value in features(view, reading, *play).items())
-
-    return max(plays, key=score)
+    clues = Clues(view)
+    return max(plays, key=lambda play: score(features(view, clues, *play), WEIGHTS))
