@@ -60,8 +60,13 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(command=_init)
 
     command = commands.add_parser("play", help="play a game in the terminal")
-    command.add_argument("game", choices=["trick"])
+    command.add_argument("game", choices=["trick", "eights"])
     command.add_argument("--seed", type=int, help="the same seed deals the same cards")
+    command.add_argument(
+        "--first-eight",
+        choices=["reshuffle", "name"],
+        help="for eights: put back an eight that starts the pile (default), or name its suit",
+    )
     command.set_defaults(command=_play)
 
     command = commands.add_parser("dealer", help="count how a blackjack dealer's hands end")
@@ -123,8 +128,13 @@ def _lab(options: argparse.Namespace) -> int:
 
 
 def _play(options: argparse.Namespace) -> int:
+    if options.first_eight and options.game != "eights":
+        raise UsageError("--first-eight is a rule of Crazy Eights, and the trick has no such rule.")
     try:
-        terminal.perform_trick(options.seed)
+        if options.game == "eights":
+            terminal.perform_eights(options.seed, options.first_eight or "reshuffle")
+        else:
+            terminal.perform_trick(options.seed)
     except EOFError:
         print("\nNo more answers are coming, so the game ends here. Goodbye!")
     return 0

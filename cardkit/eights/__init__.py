@@ -1,6 +1,6 @@
 """Crazy Eights: the engine, four opponents, and the references for lessons 08 to 10."""
 
-from cardkit.eights.bots import assignment_bot, longest_suit_bot, play_bots, random_bot
+from cardkit.eights.bots import assignment_bot, longest_suit_bot, my_bot, play_bots, random_bot
 from cardkit.eights.champion import champion_bot
 from cardkit.eights.choices import choose_card, choose_suit
 from cardkit.eights.game import Game, IllegalMoveError
@@ -24,6 +24,7 @@ __all__ = [
     "first_card",
     "is_playable",
     "longest_suit_bot",
+    "my_bot",
     "play_bots",
     "play_eights",
     "random_bot",

@@ -34,6 +34,19 @@ def longest_suit_bot(view: View) -> Choice:
     return max(matches or view.playable, key=lambda card: suits.count(card.suit))
 
 
+def my_bot(view: View) -> Choice:
+    """Workbook 10's answer: save the eights, and favour a suit that the others have little of."""
+
+    def score(card: Card) -> int:
+        if card.rank == WILD:
+            return 0
+        held = sum(other.suit == card.suit for other in view.hand)
+        gone = sum(other.suit == card.suit for other in view.pile)
+        return 2 * held + gone
+
+    return max(view.playable, key=score)
+
+
 def split(choice: object) -> tuple[object, object]:
     """Return the card in a bot's answer, and its suit or None."""
     if isinstance(choice, tuple | list) and len(choice) == 2 and not isinstance(choice[1], Card):

@@ -12,13 +12,16 @@ from cardkit.playing_cards import SUIT_NAMES, SUIT_SPELLINGS, Card, card
 HUMAN = 0
 
 
-def ask_suit() -> str:
-    """Ask until the player names a suit, and return its capital letter."""
+def ask_suit(hands: Sequence[Sequence[Card]] = ()) -> str:
+    """Ask until the player names a suit, and return its capital letter. `?` shows any `hands`."""
     while True:
         text = input("Which suit (C, D, H or S)? ").strip().lower()
         if text in SUIT_SPELLINGS:
             return SUIT_SPELLINGS[text]
-        print("Please type C for clubs, D for diamonds, H for hearts or S for spades.")
+        if text == "?" and hands:
+            _show_others(hands)
+        else:
+            print("Please type C for clubs, D for diamonds, H for hearts or S for spades.")
 
 
 def ask_card(hands: Sequence[Sequence[Card]], top: Card, suit: str) -> Card:
@@ -29,8 +32,7 @@ def ask_card(hands: Sequence[Sequence[Card]], top: Card, suit: str) -> Card:
     while True:
         text = input("Which card? ").strip()
         if text == "?":
-            for name, other in zip(words.NAMES[1:], hands[1:], strict=True):
-                print(words.holding(name, other))
+            _show_others(hands)
         elif (picked := _pick(text, hand)) is None:
             indexes = f"an index from 0 to {len(hand) - 1}" if len(hand) > 1 else "the index 0"
             print(f"Please type {indexes}, a name such as {hand[0].rank}{hand[0].suit}, or ?.")
@@ -44,6 +46,11 @@ def _show_hand(hand: Sequence[Card]) -> None:
     labelled = [f"[{index}] {held}" for index, held in enumerate(hand)]
     for start in range(0, len(hand), 7):
         print(" " * 10 if start else "Your hand:", "  ".join(labelled[start : start + 7]))
+
+
+def _show_others(hands: Sequence[Sequence[Card]]) -> None:
+    for name, hand in zip(words.NAMES[1:], hands[1:], strict=True):
+        print(words.holding(name, hand))
 
 
 def _pick(text: str, hand: Sequence[Card]) -> Card | None:
@@ -70,7 +77,7 @@ def take_turn(
     hand.remove(played)
     pile.append(played)
     print(f"{name} played {played}.")
-    if played.rank != WILD:
+    if played.rank != WILD or not hand:
         return played.suit
     suit = ask_suit() if seat == HUMAN else choose_suit(hand)
     print(f"{name} named {SUIT_NAMES[suit]}.")
@@ -108,7 +115,7 @@ def _human_move(game: Game) -> None:
     hand = game.hands[HUMAN]
     if game.due == "name":
         _show_hand(hand)
-        game.name_suit(ask_suit())
+        game.name_suit(ask_suit(game.hands))
         return
     sizes = ", ".join(str(len(other)) for other in game.hands[1:])
     print(f"\nYour turn. The others hold {sizes}, and the stock has {len(game.stock)}.")

@@ -1,7 +1,7 @@
 """What happens at the table, and what one player may know of it."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from cardkit.playing_cards import Card
 
@@ -38,6 +38,9 @@ class View:
     hand_sizes: tuple[int, ...]
     stock_size: int
     moves: tuple[Move, ...]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # Nothing in it can change.
 
     def __repr__(self) -> str:
         return (

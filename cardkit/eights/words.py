@@ -1,6 +1,6 @@
 """A game in words, for the text game, the table's log and the checker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from cardkit.eights.view import Move
@@ -15,7 +15,7 @@ def count(cards: int) -> str:
 
 
 def tell(
-    moves: Sequence[Move], names: Sequence[str] = NAMES, open_seats: Sequence[int] = (0,)
+    moves: Sequence[Move], names: Sequence[str] = NAMES, open_seats: Collection[int] = (0,)
 ) -> Iterator[str]:
     """Yield a sentence for each move. Draws in a row share one, and only open seats' are named."""
     for (seat, action), group in groupby(moves, key=lambda move: move[:2]):

@@ -4,6 +4,8 @@ import codecs
 import io
 import sys
 
+from cardkit.eights.game import FirstEight, Game
+from cardkit.eights.program import play_in_text
 from cardkit.playing_cards import SUIT_NAMES, SUIT_SYMBOLS
 from cardkit.trick import new_hand, play_trick
 
@@ -32,10 +34,20 @@ def _prints_suits() -> bool:
     return True
 
 
-def perform_trick(seed: int | None = None) -> None:
-    """Play the trick. When no card fits the answers, offer another go."""
+def _explain_letters() -> None:
     if not _prints_suits():
         print("Suits:", ", ".join(f"{suit} is {name}" for suit, name in SUIT_NAMES.items()))
+
+
+def perform_eights(seed: int | None = None, first_eight: FirstEight = "reshuffle") -> None:
+    """Play one game of Crazy Eights."""
+    _explain_letters()
+    play_in_text(Game(seed, first_eight=first_eight))
+
+
+def perform_trick(seed: int | None = None) -> None:
+    """Play the trick. When no card fits the answers, offer another go."""
+    _explain_letters()
     hand = new_hand(seed=seed)
     while play_trick(hand) is None and _agrees("Another go? (y/n) "):
         print()
