@@ -47,6 +47,23 @@ def checklist(lines: Sequence[str]) -> Block:
     return Block(indent("\n".join(lines), "  "), f'<div style="margin:6px 0">{rows}</div>')
 
 
+def table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> Block:
+    """Rows of text under their headings. All but the first column are set to the right."""
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    lines, html = [], []
+    for number, row in enumerate([heads, *rows]):
+        lines.append("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]))
+        tag = "td" if number else "th"
+        cells = [
+            f'<{tag} style="text-align:{"right" if index else "left"};padding:3px 8px">'
+            f"{escape(cell)}</{tag}>"
+            for index, cell in enumerate(row)
+        ]
+        html.append(f"<tr>{''.join(cells)}</tr>")
+    style = "margin:6px 0;font-size:13px;table-layout:auto"
+    return Block("\n".join(lines), f'<table style="{style}">{"".join(html)}</table>')
+
+
 def verbatim(text: str) -> Block:
     """Code or output, exactly as it is."""
     return Block(indent(text, "    "), f'<pre style="{_BOX}">{escape(text)}</pre>')

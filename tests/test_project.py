@@ -19,7 +19,7 @@ LAYERS = [
     {"__init__"},
     {"course"},
     {"checker", "views"},
-    {"report", "chains"},
+    {"report", "chains", "arena"},
     {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage"},
 ]
@@ -79,4 +79,4 @@ def test_the_course_ships_in_the_wheel(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
     )
     assert str(tmp_path / "site") in printed and "def steer_to" in printed
-    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 15
+    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 21

@@ -14,6 +14,11 @@ STRIP = 25
 FELT, CHALK, GOLD = "#17603f", "#ffffff", "#ffd447"
 _INK, _RED, _BLUE, _ALARM = "#16181d", "#c3172b", "#27488f", "#b34700"
 
+SVG_ATTRIBUTES = (
+    'xmlns="http://www.w3.org/2000/svg" '
+    'font-family="Arial,Helvetica,sans-serif" font-weight="bold" text-anchor="middle"'
+)
+
 Mark = Literal["star", "cross"]
 
 # Each suit is about 20 across. Its outline starts this far below its centre, on the axis, and
@@ -100,6 +105,12 @@ def index(card: Card) -> str:
     )
 
 
+def suit_sign(suit: str, scale: float) -> str:
+    """Draw one pip, about 20 across at a scale of 1."""
+    outline = _pip(Card("A", suit), 0, 0, scale)
+    return f'<path d="{outline}" fill="{_RED if suit in "DH" else _INK}"/>'
+
+
 def _pip(card: Card, x: float, y: float, scale: float) -> str:
     foot, outline = _SUITS[card.suit]
     return f"M{x:.3g} {y + foot * scale:.3g}{_scaled(outline, scale)}"
@@ -125,6 +136,11 @@ def back() -> str:
         f'{_BLANK}<path d="M-30-44H30V44H-30ZM0-44L30 0 0 44-30 0ZM0-24L16 0 0 24-16 0Z" '
         f'fill="{_BLUE}" stroke="#c9d6f5"/>'
     )
+
+
+def space() -> str:
+    """Draw the place where a card would lie."""
+    return f'<rect {_OUTLINE} fill="none" stroke="{CHALK}" stroke-dasharray="5 4" opacity=".7"/>'
 
 
 def shade() -> str:
@@ -163,9 +179,7 @@ def chalk(x: float, y: float, text: object, size: int = 14, extra: str = "") -> 
 def on_felt(width: float, height: float, drawing: str, attributes: str = "") -> str:
     """Return a whole SVG picture, which shrinks to fit its pane."""
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
-        f'font-family="Arial,Helvetica,sans-serif" font-weight="bold" text-anchor="middle" '
-        f"{attributes}>"
+        f'<svg viewBox="0 0 {width:.0f} {height:.0f}" {SVG_ATTRIBUTES} {attributes}>'
         f'<rect width="100%" height="100%" rx="10" fill="{FELT}"/>{drawing}</svg>'
     )
 

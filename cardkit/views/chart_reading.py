@@ -62,7 +62,7 @@ def _read(figure: Any, axes: Any) -> Reading:
     sideways = any(group.orientation == "horizontal" for group in groups)
     series = [_series("bars", group, map(_bar, group, [sideways] * len(group))) for group in groups]
     series += [_series("line", line, line.get_xydata()) for line in axes.get_lines()]
-    dots = [group for group in axes.collections if hasattr(group, "get_sizes")]
+    dots = [group for group in axes.collections if type(group).__name__ == "PathCollection"]
     series += [_series("dots", group, group.get_offsets()) for group in dots]
     for picture in axes.get_images():  # Too many cells to list, so a sum that each one alters.
         rows = [sum(row * range(1, len(row) + 1)) for row in picture.get_array().data]

@@ -1,7 +1,9 @@
 """What every widget of the kit shares: a style sheet, safe buttons, and forms for when no
 kernel is running."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from functools import cache
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -10,8 +12,13 @@ import ipywidgets as widgets
 
 from cardkit.usage import UsageError
 
-_STYLE = f"<style>{files('cardkit.views').joinpath('live.css').read_text(encoding='utf-8')}</style>"
 STILL = "This is a still picture. Run the cell to play."
+
+
+@cache
+def style_sheet(name: str) -> str:
+    """Return one of this package's style sheets as HTML."""
+    return f"<style>{files('cardkit.views').joinpath(name).read_text(encoding='utf-8')}</style>"
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
@@ -26,17 +33,25 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._picture = widgets.HTML().add_class("ck-picture")
         self._controls: dict[str, Any] = {}
         self._fault = ""
+        self._waiting = False
 
     def press(self, *labels: str) -> None:
-        """Press buttons or tick boxes from code, by their labels: `table.press("Column 2")`."""
+        """Press buttons or tick boxes from code, by their labels: `table.press("Column 2")`.
+
+        Whatever a press sets going is over before the next.
+        """
         for label in labels:
             if label not in self._controls:
                 raise UsageError(f"There is no {label!r}. There is: {', '.join(self._controls)}.")
             control = self._controls[label]
-            if isinstance(control, widgets.Button):
-                control.click()
-            else:
-                control.value = not control.value
+            self._waiting = True
+            try:
+                if isinstance(control, widgets.Button):
+                    control.click()
+                else:
+                    control.value = not control.value
+            finally:
+                self._waiting = False
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self._fault, self._as_text()]))
@@ -70,10 +85,21 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._picture.value = self._as_html()
         self._update_controls()
 
-    def _lay_out(self, *rows: Any, above: Sequence[Any] = ()) -> None:
-        style = widgets.HTML(_STYLE, layout={"display": "none"})
-        self.children = [style, *above, self._picture, *rows]
+    def _lay_out(self, *rows: Any, above: Sequence[Any] = (), beside: Any = None) -> None:
+        style = widgets.HTML(style_sheet("live.css"), layout={"display": "none"})
+        column = [*above, self._picture, *rows]
         self._refresh()
+        self.children = [style, *(column if beside is None else [widgets.VBox(column), beside])]
+
+    def _later(self, seconds: float, action: Callable[[], None]) -> bool:
+        """Have the kernel act after a while. False if the caller must do that now instead."""
+        if self._waiting:
+            return False
+        try:
+            asyncio.get_running_loop().call_later(seconds, self._act, action)
+        except RuntimeError:  # Plain Python has no loop.
+            return False
+        return True
 
     def _button(self, label: str, action: Callable[[], None]) -> Any:
         self._controls[label] = button = widgets.Button(description=label)
@@ -97,4 +123,9 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
 
 def set_idle(control: Any, idle: bool) -> None:
     """Show that pressing a control will do nothing just now."""
-    (control.add_class if idle else control.remove_class)("ck-idle")
+    set_class(control, "ck-idle", idle)
+
+
+def set_class(widget: Any, name: str, wanted: bool) -> None:
+    """Give a widget a class of the style sheet, or take it away."""
+    (widget.add_class if wanted else widget.remove_class)(name)

@@ -42,7 +42,7 @@ def test_the_welcome_lesson_shows_pictures_and_then_plays(lab, page):
 
     command(page, "notebook:run-all-cells")
     page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(6, 'start')")
-    status, secret = page.locator(".ck-status"), trick.new_hand(seed=1)[17].name
+    status, secret = page.locator(".ck-status").first, trick.new_hand(seed=1)[17].name
     for number in (1, 2, 3):
         expect(status).to_contain_text(f"Round {number} of 3")
         page.get_by_role("button", name=column_of(page, secret)).click()

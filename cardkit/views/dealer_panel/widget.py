@@ -1,9 +1,7 @@
 """The dealer panel's buttons, and what it shows of a run."""
 
-import asyncio
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -22,7 +20,7 @@ from cardkit.views.live import STILL, LiveView, set_idle
 _LINKED = {f"{count:,}": count for count in (100, 1_000, 10_000, 100_000)}
 _FAST = {f"{count} million": count * 1_000_000 for count in (1, 10, 100)}
 _SECONDS_BETWEEN_CHARTS = 2
-_SECONDS_FOR_CLICKS = 0.01
+_FOR_CLICKS = 0.01  # Seconds.
 
 
 class DealerPanel(LiveView):
@@ -77,14 +75,6 @@ class DealerPanel(LiveView):
             self._results,
         )
 
-    def press(self, *labels: str) -> None:
-        """Press buttons from code, by their labels, and wait until each run is over."""
-        self._waiting = True
-        try:
-            super().press(*labels)
-        finally:
-            self._waiting = False
-
     def _deal(self) -> None:
         if self._hand.over:
             try:
@@ -105,15 +95,11 @@ class DealerPanel(LiveView):
 
     def _carry_on(self, tally: Tally) -> None:
         """Play a stretch, and then let the kernel hear any click before the next."""
-        loop = None
-        with suppress(RuntimeError):
-            loop = None if self._waiting else asyncio.get_running_loop()
         try:
             while tally is self._tally and tally.running:
                 tally.go_on()
                 self._report()
-                if loop and tally.running:
-                    loop.call_later(_SECONDS_FOR_CLICKS, self._act, partial(self._carry_on, tally))
+                if tally.running and self._later(_FOR_CLICKS, partial(self._carry_on, tally)):
                     break
         except KeyboardInterrupt:
             self._stop()

@@ -1,0 +1,157 @@
+"""Many games between bots. Each deal is played four times, with the seats moved round."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from cardkit.arena.intervals import interval
+from cardkit.arena.players import BotPlayer, FoulError, name_of
+from cardkit.eights import assignment_bot
+from cardkit.eights.bots import Bot, move
+from cardkit.eights.game import Game
+from cardkit.eights.rules import PLAYERS
+from cardkit.eights.view import Move
+from cardkit.usage import UsageError, require_seed
+
+
+@dataclass(frozen=True, slots=True)
+class Forfeit:
+    """A seat's foul, after so many of the game's moves."""
+
+    seat: int
+    after: int
+    foul: FoulError
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One game. `names` go by seat. A seat that has forfeited is never among the `winners`."""
+
+    seed: int
+    names: tuple[str, ...]
+    moves: tuple[Move, ...]
+    winners: tuple[int, ...]
+    forfeits: tuple[Forfeit, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A bot's share of the wins for each seat that it holds, with the 95% interval, from 0 to 1."""
+
+    name: str
+    seats: int
+    games: int
+    share: float
+    low: float
+    high: float
+    forfeits: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Deal:
+    records: list[Record]
+    shares: dict[str, float]
+    forfeits: list[str]
+
+
+class Tournament:
+    """Assignment bots fill a table of fewer than four. More than four are drawn into tables."""
+
+    def __init__(self, bots: Sequence[Bot] | Mapping[str, Bot], seed: int | None = None) -> None:
+        require_seed(seed)
+        self._entries = _enter(bots)
+        self._dice = random.Random(seed)
+        self._deals: list[_Deal] = []
+
+    @property
+    def games(self) -> int:
+        """The games that each entry has played."""
+        return PLAYERS * len(self._deals)
+
+    @property
+    def records(self) -> list[Record]:
+        """Every game, in the order of play."""
+        return [record for deal in self._deals for record in deal.records]
+
+    def play_deal(self) -> None:
+        """Play one more deal at every table. If this is interrupted, none of it counts."""
+        chance = self._dice.random
+        seed, luck = int(chance() * 2**50), int(chance() * 2**50)
+        # A new order each time, since it matters who plays after whom.
+        order = sorted(self._entries, key=lambda _: chance())
+        records, forfeits = [], []
+        wins: defaultdict[str, list[float]] = defaultdict(list)
+        outside = random.getstate()
+        try:
+            for start in range(0, len(order), PLAYERS):
+                # Those who make up the last table have played already, and score nothing there.
+                table, scoring = (order * 2)[start : start + PLAYERS], len(order) - start
+                for turn in range(PLAYERS):
+                    places = [(seat + turn) % PLAYERS for seat in range(PLAYERS)]
+                    random.seed(luck + start + turn)
+                    records.append(record := _play([table[place] for place in places], seed))
+                    for seat, name in enumerate(record.names):
+                        if places[seat] < scoring:
+                            won = seat in record.winners
+                            wins[name].append(1 / len(record.winners) if won else 0)
+                    forfeits += [f.foul.name for f in record.forfeits if places[f.seat] < scoring]
+        finally:
+            random.setstate(outside)
+        self._deals.append(_Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits))
+
+    def standings(self, deals: int | None = None) -> list[Standing]:
+        """Return the table after so many deals, or after all, with the best first."""
+        played, names = self._deals[:deals], [entry.name for entry in self._entries]
+        table = [
+            Standing(
+                name,
+                names.count(name),
+                PLAYERS * len(played),
+                *interval([deal.shares[name] for deal in played]),
+                sum(deal.forfeits.count(name) for deal in played),
+            )
+            for name in dict.fromkeys(names)
+        ]
+        return sorted(table, key=lambda standing: -standing.share)
+
+
+def _play(players: Sequence[BotPlayer], seed: int) -> Record:
+    """After a foul the assignment's bot plays that hand out, so that the others lose nothing."""
+    game = Game(seed)
+    forfeits: dict[int, Forfeit] = {}
+    while not game.over:
+        if game.seat in forfeits:
+            move(game, assignment_bot)
+            continue
+        try:
+            players[game.seat].move(game)
+        except FoulError as foul:
+            bare = FoulError(foul.name, foul.what, foul.evidence, foul.meaning)  # Keeps no frames.
+            forfeits[game.seat] = Forfeit(game.seat, len(game.moves), bare)
+    sizes = {seat: len(hand) for seat, hand in enumerate(game.hands) if seat not in forfeits}
+    winners = tuple(seat for seat in sizes if sizes[seat] == min(sizes.values()))
+    names = tuple(player.name for player in players)
+    return Record(seed, names, tuple(game.moves), winners, tuple(forfeits.values()))
+
+
+def _enter(bots: Sequence[Bot] | Mapping[str, Bot]) -> list[BotPlayer]:
+    """One function that is entered twice is one bot with two seats."""
+    named = list(bots.items()) if isinstance(bots, Mapping) else [("", bot) for bot in bots]
+    if not named:
+        raise UsageError("A tournament needs at least one bot, as in tournament(my_bot).")
+    named += [("", assignment_bot)] * (PLAYERS - len(named))
+    players: dict[tuple[str, int], BotPlayer] = {}
+    for given, bot in named:
+        if not callable(bot):
+            raise UsageError(
+                f"{bot!r:.60} is not a bot. Give each bot's name alone, with no brackets after "
+                "it, and name the options: tournament(my_bot, games=1000)."
+            )
+        if (given, id(bot)) not in players:
+            taken = {player.name for player in players.values()}
+            wish = str(given) or name_of(bot)
+            choices = (wish, *(f"{wish} ({number})" for number in range(2, len(taken) + 2)))
+            players[given, id(bot)] = BotPlayer(bot, next(n for n in choices if n not in taken))
+    return [players[given, id(bot)] for given, bot in named]
