@@ -44,7 +44,8 @@ class Attempt:
         """
         index = self.cases.index(case) if case in self.cases else -1
         self.outside.seed(1000 * (self.seed + luck) + index)
-        typist, stage = case.new_typist(), self.exercise.stage(self.answer)
+        stage = self.exercise.stage(self.answer)
+        typist = stage.typist(case)
         with stage.setting():
             result = run(
                 via or self.answer,

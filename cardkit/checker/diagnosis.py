@@ -13,8 +13,8 @@ from cardkit.checker.stage import Stage
 from cardkit.runner import FULL, QUICK, Halt
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
 from cardkit.runner.source import Line
-from cardkit.runner.structure import can_return_a_value, loop_cut_short
-from cardkit.runner.values import describe, flatten, same
+from cardkit.runner.structure import accepts, can_return_a_value, loop_cut_short
+from cardkit.runner.values import describe, flatten, plain, same
 
 _HALT_IDS = {
     Halt.LOOP: "endless-loop",
@@ -69,8 +69,9 @@ def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnos
                 continue
         with helpers[name].holding(exercise.reference):
             mended = attempt.try_case(failure.case)
-        # A class may have helpers of its own design, which the reference would only break.
-        own_design = attempt.exercise.method or isinstance(helper, type)
+        # An answer may have helpers of its own design, which the reference would only break.
+        fits = accepts(helper, len(exercise.parameters))
+        own_design = attempt.exercise.method or isinstance(helper, type) or not fits
         if mended.passed or not (own_design or mended.ends_like(failure)):
             return Diagnosis(
                 "earlier-answer",
@@ -93,7 +94,7 @@ def _reads_global(attempt: Attempt) -> Diagnosis | None:
             mended = _try_with(attempt, failure.case, variable, index)
             if mended.ends_like(failure) and not mended.passed:
                 continue
-            ignores_arguments = type(value) is type(failure.case.arguments[index]) and all(
+            ignores_arguments = _of_a_kind(value, failure.case.arguments[index]) and all(
                 trial.ends_like(failure) for trial in attempt.trials
             )
             if ignores_arguments or all(
@@ -108,6 +109,13 @@ def _reads_global(attempt: Attempt) -> Diagnosis | None:
                     failure,
                 )
     return None
+
+
+def _of_a_kind(one: object, other: object) -> bool:
+    """Whether one value could be taken for the other: a list of suits is no hand of cards."""
+    items = [{type(item) for item in flatten(plain(value))} for value in (one, other)]
+    texts = [str in kinds for kinds in items if kinds]
+    return type(one) is type(other) and len(set(texts)) < 2
 
 
 def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:

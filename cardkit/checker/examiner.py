@@ -13,7 +13,7 @@ from cardkit.checker.exercise import Exercise, Function, Mistake
 from cardkit.checker.verdict import USES_REFERENCE, Verdict
 from cardkit.report import Block, checklist, folded, prose, transcript
 from cardkit.runner.outside import functions_of
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.structure import accepts, is_unwritten
 from cardkit.runner.values import describe, plain
 
 Course = Mapping[str, Exercise]
@@ -137,18 +137,8 @@ def _refusal(mistake: Mistake) -> Verdict:
     return Verdict("failed", [prose(mistake.explanation, "Not yet.")], mistake.id)
 
 
-def _accepts(function: Function, count: int) -> bool:
-    try:
-        inspect.signature(function).bind(*range(count))
-    except ValueError:  # Some built-in functions keep their parameters to themselves.
-        return True
-    except TypeError:
-        return False
-    return True
-
-
 def _lacks_self(method: Function | None) -> Mistake | None:
-    if not isinstance(method, FunctionType) or _accepts(method, 1):
+    if not isinstance(method, FunctionType) or accepts(method, 1):
         return None
     name = method.__name__
     if name == "__getitem__":  # A loop gives it an index too.
@@ -161,7 +151,7 @@ def _wrong_parameters(exercise: Exercise, answer: Function) -> Mistake | None:
     wanted, name = exercise.parameters, exercise.name
     if isinstance(answer, type):
         method = inspect.getattr_static(answer, "__init__")
-        if not isinstance(method, FunctionType) or _accepts(method, len(wanted) + 1):
+        if not isinstance(method, FunctionType) or accepts(method, len(wanted) + 1):
             return None
         signature = inspect.signature(exercise.reference).parameters.values()
         listed = [p.name if p.name in wanted else f"{p.name}={p.default}" for p in signature]
@@ -171,7 +161,7 @@ def _wrong_parameters(exercise: Exercise, answer: Function) -> Mistake | None:
             f"`{name}({', '.join(wanted)})` must be enough to make one. `__init__` is given the "
             f"new object first, so write `def __init__({', '.join(['self', *listed])}):`",
         )
-    if _accepts(answer, len(wanted)):
+    if accepts(answer, len(wanted)):
         return None
     given = {0: "no values", 1: "one value"}.get(len(wanted), f"{len(wanted)} values")
     return Mistake(

@@ -90,7 +90,9 @@ class Trial:
             return self.exercise.expect(self)
         reference, case = self.exercise.reference, self.case
         stage = self.exercise.stage(reference)
-        return run(reference, case.arguments, typist=case.new_typist(), through=stage.perform).value
+        return run(
+            reference, case.arguments, typist=stage.typist(case), through=stage.perform
+        ).value
 
     @cached_property
     def objection(self) -> "Objection":

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from cardkit.report import Block
-from cardkit.runner import Renew
+from cardkit.runner import Renew, Typist
 
 if TYPE_CHECKING:
-    from cardkit.checker.exercise import Trial
+    from cardkit.checker.exercise import Case, Trial
 
 
 class Stage:
@@ -16,6 +16,10 @@ class Stage:
 
     def __init__(self, answer: Callable[..., Any]) -> None:
         self.answer = answer
+
+    def typist(self, case: "Case") -> Typist:
+        """Return whoever answers the questions of this call."""
+        return case.new_typist()
 
     def setting(self) -> AbstractContextManager[object]:
         """What must hold while the answer runs. It is entered outside the guard."""

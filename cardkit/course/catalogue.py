@@ -4,16 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.checker import Exercise
-from cardkit.course import (
-    card_deck,
-    collecting,
-    dealer_simulation,
-    dealing,
-    input_loop,
-    linked_lists,
-    welcome,
-    why_it_works,
-)
+from cardkit.course import welcome
+from cardkit.course.blackjack import card_deck, dealer_simulation, linked_lists
+from cardkit.course.eights import bot_tournament, eights_game, eights_rules
+from cardkit.course.trick import collecting, dealing, input_loop, why_it_works
 
 _PACKAGED = Path(__file__).parent / "material"
 # Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
@@ -48,6 +42,9 @@ LESSONS = (
     Lesson("05_linked_lists", "05 Linked lists", linked_lists.EXERCISES),
     Lesson("06_card_deck", "06 A deck of your own", card_deck.EXERCISES),
     Lesson("07_dealer_simulation", "07 The dealer", dealer_simulation.EXERCISES),
+    Lesson("08_eights_rules", "08 The rules of Crazy Eights", eights_rules.EXERCISES),
+    Lesson("09_eights_game", "09 The whole game", eights_game.EXERCISES),
+    Lesson("10_bot_tournament", "10 Skill or luck?", bot_tournament.EXERCISES),
 )
 LESSON_OF = {exercise.name: lesson for lesson in LESSONS for exercise in lesson.exercises}
 EXERCISES = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from cardkit.playing_cards import RANK_PATTERN, RANK_SPELLINGS, SUIT_PATTERN, SUIT_SPELLINGS, Card
@@ -14,7 +15,8 @@ _NOTATIONS = [
     for gap in ("", _GAP)
     for first, second in ((SUIT_PATTERN, RANK_PATTERN), (RANK_PATTERN, SUIT_PATTERN))
 ]
-_MAX_TEXT = 20_000
+_MAX_TEXT, _MAX_LINES = 20_000, 2_000
+YES_OR_NO = re.compile(r"\b(?:y|yes)\W{0,3}(?:/|or)\W{0,3}(?:n|no)\b", re.IGNORECASE)
 
 Board = list[list[Any]]
 """Three columns."""
@@ -44,6 +46,19 @@ def _readings(lines: list[str], as_cards: bool) -> Iterator[list[list[Any]]]:
 
 def _card(found: re.Match[str]) -> Card:
     return Card(RANK_SPELLINGS[found["rank"].casefold()], SUIT_SPELLINGS[found["suit"].casefold()])
+
+
+def cards_in(text: str) -> list[Card]:
+    """Return every card that the text names, in order, in any mixture of notations."""
+    return [card for line in text.splitlines()[:_MAX_LINES] for card in _cards_in_line(line)]
+
+
+@lru_cache(maxsize=2_000)
+def _cards_in_line(line: str) -> tuple[Card, ...]:
+    found = [match for notation in _NOTATIONS for match in notation.finditer(line[:_MAX_TEXT])]
+    # In "♠5 ♡3" a loose reading would find a "5 ♡" too.
+    tight = [match for match in found if not re.search(r"[\s,]", match[0].replace(" of ", ""))]
+    return tuple(map(_card, sorted(tight or found, key=re.Match.start)))
 
 
 def mentions(text: str, card: Any, hand: Sequence[Any]) -> bool:

@@ -18,6 +18,10 @@ _MEANINGS = (
     (r"\nraise \w+Error", "Your own `raise` stopped this call. Why was the test before it true?"),
     (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
     (
+        r"^(?:ValueError: (?:max|min)\(\) .*empty|IndexError: Cannot choose from an empty)",
+        "The list is empty here, so there is no item to pick from it.",
+    ),
+    (
         r"^IndexError: list assignment",
         "The list has no item at that index yet. To make a list longer, use `append`.",
     ),

@@ -4,7 +4,7 @@ import ast
 import dis
 import inspect
 import linecache
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from types import CodeType
 
@@ -32,6 +32,17 @@ def _is_stub(code: CodeType) -> bool:
     return code.co_names == ("NotImplementedError",) or all(
         step.opname in _NOTHING_MUCH or _is_none(step) for step in dis.get_instructions(code)
     )
+
+
+def accepts(function: Callable[..., object], count: int) -> bool:
+    """Whether the function can be called with so many values."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except ValueError:  # Some built-in functions keep their parameters to themselves.
+        return True
+    except TypeError:
+        return False
+    return True
 
 
 def can_return_a_value(code: CodeType) -> bool:

@@ -9,7 +9,7 @@ from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.checker.verdict import USES_REFERENCE
-from cardkit.course.spy_decks import SimulationStage
+from cardkit.course.blackjack.spy_decks import SimulationStage
 from cardkit.playing_cards import Card
 
 _OWN_DECK = Mistake(

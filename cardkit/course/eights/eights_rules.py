@@ -9,10 +9,10 @@ from cardkit import eights
 from cardkit.checker import Case, Exercise, Stage, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.drawing_cards import DRAW_UNTIL_PLAYABLE
-from cardkit.course.first_card import FIRST_CARD
-from cardkit.course.four_hands import DEAL_HANDS
-from cardkit.course.matching import (
+from cardkit.course.eights.drawing_cards import DRAW_UNTIL_PLAYABLE
+from cardkit.course.eights.first_card import FIRST_CARD
+from cardkit.course.eights.four_hands import DEAL_HANDS
+from cardkit.course.eights.matching import (
     CARD_HAS_NO_INDEX,
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
@@ -23,7 +23,7 @@ from cardkit.course.matching import (
     some_piles,
     wrong_rules,
 )
-from cardkit.course.stock_stage import shortened
+from cardkit.course.eights.stock_stage import shortened
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import RANKS, SUITS, Card, cards, full_deck
 from cardkit.report import Block, verbatim

@@ -8,8 +8,8 @@ from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, habit, is_eight, lapse
-from cardkit.course.stock_stage import (
+from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, habit, is_eight, lapse
+from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     Panel,
     StockStage,

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardkit.course.reading import Board, last_board
+from cardkit.course.reading import YES_OR_NO, Board, last_board
 from cardkit.trick.game import ROUNDS
 
 _PATIENCE = 16
-_YES_OR_NO = re.compile(r"\b(?:y|yes)\W{0,3}(?:/|or)\W{0,3}(?:n|no)\b", re.IGNORECASE)
 _ANOTHER_GO = re.compile(r"again|another|more|replay", re.IGNORECASE)
 _A_PAUSE = re.compile(r"\b(?:press|hit)\b|continue|reveal|ready", re.IGNORECASE)
 
@@ -49,7 +48,7 @@ class Spectator:
         is_new = board is not None and self._waiting is None
         self._waiting = board or self._waiting
         done = len(self.rounds) >= ROUNDS
-        if _YES_OR_NO.search(question) or (done and not board and _ANOTHER_GO.search(question)):
+        if YES_OR_NO.search(question) or (done and not board and _ANOTHER_GO.search(question)):
             return "n" if done and _ANOTHER_GO.search(question) else "y"
         if self._waiting is None:
             return self._without_a_new_table(question)

@@ -8,8 +8,8 @@ from typing import Any
 from cardkit import trick
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.collecting import USES_THE_ENGINE
 from cardkit.course.hands import counting, some_cards
+from cardkit.course.trick.collecting import USES_THE_ENGINE
 from cardkit.trick.game import Trick
 from cardkit.views.pictures import picture
 

@@ -8,7 +8,7 @@ from cardkit import eights
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test, crashes
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.matching import (
+from cardkit.course.eights.matching import (
     CARD_HAS_NO_INDEX,
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
@@ -20,7 +20,14 @@ from cardkit.course.matching import (
     some_piles,
     wrong_rules,
 )
-from cardkit.course.stock_stage import WRONG_STOCK, Panel, StockStage, change, result, same_cards
+from cardkit.course.eights.stock_stage import (
+    WRONG_STOCK,
+    Panel,
+    StockStage,
+    change,
+    result,
+    same_cards,
+)
 from cardkit.playing_cards import Card, cards
 from cardkit.runner.values import flatten
 

@@ -10,11 +10,11 @@ from cardkit import trick
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course import shuffles
+from cardkit.course.asking import NEVER_ASKS
 from cardkit.course.hands import counting, some_cards, some_numbers
-from cardkit.course.input_loop import NEVER_ASKS
 from cardkit.course.reading import cards_by_line, last_board, mentions
-from cardkit.course.spectator import Spectator
+from cardkit.course.trick import shuffles
+from cardkit.course.trick.spectator import Spectator
 from cardkit.playing_cards import full_deck
 from cardkit.runner import Halt
 from cardkit.runner.values import flatten, same

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.checker import Attempt, Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import Objection, matches_expected
-from cardkit.course.chain_stage import BROKEN_LINK, LOOP, PYTHON_LIST
+from cardkit.course.blackjack.chain_stage import BROKEN_LINK, LOOP, PYTHON_LIST
 from cardkit.playing_cards import Card
 from cardkit.runner import Halt
 

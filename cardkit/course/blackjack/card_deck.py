@@ -6,9 +6,9 @@ from random import Random
 from cardkit import blackjack
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.exercise import Objection
-from cardkit.course import deck_mistakes as known
-from cardkit.course.deck_fairness import BIASES, ShuffleStage, judge_shuffles
-from cardkit.course.deck_stage import METHODS, DeckStage, calls_in, judge_script
+from cardkit.course.blackjack import deck_mistakes as known
+from cardkit.course.blackjack.deck_fairness import BIASES, ShuffleStage, judge_shuffles
+from cardkit.course.blackjack.deck_stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG, Budget
 
 _REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)

@@ -13,11 +13,11 @@ from cardkit.blackjack.dealer import BEST, SCORES, STANDS_ON, Deck, hard_value, 
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import DIFFERENT, Objection, matches_expected
-from cardkit.course.hand_values import HAND_VALUE
+from cardkit.course.blackjack.hand_values import HAND_VALUE
+from cardkit.course.blackjack.plotting import PLOT_RESULTS
+from cardkit.course.blackjack.simulation import SIMULATE
+from cardkit.course.blackjack.spy_decks import StackedStage
 from cardkit.course.hands import some_cards
-from cardkit.course.plotting import PLOT_RESULTS
-from cardkit.course.simulation import SIMULATE
-from cardkit.course.spy_decks import StackedStage
 from cardkit.playing_cards import Card, cards
 
 Hand = list[Card]

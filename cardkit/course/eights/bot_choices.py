@@ -9,8 +9,7 @@ from typing import Any
 from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test
-from cardkit.course.hands import some_cards
-from cardkit.course.matching import (
+from cardkit.course.eights.matching import (
     CARD_HAS_NO_INDEX,
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
@@ -23,6 +22,7 @@ from cardkit.course.matching import (
     some_piles,
     wrong_rules,
 )
+from cardkit.course.hands import some_cards
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import RANKS, SUIT_SPELLINGS, SUITS, Card, cards
 

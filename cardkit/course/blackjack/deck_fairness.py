@@ -9,8 +9,8 @@ from typing import Any
 from cardkit.chains.decks import cards_in, most_telling
 from cardkit.checker import Mistake, Trial
 from cardkit.checker.exercise import Objection
-from cardkit.course.deck_referee import Fault
-from cardkit.course.deck_stage import DeckStage, calls_in, judge_script
+from cardkit.course.blackjack.deck_referee import Fault
+from cardkit.course.blackjack.deck_stage import DeckStage, calls_in, judge_script
 from cardkit.fairness import Grid, Order, count_unmoved, fits_grid, keeps_neighbours, landings
 from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from cardkit.chains.fields import fields
 from cardkit.checker import Attempt, Case, Mistake
 from cardkit.checker.attempt import crashes
-from cardkit.course.node import MISSPELT_INIT
+from cardkit.course.blackjack.node import MISSPELT_INIT
 from cardkit.runner import Halt
 from cardkit.runner.outside import Variable, functions_of, variables_of
 

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.blackjack import Node
 from cardkit.chains import Photo
 from cardkit.checker import Mistake
-from cardkit.course import deck_mistakes as known
+from cardkit.course.blackjack import deck_mistakes as known
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.values import Opaque, describe
 

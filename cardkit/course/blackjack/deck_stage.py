@@ -12,9 +12,9 @@ from cardkit.chains import Camera, Photo, as_card
 from cardkit.chains.decks import cards_in, construct, construct_method
 from cardkit.checker import Stage, Trial
 from cardkit.checker.exercise import Objection
-from cardkit.course.chain_stage import panel
-from cardkit.course.deck_referee import INDEX_ERROR, NODE, Fault, Referee, listed_cards
-from cardkit.course.node import MISSPELT_INIT, has_misspelt_init
+from cardkit.course.blackjack.chain_stage import panel
+from cardkit.course.blackjack.deck_referee import INDEX_ERROR, NODE, Fault, Referee, listed_cards
+from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
 from cardkit.runner.outside import undone

@@ -5,11 +5,11 @@ from random import Random
 
 from cardkit import blackjack
 from cardkit.checker import Case, Exercise, Mistake, Trial
-from cardkit.course import chain_mistakes as common
-from cardkit.course.chain_mistakes import at_least, gives, is_empty, only, trips_on_none
-from cardkit.course.chain_stage import LOOP, ChainStage, PlaceStage, place
+from cardkit.course.blackjack import chain_mistakes as common
+from cardkit.course.blackjack.chain_mistakes import at_least, gives, is_empty, only, trips_on_none
+from cardkit.course.blackjack.chain_stage import LOOP, ChainStage, PlaceStage, place
+from cardkit.course.blackjack.node import NODE
 from cardkit.course.hands import some_cards
-from cardkit.course.node import NODE
 from cardkit.playing_cards import Card, card, cards
 
 _SMALL = cards("AS 7H KD 4C")

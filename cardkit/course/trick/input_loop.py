@@ -6,8 +6,17 @@ from random import Random
 from cardkit import trick
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test, crashes
-from cardkit.checker.exercise import Objection, matches_expected
-from cardkit.course.comparisons import wants_a_number, wants_all_three_at_once
+from cardkit.checker.exercise import Objection
+from cardkit.course.asking import (
+    COMPLAINS_ALWAYS,
+    NEVER_ASKS,
+    NO_COMPLAINT,
+    answers_and_complains,
+    asked,
+    script_of,
+    uses_every_reply,
+)
+from cardkit.course.trick.comparisons import wants_a_number, wants_all_three_at_once
 from cardkit.runner import Halt
 from cardkit.runner.values import same
 
@@ -216,58 +225,10 @@ def _one_answer(dice: Random) -> Iterator[Case]:
     yield from (Case(typed=[*_slips(dice, count), dice.choice(VALID)]) for count in (2, 3, 6, 25))
 
 
-NO_COMPLAINT = Mistake(
-    "no-complaint",
-    "Your function asks again, but does not say that anything was wrong. After a bad answer, "
-    "and only then, print a line of complaint, in other words than the question.",
-)
-
-
-COMPLAINS_ALWAYS = Mistake(
-    "complains-always",
-    "Your function prints the same after a good answer as after a bad one. "
-    "Complain only once you know that the answer is bad.",
-)
-
-
-def _lines(screen: str) -> set[str]:
-    return {line.strip() for line in screen.splitlines()} - {""}
-
-
-def _answers_and_complains(trial: Trial) -> Objection:
-    if objection := _uses_every_reply(trial):
-        return objection
-    first, *retries, last = map(_lines, trial.run.dialogue.screens)
-    if any(screen <= first for screen in retries):
-        return NO_COMPLAINT
-    return COMPLAINS_ALWAYS if any(screen <= first | last for screen in retries) else None
-
-
-def _uses_every_reply(trial: Trial) -> Objection:
-    finished_early = len(trial.run.dialogue.replies) < len(_script(trial))
-    return matches_expected(trial) or (
-        "Your function stopped asking too soon." if finished_early else None
-    )
-
-
-def _script(trial: Trial) -> list[str]:
-    return [] if callable(trial.case.typed) else list(trial.case.typed)
-
-
 def _has_slips(trial: Trial) -> bool:
-    return any(trick.parse_column(reply) is None for reply in _script(trial))
+    return any(trick.parse_column(reply) is None for reply in script_of(trial))
 
 
-def _asked(trial: Trial) -> int:
-    return len(trial.run.dialogue.replies)
-
-
-NEVER_ASKS = Mistake(
-    "never-asks",
-    "Your function never asks, so the spectator has no say. If a helper does the asking, "
-    "call it with brackets after its name.",
-    when=lambda attempt: attempt.always(lambda trial: trial.run.finished and not _asked(trial)),
-)
 CRASHES_ON_TEXT = Mistake(
     "unguarded-int",
     "Your code calls `int` on what was typed before it knows that it is a number. "
@@ -278,7 +239,7 @@ CRASHES_ON_TEXT = Mistake(
 ASK_COLUMN = Exercise(
     reference=trick.ask_column,
     cases=_one_answer,
-    judge=_answers_and_complains,
+    judge=answers_and_complains,
     hints=[
         "You cannot know how many tries the spectator needs. Which kind of loop suits that?",
         "Pass what `input` gives you to `parse_column`. A result of `None` means a bad answer.",
@@ -294,7 +255,7 @@ ASK_COLUMN = Exercise(
             "Call `input()` inside the loop, so that the answer can change.",
             when=lambda attempt: (
                 attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
-                and _asked(attempt.failure) == 1
+                and asked(attempt.failure) == 1
                 and _has_slips(attempt.failure)
             ),
         ),
@@ -309,7 +270,7 @@ ASK_COLUMN = Exercise(
             "keeps-spaces",
             "A good answer with spaces around it is still good. `parse_column` sees to that.",
             when=lambda attempt: (
-                _script(attempt.failure) == [" 2 "] and attempt.failure.run.halt is Halt.INPUT
+                script_of(attempt.failure) == [" 2 "] and attempt.failure.run.halt is Halt.INPUT
             ),
         ),
         Mistake(
@@ -317,8 +278,8 @@ ASK_COLUMN = Exercise(
             "Your code asks again, but it does not use the new answer. Keep the result of the "
             "second question: store it in the variable that you test, or return it.",
             when=lambda attempt: (
-                _script(attempt.failure) == ["4", "2"]
-                and _asked(attempt.failure) == 2
+                script_of(attempt.failure) == ["4", "2"]
+                and asked(attempt.failure) == 2
                 and attempt.failure.run.crash is None
                 and attempt.failure.value in (None, 4, "4")
             ),
@@ -330,7 +291,7 @@ ASK_COLUMN = Exercise(
             when=lambda attempt: (
                 _has_slips(attempt.failure)
                 and attempt.always(
-                    lambda trial: _asked(trial) == 1 and trial.run.halt is None, among=_has_slips
+                    lambda trial: asked(trial) == 1 and trial.run.halt is None, among=_has_slips
                 )
                 and attempt.failure.run.finished
             ),
@@ -340,7 +301,7 @@ ASK_COLUMN = Exercise(
             "Your function allows only so many tries. `if` asks again once, and `for` a fixed "
             "number of times. `while` goes on for as long as it takes.",
             when=lambda attempt: (
-                len(_script(attempt.failure)) > _asked(attempt.failure) > 1
+                len(script_of(attempt.failure)) > asked(attempt.failure) > 1
                 and attempt.failure.run.finished
             ),
         ),
@@ -366,7 +327,7 @@ def _three_answers(dice: Random) -> Iterator[Case]:
 ASK_THREE_TIMES = Exercise(
     reference=trick.ask_three_times,
     cases=_three_answers,
-    judge=_uses_every_reply,
+    judge=uses_every_reply,
     hints=[
         "You already have a function that gets one good answer, however many tries it takes.",
         "This time you know how many turns the loop needs. Which kind of loop suits that?",
@@ -382,7 +343,7 @@ ASK_THREE_TIMES = Exercise(
             when=lambda attempt: (
                 _has_slips(attempt.failure)
                 and attempt.failure.run.finished
-                and _asked(attempt.failure) == 3
+                and asked(attempt.failure) == 3
             ),
         ),
         Mistake(

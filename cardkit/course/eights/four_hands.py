@@ -8,9 +8,8 @@ from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.hands import some_cards
-from cardkit.course.matching import habit
-from cardkit.course.stock_stage import (
+from cardkit.course.eights.matching import habit
+from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     Panel,
     StockStage,
@@ -20,6 +19,7 @@ from cardkit.course.stock_stage import (
     same_cards,
     shortened,
 )
+from cardkit.course.hands import some_cards
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
 from cardkit.runner.values import flatten

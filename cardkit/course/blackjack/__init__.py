@@ -1,0 +1,1 @@
+"""The exercises of lessons 05 to 07."""

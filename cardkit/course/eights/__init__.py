@@ -1,0 +1,1 @@
+"""The exercises of lessons 08 to 10."""

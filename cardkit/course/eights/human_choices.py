@@ -1,0 +1,444 @@
+"""Workbook 09's `ask_suit` and `ask_card`, and the many ways to mistype."""
+
+from collections.abc import Iterator
+from random import Random
+
+from cardkit import eights
+from cardkit.checker import Case, Exercise, Mistake, Trial
+from cardkit.checker.attempt import Test, crashes
+from cardkit.checker.exercise import Objection
+from cardkit.course.asking import (
+    COMPLAINS_ALWAYS,
+    NEVER_ASKS,
+    NO_COMPLAINT,
+    answers_and_complains,
+    asked,
+    script_of,
+)
+from cardkit.course.hands import short_name, some_cards
+from cardkit.course.reading import cards_in
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards
+from cardkit.runner import Halt
+
+
+class _Typing(Case):
+    """`kind` says what is special about the first reply."""
+
+    def __init__(self, kind: str, *arguments: object, typed: list[str], note: str = "") -> None:
+        super().__init__(*arguments, typed=typed, note=note, showcase=kind == "showcase")
+        self.kind = kind
+
+
+def _kind(trial: Trial) -> str:
+    return getattr(trial.case, "kind", "")
+
+
+def _first_failure(id: str, explanation: str, kinds: str, symptom: Test) -> Mistake:
+    """A mistake that shows in a case of one of these kinds, when all before it have passed."""
+    return Mistake(
+        id,
+        explanation,
+        when=lambda a: _kind(a.failure) in kinds.split() and bool(symptom(a.failure)),
+    )
+
+
+def _refused(trial: Trial) -> bool:
+    return trial.run.halt is Halt.INPUT or (trial.run.finished and trial.value is None)
+
+
+def _accepted(trial: Trial) -> bool:
+    return trial.run.finished and asked(trial) == 1 and trial.value is not None
+
+
+def _gave_up(trial: Trial) -> bool:
+    return trial.run.finished and asked(trial) < len(script_of(trial)) and trial.value is None
+
+
+_ASKING_AGAIN = [
+    Mistake(
+        "reads-once",
+        "Your code reads one answer and then loops for ever on that same answer. "
+        "Call `input()` inside the loop, so that the answer can change.",
+        when=lambda attempt: (
+            attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
+            and asked(attempt.failure) == 1 < len(script_of(attempt.failure))
+        ),
+    ),
+    Mistake(
+        "asks-only-once",
+        "After a bad answer your function gives up. It must ask again, for as long as it takes.",
+        when=lambda attempt: _gave_up(attempt.failure),
+    ),
+    Mistake(
+        "drops-the-new-answer",
+        "Your code asks again, but the good answer never comes back. If the function calls "
+        "itself to ask again, it must `return` the result of that call.",
+        when=lambda attempt: (
+            attempt.failure.run.finished
+            and asked(attempt.failure) == len(script_of(attempt.failure)) > 1
+            and attempt.failure.value is None
+        ),
+    ),
+    NO_COMPLAINT,
+    COMPLAINS_ALWAYS,
+]
+
+# ---------------------------------------------------------------- ask_suit
+
+
+def _suits(dice: Random) -> Iterator[Case]:
+    yield from (_Typing("capital", typed=[suit]) for suit in "HCDS")
+    yield from (_Typing("small", typed=[suit]) for suit in "hcds")
+    yield _Typing("spaces", typed=[" S "])
+    yield _Typing("showcase", typed=["X", "D"])
+    yield from (_Typing("bad", typed=[bad, dice.choice(SUITS)]) for bad in ("5", "b"))
+    yield _Typing("empty", typed=["", "H"])
+    yield from (_Typing("longer", typed=[bad, "D"]) for bad in ("HS", "cat"))
+    yield _Typing("second", typed=["X", " h"])
+    yield _Typing("many", typed=[*dice.choices(["X", "", "7", "no"], k=12), dice.choice("cdhs")])
+
+
+ASK_SUIT = Exercise(
+    reference=eights.ask_suit,
+    cases=_suits,
+    judge=answers_and_complains,
+    hints=[
+        "This is the loop of `ask_column` again: ask, test, and either return or complain.",
+        "Tidy the answer before you test it. `strip` removes spaces, and `upper` makes capitals.",
+        '`in` with a list tests for several texts at once: `text in ["yes", "no"]`.',
+        "Outline: `while True:` ask, and tidy the reply. If it is one of the four letters, return "
+        "it. Otherwise print a complaint.",
+    ],
+    mistakes=[
+        NEVER_ASKS,
+        Mistake(
+            "never-satisfied",
+            "Your code refuses every answer. Try your test on `H` by hand. Inequalities joined "
+            "with `or` are always true, and `upper` does nothing without its brackets.",
+            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+        ),
+        Mistake(
+            "returns-the-name",
+            'Your function returns the suit\'s name. The game needs its letter, such as "H".',
+            when=lambda attempt: str(attempt.failure.value).lower() in SUIT_NAMES.values(),
+        ),
+        _first_failure(
+            "returns-a-small-letter",
+            "Your function returns a small letter. A card's `.suit` is a capital, and "
+            '`"h" == "H"` is `False`. Return the letter after `upper`, and not before it.',
+            "capital small second",
+            lambda t: t.value in ("c", "d", "h", "s"),
+        ),
+        _first_failure(
+            "capitals-only",
+            "A small letter is a good answer too. `upper` gives a new text in capitals and leaves "
+            "the old one alone, so keep its result.",
+            "small",
+            _refused,
+        ),
+        _first_failure(
+            "keeps-spaces",
+            "Your code is put off by spaces around a good answer. `strip` removes them.",
+            "spaces",
+            lambda t: _refused(t) or t.value == " S ",
+        ),
+        _first_failure(
+            "accepts-anything",
+            'Your code accepts a letter that is no suit. Does a test read `text == "C" or "D"`? '
+            '`"D"` on its own is always true.',
+            "showcase",
+            _accepted,
+        ),
+        _first_failure(
+            "part-of-a-text",
+            'With text on its right, `in` looks for any piece, so `""` and `"HS"` are both found '
+            'in `"CDHS"`. Put a list of the four letters there.',
+            "empty longer",
+            lambda t: _accepted(t) and t.value == script_of(t)[0],
+        ),
+        _first_failure(
+            "first-character-only",
+            "Your code looks only at the first character. An empty answer has none, and a longer "
+            "one may be no suit at all. Test the whole text.",
+            "empty longer",
+            lambda t: _accepted(t) or str(t.run.crash).startswith("IndexError"),
+        ),
+        _first_failure(
+            "tidies-the-first-answer-only",
+            "Your code tidies the first answer, but not the later ones. Each needs `strip` and "
+            "`upper`. With one `input()` inside the loop, there is only one place to do that.",
+            "second",
+            lambda t: t.run.halt is Halt.INPUT,
+        ),
+        *_ASKING_AGAIN,
+    ],
+)
+
+# ---------------------------------------------------------------- ask_card
+
+_OTHERS = ("2C 7H", "JS", "4D 6S")
+
+
+def _tables(dice: Random) -> Iterator[Case]:
+    def case(
+        kind: str, *typed: str, hand: str = "3C 5D 9H KS", on: str = "5H H", note: str = ""
+    ) -> Case:
+        """A hand is in order both by rank and by suit, so that sorting it moves no index."""
+        top, suit = on.split()
+        hands = [cards(hand), *map(cards, _OTHERS)]
+        return _Typing(kind, hands, card(top), suit, typed=list(typed), note=note)
+
+    yield case("name", "9H")
+    yield case("index", "2")
+    yield case("index", "1")
+    yield case("first", "0", on="3H H")
+    yield case("index", "3", on="2S S")
+    yield case("small", "9h")
+    yield from (case("spaces", text) for text in (" 9H ", " 2 "))
+    yield case("ten", "10H", hand="3C 9H 10H QH")
+    yield case("small", "qh", hand="3C 9H 10H QH")
+    yield case("fits", "5D", note="`♢5` has the top card's rank.")
+    yield case("fits", "8D", hand="3C 8D 9H", note="An eight may always be played.")
+    yield case("named", "9H", on="8S H", note="The eight on top has named hearts.")
+    yield case("unfit", "KS", "9H", note="`♠K` is in the hand, but it is not playable.")
+    yield case("unfit", "3", "2", note="Index 3 is `♠K`, which is not playable.")
+    yield case("old-suit", "KS", "9H", on="8S H", note="The eight on top has named hearts.")
+    yield case("foreign", "2H", "9H", note="`♡2` would be playable, but it is not in the hand.")
+    yield case("foreign", "7H", "9H", note="`♡7` would be playable, but player 1 holds it.")
+    yield case("peek", "?", "9H")
+    yield from (case("beyond", text, "2", note="The last index is 3.") for text in ("4", "17"))
+    yield case("negative", "-1", "1", on="5S S", note="`-1` is not an index that the hand shows.")
+    yield from (case("nonsense", text, "9H") for text in ("hello", "", "1X", "H"))
+    yield case("showcase", "KS", "7", "?", "5d")
+    yield case("long", "10", hand="3C 4C 5C 6C 7C 7D 9D 10D JD QH KH KS")
+    yield case("many", *dice.choices(["KS", "2H", "9", "", "?", "no"], k=12), "2")
+    for _ in range(8):
+        top, *dealt = some_cards(14, dice)
+        hands = [dealt[seat::4] for seat in range(4)]
+        suit = dice.choice(SUITS) if top.rank == "8" else top.suit
+        fits = {one: eights.is_playable(one, top, suit) for one in hands[0]}
+        if any(fits.values()):
+            typed = [one for one in fits if not fits[one]] + [max(fits, key=fits.__getitem__)]
+            yield _Typing("random", hands, top, suit, typed=list(map(short_name, typed)))
+
+
+HAND_NOT_SHOWN = Mistake(
+    "hand-not-shown",
+    "The player cannot choose without seeing the table. Before you ask, print the top card and "
+    "every card of `hands[0]`.",
+)
+NO_PEEK = Mistake(
+    "question-mark-shows-nothing",
+    "After `?` the player must see every card of the other three hands. Test for `?` before you "
+    "treat the text as a card, and print `hands[1]`, `hands[2]` and `hands[3]`.",
+)
+
+
+def _picks_and_shows(trial: Trial) -> Objection:
+    if objection := answers_and_complains(trial):
+        return objection
+    (hand, *others), top, _ = trial.given
+    screens = trial.run.dialogue.screens
+    if not {*hand, top} <= set(cards_in(screens[0])):
+        return HAND_NOT_SHOWN
+    for reply, screen in zip(script_of(trial), screens[1:], strict=False):
+        if reply == "?" and not {one for other in others for one in other} <= {*cards_in(screen)}:
+            return NO_PEEK
+    return None
+
+
+def _passes(trials: list[Trial], kind: str) -> bool:
+    return any(_kind(t) == kind and t.run.finished and t.value == t.expected for t in trials)
+
+
+def _index_from_1(trial: Trial) -> bool:
+    index, (hand, *_), top, suit = int(script_of(trial)[0]), *trial.given
+    if eights.is_playable(hand[index - 1], top, suit):
+        return bool(trial.value == hand[index - 1])
+    return _refused(trial)
+
+
+ASK_CARD = Exercise(
+    reference=eights.ask_card,
+    cases=_tables,
+    judge=_picks_and_shows,
+    praise="Your `ask_card` took indexes and names, and refused every bad answer.",
+    hints=[
+        "There are three kinds of answer: `?`, digits, and anything else. Give each a branch.",
+        "`text.isdecimal()` tells whether `int(text)` is safe. `card(text)` reads a name in any "
+        "letter case, and raises `ValueError` if it is none, so it needs `try` and `except`.",
+        "An index and a name both lead to a card. Then the same two questions follow: is it in "
+        "the hand, and is it playable? A helper that turns text into a card or `None` keeps this "
+        "short.",
+        "Outline: print the table. Then `while True:` ask. For `?` print the other hands. "
+        "Otherwise find the card. Complain if there is none, if it is not in the hand, or if it "
+        "is not playable. Else return it.",
+    ],
+    mistakes=[
+        NEVER_ASKS,
+        Mistake(
+            "card-is-hidden",
+            "Inside your function `card` is a variable, so `card(...)` is no longer the function "
+            "that reads a name. Give the variable another name, such as `held`.",
+            when=crashes(r"^TypeError: 'Card' object is not callable|^UnboundLocalError: .*'card'"),
+        ),
+        Mistake(
+            "hands-for-hand",
+            "Your code treats `hands` as one hand. It holds all four, and the player's own is "
+            "`hands[0]`.",
+            when=lambda attempt: (
+                "'list' object has no attribute 'suit'" in str(attempt.failure.run.crash)
+                or "'list' object has no attribute 'rank'" in str(attempt.failure.run.crash)
+            ),
+        ),
+        Mistake(
+            "returns-what-was-typed",
+            "Your function returns an index or the typed text. Return the card itself.",
+            when=lambda attempt: (
+                _accepted(attempt.failure)
+                and type(attempt.failure.value) in (int, str)
+                and len(script_of(attempt.failure)) == 1
+            ),
+        ),
+        Mistake(
+            "takes-the-card-out",
+            "Your function takes the card out of the hand. It should only say which card was "
+            "picked. `take_turn` moves it.",
+            when=lambda attempt: (
+                attempt.failure.run.finished
+                and len(attempt.failure.run.arguments[0][0]) < len(attempt.failure.given[0][0])
+            ),
+        ),
+        Mistake(
+            "unguarded-int",
+            "Your code calls `int` on text that is not a number. Test with `isdecimal()` first.",
+            when=crashes("invalid literal for int"),
+        ),
+        Mistake(
+            "unguarded-card",
+            "`card(...)` raises an error for text that names no card, and that ends the game. "
+            "Deal with `?` and with digits first. Put the call inside `try`, with "
+            "`except ValueError`.",
+            when=crashes("is not a card"),
+        ),
+        Mistake(
+            "no-names",
+            "Your code takes an index, but it refuses a card's name. Text is never equal to a "
+            "card, and `str` of a card has a symbol in it. `card(text)` reads a name.",
+            when=lambda attempt: (
+                _kind(attempt.failure) == "name"
+                and _refused(attempt.failure)
+                and _passes(attempt.trials, "index")
+            ),
+        ),
+        Mistake(
+            "never-satisfied",
+            "Your code refuses every answer, good ones too. Follow it by hand for this one. "
+            "Is a test the wrong way round, or does it look in the wrong hand?",
+            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+        ),
+        Mistake(
+            "index-from-1",
+            "Your code counts the cards from 1. Here the player types the list's own index, so "
+            "the first card is 0.",
+            when=lambda attempt: (
+                _kind(attempt.failure) == "index"
+                and attempt.always(_index_from_1, lambda trial: _kind(trial) == "index")
+            ),
+        ),
+        Mistake(
+            "no-indexes",
+            "Your code takes a name, but it refuses an index. What is typed is always text. If it "
+            "is all digits, `int` makes an index of it.",
+            when=lambda attempt: (
+                _kind(attempt.failure) == "index"
+                and attempt.always(_refused, lambda trial: _kind(trial) == "index")
+            ),
+        ),
+        _first_failure(
+            "refuses-an-end",
+            "Your code refuses the card at one end of the hand. The indexes go from 0 to "
+            "`len(hand) - 1`, and both of those are good.",
+            "first index",
+            lambda t: _refused(t) and script_of(t)[0] in ("0", "3"),
+        ),
+        _first_failure(
+            "one-digit-only",
+            "A hand can grow past ten cards, so an index can have two digits. Test the whole text "
+            "with `isdecimal()`, and compare numbers, not texts.",
+            "long",
+            lambda t: t.objection or not t.run.finished,
+        ),
+        _first_failure(
+            "capitals-only",
+            "A name in small letters is a good answer too. `card(text)` reads both.",
+            "small",
+            _refused,
+        ),
+        _first_failure(
+            "keeps-spaces",
+            "Your code is put off by spaces around a good answer. `strip` removes them.",
+            "spaces",
+            _refused,
+        ),
+        _first_failure(
+            "ten-has-three-characters",
+            "Your code expects a name of two characters, and a ten has three. `card(text)` reads "
+            "them all.",
+            "ten",
+            lambda t: t.value != t.expected,
+        ),
+        _first_failure(
+            "refuses-a-playable-card",
+            "This card is playable, and your code refuses it. `is_playable(card, top, suit)` "
+            "knows all three ways for a card to fit.",
+            "fits",
+            _refused,
+        ),
+        _first_failure(
+            "ignores-the-named-suit",
+            "Your code goes by the suit printed on the top card. After an eight that is not the "
+            "suit in force. Use the parameter `suit`.",
+            "named old-suit",
+            lambda t: _refused(t) or _accepted(t),
+        ),
+        _first_failure(
+            "legality-not-checked",
+            "Your code accepts a card that is in the hand but does not fit the pile. Ask "
+            "`is_playable` before you return it, after an index and after a name.",
+            "unfit",
+            _accepted,
+        ),
+        _first_failure(
+            "ownership-not-checked",
+            "Your code lets the player play a card that they do not hold. A name can name any of "
+            "the 52, so test that the card is `in` the hand.",
+            "foreign",
+            _accepted,
+        ),
+        _first_failure(
+            "question-mark-costs-the-turn",
+            "After `?` your function returns, so the player loses the turn. Show the hands, and "
+            "then let the loop go round to ask again.",
+            "peek",
+            lambda t: t.run.finished and asked(t) == 1,
+        ),
+        _first_failure(
+            "index-past-the-end",
+            "Your code uses an index before it knows that the hand is that long. The last index "
+            "is one less than `len(hand)`.",
+            "beyond",
+            lambda t: str(t.run.crash).startswith("IndexError"),
+        ),
+        _first_failure(
+            "negative-index",
+            "To Python `-1` means the last card, but the player was never offered it. "
+            "Refuse an index below 0.",
+            "negative",
+            lambda t: _accepted(t) and isinstance(t.value, Card),
+        ),
+        *_ASKING_AGAIN,
+        HAND_NOT_SHOWN,
+        NO_PEEK,
+    ],
+)

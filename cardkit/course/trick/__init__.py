@@ -1,0 +1,1 @@
+"""The exercises of lessons 01 to 04."""
