@@ -10,6 +10,7 @@ import pytest
 from tests.students import ROOT
 
 TRICK, DEALER = "notebooks/04_why_it_works.ipynb", "notebooks/07_dealer_simulation.ipynb"
+EIGHTS = "notebooks/08_eights_rules.ipynb"
 BREAKS = {
     "nothing": ("__init__.py", "import", "import", None),
     "the reference": (
@@ -31,6 +32,7 @@ BREAKS = {
         "Round 2 of 3",
     ),
     "the dealer's bars": ("views/dealer_charts.py", "[shares.get(s, 0) for", "[s for", "stands:"),
+    "the eights table": ("eights/game.py", "self.seat = 0", "self.seat = 1", "Player 1 is to move"),
     "a pyplot chart": ("../lesson.ipynb", "bar(ends, games)", "bar(ends, games[::-1])", "bars:"),
 }
 
@@ -39,6 +41,7 @@ BREAKS = {
 def test_breaking(tmp_path, name):
     file, old, new, seen = BREAKS[name]
     lesson = DEALER if name in ("the dealer's bars", "a pyplot chart") else TRICK
+    lesson = EIGHTS if name == "the eights table" else lesson
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")
     shutil.copy(ROOT / lesson, tmp_path / "lesson.ipynb")
     target = tmp_path / "cardkit" / file

@@ -41,10 +41,20 @@ def test_stubs_are_not_started_and_solutions_pass(lesson):
 # Fair shuffles need not agree with each other.
 @pytest.mark.parametrize("name", sorted(LESSON_OF.keys() - {"shuffle_hand", "CardDeck"}))
 def test_the_worked_answer_agrees_with_the_reference(name):
+    # The kit's Crazy Eights is more talkative than the worked one. What is asked must still agree.
+    chatty = name in ("ask_suit", "ask_card", "take_turn", "play_eights")
+
+    def words(run):
+        return (
+            (run.dialogue.replies, name == "take_turn" and run.arguments)
+            if chatty
+            else run.dialogue.shown
+        )
+
     def doings(answer):
         with Attempt(EXERCISES[name], answer) as attempt:
             return [
-                re.sub(r"[\s-]", "", f"{trial.value} {trial.run.dialogue.shown}")
+                re.sub(r"[\s-]", "", f"{trial.value} {words(trial.run)}")
                 for trial in attempt.opening
             ]
 
@@ -73,11 +83,13 @@ def test_a_notebook_reads_well_unrun_and_hides_nothing_from_nbval(path):
     assert "The widget has gone wrong" not in stored
     for cell in cells(path, "code"):
         assert cell["execution_count"] is not None
-        if re.search(r"^(TrickTable|Stepper|ShuffleLab|DealerPanel)\(", cell["source"], re.M):
+        if re.search(
+            r"^(TrickTable|Stepper|ShuffleLab|DealerPanel|EightsTable)\(", cell["source"], re.M
+        ):
             still = cell["outputs"][-1]["data"]
             html = "".join(still.get("text/html", ""))
             assert "image/png" in still or "still picture" in html
-            if path.parent.name != "exercises" or "TrickTable" in cell["source"]:
+            if path.parent.name != "exercises" or "Table(" in cell["source"]:
                 assert "image/png" in still or "<img " in html
     prose = " ".join(cell["source"] for cell in cells(path, "markdown"))
     links = re.findall(r"\]\(([^)]+)\)", prose)

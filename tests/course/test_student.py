@@ -86,7 +86,7 @@ def test_progress_outlives_the_kernel(record):
     check(lambda text: 0, "parse_column")
     restart_kernel()
     message = progress().message
-    assert "1 of 25" in message and "✓ deal_columns" in message and "✗ parse_column" in message
+    assert "1 of 37" in message and "✓ deal_columns" in message and "✗ parse_column" in message
     assert "Next: `print_welcome`" in message
 
 
@@ -111,7 +111,7 @@ def test_format_1_opens_and_keeps_what_it_does_not_know(record, encoding):
     stored = {"format": 1, "exercises": {"steer_to": {"status": "passed"}, "x": {"status": "y"}}}
     record.write_text(json.dumps(stored), encoding=encoding)
     check(deal_columns)
-    assert "2 of 25" in progress().message
+    assert "2 of 37" in progress().message
     assert json.loads(record.read_bytes())["exercises"]["x"] == {"status": "y"}
 
 
@@ -122,7 +122,7 @@ def test_a_damaged_record_is_kept_and_reported(record, damage):
     assert f"kept as {FILE_NAME}.damaged-1" in check(deal_columns).message
     assert record.with_name(f"{FILE_NAME}.damaged-1").read_bytes() == damage
     restart_kernel()
-    assert "1 of 25" in progress().message
+    assert "1 of 37" in progress().message
 
 
 def test_a_newer_record_is_not_touched(record):
