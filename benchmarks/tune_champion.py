@@ -4,7 +4,7 @@ The champion plays three assignment bots. At each choice, its move and every clo
 played out on the same hidden cards. A logistic regression then finds the weights that best tell
 the better move of each pair from the worse, and the next round plays with those weights.
 
-It takes about ten minutes. Run from the checkout: python -m benchmarks.tune_champion
+It takes about eight minutes. Run from the checkout: python -m benchmarks.tune_champion
 """
 
 import copy
@@ -22,7 +22,7 @@ from cardkit.eights.rules import PLAYERS, WILD
 Pair = tuple[list[float], float]
 
 NAMES = list(WEIGHTS)
-DEALS = (4_000, 12_000, 44_000, 60_000)  # By round. The seeds count up from 0.
+DEALS = (4_000, 10_000, 36_000, 50_000)  # By round. The seeds count up from 0.
 CLOSE = 0.8  # A move that scores this much below the best is not worth playing out.
 
 

@@ -13,20 +13,20 @@ Numbers = dict[str, float]  # One number for each suit, or for each feature.
 
 # `python -m benchmarks.tune_champion` prints these. `features` says what each name means.
 WEIGHTS = {
-    "eight": -0.55,
-    "eight_late": -3.56,
-    "cover": 2.19,
-    "rank_links": 0.32,
-    "suit_pairs": 0.72,
-    "follow": 0.42,
-    "follow_last": 1.45,
-    "last_lacks": -0.09,
-    "leaders_draw": 1.85,
-    "next_draws": 0.36,
-    "all_draws": -0.74,
-    "survive": 3.57,
-    "stock_win": 1.75,
-    "stock_loss": -0.6,
+    "eight": -0.56,
+    "eight_late": -3.44,
+    "cover": 1.91,
+    "rank_links": 0.5,
+    "suit_pairs": 0.52,
+    "follow": 0.46,
+    "follow_last": 1.39,
+    "last_lacks": 1.05,
+    "leaders_draw": 1.81,
+    "next_draws": 0.53,
+    "all_draws": -0.84,
+    "survive": 3.43,
+    "stock_win": 1.61,
+    "stock_loss": -0.66,
 }
 DECK = full_deck()
 
@@ -127,8 +127,8 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
         "suit_pairs": sum(suits.count(name) > 1 for name in SUITS) / left,  # Suits held twice.
         "follow": follow,  # The chance that we can play next turn without an eight.
         "follow_last": follow * (left == 1),  # The same, when that would win the game.
-        # The player just before us lacks the suit, and we keep no eight.
-        "last_lacks": clues.lacks[-1][suit] * (len(kept) == left) / left,
+        # The player just before us lacks the suit, and we have no eight.
+        "last_lacks": clues.lacks[-1][suit] * all(held.rank != WILD for held in view.hand) / left,
         "leaders_draw": leaders_draw,  # The others draw, above all those with few cards.
         "next_draws": draws[0] / left,  # The next player draws.
         "all_draws": sum(draws) / left,  # Anyone draws, however many cards they hold.
