@@ -73,18 +73,3 @@ def move(game: Game, bot: Bot) -> None:
         game.name_suit(choose_suit(game.hands[game.seat]))
     else:
         game.draw()
-
-
-def play_bots(seed: int | None = None) -> Game:
-    """Return a finished game of four assignment bots."""
-    game = Game(seed)
-    while not game.winners:
-        hand = game.hands[game.seat]
-        card = choose_card(hand, game.top, game.suit)
-        if card is None:
-            game.draw()
-        else:
-            game.play(card)
-            if card.rank == WILD and hand:
-                game.name_suit(choose_suit(hand))
-    return game

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from functools import cache
+from math import floor
 from typing import Literal, Self
 
 from cardkit.eights.choices import choose_card
@@ -201,7 +202,7 @@ class Game:
         # Of all that `random` offers, only random() is promised to stay the same in every Python.
         chance = self._chance
         for last in range(len(stock) - 1, 0, -1):
-            pick = int(chance() * (last + 1))
+            pick = floor(chance() * (last + 1))
             stock[last], stock[pick] = stock[pick], stock[last]
 
 

@@ -149,12 +149,12 @@ def test_a_view_leads_to_no_hidden_card_and_cannot_be_changed(seed):
         view.suit = SUITS[0]
 
 
-@given(seeds)
-def test_play_bots_is_four_assignment_bots(seed):
-    game = Game(seed)
-    while not game.over:
-        move(game, assignment_bot)
-    assert state(game) == state(play_bots(seed))
+def test_play_bots_is_the_engine_with_four_assignment_bots():
+    for seed in range(3000):
+        game = Game(seed)
+        while not game.over:
+            move(game, assignment_bot)
+        assert vars(game) | {"_chance": None} == vars(play_bots(seed)) | {"_chance": None}
 
 
 def test_a_sample_agrees_with_the_figures_from_a_million_games():
