@@ -28,3 +28,10 @@ def test_the_game_is_forced_in_any_disguise_and_the_model_agrees_with_the_engine
 @pytest.mark.parametrize("fault", [fault for _, faults in _FAULTS.values() for fault in faults])
 def test_a_fault_changes_the_winners_or_the_questions_on_some_deck(fault):
     assert any(play(deck, fault).outcome != play(deck).outcome for deck in DECKS)
+
+
+@pytest.mark.parametrize(("deck", "twin"), stacked_decks.TWINS.items(), ids=lambda deck: deck.point)
+def test_twins_have_the_same_plays_and_replies(deck, twin):
+    (game, typed), (twins_game, twins_typed) = deck.played(), twin.played()
+    assert (game.pile, typed) == (twins_game.pile, twins_typed)
+    assert game.moves != twins_game.moves

@@ -12,10 +12,10 @@ from cardkit.checker.exercise import Objection
 from cardkit.eights.bots import move, split
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card
-from cardkit.report import Block, verbatim
+from cardkit.report import Block, prose, verbatim
 from cardkit.runner.values import describe, plain
 
-_GAMES, _RARE_GAMES = 12, 150
+_GAMES, _RARE_GAMES = 4, 150
 _SHOWN = ("seat", "hand", "playable", "top", "suit", "hand_sizes", "stock_size")
 
 
@@ -29,6 +29,7 @@ def _oddity(view: eights.View) -> tuple[object, ...]:
         view.top.rank == WILD,
         view.stock_size == 0,
         len(view.hand) > 12,
+        len(view.hand) == 1,
     )
 
 
@@ -51,7 +52,7 @@ def _positions(dice: Random) -> Iterator[Case]:
 
 class _ViewStage(Stage):
     def call(self, trial: Trial) -> str:
-        return "`my_bot(view)`, with this view:"
+        return "`my_bot(view)`"
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
         view = trial.given[0]
@@ -61,7 +62,7 @@ class _ViewStage(Stage):
             for name, value in rows.items()
         ]
         lines.append(f"view.{'moves':12}{len(view.moves)} so far")
-        return [verbatim("\n".join(lines)), *comparison]
+        return [prose("The view:"), verbatim("\n".join(lines)), *comparison]
 
 
 NOT_PLAYABLE = Mistake(
@@ -81,6 +82,10 @@ SUIT_FIRST = Mistake("suit-before-card", "Return the card first, and the suit af
 MANY_CARDS = Mistake(
     "returns-several-cards", "Your bot returns a list. It must return one card, with no brackets."
 )
+ONLY_A_SUIT = Mistake(
+    "returns-a-suit",
+    'Your bot returns a suit and no card. With an eight, return both, as in `return played, "H"`.',
+)
 AN_INDEX = Mistake(
     "returns-a-number", "Your bot returns a number, such as an index or a score. Return the card."
 )
@@ -95,7 +100,9 @@ def _is_legal(trial: Trial) -> Objection:
     if isinstance(card, list) and len(card) == 2 and isinstance(card[1], Card) and card[0] in SUITS:
         return SUIT_FIRST
     if isinstance(card, list) and card and all(isinstance(one, Card) for one in card):
-        return MANY_CARDS
+        return NO_SUIT if len(card) == 2 and card[0].rank == WILD else MANY_CARDS
+    if card in SUITS:
+        return ONLY_A_SUIT
     return AN_INDEX if type(card) in (int, float) else "Your bot must return a playable card."
 
 
@@ -106,7 +113,8 @@ def _gets_on_without_moves(attempt: Attempt) -> bool:
 
 
 A_KIT_BOT = Mistake(
-    "uses-reference", "This hands the work to one of the kit's own bots. Write your own."
+    "uses-reference",
+    "Your bot calls one of the kit's own bots. It must make every choice by itself.",
 )
 
 MY_BOT = Exercise(
@@ -164,6 +172,7 @@ MY_BOT = Exercise(
             when=lambda attempt: (
                 crashes("^IndexError")(attempt)
                 and {trial.given[0].seat for trial in attempt.trials if not trial.passed} == {3}
+                and attempt.retry(Case(replace(attempt.failure.given[0], seat=0))).passed
             ),
         ),
         Mistake(
@@ -204,6 +213,7 @@ MY_BOT = Exercise(
         NO_SUIT,
         SUIT_FIRST,
         MANY_CARDS,
+        ONLY_A_SUIT,
         AN_INDEX,
     ],
 )

@@ -25,8 +25,9 @@ class _NoMoreRepliesError(Exception):
 
 
 class FaultyGame:
-    """Plays at once. `shown` lists the cards that the bots play, and `outcome` how it ends.
+    """Plays at once. `outcome` tells how it ends.
 
+    `shown` maps each card that a bot plays to the number of replies that came before it.
     Once a bot has had a choice, the game is no longer `forced`, and `shown` stops there.
     `confirms` tells that the person is asked for the card that they have just drawn.
     """
@@ -39,14 +40,20 @@ class FaultyGame:
         fault: str,
         confirms: bool = False,
     ) -> None:
-        self.shown: list[Card] = []
+        self.shown: dict[Card, int] = {}
         self.forced = True
-        self._hands, self._stock = [list(hand) for hand in hands], list(stock)
+        self.hands, self._stock = [list(hand) for hand in hands], list(stock)
         self._replies, self._typed = replies, 0
         self._fault, self._confirms = fault, confirms
         self._named = False
         self._top = self._first_card()
-        self._suit = self._top.suit
+        self._suit = "" if fault == "no suit at first" else self._top.suit
+        if fault.startswith("second card") and any(one.rank != WILD for one in self._stock):
+            second = self._first_card()
+            if fault == "second card's suit":
+                self._suit = second.suit
+            else:
+                self._top = second
         try:
             end = self._play()
         except _NoMoreRepliesError:
@@ -66,6 +73,7 @@ class FaultyGame:
         fault = self._fault
         seats = {
             "one seat": [0],
+            "two turns": [0, 0, 1, 1, 2, 2, 3, 3],
             "three seats": [0, 1, 2],
             "backwards": [0, 3, 2, 1],
             "seat 1 starts": [1, 2, 3, 0],
@@ -74,31 +82,38 @@ class FaultyGame:
         for turn in count():
             if turn > _TOO_LONG:
                 return "loops"
-            self._turn(seat := seats[turn % len(seats)])
-            out, dry, late = not all(self._hands), not self._stock, seat != PLAYERS - 1
+            played = self._turn(seat := seats[turn % len(seats)])
+            out = min(map(len, self.hands)) <= (fault == "one card left")
+            dry, late = len(self._stock) <= (fault == "one in the stock"), seat != PLAYERS - 1
+            dry &= not (fault == "dry after a failed draw" and played)
             out &= not (fault == "hands unchecked" or (late and fault in ("by rounds", "win late")))
-            out &= fault != "only the person wins" or not self._hands[0]
+            out &= fault != "only the person wins" or not self.hands[0]
             dry &= not (fault == "stock unchecked" or (late and fault in ("by rounds", "dry late")))
             if (out and dry) if fault == "both needed" else (out or dry):
                 break
-            if fault == "one round" and not late:
+            if fault == "one turn" or (fault == "one round" and not late):
                 break
-        return winners(self._hands)
+        return winners(self.hands)
 
-    def _turn(self, seat: int) -> None:
-        hand, fault = self._hands[seat], self._fault
+    def _turn(self, seat: int) -> Card | None:
+        hand, fault = self.hands[seat], self._fault
         played = choose_card(hand, self._top, self._suit)
         drew = played is None
         if drew:
             played = self._draw(hand)
         if played is None or (drew and fault == "drawn card kept"):
-            return
+            return None
         if seat == 0 and (self._confirms or not drew):
             played = self._ask_card(hand)
         fitting = [one for one in hand if is_playable(one, self._top, self._suit)]
         if seat:
+            if fault == "first that fits":
+                played = fitting[0]
+            elif fault == "eight first":
+                played = max(fitting, key=lambda one: one.rank == WILD)
             self.forced &= sum((one.rank == WILD) == (played.rank == WILD) for one in fitting) == 1
-            self.shown += [played] * self.forced
+            if self.forced:
+                self.shown[played] = self._typed
         hand.remove(played)
         if fault != "top stays":
             self._top = played
@@ -109,9 +124,10 @@ class FaultyGame:
             self._suit = self._after_an_eight(seat, played, drew)
         elif not (fault == "only eights change it" or (fault == "named for good" and self._named)):
             self._suit = played.suit
+        return played
 
     def _after_an_eight(self, seat: int, eight: Card, drew: bool) -> str:
-        hand, fault = self._hands[seat], self._fault
+        hand, fault = self.hands[seat], self._fault
         who = "bot's" if seat else "person's"
         if not hand or (drew and fault in ("drawn eight plain", f"{who} drawn eight plain")):
             return eight.suit
@@ -124,7 +140,7 @@ class FaultyGame:
 
     def _draw(self, hand: list[Card]) -> Card | None:
         while self._stock:
-            hand.append(drawn := self._stock.pop(0))
+            hand.append(drawn := self._stock.pop(-1 if self._fault == "from the bottom" else 0))
             if is_playable(drawn, self._top, self._suit):
                 return drawn
             if self._fault == "one draw":

@@ -15,10 +15,13 @@ from cardkit.course.asking import (
     asked,
     script_of,
 )
+from cardkit.course.eights.stacked_decks import swapped
 from cardkit.course.hands import short_name, some_cards
 from cardkit.course.reading import cards_in
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards
-from cardkit.runner import Halt
+from cardkit.eights.rules import WILD
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards, full_deck
+from cardkit.runner import QUICK, Halt, run, script
+from cardkit.runner.outside import undone
 
 
 class _Typing(Case):
@@ -48,6 +51,10 @@ def _refused(trial: Trial) -> bool:
 
 def _accepted(trial: Trial) -> bool:
     return trial.run.finished and asked(trial) == 1 and trial.value is not None
+
+
+def _passes(trials: list[Trial], kind: str) -> bool:
+    return any(_kind(t) == kind and t.run.finished and t.value == t.expected for t in trials)
 
 
 def _gave_up(trial: Trial) -> bool:
@@ -91,10 +98,11 @@ def _suits(dice: Random) -> Iterator[Case]:
     yield from (_Typing("small", typed=[suit]) for suit in "hcds")
     yield _Typing("spaces", typed=[" S "])
     yield _Typing("showcase", typed=["X", "D"])
-    yield from (_Typing("bad", typed=[bad, dice.choice(SUITS)]) for bad in ("5", "b"))
+    yield _Typing("bad", typed=["5", dice.choice(SUITS)])
     yield _Typing("empty", typed=["", "H"])
     yield from (_Typing("longer", typed=[bad, "D"]) for bad in ("HS", "cat"))
     yield _Typing("second", typed=["X", " h"])
+    yield _Typing("twice", typed=["X", "b", "D"])
     yield _Typing("many", typed=[*dice.choices(["X", "", "7", "no"], k=12), dice.choice("cdhs")])
 
 
@@ -113,8 +121,8 @@ ASK_SUIT = Exercise(
         NEVER_ASKS,
         Mistake(
             "never-satisfied",
-            "Your code refuses every answer. Try your test on `H` by hand. Inequalities joined "
-            "with `or` are always true, and `upper` does nothing without its brackets.",
+            "Your code refuses every answer. Try your test on `H` by hand. Are `!=` tests joined "
+            "with `or`? That is always true. Or does `upper` lack its brackets?",
             when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
         ),
         Mistake(
@@ -128,6 +136,15 @@ ASK_SUIT = Exercise(
             '`"h" == "H"` is `False`. Return the letter after `upper`, and not before it.',
             "capital small second",
             lambda t: t.value in ("c", "d", "h", "s"),
+        ),
+        Mistake(
+            "refuses-a-suit",
+            "Your code accepts some suits, but not this one. Are all four letters in your test?",
+            when=lambda attempt: (
+                _kind(attempt.failure) == "capital"
+                and _refused(attempt.failure)
+                and _passes(attempt.trials, "capital")
+            ),
         ),
         _first_failure(
             "capitals-only",
@@ -170,6 +187,13 @@ ASK_SUIT = Exercise(
             "second",
             lambda t: t.run.halt is Halt.INPUT,
         ),
+        _first_failure(
+            "second-answer-not-checked",
+            "Your code tests the first answer, and takes the second whatever it is. `if` asks "
+            "again once. A loop asks again for as long as it takes.",
+            "twice",
+            lambda t: t.value in ("b", "B"),
+        ),
         *_ASKING_AGAIN,
     ],
 )
@@ -190,6 +214,7 @@ def _tables(dice: Random) -> Iterator[Case]:
 
     yield case("name", "9H")
     yield case("index", "2")
+    yield case("fits", "5D", note="`♢5` has the top card's rank.")
     yield case("index", "1")
     yield case("first", "0", on="3H H")
     yield case("index", "3", on="2S S")
@@ -197,7 +222,6 @@ def _tables(dice: Random) -> Iterator[Case]:
     yield from (case("spaces", text) for text in (" 9H ", " 2 "))
     yield case("ten", "10H", hand="3C 9H 10H QH")
     yield case("small", "qh", hand="3C 9H 10H QH")
-    yield case("fits", "5D", note="`♢5` has the top card's rank.")
     yield case("fits", "8D", hand="3C 8D 9H", note="An eight may always be played.")
     yield case("named", "9H", on="8S H", note="The eight on top has named hearts.")
     yield case("unfit", "KS", "9H", note="`♠K` is in the hand, but it is not playable.")
@@ -207,9 +231,10 @@ def _tables(dice: Random) -> Iterator[Case]:
     yield case("foreign", "7H", "9H", note="`♡7` would be playable, but player 1 holds it.")
     yield case("peek", "?", "9H")
     yield from (case("beyond", text, "2", note="The last index is 3.") for text in ("4", "17"))
-    yield case("negative", "-1", "1", on="5S S", note="`-1` is not an index that the hand shows.")
     yield from (case("nonsense", text, "9H") for text in ("hello", "", "1X", "H"))
+    yield case("negative", "-1", "1", on="5S S", note="`-1` is not an index that the hand shows.")
     yield case("showcase", "KS", "7", "?", "5d")
+    yield case("nine", "7", hand="3C 4C 6C 7D 9D 10D JD QH KS")
     yield case("long", "10", hand="3C 4C 5C 6C 7C 7D 9D 10D JD QH KH KS")
     yield case("many", *dice.choices(["KS", "2H", "9", "", "?", "no"], k=12), "2")
     for _ in range(8):
@@ -227,6 +252,11 @@ HAND_NOT_SHOWN = Mistake(
     "The player cannot choose without seeing the table. Before you ask, print the top card and "
     "every card of `hands[0]`.",
 )
+SUIT_NOT_SHOWN = Mistake(
+    "suit-not-shown",
+    "After an eight, the top card does not tell the player which suit is in force. Before you "
+    "ask, print `suit` too.",
+)
 NO_PEEK = Mistake(
     "question-mark-shows-nothing",
     "After `?` the player must see every card of the other three hands. Test for `?` before you "
@@ -238,17 +268,35 @@ def _picks_and_shows(trial: Trial) -> Objection:
     if objection := answers_and_complains(trial):
         return objection
     (hand, *others), top, _ = trial.given
-    screens = trial.run.dialogue.screens
-    if not {*hand, top} <= set(cards_in(screens[0])):
+    if not _shows(trial, [*hand, top], 0):
         return HAND_NOT_SHOWN
-    for reply, screen in zip(script_of(trial), screens[1:], strict=False):
-        if reply == "?" and not {one for other in others for one in other} <= {*cards_in(screen)}:
-            return NO_PEEK
-    return None
+    if _kind(trial) == "named" and _unmoved(trial, [trial.given[0], top, "D"], 0):
+        return SUIT_NOT_SHOWN
+    hidden = [one for other in others for one in other]
+    peeks = [number for number, reply in enumerate(script_of(trial), 1) if reply == "?"]
+    return None if all(_shows(trial, hidden, number) for number in peeks) else NO_PEEK
 
 
-def _passes(trials: list[Trial], kind: str) -> bool:
-    return any(_kind(t) == kind and t.run.finished and t.value == t.expected for t in trials)
+def _shows(trial: Trial, wanted: list[Card], screen: int) -> bool:
+    """Any wording will do, so a card that cannot be read counts as shown if it moves the words."""
+    hands, top, suit = trial.given
+    idle = [one for one in full_deck() if one not in {top}.union(*hands)]
+    for one in set(wanted) - set(cards_in(trial.run.dialogue.screens[screen])):
+        other = min(idle, key=lambda other: (other.suit != one.suit, other.rank == WILD))
+        *twin, [twins_top] = (swapped(some, one, other) for some in (*hands, [top]))
+        if _unmoved(trial, [twin, twins_top, suit], screen):
+            return False
+    return True
+
+
+def _unmoved(trial: Trial, twin: list[object], screen: int) -> bool:
+    """Whether a screen stays the same when the call has these arguments."""
+    answer, screens = trial.stage.answer, []
+    for arguments in (trial.given, twin):
+        with undone(answer, seed=0):
+            typist = script(*script_of(trial)[:screen])
+            screens.append(run(answer, arguments, typist=typist, budget=QUICK).dialogue.screens)
+    return screens[0][screen:] == screens[1][screen:]
 
 
 def _index_from_1(trial: Trial) -> bool:
@@ -329,6 +377,7 @@ ASK_CARD = Exercise(
                 _kind(attempt.failure) == "name"
                 and _refused(attempt.failure)
                 and _passes(attempt.trials, "index")
+                and not _passes(attempt.trials, "fits")
             ),
         ),
         Mistake(
@@ -363,6 +412,13 @@ ASK_CARD = Exercise(
             lambda t: _refused(t) and script_of(t)[0] in ("0", "3"),
         ),
         _first_failure(
+            "short-hands-only",
+            "Your code refuses a good index in a longer hand. The length of the player's hand is "
+            "`len(hands[0])`. Does your test use that?",
+            "nine",
+            _refused,
+        ),
+        _first_failure(
             "one-digit-only",
             "A hand can grow past ten cards, so an index can have two digits. Test the whole text "
             "with `isdecimal()`, and compare numbers, not texts.",
@@ -388,19 +444,22 @@ ASK_CARD = Exercise(
             "ten",
             lambda t: t.value != t.expected,
         ),
-        _first_failure(
+        Mistake(
             "refuses-a-playable-card",
             "This card is playable, and your code refuses it. `is_playable(card, top, suit)` "
             "knows all three ways for a card to fit.",
-            "fits",
-            _refused,
+            when=lambda attempt: (
+                _kind(attempt.failure) in ("name", "fits")
+                and _refused(attempt.failure)
+                and (_passes(attempt.trials, "name") or _passes(attempt.trials, "fits"))
+            ),
         ),
         _first_failure(
             "ignores-the-named-suit",
             "Your code goes by the suit printed on the top card. After an eight that is not the "
             "suit in force. Use the parameter `suit`.",
             "named old-suit",
-            lambda t: _refused(t) or _accepted(t),
+            lambda t: _refused(t) or (_accepted(t) and t.value != t.expected),
         ),
         _first_failure(
             "legality-not-checked",
@@ -439,6 +498,7 @@ ASK_CARD = Exercise(
         ),
         *_ASKING_AGAIN,
         HAND_NOT_SHOWN,
+        SUIT_NOT_SHOWN,
         NO_PEEK,
     ],
 )

@@ -1,5 +1,6 @@
 """Decks on which no bot ever has a choice, so that every right program plays the same game."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
@@ -51,6 +52,15 @@ class Stacked:
             self, hands=swap(self.hands), stock=swap(self.stock), choices=swap(self.choices)
         )
 
+    def swapping(self, one: Card, other: Card) -> Self:
+        """Return the deck with two cards in each other's places. It need not hold both."""
+
+        def swap(text: str) -> str:
+            return " ".join(map(short_name, swapped(cards(text), one, other)))
+
+        hands = " | ".join(map(swap, self.hands.split("|")))
+        return replace(self, hands=hands, stock=swap(self.stock))
+
     def played(self, confirms: bool = False) -> tuple[Game, list[str]]:
         """Return the finished game, and what the person types in it.
 
@@ -70,13 +80,20 @@ class Stacked:
         return game, typed
 
 
+def swapped(some: Iterable[Card], one: Card, other: Card) -> list[Card]:
+    """Return the cards with `one` for `other`, and `other` for `one`."""
+    return [{one: other, other: one}.get(each, each) for each in some]
+
+
+def first_hand(deck: list[Card], packet: int) -> list[Card]:
+    """Return what the person gets in a deal of so many cards at a time."""
+    return [one for n, one in enumerate(deck[: PLAYERS * HAND_SIZE]) if n // packet % PLAYERS == 0]
+
+
 def packet_of(deck: list[Card], shown: list[Card]) -> int | None:
     """Tell how many cards a program deals at a time, from the cards that it first shows."""
     runs = [set(shown[start : start + HAND_SIZE]) for start in range(len(shown))]
-    hands = {
-        packet: {one for n, one in enumerate(deck[: PLAYERS * HAND_SIZE]) if n // packet % 4 == 0}
-        for packet in PACKETS
-    }
+    hands = {packet: set(first_hand(deck, packet)) for packet in PACKETS}
     fitting = [packet for packet in PACKETS if hands[packet] in runs]
     fitting += [packet for packet in PACKETS if hands[packet] <= set(shown)]
     return next(iter(fitting), None)
@@ -160,3 +177,26 @@ LONG_DRAW = Stacked(
     "6S 3D 7D 6H 4H 5S 6C AC 8S 7S QC 2H JC 3H QS QH 10C 10H 4S KC 2S 3C 4C KD JH 4D AD 9H",
     "8H C",
 )
+EXTRA_DRAW = Stacked(
+    "player 1 has to draw, and does not win",
+    "5C 9S 10S JS QS AS | KD 6C 9D 10D QD AD | 7C 2D 5D 2S 5S 4S | 5H 3D 3S 6D 6S KS",
+    "KH 2H 7S 3H 4H JD",
+    "5C",
+)
+NO_EXTRA_DRAW = replace(
+    EXTRA_DRAW,
+    point="player 1 need not draw, and wins",
+    hands=EXTRA_DRAW.hands.replace("KD", "3H"),
+    stock="KH 2H 4H JD",
+)
+NAMES_CLUBS = Stacked(
+    "player 1 names clubs, and player 2 covers that eight with another",
+    "2H 4S 9H 10H JH QH | 8S 5C 6C 7C 9C 10C | 8H 5S 6S 7S 9S 10S | 3S 3H 4H 5H 6H 7H",
+    "KH AH",
+    "2H 4S",
+)
+NAMES_DIAMONDS = replace(
+    NAMES_CLUBS, point="player 1 names diamonds", hands=NAMES_CLUBS.hands.replace("C", "D")
+)
+TWINS = {EXTRA_DRAW: NO_EXTRA_DRAW, NAMES_CLUBS: NAMES_DIAMONDS}
+"""The same cards are played in both games, so only the other news can tell them apart."""

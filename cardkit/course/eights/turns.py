@@ -1,7 +1,7 @@
 """Workbook 09's `take_turn`. The judge compares the table before the call and after it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -9,13 +9,14 @@ from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection
-from cardkit.course.eights.eights_typist import Player
+from cardkit.course.eights.eights_typist import Rehearsal
+from cardkit.course.eights.stacked_decks import swapped
 from cardkit.course.hands import commonest_suits, short_name, some_cards
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import PLAYERS, WILD
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, cards
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards, full_deck
 from cardkit.report import Block, side_by_side
-from cardkit.runner import Halt, Typist, run
+from cardkit.runner import Halt, Run, Typist
 from cardkit.runner.values import describe
 
 _BYSTANDERS = ("JC AH", "QD 7H", "KC 10H", "JD 6H")
@@ -61,7 +62,10 @@ class _Turn(Case):
         # After a draw there is no choice, but a program may still ask for the card.
         typed = [*map(short_name, self.plays), names] if table.seat == 0 else []
         typed = [names, *typed] if self.draws and names else typed
-        super().__init__(*vars(table).values(), typed=[reply for reply in typed if reply])
+        wishes = [f"to play `{card(pick)}`"] if pick else []
+        wishes += [f"to name {SUIT_NAMES[names]}"] if names else []
+        note = f"The person wants {', and '.join(wishes)}." if wishes else ""
+        super().__init__(*vars(table).values(), typed=[text for text in typed if text], note=note)
 
     def suits_after(self, played: Card | None) -> list[str]:
         """The suits that may be in force afterwards."""
@@ -88,7 +92,7 @@ def _cases(dice: Random) -> Iterator[Case]:
         yield _Turn(_table(seat, "2C 3H"))
     yield _Turn(_table(1, "2C 5S"))
     yield _Turn(_table(2, "2S 4D 3C", pile="2D 5H 3H"))
-    yield _Turn(_table(2, "2S 3H", pile="5S 8S", suit="H"))
+    yield _Turn(_table(2, "2S 3H 4C 6C", pile="5S 8S", suit="H"))
     yield _Turn(_table(3, "2C 3S", pile="8D 3H"))
     yield _Turn(_table(1, "3H"))
     yield _Turn(_table(0, "3H 2C 4H"), pick="4H")
@@ -139,8 +143,17 @@ def _played(trial: Trial) -> Card | None:
 
 
 class _TurnStage(Stage):
+    def __init__(self, answer: Callable[..., Any]) -> None:
+        super().__init__(answer)
+        self._rehearsal = Rehearsal(answer)
+
     def typist(self, case: Case) -> Typist:
-        return Player(case.typed if isinstance(case.typed, list) else [])
+        replies = case.typed if isinstance(case.typed, list) else []
+        return self._rehearsal.player(case.arguments, replies)
+
+    def bots_turn(self, table: _Table) -> Run:
+        """Play a bot's turn on the side."""
+        return self._rehearsal.play(list(vars(table).values()), [])[0]
 
     def call(self, trial: Trial) -> str:
         table = _turn(trial).table
@@ -170,7 +183,7 @@ _FINDINGS = {
     "drawn-card-not-played": "The player drew a playable card, and kept it. They must play it in "
     "the same turn, just as if it had been in the hand.",
     "stays-in-the-hand": "The card is on the pile, but it is still in the hand too. `remove` takes "
-    "it out. A drawn card is in the hand as well.",
+    "it out. `draw_until_playable` has put a drawn card into the hand already.",
     "not-on-the-pile": "The card has left the hand, but it is not on the pile. `pile.append` "
     "changes the caller's list. `pile = ...` only moves a name.",
     "under-the-pile": "The card has gone to the front of the list. The top of the pile is its "
@@ -187,6 +200,8 @@ _FINDINGS = {
     "their choice of suit. For seat 0 the suit comes from `ask_suit`.",
     "old-suit-stays": "Your function returns the old suit. After any card but an eight, that "
     "card's own suit is in force. Otherwise a suit, even a named one, would outlive its card.",
+    "suit-named-without-an-eight": "The card that was played is not an eight, so its own suit is "
+    "in force. Does your test for an eight look at that card?",
     "eight-names-no-suit": "An eight was played, and the suit that you return is not the one "
     "that its player should name. For a bot that is `choose_suit` of what is left in the hand.",
     "drawn-eight-names-no-suit": "An eight from the hand names a suit, but a drawn one does not. "
@@ -263,7 +278,10 @@ def _about_suit(trial: Trial, turn: _Turn, played: Card | None) -> str:
     if got not in SUITS:
         return wrong
     if played.rank != WILD:
-        return "old-suit-stays" if got == before.suit else wrong
+        if got == before.suit:
+            return "old-suit-stays"
+        named = got in commonest_suits(turn.after(played).hand) and before.pile[-1].rank == WILD
+        return "suit-named-without-an-eight" if named else wrong
     if turn.draws and got in (played.suit, before.suit):
         return "drawn-eight-names-no-suit"
     if before.seat == 0:
@@ -273,15 +291,28 @@ def _about_suit(trial: Trial, turn: _Turn, played: Card | None) -> str:
 
 
 def _about_words(trial: Trial, turn: _Turn, played: Card | None) -> str:
-    """Any wording will do, so a draw or a naming counts as told if the words depend on it."""
-    shown = trial.run.dialogue.shown
-    if played and turn.table.seat and played not in cards_in(shown):
-        return "silent-play"
+    """Any wording will do, so what cannot be read counts as told if the words depend on it."""
+    play = trial.stage.bots_turn
+    if played and turn.table.seat and played not in cards_in(trial.run.dialogue.shown):
+        twin = _with_a_stand_in(turn.table, played)
+        if twin and play(twin).dialogue == play(turn.table).dialogue:
+            return "silent-play"
     if turn.twin:
-        other = run(trial.stage.answer, list(vars(turn.twin).values()), typist=Player([]))
-        if other.dialogue.shown == shown:
+        ours, twins = play(turn.table), play(turn.twin)
+        if ours.dialogue == twins.dialogue and (turn.draws or ours.value != twins.value):
             return "silent-draw" if turn.draws else "silent-naming"
     return ""
+
+
+def _with_a_stand_in(table: _Table, played: Card) -> _Table | None:
+    """Return the table with a card that is just as good in the place of the one to be played."""
+    in_use, top = {*table.stock, *table.pile}.union(*table.hands), table.pile[-1]
+    for other in sorted(set(full_deck()) - in_use, key=lambda c: (c.suit != played.suit, c)):
+        alike = (other.rank == WILD) == (played.rank == WILD)
+        if alike and eights.is_playable(other, top, table.suit):
+            hands = [swapped(hand, played, other) for hand in table.hands]
+            return replace(table, hands=hands, stock=swapped(table.stock, played, other))
+    return None
 
 
 def _asks_too_much(attempt: Attempt, person: bool, draws: bool | None = None) -> bool:

@@ -1,219 +1,36 @@
-"""Workbook 09's `play_eights`: a whole game in any wording, on decks that leave no choice."""
+"""Workbook 09's `play_eights`, and the mistakes that its games bring to light."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
-from cardkit.checker.exercise import Objection
+from cardkit.checker import Attempt, Exercise, Mistake, Trial
+from cardkit.course.eights import game_judge
 from cardkit.course.eights import stacked_decks as decks
-from cardkit.course.eights.eights_typist import Player
-from cardkit.course.eights.faulty_games import FaultyGame, Outcome
-from cardkit.course.eights.stacked_decks import Stacked
-from cardkit.course.hands import short_name
+from cardkit.course.eights.game_stage import (
+    GameStage,
+    bots_plays,
+    cases,
+    deal_of,
+    ends_rightly,
+    model_of,
+    outcome_of,
+    reaches_the_end,
+    seats_in,
+    shown_in_order,
+)
 from cardkit.course.reading import cards_in
-from cardkit.eights import words
 from cardkit.eights.game import Game
-from cardkit.eights.rules import PLAYERS, WILD
-from cardkit.playing_cards import Card, cards, full_deck
-from cardkit.report import Block, folded, prose, verbatim
-from cardkit.runner import QUICK, Halt, Renew, Typist, run
-from cardkit.runner.outside import undone
 
-_SEATS = [f"Player {seat}" for seat in range(PLAYERS)]
-_SLIPS = {
-    "peek": "The person first types `?`.",
-    "unfit": "The person first picks a card that is not playable.",
-    "foreign": "The person first names a card that they do not hold.",
-    "nonsense": "The person first types nonsense.",
-    "small": "The person types in small letters.",
-    "index": "The person picks their last card by its index.",
-}
-# The person must draw at once. The card is playable, and nobody can follow it.
-_DRAWS_AT_ONCE = Stacked(
-    "", "2C 3C 4C 5C 6C 7C | 2D 3D 4D 5D 6D 7D | 2S 3S 4S 5S 6S 7S | 9C 9D 9S JC JD JS", "KH QH", ""
-)
-
-
-class _Deal(Case):
-    """A stacked deck, and perhaps one way in which the person types oddly."""
-
-    def __init__(self, stacked: Stacked, slip: str = "", showcase: bool = False) -> None:
-        note = f"The deck is stacked so that {stacked.point}."
-        super().__init__(
-            stacked.deck(), typed=["…"], note=_SLIPS.get(slip, note), showcase=showcase
-        )
-        self.stacked, self.slip = stacked, slip
-        self.game = stacked.played()[0]
-
-    def replies(self, confirms: bool) -> list[str]:
-        typed, game = self.stacked.played(confirms)[1], self.game
-        start, hand = game.pile[0], self.stacked.dealt()[0]
-        fits = {one: eights.is_playable(one, start, start.suit) for one in full_deck()}
-        slips = {
-            "peek": "?",
-            "nonsense": "hello",
-            "unfit": next((short_name(one) for one in hand if not fits[one]), ""),
-            "foreign": next(short_name(one) for one in fits if fits[one] and one not in hand),
-        }
-        if self.slip in slips:
-            return [slips[self.slip], *typed]
-        if self.slip == "index":
-            return [*typed[:-1], "0"]
-        return [reply.lower() for reply in typed] if self.slip == "small" else typed
-
-
-def _cases(dice: Random) -> Iterator[Case]:
-    def case(stacked: Stacked, slip: str = "") -> Case:
-        return _Deal(stacked.disguised(dice), slip, showcase=stacked is decks.SUIT_MOVES_ON)
-
-    yield from map(case, (decks.STOCK_ENDS, decks.TIE, decks.PERSON_DRAWS, decks.BOTS_EIGHT))
-    yield from map(case, (decks.SUIT_MOVES_ON, decks.PERSONS_EIGHT))
-    yield from map(case, (decks.BOT_DRAWS_AN_EIGHT, decks.PERSON_DRAWS_AN_EIGHT))
-    yield from map(case, (decks.PERSON_WINS, decks.BOT_WINS, decks.PERSON_WINS_BY_AN_EIGHT))
-    yield case(decks.LONG_DRAW)
-    yield from (case(decks.STOCK_ENDS, slip) for slip in ("peek", "unfit", "foreign", "nonsense"))
-    yield case(decks.PERSONS_EIGHT, "small")
-    yield case(decks.PERSON_WINS, "index")
-    # One shuffle leaves the eight on top only half of the time.
-    yield from (case(decks.EIGHT_FIRST) for _ in range(10))
-
-
-class _GameStage(Stage):
-    """Two short tries first show how the program deals, and whether it asks after a draw."""
-
-    def __init__(self, answer: Callable[..., Any]) -> None:
-        super().__init__(answer)
-        deck = decks.PERSON_WINS.deck()
-        opening = self._try(deck, []).screens[0]
-        packet = decks.packet_of(deck, cards_in(opening))
-        self.packet, self.hides_the_hand = packet or 1, bool(opening) and not packet
-        self.confirms = bool(self._try(_DRAWS_AT_ONCE.deck(self.packet), ["QH"]).typed)
-        self.replies: list[str] = []
-
-    def _try(self, deck: list[Card], replies: list[str]) -> Player:
-        player = Player(replies, waits_for_cards=True)
-        with undone(self.answer):
-            run(self.answer, [deck], typist=player, budget=QUICK)
-        return player
-
-    def typist(self, case: Case) -> Typist:
-        assert isinstance(case, _Deal)
-        self.deck, self.replies = case.stacked.deck(self.packet), case.replies(self.confirms)
-        # A program may ask for a suit after the eight that ends the game, or it may not.
-        ends_on_an_eight = case.game.top.rank == WILD and not case.game.hands[0]
-        return Player([*self.replies, *["H"] * ends_on_an_eight], waits_for_cards=True)
-
-    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
-        arguments[0][:] = self.deck
-        before = random.getstate()
-        try:
-            return function(arguments[0])
-        finally:
-            self.used_chance = random.getstate() != before
-
-    def call(self, trial: Trial) -> str:
-        return f"`play_eights(stock)`, with {len(self.deck)} cards in the stock."
-
-    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
-        if trial.run.halt is Halt.INPUT:
-            yield prose("The person typed every move of the right game, and is still being asked.")
-        elif trial.run.finished and _seats(trial.value) != trial.expected:
-            yield from comparison
-
-    def exhibits(self, trial: Trial) -> Iterable[Block]:
-        deal = _deal(trial)
-        game, everyone = deal.game, range(PLAYERS)
-        story = [
-            *map(words.holding, _SEATS, deal.stacked.dealt()),
-            f"The first card is {game.pile[0]}.",
-            *words.tell(game.moves, _SEATS, everyone),
-            words.result(game.hands, game.winners, _SEATS),
-        ]
-        again = f'play_eights(cards("{" ".join(map(short_name, self.deck))}"))'
-        blocks = [verbatim("\n".join(story)), prose("To play this deck yourself:"), verbatim(again)]
-        yield folded("See how this game should go", blocks)
-
-
-def _deal(trial: Trial) -> _Deal:
-    assert isinstance(trial.case, _Deal)
-    return trial.case
-
-
-def _seats(value: Any) -> list[int] | None:
-    """Winners may come in any order."""
-    is_seats = isinstance(value, list | set) and all(type(seat) is int for seat in value)
-    return sorted(value) if is_seats else None
-
-
-def _outcome(trial: Trial) -> Outcome:
-    ends = {Halt.INPUT: "asks", Halt.LOOP: "loops", Halt.PRINTING: "loops"}
-    end = ends.get(trial.run.halt, "") if trial.run.halt else _seats(trial.value)
-    return Outcome(end, min(trial.typist.typed, len(trial.stage.replies)))
-
-
-def _in_order(wanted: Iterable[Card], trial: Trial) -> bool:
-    shown = (one for screen in trial.run.dialogue.screens for one in cards_in(screen))
-    return all(one in shown for one in wanted)
-
-
-def _bots_cards(game: Game) -> list[Card]:
-    return [move.card for move in game.moves if move.seat and move.action == "play" and move.card]
-
-
-def _plays_it_out(trial: Trial) -> bool:
-    """Whether the right game was played to its end, whatever was returned."""
-    all_typed = trial.typist.typed >= len(trial.stage.replies)
-    return trial.run.finished and all_typed and _in_order(_bots_cards(_deal(trial).game), trial)
-
-
-SILENT_PLAYS = Mistake(
-    "silent-play",
-    "The right players win, but your program does not print every card that the bots play. "
-    "The person must be able to follow the game.",
-)
-NO_FINAL_HANDS = Mistake(
-    "no-final-hands",
-    "The game goes as it should, but your program does not print all four hands at the end.",
-)
-NO_PEEK = Mistake(
-    "question-mark-shows-nothing",
-    "After `?` the person must see every card of the other three hands.",
-)
-HAND_NOT_SHOWN = Mistake(
-    "hand-not-shown",
-    "The person is asked for a card before they have seen the hand that this stock deals to "
-    "player 0. Is the hand printed? And does `deal_hands(stock)` come before the first card?",
-    when=lambda attempt: attempt.failure.stage.hides_the_hand and not attempt.failure.run.crash,
-)
-_GOES_ASTRAY = "Your game goes another way than it should. Find the first move that differs."
-
-
-def _judge(trial: Trial) -> Objection:
-    deal, player = _deal(trial), trial.typist
-    game, replies = deal.game, trial.stage.replies
-    if _outcome(trial) != Outcome(game.winners, len(replies)):
-        return _GOES_ASTRAY if not _plays_it_out(trial) else "The winners are not right."
-    if trial.stage.hides_the_hand:
-        return HAND_NOT_SHOWN
-    screens = [*player.screens[:-1], player.screens[-1] + trial.run.dialogue.screens[-1]]
-    others = {one for hand in deal.stacked.dealt()[1:] for one in hand}
-    if deal.slip == "peek" and not others <= set(cards_in(screens[1])):
-        return NO_PEEK
-    if not _in_order(_bots_cards(game), trial):
-        return SILENT_PLAYS
-    ending = cards_in("".join(screens[len(replies) :]))
-    return None if all(one in ending for hand in game.hands for one in hand) else NO_FINAL_HANDS
-
+# The share of the games that a fault must explain before it is named.
+_CONVINCING = 0.75
 
 _FAULTS = {
     "stock-never-ends-it": (
         "The stock ran out, and your game went on. It ends after the turn in which the last card "
         "of the stock is drawn. Test for that after every turn. Either ending is enough alone.",
-        ["stock unchecked", "both needed"],
+        ["stock unchecked", "both needed", "dry after a failed draw"],
     ),
     "plays-on-after-a-win": (
         "A player had no cards left, and your game went on. It ends at once when any hand is "
@@ -230,6 +47,16 @@ _FAULTS = {
         "Your game ends after one round. Go on until a hand or the stock is empty.",
         ["one round"],
     ),
+    "ends-too-soon": (
+        "Your game ends while every hand, and the stock, still has a card. Look at the test that "
+        "ends the loop. When is it first true?",
+        ["one turn", "one card left", "one in the stock"],
+    ),
+    "two-turns-each": (
+        "A player has two turns in a row. Is `take_turn` called twice? Call it once, and keep what "
+        "it returns.",
+        ["two turns"],
+    ),
     "seat-never-changes": (
         "Player 0 has every turn. Move on to the next seat inside the loop.",
         ["one seat"],
@@ -240,8 +67,13 @@ _FAULTS = {
     ),
     "suit-never-changes": (
         "The suit in force stays as it was, although a card of another suit has been played. "
-        "`take_turn` returns the new suit. Do you keep it for the next turn?",
+        "Does your `suit` change after every turn? If you use `take_turn`, keep what it returns.",
         ["suit dropped", "only eights change it"],
+    ),
+    "no-suit-at-first": (
+        "On the first turn, a card of the first card's suit does not count as playable. Does "
+        "`suit` start as the letter of that card's suit?",
+        ["no suit at first"],
     ),
     "top-never-changes": (
         "Every player is matched against the first card. The card that was played last is the "
@@ -249,8 +81,9 @@ _FAULTS = {
         ["top stays"],
     ),
     "ignores-the-named-suit": (
-        "A suit is named, and the next player follows the suit printed on the eight. Take the "
-        "suit from the top card only once, before the loop. After that, `take_turn` returns it.",
+        "A suit is named, and the next player follows the suit printed on the eight. After an "
+        "eight, the top card does not tell the suit in force. Does the next turn get the "
+        "named one?",
         ["naming ignored"],
     ),
     "named-suit-outlives-its-eight": (
@@ -272,9 +105,22 @@ _FAULTS = {
         "A player who cannot play draws only one card. They must draw until one is playable.",
         ["one draw"],
     ),
+    "draws-from-the-bottom": (
+        "A player draws the last card of the list. The top of the stock is its first, `stock[0]`.",
+        ["from the bottom"],
+    ),
+    "spends-an-eight": (
+        "A bot plays an eight although another card matches. `choose_card` saves the eight.",
+        ["first that fits", "eight first"],
+    ),
     "drawn-card-not-played": (
         "A player draws a playable card, and keeps it. They must play it in the same turn.",
         ["drawn card kept"],
+    ),
+    "two-first-cards": (
+        "Two cards leave the stock before the first turn. Each call of `first_card` takes one, so "
+        "call it once and keep the card.",
+        ["second card's suit", "second card on top"],
     ),
     "first-card-stays-in-the-stock": (
         "The card that starts the pile is still in the stock, and someone draws it. "
@@ -289,19 +135,14 @@ _FAULTS = {
 }
 
 
-def _model(trial: Trial, fault: str) -> FaultyGame:
-    stacked, stage = _deal(trial).stacked, trial.stage
-    return FaultyGame(stacked.dealt(), cards(stacked.stock), stage.replies, fault, stage.confirms)
-
-
 def _goes_like(trial: Trial, fault: str) -> bool:
     """Whether the game matches a faulty one, for as long as that one's bots have no choice."""
-    model, seen, dialogue = _model(trial, fault), _outcome(trial), trial.run.dialogue
-    if not _in_order(model.shown, trial):
+    model, seen, dialogue = model_of(trial, fault), outcome_of(trial), trial.run.dialogue
+    if not shown_in_order(model.shown, trial):
         return False
     if not model.forced:
         return True
-    hidden = {one for hand in _deal(trial).stacked.dealt()[1:] for one in hand}
+    hidden = {one for hand in deal_of(trial).stacked.dealt()[1:] for one in hand}
     told = {one for screen in dialogue.screens for one in cards_in(screen)} & hidden
     # Unless the hands were put on show, a bot's card that was printed was played.
     return seen == model.outcome and (told == hidden or told <= set(model.shown))
@@ -311,29 +152,42 @@ def _goes_like(trial: Trial, fault: str) -> bool:
 def _likeliest_fault(attempt: Attempt) -> str | None:
     """Of the faults that explain every game up to the failure, the one that fits the most others.
 
-    The fault must be sure to cause that very failure, and a tie names nothing.
+    The fault must be sure to cause that very failure. A poor fit, or a tie, names nothing.
     """
-    failure = attempt.failure
-    if failure.stage.hides_the_hand or _goes_like(failure, ""):
+    failure, games = attempt.failure, _plain_games(attempt)
+    if not failure.stage.habits.legible or _goes_like(failure, ""):
         return None
     scores = {
         id: max(
             (
-                sum(_goes_like(trial, fault) for trial in attempt.trials)
+                sum(_goes_like(trial, fault) for trial in games)
                 for fault in faults
-                if _model(failure, fault).forced
+                if model_of(failure, fault).forced
                 and all(_goes_like(trial, fault) or _by_luck(trial) for trial in attempt.opening)
             ),
             default=0,
         )
         for id, (_, faults) in _FAULTS.items()
     }
-    best = [id for id in scores if scores[id] == max(scores.values()) > 0]
+    best = [id for id in scores if scores[id] == max(scores.values()) >= _CONVINCING * len(games)]
     return best[0] if len(best) == 1 else None
 
 
+def _starts_with_an_eight(trial: Trial) -> bool:
+    return deal_of(trial).stacked.point == decks.EIGHT_FIRST.point
+
+
 def _by_luck(trial: Trial) -> bool:
-    return trial.passed and _deal(trial).stacked.point == decks.EIGHT_FIRST.point
+    return trial.passed and _starts_with_an_eight(trial)
+
+
+def _plain_games(attempt: Attempt) -> list[Trial]:
+    """The failure, and the other games in which neither odd typing nor luck plays a part."""
+    return [
+        trial
+        for trial in attempt.trials
+        if trial is attempt.failure or not (deal_of(trial).slip or _starts_with_an_eight(trial))
+    ]
 
 
 def _fault(id: str) -> Mistake:
@@ -343,9 +197,8 @@ def _fault(id: str) -> Mistake:
 def _overruns(attempt: Attempt) -> str | None:
     """The right game is played to its last card, and then goes on in a way that cannot be told."""
     trial = attempt.failure
-    game, went_on = _deal(trial).game, trial.run.halt or trial.run.finished
-    all_typed = trial.typist.typed >= len(trial.stage.replies)
-    if not (went_on and all_typed and _in_order(_bots_cards(game), trial)):
+    game, went_on = deal_of(trial).game, trial.run.halt or trial.run.finished
+    if not (went_on and trial.stage.habits.legible and reaches_the_end(trial)):
         return None
     if all(game.hands):
         emptied = trial.run.halt and trial.run.arguments == [[]] and trial is attempt.opening[0]
@@ -358,7 +211,7 @@ def _slip(id: str, explanation: str, *slips: str) -> Mistake:
     return Mistake(
         id,
         explanation,
-        when=lambda a: _deal(a.failure).slip in slips and not _goes_like(a.failure, ""),
+        when=lambda a: deal_of(a.failure).slip in slips and not ends_rightly(a.failure),
     )
 
 
@@ -368,18 +221,18 @@ def _returned(id: str, explanation: str, symptom: Callable[[Any, list[int]], obj
         id,
         explanation,
         when=lambda attempt: attempt.always(
-            lambda trial: _plays_it_out(trial) and symptom(trial.value, trial.expected),
-            among=lambda trial: not _deal(trial).slip,
+            lambda trial: (
+                trial.run.finished
+                and reaches_the_end(trial)
+                and symptom(trial.value, trial.expected)
+            ),
+            among=lambda trial: not deal_of(trial).slip,
         ),
     )
 
 
-def _other_cards(attempt: Attempt) -> bool:
-    """Whether the person gets other cards when only the luck is different."""
-    if not (attempt.failure.stage.hides_the_hand and attempt.failure.stage.used_chance):
-        return False
-    first, second = (attempt.try_case(attempt.cases[0], luck=luck) for luck in (1, 2))
-    return cards_in(first.run.dialogue.screens[0]) != cards_in(second.run.dialogue.screens[0])
+def _shows_the_first_plays(trial: Trial, count: int) -> bool:
+    return shown_in_order([*bots_plays(deal_of(trial).game)][:count], trial)
 
 
 def _crashed(attempt: Attempt, words: str) -> bool:
@@ -392,10 +245,10 @@ USES_THE_ENGINE = Mistake(
 
 PLAY_EIGHTS = Exercise(
     reference=eights.play_eights,
-    cases=_cases,
-    judge=_judge,
-    expect=lambda trial: _deal(trial).game.winners,
-    stage=_GameStage,
+    cases=cases,
+    judge=game_judge.judge,
+    expect=lambda trial: deal_of(trial).game.winners,
+    stage=GameStage,
     in_place=True,
     off_limits={Game.play: USES_THE_ENGINE},
     praise="Your game kept to the rules on every stacked deck, whatever the person typed.",
@@ -414,17 +267,25 @@ PLAY_EIGHTS = Exercise(
             "shuffles-the-stock",
             "Your program shuffles the stock, or makes a deck of its own. Deal from the list that "
             "arrives in the parameter, as it is. Whoever calls your function has shuffled it.",
-            when=_other_cards,
+            when=lambda a: (
+                a.failure.stage.habits.hides_the_hand and a.failure.stage.habits.deals_by_luck
+            ),
         ),
-        HAND_NOT_SHOWN,
+        game_judge.NO_HAND,
+        Mistake(
+            "dealt-cards-stay-in-the-stock",
+            "The pile starts with a card that the person holds. Are the dealt cards still in the "
+            "stock? Dealing must take them off the list that the game goes on with.",
+            when=lambda a: a.failure.stage.habits.deals_twice and len(a.opening) == 1,
+        ),
         Mistake(
             "plays-for-the-person",
             "Your program plays the whole game without a question. Seat 0 is the person.",
             when=lambda attempt: (
                 attempt.always(
-                    lambda trial: not trial.typist.typed and len(_seats(trial.value) or ()) > 0
+                    lambda trial: not trial.typist.typed and len(seats_in(trial.value) or ()) > 0
                 )
-                and _in_order(_bots_cards(_deal(attempt.failure).game)[:1], attempt.failure)
+                and _shows_the_first_plays(attempt.failure, 1)
             ),
         ),
         Mistake(
@@ -440,7 +301,7 @@ PLAY_EIGHTS = Exercise(
                 _crashed(attempt, "index out of range")
                 and attempt.failure is attempt.opening[0]
                 and attempt.failure.typist.typed == 1
-                and _in_order(_bots_cards(_deal(attempt.failure).game)[:3], attempt.failure)
+                and _shows_the_first_plays(attempt.failure, 3)
             ),
         ),
         Mistake(
@@ -450,8 +311,8 @@ PLAY_EIGHTS = Exercise(
             when=lambda attempt: (
                 _crashed(attempt, "IndexError")
                 and (attempt.failure.run.arguments == [[]] or _crashed(attempt, "pop from empty"))
-                and not _deal(attempt.failure).game.stock
-                and not _deal(attempt.failure).slip
+                and not deal_of(attempt.failure).game.stock
+                and not deal_of(attempt.failure).slip
             ),
         ),
         _returned(
@@ -464,12 +325,12 @@ PLAY_EIGHTS = Exercise(
             "not-a-list-of-seats",
             "The game goes as it should, but your function must return a list of the winners' "
             "seats, even when there is only one. `winners(hands)` gives that.",
-            lambda value, right: value is not None and _seats(value) is None,
+            lambda value, right: value is not None and seats_in(value) is None,
         ),
         _returned(
             "seats-from-1",
             "Your winners are counted from 1. Print them as you like, but return seats from 0.",
-            lambda value, right: _seats(value) == [seat + 1 for seat in right],
+            lambda value, right: seats_in(value) == [seat + 1 for seat in right],
         ),
         _returned(
             "misses-ties",
@@ -496,6 +357,12 @@ PLAY_EIGHTS = Exercise(
             "foreign",
         ),
         _slip(
+            "suit-not-checked",
+            "Your game works until the person names a suit that does not exist. That must bring "
+            "the same question again. `ask_suit` does that.",
+            "no suit",
+        ),
+        _slip(
             "put-off-by-typing",
             "Your game works only while the person types names in capitals. Nonsense must bring "
             "the question again, and small letters and indexes are good answers. `ask_card` and "
@@ -505,8 +372,28 @@ PLAY_EIGHTS = Exercise(
             "index",
         ),
         *map(_fault, _FAULTS),
-        SILENT_PLAYS,
-        NO_FINAL_HANDS,
-        NO_PEEK,
+        Mistake(
+            "other-winners",
+            "When the stock runs out, the fewest cards win. Does your function return "
+            "`winners(hands)`?",
+            when=lambda attempt: (
+                attempt.failure.objection == game_judge.OTHER_WINNERS
+                and all(t.run.finished and reaches_the_end(t) for t in _plain_games(attempt))
+            ),
+        ),
+        Mistake(
+            "silent-play",
+            "The right players win, but the person cannot follow the game. Print every card that "
+            "the bots play.",
+            when=lambda attempt: (
+                attempt.failure.objection == game_judge.PLAY_NOT_SHOWN
+                and all(ends_rightly(trial) for trial in _plain_games(attempt))
+            ),
+        ),
+        game_judge.NO_FINAL_HANDS,
+        game_judge.NO_PEEK,
+        game_judge.SILENT_DRAW,
+        game_judge.SILENT_NAMING,
+        game_judge.SILENT_WINNERS,
     ],
 )
