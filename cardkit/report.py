@@ -55,13 +55,14 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> Block:
         lines.append("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]))
         tag = "td" if number else "th"
         cells = [
-            f'<{tag} style="text-align:{"right" if index else "left"};padding:3px 8px">'
+            f'<{tag} style="text-align:{"right" if index else "left"};padding:3px 5px">'
             f"{escape(cell)}</{tag}>"
             for index, cell in enumerate(row)
         ]
         html.append(f"<tr>{''.join(cells)}</tr>")
     style = "margin:6px 0;font-size:13px;table-layout:auto"
-    return Block("\n".join(lines), f'<table style="{style}">{"".join(html)}</table>')
+    whole = f'<table style="{style}">{"".join(html)}</table>'
+    return Block("\n".join(lines), f'<div style="overflow-x:auto">{whole}</div>')
 
 
 def verbatim(text: str) -> Block:

@@ -116,6 +116,6 @@ class ChoosingPlayer:
 def _illegal(name: str, choice: Any, refusal: IllegalMoveError) -> FoulError:
     if choice is None:
         return FoulError(
-            name, "returned `None`, and it had to choose. Does every path end in a `return`?"
+            name, "returned `None`, but here it must choose. Does it reach a `return`?"
         )
     return FoulError(name, f"returned `{describe(choice, 80)}`. {str(refusal)[:200]}")

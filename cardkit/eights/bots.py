@@ -18,8 +18,10 @@ Bot = Callable[[View], Choice]
 
 
 def random_bot(view: View) -> Choice:
-    """Play any legal card, and name any suit."""
-    return random.choice(view.playable), random.choice(SUITS)
+    """Make any legal move. An eight makes four, one for each suit."""
+    matches = [(card, card.suit) for card in view.playable if card.rank != WILD]
+    eights = [(card, suit) for card in view.playable if card.rank == WILD for suit in SUITS]
+    return random.choice(matches + eights)
 
 
 def assignment_bot(view: View) -> Choice:

@@ -194,9 +194,7 @@ class Game:
             return IllegalMoveError("The game is over.")
         if self._naming:
             return IllegalMoveError("The eight needs a suit first.")
-        return IllegalMoveError(
-            f"A player who can play must, and {self.playable[0]} can be played."
-        )
+        return IllegalMoveError(f"Nobody draws while a card fits, and {self.playable[0]} fits.")
 
     def _shuffle(self, stock: list[Card]) -> None:
         # Of all that `random` offers, only random() is promised to stay the same in every Python.

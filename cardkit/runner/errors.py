@@ -28,8 +28,7 @@ _MEANINGS = (
     (r"^IndexError: .*(?:cards|deck)", "A card was asked for, and the deck had none to give."),
     (
         r"^IndexError",
-        "That index is past the end. Indexes start at 0, so three items have the indexes "
-        "0, 1 and 2.",
+        "That index is past the end. Indexes start at 0, so the last is one less than the length.",
     ),
     (r"^KeyError", "The dictionary has no such key. A key must be put in before it is read."),
     (
@@ -89,6 +88,10 @@ _MEANINGS = (
     (
         r"^TypeError: (?:.* indices must be integers.*float|'float' object cannot be interp|slice)",
         "This needs a whole number. `/` always gives a decimal, and `//` gives a whole number.",
+    ),
+    (
+        r"^TypeError: .* indices must be integers.*not str",
+        "An index must be a whole number, and this one is text. `int(...)` turns digits into one.",
     ),
     (
         r"^TypeError: .* indices must be integers",

@@ -42,6 +42,7 @@ def _explain_letters() -> None:
 def perform_eights(seed: int | None = None, first_eight: FirstEight = "reshuffle") -> None:
     """Play one game of Crazy Eights."""
     _explain_letters()
+    print("To give up, press Ctrl-C.")
     play_in_text(Game(seed, first_eight=first_eight))
 
 

@@ -118,4 +118,6 @@ class Results:
 def _row(row: Standing) -> list[str]:
     name = row.name + (f", each of {row.seats}" if row.seats > 1 else "")
     finding = "better" if row.low > PAR else "worse" if row.high < PAR else "too close to call"
-    return [name, f"{row.share:.1%}", f"{row.low:.1%} to {row.high:.1%}", finding]
+    # An end that is nearly 25% needs a further digit to show which side it is on.
+    digits = 1 + any(0 < abs(end - PAR) < 0.0005 for end in (row.low, row.high))
+    return [name, f"{row.share:.1%}", f"{row.low:.{digits}%} to {row.high:.{digits}%}", finding]

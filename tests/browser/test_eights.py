@@ -54,7 +54,6 @@ def test_a_whole_game_by_mouse_with_double_clicks(lab, page):
     expect(status).to_contain_text("Player 3 won")
     end = log.inner_text()
     assert end.count(" played ") == len(play_bots(seed).pile) - 1
-    button("Draw").click()
     page.locator(".ck-hand button:visible").first.click()
     assert log.inner_text() == end
     button("New game").click()

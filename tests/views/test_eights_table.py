@@ -45,7 +45,7 @@ def test_a_refusal_gives_its_reason_and_costs_nothing():
     table = EightsTable(seed=14)
     for label, reason in [
         ("QH", "♡Q does not fit. It must be a spade, a king or an eight."),
-        ("Draw", "A player who can play must"),
+        ("Draw", "Nobody draws while a card fits"),
         ("Hearts", "Only an eight names a suit."),
     ]:
         table.press(label)

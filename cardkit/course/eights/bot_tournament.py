@@ -80,7 +80,7 @@ NO_SUIT = Mistake(
 )
 SUIT_FIRST = Mistake("suit-before-card", "Return the card first, and the suit after it.")
 MANY_CARDS = Mistake(
-    "returns-several-cards", "Your bot returns a list. It must return one card, with no brackets."
+    "returns-several-cards", "Your bot returns a whole list or tuple. Pick one card out of it."
 )
 ONLY_A_SUIT = Mistake(
     "returns-a-suit",

@@ -1,7 +1,8 @@
 """Lesson 09: the bots' choices, the person's, one turn, and the whole game."""
 
 from cardkit.course.eights.bot_choices import CHOOSE_CARD, CHOOSE_SUIT
-from cardkit.course.eights.human_choices import ASK_CARD, ASK_SUIT
+from cardkit.course.eights.card_question import ASK_CARD
+from cardkit.course.eights.suit_question import ASK_SUIT
 from cardkit.course.eights.turns import TAKE_TURN
 from cardkit.course.eights.whole_game import PLAY_EIGHTS
 

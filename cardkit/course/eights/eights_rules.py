@@ -63,7 +63,7 @@ IS_PLAYABLE = Exercise(
             "Your code turns no card down. Does a test look like `x == a or b`? Python reads `b` "
             "as a test of its own, and any card, rank or suit counts as true. Each side of `or` "
             "needs a whole comparison.",
-            lambda t: t.value is True or t.value in (*RANKS, *SUITS, *t.given),
+            lambda t: t.value is True or t.value in (8, *RANKS, *SUITS, *t.given),
         ),
         habit(
             "never-playable",

@@ -126,8 +126,7 @@ class _StarterStage(StockStage):
         stock, right = trial.given[0], trial.value == trial.expected
         row = change("Stock", stock, _left(trial), _rest(trial), _right_stock(trial))
         if _eight_on_top(trial) and not _right_stock(trial):
-            taken = trial.value if right else "one that is not an eight"
-            row[-1] = ("Stock should be", f"every card except {taken}, shuffled", None)
+            row[-1] = ("Stock should be", "shuffled, and without the card returned", None)
         yield row
         if trial.objection is SAME_CARD_EVERY_TIME:
             yield [("Your result", f"{trial.value}, every time", None)]

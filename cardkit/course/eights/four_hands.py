@@ -150,7 +150,7 @@ DEAL_HANDS = Exercise(
         habit(
             "stock-not-changed",
             "The hands are right, but their cards are still in the stock. A slice only copies "
-            "cards, and `stock = ...` only moves the name to another list. `pop` and `del` change "
+            "cards, and `stock = ...` only moves the name to another list. `pop` changes "
             "the list itself.",
             lambda t: _right_hands(t) and _left(t) == t.given[0],
         ),

@@ -51,7 +51,7 @@ NO_HAND = Mistake(
     when=lambda a: a.failure.stage.habits.hides_the_hand and not a.failure.run.crash,
 )
 PLAY_NOT_SHOWN = "A card that a bot should play is not shown."
-OTHER_WINNERS = "The winners are not right."
+OTHER_WINNERS = "The winners are not right. `winners(hands)` finds them."
 _GOES_ASTRAY = "Your game goes another way than it should. Find the first move that differs."
 
 

@@ -369,6 +369,15 @@ TAKE_TURN = Exercise(
             when=lambda attempt: _asks_too_much(attempt, person=True, draws=False),
         ),
         Mistake(
+            "hand-or-hands",
+            "Is one hand given where all four are needed, or the other way round? `ask_card` takes "
+            "`hands`. `choose_card`, `choose_suit` and `draw_until_playable` take one hand.",
+            when=crashes(
+                r"'list' object has no attribute '(suit|rank)'|'Card' has no len"
+                r"|'Card' object is not iterable"
+            ),
+        ),
+        Mistake(
             "plays-none",
             "The stock ran out, so `draw_until_playable` returned `None`. Your code goes on as if "
             "that were a card. Test for `None`, and end the turn there.",

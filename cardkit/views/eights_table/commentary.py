@@ -11,18 +11,20 @@ from cardkit.views.eights_table.drawing import sort
 from cardkit.views.eights_table.session import Session, foul_report
 
 
-def status(session: Session, open_seats: Collection[int], playable: Sequence[Card]) -> list[Block]:
-    """Return the lines above the table."""
+def status(
+    session: Session, open_seats: Collection[int], playable: Sequence[Card], doubtful: bool
+) -> list[Block]:
+    """Return the lines above the table. `doubtful` tells that `playable` is not right."""
     game, name = session.game, session.names[session.game.seat]
-    told = list(words.tell(game.moves, session.names, open_seats))
+    recent = (
+        game.moves[-1:] if session.yours and game.moves and game.moves[-1].seat == 0 else game.moves
+    )
+    told = list(words.tell(recent, session.names, open_seats))
     named = bool(game.moves) and game.moves[-1].action == "name"
     latest = " ".join(told[-1 - named :]) or f"The first card is {game.top}."
-    if not game.moves and session.yours:
-        latest += " The ? button shows the other hands."
     if game.over:
         won = not session.watched and 0 in game.winners
-        title = "Game over." if not won else "You win!" if game.winners == [0] else "A tie!"
-        return [prose(session.result(), title), prose(latest)]
+        return [prose(session.result(), "Well played!" if won else "Game over."), prose(latest)]
     if foul := session.foul:
         lead = f"{name} cannot move." if session.winners is None else f"{name} forfeits."
         return [*foul_report(foul, lead), prose("Press Next, and the kit's bot steps in.")]
@@ -30,7 +32,9 @@ def status(session: Session, open_seats: Collection[int], playable: Sequence[Car
         return [prose("", f"{name} is to move."), prose(latest)]
     if game.due == "name":
         return [prose("Which suit must the next card have?", "Name a suit."), prose(latest)]
-    if playable:
+    if doubtful:
+        task = f"You need {wanted(game.top, game.suit)}."
+    elif playable:
         *others, last = map(str, sort(playable))
         task = f"You can play {', '.join(others)}{' or ' * bool(others)}{last}."
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from cardkit.arena.players import FoulError, Player
+from cardkit.arena.players import LADDER, FoulError, Player, name_of
 from cardkit.arena.tournament import Record
 from cardkit.eights import assignment_bot, words
 from cardkit.eights.bots import move
@@ -24,11 +24,11 @@ def foul_report(foul: FoulError, lead: str) -> list[Block]:
 class Session:
     """`game` is what is on show. It follows the real game one move at a time, and can go back.
 
-    A seat whose player is None is the person's.
+    A seat whose player is None is the person's. `near` is the seat at the front of the table.
     """
 
     def __init__(self, game: Game, players: Sequence[Player | None], names: Sequence[str]) -> None:
-        self.names = names
+        self.names, self.near = names, 0
         self.printed: dict[int, str] = {}
         self.winners: Sequence[int] | None = None
         self._real, self._players = game, players
@@ -41,6 +41,9 @@ class Session:
         session = cls(Game.replay(record.seed, record.moves), [], seat_names(record.names))
         session._fouls = {forfeit.after: forfeit.foul for forfeit in record.forfeits}
         session.winners = record.winners
+        own = [seat for seat, name in enumerate(record.names) if record.names.count(name) == 1]
+        own.sort(key=lambda seat: record.names[seat] in map(name_of, LADDER))
+        session.near = [*(forfeit.seat for forfeit in record.forfeits), *own, 0][0]
         session.go_to(min(session._fouls, default=0))
         return session
 
@@ -53,6 +56,11 @@ class Session:
     def yours(self) -> bool:
         """Whether it is the person's move."""
         return not self.watched and not self.game.over and self._players[self.game.seat] is None
+
+    @property
+    def won(self) -> Sequence[int]:
+        """The seats that have won what is on show."""
+        return self.winners if self.game.over and self.winners is not None else self.game.winners
 
     @property
     def foul(self) -> FoulError | None:
@@ -89,12 +97,12 @@ class Session:
 
     def result(self) -> str:
         """Say who won a game that is over."""
-        if self.winners is None or list(self.winners) == self.game.winners:
+        if list(self.won) == self.game.winners:
             return words.result(self.game.hands, self.game.winners, self.names)
-        others = " and ".join(self.names[seat] for seat in self.winners)
+        others = " and ".join(self.names[seat] for seat in self.won)
         return f"After the forfeit, the win goes to {others or 'nobody'}."
 
 
 def seat_names(names: Sequence[str]) -> list[str]:
     """Tell players of one name apart by their seats."""
-    return [f"{name} {seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]

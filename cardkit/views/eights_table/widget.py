@@ -223,11 +223,11 @@ class EightsTable(LiveView):
         session = self._session
         if self._open_hands or session.game.over:
             return range(PLAYERS)
-        return (0, session.game.seat) if session.foul else (0,)
+        return (session.near, session.game.seat) if session.foul else (session.near,)
 
     def _status(self) -> list[Block]:
         playable, slip = self._marks
-        blocks = commentary.status(self._session, self._open_seats(), playable)
+        blocks = commentary.status(self._session, self._open_seats(), playable, bool(slip))
         if self._notice:
             blocks[1:] = [prose(self._notice, "Not that." if self._session.yours else "")]
         if slip:
@@ -239,7 +239,7 @@ class EightsTable(LiveView):
         return drawing.describe(self._session.game, self._session.names, self._open_seats())
 
     def _drawing(self, moving: bool = False) -> drawing.Drawing:
-        return drawing.Drawing(self._session.game, self._session.names, self._open_seats(), moving)
+        return drawing.Drawing(self._session, self._open_seats(), moving)
 
     def _as_text(self) -> str:
         log = commentary.log(self._session, self._open_seats())
@@ -257,8 +257,9 @@ class EightsTable(LiveView):
 
     def _update_controls(self) -> None:
         session, game, controls = self._session, self._session.game, self._controls
-        hand, due = game.hands[0], game.due if session.yours else None
-        playable = game.playable if session.watched and game.seat == 0 else self._marks[0]
+        near = session.near
+        hand, due = game.hands[near], game.due if session.yours else None
+        playable = game.playable if session.watched and game.seat == near else self._marks[0]
         for one in drawing.IN_ORDER:
             button, gap = controls[one.name], one is self._gap and one not in hand
             set_class(button, "ck-gone", one not in hand and not gap)
@@ -273,7 +274,9 @@ class EightsTable(LiveView):
             set_class(controls[name.capitalize()], "ck-away", due != "name")
             set_idle(controls[name.capitalize()], due != "name")
         set_class(
-            controls["Draw"], "ck-away", session.watched or due == "name" or bool(session.foul)
+            controls["Draw"],
+            "ck-away",
+            session.watched or due == "name" or bool(session.foul) or game.over,
         )
         set_idle(controls["Draw"], due != "draw")
         for label in _WATCHING:
@@ -284,8 +287,8 @@ class EightsTable(LiveView):
         controls["Run"].description = "Pause" if self._running else "Run"
         set_class(controls["New game"], "ck-gone", session.winners is not None)
         set_class(controls["?"], "ck-pressed", self._open_hands)
-        on_turn = 0 in game.winners or (game.seat == 0 and not game.over)
-        owner = escape(f"{session.names[0]} · {words.count(len(hand))}")
+        on_turn = near in session.won or (game.seat == near and not game.over)
+        owner = escape(f"{session.names[near]} · {words.count(len(hand))}")
         self._owner.value = f'<span class="{"ck-on-turn" * on_turn}">{owner}</span>'
         log = commentary.log(session, self._open_seats())
         lines = "".join(f"<div>{escape(line)}</div>" for line in log)

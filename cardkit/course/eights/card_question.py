@@ -1,204 +1,34 @@
-"""Workbook 09's `ask_suit` and `ask_card`, and the many ways to mistype."""
+"""Workbook 09's `ask_card`."""
 
 from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
 from cardkit.checker import Case, Exercise, Mistake, Trial
-from cardkit.checker.attempt import Test, crashes
+from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection
 from cardkit.course.asking import (
-    COMPLAINS_ALWAYS,
     NEVER_ASKS,
-    NO_COMPLAINT,
     answers_and_complains,
     asked,
     script_of,
 )
 from cardkit.course.eights.stacked_decks import swapped
+from cardkit.course.eights.typing_slips import (
+    ASKING_AGAIN,
+    Typing,
+    accepted,
+    first_failure,
+    kind_of,
+    passes,
+    refused,
+)
 from cardkit.course.hands import short_name, some_cards
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import WILD
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards, full_deck
+from cardkit.playing_cards import SUITS, Card, card, cards, full_deck
 from cardkit.runner import QUICK, Halt, run, script
 from cardkit.runner.outside import undone
-
-
-class _Typing(Case):
-    """`kind` says what is special about the first reply."""
-
-    def __init__(self, kind: str, *arguments: object, typed: list[str], note: str = "") -> None:
-        super().__init__(*arguments, typed=typed, note=note, showcase=kind == "showcase")
-        self.kind = kind
-
-
-def _kind(trial: Trial) -> str:
-    return getattr(trial.case, "kind", "")
-
-
-def _first_failure(id: str, explanation: str, kinds: str, symptom: Test) -> Mistake:
-    """A mistake that shows in a case of one of these kinds, when all before it have passed."""
-    return Mistake(
-        id,
-        explanation,
-        when=lambda a: _kind(a.failure) in kinds.split() and bool(symptom(a.failure)),
-    )
-
-
-def _refused(trial: Trial) -> bool:
-    return trial.run.halt is Halt.INPUT or (trial.run.finished and trial.value is None)
-
-
-def _accepted(trial: Trial) -> bool:
-    return trial.run.finished and asked(trial) == 1 and trial.value is not None
-
-
-def _passes(trials: list[Trial], kind: str) -> bool:
-    return any(_kind(t) == kind and t.run.finished and t.value == t.expected for t in trials)
-
-
-def _gave_up(trial: Trial) -> bool:
-    return trial.run.finished and asked(trial) < len(script_of(trial)) and trial.value is None
-
-
-_ASKING_AGAIN = [
-    Mistake(
-        "reads-once",
-        "Your code reads one answer and then loops for ever on that same answer. "
-        "Call `input()` inside the loop, so that the answer can change.",
-        when=lambda attempt: (
-            attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
-            and asked(attempt.failure) == 1 < len(script_of(attempt.failure))
-        ),
-    ),
-    Mistake(
-        "asks-only-once",
-        "After a bad answer your function gives up. It must ask again, for as long as it takes.",
-        when=lambda attempt: _gave_up(attempt.failure),
-    ),
-    Mistake(
-        "drops-the-new-answer",
-        "Your code asks again, but the good answer never comes back. If the function calls "
-        "itself to ask again, it must `return` the result of that call.",
-        when=lambda attempt: (
-            attempt.failure.run.finished
-            and asked(attempt.failure) == len(script_of(attempt.failure)) > 1
-            and attempt.failure.value is None
-        ),
-    ),
-    NO_COMPLAINT,
-    COMPLAINS_ALWAYS,
-]
-
-# ---------------------------------------------------------------- ask_suit
-
-
-def _suits(dice: Random) -> Iterator[Case]:
-    yield from (_Typing("capital", typed=[suit]) for suit in "HCDS")
-    yield from (_Typing("small", typed=[suit]) for suit in "hcds")
-    yield _Typing("spaces", typed=[" S "])
-    yield _Typing("showcase", typed=["X", "D"])
-    yield _Typing("bad", typed=["5", dice.choice(SUITS)])
-    yield _Typing("empty", typed=["", "H"])
-    yield from (_Typing("longer", typed=[bad, "D"]) for bad in ("HS", "cat"))
-    yield _Typing("second", typed=["X", " h"])
-    yield _Typing("twice", typed=["X", "b", "D"])
-    yield _Typing("many", typed=[*dice.choices(["X", "", "7", "no"], k=12), dice.choice("cdhs")])
-
-
-ASK_SUIT = Exercise(
-    reference=eights.ask_suit,
-    cases=_suits,
-    judge=answers_and_complains,
-    hints=[
-        "This is the loop of `ask_column` again: ask, test, and either return or complain.",
-        "Tidy the answer before you test it. `strip` removes spaces, and `upper` makes capitals.",
-        '`in` with a list tests for several texts at once: `text in ["yes", "no"]`.',
-        "Outline: `while True:` ask, and tidy the reply. If it is one of the four letters, return "
-        "it. Otherwise print a complaint.",
-    ],
-    mistakes=[
-        NEVER_ASKS,
-        Mistake(
-            "never-satisfied",
-            "Your code refuses every answer. Try your test on `H` by hand. Are `!=` tests joined "
-            "with `or`? That is always true. Or does `upper` lack its brackets?",
-            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
-        ),
-        Mistake(
-            "returns-the-name",
-            'Your function returns the suit\'s name. The game needs its letter, such as "H".',
-            when=lambda attempt: str(attempt.failure.value).lower() in SUIT_NAMES.values(),
-        ),
-        _first_failure(
-            "returns-a-small-letter",
-            "Your function returns a small letter. A card's `.suit` is a capital, and "
-            '`"h" == "H"` is `False`. Return the letter after `upper`, and not before it.',
-            "capital small second",
-            lambda t: t.value in ("c", "d", "h", "s"),
-        ),
-        Mistake(
-            "refuses-a-suit",
-            "Your code accepts some suits, but not this one. Are all four letters in your test?",
-            when=lambda attempt: (
-                _kind(attempt.failure) == "capital"
-                and _refused(attempt.failure)
-                and _passes(attempt.trials, "capital")
-            ),
-        ),
-        _first_failure(
-            "capitals-only",
-            "A small letter is a good answer too. `upper` gives a new text in capitals and leaves "
-            "the old one alone, so keep its result.",
-            "small",
-            _refused,
-        ),
-        _first_failure(
-            "keeps-spaces",
-            "Your code is put off by spaces around a good answer. `strip` removes them.",
-            "spaces",
-            lambda t: _refused(t) or t.value == " S ",
-        ),
-        _first_failure(
-            "accepts-anything",
-            'Your code accepts a letter that is no suit. Does a test read `text == "C" or "D"`? '
-            '`"D"` on its own is always true.',
-            "showcase",
-            _accepted,
-        ),
-        _first_failure(
-            "part-of-a-text",
-            'With text on its right, `in` looks for any piece, so `""` and `"HS"` are both found '
-            'in `"CDHS"`. Put a list of the four letters there.',
-            "empty longer",
-            lambda t: _accepted(t) and t.value == script_of(t)[0],
-        ),
-        _first_failure(
-            "first-character-only",
-            "Your code looks only at the first character. An empty answer has none, and a longer "
-            "one may be no suit at all. Test the whole text.",
-            "empty longer",
-            lambda t: _accepted(t) or str(t.run.crash).startswith("IndexError"),
-        ),
-        _first_failure(
-            "tidies-the-first-answer-only",
-            "Your code tidies the first answer, but not the later ones. Each needs `strip` and "
-            "`upper`. With one `input()` inside the loop, there is only one place to do that.",
-            "second",
-            lambda t: t.run.halt is Halt.INPUT,
-        ),
-        _first_failure(
-            "second-answer-not-checked",
-            "Your code tests the first answer, and takes the second whatever it is. `if` asks "
-            "again once. A loop asks again for as long as it takes.",
-            "twice",
-            lambda t: t.value in ("b", "B"),
-        ),
-        *_ASKING_AGAIN,
-    ],
-)
-
-# ---------------------------------------------------------------- ask_card
 
 _OTHERS = ("2C 7H", "JS", "4D 6S")
 
@@ -210,7 +40,7 @@ def _tables(dice: Random) -> Iterator[Case]:
         """A hand is in order both by rank and by suit, so that sorting it moves no index."""
         top, suit = on.split()
         hands = [cards(hand), *map(cards, _OTHERS)]
-        return _Typing(kind, hands, card(top), suit, typed=list(typed), note=note)
+        return Typing(kind, hands, card(top), suit, typed=list(typed), note=note)
 
     yield case("name", "9H")
     yield case("index", "2")
@@ -244,7 +74,7 @@ def _tables(dice: Random) -> Iterator[Case]:
         fits = {one: eights.is_playable(one, top, suit) for one in hands[0]}
         if any(fits.values()):
             typed = [one for one in fits if not fits[one]] + [max(fits, key=fits.__getitem__)]
-            yield _Typing("random", hands, top, suit, typed=list(map(short_name, typed)))
+            yield Typing("random", hands, top, suit, typed=list(map(short_name, typed)))
 
 
 HAND_NOT_SHOWN = Mistake(
@@ -270,7 +100,7 @@ def _picks_and_shows(trial: Trial) -> Objection:
     (hand, *others), top, _ = trial.given
     if not _shows(trial, [*hand, top], 0):
         return HAND_NOT_SHOWN
-    if _kind(trial) == "named" and _unmoved(trial, [trial.given[0], top, "D"], 0):
+    if kind_of(trial) == "named" and _unmoved(trial, [trial.given[0], top, "D"], 0):
         return SUIT_NOT_SHOWN
     hidden = [one for other in others for one in other]
     peeks = [number for number, reply in enumerate(script_of(trial), 1) if reply == "?"]
@@ -303,7 +133,7 @@ def _index_from_1(trial: Trial) -> bool:
     index, (hand, *_), top, suit = int(script_of(trial)[0]), *trial.given
     if eights.is_playable(hand[index - 1], top, suit):
         return bool(trial.value == hand[index - 1])
-    return _refused(trial)
+    return refused(trial)
 
 
 ASK_CARD = Exercise(
@@ -343,7 +173,7 @@ ASK_CARD = Exercise(
             "returns-what-was-typed",
             "Your function returns an index or the typed text. Return the card itself.",
             when=lambda attempt: (
-                _accepted(attempt.failure)
+                accepted(attempt.failure)
                 and type(attempt.failure.value) in (int, str)
                 and len(script_of(attempt.failure)) == 1
             ),
@@ -374,10 +204,10 @@ ASK_CARD = Exercise(
             "Your code takes an index, but it refuses a card's name. Text is never equal to a "
             "card, and `str` of a card has a symbol in it. `card(text)` reads a name.",
             when=lambda attempt: (
-                _kind(attempt.failure) == "name"
-                and _refused(attempt.failure)
-                and _passes(attempt.trials, "index")
-                and not _passes(attempt.trials, "fits")
+                kind_of(attempt.failure) == "name"
+                and refused(attempt.failure)
+                and passes(attempt.trials, "index")
+                and not passes(attempt.trials, "fits")
             ),
         ),
         Mistake(
@@ -391,8 +221,8 @@ ASK_CARD = Exercise(
             "Your code counts the cards from 1. Here the player types the list's own index, so "
             "the first card is 0.",
             when=lambda attempt: (
-                _kind(attempt.failure) == "index"
-                and attempt.always(_index_from_1, lambda trial: _kind(trial) == "index")
+                kind_of(attempt.failure) == "index"
+                and attempt.always(_index_from_1, lambda trial: kind_of(trial) == "index")
             ),
         ),
         Mistake(
@@ -400,44 +230,44 @@ ASK_CARD = Exercise(
             "Your code takes a name, but it refuses an index. What is typed is always text. If it "
             "is all digits, `int` makes an index of it.",
             when=lambda attempt: (
-                _kind(attempt.failure) == "index"
-                and attempt.always(_refused, lambda trial: _kind(trial) == "index")
+                kind_of(attempt.failure) == "index"
+                and attempt.always(refused, lambda trial: kind_of(trial) == "index")
             ),
         ),
-        _first_failure(
+        first_failure(
             "refuses-an-end",
             "Your code refuses the card at one end of the hand. The indexes go from 0 to "
             "`len(hand) - 1`, and both of those are good.",
             "first index",
-            lambda t: _refused(t) and script_of(t)[0] in ("0", "3"),
+            lambda t: refused(t) and script_of(t)[0] in ("0", "3"),
         ),
-        _first_failure(
+        first_failure(
             "short-hands-only",
             "Your code refuses a good index in a longer hand. The length of the player's hand is "
             "`len(hands[0])`. Does your test use that?",
             "nine",
-            _refused,
+            refused,
         ),
-        _first_failure(
+        first_failure(
             "one-digit-only",
             "A hand can grow past ten cards, so an index can have two digits. Test the whole text "
             "with `isdecimal()`, and compare numbers, not texts.",
             "long",
             lambda t: t.objection or not t.run.finished,
         ),
-        _first_failure(
+        first_failure(
             "capitals-only",
             "A name in small letters is a good answer too. `card(text)` reads both.",
             "small",
-            _refused,
+            refused,
         ),
-        _first_failure(
+        first_failure(
             "keeps-spaces",
             "Your code is put off by spaces around a good answer. `strip` removes them.",
             "spaces",
-            _refused,
+            refused,
         ),
-        _first_failure(
+        first_failure(
             "ten-has-three-characters",
             "Your code expects a name of two characters, and a ten has three. `card(text)` reads "
             "them all.",
@@ -449,54 +279,54 @@ ASK_CARD = Exercise(
             "This card is playable, and your code refuses it. `is_playable(card, top, suit)` "
             "knows all three ways for a card to fit.",
             when=lambda attempt: (
-                _kind(attempt.failure) in ("name", "fits")
-                and _refused(attempt.failure)
-                and (_passes(attempt.trials, "name") or _passes(attempt.trials, "fits"))
+                kind_of(attempt.failure) in ("name", "fits")
+                and refused(attempt.failure)
+                and (passes(attempt.trials, "name") or passes(attempt.trials, "fits"))
             ),
         ),
-        _first_failure(
+        first_failure(
             "ignores-the-named-suit",
             "Your code goes by the suit printed on the top card. After an eight that is not the "
             "suit in force. Use the parameter `suit`.",
             "named old-suit",
-            lambda t: _refused(t) or (_accepted(t) and t.value != t.expected),
+            lambda t: refused(t) or (accepted(t) and t.value != t.expected),
         ),
-        _first_failure(
+        first_failure(
             "legality-not-checked",
             "Your code accepts a card that is in the hand but does not fit the pile. Ask "
             "`is_playable` before you return it, after an index and after a name.",
             "unfit",
-            _accepted,
+            accepted,
         ),
-        _first_failure(
+        first_failure(
             "ownership-not-checked",
             "Your code lets the player play a card that they do not hold. A name can name any of "
             "the 52, so test that the card is `in` the hand.",
             "foreign",
-            _accepted,
+            accepted,
         ),
-        _first_failure(
+        first_failure(
             "question-mark-costs-the-turn",
             "After `?` your function returns, so the player loses the turn. Show the hands, and "
             "then let the loop go round to ask again.",
             "peek",
             lambda t: t.run.finished and asked(t) == 1,
         ),
-        _first_failure(
+        first_failure(
             "index-past-the-end",
             "Your code uses an index before it knows that the hand is that long. The last index "
             "is one less than `len(hand)`.",
             "beyond",
             lambda t: str(t.run.crash).startswith("IndexError"),
         ),
-        _first_failure(
+        first_failure(
             "negative-index",
             "To Python `-1` means the last card, but the player was never offered it. "
             "Refuse an index below 0.",
             "negative",
-            lambda t: _accepted(t) and isinstance(t.value, Card),
+            lambda t: accepted(t) and isinstance(t.value, Card),
         ),
-        *_ASKING_AGAIN,
+        *ASKING_AGAIN,
         HAND_NOT_SHOWN,
         SUIT_NOT_SHOWN,
         NO_PEEK,
