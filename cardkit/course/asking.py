@@ -2,6 +2,7 @@
 
 from cardkit.checker import Mistake, Trial
 from cardkit.checker.exercise import Objection, matches_expected
+from cardkit.runner import Halt
 
 NO_COMPLAINT = Mistake(
     "no-complaint",
@@ -55,4 +56,13 @@ NEVER_ASKS = Mistake(
     "Your function never asks, so the person has no say. If a helper does the asking, "
     "call it with brackets after its name.",
     when=lambda attempt: attempt.always(lambda trial: trial.run.finished and not asked(trial)),
+)
+READS_ONCE = Mistake(
+    "reads-once",
+    "Your code reads one answer and then loops for ever on that same answer. "
+    "Call `input()` inside the loop, so that the answer can change.",
+    when=lambda attempt: (
+        attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
+        and asked(attempt.failure) == 1 < len(script_of(attempt.failure))
+    ),
 )

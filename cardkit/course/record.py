@@ -25,22 +25,27 @@ class Record:
     """Statuses by exercise. Outside a work folder they last as long as the kernel does."""
 
     def __init__(self) -> None:
-        self._unsaved: dict[str, str] = {}
+        self._unsaved: dict[str, dict[str, str]] = {}
 
     def statuses(self) -> tuple[dict[str, str], str]:
         """Return the statuses, and a warning if the saved ones could not be read."""
+        entries, warning = self.entries(Path.cwd())
+        return {name: entry["status"] for name, entry in entries.items()}, warning
+
+    def entries(self, folder: Path) -> tuple[dict[str, dict[str, str]], str]:
+        """The same for any folder, with the fingerprint of each answer's `code` where known."""
         saved, warning = {}, ""
-        if path := _find():
+        if path := find_record(folder):
             try:
-                saved = {name: entry["status"] for name, entry in _read(path)["exercises"].items()}
+                saved = _read(path)["exercises"]
             except (OSError, UnreadableRecordError) as error:
                 warning = f"Your saved progress could not be read: {error}"
         return saved | self._unsaved, warning
 
-    def note(self, name: str, status: str) -> str:
+    def note(self, name: str, status: str, code: str = "") -> str:
         """Record a status. Return a warning if that needed the student's attention."""
-        self._unsaved[name] = status
-        path, warning = _find(), ""
+        self._unsaved[name] = {"status": status, "code": code}
+        path, warning = find_record(Path.cwd()), ""
         if path is None:
             return ""
         try:
@@ -50,7 +55,7 @@ class Record:
                 contents = {"format": FORMAT, "exercises": {}}
                 warning = f"Your progress file was damaged. It is kept as {_set_aside(path).name}."
             for exercise, latest in self._unsaved.items():
-                contents["exercises"].setdefault(exercise, {})["status"] = latest
+                contents["exercises"].setdefault(exercise, {}).update(latest)
             _write(path, contents)
         except (OSError, UnreadableRecordError) as error:
             return f"This result could not be added to your saved progress: {error}"
@@ -62,9 +67,8 @@ class _DamagedError(UnreadableRecordError):
     pass
 
 
-def _find() -> Path | None:
+def find_record(here: Path) -> Path | None:
     """Look beside the notebook and one folder up. Running a solution earns no progress."""
-    here = Path.cwd()
     paths = [] if here.name == "solutions" else [here / FILE_NAME, here.parent / FILE_NAME]
     return next((path for path in paths if path.is_file()), None)
 

@@ -4,13 +4,16 @@ import difflib
 import inspect
 from collections import Counter
 from html import escape
+from pathlib import Path
 
 from cardkit.checker import Exercise, Verdict, examine
 from cardkit.checker.verdict import USES_REFERENCE
-from cardkit.course.catalogue import EXERCISES, LESSON_OF, LESSONS, MATERIAL, Lesson
+from cardkit.course.catalogue import Course, Lesson
+from cardkit.course.own import find_own, load_course
 from cardkit.course.record import Record
 from cardkit.course.worked import worked_answer
 from cardkit.report import Block, Report, prose, verbatim
+from cardkit.runner.structure import fingerprint
 from cardkit.usage import UsageError
 
 _STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
@@ -24,7 +27,8 @@ def check(answer: object, name: str | None = None) -> Verdict:
 
     The exercise is found by the function's name. If yours has another, give `name` too.
     """
-    if name is None and type(answer).__name__ in EXERCISES:
+    course = _course()
+    if name is None and type(answer).__name__ in course.exercises:
         kind = type(answer).__name__
         raise UsageError(
             f"check needs the class itself, and not one of its objects: check({kind})."
@@ -38,10 +42,10 @@ def check(answer: object, name: str | None = None) -> Verdict:
     if exercise.method:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
-    verdict = examine(exercise, answer, EXERCISES)
+    verdict = examine(exercise, answer, course.exercises)
     own_work = verdict.status != "not started" and verdict.mistake != USES_REFERENCE.id
-    if own_work and exercise.name in LESSON_OF:
-        verdict.add_note(_record.note(exercise.name, verdict.status))
+    if own_work and exercise.name in course.lesson_of:
+        verdict.add_note(_record.note(exercise.name, verdict.status, fingerprint(answer)))
     return verdict
 
 
@@ -63,9 +67,13 @@ def hint(answer: object) -> Report:
 
 def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
-    exercise = EXERCISES[_find(answer, "solution").reference.__name__]
-    if lesson := LESSON_OF.get(exercise.name):
-        code, explanation = worked_answer(MATERIAL / lesson.solution, exercise.name)
+    course = _course()
+    exercise = course.exercises[_find(answer, "solution").reference.__name__]
+    if lesson := course.lesson_of.get(exercise.name):
+        notebook = course.home_of(exercise.name) / lesson.solution
+        if not notebook.is_file():
+            return Report([prose("Your instructor has not handed out a worked answer for this.")])
+        code, explanation = worked_answer(notebook, exercise.name)
     else:
         code, explanation = _without_annotations(exercise), ""
     paragraphs = [prose(" ".join(text.split())) for text in explanation.split("\n\n") if text]
@@ -75,19 +83,28 @@ def solution(answer: object) -> Report:
 
 def progress() -> Report:
     """Show which exercises pass, as of the last time that you checked each, and what is next."""
-    statuses, warning = _record.statuses()
-    exercises = [exercise for lesson in LESSONS for exercise in lesson.exercises]
+    course, (statuses, warning) = _course(), _record.statuses()
+    exercises = [exercise for lesson in course.lessons for exercise in lesson.exercises]
     waiting = [exercise for exercise in exercises if statuses.get(exercise.name) != "passed"]
     blocks = [prose("", f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed.")]
-    blocks += [_lesson_progress(lesson, statuses) for lesson in LESSONS]
+    blocks += [_lesson_progress(lesson, statuses) for lesson in course.lessons]
     if waiting:
         name = min(waiting, key=lambda exercise: bool(exercise.optional)).name
-        blocks.append(prose(f"`{name}`, in `{LESSON_OF[name].workbook}`.", "Next:"))
+        blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
     else:
         blocks.append(prose("That is all of them. Well played!"))
     report = Report(blocks)
     report.add_note(warning)
     return report
+
+
+def checked_answers(folder: Path) -> dict[str, dict[str, str]]:
+    """Return how each exercise stood at its last check, in this kernel or in the work folder."""
+    return _record.entries(folder)[0]
+
+
+def _course() -> Course:
+    return load_course(find_own(Path.cwd()))
 
 
 def _lesson_progress(lesson: Lesson, statuses: dict[str, str]) -> Block:
@@ -111,10 +128,11 @@ def _without_annotations(exercise: Exercise) -> str:
 
 
 def _find(answer: object, caller: str) -> Exercise:
+    exercises = _course().exercises
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
-    if name in EXERCISES:
-        return EXERCISES[name]
-    for part in (part for exercise in EXERCISES.values() for part in exercise.parts):
+    if name in exercises:
+        return exercises[name]
+    for part in (part for exercise in exercises.values() for part in exercise.parts):
         if str(name).removeprefix(f"{part.reference.__name__}.") in part.method:
             return part
     if name is None and not callable(answer):
@@ -122,8 +140,8 @@ def _find(answer: object, caller: str) -> Exercise:
             f"{caller} needs the function's name alone, with no brackets after it, "
             f"as in {caller}(deal_columns)."
         )
-    close = difflib.get_close_matches(str(name).lower(), EXERCISES, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(EXERCISES)}."
+    close = difflib.get_close_matches(str(name).lower(), exercises, n=1)
+    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(exercises)}."
     given = "my_function, " if caller == "check" else ""
     raise UsageError(
         f"No exercise is called {name or 'that'}. {advice}\nTo keep a name of your own, say which "

@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import hashlib
 import inspect
 import linecache
 from collections.abc import Callable, Iterator
@@ -43,6 +44,15 @@ def accepts(function: Callable[..., object], count: int) -> bool:
     except TypeError:
         return False
     return True
+
+
+def fingerprint(answer: object) -> str:
+    """Return a short code for the answer and its helpers, blind to comments and layout."""
+    definitions = [_definition(function.__code__) for function in functions_of(answer)]
+    texts = sorted(ast.unparse(definition) for definition in definitions if definition)
+    if not texts or len(texts) < len(definitions):
+        return ""
+    return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:12]
 
 
 def can_return_a_value(code: CodeType) -> bool:

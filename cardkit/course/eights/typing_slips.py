@@ -5,6 +5,7 @@ from cardkit.checker.attempt import Test
 from cardkit.course.asking import (
     COMPLAINS_ALWAYS,
     NO_COMPLAINT,
+    READS_ONCE,
     asked,
     script_of,
 )
@@ -49,15 +50,7 @@ def _gave_up(trial: Trial) -> bool:
 
 
 ASKING_AGAIN = [
-    Mistake(
-        "reads-once",
-        "Your code reads one answer and then loops for ever on that same answer. "
-        "Call `input()` inside the loop, so that the answer can change.",
-        when=lambda attempt: (
-            attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
-            and asked(attempt.failure) == 1 < len(script_of(attempt.failure))
-        ),
-    ),
+    READS_ONCE,
     Mistake(
         "asks-only-once",
         "After a bad answer your function gives up. It must ask again, for as long as it takes.",

@@ -11,6 +11,7 @@ from cardkit.course.asking import (
     COMPLAINS_ALWAYS,
     NEVER_ASKS,
     NO_COMPLAINT,
+    READS_ONCE,
     answers_and_complains,
     asked,
     script_of,
@@ -249,16 +250,7 @@ ASK_COLUMN = Exercise(
     ],
     mistakes=[
         NEVER_ASKS,
-        Mistake(
-            "reads-once",
-            "Your code reads one answer and then loops for ever on that same answer. "
-            "Call `input()` inside the loop, so that the answer can change.",
-            when=lambda attempt: (
-                attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
-                and asked(attempt.failure) == 1
-                and _has_slips(attempt.failure)
-            ),
-        ),
+        READS_ONCE,
         Mistake(
             "never-satisfied",
             "The spectator gave a good answer, and your code asked again. Try your test on that "
