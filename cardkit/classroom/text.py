@@ -1,0 +1,55 @@
+"""Read text however Windows or Excel saved it, and write files so that a crash loses nothing."""
+
+import codecs
+import os
+import re
+import sys
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+
+def decode(data: bytes) -> str:
+    """Return UTF-8, UTF-16 with its mark, or else Windows-1252, with plain line ends."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def one_line(text: str) -> str:
+    """Return a name or a remark with its accents in one form, and no control characters."""
+    text = text.encode("utf-8", "replace").decode("utf-8")
+    return unicodedata.normalize("NFC", re.sub(r"[\x00-\x1f\x7f]+", " ", text)).strip()
+
+
+def file_stem(name: str) -> str:
+    """Return as much of a name as every system allows in the name of a file."""
+    spelling = sys.getfilesystemencoding()
+    name = one_line(name).encode(spelling, "backslashreplace").decode(spelling)
+    stem = re.sub(r'[<>:"/\\|?*#%]', "_", name).encode()[:120].decode(errors="ignore")
+    stem = stem.strip(". ") or "_"
+    reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE)
+    return f"_{stem}" if reserved else stem
+
+
+def replace(path: Path, contents: str | bytes) -> None:
+    """Write the whole file in one move."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(
+            contents if isinstance(contents, bytes) else contents.encode("utf-8", "replace")
+        )
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def keep_a_copy(path: Path, folder: Path) -> Path:
+    """Copy a file that is about to be replaced into a folder, under a number of its own."""
+    names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(1))
+    replace(copy := next(name for name in names if not name.exists()), path.read_bytes())
+    return copy
