@@ -7,11 +7,14 @@ dependencies:
   - python>=3.11
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
+  - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=1.26
+  - psutil>=5.9
   - tqdm>=4.66
   # For the tests
   - hatchling>=1.24

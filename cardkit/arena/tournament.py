@@ -50,7 +50,9 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class _Deal:
+class Deal:
+    """One deal's games, each bot's share of them, and a name for each forfeit."""
+
     records: list[Record]
     shares: dict[str, float]
     forfeits: list[str]
@@ -63,7 +65,7 @@ class Tournament:
         require_seed(seed)
         self._entries = _enter(bots)
         self._dice = random.Random(seed)
-        self._deals: list[_Deal] = []
+        self._deals: list[Deal] = []
 
     @property
     def games(self) -> int:
@@ -75,8 +77,8 @@ class Tournament:
         """Every game, in the order of play."""
         return [record for deal in self._deals for record in deal.records]
 
-    def play_deal(self) -> None:
-        """Play one more deal at every table. If this is interrupted, none of it counts."""
+    def play_deal(self, keep: bool = True) -> Deal:
+        """Play one more deal at every table. Unless it ends and is kept, none of it counts."""
         chance = self._dice.random
         seed, luck = int(chance() * 2**50), int(chance() * 2**50)
         # A new order each time, since it matters who plays after whom.
@@ -99,7 +101,9 @@ class Tournament:
                     forfeits += [f.foul.name for f in record.forfeits if places[f.seat] < scoring]
         finally:
             random.setstate(outside)
-        self._deals.append(_Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits))
+        deal = Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits)
+        self._deals += [deal] * keep
+        return deal
 
     def standings(self, deals: int | None = None) -> list[Standing]:
         """Return the table after so many deals, or after all, with the best first."""

@@ -1,0 +1,40 @@
+"""A verdict in the form in which it leaves its process and is stored."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cardkit.checker import Verdict
+from cardkit.report import Block, verbatim
+
+MAX_TEXT, _MAX_HTML = 20_000, 400_000
+
+
+@dataclass(frozen=True)
+class Result:
+    """`code` is the definition that counted, and `place` its cell.
+
+    `reading` tells which of the loader's readings of that file passed.
+    """
+
+    status: str
+    mistake: str | None = None
+    text: str = ""
+    html: str = ""
+    place: str = ""
+    code: str = ""
+    fingerprint: str = ""
+    remark: str = ""
+    reading: int = 0
+
+    @classmethod
+    def of(cls, verdict: Verdict, **more: Any) -> "Result":
+        """Keep a verdict, without the advice that only works in a notebook."""
+        verdict.blocks = [block for block in verdict.blocks if "` in a new cell." not in block.text]
+        text, html = verdict.message[:MAX_TEXT], verdict._repr_html_()
+        html = html if len(html) <= _MAX_HTML else verbatim(text).html
+        return cls(verdict.status, verdict.mistake, text, html, **more)
+
+
+def failure(mistake: str | None, *blocks: Block, **more: Any) -> Result:
+    """Return the result for an answer that could not even be checked."""
+    return Result.of(Verdict("failed", blocks, mistake), **more)
