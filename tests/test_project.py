@@ -14,9 +14,9 @@ from tests.students import ROOT
 # A part may import from the rows below its own. `checker` and `views` share a row.
 LAYERS = [
     {"__main__"},
-    {"cli"},
+    {"cli", "hand_in"},
     {"classroom"},
-    {"__init__"},
+    {"__init__", "authoring"},
     {"course"},
     {"checker", "views"},
     {"report", "chains", "arena"},

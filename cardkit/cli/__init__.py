@@ -2,12 +2,13 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from cardkit.classroom import lab, workspace
+from cardkit.cli import marking
+from cardkit.cli.values import a_count, a_path, a_port
 from cardkit.course.catalogue import WELCOME_NOTEBOOK
 from cardkit.usage import UsageError
 from cardkit.views import terminal
@@ -49,14 +50,14 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("lab", parents=[copying], help="copy the course and open it")
     command.add_argument(
-        "folder", metavar="DIR", nargs="?", type=_path, help="the work folder (default: my-work)"
+        "folder", metavar="DIR", nargs="?", type=a_path, help="the work folder (default: my-work)"
     )
     command.add_argument("--no-browser", action="store_true", help="only print the address")
-    command.add_argument("--port", type=_port, help="listen on this port")
+    command.add_argument("--port", type=a_port, help="listen on this port")
     command.set_defaults(command=_lab)
 
     command = commands.add_parser("init", parents=[copying], help="copy the course into a folder")
-    command.add_argument("folder", metavar="DIR", type=_path, help="the work folder")
+    command.add_argument("folder", metavar="DIR", type=a_path, help="the work folder")
     command.set_defaults(command=_init)
 
     command = commands.add_parser("play", help="play a game in the terminal")
@@ -71,33 +72,19 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("dealer", help="count how a blackjack dealer's hands end")
     command.add_argument(
-        "--hands", metavar="N", type=_count, default=100_000, help="how many (default: 100,000)"
+        "--hands", metavar="N", type=a_count, default=100_000, help="how many (default: 100,000)"
     )
     command.add_argument("--seed", type=int, help="the same seed deals the same cards")
-    command.add_argument("--chart", metavar="FILE", type=_path, help="save a .png, .svg or .pdf")
+    command.add_argument("--chart", metavar="FILE", type=a_path, help="save a .png, .svg or .pdf")
     command.add_argument("--fast", action="store_true", help="deal with NumPy, for millions")
     command.set_defaults(command=_dealer)
+
+    marking.add_commands(commands)
 
     command = commands.add_parser("build", help="regenerate exercises/ and all stored outputs")
     command.add_argument("--check", action="store_true", help="only report what is out of date")
     command.set_defaults(command=_build)
     return parser
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser()
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch(r"-?(\d{1,18}|\d{1,3}([,_]\d{3}){1,5})", text.strip(), flags=re.ASCII):
-        raise argparse.ArgumentTypeError(f"this must be a whole number, not {text!r}")
-    return int(text.replace(",", ""))
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 65535:
-        raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
-    return int(text)
 
 
 def _copy(folder: Path, options: argparse.Namespace) -> str:

@@ -1,0 +1,1 @@
+"""Turn verdicts into marks, pages and files for other systems."""

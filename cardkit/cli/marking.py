@@ -1,0 +1,167 @@
+"""The commands from hand-in to gradebook: submit, grade and export."""
+
+import argparse
+import glob
+import sys
+from pathlib import Path
+from typing import Any
+
+from cardkit.classroom import grade, submit, workspace
+from cardkit.classroom.gradebook import gradescope, lms
+from cardkit.classroom.gradebook.rubric import choose_rubric
+from cardkit.classroom.hand_ins.readme import LABELS, Readme
+from cardkit.classroom.marking.jobs import DEFAULT_SEED
+from cardkit.classroom.marking.limits import Limits
+from cardkit.classroom.text import keep_a_copy, replace
+from cardkit.cli.values import a_path, at_least_one
+from cardkit.course.own import find_own, load_course
+from cardkit.usage import UsageError
+
+_PART = "trick, blackjack, eights, or a lesson's number"
+_NO_SANDBOX = (
+    "Marking runs the students' code as you. It contains accidents, and is no security sandbox."
+)
+
+
+def add_commands(commands: Any) -> None:
+    """Add the three commands to the parser."""
+    command = commands.add_parser("submit", help="pack your saved work for handing in")
+    command.add_argument("folder", metavar="DIR", nargs="?", type=a_path, help="the work folder")
+    command.add_argument("--part", help=_PART)
+    for field, label in LABELS.items():
+        command.add_argument(f"--{field.replace('_', '-')}", metavar="TEXT", help=label.lower())
+    command.set_defaults(command=_submit)
+
+    terms = argparse.ArgumentParser(add_help=False)
+    terms.add_argument("--part", help=f"{_PART} (default: the whole course)")
+    terms.add_argument("--rubric", metavar="FILE", type=a_path, help="your own points, in TOML")
+    terms.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
+    terms.add_argument("--seed", type=int, help="picks the further random cases")
+
+    command = commands.add_parser("grade", parents=[terms], help="mark a class", epilog=_NO_SANDBOX)
+    command.add_argument(
+        "paths", metavar="PATH", nargs="+", type=a_path, help="file, ZIP or folder"
+    )
+    command.add_argument("--out", metavar="DIR", required=True, type=a_path, help="for the results")
+    command.add_argument(
+        "--each", choices=["class", "student"], help="what each folder or ZIP given as a PATH holds"
+    )
+    command.add_argument(
+        "--tournament",
+        metavar="GAMES",
+        nargs="?",
+        const=1000,
+        type=at_least_one,
+        help="let the my_bot answers meet, for so many games each (default: 1,000)",
+    )
+    for flag, unit, default, words in (
+        ("--time-limit", "SECONDS", Limits.seconds, f"for each answer (default: {Limits.seconds})"),
+        ("--memory-limit", "MB", Limits.megabytes, f"for a hand-in (default: {Limits.megabytes})"),
+        ("--jobs", "N", None, "hand-ins at a time (default: one for each core)"),
+    ):
+        command.add_argument(flag, metavar=unit, type=at_least_one, default=default, help=words)
+    command.set_defaults(command=_grade)
+
+    command = commands.add_parser("export", help="carry marks to Canvas, Moodle or Gradescope")
+    systems = command.add_subparsers(
+        title="systems", required=True, metavar="SYSTEM", dest="system"
+    )
+    for system, file in (("canvas", "gradebook"), ("moodle", "grading worksheet")):
+        command = systems.add_parser(system, help=f"fill in the {file} that you downloaded")
+        command.add_argument("results", metavar="DIR", type=a_path, help="grade's results folder")
+        command.add_argument("file", metavar="CSV", type=a_path, help=f"your {file}")
+        command.add_argument(
+            "--out", metavar="FILE", type=a_path, help=f"default: DIR/{system}.csv"
+        )
+        command.add_argument("--column", metavar="NAME", help="the column to fill in")
+        command.add_argument("--scale", action="store_true", help="convert to the column's maximum")
+        command.set_defaults(command=_fill_in)
+    command = systems.add_parser("gradescope", parents=[terms], help="write an autograder")
+    command.add_argument("--out", metavar="FILE", type=a_path, default=Path("autograder.zip"))
+    command.set_defaults(command=_autograder)
+
+
+def _submit(options: argparse.Namespace) -> int:
+    folder = submit.work_folder(options.folder or _nearest_work())
+    asking = None in (options.part, options.name, options.username)
+    part = options.part or _ask(f"Which part ({_PART})", "--part")
+    load_course(find_own(folder)).part(part)
+    answers = {field: getattr(options, field) for field in LABELS}
+    for field, label in LABELS.items():
+        needed = field in ("name", "username")
+        if answers[field] is None:
+            question = label + " (Enter for none)" * (not needed)
+            answers[field] = _ask(question, f"--{field}" * needed) if asking else ""
+        if field == "username":
+            submit.require_identity(answers["name"], answers["username"])
+    print("Marking your saved files…", file=sys.stderr)
+    print(submit.submit(folder, part, Readme(**answers)).report.message)
+    return 0
+
+
+def _nearest_work() -> Path:
+    usual = workspace.default_folder()
+    return usual if usual.is_dir() else Path()
+
+
+def _ask(question: str, flag: str) -> str:
+    try:
+        return input(f"{question}: ").strip()
+    except EOFError:
+        if flag:
+            raise UsageError(f"No answer came. Give it with {flag}.") from None
+        return ""
+
+
+def _grade(options: argparse.Namespace) -> int:
+    paths = [  # A Windows console leaves *.zip as it is.
+        Path(found)
+        for path in options.paths
+        for found in (sorted(glob.glob(str(path))) if not path.exists() else []) or [path]  # noqa: PTH207
+    ]
+    if options.memory_limit < 300:
+        raise UsageError(
+            "--memory-limit must be at least 300 MB, which the checker itself may need."
+        )
+    chosen = grade.Options(
+        options.part,
+        options.rubric,
+        options.exercises,
+        options.seed,
+        options.each,
+        options.tournament,
+        Limits(options.time_limit, options.memory_limit),
+        options.jobs,
+    )
+    print(_NO_SANDBOX, file=sys.stderr)
+    print("\n".join(grade.grade(paths, options.out, chosen)))
+    return 0
+
+
+def _fill_in(options: argparse.Namespace) -> int:
+    store, rubric = grade.open_results(options.results)
+    out = options.out or options.results / f"{options.system}.csv"
+    if options.out or out.resolve() == options.file.resolve():
+        _require_new(out)
+    elif out.exists():
+        keep_a_copy(out, store.earlier)
+    notes = lms.fill_in(
+        options.system, store, rubric, options.file, out, options.column, options.scale
+    )
+    print("\n".join(notes))
+    return 0
+
+
+def _autograder(options: argparse.Namespace) -> int:
+    rubric = choose_rubric(load_course(options.exercises), options.part, options.rubric)
+    _require_new(options.out)
+    seed = DEFAULT_SEED if options.seed is None else options.seed
+    replace(options.out, gradescope.autograder(rubric, seed, options.exercises))
+    points = sum(rubric.points.values())
+    print(f"Upload {options.out} to Gradescope, and set its autograder points to {points:g}.")
+    return 0
+
+
+def _require_new(path: Path) -> None:
+    if path.exists():
+        raise UsageError(f"{path} is already there. Give --out another name, or delete it first.")

@@ -1,0 +1,31 @@
+"""How the commands read their arguments."""
+
+import argparse
+import re
+from pathlib import Path
+
+
+def a_path(text: str) -> Path:
+    """A path, in which ~ is the home folder on every system."""
+    return Path(text).expanduser()
+
+
+def a_count(text: str) -> int:
+    """A whole number, perhaps with its thousands set apart."""
+    if not re.fullmatch(r"-?(\d{1,18}|\d{1,3}([,_]\d{3}){1,5})", text.strip(), flags=re.ASCII):
+        raise argparse.ArgumentTypeError(f"this must be a whole number, not {text!r}")
+    return int(text.replace(",", ""))
+
+
+def at_least_one(text: str) -> int:
+    """A count from 1 to a million."""
+    if not 1 <= a_count(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"this must be from 1 to 1,000,000, not {text}")
+    return a_count(text)
+
+
+def a_port(text: str) -> int:
+    """A port to listen on."""
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
+    return int(text)
