@@ -1,0 +1,164 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, run, sheet, write, zipped
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Dealing (8),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,2.00,(read only)
+"Aa, Ñu",101,0001,aa@x.example,S1,7.50,,75.00
+"Bb, Bb",102,0002,bb7,S1,,,
+"Cc, Zoë",103,0003,cc,S1,,0.50,
+"Dd, Dd",104,0004,dd,S1,,,
+"Ee, Ee",105,0005,ee,S1,,1.50,
+"""
+MOODLE = """Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
+Participant 11,Ff Ff,ff@x.example,Submitted,,2.00,-
+Participant 12,Ff Ff,ff2@x.example,Submitted,,2.00,-
+Participant 101,=Gg,bb7@x.example,No submission,,2.00,-
+"""
+GERMAN = {"Identifier": "ID", "Participant ": "Teilnehmer/in", ",Grade,": ",Bewertung,"}
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    top = tmp_path_factory.mktemp("export")
+    files = {
+        "aanu_101_5001_x.py": DEAL + BOARD,
+        "bb7_proj2.zip": zipped({"x.py": DEAL, "readme.txt": "Username: bb7\nPartner: ee"}),
+        "zoe_cc.py": BOARD,
+        "dddd_104_5002_x.ipynb": "{",
+        "stranger.py": DEAL,
+        "Ff Ff_12_assignsubmission_file/x.py": DEAL + BOARD,
+    }
+    assert run("grade", write(top / "in", files), "--out", top / "out", "--part", 2) == 0
+    return top / "out"
+
+
+@pytest.fixture
+def out(marked, tmp_path):
+    return shutil.copytree(marked, tmp_path / "out")
+
+
+def through_excel(text):
+    cells = [line.replace(", ", "\0").split(",") for line in text.splitlines()]
+    lines = [";".join(c.replace(".", ",") if c[:1].isdigit() else c for c in row) for row in cells]
+    return "\r\n;;;\r\n".join(lines).replace("\0", ", ").replace('"', "") + "\r\n\r\n"
+
+
+SAVED_AS = {
+    "exported": str.encode,
+    "excel": lambda text: through_excel(text).encode("utf-8-sig"),
+    "windows": lambda text: through_excel(text).encode("cp1252"),
+    "titled": lambda text: f"sep=,\nMy class\n{text}".encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+def test_canvas(out, capsys, saved_as):
+    book = write(out.parent, {"book.csv": SAVED_AS[saved_as](CANVAS)}) / "book.csv"
+    assert run("export", "canvas", out, book, "--column", "dealing") == 0
+    rows = sheet(out, "canvas.csv", key="Student")
+    assert {name: row["Dealing (8)"].replace(",", ".") for name, row in rows.items()} == {
+        **{"": "Manual Posting", "Points Possible": "2.00"},
+        **{"Aa, Ñu": "2", "Bb, Bb": "1", "Cc, Zoë": "1", "Dd, Dd": "", "Ee, Ee": "1.50"},
+    }
+    assert rows["Aa, Ñu"]["SIS User ID"] == "0001" and book.read_bytes() == SAVED_AS[saved_as](
+        CANVAS
+    )
+    told = capsys.readouterr().out
+    for words in (
+        "3 of 5",
+        "  stranger",
+        "  Ff Ff",
+        "dddd (unreadable",
+        "Cc, Zoë (0",
+        "partner by bb7",
+    ):
+        assert words in told
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+@pytest.mark.parametrize("words", [{}, GERMAN])
+def test_moodle_in_any_language(out, saved_as, words):
+    text = MOODLE
+    for english, other in words.items():
+        text = text.replace(english, other)
+    book = write(out.parent, {"book.csv": SAVED_AS[saved_as](text)}) / "book.csv"
+    assert run("export", "moodle", out, book) == 0
+    rows = [list(row.values()) for row in sheet(out, "moodle.csv", key="Email address").values()]
+    assert [(row[1], row[4], row[6]) for row in rows] == [
+        ("Ff Ff", "", "-"),
+        ("Ff Ff", "2", "-"),
+        ("'=Gg", "1", "-"),
+    ]
+
+
+def test_a_typed_mark_is_exported_without_marking_again_and_can_be_scaled(out, capsys):
+    text = (out / "grades.csv").read_text(encoding="utf-8")
+    write(out, {"grades.csv": text.replace("dddd,0,0", "dddd,0.5,0"), "book.csv": CANVAS})
+    assert run("export", "canvas", out, out / "book.csv", "--column", "Quiz") == 0
+    assert "out of 2, and the file's column is out of 10" in capsys.readouterr().out
+    assert run("export", "canvas", out, out / "book.csv", "--column", "Quiz", "--scale") == 0
+    assert sheet(out, "canvas.csv", key="ID")["104"]["Quiz (7)"] == "2.5"
+    assert (out / "earlier/canvas-1.csv").is_file()
+
+
+@pytest.mark.parametrize(
+    ("system", "book", "options", "cause"),
+    [
+        ("canvas", CANVAS, [], "one of these: 'Quiz (7)', 'Dealing (8)'"),
+        ("canvas", CANVAS, ["--column", "Lab"], "no one column 'Lab'"),
+        ("canvas", CANVAS, ["--column", "Quiz", "--out", "book.csv"], "already there"),
+        ("canvas", CANVAS.replace('"', ""), ["--column", "Quiz"], "more cells than the header"),
+        ("canvas", MOODLE, [], "Canvas gradebook"),
+        ("canvas", zipped({"xl/workbook.xml": ""}), [], "Save it as CSV"),
+        ("moodle", CANVAS, [], "Moodle grading worksheet"),
+        ("moodle", MOODLE.replace("2.00", "1.00"), [], "Add --scale"),
+    ],
+)
+def test_what_cannot_be_filled_in_is_named(out, monkeypatch, capsys, system, book, options, cause):
+    monkeypatch.chdir(write(out.parent, {"book.csv": book}))
+    assert run("export", system, out, "book.csv", *options) == 2
+    assert cause in capsys.readouterr().err and not (out / f"{system}.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope's scripts need bash")
+def test_the_autograder_runs_in_gradescopes_layout(tmp_path):
+    root = tmp_path / "autograder"
+    assert run("export", "gradescope", "--part", "trick", "--out", tmp_path / "a.zip") == 0
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(root / "source")
+        for script in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(script).external_attr >> 16 & 0o111
+            assert archive.read(script).startswith(b"#!")
+    subprocess.run(["bash", "-n", root / "source/setup.sh"], check=True)
+    Path(shutil.copy(root / "source/run_autograder", root)).chmod(0o755)
+    dies = "import os\ndef parse_column(text): os._exit(0)"
+    write(root / "submission", {"a.ipynb": notebook(WRONG_DEAL, BOARD, dies), "b.ipynb": "{"})
+
+    def results():
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
+        subprocess.run(["./run_autograder"], cwd=root, env={"PATH": path}, capture_output=True)
+        return json.loads((root / "results/results.json").read_bytes())
+
+    whole = results()
+    tests = {test["name"]: test for test in whole["tests"]}
+    assert {name: test["score"] for name, test in tests.items() if test["score"]} == {
+        "format_board": 10
+    }
+    assert sum(test["max_score"] for test in tests.values()) == 100 and "b.ipynb" in whole["output"]
+    assert (tests["deal_columns"]["status"], tests["deal_columns"]["output"][:8]) == (
+        "failed",
+        "Not yet.",
+    )
+    # It must be the copy inside the ZIP that marks, and its failure must not look like a pass.
+    write(root / "source", {"cardkit/usage.py": "raise SystemExit(1)"})
+    assert results()["score"] == 0
