@@ -45,8 +45,15 @@ def mark_answer(
             )
             if result.status == "passed":
                 return result
-            results.append(result)
+            results.append(replace(result, remark=_lacking(loaded) or remark))
     return results[0] if results else explain_absence(loader, name, course)
+
+
+def _lacking(loaded: Loaded) -> str:
+    """A library that is missing here may be no fault of the student's, so the marker must know."""
+    crashes = [run.crash for run in loaded.failures.values() if run and run.crash]
+    missing = [crash.message for crash in crashes if crash.kind == "ModuleNotFoundError"]
+    return f"an answer needs what is not here ({missing[0]})" if missing else ""
 
 
 def definitions(
