@@ -107,18 +107,22 @@ class Tournament:
 
     def standings(self, deals: int | None = None) -> list[Standing]:
         """Return the table after so many deals, or after all, with the best first."""
-        played, names = self._deals[:deals], [entry.name for entry in self._entries]
-        table = [
-            Standing(
-                name,
-                names.count(name),
-                PLAYERS * len(played),
-                *interval([deal.shares[name] for deal in played]),
-                sum(deal.forfeits.count(name) for deal in played),
-            )
-            for name in dict.fromkeys(names)
-        ]
-        return sorted(table, key=lambda standing: -standing.share)
+        return rank([entry.name for entry in self._entries], self._deals[:deals])
+
+
+def rank(names: Sequence[str], deals: Sequence[Deal]) -> list[Standing]:
+    """Return a row for each name, with the best first. A name is listed once for each seat."""
+    table = [
+        Standing(
+            name,
+            names.count(name),
+            PLAYERS * len(deals),
+            *interval([deal.shares[name] for deal in deals]),
+            sum(deal.forfeits.count(name) for deal in deals),
+        )
+        for name in dict.fromkeys(names)
+    ]
+    return sorted(table, key=lambda standing: -standing.share)
 
 
 def _play(players: Sequence[BotPlayer], seed: int) -> Record:

@@ -13,6 +13,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from cardkit.classroom.stills import keep_stills
+from cardkit.classroom.text import replace
 from cardkit.classroom.workbook import workbook_from
 from cardkit.course import record
 from cardkit.usage import UsageError
@@ -45,10 +46,7 @@ def build(root: Path, check: bool = False) -> list[str]:
         if check and (difference := _difference(stored, text)):
             drift.append(f"{path.relative_to(root).as_posix()}: {difference}")
         elif not check and stored != text.encode("utf-8"):
-            path.parent.mkdir(exist_ok=True)
-            draft = path.with_suffix(".tmp")
-            draft.write_bytes(text.encode("utf-8"))
-            draft.replace(path)
+            replace(path, text.encode("utf-8"))
             drift.append(f"{path.relative_to(root).as_posix()}: rebuilt")
     return drift
 

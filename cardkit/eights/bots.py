@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable
 
 from cardkit.eights.choices import choose_card, choose_suit
-from cardkit.eights.game import Game, IllegalMoveError
+from cardkit.eights.game import Game, require_suit
 from cardkit.eights.rules import WILD
 from cardkit.eights.view import View
 from cardkit.playing_cards import SUITS, Card
@@ -59,8 +59,8 @@ def split(choice: object) -> tuple[object, object]:
 def play_choice(game: Game, choice: object) -> None:
     """Play a bot's card, and name the suit after an eight. An illegal answer changes nothing."""
     card, suit = split(choice)
-    if isinstance(card, Card) and card.rank == WILD and suit not in (None, *SUITS):
-        raise IllegalMoveError(f'{suit!r} is not a suit. The suits are "C", "D", "H" and "S".')
+    if isinstance(card, Card) and card.rank == WILD and suit is not None:
+        require_suit(suit)
     game.make("play", card)
     if game.top.rank == WILD and not game.over:
         game.make("name", suit or choose_suit(game.hands[game.seat]))

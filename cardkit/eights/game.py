@@ -133,12 +133,9 @@ class Game:
             raise self._refusal()
         if not isinstance(card, Card):
             raise IllegalMoveError(f"{card!r} is not a card.")
-        if not is_playable(card, self.top, self.suit):
-            raise IllegalMoveError(objection(card, hand, self.top, self.suit))
-        try:
-            hand.remove(card)
-        except ValueError:
-            raise IllegalMoveError(objection(card, hand, self.top, self.suit)) from None
+        if reason := objection(card, hand, self.top, self.suit):
+            raise IllegalMoveError(reason)
+        hand.remove(card)
         self.pile.append(card)
         self.top, self.suit = card, card.suit
         self.moves.append(_move(self.seat, "play", card.suit, card.rank, card.suit))
@@ -162,8 +159,7 @@ class Game:
         """Say which suit is in force after an eight."""
         if not self._naming:
             raise self._refusal() if self.over else IllegalMoveError("Only an eight names a suit.")
-        if suit not in SUITS:
-            raise IllegalMoveError(f'{suit!r} is not a suit. The suits are "C", "D", "H" and "S".')
+        require_suit(suit)
         self.suit, self._naming = suit, False
         self.moves.append(_move(self.seat, "name", suit))
         if len(self.pile) > 1:  # Naming the suit for the first card costs no turn.
@@ -208,6 +204,12 @@ class Game:
 def _move(seat: int, action: Action, suit: str, *card: str) -> Move:
     """Each move exists once, which is quicker to make and smaller to keep."""
     return Move(seat, action, Card(*card) if card else None, suit)
+
+
+def require_suit(suit: object) -> None:
+    """Refuse anything but a suit's letter."""
+    if suit not in SUITS:
+        raise IllegalMoveError(f'{suit!r} is not a suit. The suits are "C", "D", "H" and "S".')
 
 
 def objection(card: Card, hand: Iterable[Card], top: Card, suit: str) -> str:

@@ -6,9 +6,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from cardkit.arena.intervals import interval
 from cardkit.arena.players import LADDER, name_of
-from cardkit.arena.tournament import Standing, Tournament
+from cardkit.arena.tournament import Deal, Standing, Tournament, rank
 from cardkit.classroom.hand_ins.documents import Document
 from cardkit.classroom.marking.answers import definitions
 from cardkit.classroom.marking.jobs import Terms, loader_for, run_marking
@@ -38,7 +37,7 @@ def hold_contest(
     while True:
         playing = {name: one for name, one in entrants.items() if name not in left_out}
         sizes = [len(range(n, deals, _SHARES_OF_THE_WORK)) for n in range(_SHARES_OF_THE_WORK)]
-        played: list[tuple[int, dict[str, Any]]] = []
+        played: list[tuple[int, Deal]] = []
         before = len(left_out)
         jobs = (
             _Share(playing, size, _SHARES_OF_THE_WORK * seed + n, played, left_out, reached)
@@ -48,21 +47,8 @@ def hold_contest(
         run_marking(jobs, Terms(()), limits, workers)
         # Everyone must have met the same rivals, so a bot that ends a process means a new start.
         if len(left_out) == before:
-            return _standings([deal for _, deal in sorted(played, key=lambda p: p[0])]), left_out
-
-
-def _standings(deals: Sequence[dict[str, Any]]) -> list[Standing]:
-    table = [
-        Standing(
-            name,
-            1,
-            PLAYERS * len(deals),
-            *interval([deal["shares"][name] for deal in deals]),
-            sum(deal["forfeits"].count(name) for deal in deals),
-        )
-        for name in deals[0]["shares"]
-    ]
-    return sorted(table, key=lambda standing: (-standing.share, standing.name))
+            in_order = [deal for _, deal in sorted(played, key=lambda pair: pair[0])]
+            return rank(sorted(in_order[0].shares), in_order), left_out
 
 
 class _Share:
@@ -71,7 +57,7 @@ class _Share:
         entrants: Mapping[str, Entrant],
         deals: int,
         seed: int,
-        played: list[tuple[int, dict[str, Any]]],
+        played: list[tuple[int, Deal]],
         left_out: dict[str, str],
         reached: Callable[[int], None],
     ) -> None:
@@ -82,7 +68,7 @@ class _Share:
         return self._play
 
     def hear(self, message: dict[str, Any]) -> None:
-        self._played.append((self._seed, message))
+        self._played.append((self._seed, Deal([], message["shares"], message["forfeits"])))
         self._reached(PLAYERS * len(self._played))
 
     def lose(self, step: str, why: str) -> bool:
