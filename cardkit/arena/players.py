@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import process_time
 from typing import Any, Protocol
 
 from cardkit import eights
 from cardkit.eights import bots
 from cardkit.eights.game import Game, IllegalMoveError
 from cardkit.runner import FULL, Budget, Halt, Run, run
+from cardkit.runner.clock import seconds_used
 from cardkit.runner.values import describe, plain
 
 LADDER = (eights.random_bot, eights.assignment_bot, eights.longest_suit_bot, eights.champion_bot)
@@ -78,14 +78,14 @@ class BotPlayer:
             raise _illegal(self.name, choice, refusal) from None
 
     def _ask(self, game: Game) -> Any:
-        budget, start = self._allowance if self._stops >= _PATIENCE else FULL, process_time()
+        budget, start = self._allowance if self._stops >= _PATIENCE else FULL, seconds_used()
         result = run(self._bot, [game.view()], budget=budget)
         self.printed = result.dialogue.shown[:_MAX_PRINTED]
         self._stops += result.halt in (Halt.LOOP, Halt.PRINTING)
         require_finished(self.name, result)
         self._allowance = Budget(
             min(FULL.steps, max(self._allowance.steps, _LEEWAY * result.steps)),
-            min(FULL.seconds, max(self._allowance.seconds, _LEEWAY * (process_time() - start))),
+            min(FULL.seconds, max(self._allowance.seconds, _LEEWAY * (seconds_used() - start))),
         )
         return result.value
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
-from time import perf_counter, process_time
+from time import perf_counter
 from types import FrameType
 from typing import NoReturn
 
+from cardkit.runner.clock import SLOWNESS, seconds_used
 from cardkit.runner.hooks import Calls, reporting
 from cardkit.runner.source import Line, is_students
 
@@ -83,8 +84,8 @@ class Watchdog:
         self._modules = len(sys.modules)
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
-        self._cpu_deadline = process_time() + self._budget.seconds
-        self._deadline = perf_counter() + self._budget.seconds + _SECONDS_OF_WAITING
+        self._cpu_deadline = seconds_used() + self._budget.seconds
+        self._deadline = perf_counter() + self._budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -134,7 +135,7 @@ class Watchdog:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
             if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
                 self._start_clock()
-            if now > self._deadline or process_time() > self._cpu_deadline or _is_bloated(frame):
+            if now > self._deadline or seconds_used() > self._cpu_deadline or _is_bloated(frame):
                 self.stop_loop(frame)
         return self._stride - 1
 

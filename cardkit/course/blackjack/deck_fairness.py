@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from random import Random
-from time import process_time
 from typing import Any
 
 from cardkit.chains.decks import cards_in, most_telling
@@ -15,6 +14,7 @@ from cardkit.fairness import Grid, Order, count_unmoved, fits_grid, keeps_neighb
 from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose
 from cardkit.runner import Renew
+from cardkit.runner.clock import seconds_used
 
 # A slow shuffle is tried fewer times. Walking to each index gets about 1,200 goes from these.
 _STEPS_A_SHUFFLE = 3_000
@@ -95,9 +95,9 @@ class ShuffleStage(DeckStage):
         self._deals, self._wanted = calls_in(arguments[0]).count("deal"), arguments[1]
         super().perform(function, ["construct"], renew)
         self._decks.append(cards_in(self.deck))
-        deadline = process_time() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
+        deadline = seconds_used() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
         while len(self._decks) <= self._wanted and renew() < self._wanted * _STEPS_A_SHUFFLE:
-            if process_time() > deadline:
+            if seconds_used() > deadline:
                 break
             self.made += ["deal"] * self._deals + ["shuffle"]
             for _ in range(self._deals):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from random import Random
-from time import process_time
 from types import MethodType
 from typing import Any
 
@@ -12,6 +11,7 @@ from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, breakdown, prose
 from cardkit.runner import LONG, Renew, run
+from cardkit.runner.clock import seconds_used
 from cardkit.runner.outside import undone
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
@@ -42,9 +42,9 @@ class Experiment:
         """Shuffle that many times more, unless something has gone wrong."""
 
         def perform(_: object, __: object, renew: Renew) -> None:
-            deadline = process_time() + _SECONDS_A_PRESS
+            deadline = seconds_used() + _SECONDS_A_PRESS
             for _ in range(count):
-                if renew() > _STEPS_A_PRESS or process_time() > deadline:
+                if renew() > _STEPS_A_PRESS or seconds_used() > deadline:
                     break
                 self._shuffle()
 
