@@ -25,3 +25,9 @@ def require_seed(seed: object) -> None:
     """Refuse a seed that is neither None nor a whole number."""
     if seed is not None and not isinstance(seed, int):
         raise UsageError(f"The seed must be a whole number, not {seed!r}.")
+
+
+def require_function(function: object, option: str) -> None:
+    """Refuse the result of a call, where an option needs the function itself."""
+    if not callable(function):
+        raise UsageError(f"`{option}` needs the function's name alone, with no brackets after it.")

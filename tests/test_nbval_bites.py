@@ -33,6 +33,7 @@ BREAKS = {
     ),
     "the dealer's bars": ("views/dealer_charts.py", "[shares.get(s, 0) for", "[s for", "stands:"),
     "the eights table": ("eights/game.py", "self.seat = 0", "self.seat = 1", "Player 1 is to move"),
+    "a demo's bug switch": ("views/demos.py", "self._wrong if", "self._right if", "and the bug"),
     "a pyplot chart": ("../lesson.ipynb", "bar(ends, games)", "bar(ends, games[::-1])", "bars:"),
 }
 
@@ -42,6 +43,7 @@ def test_breaking(tmp_path, name):
     file, old, new, seen = BREAKS[name]
     lesson = DEALER if name in ("the dealer's bars", "a pyplot chart") else TRICK
     lesson = EIGHTS if name == "the eights table" else lesson
+    lesson = "notebooks/demos.ipynb" if name == "a demo's bug switch" else lesson
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")
     shutil.copy(ROOT / lesson, tmp_path / "lesson.ipynb")
     target = tmp_path / "cardkit" / file

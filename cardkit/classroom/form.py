@@ -76,6 +76,3 @@ class HandInForm(LiveView):
     def _as_html(self) -> str:
         report = self._report._repr_html_() if self._report else ""
         return f'<div class="ck-status ck-brief" role="alert">{self._link}{report}</div>'
-
-    def _update_controls(self) -> None:
-        """The one button always has something to do."""

@@ -15,6 +15,7 @@ _PACKAGED = Path(__file__).parent / "material"
 # Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
 MATERIAL = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
 WELCOME_NOTEBOOK = "notebooks/00_welcome.ipynb"
+DEMOS_NOTEBOOK = "notebooks/demos.ipynb"
 
 
 @dataclass(frozen=True, eq=False)

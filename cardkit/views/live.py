@@ -34,6 +34,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._controls: dict[str, Any] = {}
         self._fault = ""
         self._waiting = False
+        self._due: asyncio.TimerHandle | None = None
 
     def press(self, *labels: str) -> None:
         """Press buttons or tick boxes from code, by their labels: `table.press("Column 2")`.
@@ -74,11 +75,10 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
 
     def _as_html(self) -> str:
         """Return the live picture."""
-        raise NotImplementedError
+        return ""
 
     def _update_controls(self) -> None:
         """Show which controls have something to do."""
-        raise NotImplementedError
 
     def _refresh(self) -> None:
         # The picture goes first, because it is what the eye waits for.
@@ -91,12 +91,18 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._refresh()
         self.children = [style, *(column if beside is None else [widgets.VBox(column), beside])]
 
+    def _discard(self) -> None:
+        """Stop whatever is going on, and free the widgets in the kernel and on the page."""
+        if self._due:
+            self._due.cancel()
+        _close_all(self)
+
     def _later(self, seconds: float, action: Callable[[], None]) -> bool:
         """Have the kernel act after a while. False if the caller must do that now instead."""
         if self._waiting:
             return False
         try:
-            asyncio.get_running_loop().call_later(seconds, self._act, action)
+            self._due = asyncio.get_running_loop().call_later(seconds, self._act, action)
         except RuntimeError:  # Plain Python has no loop.
             return False
         return True
@@ -119,6 +125,12 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         except Exception as error:  # ipywidgets would hide it in a log that nobody reads.
             self._fault = f"The widget has gone wrong ({error!r}). Run its cell again."
             self._picture.value = f'<p class="ck-status" role="alert">{escape(self._fault)}</p>'
+
+
+def _close_all(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        _close_all(child)
+    widget.close()
 
 
 def set_idle(control: Any, idle: bool) -> None:

@@ -44,7 +44,7 @@ class Stepper(LiveView):
         moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10}
         moves |= {"Next 100": 100} if len(self._photos) > 150 else {}
         self._moves = moves = moves | {"End": MAX_STEPS}
-        self.add_class("ck-wide")
+        self.add_class("ck-wide").add_class("ck-stepper")
         buttons = [self._button(label, self._mover(by)) for label, by in moves.items()]
         tidy = self._tick_box("Tidy", len(self._recording.end.boxes) > _MAX_FIXED, self._set_tidy)
         # The buttons go on top, where a change in the picture's height cannot move them.

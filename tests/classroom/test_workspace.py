@@ -18,7 +18,7 @@ def test_copying_again_adds_what_is_missing_and_overwrites_nothing(tmp_path):
     (folder / "notebooks/00_welcome.ipynb").unlink()
     assert init(folder, "--solutions") == 0
     assert (folder / WORKBOOK).read_bytes() == b"mine"
-    assert len(list(folder.glob("*/*.ipynb"))) == 31
+    assert len(list(folder.glob("*/*.ipynb"))) == 32
 
 
 def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):

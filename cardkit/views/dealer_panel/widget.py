@@ -66,7 +66,7 @@ class DealerPanel(LiveView):
             return widgets.HBox([widgets.Label(label), *buttons, *others]).add_class("ck-row")
 
         deal = widgets.HBox([self._button("Deal a card", self._deal)])
-        self.add_class("ck-wide")
+        self.add_class("ck-wide").add_class("ck-dealer")
         self._lay_out(
             deal.add_class("ck-row").add_class("ck-main"),
             row(f"Play many hands {self._source}:", _LINKED),
@@ -137,7 +137,7 @@ class DealerPanel(LiveView):
             return [prose("", "Stopped before the first hand.")]
         stopped = "Stopped after " if tally.played < tally.wanted else ""
         played = f"{stopped}{tally.played:,} hand{'s' * (tally.played != 1)} {tally.source}."
-        gap = f"The largest gap between Percent and Exact is {largest_gap(tally.counts):.3g}."
+        gap = f"The largest gap from an exact percentage is {largest_gap(tally.counts):.3g}."
         return [prose(gap, played)]
 
     def _drawings(self) -> tuple[Drawing, Drawing]:
@@ -168,12 +168,9 @@ class DealerPanel(LiveView):
     def _stills(self) -> dict[str, str]:
         if not self._has_results:
             return super()._stills()
-        return {"image/png": Chart(*self._drawings(), caption=STILL).png(sharpness=1)}
+        return Chart(*self._drawings(), caption=STILL).still(sharpness=1) or super()._stills()
 
     def _as_html(self) -> str:
         status = "".join(block.html for block in self._hand.status())
         picture = self._hand.svg(self._moving)
         return f'{picture}<div class="ck-status ck-brief" role="alert">{status}</div>'
-
-    def _update_controls(self) -> None:
-        """Only Stop is ever idle, and a run keeps that up to date."""

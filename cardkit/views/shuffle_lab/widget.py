@@ -35,7 +35,7 @@ class ShuffleLab(LiveView):
         self._start_again()
         buttons = [self._button(label, partial(self._go_on, n)) for label, n in _MORE.items()]
         buttons.append(self._button("Start again", self._start_again))
-        self.add_class("ck-wide")
+        self.add_class("ck-wide").add_class("ck-lab")
         self._lay_out(above=[widgets.HBox(buttons).add_class("ck-row"), self._status])
 
     def _start_again(self) -> None:
@@ -104,7 +104,7 @@ class ShuffleLab(LiveView):
             return super()._stills()
         caption = f"{self._verdict()[0].text.replace('`', '')}\n{STILL}"
         chart = Chart(self._draw_orders, self._draw_landings, inches=(4.7, 4.1), caption=caption)
-        return {"image/png": chart.png(sharpness=1)}
+        return chart.still(sharpness=1) or super()._stills()
 
     def _as_html(self) -> str:
         if self._experiment.trouble:

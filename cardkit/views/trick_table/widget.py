@@ -77,6 +77,7 @@ class TrickTable(LiveView):
             self._tick_box("X-ray", self._xray, self._set_xray),
             self._tick_box("Steps", steps, lambda ticked: self._show.set_stepwise(ticked)),
         ]
+        self.add_class("ck-trick")
         rows = [widgets.HBox(self._columns).add_class("ck-main"), self._stepper]
         self._lay_out(*(row.add_class("ck-row") for row in [*rows, widgets.HBox(options)]))
 
