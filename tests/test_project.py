@@ -14,7 +14,7 @@ from tests.students import ROOT
 # A part may import from the rows below its own. `checker` and `views` share a row.
 LAYERS = [
     {"__main__"},
-    {"cli", "hand_in"},
+    {"cli", "hand_in", "hub"},
     {"classroom"},
     {"__init__", "authoring"},
     {"course"},
@@ -48,7 +48,7 @@ def test_the_checker_knows_no_game():
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
-    heavy = "{'matplotlib', 'numpy', 'nbclient', 'jupyterlab'}"
+    heavy = "{'matplotlib', 'numpy', 'nbclient', 'jupyterlab', 'voila'}"
     code = f"import sys, cardkit.cli; print(sorted({heavy} & sys.modules.keys()))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
@@ -61,7 +61,7 @@ def test_environment_yml_agrees_with_pyproject():
         wanted = [requirement.replace(ours, theirs) for requirement in wanted]
     *listed, with_pip = conda["dependencies"]
     assert sorted(listed) == sorted([*wanted, "pip", "python" + project["requires-python"]])
-    assert with_pip == {"pip": ["-e ."]}
+    assert with_pip == {"pip": ["-e .[site]"]}
     assert conda["channels"] == ["conda-forge", "nodefaults"]
 
 
@@ -79,4 +79,4 @@ def test_the_course_ships_in_the_wheel(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
     )
     assert str(tmp_path / "site") in printed and "def steer_to" in printed
-    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 21
+    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 22
