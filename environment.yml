@@ -16,6 +16,7 @@ dependencies:
   - numpy>=1.26
   - psutil>=5.9
   - tqdm>=4.66
+  - voila>=0.5.11
   # For the tests
   - hatchling>=1.24
   - hypothesis>=6.100
@@ -25,4 +26,4 @@ dependencies:
   - pyyaml>=6
   - pip
   - pip:
-      - -e .
+      - -e .[site]  # conda-forge's JupyterLite is too old.

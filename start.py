@@ -34,7 +34,7 @@ def set_up(testing: bool) -> None:
         )
     step(
         "Installing JupyterLab and cardkit (a few minutes, the first time only)",
-        [PYTHON, "-m", "pip", "install", "-e", ".[test]" if testing else "."],
+        [PYTHON, "-m", "pip", "install", "-e", ".[test,site]" if testing else "."],
         "Check your internet connection and your free disk space, then run this again.\n"
         "On Windows, a short path such as C:\\cardkit avoids errors about long file names.",
     )

@@ -33,7 +33,7 @@ def test_it_installs_once_and_passes_options_on(ran):
 def test_the_test_tools_are_added_once(ran):
     for arguments in ([], ["test"], ["test", "-x"], []):
         start.main(arguments)
-    assert ran[3:] == ["pip install -e .[test]", "pytest", "pytest -x", "cardkit lab"]
+    assert ran[3:] == ["pip install -e .[test,site]", "pytest", "pytest -x", "cardkit lab"]
 
 
 def test_new_requirements_are_installed(ran, tmp_path):

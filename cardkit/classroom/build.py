@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from cardkit.classroom.kernel import OwnKernelFirst
 from cardkit.classroom.stills import keep_stills
 from cardkit.classroom.text import replace
 from cardkit.classroom.workbook import workbook_from
@@ -53,16 +53,17 @@ def build(root: Path, check: bool = False) -> list[str]:
 
 def _sources(root: Path) -> Iterator[tuple[Path, NotebookNode]]:
     for path in sorted((root / "notebooks").glob("*.ipynb")):
-        yield path, _read(path)
+        yield path, read_notebook(path)
     for path in sorted((root / "solutions").glob("*.ipynb")):
         if not path.stem.endswith("_solution"):
             raise UsageError(f"The name of solutions/{path.name} must end in _solution.ipynb.")
-        yield path, (solution := _read(path))
+        yield path, (solution := read_notebook(path))
         name = path.stem.removesuffix("_solution") + "_workbook.ipynb"
         yield root / "exercises" / name, workbook_from(solution, path.name)
 
 
-def _read(path: Path) -> NotebookNode:
+def read_notebook(path: Path) -> NotebookNode:
+    """Return a notebook, or say why the file is none."""
     try:
         notebook: NotebookNode = nbformat.reads(json.dumps(json.loads(path.read_bytes())), 4)
         nbformat.validate(notebook)
@@ -75,15 +76,8 @@ def _read(path: Path) -> NotebookNode:
 def _run(notebook: NotebookNode, path: Path, root: Path) -> NotebookNode:
     """Execute a copy, and keep only what is the same from one run to the next."""
     notebook = copy.deepcopy(notebook)
-    # With no folders to search, the only kernel is that of this Python.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook,
-        manager,
-        timeout=_SECONDS_A_CELL,
-        coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
-    )
+    manager = AsyncKernelManager(kernel_spec_manager=OwnKernelFirst())
+    client = NotebookClient(notebook, manager, timeout=_SECONDS_A_CELL, coalesce_streams=True)
     folder = path.parent if path.parent.is_dir() else root
     try:
         client.execute(cwd=str(folder), cleanup_kc=True)

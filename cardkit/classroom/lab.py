@@ -7,35 +7,33 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from cardkit.classroom import stills
+from jupyterlab.labapp import LabApp
 
-# With the focus on a button, JupyterLab's one-key shortcuts are still live: 1 would turn the
-# table's cell into a heading, and x would cut it. A more specific, empty shortcut wins over each.
-_KEYS = [*([key] for key in "123456ABCMRVXYZ"), *([key, key] for key in "DI0"), ["Shift M"]]
-_IN_A_WIDGET = ".jp-Notebook .jp-OutputArea .jupyter-widgets.ck-widget .ck-row :focus"
-_SETTINGS = {
-    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
-    "@jupyterlab/shortcuts-extension:shortcuts": {
-        "shortcuts": [{"command": "", "keys": keys, "selector": _IN_A_WIDGET} for keys in _KEYS]
-    },
+from cardkit.classroom import stills
+from cardkit.classroom.kernel import OWN_KERNEL_FIRST
+from cardkit.classroom.lab_settings import SETTINGS
+
+# The first is for the demos and the second for the web edition. Neither is of use to a student.
+_DISABLED = ["@voila-dashboards/jupyterlab-preview", "@jupyterlite/pyodide-kernel-extension"]
+_FILES = {
+    "overrides.json": SETTINGS,
+    "page_config.json": {"disabledExtensions": dict.fromkeys(_DISABLED, True)},
 }
 
 
 def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> None:
     """Serve the folder on loopback, behind a token, until Ctrl-C."""
     with tempfile.TemporaryDirectory(prefix="cardkit-") as settings:
-        (Path(settings) / "overrides.json").write_text(json.dumps(_SETTINGS), encoding="utf-8")
+        for name, contents in _FILES.items():
+            (Path(settings) / name).write_text(json.dumps(contents), encoding="utf-8")
         _serve(folder, notebook, port, browser, settings)
 
 
 def _serve(folder: Path, notebook: str, port: int | None, browser: bool, settings: str) -> None:
-    # This Python has cardkit, so its kernel must win over one of the same name elsewhere.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    from jupyterlab.labapp import LabApp  # Slow to load, and no other command needs it.
-
     options = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.kernel_spec_manager_class": OWN_KERNEL_FIRST,
         "ServerApp.answer_yes": True,
         "ServerApp.log_level": "ERROR",
         "ServerApp.open_browser": browser,

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardkit.classroom import lab, workspace
+from cardkit.classroom import workspace
 from cardkit.cli import marking
 from cardkit.cli.values import a_count, a_path, a_port
 from cardkit.course.catalogue import WELCOME_NOTEBOOK
@@ -48,12 +48,16 @@ def _parser() -> argparse.ArgumentParser:
         "--fresh", metavar="NUMBER", help="put a clean copy of this workbook beside your own"
     )
 
-    command = commands.add_parser("lab", parents=[copying], help="copy the course and open it")
+    serving = argparse.ArgumentParser(add_help=False)
+    serving.add_argument("--no-browser", action="store_true", help="only print the address")
+    serving.add_argument("--port", type=a_port, help="listen on this port")
+
+    command = commands.add_parser(
+        "lab", parents=[copying, serving], help="copy the course and open it"
+    )
     command.add_argument(
         "folder", metavar="DIR", nargs="?", type=a_path, help="the work folder (default: my-work)"
     )
-    command.add_argument("--no-browser", action="store_true", help="only print the address")
-    command.add_argument("--port", type=a_port, help="listen on this port")
     command.set_defaults(command=_lab)
 
     command = commands.add_parser("init", parents=[copying], help="copy the course into a folder")
@@ -78,6 +82,21 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--chart", metavar="FILE", type=a_path, help="save a .png, .svg or .pdf")
     command.add_argument("--fast", action="store_true", help="deal with NumPy, for millions")
     command.set_defaults(command=_dealer)
+
+    command = commands.add_parser("demo", parents=[serving], help="show the demos on a projector")
+    command.add_argument(
+        "notebook", metavar="FILE", nargs="?", type=a_path, help="your own copy of demos.ipynb"
+    )
+    command.set_defaults(command=_demo)
+
+    command = commands.add_parser("site", help="build the course as a static web site")
+    command.add_argument("folder", metavar="DIR", type=a_path, help="a new folder, or your site's")
+    command.add_argument("--solutions", action="store_true", help="put the solutions on it too")
+    command.add_argument("--exercises", metavar="FILE", type=a_path, help="add your own exercises")
+    command.add_argument(
+        "--pyodide", metavar="DIR", type=a_path, help="host Python too, from this Pyodide release"
+    )
+    command.set_defaults(command=_site)
 
     marking.add_commands(commands)
 
@@ -110,7 +129,23 @@ def _lab(options: argparse.Namespace) -> int:
     folder = options.folder or workspace.default_folder()
     notebook = _copy(folder, options)
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
-    lab.open_lab(folder, notebook, options.port, browser=not options.no_browser)
+    from cardkit.classroom.lab import open_lab  # JupyterLab is slow to load.
+
+    open_lab(folder, notebook, options.port, browser=not options.no_browser)
+    return 0
+
+
+def _demo(options: argparse.Namespace) -> int:
+    from cardkit.classroom.projector import open_projector  # Voila is slow to load.
+
+    open_projector(options.notebook, options.port, browser=not options.no_browser)
+    return 0
+
+
+def _site(options: argparse.Namespace) -> int:
+    from cardkit.classroom.website.build import build_site
+
+    print(build_site(options.folder, options.solutions, options.exercises, options.pyodide))
     return 0
 
 

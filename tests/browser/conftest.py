@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser import downloads
 from tests.browser.lab import find_chromium, running_lab
 
 
@@ -27,3 +28,21 @@ def page(chromium, lab):
     with chromium.new_context(viewport={"width": 1100, "height": 900}) as context:
         yield context.new_page()
     lab.stop_kernels()
+
+
+def _fetched(what):
+    try:
+        return what()
+    except downloads.UnavailableError as why:
+        pytest.skip(f"This needs npm and the internet, once: {why}")
+
+
+@pytest.fixture(scope="package")
+def axe():
+    return _fetched(downloads.axe)
+
+
+@pytest.fixture(scope="package")
+def pyodide():
+    pytest.importorskip("jupyterlite_pyodide_kernel", reason="The `site` extra is not installed")
+    return _fetched(downloads.pyodide)

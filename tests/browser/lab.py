@@ -1,4 +1,4 @@
-"""Drive `cardkit lab` in Chromium. The benchmark and the screenshot script use this too."""
+"""Drive the kit's servers in Chromium. The benchmarks and the screenshot script use this too."""
 
 import json
 import os
@@ -27,41 +27,55 @@ def find_chromium(playwright):
 
 
 @contextmanager
-def running_lab(home, config=None):
-    """Start the real command on a new work folder, away from the user's Jupyter settings."""
+def _serving(home, config, *arguments):
+    """Start a real command, away from the user's Jupyter settings, and yield its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    settings = home / "config"
+    settings, log = home / "config", home / "server.log"
     settings.mkdir()
-    config = {"LabApp": {"expose_app_in_browser": True}, **(config or {})}
     (settings / "jupyter_server_config.json").write_text(json.dumps(config), encoding="utf-8")
     environment = os.environ | {
         "JUPYTER_CONFIG_DIR": str(settings),
         "JUPYTER_DATA_DIR": str(home / "data"),
     }
-    folder, log = home / "my work", home / "lab.log"
-    command = [sys.executable, "-m", "cardkit", "lab", folder, "--no-browser", "--port", str(port)]
+    command = [sys.executable, "-m", "cardkit", *arguments, "--no-browser", "--port", str(port)]
     with log.open("wb") as output:
         server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
     try:
-        yield Lab(folder, _printed_address(log, server))
+        yield _printed_address(log, server)
     finally:
         server.terminate()
         server.wait(SECONDS)
 
 
 @contextmanager
-def lab_and_page(width, height):
-    """A server and a browser for a script, which has no fixtures to lean on."""
+def running_lab(home, config=None):
+    """Start `cardkit lab` on a new work folder."""
+    config = {"LabApp": {"expose_app_in_browser": True}, **(config or {})}
+    with _serving(home, config, "lab", home / "my work") as address:
+        yield Lab(home / "my work", address)
+
+
+@contextmanager
+def running_demos(home, *arguments):
+    """Start `cardkit demo`, and yield the address that it prints."""
+    with _serving(home, {}, "demo", *arguments) as address:
+        yield address
+
+
+@contextmanager
+def browser_and_home():
+    """Chromium and an empty folder for a script, which has no fixtures to lean on."""
     from playwright.sync_api import sync_playwright
 
-    with (
-        sync_playwright() as playwright,
-        tempfile.TemporaryDirectory() as home,
-        running_lab(Path(home)) as lab,
-    ):
-        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
+        yield playwright.chromium.launch(executable_path=find_chromium(playwright)), Path(home)
+
+
+@contextmanager
+def lab_and_page(width, height):
+    with browser_and_home() as (browser, home), running_lab(home) as lab:
         yield lab, browser.new_page(viewport={"width": width, "height": height})
 
 
@@ -72,7 +86,7 @@ def _printed_address(log, server):
         if found := re.search(r"(http://127\.0\.0\.1:\d+/\S*token=\w+)\s", printed):
             return found[1]
         time.sleep(0.1)
-    raise RuntimeError(f"JupyterLab gave no address:\n{log.read_text(encoding='utf-8')}")
+    raise RuntimeError(f"The server gave no address:\n{log.read_text(encoding='utf-8')}")
 
 
 class Lab:

@@ -5,7 +5,6 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterator
 from importlib.metadata import requires
 from importlib.resources import files
 from pathlib import Path
@@ -15,12 +14,12 @@ from cardkit.classroom.gradebook.store import RUBRIC
 from cardkit.classroom.hand_ins.contents import read_contents
 from cardkit.classroom.hand_ins.items import folder_items
 from cardkit.classroom.marking.jobs import Terms, mark_documents
+from cardkit.classroom.packing import package_files
 from cardkit.course.catalogue import MATERIAL
 from cardkit.course.own import OWN_FILE, load_course
 
-_KIT = Path(__file__).parents[2]
 _SETTINGS = "settings.json"
-_NOT_FOR_MARKING = ("jupyterlab", "ipykernel", "nbclient")
+_NOT_FOR_MARKING = ("jupyterlab", "ipykernel", "nbclient", "voila")
 
 
 def autograder(rubric: Rubric, seed: int, own: Path | None) -> bytes:
@@ -40,7 +39,9 @@ def autograder(rubric: Rubric, seed: int, own: Path | None) -> bytes:
     contents[RUBRIC] = rubric.toml().encode()
     contents[_SETTINGS] = json.dumps({"seed": seed}).encode()
     contents |= {OWN_FILE: own.read_bytes()} if own else {}
-    contents |= {name: path.read_bytes() for name, path in _kit_files()}
+    contents |= dict(package_files("cardkit"))
+    for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):
+        contents[f"cardkit/course/material/exercises/{path.name}"] = path.read_bytes()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in contents.items():
@@ -49,14 +50,6 @@ def autograder(rubric: Rubric, seed: int, own: Path | None) -> bytes:
             entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
-
-
-def _kit_files() -> Iterator[tuple[str, Path]]:
-    for path in sorted(_KIT.rglob("*")):
-        if path.is_file() and not {"__pycache__", "material"} & set(path.relative_to(_KIT).parts):
-            yield path.relative_to(_KIT.parent).as_posix(), path
-    for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):
-        yield f"cardkit/course/material/exercises/{path.name}", path
 
 
 def mark_submission(root: Path) -> None:

@@ -1,0 +1,66 @@
+// A JupyterLab extension for the web edition. It imports nothing, so it needs no bundler.
+(() => {
+  const WIDGET = "application/vnd.jupyter.widget-view+json";
+
+  function warn(app, message) {
+    const options = { autoClose: 20000 };
+    app.commands.execute("apputils:notify", { message, type: "warning", options });
+  }
+
+  // What stills.py does on a server: a stored widget is an error once its kernel is gone.
+  function saveStills(contents) {
+    const save = contents.save.bind(contents);
+    contents.save = (path, model) => {
+      if (model?.type !== "notebook" || !model.content?.cells) return save(path, model);
+      const content = structuredClone(model.content);
+      for (const { data } of content.cells.flatMap((cell) => cell.outputs ?? [])) {
+        if (data && ("text/html" in data || "image/png" in data)) delete data[WIDGET];
+      }
+      return save(path, { ...model, content });
+    };
+  }
+
+  // Python in a browser cannot be interrupted, and the lessons tell students to do just that.
+  function restartInsteadOfInterrupting(app) {
+    app.commands.commandExecuted.connect(async (_, { id }) => {
+      const session = app.shell.currentWidget?.sessionContext;
+      if (id !== "notebook:interrupt-kernel" || session?.kernelDisplayStatus !== "busy") return;
+      await session.restartKernel();
+      warn(
+        app,
+        "To stop it, Python was started again. Your code is safe. Run the cells from the top.",
+      );
+    });
+  }
+
+  async function openTheWelcome(app) {
+    await app.restored;
+    const page = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+    const asked = new URLSearchParams(location.search).has("path");
+    if (!asked && ![...app.shell.widgets("main")].some((widget) => widget.context)) {
+      await app.commands.execute("docmanager:open", { path: page.cardkitWelcome });
+    }
+    if (!navigator.serviceWorker) {
+      warn(
+        app,
+        "input() and handing in will not work here. Use an https address, and no private window.",
+      );
+    }
+  }
+
+  const plugin = {
+    id: "cardkit:web-edition",
+    autoStart: true,
+    activate(app) {
+      saveStills(app.serviceManager.contents);
+      restartInsteadOfInterrupting(app);
+      openTheWelcome(app);
+    },
+  };
+
+  // The shape in which JupyterLab expects a prebuilt extension.
+  (window._JUPYTERLAB ??= {}).cardkit = {
+    init() {},
+    get: async () => () => ({ __esModule: true, default: plugin }),
+  };
+})();

@@ -1,0 +1,118 @@
+"""Build the web edition, serve it below the top of a host, and drive it."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from cardkit.cli import main
+from tests.browser.downloads import pyodide
+from tests.browser.lab import browser_and_home, command
+
+SECONDS = 180
+_NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def running_site(home, *options):
+    """Yield the address of a new site. It differs from an instructor's in one setting."""
+    folder = home / "first year"
+    assert main(["site", str(folder), "--pyodide", str(pyodide()), *options]) == 0
+    settings = json.loads((folder / "jupyter-lite.json").read_bytes())
+    settings["jupyter-config-data"]["exposeAppInBrowser"] = True
+    (folder / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=home)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/first%20year/"
+        server.shutdown()
+
+
+class Visit:
+    """A student's browser. `elsewhere` lists what it asked of other hosts, in vain."""
+
+    def __init__(self, context, address):
+        self.elsewhere = []
+        context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
+        self.page = context.new_page()
+        self.page.set_default_timeout(SECONDS * 1000)
+        self.page.goto(address)
+        self.wait_for("notebooks/00_welcome.ipynb")
+
+    def _refuse(self, route):
+        self.elsewhere.append(route.request.url)
+        route.abort()
+
+    @property
+    def notebook(self):
+        return self.page.locator(".jp-NotebookPanel:visible")
+
+    def wait_for(self, path):
+        self.page.wait_for_function(
+            f"path => {_NOTEBOOK}?.context?.path === path"
+            f" && {_NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'",
+            arg=path,
+        )
+
+    def open(self, path):
+        command(self.page, "docmanager:open", path=path)
+        self.wait_for(path)
+
+    def sources(self):
+        return self.page.evaluate(f"[...{_NOTEBOOK}.model.cells].map(c => c.sharedModel.source)")
+
+    def go_to(self, words, source=None):
+        """Choose the first code cell with these words in it, and perhaps type over it."""
+        self.page.evaluate(
+            """async ([words, source]) => {
+                const notebook = jupyterapp.shell.currentWidget.content
+                notebook.activeCellIndex = notebook.widgets.findIndex(({model}) =>
+                    model.type === 'code' && model.sharedModel.source.includes(words))
+                if (source) notebook.activeCell.model.sharedModel.source = source
+                await notebook.scrollToItem(notebook.activeCellIndex, 'start')
+            }""",
+            [words, source],
+        )
+
+    def run(self, words, source=None, wait=True):
+        """Run that cell, and return its output."""
+        self.go_to(words, source)
+        script = "jupyterapp.commands.execute('notebook:run-cell')"
+        self.page.evaluate(f"async () => {{ {'await' * wait} {script} }}")
+        return self.notebook.locator(".jp-Cell.jp-mod-active .jp-OutputArea").first
+
+    def run_each(self):
+        """Run every code cell, even after an error, and return them as they would be saved."""
+        cells = self.page.evaluate(
+            """async () => {
+                const {content, model} = jupyterapp.shell.currentWidget
+                for (const [index, cell] of content.widgets.entries()) {
+                    content.activeCellIndex = index
+                    if (cell.model.type === 'code')
+                        await jupyterapp.commands.execute('notebook:run-cell')
+                }
+                return model.toJSON().cells
+            }"""
+        )
+        return [cell for cell in cells if cell["cell_type"] == "code"]
+
+    def close(self):
+        """Close the open notebook, and end its kernel."""
+        command(self.page, "docmanager:save")
+        self.page.evaluate(
+            "async () => { const panel = jupyterapp.shell.currentWidget;"
+            " await panel.sessionContext.shutdown(); panel.dispose() }"
+        )
+
+
+@contextmanager
+def site_and_visit(*options):
+    """A site and a browser for a script, which has no fixtures to lean on."""
+    with browser_and_home() as (browser, home), running_site(home, *options) as address:
+        yield Visit(browser.new_context(viewport={"width": 1280, "height": 720}), address)

@@ -1,0 +1,122 @@
+"""The web edition, as a student meets it."""
+
+import csv
+
+import pytest
+
+from cardkit.blackjack import simulate_fast
+from cardkit.cli import main
+from cardkit.course.catalogue import LESSON_OF
+from cardkit.course.worked import worked_answer
+from tests.browser.lab import command
+from tests.browser.site import Visit, running_site
+from tests.classes import DEAL, WRONG_DEAL
+from tests.students import ROOT
+
+expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+
+WELCOME, DEALING = "notebooks/00_welcome.ipynb", "exercises/02_dealing_workbook.ipynb"
+
+
+@pytest.fixture(scope="module")
+def site(pyodide, tmp_path_factory):
+    with running_site(tmp_path_factory.mktemp("site")) as address:
+        yield address
+
+
+@pytest.fixture
+def visit(chromium, site):
+    with chromium.new_context(viewport={"width": 1280, "height": 900}) as context:
+        yield (visit := Visit(context, site))
+    assert visit.elsewhere == []
+
+
+def test_the_welcome_plays_all_three_games(visit):
+    visit.run("import")
+    table = visit.run("TrickTable(")
+    for number, column in enumerate((2, 1, 3), start=1):
+        expect(table).to_contain_text(f"Round {number} of 3")
+        table.get_by_role("button", name=f"Column {column}").click()
+    expect(table).to_contain_text("ace of spades")
+
+    panel = visit.run("DealerPanel(")
+    panel.get_by_role("button", name="1,000", exact=True).click()
+    expect(panel).to_contain_text("1,000 hands on the linked deck.")
+    expect(panel).to_contain_text("matplotlib could not be loaded")
+
+    table = visit.run("EightsTable(", "EightsTable(seed=18)")
+    table.get_by_role("button", name="queen of hearts").click()
+    expect(table).to_contain_text("Your turn. You can play ♣K")
+    table.get_by_role("button", name="eight of spades").click()
+    table.get_by_role("button", name="Clubs", exact=True).click()
+    expect(table).to_contain_text("Player 1 played ♣3.")
+
+
+def test_a_library_is_fetched_for_the_cell_that_needs_it(visit):
+    loaded = "import pyodide_js; print('numpy' in pyodide_js.loadedPackages.as_py_json())"
+    expect(visit.run("", loaded)).to_contain_text("False")
+    source = "from cardkit.blackjack import simulate_fast\nprint(simulate_fast(10_000, seed=1))"
+    expect(visit.run("", source)).to_contain_text(str(simulate_fast(10_000, seed=1)))
+
+
+def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
+    asking = "from cardkit.trick import ask_column\nprint('It is', ask_column())"
+    output = visit.run("", asking, wait=False)
+    for number, reply in enumerate(("four", "2")):
+        expect(output.locator(".jp-OutputArea-stdin-item")).to_have_count(1)
+        expect(output).to_contain_text("four" * number)
+        output.locator(".jp-Stdin-input").fill(reply)
+        visit.page.keyboard.press("Enter")
+    expect(output).to_contain_text("It is 2")
+
+    endless = "from cardkit import check\ndef deal_columns(hand):\n    while True: pass\n"
+    expect(visit.run("", endless + "check(deal_columns)")).to_contain_text("it was stopped")
+    visit.run("", "deal_columns([])", wait=False)
+    expect(visit.page.get_by_text("| Busy")).to_be_visible()
+    visit.page.get_by_role("menuitem", name="Kernel", exact=True).click()
+    visit.page.get_by_role("menuitem", name="Interrupt Kernel").click()
+    expect(visit.page.get_by_text("Python was started again")).to_be_visible(timeout=180_000)
+    visit.wait_for(WELCOME)
+    expect(visit.run("", "print(6 * 7)")).to_contain_text("42")
+
+
+def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
+    page = visit.page
+    visit.open(DEALING)
+    visit.run("import")
+    visit.run("def deal_columns", WRONG_DEAL)
+    expect(visit.run("check(deal_columns")).to_contain_text("Not yet.")
+    visit.run("def deal_columns", DEAL)
+    expect(visit.run("check(deal_columns")).to_contain_text("Passed")
+    expect(visit.run("TrickTable(")).to_contain_text("Column 1")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")  # Unasked.
+    page.reload()
+    visit.wait_for(DEALING)
+    assert DEAL in visit.sources()
+    visit.go_to("TrickTable(")
+    expect(visit.notebook.get_by_text("This is a still picture").first).to_be_visible()
+    expect(visit.notebook).not_to_contain_text("model not found")
+    asked = "from cardkit import *\nprint(progress(), solution('steer_to'))"
+    output = visit.run("check(format_board", asked)
+    expect(output).to_contain_text("1 of 37")
+    expect(output).to_contain_text("def steer_to")
+
+    visit.open(LESSON_OF["next_position"].workbook)
+    visit.run("import")
+    answer, _ = worked_answer(ROOT / LESSON_OF["next_position"].solution, "next_position")
+    visit.run("def next_position", answer)
+    command(page, "docmanager:save")
+    form = visit.run("HandInForm(")
+    form.get_by_label("Name", exact=True).fill("Zoë")
+    form.get_by_label("Username").fill("zoe1")
+    form.get_by_label("Username").blur()
+    form.get_by_role("button", name="Pack my hand-in").click()
+    with page.expect_download() as download:
+        form.get_by_role("link", name="Download zoe1_proj2.zip").click()
+    download.value.save_as(hand_in := tmp_path / "zoe1_proj2.zip")
+    assert main(["grade", str(hand_in), "--part", "trick", "--out", str(tmp_path / "marks")]) == 0
+    with (tmp_path / "marks/grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
+        (row,) = csv.DictReader(sheet)
+    assert float(row["deal_columns"]) > 0 and float(row["next_position"]) > 0
+    assert float(row["total"]) == float(row["deal_columns"]) + float(row["next_position"])
+    expect(form).to_contain_text(f"{row['total']} of 100.")
