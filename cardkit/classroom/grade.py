@@ -21,9 +21,10 @@ from cardkit.classroom.marking.contest import hold_contest
 from cardkit.classroom.marking.jobs import DEFAULT_SEED, MarkingJob, Terms, run_marking
 from cardkit.classroom.marking.limits import Limits
 from cardkit.classroom.marking.result import Result
-from cardkit.classroom.text import file_stem, keep_a_copy, replace
+from cardkit.classroom.text import file_stem, keep_a_copy
 from cardkit.course.catalogue import Course
 from cardkit.course.own import OWN_FILE, load_course
+from cardkit.files import replace
 from cardkit.usage import UsageError
 from cardkit.views.progress import progress_bar
 

@@ -1,12 +1,13 @@
-"""Read text however Windows or Excel saved it, and write files so that a crash loses nothing."""
+"""Read text however Windows or Excel saved it, make names safe, and keep copies."""
 
 import codecs
-import os
 import re
 import sys
 import unicodedata
 from itertools import count
 from pathlib import Path
+
+from cardkit.files import replace as replace
 
 
 def decode(data: bytes) -> str:
@@ -33,19 +34,6 @@ def file_stem(name: str) -> str:
     stem = stem.strip(". ") or "_"
     reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE)
     return f"_{stem}" if reserved else stem
-
-
-def replace(path: Path, contents: str | bytes) -> None:
-    """Write the whole file in one move."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(
-            contents if isinstance(contents, bytes) else contents.encode("utf-8", "replace")
-        )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def keep_a_copy(path: Path, folder: Path) -> Path:

@@ -12,9 +12,10 @@ from cardkit.classroom.gradebook.rubric import choose_rubric
 from cardkit.classroom.hand_ins.readme import LABELS, Readme
 from cardkit.classroom.marking.jobs import DEFAULT_SEED
 from cardkit.classroom.marking.limits import Limits
-from cardkit.classroom.text import keep_a_copy, replace
+from cardkit.classroom.text import keep_a_copy
 from cardkit.cli.values import a_path, at_least_one
 from cardkit.course.own import find_own, load_course
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 _PART = "trick, blackjack, eights, or a lesson's number"

@@ -1,10 +1,11 @@
 """Remember the last verdict on each exercise, across notebooks and across days."""
 
 import json
-import os
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from cardkit.files import replace
 
 # Its presence makes a folder a work folder.
 FILE_NAME = ".cardkit-progress.json"
@@ -86,10 +87,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _write(path: Path, contents: dict[str, Any]) -> None:
-    """Replace the file in one move, so that a crash cannot leave half of it."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    draft.write_text(json.dumps(contents, indent=1) + "\n", encoding="utf-8")
-    draft.replace(path)
+    replace(path, json.dumps(contents, indent=1) + "\n")
 
 
 def _set_aside(path: Path) -> Path:

@@ -9,8 +9,9 @@ from cardkit.classroom.gradebook.sheet import Row, Sheet
 from cardkit.classroom.gradebook.store import Record, Store
 from cardkit.classroom.gradebook.tables import number_in
 from cardkit.classroom.marking.result import Result
-from cardkit.classroom.text import file_stem, replace
+from cardkit.classroom.text import file_stem
 from cardkit.course.catalogue import Course
+from cardkit.files import replace
 
 REPORT = "report.html"
 _MISTAKES_SHOWN = 12

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardkit.classroom.hand_ins.documents import Document
 from cardkit.classroom.marking.result import Result
-from cardkit.classroom.text import replace
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 FORMAT = 1

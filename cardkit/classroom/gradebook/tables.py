@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardkit.classroom.text import decode, replace
+from cardkit.classroom.text import decode
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 _A_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", re.ASCII)
