@@ -21,7 +21,7 @@ LAYERS = [
     {"checker", "views"},
     {"report", "chains", "arena"},
     {"runner", "trick", "blackjack", "eights"},
-    {"playing_cards", "fairness", "usage", "files"},
+    {"playing_cards", "fairness", "usage", "files", "wording"},
 ]
 
 

@@ -27,6 +27,7 @@ from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.usage import UsageError
 from cardkit.views.progress import progress_bar
+from cardkit.wording import counted
 
 _LISTED = 15
 
@@ -83,7 +84,7 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
             raise
     rows = write_results(store, rubric, course)
     lines = [
-        f"{rubric.title}: marked {len(hand_ins)} hand-in{'s' * (len(hand_ins) != 1)}, seed {seed}.",
+        f"{rubric.title}: marked {counted(len(hand_ins), 'hand-in')}, seed {seed}.",
         f"Marks: {out / SHEET}\nFeedback: {out / 'feedback'}\nClass report: {out / REPORT}",
     ]
     remarked = [f"  {row.student}: {row.own['remarks']}" for row in rows if row.own["remarks"]]

@@ -5,13 +5,14 @@ from itertools import groupby
 
 from cardkit.eights.view import Move
 from cardkit.playing_cards import SUIT_NAMES, Card
+from cardkit.wording import counted, listed
 
 NAMES = ("You", "Player 1", "Player 2", "Player 3")
 
 
 def count(cards: int) -> str:
     """Such as "1 card" or "2 cards"."""
-    return f"{cards} card{'s' * (cards != 1)}"
+    return counted(cards, "card")
 
 
 def tell(
@@ -39,10 +40,10 @@ def result(
     hands: Sequence[Sequence[Card]], winners: Sequence[int], names: Sequence[str] = NAMES
 ) -> str:
     """Say why the game ended, and who won."""
-    *others, last = (names[seat] for seat in winners)
+    who = listed((names[seat] for seat in winners), "and")
     fewest = len(hands[winners[0]])
     if not fewest:
-        return f"{last} won, with no cards left."
-    if not others:
-        return f"The stock ran out. {last} won, with {count(fewest)}."
-    return f"The stock ran out. {', '.join(others)} and {last} tied, with {count(fewest)} each."
+        return f"{who} won, with no cards left."
+    if len(winners) == 1:
+        return f"The stock ran out. {who} won, with {count(fewest)}."
+    return f"The stock ran out. {who} tied, with {count(fewest)} each."

@@ -12,6 +12,7 @@ from cardkit.runner.console import Console
 from cardkit.runner.values import describe, plain
 from cardkit.views import chain_art
 from cardkit.views.pictures import Picture
+from cardkit.wording import counted
 
 # The nodes of the last picture. Those that nothing leads to any more are drawn once, cut off.
 _last_drawn: list[Any] = []
@@ -74,7 +75,7 @@ def values_in_words(photo: Photo) -> str:
     """List the variables that the picture has no arrow for."""
     said = [f"`{name} = {describe(value, 40)}`" for name, value in photo.values.items()]
     said += [
-        f"`{name}` holds {len(nodes)} node{'s' * (len(nodes) != 1)}"
+        f"`{name}` holds {counted(len(nodes), 'node')}"
         for name, nodes in photo.groups.items()
         if name.isidentifier() or "." in name
     ]

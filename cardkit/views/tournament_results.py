@@ -17,6 +17,7 @@ from cardkit.views.eights_table.session import foul_report
 from cardkit.views.eights_table.widget import EightsTable
 from cardkit.views.progress import progress_bar
 from cardkit.views.tournament_charts import draw_history, draw_standings
+from cardkit.wording import counted
 
 _MAX_GAMES = 1_000_000
 _FORFEITS_SHOWN = 4
@@ -89,7 +90,7 @@ class Results:
     def _blocks(self) -> Iterator[Block]:
         games = self._contest.games
         stopped = f"Stopped after {games:,} of {self._wanted:,}" if games < self._wanted else ""
-        deals = f"{games // PLAYERS:,} deal{'s' * (games > PLAYERS)}"
+        deals = counted(games // PLAYERS, "deal")
         yield prose(
             f"That is {deals}, played once from each seat.", f"{stopped or f'{games:,}'} games."
         )

@@ -10,6 +10,7 @@ from cardkit.checker import Mistake
 from cardkit.course.blackjack import deck_mistakes as known
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.values import Opaque, describe
+from cardkit.wording import counted
 
 NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")
 _DECK = frozenset(full_deck())
@@ -171,7 +172,9 @@ class Referee:
         if len(result) > 2 * len(_DECK):
             return Fault(seen, known.SAME_CARD_FOR_EVER if len(set(result)) == 1 else None)
         if len(result) != len(self.undealt):
-            seen = f"The loop was given {_count(len(result))}, and not {len(self.undealt)}."
+            seen = (
+                f"The loop was given {counted(len(result), 'card')}, and not {len(self.undealt)}."
+            )
         if self._last_call in ("len", "loop") and len(result) < len(self.undealt):
             return Fault(seen, known.LOOKING_MOVES_THE_HEAD, earlier=True)
         if self.dealt and set(result) == _DECK:
@@ -184,15 +187,11 @@ def _is_a_node(held: Any) -> bool:
     return isinstance(held, Node) or (isinstance(held, Opaque) and "node" in repr(held).lower())
 
 
-def _count(cards: int) -> str:
-    return f"{cards} card{'s' * (cards != 1)}"
-
-
 def _census(held: list[Any]) -> str:
     """Say how a chain differs from a full deck. Empty if it does not."""
     if not held:
         return "The deck holds no cards."
-    size = f"The chain has {len(held)} node{'s' * (len(held) != 1)}"
+    size = f"The chain has {counted(len(held), 'node')}"
     size += "." if len(held) == len(_DECK) else ", and it should have 52."
     if strays := [item for item in held if not isinstance(item, Card)]:
         return f"{size} One holds `{describe(strays[0], 40)}`."

@@ -9,6 +9,7 @@ from cardkit.playing_cards import Card
 from cardkit.report import Block, prose
 from cardkit.views.eights_table.drawing import sort
 from cardkit.views.eights_table.session import Session, foul_report
+from cardkit.wording import listed
 
 
 def status(
@@ -35,8 +36,7 @@ def status(
     if doubtful:
         task = f"You need {wanted(game.top, game.suit)}."
     elif playable:
-        *others, last = map(str, sort(playable))
-        task = f"You can play {', '.join(others)}{' or ' * bool(others)}{last}."
+        task = f"You can play {listed(sort(playable), 'or')}."
     else:
         task = f"You need {wanted(game.top, game.suit)}. Press Draw."
     return [prose(task, "Your turn."), prose(latest)]
