@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from cardkit import eights
 from cardkit.eights import bots
 from cardkit.eights.game import Game, IllegalMoveError
-from cardkit.runner import FULL, Budget, Halt, Run, run
+from cardkit.runner import FULL, Budget, Run, run
 from cardkit.runner.clock import seconds_used
 from cardkit.runner.values import describe, plain
 
@@ -81,7 +81,7 @@ class BotPlayer:
         budget, start = self._allowance if self._stops >= _PATIENCE else FULL, seconds_used()
         result = run(self._bot, [game.view()], budget=budget)
         self.printed = result.dialogue.shown[:_MAX_PRINTED]
-        self._stops += result.halt in (Halt.LOOP, Halt.PRINTING)
+        self._stops += result.endless
         require_finished(self.name, result)
         self._allowance = Budget(
             min(FULL.steps, max(self._allowance.steps, _LEEWAY * result.steps)),

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Self
 
 from cardkit.checker.exercise import Case, Exercise, Function, Trial
-from cardkit.runner import Budget, Halt, run
+from cardkit.runner import Budget, run
 from cardkit.runner.outside import Snapshot
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
@@ -93,7 +93,7 @@ class Attempt:
         for case in self.cases[len(trials) :]:
             if runaways < _MAX_RUNAWAYS and not case.repeat:
                 trials.append(self.retry(case))
-                runaways += trials[-1].run.halt in (Halt.LOOP, Halt.PRINTING)
+                runaways += trials[-1].run.endless
         return trials
 
     def always(self, symptom: Test, among: Test = lambda trial: True) -> Trial | None:
@@ -118,7 +118,7 @@ class Attempt:
 
 def crashes(pattern: str) -> Callable[[Attempt], bool]:
     """A test for a mistake: the smallest failure ends in an error whose words fit the pattern."""
-    return lambda attempt: bool(re.search(pattern, str(attempt.failure.run.crash or "")))
+    return lambda attempt: bool(re.search(pattern, attempt.failure.run.error))
 
 
 def _holds(test: Test, trial: Trial) -> bool:

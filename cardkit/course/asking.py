@@ -2,7 +2,6 @@
 
 from cardkit.checker import Mistake, Trial
 from cardkit.checker.exercise import Objection, matches_expected
-from cardkit.runner import Halt
 
 NO_COMPLAINT = Mistake(
     "no-complaint",
@@ -62,7 +61,7 @@ READS_ONCE = Mistake(
     "Your code reads one answer and then loops for ever on that same answer. "
     "Call `input()` inside the loop, so that the answer can change.",
     when=lambda attempt: (
-        attempt.failure.run.halt in (Halt.LOOP, Halt.PRINTING)
+        attempt.failure.run.endless
         and asked(attempt.failure) == 1 < len(script_of(attempt.failure))
     ),
 )

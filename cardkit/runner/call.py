@@ -55,6 +55,16 @@ class Run:
         return self.crash is None and self.halt is None
 
     @property
+    def endless(self) -> bool:
+        """Whether the call was stopped in a loop, silent or printing."""
+        return self.halt in (Halt.LOOP, Halt.PRINTING)
+
+    @property
+    def error(self) -> str:
+        """Python's own last line, such as "KeyError: 22". Empty if nothing was raised."""
+        return str(self.crash or "")
+
+    @property
     def trouble(self) -> str:
         """Why the call did not finish, in plain words."""
         if self.halt:

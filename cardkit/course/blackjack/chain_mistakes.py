@@ -9,7 +9,6 @@ from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.course.blackjack.chain_stage import BROKEN_LINK, LOOP, PYTHON_LIST
 from cardkit.playing_cards import Card
-from cardkit.runner import Halt
 
 
 def at_least(size: int) -> Test:
@@ -41,17 +40,17 @@ def is_empty(trial: Trial) -> bool:
 
 def trips_on_none(trial: Trial) -> bool:
     """Whether the answer asked None for a card or a link."""
-    return str(trial.run.crash).startswith("AttributeError: 'NoneType'")
+    return trial.run.error.startswith("AttributeError: 'NoneType'")
 
 
 def _treats_it_as_a_list(trial: Trial) -> bool:
     pattern = r"not (iterable|subscriptable|reversible)|no len|concatenate list|attribute '"
     methods = r"(append|insert|remove|reverse|index|pop)'"
-    return bool(re.search(rf"Node.*({pattern}{methods})", str(trial.run.crash)))
+    return bool(re.search(rf"Node.*({pattern}{methods})", trial.run.error))
 
 
 def _stuck(trial: Trial) -> bool:
-    return trial.run.halt in (Halt.LOOP, Halt.PRINTING) and trial.stage.untouched
+    return trial.run.endless and trial.stage.untouched
 
 
 NOT_A_PYTHON_LIST = Mistake(

@@ -16,20 +16,18 @@ from cardkit.runner.outside import Variable, functions_of, variables_of
 _MOST_TO_REPLAY = 10
 
 
-def _error(attempt: Attempt) -> str:
-    return str(attempt.failure.run.crash)
-
-
 def _uses_an_outside_deck(attempt: Attempt) -> bool:
     name = attempt.answer.__name__
     outside = any(
         type(variable.get()).__name__ == name for variable in variables_of(attempt.answer)
     )
-    return outside or "name 'deck' is not defined" in _error(attempt)
+    return outside or "name 'deck' is not defined" in attempt.failure.run.error
 
 
 def _set_only_as_a_local(attempt: Attempt) -> bool:
-    missing = re.match(r"AttributeError: '\w+' object has no attribute '(\w+)'", _error(attempt))
+    missing = re.match(
+        r"AttributeError: '\w+' object has no attribute '(\w+)'", attempt.failure.run.error
+    )
     code = getattr(inspect.getattr_static(attempt.answer, "__init__"), "__code__", None)
     return bool(missing and code and missing[1] in code.co_varnames[code.co_argcount :])
 
@@ -52,7 +50,7 @@ def _len_calls_itself(attempt: Attempt) -> bool:
 
 def _stuck(attempt: Attempt, on_a_loop: bool) -> bool:
     failure = attempt.failure
-    if failure.run.halt not in (Halt.LOOP, Halt.PRINTING):
+    if not failure.run.endless:
         return False
     before, after = failure.stage.before, failure.stage.after
     if on_a_loop:
@@ -111,14 +109,17 @@ ANY_METHOD = [
     Mistake(
         "method-without-self",
         "One method calls another through the deck. Put `self.` in front of its name.",
-        when=lambda a: _names_a_method(a, re.findall(r"^NameError: name '(\w+)'", _error(a))),
+        when=lambda a: _names_a_method(
+            a, re.findall(r"^NameError: name '(\w+)'", a.failure.run.error)
+        ),
     ),
     Mistake(
         "attribute-hides-a-method",
         "The deck has an attribute with the same name as one of its methods, and that hides the "
         "method. Give the attribute another name.",
         when=lambda a: (
-            "not callable" in _error(a) and _names_a_method(a, fields(a.failure.stage.deck) or ())
+            "not callable" in a.failure.run.error
+            and _names_a_method(a, fields(a.failure.stage.deck) or ())
         ),
     ),
     Mistake(
@@ -174,7 +175,7 @@ EMPTY_DECK = Mistake(
     "forgets-the-empty-deck",
     "The deck has no cards to deal here, so there is no top node to look at. Does your method "
     "allow for `None`?",
-    when=lambda a: "'NoneType'" in _error(a) and not a.failure.stage.referee.undealt,
+    when=lambda a: "'NoneType'" in a.failure.run.error and not a.failure.stage.referee.undealt,
 )
 
 STARTS_FULL = Mistake(

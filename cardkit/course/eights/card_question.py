@@ -164,10 +164,7 @@ ASK_CARD = Exercise(
             "hands-for-hand",
             "Your code treats `hands` as one hand. It holds all four, and the player's own is "
             "`hands[0]`.",
-            when=lambda attempt: (
-                "'list' object has no attribute 'suit'" in str(attempt.failure.run.crash)
-                or "'list' object has no attribute 'rank'" in str(attempt.failure.run.crash)
-            ),
+            when=crashes("'list' object has no attribute '(suit|rank)'"),
         ),
         Mistake(
             "returns-what-was-typed",
@@ -317,7 +314,7 @@ ASK_CARD = Exercise(
             "Your code uses an index before it knows that the hand is that long. The last index "
             "is one less than `len(hand)`.",
             "beyond",
-            lambda t: str(t.run.crash).startswith("IndexError"),
+            lambda t: t.run.error.startswith("IndexError"),
         ),
         first_failure(
             "negative-index",

@@ -13,7 +13,6 @@ from cardkit.course.eights.matching import (
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
     Rule,
-    crashed,
     habit,
     lapse,
     on_pile,
@@ -271,7 +270,7 @@ DRAW_UNTIL_PLAYABLE = Exercise(
             "draws-from-empty-stock",
             "Your code tries to draw when the stock is empty. Before each draw, make sure that "
             "there is a card. If there is none, the result is `None`.",
-            lambda t: _finds_none(t) and _stock(t) == [] and crashed(t, "IndexError"),
+            lambda t: _finds_none(t) and _stock(t) == [] and t.run.error.startswith("IndexError"),
         ),
         habit(
             "forgets-the-last-card",

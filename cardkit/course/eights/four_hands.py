@@ -266,7 +266,7 @@ DEAL_HANDS = Exercise(
             "Have you made the four empty hands before you deal cards into them? And does the "
             "index of a hand stay between 0 and 3?",
             lambda t: (
-                str(t.run.crash) == "IndexError: list index out of range"
+                t.run.error == "IndexError: list index out of range"
                 and len(t.given[0]) - len(_left(t)) <= PLAYERS + 1
             ),
         ),

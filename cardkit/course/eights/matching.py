@@ -71,11 +71,6 @@ def lapse(id: str, explanation: str, symptom: Test, show: Test = lambda trial: T
     return habit(id, explanation, symptom, among=is_wrong, show=show)
 
 
-def crashed(trial: Trial, *kinds: str) -> bool:
-    """Whether the call ended in one of these errors."""
-    return trial.run.crash is not None and trial.run.crash.kind in kinds
-
-
 _WRONG_RULES: Sequence[tuple[str, str, Sequence[Rule]]] = (
     (
         "eights-not-wild",

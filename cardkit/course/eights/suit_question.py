@@ -108,7 +108,7 @@ ASK_SUIT = Exercise(
             "Your code looks only at the first character. An empty answer has none, and a longer "
             "one may be no suit at all. Test the whole text.",
             "empty longer",
-            lambda t: accepted(t) or str(t.run.crash).startswith("IndexError"),
+            lambda t: accepted(t) or t.run.error.startswith("IndexError"),
         ),
         first_failure(
             "tidies-the-first-answer-only",

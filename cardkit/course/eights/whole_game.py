@@ -6,6 +6,7 @@ from typing import Any
 
 from cardkit import eights
 from cardkit.checker import Attempt, Exercise, Mistake, Trial
+from cardkit.checker.attempt import crashes
 from cardkit.course.eights import game_judge
 from cardkit.course.eights import stacked_decks as decks
 from cardkit.course.eights.game_stage import (
@@ -235,10 +236,6 @@ def _shows_the_first_plays(trial: Trial, count: int) -> bool:
     return shown_in_order([*bots_plays(deal_of(trial).game)][:count], trial)
 
 
-def _crashed(attempt: Attempt, words: str) -> bool:
-    return words in str(attempt.failure.run.crash or "")
-
-
 USES_THE_ENGINE = Mistake(
     "uses-reference", "This hands the work to the kit's own game. Write your own."
 )
@@ -292,13 +289,13 @@ PLAY_EIGHTS = Exercise(
             "pile-is-not-a-list",
             "The pile must be a list, so that cards can go on it. Put the first card in square "
             "brackets.",
-            when=lambda attempt: _crashed(attempt, "'Card' object is not subscriptable"),
+            when=crashes("'Card' object is not subscriptable"),
         ),
         Mistake(
             "seat-past-the-end",
             "After player 3 your program goes on to a seat 4. `% 4` turns 4 back into 0.",
             when=lambda attempt: (
-                _crashed(attempt, "index out of range")
+                crashes("index out of range")(attempt)
                 and attempt.failure is attempt.opening[0]
                 and attempt.failure.typist.typed == 1
                 and _shows_the_first_plays(attempt.failure, 3)
@@ -309,8 +306,8 @@ PLAY_EIGHTS = Exercise(
             "A player tries to draw, and the stock is empty. Drawing stops there, and the game "
             "ends after that turn.",
             when=lambda attempt: (
-                _crashed(attempt, "IndexError")
-                and (attempt.failure.run.arguments == [[]] or _crashed(attempt, "pop from empty"))
+                crashes("IndexError")(attempt)
+                and (attempt.failure.run.arguments == [[]] or crashes("pop from empty")(attempt))
                 and not deal_of(attempt.failure).game.stock
                 and not deal_of(attempt.failure).slip
             ),

@@ -531,7 +531,7 @@ SHUFFLE_HAND = Exercise(
             "give its upper limit, and the last index is one less than the length.",
             when=lambda a: (
                 a.failure.run.did_call(Random.randint)
-                and str(a.failure.run.crash).startswith("IndexError")
+                and a.failure.run.error.startswith("IndexError")
                 and shuffles.sometimes_finishes(a)
             ),
         ),

@@ -162,7 +162,7 @@ PARSE_COLUMN = Exercise(
             "Your code calls `int` before it knows that the text is a number. "
             "Test the text first, and convert it afterwards.",
             when=lambda attempt: (
-                "invalid literal for int" in str(attempt.failure.run.crash)
+                "invalid literal for int" in attempt.failure.run.error
                 and attempt.failure.given != [""]
             ),
         ),
