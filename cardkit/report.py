@@ -71,8 +71,11 @@ def verbatim(text: str) -> Block:
 
 
 def breakdown(run: Run) -> list[Block]:
-    """Where a call that did not finish went wrong, and what that means."""
-    return [verbatim(run.evidence), prose(run.trouble)]
+    """Where a call went wrong, if that is known, and what it means. Nothing if it finished."""
+    if run.finished:
+        return []
+    where = [verbatim(run.evidence)] if run.evidence else []
+    return [*where, prose(run.trouble)]
 
 
 def side_by_side(*panels: tuple[str, str, str | None]) -> Block:

@@ -50,8 +50,7 @@ def name_of(function: Callable[..., Any]) -> str:
 def require_finished(name: str, result: Run) -> None:
     """Raise FoulError for a call that did not return."""
     if not result.finished:
-        what = "ran into an error." if result.crash else "was stopped."
-        raise FoulError(name, what, result.evidence, result.trouble)
+        raise FoulError(name, result.ending, result.evidence, result.trouble)
 
 
 class BotPlayer:

@@ -65,6 +65,11 @@ class Run:
         return str(self.crash or "")
 
     @property
+    def ending(self) -> str:
+        """How the call ended, in words that follow the function's name."""
+        return "ran into an error." if self.crash else "was stopped." if self.halt else "returned."
+
+    @property
     def trouble(self) -> str:
         """Why the call did not finish, in plain words."""
         if self.halt:

@@ -26,12 +26,8 @@ def plot_positions(
         if type(result.value) not in (int, float) or result.value not in range(1, size + 1):
             call = f"`{getattr(move, '__name__', 'move')}({position})`"
             outcome = f"returned `{describe(result.value)}`, not a position from 1 to {size}."
-            blocks = [
-                prose(f"{call} {outcome if result.finished else 'did not finish.'}", "No plot yet.")
-            ]
-            if not result.finished:
-                blocks += breakdown(result)
-            return Report(blocks, BAD)
+            opening = f"{call} {outcome if result.finished else 'did not finish.'}"
+            return Report([prose(opening, "No plot yet."), *breakdown(result)], BAD)
         moves[position] = result.value
     paths = [[start] for start in moves]
     for path in paths:

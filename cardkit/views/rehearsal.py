@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardkit.report import BAD, NEUTRAL, Report, prose, transcript, verbatim
+from cardkit.report import BAD, NEUTRAL, Report, breakdown, prose, transcript
 from cardkit.runner import run, script
 from cardkit.runner.values import describe
 from cardkit.usage import UsageError
@@ -18,9 +18,7 @@ def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[obje
     result = run(function, arguments, typist=script(*map(str, typed)))
     dialogue = result.dialogue
     blocks = [transcript(dialogue)] if dialogue.shown or dialogue.replies else []
-    if result.evidence:
-        blocks.append(verbatim(result.evidence))
-    blocks.append(prose(result.trouble or f"It returned `{describe(result.value)}`."))
+    blocks += breakdown(result) or [prose(f"It returned `{describe(result.value)}`.")]
     if unused := [str(reply) for reply in typed[len(dialogue.replies) :]]:
         blocks.append(prose(f"It never asked for `{describe(unused)}`."))
     return Report(blocks, NEUTRAL if result.finished else BAD)

@@ -8,7 +8,7 @@ from cardkit.checker import Verdict
 from cardkit.classroom.marking.loading import Loader
 from cardkit.classroom.marking.result import MAX_TEXT, Result, failure
 from cardkit.course.catalogue import Course
-from cardkit.report import prose, verbatim
+from cardkit.report import breakdown, prose, verbatim
 from cardkit.runner.outside import UNSET
 
 
@@ -29,7 +29,7 @@ def explain_absence(loader: Loader, name: str, course: Course) -> Result:
             for statement, run in loaded.failures.items():
                 if name in statement.binds and loaded.answer is UNSET:
                     words = f"The lines that define `{name}` do not run to their end."
-                    why = [verbatim(run.evidence), prose(run.trouble)] if run else []
+                    why = breakdown(run) if run else []
                     place = program.document.place(statement.cell)
                     return failure(None, prose(words, "Not yet."), *why, place=place)
     reason = next(_reasons(loader, name, defines, course), f"No file defines `{name}`.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardkit.report import Block, prose, transcript, verbatim
+from cardkit.report import Block, breakdown, prose, transcript
 from cardkit.runner import Run, run
 from cardkit.runner.values import describe, flatten
 
@@ -56,9 +56,7 @@ def collecting_with(function: Callable[..., Any]) -> Callable[[list[list[Any]], 
 def _call(function: Callable[..., Any], *arguments: Any) -> Run:
     result = run(function, arguments)
     if not result.finished:
-        raise Mishap(
-            _report(function, "ran into an error." if result.crash else "was stopped.", result)
-        )
+        raise Mishap(_report(function, result.ending, result))
     return result
 
 
@@ -87,8 +85,4 @@ def _report(function: Callable[..., Any], complaint: str, result: Run) -> list[B
     blocks = [prose(f"Your `{getattr(function, '__name__', 'function')}` {complaint}")]
     if result.dialogue.shown.strip():
         blocks += [prose("It printed:"), transcript(result.dialogue, max_lines=5)]
-    if result.evidence:
-        blocks.append(verbatim(result.evidence))
-    if result.trouble:
-        blocks.append(prose(result.trouble))
-    return blocks
+    return [*blocks, *breakdown(result)]
