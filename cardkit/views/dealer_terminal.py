@@ -13,26 +13,24 @@ from cardkit.blackjack.shoe import Shoe
 from cardkit.usage import UsageError, require_count
 from cardkit.views.charts import Chart
 from cardkit.views.dealer_charts import draw_results
+from cardkit.views.progress import progress_bar
 
 _KINDS = (".png", ".svg", ".pdf")
 _AT_A_TIME = 1_000
-_PROGRESS = {"delay": 0.5, "mininterval": 0.5, "leave": False}
 
 
 def report_on_the_dealer(hands: int, seed: int | None, fast: bool, chart: Path | None) -> bool:
     """Print the table. After Ctrl-C, print it for the hands so far and return False."""
-    from tqdm import tqdm
-
     require_count(hands, "hands")
     if chart:
         _require_room_for(chart)
     counts: Counter[int] = Counter()
     batches = deal_batches(hands, seed, Shoe.of(1, False, None)) if fast else _linked(hands, seed)
     try:
-        with tqdm(total=hands, unit=" hands", unit_scale=True, **_PROGRESS) as progress:
+        with progress_bar(hands, "hands", rounded=True) as reached:
             for batch in batches:
                 counts = counts + Counter(batch)  # One step, so that Ctrl-C cannot split a batch.
-                progress.update(sum(batch.values()))
+                reached(counts.total())
     except KeyboardInterrupt:
         if not counts:
             raise

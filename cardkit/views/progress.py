@@ -9,15 +9,19 @@ from IPython import get_ipython
 from IPython.display import display
 
 _SECONDS_BETWEEN_UPDATES = 0.2
+_IN_A_TERMINAL = {"delay": 0.5, "leave": False}
 
 
 @contextmanager
-def progress_bar(total: int, unit: str) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with the amount done. The bar is gone afterwards."""
+def progress_bar(total: int, unit: str, rounded: bool = False) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with the amount done. The bar is gone afterwards.
+
+    With `rounded`, a terminal shows 2,500,000 as 2.50M.
+    """
     if not hasattr(get_ipython(), "kernel"):
         from tqdm import tqdm
 
-        with tqdm(total=total, unit=f" {unit}", delay=0.5, leave=False) as meter:
+        with tqdm(total=total, unit=f" {unit}", unit_scale=rounded, **_IN_A_TERMINAL) as meter:
             yield lambda done: meter.update(done - meter.n)
         return
     bar, due = widgets.HTML(), 0.0
