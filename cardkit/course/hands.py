@@ -1,8 +1,9 @@
-"""Hands for the exercises' cases."""
+"""Hands and decks for the exercises' cases, and small questions about cards."""
 
+from collections.abc import Collection, Iterable
 from random import Random
 
-from cardkit.playing_cards import SUITS, Card
+from cardkit.playing_cards import SUITS, Card, full_deck
 from cardkit.trick import new_hand
 
 
@@ -16,9 +17,25 @@ def some_cards(size: int, dice: Random) -> list[Card]:
     return new_hand(size, seed=dice.getrandbits(32))
 
 
+def shuffled_deck(dice: Random) -> list[Card]:
+    """All 52 cards."""
+    return dice.sample(full_deck(), 52)
+
+
 def some_numbers(size: int, dice: Random) -> list[int]:
     """Numbers in no order, which cannot be taken for a position or for a heading."""
     return dice.sample(range(53, 100), size)
+
+
+def swapped(some: Iterable[Card], one: Card, other: Card) -> list[Card]:
+    """Return the cards with `one` for `other`, and `other` for `one`."""
+    return [{one: other, other: one}.get(each, each) for each in some]
+
+
+def stand_ins(card: Card, in_use: Collection[Card]) -> list[Card]:
+    """The idle cards that could take this one's place, with those of its own suit first."""
+    idle = [other for other in full_deck() if other not in in_use]
+    return sorted(idle, key=lambda other: (other.suit != card.suit, other))
 
 
 def short_name(card: Card) -> str:

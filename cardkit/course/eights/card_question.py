@@ -13,7 +13,6 @@ from cardkit.course.asking import (
     asked,
     script_of,
 )
-from cardkit.course.eights.stacked_decks import swapped
 from cardkit.course.eights.typing_slips import (
     ASKING_AGAIN,
     Typing,
@@ -23,7 +22,7 @@ from cardkit.course.eights.typing_slips import (
     passes,
     refused,
 )
-from cardkit.course.hands import short_name, some_cards
+from cardkit.course.hands import short_name, some_cards, swapped
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, card, cards, full_deck

@@ -24,8 +24,9 @@ from cardkit.course.eights.matching import (
     wrong_rules,
 )
 from cardkit.course.eights.stock_stage import shortened
+from cardkit.course.hands import shuffled_deck
 from cardkit.eights.rules import PLAYERS
-from cardkit.playing_cards import RANKS, SUITS, Card, cards, full_deck
+from cardkit.playing_cards import RANKS, SUITS, Card, cards
 from cardkit.report import Block, verbatim
 from cardkit.runner.values import same
 
@@ -113,11 +114,11 @@ def _endings(dice: Random) -> Iterator[Case]:
         return Case([[deck.pop() for _ in range(size)] for size in sizes])
 
     fixed = [(2, 3, 1, 2), (2, 1, 2, 1), (1, 2, 2, 2), (2, 2, 2, 1), (1, 0, 2, 1), (1, 1, 1, 1)]
-    yield from (ending(sizes, Random(1).sample(full_deck(), 52)) for sizes in fixed)
+    yield from (ending(sizes, shuffled_deck(Random(1))) for sizes in fixed)
     every = [*product((1, 2), repeat=PLAYERS), *permutations(range(PLAYERS))]
     every += [tuple(dice.choices(range(2, 6), k=PLAYERS)) for _ in range(12)]
     every += [(5, 3, 4, 3), (10, 9, 2, 11), (8, 7, 9, 7), (13, 12, 14, 12)]
-    yield from (ending(sizes, dice.sample(full_deck(), 52)) for sizes in every)
+    yield from (ending(sizes, shuffled_deck(dice)) for sizes in every)
 
 
 def _sizes(trial: Trial) -> list[int]:

@@ -8,7 +8,14 @@ from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, habit, is_eight, lapse
+from cardkit.course.eights.matching import (
+    CARD_HAS_NO_INDEX,
+    RANK_IS_TEXT,
+    habit,
+    is_eight,
+    lapse,
+    turn_up,
+)
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     Panel,
@@ -18,7 +25,7 @@ from cardkit.course.eights.stock_stage import (
     result,
     same_cards,
 )
-from cardkit.playing_cards import Card, cards, full_deck
+from cardkit.playing_cards import Card, cards
 from cardkit.runner import Halt
 
 # With this many cards, a fair shuffle looks like none at all less than once in a million tries.
@@ -35,9 +42,7 @@ def _stocks(dice: Random) -> Iterator[Case]:
     yield Case(cards(f"{_CLUBS} 8S"))
     yield Case(cards(f"8S {_CLUBS}"))
     for eight_on_top in (False, True) * 3:
-        deck = dice.sample(full_deck(), 52)
-        top = next(card for card in deck if is_eight(card) == eight_on_top)
-        deck.remove(top)
+        top, deck = turn_up(dice, eight=eight_on_top)
         yield Case([top, *deck[: dice.choice((27, 51))]])
     yield Case(cards(f"8S {_CLUBS}"), repeat=_REPEATS)
 

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.course.eights import stacked_decks as decks
 from cardkit.course.eights.eights_typist import Rehearsal
 from cardkit.course.eights.stacked_decks import Stacked
-from cardkit.course.hands import short_name
+from cardkit.course.hands import short_name, swapped
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import HAND_SIZE, WILD
 from cardkit.playing_cards import Card, full_deck
@@ -49,7 +49,7 @@ class Habits:
     def _shows_a_deal(self, packet: int, opening: str) -> bool:
         """Whether the opening changes with each card that such a deal gives to the person."""
         return all(
-            self._opening(decks.swapped(_IN_ORDER, one, Card(one.rank, "S"))) != opening
+            self._opening(swapped(_IN_ORDER, one, Card(one.rank, "S"))) != opening
             for one in decks.first_hand(_IN_ORDER, packet)
         )
 

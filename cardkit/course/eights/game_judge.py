@@ -19,9 +19,10 @@ from cardkit.course.eights.game_stage import (
     shown_in_order,
 )
 from cardkit.course.eights.stacked_decks import Stacked
+from cardkit.course.hands import stand_ins, swapped
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import PLAYERS
-from cardkit.playing_cards import Card, cards, full_deck
+from cardkit.playing_cards import Card, cards
 
 NO_FINAL_HANDS = Mistake(
     "no-final-hands",
@@ -110,12 +111,10 @@ def _with_a_stand_in(deal: Deal, one: Card) -> Stacked | None:
     """Return a deck that gives the same game, with an idle card in the place of this one."""
     game, replies = deal.game, deal.replies(confirms=False)
     in_use = set(deal.stacked.deck()) - set(game.stock)
-    for other in sorted(
-        set(full_deck()) - in_use, key=lambda other: (other.suit != one.suit, other)
-    ):
+    for other in stand_ins(one, in_use):
         twin = deal.stacked.swapping(one, other)
         model = FaultyGame(twin.dealt(), cards(twin.stock), replies, "")
-        hands = [decks.swapped(hand, one, other) for hand in model.hands]
+        hands = [swapped(hand, one, other) for hand in model.hands]
         if model.forced and hands == game.hands:
             return twin
     return None

@@ -5,8 +5,9 @@ from random import Random
 
 from cardkit.checker import Attempt, Case, Mistake, Trial
 from cardkit.checker.attempt import Test, crashes
+from cardkit.course.hands import shuffled_deck
 from cardkit.eights.rules import WILD, is_playable
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, full_deck
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card
 
 Rule = Callable[[Card, Card, str], bool]
 """An idea of `is_playable`, right or wrong."""
@@ -26,12 +27,18 @@ def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:
     return Case(*arguments, top, suit, note=note)
 
 
+def turn_up(dice: Random, eight: bool) -> tuple[Card, list[Card]]:
+    """Return an eight, or else any other card, and the rest of a shuffled deck."""
+    deck = shuffled_deck(dice)
+    top = next(one for one in deck if is_eight(one) == eight)
+    deck.remove(top)
+    return top, deck
+
+
 def some_piles(count: int, dice: Random) -> Iterator[tuple[Card, str, list[Card]]]:
     """Yield a top card, the suit in force and the other 51 cards. Every third top is an eight."""
     for turn in range(count):
-        deck = dice.sample(full_deck(), 52)
-        top = next(one for one in deck if is_eight(one) == (turn % 3 == 2))
-        deck.remove(top)
+        top, deck = turn_up(dice, eight=turn % 3 == 2)
         yield top, dice.choice(SUITS) if is_eight(top) else top.suit, deck
 
 

@@ -1,11 +1,10 @@
 """Decks on which no bot ever has a choice, so that every right program plays the same game."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from cardkit.course.hands import short_name
+from cardkit.course.hands import short_name, swapped
 from cardkit.eights import assignment_bot
 from cardkit.eights.bots import move
 from cardkit.eights.game import Game
@@ -78,11 +77,6 @@ class Stacked:
                 typed.append(choice := next(choices))
                 game.make(*(("name", choice) if choice in SUITS else ("play", card(choice))))
         return game, typed
-
-
-def swapped(some: Iterable[Card], one: Card, other: Card) -> list[Card]:
-    """Return the cards with `one` for `other`, and `other` for `one`."""
-    return [{one: other, other: one}.get(each, each) for each in some]
 
 
 def first_hand(deck: list[Card], packet: int) -> list[Card]:

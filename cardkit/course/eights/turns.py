@@ -10,11 +10,10 @@ from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
 from cardkit.checker.attempt import crashes
 from cardkit.checker.exercise import Objection
 from cardkit.course.eights.eights_typist import Rehearsal
-from cardkit.course.eights.stacked_decks import swapped
-from cardkit.course.hands import commonest_suits, short_name, some_cards
+from cardkit.course.hands import commonest_suits, short_name, some_cards, stand_ins, swapped
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import PLAYERS, WILD
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards, full_deck
+from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Halt, Run, Typist
 from cardkit.runner.values import describe
@@ -307,7 +306,7 @@ def _about_words(trial: Trial, turn: _Turn, played: Card | None) -> str:
 def _with_a_stand_in(table: _Table, played: Card) -> _Table | None:
     """Return the table with a card that is just as good in the place of the one to be played."""
     in_use, top = {*table.stock, *table.pile}.union(*table.hands), table.pile[-1]
-    for other in sorted(set(full_deck()) - in_use, key=lambda c: (c.suit != played.suit, c)):
+    for other in stand_ins(played, in_use):
         alike = (other.rank == WILD) == (played.rank == WILD)
         if alike and eights.is_playable(other, top, table.suit):
             hands = [swapped(hand, played, other) for hand in table.hands]
