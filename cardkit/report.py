@@ -30,6 +30,10 @@ class Block:
     html: str
 
 
+Panel = tuple[str, str, str | None]
+"""A title, a text, and perhaps a picture to take the text's place in HTML."""
+
+
 def prose(text: str, lead: str = "") -> Block:
     """A paragraph, with `code` in backticks, after an opening in bold."""
     html = re.sub(
@@ -78,8 +82,8 @@ def breakdown(run: Run) -> list[Block]:
     return [*where, prose(run.trouble)]
 
 
-def side_by_side(*panels: tuple[str, str, str | None]) -> Block:
-    """Panels of (title, text, picture). A picture takes the text's place in HTML."""
+def side_by_side(*panels: Panel) -> Block:
+    """Panels in a row. As text they stand one under another."""
     width = max(len(title) for title, _, _ in panels) + 2
     lines, cells = [], []
     for title, text, picture in panels:

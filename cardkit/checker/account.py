@@ -5,7 +5,7 @@ from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.exercise import DIFFERENT, Exercise, Trial
-from cardkit.report import Block, prose, side_by_side, transcript, verbatim
+from cardkit.report import Block, Panel, prose, side_by_side, transcript, verbatim
 from cardkit.runner import Halt
 from cardkit.runner.values import describe, same
 
@@ -85,7 +85,7 @@ def _expected_title(exercise: Exercise) -> str:
     return "One right answer" if exercise.many_right_answers else "Expected"
 
 
-def _panel(exercise: Exercise, title: str, value: Any, other: Any) -> tuple[str, str, str | None]:
+def _panel(exercise: Exercise, title: str, value: Any, other: Any) -> Panel:
     if isinstance(value, str) and "\n" in value:
         return title, "\n".join(line[:200] for line in value.splitlines()[:30]), None
     return title, describe(value), exercise.picture(value, other) if exercise.picture else None

@@ -1,7 +1,8 @@
 """What all the exercises that ask until the answer is good have in common."""
 
-from cardkit.checker import Mistake, Trial
+from cardkit.checker import Attempt, Mistake, Trial
 from cardkit.checker.exercise import Objection, matches_expected
+from cardkit.runner import Halt
 
 NO_COMPLAINT = Mistake(
     "no-complaint",
@@ -48,6 +49,11 @@ def script_of(trial: Trial) -> list[str]:
 def asked(trial: Trial) -> int:
     """How many questions were answered."""
     return len(trial.run.dialogue.replies)
+
+
+def never_satisfied(attempt: Attempt) -> Trial | None:
+    """A test for a mistake: in every case it still asks when all the replies are used up."""
+    return attempt.always(lambda trial: trial.run.halt is Halt.INPUT)
 
 
 NEVER_ASKS = Mistake(

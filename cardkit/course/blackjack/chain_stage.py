@@ -8,7 +8,7 @@ from cardkit.blackjack import Node, link
 from cardkit.chains import Camera, Photo
 from cardkit.checker import Stage, Trial
 from cardkit.playing_cards import cards
-from cardkit.report import Block, side_by_side
+from cardkit.report import Block, Panel, side_by_side
 from cardkit.runner import QUICK, Renew, run
 from cardkit.runner.outside import functions_of
 from cardkit.runner.values import Opaque, describe
@@ -20,7 +20,7 @@ PYTHON_LIST = Opaque("a Python list")
 _PROBE = cards("AS 2H")
 
 
-def panel(title: str, photo: Photo, scale: float = 1) -> tuple[str, str, str]:
+def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
     """Return a photo as one of the panels of `side_by_side`."""
     picture = chain_art.still(photo, scale=scale)
     return title, picture.text, picture.html

@@ -11,6 +11,7 @@ from cardkit.course.asking import (
     NEVER_ASKS,
     answers_and_complains,
     asked,
+    never_satisfied,
     script_of,
 )
 from cardkit.course.eights.typing_slips import (
@@ -26,7 +27,7 @@ from cardkit.course.hands import short_name, some_cards, swapped
 from cardkit.course.reading import cards_in
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, card, cards, full_deck
-from cardkit.runner import QUICK, Halt, run, script
+from cardkit.runner import QUICK, run, script
 from cardkit.runner.outside import undone
 
 _OTHERS = ("2C 7H", "JS", "4D 6S")
@@ -210,7 +211,7 @@ ASK_CARD = Exercise(
             "never-satisfied",
             "Your code refuses every answer, good ones too. Follow it by hand for this one. "
             "Is a test the wrong way round, or does it look in the wrong hand?",
-            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+            when=never_satisfied,
         ),
         Mistake(
             "index-from-1",

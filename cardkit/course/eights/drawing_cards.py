@@ -21,13 +21,13 @@ from cardkit.course.eights.matching import (
 )
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
-    Panel,
     StockStage,
     change,
     result,
     same_cards,
 )
 from cardkit.playing_cards import Card, cards
+from cardkit.report import Panel
 from cardkit.runner.values import flatten
 
 

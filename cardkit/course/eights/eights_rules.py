@@ -20,6 +20,7 @@ from cardkit.course.eights.matching import (
     habit,
     lapse,
     on_pile,
+    seats_in,
     some_piles,
     wrong_rules,
 )
@@ -131,8 +132,7 @@ def _items(trial: Trial) -> list[Any]:
 
 
 def _has_the_seats(trial: Trial) -> Objection:
-    numbers = isinstance(trial.value, list | set) and all(type(n) is int for n in trial.value)
-    return None if numbers and sorted(trial.value) == trial.expected else DIFFERENT
+    return None if seats_in(trial.value) == trial.expected else DIFFERENT
 
 
 def _seats_with(trial: Trial, size: int) -> list[int]:

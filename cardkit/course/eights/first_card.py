@@ -18,7 +18,6 @@ from cardkit.course.eights.matching import (
 )
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
-    Panel,
     StockStage,
     are_cards,
     change,
@@ -26,6 +25,7 @@ from cardkit.course.eights.stock_stage import (
     same_cards,
 )
 from cardkit.playing_cards import Card, cards
+from cardkit.report import Panel
 from cardkit.runner import Halt
 
 # With this many cards, a fair shuffle looks like none at all less than once in a million tries.

@@ -11,7 +11,6 @@ from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course.eights.matching import habit
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
-    Panel,
     StockStage,
     are_cards,
     change,
@@ -22,6 +21,7 @@ from cardkit.course.eights.stock_stage import (
 from cardkit.course.hands import some_cards
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
+from cardkit.report import Panel
 from cardkit.runner.values import flatten
 from cardkit.views.pictures import picture
 

@@ -10,6 +10,7 @@ from cardkit.checker import Case, Stage, Trial
 from cardkit.course.eights import stacked_decks as decks
 from cardkit.course.eights.faulty_games import FaultyGame, Outcome
 from cardkit.course.eights.game_habits import Habits
+from cardkit.course.eights.matching import seats_in
 from cardkit.course.eights.stacked_decks import Stacked
 from cardkit.course.hands import short_name
 from cardkit.course.reading import cards_in
@@ -146,12 +147,6 @@ def deal_of(trial: Trial) -> Deal:
     """Return the trial's case."""
     assert isinstance(trial.case, Deal)
     return trial.case
-
-
-def seats_in(value: Any) -> list[int] | None:
-    """Return the winners in order, if the value is a list of seats."""
-    is_seats = isinstance(value, list | set) and all(type(seat) is int for seat in value)
-    return sorted(value) if is_seats else None
 
 
 def outcome_of(trial: Trial) -> Outcome:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import Any
 
 from cardkit.checker import Attempt, Case, Mistake, Trial
 from cardkit.checker.attempt import Test, crashes
@@ -16,6 +17,12 @@ Rule = Callable[[Card, Card, str], bool]
 def is_eight(item: object) -> bool:
     """Whether this is a card, and an eight."""
     return isinstance(item, Card) and item.rank == WILD
+
+
+def seats_in(value: Any) -> list[int] | None:
+    """Return the winners in order, if the value is a list of seats."""
+    is_seats = isinstance(value, list | set) and all(type(seat) is int for seat in value)
+    return sorted(value) if is_seats else None
 
 
 def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:

@@ -6,11 +6,9 @@ from typing import Any
 
 from cardkit.checker import Mistake, Stage, Trial
 from cardkit.playing_cards import Card
-from cardkit.report import Block, side_by_side
+from cardkit.report import Block, Panel, side_by_side
 from cardkit.runner.values import describe
 from cardkit.views.pictures import picture
-
-Panel = tuple[str, str, str | None]
 
 _MOST_WRITTEN = 13
 _MOST_DRAWN = 6

@@ -8,6 +8,7 @@ from cardkit.checker import Case, Exercise, Mistake
 from cardkit.course.asking import (
     NEVER_ASKS,
     answers_and_complains,
+    never_satisfied,
     script_of,
 )
 from cardkit.course.eights.typing_slips import (
@@ -53,7 +54,7 @@ ASK_SUIT = Exercise(
             "never-satisfied",
             "Your code refuses every answer. Try your test on `H` by hand. Are `!=` tests joined "
             "with `or`? That is always true. Or does `upper` lack its brackets?",
-            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+            when=never_satisfied,
         ),
         Mistake(
             "returns-the-name",

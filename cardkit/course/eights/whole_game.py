@@ -18,9 +18,9 @@ from cardkit.course.eights.game_stage import (
     model_of,
     outcome_of,
     reaches_the_end,
-    seats_in,
     shown_in_order,
 )
+from cardkit.course.eights.matching import seats_in
 from cardkit.course.reading import cards_in
 from cardkit.eights.game import Game
 

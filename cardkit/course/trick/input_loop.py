@@ -14,6 +14,7 @@ from cardkit.course.asking import (
     READS_ONCE,
     answers_and_complains,
     asked,
+    never_satisfied,
     script_of,
     uses_every_reply,
 )
@@ -256,7 +257,7 @@ ASK_COLUMN = Exercise(
             "The spectator gave a good answer, and your code asked again. Try your test on that "
             "answer by hand. Remember that `input` always gives text, and that the loop needs a "
             "way out.",
-            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+            when=never_satisfied,
         ),
         Mistake(
             "keeps-spaces",
@@ -358,7 +359,7 @@ ASK_THREE_TIMES = Exercise(
             "too-many-questions",
             "The spectator gave three good answers, and your code asked for more. Count the turns "
             "of your loop, and the questions in each turn.",
-            when=lambda attempt: attempt.always(lambda trial: trial.run.halt is Halt.INPUT),
+            when=never_satisfied,
         ),
         CRASHES_ON_TEXT,
     ],
