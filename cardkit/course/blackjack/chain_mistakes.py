@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from cardkit.checker import Attempt, Mistake, Trial
+from cardkit.checker import Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import Objection, matches_expected
 from cardkit.course.blackjack.chain_stage import BROKEN_LINK, LOOP, PYTHON_LIST
+from cardkit.course.symptoms import fails_only
 from cardkit.playing_cards import Card
 
 
@@ -24,13 +25,6 @@ def gives(id: str, explanation: str, wrong: Callable[..., Any], among: Test) -> 
         return trial.run.finished and trial.value == (None if result == [] else result)
 
     return Mistake(id, explanation, when=lambda attempt: attempt.always(symptom, among))
-
-
-def only(attempt: Attempt, special: Test, symptom: Test = lambda trial: True) -> Trial | None:
-    """If the special cases all fail with the symptom, and the others pass, return the first."""
-    if not all(trial.passed for trial in attempt.trials if not special(trial)):
-        return None
-    return attempt.always(lambda trial: not trial.passed and symptom(trial), special)
 
 
 def is_empty(trial: Trial) -> bool:
@@ -70,7 +64,7 @@ EMPTY_LIST = Mistake(
     "forgets-the-empty-list",
     "Your function works except on the empty list. There `head` is `None`, and there is no node "
     "to look at. What should happen then? Deal with that case first.",
-    when=lambda attempt: only(attempt, is_empty),
+    when=lambda attempt: fails_only(attempt, is_empty),
 )
 CARD_AS_LINK = Mistake(
     "card-as-link",

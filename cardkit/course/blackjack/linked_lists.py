@@ -6,10 +6,11 @@ from random import Random
 from cardkit import blackjack
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.course.blackjack import chain_mistakes as common
-from cardkit.course.blackjack.chain_mistakes import at_least, gives, is_empty, only, trips_on_none
+from cardkit.course.blackjack.chain_mistakes import at_least, gives, is_empty, trips_on_none
 from cardkit.course.blackjack.chain_stage import LOOP, ChainStage, PlaceStage, place
 from cardkit.course.blackjack.node import NODE
 from cardkit.course.hands import some_cards
+from cardkit.course.symptoms import fails_only
 from cardkit.playing_cards import Card, card, cards
 
 _SMALL = cards("AS 7H KD 4C")
@@ -156,13 +157,13 @@ NODE_AT = Exercise(
             "misses-the-last-node",
             "Your function finds any node but the last. Does the loop stop before it has looked "
             "at that one?",
-            when=lambda a: only(a, lambda t: t.given[1] == len(t.given[0]) - 1),
+            when=lambda a: fails_only(a, lambda t: t.given[1] == len(t.given[0]) - 1),
         ),
         Mistake(
             "result-is-dropped",
             "Index 0 works, and every other index gives `None`. If your function calls itself, "
             "does it `return` what that call gives back?",
-            when=lambda a: only(
+            when=lambda a: fails_only(
                 a, lambda t: t.given[1] > 0, lambda t: t.run.finished and t.value is None
             ),
         ),
@@ -216,7 +217,7 @@ APPEND = Exercise(
             "falls-through",
             "On the empty list your function makes the first node, and then goes on to add the "
             "card again. Once that case is dealt with, `return` at once.",
-            when=lambda a: only(a, is_empty, lambda t: t.value in (LOOP, [t.given[1]] * 2)),
+            when=lambda a: fails_only(a, is_empty, lambda t: t.value in (LOOP, [t.given[1]] * 2)),
         ),
         common.EMPTY_LIST,
         Mistake(

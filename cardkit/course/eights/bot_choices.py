@@ -14,15 +14,13 @@ from cardkit.course.eights.matching import (
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
     Rule,
-    habit,
     is_eight,
-    is_wrong,
-    lapse,
     on_pile,
     some_piles,
     wrong_rules,
 )
 from cardkit.course.hands import some_cards
+from cardkit.course.symptoms import habit, is_wrong, lapse
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import RANKS, SUIT_SPELLINGS, SUITS, Card, cards
 

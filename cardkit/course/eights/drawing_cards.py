@@ -13,8 +13,6 @@ from cardkit.course.eights.matching import (
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
     Rule,
-    habit,
-    lapse,
     on_pile,
     some_piles,
     wrong_rules,
@@ -26,6 +24,7 @@ from cardkit.course.eights.stock_stage import (
     result,
     same_cards,
 )
+from cardkit.course.symptoms import habit, lapse
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner.values import flatten

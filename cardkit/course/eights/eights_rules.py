@@ -17,8 +17,6 @@ from cardkit.course.eights.matching import (
     RANK_IS_TEXT,
     SUIT_IS_A_LETTER,
     Rule,
-    habit,
-    lapse,
     on_pile,
     seats_in,
     some_piles,
@@ -26,6 +24,7 @@ from cardkit.course.eights.matching import (
 )
 from cardkit.course.eights.stock_stage import shortened
 from cardkit.course.hands import shuffled_deck
+from cardkit.course.symptoms import habit, lapse
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 from cardkit.report import Block, verbatim

@@ -11,9 +11,7 @@ from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course.eights.matching import (
     CARD_HAS_NO_INDEX,
     RANK_IS_TEXT,
-    habit,
     is_eight,
-    lapse,
     turn_up,
 )
 from cardkit.course.eights.stock_stage import (
@@ -24,6 +22,7 @@ from cardkit.course.eights.stock_stage import (
     result,
     same_cards,
 )
+from cardkit.course.symptoms import habit, lapse
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner import Halt

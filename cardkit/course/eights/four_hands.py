@@ -8,7 +8,6 @@ from cardkit import eights
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.eights.matching import habit
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     StockStage,
@@ -19,6 +18,7 @@ from cardkit.course.eights.stock_stage import (
     shortened,
 )
 from cardkit.course.hands import some_cards
+from cardkit.course.symptoms import habit
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Panel

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from cardkit.checker import Attempt, Case, Mistake, Trial
+from cardkit.checker import Case, Mistake, Trial
 from cardkit.checker.attempt import Test, crashes
 from cardkit.course.hands import shuffled_deck
+from cardkit.course.symptoms import habit, is_wrong
 from cardkit.eights.rules import WILD, is_playable
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card
 
@@ -47,42 +48,6 @@ def some_piles(count: int, dice: Random) -> Iterator[tuple[Card, str, list[Card]
     for turn in range(count):
         top, deck = turn_up(dice, eight=turn % 3 == 2)
         yield top, dice.choice(SUITS) if is_eight(top) else top.suit, deck
-
-
-def is_wrong(trial: Trial) -> bool:
-    """Whether the call broke off or the judge objects. A changed argument alone does not count."""
-    return not trial.run.finished or trial.objection is not None
-
-
-def habit(
-    id: str,
-    explanation: str,
-    *symptoms: Test,
-    among: Test = lambda trial: True,
-    only: bool = False,
-    show: Test = lambda trial: True,
-) -> Mistake:
-    """A mistake for which one of the symptoms shows in all the trials `among`.
-
-    With `only`, the other trials must be right. The smallest wrong trial that passes `show` is
-    the one to be shown, and there must be one.
-    """
-
-    def shows(trial: Trial) -> bool:
-        return is_wrong(trial) and bool(among(trial) and show(trial))
-
-    def when(attempt: Attempt) -> Trial | None:
-        if only and any(is_wrong(trial) and not among(trial) for trial in attempt.trials):
-            return None
-        fits = any(attempt.always(symptom, among) for symptom in symptoms)
-        return attempt.always(shows, shows) if fits else None
-
-    return Mistake(id, explanation, when=when)
-
-
-def lapse(id: str, explanation: str, symptom: Test, show: Test = lambda trial: True) -> Mistake:
-    """A mistake that need not show every time, but whose symptom is in every wrong trial."""
-    return habit(id, explanation, symptom, among=is_wrong, show=show)
 
 
 _WRONG_RULES: Sequence[tuple[str, str, Sequence[Rule]]] = (
