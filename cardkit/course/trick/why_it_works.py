@@ -9,7 +9,7 @@ from cardkit import trick
 from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course.hands import counting, some_cards
-from cardkit.course.trick.collecting import USES_THE_ENGINE
+from cardkit.course.trick.whole_trick import USES_THE_ENGINE
 from cardkit.trick.game import Trick
 from cardkit.views.pictures import picture
 
