@@ -1,321 +1,18 @@
-"""Workbook 09's `take_turn`. The judge compares the table before the call and after it."""
+"""Workbook 09's `take_turn`. `turn_judge.py` has the mistakes in a turn that finishes."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
+from cardkit.checker import Attempt, Exercise, Mistake
 from cardkit.checker.attempt import crashes
-from cardkit.checker.exercise import Objection
-from cardkit.course.eights.eights_typist import Rehearsal
-from cardkit.course.hands import commonest_suits, short_name, some_cards, stand_ins, swapped
-from cardkit.course.reading import cards_in
-from cardkit.eights.rules import PLAYERS, WILD
-from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards
-from cardkit.report import Block, side_by_side
-from cardkit.runner import Halt, Run, Typist
-from cardkit.runner.values import describe
-
-_BYSTANDERS = ("JC AH", "QD 7H", "KC 10H", "JD 6H")
-
-
-@dataclass(frozen=True)
-class _Table:
-    """The arguments of a call, or what became of them."""
-
-    seat: int
-    hands: list[list[Card]]
-    stock: list[Card]
-    pile: list[Card]
-    suit: Any
-
-    @property
-    def hand(self) -> list[Card]:
-        return self.hands[self.seat]
-
-    def text(self, suit: str) -> str:
-        rows = {f"hands[{self.seat}]": self.hand, "stock": self.stock, "pile": self.pile}
-        lines = [f"{name:9}{describe(value, 60)}" for name, value in rows.items()]
-        return "\n".join([*lines, f"{suit:9}{describe(self.suit, 40)}"])
-
-
-class _Turn(Case):
-    """`twin` differs only in what the player must be told. `pick` and `names` are the person's."""
-
-    def __init__(
-        self, table: _Table, pick: str = "", names: str = "", twin: _Table | None = None
-    ) -> None:
-        self.table, self.twin, self.names = table, twin, names
-        self.hand, self.stock, top = list(table.hand), list(table.stock), table.pile[-1]
-        self.plays = [one for one in self.hand if eights.is_playable(one, top, table.suit)]
-        self.draws = not self.plays
-        if self.draws:
-            drawn = eights.draw_until_playable(self.hand, self.stock, top, table.suit)
-            self.plays = [drawn] if drawn else []
-        elif table.seat == 0:
-            self.plays = cards(pick)
-        else:
-            self.plays = [one for one in self.plays if one.rank != WILD] or self.plays
-        # After a draw there is no choice, but a program may still ask for the card.
-        typed = [*map(short_name, self.plays), names] if table.seat == 0 else []
-        typed = [names, *typed] if self.draws and names else typed
-        wishes = [f"to play `{card(pick)}`"] if pick else []
-        wishes += [f"to name {SUIT_NAMES[names]}"] if names else []
-        note = f"The person wants {', and '.join(wishes)}." if wishes else ""
-        super().__init__(*vars(table).values(), typed=[text for text in typed if text], note=note)
-
-    def suits_after(self, played: Card | None) -> list[str]:
-        """The suits that may be in force afterwards."""
-        if played is None or played.rank != WILD:
-            return [played.suit if played else self.table.suit]
-        left = [one for one in self.hand if one is not played]
-        return [self.names] if self.names and left else commonest_suits(left)
-
-    def after(self, played: Card | None) -> _Table:
-        """The table as it should be once this card has been played."""
-        hands = [list(hand) for hand in self.table.hands]
-        hands[self.table.seat] = [one for one in self.hand if one is not played]
-        pile = self.table.pile + ([played] if played else [])
-        return _Table(self.table.seat, hands, self.stock, pile, self.suits_after(played)[0])
-
-
-def _table(seat: int, hand: str, pile: str = "5H", stock: str = "9C 9H", suit: str = "") -> _Table:
-    hands = [cards(hand if number == seat else other) for number, other in enumerate(_BYSTANDERS)]
-    return _Table(seat, hands, cards(stock), cards(pile), suit or pile[-1])
-
-
-def _cases(dice: Random) -> Iterator[Case]:
-    for seat in (1, 2, 3):
-        yield _Turn(_table(seat, "2C 3H"))
-    yield _Turn(_table(1, "2C 5S"))
-    yield _Turn(_table(2, "2S 4D 3C", pile="2D 5H 3H"))
-    yield _Turn(_table(2, "2S 3H 4C 6C", pile="5S 8S", suit="H"))
-    yield _Turn(_table(3, "2C 3S", pile="8D 3H"))
-    yield _Turn(_table(1, "3H"))
-    yield _Turn(_table(0, "3H 2C 4H"), pick="4H")
-    yield _Turn(_table(0, "3H 5S"), pick="5S")
-    yield _Turn(_table(1, "8S 2C 3C"), twin=_table(1, "8S 2D 3D"))
-    yield _Turn(_table(3, "2S 8D 3S 4C"))
-    yield _Turn(_table(2, "8C 3D"))
-    yield _Turn(_table(2, "8S 2C 3H"))
-    yield _Turn(_table(0, "8S 2C 3H"), pick="8S", names="D")
-    yield _Turn(_table(1, "2C", stock="3H 4S"), twin=_table(1, "2C 3H", stock="4S"))
-    yield _Turn(_table(2, "2C", stock="3C 4S 5D 9H"))
-    yield _Turn(_table(3, "2S", pile="8S", suit="H", stock="3S 4H 9C"))
-    yield _Turn(_table(0, "2C", stock="3C 5S 9H"))
-    yield _Turn(_table(1, "2C 3C", stock="8S 9H"))
-    yield _Turn(_table(0, "2C 3C", stock="8S 9H"), names="D")
-    yield _Turn(_table(1, "2C", stock="3C 4H"))
-    for seat in (1, 0):
-        yield _Turn(_table(seat, "2C", stock="3C 4S"))
-    yield _Turn(_table(2, "2C", pile="8S", suit="H", stock="3S"))
-    yield _Turn(_table(3, "8S"))
-    yield _Turn(_table(0, "8S"), pick="8S", names="D")
-    for _ in range(20):
-        deck = some_cards(26, dice)
-        hands, pile = [deck[seat:16:PLAYERS] for seat in range(PLAYERS)], deck[16:19]
-        suit = dice.choice(SUITS) if pile[-1].rank == WILD else pile[-1].suit
-        yield _Turn(_Table(dice.randint(1, 3), hands, deck[19:], pile, suit))
-
-
-def _turn(trial: Trial) -> _Turn:
-    assert isinstance(trial.case, _Turn)
-    return trial.case
-
-
-def _left(trial: Trial) -> _Table | None:
-    """The table as the answer left it, unless it has been damaged past reading."""
-    seat, hands, stock, pile, _ = trial.run.arguments
-    table = _Table(seat, hands, stock, pile, trial.value)
-    whole = isinstance(table.hands, list) and len(table.hands) == PLAYERS
-    lists = [table.stock, table.pile, *table.hands] if whole else [None]
-    return table if all(isinstance(one, list) for one in lists) else None
-
-
-def _played(trial: Trial) -> Card | None:
-    """The right card that the answer comes closest to having played."""
-    plays, left = _turn(trial).plays, _left(trial)
-    moved = [one for one in plays if left and (one in left.pile or one not in left.hand)]
-    return next(iter(moved or plays), None)
-
-
-class _TurnStage(Stage):
-    def __init__(self, answer: Callable[..., Any]) -> None:
-        super().__init__(answer)
-        self._rehearsal = Rehearsal(answer)
-
-    def typist(self, case: Case) -> Typist:
-        replies = case.typed if isinstance(case.typed, list) else []
-        return self._rehearsal.player(case.arguments, replies)
-
-    def bots_turn(self, table: _Table) -> Run:
-        """Play a bot's turn on the side."""
-        return self._rehearsal.play(list(vars(table).values()), [])[0]
-
-    def call(self, trial: Trial) -> str:
-        table = _turn(trial).table
-        return f'`take_turn({table.seat}, hands, stock, pile, "{table.suit}")`'
-
-    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
-        turn, left = _turn(trial), _left(trial) if trial.run.finished else None
-        panels = {"Before": turn.table.text("suit")}
-        panels["Expected after"] = turn.after(_played(trial)).text("returns")
-        if left:
-            panels["Yours after"] = left.text("returns")
-        yield side_by_side(*((title, text, None) for title, text in panels.items()))
-
-
-_FINDINGS = {
-    "wrong-hand": "Your function changes another player's hand. The player to move holds "
-    "`hands[seat]`.",
-    "moves-nothing": "No card has moved. The card must leave the hand with `remove`, and go on "
-    "the pile with `append`. Those change the caller's lists. `hand = ...` only moves a name.",
-    "draws-though-it-can-play": "This player draws although a card in the hand is playable. Draw "
-    "only when none is. Does your test use the last card of the pile, and `suit`?",
-    "never-draws": "This player has no playable card, and your function takes none from the "
-    "stock. `draw_until_playable` does that.",
-    "draws-once": "This player draws one card and stops. They must draw until one is playable.",
-    "draws-wrongly": "The wrong cards have left the stock. Call `draw_until_playable` once, with "
-    "the last card of the pile and with `suit`, and keep what it returns.",
-    "drawn-card-not-played": "The player drew a playable card, and kept it. They must play it in "
-    "the same turn, just as if it had been in the hand.",
-    "stays-in-the-hand": "The card is on the pile, but it is still in the hand too. `remove` takes "
-    "it out. `draw_until_playable` has put a drawn card into the hand already.",
-    "not-on-the-pile": "The card has left the hand, but it is not on the pile. `pile.append` "
-    "changes the caller's list. `pile = ...` only moves a name.",
-    "under-the-pile": "The card has gone to the front of the list. The top of the pile is its "
-    "last item, `pile[-1]`.",
-    "top-is-the-first-card": "The card that was played fits `pile[0]`, which is the bottom of the "
-    "pile. The top is its last item, `pile[-1]`.",
-    "ignores-the-named-suit": "Your code goes by the suit printed on the eight. The suit in force "
-    "is the one that was named, and it arrives in the parameter `suit`.",
-    "spends-an-eight": "This bot plays an eight although another card matches. `choose_card` "
-    "saves the eight.",
-    "plays-for-the-person": "Seat 0 is the person, and your function plays for them. When they "
-    "have a playable card, let `ask_card` choose it.",
-    "names-for-the-person": "The person has played an eight, and your function does not use "
-    "their choice of suit. For seat 0 the suit comes from `ask_suit`.",
-    "old-suit-stays": "Your function returns the old suit. After any card but an eight, that "
-    "card's own suit is in force. Otherwise a suit, even a named one, would outlive its card.",
-    "suit-named-without-an-eight": "The card that was played is not an eight, so its own suit is "
-    "in force. Does your test for an eight look at that card?",
-    "eight-names-no-suit": "An eight was played, and the suit that you return is not the one "
-    "that its player should name. For a bot that is `choose_suit` of what is left in the hand.",
-    "drawn-eight-names-no-suit": "An eight from the hand names a suit, but a drawn one does not. "
-    "Let both kinds of card go through the same lines once the card is known.",
-    "counts-the-eight": "The bot counts the eight that it is playing when it picks a suit. Take "
-    "the eight out of the hand before you call `choose_suit`.",
-    "suit-after-no-play": "The stock ran out and nothing was played, so the suit in force stays "
-    "as it was. Return `suit`.",
-    "silent-play": "The cards move as they should, but the card that was played is never "
-    "printed. The person must be able to follow the game.",
-    "silent-draw": "The cards move as they should, but your function prints the same whether "
-    "the player draws or not. Say that they drew.",
-    "silent-naming": "The cards move as they should, but your function prints the same whichever "
-    "suit is named. Say which it is.",
-}
-_MISTAKES = {id: Mistake(id, explanation) for id, explanation in _FINDINGS.items()}
-_ELSEWHERE = "The cards do not end up where they should."
-
-
-def _judge(trial: Trial) -> Objection:
-    turn, left = _turn(trial), _left(trial)
-    if left is None:
-        return "Your function has changed `hands`, so that it no longer holds four lists."
-    played = _played(trial)
-    finding = _about_cards(trial, turn, left, played) or _about_suit(trial, turn, played)
-    finding = finding or _about_words(trial, turn, played)
-    return _MISTAKES.get(finding, finding) or None
-
-
-def _about_cards(trial: Trial, turn: _Turn, left: _Table, played: Card | None) -> str:
-    before, right = turn.table, turn.after(played)
-    if any(left.hands[n] != before.hands[n] for n in range(PLAYERS) if n != before.seat):
-        return "wrong-hand"
-    new = [one for one in left.pile if one not in before.pile]
-    if new and isinstance(new[0], Card) and new[0] not in turn.plays and new[0] in turn.hand:
-        return _about_a_wrong_card(trial, before, new[0])
-    if left.stock != right.stock:
-        if not turn.draws:
-            return "draws-though-it-can-play"
-        if left.stock == before.stock:
-            return "never-draws"
-        return "draws-once" if left.stock == before.stock[1:] else "draws-wrongly"
-    if played and played in left.hand:
-        if played in left.pile:
-            return "stays-in-the-hand"
-        return "drawn-card-not-played" if turn.draws else "moves-nothing"
-    if played and played not in left.pile:
-        return "not-on-the-pile"
-    if left.pile != right.pile:
-        return "under-the-pile" if left.pile == [played, *before.pile] else _ELSEWHERE
-    return "" if sorted(map(str, left.hand)) == sorted(map(str, right.hand)) else _ELSEWHERE
-
-
-def _about_a_wrong_card(trial: Trial, before: _Table, card: Card) -> str:
-    top = before.pile[-1]
-    if eights.is_playable(card, top, before.suit):
-        if before.seat == 0:
-            return _ELSEWHERE if trial.typist.typed else "plays-for-the-person"
-        return "spends-an-eight"
-    if card.suit == top.suit:
-        return "ignores-the-named-suit"
-    if card.rank == before.pile[0].rank:
-        return "top-is-the-first-card"
-    return f"Your function plays `{card}`, which is not playable here."
-
-
-def _about_suit(trial: Trial, turn: _Turn, played: Card | None) -> str:
-    got, before = trial.value, turn.table
-    if got in turn.suits_after(played):
-        return ""
-    if played is None:
-        return "suit-after-no-play"
-    wrong = "The cards are right, but your function must return the suit in force afterwards."
-    if got not in SUITS:
-        return wrong
-    if played.rank != WILD:
-        if got == before.suit:
-            return "old-suit-stays"
-        named = got in commonest_suits(turn.after(played).hand) and before.pile[-1].rank == WILD
-        return "suit-named-without-an-eight" if named else wrong
-    if turn.draws and got in (played.suit, before.suit):
-        return "drawn-eight-names-no-suit"
-    if before.seat == 0:
-        return "names-for-the-person"
-    counted = len(before.hand) == 2 and got == played.suit
-    return "counts-the-eight" if counted else "eight-names-no-suit"
-
-
-def _about_words(trial: Trial, turn: _Turn, played: Card | None) -> str:
-    """Any wording will do, so what cannot be read counts as told if the words depend on it."""
-    play = trial.stage.bots_turn
-    if played and turn.table.seat and played not in cards_in(trial.run.dialogue.shown):
-        twin = _with_a_stand_in(turn.table, played)
-        if twin and play(twin).dialogue == play(turn.table).dialogue:
-            return "silent-play"
-    if turn.twin:
-        ours, twins = play(turn.table), play(turn.twin)
-        if ours.dialogue == twins.dialogue and (turn.draws or ours.value != twins.value):
-            return "silent-draw" if turn.draws else "silent-naming"
-    return ""
-
-
-def _with_a_stand_in(table: _Table, played: Card) -> _Table | None:
-    """Return the table with a card that is just as good in the place of the one to be played."""
-    in_use, top = {*table.stock, *table.pile}.union(*table.hands), table.pile[-1]
-    for other in stand_ins(played, in_use):
-        alike = (other.rank == WILD) == (played.rank == WILD)
-        if alike and eights.is_playable(other, top, table.suit):
-            hands = [swapped(hand, played, other) for hand in table.hands]
-            return replace(table, hands=hands, stock=swapped(table.stock, played, other))
-    return None
+from cardkit.course.eights import turn_judge
+from cardkit.course.eights.turn_stage import TurnStage, card_played, cases, turn_of
+from cardkit.playing_cards import SUIT_NAMES, Card
+from cardkit.runner import Halt
 
 
 def _asks_too_much(attempt: Attempt, person: bool, draws: bool | None = None) -> bool:
-    turn = _turn(attempt.failure)
+    turn = turn_of(attempt.failure)
     return (
         attempt.failure.run.halt is Halt.INPUT
         and (turn.table.seat == 0) == person
@@ -331,10 +28,10 @@ def _returns(attempt: Attempt) -> Any:
 
 TAKE_TURN = Exercise(
     reference=eights.take_turn,
-    cases=_cases,
-    judge=_judge,
-    expect=lambda trial: _turn(trial).after(_played(trial)).suit,
-    stage=_TurnStage,
+    cases=cases,
+    judge=turn_judge.judge,
+    expect=lambda trial: turn_of(trial).after(card_played(trial)).suit,
+    stage=TurnStage,
     in_place=True,
     praise="Your `take_turn` played, drew and named suits rightly, for the bots and the person.",
     hints=[
@@ -381,7 +78,7 @@ TAKE_TURN = Exercise(
             "The stock ran out, so `draw_until_playable` returned `None`. Your code goes on as if "
             "that were a card. Test for `None`, and end the turn there.",
             when=lambda attempt: (
-                not _turn(attempt.failure).plays
+                not turn_of(attempt.failure).plays
                 and (
                     None in attempt.failure.run.arguments[3] or crashes("None|not in list")(attempt)
                 )
@@ -405,6 +102,6 @@ TAKE_TURN = Exercise(
                 _returns(attempt) is None and any(trial.value for trial in attempt.trials)
             ),
         ),
-        *_MISTAKES.values(),
+        *turn_judge.MISTAKES.values(),
     ],
 )
