@@ -7,7 +7,7 @@ import pytest
 from cardkit import cards
 from cardkit.course.eights import stacked_decks
 from cardkit.course.eights.faulty_games import FaultyGame, Outcome
-from cardkit.course.eights.whole_game import _FAULTS
+from cardkit.course.eights.game_diagnosis import FAULTS
 
 DECKS = [deck for deck in vars(stacked_decks).values() if isinstance(deck, stacked_decks.Stacked)]
 
@@ -25,7 +25,7 @@ def test_the_game_is_forced_in_any_disguise_and_the_model_agrees_with_the_engine
         assert model.forced and model.outcome == Outcome(game.winners, len(typed))
 
 
-@pytest.mark.parametrize("fault", [fault for _, faults in _FAULTS.values() for fault in faults])
+@pytest.mark.parametrize("fault", [fault for _, faults in FAULTS.values() for fault in faults])
 def test_a_fault_changes_the_winners_or_the_questions_on_some_deck(fault):
     assert any(play(deck, fault).outcome != play(deck).outcome for deck in DECKS)
 
