@@ -23,8 +23,8 @@ def construct(deck: Any) -> None:
     getattr(deck, construct_method(type(deck)))()
 
 
-def cards_in(deck: Any) -> list[Any]:
-    """Loop over a deck, though not for ever. The student's own kind of card becomes the kit's."""
+def loop_over(deck: Any) -> list[Any]:
+    """Return a deck's cards, even if they never end. A student's own kind becomes the kit's."""
     # Not `list(deck)`, which would call `__len__` too.
     found = list(islice(iter(deck), MAX_NODES))
     return found if set(map(type, found)) == {Card} else [as_card(item) or item for item in found]

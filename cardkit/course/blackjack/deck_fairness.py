@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from cardkit.chains.decks import cards_in, most_telling
+from cardkit.chains.decks import loop_over, most_telling
 from cardkit.checker import Mistake, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course.blackjack.deck_referee import Fault
@@ -94,7 +94,7 @@ class ShuffleStage(DeckStage):
             return super().perform(function, arguments, renew)
         self._deals, self._wanted = calls_in(arguments[0]).count("deal"), arguments[1]
         super().perform(function, ["construct"], renew)
-        self._decks.append(cards_in(self.deck))
+        self._decks.append(loop_over(self.deck))
         deadline = seconds_used() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
         while len(self._decks) <= self._wanted and renew() < self._wanted * _STEPS_A_SHUFFLE:
             if seconds_used() > deadline:
@@ -103,7 +103,7 @@ class ShuffleStage(DeckStage):
             for _ in range(self._deals):
                 self.deck.deal()
             self.deck.shuffle()
-            self._decks.append(held := cards_in(self.deck))
+            self._decks.append(held := loop_over(self.deck))
             if len(held) != len(_DECK) or set(map(id, held)) != _DECK:
                 self._judge("shuffle", None)
                 self.fault = self.fault or Fault("A loop over the deck no longer gives 52 cards.")

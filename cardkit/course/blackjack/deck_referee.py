@@ -50,7 +50,10 @@ def _has_cards(collection: Any) -> bool:
 
 
 class Referee:
-    """Each method takes a call's result and the photos around it, and may return a fault."""
+    """Has a rule for each call of a script, which `judge` finds by name: `_deal` for "deal".
+
+    A rule takes the call's result and the photos around it, and may return a fault.
+    """
 
     def __init__(self) -> None:
         self.undealt: set[Card] = set()

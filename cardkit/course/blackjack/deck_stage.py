@@ -9,7 +9,7 @@ from types import MethodType
 from typing import Any
 
 from cardkit.chains import Camera, Photo, as_card
-from cardkit.chains.decks import cards_in, construct, construct_method
+from cardkit.chains.decks import construct, construct_method, loop_over
 from cardkit.checker import Stage, Trial
 from cardkit.checker.exercise import Objection
 from cardkit.course.blackjack.chain_stage import panel
@@ -115,7 +115,7 @@ class DeckStage(Stage):
             case "len":
                 return len(deck)
             case "loop":
-                return [self._read(item) for item in cards_in(deck)]
+                return [self._read(item) for item in loop_over(deck)]
             case "deal":
                 try:
                     return self._read(deck.deal())

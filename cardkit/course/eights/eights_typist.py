@@ -23,7 +23,7 @@ def _question(screen: str) -> str:
     return "\n".join(lines[max(worded, default=0) :])
 
 
-class Player:
+class Person:
     """Gives the replies in order, and presses Enter at `pauses`. `typed` counts the replies used.
 
     With `waits_for_cards`, a question or two before a hand is on show get a bare Enter as well.
@@ -75,19 +75,19 @@ class Rehearsal:
         self._pauses: set[str] = set()
         self._tried: set[str] = set()
 
-    def player(self, arguments: Sequence[Any], replies: Sequence[str]) -> Player:
-        """Return a player who knows the pauses of this call."""
+    def person(self, arguments: Sequence[Any], replies: Sequence[str]) -> Person:
+        """Return a person who knows the pauses of this call."""
         self.play(arguments, replies)
-        return Player(replies, self._pauses, self._waits_for_cards)
+        return Person(replies, self._pauses, self._waits_for_cards)
 
     def play(
         self, arguments: Sequence[Any], replies: Sequence[str], luck: int = 0
     ) -> tuple[Run, list[str]]:
         """Return the run, and what came before, between and after the replies."""
         while True:
-            player = Player(replies, self._pauses, self._waits_for_cards)
-            result = self._run(arguments, player, luck)
-            for number, due in player.due.items():
+            person = Person(replies, self._pauses, self._waits_for_cards)
+            result = self._run(arguments, person, luck)
+            for number, due in person.due.items():
                 question = _question(result.dialogue.screens[number])
                 if question not in self._tried:
                     self._tried.add(question)
@@ -95,7 +95,7 @@ class Rehearsal:
                         self._pauses.add(question)
                         break
             else:
-                return result, player.screens(result)
+                return result, person.screens(result)
 
     def _is_pause(
         self, arguments: Sequence[Any], before: Sequence[str], due: str, luck: int

@@ -112,7 +112,7 @@ class GameStage(Stage):
             case.stacked.deck(self.habits.packet),
             case.replies(self.habits.confirms),
         )
-        return self.habits.rehearsal.player([self.deck], self._typing(case))
+        return self.habits.rehearsal.person([self.deck], self._typing(case))
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         arguments[0][:] = self.deck

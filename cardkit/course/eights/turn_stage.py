@@ -149,7 +149,7 @@ class TurnStage(Stage):
 
     def typist(self, case: Case) -> Typist:
         replies = case.typed if isinstance(case.typed, list) else []
-        return self._rehearsal.player(case.arguments, replies)
+        return self._rehearsal.person(case.arguments, replies)
 
     def bots_turn(self, table: Table) -> Run:
         """Play a bot's turn on the side."""

@@ -21,6 +21,7 @@ class Typing(Case):
 
 
 def kind_of(trial: Trial) -> str:
+    """What is special about the trial's first reply."""
     return getattr(trial.case, "kind", "")
 
 
@@ -34,14 +35,17 @@ def first_failure(id: str, explanation: str, kinds: str, symptom: Test) -> Mista
 
 
 def refused(trial: Trial) -> bool:
+    """Whether the function asked for more than there was to type, or gave up."""
     return trial.run.halt is Halt.INPUT or (trial.run.finished and trial.value is None)
 
 
 def accepted(trial: Trial) -> bool:
+    """Whether the first reply brought a result."""
     return trial.run.finished and asked(trial) == 1 and trial.value is not None
 
 
 def passes(trials: list[Trial], kind: str) -> bool:
+    """Whether at least one trial of this kind gave the right result."""
     return any(kind_of(t) == kind and t.run.finished and t.value == t.expected for t in trials)
 
 

@@ -18,7 +18,7 @@ from cardkit.course.asking import (
     script_of,
     uses_every_reply,
 )
-from cardkit.course.trick.comparisons import wants_a_number, wants_all_three_at_once
+from cardkit.course.trick.odd_texts import wants_a_number, wants_all_three_at_once
 from cardkit.runner import Halt
 from cardkit.runner.values import same
 

@@ -6,7 +6,7 @@ from types import MethodType
 from typing import Any
 
 from cardkit.blackjack import link
-from cardkit.chains.decks import cards_in, construct, construct_method, most_telling
+from cardkit.chains.decks import construct, construct_method, loop_over, most_telling
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, breakdown, prose
@@ -119,11 +119,11 @@ class _OnADeck(Experiment):
         if self._deck is None:
             self._deck = self._code()
             construct(self._deck)
-            self._decks.append(first := cards_in(self._deck))
+            self._decks.append(first := loop_over(self._deck))
             if len({card for card in first if isinstance(card, Card)}) != len(first) or not first:
                 raise _SpoiltError(f"A loop over a new deck gives `{describe(plain(first), 80)}`.")
         self._deck.shuffle()
-        self._decks.append(_same_cards(self._decks[0], cards_in(self._deck)))
+        self._decks.append(_same_cards(self._decks[0], loop_over(self._deck)))
 
     def _conclude(self) -> None:
         self.orders, self.bias = most_telling(self._decks)
