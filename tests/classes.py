@@ -8,7 +8,6 @@ import re
 import zipfile
 from collections import defaultdict
 
-from cardkit.cli import main
 from cardkit.course.catalogue import KIT
 from tests.students import ROOT, samples
 
@@ -46,13 +45,6 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
     return folder
-
-
-def run(*arguments):
-    try:
-        return main(list(map(str, arguments)))
-    except SystemExit as refusal:
-        return refusal.code
 
 
 def sheet(out, name="grades.csv", key="student", delimiter=","):

@@ -1,6 +1,4 @@
 import io
-import os
-import subprocess
 import sys
 
 import pytest
@@ -8,17 +6,11 @@ import pytest
 from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
 from cardkit.cli import main
 from cardkit.views import dealer_terminal
+from tests.commands import play_on_a_console, run
 
 
 def play(typed, encoding="utf-8"):
-    done = subprocess.run(
-        [sys.executable, "-m", "cardkit", "play", "trick", "--seed", "1"],
-        input=typed,
-        capture_output=True,
-        env=os.environ | {"PYTHONIOENCODING": encoding},
-    )
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout.decode(encoding)
+    return play_on_a_console("trick", 1, typed, encoding)
 
 
 def test_bad_answers_are_asked_again():
@@ -55,11 +47,7 @@ def test_ctrl_c_ends_the_game(monkeypatch, capsys):
 
 
 def dealer(capsys, *options):
-    try:
-        status = main(["dealer", *map(str, options)])
-    except SystemExit as refusal:
-        status = refusal.code
-    return status, *capsys.readouterr()
+    return run("dealer", *options), *capsys.readouterr()
 
 
 def test_the_dealer_prints_what_simulate_counts(capsys):

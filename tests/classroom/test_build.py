@@ -7,6 +7,7 @@ from cardkit.classroom.workbook import workbook_from
 from cardkit.classroom.workspace import copy_course
 from cardkit.cli import main
 from cardkit.usage import UsageError
+from tests.commands import snapshot
 
 ANSWER = "def f():\n    ### BEGIN SOLUTION\n    return 'secret'\n    ### END SOLUTION"
 PICTURES = "from cardkit.views import *\ndisplay(plot_positions())\nTrickTable(seed=1)"
@@ -20,10 +21,6 @@ def course(root, *sources):
     return root
 
 
-def contents(root):
-    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
-
-
 def test_a_build_is_repeatable_and_drift_is_reported_but_not_mended(new_student, capsys):
     root = course(new_student, ANSWER, "print(f())", PICTURES)
     assert len(build(root)) == 2
@@ -32,17 +29,17 @@ def test_a_build_is_repeatable_and_drift_is_reported_but_not_mended(new_student,
     assert build(root) == []
 
     workbook.write_bytes(workbook.read_bytes().replace(b"None", b"Some"))
-    before = contents(root)
+    before = snapshot(root)
     assert main(["build", "--check"]) == 1
     assert capsys.readouterr().out.startswith("exercises/a_workbook.ipynb: cell 2 is out of date")
-    assert contents(root) == before
+    assert snapshot(root) == before
 
 
 def test_a_failing_cell_is_named_and_nothing_is_written(tmp_path):
-    before = contents(course(tmp_path, "1 / 0"))
+    before = snapshot(course(tmp_path, "1 / 0"))
     with pytest.raises(UsageError, match=r"(?s)a_solution.ipynb does not run.*ZeroDivisionError"):
         build(tmp_path)
-    assert contents(tmp_path) == before
+    assert snapshot(tmp_path) == before
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"cells": [', b"[]", b"{}"])

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, run, sheet, write, zipped
+from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, sheet, write, zipped
+from tests.commands import run
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Dealing (8),Current Score
 ,,,,,,Manual Posting,

@@ -23,11 +23,11 @@ from tests.classes import (
     notebook,
     page,
     passes_in,
-    run,
     sheet,
     write,
     zipped,
 )
+from tests.commands import run
 from tests.students import ROOT, define
 
 RUBRIC = "[points]\ndeal_columns = 2.5\n[extra_credit]\nformat_board = 1\n[by_hand]\nstyle = 10\n"

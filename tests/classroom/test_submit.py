@@ -8,7 +8,8 @@ import pytest
 from cardkit import check
 from cardkit.classroom.workspace import copy_course
 from cardkit.hand_in import HandInForm
-from tests.classes import BOARD, DEAL, run, sheet, write
+from tests.classes import BOARD, DEAL, sheet, write
+from tests.commands import run
 from tests.students import ROOT, define
 
 WHO = ["--name", "Zoë <b>", "--username", "z7"]

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, run, sheet, write, zipped
+from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, sheet, write, zipped
+from tests.commands import run, snapshot
 from tests.students import ROOT
 
 GOOD = notebook(DEAL, BOARD)
@@ -178,21 +179,17 @@ def student(name):
     return name.partition("/")[0].partition(".")[0]
 
 
-def state(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     top = tmp_path_factory.mktemp("arrivals")
     files = FULL_MARKS | {name: data for name, (data, _) in (ONLY_THE_BOARD | NOTHING).items()}
-    before = state(folder := write(top / "in" / "class", files))
+    before = snapshot(folder := write(top / "in" / "class", files))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SECRET", "the instructor's")
         limits = ["--time-limit", 3, "--memory-limit", 400]
         assert run("grade", folder, "--out", top / "out", "--part", 2, *limits) == 0
         assert os.environ["SECRET"]
-    assert state(folder) == before and not list(top.rglob("escaped*"))
+    assert snapshot(folder) == before and not list(top.rglob("escaped*"))
     assert set(sheet(top / "out")) == set(map(student, files))
     return top / "out"
 

@@ -1,15 +1,13 @@
 """Each file in transcripts/ is a command, and then its dialogue with the typing in «»."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from cardkit.cli import main
+from tests.commands import play_on_a_console
 
 TRANSCRIPTS = sorted(Path(__file__).with_name("transcripts").glob("*.txt"))
 
@@ -34,14 +32,9 @@ def test_the_format_is_pinned(name, monkeypatch, capsys):
 
 
 def test_a_console_without_suits_gets_letters_and_odd_bytes_do_no_harm():
-    done = subprocess.run(
-        [sys.executable, "-m", "cardkit", "play", "eights", "--seed", "14"],
-        input=b"\xff\xfe\r\n" + b"9" * 5000 + b"\r\nS4\r\n",
-        capture_output=True,
-        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
-    )
-    printed = done.stdout.decode("cp1252")
-    assert (done.returncode, done.stderr, printed.count("Please type an index")) == (0, b"", 2)
+    typed = b"\xff\xfe\r\n" + b"9" * 5000 + b"\r\nS4\r\n"
+    printed = play_on_a_console("eights", 14, typed, "cp1252")
+    assert printed.count("Please type an index") == 2
     assert "You played S4." in printed and printed.rstrip().endswith("Goodbye!")
 
 
