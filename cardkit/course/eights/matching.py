@@ -1,4 +1,4 @@
-"""What the Crazy Eights exercises share: tops of the pile, and wrong ideas of what may go there."""
+"""What the Crazy Eights exercises share: piles, seats, and wrong ideas of what may be played."""
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
