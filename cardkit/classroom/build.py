@@ -13,9 +13,9 @@ from nbformat import NotebookNode
 
 from cardkit.classroom.kernel import OwnKernelFirst
 from cardkit.classroom.stills import keep_stills
-from cardkit.classroom.text import replace
 from cardkit.classroom.workbook import workbook_from
 from cardkit.course import record
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 # Nothing here names the machine or the version of Python that made the build.

@@ -16,11 +16,12 @@ from cardkit.classroom.hand_ins.items import UnreadableError, file_item
 from cardkit.classroom.hand_ins.readme import Readme
 from cardkit.classroom.marking.jobs import Terms, mark_documents
 from cardkit.classroom.marking.result import Result
-from cardkit.classroom.text import decode, file_stem, keep_a_copy, one_line, replace
+from cardkit.classroom.text import decode, file_stem, keep_a_copy, one_line
 from cardkit.course.catalogue import Course
 from cardkit.course.own import OWN_FILE, find_own, load_course
 from cardkit.course.record import find_record
 from cardkit.course.student import checked_answers
+from cardkit.files import replace
 from cardkit.report import BAD, GOOD, Block, Report, prose, table
 from cardkit.usage import UsageError
 

@@ -7,7 +7,7 @@ import unicodedata
 from itertools import count
 from pathlib import Path
 
-from cardkit.files import replace as replace
+from cardkit.files import replace
 
 
 def decode(data: bytes) -> str:

@@ -13,6 +13,7 @@ from cardkit.course.catalogue import WELCOME_NOTEBOOK
 from cardkit.usage import UsageError
 from cardkit.views import terminal
 from cardkit.views.dealer_terminal import report_on_the_dealer
+from cardkit.wording import counted
 
 _INTERRUPTED = 130
 
@@ -111,7 +112,7 @@ def _copy(folder: Path, options: argparse.Namespace) -> str:
     if options.fresh is not None:
         workspace.find_notebook(options.fresh)  # A wrong number is refused before any copying.
     added = len(workspace.copy_course(folder, options.solutions))
-    news = f"Added {added} notebook{'s' * (added != 1)}." if added else "Nothing new to add."
+    news = f"Added {counted(added, 'notebook')}." if added else "Nothing new to add."
     print(f"Your work folder is {folder.resolve()}\n{news} No file of yours was changed.")
     if options.fresh is None:
         return WELCOME_NOTEBOOK

@@ -8,6 +8,7 @@ from typing import Any
 from cardkit.blackjack import exact_odds, percentages
 from cardkit.blackjack.dealer import BEST
 from cardkit.views.charts import BLUE, INK, ORANGE
+from cardkit.wording import counted
 
 ODDS = cache(exact_odds)
 # For a right dealer, the largest gap averages this, divided by the root of the number of hands.
@@ -36,7 +37,7 @@ def draw_results(counts: Mapping[int, int], axes: Any) -> None:
     axes.plot([place[score] for score in odds], exact, "D", **dots)
     axes.set_xticks(list(place.values()), list(map(str, scores)))
     total = sum(counts.values())
-    axes.set_title(f"How {total:,} hand{'s' * (total != 1)} ended")
+    axes.set_title(f"How {counted(total, 'hand')} ended")
     axes.set(xlabel="The dealer's final score", ylabel="Percent of hands")
     axes.legend(frameon=False, loc="upper right")
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_path
 
 from cardkit.classroom.lab_settings import SETTINGS
-from cardkit.classroom.text import replace
 from cardkit.classroom.website import destination
 from cardkit.classroom.website.runtime import copy_pyodide
 from cardkit.classroom.website.wheels import wheels
 from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"

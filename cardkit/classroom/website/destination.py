@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from cardkit.classroom.text import replace
+from cardkit.files import replace
 from cardkit.usage import UsageError
 
 # Lists the files of the last build, so that the next can take away those that it does not make.

@@ -9,13 +9,14 @@ import ipywidgets as widgets
 
 from cardkit.blackjack import CardDeck, format_results, percentages, play_dealer
 from cardkit.report import Block, prose, verbatim
-from cardkit.usage import UsageError, require_count, require_seed
+from cardkit.usage import UsageError, require_count, require_function, require_seed
 from cardkit.views.charts import Chart, Drawing
 from cardkit.views.dealer_charts import ODDS, draw_gaps, draw_results, largest_gap
 from cardkit.views.dealer_panel.dealers import FastDealer, LinkedDealer, MishapError
 from cardkit.views.dealer_panel.hand import Hand
 from cardkit.views.dealer_panel.tally import Tally
 from cardkit.views.live import STILL, LiveView, set_idle
+from cardkit.wording import counted
 
 _LINKED = {f"{count:,}": count for count in (100, 1_000, 10_000, 100_000)}
 _FAST = {f"{count} million": count * 1_000_000 for count in (1, 10, 100)}
@@ -43,8 +44,7 @@ class DealerPanel(LiveView):
             raise UsageError(
                 "DealerPanel needs a class with shuffle and deal: DealerPanel(CardDeck)."
             )
-        if not callable(play):
-            raise UsageError("`play` needs the function's name alone, as in play=play_dealer.")
+        require_function(play, "play")
         require_count(hands, "hands", most=max(_LINKED.values()))
         require_seed(seed)
         self._seed = seed
@@ -136,7 +136,7 @@ class DealerPanel(LiveView):
         if not tally.played:
             return [prose("", "Stopped before the first hand.")]
         stopped = "Stopped after " if tally.played < tally.wanted else ""
-        played = f"{stopped}{tally.played:,} hand{'s' * (tally.played != 1)} {tally.source}."
+        played = f"{stopped}{counted(tally.played, 'hand')} {tally.source}."
         gap = f"The largest gap from an exact percentage is {largest_gap(tally.counts):.3g}."
         return [prose(gap, played)]
 

@@ -14,7 +14,7 @@ from cardkit.eights.game import Deck, FirstEight, Game, IllegalMoveError
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
 from cardkit.report import Block, prose
-from cardkit.usage import UsageError
+from cardkit.usage import require_function
 from cardkit.views.eights_table import commentary, drawing, seating
 from cardkit.views.eights_table.session import Session, foul_report
 from cardkit.views.live import LiveView, set_class, set_idle, style_sheet
@@ -50,10 +50,8 @@ class EightsTable(LiveView):
         super().__init__()
         own = {"is_playable": is_playable, "choose_card": choose_card, "choose_suit": choose_suit}
         for option, function in own.items():
-            if function is not None and not callable(function):
-                raise UsageError(
-                    f"`{option}` needs the function's name alone, with no brackets after it."
-                )
+            if function is not None:
+                require_function(function, option)
         self._seating = seating.seat(bots, choose_card, choose_suit)
         self._is_playable, self._open_hands, self._seed = is_playable, open_hands, seed
         self._fast = self._moving = self._running = False

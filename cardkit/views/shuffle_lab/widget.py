@@ -13,6 +13,7 @@ from cardkit.usage import require_count, require_seed
 from cardkit.views.charts import BLUE, INK, Chart
 from cardkit.views.live import STILL, LiveView, set_idle
 from cardkit.views.shuffle_lab.experiment import experiment_on
+from cardkit.wording import counted
 
 _MORE = {f"{count:,} more": count for count in (100, 1_000, 10_000)}
 _MOST = 50_000
@@ -52,7 +53,7 @@ class ShuffleLab(LiveView):
     def _verdict(self) -> list[Block]:
         experiment = self._experiment
         count = len(experiment.orders)
-        tried = f"`{experiment.name}` made {count:,} shuffle{'s' * (count != 1)}."
+        tried = f"`{experiment.name}` made {counted(count, 'shuffle')}."
         if experiment.trouble:
             return experiment.trouble
         if experiment.bias:

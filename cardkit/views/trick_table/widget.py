@@ -10,7 +10,7 @@ from cardkit.playing_cards import Card
 from cardkit.report import Block, prose
 from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
-from cardkit.usage import UsageError, require_seed
+from cardkit.usage import UsageError, require_function, require_seed
 from cardkit.views import card_art as art
 from cardkit.views.live import LiveView, set_idle
 from cardkit.views.trick_table.drawing import WIDTH, Drawing, sections
@@ -170,10 +170,8 @@ def _check_options(
         )
     require_seed(seed)
     for option, function in {"deal": deal, "collect": collect}.items():
-        if function is not None and not callable(function):
-            raise UsageError(
-                f"`{option}` needs the function's name alone, with no brackets after it."
-            )
+        if function is not None:
+            require_function(function, option)
     if places is not None and not isinstance(places, list | tuple):
         raise UsageError(f"The places must be a list of three numbers, not {places!r}.")
     if places is not None and collect is not None:
