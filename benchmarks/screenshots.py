@@ -4,25 +4,43 @@ Run from the checkout: python -m benchmarks.screenshots
 """
 
 from pathlib import Path
+from typing import Any
 
-from tests.browser.lab import command, lab_and_page, settle
+from cardkit.course.catalogue import LESSON_OF, WELCOME_NOTEBOOK
+from tests.browser.lab import browser_and_home, command, lab_and_page, running_demos, settle
+from tests.browser.site import site_and_visit
+from tests.classes import DEAL, WRONG_DEAL, make_class
+from tests.commands import run
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLE = "from cardkit.views import TrickTable\n\nTrickTable(seed=1)"
-MISTAKE = """from cardkit import check
+MISTAKE = f"from cardkit import check\n\n\n{WRONG_DEAL}\n\ncheck(deal_columns)"
+FORM = 'from cardkit.hand_in import HandInForm\n\nHandInForm("02")'
+# For each tab: whether the bug is on, the buttons to press, and the words to wait for after each.
+DEMOS = {
+    "Trick": (False, [("Column 2", "7 cards")]),
+    "Linked list": (True, [("End", "cut off")]),
+    "Shuffles": (False, [("10,000 more", "Biased.")]),
+    "Dealer": (True, [*[("Deal a card", "makes")] * 2, ("10,000", "10,000 hands with")]),
+    "Eights": (False, [("queen of hearts", "Player 3 played")]),
+}
 
 
-def deal_columns(hand):
-    size = len(hand) // 3
-    return [hand[:size], hand[size : 2 * size], hand[2 * size :]]
+def take(name: str, page: Any, part: Any = None) -> None:
+    """Photograph a page, or a part of it, once the cards lie still."""
+    page.mouse.move(0, 0)
+    settle(page)
+    (part or page).screenshot(path=IMAGES / f"{name}.png")
 
 
-check(deal_columns)"""
+def in_jupyterlab() -> None:
+    """The welcome, a table beside a verdict, and the form."""
+    with lab_and_page(1280, 640) as (lab, page):
+        lab.open(page, WELCOME_NOTEBOOK)
+        command(page, "filebrowser:activate")
+        take("welcome", page)
 
-
-def main() -> None:
-    """Photograph the table and a verdict, side by side in JupyterLab."""
-    with lab_and_page(1480, 780) as (lab, page):
+        page.set_viewport_size({"width": 1480, "height": 780})
         for name, cell in (("play.ipynb", TABLE), ("practise.ipynb", MISTAKE)):
             (lab.folder / lab.write(cell)).rename(lab.folder / name)
         lab.open(page, "play.ipynb")
@@ -32,10 +50,63 @@ def main() -> None:
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.ready")
         command(page, "notebook:run-all-cells")
         page.get_by_text("Not yet.").wait_for()
-        settle(page)
-        IMAGES.mkdir(exist_ok=True)
-        page.locator("#jp-main-dock-panel").screenshot(path=IMAGES / "table-and-verdict.png")
+        take("table-and-verdict", page, page.locator("#jp-main-dock-panel"))
+        take("verdict", page, page.locator(".jp-OutputArea-output", has_text="Not yet."))
+
+        (lab.folder / "practise.ipynb").unlink()
+        (lab.folder / ".cardkit-progress.json").unlink()
+        (lab.folder / lab.write(DEAL, FORM)).rename(lab.folder / "dealing.ipynb")
+        lab.open(page, "dealing.ipynb")
+        command(page, "notebook:run-all-cells")
+        page.get_by_label("Name", exact=True).fill("Your name")
+        page.get_by_label("Username").fill("username")
+        page.get_by_role("button", name="Pack my hand-in").click()
+        page.get_by_text("Your hand-in is packed.").wait_for()
+        take("hand-in", page, page.locator(".ck-form"))
+
+
+def on_the_projector() -> None:
+    """Each demo, at a moment of its script."""
+    with browser_and_home() as (browser, home), running_demos(home) as address:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(address)
+        demo = page.locator(".ck-demo:visible")
+        for title, (bug, presses) in DEMOS.items():
+            page.get_by_role("tab", name=title).click()
+            if bug:
+                old = demo.locator(".ck-stage > *").first.element_handle()
+                demo.get_by_role("checkbox", name="Bug").check()
+                page.wait_for_function("old => !old.isConnected", arg=old)
+            for label, words in presses:
+                demo.get_by_role("button", name=label, exact=True).first.wait_for()
+                for button in demo.get_by_role("button", name=label, exact=True).all():
+                    button.click()
+                demo.get_by_text(words).first.wait_for()
+            page.wait_for_timeout(2_000)  # The charts come after the words.
+            take(f"demo-{title.lower().replace(' ', '-')}", page)
+
+
+def on_the_web() -> None:
+    """A check in the web edition."""
+    with site_and_visit() as visit:
+        visit.open(LESSON_OF["deal_columns"].workbook)
+        visit.run("import")
+        visit.run("def deal_columns", WRONG_DEAL)
+        visit.run("check(deal_columns").get_by_text("Not yet.").wait_for()
+        visit.go_to("def deal_columns")
+        take("web-edition", visit.page)
+
+
+def after_marking() -> None:
+    """The report on a generated class."""
+    with browser_and_home() as (browser, home):
+        make_class(home / "class", 30)
+        run("grade", home / "class", "--part", "trick", "--out", home / "marks")
+        page = browser.new_page(viewport={"width": 1000, "height": 900})
+        page.goto((home / "marks/report.html").as_uri())
+        take("class-report", page)
 
 
 if __name__ == "__main__":
-    main()
+    for scene in (in_jupyterlab, on_the_projector, on_the_web, after_marking):
+        scene()

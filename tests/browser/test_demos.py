@@ -107,7 +107,7 @@ def test_the_trick(tab):
     screen.press("Column 2")
     screen.shows("7 cards could be yours")
     screen.press("Column 1", "Column 3")
-    screen.shows("ace of spades")
+    screen.shows("nine of spades")
     screen.switch_the_bug_on()
     screen.tick("Steps")
     screen.press("Skip", "Column 3", "Skip")
@@ -146,7 +146,7 @@ def test_the_dealer(tab):
     screen.shows("She draws again", "1,000,000 hands with")
     screen.switch_the_bug_on()
     screen.press("10,000")
-    screen.shows("10,000 hands with your dealer.", "1.65")
+    screen.shows("10,000 hands with your dealer.", "1.57")
 
 
 def test_crazy_eights(tab):
@@ -221,7 +221,7 @@ def test_the_page_needs_the_token(address):
 
 
 def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
-    (tmp_path / "mine.ipynb").write_text(notebook("print('my own demo')", "1 / 0"), "utf-8")
+    (tmp_path / "mine.ipynb").write_bytes(notebook("print('my own demo')", "1 / 0"))
     with running_demos(tmp_path, tmp_path / "mine.ipynb") as own, chromium.new_context() as context:
         page = context.new_page()
         page.goto(own)

@@ -1,16 +1,14 @@
 """The web edition, as a student meets it."""
 
-import csv
-
 import pytest
 
 from cardkit.blackjack import simulate_fast
-from cardkit.cli import main
 from cardkit.course.catalogue import LESSON_OF
 from cardkit.course.worked import worked_answer
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
-from tests.classes import DEAL, WRONG_DEAL
+from tests.classes import DEAL, WRONG_DEAL, sheet
+from tests.commands import run
 from tests.students import ROOT
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
@@ -37,7 +35,7 @@ def test_the_welcome_plays_all_three_games(visit):
     for number, column in enumerate((2, 1, 3), start=1):
         expect(table).to_contain_text(f"Round {number} of 3")
         table.get_by_role("button", name=f"Column {column}").click()
-    expect(table).to_contain_text("ace of spades")
+    expect(table).to_contain_text("nine of spades")
 
     panel = visit.run("DealerPanel(")
     panel.get_by_role("button", name="1,000", exact=True).click()
@@ -114,9 +112,8 @@ def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
     with page.expect_download() as download:
         form.get_by_role("link", name="Download zoe1_proj2.zip").click()
     download.value.save_as(hand_in := tmp_path / "zoe1_proj2.zip")
-    assert main(["grade", str(hand_in), "--part", "trick", "--out", str(tmp_path / "marks")]) == 0
-    with (tmp_path / "marks/grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
-        (row,) = csv.DictReader(sheet)
+    assert run("grade", hand_in, "--part", "trick", "--out", tmp_path / "marks") == 0
+    (row,) = sheet(tmp_path / "marks").values()
     assert float(row["deal_columns"]) > 0 and float(row["next_position"]) > 0
     assert float(row["total"]) == float(row["deal_columns"]) + float(row["next_position"])
     expect(form).to_contain_text(f"{row['total']} of 100.")

@@ -15,6 +15,7 @@ from cardkit.classroom.website.runtime import copy_pyodide
 from cardkit.classroom.website.wheels import wheels
 from cardkit.cli import main
 from cardkit.usage import UsageError
+from tests.classes import write
 from tests.students import ROOT
 
 OWN = """
@@ -28,13 +29,6 @@ LESSON = Lesson("11_twice", "11 Twice", [DOUBLE])
 @pytest.fixture
 def jupyterlite():
     pytest.importorskip("jupyterlite_pyodide_kernel", reason="The `site` extra is not installed")
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
 
 
 def names(folder):
