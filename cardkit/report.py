@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import indent
 
-from cardkit.runner import Dialogue, Run
+from cardkit.runner import Dialogue, Halt, Run
 
 GOOD, BAD, NEUTRAL = "#2e9e5b", "#d9730d", "#7a8794"
 _BOX = (
@@ -117,6 +117,14 @@ def transcript(dialogue: Dialogue, max_lines: int = 60) -> Block:
         html.append(escape(line) + key)
     joined = "\n".join(html)
     return Block(indent("\n".join(text), "    "), f'<pre style="{_BOX}">{joined}</pre>')
+
+
+def transcript_of(run: Run, max_lines: int = 60) -> Block:
+    """A call's dialogue. Of a call that did not end, it shows little after the last reply."""
+    if run.halt not in (None, Halt.INPUT):
+        answered = sum(screen.count("\n") + 1 for screen in run.dialogue.screens[:-1])
+        max_lines = min(max_lines, answered + 4)
+    return transcript(run.dialogue, max_lines)
 
 
 def folded(summary: str, blocks: Sequence[Block]) -> Block:

@@ -5,8 +5,7 @@ from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.exercise import DIFFERENT, Exercise, Trial
-from cardkit.report import Block, Panel, prose, side_by_side, transcript, verbatim
-from cardkit.runner import Halt
+from cardkit.report import Block, Panel, prose, side_by_side, transcript_of, verbatim
 from cardkit.runner.values import describe, same
 
 SHORT_DIALOGUE = 12
@@ -52,10 +51,8 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
     if not dialogue.shown.strip() and not dialogue.replies:
         return
     lines = _LONG_DIALOGUE if trial.case.typed else SHORT_DIALOGUE
-    if trial.run.halt not in (None, Halt.INPUT):  # Show only the start of what did not end.
-        lines = min(lines, 4 + sum(screen.count("\n") + 1 for screen in dialogue.screens[:-1]))
     yield prose("The dialogue:" if dialogue.replies else "Your code printed:")
-    yield transcript(dialogue, lines)
+    yield transcript_of(trial.run, lines)
 
 
 def _comparison(trial: Trial) -> Iterator[Block]:

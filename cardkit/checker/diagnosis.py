@@ -14,7 +14,7 @@ from cardkit.runner import FULL, QUICK, Halt
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
 from cardkit.runner.source import Line
 from cardkit.runner.structure import accepts, can_return_a_value, loop_cut_short
-from cardkit.runner.values import describe, flatten, plain, same
+from cardkit.runner.values import Opaque, describe, flatten, plain, same
 
 _HALT_IDS = {
     Halt.LOOP: "endless-loop",
@@ -238,6 +238,13 @@ def _hard_coded(attempt: Attempt) -> Diagnosis | None:
 
 def _wrong_type(attempt: Attempt) -> Diagnosis | None:
     failure = attempt.failure
+    if isinstance(failure.value, Opaque) and failure.value.description.startswith("the function"):
+        return Diagnosis(
+            "returns-a-function",
+            "Your function returns a function itself, and not its result. A call needs round "
+            "brackets after the name, with any values inside them.",
+            failure,
+        )
     for got, wanted in zip(flatten(failure.value), flatten(failure.expected), strict=False):
         if isinstance(got, str) and not isinstance(wanted, str) and got.strip() == str(wanted):
             return Diagnosis(

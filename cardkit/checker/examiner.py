@@ -29,7 +29,10 @@ def examine(exercise: Exercise, answer: object, course: Course, seed: int = 0) -
     if answer is exercise.reference:
         return _refusal(USES_REFERENCE)
     if is_unwritten(answer):
-        advice = f"Write the body of `{exercise.name}`, run its cell, and then check again."
+        advice = (
+            f"Write the body of `{exercise.name}`, run its cell, and then check again. If you "
+            "have, look for an error under that cell, and indent every line of the body."
+        )
         return Verdict("not started", [prose(advice, "Not started.")])
     if mistake := _wrong_parameters(exercise, answer):
         return _refusal(mistake)

@@ -22,7 +22,7 @@ from cardkit.classroom.marking.jobs import DEFAULT_SEED, MarkingJob, Terms, run_
 from cardkit.classroom.marking.limits import Limits
 from cardkit.classroom.marking.result import Result
 from cardkit.classroom.text import file_stem, keep_a_copy
-from cardkit.course.catalogue import Course
+from cardkit.course.catalogue import GAMES, KIT, Course
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.usage import UsageError
@@ -90,12 +90,27 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
     remarked = [f"  {row.student}: {row.own['remarks']}" for row in rows if row.own["remarks"]]
     more = [f"  and {len(remarked) - _LISTED} more"] * (len(remarked) > _LISTED)
     lines += ["Remarks:", *remarked[:_LISTED], *more] * bool(remarked)
+    if part is None and rubric == choose_rubric(course, None, None) and (game := _only_game(store)):
+        lines.append(
+            f"All the answers are for {game}. For its marks out of 100, add --part {game}."
+        )
     if not options.layout and len(hand_ins) <= len(paths):
         merged = any(SEVERAL_FILES in line for line in remarked)
         lines += ["If one of these is really a whole class, add --each class."] * merged
     elif not options.layout and not any(one.system for one in hand_ins) and len(hand_ins) < 5:
         lines.append("If these files are really one student's, add --each student.")
     return lines + (_leaderboard(store, seed, options) if options.tournament else [])
+
+
+def _only_game(store: Store) -> str | None:
+    """Return the game that all the answers so far belong to, if there is one."""
+    lessons = {
+        KIT.lesson_of.get(name)
+        for _, record in store.records()
+        for name, result in record.results.items()
+        if result.status != "not started"
+    }
+    return next((game for game in GAMES if lessons and lessons <= set(GAMES[game])), None)
 
 
 def _claim(out: Path, paths: Sequence[Path]) -> Store:

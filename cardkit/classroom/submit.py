@@ -82,7 +82,8 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     replace(path, packed.getvalue())
     blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
     blocks.append(prose(f"It holds {', '.join(files)}, readme.txt and printout.html."))
-    opening = prose(f"Upload `{path.name}`, which is in `{folder}`.", "Your hand-in is packed.")
+    upload = f"Upload `{path.name}`, which is at the top of your work folder."
+    opening = prose(upload, "Your hand-in is packed.")
     return Packed(path, Report([opening, *blocks], BAD if warnings else GOOD))
 
 

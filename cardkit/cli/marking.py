@@ -96,7 +96,8 @@ def _submit(options: argparse.Namespace) -> int:
         if field == "username":
             submit.require_identity(answers["name"], answers["username"])
     print("Marking your saved files…", file=sys.stderr)
-    print(submit.submit(folder, part, Readme(**answers)).report.message)
+    packed = submit.submit(folder, part, Readme(**answers))
+    print(f"{packed.report.message}\nThe ZIP is {packed.path}")
     return 0
 
 

@@ -87,9 +87,10 @@ def progress() -> Report:
     exercises = [exercise for lesson in course.lessons for exercise in lesson.exercises]
     waiting = [exercise for exercise in exercises if statuses.get(exercise.name) != "passed"]
     blocks = [prose("", f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed.")]
-    blocks += [_lesson_progress(lesson, statuses) for lesson in course.lessons]
+    name = min(waiting, key=lambda exercise: bool(exercise.optional)).name if waiting else ""
+    for lesson in course.lessons:
+        blocks.append(_lesson_progress(lesson, statuses, lesson is course.lesson_of.get(name)))
     if waiting:
-        name = min(waiting, key=lambda exercise: bool(exercise.optional)).name
         blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
     else:
         blocks.append(prose("That is all of them. Well played!"))
@@ -107,7 +108,13 @@ def _course() -> Course:
     return load_course(find_own(Path.cwd()))
 
 
-def _lesson_progress(lesson: Lesson, statuses: dict[str, str]) -> Block:
+def _lesson_progress(lesson: Lesson, statuses: dict[str, str], is_next: bool) -> Block:
+    """List the exercises of a lesson that is under way. Any other gets one line."""
+    standing = {statuses.get(exercise.name) for exercise in lesson.exercises}
+    if standing == {"passed"}:
+        return prose("✓ all passed", lesson.title)
+    if standing == {None} and not is_next:
+        return prose("○ not started", lesson.title)
     lines = [
         _STATUS_WORDS.get(statuses.get(exercise.name, ""), "○ {} is still to do").format(
             exercise.name

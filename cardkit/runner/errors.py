@@ -23,7 +23,8 @@ _MEANINGS = (
     ),
     (
         r"^IndexError: list assignment",
-        "The list has no item at that index yet. To make a list longer, use `append`.",
+        "The list has no item at that index yet. To make a list longer, use `append`. "
+        "If you meant a dictionary, start it as `{}`.",
     ),
     (r"^IndexError: .*(?:cards|deck)", "A card was asked for, and the deck had none to give."),
     (
@@ -53,6 +54,10 @@ _MEANINGS = (
         r"^UnboundLocalError: .*'(\w+)'",
         r"`\1` is used before this function has given it a value. "
         "Set it first, inside the function.",
+    ),
+    (
+        r"^NameError: name '(?:true|false|none)'",
+        "`True`, `False` and `None` each begin with a capital letter.",
     ),
     (
         r"^NameError: .*'(\w+)'",
@@ -125,6 +130,15 @@ _MEANINGS = (
         "brackets. Or has one of your variables taken a function's name, such as `list`?",
     ),
     (
+        r"^TypeError: 'int' object is not iterable\nfor \w+ in \w+ *:",
+        "A `for` loop cannot go over a number. To repeat that many times, use `range(...)`.",
+    ),
+    (
+        r"^TypeError: (?:'Card' object is not (?:iterable|subscriptable)|object of type 'Card')",
+        "This line needs a list, and has a single card. Was one hand given where a list of all "
+        "the hands is needed, or one card in place of a hand?",
+    ),
+    (
         r"^TypeError: (?:'\w+' object is not (?:iterable|subscriptable)|object of type .* no len)",
         "This line treats a single value as if it were a list.",
     ),
@@ -146,7 +160,10 @@ _MEANINGS = (
         r"The value before `.\1` has nothing of that name. Check the spelling, "
         "and what kind of value it is.",
     ),
-    (r"^ValueError", "A value on this line is of the right kind, but it cannot be used here."),
+    (
+        r"^ValueError",
+        "A function on this line cannot use a value that it is given. The message says why.",
+    ),
     (r"^AssertionError", "The condition after `assert` is false."),
     (r"^(?:ModuleNotFound|Import)Error", "Python cannot find what this line imports."),
     (r"^MemoryError", "This line asks for more memory than the computer has."),

@@ -58,7 +58,7 @@ def show(cards: object, *, mark: object = (), count_from: int = 0) -> None:
     text = describe(value, limit=2000)
     if html is None:
         why = " `None` comes from a function that has no `return` yet." if value is None else ""
-        display(Report([prose(f"There are no cards to draw in `{text}`.{why}")]))
+        display(Report([prose(f"There are no cards to show in `{text}`.{why}")]))
         return
     if stars := [item for item in flatten(value) if item in starred]:
         text += f" with a star on {describe(stars)}"

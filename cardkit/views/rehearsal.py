@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardkit.report import BAD, NEUTRAL, Report, breakdown, prose, transcript
+from cardkit.report import BAD, NEUTRAL, Report, breakdown, prose, transcript_of
 from cardkit.runner import run, script
 from cardkit.runner.values import describe
 from cardkit.usage import UsageError
@@ -17,7 +17,7 @@ def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[obje
         raise UsageError('`typed` must be a list of the replies, such as typed=["4", "2"].')
     result = run(function, arguments, typist=script(*map(str, typed)))
     dialogue = result.dialogue
-    blocks = [transcript(dialogue)] if dialogue.shown or dialogue.replies else []
+    blocks = [transcript_of(result)] if dialogue.shown or dialogue.replies else []
     blocks += breakdown(result) or [prose(f"It returned `{describe(result.value)}`.")]
     if unused := [str(reply) for reply in typed[len(dialogue.replies) :]]:
         blocks.append(prose(f"It never asked for `{describe(unused)}`."))

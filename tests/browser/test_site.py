@@ -60,11 +60,11 @@ def test_a_library_is_fetched_for_the_cell_that_needs_it(visit):
 def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
     asking = "from cardkit.trick import ask_column\nprint('It is', ask_column())"
     output = visit.run("", asking, wait=False)
-    for number, reply in enumerate(("four", "2")):
-        expect(output.locator(".jp-OutputArea-stdin-item")).to_have_count(1)
-        expect(output).to_contain_text("four" * number)
-        output.locator(".jp-Stdin-input").fill(reply)
+    for reply in ("four", "2"):
+        output.locator(".jp-Stdin-input:focus").fill(reply)
+        box = output.locator(".jp-Stdin-input:focus").element_handle()
         visit.page.keyboard.press("Enter")
+        visit.page.wait_for_function("box => !box.isConnected", arg=box)
     expect(output).to_contain_text("It is 2")
 
     endless = "from cardkit import check\ndef deal_columns(hand):\n    while True: pass\n"
@@ -117,3 +117,20 @@ def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
     assert float(row["deal_columns"]) > 0 and float(row["next_position"]) > 0
     assert float(row["total"]) == float(row["deal_columns"]) + float(row["next_position"])
     expect(form).to_contain_text(f"{row['total']} of 100.")
+
+
+def test_two_saves_at_once_do_not_offer_to_revert(visit):
+    dialog = visit.page.evaluate(
+        """async () => {
+            const {context} = jupyterapp.shell.currentWidget
+            const wait = milliseconds => new Promise(go => setTimeout(go, milliseconds))
+            for (let gap = 0; gap < 40 && !document.querySelector('.jp-Dialog'); gap += 2) {
+                await wait(600)
+                context.save()
+                await wait(gap)
+                context.save()
+            }
+            return document.querySelector('.jp-Dialog')?.innerText
+        }"""
+    )
+    assert dialog is None

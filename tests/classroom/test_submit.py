@@ -8,7 +8,7 @@ import pytest
 from cardkit import check
 from cardkit.classroom.workspace import copy_course
 from cardkit.hand_in import HandInForm
-from tests.classes import BOARD, DEAL, sheet, write
+from tests.classes import BOARD, DEAL, page, sheet, write
 from tests.commands import run
 from tests.students import ROOT, define
 
@@ -123,3 +123,15 @@ def test_the_form_packs_from_inside_the_exercises_folder(work, monkeypatch, plat
         monkeypatch.setattr("sys.platform", platform)
     form.press("Pack my hand-in")
     assert "1 of 2." in repr(form) and (work / "z7_lesson02.zip").is_file()
+
+
+def test_feedback_counts_cells_as_the_students_own_copy_does(work, capsys, tmp_path_factory):
+    solve(work, DEAL)
+    cells = json.loads((work / DEALING).read_bytes())["cells"]
+    number = [cell["source"] for cell in cells].index(DEAL) + 1
+    assert run("submit", "--part", "trick", *WHO) == 0
+    assert run("grade", work / "z7_proj2.zip", "--out", out := tmp_path_factory.mktemp("out")) == 0
+    assert f"02_dealing_workbook.ipynb, cell {number}" in page(out, "z7")
+    assert "add --part trick" in capsys.readouterr().out
+    assert run("grade", work / "z7_proj2.zip", "--out", out, "--part", "trick") == 0
+    assert "add --part" not in capsys.readouterr().out

@@ -151,3 +151,12 @@ def test_only_the_students_own_function_counts_as_a_stray_method(outside, words)
     marker = next(s for s in samples() if s.exercise == "CardDeck").source
     deck = define(f"{marker}\ndel Marker.shuffle\n{outside}", "CardDeck")
     assert words in check(deck).message.splitlines()[-1]
+
+
+def test_progress_lists_only_the_lessons_that_are_under_way(record):
+    check(deal_columns)
+    for name in ("next_position", "possible_cards", "steer_to"):
+        check(sample_answer(name, "right"), name)
+    message = progress().message
+    assert "○ print_welcome is still to do" in message and "○ format_board" in message
+    assert "03 Collecting ○ not started\n04 Why it works ✓ all passed\n" in message

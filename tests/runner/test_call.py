@@ -151,6 +151,10 @@ def test_renewing_grants_the_whole_budget_again():
         ("card = cards('AS')[0]; card(card)", "write `card` alone"),
         ("card('AS').next = None", "A card has no link."),
         ("raise IndexError('empty')", "Your own `raise`"),
+        ("done = true", "begin with a capital"),
+        ("hands = 5\n    for hand in hands:\n        pass", "use `range(...)`"),
+        ("len(card('AS'))", "has a single card"),
+        ("counts = []; counts[17] = 1", "start it as `{}`"),
     ],
 )
 def test_the_students_line_sharpens_an_errors_meaning(body, words):

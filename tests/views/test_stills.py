@@ -4,6 +4,7 @@ import pytest
 
 from cardkit import cards, trick
 from cardkit.views import pictures, plot_positions, rehearse, show
+from tests.students import define
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def test_a_picture_names_its_cards(shown):
 @pytest.mark.parametrize("value", [None, [], [[], []], [[1], 2], [[[1]]], list(range(999)), "<b>"])
 def test_what_cannot_be_drawn_is_quoted(shown, value):
     show(value)
-    assert "no cards to draw" in repr(shown[0]) and "<b>" not in shown[0]._repr_html_()
+    assert "no cards to show" in repr(shown[0]) and "<b>" not in shown[0]._repr_html_()
 
 
 def test_a_rehearsal_shows_the_typing_and_what_was_left_over():
@@ -43,3 +44,8 @@ def test_a_charts_text_follows_what_is_drawn():
 )
 def test_a_rule_that_cannot_be_plotted_is_explained(move, words):
     assert words in plot_positions(move).message
+
+
+def test_a_rehearsal_shows_only_the_start_of_an_endless_loop():
+    ask = define("def ask():\n    input('?')\n    while True:\n        print('No.')", "ask")
+    assert rehearse(ask, typed=["4"]).message.count("    No.\n") == 4

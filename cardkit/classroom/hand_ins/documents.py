@@ -22,8 +22,12 @@ class Document:
     notebook: bool
 
     def place(self, cell: int) -> str:
-        """Say where a cell is, for someone who will go and look."""
-        return f"{self.name}, cell {cell + 1}" if self.notebook else self.name
+        """Say where a cell is in the student's own copy, which lacks the one that packing adds."""
+        if not self.notebook:
+            return self.name
+        kind, text = self.cells[0]
+        signed = kind == "raw" and text.startswith("# Name: ")
+        return f"{self.name}, cell {cell + 1 - signed}"
 
 
 def named_like_code(name: str) -> bool:

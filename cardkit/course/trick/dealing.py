@@ -1,5 +1,6 @@
 """Lesson 02: lists, indexes and formatting."""
 
+import re
 from collections.abc import Iterator
 from random import Random
 from typing import Any
@@ -10,6 +11,7 @@ from cardkit.checker.attempt import Test
 from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course.hands import counting, some_cards, some_numbers
 from cardkit.course.reading import cards_by_line
+from cardkit.playing_cards import Card
 from cardkit.runner.values import flatten
 from cardkit.views.pictures import comparison
 
@@ -43,6 +45,10 @@ def _skips_cards(trial: Trial) -> bool:
         return set(flatten(trial.value)) == set(hand[::2])
     left_with_gaps = left not in (hand[: len(left)], hand[len(hand) - len(left) :])
     return crash.kind == "IndexError" and (left_with_gaps or "pop index" in crash.message)
+
+
+def _needs_a_number(trial: Trial) -> bool:
+    return bool(re.match(r"TypeError: .*(indices.* Card|%: 'Card')", str(trial.run.crash)))
 
 
 DEAL_COLUMNS = Exercise(
@@ -122,6 +128,14 @@ DEAL_COLUMNS = Exercise(
                 lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)],
                 lambda hand: [[n for n in hand if n % 3 == k] for k in range(3)],
             ],
+        ),
+        Mistake(
+            "cards-for-indexes",
+            "Your code uses a card where it needs an index. `for item in hand` gives the cards "
+            "themselves. Which kind of loop gives 0, 1, 2, ...?",
+            when=lambda attempt: attempt.always(
+                _needs_a_number, among=lambda t: isinstance(t.given[0][0], Card)
+            ),
         ),
         _deals(
             "deals-to-two",

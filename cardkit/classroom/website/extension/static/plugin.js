@@ -20,6 +20,19 @@
     };
   }
 
+  // If Ctrl+S meets an autosave, each takes the other for a stranger, and offers to revert the file.
+  function saveInTurn(shell) {
+    const done = new WeakSet();
+    shell.currentChanged.connect(() => {
+      const context = shell.currentWidget?.context;
+      if (!context || done.has(context)) return;
+      done.add(context);
+      const save = context.save.bind(context);
+      let last = Promise.resolve();
+      context.save = () => (last = last.then(save, save));
+    });
+  }
+
   // Python in a browser cannot be interrupted, and the lessons tell students to do just that.
   function restartInsteadOfInterrupting(app) {
     app.commands.commandExecuted.connect(async (_, { id }) => {
@@ -53,6 +66,7 @@
     autoStart: true,
     activate(app) {
       saveStills(app.serviceManager.contents);
+      saveInTurn(app.shell);
       restartInsteadOfInterrupting(app);
       openTheWelcome(app);
     },
