@@ -92,7 +92,7 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
     lines += ["Remarks:", *remarked[:_LISTED], *more] * bool(remarked)
     if part is None and rubric == choose_rubric(course, None, None) and (game := _only_game(store)):
         lines.append(
-            f"All the answers are for {game}. For its marks out of 100, add --part {game}."
+            f"All the answers are for {game}. For marks out of 100, add --part {game}."
         )
     if not options.layout and len(hand_ins) <= len(paths):
         merged = any(SEVERAL_FILES in line for line in remarked)
