@@ -93,7 +93,7 @@ def on_the_web() -> None:
         visit.run("import")
         visit.run("def deal_columns", WRONG_DEAL)
         visit.run("check(deal_columns").get_by_text("Not yet.").wait_for()
-        visit.go_to("def deal_columns")
+        visit.go_to("check(deal_columns")
         take("web-edition", visit.page)
 
 
