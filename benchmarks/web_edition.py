@@ -74,10 +74,9 @@ def compare_outputs(visit: Any) -> int:
 
 
 def _text(cell: dict[str, Any]) -> str:
-    return "".join(
-        "".join(output.get("text") or output.get("data", {}).get("text/plain") or output["evalue"])
-        for output in cell["outputs"]
-    )
+    forms = [output | output.get("data", {}) for output in cell["outputs"]]
+    keys = ("text", "text/plain", "evalue")
+    return "".join("".join(form.get(key, "")) for form in forms for key in keys)
 
 
 def main() -> int:

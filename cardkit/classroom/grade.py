@@ -91,9 +91,7 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
     more = [f"  and {len(remarked) - _LISTED} more"] * (len(remarked) > _LISTED)
     lines += ["Remarks:", *remarked[:_LISTED], *more] * bool(remarked)
     if part is None and rubric == choose_rubric(course, None, None) and (game := _only_game(store)):
-        lines.append(
-            f"All the answers are for {game}. For marks out of 100, add --part {game}."
-        )
+        lines.append(f"All the answers are for {game}. For marks out of 100, add --part {game}.")
     if not options.layout and len(hand_ins) <= len(paths):
         merged = any(SEVERAL_FILES in line for line in remarked)
         lines += ["If one of these is really a whole class, add --each class."] * merged

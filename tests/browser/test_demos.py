@@ -1,5 +1,6 @@
 """`cardkit demo` on a projector of 1280 by 720."""
 
+import json
 import re
 import socket
 import subprocess
@@ -104,7 +105,7 @@ def tab(chromium, address, axe):
 def test_the_trick(tab):
     screen = tab("Trick")
     screen.shows("21 cards could be yours")
-    screen.press("Column 2")
+    screen.demo.get_by_role("button", name="Column 2").dblclick()
     screen.shows("7 cards could be yours")
     screen.press("Column 1", "Column 3")
     screen.shows("nine of spades")
@@ -227,6 +228,20 @@ def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
         page.goto(own)
         expect(page.get_by_text("my own demo")).to_be_visible()
         expect(page.get_by_text("ZeroDivisionError").first).to_be_visible()
+
+
+def test_a_page_ends_its_kernel_and_says_when_the_server_has_gone(chromium, tmp_path):
+    with chromium.new_context() as context:
+        page = context.new_page()
+        with running_demos(tmp_path) as own:
+            page.goto(own)
+            page.get_by_role("tab").first.wait_for(timeout=90_000)
+            first = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
+            page.reload()
+            page.get_by_role("tab").first.wait_for(timeout=90_000)
+            assert page.evaluate(f"fetch('api/kernels/{first}').then(reply => reply.status)") == 404
+            expect(page.locator("body.ck-stopped")).to_have_count(0)
+        expect(page.locator("body.ck-stopped")).to_have_count(1)
 
 
 def test_a_port_in_use_is_named():

@@ -7,7 +7,7 @@ from cardkit.course.catalogue import LESSON_OF
 from cardkit.course.worked import worked_answer
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
-from tests.classes import DEAL, WRONG_DEAL, sheet
+from tests.classes import DEAL, WRONG_DEAL, notebook, sheet
 from tests.commands import run
 from tests.students import ROOT
 
@@ -69,6 +69,8 @@ def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
 
     endless = "from cardkit import check\ndef deal_columns(hand):\n    while True: pass\n"
     expect(visit.run("", endless + "check(deal_columns)")).to_contain_text("it was stopped")
+    expect(visit.run("", "while True: print(1)")).to_contain_text("printed so much")
+    expect(visit.run("", "print(6 * 8)")).to_contain_text("48")
     visit.run("", "deal_columns([])", wait=False)
     expect(visit.page.get_by_text("| Busy")).to_be_visible()
     visit.page.get_by_role("menuitem", name="Kernel", exact=True).click()
@@ -134,3 +136,31 @@ def test_two_saves_at_once_do_not_offer_to_revert(visit):
         }"""
     )
     assert dialog is None
+
+
+def test_neither_an_upload_nor_another_tabs_work_is_lost(visit):
+    page = visit.page
+    upload = {"name": "00_welcome.ipynb", "mimeType": "text/plain", "buffer": notebook("'home'")}
+    command(page, "filebrowser:go-to-path", path="notebooks")
+    with page.expect_file_chooser() as chooser:
+        page.locator("[data-jp-item-name=uploader]").click()
+    chooser.value.set_files(upload)
+    page.get_by_role("button", name="Overwrite").click()
+    expect(visit.notebook).to_contain_text("'home'")
+
+    page.evaluate(  # What another tab's autosave does.
+        """async path => {
+            const {contents} = jupyterapp.serviceManager, file = await contents.get(path)
+            file.content.cells[0].source = "'other tab'"
+            await new Promise(go => setTimeout(go, 3000))
+            await contents.save(path, file)
+        }""",
+        WELCOME,
+    )
+    visit.go_to("", "'this tab'")
+    page.get_by_role("button", name="Overwrite").click()
+    kept = page.get_by_text("That version is kept as").first.inner_text().split(" as ")[1][:-1]
+    copy = page.evaluate(
+        "path => jupyterapp.serviceManager.contents.get(path)", f"notebooks/{kept}"
+    )
+    assert "other tab" in str(copy["content"])

@@ -43,7 +43,6 @@ def open_projector(notebook: Path | None, port: int | None, browser: bool) -> No
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, places))
     options: dict[str, object] = {
         "Voila.ip": "127.0.0.1",
-        "Voila.log_level": "CRITICAL",
         "Voila.open_browser": True,
         "VoilaConfiguration.kernel_spec_manager_class": OWN_KERNEL_FIRST,
         "VoilaConfiguration.template": "cardkit",
@@ -56,5 +55,10 @@ def open_projector(notebook: Path | None, port: int | None, browser: bool) -> No
     server = _Server()
     server.initialize([str(notebook.resolve()), *(f"--{k}={v}" for k, v in options.items())])
     server.token, server.with_browser = secrets.token_hex(24), browser
-    server.tornado_settings = {"ws_ping_interval": 0}  # Loopback needs none, and Tornado warns.
+    server.tornado_settings = {
+        "ws_ping_interval": 0,  # Loopback needs none, and Tornado warns about the default.
+        # The only POST is a closing page's, to end its kernel. Voila gives it no XSRF cookie.
+        "disable_check_xsrf": True,
+    }
+    server.log.disabled = True  # A notebook's errors are shown on the page.
     server.start()

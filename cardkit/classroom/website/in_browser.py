@@ -1,6 +1,7 @@
 """What the web edition's kernel does as it starts, and before each cell."""
 
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,42 @@ NEEDS_A_LIBRARY = {
     "numpy": re.compile(r"simulate_fast|DealerPanel"),
 }
 _DRIVE = Path("/drive")
+# The page keeps all that is printed, and an endless loop would fill the memory within a minute.
+_MAX_WRITES, _MAX_CHARACTERS = 20_000, 2_000_000
+
+
+class _Flood(BaseException):
+    """Like an interrupt, it gets past `except Exception`."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["This cell printed so much that it was stopped. Does a loop go on for ever?"]
+
+
+class _Dam:
+    """Stands before a stream, and stops a cell that prints too much."""
+
+    def __init__(self, stream: Any) -> None:
+        self._write, stream.write = stream.write, self.write
+        self.empty()
+
+    def empty(self, *_: object) -> None:
+        self._writes = self._characters = 0
+
+    def write(self, text: str) -> None:
+        self._writes += 1
+        self._characters += len(text)
+        if self._writes > _MAX_WRITES or self._characters > _MAX_CHARACTERS:
+            raise _Flood
+        self._write(text)
 
 
 def start() -> None:
-    """Make the browser's files a work folder, and have libraries fetched when they are needed."""
+    """Make the browser's files a work folder, limit printing, and fetch libraries when needed."""
     shell: Any = get_ipython()
     shell.kernel.lite_transform_manager.line_transforms.append(fetch_libraries)
+    kernel = sys.modules["pyodide_kernel"]
+    for dam in map(_Dam, (kernel.stdout_stream, kernel.stderr_stream)):
+        shell.events.register("pre_execute", dam.empty)
     if _DRIVE.is_dir():  # Without a service worker there is none, and the page says so.
         start_record(_DRIVE)
 

@@ -75,7 +75,7 @@ class ShuffleLab(LiveView):
         axes.bar_label(bars, fmt="{:,.0f}", padding=3, bbox=backing)
         fair = sum(tally.values()) / len(tally)
         line = axes.axhline(fair, color=INK, linestyle="--", linewidth=1, label="a fair share")
-        axes.margins(y=0.25)
+        axes.margins(y=0.35)
         axes.legend(handles=[line], loc="upper right", frameon=False)
         axes.set(title="The six orders of three cards", ylabel="Shuffles")
         axes.set_xlabel("The new order of A, B and C")

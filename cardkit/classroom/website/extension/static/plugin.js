@@ -20,15 +20,42 @@
     };
   }
 
-  // If Ctrl+S meets an autosave, each takes the other for a stranger, and offers to revert the file.
-  function saveInTurn(shell) {
+  // An open notebook would otherwise hide an upload of the same name, and then be saved over it.
+  function showUploads(app) {
+    const { contents } = app.serviceManager;
+    const save = contents.save.bind(contents);
+    contents.save = async (path, model) => {
+      const saved = await save(path, model);
+      if (model?.format === "base64" && !(model.chunk > 0)) {
+        for (const { context } of app.shell.widgets("main")) {
+          if (context?.path === path) await context.revert();
+        }
+      }
+      return saved;
+    };
+  }
+
+  // Saves take turns, or Ctrl+S and an autosave each take the other for a stranger. What another
+  // tab has stored is copied first, because a typed space would answer "Overwrite" to the question.
+  function saveWithCare(app) {
+    const { contents } = app.serviceManager;
     const done = new WeakSet();
-    shell.currentChanged.connect(() => {
-      const context = shell.currentWidget?.context;
+    app.shell.currentChanged.connect(() => {
+      const context = app.shell.currentWidget?.context;
       if (!context || done.has(context)) return;
       done.add(context);
-      const save = context.save.bind(context);
-      let last = Promise.resolve();
+      const plainSave = context.save.bind(context);
+      let [last, copied] = [Promise.resolve(), null];
+      async function save() {
+        const stored = await contents.get(context.path, { content: false }).catch(() => null);
+        const time = stored?.last_modified;
+        if (time !== copied && new Date(time) - new Date(context.contentsModel?.last_modified) > 0) {
+          copied = time;
+          const copy = await contents.copy(context.path, context.path.replace(/\/?[^/]*$/, ""));
+          warn(app, `Another tab has changed this file. That version is kept as ${copy.name}.`);
+        }
+        return plainSave();
+      }
       context.save = () => (last = last.then(save, save));
     });
   }
@@ -66,7 +93,8 @@
     autoStart: true,
     activate(app) {
       saveStills(app.serviceManager.contents);
-      saveInTurn(app.shell);
+      showUploads(app);
+      saveWithCare(app);
       restartInsteadOfInterrupting(app);
       openTheWelcome(app);
     },
