@@ -19,7 +19,10 @@ from cardkit.files import replace
 from cardkit.usage import UsageError
 
 _PART = "trick, blackjack, eights, or a lesson's number"
-_NO_SANDBOX = "Marking runs the students' code as you. It guards against accidents, and is no security sandbox."
+_NO_SANDBOX = (
+    "Marking runs the students' code as you. It guards against accidents, "
+    "and is no security sandbox."
+)
 
 
 def add_commands(commands: Any) -> None:

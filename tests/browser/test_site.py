@@ -150,7 +150,8 @@ def test_neither_an_upload_nor_another_tabs_work_is_lost(visit):
 
     page.evaluate(  # What another tab's autosave does.
         """async path => {
-            const {contents} = jupyterapp.serviceManager, file = await contents.get(path)
+            const {contents} = jupyterapp.serviceManager
+            const file = await contents.get(path, {content: true})
             file.content.cells[0].source = "'other tab'"
             await new Promise(go => setTimeout(go, 3000))
             await contents.save(path, file)
@@ -160,7 +161,6 @@ def test_neither_an_upload_nor_another_tabs_work_is_lost(visit):
     visit.go_to("", "'this tab'")
     page.get_by_role("button", name="Overwrite").click()
     kept = page.get_by_text("That version is kept as").first.inner_text().split(" as ")[1][:-1]
-    copy = page.evaluate(
-        "path => jupyterapp.serviceManager.contents.get(path)", f"notebooks/{kept}"
-    )
-    assert "other tab" in str(copy["content"])
+    read = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    assert "other tab" in str(page.evaluate(read, f"notebooks/{kept}")["content"])
+    assert "copy" in kept.lower()
