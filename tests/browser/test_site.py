@@ -144,14 +144,16 @@ def test_neither_an_upload_nor_another_tabs_work_is_lost(visit):
     command(page, "filebrowser:go-to-path", path="notebooks")
     with page.expect_file_chooser() as chooser:
         page.locator("[data-jp-item-name=uploader]").click()
-    chooser.value.set_files(upload)
+    chooser.value.set_files([upload, upload | {"name": "other.ipynb"}])
     page.get_by_role("button", name="Overwrite").click()
     expect(visit.notebook).to_contain_text("'home'")
+    reading = "import json; print(len(json.load(open('other.ipynb'))['cells']), 'cell')"
+    expect(visit.run("", reading)).to_contain_text("1 cell")  # As the form will read it.
 
     page.evaluate(  # What another tab's autosave does.
         """async path => {
             const {contents} = jupyterapp.serviceManager
-            const file = await contents.get(path, {content: true})
+            const file = await contents.get(path, {content: true, format: 'json'})
             file.content.cells[0].source = "'other tab'"
             await new Promise(go => setTimeout(go, 3000))
             await contents.save(path, file)
