@@ -8,11 +8,11 @@ import sys
 import urllib.error
 import urllib.request
 
+import nbformat
 import pytest
 
 from cardkit.playing_cards import full_deck
 from tests.browser.lab import running_demos, settle
-from tests.classes import notebook
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
@@ -222,7 +222,8 @@ def test_the_page_needs_the_token(address):
 
 
 def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
-    (tmp_path / "mine.ipynb").write_bytes(notebook("print('my own demo')", "1 / 0"))
+    cells = list(map(nbformat.v4.new_code_cell, ("print('my own demo')", "1 / 0")))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
     with running_demos(tmp_path, tmp_path / "mine.ipynb") as own, chromium.new_context() as context:
         page = context.new_page()
         page.goto(own)

@@ -94,7 +94,12 @@ def test_bad_options_are_named(make, cause):
         make()
 
 
-@pytest.mark.parametrize(("text", "cause"), [(None, "There is no"), ("{", "not a readable")])
+EMPTY = json.dumps({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(None, "There is no"), ("{", "not a readable"), (f"\ufeff{EMPTY}", "BOM")]
+)
 def test_the_command_refuses_what_is_no_notebook(tmp_path, capsys, text, cause):
     if text:
         (tmp_path / "mine.ipynb").write_text(text, encoding="utf-8")

@@ -39,6 +39,8 @@ def open_projector(notebook: Path | None, port: int | None, browser: bool) -> No
     if not notebook.is_file():
         raise UsageError(f"There is no notebook {notebook}. Name none to get the kit's demos.")
     read_notebook(notebook)
+    if not notebook.read_bytes().lstrip().startswith(b"{"):
+        raise UsageError(f"Voila cannot read {notebook.name}. Save it as UTF-8, without a BOM.")
     places = [str(Path(__file__).parent), os.environ.get("JUPYTER_PATH", "")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, places))
     options: dict[str, object] = {
