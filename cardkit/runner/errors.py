@@ -79,7 +79,10 @@ _MEANINGS = (
     ),
     (r"^ValueError: .* is not a (card|rank|suit)", r"There is no such \1."),
     (r"^ValueError: empty range", "There is no number between those limits to pick from."),
-    (r"^TypeError: iter\(\) returned", "A loop gets nothing from `__iter__`. It needs a `yield`."),
+    (
+        r"^TypeError: (?:iter\(\) returned|.*__iter__\(\) must return)",
+        "A loop gets nothing from `__iter__`. It needs a `yield`.",
+    ),
     (r"^ZeroDivisionError", "This line divides by zero."),
     (
         r"^AttributeError: 'NoneType' .* attribute '(?!append|extend|pop|strip|remove)(\w+)'",

@@ -83,7 +83,8 @@ def loop_cut_short(code: CodeType) -> Line | None:
 
 
 def _is_none(step: dis.Instruction) -> bool:
-    return step.opname.endswith("_CONST") and step.argval is None
+    """From Python 3.15 on, None is a "common constant"."""
+    return step.opname.endswith(("_CONST", "_CONSTANT")) and step.argval is None
 
 
 def _definition(code: CodeType) -> ast.FunctionDef | None:

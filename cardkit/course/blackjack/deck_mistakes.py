@@ -287,7 +287,7 @@ RETURN_FOR_YIELD = Mistake(
     "return-for-yield",
     "`__iter__` must hand over the cards one at a time. Use `yield` for each card, in place of "
     "`return` or `print`.",
-    when=crashes(r"^TypeError: iter\(\) returned non-iterator"),
+    when=crashes(r"^TypeError: (iter\(\) returned non-|.*__iter__\(\) must return an )iterator"),
 )
 YIELDS_NODES = Mistake(
     "yields-nodes", "The loop is given nodes. It wants the card that is inside each node."
