@@ -171,6 +171,8 @@ _MEANINGS = (
     (r"^(?:ModuleNotFound|Import)Error", "Python cannot find what this line imports."),
     (r"^MemoryError", "This line asks for more memory than the computer has."),
 )
+# An object's address, and the module before the name of one of the kit's classes.
+_NOISE = re.compile(r" at 0x[0-9a-fA-F]+|\bcardkit(?:\.[a-z_]+)+\.(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -190,7 +192,7 @@ class Crash:
             if is_students(frame.f_code.co_filename)
         ]
         last_in_each = {line.function: line for line in lines}
-        message = re.sub(r" at 0x[0-9a-fA-F]+", "", printable(str(error)[:300]))
+        message = _NOISE.sub("", printable(str(error)[:300]))
         return cls(type(error).__name__, message, list(last_in_each.values())[-3:])
 
     @property
