@@ -174,7 +174,7 @@ def test_a_tournament_reports_and_replays_a_forfeit():
     number = results.forfeited()[0]
     assert results.message.startswith("20 games.") and f"replay({number})" in results.message
     assert "<i>" not in "".join(block.html for block in results._blocks())
-    assert results.plot_history().png()
+    assert results.plot_history().still()["image/png"]
     table = results.replay(number)
     assert "forfeits" in repr(table) and "bot, line 2" in repr(table)
     assert "<i>" not in table._picture.value + table._log.value

@@ -1,11 +1,11 @@
 """Sort the files under some paths into students."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -84,7 +84,8 @@ def find_hand_ins(
 
 
 def _telling_part(hand_in: HandIn, everyone: Collection[HandIn]) -> str:
-    shared = os.path.commonprefix([Path(other.origin).parts for other in everyone])
+    levels = zip(*(Path(other.origin).parts for other in everyone), strict=False)
+    shared = list(takewhile(lambda names: len(set(names)) == 1, levels))
     return "/".join(Path(hand_in.origin).parts[len(shared) :]) or Path(hand_in.origin).name
 
 
