@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from cardkit.runner.clock import SLOWNESS, seconds_used
 from cardkit.runner.hooks import Calls, reporting
+from cardkit.runner.long_chains import keep_long_chains
 from cardkit.runner.source import Line, is_students
 
 MAX_DEPTH = 600
@@ -105,7 +106,9 @@ class Watchdog:
 
     def stop(self, halt: Halt) -> NoReturn:
         """Stop the call. The first reason given is the one that is kept."""
-        self.halt = self.halt or halt
+        if self.halt is None:
+            self.halt = halt
+            keep_long_chains()
         raise Stop
 
     def stop_loop(self, frame: FrameType) -> NoReturn:

@@ -69,6 +69,9 @@ def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
 
     endless = "from cardkit import check\ndef deal_columns(hand):\n    while True: pass\n"
     expect(visit.run("", endless + "check(deal_columns)")).to_contain_text("it was stopped")
+    growing = "from cardkit.blackjack import Node\ndef reverse(head):\n    while True:\n"
+    growing += "        head = Node(1, head)\ncheck(reverse)"
+    expect(visit.run("", growing, wait=False)).to_contain_text("Not yet.", timeout=180_000)
     expect(visit.run("", "while True: print(1)")).to_contain_text("printed so much")
     expect(visit.run("", "print(6 * 8)")).to_contain_text("48")
     visit.run("", "deal_columns([])", wait=False)
