@@ -250,4 +250,4 @@ def test_a_port_in_use_is_named():
         port = str(taken.getsockname()[1])
         command = [sys.executable, "-m", "cardkit", "demo", "--no-browser", "--port", port]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=90)
-    assert done.returncode == 2 and f"Port {port} is in use" in done.stderr
+    assert done.returncode == 2 and done.stderr.startswith(f"cardkit: Port {port} is in use")

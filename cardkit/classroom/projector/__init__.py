@@ -62,5 +62,5 @@ def open_projector(notebook: Path | None, port: int | None, browser: bool) -> No
         # The only POST is a closing page's, to end its kernel. Voila gives it no XSRF cookie.
         "disable_check_xsrf": True,
     }
-    server.log.disabled = True  # A notebook's errors are shown on the page.
+    server.log.addFilter(lambda record: False)  # A notebook's errors are shown on the page.
     server.start()
