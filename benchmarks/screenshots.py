@@ -92,6 +92,7 @@ def on_the_web() -> None:
         visit.open(LESSON_OF["deal_columns"].workbook)
         visit.run("import")
         visit.run("def deal_columns", WRONG_DEAL)
+        visit.run("show(deal_columns")
         visit.run("check(deal_columns").get_by_text("Not yet.").wait_for()
         visit.go_to("check(deal_columns")
         take("web-edition", visit.page)
