@@ -13,6 +13,12 @@ def default_folder() -> Path:
     return Path() if Path(FILE_NAME).is_file() else Path("my-work")
 
 
+def course_notebooks(solutions: bool) -> list[Path]:
+    """Return the lessons and the workbooks, and the solutions if they are wanted."""
+    parts = ["notebooks", "exercises", *(["solutions"] if solutions else [])]
+    return [path for part in parts for path in sorted((MATERIAL / part).glob("*.ipynb"))]
+
+
 def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
     """Add the notebooks that the folder lacks, and return those."""
     if folder.resolve() == MATERIAL.resolve():
@@ -23,10 +29,9 @@ def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name a folder to work in.")
     added = []
-    for part in ("notebooks", "exercises", "solutions")[: 3 if solutions else 2]:
-        for source in sorted((MATERIAL / part).glob("*.ipynb")):
-            if _copy_if_absent(source, target := folder / part / source.name):
-                added.append(target)
+    for source in course_notebooks(solutions):
+        if _copy_if_absent(source, target := folder / source.relative_to(MATERIAL)):
+            added.append(target)
     start_record(folder)
     return added
 

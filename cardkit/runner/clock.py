@@ -3,8 +3,8 @@
 import sys
 from time import process_time
 
-# Python in a browser is about three times slower, often on a slow machine, and its processor time
-# is the time on the wall. Without this allowance, a right answer could be stopped there.
+# Python in a browser is slower, often runs on a slow machine, and has for its processor time
+# the time on the wall. Without this allowance, a right answer could be stopped there.
 SLOWNESS = 5 if sys.platform == "emscripten" else 1
 
 

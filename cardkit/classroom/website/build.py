@@ -15,6 +15,7 @@ from cardkit.classroom.lab_settings import SETTINGS
 from cardkit.classroom.website import destination
 from cardkit.classroom.website.runtime import copy_pyodide
 from cardkit.classroom.website.wheels import wheels
+from cardkit.classroom.workspace import course_notebooks
 from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
@@ -65,16 +66,16 @@ def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | 
 
 def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
     course = load_course(own)
-    parts = ("notebooks", "exercises", "solutions")[: 3 if solutions else 2]
-    sources = [path for part in parts for path in (MATERIAL / part).glob("*.ipynb")]
+    sources = course_notebooks(solutions)
     sources.remove(MATERIAL / DEMOS_NOTEBOOK)
     if own:
         replace(files / OWN_FILE, own.read_bytes())
         for lesson in course.own:
             if not (own.parent / lesson.workbook).is_file():
                 raise UsageError(f"{own.parent / lesson.workbook} is missing. Run `cardkit build`.")
-            names = (f"notebooks/{lesson.stem}.ipynb", lesson.workbook, lesson.solution)
-            sources += filter(Path.is_file, (own.parent / name for name in names[: len(parts)]))
+            names = [f"notebooks/{lesson.stem}.ipynb", lesson.workbook]
+            names += [lesson.solution] if solutions else []
+            sources += filter(Path.is_file, (own.parent / name for name in names))
     for path in sources:
         replace(files / path.parent.name / path.name, path.read_bytes())
     return len(sources)
