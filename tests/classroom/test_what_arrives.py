@@ -213,16 +213,16 @@ def test_a_zero_says_why(out, name):
 
 
 def test_the_whole_course_is_worth_nothing_untouched_and_everything_solved(tmp_path):
-    """released/ holds the worked workbooks of each release, which every later one must mark."""
-    released = sorted((ROOT / "tests/classroom/released").glob("*.zip"))
-    files = {path.name: path.read_bytes() for path in released}
+    """The worked workbooks of each release earn full marks in every later one."""
+    released = sorted(ROOT.glob("tests/promises/*/worked-workbooks.zip"))
+    files = {f"{path.parent.name}.zip": path.read_bytes() for path in released}
     for part in ("notebooks", "exercises"):
         files |= {f"{part}-only/{path.name}": path.read_bytes() for path in (ROOT / part).iterdir()}
     assert run("grade", write(tmp_path / "in", files), "--out", tmp_path / "out") == 0
     rows = sheet(tmp_path / "out")
     assert {name: row["total"] for name, row in rows.items()} == {
-        "0.1.0": "37",
+        "fa02a46": "37",
         "exercises-only": "0",
         "notebooks-only": "0",
     }
-    assert rows["0.1.0"]["remarks"] == "has the markers of a solution notebook"
+    assert rows["fa02a46"]["remarks"] == "has the markers of a solution notebook"

@@ -1,0 +1,74 @@
+"""A program, a notebook or an exercises file that was written for the release still works."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from cardkit import check, hint, progress
+from tests.promises import surface
+from tests.promises.release import RELEASE
+from tests.students import define
+
+RELEASED = json.loads((RELEASE / "surface.json").read_bytes())
+NAMES = surface.names()
+
+
+@pytest.mark.parametrize("name", RELEASED["names"])
+def test_a_public_name_takes_what_it_took(name):
+    then, now = RELEASED["names"][name], NAMES[name]
+    by_place = [one for one in then if one[1] != "KEYWORD_ONLY"]
+    assert now[: len(by_place)] == by_place
+    assert [one for one in then if one not in now] == []
+    assert [one[0] for one in now if one not in then and one[2] is None] == []
+
+
+def test_every_command_and_flag_is_there():
+    now = surface.commands()
+    for command, flags in RELEASED["commands"].items():
+        assert set(flags) <= set(now[command]), command
+
+
+def test_the_games_and_the_views_come_with_a_bare_import():
+    code = (
+        "import cardkit; cardkit.trick.new_hand(), cardkit.blackjack.Node, cardkit.eights.Game, "
+        "cardkit.views.show; print(hasattr(cardkit, 'poker'))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+@pytest.fixture
+def instructors_file(new_student):
+    shutil.copy(RELEASE / "cardkit_exercises.py", new_student)
+
+
+@pytest.mark.usefixtures("instructors_file")
+@pytest.mark.parametrize(
+    ("name", "body", "status", "mistake"),
+    [
+        ("count_red(hand)", "return len([c for c in hand if c.suit in 'HD'])", "passed", None),
+        ("count_red(hand)", "return sum(c.suit == 'H' for c in hand)", "failed", "hearts-only"),
+        ("count_red(hand)", "pass", "not started", None),
+        ("take_top(stock)", "return stock.pop(0)", "passed", None),
+        # With `in_place` and a returned result, only that result counts.
+        ("take_top(stock)", "return stock[0]", "passed", None),
+        ("take_top(stock)", "return stock.pop()", "failed", None),
+        # Neither a prompt nor a complaint was required.
+        ("ask_bet(most)", "return next(int(t) for t in iter(input, 0) if t < '6')", "passed", None),
+        ("ask_bet(most)", "return int(input())", "failed", None),
+    ],
+)
+def test_an_instructors_file_gives_the_verdicts_that_it_gave(name, body, status, mistake):
+    verdict = check(define(f"def {name}:\n    {body}", name.partition("(")[0]))
+    assert (verdict.status, verdict.mistake) == (status, mistake)
+
+
+@pytest.mark.usefixtures("instructors_file")
+def test_an_instructors_lessons_have_hints_and_progress():
+    assert "Which two suits are red?" in hint("count_red").message
+    check(define("def count_red(hand): return -1", "count_red"))
+    message = progress().message
+    assert "✗ count_red" in message and "take_top is still to do (extra credit)" in message
+    assert "12 Bets ○ not started" in message
