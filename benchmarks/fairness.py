@@ -18,7 +18,7 @@ RUNS, FAIR_RUNS = 10, 1000
 def accusations(shuffle: Callable[[list[int], Random], list[int]], count: int, runs: int) -> int:
     """Test that many shuffles of 52 cards, with each of several seeds."""
     seeded = (Random(seed) for seed in range(runs))
-    samples = ([tuple(shuffle(list(range(52)), dice)) for _ in range(count)] for dice in seeded)
+    samples = ([tuple(shuffle(list(range(52)), rng)) for _ in range(count)] for rng in seeded)
     return sum(find_bias(orders) is not None for orders in samples)
 
 

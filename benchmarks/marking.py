@@ -17,7 +17,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from cardkit.classroom.marking.pool import cores
+from cardkit.grading.marking.pool import cores
 from tests.classes import make_class, passes_in
 
 SMALL, LARGE = 30, 300

@@ -50,8 +50,8 @@ def main() -> int:
     shared = [label for label in now if label in then]
     changed = [label for label in shared if now[label] != then[label]]
     for label in changed:
-        lines = (f"{one[0]} {one[1]}\n{one[2]}".splitlines() for one in (then[label], now[label]))
-        print(label, *list(difflib.unified_diff(*lines, n=0, lineterm=""))[3:], sep="\n    ")
+        old, new = ("{} {}\n{}".format(*record[label]).splitlines() for record in (then, now))
+        print(label, *list(difflib.unified_diff(old, new, n=0, lineterm=""))[3:], sep="\n    ")
     others = sum(now[label][:2] != then[label][:2] for label in changed)
     print(f"Of {len(shared):,} verdicts, {len(changed)} differ, {others} in status or mistake.")
     return int(bool(changed))

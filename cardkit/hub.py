@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from cardkit.classroom import stills, workspace
+from cardkit.publishing import stills, workspace
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -62,7 +62,7 @@ def make_class(folder, size, seed=0):
     An answer is a sample that is filed as right (75%), one that is filed as wrong (15%), broken
     by a syntax error (5%), or left as it was (5%). Every 50th hand-in is cut off.
     """
-    dice, pool, passes = random.Random(seed), defaultdict(list), {}
+    rng, pool, passes = random.Random(seed), defaultdict(list), {}
     for sample in samples():
         # One that brings another exercise along would be a second answer to that one.
         others = set(re.findall(r"(?:def|class) (\w+)", sample.source)) & KIT.exercises.keys()
@@ -73,8 +73,8 @@ def make_class(folder, size, seed=0):
         for lesson in KIT.part("trick"):
             workbook = json.loads((ROOT / lesson.workbook).read_bytes())
             for exercise in lesson.exercises:
-                kind = dice.choices(["right", "wrong", "broken", "stub"], [75, 15, 5, 5])[0]
-                source = dice.choice(pool[exercise.name, kind != "wrong"])
+                kind = rng.choices(["right", "wrong", "broken", "stub"], [75, 15, 5, 5])[0]
+                source = rng.choice(pool[exercise.name, kind != "wrong"])
                 if kind == "broken":
                     source = re.sub(rf"(def {exercise.name}\(.*\).*):", r"\1", source)
                 for cell in workbook["cells"]:

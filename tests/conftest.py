@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from cardkit.course import student
-from cardkit.course.record import Record
+from cardkit.course.progress_file import Progress
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 def new_student(tmp_path, monkeypatch):
     """An empty folder to work in, no progress and no hints taken."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(student, "_record", Record())
+    monkeypatch.setattr(student, "_progress", Progress())
     monkeypatch.setattr(student, "_hints_given", student.Counter())
     return tmp_path
 

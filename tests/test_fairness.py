@@ -8,8 +8,8 @@ from tests.shuffles import BIASED, fair
 
 
 def outcomes(shuffle, size, count, seed=0):
-    dice = Random(seed)
-    return [tuple(shuffle(list(range(size)), dice)) for _ in range(count)]
+    rng = Random(seed)
+    return [tuple(shuffle(list(range(size)), rng)) for _ in range(count)]
 
 
 @pytest.mark.parametrize(

@@ -20,20 +20,30 @@ BREAKS = {
         "Column 2: ",
     ),
     "a chart's data": (
-        "views/position_chart.py",
+        "views/trick/position_chart.py",
         "plot(stops, path,",
         "plot(stops, path[::-1],",
         "Chart:",
     ),
     "a button's handler": (
-        "views/trick_table/widget.py",
+        "views/trick/table.py",
         "self._show.choose(column)",
         "self._show.choose(2)",
         "Round 2 of 3",
     ),
-    "the dealer's bars": ("views/dealer_charts.py", "[shares.get(s, 0) for", "[s for", "stands:"),
+    "the dealer's bars": (
+        "views/blackjack/dealer_charts.py",
+        "[shares.get(s, 0) for",
+        "[s for",
+        "stands:",
+    ),
     "the eights table": ("eights/game.py", "self.seat = 0", "self.seat = 1", "Player 1 is to move"),
-    "a demo's bug switch": ("views/demos.py", "self._wrong if", "self._right if", "and the bug"),
+    "a demo's bug switch": (
+        "views/common/demos.py",
+        "self._wrong if",
+        "self._right if",
+        "and the bug",
+    ),
     "a pyplot chart": ("../lesson.ipynb", "bar(ends, games)", "bar(ends, games[::-1])", "bars:"),
 }
 

@@ -15,7 +15,7 @@ from tests.students import ROOT
 LAYERS = [
     {"__main__"},
     {"cli", "hand_in", "hub"},
-    {"classroom"},
+    {"grading", "publishing"},
     {"__init__", "authoring"},
     {"course"},
     {"checker", "views"},

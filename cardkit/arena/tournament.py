@@ -26,7 +26,7 @@ class Forfeit:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class GameRecord:
     """One game. `names` go by seat. A seat that has forfeited is never among the `winners`."""
 
     seed: int
@@ -53,7 +53,7 @@ class Standing:
 class Deal:
     """One deal's games, each bot's share of them, and a name for each forfeit."""
 
-    records: list[Record]
+    records: list[GameRecord]
     shares: dict[str, float]
     forfeits: list[str]
 
@@ -73,14 +73,14 @@ class Tournament:
         return PLAYERS * len(self._deals)
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[GameRecord]:
         """Every game, in the order of play."""
         return [record for deal in self._deals for record in deal.records]
 
     def play_deal(self, keep: bool = True) -> Deal:
         """Play one more deal at every table. Unless it ends and is kept, none of it counts."""
         chance = self._dice.random
-        seed, luck = int(chance() * 2**50), int(chance() * 2**50)
+        seed, bot_seed = int(chance() * 2**50), int(chance() * 2**50)
         # A new order each time, since it matters who plays after whom.
         order = sorted(self._entries, key=lambda _: chance())
         records, forfeits = [], []
@@ -92,7 +92,7 @@ class Tournament:
                 table, scoring = (order * 2)[start : start + PLAYERS], len(order) - start
                 for turn in range(PLAYERS):
                     places = [(seat + turn) % PLAYERS for seat in range(PLAYERS)]
-                    random.seed(luck + start + turn)
+                    random.seed(bot_seed + start + turn)
                     records.append(record := _play([table[place] for place in places], seed))
                     for seat, name in enumerate(record.names):
                         if places[seat] < scoring:
@@ -125,7 +125,7 @@ def rank(names: Sequence[str], deals: Sequence[Deal]) -> list[Standing]:
     return sorted(table, key=lambda standing: -standing.share)
 
 
-def _play(players: Sequence[BotPlayer], seed: int) -> Record:
+def _play(players: Sequence[BotPlayer], seed: int) -> GameRecord:
     """After a foul the assignment's bot plays that hand out, so that the others lose nothing."""
     game = Game(seed)
     forfeits: dict[int, Forfeit] = {}
@@ -141,7 +141,7 @@ def _play(players: Sequence[BotPlayer], seed: int) -> Record:
     sizes = {seat: len(hand) for seat, hand in enumerate(game.hands) if seat not in forfeits}
     winners = tuple(seat for seat in sizes if sizes[seat] == min(sizes.values()))
     names = tuple(player.name for player in players)
-    return Record(seed, names, tuple(game.moves), winners, tuple(forfeits.values()))
+    return GameRecord(seed, names, tuple(game.moves), winners, tuple(forfeits.values()))
 
 
 def _enter(bots: Sequence[Bot] | Mapping[str, Bot]) -> list[BotPlayer]:

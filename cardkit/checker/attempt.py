@@ -36,14 +36,18 @@ class Attempt:
         self.outside.restore()
 
     def try_case(
-        self, case: Case, budget: Budget | None = None, via: Function | None = None, luck: int = 0
+        self,
+        case: Case,
+        budget: Budget | None = None,
+        via: Function | None = None,
+        seed_offset: int = 0,
     ) -> Trial:
         """Try one case, with whatever earlier calls have left behind.
 
         `via` wraps the answer. Another `luck` gives the answer other random numbers.
         """
         index = self.cases.index(case) if case in self.cases else -1
-        self.outside.seed(1000 * (self.seed + luck) + index)
+        self.outside.seed(1000 * (self.seed + seed_offset) + index)
         stage = self.exercise.stage(self.answer)
         typist = stage.typist(case)
         with stage.setting():

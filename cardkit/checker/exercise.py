@@ -140,7 +140,7 @@ class Exercise:
     """
 
     reference: Function
-    cases: Callable[[Random], Iterable[Case]] = lambda dice: ()
+    cases: Callable[[Random], Iterable[Case]] = lambda rng: ()
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
     judge: Callable[[Trial], Objection] = matches_expected

@@ -6,13 +6,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardkit.classroom import workspace
-from cardkit.cli import marking
+from cardkit.cli import marking, terminal
+from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
 from cardkit.course.catalogue import WELCOME_NOTEBOOK
+from cardkit.publishing import workspace
 from cardkit.usage import UsageError
-from cardkit.views import terminal
-from cardkit.views.dealer_terminal import report_on_the_dealer
 from cardkit.wording import counted
 
 _INTERRUPTED = 130
@@ -130,21 +129,21 @@ def _lab(options: argparse.Namespace) -> int:
     folder = options.folder or workspace.default_folder()
     notebook = _copy(folder, options)
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
-    from cardkit.classroom.lab import open_lab  # JupyterLab is slow to load.
+    from cardkit.publishing.lab import open_lab  # JupyterLab is slow to load.
 
     open_lab(folder, notebook, options.port, browser=not options.no_browser)
     return 0
 
 
 def _demo(options: argparse.Namespace) -> int:
-    from cardkit.classroom.projector import open_projector  # Voila is slow to load.
+    from cardkit.publishing.projector import open_projector  # Voila is slow to load.
 
     open_projector(options.notebook, options.port, browser=not options.no_browser)
     return 0
 
 
 def _site(options: argparse.Namespace) -> int:
-    from cardkit.classroom.website.build import build_site
+    from cardkit.publishing.website.build import build_site
 
     print(build_site(options.folder, options.solutions, options.exercises, options.pyodide))
     return 0
@@ -169,7 +168,7 @@ def _dealer(options: argparse.Namespace) -> int:
 
 
 def _build(options: argparse.Namespace) -> int:
-    from cardkit.classroom.build import build  # nbclient is slow to load.
+    from cardkit.publishing.build import build  # nbclient is slow to load.
 
     drift = build(Path.cwd(), check=options.check)
     print("\n".join(drift) or "Everything is up to date.")

@@ -6,16 +6,17 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from cardkit.classroom import grade, submit, workspace
-from cardkit.classroom.gradebook import gradescope, lms
-from cardkit.classroom.gradebook.rubric import choose_rubric
-from cardkit.classroom.hand_ins.readme import LABELS, Readme
-from cardkit.classroom.marking.jobs import DEFAULT_SEED
-from cardkit.classroom.marking.limits import Limits
-from cardkit.classroom.text import keep_a_copy
 from cardkit.cli.values import a_path, at_least_one
 from cardkit.course.own import find_own, load_course
 from cardkit.files import replace
+from cardkit.grading import grade, submit
+from cardkit.grading.gradebook import gradescope, lms
+from cardkit.grading.gradebook.rubric import choose_rubric
+from cardkit.grading.hand_ins.readme import LABELS, Readme
+from cardkit.grading.marking.jobs import DEFAULT_SEED
+from cardkit.grading.marking.limits import Limits
+from cardkit.grading.text import keep_a_copy
+from cardkit.publishing import workspace
 from cardkit.usage import UsageError
 
 _PART = "trick, blackjack, eights, or a lesson's number"

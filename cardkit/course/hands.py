@@ -12,19 +12,19 @@ def counting(size: int) -> list[int]:
     return list(range(1, size + 1))
 
 
-def some_cards(size: int, dice: Random) -> list[Card]:
+def some_cards(size: int, rng: Random) -> list[Card]:
     """Cards in no order."""
-    return new_hand(size, seed=dice.getrandbits(32))
+    return new_hand(size, seed=rng.getrandbits(32))
 
 
-def shuffled_deck(dice: Random) -> list[Card]:
+def shuffled_deck(rng: Random) -> list[Card]:
     """All 52 cards."""
-    return dice.sample(full_deck(), 52)
+    return rng.sample(full_deck(), 52)
 
 
-def some_numbers(size: int, dice: Random) -> list[int]:
+def some_numbers(size: int, rng: Random) -> list[int]:
     """Numbers in no order, which cannot be taken for a position or for a heading."""
-    return dice.sample(range(53, 100), size)
+    return rng.sample(range(53, 100), size)
 
 
 def swapped(some: Iterable[Card], one: Card, other: Card) -> list[Card]:

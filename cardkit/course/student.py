@@ -10,7 +10,7 @@ from cardkit.checker import Exercise, Verdict, examine
 from cardkit.checker.verdict import USES_REFERENCE
 from cardkit.course.catalogue import Course, Lesson
 from cardkit.course.own import find_own, load_course
-from cardkit.course.record import Record
+from cardkit.course.progress_file import Progress
 from cardkit.course.worked import worked_answer
 from cardkit.report import Block, Report, prose, verbatim
 from cardkit.runner.structure import fingerprint
@@ -18,7 +18,7 @@ from cardkit.usage import UsageError
 
 _STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
 
-_record = Record()
+_progress = Progress()
 _hints_given: Counter[str] = Counter()
 
 
@@ -45,7 +45,7 @@ def check(answer: object, name: str | None = None) -> Verdict:
     verdict = examine(exercise, answer, course.exercises)
     own_work = verdict.status != "not started" and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
-        verdict.add_note(_record.note(exercise.name, verdict.status, fingerprint(answer)))
+        verdict.add_note(_progress.note(exercise.name, verdict.status, fingerprint(answer)))
     return verdict
 
 
@@ -83,7 +83,7 @@ def solution(answer: object) -> Report:
 
 def progress() -> Report:
     """Show which exercises pass, as of the last time that you checked each, and what is next."""
-    course, (statuses, warning) = _course(), _record.statuses()
+    course, (statuses, warning) = _course(), _progress.statuses()
     exercises = [exercise for lesson in course.lessons for exercise in lesson.exercises]
     waiting = [exercise for exercise in exercises if statuses.get(exercise.name) != "passed"]
     blocks = [prose("", f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed.")]
@@ -101,7 +101,7 @@ def progress() -> Report:
 
 def checked_answers(folder: Path) -> dict[str, dict[str, str]]:
     """Return how each exercise stood at its last check, in this kernel or in the work folder."""
-    return _record.entries(folder)[0]
+    return _progress.entries(folder)[0]
 
 
 def _course() -> Course:

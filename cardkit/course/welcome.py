@@ -11,7 +11,7 @@ def cards_left(dealt: int) -> int:
 EXERCISES = (
     Exercise(
         reference=cards_left,
-        cases=lambda dice: [Case(dealt) for dealt in range(1, 53)],
+        cases=lambda rng: [Case(dealt) for dealt in range(1, 53)],
         hints=[
             "A full deck has 52 cards. How many are left when one has been dealt?",
             "Take `dealt` away from 52.",

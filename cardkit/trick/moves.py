@@ -14,9 +14,9 @@ TOP, MIDDLE, BOTTOM = 1, 2, 3
 
 def shuffle_hand(hand: list[T], seed: int | None = None) -> None:
     """Shuffle the hand in place, so that every order is equally likely (Fisher-Yates)."""
-    dice = random if seed is None else random.Random(seed)
+    rng = random if seed is None else random.Random(seed)
     for last in range(len(hand) - 1, 0, -1):
-        pick = dice.randint(0, last)
+        pick = rng.randint(0, last)
         hand[last], hand[pick] = hand[pick], hand[last]
 
 

@@ -1,18 +1,18 @@
 """Things to look at and play with in a notebook."""
 
-from cardkit.views.chain_pictures import show_chain
-from cardkit.views.charts import describe_plain_figures
-from cardkit.views.cost_chart import plot_cost
-from cardkit.views.dealer_panel.widget import DealerPanel
-from cardkit.views.demos import Demo, Projector
-from cardkit.views.eights_table.widget import EightsTable
-from cardkit.views.pictures import show
-from cardkit.views.position_chart import plot_positions
-from cardkit.views.rehearsal import rehearse
-from cardkit.views.shuffle_lab.widget import ShuffleLab
-from cardkit.views.stepper import Stepper
-from cardkit.views.tournament_results import tournament
-from cardkit.views.trick_table.widget import TrickTable
+from cardkit.views.blackjack.cost_chart import plot_cost
+from cardkit.views.blackjack.dealer_panel.widget import DealerPanel
+from cardkit.views.blackjack.shuffle_lab.widget import ShuffleLab
+from cardkit.views.common.chain_pictures import show_chain
+from cardkit.views.common.charts import describe_plain_figures
+from cardkit.views.common.demos import Demo, Projector
+from cardkit.views.common.pictures import show
+from cardkit.views.common.rehearsal import rehearse
+from cardkit.views.common.stepper import Stepper
+from cardkit.views.eights.table import EightsTable
+from cardkit.views.eights.tournament_results import tournament
+from cardkit.views.trick.position_chart import plot_positions
+from cardkit.views.trick.table import TrickTable
 
 __all__ = [
     "DealerPanel",

@@ -124,8 +124,8 @@ def test_what_is_no_bot_is_refused(bots):
 def test_nineteen_intervals_in_twenty_hold_the_true_share(bot):
     """The deals of one tournament stand for all deals, and samples are drawn from them."""
     deals = [deal.shares[bot.__name__] for deal in held([bot], 1200)._deals]
-    truth, dice = sum(deals) / len(deals), random.Random(1)
+    truth, rng = sum(deals) / len(deals), random.Random(1)
     for size in (1, 5, 25, 250):
-        samples = [interval(dice.choices(deals, k=size)) for _ in range(1000)]
+        samples = [interval(rng.choices(deals, k=size)) for _ in range(1000)]
         cover = sum(low <= truth <= high for _, low, high in samples) / 1000
         assert cover > 0.93 and (size < 250 or cover < 0.975)

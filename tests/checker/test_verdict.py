@@ -15,7 +15,7 @@ def total(numbers):
 
 TOTAL = Exercise(
     reference=total,
-    cases=lambda dice: [Case([1]), Case([1, 2]), Case([dice.randint(1, 99) for _ in range(9)])],
+    cases=lambda rng: [Case([1]), Case([1, 2]), Case([rng.randint(1, 99) for _ in range(9)])],
     hints=["Add them up."],
     mistakes=[Mistake("largest", "That is the largest.", like=[lambda numbers: max(numbers)])],
 )

@@ -5,10 +5,10 @@ import pytest
 
 from cardkit import check, hint, progress, solution, trick
 from cardkit.blackjack import CardDeck
-from cardkit.classroom.workspace import copy_course
 from cardkit.course import student
 from cardkit.course.catalogue import EXERCISES
-from cardkit.course.record import FILE_NAME, Record
+from cardkit.course.progress_file import FILE_NAME, Progress
+from cardkit.publishing.workspace import copy_course
 from cardkit.usage import UsageError
 from tests.students import define, sample_answer, samples
 
@@ -20,7 +20,7 @@ def deal_columns(hand):
 
 
 def restart_kernel():
-    student._record = Record()
+    student._progress = Progress()
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ from cardkit import card, check
 from cardkit.blackjack import CardDeck, link
 from cardkit.chains import Camera
 from cardkit.usage import UsageError
-from cardkit.views import Stepper, chain_art, chain_pictures, plot_cost, show_chain
+from cardkit.views import Stepper, plot_cost, show_chain
+from cardkit.views.common import chain_art, chain_pictures
 from tests.students import define, sample_answer
 
 CODE = """

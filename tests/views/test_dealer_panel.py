@@ -5,7 +5,8 @@ import statistics
 import pytest
 
 from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
-from cardkit.views import DealerPanel, dealer_charts
+from cardkit.views import DealerPanel
+from cardkit.views.blackjack import dealer_charts
 from tests.students import define, sample_answer
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from cardkit import cards, trick
-from cardkit.views import pictures, plot_positions, rehearse, show
+from cardkit.views import plot_positions, rehearse, show
+from cardkit.views.common import pictures
 from tests.students import define
 
 

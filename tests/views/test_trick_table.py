@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from cardkit import trick
 from cardkit.usage import UsageError
 from cardkit.views import TrickTable
-from cardkit.views.trick_table.performance import Performance
+from cardkit.views.trick.performance import Performance
 from tests.students import define
 
 LABELS = ["Column 1", "Column 2", "Column 3", "Undo", "Play again", "Numbers", "X-ray", "Steps"]

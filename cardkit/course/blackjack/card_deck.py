@@ -24,8 +24,8 @@ def _part(
 ) -> Exercise:
     """Declare a method's check. A script waits until the other methods in it have passed."""
 
-    def cases(dice: Random) -> Iterable[Case]:
-        for script in scripts(dice):
+    def cases(rng: Random) -> Iterable[Case]:
+        for script in scripts(rng):
             arguments = (script,) if isinstance(script, str) else script
             used = dict.fromkeys(METHODS[call][0] for call in ["new", *calls_in(arguments[0])])
             yield Case(*arguments, needs=[name for name in used if name != method[0]])
@@ -46,7 +46,7 @@ def _part(
 
 _INIT = _part(
     "__init__",
-    scripts=lambda dice: [""],
+    scripts=lambda rng: [""],
     hints=[
         "A new deck has no cards. What does a variable hold when its linked list is empty?",
         "Decide now how the deck will find its dealt cards again. Each link that it needs for "
@@ -59,7 +59,7 @@ _INIT = _part(
 _CONSTRUCT = _part(
     "construct_deck",
     "constructDeck",
-    scripts=lambda dice: ["construct, other", "construct 2"],
+    scripts=lambda rng: ["construct, other", "construct 2"],
     hints=[
         "Every suit has every rank. That is one loop inside another.",
         '`card("10" + "H")` makes a card. Put each one in a new node at the front of the chain.',
@@ -82,7 +82,7 @@ _CONSTRUCT = _part(
 )
 _DEAL = _part(
     "deal",
-    scripts=lambda dice: [
+    scripts=lambda rng: [
         "construct, deal 2, other, deal",
         "deal",
         "construct, deal 54",
@@ -105,12 +105,12 @@ _DEAL = _part(
 )
 _LEN = _part(
     "__len__",
-    scripts=lambda dice: [
+    scripts=lambda rng: [
         "construct, len 2",
         "len",
         "construct 2, len",
         "construct, deal, len 2, deal, len",
-        f"construct, deal {dice.randint(2, 9)}, len, construct, len",
+        f"construct, deal {rng.randint(2, 9)}, len, construct, len",
         "construct, deal 52, len, deal, len",
     ],
     hints=[
@@ -132,7 +132,7 @@ _LEN = _part(
 _ITER = _part(
     "__iter__",
     "__getitem__",
-    scripts=lambda dice: [
+    scripts=lambda rng: [
         "construct, loop 2",
         "loop",
         "construct, loop, len",
@@ -158,12 +158,12 @@ _SHUFFLE = _part(
     "shuffle",
     stage=ShuffleStage,
     judge=judge_shuffles,
-    scripts=lambda dice: [
+    scripts=lambda rng: [
         "construct, shuffle",
         "construct, shuffle 4, loop",
         "construct, deal 3, shuffle, deal 2, shuffle 2",
         "construct, deal 3, shuffle, len",
-        f"construct, deal {dice.randint(1, 9)}, shuffle, loop, deal 2, loop",
+        f"construct, deal {rng.randint(1, 9)}, shuffle, loop, deal 2, loop",
         "construct, deal 3, construct, shuffle",
         "construct, deal 52, shuffle, deal 53",
         ("construct, shuffle, loop", 2400),

@@ -12,7 +12,8 @@ from cardkit.report import Block, Panel, side_by_side
 from cardkit.runner import QUICK, Renew, run
 from cardkit.runner.outside import functions_of
 from cardkit.runner.values import Opaque, describe
-from cardkit.views import Stepper, chain_art
+from cardkit.views import Stepper
+from cardkit.views.common import chain_art
 
 LOOP = Opaque("a chain that loops")
 BROKEN_LINK = Opaque("a chain with a link that is no node")

@@ -25,12 +25,12 @@ Hand = list[Card]
 _SLACK = 0.0500001
 
 
-def _stacks(dice: Random) -> Iterator[Case]:
+def _stacks(rng: Random) -> Iterator[Case]:
     stacks = ["10H 9S", "10H 7S 2D", "10H 6S 5D", "10H 6S KD", "10H 5S 7D", "AH 6S 2D", "AH KS"]
     stacks += ["AH 5S 10D 4C", "AH AS 5D", "5H 6S AD 9C", "10H 6S AD", "2H 3S 4D 2C 3H 2S 9D"]
     stacks += ["10H 6S 7D", "10H 6S 8D", "10H 6S 9D", "2H 2S 2D 2C 3H AH AS AD AC 3S"]
     yield from (Case(cards(stack)) for stack in stacks)
-    yield from (Case(some_cards(7, dice)) for _ in range(25))
+    yield from (Case(some_cards(7, rng)) for _ in range(25))
 
 
 def _dealer(
@@ -204,10 +204,10 @@ def _total(counts: dict[int, int]) -> int:
     return sum(counts.values())
 
 
-def _counts(dice: Random) -> Iterator[Case]:
+def _counts(rng: Random) -> Iterator[Case]:
     yield from map(Case, ({17: 1, 20: 7}, {19: 5}, {18: 1, 21: 0, 25: 2}))
     for most in (9, 20_000):
-        yield Case({score: dice.randint(1, most) for score in dice.sample(SCORES, len(SCORES))})
+        yield Case({score: rng.randint(1, most) for score in rng.sample(SCORES, len(SCORES))})
 
 
 def _running_total(trial: Trial) -> bool:

@@ -91,8 +91,8 @@ def _crashes_by_chance(attempt: Attempt) -> bool:
     if set(made[2:]) != {"shuffle"} or not crashes(r"^IndexError|'NoneType'")(attempt):
         return False
     seen = set()
-    for luck in range(1, 200):
-        seen.add(attempt.try_case(Case("construct, shuffle"), luck=luck).passed)
+    for seed_offset in range(1, 200):
+        seen.add(attempt.try_case(Case("construct, shuffle"), seed_offset=seed_offset).passed)
         if len(seen) == 2:
             return True
     return False

@@ -16,7 +16,7 @@ Hand = list[Card]
 _BY_RANK = {rank: number for number, rank in enumerate(RANKS, start=1)}
 
 
-def _cases(dice: Random) -> Iterator[Case]:
+def _cases(rng: Random) -> Iterator[Case]:
     hands = ["7H", "7H 4C", "KD 5S", "10H 5S", "AS", "AS KD", "AS AH", "AS 5H 10D", "5H 6C AS"]
     hands += ["AS AH 10D", "AS 9H AD", "KD QS 5H", "KD QS AH", "KD QS 5H AC", "AS AH AD AC", ""]
     yield from (Case(cards(hand)) for hand in hands)
@@ -24,8 +24,8 @@ def _cases(dice: Random) -> Iterator[Case]:
     for size in (2, 3, 4):  # Every hand with an ace, since that is where the slips are.
         for ranks in combinations_with_replacement(("A", "2", "5", "6", "9", "K"), size - 1):
             hand = list(map(Card, ("A", *ranks), SUITS))
-            yield Case(dice.sample(hand, size))
-    yield from (Case(some_cards(dice.randint(2, 6), dice)) for _ in range(12))
+            yield Case(rng.sample(hand, size))
+    yield from (Case(some_cards(rng.randint(2, 6), rng)) for _ in range(12))
     yield Case(cards("AS AH AD AC 2S 2H 2D 2C 3S 3H 3D"))
 
 

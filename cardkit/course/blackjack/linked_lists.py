@@ -16,19 +16,19 @@ from cardkit.playing_cards import Card, card, cards
 _SMALL = cards("AS 7H KD 4C")
 
 
-def _chains(dice: Random) -> Iterator[list[Card]]:
+def _chains(rng: Random) -> Iterator[list[Card]]:
     yield from (_SMALL[:size] for size in range(5))
     yield cards("7H 7H AS 7H")
-    yield from (some_cards(size, dice) for size in (5, dice.randint(6, 12), 52))
+    yield from (some_cards(size, rng) for size in (5, rng.randint(6, 12), 52))
 
 
-def _whole_lists(dice: Random) -> list[Case]:
-    return [Case(held, showcase=held == _SMALL[:3]) for held in _chains(dice)]
+def _whole_lists(rng: Random) -> list[Case]:
+    return [Case(held, showcase=held == _SMALL[:3]) for held in _chains(rng)]
 
 
-def _additions(dice: Random) -> Iterator[Case]:
-    for held in _chains(dice):
-        new = card("QH") if len(held) < 5 else dice.choice(held)
+def _additions(rng: Random) -> Iterator[Case]:
+    for held in _chains(rng):
+        new = card("QH") if len(held) < 5 else rng.choice(held)
         yield Case(held, new, showcase=held == _SMALL[:3])
 
 
@@ -119,10 +119,10 @@ LENGTH = Exercise(
 NODE_AT = Exercise(
     reference=blackjack.node_at,
     stage=PlaceStage,
-    cases=lambda dice: [
+    cases=lambda rng: [
         Case(held, index, showcase=(len(held), index) == (3, 2))
-        for held in _chains(dice)
-        for index in (range(len(held)) if len(held) < 13 else (dice.randrange(51), 51))
+        for held in _chains(rng)
+        for index in (range(len(held)) if len(held) < 13 else (rng.randrange(51), 51))
     ],
     judge=common.judge_looking,
     hints=[
@@ -268,9 +268,9 @@ APPEND = Exercise(
 )
 
 
-def _removals(dice: Random) -> Iterator[Case]:
-    for held in _chains(dice):
-        present = dict.fromkeys(held if len(held) < 13 else [dice.choice(held), held[-1]])
+def _removals(rng: Random) -> Iterator[Case]:
+    for held in _chains(rng):
+        present = dict.fromkeys(held if len(held) < 13 else [rng.choice(held), held[-1]])
         for unwanted in (*present, *({card("7S")} - set(held))):
             yield Case(held, unwanted, showcase=(held, unwanted) == (_SMALL[:3], _SMALL[2]))
     yield Case(cards("AS 7H KD 7H"), card("7H"))

@@ -106,10 +106,10 @@ def _judge(trial: Trial) -> Objection:
 NODE = Exercise(
     reference=blackjack.Node,
     stage=_NodeStage,
-    cases=lambda dice: [
+    cases=lambda rng: [
         Case(card("AS")),
         Case(card("7H"), card("AS")),
-        Case(dice.randint(2, 99), dice.randint(100, 999)),
+        Case(rng.randint(2, 99), rng.randint(100, 999)),
         Case(card("10D"), card("10D")),
     ],
     judge=_judge,

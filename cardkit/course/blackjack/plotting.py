@@ -18,8 +18,8 @@ from cardkit.checker.exercise import Objection
 from cardkit.report import Block, side_by_side
 from cardkit.runner import FULL, Budget, Renew
 from cardkit.runner.outside import Variable, variables_of
-from cardkit.views import chart_reading
-from cardkit.views.chart_reading import Reading, Series
+from cardkit.views.common import chart_reading
+from cardkit.views.common.chart_reading import Reading, Series
 
 Drawn = dict[int, float]
 
@@ -255,10 +255,10 @@ def _wrong_data(reading: Reading, counts: dict[int, int]) -> Objection:
     return "The heights are neither these counts nor their percentages."
 
 
-def _cases(dice: Random) -> Iterator[Case]:
+def _cases(rng: Random) -> Iterator[Case]:
     yield Case(dict(zip(SCORES, (29, 27, 26, 35, 24, 16, 14, 11, 10, 8), strict=True)))
-    scores = dice.sample(SCORES, len(SCORES))
-    yield Case(dict(zip(scores, dice.sample(range(200, 9000), len(scores)), strict=True)))
+    scores = rng.sample(SCORES, len(SCORES))
+    yield Case(dict(zip(scores, rng.sample(range(200, 9000), len(scores)), strict=True)))
 
 
 PLOT_RESULTS = Exercise(

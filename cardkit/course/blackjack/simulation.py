@@ -114,9 +114,9 @@ def _tallies(id: str, explanation: str, wrong: Callable[[list[int]], dict[Any, A
 SIMULATE = Exercise(
     reference=blackjack.simulate,
     stage=SimulationStage,
-    cases=lambda dice: [
+    cases=lambda rng: [
         *(Case(1, hands) for hands in (1, 2, 3, 12)),
-        *(Case(dice.getrandbits(32), hands) for hands in (dice.randint(20, 40), 200)),
+        *(Case(rng.getrandbits(32), hands) for hands in (rng.randint(20, 40), 200)),
     ],
     judge=_judge,
     off_limits={blackjack.simulate_fast: USES_REFERENCE, play_hands: USES_REFERENCE},

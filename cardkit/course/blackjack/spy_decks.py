@@ -11,7 +11,7 @@ from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.values import describe
-from cardkit.views.pictures import picture
+from cardkit.views.common.pictures import picture
 
 # An answer that plays this many hands too many is not going to stop soon.
 _SPARE_HANDS = 20

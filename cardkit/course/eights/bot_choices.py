@@ -37,7 +37,7 @@ def _nearest(trial: Trial, allowed: Sequence[Any]) -> Any:
 _NO_TIES = cards("2C 3D 4H 5S 6D 7H 9S 10H JS QS")
 
 
-def _leftovers(dice: Random) -> Iterator[Case]:
+def _leftovers(rng: Random) -> Iterator[Case]:
     hands = ["4H", "4C 2D 3D", "2C 3C KS", "2H 9S 5H", "KD 2S 3S", "4D 9H"]
     yield from (Case(cards(hand)) for hand in hands)
     yield Case([], note="The eight was the last card, so the hand is empty. Any suit is right.")
@@ -46,9 +46,9 @@ def _leftovers(dice: Random) -> Iterator[Case]:
     shapes = [*product(range(3), repeat=len(SUITS)), *permutations((1, 2, 3, 4))]
     for counts in sorted(filter(any, shapes), key=sum):
         suits = zip(SUITS, counts, strict=True)
-        hand = [Card(rank, suit) for suit, count in suits for rank in dice.sample(ranks, count)]
-        yield Case(dice.sample(hand, len(hand)))
-    yield from (Case(some_cards(size, dice)) for size in (5, 6, 8, 11, 15, 20))
+        hand = [Card(rank, suit) for suit, count in suits for rank in rng.sample(ranks, count)]
+        yield Case(rng.sample(hand, len(hand)))
+    yield from (Case(some_cards(size, rng)) for size in (5, 6, 8, 11, 15, 20))
 
 
 def _counts(trial: Trial) -> list[dict[str, int]]:
@@ -108,7 +108,7 @@ def _renamed(letters: Sequence[str]) -> Test:
 
 
 def _leaves_it_to_chance(attempt: Attempt) -> Trial | None:
-    tries = [attempt.try_case(Case(_NO_TIES), luck=luck) for luck in range(20)]
+    tries = [attempt.try_case(Case(_NO_TIES), seed_offset=seed_offset) for seed_offset in range(20)]
     if sum(any(trial.value == suit for trial in tries) for suit in SUITS) < 2:
         return None
     return next((trial for trial in attempt.trials if _no_eights(trial) and is_wrong(trial)), None)
@@ -244,7 +244,7 @@ CHOOSE_SUIT = Exercise(
 # ---------------------------------------------------------------- choose_card
 
 
-def _turns(dice: Random) -> Iterator[Case]:
+def _turns(rng: Random) -> Iterator[Case]:
     hands = ["3H", "5C", "8S", "2C", "2C 3H", "3H 2C", "8S 3H", "3H 8S", "8S 5C", "5C 8S"]
     hands += ["2C 8S", "8S 2C", "2C KD", "8H", "8H 3H", "3H 8H", "8H 5C", "8S 8D", "3H 5C"]
     yield from (on_pile(cards(hand), top="5H") for hand in hands)
@@ -252,8 +252,8 @@ def _turns(dice: Random) -> Iterator[Case]:
         yield on_pile(cards(hand), top="8S", suit="H")
     for three in ("2C 8S 3H", "KD 8H 5C"):
         yield from (on_pile(list(hand), top="5H") for hand in permutations(cards(three)))
-    for top, suit, deck in some_piles(30, dice):
-        yield on_pile(deck[: dice.randint(3, 9)], top=top, suit=suit)
+    for top, suit, deck in some_piles(30, rng):
+        yield on_pile(deck[: rng.randint(3, 9)], top=top, suit=suit)
 
 
 def _playable(trial: Trial, rule: Rule = eights.is_playable) -> list[Card]:

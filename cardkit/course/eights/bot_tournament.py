@@ -33,11 +33,11 @@ def _oddity(view: eights.View) -> tuple[object, ...]:
     )
 
 
-def _positions(dice: Random) -> Iterator[Case]:
+def _positions(rng: Random) -> Iterator[Case]:
     """Every decision of some games, and one of each rare kind from many more."""
     views, seen = [], set()
     for number in range(_RARE_GAMES):
-        game = eights.Game(dice.getrandbits(32))
+        game = eights.Game(rng.getrandbits(32))
         while not game.over:
             if game.due == "play":
                 view = game.view()

@@ -33,7 +33,7 @@ from cardkit.runner.outside import undone
 _OTHERS = ("2C 7H", "JS", "4D 6S")
 
 
-def _tables(dice: Random) -> Iterator[Case]:
+def _tables(rng: Random) -> Iterator[Case]:
     def case(
         kind: str, *typed: str, hand: str = "3C 5D 9H KS", on: str = "5H H", note: str = ""
     ) -> Case:
@@ -66,11 +66,11 @@ def _tables(dice: Random) -> Iterator[Case]:
     yield case("showcase", "KS", "7", "?", "5d")
     yield case("nine", "7", hand="3C 4C 6C 7D 9D 10D JD QH KS")
     yield case("long", "10", hand="3C 4C 5C 6C 7C 7D 9D 10D JD QH KH KS")
-    yield case("many", *dice.choices(["KS", "2H", "9", "", "?", "no"], k=12), "2")
+    yield case("many", *rng.choices(["KS", "2H", "9", "", "?", "no"], k=12), "2")
     for _ in range(8):
-        top, *dealt = some_cards(14, dice)
+        top, *dealt = some_cards(14, rng)
         hands = [dealt[seat::4] for seat in range(4)]
-        suit = dice.choice(SUITS) if top.rank == "8" else top.suit
+        suit = rng.choice(SUITS) if top.rank == "8" else top.suit
         fits = {one: eights.is_playable(one, top, suit) for one in hands[0]}
         if any(fits.values()):
             typed = [one for one in fits if not fits[one]] + [max(fits, key=fits.__getitem__)]

@@ -30,16 +30,16 @@ from cardkit.report import Panel
 from cardkit.runner.values import flatten
 
 
-def _draws(dice: Random) -> Iterator[Case]:
+def _draws(rng: Random) -> Iterator[Case]:
     stocks = ["3H 9D", "2C 3H", "3H", "2C", "", "2C 9D", "2C 3H 9D", "5C 3H 9D", "8S 3H 9D"]
     stocks += ["2C 9D 3H JH", "2C 9D JS", "2C 9D JS 4D 3H 7C"]
     yield from (on_pile(cards("KS"), cards(stock), top="5H") for stock in stocks)
     stocks = ["2S 3H 9D", "2C 3H 9D", "8D 3H 9D", "2C 8H 9D"]
     yield from (on_pile(cards("KC"), cards(stock), top="8S", suit="H") for stock in stocks)
-    for top, suit, deck in some_piles(18, dice):
+    for top, suit, deck in some_piles(18, rng):
         useless = [card for card in deck if not eights.is_playable(card, top, suit)]
-        hand = useless[: dice.randint(1, 4)]
-        stock = [card for card in deck if card not in hand][: dice.randint(2, 9)]
+        hand = useless[: rng.randint(1, 4)]
+        stock = [card for card in deck if card not in hand][: rng.randint(2, 9)]
         yield on_pile(hand, stock, top=top, suit=suit)
     useless = [Card(rank, suit) for rank in "A234679J" for suit in "CDS"]
     yield on_pile(cards("KS"), useless + cards("3H QD 8C"), top="5H")

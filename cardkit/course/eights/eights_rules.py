@@ -33,13 +33,13 @@ from cardkit.runner.values import same
 # ---------------------------------------------------------------- is_playable
 
 
-def _plays(dice: Random) -> Iterator[Case]:
+def _plays(rng: Random) -> Iterator[Case]:
     yield from (on_pile(one, top="5H") for one in cards("2H 5C 2C 8S 8H KH KD"))
     yield from (on_pile(one, top="8S", suit="H") for one in cards("2H 2S 2C 8D 8H"))
     yield from (on_pile(one, top="8S") for one in cards("2S 2H 8D"))
     for top in cards("10D AC QS"):
         yield from (on_pile(Card(rank, "H"), top=top) for rank in RANKS)
-    for top, suit, deck in some_piles(18, dice):
+    for top, suit, deck in some_piles(18, rng):
         yield on_pile(deck[0], top=top, suit=suit)
         yield on_pile(next(one for one in deck[1:] if one.suit == suit), top=top, suit=suit)
 
@@ -109,16 +109,16 @@ class _SeatsStage(Stage):
         yield from comparison
 
 
-def _endings(dice: Random) -> Iterator[Case]:
+def _endings(rng: Random) -> Iterator[Case]:
     def ending(sizes: tuple[int, ...], deck: list[Card]) -> Case:
         return Case([[deck.pop() for _ in range(size)] for size in sizes])
 
     fixed = [(2, 3, 1, 2), (2, 1, 2, 1), (1, 2, 2, 2), (2, 2, 2, 1), (1, 0, 2, 1), (1, 1, 1, 1)]
     yield from (ending(sizes, shuffled_deck(Random(1))) for sizes in fixed)
     every = [*product((1, 2), repeat=PLAYERS), *permutations(range(PLAYERS))]
-    every += [tuple(dice.choices(range(2, 6), k=PLAYERS)) for _ in range(12)]
+    every += [tuple(rng.choices(range(2, 6), k=PLAYERS)) for _ in range(12)]
     every += [(5, 3, 4, 3), (10, 9, 2, 11), (8, 7, 9, 7), (13, 12, 14, 12)]
-    yield from (ending(sizes, shuffled_deck(dice)) for sizes in every)
+    yield from (ending(sizes, shuffled_deck(rng)) for sizes in every)
 
 
 def _sizes(trial: Trial) -> list[int]:

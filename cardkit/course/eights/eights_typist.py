@@ -81,29 +81,31 @@ class Rehearsal:
         return Person(replies, self._pauses, self._waits_for_cards)
 
     def play(
-        self, arguments: Sequence[Any], replies: Sequence[str], luck: int = 0
+        self, arguments: Sequence[Any], replies: Sequence[str], seed_offset: int = 0
     ) -> tuple[Run, list[str]]:
         """Return the run, and what came before, between and after the replies."""
         while True:
             person = Person(replies, self._pauses, self._waits_for_cards)
-            result = self._run(arguments, person, luck)
+            result = self._run(arguments, person, seed_offset)
             for number, due in person.due.items():
                 question = _question(result.dialogue.screens[number])
                 if question not in self._tried:
                     self._tried.add(question)
-                    if self._is_pause(arguments, result.dialogue.replies[:number], due, luck):
+                    if self._is_pause(
+                        arguments, result.dialogue.replies[:number], due, seed_offset
+                    ):
                         self._pauses.add(question)
                         break
             else:
                 return result, person.screens(result)
 
     def _is_pause(
-        self, arguments: Sequence[Any], before: Sequence[str], due: str, luck: int
+        self, arguments: Sequence[Any], before: Sequence[str], due: str, seed_offset: int
     ) -> bool:
         """A pause is a question at which Enter moves on, and any other reply does the same."""
 
         def sequel(*replies: str) -> tuple[Sequence[str], Run]:
-            result = self._run(arguments, script(*before, *replies), luck)
+            result = self._run(arguments, script(*before, *replies), seed_offset)
             screens = result.dialogue.screens[len(before) :]
             return [_MAY_VARY.sub("", screen) for screen in screens], result
 
@@ -115,6 +117,6 @@ class Rehearsal:
         screens, result = sequel(*[""] * _MOST_PAUSES_IN_A_ROW)
         return result.halt is not Halt.INPUT or _question(screens[-1]) != _question(screens[0])
 
-    def _run(self, arguments: Sequence[Any], typist: Typist, luck: int) -> Run:
-        with undone(self._answer, seed=luck):
+    def _run(self, arguments: Sequence[Any], typist: Typist, seed_offset: int) -> Run:
+        with undone(self._answer, seed=seed_offset):
             return run(self._answer, arguments, typist=typist, budget=QUICK)

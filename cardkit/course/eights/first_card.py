@@ -33,7 +33,7 @@ _CLUBS = "AC 2C 3C 4C 5C 6C 7C 9C 10C JC QC KC"
 _REPEATS = 19
 
 
-def _stocks(dice: Random) -> Iterator[Case]:
+def _stocks(rng: Random) -> Iterator[Case]:
     yield from (Case(cards(stock)) for stock in ("3C 8S KD", "KD 5H 2S 9C", "5H", "8S 3C KD"))
     # One shuffle leaves an eight on top 2 times in 3, and then 4 times in 5.
     yield from (Case(cards("8S 8H 3C")) for _ in range(8))
@@ -41,8 +41,8 @@ def _stocks(dice: Random) -> Iterator[Case]:
     yield Case(cards(f"{_CLUBS} 8S"))
     yield Case(cards(f"8S {_CLUBS}"))
     for eight_on_top in (False, True) * 3:
-        top, deck = turn_up(dice, eight=eight_on_top)
-        yield Case([top, *deck[: dice.choice((27, 51))]])
+        top, deck = turn_up(rng, eight=eight_on_top)
+        yield Case([top, *deck[: rng.choice((27, 51))]])
     yield Case(cards(f"8S {_CLUBS}"), repeat=_REPEATS)
 
 

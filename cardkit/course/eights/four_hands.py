@@ -23,16 +23,16 @@ from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Panel
 from cardkit.runner.values import flatten
-from cardkit.views.pictures import picture
+from cardkit.views.common.pictures import picture
 
 _DEALT = PLAYERS * HAND_SIZE
 _MOST_HANDS_SHOWN = 7
 
 
-def _stocks(dice: Random) -> Iterator[Case]:
+def _stocks(rng: Random) -> Iterator[Case]:
     """The first stocks are in order, so that a reader can see where each card came from."""
     stocks = [full_deck()[:size] for size in (26, _DEALT, 52)]
-    stocks += [some_cards(size, dice) for size in (25, 31, 40, 52, 52)]
+    stocks += [some_cards(size, rng) for size in (25, 31, 40, 52, 52)]
     note = "The top 24 cards may be shared out in any way, six to each of the four hands."
     return (Case(stock, note=note) for stock in stocks)
 

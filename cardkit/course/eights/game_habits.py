@@ -41,9 +41,9 @@ class Habits:
         screens = self.rehearsal.play([_DRAWS_AT_ONCE.deck(self.packet)], ["QH"])[1]
         self.confirms = len(screens) > 1
 
-    def _opening(self, deck: list[Card], luck: int = 0) -> str:
+    def _opening(self, deck: list[Card], seed_offset: int = 0) -> str:
         """All that comes before the person's first card, if they are asked for one."""
-        screens = self.rehearsal.play([deck], [short_name(deck[0])], luck)[1]
+        screens = self.rehearsal.play([deck], [short_name(deck[0])], seed_offset)[1]
         return screens[0] if len(screens) > 1 else ""
 
     def _shows_a_deal(self, packet: int, opening: str) -> bool:
@@ -56,7 +56,7 @@ class Habits:
     @cached_property
     def deals_by_luck(self) -> bool:
         """Whether the person gets other cards when only the luck is different."""
-        first, second = (self._opening(_IN_ORDER, luck) for luck in (1, 2))
+        first, second = (self._opening(_IN_ORDER, seed_offset) for seed_offset in (1, 2))
         return (cards_in(first) or first) != (cards_in(second) or second)
 
     @cached_property

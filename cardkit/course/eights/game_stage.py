@@ -69,12 +69,12 @@ class Deal(Case):
         return [reply.lower() for reply in typed] if self.slip == "small" else typed
 
 
-def cases(dice: Random) -> Iterator[Case]:
+def cases(rng: Random) -> Iterator[Case]:
     """Yield the deals, the shortest first."""
     known: dict[object, Habits] = {}
 
     def case(stacked: Stacked, slip: str = "") -> Case:
-        return Deal(stacked.disguised(dice), slip, known)
+        return Deal(stacked.disguised(rng), slip, known)
 
     yield from map(case, (decks.STOCK_ENDS, decks.TIE, decks.PERSON_DRAWS, decks.BOTS_EIGHT))
     yield from map(case, (decks.SUIT_MOVES_ON, decks.PERSONS_EIGHT))

@@ -35,19 +35,19 @@ def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:
     return Case(*arguments, top, suit, note=note)
 
 
-def turn_up(dice: Random, eight: bool) -> tuple[Card, list[Card]]:
+def turn_up(rng: Random, eight: bool) -> tuple[Card, list[Card]]:
     """Return an eight, or else any other card, and the rest of a shuffled deck."""
-    deck = shuffled_deck(dice)
+    deck = shuffled_deck(rng)
     top = next(one for one in deck if is_eight(one) == eight)
     deck.remove(top)
     return top, deck
 
 
-def some_piles(count: int, dice: Random) -> Iterator[tuple[Card, str, list[Card]]]:
+def some_piles(count: int, rng: Random) -> Iterator[tuple[Card, str, list[Card]]]:
     """Yield a top card, the suit in force and the other 51 cards. Every third top is an eight."""
     for turn in range(count):
-        top, deck = turn_up(dice, eight=turn % 3 == 2)
-        yield top, dice.choice(SUITS) if is_eight(top) else top.suit, deck
+        top, deck = turn_up(rng, eight=turn % 3 == 2)
+        yield top, rng.choice(SUITS) if is_eight(top) else top.suit, deck
 
 
 _WRONG_RULES: Sequence[tuple[str, str, Sequence[Rule]]] = (

@@ -34,12 +34,12 @@ class Stacked:
         packets = [hand[start : start + packet] for start in starts for hand in self.dealt()]
         return [one for some in packets for one in some] + cards(self.stock)
 
-    def disguised(self, dice: Random) -> Self:
+    def disguised(self, rng: Random) -> Self:
         """Return the same game with the suits swapped about, and all ranks but the eight."""
         plain = [rank for rank in RANKS if rank != WILD]
         swaps = {WILD: WILD}
         for names in (plain, SUITS):
-            swaps |= zip(names, dice.sample(names, len(names)), strict=True)
+            swaps |= zip(names, rng.sample(names, len(names)), strict=True)
 
         def swap(text: str) -> str:
             return " ".join(

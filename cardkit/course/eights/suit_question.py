@@ -24,17 +24,17 @@ from cardkit.playing_cards import SUIT_NAMES, SUITS
 from cardkit.runner import Halt
 
 
-def _suits(dice: Random) -> Iterator[Case]:
+def _suits(rng: Random) -> Iterator[Case]:
     yield from (Typing("capital", typed=[suit]) for suit in "HCDS")
     yield from (Typing("small", typed=[suit]) for suit in "hcds")
     yield Typing("spaces", typed=[" S "])
     yield Typing("showcase", typed=["X", "D"])
-    yield Typing("bad", typed=["5", dice.choice(SUITS)])
+    yield Typing("bad", typed=["5", rng.choice(SUITS)])
     yield Typing("empty", typed=["", "H"])
     yield from (Typing("longer", typed=[bad, "D"]) for bad in ("HS", "cat"))
     yield Typing("second", typed=["X", " h"])
     yield Typing("twice", typed=["X", "b", "D"])
-    yield Typing("many", typed=[*dice.choices(["X", "", "7", "no"], k=12), dice.choice("cdhs")])
+    yield Typing("many", typed=[*rng.choices(["X", "", "7", "no"], k=12), rng.choice("cdhs")])
 
 
 ASK_SUIT = Exercise(

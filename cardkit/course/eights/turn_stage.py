@@ -83,7 +83,7 @@ def _table(seat: int, hand: str, pile: str = "5H", stock: str = "9C 9H", suit: s
     return Table(seat, hands, cards(stock), cards(pile), suit or pile[-1])
 
 
-def cases(dice: Random) -> Iterator[Case]:
+def cases(rng: Random) -> Iterator[Case]:
     """Yield the turns, the plainest first."""
     for seat in (1, 2, 3):
         yield Turn(_table(seat, "2C 3H"))
@@ -112,10 +112,10 @@ def cases(dice: Random) -> Iterator[Case]:
     yield Turn(_table(3, "8S"))
     yield Turn(_table(0, "8S"), pick="8S", names="D")
     for _ in range(20):
-        deck = some_cards(26, dice)
+        deck = some_cards(26, rng)
         hands, pile = [deck[seat:16:PLAYERS] for seat in range(PLAYERS)], deck[16:19]
-        suit = dice.choice(SUITS) if pile[-1].rank == WILD else pile[-1].suit
-        yield Turn(Table(dice.randint(1, 3), hands, deck[19:], pile, suit))
+        suit = rng.choice(SUITS) if pile[-1].rank == WILD else pile[-1].suit
+        yield Turn(Table(rng.randint(1, 3), hands, deck[19:], pile, suit))
 
 
 def turn_of(trial: Trial) -> Turn:

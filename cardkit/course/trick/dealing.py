@@ -13,17 +13,17 @@ from cardkit.course.hands import counting, some_cards, some_numbers
 from cardkit.course.reading import cards_by_line
 from cardkit.playing_cards import Card
 from cardkit.runner.values import flatten
-from cardkit.views.pictures import comparison
+from cardkit.views.common.pictures import comparison
 
 # ---------------------------------------------------------------- deal_columns
 
 
-def _hands(dice: Random) -> Iterator[Case]:
+def _hands(rng: Random) -> Iterator[Case]:
     for size in (3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 51):
         yield Case(counting(size))
-        yield Case(some_cards(size, dice))
+        yield Case(some_cards(size, rng))
         if size in (6, 21):
-            yield Case(some_numbers(size, dice))
+            yield Case(some_numbers(size, rng))
 
 
 def _rows(columns: list[list[Any]]) -> list[list[Any]]:
@@ -166,12 +166,12 @@ DEAL_COLUMNS = Exercise(
 # ---------------------------------------------------------------- format_board
 
 
-def _tables(dice: Random) -> Iterator[Case]:
+def _tables(rng: Random) -> Iterator[Case]:
     for size in (3, 6, 21, 27):
         yield Case(trick.deal_columns(list(range(61, 61 + size))))
-        yield Case(trick.deal_columns(some_cards(size, dice)))
-        yield Case(trick.deal_columns(some_numbers(size, dice)))
-    yield Case(trick.deal_columns(some_cards(51, dice)))
+        yield Case(trick.deal_columns(some_cards(size, rng)))
+        yield Case(trick.deal_columns(some_numbers(size, rng)))
+    yield Case(trick.deal_columns(some_cards(51, rng)))
     yield Case(trick.deal_columns(counting(21)))
 
 

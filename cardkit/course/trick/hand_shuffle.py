@@ -33,13 +33,13 @@ def _shuffles(id: str, explanation: str, when: Any) -> Mistake:
 
 SHUFFLE_HAND = Exercise(
     reference=trick.shuffle_hand,
-    cases=lambda dice: [
+    cases=lambda rng: [
         Case(counting(2), repeat=199),
         Case(counting(3), repeat=5999),
         Case(counting(4), repeat=3999),
-        Case(some_numbers(7, dice), repeat=499),
-        Case(some_cards(21, dice), repeat=499),
-        Case(some_cards(52, dice), repeat=49),
+        Case(some_numbers(7, rng), repeat=499),
+        Case(some_cards(21, rng), repeat=499),
+        Case(some_cards(52, rng), repeat=49),
     ],
     judge=_fair_and_by_hand,
     in_place=True,

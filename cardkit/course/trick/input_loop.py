@@ -43,7 +43,7 @@ def _says_something(trial: Trial) -> Objection:
 
 PRINT_WELCOME = Exercise(
     reference=trick.print_welcome,
-    cases=lambda dice: [Case(typed=["", "", ""], showcase=True)],
+    cases=lambda rng: [Case(typed=["", "", ""], showcase=True)],
     judge=_says_something,
     praise="Only a person can judge the wording. Would a stranger know what to do?",
     hints=[
@@ -58,10 +58,10 @@ PRINT_WELCOME = Exercise(
 # ---------------------------------------------------------------- parse_column
 
 
-def _texts(dice: Random) -> Iterator[Case]:
+def _texts(rng: Random) -> Iterator[Case]:
     spaced = (" 2", "3 ", "  1  ", " 4 ")
-    numbers = [str(dice.randint(5, 999)) for _ in range(5)]
-    words = ["".join(dice.choices("abcdefgh", k=size)) for size in (1, 1, 2, 4)]
+    numbers = [str(rng.randint(5, 999)) for _ in range(5)]
+    words = ["".join(rng.choices("abcdefgh", k=size)) for size in (1, 1, 2, 4)]
     return map(Case, [*VALID, *OTHER_NUMBERS, *NOT_NUMBERS, *spaced, *numbers, *words])
 
 
@@ -214,17 +214,17 @@ PARSE_COLUMN = Exercise(
 # ---------------------------------------------------------------- ask_column
 
 
-def _slips(dice: Random, count: int) -> list[str]:
-    return dice.choices(OTHER_NUMBERS + NOT_NUMBERS, k=count)
+def _slips(rng: Random, count: int) -> list[str]:
+    return rng.choices(OTHER_NUMBERS + NOT_NUMBERS, k=count)
 
 
-def _one_answer(dice: Random) -> Iterator[Case]:
+def _one_answer(rng: Random) -> Iterator[Case]:
     yield from (Case(typed=[good]) for good in ("2", "1", "3"))
     yield Case(typed=["4", "2"], showcase=True)
-    yield from (Case(typed=[bad, dice.choice(VALID)]) for bad in OTHER_NUMBERS + NOT_NUMBERS)
+    yield from (Case(typed=[bad, rng.choice(VALID)]) for bad in OTHER_NUMBERS + NOT_NUMBERS)
     yield Case(typed=[" 2 "])
     yield Case(typed=["4", "0", "1"])
-    yield from (Case(typed=[*_slips(dice, count), dice.choice(VALID)]) for count in (2, 3, 6, 25))
+    yield from (Case(typed=[*_slips(rng, count), rng.choice(VALID)]) for count in (2, 3, 6, 25))
 
 
 def _has_slips(trial: Trial) -> bool:
@@ -307,13 +307,13 @@ ASK_COLUMN = Exercise(
 # ---------------------------------------------------------------- ask_three_times
 
 
-def _three_answers(dice: Random) -> Iterator[Case]:
+def _three_answers(rng: Random) -> Iterator[Case]:
     yield from (Case(typed=list(answers)) for answers in ("123", "331", "222", "312"))
     yield Case(typed=["4", "1", "2", "3"])
     yield Case(typed=["3", "x", "3", " 1 "], showcase=True)
     yield Case(typed=["2", "1", "", "0", "3"])
     for most in (1, 1, 2, 2, 3, 8):
-        rounds = [[*_slips(dice, dice.randint(1, most)), dice.choice(VALID)] for _ in range(3)]
+        rounds = [[*_slips(rng, rng.randint(1, most)), rng.choice(VALID)] for _ in range(3)]
         yield Case(typed=[reply for replies in rounds for reply in replies])
 
 

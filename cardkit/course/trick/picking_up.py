@@ -10,12 +10,12 @@ from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.attempt import Test
 from cardkit.course.hands import counting, some_cards, some_numbers
 from cardkit.runner.values import flatten, same
-from cardkit.views.pictures import comparison
+from cardkit.views.common.pictures import comparison
 
 
-def _tables(dice: Random) -> Iterator[Case]:
+def _tables(rng: Random) -> Iterator[Case]:
     for size in (3, 6, 9, 21, 27):
-        for hand in (counting(size), some_cards(size, dice), some_numbers(size, dice)):
+        for hand in (counting(size), some_cards(size, rng), some_numbers(size, rng)):
             yield from (Case(trick.deal_columns(hand), chosen) for chosen in (1, 2, 3))
 
 

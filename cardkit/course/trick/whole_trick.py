@@ -20,19 +20,19 @@ from cardkit.runner.values import flatten, same
 from cardkit.trick.game import ROUNDS, Trick
 
 
-def _spectators(dice: Random) -> Iterator[Case]:
+def _spectators(rng: Random) -> Iterator[Case]:
     def case(hand: list[Any], card: Any, *slips: str, showcase: bool = False) -> Case:
         note = f"The spectator thinks of `{card}`" + (
             ", and makes typing mistakes." if slips else "."
         )
         return Case(hand, typed=partial(Spectator, hand, card, slips), note=note, showcase=showcase)
 
-    cards, numbers = some_cards(21, dice), list(range(61, 82))
+    cards, numbers = some_cards(21, rng), list(range(61, 82))
     yield from (case(cards, card, showcase=card is cards[5]) for card in cards)
-    yield from (case(numbers, card) for card in dice.sample(numbers, 4))
+    yield from (case(numbers, card) for card in rng.sample(numbers, 4))
     for slips in (["4"], ["x", "0", ""], ["12", "-1", "two"]):
-        cards = some_cards(21, dice)
-        yield case(cards, dice.choice(cards), *slips)
+        cards = some_cards(21, rng)
+        yield case(cards, rng.choice(cards), *slips)
 
 
 NO_BOARD = Mistake(

@@ -11,13 +11,13 @@ from cardkit.checker.exercise import DIFFERENT, Objection
 from cardkit.course.hands import counting, some_cards
 from cardkit.course.trick.whole_trick import USES_THE_ENGINE
 from cardkit.trick.game import Trick
-from cardkit.views.pictures import picture
+from cardkit.views.common.pictures import picture
 
 # ---------------------------------------------------------------- next_position
 
 NEXT_POSITION = Exercise(
     reference=trick.next_position,
-    cases=lambda dice: map(Case, counting(21)),
+    cases=lambda rng: map(Case, counting(21)),
     hints=[
         "Which row is the card dealt to? And how many cards end up above its column?",
         "Positions 1, 2 and 3 make row 1. Positions 4, 5 and 6 make row 2. Which operator groups "
@@ -90,11 +90,11 @@ NEXT_POSITION = Exercise(
 # ---------------------------------------------------------------- possible_cards
 
 
-def _answers(dice: Random) -> Iterator[Case]:
+def _answers(rng: Random) -> Iterator[Case]:
     for count in range(4):
         every = [list(answers) for answers in product((1, 2, 3), repeat=count)]
         yield from (Case(counting(21), answers) for answers in every)
-        yield from (Case(some_cards(21, dice), dice.choice(every)) for _ in range(2 * count + 1))
+        yield from (Case(some_cards(21, rng), rng.choice(every)) for _ in range(2 * count + 1))
 
 
 def _same_cards(trial: Trial) -> Objection:
@@ -202,7 +202,7 @@ POSSIBLE_CARDS = Exercise(
 
 STEER_TO = Exercise(
     reference=trick.steer_to,
-    cases=lambda dice: map(Case, counting(27)),
+    cases=lambda rng: map(Case, counting(27)),
     optional="challenge",
     hints=[
         "Think of how many cards must end up above the spectator's: from 0 to 26.",

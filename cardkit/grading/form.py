@@ -1,0 +1,78 @@
+"""The form for handing in, at the end of a game's last workbook."""
+
+import base64
+from html import escape
+from pathlib import Path
+
+import ipywidgets as widgets
+
+from cardkit.course.own import find_own, load_course
+from cardkit.grading.gradebook.rubric import choose_rubric
+from cardkit.grading.hand_ins.readme import LABELS, Readme
+from cardkit.grading.submit import submit, work_folder
+from cardkit.report import BAD, Report, prose
+from cardkit.usage import UsageError
+from cardkit.views.common.live import LiveView
+
+_PACK = "Pack my hand-in"
+_PROMPTS = {
+    "partner": "Leave this empty if you worked alone",
+    "not_working": "Leave this empty if everything works",
+    "extra_credit": "Which extra exercises did you try?",
+    "notes": "Anything else that the marker should know",
+}
+_LARGEST_LINK = 10_000_000
+
+
+class HandInForm(LiveView):
+    """Packs the saved work of a `part`: "trick", "blackjack", "eights" or a lesson's number."""
+
+    def __init__(self, part: str | int) -> None:
+        super().__init__()
+        self._part, self._folder = str(part), work_folder(Path.cwd())
+        self._title = choose_rubric(load_course(find_own(self._folder)), self._part, None).title
+        self._report: Report | None = None
+        self._link = ""
+        self._fields = {
+            field: (widgets.Textarea if field in ("not_working", "notes") else widgets.Text)(
+                description=label, placeholder=_PROMPTS.get(field, "")
+            )
+            for field, label in LABELS.items()
+        }
+        heading = widgets.HTML(f'<div class="ck-status ck-brief">{self._as_still()}</div>')
+        button = widgets.HBox([self._button(_PACK, self._pack)])
+        self.add_class("ck-form")
+        above = [heading, *self._fields.values(), button.add_class("ck-row").add_class("ck-main")]
+        self._lay_out(above=above)
+
+    def _pack(self) -> None:
+        self._report, self._link = Report([prose("Marking your saved files…")]), ""
+        self._refresh()
+        readme = Readme(**{name: field.value.strip() for name, field in self._fields.items()})
+        try:
+            packed = submit(self._folder, self._part, readme)
+        except (UsageError, OSError) as error:
+            self._report = Report([prose(str(error), "Nothing was packed.")], BAD)
+            return
+        self._report, name = packed.report, escape(packed.path.name)
+        if packed.path.stat().st_size < _LARGEST_LINK:  # On a server, the folder is out of reach.
+            data = base64.b64encode(packed.path.read_bytes()).decode("ascii")
+            self._link = (
+                f'<p><a download="{name}" href="data:application/zip;base64,{data}">'
+                f"Download {name}</a></p>"
+            )
+
+    def _as_text(self) -> str:
+        asked = f"A form for handing in {self._title}. It asks: {', '.join(LABELS.values())}."
+        return "\n".join([asked, *([self._report.message] if self._report else [])])
+
+    def _as_still(self) -> str:
+        words = "Save every workbook first. What is packed is what has been saved."
+        return prose(words, f"Hand in: {self._title}.").html
+
+    def _stills(self) -> dict[str, str]:
+        return {"text/html": f"{self._as_still()}<p><em>Run the cell to get the form.</em></p>"}
+
+    def _as_html(self) -> str:
+        report = self._report._repr_html_() if self._report else ""
+        return f'<div class="ck-status ck-brief" role="alert">{self._link}{report}</div>'

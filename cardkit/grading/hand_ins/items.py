@@ -1,0 +1,130 @@
+"""The files in a folder or a ZIP, alike. A ZIP is read in memory and never unpacked."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from cardkit.grading.text import one_line
+
+MEGABYTE = 1_000_000
+MAX_FILE = 50 * MEGABYTE
+MAX_ENTRIES = 100_000
+MAX_FOLDERS_DEEP = 20
+_CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
+_CLUTTER |= {"thumbs.db", "desktop.ini"}
+_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class UnreadableError(Exception):
+    """The message follows the file's name, as in "lab.zip is cut off"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A file, at the path `parts` inside whatever holds it. With no `opener` it is a folder."""
+
+    parts: tuple[str, ...]
+    size: int = 0
+    opener: Callable[[], IO[bytes]] | None = None
+    path: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """The last part of the path."""
+        return self.parts[-1]
+
+    def inside(self) -> "Item":
+        """The same item, as seen from inside its first folder."""
+        return replace(self, parts=self.parts[1:])
+
+    def read(self, only: int | None = None) -> bytes:
+        """Return all of the file, or only its first bytes."""
+        if only is None and self.size > MAX_FILE:
+            raise UnreadableError(f"is larger than {MAX_FILE // MEGABYTE} MB")
+        if self.opener is None:
+            return b""
+        try:
+            with self.opener() as file:
+                return file.read(only or MAX_FILE)
+        except PermissionError:
+            raise UnreadableError("may not be read") from None
+        except _DAMAGE:
+            raise UnreadableError("is damaged") from None
+
+    def is_zip(self) -> bool:
+        """Whether it begins as a ZIP does. Office files do too, and are not meant."""
+        if self.name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".pages", ".whl")):
+            return False
+        with suppress(UnreadableError):
+            return self.read(only=4) in (b"PK\x03\x04", b"PK\x05\x06")
+        return False
+
+
+def _is_clutter(name: str) -> bool:
+    return name.lower() in _CLUTTER or name.startswith((".", "~$"))
+
+
+def _refuse(why: str) -> IO[bytes]:
+    raise UnreadableError(why)
+
+
+def file_item(path: Path, parts: tuple[str, ...] = ()) -> Item:
+    """Return the item for a file on disk."""
+    parts = tuple(map(one_line, parts or (path.name,)))
+    return Item(parts, path.stat().st_size, lambda: path.open("rb"), path)
+
+
+def folder_items(folder: Path, skip: Path | None, above: tuple[str, ...] = ()) -> Iterator[Item]:
+    """Yield what is in a folder and below it, without the clutter and without `skip`."""
+    for path in sorted(folder.iterdir()):
+        parts = (*above, one_line(path.name))
+        if _is_clutter(path.name) or (path.is_dir() and path.resolve() == skip):
+            continue
+        if path.is_symlink() and above:  # Unpacking a student's ZIP can make one to any file.
+            yield Item(parts, 0, partial(_refuse, "is a link to somewhere else"))
+        elif path.is_file():
+            yield file_item(path, parts)
+        elif path.is_dir() and len(parts) < MAX_FOLDERS_DEEP and os.access(path, os.R_OK):
+            yield Item(parts)
+            yield from folder_items(path, skip, parts)
+        else:
+            yield Item(parts, 0, partial(_refuse, "cannot be opened, or lies too deep"))
+
+
+def zip_items(item: Item) -> list[Item]:
+    """Return what is in a ZIP, without the clutter."""
+    try:
+        archive = zipfile.ZipFile(item.path or io.BytesIO(item.read()))
+    except _DAMAGE:
+        raise UnreadableError("is cut off or damaged") from None
+    if len(archive.infolist()) > MAX_ENTRIES:
+        raise UnreadableError(f"holds more than {MAX_ENTRIES:,} files")
+    items = []
+    for info in archive.infolist():
+        steps = _name(info).replace("\\", "/").split("/")
+        parts = tuple(one_line(step) for step in steps if step.strip() not in ("", ".", ".."))
+        if not parts or any(map(_is_clutter, parts)):
+            continue
+        opener: Callable[[], IO[bytes]] = partial(archive.open, info)
+        if info.flag_bits & 1:
+            opener = partial(_refuse, "is locked with a password")
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Python cannot unpack the other kinds a little at a time.
+            opener = partial(_refuse, "is packed in an unusual way")
+        items.append(Item(parts) if info.is_dir() else Item(parts, info.file_size, opener))
+    return sorted(items, key=lambda item: item.parts)
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and Python then takes them for DOS text."""
+    if not info.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode("utf-8")
+    return info.filename

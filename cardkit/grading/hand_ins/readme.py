@@ -1,0 +1,46 @@
+"""The `readme.txt` that goes with a hand-in."""
+
+import re
+from dataclasses import dataclass, fields
+from typing import Self
+
+from cardkit.grading.text import one_line
+
+LABELS = {
+    "name": "Name",
+    "username": "Username",
+    "partner": "Partner",
+    "not_working": "What does not work",
+    "extra_credit": "Extra credit",
+    "notes": "Notes",
+}
+_FIELDS = {label.lower(): field for field, label in LABELS.items()} | {"user name": "username"}
+_NOTHING = ("", "-", "none", "no", "n/a", "nobody")
+MAX_README = 20_000
+
+
+@dataclass(frozen=True)
+class Readme:
+    """What a student says about a hand-in."""
+
+    name: str = ""
+    username: str = ""
+    partner: str = ""
+    not_working: str = ""
+    extra_credit: str = ""
+    notes: str = ""
+
+    def __str__(self) -> str:
+        """Further lines of an entry are indented, so that none can pass for a label."""
+        entries = {LABELS[field.name]: getattr(self, field.name).strip() for field in fields(self)}
+        texts = {label: "\n    ".join(text.splitlines()) for label, text in entries.items()}
+        return "".join(f"{label}: {text or '-'}\n" for label, text in texts.items())
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Pick out who it is from. One that was typed by hand may have any of the labels."""
+        found: dict[str, str] = {}
+        for label, value in re.findall(r"^(\w[\w ]*?) *[:=](.*)", text, re.MULTILINE):
+            if (field := _FIELDS.get(label.lower())) in ("name", "username", "partner"):
+                found.setdefault(field, one_line(value)[:100])
+        return cls(**{key: value for key, value in found.items() if value.lower() not in _NOTHING})

@@ -1,0 +1,231 @@
+"""Run jobs side by side, each in a new process and folder, within limits.
+
+This contains accidents. It is no security sandbox: the code can do whatever its user can.
+"""
+
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import wait
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Protocol
+
+import psutil
+
+from cardkit.grading.marking.limits import Limits
+
+Message = dict[str, Any]
+Send = Callable[[Message], None]
+
+_MAX_MESSAGE = 20_000_000
+_MAX_WRITTEN = 50_000_000
+_SECONDS_BETWEEN_LOOKS = 0.05
+# Waiting uses no processor, so the clock is a limit too. It allows for a busy machine.
+_CLOCK_FACTOR = 3
+_SECONDS_TO_START = 60
+_NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+
+
+class Job(Protocol):
+    """Work that tells `{"step": name}` before each part that might not come back."""
+
+    def task(self) -> Callable[[Send], None]:
+        """Return what is left to do, in a form that can be pickled."""
+
+    def on_message(self, message: Message) -> None:
+        """Take any other message from the process."""
+
+    def on_process_lost(self, step: str, why: str) -> bool:
+        """Take note that a step ended the process. Return whether to start another."""
+
+    def finish(self) -> None:
+        """The job is over."""
+
+
+class StartError(OSError):
+    """A process came to an end before it had run any code of a student's."""
+
+
+def cores() -> int:
+    """Return how many processes can run at once."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 30)  # Windows cannot wait for many more.
+
+
+def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str, str]) -> None:
+    """Jobs are drawn only as there is room for them. `extra` joins the bare environment."""
+    waiting, running = iter(jobs), list[_Running]()
+    try:
+        while True:
+            while len(running) < workers and (job := next(waiting, None)):
+                running.append(_Running(job, limits, extra))
+            if not running:
+                return
+            ends = [end for one in running for end in (one.pipe, one.process.sentinel)]
+            wait(ends, _SECONDS_BETWEEN_LOOKS)
+            for one in list(running):
+                if (why := one.poll()) is None:
+                    continue
+                running.remove(one)
+                one.close()
+                if why and not one.step:
+                    raise StartError(f"A marking process {why} as it started. {one.fault}")
+                if why and one.job.on_process_lost(one.step, one.fault or why):
+                    running.append(_Running(one.job, limits, extra))
+                else:
+                    one.job.finish()
+    finally:
+        for one in running:
+            one.close()
+
+
+class _Running:
+    def __init__(self, job: Job, limits: Limits, extra: dict[str, str]) -> None:
+        self.job, self._limits = job, limits
+        self.step = self.fault = ""
+        self._folder = tempfile.mkdtemp(prefix="cardkit-")
+        self._done = False
+        # A fork server has loaded the kit already, which saves half a second a hand-in.
+        forks = "forkserver" in multiprocessing.get_all_start_methods()
+        context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
+        if forks:
+            context.set_forkserver_preload(["cardkit.cli", __name__])
+        self.pipe, theirs = context.Pipe(duplex=False)
+        arguments = (job.task(), theirs, self._folder, limits, extra)
+        self.process = context.Process(target=_in_the_process, args=arguments)
+        with _bare_environment():
+            self.process.start()
+        theirs.close()
+        self._since, self._spent, self._looked = time.monotonic(), 0.0, 0.0
+
+    def poll(self) -> str | None:
+        """Return None while it runs, "" once it has finished, or else what went wrong."""
+        alive = self.process.is_alive()
+        try:
+            while not self._done and self.pipe.poll():
+                self._take(json.loads(self.pipe.recv_bytes(_MAX_MESSAGE)))
+        except (EOFError, OSError, ValueError):
+            alive = False
+        if self._done:
+            return ""
+        return self._excess() if alive else "ended the whole process"
+
+    def _take(self, message: Message) -> None:
+        if "step" in message:
+            self.step, self._since, self._spent = message["step"], time.monotonic(), message["cpu"]
+        elif "fault" in message:
+            self.fault = message["fault"]
+        elif "done" in message:
+            self._done = True
+        else:
+            self.job.on_message(message)
+
+    def _excess(self) -> str | None:
+        now, limits = time.monotonic(), self._limits
+        if now < self._looked + _SECONDS_BETWEEN_LOOKS:
+            return None
+        self._looked = now
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            if process.memory_info().rss > limits.megabytes * 1_000_000:
+                return f"used more than {limits.megabytes:,} MB of memory"
+            if self.step and sum(process.cpu_times()[:2]) - self._spent > limits.seconds:
+                return f"was still running after {limits.seconds:g} seconds"
+        longest = _CLOCK_FACTOR * limits.seconds if self.step else _SECONDS_TO_START
+        return (
+            f"was still waiting after {longest:g} seconds" if now > self._since + longest else None
+        )
+
+    def close(self) -> None:
+        """End the process and whatever it has started, and remove its folder."""
+        if sys.platform == "win32":
+            with suppress(psutil.Error):
+                for child in psutil.Process(self.process.pid).children(recursive=True):
+                    child.kill()
+        else:
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.join()
+        self.process.close()
+        self.pipe.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+@contextmanager
+def _bare_environment() -> Iterator[None]:
+    """A new process copies the environment, and runs the caller's script again, if it sees them."""
+    own, script = dict(os.environ), sys.modules["__main__"]
+    bare = {name: own[name] for name in _NEEDED_VARIABLES if name in own} | {
+        "PATH": os.pathsep.join(
+            [str(Path(sys.prefix, "Library", "bin")), os.defpath]
+        ),  # For conda.
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "PYTHONSAFEPATH": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "Agg",
+        "OPENBLAS_NUM_THREADS": "1",
+        "PIP_NO_INDEX": "1",
+    }
+    os.environ.clear()
+    os.environ.update(bare)
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(own)
+        sys.modules["__main__"] = script
+
+
+def _in_the_process(
+    task: Callable[[Send], None], pipe: Any, folder: str, limits: Limits, extra: dict[str, str]
+) -> None:
+    send_bytes, clock, leave = pipe.send_bytes, time.process_time, os._exit
+
+    def send(message: Message) -> None:
+        send_bytes(json.dumps(message | {"cpu": clock()}).encode("ascii"))
+
+    try:
+        _isolate_process(folder, limits, extra)
+        task(send)
+        send({"done": True})
+    except MemoryError:
+        send({"fault": f"used more than {limits.megabytes:,} MB of memory"})
+    except Exception as error:
+        send({"fault": f"could not be checked ({error!r:.200})"})
+    finally:
+        leave(0)  # Without waiting for any thread that an answer has left running.
+
+
+def _isolate_process(folder: str, limits: Limits, extra: dict[str, str]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.chdir(folder)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder) | extra)
+    tempfile.tempdir, sys.argv = folder, [""]
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":
+        import resource
+
+        os.setsid()
+        # The first catches one huge request, and the last a process whose marker was killed.
+        for kind, most in (
+            (resource.RLIMIT_AS, 4 * limits.megabytes * 1_000_000),
+            (resource.RLIMIT_FSIZE, _MAX_WRITTEN),
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_CPU, int(180 * limits.seconds)),
+        ):
+            with suppress(ValueError, OSError):  # macOS has no limit on address space.
+                resource.setrlimit(kind, (most, most))

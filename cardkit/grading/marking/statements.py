@@ -1,0 +1,182 @@
+"""Cut a document into top-level statements, so that a bad one cannot take others with it."""
+
+import __future__
+
+import ast
+import dis
+import linecache
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from types import CodeType
+from typing import Literal
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from cardkit.grading.hand_ins.documents import Document
+
+# `%run a.ipynb` becomes an import of everything from a module of this name and then "a".
+RUN = "%run "
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_WRAP_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file")
+_A_NEW_CELL = ("# In[", "# %%")
+_MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
+_GOES_ON = ("else:", "elif ", "except ", "except:", "finally:")
+_LONGEST_BRACKET = 60
+_cells = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`binds` and `reads` are global names. A function's `reads` include those of its body."""
+
+    cell: int
+    source: str
+    node: ast.stmt
+    code: CodeType
+    kind: Literal["definition", "import", "other"]
+    binds: frozenset[str]
+    reads: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that are not Python, and what Python says about them."""
+
+    cell: int
+    source: str
+    line: int
+    complaint: str
+
+
+def split(document: Document) -> tuple[list[Statement], list[Broken]]:
+    """Return the statements of the code cells in order, and the parts that cannot be read."""
+    statements: list[Statement] = []
+    broken: list[Broken] = []
+    with warnings.catch_warnings(action="ignore"):
+        for cell, (kind, source) in enumerate(document.cells):
+            if kind == "code":
+                for part in _parts(cell, source):
+                    (broken if isinstance(part, Broken) else statements).append(part)  # type: ignore[arg-type]
+    return statements, broken
+
+
+def _parts(cell: int, source: str) -> Iterator[Statement | Broken]:
+    lines = _as_python(source).split("\n")
+    if _error(lines):
+        yield from _blank_what_is_broken(cell, lines)
+    text, filename = "\n".join(lines) + "\n", f"<hand-in cell {next(_cells)}>"
+    linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)
+    for node in _top_level(ast.parse(text).body if not _error(lines) else []):
+        match _magic(node):
+            case ["run", line] if files := re.findall(r"([^\s\"'/\\]+)\.(?:py|ipynb)\b", line):
+                everything = ast.ImportFrom(RUN + files[0], [ast.alias("*")], 0)
+                node = ast.fix_missing_locations(ast.copy_location(everything, node))
+            case [name, *_, body] if name in _WRAP_PYTHON:
+                yield from _parts(cell, body)
+                continue
+        first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
+        own = "\n".join(lines[first - 1 : node.end_lineno])
+        try:
+            flags = __future__.annotations.compiler_flag  # An annotation then needs no import.
+            code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+        except _UNPARSABLE as error:
+            yield _broken(cell, own, error, 0)
+        else:
+            names = _names(code, "STORE_NAME"), _names(code, "LOAD_NAME", "LOAD_GLOBAL")
+            yield Statement(cell, own, node, code, _kind(node), *names)
+
+
+def _magic(node: ast.stmt) -> list[str]:
+    """Return a magic's name and texts, from the call that IPython and its exports make of it."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), given)):
+            return [str(one.value) for one in given if isinstance(one, ast.Constant)]
+    return []
+
+
+def _as_python(source: str) -> str:
+    """Let IPython read its own syntax. Magics become calls that the marker makes do nothing."""
+    if not _error(source.split("\n")):
+        return source
+    try:
+        plain: str = TransformerManager().transform_cell(source)
+    except Exception:  # Its tokeniser gives up in many ways.
+        plain = source
+    return plain if not _error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)
+
+
+def _error(lines: list[str]) -> Exception | None:
+    try:
+        ast.parse("\n".join(lines))
+    except _UNPARSABLE as error:
+        return error
+    return None
+
+
+def _blank_what_is_broken(cell: int, lines: list[str]) -> Iterator[Broken]:
+    """Take the shortest run of lines that is Python. A string or a bracket may span several."""
+    starts = [*_starts(lines), len(lines)]
+    index = 0
+    while index < len(starts) - 1:
+        start, ends = starts[index], starts[index + 1 : index + _LONGEST_BRACKET]
+        whole = next((n for n, end in enumerate(ends, 1) if not _error(lines[start:end])), None)
+        if whole is None and (error := _error(lines[start : ends[0]])):
+            yield _broken(cell, "\n".join(lines[start : ends[0]]).rstrip(), error, start)
+            lines[start : ends[0]] = [""] * (ends[0] - start)
+        index += whole or 1
+
+
+def _starts(lines: list[str]) -> Iterator[int]:
+    """Yield the lines at which a statement may begin, stray ones after a definition too."""
+    yield 0
+    first, body, before = lines[0], 0, lines[0]
+    for number, line in enumerate(lines[1:], start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            before = before if before.startswith(_A_NEW_CELL) else line
+            continue
+        depth, defines = len(line) - len(line.lstrip()), first.startswith(("def ", "class "))
+        apart = not before.strip() or line.lstrip().startswith("check(")
+        at_the_left = not depth and (defines or not line.startswith(_GOES_ON))
+        if at_the_left or before.startswith(_A_NEW_CELL) or (defines and apart and depth < body):
+            yield number
+            first, body = line, 0
+        else:
+            body = body or depth
+        before = line
+
+
+def _broken(cell: int, source: str, error: Exception, lines_before: int) -> Broken:
+    line = lines_before + (getattr(error, "lineno", None) or 1)
+    return Broken(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
+
+
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for node in body:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+            yield from node.body
+        elif isinstance(node, ast.Import):  # One missing library must not lose the others.
+            yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            parts = (ast.ImportFrom(node.module, [alias], node.level) for alias in node.names)
+            yield from (ast.copy_location(part, node) for part in parts)
+        else:
+            yield node
+
+
+def _kind(node: ast.stmt) -> Literal["definition", "import", "other"]:
+    inside = list(ast.walk(node))
+    if any(isinstance(one, ast.FunctionDef | ast.ClassDef) for one in inside):
+        return "definition"
+    return "import" if any(isinstance(one, ast.alias) for one in inside) else "other"
+
+
+def _names(code: CodeType, *operations: str) -> frozenset[str]:
+    """Names that are stored count only at the top. Those that are loaded count at any depth."""
+    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType) and "STORE_NAME" not in operations:
+            names |= _names(inner, *operations)
+    return frozenset(names)

@@ -1,0 +1,130 @@
+"""Gather the course, the kit and the settings, and have JupyterLite make a site of them."""
+
+import hashlib
+import json
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_path
+
+from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.course.own import OWN_FILE, load_course
+from cardkit.files import replace
+from cardkit.publishing.lab_settings import SETTINGS
+from cardkit.publishing.website import destination
+from cardkit.publishing.website.runtime import copy_pyodide
+from cardkit.publishing.website.wheels import wheels
+from cardkit.publishing.workspace import course_notebooks
+from cardkit.usage import UsageError
+
+_KERNEL = "@jupyterlite/pyodide-kernel-extension"
+_WIDGETS = "@jupyter-widgets/jupyterlab-manager"
+# The kernel fetches the wheels from where its own script lies, in extensions/_KERNEL/static/.
+_KERNEL_TO_TOP = "../../../../"
+_SAVING = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
+
+
+def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | None) -> str:
+    """Write the site into the folder, and return what the instructor should know."""
+    if not (find_spec("jupyterlite_core") and find_spec("jupyterlite_pyodide_kernel")):
+        raise UsageError(
+            "`cardkit site` needs JupyterLite, which is an optional extra. In cardkit's folder, "
+            f'run\n    "{sys.executable}" -m pip install ".[site]"\n'
+            "If you installed a wheel, put its file name in place of the dot."
+        )
+    destination.require_free(folder)
+    with tempfile.TemporaryDirectory(prefix="cardkit-") as scratch:
+        source, built = Path(scratch) / "source", Path(scratch) / "built"
+        count = _add_notebooks(source / "files", solutions, own)
+        notes = [f"The site is in {folder.resolve()}, with {count} notebooks."]
+        if pyodide is None:
+            notes.append("Students' browsers will fetch Python from Pyodide's public server.")
+        else:
+            version = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
+            if absent := copy_pyodide(pyodide, source / "static/pyodide", version):
+                notes.append(f"That Pyodide lacks {' and '.join(absent)}: there will be no charts.")
+        kit = _kit()
+        _configure(source, list(kit))
+        _run_jupyterlite(source, built)
+        # Without the last, GitHub Pages hides each file whose name starts with an underscore.
+        for name, data in (kit | {".nojekyll": b""}).items():
+            replace(built / name, data)
+        destination.publish(built, folder)
+    return "\n".join(
+        [
+            *notes,
+            "Put the folder on a web host with https. To try it first, run",
+            f'    python -m http.server --bind 127.0.0.1 --directory "{folder}"',
+            "and open http://127.0.0.1:8000",
+        ]
+    )
+
+
+def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
+    course = load_course(own)
+    sources = course_notebooks(solutions)
+    sources.remove(MATERIAL / DEMOS_NOTEBOOK)
+    if own:
+        replace(files / OWN_FILE, own.read_bytes())
+        for lesson in course.own:
+            if not (own.parent / lesson.workbook).is_file():
+                raise UsageError(f"{own.parent / lesson.workbook} is missing. Run `cardkit build`.")
+            names = [f"notebooks/{lesson.stem}.ipynb", lesson.workbook]
+            names += [lesson.solution] if solutions else []
+            sources += filter(Path.is_file, (own.parent / name for name in names))
+    for path in sources:
+        replace(files / path.parent.name / path.name, path.read_bytes())
+    return len(sources)
+
+
+def _kit() -> dict[str, bytes]:
+    """Return the wheels by their paths. These change with the contents, to outwit caches."""
+    return {
+        f"kit/{hashlib.sha256(data).hexdigest()[:12]}/{name}": data
+        for name, data in wheels().items()
+    }
+
+
+def _configure(source: Path, kit: list[str]) -> None:
+    kernel = {"loadPyodideOptions": {"packages": [_KERNEL_TO_TOP + path for path in kit]}}
+    page = {
+        "appName": "cardkit",
+        "cardkitWelcome": WELCOME_NOTEBOOK,
+        "litePluginSettings": {f"{_KERNEL}:kernel": kernel},
+    }
+    extensions = [Path(__file__).parent / "extension", *map(_installed, (_KERNEL, _WIDGETS))]
+    building = {
+        "apps": ["lab"],
+        "federated_extensions": list(map(str, extensions)),
+        "ignore_sys_prefix": ["federated_extensions"],
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+    }
+    files = {
+        "jupyter_lite_config.json": {"LiteBuildConfig": building},
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
+        "overrides.json": SETTINGS | _SAVING,
+    }
+    for name, contents in files.items():
+        replace(source / name, json.dumps(contents))
+
+
+def _installed(extension: str) -> Path:
+    for path in map(Path, jupyter_path("labextensions", extension)):
+        if path.is_dir():
+            return path
+    raise UsageError(f"JupyterLab's extension {extension} is missing. Install cardkit again.")
+
+
+def _run_jupyterlite(source: Path, built: Path) -> None:
+    command = [sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build"]
+    command += ["--output-dir", str(built)]
+    done = subprocess.run(
+        command, cwd=source, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
+    if done.returncode:
+        raise UsageError(f"JupyterLite could not build the site.\n{done.stderr[-2000:]}")

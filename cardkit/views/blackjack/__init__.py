@@ -1,0 +1,1 @@
+"""The shuffle lab, the dealer panel and their charts."""

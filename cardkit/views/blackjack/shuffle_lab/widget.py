@@ -1,0 +1,125 @@
+"""The shuffle lab's buttons, its two charts and its verdict."""
+
+from collections import Counter
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import ipywidgets as widgets
+
+from cardkit.fairness import landings
+from cardkit.report import Block, prose
+from cardkit.usage import require_count, require_seed
+from cardkit.views.blackjack.shuffle_lab.experiment import experiment_on
+from cardkit.views.common.charts import BLUE, INK, Chart
+from cardkit.views.common.live import STILL, LiveView, set_idle
+from cardkit.wording import counted
+
+_MORE = {f"{count:,} more": count for count in (100, 1_000, 10_000)}
+_MOST = 50_000
+_ENOUGH = 2_000
+
+
+class ShuffleLab(LiveView):
+    """Try a shuffle many times, and show whether it has favourites.
+
+    `shuffle` is a function that takes a list or the head of a chain, or it is a class of deck.
+    """
+
+    def __init__(self, shuffle: Any, *, shuffles: int = _ENOUGH, seed: int | None = None) -> None:
+        super().__init__()
+        require_count(shuffles, "shuffles", most=_MOST)
+        require_seed(seed)
+        self._new_experiment = partial(experiment_on, shuffle, seed)
+        self._first = shuffles
+        self._status = widgets.HTML().add_class("ck-picture")
+        self._start_again()
+        buttons = [self._button(label, partial(self._go_on, n)) for label, n in _MORE.items()]
+        buttons.append(self._button("Start again", self._start_again))
+        self.add_class("ck-wide").add_class("ck-lab")
+        self._lay_out(above=[widgets.HBox(buttons).add_class("ck-row"), self._status])
+
+    def _start_again(self) -> None:
+        self._experiment = self._new_experiment()
+        self._go_on(self._first)
+
+    def _say(self, html: str) -> None:
+        self._status.value = f'<div class="ck-status ck-brief" role="alert">{html}</div>'
+
+    def _go_on(self, count: int) -> None:
+        self._say(prose("", "Shuffling …").html)
+        self._experiment.go_on(min(count, _MOST - len(self._experiment.orders)))
+
+    def _verdict(self) -> list[Block]:
+        experiment = self._experiment
+        count = len(experiment.orders)
+        tried = f"`{experiment.name}` made {counted(count, 'shuffle')}."
+        if experiment.trouble:
+            return experiment.trouble
+        if experiment.bias:
+            return [prose(f"{tried} {experiment.bias}", "✗ Biased.")]
+        if count < _ENOUGH:
+            return [
+                prose(f"{tried} A bias could hide in so few. Ask for more.", "Too soon to say.")
+            ]
+        return [prose(f"{tried} What is uneven here is no more than chance.", "✓ No bias found.")]
+
+    def _tally(self) -> dict[str, int]:
+        counts = Counter(self._experiment.threes)
+        return {"".join("ABC"[i] for i in order): counts[order] for order in permutations(range(3))}
+
+    def _draw_orders(self, axes: Any) -> None:
+        tally = self._tally()
+        bars = axes.bar(list(tally), list(tally.values()), color=BLUE, label="orders")
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+        axes.bar_label(bars, fmt="{:,.0f}", padding=3, bbox=backing)
+        fair = sum(tally.values()) / len(tally)
+        line = axes.axhline(fair, color=INK, linestyle="--", linewidth=1, label="a fair share")
+        axes.margins(y=0.35)
+        axes.legend(handles=[line], loc="upper right", frameon=False)
+        axes.set(title="The six orders of three cards", ylabel="Shuffles")
+        axes.set_xlabel("The new order of A, B and C")
+
+    def _draw_landings(self, axes: Any) -> None:
+        grid = landings(self._experiment.orders)
+        size, fair = len(grid), sum(grid[0]) / len(grid)
+        shares = [[count / fair for count in row] for row in grid]
+        picture = axes.imshow(shares, cmap="cividis", vmin=0.5, vmax=1.5, label="landings")
+        scale = axes.figure.colorbar(picture, ax=axes, ticks=[0.5, 1, 1.5], extend="both")
+        scale.ax.set_yticklabels(["too\nrare", "fair", "too\noften"])
+        ticks = range(0, size, 2 if size < 20 else 10)
+        axes.set(xticks=ticks, yticks=ticks, xlabel="Index afterwards", ylabel="Index before")
+        axes.set_title(f"Where each of {size} cards lands")
+
+    def _as_text(self) -> str:
+        texts = [block.text for block in self._verdict()]
+        if not self._experiment.trouble:
+            texts.append(repr(Chart(self._draw_orders, self._draw_landings)))
+        return "\n".join(texts)
+
+    def _as_still(self) -> str:
+        return "".join(block.html for block in self._verdict())
+
+    def _stills(self) -> dict[str, str]:
+        if self._experiment.trouble:
+            return super()._stills()
+        caption = f"{self._verdict()[0].text.replace('`', '')}\n{STILL}"
+        chart = Chart(self._draw_orders, self._draw_landings, inches=(4.7, 4.1), caption=caption)
+        return chart.still(sharpness=1) or super()._stills()
+
+    def _as_html(self) -> str:
+        if self._experiment.trouble:
+            return ""
+        tally = ", ".join(f"{' '.join(order)} {n:,} times" for order, n in self._tally().items())
+        grid = landings(self._experiment.orders)
+        fewest, most = min(map(min, grid)), max(map(max, grid))
+        heat = f"Heat map of each card in each place. The counts run from {fewest} to {most}."
+        charts = Chart(self._draw_orders).html(f"Bar chart: {tally}.")
+        charts += Chart(self._draw_landings).html(heat)
+        return f'<div class="ck-charts">{charts}</div>'
+
+    def _update_controls(self) -> None:
+        self._say(self._as_still())
+        done = bool(self._experiment.trouble) or len(self._experiment.orders) >= _MOST
+        for label in _MORE:
+            set_idle(self._controls[label], done)

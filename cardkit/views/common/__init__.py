@@ -1,0 +1,1 @@
+"""Pictures, charts and widgets that belong to no one game."""

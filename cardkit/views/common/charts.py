@@ -1,0 +1,86 @@
+"""Charts that also say in text what they draw, so that nbval can compare them."""
+
+import base64
+import io
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from IPython import get_ipython
+
+from cardkit.views.common import chart_reading
+
+BLUE, ORANGE, INK = "#27488f", "#e8a15c", "#16181d"
+_DPI, _SHARPNESS = 90, 2
+_NO_CHART = (
+    "There is no chart, because matplotlib could not be loaded. "
+    "Check your connection, and run the cell again."
+)
+
+Drawing = Callable[[Any], None]
+"""Draws on a pair of matplotlib axes."""
+
+
+class Chart:
+    """Drawings side by side, each `inches` large. The text form is read back from the figure."""
+
+    def __init__(
+        self, *drawings: Drawing, inches: tuple[float, float] = (4.7, 3.6), caption: str = ""
+    ) -> None:
+        self.figure: Any = None
+        try:
+            from matplotlib.figure import Figure  # It takes a second, so only on first use.
+        except ModuleNotFoundError:  # The web edition has to download it, and that can fail.
+            return
+        size = (inches[0] * len(drawings), inches[1])
+        self.figure = Figure(figsize=size, layout="constrained", facecolor="white")
+        for number, draw in enumerate(drawings, start=1):
+            axes = self.figure.add_subplot(1, len(drawings), number)
+            axes.spines[["top", "right"]].set_visible(False)
+            draw(axes)
+        if caption:
+            self.figure.supxlabel(caption, fontsize=10, style="italic", wrap=True)
+
+    def __repr__(self) -> str:
+        return chart_reading.as_text(self.figure) if self.figure else _NO_CHART
+
+    def still(self, sharpness: int = _SHARPNESS) -> dict[str, str]:
+        """Return the picture by its media type."""
+        return {"image/png": self._png(sharpness)} if self.figure else {}
+
+    def _png(self, sharpness: int = _SHARPNESS) -> str:
+        file = io.BytesIO()
+        self.figure.savefig(file, format="png", dpi=_DPI * sharpness, metadata={"Software": None})
+        return base64.b64encode(file.getvalue()).decode()
+
+    @property
+    def _width(self) -> int:
+        return round(float(self.figure.get_figwidth()) * _DPI)
+
+    def html(self, description: str) -> str:
+        """Return the picture for a live widget. It shrinks to fit its pane."""
+        if not self.figure:
+            return f"<p>{escape(description)} <em>{_NO_CHART}</em></p>"
+        return (
+            f'<img src="data:image/png;base64,{self._png()}" alt="{escape(description)}" '
+            f'width="{self._width}" style="max-width:100%;height:auto">'
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
+        about = {"image/png": {"width": self._width, "alt": repr(self)}} if self.figure else {}
+        return {"text/plain": repr(self)} | self.still(), about
+
+
+def describe_plain_figures() -> None:
+    """Give a figure that a cell draws with pyplot a text form too. Its own tells only its size."""
+    if shell := get_ipython():
+        shell.display_formatter.mimebundle_formatter.for_type_by_name(
+            "matplotlib.figure", "Figure", _text_form
+        )
+
+
+def _text_form(figure: Any, **_: object) -> dict[str, str]:
+    try:
+        return {"text/plain": chart_reading.as_text(figure) or repr(figure)}
+    except (TypeError, ValueError, AttributeError):  # A kind of chart that the kit cannot read.
+        return {}

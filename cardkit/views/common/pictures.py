@@ -1,0 +1,124 @@
+"""Still pictures of a hand, or of columns of cards."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from IPython.display import display
+
+from cardkit.report import Block, Report, prose
+from cardkit.runner.console import Console
+from cardkit.runner.values import describe, flatten, plain
+from cardkit.views.common import card_art as art
+
+MAX_CARDS = 70
+_MAX_COLUMNS = 12
+_MARGIN, _LABEL = 10, 20
+
+Marker = Callable[[tuple[int, ...], Any], art.Mark | None]
+"""Given a card's index (in columns: two indexes) and the card, returns its mark."""
+
+
+def picture(value: Any, marker: Marker, count_from: int = 1) -> str | None:
+    """Return HTML for a list of cards or a list of such lists; None for any other shape."""
+    if not isinstance(value, list) or not 0 < len(flatten(value)) <= MAX_CARDS:
+        return None
+    if not any(isinstance(item, list) for item in value):
+        return _hand(value, marker, count_from)
+    if len(value) <= _MAX_COLUMNS and all(column == flatten(column) for column in value):
+        return _columns(value, marker, count_from)
+    return None
+
+
+def comparison(value: Any, other: Any) -> str | None:
+    """Draw `value`, with a cross on each card that `other` does not have in the same spot."""
+
+    def marker(indexes: tuple[int, ...], item: Any) -> art.Mark | None:
+        twin = other
+        for index in indexes:
+            twin = twin[index] if isinstance(twin, list) and index < len(twin) else None
+        return None if twin == item else "cross"
+
+    return picture(value, marker)
+
+
+def show(cards: object, *, mark: object = (), count_from: int = 0) -> None:
+    """Draw a list of cards or numbers, or a list of such lists, with the indexes.
+
+    `mark` is a card, or a list of cards, to put a star on. `count_from=1` shows positions.
+    """
+    if isinstance(sys.stdout, Console):  # Inside a check, where only text is kept.
+        print(cards)
+        return
+    value, starred = plain(cards), plain(mark)
+    starred = flatten(list(starred) if isinstance(starred, set) else starred)
+    if value is not None and not isinstance(value, list | str):
+        value = [value]
+    html = picture(value, lambda _, item: "star" if item in starred else None, count_from)
+    text = describe(value, limit=2000)
+    if html is None:
+        why = " `None` comes from a function that has no `return` yet." if value is None else ""
+        display(Report([prose(f"There are no cards to show in `{text}`.{why}")]))
+        return
+    if stars := [item for item in flatten(value) if item in starred]:
+        text += f" with a star on {describe(stars)}"
+    display(Picture(Block(text, html)))
+
+
+class Picture:
+    """A block that shows itself with no frame around it."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+
+    def __repr__(self) -> str:
+        return self._block.text
+
+    def _repr_html_(self) -> str:
+        return self._block.html
+
+
+def _label(index: int, count_from: int) -> str:
+    return f"[{index}]" if count_from == 0 else str(index + count_from)
+
+
+def _card(item: Any, mark: art.Mark | None, covered: bool, fanned: bool) -> str:
+    shown = describe(item) if isinstance(item, str) else item
+    return art.face(shown, covered) + (art.badge(mark, fanned) if mark else "")
+
+
+def _said(item: Any, mark: art.Mark | None) -> str:
+    return art.spoken(item) + {"star": " (starred)", "cross": " (misplaced)", None: ""}[mark]
+
+
+def _hand(hand: Sequence[Any], marker: Marker, count_from: int) -> str:
+    pitch = art.WIDTH + 6 if len(hand) <= 3 else 46 if len(hand) <= 9 else 28
+    drawing, words = [], []
+    for index, item in enumerate(hand):
+        mark, left = marker((index,), item), _MARGIN + index * pitch
+        covered = pitch < art.WIDTH and index < len(hand) - 1
+        card = _card(item, mark, covered, fanned=True)
+        drawing.append(art.at(left + art.WIDTH / 2, _MARGIN + art.HEIGHT / 2, card))
+        centre = left + min(pitch, art.WIDTH) / 2
+        drawing.append(art.chalk(centre, art.HEIGHT + 27, _label(index, count_from), 13))
+        words.append(_said(item, mark))
+    width = 2 * _MARGIN + (len(hand) - 1) * pitch + art.WIDTH
+    svg = art.on_felt(width, art.HEIGHT + 2 * _MARGIN + _LABEL, "".join(drawing))
+    return art.image(svg, width, "Cards: " + ", ".join(words))
+
+
+def _columns(columns: Sequence[Sequence[Any]], marker: Marker, count_from: int) -> str:
+    pitch = art.WIDTH + _MARGIN
+    drawing, words = [], []
+    for index, column in enumerate(columns):
+        x, said = _MARGIN + index * pitch + art.WIDTH / 2, []
+        drawing.append(art.chalk(x, _LABEL, _label(index, count_from)))
+        for row, item in enumerate(column):
+            mark = marker((index, row), item)
+            card = _card(item, mark, covered=row < len(column) - 1, fanned=False)
+            drawing.append(art.at(x, _MARGIN + _LABEL + row * art.STRIP + art.HEIGHT / 2, card))
+            said.append(_said(item, mark))
+        words.append(f"Column {index + 1}: {', '.join(said) or 'empty'}.")
+    width = _MARGIN + len(columns) * pitch
+    height = 2 * _MARGIN + _LABEL + (max(map(len, columns)) - 1) * art.STRIP + art.HEIGHT
+    return art.image(art.on_felt(width, height, "".join(drawing)), width, " ".join(words))

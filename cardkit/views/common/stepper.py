@@ -1,0 +1,144 @@
+"""Step through a call, forwards and back, and watch the arrows move."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from cardkit.chains.recording import MAX_STEPS, RESULT, Step, record
+from cardkit.report import Block, prose, verbatim
+from cardkit.runner.values import describe
+from cardkit.usage import UsageError, require_seed
+from cardkit.views.common import chain_art
+from cardkit.views.common.chain_pictures import values_in_words
+from cardkit.views.common.live import LiveView, set_idle
+
+_LINES_SHOWN = 18
+_HANGING = "padding-left:10ch;text-indent:-10ch;"
+_MARKED = "background-color:#ffd447;color:#16181d;font-weight:bold"
+# With more nodes than this, arrows between fixed boxes become a tangle.
+_MAX_FIXED = 2 * chain_art.PER_ROW
+
+
+class Stepper(LiveView):
+    """Run `function(*arguments)` a line at a time. For a method, give `deck.deal`.
+
+    It works on a copy, so your own list stays as it is. `seed` fixes the random numbers.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], *arguments: Any, seed: int | None = None
+    ) -> None:
+        super().__init__()
+        if not callable(function):
+            raise UsageError(
+                "Stepper needs the function's name with no brackets, and then its arguments: "
+                "Stepper(length, head)."
+            )
+        require_seed(seed)
+        self._recording = record(function, arguments, seed)
+        self._photos = [*(step.photo for step in self._recording.steps), self._recording.end]
+        self._at = self._came_from = 0
+        self._set_tidy(len(self._recording.end.boxes) > _MAX_FIXED)
+        moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10}
+        moves |= {"Next 100": 100} if len(self._photos) > 150 else {}
+        self._moves = moves = moves | {"End": MAX_STEPS}
+        self.add_class("ck-wide").add_class("ck-stepper")
+        buttons = [self._button(label, self._mover(by)) for label, by in moves.items()]
+        tidy = self._tick_box("Tidy", len(self._recording.end.boxes) > _MAX_FIXED, self._set_tidy)
+        # The buttons go on top, where a change in the picture's height cannot move them.
+        self._lay_out(above=[widgets.HBox([*buttons, tidy]).add_class("ck-row")])
+
+    def _mover(self, by: int) -> Callable[[], None]:
+        def move() -> None:
+            self._came_from = self._at
+            self._at = max(0, min(self._at + by, len(self._photos) - 1))
+
+        return move
+
+    def _set_tidy(self, ticked: bool) -> None:
+        if ticked and len(self._recording.end.boxes) > _MAX_FIXED:  # No height to spare for tags.
+            self._scenes = list(map(chain_art.Scene.of, self._photos))
+        else:
+            self._scenes = chain_art.scenes(self._photos, tidy=ticked)
+        self._came_from = self._at
+
+    @property
+    def _step(self) -> Step | None:
+        """The line that is next to run. At the end, the one that went wrong, if one did."""
+        steps = self._recording.steps
+        if self._at < len(steps):
+            return steps[self._at]
+        return steps[-1] if steps and self._recording.trouble else None
+
+    def _status(self) -> list[Block]:
+        recording, photo, step = self._recording, self._photos[self._at], self._step
+        if step and self._at < len(recording.steps):
+            count = f"{self._at + 1} of {len(recording.steps)}."
+            return [prose(f"Line {step.line} of `{step.code.co_name}` runs next.", count)]
+        if recording.trouble:
+            error = [verbatim(recording.error)] if recording.error else []
+            return [prose(recording.trouble, "Stopped."), *error]
+        node = photo.pointers.get(RESULT)
+        result = f"`{describe(photo.values.get(RESULT))}`"
+        if node is not None or RESULT in photo.groups:
+            result = "a list of nodes" if node is None else f"the node marked `{RESULT}`"
+        why = "" if recording.steps else " It has no lines of yours to step through."
+        return [prose(f"The call returned {result}.{why}", "Finished.")]
+
+    def _notes(self) -> list[Block]:
+        words = values_in_words(self._photos[self._at])
+        notes = [prose(words)] if words else []
+        if self._at == len(self._recording.steps) and self._recording.printed.strip():
+            notes += [prose("It printed:"), verbatim(self._recording.printed[:500].rstrip())]
+        return notes
+
+    def _listing(self) -> list[tuple[bool, str]]:
+        """The lines around the current one, each with whether it is that one."""
+        step, steps = self._step, self._recording.steps
+        shown = step or (steps[0] if steps else None)
+        if shown is None:
+            return []
+        lines = [
+            (step is not None and number == step.line, f"{number:3}  {text}")
+            for number, text in shown.listing().items()
+        ]
+        # A whole deck needs most of the screen.
+        room = _LINES_SHOWN // (1 if len(self._recording.end.boxes) <= _MAX_FIXED else 3)
+        first = min(shown.line - shown.code.co_firstlineno - room // 2, len(lines) - room)
+        return lines[max(0, first) :][:room]
+
+    def _code(self) -> Block:
+        lines = [("▶" if now else " ") + text for now, text in self._listing()]
+        html = "".join(
+            f'<div style="{_HANGING}{_MARKED * (line[0] == "▶")}">{escape(line)}</div>'
+            for line in lines
+        )
+        return Block("\n".join(lines), verbatim("@").html.replace("@", html) if lines else "")
+
+    def _as_text(self) -> str:
+        current = [text for now, text in self._listing() if now]
+        picture = chain_art.still(self._photos[self._at]).text
+        texts = [block.text for block in self._status()] + current + [picture]
+        return "\n".join([*texts, *(block.text for block in self._notes())])
+
+    def _as_still(self) -> str:
+        blocks = [*self._status(), self._code(), chain_art.still(self._photos[self._at])]
+        return "".join(block.html for block in [*blocks, *self._notes()])
+
+    def _as_html(self) -> str:
+        scene = self._scenes[self._at]
+        before = self._scenes[self._came_from] if self._came_from != self._at else None
+        label = escape(chain_art.spoken(scene.photo))
+        style = f"max-width:{min(1.25 * scene.size[0], 520):.0f}px"
+        picture = chain_art.svg(scene, before, f'role="img" aria-label="{label}" style="{style}"')
+        status = "".join(block.html for block in self._status())
+        return (
+            f'<div class="ck-status ck-brief" role="alert">{status}</div>{self._code().html}'
+            f"{picture}{''.join(block.html for block in self._notes())}"
+        )
+
+    def _update_controls(self) -> None:
+        for label, by in self._moves.items():
+            set_idle(self._controls[label], self._at == (0 if by < 0 else len(self._photos) - 1))

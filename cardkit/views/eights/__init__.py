@@ -1,0 +1,1 @@
+"""The Crazy Eights table, and the results of a tournament."""

@@ -1,1 +1,0 @@
-"""The Crazy Eights table."""

@@ -1,0 +1,1 @@
+"""The 21-card trick's table and chart."""

@@ -1,1 +1,0 @@
-"""The table on which the 21-card trick is played."""

@@ -1,0 +1,137 @@
+import io
+import json
+import zipfile
+
+import nbformat
+import pytest
+
+from cardkit import check
+from cardkit.hand_in import HandInForm
+from cardkit.publishing.workspace import copy_course
+from tests.classes import BOARD, DEAL, page, sheet, write
+from tests.commands import run
+from tests.students import ROOT, define
+
+WHO = ["--name", "Zoë <b>", "--username", "z7"]
+DEALING = "exercises/02_dealing_workbook.ipynb"
+
+
+@pytest.fixture
+def work(new_student):
+    copy_course(new_student, solutions=True)
+    return new_student
+
+
+def solve(work, *answers):
+    notebook = json.loads((ROOT / DEALING).read_bytes())
+    for cell in notebook["cells"]:
+        for answer in answers:
+            if "".join(cell["source"]).startswith(answer[:14]):
+                cell["source"] = answer
+    write(work, {DEALING: json.dumps(notebook)})
+
+
+def test_the_zip_is_what_the_assignment_asks_for_and_is_marked_as_shown(
+    work, capsys, tmp_path_factory
+):
+    solve(
+        work,
+        f"{DEAL[:24]}    import mine\n    print('<script>')\n    return mine.deal(hand)\n",
+        BOARD,
+    )
+    write(work, {"exercises/mine.py": DEAL.replace("deal_columns", "deal"), "diary.py": "x = 1"})
+    before = (work / DEALING).read_bytes()
+    assert run("submit", "--part", "trick", *WHO, "--partner", "p8", "--notes", "a\nName: b") == 0
+    told = capsys.readouterr().out
+    assert (
+        "24 of 100." in told
+        and "Check this" not in told
+        and (work / DEALING).read_bytes() == before
+    )
+    with zipfile.ZipFile(work / "z7_proj2.zip") as archive:
+        names = sorted(archive.namelist())
+        assert [name[:2] for name in names[:4]] == ["01", "02", "03", "04"]
+        assert names[4:] == ["mine.py", "printout.html", "readme.txt"]
+        assert archive.read("readme.txt").decode().splitlines() == [
+            *("Name: Zoë <b>", "Username: z7", "Partner: p8", "What does not work: -"),
+            *("Extra credit: -", "Notes: a", "    Name: b"),
+        ]
+        signed = nbformat.reads(archive.read(names[1]).decode(), 4)
+        nbformat.validate(signed)
+        assert signed.cells[0].source.startswith("# Name: Zoë <b>\n# Username: z7")
+        assert archive.read("mine.py").decode().startswith("# Name: Zoë")
+        printout = archive.read("printout.html").decode()
+        assert "mine.deal(hand)" in printout and "Not started." in printout
+        assert "<script" not in printout and "<b>" not in printout
+    out = tmp_path_factory.mktemp("out")
+    assert run("grade", work / "z7_proj2.zip", "--out", out, "--part", "trick") == 0
+    assert (sheet(out)["z7"]["total"], sheet(out)["z7"]["remarks"]) == ("24", "partner: p8")
+
+
+@pytest.mark.parametrize(
+    ("saved", "warning"),
+    [
+        ([], "`deal_columns` passed in your notebook, but not in the saved files"),
+        ([DEAL.replace("0::3", "::3")], "The saved `deal_columns` is not the code"),
+        ([DEAL.replace("]]", "]]  # A comment.")], None),
+    ],
+)
+def test_work_that_was_checked_but_not_saved_is_pointed_out(work, capsys, saved, warning):
+    solve(work, *saved)
+    assert check(define(DEAL, "deal_columns"))
+    assert run("submit", "--part", 2, *WHO) == 0
+    told = capsys.readouterr().out
+    assert warning in told if warning else "Check this" not in told
+
+
+def test_it_asks_for_what_is_missing_and_keeps_an_earlier_zip(work, monkeypatch):
+    for notes in ("first", "second"):
+        monkeypatch.setattr("sys.stdin", io.StringIO(f"2\nZoë\nz7\n\nall\n\n{notes}\n"))
+        assert run("submit") == 0
+    for path, notes in (("earlier/z7_lesson02-1.zip", "first"), ("z7_lesson02.zip", "second")):
+        readme = zipfile.Path(work / path, "readme.txt").read_text(encoding="utf-8")
+        assert f"Notes: {notes}" in readme and "What does not work: all" in readme
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--part", 2, "--name", "Z", "--username", "../z"], "no spaces"),
+        (["--part", 2, "--name", " ", "--username", "z"], "your name"),
+        (["--part", 2], "Give it with --name"),
+        (["--part", "poker", *WHO], "The games are"),
+        (["nowhere", "--part", 2, *WHO], "no folder nowhere"),
+        (["--part", 2, *WHO], "02_dealing_workbook.ipynb` is cut off"),
+    ],
+)
+def test_what_cannot_be_packed_is_named(work, capsys, monkeypatch, options, cause):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    write(work, {DEALING: "{"})
+    assert run("submit", *options) == 2 and cause in capsys.readouterr().err
+    assert not list(work.glob("*.zip"))
+
+
+@pytest.mark.parametrize("platform", ["", "emscripten"])
+def test_the_form_packs_from_inside_the_exercises_folder(work, monkeypatch, platform):
+    solve(work, DEAL)
+    monkeypatch.chdir(work / "exercises")
+    form = HandInForm(2)
+    form.press("Pack my hand-in")
+    assert "Nothing was packed. Please give your name." in repr(form)
+    form._fields["name"].value, form._fields["username"].value = "Zoë", "z7"
+    if platform:  # A browser's Python has no processes.
+        monkeypatch.setattr("sys.platform", platform)
+    form.press("Pack my hand-in")
+    assert "1 of 2." in repr(form) and (work / "z7_lesson02.zip").is_file()
+
+
+def test_feedback_counts_cells_as_the_students_own_copy_does(work, capsys, tmp_path_factory):
+    solve(work, DEAL)
+    cells = json.loads((work / DEALING).read_bytes())["cells"]
+    number = [cell["source"] for cell in cells].index(DEAL) + 1
+    assert run("submit", "--part", "trick", *WHO) == 0
+    assert run("grade", work / "z7_proj2.zip", "--out", out := tmp_path_factory.mktemp("out")) == 0
+    assert f"02_dealing_workbook.ipynb, cell {number}" in page(out, "z7")
+    assert "add --part trick" in capsys.readouterr().out
+    assert run("grade", work / "z7_proj2.zip", "--out", out, "--part", "trick") == 0
+    assert "add --part" not in capsys.readouterr().out

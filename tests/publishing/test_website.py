@@ -1,0 +1,136 @@
+"""What `cardkit site` writes. That it runs is left to tests/browser/test_site.py."""
+
+import asyncio
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from cardkit.cli import main
+from cardkit.publishing.website import build, destination, in_browser
+from cardkit.publishing.website.runtime import copy_pyodide
+from cardkit.publishing.website.wheels import wheels
+from cardkit.usage import UsageError
+from tests.classes import write
+from tests.students import ROOT
+
+OWN = """
+from cardkit.authoring import Case, Exercise, Lesson
+def double(n): return 2 * n
+DOUBLE = Exercise(reference=double, cases=lambda dice: [Case(1)], hints=["Twice."])
+LESSON = Lesson("11_twice", "11 Twice", [DOUBLE])
+"""
+
+
+@pytest.fixture
+def jupyterlite():
+    pytest.importorskip("jupyterlite_pyodide_kernel", reason="The `site` extra is not installed")
+
+
+def names(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
+    parts = ("notebooks/11_twice", "exercises/11_twice_workbook", "solutions/11_twice_solution")
+    empty = json.dumps({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+    own = write(tmp_path / "own", {"mine.py": OWN} | {f"{name}.ipynb": empty for name in parts})
+    site = write(tmp_path / "café site", {".git/HEAD": "mine"})
+    assert main(["site", str(site), "--solutions", "--exercises", str(own / "mine.py")]) == 0
+    assert {"cardkit_exercises.py", *(f"{name}.ipynb" for name in parts)} < names(site / "files")
+    assert len(names(site / "files/solutions")) == 11
+
+    write(site, {"CNAME": "mine"})
+    assert main(["site", str(site)]) == 0
+    course = [*ROOT.glob("notebooks/[0-9]*.ipynb"), *ROOT.glob("exercises/*.ipynb")]
+    assert {name: (site / "files" / name).read_bytes() for name in names(site / "files")} == {
+        path.relative_to(ROOT).as_posix(): path.read_bytes() for path in course
+    }
+    assert not [path for path in site.rglob("*") if "solution" in path.name]
+    assert {"CNAME", ".git/HEAD", ".nojekyll", "index.html"} < names(site)
+    settings = (site / "jupyter-lite.json").read_text(encoding="utf-8")
+    extensions = json.loads(settings)["jupyter-config-data"]["federated_extensions"]
+    assert len(extensions) == 3 and "pyodideUrl" not in settings and tmp_path.name not in settings
+
+
+def test_a_missing_extra_is_explained(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(build, "find_spec", lambda name: None)
+    assert main(["site", str(tmp_path / "site")]) == 2
+    assert 'pip install ".[site]"' in capsys.readouterr().err
+    assert not (tmp_path / "site").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["."], "has files of its own, such as mine.py"),
+        (["mine.py"], "is a file"),
+        (["new", "--pyodide", "."], "has no readable pyodide-lock.json"),
+        (["new", "--exercises", "other.py"], "There is no file other.py"),
+        (["new", "--exercises", "mine.py"], "11_twice_workbook.ipynb is missing"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(
+    jupyterlite, new_student, capsys, arguments, cause
+):
+    write(new_student, {"mine.py": OWN})
+    assert main(["site", *arguments]) == 2
+    assert cause in capsys.readouterr().err and names(new_student) == {"mine.py"}
+
+
+def test_an_edited_list_removes_nothing_outside_the_site(tmp_path):
+    listed = json.dumps({"files": ["../mine.txt", "old/page.html"]})
+    write(tmp_path, {"mine.txt": "", "site/cardkit-site.json": listed, "site/old/page.html": ""})
+    destination.publish(write(tmp_path / "built", {"index.html": ""}), tmp_path / "site")
+    assert (tmp_path / "mine.txt").exists() and not (tmp_path / "site/old").exists()
+
+
+def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
+    needs = {"micropip": [], "ipython": ["prompt_toolkit"], "prompt-toolkit": [], "jedi": []}
+    needs |= {"matplotlib": ["numpy", "pillow"], "numpy": [], "pillow": [], "pandas": ["numpy"]}
+    lock = {name: {"file_name": f"{name}.whl", "depends": more} for name, more in needs.items()}
+    core = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
+    files = dict.fromkeys([*core, *(f"{name}.whl" for name in needs)], "")
+    source = write(tmp_path / "all", files | {"pyodide-lock.json": json.dumps({"packages": lock})})
+    assert copy_pyodide(source, tmp_path / "whole", "1") == []
+    assert names(source) - names(tmp_path / "whole") == {"pandas.whl"}
+    (source / "pillow.whl").unlink()
+    assert copy_pyodide(source, tmp_path / "no charts", "1") == ["matplotlib"]
+    (source / "prompt-toolkit.whl").unlink()
+    with pytest.raises(UsageError, match="lacks ipython"):
+        copy_pyodide(source, tmp_path / "no kernel", "1")
+
+
+def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):
+    assert (made := wheels()) == wheels()
+    for name, data in made.items():
+        (tmp_path / name).write_bytes(data)
+    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-compile", "--target", "in"]
+    subprocess.run([*pip, *made], cwd=tmp_path, check=True, capture_output=True)
+    assert len(list(tmp_path.glob("in/*.dist-info/licenses"))) >= len(made) - 1
+    with zipfile.ZipFile(next(tmp_path.glob("cardkit-*.whl"))) as wheel:
+        kept = wheel.read("cardkit/course/material/solutions/02_dealing_solution.ipynb")
+    assert kept.count(b'"cell_type": "code"') == kept.count(b"BEGIN SOLUTION") == 2
+
+
+@pytest.mark.parametrize("path", [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")])
+def test_matplotlib_is_fetched_before_any_chart(monkeypatch, path):
+    fetched = SimpleNamespace()
+
+    async def load(name):
+        setattr(fetched, name, True)
+
+    pyodide = SimpleNamespace(loadedPackages=fetched, loadPackage=load)
+    monkeypatch.setitem(sys.modules, "pyodide_js", pyodide)
+    for cell in json.loads(path.read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            assert asyncio.run(in_browser.fetch_libraries(cell["source"])) == cell["source"]
+            if re.search(r"^import matplotlib", "".join(cell["source"]), re.MULTILINE):
+                fetched.matplotlib = True  # The kernel sees to that itself.
+            assert "image/png" not in str(cell["outputs"]) or hasattr(fetched, "matplotlib")
+    if path.name.startswith(("01", "02", "03")):
+        assert vars(fetched) == {}
