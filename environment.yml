@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -23,6 +24,7 @@ dependencies:
   - nbval>=0.11
   - playwright-python>=1.45
   - pytest>=8
+  - pytest-xdist>=3.6
   - pyyaml>=6
   - pip
   - pip:
