@@ -6,7 +6,7 @@ Run from the checkout: python -m benchmarks.screenshots
 from pathlib import Path
 from typing import Any
 
-from cardkit.course.catalogue import LESSON_OF, WELCOME_NOTEBOOK
+from cardkit.course.catalogue import KIT, WELCOME_NOTEBOOK
 from tests.browser.lab import browser_and_home, command, lab_and_page, running_demos, settle
 from tests.browser.site import site_and_visit
 from tests.classes import DEAL, WRONG_DEAL, make_class
@@ -89,7 +89,7 @@ def on_the_projector() -> None:
 def on_the_web() -> None:
     """A check in the web edition."""
     with site_and_visit() as visit:
-        visit.open(LESSON_OF["deal_columns"].workbook)
+        visit.open(KIT.lesson_of["deal_columns"].workbook)
         visit.run("import")
         visit.run("def deal_columns", WRONG_DEAL)
         visit.run("show(deal_columns")

@@ -65,24 +65,22 @@ def make_class(folder, size, seed=0):
     rng, pool, passes = random.Random(seed), defaultdict(list), {}
     for sample in samples():
         # One that brings another exercise along would be a second answer to that one.
-        others = set(re.findall(r"(?:def|class) (\w+)", sample.source)) & KIT.exercises.keys()
+        others = set(re.findall(r"(?:def|class) (\w+)", sample.source)) & KIT.keys()
         if others == {sample.exercise}:
             pool[sample.exercise, sample.verdict == "right"].append(sample.source)
     for number in range(size):
         files, passed = {}, set()
         for lesson in KIT.part("trick"):
             workbook = json.loads((ROOT / lesson.workbook).read_bytes())
-            for exercise in lesson.exercises:
+            for name in lesson.names:
                 kind = rng.choices(["right", "wrong", "broken", "stub"], [75, 15, 5, 5])[0]
-                source = rng.choice(pool[exercise.name, kind != "wrong"])
+                source = rng.choice(pool[name, kind != "wrong"])
                 if kind == "broken":
-                    source = re.sub(rf"(def {exercise.name}\(.*\).*):", r"\1", source)
+                    source = re.sub(rf"(def {name}\(.*\).*):", r"\1", source)
                 for cell in workbook["cells"]:
-                    if kind != "stub" and "".join(cell["source"]).startswith(
-                        f"def {exercise.name}("
-                    ):
+                    if kind != "stub" and "".join(cell["source"]).startswith(f"def {name}("):
                         cell["source"] = source
-                passed |= {exercise.name} if kind == "right" else set()
+                passed |= {name} if kind == "right" else set()
             files[lesson.workbook.partition("/")[2]] = json.dumps(workbook)
         packed, whole = zipped(files), number % 50 != 29
         write(folder, {f"s{number:03}.zip": packed if whole else packed[: len(packed) // 2]})
@@ -91,5 +89,5 @@ def make_class(folder, size, seed=0):
 
 
 def passes_in(out):
-    names = [exercise.name for lesson in KIT.part("trick") for exercise in lesson.exercises]
+    names = [name for lesson in KIT.part("trick") for name in lesson.names]
     return {who: {n for n in names if float(row[n])} for who, row in sheet(out).items()}

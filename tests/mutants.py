@@ -43,3 +43,13 @@ def _edit(node, nodes, rng):
         case _:
             return False
     return True
+
+
+def odd_answers(tree, name):
+    """Yield a right answer with its result replaced, and then with its arguments spoilt."""
+    source = f"{ast.unparse(tree)}\n_right = {name}\ndef {name}(*given):\n"
+    for result in ODD_RESULTS:
+        yield f"{source}    result = _right(*given)\n    return {result.format('result')}"
+    for harm in ("one.clear()", "one.append([{}])", "one.extend([None] * 30_000)", "one[:1] = [7]"):
+        lists = "for one in given:\n        if type(one) is list:"
+        yield f"{source}    result = _right(*given)\n    {lists} {harm}\n    return result"

@@ -6,7 +6,7 @@ import pytest
 
 import cardkit
 from cardkit import blackjack, eights, trick, views
-from cardkit.course.catalogue import LESSON_OF
+from cardkit.course.catalogue import KIT
 from tests.commands import run
 from tests.students import ROOT
 
@@ -42,4 +42,6 @@ def test_the_reference_has_every_name_and_the_plan_every_exercise(capsys):
     run("--help")
     commands = re.findall(r"^    (\w+)  ", capsys.readouterr().out, re.MULTILINE)
     assert "site" in commands and all(f"`cardkit {name}" in reference for name in commands)
-    assert [name for name in LESSON_OF if f"`{name}`" not in PAGES[ROOT / "docs/teaching.md"]] == []
+    assert [
+        name for name in KIT.lesson_of if f"`{name}`" not in PAGES[ROOT / "docs/teaching.md"]
+    ] == []

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from graphlib import TopologicalSorter
 
 import yaml
 
+from cardkit.course.catalogue import LESSONS
 from tests.students import ROOT
 
 # A part may import from the rows below its own. `checker` and `views` share a row.
@@ -42,9 +44,24 @@ def test_imports_point_downwards():
     assert [(part, used) for part, used in imports() if row[used] <= row[part]] == []
 
 
+def test_no_modules_import_each_other():
+    """An import inside a function, or for a type alone, counts too."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (ROOT / "cardkit").rglob("*.py")
+    }
+    graph = TopologicalSorter()
+    for module, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+                whole = f"{node.module}.{alias.name}"
+                graph.add(module, whole if whole in paths else node.module)
+    assert "cardkit.checker.trial" in list(graph.static_order())  # A cycle raises.
+
+
 def test_the_checker_knows_no_game():
     used = {used for part, used in imports() if part in ("checker", "runner", "report")}
-    assert used == {"runner", "report"}
+    assert used == {"runner", "report", "usage"}
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
@@ -79,4 +96,4 @@ def test_the_course_ships_in_the_wheel(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
     )
     assert str(tmp_path / "site") in printed and "def steer_to" in printed
-    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 22
+    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 2 + 2 * len(LESSONS)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.exercise import DIFFERENT, Exercise, Trial
+from cardkit.checker.exercise import Exercise
+from cardkit.checker.judges import DIFFERENT, wrong_arguments
+from cardkit.checker.trial import Trial
 from cardkit.report import Block, Panel, prose, side_by_side, transcript_of, verbatim
 from cardkit.runner.values import describe, same
 
@@ -15,8 +17,7 @@ _LONG_DIALOGUE = 60
 def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
     """Yield the parts of a failed verdict."""
     run, name, stage = trial.run, trial.exercise.name, trial.stage
-    call = f"`{name}({', '.join(map(describe, trial.given))})`"
-    yield prose(stage.call(trial) or call, "Not yet.")
+    yield prose(str(trial), "Not yet.")
     if trial.case.note:
         yield prose(trial.case.note)
     yield from _dialogue(trial)
@@ -25,8 +26,8 @@ def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
         yield verbatim(str(evidence))
     yield from map(prose, dict.fromkeys(_explanations(trial, diagnosis)))
     if not diagnosis or diagnosis.id != "earlier-answer":
-        if diagnosis and (culprit := stage.culprit(trial, diagnosis.id)):
-            name = f"{trial.exercise.reference.__name__}.{culprit}"
+        if diagnosis and diagnosis.culprit:
+            name = f"{trial.exercise.reference.__name__}.{diagnosis.culprit}"
         hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
         yield prose(f"For a nudge, run `{hint}` in a new cell.")
     if stage.stepper(trial):
@@ -50,6 +51,8 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
     dialogue = trial.run.dialogue
     if not dialogue.shown.strip() and not dialogue.replies:
         return
+    if trial.exercise.prints and trial.run.finished and not dialogue.replies:
+        return  # It is shown as the result.
     lines = _LONG_DIALOGUE if trial.case.typed else SHORT_DIALOGUE
     yield prose("The dialogue:" if dialogue.replies else "Your code printed:")
     yield transcript_of(trial.run, lines)
@@ -57,32 +60,40 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
 
 def _comparison(trial: Trial) -> Iterator[Block]:
     exercise, run = trial.exercise, trial.run
+    several = (
+        exercise.accept if exercise.many_right_answers is None else exercise.many_right_answers
+    )
+    title, own = "One right answer" if several else "Expected", "Yours"
+    panels = []
+    if exercise.result_in:
+        names = " and ".join(exercise.result_in)
+        title, own = f"{title}, in {names} afterwards", f"{own}, in {names} afterwards"
+    expected = _panel(exercise, title, trial.expected, trial.expected)
     returns_something = trial.expected is not None or not exercise.in_place
     if not run.finished:
         if trial.expected is not None or run.crash and trial.given and not exercise.in_place:
-            yield side_by_side(
-                _panel(exercise, _expected_title(exercise), trial.expected, trial.expected),
-                ("Yours", "an error" if run.crash else "no result", None),
-            )
+            panels = [expected, ("Yours", "an error" if run.crash else "no result", None)]
     elif trial.objection and returns_something and not same(trial.value, trial.expected):
-        yield side_by_side(
-            _panel(exercise, _expected_title(exercise), trial.expected, trial.expected),
-            _panel(exercise, "Yours", trial.value, trial.expected),
-        )
-    elif trial.changed_argument or (exercise.in_place and not trial.case.repeat):
+        panels = [expected, _panel(exercise, own, trial.value, trial.expected)]
+    elif wrong := wrong_arguments(trial):
+        right, left = (getattr(one.after, wrong[0]) for one in (trial.reference, trial))
+        panels = [
+            _panel(exercise, f"Expected, in {wrong[0]} afterwards", right, right),
+            _panel(exercise, f"Yours, in {wrong[0]} afterwards", left, right),
+        ]
+    elif trial.changed_argument or (exercise.in_place and trial.given and not trial.case.repeat):
         pairs = list(zip(trial.given, run.arguments, strict=True))
         before, after = next((pair for pair in pairs if not same(*pair)), pairs[0])
-        yield side_by_side(
+        panels = [
             _panel(exercise, "Before the call", before, before),
             _panel(exercise, "After the call", after, after if exercise.in_place else before),
-        )
-
-
-def _expected_title(exercise: Exercise) -> str:
-    return "One right answer" if exercise.many_right_answers else "Expected"
+        ]
+    if panels:
+        yield side_by_side(*panels)
 
 
 def _panel(exercise: Exercise, title: str, value: Any, other: Any) -> Panel:
-    if isinstance(value, str) and "\n" in value:
-        return title, "\n".join(line[:200] for line in value.splitlines()[:30]), None
+    if isinstance(value, str) and ("\n" in value or exercise.prints):
+        lines = [line[:200] for line in value.splitlines()[:30]]
+        return title, "\n".join(lines) if value else "(nothing)", None
     return title, describe(value), exercise.picture(value, other) if exercise.picture else None

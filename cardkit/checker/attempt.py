@@ -1,19 +1,61 @@
 """An answer, tried on the cases of an exercise."""
 
-import re
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from random import Random
 from typing import Any, Self
 
-from cardkit.checker.exercise import Case, Exercise, Function, Trial
-from cardkit.runner import Budget, run
+from cardkit.checker.case import Case
+from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.faults import as_student, is_students_error
+from cardkit.checker.trial import Symptom, Trial
+from cardkit.runner import FULL, Budget, Renew, run
 from cardkit.runner.outside import Snapshot
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
 _MAX_RUNAWAYS = 3
 
-Test = Callable[[Trial], object]
+
+def run_trial(
+    exercise: Exercise,
+    answer: Function,
+    case: Case,
+    budget: Budget = FULL,
+    via: Function | None = None,
+    repeat: int = 0,
+) -> Trial:
+    """Try one case. An exception in the stage or the typist is raised, and not recorded."""
+    stage = exercise.stage(answer, case)
+    typist, faults = stage.typist(), []
+
+    def reply(screen: str) -> str | None:
+        try:
+            return typist(screen)
+        except Exception as error:  # Raised here, it would be the answer's to catch.
+            faults.append(error)
+            return None
+
+    def perform(function: Function, arguments: list[Any], renew: Renew) -> Any:
+        try:
+            return stage.perform(partial(as_student, function), arguments, renew)
+        except Exception as error:
+            if not is_students_error(error):
+                faults.append(error)
+            raise
+
+    with stage.setting():
+        result = run(
+            via or answer,
+            stage.arguments,
+            typist=reply,
+            budget=budget,
+            repeat=repeat,
+            through=perform,
+        )
+    if faults:
+        raise faults[0]
+    reference = partial(run_trial, exercise, exercise.reference, case)
+    return Trial(exercise, case, result, typist, stage, reference)
 
 
 class Attempt:
@@ -27,6 +69,7 @@ class Attempt:
         self.seed = seed
         self.cases = list(exercise.cases(Random(seed)))
         self.outside = Snapshot(answer)
+        self.faults: list[Exception] = []
         self._budget = budget or exercise.budget
 
     def __enter__(self) -> Self:
@@ -44,22 +87,12 @@ class Attempt:
     ) -> Trial:
         """Try one case, with whatever earlier calls have left behind.
 
-        `via` wraps the answer. Another `luck` gives the answer other random numbers.
+        `via` wraps the answer. Another `seed_offset` gives the answer other random numbers.
         """
         index = self.cases.index(case) if case in self.cases else -1
         self.outside.seed(1000 * (self.seed + seed_offset) + index)
-        stage = self.exercise.stage(self.answer)
-        typist = stage.typist(case)
-        with stage.setting():
-            result = run(
-                via or self.answer,
-                case.arguments,
-                typist=typist,
-                budget=budget or self.exercise.small_budget,
-                repeat=case.repeat,
-                through=stage.perform,
-            )
-        return Trial(self.exercise, case, result, typist, stage)
+        budget = budget or self.exercise.small_budget
+        return run_trial(self.exercise, self.answer, case, budget, via, case.repeat)
 
     def retry(self, case: Case) -> Trial:
         """Try one case as if it were the first call."""
@@ -100,16 +133,14 @@ class Attempt:
                 runaways += trials[-1].run.endless
         return trials
 
-    def always(self, symptom: Test, among: Test = lambda trial: True) -> Trial | None:
-        """If all the trials `among` show the symptom, return the smallest failure that does.
+    @property
+    def failures(self) -> list[Trial]:
+        """All the trials that do not pass."""
+        return [trial for trial in self.trials if not trial.passed]
 
-        A symptom may assume that the result has the right shape. Where that assumption makes
-        it raise, it does not hold.
-        """
-        chosen = [trial for trial in self.trials if _holds(among, trial)]
-        if not chosen or not all(_holds(symptom, trial) for trial in chosen):
-            return None
-        return next((t for t in self.trials if not t.passed and _holds(symptom, t)), None)
+    def passes(self, among: Symptom) -> bool:
+        """Whether all of these trials pass."""
+        return not any(map(among, self.failures))
 
     def behaves_like(self, wrong_answers: Iterable[Function]) -> bool:
         """Whether one of the wrong answers does just the same in every case."""
@@ -117,16 +148,4 @@ class Attempt:
             with Attempt(self.exercise, wrong_answer, self.seed) as model:
                 if all(trial.ends_like(model.try_case(trial.case)) for trial in self.trials):
                     return not model.try_case(self.failure.case).passed
-        return False
-
-
-def crashes(pattern: str) -> Callable[[Attempt], bool]:
-    """A test for a mistake: the smallest failure ends in an error whose words fit the pattern."""
-    return lambda attempt: bool(re.search(pattern, attempt.failure.run.error))
-
-
-def _holds(test: Test, trial: Trial) -> bool:
-    try:
-        return bool(test(trial))
-    except (TypeError, ValueError, LookupError, AttributeError):
         return False

@@ -2,14 +2,18 @@
 
 import copy
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from types import ModuleType
 
 from cardkit.checker.attempt import Attempt
-from cardkit.checker.exercise import Case, Exercise, Mistake, Trial
+from cardkit.checker.case import Case
+from cardkit.checker.exercise import Exercise
+from cardkit.checker.mistake import Mistake
+from cardkit.checker.recognition import recognise
 from cardkit.checker.stage import Stage
+from cardkit.checker.trial import Trial
 from cardkit.runner import FULL, QUICK, Halt
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
 from cardkit.runner.source import Line
@@ -31,39 +35,50 @@ class Diagnosis:
     explanation: str
     trial: Trial
     line: Line | None = None
+    culprit: str | None = None
 
 
 def diagnose(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnosis | None:
-    """Return the first diagnosis that fits. Causes come before their symptoms."""
-    finders: list[Callable[[Attempt], Diagnosis | None]] = [
-        lambda attempt: _earlier_answer(attempt, course),
-        _reads_global,
-        _remembers_last_call,
-        _return_in_loop,
-        _declared,
-        _returns_nothing,
-        _hard_coded,
-        _wrong_type,
-        _one_size_only,
-        _broke_off,
-        _changes_argument,
-    ]
+    """Return the first diagnosis that fits. A test that raises is added to `attempt.faults`."""
+    for _, find in candidates(attempt, course):
+        try:
+            if diagnosis := find():
+                return diagnosis
+        except Exception as fault:
+            attempt.faults.append(fault)
+    return None
+
+
+def candidates(
+    attempt: Attempt, course: Mapping[str, Exercise]
+) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
+    """Yield a label and a test for each possible diagnosis. Causes come before their symptoms."""
+    causes = [_reads_global, _remembers_last_call, _return_in_loop]
+    symptoms = [_result_misplaced, _returns_nothing, _hard_coded, _wrong_type, _one_size_only]
+    symptoms += [_broke_off, _changes_argument]
     if attempt.exercise.method:  # The others compare what single calls return.
-        finders = [finders[0], _return_in_loop, _declared, _broke_off]
-    return next(filter(None, (find(attempt) for find in finders)), None)
+        causes, symptoms = [_return_in_loop], [_broke_off]
+    yield "general: earlier_answer", partial(_earlier_answer, attempt, course)
+    yield from ((f"general: {find.__name__[1:]}", partial(find, attempt)) for find in causes)
+    for mistake in attempt.exercise.mistakes:
+        yield f"declared: {mistake.id}", partial(_declared, attempt, mistake)
+    if isinstance(named := attempt.failure.objection, Mistake):
+        yield f"named by the judge: {named.id}", partial(_diagnosis, named, attempt.failure)
+    yield from ((f"general: {find.__name__[1:]}", partial(find, attempt)) for find in symptoms)
 
 
 def _earlier_answer(attempt: Attempt, course: Mapping[str, Exercise]) -> Diagnosis | None:
     """A helper fails its own check, and the reference in its place changes the outcome."""
     failure = attempt.failure
     helpers = {variable.name: variable for variable in variables_of(attempt.answer)}
-    for name, exercise in course.items():
+    for name in course:
         if name == attempt.exercise.reference.__name__ or name not in helpers:
             continue
         helper = helpers[name].get()
         if not any(failure.run.did_call(function) for function in functions_of(helper)[:1]):
             continue
         attempt.outside.restore()
+        exercise = course[name]
         with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own:
             if own.passed:
                 continue
@@ -94,7 +109,7 @@ def _reads_global(attempt: Attempt) -> Diagnosis | None:
             mended = _try_with(attempt, failure.case, variable, index)
             if mended.ends_like(failure) and not mended.passed:
                 continue
-            ignores_arguments = _of_a_kind(value, failure.case.arguments[index]) and all(
+            ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
                 trial.ends_like(failure) for trial in attempt.trials
             )
             if ignores_arguments or all(
@@ -164,14 +179,39 @@ def _return_in_loop(attempt: Attempt) -> Diagnosis | None:
     return None
 
 
-def _declared(attempt: Attempt) -> Diagnosis | None:
-    for mistake in attempt.exercise.mistakes:
-        found = mistake.when(attempt) if mistake.when else None
-        if found or attempt.behaves_like(mistake.like):
-            trial = found if isinstance(found, Trial) else attempt.failure
-            return Diagnosis(mistake.id, mistake.explanation, trial)
-    if isinstance(named := attempt.failure.objection, Mistake):
-        return Diagnosis(named.id, named.explanation, attempt.failure)
+def _declared(attempt: Attempt, mistake: Mistake) -> Diagnosis | None:
+    trial = recognise(mistake, attempt)
+    return _diagnosis(mistake, trial) if trial else None
+
+
+def _diagnosis(mistake: Mistake, trial: Trial) -> Diagnosis:
+    culprit = mistake.culprit(trial) if mistake.culprit else None
+    return Diagnosis(mistake.id, mistake.explanation, trial, culprit=culprit)
+
+
+def _result_misplaced(attempt: Attempt) -> Diagnosis | None:
+    """The job is to print, or to change an argument, and the answer never does."""
+    exercise, failure = attempt.exercise, attempt.failure
+    if not all(trial.run.finished for trial in attempt.trials):
+        return None
+    if exercise.prints and not any(trial.value for trial in attempt.trials):
+        if failure.run.value is None:
+            return Diagnosis("prints-nothing", "Your function prints no result.", failure)
+        return Diagnosis(
+            "returns-instead-of-printing",
+            "Your function returns its result, so nothing appears on the screen. Here the result "
+            "is for a person to read: use `print`.",
+            failure,
+        )
+    if exercise.result_in and all(trial.before == trial.after for trial in attempt.trials):
+        name = exercise.result_in[0]
+        returns = "" if failure.run.value is None else " Returning a new value is not enough."
+        return Diagnosis(
+            "leaves-argument-unchanged",
+            f"Your function must change `{name}` itself, and the caller finds it as it was."
+            f"{returns} Did you write `{name} = ...`? That only moves the name to another value.",
+            failure,
+        )
     return None
 
 

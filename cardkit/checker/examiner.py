@@ -1,50 +1,82 @@
 """Examine an answer: a function as a whole, and a class method by method."""
 
 import inspect
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from random import Random
 from types import FunctionType
 
 from cardkit.checker.account import SHORT_DIALOGUE, account_of
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.diagnosis import diagnose
-from cardkit.checker.exercise import Exercise, Function, Mistake
-from cardkit.checker.verdict import USES_REFERENCE, Verdict
+from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.mistake import Mistake
+from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked
 from cardkit.report import Block, checklist, folded, prose, transcript
 from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import accepts, is_unwritten
 from cardkit.runner.values import describe, plain
 
-Course = Mapping[str, Exercise]
+_WORKS, _FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
+_WAITS = "○ `{}` will be tried once `{}` works"
 
 
-def examine(exercise: Exercise, answer: object, course: Course, seed: int = 0) -> Verdict:
+def examine(
+    exercise: Exercise, answer: object, course: Mapping[str, Exercise], seed: int = 0
+) -> Verdict:
     """Return the verdict on an answer. `course` holds the exercises that it may build on."""
-    wants_class = isinstance(exercise.reference, type)
-    if not callable(answer) or (wants_class and not isinstance(answer, type)):
-        kind, keyword = ("class", "class") if wants_class else ("function", "def")
-        words = f"`{exercise.name}` must be a {kind}, not `{describe(plain(answer), 60)}`."
-        return _refusal(Mistake("not-a-function", f"{words} Run the cell with its `{keyword}`."))
-    if answer is exercise.reference:
-        return _refusal(USES_REFERENCE)
-    if is_unwritten(answer):
-        advice = (
-            f"Write the body of `{exercise.name}`, run its cell, and then check again. If you "
-            "have, look for an error under that cell, and indent every line of the body."
-        )
-        return Verdict("not started", [prose(advice, "Not started.")])
-    if mistake := _wrong_parameters(exercise, answer):
-        return _refusal(mistake)
-    if exercise.parts:
-        return _method_by_method(exercise, answer, course, seed)
-    return _try_cases(exercise, answer, course, seed)
+    return Examiner(course, seed).examine(exercise, answer)
 
 
-def _try_cases(exercise: Exercise, answer: Function, course: Course, seed: int) -> Verdict:
-    with Attempt(exercise, answer, seed) as attempt:
-        off_limits = {exercise.reference: USES_REFERENCE, **exercise.off_limits}
-        for function, mistake in off_limits.items():
+@dataclass(frozen=True)
+class Examiner:
+    """`observer` is shown each attempt once it is judged.
+
+    `allow_reference` is for trying a declaration's own answers, which may call the reference.
+    """
+
+    course: Mapping[str, Exercise]
+    seed: int = 0
+    allow_reference: bool = False
+    observer: Callable[[Attempt, Verdict], None] = lambda attempt, verdict: None
+
+    def examine(self, exercise: Exercise, answer: object) -> Verdict:
+        """Return the verdict. If the check itself raises, that is "not checked"."""
+        try:
+            return self._examine(exercise, answer)
+        except MemoryError:
+            raise
+        except Exception as fault:
+            return not_checked(fault)
+
+    def _examine(self, exercise: Exercise, answer: object) -> Verdict:
+        wants_class = isinstance(exercise.reference, type)
+        if not callable(answer) or (wants_class and not isinstance(answer, type)):
+            kind, keyword = ("class", "class") if wants_class else ("function", "def")
+            words = f"`{exercise.name}` must be a {kind}, not `{describe(plain(answer), 60)}`."
+            words += f" Run the cell with its `{keyword}`."
+            return _refusal(Mistake("not-a-function", words))
+        if answer is exercise.reference and not self.allow_reference:
+            return _refusal(USES_REFERENCE)
+        if is_unwritten(answer):
+            advice = (
+                f"Write the body of `{exercise.name}`, run its cell, and then check again. If you "
+                "have, look for an error under that cell, and indent every line of the body."
+            )
+            return Verdict("not started", [prose(advice, "Not started.")])
+        if mistake := _wrong_parameters(exercise, answer):
+            return _refusal(mistake)
+        return (self._method_by_method if exercise.parts else self._try_cases)(exercise, answer)
+
+    def _try_cases(self, exercise: Exercise, answer: Function) -> Verdict:
+        with Attempt(exercise, answer, self.seed) as attempt:
+            verdict = self._verdict_on(attempt)
+            self.observer(attempt, verdict)
+            return verdict
+
+    def _verdict_on(self, attempt: Attempt) -> Verdict:
+        off_limits = {attempt.exercise.reference: USES_REFERENCE, **attempt.exercise.off_limits}
+        for function, mistake in () if self.allow_reference else off_limits.items():
             if any(trial.run.did_call(function) for trial in attempt.opening):
                 return _refusal(mistake)
         if attempt.passed:
@@ -53,85 +85,82 @@ def _try_cases(exercise: Exercise, answer: Function, course: Course, seed: int) 
             for remark in dict.fromkeys(trial.stage.remark() for trial in attempt.opening):
                 verdict.add_note(remark)
             return verdict
-        diagnosis = diagnose(attempt, course)
+        diagnosis = diagnose(attempt, self.course)
         trial = diagnosis.trial if diagnosis else attempt.failure
         named = diagnosis.id if diagnosis else None
         verdict = Verdict("failed", account_of(trial, diagnosis), named, trial.stage.stepper(trial))
-        verdict._culprit = trial.stage.culprit(trial, named) if named else None
+        verdict._culprit = diagnosis.culprit if diagnosis else None
+        verdict._add_faults(attempt.faults)
         return verdict
 
-
-def _method_by_method(exercise: Exercise, answer: Function, course: Course, seed: int) -> Verdict:
-    """List how each method stands, and explain the first that fails."""
-    standing: dict[str, str] = {}
-    passed: list[str] = []
-    unwritten, verdicts = [], []
-    for part in exercise.parts:
-        name = part.method[0]
-        cases = list(part.cases(Random(seed)))
-        ready = [case for case in cases if set(case.needs) <= set(passed)]
-        lacking = [need for case in cases for need in case.needs if need not in passed]
-        method = _method(answer, part)
-        if method is None and name != "__init__":
-            unwritten.append(part)
-            standing[name] = f"○ `{name}` is still to write"
-        elif not ready:
-            standing[name] = _waits(name, lacking[0])
-        else:
-            trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
-            mistake = _lacks_self(method)
-            verdict = _refusal(mistake) if mistake else _try_cases(trimmed, answer, course, seed)
-            verdicts.append(verdict)
-            if verdict:
-                passed.append(name)
-                standing[name] = f"✓ `{name}` works"
-                if lacking:
-                    standing[name] += (
-                        f" so far, and will be tried further once `{lacking[0]}` works"
-                    )
-            elif (culprit := verdict._culprit) and culprit != name:
-                standing[name] = _waits(name, culprit)
-                if culprit in passed:
-                    passed.remove(culprit)
-                    standing[culprit] = _fails(culprit)
+    def _method_by_method(self, exercise: Exercise, answer: Function) -> Verdict:
+        """List how each method stands, and explain the first that fails."""
+        standing: dict[str, str] = {}
+        usable: set[str] = set()
+        unproven: set[str] = set()  # With no case of their own, they show only through others.
+        unwritten, verdicts = [], []
+        for part in exercise.parts:
+            name, cases = part.method[0], list(part.cases(Random(self.seed)))
+            ready = [case for case in cases if usable.issuperset(case.needs)]
+            lacking = [need for case in cases for need in case.needs if need not in usable]
+            leans_on = unproven & {need for case in ready for need in case.needs}
+            method = _method(answer, part)
+            if method is None and name != "__init__":
+                unwritten.append(part)
+                standing[name] = f"○ `{name}` is still to write"
+            elif mistake := (ready or not cases) and _wrong_method_parameters(part, method):
+                verdicts.append(_refusal(mistake))
+                standing[name] = _FAILS.format(name)
+            elif not cases:
+                usable.add(name)
+                unproven.add(name)
+                standing[name] = f"○ `{name}` will be tried together with a later method"
+            elif not ready:
+                standing[name] = _WAITS.format(name, lacking[0])
             else:
-                standing[name] = _fails(name)
-    lines = list(standing.values())
-    for verdict in verdicts:
-        if verdict.mistake == USES_REFERENCE.id:
-            return verdict
-    if len(passed) == len(exercise.parts):
-        opening = prose(exercise.praise, "✓ Passed.")
-        notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
-        return Verdict(
-            "passed", [opening, checklist(lines), *notes], None, verdicts[-1].step_through
-        )
-    opening = prose("", f"{len(passed)} of {len(exercise.parts)} methods work.")
-    if failures := [verdict for verdict in verdicts if not verdict]:
-        blocks = [opening, checklist(lines), *failures[0].blocks]
-        return Verdict("failed", blocks, failures[0].mistake, failures[0].step_through)
-    name = unwritten[0].name
-    method_name = unwritten[0].method[0]
-    words = f'Write `{method_name}`. For a nudge, run `hint("{name}")`.'
-    if any(functions_of(f.__globals__.get(method_name)) for f in functions_of(answer)):
-        words = f"`{method_name}` is outside the class. If it is your method, indent it."
-    advice = prose(words, "Next:")
-    return Verdict("failed", [opening, checklist(lines), advice], None, verdicts[-1].step_through)
-
-
-def _waits(name: str, other: str) -> str:
-    return f"○ `{name}` will be tried once `{other}` works"
-
-
-def _fails(name: str) -> str:
-    return f"✗ `{name}` does not work yet"
+                trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
+                verdicts.append(verdict := self._try_cases(trimmed, answer))
+                if verdict:
+                    usable.add(name)
+                    unproven -= leans_on
+                    standing |= {one: _WORKS.format(one) for one in (name, *leans_on)}
+                    if lacking:
+                        further = f" so far, and will be tried further once `{lacking[0]}` works"
+                        standing[name] += further
+                elif (culprit := verdict._culprit) and culprit != name:
+                    standing[name] = _WAITS.format(name, culprit)
+                    if culprit in usable:
+                        usable.remove(culprit)
+                        standing[culprit] = _FAILS.format(culprit)
+                else:
+                    standing[name] = _FAILS.format(name)
+                    doubt = f"? `{{}}` may be the cause, since it is tried together with `{name}`"
+                    standing |= {one: doubt.format(one) for one in leans_on}
+        lines = checklist(list(standing.values()))
+        if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
+            return refusals[0]
+        if len(usable) == len(exercise.parts):
+            opening = prose(exercise.praise, "✓ Passed.")
+            notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
+            return Verdict("passed", [opening, lines, *notes], None, verdicts[-1].step_through)
+        opening = prose("", f"{len(usable - unproven)} of {len(exercise.parts)} methods work.")
+        if failures := [verdict for verdict in verdicts if not verdict]:
+            failures[0].blocks[:0] = [opening, lines]
+            failures[0]._faults = [fault for one in failures for fault in one._faults]
+            return failures[0]
+        name = unwritten[0].method[0]
+        words = f'Write `{name}`. For a nudge, run `hint("{unwritten[0].name}")`.'
+        if any(functions_of(f.__globals__.get(name)) for f in functions_of(answer)):
+            words = f"`{name}` is outside the class. If it is your method, indent it."
+        stepper = verdicts[-1].step_through if verdicts else None
+        return Verdict("failed", [opening, lines, prose(words, "Next:")], None, stepper)
 
 
 def _method(answer: Function, part: Exercise) -> Function | None:
     """Return the part's method, under any of its spellings, if it has been written."""
     for name in part.method:
         method = getattr(answer, name, None)
-        if callable(method) and not is_unwritten(method):
+        if callable(method) and not is_unwritten(method) and method != getattr(object, name, None):
             return method  # type: ignore[no-any-return]
     return None
 
@@ -140,14 +169,19 @@ def _refusal(mistake: Mistake) -> Verdict:
     return Verdict("failed", [prose(mistake.explanation, "Not yet.")], mistake.id)
 
 
-def _lacks_self(method: Function | None) -> Mistake | None:
-    if not isinstance(method, FunctionType) or accepts(method, 1):
+def _wrong_method_parameters(part: Exercise, method: Function | None) -> Mistake | None:
+    model = inspect.getattr_static(part.reference, part.method[0])
+    if not isinstance(method, FunctionType) or not isinstance(model, FunctionType):
         return None
-    name = method.__name__
-    if name == "__getitem__":  # A loop gives it an index too.
+    name, signature = method.__name__, inspect.signature(model).parameters
+    wanted = [name for name, one in signature.items() if one.default is one.empty]
+    if (
+        accepts(method, len(wanted)) or name == "__getitem__" != model.__name__
+    ):  # A loop gives it an index.
         return None
-    words = f"`{name}` is given the object itself, and nothing else. Its first line should read"
-    return Mistake("wrong-parameters", f"{words} `def {name}(self):`")
+    rest = "nothing else" if len(wanted) == 1 else f"then `{', '.join(wanted[1:])}`"
+    words = f"`{name}` is given the object itself, and {rest}. Its first line should read"
+    return Mistake("wrong-parameters", f"{words} `def {name}({', '.join(wanted)}):`")
 
 
 def _wrong_parameters(exercise: Exercise, answer: Function) -> Mistake | None:
@@ -156,7 +190,7 @@ def _wrong_parameters(exercise: Exercise, answer: Function) -> Mistake | None:
         method = inspect.getattr_static(answer, "__init__")
         if not isinstance(method, FunctionType) or accepts(method, len(wanted) + 1):
             return None
-        signature = inspect.signature(exercise.reference).parameters.values()
+        signature = exercise.signature.values()
         listed = [p.name if p.name in wanted else f"{p.name}={p.default}" for p in signature]
         listed = listed if wanted else []
         return Mistake(

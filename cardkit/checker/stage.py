@@ -1,51 +1,60 @@
-"""How a case's plain data becomes a real call, for an answer that works on objects."""
+"""How a case becomes a real call, for an answer that takes or gives more than plain data."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cardkit.checker.case import Case
+from cardkit.checker.mistake import Objection
+from cardkit.checker.trial import Trial
 from cardkit.report import Block
-from cardkit.runner import Renew, Typist
-
-if TYPE_CHECKING:
-    from cardkit.checker.exercise import Case, Trial
+from cardkit.runner import Renew, Run, Typist
 
 
 class Stage:
-    """Makes one trial's call, and keeps what a judge needs to know. This one adds nothing."""
+    """Sets up and makes one trial's call, and keeps the evidence. This one adds nothing."""
 
-    def __init__(self, answer: Callable[..., Any]) -> None:
-        self.answer = answer
+    def __init__(self, answer: Callable[..., Any], case: Case) -> None:
+        self.answer, self.case = answer, case
+        self.arguments: Sequence[Any] = case.arguments
 
-    def typist(self, case: "Case") -> Typist:
+    def typist(self) -> Typist:
         """Return whoever answers the questions of this call."""
-        return case.new_typist()
+        return self.case.new_typist()
 
     def setting(self) -> AbstractContextManager[object]:
         """What must hold while the answer runs. It is entered outside the guard."""
         return nullcontext()
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
-        """Make the call, under the guard, and return its result as plain data."""
+        """Make the call, under the guard, on copies of `self.arguments`. Return its result.
+
+        An error here is the check's own, unless it comes out of `function` or `as_student`.
+        """
         return function(*arguments)
 
-    def call(self, trial: "Trial") -> str:
+    def arguments_after(self, run: Run) -> list[Any]:
+        """Return the arguments as the answer left them. A list is a list, however long it grew."""
+        pairs = zip(self.arguments, run.arguments, strict=False)
+        return [[new] if type(old) is list and type(new) is not list else new for old, new in pairs]
+
+    def objection(self, trial: Trial) -> Objection:
+        """Say what is wrong whatever the exercise. The judge is asked only if nothing is."""
+        return None
+
+    def call(self, trial: Trial) -> str:
         """Say what was tried, if the function's name and the arguments do not."""
         return ""
 
-    def outcome(self, trial: "Trial", comparison: list[Block]) -> Iterable[Block]:
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
         """Show what happened. `comparison` is the expected result beside the answer's."""
         return comparison
 
-    def exhibits(self, trial: "Trial") -> Iterable[Block]:
+    def exhibits(self, trial: Trial) -> Iterable[Block]:
         """Show what is too large to stand before the explanation."""
         return ()
 
-    def culprit(self, trial: "Trial", mistake: str) -> str | None:
-        """Name the method that a mistake lies in, if it only came to light in a later one."""
-        return None
-
-    def stepper(self, trial: "Trial") -> Callable[[], object] | None:
+    def stepper(self, trial: Trial) -> Callable[[], object] | None:
         """Return what opens the call line by line, if there is anything to see."""
         return None
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from cardkit.checker.exercise import Mistake
-from cardkit.report import BAD, GOOD, NEUTRAL, Block, Report, prose
+from cardkit.checker.faults import describe_fault
+from cardkit.checker.mistake import Mistake
+from cardkit.report import BAD, GOOD, NEUTRAL, Block, Report, prose, verbatim
 
-Status = Literal["passed", "failed", "not started"]
+Status = Literal["passed", "failed", "not started", "not checked"]
 
 USES_REFERENCE = Mistake(
     "uses-reference",
     "This is the kit's own version of the exercise, or it hands the work to that version. "
     "Write your own. If you have, an `import` has replaced it: run the cell with your code again.",
 )
-_COLOURS = {"passed": GOOD, "failed": BAD, "not started": NEUTRAL}
+_COLOURS = {"passed": GOOD, "failed": BAD, "not started": NEUTRAL, "not checked": NEUTRAL}
 
 
 class Verdict(Report):
@@ -31,6 +32,7 @@ class Verdict(Report):
         self.mistake = mistake
         self._stepper = stepper
         self._culprit: str | None = None
+        self._faults: list[BaseException] = []
 
     def step_through(self) -> object:
         """Run the call that went wrong line by line. After a pass, run one that went right."""
@@ -40,3 +42,23 @@ class Verdict(Report):
 
     def __bool__(self) -> bool:
         return self.status == "passed"
+
+    def _add_faults(self, faults: Iterable[BaseException]) -> None:
+        """Own up to faults in the check. Only the first is shown."""
+        self._faults += faults
+        if self._faults:
+            cost = (
+                "Your answer may be right or wrong, and the other exercises still work."
+                if self.status == "not checked"
+                else "The result above stands, but a cause may have been missed."
+            )
+            words = f"The check is at fault, and not your code. {cost} Show your instructor this:"
+            lead = "Not checked." if self.status == "not checked" else "Note:"
+            self.blocks += [prose(words, lead), verbatim(describe_fault(self._faults[0]))]
+
+
+def not_checked(fault: BaseException) -> Verdict:
+    """Return the verdict of a check that could not tell whether the answer is right."""
+    verdict = Verdict("not checked", [])
+    verdict._add_faults([fault])
+    return verdict

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardkit.cli import marking, terminal
+from cardkit.cli import authoring, marking, terminal
 from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
 from cardkit.course.catalogue import WELCOME_NOTEBOOK
@@ -99,10 +99,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(command=_site)
 
     marking.add_commands(commands)
-
-    command = commands.add_parser("build", help="regenerate exercises/ and all stored outputs")
-    command.add_argument("--check", action="store_true", help="only report what is out of date")
-    command.set_defaults(command=_build)
+    authoring.add_commands(commands)
     return parser
 
 
@@ -165,14 +162,3 @@ def _play(options: argparse.Namespace) -> int:
 def _dealer(options: argparse.Namespace) -> int:
     finished = report_on_the_dealer(options.hands, options.seed, options.fast, options.chart)
     return 0 if finished else _INTERRUPTED
-
-
-def _build(options: argparse.Namespace) -> int:
-    from cardkit.publishing.build import build  # nbclient is slow to load.
-
-    drift = build(Path.cwd(), check=options.check)
-    print("\n".join(drift) or "Everything is up to date.")
-    if drift and options.check:
-        print("Run `cardkit build` to bring these up to date.")
-        return 1
-    return 0

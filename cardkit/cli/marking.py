@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.cli.values import a_path, at_least_one
-from cardkit.course.own import find_own, load_course
+from cardkit.course.catalogue import GAMES
+from cardkit.course.own import find_own, load_course, open_course
 from cardkit.files import replace
 from cardkit.grading import grade, submit
 from cardkit.grading.gradebook import gradescope, lms
@@ -19,7 +20,7 @@ from cardkit.grading.text import keep_a_copy
 from cardkit.publishing import workspace
 from cardkit.usage import UsageError
 
-_PART = "trick, blackjack, eights, or a lesson's number"
+_PART = f"{', '.join(GAMES)}, or a lesson's number"
 _NO_SANDBOX = (
     "Marking runs the students' code as you. It guards against accidents, "
     "and is no security sandbox."
@@ -88,13 +89,13 @@ def _submit(options: argparse.Namespace) -> int:
     folder = submit.work_folder(options.folder or _nearest_work())
     asking = None in (options.part, options.name, options.username)
     part = options.part or _ask(f"Which part ({_PART})", "--part")
-    load_course(find_own(folder)).part(part)
+    open_course(find_own(folder)).part(part)
     answers = {field: getattr(options, field) for field in LABELS}
     for field, label in LABELS.items():
         needed = field in ("name", "username")
         if answers[field] is None:
-            question = label + " (Enter for none)" * (not needed)
-            answers[field] = _ask(question, f"--{field}" * needed) if asking else ""
+            question, flag = (label, f"--{field}") if needed else (f"{label} (Enter for none)", "")
+            answers[field] = _ask(question, flag) if asking else ""
         if field == "username":
             submit.require_identity(answers["name"], answers["username"])
     print("Marking your saved files…", file=sys.stderr)

@@ -1,90 +1,114 @@
-"""The lessons in order, and where their notebooks are."""
+"""Find the games, their lessons and their exercises, and where the notebooks are."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from cardkit.checker import Exercise
-from cardkit.course import welcome
-from cardkit.course.blackjack import card_deck, dealer_simulation, linked_lists
-from cardkit.course.eights import bot_tournament, eights_game, eights_rules
-from cardkit.course.trick import collecting, dealing, input_loop, why_it_works
+from cardkit.checker import CheckError, Exercise
+from cardkit.course.lesson import Game, Lesson
 from cardkit.usage import UsageError
 
-_PACKAGED = Path(__file__).parent / "material"
+_HERE = Path(__file__).parent
 # Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
-MATERIAL = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
+MATERIAL = _HERE / "material" if (_HERE / "material").is_dir() else _HERE.parents[1]
 WELCOME_NOTEBOOK = "notebooks/00_welcome.ipynb"
 DEMOS_NOTEBOOK = "notebooks/demos.ipynb"
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """A lesson that has a workbook. Its notebooks' names begin with `stem`, such as "11_war"."""
-
-    stem: str
-    title: str
-    exercises: Sequence[Exercise]
-
-    @property
-    def number(self) -> str:
-        """The stem up to its first underscore."""
-        return self.stem.partition("_")[0].lower()
-
-    @property
-    def workbook(self) -> str:
-        """The workbook's path inside the course."""
-        return f"exercises/{self.stem}_workbook.ipynb"
-
-    @property
-    def solution(self) -> str:
-        """The worked workbook's path inside the course."""
-        return f"solutions/{self.stem}_solution.ipynb"
+def _find_games() -> dict[str, Game]:
+    folders = [path.parent.name for path in _HERE.glob("*/__init__.py")]
+    modules = [import_module(f"cardkit.course.{name}") for name in folders]
+    games = [module.GAME for module in modules if hasattr(module, "GAME")]
+    return {game.name: game for game in sorted(games, key=lambda game: game.lessons[0].stem)}
 
 
-LESSONS = (
-    Lesson("01_input_loop", "01 Asking until the answer makes sense", input_loop.EXERCISES),
-    Lesson("02_dealing", "02 Dealing", dealing.EXERCISES),
-    Lesson("03_collecting", "03 Collecting", collecting.EXERCISES),
-    Lesson("04_why_it_works", "04 Why it works", why_it_works.EXERCISES),
-    Lesson("05_linked_lists", "05 Linked lists", linked_lists.EXERCISES),
-    Lesson("06_card_deck", "06 A deck of your own", card_deck.EXERCISES),
-    Lesson("07_dealer_simulation", "07 The dealer", dealer_simulation.EXERCISES),
-    Lesson("08_eights_rules", "08 The rules of Crazy Eights", eights_rules.EXERCISES),
-    Lesson("09_eights_game", "09 The whole game", eights_game.EXERCISES),
-    Lesson("10_bot_tournament", "10 Skill or luck?", bot_tournament.EXERCISES),
-)
-GAMES = {"trick": LESSONS[:4], "blackjack": LESSONS[4:7], "eights": LESSONS[7:]}
+GAMES = _find_games()
+LESSONS = sorted((one for game in GAMES.values() for one in game.lessons), key=lambda x: x.stem)
+# The welcome's exercise belongs to no game, and does not count in `progress`.
+MODULES = {"cards_left": f"{__package__}.cards_left"} | {
+    name: f"{__package__}.{game.name}.{re.sub(r'(?<=[a-z])(?=[A-Z])', '_', name).lower()}"
+    for game in GAMES.values()
+    for lesson in game.lessons
+    for name in lesson.names
+}
 
 
-class Course:
-    """The kit's lessons, and any of an instructor's own, whose notebooks are under `home`."""
+@cache
+def _kit_exercise(name: str) -> Exercise:
+    from cardkit.course.declaration import complete  # It is not needed until the first check.
 
-    def __init__(self, own: Sequence[Lesson] = (), home: Path = MATERIAL) -> None:
-        self.own, self._home = tuple(own), home
-        self.lessons = (*LESSONS, *own)
-        self.lesson_of = {one.name: lesson for lesson in self.lessons for one in lesson.exercises}
-        groups = (welcome.EXERCISES, *(lesson.exercises for lesson in self.lessons))
-        self.exercises = {exercise.name: exercise for group in groups for exercise in group}
+    exercise = import_module(MODULES[name]).EXERCISE
+    if exercise.name != name:
+        raise CheckError(f"The reference in {MODULES[name]} must be called {name}.")
+    return complete(exercise)
+
+
+class Course(Mapping[str, Exercise]):
+    """The kit's exercises by name, and those of an instructor, whose notebooks are under `home`.
+
+    Each is loaded, and an instructor's tested, when it is first looked up, which raises if it is
+    at fault. `fault` says why the instructor's file could not be used at all.
+    Where the kit has come to use an instructor's name or number, the instructor's wins.
+    """
+
+    def __init__(self, own: Sequence[Lesson] = (), home: Path = MATERIAL, fault: str = "") -> None:
+        self.own, self._home, self.fault = tuple(own), home, fault
+        self.declared = {
+            one.name: one for lesson in own for one in lesson.exercises if isinstance(one, Exercise)
+        }
+        self._tested: dict[str, Exercise] = {}
+        self._kit = {
+            lesson: replace(lesson, exercises=[n for n in lesson.names if n not in self.declared])
+            for lesson in LESSONS
+        }
+        self.lessons = (*self._kit.values(), *own)
+        self.lesson_of = {name: lesson for lesson in self.lessons for name in lesson.names}
+
+    def __getitem__(self, name: str) -> Exercise:
+        if name not in self.declared:
+            return _kit_exercise(name)
+        if name not in self._tested:
+            from cardkit.course.declaration import verified
+
+            self._tested[name] = verified(self.declared[name])
+        return self._tested[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(MODULES | self.declared)
+
+    def __len__(self) -> int:
+        return len(MODULES | self.declared)
+
+    def __contains__(self, name: object) -> bool:
+        return name in MODULES or name in self.declared
+
+    def optional(self, name: str) -> str:
+        """Say why an exercise need not be done, if there is a reason."""
+        try:
+            return self[name].optional
+        except Exception:  # `check` says what the fault is.
+            return "its check is at fault"
 
     def home_of(self, name: str) -> Path:
         """Return the folder that holds the notebooks of this exercise's lesson."""
-        return MATERIAL if self.lesson_of[name] in LESSONS else self._home
+        return self._home if name in self.declared else MATERIAL
 
     def part(self, name: str) -> tuple[Lesson, ...]:
         """Return the lessons of a game, or the one lesson with this number or name."""
         wanted = name.strip().lower()
         if wanted in GAMES:
-            return GAMES[wanted]
-        for lesson in self.lessons:
+            return tuple(self._kit[lesson] for lesson in GAMES[wanted].lessons)
+        for lesson in self.lessons[::-1]:
             if wanted.zfill(2) in (lesson.stem.lower(), lesson.number):
                 return (lesson,)
         numbers = ", ".join(lesson.number for lesson in self.lessons)
         raise UsageError(
             f"There is no part {name!r}. The games are {', '.join(GAMES)}, and the lessons are "
-            f"{numbers}."
+            f"{numbers}. {self.fault}".strip()
         )
 
 
 KIT = Course()
-LESSON_OF, EXERCISES = KIT.lesson_of, KIT.exercises

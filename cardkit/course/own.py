@@ -4,14 +4,23 @@ import re
 import runpy
 from functools import lru_cache
 from pathlib import Path
-from random import Random
-from traceback import walk_tb
 
-from cardkit.checker import Attempt, Case, Exercise
-from cardkit.course.catalogue import KIT, Course, Lesson
+from cardkit.checker import CheckError, Exercise
+from cardkit.checker.faults import describe_fault
+from cardkit.course.catalogue import KIT, Course
+from cardkit.course.lesson import Lesson
 from cardkit.usage import UsageError
 
 OWN_FILE = "cardkit_exercises.py"
+# These never grow. A number or a name that the kit takes later may be an instructor's already.
+_RESERVED_NUMBERS = {f"{number:02}" for number in range(1, 11)}
+_RESERVED_NAMES = """
+    student total remarks cards_left print_welcome parse_column ask_column ask_three_times
+    deal_columns format_board collect_columns play_trick shuffle_hand next_position possible_cards
+    steer_to Node push length node_at append remove reverse CardDeck hand_value play_dealer simulate
+    percentages plot_results is_playable deal_hands first_card draw_until_playable winners
+    choose_suit choose_card ask_suit ask_card take_turn play_eights my_bot
+"""
 
 
 def find_own(folder: Path) -> Path | None:
@@ -20,38 +29,45 @@ def find_own(folder: Path) -> Path | None:
     return next((path for path in places if path.is_file()), None)
 
 
-def load_course(path: Path | None) -> Course:
-    """Return the kit's course, with the lessons of this file after it."""
+def open_course(path: Path | None) -> Course:
+    """Return the kit's course with this file's lessons after it. A fault in them raises later."""
     if path is None:
         return KIT
     if not path.is_file():
         raise UsageError(f"There is no file {path}.")
-    return _load(path.resolve(), path.read_bytes())
+    return _open(path.resolve(), path.read_bytes())
+
+
+def load_course(path: Path | None) -> Course:
+    """Do the same, but refuse a file with a fault at once."""
+    course = open_course(path)
+    if course.fault:
+        raise CheckError(course.fault)
+    for name in (name for lesson in course.own for name in lesson.names):
+        try:
+            course[name]
+        except Exception as error:
+            raise CheckError(f"{name} is at fault. {describe_fault(error)}") from None
+    return course
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, contents: bytes) -> Course:
+def _open(path: Path, contents: bytes) -> Course:
     """The contents are given so that an edited file is read again."""
     try:
         declared = runpy.run_path(str(path)).values()
         found = [one for value in declared for one in (value if type(value) is list else [value])]
         lessons = list(dict.fromkeys(one for one in found if isinstance(one, Lesson)))
         complaint = _complaint(lessons)
-    except Exception as error:
-        frames = walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
-        complaint = f"has an error{f' in line {lines[-1]}' if lines else ''}. "
-        complaint += f"{type(error).__name__}: {error}"
-    if complaint:
-        raise UsageError(f"{path.name} {complaint}")
-    return Course(lessons, path.parent)
+    except (Exception, SystemExit) as error:
+        complaint = f"has an error in {describe_fault(error).removeprefix(f'{path.name}, ')}"
+    return Course(fault=f"{path.name} {complaint}") if complaint else Course(lessons, path.parent)
 
 
 def _complaint(lessons: list[Lesson]) -> str:
     if not lessons:
         return "declares no lesson. It needs a line such as LESSON = Lesson(...)."
-    numbers = {lesson.number for lesson in KIT.lessons}
-    names = {*KIT.exercises, "student", "total", "remarks"}
+    numbers, names = set(_RESERVED_NUMBERS), set(_RESERVED_NAMES.split())
     for lesson in lessons:
         if not re.fullmatch(r"[\w-]+", lesson.stem) or lesson.number in numbers:
             return f'has a lesson {lesson.stem!r}. It needs a number of its own, as "11_war" has.'
@@ -62,17 +78,4 @@ def _complaint(lessons: list[Lesson]) -> str:
             if exercise.name in names or not exercise.name.isidentifier():
                 return f"has an exercise called {exercise.name}. That name is not free."
             names.add(exercise.name)
-            cases = list(exercise.cases(Random(0)))
-            if not cases or not all(isinstance(case, Case) for case in cases):
-                return f"must give {exercise.name} one or more cases, each a Case(...)."
-            if not exercise.hints or isinstance(exercise.hints, str):
-                return f"must give {exercise.name} a list of one or more hints."
-            with Attempt(exercise, exercise.reference) as attempt:
-                if not attempt.passed:
-                    failure = attempt.failure
-                    why = failure.run.crash or failure.run.trouble or failure.objection
-                    return (
-                        f"has a reference for {exercise.name} that fails on {failure.given}. "
-                        f"{why or 'It changes its argument, which needs in_place=True.'}"
-                    )
     return ""

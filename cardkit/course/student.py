@@ -1,15 +1,16 @@
 """What a student calls: check, hint, solution and progress."""
 
-import difflib
 import inspect
 from collections import Counter
 from html import escape
 from pathlib import Path
 
-from cardkit.checker import Exercise, Verdict, examine
-from cardkit.checker.verdict import USES_REFERENCE
-from cardkit.course.catalogue import Course, Lesson
-from cardkit.course.own import find_own, load_course
+from cardkit.checker import CheckError, Exercise, Verdict, examine
+from cardkit.checker.faults import describe_fault
+from cardkit.checker.verdict import USES_REFERENCE, not_checked
+from cardkit.course.catalogue import Course
+from cardkit.course.lesson import Lesson
+from cardkit.course.own import find_own, open_course
 from cardkit.course.progress_file import Progress
 from cardkit.course.worked import worked_answer
 from cardkit.report import Block, Report, prose, verbatim
@@ -28,7 +29,7 @@ def check(answer: object, name: str | None = None) -> Verdict:
     The exercise is found by the function's name. If yours has another, give `name` too.
     """
     course = _course()
-    if name is None and type(answer).__name__ in course.exercises:
+    if name is None and type(answer).__name__ in course:
         kind = type(answer).__name__
         raise UsageError(
             f"check needs the class itself, and not one of its objects: check({kind})."
@@ -38,12 +39,15 @@ def check(answer: object, name: str | None = None) -> Verdict:
             "check needs the function's name alone, with no quotes and no brackets after it, "
             "as in check(deal_columns)."
         )
-    exercise = _find(answer if name is None else name, "check")
+    try:
+        exercise = _find(answer if name is None else name, "check")
+    except CheckError as fault:
+        return not_checked(fault)
     if exercise.method:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
-    verdict = examine(exercise, answer, course.exercises)
-    own_work = verdict.status != "not started" and verdict.mistake != USES_REFERENCE.id
+    verdict = examine(exercise, answer, course)
+    own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
         verdict.add_note(_progress.note(exercise.name, verdict.status, fingerprint(answer)))
     return verdict
@@ -68,7 +72,7 @@ def hint(answer: object) -> Report:
 def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
     course = _course()
-    exercise = course.exercises[_find(answer, "solution").reference.__name__]
+    exercise = course[_find(answer, "solution").reference.__name__]
     if lesson := course.lesson_of.get(exercise.name):
         notebook = course.home_of(exercise.name) / lesson.solution
         if not notebook.is_file():
@@ -84,18 +88,21 @@ def solution(answer: object) -> Report:
 def progress() -> Report:
     """Show which exercises pass, as of the last time that you checked each, and what is next."""
     course, (statuses, warning) = _course(), _progress.statuses()
-    exercises = [exercise for lesson in course.lessons for exercise in lesson.exercises]
-    waiting = [exercise for exercise in exercises if statuses.get(exercise.name) != "passed"]
-    blocks = [prose("", f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed.")]
-    name = min(waiting, key=lambda exercise: bool(exercise.optional)).name if waiting else ""
+    names = list(course.lesson_of)
+    waiting = [name for name in names if statuses.get(name) != "passed"]
+    blocks = [prose("", f"{len(names) - len(waiting)} of {len(names)} exercises passed.")]
+    required = (name for name in waiting if not course.optional(name))
+    name = next(required, waiting[0] if waiting else "")
     for lesson in course.lessons:
-        blocks.append(_lesson_progress(lesson, statuses, lesson is course.lesson_of.get(name)))
+        is_next = lesson is course.lesson_of.get(name)
+        blocks.append(_lesson_progress(course, lesson, statuses, is_next))
     if waiting:
         blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
     else:
         blocks.append(prose("That is all of them. Well played!"))
     report = Report(blocks)
     report.add_note(warning)
+    report.add_note(course.fault and f"Your instructor's exercises are missing. {course.fault}")
     return report
 
 
@@ -105,22 +112,22 @@ def checked_answers(folder: Path) -> dict[str, dict[str, str]]:
 
 
 def _course() -> Course:
-    return load_course(find_own(Path.cwd()))
+    return open_course(find_own(Path.cwd()))
 
 
-def _lesson_progress(lesson: Lesson, statuses: dict[str, str], is_next: bool) -> Block:
+def _lesson_progress(
+    course: Course, lesson: Lesson, statuses: dict[str, str], is_next: bool
+) -> Block:
     """List the exercises of a lesson that is under way. Any other gets one line."""
-    standing = {statuses.get(exercise.name) for exercise in lesson.exercises}
+    standing = {statuses.get(name) for name in lesson.names}
     if standing == {"passed"}:
         return prose("✓ all passed", lesson.title)
     if standing == {None} and not is_next:
         return prose("○ not started", lesson.title)
     lines = [
-        _STATUS_WORDS.get(statuses.get(exercise.name, ""), "○ {} is still to do").format(
-            exercise.name
-        )
-        + (f" ({exercise.optional})" if exercise.optional else "")
-        for exercise in lesson.exercises
+        _STATUS_WORDS.get(statuses.get(name, ""), "○ {} is still to do").format(name)
+        + (f" ({reason})" if (reason := course.optional(name)) else "")
+        for name in lesson.names
     ]
     return Block(
         "\n  ".join([lesson.title, *lines]),
@@ -135,18 +142,27 @@ def _without_annotations(exercise: Exercise) -> str:
 
 
 def _find(answer: object, caller: str) -> Exercise:
-    exercises = _course().exercises
+    """Return the exercise, or the part of a class, that has this name or this function's."""
+    exercises = _course()
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
-    if name in exercises:
-        return exercises[name]
-    for part in (part for exercise in exercises.values() for part in exercise.parts):
-        if str(name).removeprefix(f"{part.reference.__name__}.") in part.method:
-            return part
+    owner, _, method = str(name).rpartition(".")
+    try:
+        if name in exercises:
+            return exercises[str(name)]
+        for kind in [one for one in exercises if one == owner or (not owner and one[0].isupper())]:
+            if parts := [part for part in exercises[kind].parts if method in part.method]:
+                return parts[0]
+    except Exception as fault:
+        raise CheckError(f"The check of {name} cannot be used. {describe_fault(fault)}") from fault
+    if name and exercises.fault:
+        raise CheckError(f"{name} is not one of the kit's exercises, and {exercises.fault}")
     if name is None and not callable(answer):
         raise UsageError(
             f"{caller} needs the function's name alone, with no brackets after it, "
             f"as in {caller}(deal_columns)."
         )
+    import difflib
+
     close = difflib.get_close_matches(str(name).lower(), exercises, n=1)
     advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(exercises)}."
     given = "my_function, " if caller == "check" else ""

@@ -14,7 +14,8 @@ def worked_answer(notebook: Path, name: str) -> tuple[str, str]:
     cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
     sources = ["".join(cell["source"]) for cell in cells]
     for index, source in enumerate(sources):
-        if BEGIN in source and re.search(rf"^(def|class) {name}\b", source, flags=re.MULTILINE):
+        is_answer = cells[index]["cell_type"] == "code" and BEGIN in source
+        if is_answer and re.search(rf"^(def|class) {name}\b", source, flags=re.MULTILINE):
             code = [line for line in source.splitlines() if line.strip() not in (BEGIN, END)]
             explanations = [
                 "".join(cell["source"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-from cardkit.course.own import find_own, load_course
+from cardkit.course.own import find_own, open_course
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.submit import submit, work_folder
@@ -30,7 +30,7 @@ class HandInForm(LiveView):
     def __init__(self, part: str | int) -> None:
         super().__init__()
         self._part, self._folder = str(part), work_folder(Path.cwd())
-        self._title = choose_rubric(load_course(find_own(self._folder)), self._part, None).title
+        self._title = choose_rubric(open_course(find_own(self._folder)), self._part, None).title
         self._report: Report | None = None
         self._link = ""
         self._fields = {

@@ -88,13 +88,15 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
         f"Marks: {out / SHEET}\nFeedback: {out / 'feedback'}\nClass report: {out / REPORT}",
     ]
     remarked = [f"  {row.student}: {row.own['remarks']}" for row in rows if row.own["remarks"]]
-    more = [f"  and {len(remarked) - _LISTED} more"] * (len(remarked) > _LISTED)
-    lines += ["Remarks:", *remarked[:_LISTED], *more] * bool(remarked)
+    if remarked:
+        lines += ["Remarks:", *remarked[:_LISTED]]
+    if len(remarked) > _LISTED:
+        lines.append(f"  and {len(remarked) - _LISTED} more")
     if part is None and rubric == choose_rubric(course, None, None) and (game := _only_game(store)):
         lines.append(f"All the answers are for {game}. For marks out of 100, add --part {game}.")
     if not options.layout and len(hand_ins) <= len(paths):
-        merged = any(SEVERAL_FILES in line for line in remarked)
-        lines += ["If one of these is really a whole class, add --each class."] * merged
+        if any(SEVERAL_FILES in line for line in remarked):
+            lines.append("If one of these is really a whole class, add --each class.")
     elif not options.layout and not any(one.system for one in hand_ins) and len(hand_ins) < 5:
         lines.append("If these files are really one student's, add --each student.")
     return lines + (_leaderboard(store, seed, options) if options.tournament else [])
@@ -108,7 +110,7 @@ def _only_game(store: Store) -> str | None:
         for name, result in record.results.items()
         if result.status != "not started"
     }
-    return next((game for game in GAMES if lessons and lessons <= set(GAMES[game])), None)
+    return next((game for game in GAMES if lessons and lessons <= set(KIT.part(game))), None)
 
 
 def _claim(out: Path, paths: Sequence[Path]) -> Store:
@@ -189,7 +191,7 @@ def _jobs(
             record.replaces = (
                 (store.folder / earlier.origin).resolve().name if other else earlier.replaces
             )
-        if earlier and earlier.stamp == stamp:
+        if earlier and earlier.stamp == stamp and not earlier.unchecked:
             finish(record, earlier.results)
         elif contents.documents:
             yield MarkingJob(contents.documents, terms, partial(finish, record))

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardkit.course.catalogue import Course
-from cardkit.course.own import OWN_FILE, find_own, load_course
+from cardkit.course.catalogue import GAMES, Course
+from cardkit.course.own import OWN_FILE, find_own, open_course
 from cardkit.course.progress_file import find_progress_file
 from cardkit.course.student import checked_answers
 from cardkit.files import replace
@@ -25,7 +25,6 @@ from cardkit.grading.text import decode, file_stem, keep_a_copy, one_line
 from cardkit.report import BAD, GOOD, Block, Report, prose, table
 from cardkit.usage import UsageError
 
-_ENDINGS = {"trick": "proj2", "blackjack": "blackjack", "eights": "eights"}
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
 
 
@@ -61,7 +60,7 @@ def require_identity(name: str, username: str) -> None:
 def submit(folder: Path, part: str, readme: Readme) -> Packed:
     """Write the ZIP at the top of the work folder. An earlier one is kept."""
     require_identity(readme.name, readme.username)
-    course = load_course(own := find_own(folder))
+    course = open_course(own := find_own(folder))
     rubric = choose_rubric(course, part, None)
     files, warnings = _gather(folder, course, part, rubric)
     signed = {name: _signed(name, data, readme) for name, data in files.items()}
@@ -69,7 +68,8 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     results = mark_documents(documents, Terms(tuple(rubric.exercises), own=own))
     warnings += _differences(results, checked_answers(folder))
 
-    ending = _ENDINGS.get(part.strip().lower()) or f"lesson{course.part(part)[0].number}"
+    game = GAMES.get(part.strip().lower())
+    ending = game.hand_in if game else f"lesson{course.part(part)[0].number}"
     path = folder / f"{file_stem(readme.username)}_{ending}.zip"
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -106,9 +106,8 @@ def _gather(
             try:
                 readable[path] = read_document(path.name, file_item(path).read())
             except UnreadableError as why:
-                warnings += [f"`{path.name}` {why}, so it is left out."] * path.name.startswith(
-                    stems
-                )
+                if path.name.startswith(stems):
+                    warnings.append(f"`{path.name}` {why}, so it is left out.")
     texts = {path: "\n".join(text for _, text in one.cells) for path, one in readable.items()}
     chosen = [path for path in texts if defines.search(texts[path])]
     if not chosen:
@@ -126,7 +125,7 @@ def _gather(
 def _signed(name: str, data: bytes, readme: Readme) -> bytes:
     """Return a copy of a file, with whose it is at its top."""
     who = [f"Name: {readme.name}", f"Username: {readme.username}"]
-    who += [f"Partner: {readme.partner}"] * bool(readme.partner.strip())
+    who += [f"Partner: {readme.partner}"] if readme.partner.strip() else []
     heading = "\n".join(f"# {one_line(line)}" for line in who)
     if not read_document(name, data).notebook:
         return f"{heading}\n{decode(data)}".encode()
@@ -155,7 +154,7 @@ def _differences(
     codes = {name: {checked[name].get("code", ""), results[name].fingerprint} for name in passed}
     changed = [name for name in passed if len(codes[name] - {""}) > 1]
     same = [name for name in passed if len(codes[name]) == 1 and "" not in codes[name]]
-    lost = [name for name in passed if results[name].status != "passed"]
+    lost = [name for name in passed if results[name].status not in ("passed", "not checked")]
     advice = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
     if unsaved := [name for name in lost if name not in same]:
         yield f"{_listed(unsaved)} passed in your notebook, but not in the saved files. {advice}"
@@ -176,23 +175,24 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
-    earned = {
-        name: worth * (results[name].status == "passed") for name, worth in rubric.exercises.items()
-    }
+    worths = rubric.exercises
+    earned = {name: worths[name] if results[name].status == "passed" else 0 for name in worths}
     rows = [
         [
-            name + " (extra credit)" * (name in rubric.extra_credit),
+            rubric.label(name),
             WORDS[results[name].status],
-            f"{figure(earned[name])} of {figure(worth)}",
+            f"{figure(earned[name])} of {figure(most)}",
         ]
-        for name, worth in rubric.exercises.items()
+        for name, most in worths.items()
     ]
     yield table(["Exercise", "Saved files", "Marks"], rows)
     total = f"{figure(sum(earned.values()))} of {figure(rubric.out_of)}."
-    by_hand = f" A person adds the marks for {', '.join(rubric.by_hand)}." * bool(rubric.by_hand)
+    by_hand = f" A person adds the marks for {', '.join(rubric.by_hand)}." if rubric.by_hand else ""
     yield prose(f"Your instructor may use other weights and further cases.{by_hand}", total)
     for name, result in results.items():
-        if result.status == "failed" or (result.status != "passed" and " cell (" in result.text):
+        if result.status != "passed" and (
+            result.status != "not started" or " cell (" in result.text
+        ):
             yield Block(
                 f"\n{name}: {result.text}",
                 f'<details><summary style="cursor:pointer">Why {name} does not pass</summary>'

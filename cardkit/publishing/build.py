@@ -12,6 +12,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from cardkit.course import progress_file
+from cardkit.course.own import OWN_FILE, load_course
+from cardkit.course.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.files import replace
 from cardkit.publishing.kernel import OwnKernelFirst
 from cardkit.publishing.stills import keep_stills
@@ -29,13 +31,24 @@ _SECONDS_A_CELL = 120
 def build(root: Path, check: bool = False) -> list[str]:
     """Rebuild the course in `root`, and return a line for each notebook that was out of date.
 
-    With `check`, nothing is written. Nothing is written either if any notebook fails.
+    With `check`, nothing is written. Nothing is written either if a notebook or an exercise
+    is at fault.
     """
     if (root / progress_file.FILE_NAME).exists():
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
     if not any((root / "solutions").glob("*.ipynb")):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
-    built = {path: _run(notebook, path, root) for path, notebook in list(_sources(root))}
+    course = load_course(root / OWN_FILE if (root / OWN_FILE).is_file() else None)
+    faults = [
+        fault for one in course.own for name in one.names for fault in faults_of(name, course)
+    ]
+    asked = {root / p: one.names for one in course.lessons for p in (one.solution, one.workbook)}
+    built = {}
+    for path, notebook in [] if faults else list(_sources(root)):
+        built[path], verdicts = _run(notebook, path, root, asked.get(path, []))
+        faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
+    if faults:
+        raise UsageError("\n\n".join(["Nothing was built.", *faults]))
     if strays := sorted(set((root / "exercises").glob("*.ipynb")) - built.keys()):
         names = ", ".join(path.name for path in strays)
         raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
@@ -73,9 +86,16 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def _run(notebook: NotebookNode, path: Path, root: Path) -> NotebookNode:
-    """Execute a copy, and keep only what is the same from one run to the next."""
+def _run(
+    notebook: NotebookNode, path: Path, root: Path, names: list[str]
+) -> tuple[NotebookNode, Verdicts]:
+    """Execute a copy, and keep only what is the same from one run to the next.
+
+    A further cell, which is not kept, checks these exercises as the notebook has left them.
+    """
     notebook = copy.deepcopy(notebook)
+    if names:
+        notebook.cells.append(nbformat.v4.new_code_cell(checking_cell(names)))
     manager = AsyncKernelManager(kernel_spec_manager=OwnKernelFirst())
     client = NotebookClient(notebook, manager, timeout=_SECONDS_A_CELL, coalesce_streams=True)
     folder = path.parent if path.parent.is_dir() else root
@@ -83,6 +103,7 @@ def _run(notebook: NotebookNode, path: Path, root: Path) -> NotebookNode:
         client.execute(cwd=str(folder), cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise UsageError(f"{path.name} does not run to its end.\n{error}") from None
+    verdicts = json.loads(notebook.cells.pop().outputs[-1].text) if names else {}
     keep_stills(notebook)
     notebook.metadata = nbformat.from_dict(_METADATA)
     for cell in notebook.cells:
@@ -91,7 +112,7 @@ def _run(notebook: NotebookNode, path: Path, root: Path) -> NotebookNode:
         for output in cell.get("outputs", ()):
             if output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
-    return notebook
+    return notebook, verdicts
 
 
 def _difference(stored: bytes, built: str) -> str:

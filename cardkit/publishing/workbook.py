@@ -8,6 +8,7 @@ from cardkit.course.worked import BEGIN, END, SOLUTION_ONLY
 from cardkit.usage import UsageError
 
 STUB = "pass  # Replace this line with your code."
+_TEXT_STUB = "Replace this line with your answer."
 
 
 def workbook_from(solution: NotebookNode, name: str) -> NotebookNode:
@@ -16,12 +17,13 @@ def workbook_from(solution: NotebookNode, name: str) -> NotebookNode:
     workbook.cells = []
     for number, cell in enumerate(copy.deepcopy(solution.cells), start=1):
         if SOLUTION_ONLY not in cell.metadata.get("tags", ()):
-            cell.source = _with_stubs(cell.source, f"{name}, cell {number}")
+            stub = STUB if cell.cell_type == "code" else _TEXT_STUB
+            cell.source = _with_stubs(cell.source, stub, f"{name}, cell {number}")
             workbook.cells.append(cell)
     return workbook
 
 
-def _with_stubs(source: str, place: str) -> str:
+def _with_stubs(source: str, stub: str, place: str) -> str:
     lines, inside = [], False
     for line in source.split("\n"):
         marker = line.strip()
@@ -30,7 +32,7 @@ def _with_stubs(source: str, place: str) -> str:
                 raise UsageError(f"{place}: `{marker}` is out of turn.")
             inside = marker == BEGIN
             if inside:
-                lines.append(line.replace(BEGIN, STUB).rstrip())
+                lines.append(line.replace(BEGIN, stub).rstrip())
         elif marker.lstrip("# ").upper().split() in (BEGIN.split()[1:], END.split()[1:]):
             raise UsageError(f"{place}: write `{BEGIN}` or `{END}` exactly, not `{marker}`.")
         elif not inside:

@@ -25,11 +25,12 @@ def script(*replies: str) -> Typist:
 class Dialogue:
     """What was shown and typed: `screens[i]`, prompt included, came before `replies[i]`.
 
-    There is one screen more than there are replies.
+    There is one screen more than there are replies. `prompts` are what input() itself showed.
     """
 
     screens: tuple[str, ...] = ("",)
     replies: tuple[str, ...] = ()
+    prompts: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str:
@@ -52,6 +53,7 @@ class Console(io.TextIOBase):
         self._watchdog = watchdog
         self._screens: list[list[str]] = [[]]
         self._replies: list[str] = []
+        self._prompts: list[str] = []
 
     def write(self, text: str) -> int:
         """Add to the current screen."""
@@ -72,11 +74,12 @@ class Console(io.TextIOBase):
         """Show the prompt and return the typist's reply."""
         if extra:
             raise TypeError(f"input expected at most 1 argument, got {len(extra) + 1}")
-        self.write(str(prompt))
+        self.write(prompt := str(prompt))
         reply = self._typist("".join(self._screens[-1]))
         if reply is None:
             self._watchdog.stop(Halt.INPUT)
         self._replies.append(reply)
+        self._prompts.append(printable(prompt))
         self._screens.append([])
         return reply
 
@@ -90,4 +93,4 @@ class Console(io.TextIOBase):
     def dialogue(self) -> Dialogue:
         """Return the record so far."""
         screens = tuple(printable("".join(parts)) for parts in self._screens)
-        return Dialogue(screens, tuple(self._replies))
+        return Dialogue(screens, tuple(self._replies), tuple(self._prompts))

@@ -79,6 +79,14 @@ def same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
+def same_type(value: Any, model: Any) -> bool:
+    """Whether a plain value is built like another. A set may stand for a list, and 1 for 1.0."""
+    if isinstance(value, list | set) and isinstance(model, list | set):
+        samples = {type(item): item for item in model}.values()
+        return not model or all(any(same_type(item, one) for one in samples) for item in value)
+    return type(value) is type(model) or (type(value), type(model)) == (int, float)
+
+
 def flatten(value: Any) -> list[Any]:
     """Return everything inside a plain value that is not itself a list."""
     if isinstance(value, list):

@@ -3,7 +3,7 @@
 import pytest
 
 from cardkit.blackjack import simulate_fast
-from cardkit.course.catalogue import LESSON_OF
+from cardkit.course.catalogue import KIT
 from cardkit.course.worked import worked_answer
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
@@ -101,12 +101,12 @@ def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
     expect(visit.notebook).not_to_contain_text("model not found")
     asked = "from cardkit import *\nprint(progress(), solution('steer_to'))"
     output = visit.run("check(format_board", asked)
-    expect(output).to_contain_text("1 of 37")
+    expect(output).to_contain_text(f"1 of {len(KIT.lesson_of)}")
     expect(output).to_contain_text("def steer_to")
 
-    visit.open(LESSON_OF["next_position"].workbook)
+    visit.open(KIT.lesson_of["next_position"].workbook)
     visit.run("import")
-    answer, _ = worked_answer(ROOT / LESSON_OF["next_position"].solution, "next_position")
+    answer, _ = worked_answer(ROOT / KIT.lesson_of["next_position"].solution, "next_position")
     visit.run("def next_position", answer)
     command(page, "docmanager:save")
     form = visit.run("HandInForm(")

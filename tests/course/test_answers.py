@@ -1,44 +1,78 @@
 """Every sample answer in answers/ gets the verdict that it is filed under."""
 
+import ast
+from importlib.util import find_spec
+from pathlib import Path
+
 import pytest
 
 from cardkit.checker import Attempt, examine
-from cardkit.course.catalogue import EXERCISES
-from tests.students import define, samples
+from cardkit.course.catalogue import KIT, MODULES
+from cardkit.course.common import linked_lists
+from cardkit.course.self_test import why_not_recognised
+from tests.students import ROOT, define, samples
 
 SAMPLES = list(samples())
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.exercise}-{s.verdict}")
 def test_verdict(sample):
-    exercise = EXERCISES[sample.exercise]
+    exercise = KIT[sample.exercise]
     expected = {"right": ("passed", None), "wrong": ("failed", None)}.get(
         sample.verdict, ("failed", sample.verdict)
     )
-    verdict = examine(exercise, sample.answer(), EXERCISES)
+    verdict = examine(exercise, sample.answer(), KIT)
     assert (verdict.status, verdict.mistake) == expected, verdict.message
     assert "Traceback" not in verdict.message and "cardkit" not in verdict.message
     # A marker will use other seeds, and Python does not always have the source.
-    again = examine(exercise, sample.answer(keep_source=False), EXERCISES, seed=7)
+    again = examine(exercise, sample.answer(keep_source=False), KIT, seed=7)
     assert (again.status, again.mistake) == expected, again.message
+    assert verdict._faults == [] == again._faults
 
 
-@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
-def test_every_declared_mistake_has_a_sample_and_its_own_words(exercise):
-    filed = {sample.verdict for sample in SAMPLES if sample.exercise == exercise.name}
+def written_mistakes(place):
+    """The id and the words of each `Mistake(...)` in a file or a folder, also inside a judge."""
+    for path in place.rglob("*.py") if place.is_dir() else [place]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Mistake":
+                yield node.args[0].value, ast.unparse(node.args[1])
+
+
+@pytest.mark.parametrize("name", KIT)
+def test_every_mistake_has_a_sample_and_its_own_words(name):
+    exercise, file = KIT[name], Path(find_spec(MODULES[name]).origin)
+    written = list(written_mistakes(file.parent if file.stem == "__init__" else file))
+    listed = [one for part in exercise.parts or [exercise] for one in part.mistakes]
+    # One of those for any chain need not be possible in each exercise on a chain.
+    ids = {one.id for one in listed if one not in linked_lists.MISTAKES} | {id for id, _ in written}
+    assert {"right", *ids} <= {sample.verdict for sample in SAMPLES if sample.exercise == name}
+    assert len({words for _, words in written}) == len(written)
     for part in (exercise, *exercise.parts):
-        assert {"right", *(mistake.id for mistake in part.mistakes)} <= filed
         assert len({mistake.explanation for mistake in part.mistakes}) == len(part.mistakes)
         assert len(set(part.hints)) >= 3
 
 
-@pytest.mark.parametrize("name", sorted(EXERCISES.keys() - {"shuffle_hand"}))
+def test_the_mistakes_that_exercises_share_have_samples_too():
+    places = [ROOT / "cardkit/course", ROOT / "cardkit/checker/judges.py"]
+    ids = {id for place in places for id, _ in written_mistakes(place)}
+    # None of our exercises must prompt. test_authoring.py has that one.
+    assert ids - {sample.verdict for sample in SAMPLES} == {"no-prompt"}
+
+
+@pytest.mark.parametrize("name", KIT)
+def test_a_mistakes_own_wrong_answers_are_taken_for_it(name):
+    for mistake in (one for one in KIT[name].mistakes if one.like):
+        reasons = [why_not_recognised(mistake, KIT[name], one, KIT) for one in mistake.like]
+        assert not all(reasons), (mistake.id, reasons)
+
+
+@pytest.mark.parametrize("name", KIT)
 def test_the_reference_is_right_but_earns_nothing(name):
-    exercise = EXERCISES[name]
+    exercise = KIT[name]
     for part in exercise.parts or [exercise]:
         with Attempt(part, exercise.reference) as attempt:
             assert attempt.passed
-    assert examine(exercise, exercise.reference, EXERCISES).mistake == "uses-reference"
+    assert examine(exercise, exercise.reference, KIT).mistake == "uses-reference"
 
 
 @pytest.mark.parametrize(
@@ -53,5 +87,5 @@ def test_a_while_that_returns_at_once_differs_from_an_if_only_in_its_source(keep
                 hand.append(deck.deal())
                 return hand_value(hand)
     """
-    verdict = examine(EXERCISES["play_dealer"], define(source, "play_dealer", keep_source), {})
+    verdict = examine(KIT["play_dealer"], define(source, "play_dealer", keep_source), {})
     assert verdict.mistake == mistake and "`return` inside it" in verdict.message

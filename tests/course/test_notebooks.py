@@ -6,7 +6,7 @@ import re
 import pytest
 
 from cardkit.checker import Attempt, examine
-from cardkit.course.catalogue import EXERCISES, LESSON_OF, LESSONS
+from cardkit.course.catalogue import KIT, LESSONS
 from cardkit.course.worked import worked_answer
 from tests.students import ROOT, define
 
@@ -34,12 +34,12 @@ def answers(path):
 def test_stubs_are_not_started_and_solutions_pass(lesson):
     for notebook, status in ((lesson.workbook, "not started"), (lesson.solution, "passed")):
         defined = answers(ROOT / notebook)
-        for exercise in lesson.exercises:
-            assert examine(exercise, defined[exercise.name], EXERCISES).status == status
+        for name in lesson.names:
+            assert examine(KIT[name], defined[name], KIT).status == status
 
 
 # Fair shuffles need not agree with each other.
-@pytest.mark.parametrize("name", sorted(LESSON_OF.keys() - {"shuffle_hand", "CardDeck"}))
+@pytest.mark.parametrize("name", sorted(KIT.lesson_of.keys() - {"shuffle_hand", "CardDeck"}))
 def test_the_worked_answer_agrees_with_the_reference(name):
     # The kit's Crazy Eights is more talkative than the worked one. What is asked must still agree.
     chatty = name in ("ask_suit", "ask_card", "take_turn", "play_eights")
@@ -52,20 +52,18 @@ def test_the_worked_answer_agrees_with_the_reference(name):
         )
 
     def doings(answer):
-        with Attempt(EXERCISES[name], answer) as attempt:
+        with Attempt(KIT[name], answer) as attempt:
             return [
                 re.sub(r"[\s-]", "", f"{trial.value} {words(trial.run)}")
                 for trial in attempt.opening
             ]
 
-    assert doings(answers(ROOT / LESSON_OF[name].solution)[name]) == doings(
-        EXERCISES[name].reference
-    )
+    assert doings(answers(ROOT / KIT.lesson_of[name].solution)[name]) == doings(KIT[name].reference)
 
 
-@pytest.mark.parametrize("name", LESSON_OF)
+@pytest.mark.parametrize("name", KIT.lesson_of)
 def test_no_solution_text_is_in_a_workbook(name):
-    code, explanation = worked_answer(ROOT / LESSON_OF[name].solution, name)
+    code, explanation = worked_answer(ROOT / KIT.lesson_of[name].solution, name)
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 15]
     given_away = r'(def|class) |"""|deck\.\w+\(\)$'  # The task itself names the deck's methods.
     lines = [line for line in lines if not re.match(given_away, line)]

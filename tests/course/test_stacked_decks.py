@@ -4,16 +4,15 @@ from random import Random
 
 import pytest
 
-from cardkit import cards
-from cardkit.course.eights import stacked_decks
-from cardkit.course.eights.faulty_games import FaultyGame, Outcome
-from cardkit.course.eights.game_diagnosis import FAULTS
+from cardkit.course.eights.play_eights import stacked_decks
+from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Outcome
+from cardkit.course.eights.play_eights.rule_mistakes import RULE_MISTAKES
 
 DECKS = [deck for deck in vars(stacked_decks).values() if isinstance(deck, stacked_decks.Stacked)]
 
 
-def play(deck, fault="", confirms=False):
-    return FaultyGame(deck.dealt(), cards(deck.stock), deck.played(confirms)[1], fault, confirms)
+def play(deck, rules=RIGHT, confirms=False):
+    return ModelGame(deck, deck.played(confirms)[1], rules, confirms)
 
 
 @pytest.mark.parametrize("deck", DECKS, ids=lambda deck: deck.point)
@@ -25,9 +24,10 @@ def test_the_game_is_forced_in_any_disguise_and_the_model_agrees_with_the_engine
         assert model.forced and model.outcome == Outcome(game.winners, len(typed))
 
 
-@pytest.mark.parametrize("fault", [fault for _, faults in FAULTS.values() for fault in faults])
-def test_a_fault_changes_the_winners_or_the_questions_on_some_deck(fault):
-    assert any(play(deck, fault).outcome != play(deck).outcome for deck in DECKS)
+@pytest.mark.parametrize("mistake", RULE_MISTAKES, ids=lambda mistake: mistake.id)
+def test_wrong_rules_change_the_winners_or_the_questions_on_some_deck(mistake):
+    for rules in mistake.when.variants:
+        assert any(play(deck, rules).outcome != play(deck).outcome for deck in DECKS)
 
 
 @pytest.mark.parametrize(("deck", "twin"), stacked_decks.TWINS.items(), ids=lambda deck: deck.point)

@@ -6,7 +6,7 @@ import pytest
 from cardkit import check, hint, progress, solution, trick
 from cardkit.blackjack import CardDeck
 from cardkit.course import student
-from cardkit.course.catalogue import EXERCISES
+from cardkit.course.catalogue import KIT
 from cardkit.course.progress_file import FILE_NAME, Progress
 from cardkit.publishing.workspace import copy_course
 from cardkit.usage import UsageError
@@ -60,14 +60,14 @@ def test_a_muddled_call_is_explained(call, words):
 
 
 def test_hints_climb_a_ladder_and_stay_at_its_top():
-    hints = EXERCISES["deal_columns"].hints
+    hints = KIT["deal_columns"].hints
     shown = [hint(deal_columns).message for _ in range(len(hints) + 1)]
     assert [sum(text in message for text in hints) for message in shown] == [1, 2, 3, 4, 4]
     assert "solution(deal_columns)" in shown[-1] and "solution(" not in shown[0]
 
 
 def test_each_method_has_hints_of_its_own():
-    ladder = EXERCISES["CardDeck"].parts[1].hints
+    ladder = KIT["CardDeck"].parts[1].hints
     for asked, text in zip(
         ["CardDeck.construct_deck", "constructDeck", CardDeck().construct_deck], ladder, strict=True
     ):
@@ -75,7 +75,7 @@ def test_each_method_has_hints_of_its_own():
     assert "solution(CardDeck)" in message and "class CardDeck" in solution("deal").message
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", KIT)
 def test_every_exercise_has_a_solution_to_show(name):
     message = solution(name).message
     assert re.search(rf"(def|class) {name}\b", message) and "SOLUTION" not in message
@@ -86,7 +86,11 @@ def test_progress_outlives_the_kernel(record):
     check(lambda text: 0, "parse_column")
     restart_kernel()
     message = progress().message
-    assert "1 of 37" in message and "✓ deal_columns" in message and "✗ parse_column" in message
+    assert (
+        f"1 of {len(KIT.lesson_of)}" in message
+        and "✓ deal_columns" in message
+        and "✗ parse_column" in message
+    )
     assert "Next: `print_welcome`" in message
 
 
@@ -111,7 +115,7 @@ def test_format_1_opens_and_keeps_what_it_does_not_know(record, encoding):
     stored = {"format": 1, "exercises": {"steer_to": {"status": "passed"}, "x": {"status": "y"}}}
     record.write_text(json.dumps(stored), encoding=encoding)
     check(deal_columns)
-    assert "2 of 37" in progress().message
+    assert f"2 of {len(KIT.lesson_of)}" in progress().message
     assert json.loads(record.read_bytes())["exercises"]["x"] == {"status": "y"}
 
 
@@ -122,7 +126,7 @@ def test_a_damaged_record_is_kept_and_reported(record, damage):
     assert f"kept as {FILE_NAME}.damaged-1" in check(deal_columns).message
     assert record.with_name(f"{FILE_NAME}.damaged-1").read_bytes() == damage
     restart_kernel()
-    assert "1 of 37" in progress().message
+    assert f"1 of {len(KIT.lesson_of)}" in progress().message
 
 
 def test_a_newer_record_is_not_touched(record):

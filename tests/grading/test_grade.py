@@ -197,7 +197,7 @@ def test_a_sheet_that_is_open_in_excel_turns_no_old_mark_into_a_typed_one(top, m
 
 
 def test_the_seed_brings_cases_that_the_notebook_did_not(tmp_path):
-    hands = [str(case.arguments[0]) for case in KIT.exercises["deal_columns"].cases(Random(0))]
+    hands = [str(case.arguments[0]) for case in KIT["deal_columns"].cases(Random(0))]
     learnt = DEAL.replace("    return", f"    if str(hand) in {hands}:\n        return")
     folder = write(tmp_path / "in", {"a.py": learnt})
     for seed, mark in ((0, "1"), (5, "0")):
@@ -241,7 +241,7 @@ def test_the_classs_bots_meet_and_one_that_kills_its_process_is_left_out(tmp_pat
     )
     files["saver.py"] = f"EIGHT = '8'\n{files['saver.py'].replace(repr('8'), 'EIGHT[0]')}EIGHT = 8"
     # It dies only in a position that the checker happens not to try.
-    views = [c.arguments[0] for s in (0, 1) for c in KIT.exercises["my_bot"].cases(Random(s))]
+    views = [c.arguments[0] for s in (0, 1) for c in KIT["my_bot"].cases(Random(s))]
     seen = {len(v.hand) for v in views if v.moves and v.moves[-1].seat == v.seat == 3}
     files["tires.py"] += f"SIZE = {min(set(range(2, 30)) - seen)}\n"
     folder, out = write(tmp_path / "in", files), tmp_path / "out"
@@ -255,10 +255,8 @@ def test_the_classs_bots_meet_and_one_that_kills_its_process_is_left_out(tmp_pat
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_games_rubric_covers_it_and_is_out_of_100(game):
-    rubric, exercises = (
-        choose_rubric(KIT, game, None),
-        [e for one in GAMES[game] for e in one.exercises],
-    )
+    rubric = choose_rubric(KIT, game, None)
+    exercises = [KIT[name] for lesson in GAMES[game].lessons for name in lesson.names]
     assert set(rubric.exercises) == {e.name for e in exercises} and rubric.out_of == 100
     assert set(rubric.extra_credit) == {e.name for e in exercises if e.optional}
     if game == "blackjack":
@@ -309,9 +307,9 @@ def test_a_folder_that_cannot_be_read_is_left_alone(top, capsys, name, text, cau
 
 
 def test_the_how_to_for_ones_own_exercises_works(new_student, capsys):
-    """Its two blocks of Python are the exercises file and the solution's cell."""
+    """Its first two blocks of Python are the exercises file and the solution's cell."""
     how_to = (ROOT / "docs/own-exercises.md").read_text(encoding="utf-8")
-    declared, worked = re.findall(r"```python\n(.*?)```", how_to, flags=re.S)
+    declared, worked = re.findall(r"```python\n(.*?)```", how_to, flags=re.S)[:2]
     cells = map(
         nbformat.v4.new_code_cell, ["from cardkit import check", worked, "check(count_red)"]
     )
@@ -344,7 +342,7 @@ def test_the_how_to_for_ones_own_exercises_works(new_student, capsys):
         ("11_colours", "02_colours", "number of its own"),
         ("LESSON = ", "", "declares no lesson"),
         ("hints=", "hint=", "has an error in line"),
-        ("card.suit in", "card.colour in", "a reference for count_red that fails"),
+        ("card.suit in", "card.colour in", "The reference for count_red fails"),
     ]:
         write(new_student, {"bad.py": declared.replace(old, new)})
         assert run(*command, "--exercises", "bad.py") == 2 and cause in capsys.readouterr().err

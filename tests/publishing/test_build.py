@@ -69,6 +69,40 @@ def test_a_bad_marker_cannot_leak_an_answer(source):
         workbook_from(new_notebook(cells=[new_code_cell(source)]), "a.ipynb")
 
 
+@pytest.mark.parametrize("new_cell", [new_markdown_cell, nbformat.v4.new_raw_cell])
+def test_an_answer_in_words_gets_a_stub_in_words(new_cell):
+    cell = new_cell("Why?\n### BEGIN SOLUTION\nsecret\n### END SOLUTION")
+    [stub] = workbook_from(new_notebook(cells=[cell]), "a.ipynb").cells
+    assert stub.source == "Why?\nReplace this line with your answer."
+
+
+DECLARED = """
+from cardkit.authoring import Case, Exercise, Lesson, Mistake
+def f(): return "secret"
+MISTAKE = Mistake("open", "That is no secret.", like=[lambda: "open"])
+F = Exercise(reference=f, cases=lambda rng: [Case()], hints=["Hush."], mistakes=[MISTAKE])
+LESSON = Lesson("a", "A", [F])
+"""
+
+
+@pytest.mark.parametrize(
+    ("declared", "worked", "cause"),
+    [
+        (DECLARED, ANSWER.replace("secret", "open"), "a_solution.ipynb does not pass.\nNot yet."),
+        (DECLARED, ANSWER.replace("def f", "def g"), "No cell defines f."),
+        (DECLARED, "def f(): return 'secret'", "The stub for f in a_workbook.ipynb passes."),
+        (DECLARED.replace('return "secret"', "1 / 0"), ANSWER, "The reference for f fails"),
+        (DECLARED.replace(': "open"', ': "secret"'), ANSWER, "open of f is never recognised"),
+    ],
+    ids=["worked", "absent", "stub", "reference", "mistake"],
+)
+def test_a_faulty_declaration_fails_the_build(new_student, capsys, declared, worked, cause):
+    (course(new_student, worked) / "cardkit_exercises.py").write_text(declared, encoding="utf-8")
+    before = snapshot(new_student)
+    assert main(["build"]) == 2 and cause in capsys.readouterr().err
+    assert snapshot(new_student) == before
+
+
 def test_windows_line_ends_in_a_cell_are_understood():
     notebook = new_notebook(cells=[new_code_cell(ANSWER.replace("\n", "\r\n"))])
     assert "secret" not in workbook_from(notebook, "a.ipynb").cells[0].source

@@ -1,1 +1,22 @@
-"""The exercises of lessons 05 to 07."""
+"""The blackjack dealer."""
+
+from cardkit.course.lesson import Game, Lesson
+
+GAME = Game(
+    name="blackjack",
+    rubric="rubric.toml",
+    hand_in="blackjack",
+    lessons=[
+        Lesson(
+            "05_linked_lists",
+            "05 Linked lists",
+            ["Node", "push", "length", "node_at", "append", "remove", "reverse"],
+        ),
+        Lesson("06_card_deck", "06 A deck of your own", ["CardDeck"]),
+        Lesson(
+            "07_dealer_simulation",
+            "07 The dealer",
+            ["hand_value", "play_dealer", "simulate", "percentages", "plot_results"],
+        ),
+    ],
+)

@@ -1,12 +1,9 @@
-"""Workbook 05's first exercise: the class `Node`."""
-
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.checker import Case, Exercise, Mistake, Stage, Trial
-from cardkit.checker.attempt import crashes
-from cardkit.checker.exercise import Objection, matches_expected
+from cardkit.checker import Case, Exercise, Mistake, Objection, Stage, Trial, matches_expected
+from cardkit.checker.faults import as_student
 from cardkit.playing_cards import card
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
@@ -26,7 +23,7 @@ class _NodeStage(Stage):
         known = {id(node): _ITSELF} | {id(other): _OTHER for other in others}
         found = [getattr(node, name, _MISSING) for name in ("card", "next")]
         if _MISSING not in found:
-            node.next = later  # Every later exercise moves links.
+            as_student(setattr, node, "next", later)  # Every later exercise moves links.
         return [known.get(id(value), value) for value in found]
 
     def call(self, trial: Trial) -> str:
@@ -39,12 +36,8 @@ class _NodeStage(Stage):
         if trial.run.finished:
             sides = {"Expected": trial.expected, "Yours": trial.value}
             words = "node.card: {}\nnode.next: {}"
-            yield side_by_side(
-                *(
-                    (title, words.format(*map(describe, pair)), None)
-                    for title, pair in sides.items()
-                )
-            )
+            texts = {title: words.format(*map(describe, pair)) for title, pair in sides.items()}
+            yield side_by_side(*((title, text, None) for title, text in texts.items()))
 
 
 def has_misspelt_init(answer: object) -> bool:
@@ -60,50 +53,43 @@ MISSPELT_INIT = Mistake(
     "that name. It has two underscores on each side.",
     when=lambda attempt: has_misspelt_init(attempt.answer),
 )
-_NOT_KEPT = Mistake(
-    "forgets-self",
-    "The new node does not keep a value that it was given. A plain variable is forgotten when "
-    "`__init__` ends. To store a value in the node, put `self.` before the name on the left of "
-    "the `=`.",
-)
-_BACKWARDS = Mistake(
-    "reads-before-storing",
-    "This line reads an attribute that the new node does not have yet. Are the two sides of the "
-    "`=` the wrong way round? What receives the value goes on the left.",
-    when=crashes(r"^AttributeError: 'Node' object has no attribute '(card|next)'"),
-)
-_OTHER_NAMES = Mistake(
-    "other-names",
-    "Your node keeps its values under other names. That can work, but the rest of this workbook "
-    "looks for `.card` and `.next`.",
-)
-_SHARED = Mistake(
-    "stored-in-the-class",
-    "Making another node changed this one. `Node.card` is one variable that all the nodes share. "
-    "`self.card` belongs to one node.",
-)
-_SWAPPED = Mistake("swaps-card-and-next", "The card is in `.next`, where the link should be.")
-_IGNORES_NEXT = Mistake(
-    "ignores-next",
-    "Your node's link is `None` even when it is given a node to link to. The `def` line already "
-    "makes `next` be `None` when it is left out. Store whatever `next` holds.",
-)
 
 
 def _judge(trial: Trial) -> Objection:
     if matches_expected(trial) is None:
         return None
     held, following = trial.value
+    if _MISSING in trial.value and len(trial.stage.attributes) >= 2:
+        return Mistake(
+            "other-names",
+            "Your node keeps its values under other names. That can work, but the rest of this "
+            "workbook looks for `.card` and `.next`.",
+        )
     if _MISSING in trial.value:
-        return _OTHER_NAMES if len(trial.stage.attributes) >= 2 else _NOT_KEPT
-    if held == card("KC") != trial.given[0]:
-        return _SHARED
-    if following == trial.given[0] != held:
-        return _SWAPPED
-    return _IGNORES_NEXT if [held, following] == [trial.given[0], None] else matches_expected(trial)
+        return Mistake(
+            "forgets-self",
+            "The new node does not keep a value that it was given. A plain variable is forgotten "
+            "when `__init__` ends. To store a value in the node, put `self.` before the name on "
+            "the left of the `=`.",
+        )
+    if held == card("KC") != trial.before.card:
+        return Mistake(
+            "stored-in-the-class",
+            "Making another node changed this one. `Node.card` is one variable that all the nodes "
+            "share. `self.card` belongs to one node.",
+        )
+    if following == trial.before.card != held:
+        return Mistake("swaps-card-and-next", "The card is in `.next`, where the link should be.")
+    if [held, following] == [trial.before.card, None]:
+        return Mistake(
+            "ignores-next",
+            "Your node's link is `None` even when it is given a node to link to. The `def` line "
+            "already makes `next` be `None` when it is left out. Store whatever `next` holds.",
+        )
+    return matches_expected(trial)
 
 
-NODE = Exercise(
+EXERCISE = Exercise(
     reference=blackjack.Node,
     stage=_NodeStage,
     cases=lambda rng: [
@@ -119,5 +105,13 @@ NODE = Exercise(
         "An attribute is made by giving it a value, as in `self.name = name`.",
         "Outline: two lines. One stores `card` in `self`, and the other stores `next`.",
     ],
-    mistakes=[MISSPELT_INIT, _BACKWARDS, _NOT_KEPT, _OTHER_NAMES, _SHARED, _SWAPPED, _IGNORES_NEXT],
+    mistakes=[
+        MISSPELT_INIT,
+        Mistake(
+            "reads-before-storing",
+            "This line reads an attribute that the new node does not have yet. Are the two sides "
+            "of the `=` the wrong way round? What receives the value goes on the left.",
+            error=r"^AttributeError: 'Node' object has no attribute '(card|next)'",
+        ),
+    ],
 )

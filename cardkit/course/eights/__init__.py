@@ -1,1 +1,22 @@
-"""The exercises of lessons 08 to 10."""
+"""Crazy Eights."""
+
+from cardkit.course.lesson import Game, Lesson
+
+GAME = Game(
+    name="eights",
+    rubric="rubric.toml",
+    hand_in="eights",
+    lessons=[
+        Lesson(
+            "08_eights_rules",
+            "08 The rules of Crazy Eights",
+            ["is_playable", "deal_hands", "first_card", "draw_until_playable", "winners"],
+        ),
+        Lesson(
+            "09_eights_game",
+            "09 The whole game",
+            ["choose_suit", "choose_card", "ask_suit", "ask_card", "take_turn", "play_eights"],
+        ),
+        Lesson("10_bot_tournament", "10 Skill or luck?", ["my_bot"]),
+    ],
+)

@@ -1,19 +1,11 @@
-"""Workbook 08's `first_card`. It uses chance, so the judge accepts whatever a shuffle can give."""
+"""`first_card`. It uses chance, so the judge accepts whatever a shuffle can give."""
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
-from cardkit.checker.attempt import crashes
-from cardkit.checker.exercise import DIFFERENT, Objection
-from cardkit.course.eights.matching import (
-    CARD_HAS_NO_INDEX,
-    RANK_IS_TEXT,
-    is_eight,
-    turn_up,
-)
+from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     StockStage,
@@ -22,7 +14,6 @@ from cardkit.course.eights.stock_stage import (
     result,
     same_cards,
 )
-from cardkit.course.symptoms import habit, lapse
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner import Halt
@@ -46,12 +37,8 @@ def _stocks(rng: Random) -> Iterator[Case]:
     yield Case(cards(f"8S {_CLUBS}"), repeat=_REPEATS)
 
 
-def _left(trial: Trial) -> Any:
-    return trial.run.arguments[0]
-
-
 def _eight_on_top(trial: Trial) -> bool:
-    return is_eight(trial.given[0][0])
+    return is_eight(trial.before.stock[0])
 
 
 def _plain_top(trial: Trial) -> bool:
@@ -59,35 +46,37 @@ def _plain_top(trial: Trial) -> bool:
 
 
 def _telling(trial: Trial) -> bool:
-    return len(trial.given[0]) >= _TELLING
+    return len(trial.before.stock) >= _TELLING
 
 
 def _gone(trial: Trial) -> list[Card]:
-    return [card for card in trial.given[0] if card not in _left(trial)]
+    return [card for card in trial.before.stock if card not in trial.after.stock]
 
 
 def _starter(trial: Trial) -> Card:
     """A card that may start the pile: if possible, the one that the answer chose."""
-    stock = trial.given[0]
+    stock = trial.before.stock
     allowed: list[Card] = [card for card in stock if not is_eight(card)]
     if _plain_top(trial):
         return allowed[0]
-    chosen = [trial.value, *(_gone(trial) if are_cards(_left(trial)) else [])]
+    chosen = [trial.value, *(_gone(trial) if are_cards(trial.after.stock) else [])]
     return next((card for card in chosen if card in allowed), allowed[0])
 
 
 def _rest(trial: Trial) -> list[Card]:
-    return [card for card in trial.given[0] if card != trial.expected]
+    return [card for card in trial.before.stock if card != trial.expected]
 
 
 def _keeps_every_card(trial: Trial) -> bool:
-    return are_cards(_left(trial)) and same_cards([trial.value, *_left(trial)], trial.given[0])
+    return are_cards(trial.after.stock) and same_cards(
+        [trial.value, *trial.after.stock], trial.before.stock
+    )
 
 
 def _in_old_order(trial: Trial) -> bool:
     """Whether the cards that are left, apart from the eights, have at most been cut."""
-    left = [card for card in _left(trial) if not is_eight(card)]
-    old = [card for card in trial.given[0] if card in left]
+    left = [card for card in trial.after.stock if not is_eight(card)]
+    old = [card for card in trial.before.stock if card in left]
     return any(left == old[cut:] + old[:cut] for cut in range(len(old) + 1))
 
 
@@ -97,14 +86,18 @@ def _unshuffled(trial: Trial) -> bool:
 
 def _right_stock(trial: Trial) -> bool:
     if _plain_top(trial):
-        return bool(_left(trial) == _rest(trial))
-    return same_cards(_left(trial), _rest(trial)) and not _unshuffled(trial)
+        return bool(trial.after.stock == _rest(trial))
+    return same_cards(trial.after.stock, _rest(trial)) and not _unshuffled(trial)
 
 
 NO_SHUFFLE = Mistake(
     "no-shuffle",
     "An eight was on top, but the other cards are still in their old order. It is not enough to "
     "skip the eight, or to move it. The whole stock must be shuffled.",
+    in_every_trial=lambda t: _keeps_every_card(t) and (_unshuffled(t) or not _telling(t)),
+    among=_eight_on_top,
+    only=True,
+    show=_telling,
 )
 SAME_CARD_EVERY_TIME = Mistake(
     "same-card-every-time",
@@ -127,29 +120,20 @@ def _judge(trial: Trial) -> Objection:
 
 class _StarterStage(StockStage):
     def rows(self, trial: Trial) -> Iterator[list[Panel]]:
-        stock, right = trial.given[0], trial.value == trial.expected
-        row = change("Stock", stock, _left(trial), _rest(trial), _right_stock(trial))
+        stock, right = trial.before.stock, trial.value == trial.expected
+        row = change("Stock", stock, trial.after.stock, _rest(trial), _right_stock(trial))
         if _eight_on_top(trial) and not _right_stock(trial):
             row[-1] = ("Stock should be", "shuffled, and without the card returned", None)
         yield row
         if trial.objection is SAME_CARD_EVERY_TIME:
             yield [("Your result", f"{trial.value}, every time", None)]
         else:
-            yield result(trial, right, "a card that is not an eight" * _eight_on_top(trial))
+            yield result(
+                trial, right, "a card that is not an eight" if _eight_on_top(trial) else ""
+            )
 
 
-def _shuffles_once(attempt: Attempt) -> Trial | None:
-    """An eight gets through, although each shuffle is real and no card is lost."""
-    failures = [trial for trial in attempt.trials if not trial.passed]
-    sound = all(_eight_on_top(t) and _keeps_every_card(t) and is_eight(t.value) for t in failures)
-    return failures[0] if sound and not any(map(_unshuffled, attempt.trials)) else None
-
-
-def _keeps_the_none(attempt: Attempt) -> bool:
-    return crashes("NoneType")(attempt) and attempt.failure.run.did_call(Random.shuffle)
-
-
-FIRST_CARD = Exercise(
+EXERCISE = Exercise(
     reference=eights.first_card,
     cases=_stocks,
     judge=_judge,
@@ -166,136 +150,134 @@ FIRST_CARD = Exercise(
         "loop, take the top card out of the stock and return it.",
     ],
     mistakes=[
-        habit(
+        Mistake(
             "wrong-end",
             "Your card comes from the bottom of the stock. The top is index 0, and `pop()` with "
             "nothing in its brackets takes the last card.",
-            lambda t: t.value == t.given[0][-1],
-            among=lambda t: _plain_top(t) and not is_eight(t.given[0][-1]),
+            in_every_trial=lambda t: t.value == t.before.stock[-1],
+            among=lambda t: _plain_top(t) and not is_eight(t.before.stock[-1]),
         ),
-        habit(
+        Mistake(
             "card-stays-in-stock",
             "You return the right card, but it is still in the stock too. `stock[0]` only looks "
             "at a card, and `stock = ...` only moves the name to another list. Take the card out "
             "of the list itself.",
-            lambda t: t.value == t.expected and _left(t) == t.given[0],
+            in_every_trial=lambda t: t.value == t.expected and t.after.stock == t.before.stock,
             among=_plain_top,
         ),
-        habit(
+        Mistake(
             "takes-two-cards",
             "Two cards leave the stock, and only one should. Every `pop` takes another card, "
             "even inside a test. `stock[0]` looks at the top card without taking it.",
-            lambda t: _left(t) == t.given[0][2:] and t.value in t.given[0][:2],
-            among=lambda t: _plain_top(t) and len(t.given[0]) > 1,
+            in_every_trial=lambda t: (
+                t.after.stock == t.before.stock[2:] and t.value in t.before.stock[:2]
+            ),
+            among=lambda t: _plain_top(t) and len(t.before.stock) > 1,
         ),
-        habit(
+        Mistake(
             "skips-the-top-card",
             "Your code takes the second card. The top of the stock is index 0, and not 1.",
-            lambda t: t.value == t.given[0][1] and _keeps_every_card(t),
-            among=lambda t: len(t.given[0]) > 1 and not any(map(is_eight, t.given[0][:2])),
+            in_every_trial=lambda t: t.value == t.before.stock[1] and _keeps_every_card(t),
+            among=lambda t: len(t.before.stock) > 1 and not any(map(is_eight, t.before.stock[:2])),
         ),
-        habit(
+        Mistake(
             "not-the-card",
             "Your result holds the card, or a part of it. Return the card itself, and nothing "
             "else. The caller already has the stock.",
-            lambda t: t.value in ([t.expected], [t.expected, _rest(t)], t.expected.rank),
+            in_every_trial=lambda t: (
+                t.value in ([t.expected], [t.expected, _rest(t)], t.expected.rank)
+            ),
             among=_plain_top,
         ),
-        habit(
+        Mistake(
             "eight-not-noticed",
-            "Your code takes the top card even when it is an eight. If you test for one, "
-            'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to '
-            "that text.",
-            lambda t: [t.value, *_left(t)] == t.given[0],
+            "Your code takes the top card even when it is an eight. If you test for one, compare "
+            'the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that text.',
+            in_every_trial=lambda t: [t.value, *t.after.stock] == t.before.stock,
         ),
-        habit(
+        Mistake(
             "looks-for-an-eight",
             "Your code goes on until it has an eight. It should go on until it has any other "
             "card. Is your test the wrong way round?",
-            lambda t: is_eight(t.value),
-            among=lambda t: t.run.finished and any(map(is_eight, t.given[0])),
+            in_every_trial=lambda t: is_eight(t.value),
+            among=lambda t: t.run.finished and any(map(is_eight, t.before.stock)),
         ),
-        habit(
+        Mistake(
             "needless-shuffle",
             "Your code mixes the stock although the top card is not an eight. Look at the top "
             "card first. Shuffle only if that card is an eight.",
-            lambda t: _keeps_every_card(t) and not _in_old_order(t),
-            among=lambda t: _plain_top(t) and _telling(t) and any(map(is_eight, t.given[0])),
+            in_every_trial=lambda t: _keeps_every_card(t) and not _in_old_order(t),
+            among=lambda t: _plain_top(t) and _telling(t) and any(map(is_eight, t.before.stock)),
         ),
-        habit(
+        Mistake(
             "loses-the-eight",
             "An eight has left the stock and never comes back, so the game is a card short. "
             "Leave the eight in the stock, or put it back before you shuffle.",
-            lambda t: t.run.finished and t.given[0][0] not in [t.value, *_left(t)],
+            in_every_trial=lambda t: (
+                t.run.finished and t.before.stock[0] not in [t.value, *t.after.stock]
+            ),
             among=lambda t: _eight_on_top(t) and t.value is not None,
         ),
-        habit(
+        Mistake(
             "copies-the-eight",
             "The eight is now in the stock more than once. `stock[0]` only looks at a card. If "
             "the eight was never taken out, it does not need to be put back.",
-            lambda t: [t.value, *_left(t)].count(t.given[0][0]) > 1,
+            in_every_trial=lambda t: [t.value, *t.after.stock].count(t.before.stock[0]) > 1,
             among=lambda t: _eight_on_top(t) and t.run.finished and not is_eight(t.value),
         ),
-        habit(
+        Mistake(
             "returns-the-old-eight",
             "Your function returns the eight that was on top at the start. A variable keeps its "
             "card when the stock is shuffled. After a shuffle, look at the top card again.",
-            lambda t: t.value == t.given[0][0],
+            in_every_trial=lambda t: t.value == t.before.stock[0],
             among=lambda t: t.run.finished,
             show=_eight_on_top,
         ),
-        habit(
+        Mistake(
             "nothing-after-an-eight",
             "When an eight is on top, your function gives `None`. After the shuffle it still has "
             "to take a card and return it. Does every way through your code end in a `return`?",
-            lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.run.finished and t.value is None,
             among=_eight_on_top,
             only=True,
         ),
-        habit(
+        Mistake(
             "shuffles-a-copy",
             "When an eight is on top, the stock that you were given does not change at all. Do "
             "you work on a copy? `stock = ...` only moves the name to another list.",
-            lambda t: t.value == t.expected and _left(t) == t.given[0],
+            in_every_trial=lambda t: t.value == t.expected and t.after.stock == t.before.stock,
             among=_eight_on_top,
             only=True,
         ),
-        habit(
-            NO_SHUFFLE.id,
-            NO_SHUFFLE.explanation,
-            lambda t: _keeps_every_card(t) and (_unshuffled(t) or not _telling(t)),
-            among=_eight_on_top,
-            only=True,
-            show=_telling,
-        ),
+        NO_SHUFFLE,
         Mistake(
             "shuffles-only-once",
             "Your code shuffles, but a shuffle can bring an eight to the top again, and this "
             "time it did. `if` tests only once. What tests again and again?",
-            when=_shuffles_once,
+            symptom=lambda t: _eight_on_top(t) and _keeps_every_card(t) and is_eight(t.value),
+            when=lambda a: not any(map(_unshuffled, a.trials)),
         ),
-        lapse(
+        Mistake(
             "same-eight-for-ever",
             "When an eight is on top, your loop never ends. Does the stock really get shuffled "
             "inside the loop? And does your test then look at the new top card? A variable "
             "keeps its old card until you give it another.",
-            lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
+            in_every_failure=lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
         ),
         Mistake(
             "keeps-none-from-shuffle",
             "`random.shuffle` mixes the list itself, and returns `None`. Do you keep its result, "
             "as in `stock = random.shuffle(stock)`? The call is enough on its own.",
-            when=_keeps_the_none,
+            error="NoneType",
+            in_first_failure=lambda t: t.run.did_call(Random.shuffle),
         ),
         Mistake(
             "list-has-no-shuffle",
             "A list cannot shuffle itself. `shuffle` is a function in the module `random`, and "
             "the list goes in its brackets.",
-            when=crashes(r"^AttributeError: 'list' object has no attribute 'shuffle'"),
+            error=r"^AttributeError: 'list' object has no attribute 'shuffle'",
         ),
         RANK_IS_TEXT,
         CARD_HAS_NO_INDEX,
-        SAME_CARD_EVERY_TIME,
-        WRONG_STOCK,
     ],
 )

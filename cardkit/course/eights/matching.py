@@ -1,13 +1,12 @@
 """What the Crazy Eights exercises share: piles, seats, and wrong ideas of what may be played."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from cardkit.checker import Case, Mistake, Trial
-from cardkit.checker.attempt import Test, crashes
-from cardkit.course.hands import shuffled_deck
-from cardkit.course.symptoms import habit, is_wrong
+from cardkit.checker import Case, Mistake, Symptom, Trial
+from cardkit.course.common.hands import shuffled_deck
 from cardkit.eights.rules import WILD, is_playable
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card
 
@@ -18,6 +17,13 @@ Rule = Callable[[Card, Card, str], bool]
 def is_eight(item: object) -> bool:
     """Whether this is a card, and an eight."""
     return isinstance(item, Card) and item.rank == WILD
+
+
+def nearest(trial: Trial, allowed: Sequence[Any]) -> Any:
+    """One of the right answers: if possible, the one that was returned, or else printed."""
+    printed = re.findall(r"[♣♢♡♠]?\w+", trial.printed)
+    returned = [one for one in allowed if one == trial.value]
+    return (returned or [one for one in allowed if str(one) in printed] or allowed)[0]
 
 
 def seats_in(value: Any) -> list[int] | None:
@@ -50,115 +56,127 @@ def some_piles(count: int, rng: Random) -> Iterator[tuple[Card, str, list[Card]]
         yield top, rng.choice(SUITS) if is_eight(top) else top.suit, deck
 
 
-_WRONG_RULES: Sequence[tuple[str, str, Sequence[Rule]]] = (
-    (
-        "eights-not-wild",
-        "Your code turns down an eight. An eight can always be played. If you test for one, "
-        'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that '
-        "text.",
-        [
-            lambda c, top, suit: c.suit == suit or c.rank == top.rank,
-            lambda c, top, suit: is_playable(c, top, suit) and not is_eight(c),
-        ],
-    ),
-    (
-        "ignores-named-suit",
-        "Your code follows the suit that is printed on the top card. After an eight, the suit "
-        "to follow is the one that was named. Which parameter holds it?",
-        [
-            lambda c, top, suit: is_playable(c, top, top.suit),
-            lambda c, top, suit: c.suit == top.suit or c.rank == top.rank,
-        ],
-    ),
-    (
-        "accepts-both-suits",
-        "Your code accepts the named suit, and also the suit that is printed on the eight. "
-        "Once a suit has been named, the eight's own suit no longer counts.",
-        [lambda c, top, suit: is_playable(c, top, suit) or c.suit == top.suit],
-    ),
-    (
-        "and-for-or",
-        "Your code turns down a card that passes only one of the tests. One is enough. Do you "
-        "join tests with `and`, which needs both to be true? Or do you compare whole cards? "
-        "Two cards are equal only if both rank and suit are the same.",
-        [
-            lambda c, top, suit: is_eight(c),
-            lambda c, top, suit: c.suit == suit and c.rank == top.rank,
-            lambda c, top, suit: c.suit == suit or (is_eight(c) and is_eight(top)),
-            lambda c, top, suit: c.rank == top.rank or (is_eight(c) and c.suit == suit),
-            lambda c, top, suit: is_eight(c) and (c.suit == suit or is_eight(top)),
-        ],
-    ),
-    (
-        "ignores-rank",
-        "Your code turns down a card with the same rank as the top card. Such a card can be "
-        "played, whatever its suit. Do you compare one `.rank` with the other `.rank`?",
-        [lambda c, top, suit: c.suit == suit or is_eight(c), lambda c, top, suit: c.suit == suit],
-    ),
-    (
-        "ignores-suit",
-        "Your code turns down a card of the suit in force. Such a card can be played, whatever "
-        'its rank. `suit` is one letter, such as `"H"`. Which part of a card can be equal to it?',
-        [
-            lambda c, top, suit: c.rank == top.rank or is_eight(c),
-            lambda c, top, suit: c.rank == top.rank,
-        ],
-    ),
-    (
-        "anything-on-an-eight",
-        "Your code lets any card go on an eight. After an eight, the named suit must be "
-        "followed. Which card do you test for being an eight: the one to play, or `top`?",
-        [
-            lambda c, top, suit: is_playable(c, top, suit) or is_eight(top),
-            lambda c, top, suit: c.suit == suit or c.rank == top.rank or is_eight(top),
-        ],
-    ),
-    (
-        "no-eight-on-an-eight",
-        "When an eight is on top, your code accepts only the named suit. Another eight can "
-        "be played then too.",
-        [lambda c, top, suit: c.suit == suit if is_eight(top) else is_playable(c, top, suit)],
-    ),
-    (
-        "tests-the-top-card",
-        "Your code seems to compare the top card's suit with `suit`. Those two are nearly always "
-        "the same. It is the card to be played that has to match.",
-        [lambda c, top, suit: top.suit == suit or c.rank == top.rank or is_eight(c)],
-    ),
-    (
-        "test-backwards",
-        "Your code accepts the cards that cannot be played, and turns down those that can. "
-        "Is one of your tests the wrong way round?",
-        [lambda c, top, suit: not is_playable(c, top, suit)],
-    ),
-)
-_SEEN_AFTER_AN_EIGHT = ("ignores-named-suit", "anything-on-an-eight")
-
-
 def _after_an_eight(trial: Trial) -> bool:
-    return is_eight(trial.given[-2])
+    return is_eight(trial.before.top)
 
 
-def wrong_rules(plays_by: Callable[[Rule], Test]) -> Iterator[Mistake]:
-    """Yield the mistakes about what is playable. `plays_by` tests that a trial keeps to a rule."""
-    for id, explanation, rules in _WRONG_RULES:
-        show = _after_an_eight if id in _SEEN_AFTER_AN_EIGHT else is_wrong
-        yield habit(id, explanation, *map(plays_by, rules), show=show)
+def wrong_rules(plays_by: Callable[[Rule], Symptom]) -> list[Mistake]:
+    """Return the mistakes about what is playable. `plays_by` tests that a trial keeps to a rule."""
+
+    def by(*rules: Rule) -> list[Symptom]:
+        return list(map(plays_by, rules))
+
+    return [
+        Mistake(
+            "eights-not-wild",
+            "Your code turns down an eight. An eight can always be played. If you test for one, "
+            'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that '
+            "text.",
+            in_every_trial=by(
+                lambda c, top, suit: c.suit == suit or c.rank == top.rank,
+                lambda c, top, suit: is_playable(c, top, suit) and not is_eight(c),
+            ),
+        ),
+        Mistake(
+            "ignores-named-suit",
+            "Your code follows the suit that is printed on the top card. After an eight, the suit "
+            "to follow is the one that was named. Which parameter holds it?",
+            in_every_trial=by(
+                lambda c, top, suit: is_playable(c, top, top.suit),
+                lambda c, top, suit: c.suit == top.suit or c.rank == top.rank,
+            ),
+            show=_after_an_eight,
+        ),
+        Mistake(
+            "accepts-both-suits",
+            "Your code accepts the named suit, and also the suit that is printed on the eight. "
+            "Once a suit has been named, the eight's own suit no longer counts.",
+            in_every_trial=by(lambda c, top, suit: is_playable(c, top, suit) or c.suit == top.suit),
+        ),
+        Mistake(
+            "and-for-or",
+            "Your code turns down a card that passes only one of the tests. One is enough. Do you "
+            "join tests with `and`, which needs both to be true? Or do you compare whole cards? "
+            "Two cards are equal only if both rank and suit are the same.",
+            in_every_trial=by(
+                lambda c, top, suit: is_eight(c),
+                lambda c, top, suit: c.suit == suit and c.rank == top.rank,
+                lambda c, top, suit: c.suit == suit or (is_eight(c) and is_eight(top)),
+                lambda c, top, suit: c.rank == top.rank or (is_eight(c) and c.suit == suit),
+                lambda c, top, suit: is_eight(c) and (c.suit == suit or is_eight(top)),
+            ),
+        ),
+        Mistake(
+            "ignores-rank",
+            "Your code turns down a card with the same rank as the top card. Such a card can be "
+            "played, whatever its suit. Do you compare one `.rank` with the other `.rank`?",
+            in_every_trial=by(
+                lambda c, top, suit: c.suit == suit or is_eight(c),
+                lambda c, top, suit: c.suit == suit,
+            ),
+        ),
+        Mistake(
+            "ignores-suit",
+            "Your code turns down a card of the suit in force. Such a card can be played, whatever "
+            'its rank. `suit` is one letter, such as `"H"`. Which part of a card can be equal to '
+            "it?",
+            in_every_trial=by(
+                lambda c, top, suit: c.rank == top.rank or is_eight(c),
+                lambda c, top, suit: c.rank == top.rank,
+            ),
+        ),
+        Mistake(
+            "anything-on-an-eight",
+            "Your code lets any card go on an eight. After an eight, the named suit must be "
+            "followed. Which card do you test for being an eight: the one to play, or `top`?",
+            in_every_trial=by(
+                lambda c, top, suit: is_playable(c, top, suit) or is_eight(top),
+                lambda c, top, suit: c.suit == suit or c.rank == top.rank or is_eight(top),
+            ),
+            show=_after_an_eight,
+        ),
+        Mistake(
+            "no-eight-on-an-eight",
+            "When an eight is on top, your code accepts only the named suit. Another eight can "
+            "be played then too.",
+            in_every_trial=by(
+                lambda c, top, suit: c.suit == suit if is_eight(top) else is_playable(c, top, suit)
+            ),
+        ),
+        Mistake(
+            "tests-the-top-card",
+            "Your code seems to compare the top card's suit with `suit`. Those two are nearly "
+            "always the same. It is the card to be played that has to match.",
+            in_every_trial=by(
+                lambda c, top, suit: top.suit == suit or c.rank == top.rank or is_eight(c)
+            ),
+        ),
+        Mistake(
+            "test-backwards",
+            "Your code accepts the cards that cannot be played, and turns down those that can. "
+            "Is one of your tests the wrong way round?",
+            in_every_trial=by(lambda c, top, suit: not is_playable(c, top, suit)),
+        ),
+    ]
 
 
 RANK_IS_TEXT = Mistake(
     "rank-is-text",
     'A rank is text, such as `"7"` or `"K"`, and `int` can do nothing with a letter. '
     "You need no numbers here. Compare text with text.",
-    when=crashes(r"^ValueError: invalid literal for int.*'[AJQK]'"),
+    error=r"^ValueError: invalid literal for int.*'[AJQK]'",
 )
 CARD_HAS_NO_INDEX = Mistake(
     "card-has-no-index",
     "A card is not a list or a piece of text. Its two parts are `.rank` and `.suit`.",
-    when=crashes(r"^TypeError: ('Card' object is not subscriptable|.*(of type|unpack.*) '?Card)"),
+    error=r"^TypeError: ('Card' object is not subscriptable|.*(of type|unpack.*) '?Card)",
 )
-SUIT_IS_A_LETTER = Mistake(
-    "suit-is-a-letter",
-    'Only a card has a `.suit`. The parameter `suit` is already a letter, such as `"H"`.',
-    when=crashes(r"^AttributeError: 'str' object has no attribute 'suit'"),
-)
+CARD_ERRORS = [
+    RANK_IS_TEXT,
+    CARD_HAS_NO_INDEX,
+    Mistake(
+        "suit-is-a-letter",
+        'Only a card has a `.suit`. The parameter `suit` is already a letter, such as `"H"`.',
+        error=r"^AttributeError: 'str' object has no attribute 'suit'",
+    ),
+]

@@ -1,1 +1,21 @@
-"""The exercises of lessons 01 to 04."""
+"""The 21-card trick."""
+
+from cardkit.course.lesson import Game, Lesson
+
+GAME = Game(
+    name="trick",
+    rubric="rubric.toml",
+    hand_in="proj2",
+    lessons=[
+        Lesson(
+            "01_input_loop",
+            "01 Asking until the answer makes sense",
+            ["print_welcome", "parse_column", "ask_column", "ask_three_times"],
+        ),
+        Lesson("02_dealing", "02 Dealing", ["deal_columns", "format_board"]),
+        Lesson("03_collecting", "03 Collecting", ["collect_columns", "play_trick", "shuffle_hand"]),
+        Lesson(
+            "04_why_it_works", "04 Why it works", ["next_position", "possible_cards", "steer_to"]
+        ),
+    ],
+)

@@ -62,7 +62,7 @@ def mark_submission(root: Path) -> None:
     results = mark_documents(contents.documents, Terms(tuple(rubric.exercises), seed, own))
     tests = [
         {
-            "name": name + " (extra credit)" * (name in rubric.extra_credit),
+            "name": rubric.label(name),
             "number": str(number),
             "score": worth if results[name].status == "passed" else 0,
             "max_score": rubric.points.get(name, 0),
@@ -74,7 +74,9 @@ def mark_submission(root: Path) -> None:
         for number, (name, worth) in enumerate(rubric.exercises.items(), start=1)
     ]
     notes = [f"Not read: {problem}." for problem in contents.problems]
-    notes += [f"Still to be marked by hand: {', '.join(rubric.by_hand)}."] * bool(rubric.by_hand)
+    unchecked = [name for name in results if results[name].status == "not checked"]
+    if by_hand := [*unchecked, *rubric.by_hand]:
+        notes.append(f"Still to be marked by hand: {', '.join(by_hand)}.")
     whole = {"output": "\n".join(notes), "output_format": "text", "tests": tests}
     (root / "results" / "results.json").write_text(json.dumps(whole, indent=1), encoding="utf-8")
 

@@ -11,7 +11,12 @@ from cardkit.grading.gradebook.tables import figure
 from cardkit.grading.hand_ins.documents import joined, notebook_cells
 from cardkit.runner.values import printable
 
-WORDS = {"passed": "✓ Passed", "failed": "✗ Not yet", "not started": "○ Not started"}
+WORDS = {
+    "passed": "✓ Passed",
+    "failed": "✗ Not yet",
+    "not started": "○ Not started",
+    "not checked": "? Not checked",
+}
 _MAX_OUTPUT_LINES = 80
 
 Piece = tuple[str, str]

@@ -5,7 +5,7 @@ from statistics import median
 
 from cardkit.course.catalogue import Course
 from cardkit.files import replace
-from cardkit.grading.gradebook.pages import lesson_page, render
+from cardkit.grading.gradebook.pages import WORDS, lesson_page, render
 from cardkit.grading.gradebook.rubric import Rubric
 from cardkit.grading.gradebook.sheet import Row, Sheet
 from cardkit.grading.gradebook.store import Store, StudentRecord
@@ -51,8 +51,7 @@ def write_results(store: Store, rubric: Rubric, course: Course) -> list[Row]:
 
 class _Tally:
     def __init__(self, rubric: Rubric) -> None:
-        none = {"passed": 0, "failed": 0, "not started": 0}
-        self.statuses = {name: dict(none) for name in rubric.exercises}
+        self.statuses = {name: dict.fromkeys(WORDS, 0) for name in rubric.exercises}
         self.mistakes: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Result] = {}
         self.unnamed = 0

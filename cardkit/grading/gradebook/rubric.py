@@ -4,13 +4,13 @@ import difflib
 import json
 import math
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
-from cardkit.course.catalogue import GAMES, Course, Lesson
+from cardkit.course.catalogue import GAMES, Course
 from cardkit.grading.text import decode
 from cardkit.usage import UsageError
 
@@ -37,6 +37,10 @@ class Rubric:
         """Full marks."""
         return math.fsum([*self.points.values(), *self.by_hand.values()])
 
+    def label(self, name: str) -> str:
+        """Return an exercise's name as a list of marks shows it."""
+        return f"{name} (extra credit)" if name in self.extra_credit else name
+
     def only(self, names: Collection[str]) -> Self:
         """Return the rubric for some of its exercises."""
         return replace(
@@ -59,7 +63,7 @@ class Rubric:
 def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric:
     """Return the instructor's rubric, or a game's own, or else a point for each exercise."""
     lessons = course.part(part) if part else course.lessons
-    names = [exercise.name for lesson in lessons for exercise in lesson.exercises]
+    names = [name for lesson in lessons for name in lesson.names]
     if path:
         if not path.is_file():
             raise UsageError(f"There is no rubric {path}.")
@@ -67,16 +71,12 @@ def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric
         if not rubric.exercises:
             raise UsageError(f"{path.name} has no exercise{f' of part {part}' if part else ''}.")
         return rubric
-    if (game := str(part).strip().lower()) in GAMES:
-        shipped = files("cardkit.grading.gradebook").joinpath(f"rubrics/{game}.toml")
-        return _parse(shipped.read_text(encoding="utf-8"), shipped.name, course)
-    return _a_point_each(lessons[0].title if part else "The whole course", lessons)
-
-
-def _a_point_each(title: str, lessons: Sequence[Lesson]) -> Rubric:
-    exercises = [exercise for lesson in lessons for exercise in lesson.exercises]
-    points, extra = ({e.name: 1.0 for e in exercises if bool(e.optional) == it} for it in (0, 1))
-    return Rubric(title, points, extra, {})
+    if game := GAMES.get(str(part).strip().lower()):
+        shipped = files(f"cardkit.course.{game.name}").joinpath(game.rubric)
+        return _parse(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
+    extra = {name: 1.0 for name in names if course.optional(name)}
+    points = {name: 1.0 for name in names if name not in extra}
+    return Rubric(lessons[0].title if part else "The whole course", points, extra, {})
 
 
 def _parse(text: str, name: str, course: Course) -> Rubric:

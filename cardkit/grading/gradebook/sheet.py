@@ -60,6 +60,10 @@ class Sheet:
         for name, worth in self._rubric.exercises.items():
             result = record.results.get(name) if record else None
             row.own[name] = figure(worth if result and result.status == "passed" else 0)
+            if record and name in record.unchecked:
+                row.own[name] = ""
+                if name not in row.typed:
+                    row.faults.append(f"{name} has no mark")
         marks = []
         for name, most in (self._rubric.exercises | self._rubric.by_hand).items():
             marks.append(mark := number_in(row.cells.get(name) or "0"))

@@ -36,6 +36,11 @@ class StudentRecord:
     origin: str = ""
     replaces: str = ""
 
+    @property
+    def unchecked(self) -> list[str]:
+        """The exercises that have no mark, because their checks were at fault."""
+        return [name for name, result in self.results.items() if result.status == "not checked"]
+
 
 @dataclass
 class State:

@@ -54,7 +54,7 @@ def _reasons(loader: Loader, name: str, defines: str, course: Course) -> Iterato
         yield f"The body of `{name}` has not been written."
     if any(re.search(defines, one.source, re.MULTILINE) for one in statements):
         yield f"`{name}` is inside something else, such as a function or a text in quotes."
-    others = {one.lower(): one for one in defined - course.exercises.keys()}
+    others = {one.lower(): one for one in defined - course.keys()}
     for close in difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.85):
         yield f"Nothing is called `{name}`. There is a `{others[close]}`, but names must be exact."
     if any(name in one.binds and one.kind == "import" for one in statements):

@@ -10,7 +10,9 @@ from random import Random
 from typing import Any
 
 from cardkit.checker import Attempt, Case, Exercise, Verdict, examine
+from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
+from cardkit.course.common.linked_lists import with_chains_in_words
 from cardkit.grading.hand_ins.documents import read_document
 from cardkit.grading.marking.absence import explain_absence
 from cardkit.grading.marking.loading import Loaded, Loader
@@ -28,15 +30,14 @@ def mark_answer(
     """Return the best result of any document. `begin` is called before each check."""
     found, results = list(definitions(loader, name, course)), list[Result]()
     files = ", ".join(program.document.name for program, _ in found[:_FILES_NAMED])
-    remark = f"{SEVERAL_FILES}: {files}{' and more' * (len(found) > _FILES_NAMED)}" * (
-        len(found) > 1
-    )
+    files += " and more" if len(found) > _FILES_NAMED else ""
+    remark = f"{SEVERAL_FILES}: {files}" if len(found) > 1 else ""
     for program, readings in found:
         for number, loaded in enumerate(readings):
             assert loaded.statement
             begin()
             result = Result.of(
-                _examine(course.exercises[name], loaded.answer, course, seed),
+                verdict := _examine(name, loaded.answer, course, seed),
                 place=program.document.place(loaded.statement.cell),
                 code=loaded.statement.source[:MAX_TEXT],
                 fingerprint=fingerprint(loaded.answer),
@@ -45,7 +46,9 @@ def mark_answer(
             )
             if result.status == "passed":
                 return result
-            results.append(replace(result, remark=_lacking(loaded) or remark))
+            fault = f"the check of {name} is at fault" if verdict._faults else ""
+            results.append(replace(result, remark=fault or _lacking(loaded) or remark))
+    results.sort(key=lambda result: result.status != "not checked")  # That one may be right.
     return results[0] if results else explain_absence(loader, name, course)
 
 
@@ -60,7 +63,8 @@ def definitions(
     loader: Loader, name: str, course: Course
 ) -> Iterator[tuple[Program, Iterator[Loaded]]]:
     """Yield each document that has a real answer, with its readings."""
-    set_up = _set_up(course.home_of(name) / course.lesson_of[name].workbook)
+    lesson = course.lesson_of.get(name)
+    set_up = _set_up(course.home_of(name) / lesson.workbook) if lesson else None
     for program in loader.programs:
         for called in [name, *program.aliases(name)]:
             if any(called in one.binds and one.kind != "import" for one in program.statements):
@@ -80,25 +84,28 @@ def _set_up(workbook: Path) -> Program | None:
     return Program(replace(document, cells=first), -1)
 
 
-def _examine(exercise: Exercise, answer: Any, course: Course, seed: int) -> Verdict:
+def _examine(name: str, answer: Any, course: Course, seed: int) -> Verdict:
     """Give the notebook's own verdict, unless the seed's further cases find a fault."""
-    verdict = examine(exercise, answer, course.exercises)
-    further = _further_cases(exercise.name, course, seed) if verdict else []
-    if further:
-        with Attempt(replace(exercise, cases=lambda rng: further), answer, seed) as attempt:
-            passed = attempt.passed
-        if not passed:  # The diagnoses need the smallest cases too.
-            return examine(exercise, answer, course.exercises, seed)
-    return verdict
+    try:
+        verdict = examine(exercise := course[name], answer, course)
+        if verdict and (further := _further_cases(exercise, seed)):
+            with Attempt(replace(exercise, cases=lambda rng: further), answer, seed) as attempt:
+                passed = attempt.passed
+            if not passed:  # The diagnoses need the smallest cases too.
+                return examine(exercise, answer, course, seed)
+        return verdict
+    except MemoryError:
+        raise
+    except Exception as fault:
+        return not_checked(fault)
 
 
-def _further_cases(name: str, course: Course, seed: int) -> list[Case]:
+def _further_cases(exercise: Exercise, seed: int) -> list[Case]:
     """A test of fairness is not made twice, which would double its false alarms."""
-    exercise = course.exercises[name]
     known = {_likeness(case) for case in exercise.cases(Random(0))}
     cases = exercise.cases(Random(seed))
     return [case for case in cases if not case.repeat and _likeness(case) not in known]
 
 
 def _likeness(case: Case) -> str:
-    return repr((case.arguments, case.note, None if callable(case.typed) else case.typed))
+    return repr((with_chains_in_words(case.arguments), case.steps, case.note, case.replies))

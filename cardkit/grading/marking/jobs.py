@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardkit.course.own import load_course
+from cardkit.checker import CheckError
+from cardkit.checker.verdict import not_checked
+from cardkit.course.own import open_course
 from cardkit.grading.hand_ins.documents import Document
 from cardkit.grading.marking.answers import mark_answer
 from cardkit.grading.marking.limits import Limits
@@ -54,13 +56,12 @@ class MarkingJob:
         self._restarts += 1
         if step.startswith(_A_STATEMENT):
             self._fatal.append(step)
+        elif step in self._terms.exercises and why.startswith("could not"):
+            verdict = not_checked(CheckError(f"{step} {why}"))
+            self._results[step] = Result.of(verdict, remark=f"{step} {why}")
         elif step in self._terms.exercises:
-            unchecked = why.startswith("could not")
-            self._results[step] = failure(
-                None if unchecked else "had-to-be-stopped",
-                prose(f"`{step}` {why}. The other answers were marked without it.", "Not yet."),
-                remark=f"{step} {why}",
-            )
+            words = prose(f"`{step}` {why}. The other answers were marked without it.", "Not yet.")
+            self._results[step] = failure("had-to-be-stopped", words, remark=f"{step} {why}")
         else:
             return False
         return self._restarts < _MAX_RESTARTS
@@ -87,7 +88,7 @@ def loader_for(
 def _mark(
     documents: Sequence[Document], terms: Terms, fatal: Sequence[str], send: Callable[[Any], None]
 ) -> None:
-    course = load_course(terms.own)
+    course = open_course(terms.own)
     send({"step": "reading"})
     loader = loader_for(documents, fatal, send)
     for name in terms.exercises:

@@ -1,4 +1,4 @@
-"""Bring one answer to life, from the statements that it needs and in a namespace of its own."""
+"""Run the statements that an answer needs, in a namespace of its own."""
 
 import builtins
 from collections.abc import Callable, Iterator, Sequence

@@ -20,6 +20,7 @@ from typing import Any, Protocol
 
 import psutil
 
+from cardkit.course.catalogue import MODULES
 from cardkit.grading.marking.limits import Limits
 
 Message = dict[str, Any]
@@ -31,6 +32,13 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 # Waiting uses no processor, so the clock is a limit too. It allows for a busy machine.
 _CLOCK_FACTOR = 3
 _SECONDS_TO_START = 60
+_PRELOADED = [
+    "cardkit.cli",
+    "cardkit.views",
+    "cardkit.course.declaration",
+    *MODULES.values(),
+    __name__,
+]
 _NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 
@@ -98,7 +106,7 @@ class _Running:
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
         if forks:
-            context.set_forkserver_preload(["cardkit.cli", __name__])
+            context.set_forkserver_preload(_PRELOADED)
         self.pipe, theirs = context.Pipe(duplex=False)
         arguments = (job.task(), theirs, self._folder, limits, extra)
         self.process = context.Process(target=_in_the_process, args=arguments)

@@ -1,0 +1,54 @@
+"""Decide whether a declared mistake fits an attempt. `Mistake` says what each test means."""
+
+import re
+from collections.abc import Iterator
+
+from cardkit.checker.attempt import Attempt
+from cardkit.checker.mistake import Mistake
+from cardkit.checker.trial import Symptom, Trial
+from cardkit.runner.values import same_type
+
+
+def recognise(mistake: Mistake, attempt: Attempt) -> Trial | None:
+    """If the mistake fits a failed attempt, return the trial that shows it."""
+    example = None
+    for outcome in _outcomes(mistake, attempt):
+        if not outcome:
+            example = None
+            break
+        example = outcome if isinstance(outcome, Trial) else example or attempt.failure
+    return example or (attempt.failure if attempt.behaves_like(mistake.like) else None)
+
+
+def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:
+    """Run the mistake's tests one by one. Each gives true, false, or a trial to show."""
+    if mistake.error:
+        yield re.search(mistake.error, attempt.failure.run.error)
+    if mistake.in_first_failure:
+        yield mistake.in_first_failure(attempt.failure)
+    if mistake.symptom:
+        wrong = [trial for trial in attempt.trials if trial.wrong]
+        models = [trial.expected for trial in attempt.trials]
+        yield all(t.run.finished and any(same_type(t.value, one) for one in models) for t in wrong)
+        yield _example(attempt, mistake.symptom, wrong, mistake.show)
+    if mistake.in_every_failure:
+        wrong = [trial for trial in attempt.trials if trial.wrong]
+        yield _example(attempt, mistake.in_every_failure, wrong, mistake.show)
+    if symptoms := mistake.in_every_trial:
+        among = mistake.among or attempt.exercise.typical
+        yield not mistake.only or all(among(trial) for trial in attempt.trials if trial.wrong)
+        chosen, show = list(filter(among, attempt.trials)), mistake.show or mistake.among
+        options = [symptoms] if callable(symptoms) else symptoms
+        yield next(filter(None, (_example(attempt, one, chosen, show) for one in options)), None)
+    if mistake.when:
+        yield mistake.when(attempt)
+
+
+def _example(
+    attempt: Attempt, symptom: Symptom, trials: list[Trial], show: Symptom | None
+) -> Trial | None:
+    """If all these trials have the symptom, return the smallest wrong one to show."""
+    if not trials or not all(map(symptom, trials)):
+        return None
+    examples = (t for t in attempt.trials if t.wrong and (not show or show(t)) and symptom(t))
+    return next(examples, None)

@@ -1,0 +1,130 @@
+"""One case, and what an answer did with it. Judges and symptoms are functions of a trial."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+from cardkit.checker.case import Case
+from cardkit.checker.faults import CheckError
+from cardkit.runner import Run
+from cardkit.runner.values import describe, plain, same
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """All values are plain data: tuples are lists, and so are linked lists.
+
+    `run_reference` tries the same case on the exercise's reference.
+    """
+
+    exercise: Any
+    case: Case
+    run: Run
+    typist: Any
+    stage: Any
+    run_reference: Callable[[], "Trial"]
+
+    @cached_property
+    def given(self) -> list[Any]:
+        """The arguments in order, as they were before the call."""
+        return [plain(argument) for argument in self.stage.arguments]
+
+    @cached_property
+    def before(self) -> Any:
+        """The same by name, as in `trial.before.hand`."""
+        return self._by_name(self.given)
+
+    @cached_property
+    def after(self) -> Any:
+        """The arguments by name, as the answer left them."""
+        return self._by_name(self.stage.arguments_after(self.run))
+
+    def _by_name(self, values: Sequence[Any]) -> SimpleNamespace:
+        return SimpleNamespace(**dict(zip(self.exercise.signature, values, strict=False)))
+
+    @cached_property
+    def value(self) -> Any:
+        """The result: what was returned, printed or left in an argument. None after an error."""
+        if not self.run.finished:
+            return None
+        if self.exercise.result_in:
+            values = [getattr(self.after, name, None) for name in self.exercise.result_in]
+            return values if len(values) > 1 else values[0]
+        if self.exercise.prints:
+            return "\n".join(line for lines in self.printed_lines for line in lines)
+        return self.run.value
+
+    @cached_property
+    def printed_lines(self) -> list[list[str]]:
+        """The lines before, between and after the replies, without prompts and complaints."""
+        dialogue, screens = self.run.dialogue, []
+        for reply, screen, prompt in zip(
+            (None, *dialogue.replies), dialogue.screens, (*dialogue.prompts, ""), strict=True
+        ):
+            text = "" if reply in self.case.refused else screen.removesuffix(prompt)
+            screens.append([line.rstrip() for line in text.rstrip().lstrip("\n").splitlines()])
+        return screens
+
+    @property
+    def printed(self) -> str:
+        """All that the answer put on the screen."""
+        return self.run.dialogue.shown
+
+    @property
+    def asked(self) -> int:
+        """How many questions were answered."""
+        return len(self.run.dialogue.replies)
+
+    @cached_property
+    def reference(self) -> "Trial":
+        """The reference's trial of the same case."""
+        trial = self.run_reference()
+        if not trial.run.finished:
+            why = trial.run.error or trial.run.trouble
+            raise CheckError(f"The reference for {self.exercise.name} fails on {trial}. {why}")
+        return trial
+
+    @cached_property
+    def expected(self) -> Any:
+        """A right result for this case."""
+        return self.exercise.expect(self) if self.exercise.expect else self.reference.value
+
+    @cached_property
+    def objection(self) -> Any:
+        """What is wrong with a call that finished: a sentence, a `Mistake`, or None."""
+        if not self.run.finished:
+            return None
+        return self.stage.objection(self) or self.exercise.judge(self)
+
+    @property
+    def changed_argument(self) -> bool:
+        """Whether the answer changed what it was meant to leave alone."""
+        return not self.exercise.in_place and not same(self.run.arguments, self.given)
+
+    @property
+    def wrong(self) -> bool:
+        """Whether the call broke off or met an objection. A changed argument does not count."""
+        return not self.run.finished or self.objection is not None
+
+    @property
+    def passed(self) -> bool:
+        """Whether nothing at all was wrong."""
+        return not self.wrong and not self.changed_argument
+
+    def ends_like(self, other: "Trial") -> bool:
+        """Whether both have the same result, or broke off in the same way."""
+        return same(self._ending(), other._ending())
+
+    def _ending(self) -> list[Any]:
+        left = self.stage.arguments_after(self.run) if self.exercise.compare_arguments else None
+        return [self.value, self.run.halt, self.run.crash and self.run.crash.kind, left]
+
+    def __str__(self) -> str:
+        call = f"`{self.exercise.name}({', '.join(map(describe, self.given))})`"
+        return str(self.stage.call(self) or call)
+
+
+Symptom = Callable[[Trial], object]
+"""A test on one trial. It must not raise, whatever the answer did."""

@@ -1,0 +1,63 @@
+"""The commands for whoever writes exercises: build and explain."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from cardkit.checker.explanation import explain
+from cardkit.cli.values import a_path
+from cardkit.course.own import find_own, load_course
+from cardkit.grading.hand_ins.documents import read_document
+from cardkit.grading.hand_ins.items import UnreadableError, file_item
+from cardkit.grading.marking.absence import explain_absence
+from cardkit.grading.marking.answers import definitions
+from cardkit.grading.marking.loading import Loader
+from cardkit.usage import UsageError
+
+
+def add_commands(commands: Any) -> None:
+    """Add the two commands to the parser."""
+    command = commands.add_parser("build", help="test the exercises, and regenerate the notebooks")
+    command.add_argument("--check", action="store_true", help="only report what is out of date")
+    command.set_defaults(command=_build)
+
+    command = commands.add_parser(
+        "explain", help="show how a verdict came about", epilog="This runs the file's code as you."
+    )
+    command.add_argument("file", metavar="FILE", type=a_path, help="a notebook or a Python file")
+    command.add_argument("exercise", metavar="EXERCISE", help="the name of the function or class")
+    command.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
+    command.add_argument("--seed", type=int, default=0, help="a marker's (default: a notebook's)")
+    command.set_defaults(command=_explain)
+
+
+def _build(options: argparse.Namespace) -> int:
+    from cardkit.publishing.build import build  # nbclient is slow to load.
+
+    drift = build(Path.cwd(), check=options.check)
+    print("\n".join(drift) or "Everything is up to date.")
+    if drift and options.check:
+        print("Run `cardkit build` to bring these up to date.")
+        return 1
+    return 0
+
+
+def _explain(options: argparse.Namespace) -> int:
+    path, name = options.file, options.exercise
+    if not path.is_file():
+        raise UsageError(f"There is no file {path}.")
+    own = options.exercises or find_own(path.resolve().parent) or find_own(Path.cwd())
+    if name not in (course := load_course(own)):
+        raise UsageError(f"No exercise is called {name}. The exercises are {', '.join(course)}.")
+    try:
+        loader = Loader([read_document(path.name, file_item(path).read())], lambda _: True)
+    except UnreadableError as why:
+        raise UsageError(f"{path} {why}.") from None
+    for program, readings in definitions(loader, name, course):
+        loaded = next(readings)
+        assert loaded.statement
+        print(f"ANSWER: {name}, from {program.document.place(loaded.statement.cell)}")
+        account, has_fault = explain(course[name], loaded.answer, course, options.seed)
+        print(account)
+        return int(has_fault)
+    raise UsageError(f"{path} has no answer to try. {explain_absence(loader, name, course).text}")

@@ -1,0 +1,369 @@
+"""Follow what a deck should hold, call by call, and object when the student's deck differs."""
+
+from collections import Counter
+from typing import Any
+
+from cardkit.blackjack import Node
+from cardkit.chains import Photo
+from cardkit.checker import Mistake, Objection
+from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
+from cardkit.runner.values import Opaque, describe
+from cardkit.wording import counted
+
+NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")
+_DECK = frozenset(full_deck())
+_MAX_SENTINELS = 2
+
+STORES_A_LIST = Mistake(
+    "stores-a-list",
+    "Your deck keeps its cards in one of Python's own collections. Here they must live in a chain "
+    "of nodes, and nowhere else. A list that exists only while `shuffle` runs is fine.",
+)
+
+RANK_MISSING = Mistake(
+    "rank-missing",
+    "A deck has 13 ranks: A, 2 to 10, J, Q and K. `range` leaves out its upper limit.",
+)
+
+ACE_AND_ONE = Mistake(
+    "ace-and-one",
+    "There is no rank 1, because the ace takes its place. The numbers run from 2 to 10.",
+    error=r"^ValueError: '(1 ?[CDHS]?|[CDHS]1)' is not a (card|rank)",
+)
+
+NO_INDEX_ERROR = Mistake(
+    "no-index-error",
+    "There is no card to deal here, so `deal` must stop with an error of its own choosing: "
+    "`raise IndexError(...)`. Test for that first. Printing or returning is not enough.",
+    in_first_failure=lambda t: (
+        t.stage.made[-1] == "deal" and t.run.crash and not t.stage.referee.undealt
+    ),
+)
+
+LOOKING_MOVES_THE_HEAD = Mistake(
+    "moves-the-head",
+    "This method should only look, but it changed the deck. Walk along the chain with a cursor "
+    "of your own. Moving an attribute of `self` moves the deck's top for good.",
+)
+SIZE_OUT_OF_STEP = Mistake(
+    "size-out-of-step",
+    "Your deck keeps its size in an attribute, and that number no longer matches the cards. "
+    "Every method that adds, deals or takes back cards must bring it up to date.",
+    error="should return >= 0",
+    culprit=lambda t: t.stage.last_of("new", "construct", "shuffle", "deal"),
+)
+COUNTS_DEALT = Mistake(
+    "includes-dealt-cards", "The dealt cards are included. Leave them out: start at the top node."
+)
+STOPS_EARLY = Mistake(
+    "stops-a-node-early",
+    "One card is left out. Does your loop start at the top node, and does it stop while the "
+    "cursor is still on the last one? That node has no next one, but it counts too.",
+)
+
+
+def longest_chain(photo: Photo) -> list[Any]:
+    """Return what the longest chain holds, without a marker node at either end."""
+    held = max(map(photo.cards, photo.pointers.values()), key=len, default=[])
+    usual = Counter(map(type, held)).most_common(1)[0][0] if len(held) > _MAX_SENTINELS else Card
+    for end in (0, -1):
+        if held and type(held[end]) is not usual and len(held) > 1 or held == [None]:
+            del held[end]
+    return held
+
+
+def listed_cards(photo: Photo) -> int:
+    """Return the size of the largest Python collection of cards or nodes that the deck keeps."""
+    in_nodes = [box.card for box in photo.boxes.values() if isinstance(box.card, list)]
+    collections = [v for v in photo.values.values() if isinstance(v, list | dict | set)]
+    collections += [held for held in in_nodes if len(held) > len(RANKS)]
+    sizes = [len(c) for c in collections if len(c) > len(RANKS) or _has_cards(c)]
+    return max([*sizes, *map(len, photo.groups.values())], default=0)
+
+
+def _has_cards(collection: Any) -> bool:
+    return any(isinstance(item, Card | list) for item in collection)
+
+
+class Referee:
+    """Has a rule for each call of a script, which `judge` finds by name: `_deal` for "deal".
+
+    A rule takes the call's result and the photos around it, and may return an objection.
+    Before it returns a mistake, it puts what it observed in `seen`.
+    """
+
+    def __init__(self) -> None:
+        self.undealt: set[Card] = set()
+        self.dealt: list[Card] = []
+        self.seen = ""
+        self._order: list[Card] | None = None
+        self._constructed = False
+        self._looped = False
+        self._last_call = ""
+
+    def judge(self, call: str, result: Any, before: Photo, after: Photo) -> Objection:
+        """Take note of a call that finished."""
+        rule = getattr(self, f"_{call}", None)  # The stage's own repairs have none.
+        self.seen = ""
+        objection: Objection = rule and rule(result, before, after)
+        self._last_call = call
+        return objection
+
+    def _new(self, result: None, before: Photo, after: Photo) -> Objection:
+        self.seen = f"The new deck already has a chain of {len(held := longest_chain(after))}."
+        if len(held) > _MAX_SENTINELS:
+            return Mistake(
+                "starts-full",
+                "A new deck must be empty. Filling it is the job of `construct_deck`.",
+            )
+        return None
+
+    def _other(self, result: None, before: Photo, after: Photo) -> Objection:
+        alike = [(p.pointers, p.groups, p.values, longest_chain(p)) for p in (before, after)]
+        if alike[0] != alike[1]:
+            return Mistake(
+                "shared-between-decks",
+                "Using a second deck changed this one. A variable of the class, or a default in a "
+                "`def` line, is shared by all decks. Give each deck its own, in `__init__`, with "
+                "`self.` in front.",
+            )
+        return None
+
+    def _construct(self, result: Any, before: Photo, after: Photo) -> Objection:
+        held, again = longest_chain(after), self._constructed
+        self._refill()
+        self._constructed, self._looped = True, bool(after.closers)
+        if (listed := listed_cards(after)) > len(RANKS) or listed and not held:
+            self.seen = "" if held else "The deck has no chain of nodes."
+            return STORES_A_LIST
+        self.seen = _census(held)
+        if again and len(held) > len(_DECK):
+            return Mistake(
+                "adds-to-the-old-cards",
+                "The new cards were added to those that the deck already had. `construct_deck` "
+                "must first forget everything from before, and that includes any dealt cards.",
+            )
+        return (_why_not_a_deck(held) if self.seen and not again else None) or self.seen or None
+
+    def _shuffle(self, result: Any, before: Photo, after: Photo) -> Objection:
+        held, undealt, dealt = longest_chain(after), self.undealt, self.dealt
+        self._refill()
+        if listed_cards(after) > len(RANKS) and listed_cards(after) != len(dealt):
+            self.seen = "After the shuffle, the deck still keeps a list."
+            return STORES_A_LIST
+        if after.closers & after.reachable and not self._looped:
+            if len(held) == len(_DECK):
+                return Mistake(
+                    "last-link-set",
+                    "The chain now runs in a loop. The node that ends up last still has the link "
+                    "from its old place. It must become `None`.",
+                )
+            return Mistake(
+                "relinks-into-a-loop",
+                "The chain now runs in a loop, and some nodes are outside it. Did a link change "
+                "while its old value was still needed? Swapping two nodes is hardest when they are "
+                "neighbours.",
+            )
+        self.seen = _census(held)
+        if not self.seen:
+            return None
+        if not all(isinstance(item, Card) for item in held):
+            if all(map(_is_a_node, held)):
+                return Mistake(
+                    "nodes-in-nodes",
+                    "The new nodes hold the old nodes, where they should hold cards. A node from "
+                    "your list can be linked in as it is. It needs no `Node(...)` around it.",
+                )
+            return self.seen
+        if dealt and Counter(held) == Counter(undealt):
+            return Mistake(
+                "dealt-never-come-back",
+                "The dealt cards are still missing after the shuffle. The deck is constructed only "
+                "once, so it has to keep hold of the cards that it deals, and `shuffle` has to "
+                "take them back.",
+            )
+        if not dealt and Counter(held) == Counter([*_DECK, *_DECK]):
+            return Mistake(
+                "keeps-the-old-chain",
+                "Every card is there twice. The shuffled cards were added to the old chain. Start "
+                "them on an empty one.",
+            )
+        if len(held) == len(_DECK):
+            return Mistake(
+                "overwrites-a-card",
+                "Does a swap write one card over another before that one is kept somewhere? Or can "
+                "the same card be picked twice, as it can with `random.choice` and "
+                "`random.choices`?",
+            )
+        if len(held) < len(_DECK):
+            return Mistake(
+                "loses-nodes",
+                "Some nodes are no longer in the chain. Is every node linked in again, from the "
+                "first to the last? And does the deck then keep the new first node as its head?",
+            )
+        if len(held) < 2 * len(_DECK):
+            return Mistake(
+                "dealt-come-back-twice",
+                "Some cards are in the deck twice. Once the dealt cards are back, does the deck "
+                "forget that they were dealt? And does `construct_deck` forget them too?",
+            )
+        return self.seen
+
+    def _refill(self) -> None:
+        self.undealt, self.dealt, self._order = set(_DECK), [], None
+
+    def _deal(self, result: Any, before: Photo, after: Photo) -> Objection:
+        gave = f"`deal` returned `{describe(result, 60)}`"
+        self.seen = f"{gave}."
+        if not self.undealt:
+            if isinstance(result, Card) and result not in self.dealt[-1:]:
+                return f"There is no card left, but {gave}."
+            return None if result == INDEX_ERROR else NO_INDEX_ERROR
+        if result == INDEX_ERROR:
+            self.seen = f"`deal` raised `IndexError` with {len(self.undealt)} still to deal."
+            if self.dealt:
+                return Mistake(
+                    "runs-out-early",
+                    "The deck says that it is empty before all 52 cards are dealt. The last node "
+                    "has no next one, but it does hold a card. And does each deal move on by "
+                    "exactly one node?",
+                )
+            return self.seen
+        if result == NODE:
+            return Mistake(
+                "deals-the-node",
+                "`deal` returns the top node. The caller wants the card inside that node.",
+            )
+        if not isinstance(result, Card):
+            if result is None:
+                return Mistake(
+                    "no-return",
+                    "The caller gets `None`, and no card. Hand the card back with `return`.",
+                )
+            return self.seen
+        if result in self.dealt:
+            self.seen = f"{gave} again."
+            if self.dealt == [result]:
+                return Mistake(
+                    "does-not-remove",
+                    "The same card was dealt twice. After a deal, the next node must be the top. "
+                    "Does an attribute move on, with `self.` in front, and does that happen before "
+                    "the `return`?",
+                )
+            return self.seen
+        if self._order and result != self._order[0]:
+            self.seen = f"{gave}, but the loop began with `{self._order[0]}`."
+            if result == self._order[-1]:
+                return Mistake(
+                    "top-and-bottom-differ",
+                    "`deal` takes cards from one end, and a loop starts at the other. The top card "
+                    "comes first in both.",
+                )
+            return self.seen
+        second = not self.dealt and longest_chain(before)[1:2] == [result]
+        if second and any(after.cards(node)[:1] == [result] for node in after.pointers.values()):
+            self.seen = f"{gave}, and the top card was `{longest_chain(before)[0]}`."
+            return Mistake(
+                "skips-the-top",
+                "`deal` returns the second card, and the top one is lost. Take the card out of the "
+                "top node before you move on.",
+            )
+        self.undealt.remove(result)
+        self.dealt.append(result)
+        self._order = self._order and self._order[1:]
+        return None
+
+    def _len(self, result: int, before: Photo, after: Photo) -> Objection:
+        right = len(self.undealt)
+        if result == right:
+            return None
+        self.seen = f"`len(deck)` gave {result}, and it should be {right}."
+        if self._last_call in ("len", "loop"):
+            return LOOKING_MOVES_THE_HEAD
+        if any(type(value) is int and value == result for value in before.values.values()):
+            return SIZE_OUT_OF_STEP
+        if self.dealt and result == len(_DECK):
+            return COUNTS_DEALT
+        return STOPS_EARLY if result == right - 1 and not self.dealt else self.seen
+
+    def _loop(self, result: list[Any], before: Photo, after: Photo) -> Objection:
+        if NODE in result:
+            return Mistake(
+                "yields-nodes",
+                "The loop is given nodes. It wants the card that is inside each node.",
+            )
+        self.seen = f"The loop was given `{describe(result, 70)}`."
+        if not all(isinstance(item, Card) for item in result):
+            return self.seen
+        if Counter(result) == Counter(self.undealt) and self._order in (None, result):
+            self._order = result
+            return None
+        if len(result) > 2 * len(_DECK):
+            if len(set(result)) == 1:
+                return Mistake(
+                    "yields-for-ever",
+                    "The loop is given the same card again and again. Does your cursor move on "
+                    "after `yield`?",
+                )
+            return self.seen
+        if len(result) != (right := len(self.undealt)):
+            self.seen = f"The loop was given {counted(len(result), 'card')}, and not {right}."
+        if self._last_call in ("len", "loop") and len(result) < right:
+            return LOOKING_MOVES_THE_HEAD
+        if self.dealt and set(result) == _DECK:
+            return COUNTS_DEALT
+        return STOPS_EARLY if len(result) == right - 1 and not self.dealt else self.seen
+
+
+def _is_a_node(held: Any) -> bool:
+    return isinstance(held, Node) or (isinstance(held, Opaque) and "node" in repr(held).lower())
+
+
+def _census(held: list[Any]) -> str:
+    """Say how a chain differs from a full deck. Empty if it does not."""
+    if not held:
+        return "The deck holds no cards."
+    size = f"The chain has {counted(len(held), 'node')}"
+    size += "." if len(held) == len(_DECK) else ", and it should have 52."
+    if strays := [item for item in held if not isinstance(item, Card)]:
+        return f"{size} One holds `{describe(strays[0], 40)}`."
+    missing = sorted(_DECK - set(held))
+    twice = sorted(card for card, count in Counter(held).items() if count > 1)
+    details = [
+        f"{title}: `{describe(cards, 60)}`."
+        for title, cards in (("Missing", missing), ("In it twice or more", twice))
+        if cards
+    ]
+    return " ".join([size, *details]) if details else ""
+
+
+def _why_not_a_deck(held: list[Any]) -> Mistake | None:
+    if not held:
+        return Mistake(
+            "forgets-self",
+            "The deck holds no node after this call. A plain variable is forgotten when a method "
+            "ends. Does an attribute, with `self.` in front, receive the head of the chain?",
+        )
+    if len(held) <= _MAX_SENTINELS:
+        return Mistake(
+            "nodes-not-linked",
+            "The deck leads to one or two nodes only. Does each new node link to the chain so far, "
+            "and does the deck then keep the new head?",
+        )
+    if not all(isinstance(item, Card) for item in held):
+        if len(held) in (48, 56):
+            return RANK_MISSING if len(held) == 48 else ACE_AND_ONE
+        return Mistake(
+            "not-cards",
+            "The nodes hold something other than cards. The dealer needs each card's `.rank`, so "
+            'make real ones, as `card("10" + "H")` does.',
+        )
+    ranks, suits = {card.rank for card in held}, {card.suit for card in held}
+    if len(held) == 56 and sum(card.rank == "A" for card in held) == 8:
+        return ACE_AND_ONE
+    if len(set(held)) == len(ranks) * len(suits):
+        if len(suits) == len(SUITS) and len(RANKS) > len(ranks) > 1:
+            return RANK_MISSING
+        if len(ranks) == len(RANKS) and len(suits) == len(SUITS) - 1:
+            return Mistake("suit-missing", "A deck has four suits: C, D, H and S.")
+    return None

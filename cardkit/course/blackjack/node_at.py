@@ -1,0 +1,85 @@
+from functools import partial
+from typing import Any
+
+from cardkit import blackjack
+from cardkit.blackjack import link
+from cardkit.checker import Case, Exercise, Mistake
+from cardkit.course.blackjack.chain_cases import chains
+from cardkit.course.common import linked_lists
+from cardkit.course.common.linked_lists import ChainStage, Shape
+from cardkit.runner.values import Opaque
+
+
+def _place(index: int | None) -> Opaque:
+    return Opaque(f"the node at index {index}")
+
+
+class _PlaceStage(ChainStage):
+    """The result is which node comes back, and not what chain it leads to."""
+
+    def read(self, result: Any) -> Any:
+        if result is None or not self.camera.is_node(result):
+            return result
+        number = self.camera.number(result)
+        return _place(number) if number in self.before.boxes else Opaque("a new node")
+
+
+EXERCISE = Exercise(
+    reference=blackjack.node_at,
+    stage=partial(_PlaceStage, Shape({0: "head"})),
+    cases=lambda rng: [
+        Case(link(held), index, showcase=(len(held), index) == (3, 2))
+        for held in chains(rng)
+        for index in (range(len(held)) if len(held) < 13 else (rng.randrange(51), 51))
+    ],
+    hints=[
+        "The node at index 0 is `head`. How many links do you follow to get to index 2?",
+        "You know beforehand how many links to follow, so a `for` loop with `range` fits.",
+        "Outline: start a cursor at `head`. Move it on `index` times. Return the cursor.",
+    ],
+    mistakes=[
+        Mistake(
+            "returns-the-card",
+            "You found the right place, but you return its card. Return the node itself, so that "
+            "the caller can use its link too.",
+            in_every_trial=lambda t: t.value == t.before.head[t.before.index],
+        ),
+        Mistake(
+            "counts-from-1",
+            "Your function stops one node too soon. Indexes count from 0, so index 2 is two links "
+            "away from the head.",
+            in_every_trial=lambda t: t.value == _place(t.before.index - 1),
+            among=lambda t: t.before.index >= 1,
+        ),
+        Mistake(
+            "goes-one-too-far",
+            "Your function follows one link too many. For index 0 it should follow none.",
+            in_every_trial=lambda t: t.value == _place(t.before.index + 1),
+            among=lambda t: t.before.index + 1 < len(t.before.head),
+        ),
+        Mistake(
+            "misses-the-last-node",
+            "Your function finds any node but the last. Does the loop stop before it has looked "
+            "at that one?",
+            in_every_trial=lambda t: t.wrong,
+            among=lambda t: t.before.index == len(t.before.head) - 1,
+            only=True,
+        ),
+        Mistake(
+            "result-is-dropped",
+            "Index 0 works, and every other index gives `None`. If your function calls itself, "
+            "does it `return` what that call gives back?",
+            in_every_trial=lambda t: t.run.finished and t.value is None,
+            among=lambda t: t.before.index > 0,
+            only=True,
+        ),
+        Mistake(
+            "never-gets-further",
+            "However large the index is, your function stays at the front of the chain. Each step "
+            "must start from where the cursor is now, and must be stored in the cursor.",
+            in_every_trial=lambda t: t.value in (_place(0), _place(1)),
+            among=lambda t: t.before.index >= 2,
+        ),
+        *linked_lists.MISTAKES,
+    ],
+)

@@ -1,0 +1,157 @@
+"""`plot_results`, judged on what it draws."""
+
+import math
+import re
+from collections.abc import Iterator
+from random import Random
+
+from cardkit import blackjack
+from cardkit.blackjack.dealer import SCORES
+from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
+from cardkit.course.blackjack.plot_results.stage import (
+    ROUNDING,
+    PlotStage,
+    joined,
+    right_one,
+    unit_of,
+    ways_to_read,
+)
+from cardkit.runner import FULL, Budget
+from cardkit.views.common.chart_reading import Reading
+
+# matplotlib's own work is charged to the student's clock.
+_PATIENT = Budget(FULL.steps, seconds=3)
+_PERCENT = re.compile(r"%|per ?cent", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"count|number of (hands|games|times)|frequency|how (many|often)", re.IGNORECASE
+)
+_SCORE = re.compile(r"score", re.IGNORECASE)
+
+
+def _judge(trial: Trial) -> Objection:
+    counts, readings = trial.before.counts, trial.stage.readings
+    if (reading := right_one(trial)) is None:
+        if any(unit_of(whole, counts) for whole in joined(readings)):
+            return Mistake(
+                "shows-too-soon",
+                "The bars are spread over several charts. `plt.show()` finishes a chart, so call "
+                "it once, after the last bar.",
+            )
+        drawn = [found for found in readings if any(ways_to_read(found))]
+        if drawn:
+            return _wrong_data(drawn[0], counts)
+        return Mistake(
+            "draws-nothing",
+            "No bars were drawn. `plt.bar` takes the scores, and then their heights.",
+        )
+    if not (reading.along.strip() and reading.across.strip()):
+        late = any(found.along or found.across for found in readings if not found.series)
+        if late:
+            return Mistake(
+                "labels-after-show",
+                "The labels went into another, empty chart. `plt.figure()` starts a new chart, and "
+                "`plt.show()` finishes one. The labels must not come before the one, or after the "
+                "other.",
+            )
+        return Mistake(
+            "axis-not-labelled",
+            "A reader cannot tell what the numbers mean. Label both axes. `plt.xlabel` and "
+            "`plt.ylabel` are functions, so the text goes in brackets after them.",
+        )
+    along, across, unit = reading.along, reading.across, unit_of(reading, counts)
+    says_amount = [bool(_PERCENT.search(text) or _AMOUNT.search(text)) for text in (along, across)]
+    if says_amount == [True, False] and _SCORE.search(across):
+        return Mistake(
+            "labels-swapped",
+            "The labels are on the wrong axes. `plt.xlabel` is the one along the bottom.",
+        )
+    if _PERCENT.search(across):
+        agree = unit == "percent" or (unit == "shares" and reading.in_percent)
+    else:
+        plain_count = re.fullmatch(r"counts?|(number of )?hands", across.strip().lower())
+        agree = not plain_count or unit == "counts" or bool(_PERCENT.search(reading.title))
+    if not (agree):
+        return Mistake(
+            "label-and-heights-differ",
+            "The label names one thing, and the heights show another. Draw counts or percentages, "
+            "and say which.",
+        )
+    return None
+
+
+def _wrong_data(reading: Reading, counts: dict[int, int]) -> Objection:
+    drawn = next(ways_to_read(reading))
+    heights = [value for series in reading.series for _, value in series.points]
+    if sorted(heights) == sorted(counts):
+        return Mistake(
+            "axes-swapped",
+            "The scores are the heights of your bars. `plt.bar` takes the places first, which are "
+            "the scores, and the heights second.",
+        )
+    if len(heights) >= len(counts) == sum(heights):
+        return Mistake(
+            "counts-the-counts",
+            "Your chart counts how many scores there are, as `plt.hist` does. The counting has "
+            "been done already. `plt.bar` draws heights that you give it.",
+        )
+    for wanted in (counts, blackjack.percentages(counts)):
+        pairs = zip(sorted(drawn.values()), sorted(wanted.values()), strict=False)
+        if len(drawn) == len(wanted) and all(abs(a - b) <= ROUNDING for a, b in pairs):
+            if drawn.keys() == wanted.keys():
+                return Mistake(
+                    "heights-out-of-step",
+                    "The heights are all there, but some stand over the wrong score. A "
+                    "dictionary's keys may come in any order. Look up each height by its score.",
+                )
+            return Mistake(
+                "scores-not-shown",
+                "The heights are right, but the numbers under the bars are not the scores. Give "
+                "`plt.bar` the scores themselves, and not their indexes.",
+            )
+        if all(
+            abs(value - wanted.get(score, math.inf)) <= ROUNDING for score, value in drawn.items()
+        ):
+            return Mistake(
+                "leaves-out-scores",
+                "Some scores have no bar. Each one from 17 to 26 needs its own.",
+            )
+    return "The heights are neither these counts nor their percentages."
+
+
+def _cases(rng: Random) -> Iterator[Case]:
+    yield Case(dict(zip(SCORES, (29, 27, 26, 35, 24, 16, 14, 11, 10, 8), strict=True)))
+    scores = rng.sample(SCORES, len(SCORES))
+    yield Case(dict(zip(scores, rng.sample(range(200, 9000), len(scores)), strict=True)))
+
+
+EXERCISE = Exercise(
+    reference=blackjack.plot_results,
+    stage=PlotStage,
+    budget=_PATIENT,
+    small_budget=_PATIENT,
+    cases=_cases,
+    judge=_judge,
+    expect=lambda trial: None,
+    praise="Your chart shows the right heights over the right scores, and both axes are labelled.",
+    hints=[
+        "`plt.bar` needs two lists of the same length. What goes into each?",
+        "`sorted(counts)` lists the scores in order. Build the heights from that list, in a loop.",
+        "Outline: make the two lists, and draw the bars. Label both axes, add a title, and end "
+        "with `plt.show()`.",
+    ],
+    mistakes=[
+        Mistake(
+            "overwrites-a-function",
+            "`plt.xlabel`, `plt.ylabel` and `plt.title` are functions. An `=` after one replaces "
+            "it, and labels nothing. Put the text in brackets instead. If you have already run "
+            "that line, choose Kernel ▸ Restart Kernel to get the function back.",
+            in_first_failure=lambda t: t.stage.overwrote,
+        ),
+        Mistake(
+            "label-on-axes",
+            "`plt` has `xlabel`, `ylabel` and `title`. On a pair of axes they are called "
+            "`set_xlabel`, `set_ylabel` and `set_title`.",
+            error=r"no attribute '[xy]label'|'Text' object is not callable",
+        ),
+    ],
+)

@@ -1,0 +1,151 @@
+"""Catch the charts that an answer draws, and read their bars."""
+
+import math
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+from cardkit import blackjack
+from cardkit.checker import Case, Stage, Trial
+from cardkit.report import Block, side_by_side
+from cardkit.runner import Renew
+from cardkit.runner.outside import Variable, variables_of
+from cardkit.views.common import chart_reading
+from cardkit.views.common.chart_reading import Reading, Series
+
+Drawn = dict[int, float]
+ROUNDING = 0.051
+
+
+class PlotStage(Stage):
+    """Keeps a reading of each figure, and lets none reach the screen or the disk."""
+
+    def __init__(self, answer: Callable[..., Any], case: Case) -> None:
+        super().__init__(answer, case)
+        self.readings: list[Reading] = []
+        self.overwrote = False
+        self._figures: list[Any] = []
+
+    @contextmanager
+    def setting(self) -> Iterator[None]:
+        import matplotlib.pyplot as plt  # Loading it takes a second, so only on first use.
+        from matplotlib.figure import Figure
+
+        start, earlier = Figure.__init__, set(plt.get_fignums())
+        current = plt.gcf().number if earlier else None
+
+        def note(figure: Any, *arguments: Any, **options: Any) -> None:
+            start(figure, *arguments, **options)
+            self._figures.append(figure)
+
+        def show(*_: object, **__: object) -> None:
+            """As in a notebook, what is drawn after this goes into a new figure."""
+            self._read()
+            self._figures.clear()
+            plt.figure()
+
+        swaps = [
+            (Variable("__init__", Figure), note),
+            (Variable("savefig", Figure), lambda *_, **__: self._read()),
+            (Variable("show", Figure), lambda *_, **__: self._read()),
+            (Variable("show", vars(plt)), show),
+            *((name, show) for name in variables_of(self.answer) if name.get() is plt.show),
+        ]
+        # `plt.xlabel = "Score"` would otherwise spoil every later chart.
+        labellers = [Variable(name, vars(plt)) for name in ("xlabel", "ylabel", "title")]
+        swaps += [(variable, variable.get()) for variable in labellers]
+        plt.close(plt.figure())  # This loads the backend, which alters the real `show`.
+        with ExitStack() as stack:
+            stack.enter_context(plt.rc_context({"interactive": False}))
+            stack.enter_context(warnings.catch_warnings(action="ignore"))
+            for variable, stand_in in swaps:
+                stack.enter_context(variable.holding(stand_in))
+            try:
+                plt.figure()
+                yield
+            finally:
+                self.overwrote = any(isinstance(variable.get(), str) for variable in labellers)
+                for number in set(plt.get_fignums()) - earlier:
+                    plt.close(number)
+                if current in plt.get_fignums():
+                    plt.figure(current)
+
+    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        function(*arguments)
+        self._read()
+        return [drawn for reading in self.readings for drawn in ways_to_read(reading)][:1] or None
+
+    def _read(self) -> None:
+        for figure in self._figures:
+            panels = chart_reading.read(figure)
+            self.readings[:0] = [*joined(panels), *panels]  # The latest goes first.
+
+    def remark(self) -> str:
+        kinds = {series.kind for reading in self.readings for series in reading.series}
+        return "" if "bars" in kinds else "The assignment asks for bars. `plt.bar` draws those."
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
+        if drawn := [reading for reading in self.readings if any(ways_to_read(reading))]:
+            yield side_by_side(("Your chart", _in_words(right_one(trial) or drawn[0]), None))
+
+
+def _in_words(reading: Reading) -> str:
+    drawn = next(ways_to_read(reading))
+    heights = ", ".join(f"{place}: {value:.4g}" for place, value in list(drawn.items())[:12])
+    along, across = (f'"{label}"' if label else "none" for label in (reading.along, reading.across))
+    return f"Heights: {heights}\nLabel under the bars: {along}\nLabel for the heights: {across}"
+
+
+def ways_to_read(reading: Reading) -> Iterator[Drawn]:
+    """Yield all the bars together, and then each series alone."""
+    bars = [point for series in reading.series if series.kind == "bars" for point in series.points]
+    for points in filter(None, [bars, *(series.points for series in reading.series)]):
+        drawn: defaultdict[int, float] = defaultdict(float)
+        for place, value in points:
+            # A bar may start at its score, or stand a little to one side of it.
+            nearest = math.floor(place + 0.45)
+            name = reading.ticks.get(place) or reading.ticks.get(nearest) or str(nearest)
+            if named := re.search(r"\d+", name):  # A bar for "all busts" has no number.
+                drawn[int(named[0])] += value
+        yield dict(drawn)
+
+
+def _shows(reading: Reading, wanted: Drawn, slack: float) -> bool:
+    return any(
+        all(abs(drawn.get(key, 0) - wanted.get(key, 0)) <= slack for key in {*drawn, *wanted})
+        for drawn in ways_to_read(reading)
+    )
+
+
+def _rounded(shares: Drawn) -> Drawn:
+    return {score: round(share) for score, share in shares.items()}
+
+
+def joined(readings: list[Reading]) -> list[Reading]:
+    """Return the bars of several panels as one chart, if there are several."""
+    panels = [reading for reading in readings if any(ways_to_read(reading))]
+    if len(panels) < 2:
+        return []
+    bars = [Series("bars", "", [*next(ways_to_read(panel)).items()]) for panel in panels]
+    along, across = max(p.along for p in panels), max(p.across for p in panels)
+    return [replace(panels[0], along=along, across=across, series=bars, ticks={})]
+
+
+def unit_of(reading: Reading, counts: dict[int, int]) -> str | None:
+    """Say in what unit a chart shows the counts, if it shows them."""
+    shares = blackjack.percentages(counts)
+    if _shows(reading, dict(counts), 1e-6):
+        return "counts"
+    if _shows(reading, shares, ROUNDING) or _shows(reading, _rounded(shares), 0):
+        return "percent"
+    return "shares" if _shows(reading, {k: v / 100 for k, v in shares.items()}, 1e-4) else None
+
+
+def right_one(trial: Trial) -> Reading | None:
+    """Return a chart that shows the counts: if possible, one with both labels."""
+    right = [reading for reading in trial.stage.readings if unit_of(reading, trial.before.counts)]
+    return max(right, key=lambda found: bool(found.along and found.across), default=None)

@@ -1,0 +1,131 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from cardkit import blackjack
+from cardkit.blackjack import link
+from cardkit.checker import Case, Exercise, Mistake, Trial
+from cardkit.course.blackjack.chain_cases import (
+    NO_HEAD_RETURNED,
+    RETURNS_CURSOR,
+    SMALL,
+    chains,
+    returned_cards,
+)
+from cardkit.course.common.linked_lists import trips_on_none
+from cardkit.playing_cards import card
+
+
+def _removals(rng: Random) -> Iterator[Case]:
+    for held in chains(rng):
+        present = dict.fromkeys(held if len(held) < 13 else [rng.choice(held), held[-1]])
+        for unwanted in (*present, *({card("7S")} - set(held))):
+            yield Case(link(held), unwanted, showcase=(held, unwanted) == (SMALL[:3], SMALL[2]))
+    yield Case(link("AS 7H KD 7H"), card("7H"))
+    yield Case(link("7S AH 7H"), card("7H"))
+
+
+def _index(trial: Trial) -> int:
+    """Where the card to remove is, or -1."""
+    held, unwanted = trial.before.head, trial.before.card
+    return int(held.index(unwanted)) if unwanted in held else -1
+
+
+def _behind_the_head(trial: Trial) -> bool:
+    return _index(trial) > 0
+
+
+def _in_the_middle(trial: Trial) -> bool:
+    return 0 < _index(trial) < len(trial.before.head) - 1
+
+
+def _missing(trial: Trial) -> bool:
+    return _index(trial) < 0 and bool(trial.before.head)
+
+
+def _well_inside(trial: Trial) -> bool:
+    return _in_the_middle(trial) and _index(trial) > 1
+
+
+def _head_stays(trial: Trial) -> bool:
+    return trips_on_none(trial) or returned_cards(trial)[:1] == [trial.before.card]
+
+
+EXERCISE = Exercise(
+    reference=blackjack.remove,
+    cases=_removals,
+    typical=_behind_the_head,
+    hints=[
+        "Draw three boxes, and cross out the middle one. Which arrow must move, and to where?",
+        "That arrow belongs to the node before the unwanted one. So look one node ahead: compare "
+        "`cursor.next.card` with the card.",
+        "The first node has no node before it. If it holds the card, which node is the new head?",
+        "Outline: deal with the empty list, and then with a match at the head. Otherwise walk "
+        "while there is a next node. If that one matches, link past it and stop. Return `head`.",
+    ],
+    mistakes=[
+        Mistake(
+            "removes-nothing",
+            "The list comes back as it was. Is the card ever found? A node is never equal to a "
+            "card, so compare its `.card`. And `cursor = ...` moves only a variable. To change the "
+            "list, give some node's `.next` a new value.",
+            in_every_trial=lambda t: t.value == t.before.head,
+        ),
+        Mistake(
+            "cannot-remove-the-head",
+            "Your function can remove any card but the first. No node comes before that one, so "
+            "there is no arrow to move. Which node should be returned as the new head?",
+            in_every_trial=_head_stays,
+            among=lambda t: _index(t) == 0,
+            when=lambda a: a.passes(_behind_the_head),
+        ),
+        Mistake(
+            "crashes-on-a-missing-card",
+            "When the card is not in the list, your cursor goes past the last node. Make the loop "
+            "stop at the end of the chain as well. The list then stays as it was.",
+            in_every_trial=trips_on_none,
+            among=_missing,
+            when=lambda a: a.passes(lambda t: _index(t) >= 0),
+        ),
+        replace(NO_HEAD_RETURNED, among=_missing),
+        NO_HEAD_RETURNED,
+        replace(RETURNS_CURSOR, among=_well_inside, show=_behind_the_head),
+        Mistake(
+            "removes-every-match",
+            "Your function goes on after it has removed the card, and removes it again further "
+            "on. Stop at the first match.",
+            in_every_trial=lambda t: t.value == [c for c in t.before.head if c != t.before.card],
+            among=_in_the_middle,
+        ),
+        Mistake(
+            "cuts-off-the-rest",
+            "The cards after the unwanted one are lost too. The node before it must link to the "
+            "node after it, and not to `None`.",
+            in_every_trial=lambda t: t.value == t.before.head[: _index(t)],
+        ),
+        Mistake(
+            "previous-never-advances",
+            "All the cards between the head and the unwanted one are lost too. If you keep a "
+            "variable for the node before the cursor, does it move on in every turn?",
+            in_every_trial=lambda t: t.value == t.before.head[:1] + t.before.head[_index(t) + 1 :],
+        ),
+        Mistake(
+            "removes-the-next-one",
+            "Your function removes the node after the unwanted one. By the time that the cursor is "
+            "on the card, it is too late. The arrow to move belongs to the node before.",
+            in_every_trial=lambda t: (
+                t.value == [c for i, c in enumerate(t.before.head) if i != _index(t) + 1]
+            ),
+            among=_in_the_middle,
+            show=lambda t: _index(t) >= 0,
+        ),
+        Mistake(
+            "misses-the-last-node",
+            "Your function can remove any card but the last. When does the loop stop, and has it "
+            "looked at the last node by then? Once it is gone, is there a next one to go to?",
+            in_every_trial=lambda t: t.wrong,
+            among=lambda t: 0 < _index(t) == len(t.before.head) - 1,
+            when=lambda a: a.passes(lambda t: 0 <= _index(t) < len(t.before.head) - 1),
+        ),
+    ],
+)

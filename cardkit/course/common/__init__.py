@@ -1,0 +1,1 @@
+"""What the exercises of several games, and an instructor's, have in common."""

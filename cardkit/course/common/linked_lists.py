@@ -1,0 +1,278 @@
+"""Check a function on linked lists: give it real nodes, and photograph them before and after."""
+
+import copy
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from cardkit.blackjack import Node, link
+from cardkit.chains import Camera, Photo
+from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
+from cardkit.playing_cards import Card, cards
+from cardkit.report import Block, Panel, side_by_side
+from cardkit.runner import QUICK, Renew, Run, run
+from cardkit.runner.outside import functions_of
+from cardkit.runner.source import is_homemade
+from cardkit.runner.values import MAX_NESTING, Opaque, describe
+
+LOOP = Opaque("a chain that loops")
+_BROKEN_LINK = Opaque("a chain with a link that is no node")
+_PYTHON_LIST = Opaque("a Python list")
+_PROBE = cards("AS 2H")
+# A photo must have room for the chains that are given, and for a copy of them.
+_MAX_NODES = 100
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`heads` names the arguments that are chains, by index. The rest describes the reference."""
+
+    heads: Mapping[int, str]
+    returns_chain: bool = False
+    relinks: bool = False
+    copies: bool = False
+
+
+def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
+    """Return a photo as one of the panels of `side_by_side`."""
+    from cardkit.views.common import chain_art  # The widgets are slow to load.
+
+    picture = chain_art.still(photo, scale=scale)
+    return title, picture.text, picture.html
+
+
+class ChainStage(Stage):
+    """To a trial a chain is the list of its cards. An empty one comes back as None."""
+
+    def __init__(self, shape: Shape, answer: Callable[..., Any], case: Case) -> None:
+        super().__init__(answer, case)
+        self.shape, self.camera, self.before = shape, Camera(), Photo({}, {})
+        self._heads = {i: name for i, name in shape.heads.items() if i < len(case.arguments)}
+        given = Camera().photo({name: case.arguments[i] for i, name in self._heads.items()})
+        if len(given.boxes) > _MAX_NODES:
+            raise CheckError(f"A case may have {_MAX_NODES} nodes at most.")
+        chains = {i: given.cards(given.pointers.get(name)) for i, name in self._heads.items()}
+        self.arguments = [chains.get(i, one) for i, one in enumerate(case.arguments)]
+        # Plain chains of the kit's nodes can be made of the student's own instead.
+        plain = sum(map(len, chains.values())) == len(given.boxes) and not given.closers
+        kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
+        self._node = _node_class(answer, self.camera) if plain and not kinds else None
+        self._variables: dict[str, Any] = {}
+
+    def _real(self, arguments: list[Any]) -> list[Any]:
+        if self._node:
+            heads = {i: _chain(self._node, arguments[i]) for i in self._heads}
+        else:
+            heads = copy.deepcopy({i: self.case.arguments[i] for i in self._heads})
+        return [heads.get(index, argument) for index, argument in enumerate(arguments)]
+
+    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        arguments = self._real(arguments)
+        self._variables |= {name: arguments[index] for index, name in self._heads.items()}
+        self.before = self.camera.photo(self._variables)
+        self._variables["result"] = result = function(*arguments)
+        return self.read(result)
+
+    @cached_property
+    def after(self) -> Photo:
+        """The chains and the result, once the call has ended or been stopped."""
+        return self.camera.photo(self._variables)
+
+    def read(self, result: Any) -> Any:
+        """Return a result as plain data."""
+        if not self.shape.returns_chain:
+            return with_chains_in_words(result)
+        if isinstance(result, list | tuple) and not self.camera.is_node(result):
+            return _PYTHON_LIST
+        return result if self.after.pointers.get("result") is None else self._follow("result")
+
+    def _follow(self, name: str) -> Any:
+        chain = self.after.chain(start := self.after.pointers.get(name))
+        if self.after.loops(start):
+            return LOOP
+        broken = chain and self.after.boxes[chain[-1]].stray
+        return _BROKEN_LINK if broken else self.after.cards(start)
+
+    def arguments_after(self, run: Run) -> list[Any]:
+        left = {index: self._follow(name) for index, name in self._heads.items()}
+        return (
+            run.arguments if self.untouched else [*(dict(enumerate(run.arguments)) | left).values()]
+        )
+
+    @property
+    def untouched(self) -> bool:
+        """Whether every node that the answer was given still has its card and its link."""
+        return all(self.after.boxes[node] == box for node, box in self.before.boxes.items())
+
+    @property
+    def reuses_nodes(self) -> bool:
+        """Whether the result leads to a node that the answer was given."""
+        return bool({*self.after.chain(self.after.pointers.get("result"))} & {*self.before.boxes})
+
+    def objection(self, trial: Trial) -> Objection:
+        if not self.untouched and not self.shape.relinks:
+            return Mistake(
+                "changes-the-chain",
+                "This function should only look, but it changed the caller's chain. `cursor = ...` "
+                "moves a variable, which is harmless. `cursor.next = ...` moves an arrow inside "
+                "the list.",
+            )
+        if trial.value == _BROKEN_LINK:
+            return Mistake(
+                "card-as-link",
+                "A link holds something that is not a node. A card has no `.next`, so it cannot be "
+                "part of a chain by itself. It goes inside a node, and the card comes first: "
+                "`Node(card, ...)`.",
+            )
+        if self.shape.returns_chain and (
+            trial.value == _PYTHON_LIST or isinstance(trial.value, Card)
+        ):
+            return Mistake(
+                "returns-no-node",
+                "The result must be the head of the list: a node, or `None` for the empty list. It "
+                "is not a card, and not a Python list.",
+            )
+        if trial.value == LOOP != trial.expected:
+            which = "return" if self.shape.returns_chain else "leave"
+            return f"The chain that you {which} never ends: one of its links leads back into it."
+        if self.shape.copies and self.reuses_nodes:
+            return "A copy needs new nodes, and your result has one of those that it was given."
+        return None
+
+    def call(self, trial: Trial) -> str:
+        shown = [self._heads.get(index) or describe(one) for index, one in enumerate(trial.given)]
+        return f"`{trial.exercise.name}({', '.join(shown)})`"
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
+        ending = "After your call" if trial.run.finished else "When your code stopped"
+        panels = [panel("Before", self.before)] if self._heads else []
+        panels.append(panel(ending, self.after))
+        changes_a_chain = bool({*trial.exercise.result_in} & {*self._heads.values()})
+        if self.shape.returns_chain and trial.expected != LOOP:
+            panels.append(panel("Expected", Camera().photo({"result": link(trial.expected or [])})))
+        elif changes_a_chain:
+            panels.append(panel("Expected", trial.reference.stage.after))
+        yield side_by_side(*panels)
+        drawn = not trial.run.finished or "result" in self.after.pointers
+        if not (changes_a_chain or (self.shape.returns_chain and drawn)) or trial.changed_argument:
+            yield from comparison
+
+    def stepper(self, trial: Trial) -> Callable[[], object]:
+        from cardkit.views import Stepper
+
+        return lambda: Stepper(self.answer, *self._real(list(self.arguments)))
+
+
+def _chain(node: Callable[..., Any], held: list[Any]) -> Any:
+    head = None
+    for card in reversed(held):
+        head = node(card, head)
+    return head
+
+
+def _node_class(answer: Callable[..., Any], camera: Camera) -> Callable[..., Any]:
+    """Return the student's `Node` if it makes chains that the answer can follow, else the kit's."""
+    functions = functions_of(answer)
+    theirs = functions[0].__globals__.get("Node") if functions else None
+    if not isinstance(theirs, type) or theirs is Node:
+        return Node
+    made: list[Any] = []
+    run(theirs, budget=QUICK, through=lambda *_: made.append(_chain(theirs, _PROBE)))
+    photo = Camera().photo({"head": made[0] if made else None})
+    if photo.cards(photo.pointers.get("head")) != _PROBE or photo.loops(0):
+        return Node
+    camera.learn(made)
+    own = [function for function in functions if function not in functions_of(theirs)]
+    mentioned = {name for function in own for name in function.__code__.co_names}
+    follows = all(hasattr(made[0], name) for name in mentioned & {"card", "next"})
+    return theirs if follows else Node
+
+
+def _is_chain(thing: Any, at_least: int = 2) -> bool:
+    """Only a real link proves that an object of another class than the kit's is a node."""
+    if isinstance(thing, Node) or not is_homemade(type(thing)):
+        return isinstance(thing, Node)
+    photo = Camera().photo({"it": thing})
+    return len(photo.chain(photo.pointers.get("it"))) >= at_least
+
+
+def with_chains_in_words(value: Any, depth: int = 0) -> Any:
+    """Return a value with each chain in it described, so that it can be compared."""
+    if isinstance(value, list | tuple) and depth < MAX_NESTING and len(value) <= _MAX_NODES:
+        return [with_chains_in_words(item, depth + 1) for item in value]
+    if not _is_chain(value, at_least=1):
+        return value
+    photo = Camera().photo({"it": value})
+    return LOOP if photo.loops(0) else Opaque(f"a chain of {describe(photo.cards(0), 2000)}")
+
+
+def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
+    """If the reference takes or returns a chain, return the exercise with a stage to suit."""
+    names = list(exercise.signature)
+    heads = {
+        index: names[index]
+        for case in cases
+        for index, argument in enumerate(case.arguments[: len(names)])
+        if _is_chain(argument)
+    }
+    results, stages = [], []
+    for case in cases:
+        stages.append(stage := ChainStage(Shape(heads), exercise.reference, case))
+        run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
+        results.append(stage._variables.get("result"))
+        if (
+            not heads
+            and not isinstance(results[-1], list | tuple | None)
+            and not _is_chain(results[-1], 1)
+        ):
+            return exercise
+    nested = [item for one in results if isinstance(one, list | tuple) for item in one]
+    if not heads and not any(map(_is_chain, results + nested)):
+        return exercise
+    returns_chain = any(map(_is_chain, results))
+    relinks = exercise.in_place or not all(stage.untouched for stage in stages)
+    copies = returns_chain and all(
+        not stage.reuses_nodes and stage._follow("result") in stage.arguments for stage in stages
+    )
+    stage_class = partial(ChainStage, Shape(heads, returns_chain, relinks, copies and bool(heads)))
+    mistakes = [*exercise.mistakes, *(MISTAKES if heads else ())]
+    return replace(exercise, stage=stage_class, mistakes=mistakes)
+
+
+def trips_on_none(trial: Trial) -> bool:
+    """Whether the answer asked None for a card or a link."""
+    return trial.run.error.startswith("AttributeError: 'NoneType'")
+
+
+_LIST_ERROR = re.compile(
+    r"Node.*(not (iterable|subscriptable|reversible)|no len|concatenate list"
+    r"|attribute '(append|insert|remove|reverse|index|pop)')"
+)
+MISTAKES = [
+    Mistake(
+        "treats-it-as-a-list",
+        "`head` is one node, and not a Python list. It has no `len`, no `[...]` and no list "
+        "methods, and `for` cannot go through it. All that it has is `.card` and `.next`.",
+        in_every_trial=lambda t: _LIST_ERROR.search(t.run.error),
+        among=lambda t: len(t.stage.before.boxes) >= 2,
+        show=lambda t: True,
+    ),
+    Mistake(
+        "cursor-never-advances",
+        "The chain has an end, but your loop never gets there. Does your cursor move on in every "
+        "turn? `cursor.next` alone only looks at the next node, and `head.next` is the same node "
+        "each time. It takes an `=` to move a variable.",
+        in_every_trial=lambda t: True,
+        among=lambda t: t.run.endless and t.stage.untouched and not t.stage.before.closers,
+    ),
+    Mistake(
+        "forgets-the-empty-list",
+        "Your function works except on the empty list. There `head` is `None`, and there is no "
+        "node to look at. What should happen then? Deal with that case first.",
+        in_every_trial=lambda t: t.wrong,
+        among=lambda t: not t.stage.before.boxes,
+        only=True,
+    ),
+]

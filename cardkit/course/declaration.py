@@ -1,0 +1,73 @@
+"""Work out from an exercise's reference and cases what kind of exercise it is, and test it."""
+
+from dataclasses import replace
+from random import Random
+
+from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Stage, matches_expected
+from cardkit.checker.attempt import run_trial
+from cardkit.checker.judges import judge_dialogue
+from cardkit.course.common.asking import NEVER_ASKS, READS_ONCE
+from cardkit.course.common.classes import split_into_methods
+from cardkit.course.common.linked_lists import on_linked_lists
+from cardkit.runner.outside import undone
+
+
+def complete(exercise: Exercise) -> Exercise:
+    """Return the exercise with all that follows from its declaration filled in."""
+    if exercise.parts or exercise.stage is not Stage:
+        return exercise
+    with undone(exercise.reference, seed=0):
+        cases = list(exercise.cases(Random(0)))
+        if any(case.steps for case in cases):
+            return split_into_methods(exercise, cases)
+        if exercise.judge is not matches_expected:
+            return exercise
+        exercise = _locate_the_result(on_linked_lists(exercise, cases), cases)
+    strict = exercise.prints or exercise.must_prompt or any(case.refused for case in cases)
+    if strict and any(case.typed for case in cases):
+        usual = [one for one in (NEVER_ASKS, READS_ONCE) if one not in exercise.mistakes]
+        return replace(exercise, judge=judge_dialogue, mistakes=[*exercise.mistakes, *usual])
+    return exercise
+
+
+def _locate_the_result(exercise: Exercise, cases: list[Case]) -> Exercise:
+    """A reference that returns nothing has its result in its arguments, or else on the screen."""
+    trials = []
+    for case in cases:
+        trials.append(trial := run_trial(exercise, exercise.reference, case))
+        if trial.run.value is not None or not trial.run.finished:
+            return replace(exercise, in_place=exercise.in_place or exercise.compare_arguments)
+    changed = [
+        name
+        for name in exercise.signature
+        if any(vars(t.before).get(name) != vars(t.after).get(name) for t in trials)
+    ]
+    if changed:
+        return replace(exercise, result_in=changed, in_place=True)
+    return replace(exercise, prints=any(any(trial.printed_lines) for trial in trials))
+
+
+def verified(declared: Exercise) -> Exercise:
+    """Return the complete exercise, or raise if it is malformed or its reference does not pass."""
+    name, cases = declared.name, list(declared.cases(Random(0)))
+    if not declared.parts and not (cases and all(isinstance(case, Case) for case in cases)):
+        raise CheckError(f"{name} needs one or more cases, each a Case(...).")
+    if not declared.hints or isinstance(declared.hints, str):
+        raise CheckError(f"{name} needs a list of one or more hints.")
+    if not all(isinstance(one, Mistake) and not callable(one.like) for one in declared.mistakes):
+        raise CheckError(f"Each mistake of {name} must be a Mistake(id, explanation, like=[...]).")
+    for case in cases:
+        if isinstance(case.refused, str) or not set(case.refused) <= set(case.replies):
+            raise CheckError(f"In {name}, refused={case.refused!r} must list some of `typed`.")
+    exercise = complete(declared)
+    for part in exercise.parts or [exercise]:
+        with Attempt(part, part.reference) as attempt:
+            if attempt.cases and not attempt.passed:
+                failure = attempt.failure
+                why = failure.run.error or failure.run.trouble or failure.objection
+                why = getattr(why, "explanation", why) or (
+                    "It changes its argument. Add compare_arguments=True if an answer must do the "
+                    "same, or in_place=True if it may."
+                )
+                raise CheckError(f"The reference for {part.name} fails on {failure}. {why}")
+    return exercise

@@ -1,0 +1,171 @@
+"""`choose_card`. It often has several right answers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from random import Random
+
+from cardkit import eights
+from cardkit.checker import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.course.eights.matching import (
+    CARD_ERRORS,
+    Rule,
+    is_eight,
+    nearest,
+    on_pile,
+    some_piles,
+    wrong_rules,
+)
+from cardkit.playing_cards import Card, cards
+
+
+def _turns(rng: Random) -> Iterator[Case]:
+    hands = ["3H", "5C", "8S", "2C", "2C 3H", "3H 2C", "8S 3H", "3H 8S", "8S 5C", "5C 8S"]
+    hands += ["2C 8S", "8S 2C", "2C KD", "8H", "8H 3H", "3H 8H", "8H 5C", "8S 8D", "3H 5C"]
+    yield from (on_pile(cards(hand), top="5H") for hand in hands)
+    for hand in ("2H", "2S", "2C", "8D", "2S 3H", "8D 3H", "3H 8D", "8H 3H", "2S 8D"):
+        yield on_pile(cards(hand), top="8S", suit="H")
+    for three in ("2C 8S 3H", "KD 8H 5C"):
+        yield from (on_pile(list(hand), top="5H") for hand in permutations(cards(three)))
+    for top, suit, deck in some_piles(30, rng):
+        yield on_pile(deck[: rng.randint(3, 9)], top=top, suit=suit)
+
+
+def _playable(trial: Trial, rule: Rule = eights.is_playable) -> list[Card]:
+    return [card for card in trial.before.hand if rule(card, trial.before.top, trial.before.suit)]
+
+
+def _best_cards(trial: Trial) -> Sequence[Card | None]:
+    playable = _playable(trial)
+    if not playable:
+        return [None]
+    return [card for card in playable if not is_eight(card)] or playable
+
+
+def _chooses_by(rule: Rule) -> Symptom:
+    def symptom(trial: Trial) -> bool:
+        playable = _playable(trial, rule)
+        return trial.run.finished and (trial.value in playable if playable else trial.value is None)
+
+    return symptom
+
+
+def _spends_an_eight(trial: Trial) -> bool:
+    return is_eight(trial.value) and trial.value in trial.before.hand
+
+
+def _spends_a_matching_eight(trial: Trial) -> bool:
+    top, suit = trial.before.top, trial.before.suit
+    return _spends_an_eight(trial) and (trial.value.suit == suit or is_eight(top))
+
+
+def _can_play(trial: Trial) -> bool:
+    return trial.expected is not None
+
+
+def _goes_by(index: int) -> Symptom:
+    """The result is that card of the hand if it is playable, and otherwise no match is found."""
+
+    def symptom(trial: Trial) -> bool:
+        card = trial.before.hand[index]
+        found = card if card in _playable(trial) else None
+        return trial.run.finished and trial.value == found
+
+    return symptom
+
+
+EXERCISE = Exercise(
+    reference=eights.choose_card,
+    cases=_turns,
+    expect=lambda trial: nearest(trial, _best_cards(trial)),
+    many_right_answers=True,
+    hints=[
+        "The bot has a first choice, a second choice and a last one. Say the three in words.",
+        "You know that an eight is needed only after you have looked at every card in the hand.",
+        "`is_playable` is true for an eight too. So the first choice needs two tests: playable, "
+        "and not an eight.",
+        "Outline: a first loop returns any card that is playable and is not an eight. After it, "
+        "a second loop returns any eight. After both, return `None`.",
+    ],
+    mistakes=[
+        Mistake(
+            "spends-a-matching-eight",
+            "Your code plays an eight that matches the suit or the top card, although another "
+            "card can be played. Such an eight is still an eight, so save it. Can an eight get "
+            "through your test for a match?",
+            symptom=_spends_a_matching_eight,
+        ),
+        Mistake(
+            "spends-an-eight",
+            "Your code plays an eight although another card can be played. Look through the "
+            "whole hand for such a card first. Remember that `is_playable` is true for an eight, "
+            'and that its rank is the text `"8"`.',
+            symptom=_spends_an_eight,
+        ),
+        Mistake(
+            "never-plays-an-eight",
+            "Your code keeps an eight even when no other card can be played. Then it is time to "
+            'play it. If you do look for one, is the rank compared with the text `"8"`?',
+            in_every_trial=lambda t: t.run.finished and t.value is None,
+            among=lambda t: is_eight(t.expected),
+            only=True,
+        ),
+        *wrong_rules(_chooses_by),
+        Mistake(
+            "first-card-decides",
+            "Your code gives up if the first card cannot be played. A later card may fit. Give "
+            "`None` only after you have looked at every card.",
+            in_every_trial=_goes_by(0),
+        ),
+        Mistake(
+            "last-card-decides",
+            "Only the last card of the hand decides your result. Does a later turn of your loop "
+            "replace the card that was found? Or does your test stand after the loop?",
+            in_every_trial=_goes_by(-1),
+        ),
+        Mistake(
+            "returns-an-index",
+            "Your result says where the card is in the hand. Return the card itself.",
+            in_every_trial=lambda t: (
+                type(t.value) is int and t.value in map(t.before.hand.index, _playable(t))
+            ),
+            among=_can_play,
+        ),
+        Mistake(
+            "returns-a-list",
+            "Your result is a list. Return one card on its own, with no list around it.",
+            in_every_trial=lambda t: (
+                isinstance(t.value, list) and t.value and t.value[0] in _playable(t)
+            ),
+            among=_can_play,
+        ),
+        Mistake(
+            "not-the-card",
+            "Your result is `True`, or a piece of text. Return the card itself, so that the "
+            "game can take it out of the hand.",
+            in_every_trial=lambda t: t.value is True or isinstance(t.value, str),
+            among=_can_play,
+        ),
+        Mistake(
+            "nothing-to-play",
+            "Your code works until no card can be played. The result must be `None` then, with "
+            "no quotes. What does your code do when it has found nothing?",
+            in_every_failure=lambda t: not _can_play(t),
+        ),
+        Mistake(
+            "loses-the-eight",
+            "Your code works until an eight is the only card that can be played. It should return "
+            "that card then. When you find an eight, do you keep the card itself? Can a later "
+            "turn of the loop replace it?",
+            in_every_failure=lambda t: t.run.finished and is_eight(t.expected),
+        ),
+        Mistake(
+            "accepts-any-card",
+            "Your code picks a card that cannot be played. Is your test true for every card? A "
+            "test like `x == a or b` is, because each side of `or` needs a whole comparison. If "
+            "you use `is_playable`, give it the card, `top` and `suit`, in that order.",
+            in_every_trial=lambda t: t.value in t.before.hand,
+            show=lambda t: t.value not in _playable(t),
+        ),
+        *CARD_ERRORS,
+    ],
+)

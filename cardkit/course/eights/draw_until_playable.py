@@ -1,0 +1,301 @@
+"""`draw_until_playable`, which has a result, a hand and a stock to get right."""
+
+from collections.abc import Iterator
+from random import Random
+
+from cardkit import eights
+from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Symptom, Trial
+from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
+from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result, same_cards
+from cardkit.playing_cards import Card, cards
+from cardkit.report import Panel
+from cardkit.runner.values import flatten
+
+
+def _draws(rng: Random) -> Iterator[Case]:
+    stocks = ["3H 9D", "2C 3H", "3H", "2C", "", "2C 9D", "2C 3H 9D", "5C 3H 9D", "8S 3H 9D"]
+    stocks += ["2C 9D 3H JH", "2C 9D JS", "2C 9D JS 4D 3H 7C"]
+    yield from (on_pile(cards("KS"), cards(stock), top="5H") for stock in stocks)
+    stocks = ["2S 3H 9D", "2C 3H 9D", "8D 3H 9D", "2C 8H 9D"]
+    yield from (on_pile(cards("KC"), cards(stock), top="8S", suit="H") for stock in stocks)
+    for top, suit, deck in some_piles(18, rng):
+        useless = [card for card in deck if not eights.is_playable(card, top, suit)]
+        hand = useless[: rng.randint(1, 4)]
+        stock = [card for card in deck if card not in hand][: rng.randint(2, 9)]
+        yield on_pile(hand, stock, top=top, suit=suit)
+    useless = [Card(rank, suit) for rank in "A234679J" for suit in "CDS"]
+    yield on_pile(cards("KS"), useless + cards("3H QD 8C"), top="5H")
+
+
+def _up_to_playable(trial: Trial, order: list[Card], rule: Rule = eights.is_playable) -> list[Card]:
+    """The cards that are drawn, if they come in this order and are judged by this rule."""
+    stops = (
+        index + 1
+        for index, card in enumerate(order)
+        if rule(card, trial.before.top, trial.before.suit)
+    )
+    return order[: next(stops, len(order))]
+
+
+def _due(trial: Trial) -> list[Card]:
+    return _up_to_playable(trial, trial.before.stock)
+
+
+def _gained(trial: Trial, drawn: list[Card]) -> bool:
+    return same_cards(trial.after.hand, trial.before.hand + drawn)
+
+
+def _right_result(trial: Trial) -> bool:
+    return trial.run.finished and trial.value == trial.expected
+
+
+def _right_hand(trial: Trial) -> bool:
+    return _gained(trial, _due(trial))
+
+
+def _right_stock(trial: Trial) -> bool:
+    return bool(trial.after.stock == trial.before.stock[len(_due(trial)) :])
+
+
+def _judge(trial: Trial) -> Objection:
+    if not _right_result(trial):
+        return DIFFERENT
+    if not _right_hand(trial):
+        return Mistake(
+            "wrong-hand",
+            "Your function returns the right result, but it leaves the hand wrong. The hand keeps "
+            "its old cards, and each card that is drawn goes into it once.",
+        )
+    return None if _right_stock(trial) else WRONG_STOCK
+
+
+class _DrawStage(StockStage):
+    def rows(self, trial: Trial) -> Iterator[list[Panel]]:
+        hand, stock, due = trial.before.hand, trial.before.stock, _due(trial)
+        yield change("Hand", hand, trial.after.hand, hand + due, _right_hand(trial))
+        yield change("Stock", stock, trial.after.stock, stock[len(due) :], _right_stock(trial))
+        yield result(trial, _right_result(trial))
+
+
+def _draws_by(rule: Rule) -> Symptom:
+    """Only the cards that arrive count, so a crash at the end of the stock hides nothing."""
+    return lambda t: _gained(t, _up_to_playable(t, t.before.stock, rule))
+
+
+def _finds_a_card(trial: Trial) -> bool:
+    return trial.expected is not None
+
+
+def _finds_none(trial: Trial) -> bool:
+    return trial.expected is None
+
+
+def _needs_the_last_card(trial: Trial) -> bool:
+    return bool(trial.before.stock) and _due(trial) == trial.before.stock
+
+
+def _skips_cards(trial: Trial) -> bool:
+    """Whether only every second card is tested, while one card leaves the stock for each test."""
+    tested = _up_to_playable(trial, trial.before.stock[::2])
+    found = [
+        card for card in tested if eights.is_playable(card, trial.before.top, trial.before.suit)
+    ]
+    taken = len(trial.before.stock) - len(trial.after.stock)
+    return trial.value == next(iter(found), None) and taken in (
+        len(tested),
+        len(tested) - len(found),
+    )
+
+
+def _starts_with_two_playable(trial: Trial) -> bool:
+    return (
+        sum(
+            eights.is_playable(card, trial.before.top, trial.before.suit)
+            for card in trial.before.stock[:2]
+        )
+        == 2
+    )
+
+
+EXERCISE = Exercise(
+    reference=eights.draw_until_playable,
+    cases=_draws,
+    judge=_judge,
+    stage=_DrawStage,
+    in_place=True,
+    hints=[
+        "Draw one card first: it leaves the top of the stock, and it joins the hand.",
+        "There are two reasons to stop: the new card is playable, or the stock is empty. "
+        "`is_playable` can test the first.",
+        "Keep the card from `stock.pop(0)` in a variable. Then you can append it, test it and "
+        "return it.",
+        "Outline: while the stock has cards, move its top card into the hand, and return that "
+        "card if it is playable. After the loop, return `None`.",
+    ],
+    mistakes=[
+        Mistake(
+            "wrong-end",
+            "Your cards come from the bottom of the stock. The top is index 0, and `pop()` with "
+            "nothing in its brackets takes the last card.",
+            in_every_trial=lambda t: _gained(t, _up_to_playable(t, t.before.stock[::-1])),
+        ),
+        Mistake(
+            "draws-only-once",
+            "Your code draws one card and then stops, even if that card cannot be played. Is "
+            "there a loop? Does a `return` or a `break` end it too soon? If you test with "
+            "`is_playable`, give it the new card, `top` and `suit`, in that order.",
+            in_every_trial=lambda t: (
+                t.run.finished and t.after.stock in (t.before.stock[1:], t.before.stock[:-1])
+            ),
+            among=lambda t: t.before.stock,
+        ),
+        Mistake(
+            "never-stops-drawing",
+            "Your code draws the whole stock. It should stop at the first card that can be "
+            "played. Do you test each new card, and leave the loop as soon as one passes?",
+            in_every_trial=lambda t: t.after.stock == [] and _gained(t, t.before.stock),
+        ),
+        Mistake(
+            "never-draws",
+            "Your code draws no card at all. Is the test of your loop false from the start? "
+            "The loop should run while the stock still has cards.",
+            in_every_trial=lambda t: (
+                t.run.finished and not t.value and t.after == t.before and not t.printed
+            ),
+        ),
+        *wrong_rules(_draws_by),
+        Mistake(
+            "removes-while-looping",
+            "Your code skips every second card. When a card leaves a list, the others slide up, "
+            "so the next card is at index 0 again. Do you loop over the stock while you take "
+            "cards out of it? Or does your index grow?",
+            in_every_trial=_skips_cards,
+        ),
+        Mistake(
+            "takes-two-at-a-time",
+            "Each turn of your loop takes two cards from the stock. Every `pop` takes another "
+            "card. Take one, keep it in a variable, and use that variable.",
+            in_every_trial=lambda t: (
+                t.after.stock == t.before.stock[2:] and not _gained(t, t.before.stock[:2])
+            ),
+            among=_starts_with_two_playable,
+        ),
+        Mistake(
+            "tests-an-old-card",
+            "If the first card cannot be played, your code draws all the others. Does your test "
+            "look at each new card? A variable keeps its old card until you give it another.",
+            in_every_trial=lambda t: t.after.stock == [] and _gained(t, t.before.stock),
+            among=lambda t: len(_due(t)) > 1 or _finds_none(t),
+            only=True,
+            show=lambda t: not _right_stock(t),
+        ),
+        Mistake(
+            "only-looks",
+            "Your code finds the right card, but no card moves. Each card that is drawn must "
+            "leave the stock and join the hand. `hand = ...` and `stock = ...` only move a name "
+            "to another list. `append` and `pop` change the list itself.",
+            in_every_trial=lambda t: _right_result(t) and t.after == t.before,
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "stock-not-changed",
+            "The cards join the hand, but they are still in the stock too. Reading a card does "
+            "not take it, and `stock = ...` only moves the name to another list. `pop` changes "
+            "the list itself.",
+            in_every_trial=lambda t: _right_hand(t) and t.after.stock == t.before.stock,
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "hand-not-changed",
+            "The cards leave the stock, but they never reach the hand. Do you add them? "
+            "`hand = hand + [...]` only makes a new list. `append` changes the list itself.",
+            in_every_trial=lambda t: _right_stock(t) and _gained(t, []),
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "playable-card-not-kept",
+            "The playable card is not in the hand. It is drawn like the others, and it stays in "
+            "the hand until it is played. Does your `return` come before that card is added?",
+            in_every_trial=lambda t: _right_result(t) and _gained(t, _due(t)[:-1]),
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "keeps-only-the-playable-card",
+            "Only the playable card joins the hand. A player keeps every card that is drawn, "
+            "also those that cannot be played.",
+            in_every_trial=lambda t: _right_result(t) and _gained(t, [t.expected]),
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "list-in-the-hand",
+            "Your code puts a list into the hand, where it should put a card. `append` adds "
+            "just what it is given, so give it the card with no square brackets.",
+            in_every_trial=lambda t: (
+                same_cards(flatten(t.after.hand), t.before.hand + _due(t)) and not _right_hand(t)
+            ),
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "not-the-card",
+            "The right cards move, but your function returns something else. It should return "
+            "the one card that can be played.",
+            in_every_trial=lambda t: (
+                _right_hand(t) and _right_stock(t) and t.value not in (None, t.expected)
+            ),
+            among=_finds_a_card,
+        ),
+        Mistake(
+            "result-gets-lost",
+            "The right cards move, but after more than one draw your function gives `None`. Is "
+            "there a `return` for a later card too? If the function calls itself, it must return "
+            "what that call gives.",
+            in_every_trial=lambda t: t.run.finished and t.value is None and _right_hand(t),
+            among=lambda t: len(_due(t)) > 1,
+            only=True,
+        ),
+        Mistake(
+            "draws-from-empty-stock",
+            "Your code tries to draw when the stock is empty. Before each draw, make sure that "
+            "there is a card. If there is none, the result is `None`.",
+            in_every_failure=lambda t: (
+                _finds_none(t) and t.after.stock == [] and t.run.error.startswith("IndexError")
+            ),
+        ),
+        Mistake(
+            "forgets-the-last-card",
+            "Your code gives up one card too soon. The last card of the stock must be drawn and "
+            "tested like the others. Look at where you test for an empty stock, and with what "
+            "number.",
+            in_every_trial=lambda t: t.run.finished and t.value is None,
+            among=lambda t: _needs_the_last_card(t) or not t.before.stock,
+            only=True,
+        ),
+        Mistake(
+            "returns-unplayable-card",
+            "The stock ran out, and your function returns the last card although it cannot be "
+            "played. The result is `None` then.",
+            in_every_trial=lambda t: not t.before.stock or t.value == t.before.stock[-1],
+            among=_finds_none,
+            only=True,
+            show=lambda t: t.before.stock,
+        ),
+        Mistake(
+            "something-for-none",
+            "When the stock runs out, the result must be `None`, with no quotes. That is how "
+            "the caller knows that there is no card to play.",
+            in_every_trial=lambda t: (
+                _right_hand(t) and t.value is not None and not isinstance(t.value, Card)
+            ),
+            among=_finds_none,
+            only=True,
+        ),
+        Mistake(
+            "adds-card-as-list",
+            "`+`, `+=` and `extend` join two lists, and a card is not a list. `append` adds a "
+            "single card.",
+            error=r"^TypeError: ('Card' object is not iterable|can only .*Card)",
+            in_first_failure=lambda t: _gained(t, []),
+        ),
+        *CARD_ERRORS,
+    ],
+)

@@ -1,0 +1,193 @@
+"""Play a student's `play_eights` on stacked decks, however it deals and whatever it asks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from random import Random
+from typing import Any
+
+from cardkit import eights
+from cardkit.checker import Case, Stage, Trial
+from cardkit.course.common.hands import short_name
+from cardkit.course.common.reading import cards_in
+from cardkit.course.eights.matching import seats_in
+from cardkit.course.eights.play_eights import stacked_decks as decks
+from cardkit.course.eights.play_eights.conventions import Conventions
+from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Outcome, Rules
+from cardkit.course.eights.play_eights.stacked_decks import Stacked
+from cardkit.eights import words
+from cardkit.eights.game import Game
+from cardkit.eights.rules import PLAYERS, WILD
+from cardkit.playing_cards import Card, full_deck
+from cardkit.report import Block, folded, prose, verbatim
+from cardkit.runner import Halt, Renew, Typist
+from cardkit.runner.outside import functions_of
+
+_SEATS = [f"Player {seat}" for seat in range(PLAYERS)]
+_SLIPS = {
+    "peek": "The person first types `?`.",
+    "unfit": "The person first picks a card that is not playable.",
+    "foreign": "The person first names a card that they do not hold.",
+    "nonsense": "The person first types nonsense.",
+    "no suit": "The person first names a suit that does not exist.",
+    "small": "The person types in small letters.",
+    "index": "The person picks their last card by its index.",
+}
+
+
+class Deal(Case):
+    """A stacked deck, and perhaps one way in which the person types oddly.
+
+    The deals of one check share `known`, so that a program's conventions are found out only once.
+    """
+
+    def __init__(self, stacked: Stacked, slip: str, known: dict[object, Conventions]) -> None:
+        note = f"The deck is stacked so that {stacked.point}."
+        showcase = stacked.point == decks.SUIT_MOVES_ON.point
+        super().__init__(
+            stacked.deck(), typed=["…"], note=_SLIPS.get(slip, note), showcase=showcase
+        )
+        self.stacked, self.slip, self.known = stacked, slip, known
+        self.game = stacked.played()[0]
+
+    def typing(self, confirms: bool) -> list[str]:
+        """Return all that the person types."""
+        typed, game = self.stacked.played(confirms)[1], self.game
+        start, hand = game.pile[0], self.stacked.dealt()[0]
+        fits = {one: eights.is_playable(one, start, start.suit) for one in full_deck()}
+        slips = {
+            "peek": "?",
+            "nonsense": "hello",
+            "unfit": next((short_name(one) for one in hand if not fits[one]), ""),
+            "foreign": next(short_name(one) for one in fits if fits[one] and one not in hand),
+        }
+        if self.slip in slips:
+            return [slips[self.slip], *typed]
+        if self.slip == "no suit":
+            return [*typed[:-1], "X", typed[-1]]
+        if self.slip == "index":
+            return [*typed[:-1], "0"]
+        return [reply.lower() for reply in typed] if self.slip == "small" else typed
+
+
+def cases(rng: Random) -> Iterator[Case]:
+    """Yield the deals, the shortest first."""
+    known: dict[object, Conventions] = {}
+
+    def case(stacked: Stacked, slip: str = "") -> Case:
+        return Deal(stacked.disguised(rng), slip, known)
+
+    yield from map(case, (decks.STOCK_ENDS, decks.TIE, decks.PERSON_DRAWS, decks.BOTS_EIGHT))
+    yield from map(case, (decks.SUIT_MOVES_ON, decks.PERSONS_EIGHT))
+    yield from map(case, (decks.BOT_DRAWS_AN_EIGHT, decks.PERSON_DRAWS_AN_EIGHT))
+    yield from map(case, (decks.PERSON_WINS, decks.BOT_WINS, decks.PERSON_WINS_BY_AN_EIGHT))
+    yield case(decks.LONG_DRAW)
+    yield from (Deal(stacked, "", known) for stacked in decks.TWINS)
+    yield from (case(decks.STOCK_ENDS, slip) for slip in ("peek", "unfit", "foreign", "nonsense"))
+    yield from (case(decks.PERSONS_EIGHT, slip) for slip in ("no suit", "small"))
+    yield case(decks.PERSON_WINS, "index")
+    # One shuffle leaves the eight on top only half of the time.
+    yield from (case(decks.EIGHT_FIRST) for _ in range(10))
+
+
+class GameStage(Stage):
+    """Orders each deck, and types each game, to suit the program's conventions."""
+
+    def _typing(self, deal: Deal) -> list[str]:
+        # A program may ask for a suit after the eight that ends the game, or it may not.
+        ends_on_an_eight = deal.game.top.rank == WILD and not deal.game.hands[0]
+        return deal.typing(self.conventions.confirms) + (["H"] if ends_on_an_eight else [])
+
+    def screens(self, stacked: Stacked, deal: Deal) -> list[str]:
+        """What the program prints around the replies of a deal, when it is given another deck."""
+        return self.conventions.rehearsal.play(
+            [stacked.deck(self.conventions.packet)], self._typing(deal)
+        )[1]
+
+    def typist(self) -> Typist:
+        case = self.case
+        assert isinstance(case, Deal)
+        # A diagnosis may swap one of the program's helpers, and with it the conventions.
+        program = (self.answer, *functions_of(self.answer))
+        if program not in case.known:
+            case.known[program] = Conventions(self.answer)
+        self.conventions = case.known[program]
+        self.deck = case.stacked.deck(self.conventions.packet)
+        self.replies = case.typing(self.conventions.confirms)
+        return self.conventions.rehearsal.person([self.deck], self._typing(case))
+
+    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        arguments[0][:] = self.deck
+        return function(arguments[0])
+
+    def call(self, trial: Trial) -> str:
+        return f"`play_eights(stock)`, with {len(self.deck)} cards in the stock."
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
+        if trial.run.halt is Halt.INPUT:
+            yield prose("The person typed every move of the right game, and is still being asked.")
+        elif trial.run.finished and seats_in(trial.value) != trial.expected:
+            yield from comparison
+        if self.conventions.legible and not trial.run.crash and not ends_rightly(trial):
+            yield from islice(_plays_not_seen(trial), 1)
+
+    def exhibits(self, trial: Trial) -> Iterable[Block]:
+        deal = deal_of(trial)
+        game, everyone = deal.game, range(PLAYERS)
+        story = [
+            *map(words.holding, _SEATS, deal.stacked.dealt()),
+            f"The first card is {game.pile[0]}.",
+            *words.tell(game.moves, _SEATS, everyone),
+            words.result(game.hands, game.winners, _SEATS),
+        ]
+        again = f'play_eights(cards("{" ".join(map(short_name, self.deck))}"))'
+        blocks = [verbatim("\n".join(story)), prose("To play this deck yourself:"), verbatim(again)]
+        yield folded("See how this game should go", blocks)
+
+
+def deal_of(trial: Trial) -> Deal:
+    """Return the trial's case."""
+    assert isinstance(trial.case, Deal)
+    return trial.case
+
+
+def outcome_of(trial: Trial) -> Outcome:
+    """Return how the program's game ended."""
+    ends = {Halt.INPUT: "asks", Halt.LOOP: "loops", Halt.PRINTING: "loops"}
+    end = ends.get(trial.run.halt, "") if trial.run.halt else seats_in(trial.value)
+    return Outcome(end, min(trial.typist.typed, len(trial.stage.replies)))
+
+
+def ends_rightly(trial: Trial) -> bool:
+    """Whether the right winners were returned, after the right number of replies."""
+    return outcome_of(trial) == Outcome(deal_of(trial).game.winners, len(trial.stage.replies))
+
+
+def bots_plays(game: Game) -> dict[Card, int]:
+    """Return the cards that the bots play, in order, each with its seat."""
+    plays = [move for move in game.moves if move.seat and move.action == "play"]
+    return {move.card: move.seat for move in plays if move.card}
+
+
+def model_of(trial: Trial, rules: Rules = RIGHT) -> ModelGame:
+    """Return the game that a program with these rules plays, given the same replies."""
+    stage = trial.stage
+    return ModelGame(deal_of(trial).stacked, stage.replies, rules, stage.conventions.confirms)
+
+
+def _plays_not_seen(trial: Trial) -> Iterator[Block]:
+    screens, seats = trial.typist.screens(trial.run), bots_plays(deal_of(trial).game)
+    for one, replies in model_of(trial).shown.items():
+        if replies < len(screens) and one not in cards_in(screens[replies]):
+            yield prose(f"Player {seats[one]} should play `{one}`. What happens in that turn?")
+
+
+def shown_in_order(wanted: Iterable[Card], trial: Trial) -> bool:
+    """Whether these cards were printed in this order, as far as the program can be read."""
+    shown = (one for screen in trial.run.dialogue.screens for one in cards_in(screen))
+    return not trial.stage.conventions.legible or all(one in shown for one in wanted)
+
+
+def reaches_the_end(trial: Trial) -> bool:
+    """Whether the right game was played to its last card, whatever came next."""
+    all_typed = trial.typist.typed >= len(trial.stage.replies)
+    return all_typed and shown_in_order(bots_plays(deal_of(trial).game), trial)

@@ -1,0 +1,219 @@
+"""`winners`. The seats may come in any order."""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations, product
+from random import Random
+from typing import Any
+
+from cardkit import eights
+from cardkit.checker import Case, Exercise, Mistake, Stage, Symptom, Trial
+from cardkit.course.common.hands import card_set, shuffled_deck
+from cardkit.course.eights.matching import seats_in
+from cardkit.course.eights.stock_stage import shortened
+from cardkit.eights.rules import PLAYERS
+from cardkit.playing_cards import Card
+from cardkit.report import Block, verbatim
+from cardkit.runner.values import same
+
+
+class _SeatsStage(Stage):
+    """Lists the hands one under another, since their sizes are hard to see in a call."""
+
+    def call(self, trial: Trial) -> str:
+        return "`winners(hands)`"
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
+        hands = enumerate(trial.before.hands)
+        yield verbatim("\n".join(f"Seat {seat}: {shortened(hand, 6)}" for seat, hand in hands))
+        yield from comparison
+
+
+def _endings(rng: Random) -> Iterator[Case]:
+    def ending(sizes: tuple[int, ...], deck: list[Card]) -> Case:
+        return Case([[deck.pop() for _ in range(size)] for size in sizes])
+
+    fixed = [(2, 3, 1, 2), (2, 1, 2, 1), (1, 2, 2, 2), (2, 2, 2, 1), (1, 0, 2, 1), (1, 1, 1, 1)]
+    yield from (ending(sizes, shuffled_deck(Random(1))) for sizes in fixed)
+    every = [*product((1, 2), repeat=PLAYERS), *permutations(range(PLAYERS))]
+    every += [tuple(rng.choices(range(2, 6), k=PLAYERS)) for _ in range(12)]
+    every += [(5, 3, 4, 3), (10, 9, 2, 11), (8, 7, 9, 7), (13, 12, 14, 12)]
+    yield from (ending(sizes, shuffled_deck(rng)) for sizes in every)
+
+
+def _sizes(trial: Trial) -> list[int]:
+    return [len(hand) for hand in trial.before.hands]
+
+
+def _items(trial: Trial) -> list[Any]:
+    """The result as a list, even if it is a set or a single value."""
+    return list(trial.value) if isinstance(trial.value, list | set) else [trial.value]
+
+
+def _seats_with(trial: Trial, size: int) -> list[int]:
+    return [seat for seat, held in enumerate(_sizes(trial)) if held == size]
+
+
+def _gives(seats: Callable[[Trial], list[int]]) -> Symptom:
+    return lambda t: t.run.finished and seats_in(_items(t)) == seats(t)
+
+
+def _best_so_far(trial: Trial, ties: bool) -> list[int]:
+    """The seats that have no better one before them. Without `ties`, no equal one either."""
+    sizes = _sizes(trial)
+    return [
+        seat
+        for seat, size in enumerate(sizes)
+        if all(size < earlier + ties for earlier in sizes[:seat])
+    ]
+
+
+def _without(seat: int) -> Symptom:
+    """The result is right for a table at which that seat is empty."""
+
+    def seats(trial: Trial) -> list[int]:
+        others = {n: size for n, size in enumerate(_sizes(trial)) if n != seat}
+        return [n for n, size in others.items() if size == min(others.values())]
+
+    return lambda t: seats_in(t.value) in (seats(t), [n for n in t.expected if n != seat])
+
+
+def _lowest_cards_win(trial: Trial) -> bool:
+    hands = trial.before.hands
+    return _items(trial) in ([hands.index(min(hands))], _seats_with(trial, len(min(hands))))
+
+
+EXERCISE = Exercise(
+    reference=eights.winners,
+    cases=_endings,
+    accept=lambda t: seats_in(t.value) == t.expected,
+    many_right_answers=False,
+    stage=_SeatsStage,
+    hints=[
+        "Four players hold 3, 1, 4 and 1 cards. Who wins? What did you have to find out first?",
+        "There are two jobs: find the smallest number of cards, and then find who has that many.",
+        "A seat is an index of `hands`. `len(hands[seat])` is the number of cards at that seat.",
+        "Outline: one loop finds the smallest length. A second loop goes through the seats, and "
+        "appends each seat whose hand has that length to a new list. Return that list.",
+    ],
+    mistakes=[
+        Mistake(
+            "lone-seat",
+            "Your function returns a seat on its own. Players can tie, so the result is always "
+            "a list of seats, even when there is only one winner.",
+            in_every_trial=lambda t: same([t.value], t.expected),
+            among=lambda t: len(t.expected) == 1,
+        ),
+        Mistake(
+            "misses-ties",
+            "Your code finds only one winner. When players tie for the fewest cards, they all "
+            "win. After you have found one, do you go on to look at the other seats?",
+            in_every_trial=lambda t: seats_in(t.value) in [[seat] for seat in t.expected],
+        ),
+        Mistake(
+            "nobody-wins-a-tie",
+            "Your code finds no winner when players tie for the fewest cards. They all win. "
+            "Does your test ask for fewer cards than every other player?",
+            in_every_trial=lambda t: t.run.finished and t.value in ([], None),
+            among=lambda t: len(t.expected) > 1,
+            only=True,
+        ),
+        Mistake(
+            "repeats-a-seat",
+            "In a tie, your code gives the same seat more than once. Do you use `index`? It "
+            "always finds the first match. A loop over the seats knows which one it is at.",
+            in_every_trial=lambda t: t.value == t.expected[:1] * len(t.expected),
+        ),
+        Mistake(
+            "most-cards-win",
+            "Your code picks the player with the most cards. In Crazy Eights the fewest cards win.",
+            in_every_trial=lambda t: (
+                set() < card_set(t.value) <= set(_seats_with(t, max(_sizes(t))))
+            ),
+        ),
+        Mistake(
+            "returns-hands",
+            "Your result holds the winners' cards. It should hold their seats. A seat is the "
+            "index of a hand in `hands`.",
+            in_every_trial=[
+                lambda t: t.value == [t.before.hands[seat] for seat in t.expected],
+                lambda t: t.value in [t.before.hands[seat] for seat in t.expected],
+            ],
+        ),
+        Mistake(
+            "returns-sizes",
+            "Your result says how many cards the winner holds. It should say where the winner "
+            "sits. A seat is the index of a hand in `hands`.",
+            in_every_trial=lambda t: card_set(t.value) == {min(_sizes(t))},
+        ),
+        Mistake(
+            "seats-from-1",
+            "Each of your seats is 1 too high. Seats count from 0, like the indexes of a list.",
+            in_every_trial=_gives(lambda t: [seat + 1 for seat in t.expected]),
+        ),
+        Mistake(
+            "only-empty-hands",
+            "Your code finds a winner only when a hand is empty. A game can also end because "
+            "the stock runs out, and then the fewest cards win. Do you compare with 0, or start "
+            "your smallest size at 0? No hand is smaller than that.",
+            in_every_trial=lambda t: t.run.finished and (t.value or []) == _seats_with(t, 0),
+        ),
+        Mistake(
+            "keeps-earlier-leaders",
+            "Your list keeps a seat that was only the best so far. When a smaller hand turns "
+            "up later, the seats before it are not winners any more.",
+            in_every_trial=[
+                _gives(lambda t: _best_so_far(t, ties=True)),
+                _gives(lambda t: _best_so_far(t, ties=False)),
+            ],
+        ),
+        Mistake(
+            "forgets-earlier-seats",
+            "Only the last seat ever gets into your list. Is the list made afresh inside the "
+            "loop? Or does your test stand after the loop?",
+            in_every_trial=_gives(lambda t: [seat for seat in t.expected if seat == PLAYERS - 1]),
+        ),
+        Mistake(
+            "seats-after-sorting",
+            "Your winners always sit at the first seats. Do you sort the hands, or their sizes? "
+            "After that, an index no longer says where a player sits.",
+            in_every_trial=_gives(lambda t: list(range(len(t.expected)))),
+        ),
+        Mistake(
+            "compares-the-cards",
+            "Your code seems to compare the hands themselves. `min` and `<` then look at which "
+            "cards they hold, and not at how many. What gives the number of cards in a hand?",
+            in_every_trial=_lowest_cards_win,
+        ),
+        Mistake(
+            "skips-a-seat",
+            "One seat never wins in your code, even with the fewest cards. Does your loop "
+            "reach all four seats, from 0 to 3?",
+            in_every_trial=[_without(0), _without(PLAYERS - 1)],
+        ),
+        Mistake(
+            "counts-a-seat-twice",
+            "You have found the right players, but one is in your list twice. Does your list "
+            "start with a seat that the loop then adds again? Or can two `if` tests both add it?",
+            symptom=lambda t: set(t.value) == set(t.expected) and len(t.value) > len(t.expected),
+        ),
+        Mistake(
+            "nobody-wins",
+            "Your list is always empty, so the test that adds a seat is never true. Does it "
+            "compare a number of cards with a number of cards? And can any hand have fewer than "
+            "the fewest?",
+            in_every_trial=lambda t: t.value == [],
+        ),
+        Mistake(
+            "everybody-wins",
+            "Every seat is in your list, so the test that adds a seat is always true. "
+            "`len(hands)` is the number of players. Do you look at the length of each hand?",
+            in_every_trial=_gives(lambda t: list(range(PLAYERS))),
+        ),
+        Mistake(
+            "starts-too-low",
+            "Your code works until every hand is large. Does your smallest size start at a "
+            "fixed number? Players who draw a lot can all hold more cards than that.",
+            in_every_failure=lambda t: min(_sizes(t)) > 5,
+        ),
+    ],
+)

@@ -1,0 +1,48 @@
+"""The records of a lesson and of a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardkit.checker import Exercise
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A lesson that has a workbook. Its notebooks' names begin with `stem`, such as "11_war".
+
+    The kit's own lessons list their exercises by name, so that each is loaded only when needed.
+    """
+
+    stem: str
+    title: str
+    exercises: Sequence[Exercise | str]
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the exercises."""
+        return [one if isinstance(one, str) else one.name for one in self.exercises]
+
+    @property
+    def number(self) -> str:
+        """The stem up to its first underscore."""
+        return self.stem.partition("_")[0].lower()
+
+    @property
+    def workbook(self) -> str:
+        """The workbook's path inside the course."""
+        return f"exercises/{self.stem}_workbook.ipynb"
+
+    @property
+    def solution(self) -> str:
+        """The worked workbook's path inside the course."""
+        return f"solutions/{self.stem}_solution.ipynb"
+
+
+@dataclass(frozen=True)
+class Game:
+    """`name` is its folder's, and `rubric` a file there. A hand-in is USERNAME_`hand_in`.zip."""
+
+    name: str
+    lessons: Sequence[Lesson]
+    rubric: str
+    hand_in: str

@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from random import Random
+
+from cardkit import trick
+from cardkit.checker import Case, Exercise, Mistake
+from cardkit.checker.judges import uses_every_reply
+from cardkit.course.common.asking import NEVER_ASKS, still_asks
+from cardkit.course.trick.column_replies import CRASHES_ON_TEXT, VALID, has_slips, slips
+
+
+def _three_answers(rng: Random) -> Iterator[Case]:
+    yield from (Case(typed=list(answers)) for answers in ("123", "331", "222", "312"))
+    yield Case(typed=["4", "1", "2", "3"])
+    yield Case(typed=["3", "x", "3", " 1 "], showcase=True)
+    yield Case(typed=["2", "1", "", "0", "3"])
+    for most in (1, 1, 2, 2, 3, 8):
+        rounds = [[*slips(rng, rng.randint(1, most)), rng.choice(VALID)] for _ in range(3)]
+        yield Case(typed=[reply for replies in rounds for reply in replies])
+
+
+EXERCISE = Exercise(
+    reference=trick.ask_three_times,
+    cases=_three_answers,
+    judge=uses_every_reply,
+    hints=[
+        "You already have a function that gets one good answer, however many tries it takes.",
+        "This time you know how many turns the loop needs. Which kind of loop suits that?",
+        "Outline: start with an empty list. Three times, call `ask_column()` and append what it "
+        "returns. After the loop, return the list.",
+    ],
+    mistakes=[
+        NEVER_ASKS,
+        Mistake(
+            "bad-answer-uses-a-round",
+            "A bad answer uses up one of your three rounds. It should not count. "
+            "Which of your functions keeps asking until it has a good answer?",
+            in_first_failure=lambda t: has_slips(t) and t.run.finished and t.asked == 3,
+        ),
+        Mistake(
+            "repeats-one-answer",
+            "Your function asks once, and uses that answer three times. Ask inside the loop.",
+            like=[lambda: [trick.ask_column()] * 3],
+        ),
+        Mistake(
+            "keeps-only-the-last",
+            "Your function asks three times, but keeps only the last answer. Make the list once, "
+            "before the loop, and add to it inside the loop.",
+            like=[lambda: trick.ask_three_times()[-1:], lambda: trick.ask_three_times()[-1]],
+        ),
+        Mistake(
+            "two-rounds",
+            "Your function stops after two answers. `range(1, 3)` gives only 1 and 2.",
+            like=[lambda: [trick.ask_column(), trick.ask_column()]],
+        ),
+        Mistake(
+            "too-many-questions",
+            "The spectator gave three good answers, and your code asked for more. Count the turns "
+            "of your loop, and the questions in each turn.",
+            in_every_trial=still_asks,
+        ),
+        CRASHES_ON_TEXT,
+    ],
+)

@@ -1,0 +1,201 @@
+"""`parse_column`.
+
+Two mistakes both refuse every text, and odd subclasses of str tell them apart.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from cardkit import trick
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Symptom
+from cardkit.course.trick.column_replies import NOT_NUMBERS, OTHER_NUMBERS, VALID
+from cardkit.runner.outside import variables_of
+from cardkit.runner.values import same
+
+
+class _Text(str):
+    """Text that stays of its own class when tidied, to show how an answer compares it."""
+
+    def strip(self, *_: object) -> "_Text":
+        return self
+
+    lstrip = rstrip = lower = upper = replace = strip
+
+
+class _AlsoTheNumber(_Text):
+    def __eq__(self, other: object) -> bool:
+        return other in (1, str.__str__(self))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(1)
+
+
+class _NeverUnequalText(_Text):
+    def __ne__(self, other: object) -> bool:
+        return not isinstance(other, str)
+
+
+class _NeverUnequalNumber(int):
+    def __ne__(self, other: object) -> bool:
+        return False
+
+
+def _refuses_everything(attempt: Attempt) -> bool:
+    return all(trial.value is None for trial in attempt.trials)
+
+
+def _wants_a_number(attempt: Attempt) -> bool:
+    """It refuses "1", but accepts a "1" that is also equal to the number 1."""
+    return _refuses_everything(attempt) and attempt.call(_AlsoTheNumber("1")) is not None
+
+
+def _wants_all_three_at_once(attempt: Attempt) -> bool:
+    """It refuses "1", but accepts a "1" for which no `!=` is true."""
+    if not _refuses_everything(attempt):
+        return False
+    if attempt.call(_NeverUnequalText("1")) is not None:
+        return True
+    for variable in variables_of(attempt.answer):
+        if variable.name == "int":
+            with variable.holding(_NeverUnequalNumber):
+                return attempt.try_case(Case("1")).value is not None
+    return False
+
+
+def _texts(rng: Random) -> Iterator[Case]:
+    spaced = (" 2", "3 ", "  1  ", " 4 ")
+    numbers = [str(rng.randint(5, 999)) for _ in range(5)]
+    words = ["".join(rng.choices("abcdefgh", k=size)) for size in (1, 1, 2, 4)]
+    return map(Case, [*VALID, *OTHER_NUMBERS, *NOT_NUMBERS, *spaced, *numbers, *words])
+
+
+def _given(*texts: str) -> Symptom:
+    return lambda trial: trial.before.text in texts
+
+
+EXERCISE = Exercise(
+    reference=trick.parse_column,
+    cases=_texts,
+    hints=[
+        'Only three texts are good: "1", "2" and "3". What should all the others give?',
+        "`text.strip()` gives the text without the spaces around it. Keep that result.",
+        "Test whether the text is good first, and call `int` only when it is.",
+        "Outline: strip the text. If it is one of the three good texts, return it as a number. "
+        "Otherwise return `None`.",
+    ],
+    mistakes=[
+        Mistake(
+            "compares-text-with-number",
+            'Your code compares text with a number, and `"1" == 1` is `False`. '
+            "Compare text with text, in quotes.",
+            when=_wants_a_number,
+        ),
+        Mistake(
+            "inequalities-joined-with-or",
+            "Your code refuses even the good answers. Every answer differs from at least one of "
+            "1, 2 and 3, so `!=` tests joined with `or` are always true. "
+            "A bad answer differs from all three: which word says that?",
+            when=_wants_all_three_at_once,
+        ),
+        Mistake(
+            "condition-always-true",
+            "Your code lets every number through, so its condition is always true. Look at any "
+            '`or`. Python reads `text == "1" or "2"` as `(text == "1") or ("2")`, and `"2"` '
+            "alone counts as true. Each side of `or` must be a whole test that can fail.",
+            in_every_trial=lambda t: t.value == int(t.before.text),
+            among=_given("0", "1", "4", "7"),
+            show=_given("7"),
+        ),
+        Mistake(
+            "first-branch-takes-all",
+            'Your code gives 1 for "2" and for "3" as well, so its first condition is always '
+            "true, or there is none. Each side of an `or` must be a whole test, with its own `==`.",
+            like=[lambda text: 1],
+        ),
+        Mistake(
+            "last-else-means-3",
+            "Your code takes every other answer for a 3. A last `else` catches all that is left, "
+            "good or bad. Test for 3 as you do for 1 and 2.",
+            in_first_failure=lambda t: t.value == 3,
+            in_every_trial=lambda t: t.value == 3,
+            among=_given("3", "4", "7", "0"),
+        ),
+        Mistake(
+            "lets-zero-through",
+            "Your code accepts 0. Indexes start at 0, but the spectator's columns start at 1. "
+            "Look at the lower end of your test.",
+            in_first_failure=lambda t: t.before.text == "0" and same(t.value, 0),
+        ),
+        Mistake(
+            "lets-four-through",
+            "Your code accepts a number above 3. Look at the upper end of your test.",
+            in_first_failure=lambda t: t.before.text == "4" and t.value == 4,
+        ),
+        Mistake(
+            "refuses-an-end",
+            "Your code accepts 2, but refuses a column at one end. Are 1, 2 and 3 all in your "
+            "test? If it uses `<`, `>` or `range`, remember that those leave a limit out.",
+            in_first_failure=lambda t: t.before.text in ("1", "3") and t.value is None,
+            when=lambda a: a.call("2") == 2,
+        ),
+        Mistake(
+            "only-the-first-column",
+            'Your code accepts only "1". Note that `("1" or "2" or "3")` is worked out first, and '
+            'is just `"1"`. Compare with each of the three, or use `in` with a list.',
+            like=[
+                lambda text: 1 if text == "1" else None,
+                lambda text: 1 if text.strip() == "1" else None,
+            ],
+        ),
+        Mistake(
+            "counts-from-zero",
+            "Your result is one too small. Return the column as the spectator counts it.",
+            in_every_trial=lambda t: t.value == t.expected - 1,
+            among=_given(*VALID),
+        ),
+        Mistake(
+            "unguarded-int",
+            "Your code calls `int` before it knows that the text is a number. "
+            "Test the text first, and convert it afterwards.",
+            error="invalid literal for int",
+            in_first_failure=lambda t: t.before.text != "",
+        ),
+        Mistake(
+            "part-of-a-text",
+            'Your code accepts a piece of the text "123". With text on its right, `in` looks for '
+            'any piece, so `"12"` and even `""` are found. Put a list of texts there.',
+            when=lambda attempt: attempt.failure.value == 12 and attempt.call("11") is None,
+        ),
+        Mistake(
+            "first-character-only",
+            'Your code looks at the first character only. The whole text must be "1", "2" or "3".',
+            in_every_trial=lambda t: t.value == int(t.before.text[0]),
+            among=_given("12", "23", "30"),
+        ),
+        Mistake(
+            "keeps-spaces",
+            "Your code is put off by spaces around a good answer. `strip` removes them, but it "
+            "gives a new text and leaves the old one alone, so keep its result.",
+            in_first_failure=lambda t: (
+                t.expected is not None and " " in t.before.text and t.value is None
+            ),
+        ),
+        Mistake(
+            "something-else-for-none",
+            "For a bad answer your function must return `None` itself, without quotes. "
+            "That is what the calling code will test for.",
+            in_first_failure=lambda t: t.expected is None and t.value not in (None, 2, 3),
+            when=lambda a: all(
+                t.ends_like(a.failure) for t in filter(_given("0", "4", "7"), a.trials)
+            ),
+        ),
+        Mistake(
+            "true-or-false",
+            "Your function says whether the answer is good. It must return the column's number.",
+            in_first_failure=lambda t: t.value is True,
+        ),
+    ],
+)

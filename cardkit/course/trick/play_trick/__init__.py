@@ -1,0 +1,251 @@
+"""`play_trick`, which is performed for one spectator after another."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import Any
+
+from cardkit import trick
+from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.course.common.asking import NEVER_ASKS
+from cardkit.course.common.hands import counting, some_cards, transposed
+from cardkit.course.common.reading import cards_by_line, last_board, mentions
+from cardkit.course.trick.collect_columns import right_hands
+from cardkit.course.trick.play_trick.spectator import Spectator
+from cardkit.playing_cards import full_deck
+from cardkit.runner import Halt
+from cardkit.runner.values import flatten, same
+from cardkit.trick.game import ROUNDS, Trick
+
+
+def _spectators(rng: Random) -> Iterator[Case]:
+    def case(hand: list[Any], card: Any, *slips: str, showcase: bool = False) -> Case:
+        note = f"The spectator thinks of `{card}`" + (
+            ", and makes typing mistakes." if slips else "."
+        )
+        return Case(hand, typed=partial(Spectator, hand, card, slips), note=note, showcase=showcase)
+
+    cards, numbers = some_cards(21, rng), list(range(61, 82))
+    yield from (case(cards, card, showcase=card is cards[5]) for card in cards)
+    yield from (case(numbers, card) for card in rng.sample(numbers, 4))
+    for slips in (["4"], ["x", "0", ""], ["12", "-1", "two"]):
+        cards = some_cards(21, rng)
+        yield case(cards, rng.choice(cards), *slips)
+
+
+def _finds_and_names_the_card(trial: Trial) -> Objection:
+    spectator = trial.typist
+    if not spectator.rounds:
+        return Mistake(
+            "no-table",
+            "The spectator never saw a table with all 21 cards of this hand before a question. "
+            "Print the table first and ask afterwards. Does the text from `format_board` get "
+            "printed?",
+        )
+    if not same(trial.value, spectator.card):
+        return DIFFERENT
+    if len(spectator.boards) != ROUNDS:
+        if len(spectator.boards) > ROUNDS:
+            return Mistake(
+                "too-many-rounds",
+                "Your program plays more than three rounds. The trick needs exactly three. Count "
+                "the turns of your loop.",
+            )
+        return "The trick has three rounds."
+    if spectator.asked_twice:
+        return Mistake(
+            "asks-twice",
+            "Your program asks the same question again after a good answer. Each call of "
+            "`ask_column()` is a new question, so call it once a round and keep the result.",
+        )
+    screens, last = trial.run.dialogue.screens, spectator.rounds[-1].reply
+    ending = "".join(screens[last:]).splitlines()
+    reveals = [line for line in ending if mentions(line, spectator.card, spectator.hand)]
+    if not reveals:
+        return Mistake(
+            "does-not-name-the-card",
+            "Your program returns the right card, but it does not print that card at the end. "
+            "The spectator must be told the same card that you return.",
+        )
+    earlier, secret = set("\n".join(screens[:last]).splitlines()), str(spectator.card)
+    repeated = all(
+        any(line.replace(secret, str(card)) in earlier for card in spectator.hand)
+        for line in reveals
+        if line.strip() != secret  # A bare card says nothing of what it is printed for.
+    )
+    if repeated and reveals[-1].strip() != secret:
+        return Mistake(
+            "names-a-card-every-round",
+            "Your program names a card after every round, before it can know. "
+            "Move that line out of the loop.",
+        )
+    return None
+
+
+def _shows_other_cards(trial: Trial) -> bool:
+    shown = trial.printed
+    others = max(
+        (set(flatten(cards_by_line(shown, pack))) for pack in (full_deck(), counting(21))), key=len
+    )
+    return len(others) >= 21 and not set(trial.typist.hand) <= others and not trial.typist.rounds
+
+
+def _last_column(trial: Trial) -> list[Any]:
+    """The column that was chosen in the third round. Empty if there was no such round."""
+    third = trial.typist.rounds[ROUNDS - 1 : ROUNDS]
+    return list(third[0].board[third[0].answer - 1]) if third else []
+
+
+def _uses_one_answer(trial: Trial) -> bool:
+    spectator = trial.typist
+    if len(spectator.rounds) == ROUNDS:
+        column = spectator.rounds[-1].board[spectator.rounds[0].answer - 1]
+        return bool(len(spectator.boards) == ROUNDS and trial.value == column[3])
+    shows_more = last_board(trial.run.dialogue.screens[-1], spectator.hand) is not None
+    if len(spectator.rounds) + spectator.guesses + spectator.repeats != 1:
+        return False
+    endings = (_after_repeating(spectator.hand, one.answer) for one in spectator.rounds)
+    return shows_more or any(trial.value in ending for ending in endings)
+
+
+def _after_repeating(hand: list[Any], chosen: int) -> list[Any]:
+    """The 11th card after three rounds on one answer, for any order of the outer columns."""
+    hands = [hand]
+    for _ in range(ROUNDS):
+        hands = [after for hand in hands for after in right_hands(trick.deal_columns(hand), chosen)]
+    return [hand[10] for hand in hands]
+
+
+def _misplaces_the_column(trial: Trial) -> bool:
+    rounds = trial.typist.rounds
+    return any(
+        set(flatten(transposed(after.board))[7:14]) != set(before.board[before.answer - 1])
+        for before, after in zip(rounds, rounds[1:], strict=False)
+    ) and not same(trial.value, trial.expected)
+
+
+USES_THE_ENGINE = Mistake(
+    "uses-reference", "This hands the work to the kit's own trick. Write your own."
+)
+
+EXERCISE = Exercise(
+    reference=trick.play_trick,
+    cases=_spectators,
+    judge=_finds_and_names_the_card,
+    expect=lambda trial: trial.typist.card,
+    typical=lambda trial: not trial.typist.clumsy,
+    off_limits={Trick.choose: USES_THE_ENGINE},
+    praise="Your program found all 21 cards, and typing mistakes did not put it off.",
+    hints=[
+        "One round is four steps: deal, show, ask, collect. You have a function for each.",
+        "The hand that you collect in one round is the hand that you deal in the next.",
+        "After three rounds the card is the 11th. Which index is that?",
+        "Outline: welcome. Three times: deal `hand`, print the table, ask, and store the collected "
+        "cards in `hand`. After the loop, print the 11th card and return it.",
+    ],
+    mistakes=[
+        NEVER_ASKS,
+        Mistake(
+            "ignores-the-hand",
+            "Your program deals a hand of its own, so the spectator's card is not on the table. "
+            "Use the hand that arrives in the parameter.",
+            in_first_failure=_shows_other_cards,
+        ),
+        Mistake(
+            "reveals-the-top-card",
+            "Your program names the top card of the last hand. In this trick the chosen column "
+            "goes to the middle, and so does the card: it is the 11th.",
+            in_every_trial=lambda t: (
+                [t.value] != [t.expected] == _last_column(t)[3:4]
+                and t.value in (column[0] for column in t.typist.rounds[ROUNDS - 1].board)
+            ),
+        ),
+        Mistake(
+            "returns-a-sentence",
+            "Your function returns a sentence. Print the sentence, and return the card itself.",
+            in_every_trial=lambda t: (
+                isinstance(t.value, str) and str(t.expected) in t.value != str(t.expected)
+            ),
+        ),
+        Mistake(
+            "returns-the-position",
+            "Your function returns a position or an index. Return the card that lies there.",
+            in_every_trial=lambda t: t.value in (10, 11),
+        ),
+        Mistake(
+            "reveals-index-11",
+            "Your program names the card just after the right one. Indexes start at 0, so "
+            "`hand[11]` is the 12th card.",
+            in_every_trial=lambda t: _last_column(t)[3:5] == [t.expected, t.value],
+        ),
+        Mistake(
+            "reveals-index-9",
+            "Your program names the card just before the right one. Ten cards lie above the 11th.",
+            in_every_trial=lambda t: _last_column(t)[2:4] == [t.value, t.expected],
+        ),
+        Mistake(
+            "drops-the-collected-hand",
+            "Every round shows the same table, so the collected cards are never dealt. Keep what "
+            "`collect_columns` returns, and deal that hand afresh inside the loop.",
+            in_every_trial=lambda t: (
+                len(t.typist.rounds) > 1 and len(t.typist.boards) == 1 and t.run.finished
+            ),
+        ),
+        Mistake(
+            "reuses-the-first-answer",
+            "Your program uses the first answer in all three rounds. The card moves to another "
+            "column, so ask in every round and collect with that new answer.",
+            in_every_trial=_uses_one_answer,
+        ),
+        Mistake(
+            "asks-before-showing",
+            "Your program asks for a column before it has shown that round's table, so the "
+            "spectator can only guess. In each round, print the table and then ask.",
+            in_every_trial=lambda t: t.typist.guesses and last_board(t.printed, t.typist.hand),
+        ),
+        Mistake(
+            "shows-one-table",
+            "Your program asks three times, but it shows the table only once. The spectator needs "
+            "to see the new table in every round.",
+            in_every_trial=lambda t: (
+                len(t.typist.rounds) == 1 and t.typist.repeats == 2 and t.run.finished
+            ),
+        ),
+        Mistake(
+            "too-few-rounds",
+            "Your program stops before the third round, while several cards still fit the "
+            "answers. Count the turns of your loop: `range(1, 3)` gives only 1 and 2.",
+            in_every_trial=lambda t: (
+                0 < len(t.typist.rounds) < ROUNDS and not t.typist.repeats and t.run.finished
+            ),
+        ),
+        Mistake(
+            "reveals-too-early",
+            "Your program takes the 11th card of an earlier hand. Collect after the third answer "
+            "too, and take the card from that last hand.",
+            in_every_trial=lambda t: (
+                len(t.typist.boards) == ROUNDS
+                and t.value in (t.typist.boards[0][1][3], t.typist.boards[-1][1][3])
+            ),
+        ),
+        Mistake(
+            "column-not-in-the-middle",
+            "From one table to the next, the chosen column does not go to the middle of the hand. "
+            "`collect_columns` needs the answer as the number 1, 2 or 3, which `ask_column` gives "
+            "and `input` does not. Do not shuffle between rounds.",
+            in_first_failure=_misplaces_the_column,
+        ),
+        Mistake(
+            "no-second-chance",
+            "Your program works until the spectator mistypes. Anything but 1, 2 or 3 must bring "
+            "the same question again. `ask_column` does that.",
+            in_first_failure=lambda t: t.typist.clumsy,
+        ),
+        Mistake(
+            "never-satisfied",
+            "The spectator kept giving good answers, and your program kept asking. "
+            "What is meant to end your loop?",
+            in_first_failure=lambda t: t.run.halt is Halt.INPUT and t.typist.rounds,
+        ),
+    ],
+)
