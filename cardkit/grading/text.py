@@ -1,6 +1,6 @@
 """Read text however Windows or Excel saved it, make names safe, and keep copies."""
 
-import codecs
+import logging
 import re
 import sys
 import unicodedata
@@ -9,14 +9,16 @@ from pathlib import Path
 
 from cardkit.files import replace
 
+# It warns of replaced characters for every empty file, although it has replaced none.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
-def decode(data: bytes) -> str:
-    """Return UTF-8, UTF-16 with its mark, or else Windows-1252, with plain line ends."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+def decode(data: bytes, legacy: str = "windows-1252") -> str:
+    """Decode by the byte-order mark, as UTF-8, or else as `legacy`, with plain line ends."""
+    from bs4 import UnicodeDammit  # Slow to import, and most commands read no such file.
+
+    # Latin-1 takes any bytes, so the library never goes on to a declared charset or a guess.
+    text = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

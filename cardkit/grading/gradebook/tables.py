@@ -33,11 +33,10 @@ def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool], ne
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path.name} is an Excel workbook. Save it as CSV UTF-8.")
+    text = decode(data)
     for delimiter in ",;\t|":
         try:
-            reader = csv.reader(
-                io.StringIO(decode(data)), delimiter=delimiter, skipinitialspace=True
-            )
+            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
             rows = [row for row in reader if "".join(row).strip()]
         except csv.Error:
             continue

@@ -61,7 +61,7 @@ def joined(lines: object) -> str:
 
 def read_document(name: str, data: bytes) -> Document:
     """Return the cells of a notebook, or a Python file as one cell."""
-    text = decode(data).strip("\n")
+    text = decode(data)
     start = text.lstrip()[:20].lower()
     if not start:
         raise UnreadableError("is empty")
@@ -71,7 +71,7 @@ def read_document(name: str, data: bytes) -> Document:
     elif "\0" in text or start.startswith(("<", "%pdf")):
         raise UnreadableError("is neither a notebook nor Python")
     elif re.search(r"\.pyw?\b", name, re.IGNORECASE) or _A_DEFINITION.search(text):
-        cells = [("code", decode(data))]
+        cells = [("code", text)]
     else:
         raise UnreadableError("is neither a notebook nor Python")
     # A picture pasted into a text cell can be huge, and no answer is that far down in one.

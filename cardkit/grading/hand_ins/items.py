@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from cardkit.grading.text import one_line
+from cardkit.grading.text import decode, one_line
 
 MEGABYTE = 1_000_000
 MAX_FILE = 50 * MEGABYTE
@@ -19,6 +19,7 @@ MAX_ENTRIES = 100_000
 MAX_FOLDERS_DEEP = 20
 _CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
 _CLUTTER |= {"thumbs.db", "desktop.ini"}
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # Flags of an entry in a ZIP.
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -113,7 +114,7 @@ def zip_items(item: Item) -> list[Item]:
         if not parts or any(map(_is_clutter, parts)):
             continue
         opener: Callable[[], IO[bytes]] = partial(archive.open, info)
-        if info.flag_bits & 1:
+        if info.flag_bits & _ENCRYPTED:
             opener = partial(_refuse, "is locked with a password")
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python cannot unpack the other kinds a little at a time.
@@ -124,7 +125,6 @@ def zip_items(item: Item) -> list[Item]:
 
 def _name(info: zipfile.ZipInfo) -> str:
     """macOS writes names in UTF-8 without saying so, and Python then takes them for DOS text."""
-    if not info.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            return info.filename.encode("cp437").decode("utf-8")
-    return info.filename
+    if info.flag_bits & _UTF8_NAME or info.filename != info.orig_filename:
+        return info.filename  # The ZIP has a flag or an extra field that gives it in Unicode.
+    return decode(info.filename.encode("cp437"), legacy="cp437")

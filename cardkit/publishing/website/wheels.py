@@ -8,13 +8,16 @@ import json
 import zipfile
 from collections.abc import Iterator
 from importlib.metadata import distribution
+from pathlib import Path
+
+import typing_extensions
 
 from cardkit.course.catalogue import MATERIAL
 from cardkit.course.worked import BEGIN, SOLUTION_ONLY
 from cardkit.files import package_files
 
 # All are pure Python. MarkupSafe's compiled part is optional, and is left behind.
-_LIBRARIES = ("comm", "ipywidgets", "jinja2", "markupsafe", "mistune")
+_LIBRARIES = ("comm", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: cardkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 # IPython runs this file as each kernel starts, which is why a notebook needs no extra cell.
 _START_UP = "etc/ipython/startup/cardkit_start.py"
@@ -26,6 +29,9 @@ def wheels() -> dict[str, bytes]:
     kit = dict([*package_files("cardkit"), *_material()])
     kit[f"{_stem('cardkit')}.data/data/{_START_UP}"] = _START
     contents = {"cardkit": kit} | {name: dict(package_files(name)) for name in _LIBRARIES}
+    contents["beautifulsoup4"] = dict(package_files("bs4"))
+    module = Path(typing_extensions.__file__)  # Beautiful Soup needs it, and it is no package.
+    contents["typing_extensions"] = {module.name: module.read_bytes()}
     return {f"{_stem(name)}-py3-none-any.whl": _wheel(name, contents[name]) for name in contents}
 
 
