@@ -1,1 +1,1 @@
-"""Seat anyone's code at a game of Crazy Eights, under guard, and hold tournaments."""
+"""Run any bot in a game of Crazy Eights, under guard, and hold tournaments."""

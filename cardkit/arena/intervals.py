@@ -1,4 +1,4 @@
-"""How far a share of the wins can be trusted."""
+"""The confidence interval for a bot's share of the wins."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ PAR = 0.25
 _Z = 1.96
 # The variance of a deal's share if its four games were unrelated and won at par.
 _USUAL_VARIANCE = PAR * (1 - PAR) / 4
-_MADE_UP_DEALS = 2
+_PRIOR_DEALS = 2
 
 
 def interval(shares: Sequence[float]) -> tuple[float, float, float]:
@@ -18,8 +18,8 @@ def interval(shares: Sequence[float]) -> tuple[float, float, float]:
     spread keep a few deals that happen to agree from looking certain.
     """
     mean = fmean(shares)
-    squares = sum((share - mean) ** 2 for share in shares) + _MADE_UP_DEALS * _USUAL_VARIANCE
-    freedom = len(shares) - 1 + _MADE_UP_DEALS
+    squares = sum((share - mean) ** 2 for share in shares) + _PRIOR_DEALS * _USUAL_VARIANCE
+    freedom = len(shares) - 1 + _PRIOR_DEALS
     t = _Z + (_Z**3 + _Z) / (4 * freedom)  # Student's t, to the first order.
     margin = t * math.sqrt(squares / freedom / len(shares))
     return mean, max(0.0, mean - margin), min(1.0, mean + margin)

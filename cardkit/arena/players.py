@@ -1,8 +1,12 @@
-"""Players who run code that may raise, hang or break the rules."""
+"""Players that run code under guard, since it may raise, hang or break the rules.
+
+A player's `move` makes the move that is due, with the suit after an eight, or raises FoulError.
+Its `printed` is what its code printed during the last move.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Self
 
 from cardkit import eights
 from cardkit.eights import bots
@@ -14,8 +18,8 @@ from cardkit.runner.values import describe, plain
 LADDER = (eights.random_bot, eights.assignment_bot, eights.longest_suit_bot, eights.champion_bot)
 # After this many stops a bot gets only so many times its longest finished move. Otherwise one
 # that always hangs would take a second over every game.
-_PATIENCE, _LEEWAY = 3, 10
-_LEAST = Budget(steps=2_000, seconds=0.03)
+_MAX_STOPS, _MARGIN = 3, 10
+_MIN_BUDGET = Budget(steps=2_000, seconds=0.03)
 _MAX_PRINTED = 400
 
 
@@ -31,26 +35,16 @@ class FoulError(Exception):
     evidence: str = ""
     meaning: str = ""
 
-
-class Player(Protocol):
-    """Makes the moves of one seat. `printed` is what its code printed during the last."""
-
-    printed: str
-
-    def move(self, game: Game) -> None:
-        """Make the move that is due, with the suit after an eight, or raise FoulError."""
+    @classmethod
+    def unfinished(cls, name: str, result: Run) -> Self:
+        """Return the error for a call that did not return."""
+        return cls(name, result.ending, result.evidence, result.trouble)
 
 
 def name_of(function: Callable[..., Any]) -> str:
     """Return the name that a function goes by."""
     name = getattr(function, "__name__", None) or type(function).__name__
     return "bot" if name in ("<lambda>", "partial") else str(name)
-
-
-def require_finished(name: str, result: Run) -> None:
-    """Raise FoulError for a call that did not return."""
-    if not result.finished:
-        raise FoulError(name, result.ending, result.evidence, result.trouble)
 
 
 class BotPlayer:
@@ -62,7 +56,7 @@ class BotPlayer:
         self._bot = bot
         self._trusted = any(bot is own for own in LADDER)
         self._stops = 0
-        self._allowance = _LEAST
+        self._reduced = _MIN_BUDGET
 
     def move(self, game: Game) -> None:
         """Make the move that is due."""
@@ -77,14 +71,15 @@ class BotPlayer:
             raise _illegal(self.name, choice, refusal) from None
 
     def _ask(self, game: Game) -> Any:
-        budget, start = self._allowance if self._stops >= _PATIENCE else FULL, seconds_used()
+        budget, start = self._reduced if self._stops >= _MAX_STOPS else FULL, seconds_used()
         result = run(self._bot, [game.view()], budget=budget)
         self.printed = result.dialogue.shown[:_MAX_PRINTED]
         self._stops += result.endless
-        require_finished(self.name, result)
-        self._allowance = Budget(
-            min(FULL.steps, max(self._allowance.steps, _LEEWAY * result.steps)),
-            min(FULL.seconds, max(self._allowance.seconds, _LEEWAY * (seconds_used() - start))),
+        if not result.finished:
+            raise FoulError.unfinished(self.name, result)
+        self._reduced = Budget(
+            min(FULL.steps, max(self._reduced.steps, _MARGIN * result.steps)),
+            min(FULL.seconds, max(self._reduced.seconds, _MARGIN * (seconds_used() - start))),
         )
         return result.value
 
@@ -105,16 +100,19 @@ class ChoosingPlayer:
         call = f"{name_of(function)}({', '.join(describe(plain(one)) for one in arguments)})"
         result = run(function, arguments)
         self.printed = result.dialogue.shown[:_MAX_PRINTED]
-        require_finished(call, result)
+        if not result.finished:
+            raise FoulError.unfinished(call, result)
         try:
             game.make("name" if naming else "play" if result.value else "draw", result.value)
         except IllegalMoveError as refusal:
             raise _illegal(call, result.value, refusal) from None
 
 
+Player = BotPlayer | ChoosingPlayer
+
+
 def _illegal(name: str, choice: Any, refusal: IllegalMoveError) -> FoulError:
     if choice is None:
-        return FoulError(
-            name, "returned `None`, but here it must choose. Does it reach a `return`?"
-        )
+        what = "returned `None`, but here it must choose. Does it reach a `return`?"
+        return FoulError(name, what)
     return FoulError(name, f"returned `{describe(choice, 80)}`. {str(refusal)[:200]}")

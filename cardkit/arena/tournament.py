@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from cardkit.arena.intervals import interval
@@ -63,8 +63,8 @@ class Tournament:
 
     def __init__(self, bots: Sequence[Bot] | Mapping[str, Bot], seed: int | None = None) -> None:
         require_seed(seed)
-        self._entries = _enter(bots)
-        self._dice = random.Random(seed)
+        self._entries = _make_players(bots)
+        self._rng = random.Random(seed)
         self._deals: list[Deal] = []
 
     @property
@@ -79,7 +79,7 @@ class Tournament:
 
     def play_deal(self, keep: bool = True) -> Deal:
         """Play one more deal at every table. Unless it ends and is kept, none of it counts."""
-        chance = self._dice.random
+        chance = self._rng.random
         seed, bot_seed = int(chance() * 2**50), int(chance() * 2**50)
         # A new order each time, since it matters who plays after whom.
         order = sorted(self._entries, key=lambda _: chance())
@@ -102,7 +102,8 @@ class Tournament:
         finally:
             random.setstate(outside)
         deal = Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits)
-        self._deals += [deal] * keep
+        if keep:
+            self._deals.append(deal)
         return deal
 
     def standings(self, deals: int | None = None) -> list[Standing]:
@@ -136,16 +137,16 @@ def _play(players: Sequence[BotPlayer], seed: int) -> GameRecord:
         try:
             players[game.seat].move(game)
         except FoulError as foul:
-            bare = FoulError(foul.name, foul.what, foul.evidence, foul.meaning)  # Keeps no frames.
-            forfeits[game.seat] = Forfeit(game.seat, len(game.moves), bare)
+            # The copy has no traceback, and so keeps no frames alive.
+            forfeits[game.seat] = Forfeit(game.seat, len(game.moves), replace(foul))
     sizes = {seat: len(hand) for seat, hand in enumerate(game.hands) if seat not in forfeits}
     winners = tuple(seat for seat in sizes if sizes[seat] == min(sizes.values()))
     names = tuple(player.name for player in players)
     return GameRecord(seed, names, tuple(game.moves), winners, tuple(forfeits.values()))
 
 
-def _enter(bots: Sequence[Bot] | Mapping[str, Bot]) -> list[BotPlayer]:
-    """One function that is entered twice is one bot with two seats."""
+def _make_players(bots: Sequence[Bot] | Mapping[str, Bot]) -> list[BotPlayer]:
+    """Return a player for each seat. One function that is given twice has two seats."""
     named = list(bots.items()) if isinstance(bots, Mapping) else [("", bot) for bot in bots]
     if not named:
         raise UsageError("A tournament needs at least one bot, as in tournament(my_bot).")
@@ -159,7 +160,7 @@ def _enter(bots: Sequence[Bot] | Mapping[str, Bot]) -> list[BotPlayer]:
             )
         if (given, id(bot)) not in players:
             taken = {player.name for player in players.values()}
-            wish = str(given) or name_of(bot)
-            choices = (wish, *(f"{wish} ({number})" for number in range(2, len(taken) + 2)))
+            name = str(given) or name_of(bot)
+            choices = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
             players[given, id(bot)] = BotPlayer(bot, next(n for n in choices if n not in taken))
     return [players[given, id(bot)] for given, bot in named]

@@ -12,7 +12,7 @@ from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.submit import submit, work_folder
 from cardkit.report import BAD, Report, prose
 from cardkit.usage import UsageError
-from cardkit.views.common.live import LiveView
+from cardkit.views.common.live import LiveView, alert, row
 
 _PACK = "Pack my hand-in"
 _PROMPTS = {
@@ -28,7 +28,7 @@ class HandInForm(LiveView):
     """Packs the saved work of a `part`: "trick", "blackjack", "eights" or a lesson's number."""
 
     def __init__(self, part: str | int) -> None:
-        super().__init__()
+        super().__init__("ck-form")
         self._part, self._folder = str(part), work_folder(Path.cwd())
         self._title = choose_rubric(load_course(find_own(self._folder)), self._part, None).title
         self._report: Report | None = None
@@ -40,10 +40,8 @@ class HandInForm(LiveView):
             for field, label in LABELS.items()
         }
         heading = widgets.HTML(f'<div class="ck-status ck-brief">{self._as_still()}</div>')
-        button = widgets.HBox([self._button(_PACK, self._pack)])
-        self.add_class("ck-form")
-        above = [heading, *self._fields.values(), button.add_class("ck-row").add_class("ck-main")]
-        self._lay_out(above=above)
+        button = row([self._button(_PACK, self._pack)], "ck-main")
+        self._lay_out(above=[heading, *self._fields.values(), button])
 
     def _pack(self) -> None:
         self._report, self._link = Report([prose("Marking your saved files…")]), ""
@@ -64,7 +62,7 @@ class HandInForm(LiveView):
 
     def _as_text(self) -> str:
         asked = f"A form for handing in {self._title}. It asks: {', '.join(LABELS.values())}."
-        return "\n".join([asked, *([self._report.message] if self._report else [])])
+        return f"{asked}\n{self._report.message}" if self._report else asked
 
     def _as_still(self) -> str:
         words = "Save every workbook first. What is packed is what has been saved."
@@ -75,4 +73,4 @@ class HandInForm(LiveView):
 
     def _as_html(self) -> str:
         report = self._report._repr_html_() if self._report else ""
-        return f'<div class="ck-status ck-brief" role="alert">{self._link}{report}</div>'
+        return alert(self._link + report)

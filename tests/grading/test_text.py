@@ -79,7 +79,8 @@ def name_in_zip(folder, stored, extra=b""):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Zoë 李.py", "utf-8"), ("Zoë Müller.py", "cp437"), ("plain.py", "ascii")]
+    ("name", "encoding"),
+    [("Zoë 李.py", "utf-8"), ("Zoë Müller.py", "cp437"), ("plain.py", "ascii")],
 )
 def test_a_name_in_a_zip_that_does_not_give_its_encoding(tmp_path, name, encoding):
     assert name_in_zip(tmp_path, name.encode(encoding)) == name

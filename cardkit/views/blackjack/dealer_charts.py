@@ -25,7 +25,7 @@ def draw_results(counts: Mapping[int, int], axes: Any) -> None:
     """Draw a bar for each score, with the busts set apart, and a dot for its exact chance."""
     shares, odds = percentages(counts), ODDS()
     scores = sorted({*shares, *odds})
-    place = {score: score + 0.6 * (score > BEST) for score in scores}
+    place = {score: score + 0.6 if score > BEST else score for score in scores}
     for label, bust, style in (
         ("stands", False, {"color": BLUE}),
         ("bust", True, {"color": ORANGE, "hatch": "//", "edgecolor": "white"}),
@@ -36,8 +36,7 @@ def draw_results(counts: Mapping[int, int], axes: Any) -> None:
     dots = {"markerfacecolor": "white", "markeredgecolor": INK, "label": "exact odds"}
     axes.plot([place[score] for score in odds], exact, "D", **dots)
     axes.set_xticks(list(place.values()), list(map(str, scores)))
-    total = sum(counts.values())
-    axes.set_title(f"How {counted(total, 'hand')} ended")
+    axes.set_title(f"How {counted(sum(counts.values()), 'hand')} ended")
     axes.set(xlabel="The dealer's final score", ylabel="Percent of hands")
     axes.legend(frameon=False, loc="upper right")
 
@@ -52,7 +51,7 @@ def draw_gaps(gaps: Sequence[tuple[int, float]], axes: Any) -> None:
     powers = [math.log10(gap) for gap in (*usual, *(gap for _, gap in gaps))]
     axes.set_ylim(10 ** math.floor(min(powers)), 10 ** math.ceil(max(powers)))
     axes.yaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_major_formatter(lambda count, _: _briefly(count))
+    axes.xaxis.set_major_formatter(_tick_label)
     axes.minorticks_off()
     axes.set(title="The largest gap from the exact odds", xlabel="Hands played")
     axes.set_ylabel("Gap between the percentages")
@@ -60,5 +59,5 @@ def draw_gaps(gaps: Sequence[tuple[int, float]], axes: Any) -> None:
     axes.legend(frameon=False, loc="lower left")
 
 
-def _briefly(count: float) -> str:
+def _tick_label(count: float, _position: int) -> str:
     return f"{count / 1e6:g}\nmillion" if count >= 1e6 else f"{count:,.0f}"

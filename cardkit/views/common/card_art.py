@@ -4,14 +4,14 @@ import base64
 import re
 from functools import cache
 from html import escape
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cardkit.playing_cards import Card
 
 WIDTH, HEIGHT = 70, 98
 # How much of a card stays in sight when the next one in its column lies on it.
 STRIP = 25
-FELT, CHALK, GOLD = "#17603f", "#ffffff", "#ffd447"
+FELT, WHITE, GOLD = "#17603f", "#ffffff", "#ffd447"
 _INK, _RED, _BLUE, _ALARM = "#16181d", "#c3172b", "#27488f", "#b34700"
 
 SVG_ATTRIBUTES = (
@@ -53,6 +53,7 @@ _HEADWEAR = {
     '<path d="M-7-6L-10-17-4-12 0-19 4-12 10-17 7-6Z" fill="#d9a400"/>',
 }
 _OUTLINE = f'x="{-WIDTH // 2}" y="{-HEIGHT // 2}" width="{WIDTH}" height="{HEIGHT}" rx="6"'
+_FILLS = {suit: f'fill="{_RED if suit in "DH" else _INK}"' for suit in _SUITS}
 _BLANK = f'<rect {_OUTLINE} fill="#fff" stroke="#6b7280"/>'
 
 
@@ -61,11 +62,16 @@ def spoken(item: object) -> str:
     return item.name if isinstance(item, Card) else str(item)
 
 
+def shorten(text: str, width: int) -> str:
+    """Truncate a text to `width` characters, with an ellipsis."""
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def face(item: object, covered: bool = False) -> str:
     """Draw a card, or anything else as a card with writing on it. Covered ones are kept plain."""
     if isinstance(item, Card):
         return _card_face(item, covered)
-    text = str(item) if len(str(item)) <= 7 else str(item)[:6] + "…"
+    text = shorten(str(item), 7)
     writing = f'<text x="-32" y="-31" text-anchor="start" font-size="{17 - len(text)}">'
     writing += f"{escape(text)}</text>"
     if not covered and len(text) <= 2:
@@ -76,7 +82,7 @@ def face(item: object, covered: bool = False) -> str:
 @cache
 def _card_face(card: Card, covered: bool) -> str:
     """The browser repaints 21 of these at each click, so all the pips share one element."""
-    fill = f'fill="{_RED if card.suit in "DH" else _INK}"'
+    fill = _FILLS[card.suit]
     squeeze = ' textLength="18" lengthAdjust="spacingAndGlyphs"' if card.rank == "10" else ""
     drawing = f'{_BLANK}<text x="-24" y="-30" font-size="18" {fill}{squeeze}>{card.rank}</text>'
     pips = [(-24.0, -15.0, 0.6), (22, -36, 0.8)]
@@ -92,27 +98,26 @@ def _card_face(card: Card, covered: bool) -> str:
             outer, centre = _PIPS[card.rank]
             spots = [(x, y) for y in outer for x in (-4, 20)] + [(8, y) for y in centre]
             pips += [(x, 10 + 23 * y, 0.6) for x, y in spots]
-    return f'{drawing}<path d="{"".join(_pip(card, *pip) for pip in pips)}" {fill}/>'
+    return f'{drawing}<path d="{"".join(_pip(card.suit, *pip) for pip in pips)}" {fill}/>'
 
 
 def index(card: Card) -> str:
     """Draw only a card's rank and suit, side by side, about 34 across."""
-    fill = f'fill="{_RED if card.suit in "DH" else _INK}"'
+    fill = _FILLS[card.suit]
     squeeze = ' textLength="17" lengthAdjust="spacingAndGlyphs"' if card.rank == "10" else ""
     return (
         f'<text x="-8" y="6" font-size="17" {fill}{squeeze}>{card.rank}</text>'
-        f'<path d="{_pip(card, 9, 0, 0.72)}" {fill}/>'
+        f'<path d="{_pip(card.suit, 9, 0, 0.72)}" {fill}/>'
     )
 
 
 def suit_sign(suit: str, scale: float) -> str:
     """Draw one pip, about 20 across at a scale of 1."""
-    outline = _pip(Card("A", suit), 0, 0, scale)
-    return f'<path d="{outline}" fill="{_RED if suit in "DH" else _INK}"/>'
+    return f'<path d="{_pip(suit, 0, 0, scale)}" {_FILLS[suit]}/>'
 
 
-def _pip(card: Card, x: float, y: float, scale: float) -> str:
-    foot, outline = _SUITS[card.suit]
+def _pip(suit: str, x: float, y: float, scale: float) -> str:
+    foot, outline = _SUITS[suit]
     return f"M{x:.3g} {y + foot * scale:.3g}{_scaled(outline, scale)}"
 
 
@@ -126,7 +131,7 @@ def _portrait(card: Card, fill: str) -> str:
     return (
         f'<g transform="translate(8 3)" {fill}><path d="M-17 38V19Q-15 9 0 8Q15 9 17 19V38Z"/>'
         f'<circle r="7.5" fill="#e9bd92"/><path d="M-4-2h2v2h-2zM2-2h2v2H2z" fill="{_INK}"/>'
-        f'{_HEADWEAR[card.rank]}<path d="{_pip(card, 0, 25, 0.8)}" fill="#fff"/></g>'
+        f'{_HEADWEAR[card.rank]}<path d="{_pip(card.suit, 0, 25, 0.8)}" fill="#fff"/></g>'
     )
 
 
@@ -138,13 +143,13 @@ def back() -> str:
     )
 
 
-def space() -> str:
+def empty_place() -> str:
     """Draw the place where a card would lie."""
-    return f'<rect {_OUTLINE} fill="none" stroke="{CHALK}" stroke-dasharray="5 4" opacity=".7"/>'
+    return f'<rect {_OUTLINE} fill="none" stroke="{WHITE}" stroke-dasharray="5 4" opacity=".7"/>'
 
 
 def shade() -> str:
-    """Dim a card that is out of the running."""
+    """Dim a card that has been ruled out."""
     return f'<rect {_OUTLINE} fill="#10261c" opacity=".42"/>'
 
 
@@ -164,29 +169,48 @@ def badge(mark: Mark, fanned: bool) -> str:
 
 
 def at(x: float, y: float, drawing: str) -> str:
-    """Put a drawing in its place."""
+    """Translate a drawing to (x, y)."""
     return f'<g transform="translate({x:.1f} {y:.1f})">{drawing}</g>'
 
 
-def chalk(x: float, y: float, text: object, size: int = 14, extra: str = "") -> str:
-    """Write on the felt."""
+class Motion(NamedTuple):
+    """An animation that starts at an offset and a scale, and ends where the drawing lies."""
+
+    dx: float
+    dy: float
+    delay: float = 0
+    seconds: float = 0.35
+    scale: float = 1
+
+
+def moving(drawing: str, *motions: Motion) -> str:
+    """Animate a drawing. The offsets add up, and each shrinks to nothing in its turn."""
+    for dx, dy, delay, seconds, scale in reversed(motions):
+        start = f"--x:{dx:.1f}px;--y:{dy:.1f}px;--size:{scale:.3g}"
+        timing = f"--at:{delay:.2f}s;--for:{seconds:.2f}s"
+        drawing = f'<g class="ck-move" style="{start};{timing}">{drawing}</g>'
+    return drawing
+
+
+def label(x: float, y: float, text: object, size: int = 14) -> str:
+    """Draw white text, centred on x."""
     return (
-        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" fill="{CHALK}" {extra}>'
+        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" fill="{WHITE}" >'
         f"{escape(str(text))}</text>"
     )
 
 
-def on_felt(width: float, height: float, drawing: str, attributes: str = "") -> str:
-    """Return a whole SVG picture, which shrinks to fit its pane."""
+def svg(width: float, height: float, drawing: str, attributes: str = "") -> str:
+    """Return a whole SVG picture on a green background, which shrinks to fit its pane."""
     return (
         f'<svg viewBox="0 0 {width:.0f} {height:.0f}" {SVG_ATTRIBUTES} {attributes}>'
         f'<rect width="100%" height="100%" rx="10" fill="{FELT}"/>{drawing}</svg>'
     )
 
 
-def image(svg: str, width: float, description: str) -> str:
+def image(picture: str, width: float, description: str) -> str:
     """Wrap a picture as <img>: the one form of SVG that an untrusted notebook keeps."""
-    data = base64.b64encode(svg.encode("utf-8")).decode("ascii")
+    data = base64.b64encode(picture.encode("utf-8")).decode("ascii")
     return (
         f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(description)}" '
         f'width="{width:.0f}" style="max-width:100%;height:auto;margin:4px 0">'

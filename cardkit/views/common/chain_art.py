@@ -19,7 +19,8 @@ NOWHERE = -1
 _CARD, _LINK, _HEIGHT, _PITCH, _LEFT = 38, 13, 32, 70, 20
 _TAG, _GUTTER = 19, 26
 _LOOP, _FADED = "#ffab66", "#a9c9ba"
-_MOTION = "--at:0s;--for:.45s"
+_SECONDS = 0.45
+_MAX_NAME = 17
 
 Point = tuple[float, float]
 Slots = dict[int, int]
@@ -46,8 +47,8 @@ def fixed_slots(photos: Sequence[Photo]) -> Slots:
             following = photos[-1].boxes[node].next
             if node not in order:
                 order.insert(order.index(following) if following in order else len(order), node)
-    order = order[:MAX_DRAWN] + [NOWHERE] * any(photo.names(None) for photo in photos)
-    return {node: slot for slot, node in enumerate(order)}
+    nowhere = [NOWHERE] if any(photo.names(None) for photo in photos) else []
+    return {node: slot for slot, node in enumerate(order[:MAX_DRAWN] + nowhere)}
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Scene:
     def corner(self, slot: int) -> Point:
         """Return the top left corner of a place."""
         row, column = divmod(slot, PER_ROW)
-        tags = sum(level * _TAG + 9 * bool(level) for level in self.levels[: row + 1])
+        tags = sum(level * _TAG + 9 for level in self.levels[: row + 1] if level)
         return _LEFT + column * _PITCH, 10 + tags + row * (_HEIGHT + _GUTTER)
 
     def place(self, node: int | None) -> Point | None:
@@ -94,13 +95,9 @@ def scenes(photos: Sequence[Photo], tidy: bool) -> list[Scene]:
     return [Scene(photo, slots, levels) for photo, slots in zip(photos, every, strict=True)]
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= 17 else name[:16] + "…"
-
-
 def _tag_span(name: str, slot: int) -> Point:
     """The tag's left and right edges. It is centred on its card, as far as the margins allow."""
-    width = 7.3 * len(_short(name)) + 10
+    width = 7.3 * len(art.shorten(name, _MAX_NAME)) + 10
     right_edge = _LEFT + max(slot % PER_ROW + 1, 2) * _PITCH - 3
     left = _LEFT + slot % PER_ROW * _PITCH + _CARD / 2 - width / 2
     left = max(3, min(left, right_edge - width))
@@ -131,17 +128,15 @@ def svg(scene: Scene, before: Scene | None = None, attributes: str = "") -> str:
     ]
     parts += [_arrow(scene, node, before) for node in drawn]
     if not scene.slots:
-        parts.append(art.chalk(scene.size[0] / 2, scene.size[1] / 2 + 5, "No nodes"))
+        parts.append(art.label(scene.size[0] / 2, scene.size[1] / 2 + 5, "No nodes"))
     if photo.names(None) and (place := scene.place(None)):
-        parts.append(art.chalk(place[0] + _CARD / 2, place[1] + 18, "None"))
-    old = (
-        {tag[0]: _tag(before, *tag)[1] for tag in _tags(before.photo, before.slots)}
-        if before
-        else {}
-    )
+        parts.append(art.label(place[0] + _CARD / 2, place[1] + 18, "None"))
+    old = {}
+    if before:
+        old = {tag[0]: _tag(before, *tag)[1] for tag in _tags(before.photo, before.slots)}
     for tag in sorted(_tags(photo, scene.slots), key=lambda tag: -tag[2]):
         parts.append(_moved(*_tag(scene, *tag), old.get(tag[0])))
-    return art.on_felt(*scene.size, "".join(parts), attributes)
+    return art.svg(*scene.size, "".join(parts), attributes)
 
 
 def spoken(photo: Photo) -> str:
@@ -165,15 +160,14 @@ def still(photo: Photo, in_place: bool = False, scale: float = 1) -> Block:
 def _moved(drawing: str, place: Point | None, origin: Point | None) -> str:
     x, y = place or (0, 0)
     if origin and origin != place:
-        start = f"--x:{origin[0] - x:.0f}px;--y:{origin[1] - y:.0f}px;--size:1"
-        drawing = f'<g class="ck-move" style="{start};{_MOTION}">{drawing}</g>'
+        drawing = art.moving(drawing, art.Motion(origin[0] - x, origin[1] - y, seconds=_SECONDS))
     return art.at(x, y, drawing)
 
 
 def _box(scene: Scene, node: int) -> str:
     box, lost = scene.photo.boxes[node], node not in scene.photo.reachable
     text = describe(box.card, 200).strip('"') if isinstance(box.card, str) else describe(box.card)
-    text = text if len(text) <= 6 else text[:5] + "…"
+    text = art.shorten(text, 6)
     dashes = ' stroke-dasharray="4 3" stroke-width="2"' if lost else ""
     drawing = (
         f'<rect width="{_CARD + _LINK}" height="{_HEIGHT}" rx="4" '
@@ -185,16 +179,15 @@ def _box(scene: Scene, node: int) -> str:
     else:
         size = 15 if len(text) <= 3 else 10.5
         drawing += f'<text x="{_CARD / 2}" y="21" font-size="{size}">{escape(text)}</text>'
-    words = ["cut off"] if lost else []
     if box.stray:
         drawing += f'<text x="{_CARD + _LINK / 2}" y="21" font-size="14">?</text>'
-        words.append("not a link")
     elif box.next is None:
         drawing += f'<path d="M{_CARD} {_HEIGHT}l{_LINK - 1} {2 - _HEIGHT}" stroke="#16181d"/>'
-        drawing += "" if lost else art.chalk(_CARD + 7, _HEIGHT + 13, "None", 11)
+        drawing += "" if lost else art.label(_CARD + 7, _HEIGHT + 13, "None", 11)
     passes_under = box.next is not None and scene.slots.get(box.next) == scene.slots[node] - 1
     y = -3 if lost and passes_under else _HEIGHT + 12
-    return drawing + "".join(art.chalk(24, y, word, 11) for word in words[:1])
+    note = "cut off" if lost else "not a link" if box.stray else ""
+    return drawing + (art.label(24, y, note, 11) if note else "")
 
 
 def _route(scene: Scene, node: int) -> tuple[str, Point, str] | None:
@@ -242,12 +235,12 @@ def _arrow(scene: Scene, node: int, before: Scene | None) -> str:
     path, tip, head = route
     was = before.photo.boxes.get(node) if before else None
     changed = before is not None and (was is None or was.next != photo.boxes[node].next)
-    colour = art.CHALK if node in photo.reachable else _FADED
+    colour = art.WHITE if node in photo.reachable else _FADED
     colour = _LOOP if node in photo.closers else art.GOLD if changed else colour
     old = _route(before, node) if before else None
     motion = ""
     if old and old[0] != path:
-        motion = f""" class="ck-bend" style="--from:path('{old[0]}');{_MOTION}\""""
+        motion = f""" class="ck-bend" style="--from:path('{old[0]}');--for:{_SECONDS}s\""""
     width = 3.5 if changed or node in photo.closers else 2
     drawing = (
         f'<path d="{path}" fill="none" stroke="#0c3524" stroke-width="{width + 2}"{motion}/>'
@@ -256,10 +249,8 @@ def _arrow(scene: Scene, node: int, before: Scene | None) -> str:
     drawing += _moved(f'<path d="{head}" fill="{colour}"/>', tip, old and old[1])
     x, y = scene.place(node) or (0, 0)
     if node in photo.closers:
-        rises = tip[1] < y
-        drawing += art.chalk(
-            x + _CARD + _LINK - 1, y + _HEIGHT + 12 if rises else y - 3, "loop", 11
-        )
+        label_y = y + _HEIGHT + 12 if tip[1] < y else y - 3
+        drawing += art.label(x + _CARD + _LINK - 1, label_y, "loop", 11)
     dot = f'<circle cx="{_CARD + _LINK / 2}" cy="{_HEIGHT / 2}" r="3.5"/>'
     return drawing + _moved(dot, (x, y), before.place(node) if before else None)
 
@@ -274,5 +265,5 @@ def _tag(scene: Scene, name: str, slot: int, level: int) -> tuple[str, Point]:
         f'<path d="M0 0l-5-8h10z" fill="{art.GOLD}"/>'
         f'<rect x="{left:.0f}" y="{top}" width="{right - left:.0f}" height="{_TAG - 2}" rx="8" '
         f'fill="{art.GOLD}"/><text x="{(left + right) / 2:.0f}" y="{top + 12.5}" font-size="12" '
-        f'font-family="monospace">{escape(_short(name))}</text>'
+        f'font-family="monospace">{escape(art.shorten(name, _MAX_NAME))}</text>'
     ), (x + _CARD / 2, y)

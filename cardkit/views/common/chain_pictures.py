@@ -44,17 +44,17 @@ def show_chain(start: object, **names: object) -> None:
 def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[Photo, bool]:
     """Return the photo, and whether it has just the nodes of the last picture."""
     variables = {name: thing for name, thing in caller.f_locals.items() if name[:1] != "_"}
-    scout = Camera()
-    asked = scout.photo({"start": start} | names)
-    mine = {id(node) for node in scout.nodes}
-    earlier = list(_last_drawn) if mine & set(map(id, _last_drawn)) else []
-    mine.update(map(id, earlier))
+    finder = Camera()
+    asked = finder.photo({"start": start} | names)
+    node_ids = {id(node) for node in finder.nodes}
+    earlier = list(_last_drawn) if node_ids & set(map(id, _last_drawn)) else []
+    node_ids.update(map(id, earlier))
 
     def points_in(thing: object) -> bool:
-        if not scout.is_node(thing):
+        if not finder.is_node(thing):
             return False
         (probe := Camera()).photo({"it": thing})
-        return any(id(node) in mine for node in probe.nodes)
+        return any(id(node) in node_ids for node in probe.nodes)
 
     own = [name for name, thing in variables.items() if thing is start]
     if start is None:  # Any variable may hold None, so only one that the call names will do.

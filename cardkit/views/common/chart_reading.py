@@ -43,7 +43,7 @@ class Reading:
             names = {x: name for x, name in self.ticks.items() if name != f"{x:.1f}"}
             names = names if series.kind == "bars" else {}
             points = [f"({names.get(x) or f'{x:g}'}, {y:g})" for x, y in series.points]
-            more = f" and {len(points) - _MAX_POINTS} more" * (len(points) > _MAX_POINTS)
+            more = f" and {len(points) - _MAX_POINTS} more" if len(points) > _MAX_POINTS else ""
             yield f"{series.label or series.kind}: {' '.join(points[:_MAX_POINTS])}{more}"
 
 
@@ -60,7 +60,7 @@ def as_text(figure: "Figure") -> str:
 def _read(figure: Any, axes: Any) -> Reading:
     groups = [group for group in axes.containers if hasattr(group, "patches")]
     sideways = any(group.orientation == "horizontal" for group in groups)
-    series = [_series("bars", group, map(_bar, group, [sideways] * len(group))) for group in groups]
+    series = [_series("bars", bars, [_bar(bar, sideways) for bar in bars]) for bars in groups]
     series += [_series("line", line, line.get_xydata()) for line in axes.get_lines()]
     dots = [group for group in axes.collections if type(group).__name__ == "PathCollection"]
     series += [_series("dots", group, group.get_offsets()) for group in dots]

@@ -11,7 +11,7 @@ from IPython import get_ipython
 from cardkit.views.common import chart_reading
 
 BLUE, ORANGE, INK = "#27488f", "#e8a15c", "#16181d"
-_DPI, _SHARPNESS = 90, 2
+_DPI = 90
 _NO_CHART = (
     "There is no chart, because matplotlib could not be loaded. "
     "Check your connection, and run the cell again."
@@ -44,14 +44,13 @@ class Chart:
     def __repr__(self) -> str:
         return chart_reading.as_text(self.figure) if self.figure else _NO_CHART
 
-    def still(self, sharpness: int = _SHARPNESS) -> dict[str, str]:
-        """Return the picture by its media type."""
-        return {"image/png": self._png(sharpness)} if self.figure else {}
-
-    def _png(self, sharpness: int = _SHARPNESS) -> str:
+    def still(self, pixel_ratio: int = 2) -> dict[str, str]:
+        """Return the picture in base64, by its media type."""
+        if not self.figure:
+            return {}
         file = io.BytesIO()
-        self.figure.savefig(file, format="png", dpi=_DPI * sharpness, metadata={"Software": None})
-        return base64.b64encode(file.getvalue()).decode()
+        self.figure.savefig(file, format="png", dpi=_DPI * pixel_ratio, metadata={"Software": None})
+        return {"image/png": base64.b64encode(file.getvalue()).decode()}
 
     @property
     def _width(self) -> int:
@@ -62,8 +61,8 @@ class Chart:
         if not self.figure:
             return f"<p>{escape(description)} <em>{_NO_CHART}</em></p>"
         return (
-            f'<img src="data:image/png;base64,{self._png()}" alt="{escape(description)}" '
-            f'width="{self._width}" style="max-width:100%;height:auto">'
+            f'<img src="data:image/png;base64,{self.still()["image/png"]}" '
+            f'alt="{escape(description)}" width="{self._width}" style="max-width:100%;height:auto">'
         )
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
@@ -72,11 +71,10 @@ class Chart:
 
 
 def describe_plain_figures() -> None:
-    """Give a figure that a cell draws with pyplot a text form too. Its own tells only its size."""
+    """Give a figure that a cell draws with pyplot a text form too. Its repr has only its size."""
     if shell := get_ipython():
-        shell.display_formatter.mimebundle_formatter.for_type_by_name(
-            "matplotlib.figure", "Figure", _text_form
-        )
+        formatter = shell.display_formatter.mimebundle_formatter
+        formatter.for_type_by_name("matplotlib.figure", "Figure", _text_form)
 
 
 def _text_form(figure: Any, **_: object) -> dict[str, str]:

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 
 from cardkit.report import prose
 from cardkit.usage import UsageError, require_function
-from cardkit.views.common.live import LiveView, set_class, style_sheet
+from cardkit.views.common.live import LiveView, row, set_class, style_sheet
 
 Function = Callable[..., Any]
 _SEEDS = range(1_000_000)
@@ -31,7 +31,7 @@ class Demo(LiveView):
         wrong: Function | Sequence[Function],
         seed: int = 1,
     ) -> None:
-        super().__init__()
+        super().__init__("ck-demo")
         require_function(make, "make")
         if type(seed) is not int or seed not in _SEEDS:
             raise UsageError(f"The seed must be a whole number up to {_SEEDS[-1]}, not {seed!r}.")
@@ -39,14 +39,12 @@ class Demo(LiveView):
         self._right, self._wrong = _functions(right, "right"), _functions(wrong, "wrong")
         self._stage = widgets.VBox().add_class("ck-stage")
         self._seed = widgets.BoundedIntText(seed, max=_SEEDS[-1], description="Seed")
-        self._seed.observe(lambda _: self._act(self._reset), "value")
-        self._bug = self._tick_box("Bug", False, lambda _: self._reset())
-        self._code = self._tick_box("Code", False, lambda _: None)
-        bar = widgets.HBox([self._seed, self._button("Reset", self._reset), self._bug, self._code])
+        self._seed.observe(lambda _: self._handle(self._reset), "value")
+        self._bug = self._checkbox("Bug", False, self._reset)
+        self._code = self._checkbox("Code", False, lambda: None)
+        bar = row([self._seed, self._button("Reset", self._reset), self._bug, self._code], "ck-bar")
         self._reset()
-        self.add_class("ck-demo")
-        sheet = widgets.HTML(style_sheet("common/demos.css"), layout={"display": "none"})
-        self._lay_out(self._stage, above=[sheet, bar.add_class("ck-row").add_class("ck-bar")])
+        self._lay_out(self._stage, above=[style_sheet("common/demos.css"), bar])
 
     def press(self, *labels: str) -> None:
         """Press the demo's own controls, or those of every widget in it."""
@@ -57,7 +55,7 @@ class Demo(LiveView):
                 for view in self._stage.children:
                     view.press(label)
 
-    def _begin_afresh(self) -> None:
+    def _restore_defaults(self) -> None:
         self._bug.value = self._code.value = False
         self._seed.value = self._first_seed
         self.press("Reset")
@@ -79,7 +77,8 @@ class Demo(LiveView):
         return list(map(_source, self._in_use)) if self._code.value else []
 
     def _heading(self) -> str:
-        return f"{self.title}, with seed {self._seed.value}{' and the bug' * self._bug.value}."
+        bug = " and the bug" if self._bug.value else ""
+        return f"{self.title}, with seed {self._seed.value}{bug}."
 
     def _as_text(self) -> str:
         return "\n".join([self._heading(), *(self._listings() or map(repr, self._stage.children))])
@@ -103,13 +102,12 @@ class Projector(LiveView):
     """A tab for each demo. They start afresh, whatever a rehearsal has done to them."""
 
     def __init__(self, *demos: Demo) -> None:
-        super().__init__()
+        super().__init__("ck-projector")
         if not demos or not all(isinstance(demo, Demo) for demo in demos):
             raise UsageError("Projector takes one or more demos: Projector(trick, dealer).")
         for demo in demos:
-            demo._begin_afresh()
+            demo._restore_defaults()
         self._tabs = widgets.Tab(demos, titles=[demo.title for demo in demos])
-        self.add_class("ck-projector")
         self._lay_out(self._tabs)
 
     def press(self, *labels: str) -> None:
@@ -118,18 +116,18 @@ class Projector(LiveView):
             if label in self._tabs.titles:
                 self._tabs.selected_index = self._tabs.titles.index(label)
             else:
-                self._open.press(label)
+                self._selected.press(label)
 
     @property
-    def _open(self) -> Demo:
+    def _selected(self) -> Demo:
         demo: Demo = self._tabs.children[self._tabs.selected_index]
         return demo
 
     def _as_text(self) -> str:
-        return f"Tabs: {', '.join(self._tabs.titles)}\n{self._open!r}"
+        return f"Tabs: {', '.join(self._tabs.titles)}\n{self._selected!r}"
 
     def _as_still(self) -> str:
-        return prose(", ".join(self._tabs.titles), "Tabs:").html + self._open._as_still()
+        return prose(", ".join(self._tabs.titles), "Tabs:").html + self._selected._as_still()
 
 
 def _functions(given: object, option: str) -> list[Function]:

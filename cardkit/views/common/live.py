@@ -1,24 +1,17 @@
-"""What every widget of the kit shares: a style sheet, safe buttons, and forms for when no
-kernel is running."""
+"""The base class of the kit's widgets, and the parts that they are built from."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import cache
 from html import escape
 from importlib.resources import files
 from typing import Any
 
 import ipywidgets as widgets
 
+from cardkit.report import Block
 from cardkit.usage import UsageError
 
 STILL = "This is a still picture. Run the cell to play."
-
-
-@cache
-def style_sheet(name: str) -> str:
-    """Return one of this package's style sheets as HTML."""
-    return f"<style>{files('cardkit.views').joinpath(name).read_text(encoding='utf-8')}</style>"
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
@@ -27,32 +20,33 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
     The controls are made once and never disabled, because either would lose the keyboard focus.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *classes: str) -> None:
         super().__init__()
-        self.add_class("ck-widget")
+        for name in ("ck-widget", *classes):
+            self.add_class(name)
         self._picture = widgets.HTML().add_class("ck-picture")
         self._controls: dict[str, Any] = {}
         self._fault = ""
-        self._waiting = False
-        self._due: asyncio.TimerHandle | None = None
+        self._synchronous = False
+        self._timer: asyncio.TimerHandle | None = None
 
     def press(self, *labels: str) -> None:
         """Press buttons or tick boxes from code, by their labels: `table.press("Column 2")`.
 
-        Whatever a press sets going is over before the next.
+        Whatever a press starts has finished before the next.
         """
         for label in labels:
             if label not in self._controls:
                 raise UsageError(f"There is no {label!r}. There is: {', '.join(self._controls)}.")
             control = self._controls[label]
-            self._waiting = True
+            self._synchronous = True
             try:
                 if isinstance(control, widgets.Button):
                     control.click()
                 else:
                     control.value = not control.value
             finally:
-                self._waiting = False
+                self._synchronous = False
 
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self._fault, self._as_text()]))
@@ -65,13 +59,17 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         """Return what to show where no kernel is running, by media type."""
         return {"text/html": f"{self._as_still()}<p><em>{STILL}</em></p>"}
 
+    def _status(self) -> Block:
+        """Return the message about the present state."""
+        raise NotImplementedError
+
     def _as_text(self) -> str:
         """Return all that is on show, as plain text."""
-        raise NotImplementedError
+        return self._status().text
 
     def _as_still(self) -> str:
         """Return HTML that needs neither a kernel nor trust."""
-        raise NotImplementedError
+        return self._status().html
 
     def _as_html(self) -> str:
         """Return the live picture."""
@@ -86,38 +84,42 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._update_controls()
 
     def _lay_out(self, *rows: Any, above: Sequence[Any] = (), beside: Any = None) -> None:
-        style = widgets.HTML(style_sheet("common/live.css"), layout={"display": "none"})
+        style = style_sheet("common/live.css")
         column = [*above, self._picture, *rows]
         self._refresh()
         self.children = [style, *(column if beside is None else [widgets.VBox(column), beside])]
 
     def _discard(self) -> None:
-        """Stop whatever is going on, and free the widgets in the kernel and on the page."""
-        if self._due:
-            self._due.cancel()
+        """Cancel any scheduled action, and free the widgets in the kernel and on the page."""
+        self._cancel_later()
         _close_all(self)
 
     def _later(self, seconds: float, action: Callable[[], None]) -> bool:
-        """Have the kernel act after a while. False if the caller must do that now instead."""
-        if self._waiting:
+        """Schedule an action in place of any other. False if the caller must run it now."""
+        self._cancel_later()
+        if self._synchronous:
             return False
         try:
-            self._due = asyncio.get_running_loop().call_later(seconds, self._act, action)
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._handle, action)
         except RuntimeError:  # Plain Python has no loop.
             return False
         return True
 
+    def _cancel_later(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
     def _button(self, label: str, action: Callable[[], None]) -> Any:
         self._controls[label] = button = widgets.Button(description=label)
-        button.on_click(lambda _: self._act(action))
+        button.on_click(lambda _: self._handle(action))
         return button
 
-    def _tick_box(self, label: str, ticked: bool, action: Callable[[bool], None]) -> Any:
+    def _checkbox(self, label: str, ticked: bool, action: Callable[[], None]) -> Any:
         self._controls[label] = box = widgets.Checkbox(ticked, description=label, indent=False)
-        box.observe(lambda change: self._act(lambda: action(change["new"])), "value")
+        box.observe(lambda _: self._handle(action), "value")
         return box
 
-    def _act(self, action: Callable[[], None]) -> None:
+    def _handle(self, action: Callable[[], None]) -> None:
         try:
             self._fault = ""
             action()
@@ -133,11 +135,35 @@ def _close_all(widget: Any) -> None:
     widget.close()
 
 
+def style_sheet(name: str, extra: str = "") -> Any:
+    """Return a hidden widget with one of this package's style sheets, and any `extra` rules."""
+    rules = files("cardkit.views").joinpath(name).read_text(encoding="utf-8")
+    return widgets.HTML(f"<style>{rules}{extra}</style>", layout={"display": "none"})
+
+
+def row(children: Sequence[Any], *classes: str) -> Any:
+    """Return a row of controls, with these further CSS classes."""
+    box = widgets.HBox(children)
+    for name in ("ck-row", *classes):
+        box.add_class(name)
+    return box
+
+
+def stack(blocks: Sequence[Block]) -> Block:
+    """Join blocks into one."""
+    return Block("\n".join(one.text for one in blocks), "".join(one.html for one in blocks))
+
+
+def alert(html: str) -> str:
+    """Return a short status line, which a screen reader announces when it changes."""
+    return f'<div class="ck-status ck-brief" role="alert">{html}</div>'
+
+
 def set_idle(control: Any, idle: bool) -> None:
     """Show that pressing a control will do nothing just now."""
     set_class(control, "ck-idle", idle)
 
 
 def set_class(widget: Any, name: str, wanted: bool) -> None:
-    """Give a widget a class of the style sheet, or take it away."""
+    """Add a CSS class to a widget, or remove it."""
     (widget.add_class if wanted else widget.remove_class)(name)

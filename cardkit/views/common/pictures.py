@@ -100,10 +100,10 @@ def _hand(hand: Sequence[Any], marker: Marker, count_from: int) -> str:
         card = _card(item, mark, covered, fanned=True)
         drawing.append(art.at(left + art.WIDTH / 2, _MARGIN + art.HEIGHT / 2, card))
         centre = left + min(pitch, art.WIDTH) / 2
-        drawing.append(art.chalk(centre, art.HEIGHT + 27, _label(index, count_from), 13))
+        drawing.append(art.label(centre, art.HEIGHT + 27, _label(index, count_from), 13))
         words.append(_said(item, mark))
     width = 2 * _MARGIN + (len(hand) - 1) * pitch + art.WIDTH
-    svg = art.on_felt(width, art.HEIGHT + 2 * _MARGIN + _LABEL, "".join(drawing))
+    svg = art.svg(width, art.HEIGHT + 2 * _MARGIN + _LABEL, "".join(drawing))
     return art.image(svg, width, "Cards: " + ", ".join(words))
 
 
@@ -112,7 +112,7 @@ def _columns(columns: Sequence[Sequence[Any]], marker: Marker, count_from: int) 
     drawing, words = [], []
     for index, column in enumerate(columns):
         x, said = _MARGIN + index * pitch + art.WIDTH / 2, []
-        drawing.append(art.chalk(x, _LABEL, _label(index, count_from)))
+        drawing.append(art.label(x, _LABEL, _label(index, count_from)))
         for row, item in enumerate(column):
             mark = marker((index, row), item)
             card = _card(item, mark, covered=row < len(column) - 1, fanned=False)
@@ -121,4 +121,4 @@ def _columns(columns: Sequence[Sequence[Any]], marker: Marker, count_from: int) 
         words.append(f"Column {index + 1}: {', '.join(said) or 'empty'}.")
     width = _MARGIN + len(columns) * pitch
     height = 2 * _MARGIN + _LABEL + (max(map(len, columns)) - 1) * art.STRIP + art.HEIGHT
-    return art.image(art.on_felt(width, height, "".join(drawing)), width, " ".join(words))
+    return art.image(art.svg(width, height, "".join(drawing)), width, " ".join(words))

@@ -1,10 +1,9 @@
 """Step through a call, forwards and back, and watch the arrows move."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
-
-import ipywidgets as widgets
 
 from cardkit.chains.recording import MAX_STEPS, RESULT, Step, record
 from cardkit.report import Block, prose, verbatim
@@ -12,7 +11,7 @@ from cardkit.runner.values import describe
 from cardkit.usage import UsageError, require_seed
 from cardkit.views.common import chain_art
 from cardkit.views.common.chain_pictures import values_in_words
-from cardkit.views.common.live import LiveView, set_idle
+from cardkit.views.common.live import LiveView, alert, row, set_idle, stack
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"
@@ -30,7 +29,7 @@ class Stepper(LiveView):
     def __init__(
         self, function: Callable[..., Any], *arguments: Any, seed: int | None = None
     ) -> None:
-        super().__init__()
+        super().__init__("ck-wide", "ck-stepper")
         if not callable(function):
             raise UsageError(
                 "Stepper needs the function's name with no brackets, and then its arguments: "
@@ -40,28 +39,26 @@ class Stepper(LiveView):
         self._recording = record(function, arguments, seed)
         self._photos = [*(step.photo for step in self._recording.steps), self._recording.end]
         self._at = self._came_from = 0
-        self._set_tidy(len(self._recording.end.boxes) > _MAX_FIXED)
-        moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10}
-        moves |= {"Next 100": 100} if len(self._photos) > 150 else {}
-        self._moves = moves = moves | {"End": MAX_STEPS}
-        self.add_class("ck-wide").add_class("ck-stepper")
-        buttons = [self._button(label, self._mover(by)) for label, by in moves.items()]
-        tidy = self._tick_box("Tidy", len(self._recording.end.boxes) > _MAX_FIXED, self._set_tidy)
+        self._many_nodes = len(self._recording.end.boxes) > _MAX_FIXED
+        self._moves = {"Start": -MAX_STEPS, "Back": -1, "Next": 1, "Next 10": 10}
+        if len(self._photos) > 150:
+            self._moves["Next 100"] = 100
+        self._moves["End"] = MAX_STEPS
+        moves = [self._button(label, partial(self._move, by)) for label, by in self._moves.items()]
+        self._tidy = self._checkbox("Tidy", self._many_nodes, self._arrange)
+        self._arrange()
         # The buttons go on top, where a change in the picture's height cannot move them.
-        self._lay_out(above=[widgets.HBox([*buttons, tidy]).add_class("ck-row")])
+        self._lay_out(above=[row([*moves, self._tidy])])
 
-    def _mover(self, by: int) -> Callable[[], None]:
-        def move() -> None:
-            self._came_from = self._at
-            self._at = max(0, min(self._at + by, len(self._photos) - 1))
+    def _move(self, by: int) -> None:
+        self._came_from = self._at
+        self._at = max(0, min(self._at + by, len(self._photos) - 1))
 
-        return move
-
-    def _set_tidy(self, ticked: bool) -> None:
-        if ticked and len(self._recording.end.boxes) > _MAX_FIXED:  # No height to spare for tags.
+    def _arrange(self) -> None:
+        if self._tidy.value and self._many_nodes:  # No height to spare for tags.
             self._scenes = list(map(chain_art.Scene.of, self._photos))
         else:
-            self._scenes = chain_art.scenes(self._photos, tidy=ticked)
+            self._scenes = chain_art.scenes(self._photos, tidy=self._tidy.value)
         self._came_from = self._at
 
     @property
@@ -72,20 +69,20 @@ class Stepper(LiveView):
             return steps[self._at]
         return steps[-1] if steps and self._recording.trouble else None
 
-    def _status(self) -> list[Block]:
+    def _status(self) -> Block:
         recording, photo, step = self._recording, self._photos[self._at], self._step
         if step and self._at < len(recording.steps):
             count = f"{self._at + 1} of {len(recording.steps)}."
-            return [prose(f"Line {step.line} of `{step.code.co_name}` runs next.", count)]
+            return prose(f"Line {step.line} of `{step.code.co_name}` runs next.", count)
         if recording.trouble:
             error = [verbatim(recording.error)] if recording.error else []
-            return [prose(recording.trouble, "Stopped."), *error]
+            return stack([prose(recording.trouble, "Stopped."), *error])
         node = photo.pointers.get(RESULT)
         result = f"`{describe(photo.values.get(RESULT))}`"
         if node is not None or RESULT in photo.groups:
             result = "a list of nodes" if node is None else f"the node marked `{RESULT}`"
         why = "" if recording.steps else " It has no lines of yours to step through."
-        return [prose(f"The call returned {result}.{why}", "Finished.")]
+        return prose(f"The call returned {result}.{why}", "Finished.")
 
     def _notes(self) -> list[Block]:
         words = values_in_words(self._photos[self._at])
@@ -105,27 +102,26 @@ class Stepper(LiveView):
             for number, text in shown.listing().items()
         ]
         # A whole deck needs most of the screen.
-        room = _LINES_SHOWN // (1 if len(self._recording.end.boxes) <= _MAX_FIXED else 3)
+        room = _LINES_SHOWN // 3 if self._many_nodes else _LINES_SHOWN
         first = min(shown.line - shown.code.co_firstlineno - room // 2, len(lines) - room)
         return lines[max(0, first) :][:room]
 
-    def _code(self) -> Block:
-        lines = [("▶" if now else " ") + text for now, text in self._listing()]
-        html = "".join(
-            f'<div style="{_HANGING}{_MARKED * (line[0] == "▶")}">{escape(line)}</div>'
-            for line in lines
-        )
-        return Block("\n".join(lines), verbatim("@").html.replace("@", html) if lines else "")
+    def _code(self) -> str:
+        html = ""
+        for now, text in self._listing():
+            style, pointer = (_HANGING + _MARKED, "▶") if now else (_HANGING, " ")
+            html += f'<div style="{style}">{pointer}{escape(text)}</div>'
+        return verbatim("@").html.replace("@", html) if html else ""
+
+    def _picture_and_notes(self) -> Block:
+        return stack([chain_art.still(self._photos[self._at]), *self._notes()])
 
     def _as_text(self) -> str:
         current = [text for now, text in self._listing() if now]
-        picture = chain_art.still(self._photos[self._at]).text
-        texts = [block.text for block in self._status()] + current + [picture]
-        return "\n".join([*texts, *(block.text for block in self._notes())])
+        return "\n".join([self._status().text, *current, self._picture_and_notes().text])
 
     def _as_still(self) -> str:
-        blocks = [*self._status(), self._code(), chain_art.still(self._photos[self._at])]
-        return "".join(block.html for block in [*blocks, *self._notes()])
+        return self._status().html + self._code() + self._picture_and_notes().html
 
     def _as_html(self) -> str:
         scene = self._scenes[self._at]
@@ -133,11 +129,7 @@ class Stepper(LiveView):
         label = escape(chain_art.spoken(scene.photo))
         style = f"max-width:{min(1.25 * scene.size[0], 520):.0f}px"
         picture = chain_art.svg(scene, before, f'role="img" aria-label="{label}" style="{style}"')
-        status = "".join(block.html for block in self._status())
-        return (
-            f'<div class="ck-status ck-brief" role="alert">{status}</div>{self._code().html}'
-            f"{picture}{''.join(block.html for block in self._notes())}"
-        )
+        return alert(self._status().html) + self._code() + picture + stack(self._notes()).html
 
     def _update_controls(self) -> None:
         for label, by in self._moves.items():

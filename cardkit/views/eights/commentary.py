@@ -1,4 +1,4 @@
-"""What the table says: whose move it is, what they may do, and all that has happened."""
+"""The table's status text and its log of the game."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -17,12 +17,11 @@ def status(
 ) -> list[Block]:
     """Return the lines above the table. `doubtful` tells that `playable` is not right."""
     game, name = session.game, session.names[session.game.seat]
-    recent = (
-        game.moves[-1:] if session.yours and game.moves and game.moves[-1].seat == 0 else game.moves
-    )
+    just_moved = session.yours and game.moves and game.moves[-1].seat == 0
+    recent = game.moves[-1:] if just_moved else game.moves
     told = list(words.tell(recent, session.names, open_seats))
     named = bool(game.moves) and game.moves[-1].action == "name"
-    latest = " ".join(told[-1 - named :]) or f"The first card is {game.top}."
+    latest = " ".join(told[-2:] if named else told[-1:]) or f"The first card is {game.top}."
     if game.over:
         won = not session.watched and 0 in game.winners
         return [prose(session.result(), "Well played!" if won else "Game over."), prose(latest)]

@@ -21,6 +21,7 @@ _FAN, _IN_A_FAN = 116, 8
 _FAN_Y, _MIDDLE_Y, _HEIGHT = 68, 166, 244
 _STOCK_X, _PILE_X, _SUIT_X = 160, 270, 380
 _MAX_NAME = 18
+_STAR = f'<path d="{art.STAR}" fill="{art.GOLD}" transform="scale(3.4)"/>'
 
 
 def sort(hand: Collection[Card]) -> list[Card]:
@@ -30,14 +31,14 @@ def sort(hand: Collection[Card]) -> list[Card]:
 
 @cache
 def card_styles() -> str:
-    """Return a style sheet that paints each card on the button of its class."""
+    """Return CSS rules that paint each card on the button of its class."""
     box = f"{-art.WIDTH / 2 - 1} {-art.HEIGHT / 2 - 1} {art.WIDTH + 2} {art.HEIGHT + 2}"
     rules = []
     for card in IN_ORDER:
         svg = f'<svg viewBox="{box}" {art.SVG_ATTRIBUTES}>{art.face(card)}</svg>'
         address = quote(svg.replace('"', "'"), safe=" '=/:,.-()")
         rules.append(f'.ck-{card.rank}{card.suit}{{--face:url("data:image/svg+xml,{address}")}}')
-    return f"<style>{''.join(rules)}</style>"
+    return "".join(rules)
 
 
 class Drawing:
@@ -50,7 +51,7 @@ class Drawing:
     def live(self, description: str) -> str:
         """Return the picture without the nearest hand, which is made of buttons."""
         label = f'role="img" aria-label="{escape(description)}"'
-        return art.on_felt(WIDTH, _HEIGHT, self._table(), label)
+        return art.svg(WIDTH, _HEIGHT, self._table(), label)
 
     def still(self, description: str) -> str:
         """Return the whole table as an image."""
@@ -58,7 +59,7 @@ class Drawing:
         pitch = min(art.WIDTH + 6, (WIDTH - art.WIDTH - 24) / max(len(hand) - 1, 1))
         left = (WIDTH - pitch * (len(hand) - 1)) / 2
         cards = [art.at(left + pitch * i, y, art.face(card)) for i, card in enumerate(hand)]
-        svg = art.on_felt(WIDTH, _HEIGHT + 116, self._table() + "".join(cards))
+        svg = art.svg(WIDTH, _HEIGHT + 116, self._table() + "".join(cards))
         return art.image(svg, WIDTH, description)
 
     def _table(self) -> str:
@@ -70,22 +71,20 @@ class Drawing:
         game, (x, y) = self._game, self._place(seat)
         hand, name = sort(game.hands[seat]), self._session.names[seat]
         name = name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME - 3]}…{name[-2:]}"
-        parts = []
+        parts, size = [], len(hand)
         if seat in self._session.won or (seat == game.seat and not game.over):
             parts.append(
                 f'<rect x="{x - 87}" y="5" width="174" height="103" rx="9" fill="#0e442b" '
                 f'stroke="{art.GOLD}" stroke-width="2.5"/>'
             )
-        parts.append(art.chalk(x, 24, name, 16))
+        parts.append(art.label(x, 24, name, 16))
         if seat not in self._open:
-            count = (
-                f'<circle r="14" fill="{art.GOLD}"/><text y="6" font-size="17">{len(hand)}</text>'
-            )
-            parts += [art.at(x, y, _fan([art.back()] * len(hand))), art.at(x, y, count)]
-        elif len(hand) > _IN_A_FAN:
+            count = f'<circle r="14" fill="{art.GOLD}"/><text y="6" font-size="17">{size}</text>'
+            parts += [art.at(x, y, _fan([art.back()] * size)), art.at(x, y, count)]
+        elif size > _IN_A_FAN:
             parts.append(art.at(x, y, _grid(hand)))
         else:
-            parts.append(art.at(x, y, _fan(list(map(art.face, hand))) or _star()))
+            parts.append(art.at(x, y, _fan(list(map(art.face, hand))) or _STAR))
         return "".join(parts)
 
     def _banner(self) -> str:
@@ -95,17 +94,18 @@ class Drawing:
         alone = f"{won[0]} won!" if won else "Nobody won"
         ribbon = f'<rect x="-150" y="-21" width="300" height="42" rx="21" fill="{art.GOLD}"/>'
         words = f'<text y="7" font-size="20">{escape("A tie!" if len(won) > 1 else alone)}</text>'
-        arrives = ' class="ck-appear" style="--at:.4s"' * bool(self._last)
+        arrives = ' class="ck-appear" style="--at:.4s"' if self._last else ""
         return art.at(_PILE_X, _MIDDLE_Y + 54, f"<g{arrives}>{ribbon}{words}</g>")
 
     def _stock(self) -> str:
         left, y = len(self._game.stock), _MIDDLE_Y
         layers = min(left, 1 + left // 9)
         parts = [art.at(_STOCK_X - 2 * layer, y - layer, art.back()) for layer in range(layers)]
-        parts = parts or [art.at(_STOCK_X, y, art.space())]
+        parts = parts or [art.at(_STOCK_X, y, art.empty_place())]
         parts.append(self._label(_STOCK_X, f"Stock · {left}"))
         if self._last and self._last.action == "draw":
-            flight = self._flying(art.back(), self._place(self._last.seat), (_STOCK_X, y), 1.5)
+            small = f'<g transform="scale(0.67)">{art.back()}</g>'
+            flight = _flying(small, (_STOCK_X, y), self._place(self._last.seat), 1.5)
             parts.append(f'<g class="ck-passing">{flight}</g>')
         return "".join(parts)
 
@@ -116,9 +116,8 @@ class Drawing:
             tilted = f'<g transform="rotate({7 if depth % 2 else -7})">{art.face(card)}</g>'
             parts.append(art.at(_PILE_X, y, tilted))
         if self._last and self._last.action == "play":
-            parts.append(
-                self._flying(art.face(pile[-1]), (_PILE_X, y), self._place(self._last.seat))
-            )
+            start = self._place(self._last.seat)
+            parts.append(_flying(art.face(pile[-1]), start, (_PILE_X, y), _SMALL))
         else:
             parts.append(art.at(_PILE_X, y, art.face(pile[-1])))
         return "".join(parts)
@@ -138,20 +137,16 @@ class Drawing:
         return art.at(_SUIT_X, y, disc) + self._label(_SUIT_X, label)
 
     def _label(self, x: float, text: str) -> str:
-        return "" if self._game.over else art.chalk(x, _MIDDLE_Y + 68, text)
+        return "" if self._game.over else art.label(x, _MIDDLE_Y + 68, text)
 
     def _place(self, seat: int) -> tuple[float, float]:
         along = (seat - self._session.near) % PLAYERS
         return (_ZONE * (along - 0.5), _FAN_Y) if along else (WIDTH / 2, _MIDDLE_Y + 130)
 
-    @staticmethod
-    def _flying(
-        card: str, end: tuple[float, float], start: tuple[float, float], shrink: float = 1
-    ) -> str:
-        size = _SMALL if shrink == 1 else shrink
-        style = f"--x:{start[0] - end[0]:.0f}px;--y:{start[1] - end[1]:.0f}px;--size:{size}"
-        card = f'<g transform="scale({1 / shrink:.2f})">{card}</g>'
-        return art.at(*end, f'<g class="ck-move" style="{style};--for:.35s;--at:0s">{card}</g>')
+
+def _flying(card: str, start: tuple[float, float], end: tuple[float, float], scale: float) -> str:
+    motion = art.Motion(start[0] - end[0], start[1] - end[1], scale=scale)
+    return art.at(*end, art.moving(card, motion))
 
 
 def _fan(cards: Sequence[str]) -> str:
@@ -175,10 +170,6 @@ def _grid(hand: Sequence[Card]) -> str:
         for n, card in enumerate(hand)
     ]
     return f'<g transform="scale({4.2 / across:.2f})">{"".join(corners)}</g>'
-
-
-def _star() -> str:
-    return f'<path d="{art.STAR}" fill="{art.GOLD}" transform="scale(3.4)"/>'
 
 
 def describe(game: Game, names: Sequence[str], open_seats: Collection[int]) -> list[str]:

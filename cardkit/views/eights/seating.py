@@ -1,17 +1,10 @@
-"""The table's options: whose code takes which seat, and whose marks the playable cards."""
+"""Apply the table's options: assign players to seats, and mark the playable cards."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from cardkit import eights
-from cardkit.arena.players import (
-    BotPlayer,
-    ChoosingPlayer,
-    FoulError,
-    Player,
-    name_of,
-    require_finished,
-)
+from cardkit.arena.players import BotPlayer, ChoosingPlayer, FoulError, Player, name_of
 from cardkit.eights import words
 from cardkit.eights.game import Game
 from cardkit.eights.rules import PLAYERS
@@ -57,23 +50,21 @@ def _by_seat(bots: Any) -> Mapping[int, Function]:
     return bots
 
 
-def marked(is_playable: Function | None, game: Game) -> tuple[list[Card], FoulError | None]:
-    """Return the cards that a student's function calls playable, and its first slip."""
+def playable_cards(is_playable: Function | None, game: Game) -> tuple[list[Card], FoulError | None]:
+    """Return the cards that a student's function calls playable, and its first error."""
     if is_playable is None:
         return game.playable, None
     cards: list[Card] = []
-    slip = None
+    error = None
     for card in game.hands[game.seat]:
         call = f'{name_of(is_playable)}({card}, {game.top}, "{game.suit}")'
         result = run(is_playable, [card, game.top, game.suit], budget=QUICK)
-        try:
-            require_finished(call, result)
-        except FoulError as foul:
-            return cards, foul
+        if not result.finished:
+            return cards, FoulError.unfinished(call, result)
         if result.value:
             cards.append(card)
         if result.value is not (right := card in game.playable):
             advice = " Is it written yet, with a `return`?" if result.value is None else ""
             what = f"returned `{describe(result.value, 40)}`, and the rules say `{right}`.{advice}"
-            slip = slip or FoulError(call, what)
-    return cards, slip
+            error = error or FoulError(call, what)
+    return cards, error

@@ -12,7 +12,7 @@ from cardkit.report import Block, prose, verbatim
 
 
 def foul_report(foul: FoulError, lead: str) -> list[Block]:
-    """Say what a player's code did in place of a move."""
+    """Describe what a player's code did in place of a move."""
     blocks = [prose(f"`{foul.name}` {foul.what}", lead)]
     if foul.evidence:
         blocks.append(verbatim(foul.evidence))

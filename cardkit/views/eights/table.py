@@ -1,4 +1,4 @@
-"""The Crazy Eights table: its options, its buttons and its pace."""
+"""The Crazy Eights table: its options, its buttons and the timing of the bots' moves."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -15,7 +15,7 @@ from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
 from cardkit.report import Block, prose
 from cardkit.usage import require_function
-from cardkit.views.common.live import LiveView, set_class, set_idle, style_sheet
+from cardkit.views.common.live import LiveView, row, set_class, set_idle, stack, style_sheet
 from cardkit.views.eights import commentary, drawing, seating
 from cardkit.views.eights.session import Session, foul_report
 
@@ -47,15 +47,15 @@ class EightsTable(LiveView):
         deck: Deck | None = None,
         first_eight: FirstEight = "reshuffle",
     ) -> None:
-        super().__init__()
+        super().__init__("ck-eights")
         own = {"is_playable": is_playable, "choose_card": choose_card, "choose_suit": choose_suit}
         for option, function in own.items():
             if function is not None:
                 require_function(function, option)
         self._seating = seating.seat(bots, choose_card, choose_suit)
         self._is_playable, self._open_hands, self._seed = is_playable, open_hands, seed
-        self._fast = self._moving = self._running = False
-        self._notice, self._timer = "", object()
+        self._moving = self._running = False
+        self._notice = ""
         # A played card leaves a gap, which keeps the keyboard's place and catches a double click.
         self._gap: Card | None = None
         self._begin(Session(Game(seed, deck=deck, first_eight=first_eight), *self._seating))
@@ -79,12 +79,6 @@ class EightsTable(LiveView):
         def button(label: str, action: Callable[[], object]) -> Any:
             return self._button(label, partial(self._clicked, action))
 
-        def row(children: list[Any], *classes: str) -> Any:
-            box = widgets.HBox(children)
-            for name in ("ck-row", *classes):
-                box.add_class(name)
-            return box
-
         moves = [button("Draw", partial(self._make, "draw"))]
         for suit, name in SUIT_NAMES.items():
             moves.append(button(name.capitalize(), partial(self._make, "name", suit)))
@@ -96,26 +90,23 @@ class EightsTable(LiveView):
             for one in drawing.IN_ORDER
         ]
         self._hand = row(cards, "ck-felt", "ck-hand")
-        options = [
-            self._button("?", self._peek).add_class("ck-peek"),
-            button("New game", self._new_game),
-            self._tick_box("Fast", False, self._set_fast),
-        ]
-        options[0].tooltip = "Show or hide the other hands"
+        peek = self._button("?", self._toggle_open_hands).add_class("ck-peek")
+        peek.tooltip = "Show or hide the other hands"
+        new_game = button("New game", self._new_game)
+        self._fast = self._checkbox("Fast", False, self._stop_animation)
         self._owner = widgets.HTML().add_class("ck-owner")
         self._log = widgets.HTML().add_class("ck-log")
-        sheet = f"{style_sheet('eights/table.css')}{drawing.card_styles()}"
-        faces = widgets.HTML(sheet, layout={"display": "none"})
-        self.add_class("ck-eights")
-        rows = row(moves, "ck-felt", "ck-moves"), self._owner, self._hand, row(options)
-        self._lay_out(*rows, above=[faces], beside=self._log)
+        style = style_sheet("eights/table.css", drawing.card_styles())
+        options = row([peek, new_game, self._fast])
+        rows = row(moves, "ck-felt", "ck-moves"), self._owner, self._hand, options
+        self._lay_out(*rows, above=[style], beside=self._log)
 
     # ------------------------------------------------------------ what the buttons do
 
     def _clicked(self, action: Callable[[], object]) -> None:
         self._notice, self._moving = "", False
         if self._session.watched:
-            self._timer = object()
+            self._cancel_later()
             self._running &= action == self._run
         action()
 
@@ -135,13 +126,13 @@ class EightsTable(LiveView):
             self._notice = str(refusal)
             return False
         self._moved()
-        self._carry_on(at_least=_AFTER_A_CLICK)
+        self._play_bots(at_least=_AFTER_A_CLICK)
         return True
 
     def _next(self) -> None:
         if not self._session.yours:
             self._step()
-            self._carry_on()
+            self._play_bots()
 
     def _back(self) -> None:
         self._go_to(len(self._session.game.moves) - 1)
@@ -162,11 +153,11 @@ class EightsTable(LiveView):
             if session.foul:
                 break
 
-    def _peek(self) -> None:
+    def _toggle_open_hands(self) -> None:
         self._open_hands, self._moving = not self._open_hands, False
 
-    def _set_fast(self, ticked: bool) -> None:
-        self._fast, self._moving = ticked, False
+    def _stop_animation(self) -> None:
+        self._moving = False
 
     def _new_game(self) -> None:
         old = self._session.game
@@ -176,7 +167,8 @@ class EightsTable(LiveView):
             self._begin(Session(game, *self._seating))
 
     def _begin(self, session: Session) -> None:
-        self._session, self._gap, self._timer = session, None, object()
+        self._session, self._gap = session, None
+        self._cancel_later()
         self._mark()
 
     # ------------------------------------------------------------ the bots' moves
@@ -193,24 +185,20 @@ class EightsTable(LiveView):
 
     def _mark(self) -> None:
         session = self._session
-        deciding = session.yours and session.game.due != "name"
-        self._marks = seating.marked(self._is_playable, session.game) if deciding else ([], None)
+        if session.yours and session.game.due != "name":
+            self._marks = seating.playable_cards(self._is_playable, session.game)
+        else:
+            self._marks = [], None
 
-    def _carry_on(self, at_least: float = 0) -> None:
-        """Show the bots' moves one after another, and let the kernel hear clicks in between."""
+    def _play_bots(self, at_least: float = 0) -> None:
+        """Show the bots' moves one after another, and let the kernel handle clicks in between."""
         session = self._session
-        self._timer = timer = object()
-
-        def tick() -> None:
-            if timer is self._timer:
-                self._step()
-                self._carry_on()
-
+        self._cancel_later()
         while not (session.yours or session.game.over or session.foul):
             if session.watched and not self._running:
                 return
-            seconds = _SECONDS[session.game.moves[-1].action] * (_FAST if self._fast else 1)
-            if self._later(max(seconds, at_least), tick):
+            seconds = _SECONDS[session.game.moves[-1].action] * (_FAST if self._fast.value else 1)
+            if self._later(max(seconds, at_least), self._next):
                 return
             self._step()
         self._running = False
@@ -223,15 +211,15 @@ class EightsTable(LiveView):
             return range(PLAYERS)
         return (session.near, session.game.seat) if session.foul else (session.near,)
 
-    def _status(self) -> list[Block]:
-        playable, slip = self._marks
-        blocks = commentary.status(self._session, self._open_seats(), playable, bool(slip))
+    def _status(self) -> Block:
+        playable, error = self._marks
+        blocks = commentary.status(self._session, self._open_seats(), playable, bool(error))
         if self._notice:
             blocks[1:] = [prose(self._notice, "Not that." if self._session.yours else "")]
-        if slip:
-            blocks += foul_report(slip, "Check your code.")
+        if error:
+            blocks += foul_report(error, "Check your code.")
             blocks.append(prose("The marks follow your code, but the table keeps to the rules."))
-        return blocks
+        return stack(blocks)
 
     def _lines(self) -> list[str]:
         return drawing.describe(self._session.game, self._session.names, self._open_seats())
@@ -241,17 +229,14 @@ class EightsTable(LiveView):
 
     def _as_text(self) -> str:
         log = commentary.log(self._session, self._open_seats())
-        status = [block.text for block in self._status()]
-        return "\n".join([*status, *self._lines(), f"Log: {' '.join(log)}"])
+        return "\n".join([self._status().text, *self._lines(), f"Log: {' '.join(log)}"])
 
     def _as_still(self) -> str:
-        status = "".join(block.html for block in self._status())
-        return status + self._drawing().still(". ".join(self._lines()))
+        return self._status().html + self._drawing().still(". ".join(self._lines()))
 
     def _as_html(self) -> str:
-        status = "".join(block.html for block in self._status())
         picture = self._drawing(self._moving).live(". ".join(self._lines()))
-        return f'<div class="ck-status" role="alert">{status}</div>{picture}'
+        return f'<div class="ck-status" role="alert">{self._status().html}</div>{picture}'
 
     def _update_controls(self) -> None:
         session, game, controls = self._session, self._session.game, self._controls
@@ -263,19 +248,14 @@ class EightsTable(LiveView):
             set_class(button, "ck-gone", one not in hand and not gap)
             set_class(button, "ck-gap", gap)
             set_class(button, "ck-away", gap and due in ("play", "draw"))
-            set_class(
-                button, "ck-playable", one in playable and game.due != "name" and not game.over
-            )
+            set_class(button, "ck-playable", one in playable and game.due in ("play", "draw"))
         set_class(self._hand, "ck-many", len(hand) + bool(self._gap) > _LARGE_CARDS)
         set_class(self._hand, "ck-choosing", due in ("play", "draw"))
         for name in SUIT_NAMES.values():
             set_class(controls[name.capitalize()], "ck-away", due != "name")
             set_idle(controls[name.capitalize()], due != "name")
-        set_class(
-            controls["Draw"],
-            "ck-away",
-            session.watched or due == "name" or bool(session.foul) or game.over,
-        )
+        no_drawing = session.watched or due == "name" or bool(session.foul) or game.over
+        set_class(controls["Draw"], "ck-away", no_drawing)
         set_idle(controls["Draw"], due != "draw")
         for label in _WATCHING:
             wanted = session.watched or (label == "Next" and bool(session.foul))
@@ -287,7 +267,7 @@ class EightsTable(LiveView):
         set_class(controls["?"], "ck-pressed", self._open_hands)
         on_turn = near in session.won or (game.seat == near and not game.over)
         owner = escape(f"{session.names[near]} · {words.count(len(hand))}")
-        self._owner.value = f'<span class="{"ck-on-turn" * on_turn}">{owner}</span>'
+        self._owner.value = f'<span class="{"ck-on-turn" if on_turn else ""}">{owner}</span>'
         log = commentary.log(session, self._open_seats())
         lines = "".join(f"<div>{escape(line)}</div>" for line in log)
         self._log.value = (

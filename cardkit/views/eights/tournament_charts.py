@@ -5,6 +5,7 @@ from typing import Any
 
 from cardkit.arena.intervals import PAR
 from cardkit.arena.tournament import Standing
+from cardkit.views.common.card_art import shorten
 from cardkit.views.common.charts import BLUE, INK
 
 _STYLES = ((BLUE, "-"), ("#b34700", "--"), ("#17603f", "-."), ("#7b3294", ":"))
@@ -13,8 +14,8 @@ _MAX_NAME = 28
 
 def _label(name: str) -> str:
     """A name as matplotlib will show it: no formula between dollars, and not hidden by a `_`."""
-    name = name if len(name) <= _MAX_NAME else name[: _MAX_NAME - 1] + "…"
-    return " " * name.startswith("_") + name.replace("$", r"\$")
+    name = shorten(name, _MAX_NAME).replace("$", r"\$")
+    return f" {name}" if name.startswith("_") else name
 
 
 def _percent(share: float) -> float:

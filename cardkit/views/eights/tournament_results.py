@@ -1,4 +1,4 @@
-"""Hold a tournament, and show how it came out."""
+"""Run a tournament, and show its results."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -89,11 +89,11 @@ class Results:
 
     def _blocks(self) -> Iterator[Block]:
         games = self._contest.games
-        stopped = f"Stopped after {games:,} of {self._wanted:,}" if games < self._wanted else ""
+        played = f"{games:,}"
+        if games < self._wanted:
+            played = f"Stopped after {played} of {self._wanted:,}"
         deals = counted(games // PLAYERS, "deal")
-        yield prose(
-            f"That is {deals}, played once from each seat.", f"{stopped or f'{games:,}'} games."
-        )
+        yield prose(f"That is {deals}, played once from each seat.", f"{played} games.")
         heads = ["Bot", "Wins", "95% interval", "Against 25%"]
         rows = [_row(standing) for standing in self.standings]
         if any(standing.forfeits for standing in self.standings):
@@ -120,5 +120,5 @@ def _row(row: Standing) -> list[str]:
     name = row.name + (f", each of {row.seats}" if row.seats > 1 else "")
     finding = "better" if row.low > PAR else "worse" if row.high < PAR else "too close to call"
     # An end that is nearly 25% needs a further digit to show which side it is on.
-    digits = 1 + any(0 < abs(end - PAR) < 0.0005 for end in (row.low, row.high))
+    digits = 2 if any(0 < abs(end - PAR) < 0.0005 for end in (row.low, row.high)) else 1
     return [name, f"{row.share:.1%}", f"{row.low:.{digits}%} to {row.high:.{digits}%}", finding]

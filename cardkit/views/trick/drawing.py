@@ -52,8 +52,7 @@ class Drawing:
         self._moment = moment = path[-1]
         self._xray = xray
         self._animated = len(path) > 1
-        rows = max([_LEAST_ROWS, *(len(column) for column in moment.columns)])
-        rows = max(rows, len(moment.order) // 3)
+        rows = max(_LEAST_ROWS, len(moment.order) // 3, *map(len, moment.columns))
         self._height = _COLUMNS_TOP + (rows - 1) * art.STRIP + art.HEIGHT + _MARGIN
         self.seconds = 0.0
         self._spots = _spots(moment)
@@ -63,20 +62,20 @@ class Drawing:
             for pile in (stage.hand, *stage.columns)
             for card in [card for card in pile if card is not GAP][-1:]
         ]
-        self._moves: dict[tuple[str, int], list[str]] = {key: [] for key in self._spots}
+        self._moves: dict[tuple[str, int], list[art.Motion]] = {key: [] for key in self._spots}
         for before, after in pairwise(path):
-            self._add_leg(_spots(before), _spots(after))
+            self._add_moves(_spots(before), _spots(after))
         self._gathered = self.seconds
         if moment.revealed and self._animated:
             self.seconds += moment.revealed * _PER_COUNT + 2 * _FLIGHT + 3 * _PAUSE
 
     def svg(self) -> str:
         """Return the picture."""
-        art_work = "".join([*self._backdrop(), *self._cards()])
-        drawing = f'{"".join(self._names())}<g aria-hidden="true">{art_work}</g>'
-        return art.on_felt(WIDTH, self._height, drawing, 'role="group" aria-label="Card table"')
+        art_work = "".join([*self._background(), *self._cards()])
+        drawing = f'{"".join(self._aria_labels())}<g aria-hidden="true">{art_work}</g>'
+        return art.svg(WIDTH, self._height, drawing, 'role="group" aria-label="Card table"')
 
-    def _add_leg(self, before: dict[Any, _Spot], after: dict[Any, _Spot]) -> None:
+    def _add_moves(self, before: dict[Any, _Spot], after: dict[Any, _Spot]) -> None:
         """Cards leave the hand one by one, and return to it a column at a time."""
         moving = {
             key: (before[key], spot)
@@ -94,15 +93,15 @@ class Drawing:
         first = min(waits.values())
         for key, (start, end) in moving.items():
             begins = self.seconds + waits[key] - first
-            self._moves[key].append(_move(start.x - end.x, start.y - end.y, begins, _FLIGHT))
+            self._moves[key].append(art.Motion(start.x - end.x, start.y - end.y, begins, _FLIGHT))
         self.seconds += max(waits.values()) - first + _FLIGHT + _PAUSE
 
     def _timed(self, effect: str, begins: float, drawing: str, attributes: str = "") -> str:
         timing = f'class="ck-{effect}" style="--at:{begins:.2f}s"' if self._animated else ""
         return f"<g {timing} {attributes}>{drawing}</g>"
 
-    def _names(self) -> Iterator[str]:
-        """An unseen patch over each pile, which tells a screen reader its cards."""
+    def _aria_labels(self) -> Iterator[str]:
+        """Yield an invisible rectangle over each pile, which lists it for a screen reader."""
         count = max(len(self._moment.columns), 1)
         for title, cards in sections(self._moment, self._xray, spoken=True).items():
             box = f'width="{WIDTH}" height="{_LABELS_Y}"'
@@ -114,7 +113,7 @@ class Drawing:
                 )
             yield f'<rect {box} fill="none" role="img" aria-label="{title}: {escape(cards)}"/>'
 
-    def _backdrop(self) -> Iterator[str]:
+    def _background(self) -> Iterator[str]:
         moment = self._moment
         outline = f'rx="6" height="{art.HEIGHT}" fill="none" stroke="#fff" stroke-opacity=".3"'
         yield f'<rect x="{_MARGIN}" y="{_MARGIN}" width="{WIDTH - 2 * _MARGIN}" {outline}/>'
@@ -124,7 +123,7 @@ class Drawing:
         size = len(moment.order)
         for slot, card in enumerate(moment.order):
             x = _hand_x(slot, size) - art.WIDTH / 2 + 10
-            label = art.chalk(x, _LABELS_Y, slot + 1, 12 if size <= 21 else 10)
+            label = art.label(x, _LABELS_Y, slot + 1, 12 if size <= 21 else 10)
             if self._xray:
                 yield label
             elif moment.revealed and slot < moment.revealed:
@@ -134,15 +133,14 @@ class Drawing:
         if moment.asking:
             caption = "Where your card could be in the hand" if self._xray else moment.title
             y, size = (_HAND_Y - 4, 17) if self._xray else (_HAND_Y + 9, 26)
-            yield self._timed(
-                "appear", self.seconds - _FLIGHT, art.chalk(WIDTH / 2, y, caption, size)
-            )
+            label = art.label(WIDTH / 2, y, caption, size)
+            yield self._timed("appear", self.seconds - _FLIGHT, label)
 
     def _cards(self) -> Iterator[str]:
-        moment, finale = self._moment, ""
+        moment, revealed = self._moment, ""
         for key, spot in self._spots.items():
             if moment.revealed and spot.slot == moment.revealed - 1:
-                finale = self._finale(spot, self._moves[key])
+                revealed = self._reveal(spot, self._moves[key])
                 continue
             drawing = art.face(spot.card, covered=spot.card not in self._uncovered)
             if self._xray:
@@ -150,10 +148,10 @@ class Drawing:
                 drawing += art.badge("star", spot.slot is not None) if possible else art.shade()
             elif moment.revealed:
                 drawing += self._timed("appear", self._gathered - _PAUSE, art.back())
-            yield art.at(spot.x, spot.y, _nest(self._moves[key], drawing))
-        yield finale
+            yield art.at(spot.x, spot.y, art.moving(drawing, *self._moves[key]))
+        yield revealed
 
-    def _finale(self, spot: _Spot, moves: list[str]) -> str:
+    def _reveal(self, spot: _Spot, moves: list[art.Motion]) -> str:
         """The card slides out of the hand face down, grows, and turns over in a ring of stars."""
         x, y = WIDTH / 2, (_COLUMNS_TOP + self._height - _MARGIN) / 2
         turns = self.seconds - 2 * _PAUSE
@@ -163,7 +161,8 @@ class Drawing:
         card += self._timed("turn-up", turns + 0.25, face)
         if self._animated:
             leaves = turns - 2 * _FLIGHT
-            moves = [*moves, _move(spot.x - x, spot.y - y, leaves, 2 * _FLIGHT, 1 / _REVEAL_SIZE)]
+            grows = art.Motion(spot.x - x, spot.y - y, leaves, 2 * _FLIGHT, 1 / _REVEAL_SIZE)
+            moves = [*moves, grows]
         stars = "".join(
             art.at(
                 (150 + 55 * (index % 2)) * math.cos(index * math.tau / 18),
@@ -174,9 +173,8 @@ class Drawing:
             if abs(math.cos(index * math.tau / 18)) > 0.6  # The rest would be behind the card.
         )
         burst = self._timed("burst", turns + 0.3, stars, f'fill="{art.GOLD}"')
-        return art.at(
-            x, y, burst + _nest(moves, f'<g transform="scale({_REVEAL_SIZE})">{card}</g>')
-        )
+        card = art.moving(f'<g transform="scale({_REVEAL_SIZE})">{card}</g>', *moves)
+        return art.at(x, y, burst + card)
 
 
 def _hand_x(slot: int, size: int) -> float:
@@ -209,13 +207,3 @@ def _spots(moment: Moment) -> dict[tuple[str, int], _Spot]:
             seen[name := repr(spot.card)] += 1
             keyed[name, seen[name]] = spot
     return keyed
-
-
-def _move(x: float, y: float, begins: float, lasts: float, size: float = 1) -> str:
-    return f"--x:{x:.1f}px;--y:{y:.1f}px;--size:{size:.3g};--at:{begins:.2f}s;--for:{lasts:.2f}s"
-
-
-def _nest(moves: list[str], drawing: str) -> str:
-    """One group for each move. Their offsets add up, and each shrinks to nothing in its turn."""
-    opening = "".join(f'<g class="ck-move" style="{move}">' for move in moves)
-    return opening + drawing + "</g>" * len(moves)

@@ -1,10 +1,11 @@
-"""What the table's controls do: drive the engine, and move along its timeline."""
+"""The trick table's state: it drives the engine, and moves along its timeline."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from cardkit.trick.game import Trick
-from cardkit.views.trick.student_moves import Mishap
+from cardkit.views.trick.student_moves import MoveError
 from cardkit.views.trick.timeline import Moment, timeline
 
 
@@ -19,11 +20,11 @@ class Performance:
         self.trick = trick
         self.stepwise = stepwise
         self.notice = ""
-        self._mishap: Mishap | None = None
+        self._error: MoveError | None = None
         self._play(lambda: None)
         for answer in answers:
-            if self._mishap is None:
-                self._play(lambda column=answer: trick.choose(column))  # type: ignore[misc]
+            if self._error is None:
+                self._play(partial(trick.choose, answer))
         self._index = 0 if stepwise and not answers else self._last
         opening = [] if answers or not self._index else [self._moments[0]]
         self.path = [*opening, self.moment]
@@ -59,7 +60,7 @@ class Performance:
 
     @property
     def _collection_failed(self) -> bool:
-        return self._mishap is not None and len(self.trick.tables) > len(self.trick.answers)
+        return self._error is not None and len(self.trick.tables) > len(self.trick.answers)
 
     def choose(self, column: int) -> None:
         """Give the spectator's answer."""
@@ -108,23 +109,23 @@ class Performance:
             self.stay()
 
     def stay(self, notice: str = "") -> None:
-        """Move no card."""
+        """Keep the moment on show, with no animation."""
         self.path, self.notice = [self.moment], notice
 
     def _go(self, index: int) -> None:
         between = self._moments[self._index + 1 : index]
         hands = [moment for moment in between if moment.all_in_hand][-1:]
-        self.path = [self.moment, *hands, self._moments[index]] if index != self._index else []
+        earlier = [self.moment, *hands] if index != self._index else []
         self._index, self.notice = index, ""
-        self.path = self.path or [self.moment]
+        self.path = [*earlier, self.moment]
 
     def _play(self, move: Callable[[], None]) -> None:
         """Make a move in the engine, and the deal that follows it."""
-        self._mishap = None
+        self._error = None
         try:
             move()
             if not self.trick.finished:
                 self.trick.deal()
-        except Mishap as mishap:
-            self._mishap = mishap
-        self._moments = timeline(self.trick, self._mishap)
+        except MoveError as error:
+            self._error = error
+        self._moments = timeline(self.trick, self._error)

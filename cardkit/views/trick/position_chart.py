@@ -1,4 +1,4 @@
-"""A chart of every card's journey through the trick."""
+"""A chart of each card's position after each round of the trick."""
 
 from collections.abc import Callable
 from functools import partial
@@ -46,6 +46,5 @@ def _draw_paths(paths: list[list[int]], axes: Any) -> None:
     axes.set_yticks(range(1, size + 1, 1 if size <= 30 else 5))
     axes.set_ylim(size + 0.8, 0.2)
     axes.set_title(f"Where the chosen card can be, out of {size}")
-    axes.set_xlabel("Rounds played")
-    axes.set_ylabel("Position from the top of the hand")
+    axes.set(xlabel="Rounds played", ylabel="Position from the top of the hand")
     axes.grid(axis="y", alpha=0.25)

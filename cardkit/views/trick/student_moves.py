@@ -1,4 +1,4 @@
-"""Let a student's functions deal and collect, and say so when they cannot."""
+"""Call a student's deal and collect functions under guard, and validate their results."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ _MAX_NAMED = 4
 
 
 @dataclass(eq=False)
-class Mishap(Exception):
+class MoveError(Exception):
     """A move after which the trick cannot go on, with whatever cards it did lay down."""
 
     report: list[Block]
@@ -20,43 +20,35 @@ class Mishap(Exception):
     columns: list[list[Any]] = field(default_factory=list)
 
 
-def dealing_with(function: Callable[..., Any]) -> Callable[[list[Any]], list[list[Any]]]:
-    """Return a deal that gives three columns of the same cards, or raises Mishap."""
-
-    def deal(hand: list[Any]) -> list[list[Any]]:
-        result = _call(function, hand)
-        columns: list[list[Any]] = result.value
-        if not isinstance(columns, list) or any(item != flatten(item) for item in columns):
-            raise Mishap(_wrong_shape(function, result, "a list of three lists of cards"))
-        complaint = _miscount(hand, flatten(columns))
-        if len(columns) != 3:
-            complaint = f"made {len(columns)} columns, and the trick needs 3."
-        if complaint:
-            raise Mishap(_report(function, complaint, result), columns=columns)
-        return columns
-
-    return deal
+def guarded_deal(function: Callable[..., Any], hand: list[Any]) -> list[list[Any]]:
+    """Return three columns of the same cards from `function`, or raise MoveError."""
+    result = _call(function, hand)
+    columns: list[list[Any]] = result.value
+    if not isinstance(columns, list) or any(item != flatten(item) for item in columns):
+        raise MoveError(_wrong_shape(function, result, "a list of three lists of cards"))
+    complaint = _miscount(hand, flatten(columns))
+    if len(columns) != 3:
+        complaint = f"made {len(columns)} columns, and the trick needs 3."
+    if complaint:
+        raise MoveError(_report(function, complaint, result), columns=columns)
+    return columns
 
 
-def collecting_with(function: Callable[..., Any]) -> Callable[[list[list[Any]], int], list[Any]]:
-    """Return a collection that gives one hand of the same cards, or raises Mishap."""
-
-    def collect(columns: list[list[Any]], chosen: int) -> list[Any]:
-        result = _call(function, columns, chosen)
-        hand: list[Any] = result.value
-        if hand != flatten(hand):
-            raise Mishap(_wrong_shape(function, result, "one list of cards"))
-        if complaint := _miscount(flatten(columns), hand):
-            raise Mishap(_report(function, complaint, result), hand=hand)
-        return hand
-
-    return collect
+def guarded_collect(function: Callable[..., Any], columns: list[list[Any]], chosen: int) -> Any:
+    """Return one hand of the same cards from `function`, or raise MoveError."""
+    result = _call(function, columns, chosen)
+    hand = result.value
+    if hand != flatten(hand):
+        raise MoveError(_wrong_shape(function, result, "one list of cards"))
+    if complaint := _miscount(flatten(columns), hand):
+        raise MoveError(_report(function, complaint, result), hand=hand)
+    return hand
 
 
 def _call(function: Callable[..., Any], *arguments: Any) -> Run:
     result = run(function, arguments)
     if not result.finished:
-        raise Mishap(_report(function, result.ending, result))
+        raise MoveError(_report(function, result.ending, result))
     return result
 
 

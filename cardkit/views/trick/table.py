@@ -1,10 +1,8 @@
-"""The table widget: its options, its controls and its words."""
+"""The table widget: its options, its controls and its status text."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
-
-import ipywidgets as widgets
 
 from cardkit.playing_cards import Card
 from cardkit.report import Block, prose
@@ -12,10 +10,11 @@ from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
 from cardkit.usage import UsageError, require_function, require_seed
 from cardkit.views.common import card_art as art
-from cardkit.views.common.live import LiveView, set_idle
+from cardkit.views.common.live import LiveView, row, set_idle, stack
 from cardkit.views.trick.drawing import WIDTH, Drawing, sections
 from cardkit.views.trick.performance import Performance
-from cardkit.views.trick.student_moves import collecting_with, dealing_with
+from cardkit.views.trick.student_moves import guarded_collect, guarded_deal
+from cardkit.wording import counted
 
 
 class TrickTable(LiveView):
@@ -38,123 +37,98 @@ class TrickTable(LiveView):
         steps: bool = False,
         places: Sequence[int] | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__("ck-trick")
         _check_options(hand, seed, deal, collect, places)
-        self._given = None if hand is None else list(hand)
-        self._size = len(hand) if hand is not None else 21 if places is None else 27
+        size = len(hand) if hand is not None else 21 if places is None else 27
+        given = [] if hand is None else list(hand)
+        has_cards = any(isinstance(item, Card) for item in given)
+        self._given_cards = given if has_cards else []
+        self._numbered = given if given and not has_cards else list(range(1, size + 1))
         self._seed = seed
         self._new_trick = partial(
             Trick,
             places=ALWAYS_MIDDLE if places is None else places,
-            deal=deal and dealing_with(deal),
-            collect=collect and collecting_with(collect),
+            deal=deal and partial(guarded_deal, deal),
+            collect=collect and partial(guarded_collect, collect),
         )
-        self._numbers = numbers or (bool(hand) and not _are_cards(hand or ()))
-        self._xray = xray
+        self._add_controls(numbers or (bool(given) and not has_cards), xray, steps)
         try:
-            self._cards = self._next_cards()
-            self._show = Performance(self._new_trick(self._hand()), steps)
+            self._play_again()
         except ValueError as error:
             raise UsageError(str(error)) from None
-        self._add_controls(steps)
+        self._lay_out(self._columns, self._stepper, self._options)
 
-    def _add_controls(self, steps: bool) -> None:
+    def _add_controls(self, numbers: bool, xray: bool, steps: bool) -> None:
         def choose(column: int) -> None:
             self._show.choose(column)
 
-        self._columns = [self._button(f"Column {n}", partial(choose, n)) for n in (1, 2, 3)]
-        self._stepper = widgets.HBox(
-            [
-                self._button("Back", lambda: self._show.step(-1)),
-                self._button("Next", lambda: self._show.step(1)),
-                self._button("Skip", lambda: self._show.skip()),
-            ]
-        )
-        options = [
-            self._button("Undo", lambda: self._show.undo()),
-            self._button("Play again", self._play_again),
-            self._tick_box("Numbers", self._numbers, self._set_numbers),
-            self._tick_box("X-ray", self._xray, self._set_xray),
-            self._tick_box("Steps", steps, lambda ticked: self._show.set_stepwise(ticked)),
-        ]
-        self.add_class("ck-trick")
-        rows = [widgets.HBox(self._columns).add_class("ck-main"), self._stepper]
-        self._lay_out(*(row.add_class("ck-row") for row in [*rows, widgets.HBox(options)]))
-
-    def _next_cards(self) -> list[Any]:
-        if self._given and _are_cards(self._given):
-            return self._given
-        cards = new_hand(self._size, self._seed)
-        self._seed = None if self._seed is None else self._seed + 1
-        return cards
-
-    def _hand(self) -> list[Any]:
-        if not self._numbers:
-            return self._cards
-        if self._given and not _are_cards(self._given):
-            return self._given
-        return list(range(1, self._size + 1))
+        columns = [self._button(f"Column {n}", partial(choose, n)) for n in (1, 2, 3)]
+        back = self._button("Back", lambda: self._show.step(-1))
+        forward = self._button("Next", lambda: self._show.step(1))
+        skip = self._button("Skip", lambda: self._show.skip())
+        undo = self._button("Undo", lambda: self._show.undo())
+        again = self._button("Play again", self._play_again)
+        self._numbers = self._checkbox("Numbers", numbers, self._numbers_changed)
+        self._xray = self._checkbox("X-ray", xray, lambda: self._show.stay())
+        self._steps = self._checkbox("Steps", steps, self._steps_changed)
+        self._columns, self._stepper = row(columns, "ck-main"), row([back, forward, skip])
+        self._options = row([undo, again, self._numbers, self._xray, self._steps])
 
     def _play_again(self) -> None:
-        self._cards = self._next_cards()
-        self._show = Performance(self._new_trick(self._hand()), self._show.stepwise)
+        self._cards = self._given_cards or new_hand(len(self._numbered), self._seed)
+        self._seed = None if self._seed is None else self._seed + 1
+        self._start()
 
-    def _set_numbers(self, ticked: bool) -> None:
-        self._numbers, before = ticked, self._show
-        self._show = Performance(
-            self._new_trick(self._hand()), before.stepwise, before.trick.answers
-        )
+    def _start(self, answers: Sequence[int] = ()) -> None:
+        hand = self._numbered if self._numbers.value else self._cards
+        self._show = Performance(self._new_trick(hand), self._steps.value, answers)
 
-    def _set_xray(self, ticked: bool) -> None:
-        self._xray = ticked
-        self._show.stay()
+    def _numbers_changed(self) -> None:
+        self._start(self._show.trick.answers)
 
-    def _status(self) -> list[Block]:
+    def _steps_changed(self) -> None:
+        self._show.set_stepwise(self._steps.value)
+
+    def _status(self) -> Block:
         moment = self._show.moment
         title = moment.title if moment.title.endswith("!") else moment.title + "."
         blocks = [prose(moment.words, title), *moment.report]
-        if self._xray and not moment.revealed:
-            count = len(moment.candidates)
-            blocks.append(
-                prose(f"X-ray: {count} {'card' if count == 1 else 'cards'} could be yours.")
-            )
+        if self._xray.value and not moment.revealed:
+            count = counted(len(moment.candidates), "card")
+            blocks.append(prose(f"X-ray: {count} could be yours."))
         if self._show.notice:
             blocks.append(prose(self._show.notice))
-        return blocks
+        return stack(blocks)
 
     def _as_text(self) -> str:
-        piles = sections(self._show.moment, self._xray, spoken=False)
+        piles = sections(self._show.moment, self._xray.value, spoken=False)
         lines = [f"{title}: {cards}" for title, cards in piles.items()]
-        return "\n".join([*(block.text for block in self._status()), *lines])
+        return "\n".join([self._status().text, *lines])
 
     def _as_still(self) -> str:
         moment = self._show.moment
-        piles = sections(moment, self._xray, spoken=True)
+        piles = sections(moment, self._xray.value, spoken=True)
         description = " ".join(f"{title}: {cards}." for title, cards in piles.items())
-        picture = art.image(Drawing([moment], self._xray).svg(), WIDTH, description)
-        return "".join(block.html for block in self._status()) + picture
+        picture = art.image(Drawing([moment], self._xray.value).svg(), WIDTH, description)
+        return self._status().html + picture
 
     def _update_controls(self) -> None:
         show = self._show
         idle = {"Back": show.at_start, "Next": show.at_present, "Skip": show.at_present}
-        idle |= {button.description: not show.wants_answer for button in self._columns}
+        idle |= {button.description: not show.wants_answer for button in self._columns.children}
         for label, is_idle in (idle | {"Undo": not show.can_undo}).items():
             set_idle(self._controls[label], is_idle)
         self._stepper.layout.display = None if show.stepwise else "none"
 
     def _as_html(self) -> str:
         show = self._show
-        drawing = Drawing(show.path, self._xray)
-        # The words keep the secret until the card has turned over.
+        drawing = Drawing(show.path, self._xray.value)
+        # The status stays hidden until the card has turned over.
         suspense = " ck-appear" if show.moment.revealed and drawing.seconds else ""
         return (
             f'<div class="ck-status{suspense}" style="--at:{drawing.seconds:.2f}s" role="alert">'
-            f"{''.join(block.html for block in self._status())}</div>{drawing.svg()}"
+            f"{self._status().html}</div>{drawing.svg()}"
         )
-
-
-def _are_cards(hand: Sequence[Any]) -> bool:
-    return any(isinstance(item, Card) for item in hand)
 
 
 def _check_options(

@@ -10,7 +10,7 @@ from cardkit.runner.values import flatten
 from cardkit.trick.game import NO_CARD_FITS, ROUNDS, Trick
 from cardkit.views.common.card_art import spoken
 from cardkit.views.common.pictures import MAX_CARDS
-from cardkit.views.trick.student_moves import Mishap
+from cardkit.views.trick.student_moves import MoveError
 
 GAP = object()
 """A spot from which the card has gone, or to which it has not yet come."""
@@ -38,7 +38,7 @@ class Moment:
         return all(card is GAP for column in self.columns for card in column)
 
 
-def timeline(trick: Trick[Any], mishap: Mishap | None) -> list[Moment]:
+def timeline(trick: Trick[Any], error: MoveError | None) -> list[Moment]:
     """Return every moment from the first hand to the present, one card or column at a time."""
     hand = trick.hands[0]
     opening = "The hand is ready. Its top card is on the left."
@@ -47,8 +47,8 @@ def timeline(trick: Trick[Any], mishap: Mishap | None) -> list[Moment]:
         moments += _deal(moments[-1], columns, index)
         if index < len(trick.answers):
             moments += _collection(moments[-1], trick.answers[index], trick.hands[index + 1])
-    if mishap:
-        moments.append(_mishap(moments[-1], mishap))
+    if error:
+        moments.append(_failure(moments[-1], error))
     elif trick.finished:
         moments.append(_ending(moments[-1], trick))
     return moments
@@ -108,26 +108,25 @@ def _collection(start: Moment, chosen: int, hand: list[Any]) -> Iterator[Moment]
         )
 
 
-def _mishap(before: Moment, mishap: Mishap) -> Moment:
+def _failure(before: Moment, error: MoveError) -> Moment:
     """The cards that the move laid down lie where it put them; the lost ones stay behind."""
-    stuck = replace(before, title="The trick cannot go on", words="", asking=False)
-    stuck = replace(stuck, report=mishap.report)
-    moved = flatten(mishap.columns) + mishap.hand
-    if not moved or len(moved) > MAX_CARDS or len(mishap.columns) > len(before.order):
+    title = "The trick cannot go on"
+    stuck = replace(before, title=title, words="", asking=False, report=error.report)
+    moved = flatten(error.columns) + error.hand
+    if not moved or len(moved) > MAX_CARDS or len(error.columns) > len(before.order):
         return stuck
     lost = [card for card in before.order if card not in moved]
     return replace(
         stuck,
-        hand=mishap.hand or _only(before.hand, lost),
-        columns=mishap.columns or [_only(column, lost) for column in before.columns],
+        hand=error.hand or _only(before.hand, lost),
+        columns=error.columns or [_only(column, lost) for column in before.columns],
     )
 
 
 def _ending(before: Moment, trick: Trick[Any]) -> Moment:
     if trick.card is not None:
-        title = (
-            f"Your card is {'the ' if isinstance(trick.card, Card) else ''}{spoken(trick.card)}!"
-        )
+        article = "the " if isinstance(trick.card, Card) else ""
+        title = f"Your card is {article}{spoken(trick.card)}!"
         words = f"It was at position {trick.position} in the hand."
         return replace(before, title=title, words=words, revealed=trick.position)
     if not trick.candidates:

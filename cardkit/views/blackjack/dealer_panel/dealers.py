@@ -1,9 +1,13 @@
-"""Who deals the panel's hands: a linked deck, the student's perhaps, or the fast path."""
+"""Play the panel's hands: on a linked deck, which may be a student's, or with NumPy.
+
+A dealer plays `batch_size` hands in well under a second, so that Stop takes effect promptly.
+"""
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
 from cardkit.blackjack import CardDeck, play_dealer, simulate_fast
 from cardkit.blackjack.dealer import play_hands
@@ -19,33 +23,24 @@ from cardkit.runner.values import describe, plain
 _DRAWABLE = range(1, 41)
 
 
-class Dealer(Protocol):
-    """`at_a_time` hands take well under a second, so that Stop is heard in good time."""
+@dataclass(eq=False)
+class DealerError(Exception):
+    """The student's code failed. `blocks` say why."""
 
-    at_a_time: int
-
-    def play(self, hands: int) -> dict[int, int]:
-        """Play that many hands, and count the scores."""
-
-
-class MishapError(Exception):
-    """The student's code could not go on. `blocks` say why."""
-
-    def __init__(self, *blocks: Block) -> None:
-        self.blocks = list(blocks)
+    blocks: list[Block]
 
 
 class FastDealer:
     """Deals with NumPy."""
 
-    at_a_time = 2_000_000
+    batch_size = 2_000_000
 
     def __init__(self, seed: int | None) -> None:
-        self._dice = Random(seed)
+        self._rng = Random(seed)
 
     def play(self, hands: int) -> dict[int, int]:
         """Play that many hands, and count the scores."""
-        return simulate_fast(hands, self._dice.getrandbits(64))
+        return simulate_fast(hands, self._rng.getrandbits(64))
 
 
 class LinkedDealer:
@@ -53,14 +48,14 @@ class LinkedDealer:
 
     def __init__(self, kind: type, play: Callable[[Any], Any], seed: int | None) -> None:
         self.hand: list[Card] = []
-        self._kind, self._play, self._dice = kind, play, Random(seed)
+        self._kind, self._play, self._rng = kind, play, Random(seed)
         self._trusted = kind is CardDeck and play is play_dealer
-        self.at_a_time = 5_000 if self._trusted else 250
+        self.batch_size = 5_000 if self._trusted else 250
         self._deck: Any = None
-        self._odd: list[Block] = []
+        self._rejection: list[Block] = []
         if self._trusted:
-            construct(deck := CardDeck(seed))
-            self._deck = deck
+            self._deck = CardDeck(seed)
+            construct(self._deck)
 
     def play(self, hands: int) -> dict[int, int]:
         """Play that many hands, and count the scores. `hand` holds the last, if it was alone."""
@@ -76,26 +71,25 @@ class LinkedDealer:
                 renew()
                 counts[self._one_hand()] += 1
 
-        self._odd = []
+        self._rejection = []
         with (
-            undone(self._kind, self._dice.getrandbits(32)),
-            undone(self._play, self._dice.getrandbits(32)),
+            undone(self._kind, self._rng.getrandbits(32)),
+            undone(self._play, self._rng.getrandbits(32)),
         ):
             result = run(self._play, budget=LONG, through=perform)
         if result.finished:
             return counts
         self._deck = None
-        raise MishapError(
-            *self._odd or [prose("", "Your code did not finish."), *breakdown(result)]
-        )
+        unfinished = [prose("", "Your code did not finish."), *breakdown(result)]
+        raise DealerError(self._rejection or unfinished)
 
     def _one_hand(self) -> int:
         self._deck.shuffle()
         self.hand = []
-        score = self._play(_Watched(self._deck, self._deal))
+        score = self._play(_DeckProxy(self._deck, self._deal))
         if type(score) is not int or score not in _DRAWABLE or not self.hand:
             cards = f"dealt `{describe(self.hand)}`" if self.hand else "dealt no cards"
-            self._refuse(f"It {cards}, and returned `{describe(plain(score), 60)}`.", "dealer")
+            self._reject(f"It {cards}, and returned `{describe(plain(score), 60)}`.", "dealer")
         return int(score)
 
     def _deal(self) -> Card:
@@ -103,20 +97,20 @@ class LinkedDealer:
             dealt = self._deck.deal()
         except IndexError:
             if len(self.hand) > len(_DRAWABLE):
-                self._refuse("She drew until the deck was empty.", "dealer")
-            self._refuse("It ran out of cards. Does `shuffle` take the dealt ones back?", "deck")
+                self._reject("She drew until the deck was empty.", "dealer")
+            self._reject("It ran out of cards. Does `shuffle` take the dealt ones back?", "deck")
         if (card := as_card(dealt)) is None:
-            self._refuse(f"`deal` returned `{describe(plain(dealt), 60)}`, and no card.", "deck")
+            self._reject(f"`deal` returned `{describe(plain(dealt), 60)}`, and no card.", "deck")
         self.hand.append(card)
         return card
 
-    def _refuse(self, words: str, culprit: str) -> NoReturn:
-        self._odd = [prose(words, f"Your {culprit} is not ready yet.")]
+    def _reject(self, words: str, culprit: str) -> NoReturn:
+        self._rejection = [prose(words, f"Your {culprit} is not ready yet.")]
         raise ValueError(words)
 
 
-class _Watched:
-    """A deck with another `deal`."""
+class _DeckProxy:
+    """Forwards to a deck, except for `deal`."""
 
     def __init__(self, deck: Any, deal: Callable[[], Card]) -> None:
         self._deck, self.deal = deck, deal

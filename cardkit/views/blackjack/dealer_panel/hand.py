@@ -28,7 +28,7 @@ class Hand:
         return self.shown >= len(self.cards)
 
     def status(self) -> list[Block]:
-        """Say how the hand stands."""
+        """Describe the hand so far."""
         held = self.cards[: self.shown]
         if not held:
             return self.trouble or [prose("The dealer draws until she has 17 or more.")]
@@ -52,8 +52,7 @@ class Hand:
             x, last = _FIRST_X + index * pitch, index == len(held) - 1
             face = art.face(card, covered=pitch < art.WIDTH and not last)
             if moving and last:
-                motion = f"--x:{_DECK_X - x:.0f}px;--y:0px;--size:1;--at:0s;--for:.35s"
-                face = f'<g class="ck-move" style="{motion}">{face}</g>'
-            drawing += [art.at(x, _Y, face), art.chalk(x, 130, hand_value(held[: index + 1]), 16)]
+                face = art.moving(face, art.Motion(_DECK_X - x, 0))
+            drawing += [art.at(x, _Y, face), art.label(x, 130, hand_value(held[: index + 1]), 16)]
         label = escape("The dealer holds " + (", ".join(map(art.spoken, held)) or "no cards"))
-        return art.on_felt(_WIDTH, _HEIGHT, "".join(drawing), f'role="img" aria-label="{label}"')
+        return art.svg(_WIDTH, _HEIGHT, "".join(drawing), f'role="img" aria-label="{label}"')

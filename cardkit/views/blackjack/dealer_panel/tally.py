@@ -1,10 +1,10 @@
-"""A long run of hands, played a stretch at a time."""
+"""A long run of hands, played a batch at a time."""
 
 from collections import Counter
 
 from cardkit.report import Block
 from cardkit.views.blackjack.dealer_charts import largest_gap
-from cardkit.views.blackjack.dealer_panel.dealers import Dealer, MishapError
+from cardkit.views.blackjack.dealer_panel.dealers import DealerError, FastDealer, LinkedDealer
 
 _CHECKPOINTS = [step * 10**power for power in range(1, 9) for step in (1, 2, 5)]
 
@@ -12,7 +12,7 @@ _CHECKPOINTS = [step * 10**power for power in range(1, 9) for step in (1, 2, 5)]
 class Tally:
     """The counts so far, and the largest gap from the exact odds at each checkpoint."""
 
-    def __init__(self, dealer: Dealer, wanted: int, source: str) -> None:
+    def __init__(self, dealer: FastDealer | LinkedDealer, wanted: int, source: str) -> None:
         self.wanted, self.source = wanted, source
         self.counts: Counter[int] = Counter()
         self.gaps: list[tuple[int, float]] = []
@@ -25,13 +25,13 @@ class Tally:
         """The number of hands so far."""
         return self.counts.total()
 
-    def go_on(self) -> None:
-        """Play one more stretch."""
+    def play_batch(self) -> None:
+        """Play one more batch."""
         goal = min(n for n in (*_CHECKPOINTS, self.wanted) if n > self.played)
         try:
-            self.counts.update(self._dealer.play(min(goal - self.played, self._dealer.at_a_time)))
-        except MishapError as mishap:
-            self.trouble, self.running = mishap.blocks, False
+            self.counts.update(self._dealer.play(min(goal - self.played, self._dealer.batch_size)))
+        except DealerError as error:
+            self.trouble, self.running = error.blocks, False
         if self.played == goal:
             self.gaps.append((goal, largest_gap(self.counts)))
         if self.played == self.wanted:

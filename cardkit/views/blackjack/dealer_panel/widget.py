@@ -11,17 +11,17 @@ from cardkit.blackjack import CardDeck, format_results, percentages, play_dealer
 from cardkit.report import Block, prose, verbatim
 from cardkit.usage import UsageError, require_count, require_function, require_seed
 from cardkit.views.blackjack.dealer_charts import ODDS, draw_gaps, draw_results, largest_gap
-from cardkit.views.blackjack.dealer_panel.dealers import FastDealer, LinkedDealer, MishapError
+from cardkit.views.blackjack.dealer_panel.dealers import DealerError, FastDealer, LinkedDealer
 from cardkit.views.blackjack.dealer_panel.hand import Hand
 from cardkit.views.blackjack.dealer_panel.tally import Tally
 from cardkit.views.common.charts import Chart, Drawing
-from cardkit.views.common.live import STILL, LiveView, set_idle
+from cardkit.views.common.live import STILL, LiveView, alert, row, set_idle, stack
 from cardkit.wording import counted
 
 _LINKED = {f"{count:,}": count for count in (100, 1_000, 10_000, 100_000)}
 _FAST = {f"{count} million": count * 1_000_000 for count in (1, 10, 100)}
 _SECONDS_BETWEEN_CHARTS = 2
-_FOR_CLICKS = 0.01  # Seconds.
+_PAUSE_SECONDS = 0.01
 
 
 class DealerPanel(LiveView):
@@ -38,7 +38,7 @@ class DealerPanel(LiveView):
         hands: int = 100,
         seed: int | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__("ck-wide", "ck-dealer")
         kind = deck if isinstance(deck, type) else type(deck)
         if not all(hasattr(kind, name) for name in ("shuffle", "deal")):
             raise UsageError(
@@ -49,57 +49,53 @@ class DealerPanel(LiveView):
         require_seed(seed)
         self._seed = seed
         self._linked = partial(LinkedDealer, kind, play, seed)
-        own = ["deck"] * (kind is not CardDeck) + ["dealer"] * (play is not play_dealer)
-        self._source = f"with your {' and '.join(own)}" if own else "on the linked deck"
-        self._fast = "with the kit's fast dealer" + ", and not your code" * bool(own)
+        is_own = {"deck": kind is not CardDeck, "dealer": play is not play_dealer}
+        own = " and ".join(part for part in is_own if is_own[part])
+        self._source = f"with your {own}" if own else "on the linked deck"
+        self._fast = "with the kit's fast dealer" + (", and not your code" if own else "")
         self._single, self._hand, self._moving = self._linked(), Hand(), False
-        self._progress, self._results = widgets.HTML(), widgets.HTML().add_class("ck-picture")
-        self._charted = 0.0
-        self._waiting = True
-        self._build()
-        self._run(hands)
-        self._waiting = False
-
-    def _build(self) -> None:
-        def row(label: str, sizes: dict[str, int], *others: Any) -> Any:
-            buttons = [self._button(text, partial(self._run, n)) for text, n in sizes.items()]
-            return widgets.HBox([widgets.Label(label), *buttons, *others]).add_class("ck-row")
-
-        deal = widgets.HBox([self._button("Deal a card", self._deal)])
-        self.add_class("ck-wide").add_class("ck-dealer")
+        self._progress = widgets.HTML().add_class("ck-picture")
+        self._results = widgets.HTML().add_class("ck-picture")
         self._lay_out(
-            deal.add_class("ck-row").add_class("ck-main"),
-            row(f"Play many hands {self._source}:", _LINKED),
-            row(f"Or {self._fast}:", _FAST, self._button("Stop", self._stop)),
-            self._progress.add_class("ck-picture"),
+            row([self._button("Deal a card", self._deal)], "ck-main"),
+            row(self._run_buttons(f"Play many hands {self._source}:", _LINKED)),
+            row([*self._run_buttons(f"Or {self._fast}:", _FAST), self._button("Stop", self._stop)]),
+            self._progress,
             self._results,
         )
+        self._synchronous = True
+        self._run(hands)
+        self._synchronous = False
+
+    def _run_buttons(self, heading: str, sizes: dict[str, int]) -> list[Any]:
+        buttons = [self._button(label, partial(self._run, n)) for label, n in sizes.items()]
+        return [widgets.Label(heading), *buttons]
 
     def _deal(self) -> None:
         if self._hand.over:
             try:
                 (score,) = self._single.play(1)
                 self._hand = Hand(self._single.hand, score)
-            except MishapError as mishap:
-                self._hand = Hand(trouble=mishap.blocks)
+            except DealerError as error:
+                self._hand = Hand(trouble=error.blocks)
         self._hand.shown += 1
         self._moving = True
 
     def _run(self, hands: int) -> None:
         if hands in _FAST.values():
-            tally = Tally(FastDealer(self._seed), hands, self._fast)
+            self._tally = Tally(FastDealer(self._seed), hands, self._fast)
         else:
-            tally = Tally(self._linked(), hands, self._source)
-        self._tally, self._charted, self._moving = tally, time.monotonic(), False
-        self._carry_on(tally)
+            self._tally = Tally(self._linked(), hands, self._source)
+        self._charted, self._moving = time.monotonic(), False
+        self._play_batches()
 
-    def _carry_on(self, tally: Tally) -> None:
-        """Play a stretch, and then let the kernel hear any click before the next."""
+    def _play_batches(self) -> None:
+        """Play the rest of the run, and let the kernel handle clicks between its batches."""
         try:
-            while tally is self._tally and tally.running:
-                tally.go_on()
+            while self._tally.running:
+                self._tally.play_batch()
                 self._report()
-                if tally.running and self._later(_FOR_CLICKS, partial(self._carry_on, tally)):
+                if self._tally.running and self._later(_PAUSE_SECONDS, self._play_batches):
                     break
         except KeyboardInterrupt:
             self._stop()
@@ -114,7 +110,7 @@ class DealerPanel(LiveView):
         tally = self._tally
         if tally.running:
             bar = f'<progress value="{tally.played}" max="{tally.wanted}" aria-label="Hands">'
-            words, role = f"{bar}</progress>{self._summary()[0].text}", ""
+            words, role = f"{bar}</progress>{self._status().text}", ""
         else:
             words, role = self._as_still(), ' role="alert"'
         self._progress.value = f'<div class="ck-status ck-brief"{role}>{words}</div>'
@@ -127,18 +123,18 @@ class DealerPanel(LiveView):
     def _has_results(self) -> bool:
         return bool(self._tally.gaps) and not self._tally.trouble
 
-    def _summary(self) -> list[Block]:
+    def _status(self) -> Block:
         tally = self._tally
         if tally.running:
-            return [prose(f"{tally.played:,} of {tally.wanted:,} hands")]
+            return prose(f"{tally.played:,} of {tally.wanted:,} hands")
         if tally.trouble:
-            return tally.trouble
+            return stack(tally.trouble)
         if not tally.played:
-            return [prose("", "Stopped before the first hand.")]
+            return prose("", "Stopped before the first hand.")
         stopped = "Stopped after " if tally.played < tally.wanted else ""
         played = f"{stopped}{counted(tally.played, 'hand')} {tally.source}."
         gap = f"The largest gap from an exact percentage is {largest_gap(tally.counts):.3g}."
-        return [prose(gap, played)]
+        return prose(gap, played)
 
     def _drawings(self) -> tuple[Drawing, Drawing]:
         return partial(draw_results, self._tally.counts), partial(draw_gaps, self._tally.gaps)
@@ -157,20 +153,15 @@ class DealerPanel(LiveView):
         )
 
     def _as_text(self) -> str:
-        texts = [block.text for block in (*self._hand.status(), *self._summary())]
+        texts = [stack(self._hand.status()).text, self._status().text]
         if self._has_results:
             texts += [self._table(), repr(Chart(*self._drawings()))]
         return "\n".join(texts)
 
-    def _as_still(self) -> str:
-        return "".join(block.html for block in self._summary())
-
     def _stills(self) -> dict[str, str]:
         if not self._has_results:
             return super()._stills()
-        return Chart(*self._drawings(), caption=STILL).still(sharpness=1) or super()._stills()
+        return Chart(*self._drawings(), caption=STILL).still(pixel_ratio=1) or super()._stills()
 
     def _as_html(self) -> str:
-        status = "".join(block.html for block in self._hand.status())
-        picture = self._hand.svg(self._moving)
-        return f'{picture}<div class="ck-status ck-brief" role="alert">{status}</div>'
+        return self._hand.svg(self._moving) + alert(stack(self._hand.status()).html)

@@ -1,4 +1,4 @@
-"""Shuffle again and again with anyone's code, and keep the orders."""
+"""Run a shuffle many times under guard, and record the orders that it gives."""
 
 from collections.abc import Callable
 from random import Random
@@ -18,11 +18,11 @@ from cardkit.runner.values import describe, plain
 from cardkit.usage import UsageError
 
 SUIT = [Card(rank, "S") for rank in RANKS]
-# A slow shuffle gets fewer goes than were asked for.
-_STEPS_A_PRESS, _SECONDS_A_PRESS = 9_000_000, 8
+# A slow shuffle gets fewer runs than were asked for.
+_MAX_STEPS, _MAX_SECONDS = 9_000_000, 8
 
 
-class _SpoiltError(Exception):
+class _CardsChangedError(Exception):
     """A shuffle did not give back the cards that it was given."""
 
 
@@ -34,41 +34,41 @@ class Experiment:
         self.orders: list[Order] = []
         self.bias: str | None = None
         self.trouble: list[Block] = []
-        self._dice = Random(seed)
+        self._rng = Random(seed)
         self._code: Callable[..., Any] = shuffle
         self.name = getattr(shuffle, "__name__", type(shuffle).__name__)
 
-    def go_on(self, count: int) -> None:
+    def run_shuffles(self, count: int) -> None:
         """Shuffle that many times more, unless something has gone wrong."""
 
         def perform(_: object, __: object, renew: Renew) -> None:
-            deadline = seconds_used() + _SECONDS_A_PRESS
+            deadline = seconds_used() + _MAX_SECONDS
             for _ in range(count):
-                if renew() > _STEPS_A_PRESS or seconds_used() > deadline:
+                if renew() > _MAX_STEPS or seconds_used() > deadline:
                     break
                 self._shuffle()
 
         if self.trouble:
             return
-        with undone(self._code, self._dice.getrandbits(32)):
+        with undone(self._code, self._rng.getrandbits(32)):
             result = run(self._code, budget=LONG, through=perform)
-        if result.crash and result.crash.kind == _SpoiltError.__name__:
+        if result.crash and result.crash.kind == _CardsChangedError.__name__:
             self.trouble = [prose(result.crash.message, "The cards have changed.")]
         elif not result.finished:
             opening = prose(f"`{self.name}` did not finish.", "No verdict yet.")
             self.trouble = [opening, *breakdown(result)]
         else:
-            self._conclude()
+            self._test_for_bias()
 
     def _shuffle(self) -> None:
         raise NotImplementedError
 
-    def _conclude(self) -> None:
+    def _test_for_bias(self) -> None:
         raise NotImplementedError
 
 
-class _OnHands(Experiment):
-    """A function that takes a list, or the head of a chain. Each go starts from cards in order."""
+class _FunctionExperiment(Experiment):
+    """A function that takes a list, or the head of a chain. Each run starts from cards in order."""
 
     _on_chains = False
 
@@ -100,11 +100,11 @@ class _OnHands(Experiment):
             cursor = cursor.next
         return found
 
-    def _conclude(self) -> None:
+    def _test_for_bias(self) -> None:
         self.bias = find_bias(self.threes) or find_bias(self.orders)
 
 
-class _OnADeck(Experiment):
+class _DeckExperiment(Experiment):
     """A class of deck. Its three cards are those that lie on top before each shuffle."""
 
     def __init__(self, kind: type, seed: int | None) -> None:
@@ -121,11 +121,12 @@ class _OnADeck(Experiment):
             construct(self._deck)
             self._decks.append(first := loop_over(self._deck))
             if len({card for card in first if isinstance(card, Card)}) != len(first) or not first:
-                raise _SpoiltError(f"A loop over a new deck gives `{describe(plain(first), 80)}`.")
+                found = describe(plain(first), 80)
+                raise _CardsChangedError(f"A loop over a new deck gives `{found}`.")
         self._deck.shuffle()
         self._decks.append(_same_cards(self._decks[0], loop_over(self._deck)))
 
-    def _conclude(self) -> None:
+    def _test_for_bias(self) -> None:
         self.orders, self.bias = most_telling(self._decks)
         self.threes = [tuple(card for card in order if card < 3) for order in self.orders]
 
@@ -135,7 +136,7 @@ def _same_cards(before: list[Card], after: list[Any]) -> list[Any]:
         count = f"more than {len(before)}" if len(after) > len(before) else str(len(after))
         count = "others" if len(after) == len(before) else count
         now = describe(plain(after), 70)
-        raise _SpoiltError(f"One shuffle turned {len(before)} cards into {count}: `{now}`.")
+        raise _CardsChangedError(f"One shuffle turned {len(before)} cards into {count}: `{now}`.")
     return after
 
 
@@ -144,10 +145,10 @@ def experiment_on(shuffle: Any, seed: int | None) -> Experiment:
     owner = shuffle.__self__ if isinstance(shuffle, MethodType) else shuffle
     kind = owner if isinstance(owner, type) else type(owner)
     if hasattr(kind, "construct_deck") or hasattr(kind, "constructDeck"):
-        return _OnADeck(kind, seed)
+        return _DeckExperiment(kind, seed)
     if not callable(shuffle):
         raise UsageError(
             "ShuffleLab needs a function's name with no brackets after it, or a class of deck: "
             "ShuffleLab(shuffle_hand) or ShuffleLab(CardDeck)."
         )
-    return _OnHands(shuffle, seed)
+    return _FunctionExperiment(shuffle, seed)

@@ -12,7 +12,7 @@ from cardkit.report import Block, prose
 from cardkit.usage import require_count, require_seed
 from cardkit.views.blackjack.shuffle_lab.experiment import experiment_on
 from cardkit.views.common.charts import BLUE, INK, Chart
-from cardkit.views.common.live import STILL, LiveView, set_idle
+from cardkit.views.common.live import STILL, LiveView, alert, row, set_idle, stack
 from cardkit.wording import counted
 
 _MORE = {f"{count:,} more": count for count in (100, 1_000, 10_000)}
@@ -21,48 +21,42 @@ _ENOUGH = 2_000
 
 
 class ShuffleLab(LiveView):
-    """Try a shuffle many times, and show whether it has favourites.
+    """Try a shuffle many times, and show whether it is biased.
 
     `shuffle` is a function that takes a list or the head of a chain, or it is a class of deck.
     """
 
     def __init__(self, shuffle: Any, *, shuffles: int = _ENOUGH, seed: int | None = None) -> None:
-        super().__init__()
+        super().__init__("ck-wide", "ck-lab")
         require_count(shuffles, "shuffles", most=_MOST)
         require_seed(seed)
         self._new_experiment = partial(experiment_on, shuffle, seed)
         self._first = shuffles
-        self._status = widgets.HTML().add_class("ck-picture")
+        self._verdict_box = widgets.HTML().add_class("ck-picture")
         self._start_again()
-        buttons = [self._button(label, partial(self._go_on, n)) for label, n in _MORE.items()]
+        buttons = [self._button(label, partial(self._shuffle, n)) for label, n in _MORE.items()]
         buttons.append(self._button("Start again", self._start_again))
-        self.add_class("ck-wide").add_class("ck-lab")
-        self._lay_out(above=[widgets.HBox(buttons).add_class("ck-row"), self._status])
+        self._lay_out(above=[row(buttons), self._verdict_box])
 
     def _start_again(self) -> None:
         self._experiment = self._new_experiment()
-        self._go_on(self._first)
+        self._shuffle(self._first)
 
-    def _say(self, html: str) -> None:
-        self._status.value = f'<div class="ck-status ck-brief" role="alert">{html}</div>'
+    def _shuffle(self, count: int) -> None:
+        self._verdict_box.value = alert(prose("", "Shuffling …").html)
+        self._experiment.run_shuffles(min(count, _MOST - len(self._experiment.orders)))
 
-    def _go_on(self, count: int) -> None:
-        self._say(prose("", "Shuffling …").html)
-        self._experiment.go_on(min(count, _MOST - len(self._experiment.orders)))
-
-    def _verdict(self) -> list[Block]:
+    def _status(self) -> Block:
         experiment = self._experiment
         count = len(experiment.orders)
         tried = f"`{experiment.name}` made {counted(count, 'shuffle')}."
         if experiment.trouble:
-            return experiment.trouble
+            return stack(experiment.trouble)
         if experiment.bias:
-            return [prose(f"{tried} {experiment.bias}", "✗ Biased.")]
+            return prose(f"{tried} {experiment.bias}", "✗ Biased.")
         if count < _ENOUGH:
-            return [
-                prose(f"{tried} A bias could hide in so few. Ask for more.", "Too soon to say.")
-            ]
-        return [prose(f"{tried} What is uneven here is no more than chance.", "✓ No bias found.")]
+            return prose(f"{tried} A bias could hide in so few. Ask for more.", "Too soon to say.")
+        return prose(f"{tried} What is uneven here is no more than chance.", "✓ No bias found.")
 
     def _tally(self) -> dict[str, int]:
         counts = Counter(self._experiment.threes)
@@ -83,7 +77,7 @@ class ShuffleLab(LiveView):
     def _draw_landings(self, axes: Any) -> None:
         grid = landings(self._experiment.orders)
         size, fair = len(grid), sum(grid[0]) / len(grid)
-        shares = [[count / fair for count in row] for row in grid]
+        shares = [[count / fair for count in counts] for counts in grid]
         picture = axes.imshow(shares, cmap="cividis", vmin=0.5, vmax=1.5, label="landings")
         scale = axes.figure.colorbar(picture, ax=axes, ticks=[0.5, 1, 1.5], extend="both")
         scale.ax.set_yticklabels(["too\nrare", "fair", "too\noften"])
@@ -92,20 +86,16 @@ class ShuffleLab(LiveView):
         axes.set_title(f"Where each of {size} cards lands")
 
     def _as_text(self) -> str:
-        texts = [block.text for block in self._verdict()]
-        if not self._experiment.trouble:
-            texts.append(repr(Chart(self._draw_orders, self._draw_landings)))
-        return "\n".join(texts)
-
-    def _as_still(self) -> str:
-        return "".join(block.html for block in self._verdict())
+        if self._experiment.trouble:
+            return super()._as_text()
+        return f"{self._status().text}\n{Chart(self._draw_orders, self._draw_landings)!r}"
 
     def _stills(self) -> dict[str, str]:
         if self._experiment.trouble:
             return super()._stills()
-        caption = f"{self._verdict()[0].text.replace('`', '')}\n{STILL}"
+        caption = f"{self._status().text.replace('`', '')}\n{STILL}"
         chart = Chart(self._draw_orders, self._draw_landings, inches=(4.7, 4.1), caption=caption)
-        return chart.still(sharpness=1) or super()._stills()
+        return chart.still(pixel_ratio=1) or super()._stills()
 
     def _as_html(self) -> str:
         if self._experiment.trouble:
@@ -119,7 +109,7 @@ class ShuffleLab(LiveView):
         return f'<div class="ck-charts">{charts}</div>'
 
     def _update_controls(self) -> None:
-        self._say(self._as_still())
+        self._verdict_box.value = alert(self._status().html)
         done = bool(self._experiment.trouble) or len(self._experiment.orders) >= _MOST
         for label in _MORE:
             set_idle(self._controls[label], done)
