@@ -22,16 +22,27 @@ _TYPED = "padding:0 5px;border:1px solid;border-radius:3px;font-weight:bold"
 _MAX_LINE = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Block:
-    """A part of a report, in both of its forms."""
+    """A part of a report, as plain text and as HTML. It can also be displayed by itself."""
 
     text: str
     html: str
 
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
 
 Panel = tuple[str, str, str | None]
 """A title, a text, and perhaps a picture to take the text's place in HTML."""
+
+
+def stack(blocks: Sequence[Block]) -> Block:
+    """Blocks joined into one."""
+    return Block("\n".join(one.text for one in blocks), "".join(one.html for one in blocks))
 
 
 def prose(text: str, lead: str = "") -> Block:
@@ -129,11 +140,9 @@ def transcript_of(run: Run, max_lines: int = 60) -> Block:
 
 def folded(summary: str, blocks: Sequence[Block]) -> Block:
     """Blocks that open with a click."""
-    inside = "".join(block.html for block in blocks)
-    return Block(
-        "\n".join([summary, *(block.text for block in blocks)]),
-        f'<details><summary style="cursor:pointer">{escape(summary)}</summary>{inside}</details>',
-    )
+    heading = Block(summary, f'<summary style="cursor:pointer">{escape(summary)}</summary>')
+    whole = stack([heading, *blocks])
+    return Block(whole.text, f"<details>{whole.html}</details>")
 
 
 class Report:
@@ -151,13 +160,11 @@ class Report:
     @property
     def message(self) -> str:
         """The whole report as plain text."""
-        return "\n".join(block.text for block in self.blocks)
+        return stack(self.blocks).text
 
     def __repr__(self) -> str:
         return self.message
 
     def _repr_html_(self) -> str:
-        return (
-            f'<div style="border-left:5px solid {self._colour};padding:2px 12px;max-width:760px">'
-            f"{''.join(block.html for block in self.blocks)}</div>"
-        )
+        style = f"border-left:5px solid {self._colour};padding:2px 12px;max-width:760px"
+        return f'<div style="{style}">{stack(self.blocks).html}</div>'

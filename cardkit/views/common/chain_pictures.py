@@ -7,11 +7,10 @@ from typing import Any
 from IPython.display import display
 
 from cardkit.chains import Camera, Photo
-from cardkit.report import Block, Report, prose
+from cardkit.report import Report, prose, stack
 from cardkit.runner.console import Console
 from cardkit.runner.values import describe, plain
 from cardkit.views.common import chain_art
-from cardkit.views.common.pictures import Picture
 from cardkit.wording import counted
 
 # The nodes of the last picture. Those that nothing leads to any more are drawn once, cut off.
@@ -36,9 +35,7 @@ def show_chain(start: object, **names: object) -> None:
     # An arrow can be seen to jump over a node only if the boxes stay where they were.
     jumps = same_nodes and len(photo.reachable) < len(photo.boxes) <= chain_art.PER_ROW
     picture, words = chain_art.still(photo, in_place=jumps), values_in_words(photo)
-    if words:
-        picture = Block(f"{picture.text}\n{words}", picture.html + prose(words).html)
-    display(Picture(picture))
+    display(stack([picture, prose(words)]) if words else picture)
 
 
 def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[Photo, bool]:

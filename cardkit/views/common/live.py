@@ -149,11 +149,6 @@ def row(children: Sequence[Any], *classes: str) -> Any:
     return box
 
 
-def stack(blocks: Sequence[Block]) -> Block:
-    """Join blocks into one."""
-    return Block("\n".join(one.text for one in blocks), "".join(one.html for one in blocks))
-
-
 def alert(html: str) -> str:
     """Return a short status line, which a screen reader announces when it changes."""
     return f'<div class="ck-status ck-brief" role="alert">{html}</div>'

@@ -62,20 +62,7 @@ def show(cards: object, *, mark: object = (), count_from: int = 0) -> None:
         return
     if stars := [item for item in flatten(value) if item in starred]:
         text += f" with a star on {describe(stars)}"
-    display(Picture(Block(text, html)))
-
-
-class Picture:
-    """A block that shows itself with no frame around it."""
-
-    def __init__(self, block: Block) -> None:
-        self._block = block
-
-    def __repr__(self) -> str:
-        return self._block.text
-
-    def _repr_html_(self) -> str:
-        return self._block.html
+    display(Block(text, html))
 
 
 def _label(index: int, count_from: int) -> str:
@@ -87,7 +74,7 @@ def _card(item: Any, mark: art.Mark | None, covered: bool, fanned: bool) -> str:
     return art.face(shown, covered) + (art.badge(mark, fanned) if mark else "")
 
 
-def _said(item: Any, mark: art.Mark | None) -> str:
+def _alt_text(item: Any, mark: art.Mark | None) -> str:
     return art.spoken(item) + {"star": " (starred)", "cross": " (misplaced)", None: ""}[mark]
 
 
@@ -101,7 +88,7 @@ def _hand(hand: Sequence[Any], marker: Marker, count_from: int) -> str:
         drawing.append(art.at(left + art.WIDTH / 2, _MARGIN + art.HEIGHT / 2, card))
         centre = left + min(pitch, art.WIDTH) / 2
         drawing.append(art.label(centre, art.HEIGHT + 27, _label(index, count_from), 13))
-        words.append(_said(item, mark))
+        words.append(_alt_text(item, mark))
     width = 2 * _MARGIN + (len(hand) - 1) * pitch + art.WIDTH
     svg = art.svg(width, art.HEIGHT + 2 * _MARGIN + _LABEL, "".join(drawing))
     return art.image(svg, width, "Cards: " + ", ".join(words))
@@ -117,7 +104,7 @@ def _columns(columns: Sequence[Sequence[Any]], marker: Marker, count_from: int) 
             mark = marker((index, row), item)
             card = _card(item, mark, covered=row < len(column) - 1, fanned=False)
             drawing.append(art.at(x, _MARGIN + _LABEL + row * art.STRIP + art.HEIGHT / 2, card))
-            said.append(_said(item, mark))
+            said.append(_alt_text(item, mark))
         words.append(f"Column {index + 1}: {', '.join(said) or 'empty'}.")
     width = _MARGIN + len(columns) * pitch
     height = 2 * _MARGIN + _LABEL + (max(map(len, columns)) - 1) * art.STRIP + art.HEIGHT

@@ -6,12 +6,12 @@ from html import escape
 from typing import Any
 
 from cardkit.chains.recording import MAX_STEPS, RESULT, Step, record
-from cardkit.report import Block, prose, verbatim
+from cardkit.report import Block, prose, stack, verbatim
 from cardkit.runner.values import describe
 from cardkit.usage import UsageError, require_seed
 from cardkit.views.common import chain_art
 from cardkit.views.common.chain_pictures import values_in_words
-from cardkit.views.common.live import LiveView, alert, row, set_idle, stack
+from cardkit.views.common.live import LiveView, alert, row, set_idle
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"

@@ -13,9 +13,9 @@ from cardkit.eights import words
 from cardkit.eights.game import Deck, FirstEight, Game, IllegalMoveError
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
-from cardkit.report import Block, prose
+from cardkit.report import Block, prose, stack
 from cardkit.usage import require_function
-from cardkit.views.common.live import LiveView, row, set_class, set_idle, stack, style_sheet
+from cardkit.views.common.live import LiveView, row, set_class, set_idle, style_sheet
 from cardkit.views.eights import commentary, drawing, seating
 from cardkit.views.eights.session import Session, foul_report
 
