@@ -14,14 +14,14 @@ Order = tuple[int, ...]
 Grid = list[list[float]]
 """A number for each card (the row) in each position (the column)."""
 
-# The chance that one test accuses a fair shuffle. `find_bias` makes fewer than 20.
+# The false-positive rate of one test. `find_bias` makes fewer than 20.
 FALSE_ALARM = 1e-8
 _MAX_SIZE_FOR_ORDERS = 4
-_LEAST_EXPECTED_COUNT = 30
-_LEAST_FOR_A_GRID_TEST = 10
+_MIN_EXPECTED_COUNT = 30
+_MIN_COUNT_PER_CELL = 10
 
-# A slight lean that many cells share shows long before any one cell stands out.
-_LEANS: list[Callable[[int, int, int], float]] = [
+# A slight trend that many cells share shows long before any one cell stands out.
+_TRENDS: list[Callable[[int, int, int], float]] = [
     lambda card, position, size: (position - card) % size,
     lambda card, position, size: (position + card + 1) % size,
     lambda card, position, size: card * position,
@@ -60,11 +60,11 @@ def _biases(orders: Sequence[Order]) -> Iterator[str]:
             )
     if keeps_neighbours(orders):
         yield "Cards that began side by side stayed together too often."
-    if _leans(grid, total) or not fits_grid(grid, [[1 / size] * size] * size):
+    if _has_trend(grid, total) or not fits_grid(grid, [[1 / size] * size] * size):
         yield "Where a card lands depends on where it began. Some places suit it more than others."
     for arranged in (orders, [sorted(range(size), key=order.__getitem__) for order in orders]):
         rises = sum(sum(map(lt, order, order[1:])) for order in arranged)
-        if _is_far(rises - total * (size - 1) / 2, total * (size + 1) / 12, 1):
+        if _is_unlikely_deviation(rises - total * (size - 1) / 2, total * (size + 1) / 12, 1):
             yield "Traces of the old order survived: runs of cards kept their sequence too often."
     if _is_unlikely(sum(map(_is_odd, orders)), total, 1 / 2, 1):
         yield "Half of all orders take an odd number of swaps, and they did not come half the time."
@@ -88,7 +88,7 @@ def fits(orders: Sequence[Order], chances: Mapping[Order, float]) -> bool:
         return False
     if any(_is_unlikely(counts[o], total, chance, len(chances)) for o, chance in chances.items()):
         return False
-    if total * min(chances.values()) < _LEAST_EXPECTED_COUNT or len(chances) == 1:
+    if total * min(chances.values()) < _MIN_EXPECTED_COUNT or len(chances) == 1:
         return True
     chi_square = sum((counts[o] - total * p) ** 2 / (total * p) for o, p in chances.items())
     return not _is_unlikely_chi_square(chi_square, len(chances) - 1)
@@ -97,7 +97,7 @@ def fits(orders: Sequence[Order], chances: Mapping[Order, float]) -> bool:
 def fits_grid(grid: Grid, chances: Grid) -> bool:
     """Whether the landings, taken together, agree with the given chance of each."""
     size, total = len(grid), sum(grid[0])
-    if total < _LEAST_FOR_A_GRID_TEST * size:
+    if total < _MIN_COUNT_PER_CELL * size:
         return True
     pairs = [pair for rows in zip(grid, chances, strict=True) for pair in zip(*rows, strict=True)]
     chi_square = sum((count - total * p) ** 2 / (total * p) for count, p in pairs)
@@ -115,10 +115,10 @@ def keeps_neighbours(orders: Sequence[Order]) -> bool:
     return too_many or any(_is_unlikely(count, total, 1 / size, 2 * size) for count in kept)
 
 
-def _leans(grid: Grid, total: int) -> bool:
+def _has_trend(grid: Grid, total: int) -> bool:
     size = len(grid)
     indexes = range(size)
-    weightings = [[[lean(c, p, size) for p in indexes] for c in indexes] for lean in _LEANS]
+    weightings = [[[trend(c, p, size) for p in indexes] for c in indexes] for trend in _TRENDS]
     # A loop that stops a turn early never exchanges the two cards at one end.
     ends = [[1, -1, *[0] * (size - 2)], [*[0] * (size - 2), -1, 1]]
     weightings += [[[c * p for p in one] for c in other] for one in ends for other in ends]
@@ -128,13 +128,13 @@ def _leans(grid: Grid, total: int) -> bool:
         score = sum(weight * count for weight, count in zip(flat, counts, strict=True))
         # Hoeffding's variance for a sum over a random permutation.
         variance = total * sum(weight * weight for weight in flat) / (size - 1)
-        if _is_far(score, variance, 2 * max(map(abs, flat))):
+        if _is_unlikely_deviation(score, variance, 2 * max(map(abs, flat))):
             return True
     return False
 
 
 def _centred(weights: Grid) -> Grid:
-    """Take away what no permutation can alter, so that a fair shuffle scores 0 on average."""
+    """Subtract the row and column means, so that a fair shuffle scores 0 on average."""
     rows = [fmean(row) for row in weights]
     columns = [fmean(column) - fmean(rows) for column in zip(*weights, strict=True)]
     return [
@@ -155,14 +155,14 @@ def _is_odd(order: Order) -> bool:
 def _is_unlikely(count: float, total: int, chance: float, tests: int) -> bool:
     """The Chernoff bound for a binomial count that is one of several looked at."""
     sides = ((count, total * chance), (total - count, total * (1 - chance)))
-    surprise = sum(seen * math.log(seen / expected) for seen, expected in sides if seen)
-    return surprise > math.log(2 * tests / FALSE_ALARM)
+    log_ratio = sum(seen * math.log(seen / expected) for seen, expected in sides if seen)
+    return log_ratio > math.log(2 * tests / FALSE_ALARM)
 
 
 def _is_unlikely_sum(count: int, mean: float) -> bool:
     """The same bound for a Poisson count, which a number of rare coincidences closely follows."""
-    surprise = mean - count + (count * math.log(count / mean) if count else 0)
-    return surprise > math.log(2 / FALSE_ALARM)
+    log_ratio = mean - count + (count * math.log(count / mean) if count else 0)
+    return log_ratio > math.log(2 / FALSE_ALARM)
 
 
 def _is_unlikely_chi_square(chi_square: float, freedom: int) -> bool:
@@ -171,7 +171,7 @@ def _is_unlikely_chi_square(chi_square: float, freedom: int) -> bool:
     return ratio > 1 and freedom / 2 * (ratio - 1 - math.log(ratio)) > -math.log(FALSE_ALARM)
 
 
-def _is_far(distance: float, variance: float, largest_term: float) -> bool:
+def _is_unlikely_deviation(distance: float, variance: float, largest_term: float) -> bool:
     """Bernstein's bound for the distance of a sum of many small terms from its mean."""
     spread = 2 * (variance + largest_term * abs(distance) / 3)
     return distance**2 > spread * math.log(2 / FALSE_ALARM)

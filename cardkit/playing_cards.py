@@ -42,20 +42,20 @@ class Card:
     suit: str
     _order: int
     # Each card exists once, so `==` is the quick test of identity.
-    _made: ClassVar[dict[tuple[str, str], "Card"]] = {}
+    _instances: ClassVar[dict[tuple[str, str], "Card"]] = {}
 
     def __new__(cls, rank: str, suit: str) -> "Card":
         if rank not in RANKS:
             raise ValueError(f"{rank!r} is not a rank. The ranks are the texts {RANKS}.")
         if suit not in SUITS:
             raise ValueError(f"{suit!r} is not a suit. The suits are the texts {SUITS}.")
-        if (rank, suit) not in cls._made:
+        if (rank, suit) not in cls._instances:
             new = super().__new__(cls)
             object.__setattr__(new, "rank", rank)
             object.__setattr__(new, "suit", suit)
             object.__setattr__(new, "_order", RANKS.index(rank) * 4 + SUITS.index(suit))
-            cls._made[rank, suit] = new
-        return cls._made[rank, suit]
+            cls._instances[rank, suit] = new
+        return cls._instances[rank, suit]
 
     @property
     def name(self) -> str:

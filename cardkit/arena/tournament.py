@@ -79,10 +79,10 @@ class Tournament:
 
     def play_deal(self, keep: bool = True) -> Deal:
         """Play one more deal at every table. Unless it ends and is kept, none of it counts."""
-        chance = self._rng.random
-        seed, bot_seed = int(chance() * 2**50), int(chance() * 2**50)
+        uniform = self._rng.random
+        seed, bot_seed = int(uniform() * 2**50), int(uniform() * 2**50)
         # A new order each time, since it matters who plays after whom.
-        order = sorted(self._entries, key=lambda _: chance())
+        order = sorted(self._entries, key=lambda _: uniform())
         records, forfeits = [], []
         wins: defaultdict[str, list[float]] = defaultdict(list)
         outside = random.getstate()

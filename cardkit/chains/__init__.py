@@ -1,4 +1,4 @@
-"""Look at anyone's linked list, whatever its classes and attributes are called."""
+"""Inspect any linked list, whatever its classes and attributes are called."""
 
 from cardkit.chains.camera import Camera
 from cardkit.chains.fields import as_card

@@ -16,7 +16,7 @@ _NO_LINK = object()
 
 
 class Camera:
-    """Takes photos, and remembers each node, so that a later photo can show it cut off."""
+    """Takes snapshots of linked nodes. It keeps each node, so a later one can show it cut off."""
 
     def __init__(self) -> None:
         self.nodes: list[Any] = []
@@ -28,18 +28,18 @@ class Camera:
         return self._numbers.get(id(thing))
 
     def photo(self, variables: Mapping[str, Any]) -> Photo:
-        """Photograph the variables. An object's attributes count too, as in `self.head`."""
+        """Take a snapshot of the variables. An object's attributes count too, as in `self.head`."""
         self.learn(variables.values())
         pointers: dict[str, int | None] = {}
         groups, values = {}, {}
-        for name, thing in self._unfolded(variables):
+        for name, thing in self._flatten(variables):
             inside = items(thing) or []
             if thing is None or self.is_node(thing):
-                pointers[name] = self._remember(thing)
+                pointers[name] = self._register(thing)
             elif nodes := [item for item in inside[:MAX_NODES] if self.is_node(item)]:
-                groups[name] = [n for n in map(self._remember, nodes) if n is not None]
+                groups[name] = [n for n in map(self._register, nodes) if n is not None]
             elif not callable(thing):
-                values[name] = _content(thing)
+                values[name] = _display_value(thing)
         boxes: dict[int, Box] = {}
         while len(boxes) < min(len(self.nodes), MAX_NODES):  # Each box may find a further node.
             boxes[len(boxes)] = self._box(self.nodes[len(boxes)])
@@ -48,7 +48,7 @@ class Camera:
         return Photo(boxes, pointers, groups, values)
 
     def is_node(self, thing: Any) -> bool:
-        """Whether a thing is of a kind that links to its own kind, or looks ready to."""
+        """Whether an object's type links to its own type, or has an empty field that could."""
         return self._link(thing, fields(thing)) is not _NO_LINK
 
     def _link(self, thing: Any, found: dict[Any, Any] | None) -> Any:
@@ -70,17 +70,17 @@ class Camera:
         return next((name for name in found if "next" in str(name)), _NO_LINK)
 
     def learn(self, things: Iterable[Any]) -> None:
-        """Note each kind's link: the field that leads to a thing of the same kind."""
+        """Infer each type's link field: the one that holds an object of the same type."""
         waiting = deque(things)
         seen: set[int] = set()
         while waiting and len(seen) < MAX_NODES:
             thing = waiting.popleft()
-            found = fields(thing)
-            if id(thing) in seen or found is None:
-                waiting.extend(() if id(thing) in seen else (items(thing) or ())[:_MAX_DEPTH])
-                seen.add(id(thing))
+            if id(thing) in seen:
                 continue
             seen.add(id(thing))
+            if (found := fields(thing)) is None:
+                waiting.extend((items(thing) or ())[:_MAX_DEPTH])
+                continue
             kind = _kind(thing, found)
             if kind in self._links:
                 continue
@@ -89,7 +89,7 @@ class Camera:
                     self._links.setdefault(kind, name)
             waiting.extend(found.values())
 
-    def _unfolded(self, variables: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[str, Any]]:
+    def _flatten(self, variables: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[str, Any]]:
         for name, thing in variables.items():
             found = None if type(thing) in (dict, list, tuple) else fields(thing)
             if found is None or depth == _MAX_DEPTH or self.is_node(thing) or as_card(thing):
@@ -99,9 +99,9 @@ class Camera:
                 yield name, inside
             shared = {k: v for k, v in vars(type(thing)).items() if v is None or self.is_node(v)}
             found = {k: v for k, v in shared.items() if not k.startswith("__")} | found
-            yield from self._unfolded({f"{name}.{k}": v for k, v in found.items()}, depth + 1)
+            yield from self._flatten({f"{name}.{k}": v for k, v in found.items()}, depth + 1)
 
-    def _remember(self, node: Any) -> int | None:
+    def _register(self, node: Any) -> int | None:
         if node is None:
             return None
         if id(node) not in self._numbers:
@@ -116,12 +116,12 @@ class Camera:
         rest = [value for name, value in found.items() if name != link]
         rest = [value for value in rest if type(value) is not type(node) or as_card(value)] or rest
         cards = [card for card in map(as_card, [node, *rest]) if card]
-        held = cards[0] if cards else _content(next((v for v in rest if v is not None), None))
+        held = cards[0] if cards else _display_value(next((v for v in rest if v is not None), None))
         if link is not _NO_LINK and link not in found:
             return Box(held, None, "nothing yet")
         if following is None or self.is_node(following):
-            return Box(held, self._remember(following))
-        return Box(held, None, describe(_content(following), 30))
+            return Box(held, self._register(following))
+        return Box(held, None, describe(_display_value(following), 30))
 
 
 def _kind(thing: Any, found: dict[Any, Any]) -> object:
@@ -129,18 +129,18 @@ def _kind(thing: Any, found: dict[Any, Any]) -> object:
 
 
 def _may_link(found: dict[Any, Any]) -> bool:
-    """Two piles in a list are no chain: a node holds something besides its link."""
+    """Whether the fields could be a node's. Two piles in a list are no chain."""
     return not all(type(value) is list for value in found.values())
 
 
 def _has_methods(kind: type) -> bool:
-    """A deck does things. A node at most gets and sets."""
+    """Whether a class has methods other than getters and setters, as a deck has."""
     names = [name for name, item in vars(kind).items() if callable(item)]
     own = [name for name in names if not name.startswith(("_", "get", "set"))]
     return kind is not dict and (bool(own) or "__len__" in names)
 
 
-def _content(thing: Any) -> Any:
+def _display_value(thing: Any) -> Any:
     inside = items(thing) if type(thing) is not dict else None
     if inside and len(inside) <= MAX_NODES and all(map(as_card, inside)):
         return [as_card(item) for item in inside]

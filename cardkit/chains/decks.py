@@ -1,4 +1,4 @@
-"""Read anyone's deck, and follow its cards through many shuffles."""
+"""Construct and iterate over any class of deck, and test its shuffles for bias."""
 
 from collections.abc import Sequence
 from itertools import islice, pairwise
@@ -31,20 +31,20 @@ def loop_over(deck: Any) -> list[Any]:
 
 
 def most_telling(decks: Sequence[Sequence[Any]]) -> tuple[list[Order], str | None]:
-    """Given a deck's cards at first and after each shuffle, return the moves made and any bias.
+    """Given a deck's cards at first and after each shuffle, return the permutations and any bias.
 
     Shuffling a shuffled deck hides a bias, so each order is compared with the one before it.
     A shuffle that starts from a new deck every time shows only against the first.
     """
-    from_the_last = [_moves(before, after) for before, after in pairwise(decks)]
+    from_the_last = [_permutation(before, after) for before, after in pairwise(decks)]
     if bias := find_bias(from_the_last):
         return from_the_last, bias
-    from_the_first = [_moves(decks[0], after) for after in decks[1:]]
+    from_the_first = [_permutation(decks[0], after) for after in decks[1:]]
     bias = find_bias(from_the_first)
     return (from_the_first if bias else from_the_last), bias
 
 
-def _moves(before: Sequence[Any], after: Sequence[Any]) -> Order:
+def _permutation(before: Sequence[Any], after: Sequence[Any]) -> Order:
     # `id` is quicker than a card's own hash, and each card exists once.
     index = {id(card): position for position, card in enumerate(before)}
     return tuple([index[id(card)] for card in after])

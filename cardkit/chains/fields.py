@@ -9,7 +9,7 @@ from cardkit.playing_cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card
 from cardkit.runner.source import is_homemade
 
 _RANKS = RANK_SPELLINGS | {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
-_SMALL = 3
+_MAX_NODE_KEYS = 3
 
 
 def fields(thing: Any) -> dict[Any, Any] | None:
@@ -18,7 +18,7 @@ def fields(thing: Any) -> dict[Any, Any] | None:
     if kind is Card or thing is None or kind in (int, str) or isinstance(thing, type | Enum):
         return None
     if kind is dict:
-        return thing if 0 < len(thing) <= _SMALL else None
+        return thing if 0 < len(thing) <= _MAX_NODE_KEYS else None
     if kind in (list, tuple):
         return dict(enumerate(thing)) if len(thing) == 2 else None
     if kind is not SimpleNamespace and not is_homemade(kind):
@@ -48,11 +48,11 @@ def as_card(thing: Any) -> Card | None:
     found = {str(name).lstrip("_"): value for name, value in (fields(thing) or {}).items()}
     if isinstance(thing, dict) or not {"rank", "suit"} <= found.keys():
         return None
-    rank, suit = _RANKS.get(_word(found["rank"])), SUIT_SPELLINGS.get(_word(found["suit"]))
+    rank, suit = _RANKS.get(_spelling(found["rank"])), SUIT_SPELLINGS.get(_spelling(found["suit"]))
     return Card(rank, suit) if rank and suit else None
 
 
-def _word(value: object) -> str:
+def _spelling(value: object) -> str:
     if isinstance(value, Enum):
         return value.name.lower()
     return str(value).strip().lower() if type(value) in (str, int) else ""

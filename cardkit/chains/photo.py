@@ -1,4 +1,4 @@
-"""Nodes and variables at one moment, as plain data."""
+"""A snapshot of linked nodes and variables, as plain data."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field

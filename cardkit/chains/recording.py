@@ -1,4 +1,4 @@
-"""Run a function, and photograph its variables before each line."""
+"""Run a function, and take a snapshot of its variables before each line."""
 
 import copy
 import inspect
@@ -65,7 +65,7 @@ def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | N
     trouble = result.trouble
     if recorder.too_long:
         trouble = f"The stepper keeps {MAX_STEPS:,} steps, and this call had not ended by then."
-    return Recording(recorder.steps, end, str(result.crash or ""), trouble, result.dialogue.shown)
+    return Recording(recorder.steps, end, result.error, trouble, result.dialogue.shown)
 
 
 class _Recorder:
@@ -90,7 +90,7 @@ class _Recorder:
         self._result = list(islice(result, MAX_NODES)) if is_lazy else result
 
     def observe(self, frame: FrameType) -> None:
-        if not self._is_shown(frame):
+        if frame.f_lineno is None or not self._is_shown(frame.f_code):
             return
         if self._frames and frame is self._frames[0] and frame.f_lineno == self.steps[-1].line:
             return
@@ -102,26 +102,23 @@ class _Recorder:
             self._frames.append(self._frames[-1].f_back)
         self.steps.append(Step(frame.f_code, frame.f_lineno, self._photo()))
 
-    def _is_shown(self, frame: FrameType) -> bool:
-        """Making a node is one step, and so is a comprehension or a function of the kit's."""
-        code = frame.f_code
-        if not self.steps:
-            return frame.f_lineno is not None
-        if code is self.steps[0].code:
-            return frame.f_lineno is not None
+    def _is_shown(self, code: CodeType) -> bool:
+        """Whether to step into this code: not a constructor, a comprehension or the kit's."""
+        if not self.steps or code is self.steps[0].code:
+            return True
         hidden = code.co_name.startswith("<") or code.co_name in ("__init__", "__repr__", "__eq__")
-        return is_students(code.co_filename) and not hidden and frame.f_lineno is not None
+        return is_students(code.co_filename) and not hidden
 
     def _photo(self) -> Photo:
         variables = dict(self._frames[0].f_locals)
         # A function that waits for this one keeps its nodes alive.
         waiting = [value for frame in self._frames[1:] for value in frame.f_locals.values()]
-        others = {"calls that wait": [item for item in waiting if self._camera.is_node(item)]}
+        nodes = [item for item in waiting if self._camera.is_node(item)]
         owner = {} if any(v is self._owner.get("self") for v in variables.values()) else self._owner
         if owner and "self" in variables:
             owner = {"its owner": owner["self"]}
         named = self._callers | owner | {k: v for k, v in variables.items() if k.isidentifier()}
-        return self._camera.photo(named | {k: v for k, v in others.items() if v})
+        return self._camera.photo(named | ({"calls that wait": nodes} if nodes else {}))
 
     def _holds_nodes(self, thing: Any) -> bool:
         is_object = fields(thing) is not None and not as_card(thing)

@@ -31,21 +31,21 @@ WEIGHTS = {
 DECK = full_deck()
 
 
-def hunches(view: View) -> list[Numbers]:
+def suit_beliefs(view: View) -> list[Numbers]:
     """For each seat, say how likely each suit seems: 1 is ordinary, and 0 means "has none"."""
     seats = [dict.fromkeys(SUITS, 1.0) for _ in range(PLAYERS)]
     in_force, last_action = view.pile[0].suit, ""
     for seat, action, card, suit in view.moves:
-        hunch = seats[seat]
+        belief = seats[seat]
         if action == "name":
-            hunch[suit] += 3  # Players name a suit that they hold.
+            belief[suit] += 3  # Players name a suit that they hold.
         elif action == "play" and card and card.rank != WILD:
-            hunch[in_force] /= 2  # They used up a card of the suit, or they had none.
+            belief[in_force] /= 2  # They used up a card of the suit, or they had none.
         else:
             if action == last_action == "draw":  # They kept a card, and it is of another suit.
                 for other in SUITS:
-                    hunch[other] += 0.25
-            hunch[in_force] = 0  # A draw or an eight shows that they had none of the suit.
+                    belief[other] += 0.25
+            belief[in_force] = 0  # A draw or an eight shows that they had none of the suit.
         in_force, last_action = suit, action
     return seats
 
@@ -66,7 +66,7 @@ class Clues:
         others = [(view.seat + step) % PLAYERS for step in range(1, PLAYERS)]
         self.sizes = [view.hand_sizes[seat] for seat in others]
         self.lacks: list[Numbers] = []
-        seats = hunches(view)
+        seats = suit_beliefs(view)
         for seat, size in zip(others, self.sizes, strict=True):
             odds = {suit: seats[seat][suit] * self.suits[suit] for suit in SUITS}
             total = sum(odds.values()) or 1
@@ -101,6 +101,7 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
     kept = [held for held in view.hand if held != card and held.rank != WILD]
     suits, ranks = [held.suit for held in kept], {held.rank for held in kept}
     covered = [other.suit for other in clues.plain if other.suit in suits or other.rank in ranks]
+    has_eight = any(held.rank == WILD for held in view.hand)
     draws, in_force = forecast(clues, card, suit)
     follow = 0.0
     for name, chance in in_force.items():
@@ -126,9 +127,9 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
         "rank_links": sum(map(clues.ranks.count, ranks)) / plain,  # The same, by rank alone.
         "suit_pairs": sum(suits.count(name) > 1 for name in SUITS) / left,  # Suits held twice.
         "follow": follow,  # The chance that we can play next turn without an eight.
-        "follow_last": follow * (left == 1),  # The same, when that would win the game.
+        "follow_last": follow if left == 1 else 0,  # The same, when that would win the game.
         # The player just before us lacks the suit, and we have no eight.
-        "last_lacks": clues.lacks[-1][suit] * all(held.rank != WILD for held in view.hand) / left,
+        "last_lacks": 0 if has_eight else clues.lacks[-1][suit] / left,
         "leaders_draw": leaders_draw,  # The others draw, above all those with few cards.
         "next_draws": draws[0] / left,  # The next player draws.
         "all_draws": sum(draws) / left,  # Anyone draws, however many cards they hold.

@@ -51,7 +51,7 @@ class Game:
         self.seed = random.getrandbits(32) if seed is None else seed
         self.deck = None if deck is None else _stacked(deck)
         self.first_eight = first_eight
-        self._chance = random.Random(self.seed).random
+        self._random = random.Random(self.seed).random
         self.stock = list(self.deck or _DECK)
         if deck is None:
             self._shuffle(self.stock)
@@ -107,6 +107,12 @@ class Game:
     def view(self) -> View:
         """Return what the player to move may know."""
         seat = self.seat
+        moves = [
+            _move(move.seat, "draw", move.suit)
+            if move.action == "draw" and move.seat != seat
+            else move
+            for move in self.moves
+        ]
         return View(
             seat=seat,
             hand=tuple(self.hands[seat]),
@@ -116,14 +122,7 @@ class Game:
             pile=tuple(self.pile),
             hand_sizes=tuple(map(len, self.hands)),
             stock_size=len(self.stock),
-            moves=tuple(
-                [
-                    _move(move.seat, "draw", move.suit)
-                    if move.action == "draw" and move.seat != seat
-                    else move
-                    for move in self.moves
-                ]
-            ),
+            moves=tuple(moves),
         )
 
     def play(self, card: Card) -> None:
@@ -194,15 +193,15 @@ class Game:
 
     def _shuffle(self, stock: list[Card]) -> None:
         # Of all that `random` offers, only random() is promised to stay the same in every Python.
-        chance = self._chance
+        uniform = self._random
         for last in range(len(stock) - 1, 0, -1):
-            pick = floor(chance() * (last + 1))
+            pick = floor(uniform() * (last + 1))
             stock[last], stock[pick] = stock[pick], stock[last]
 
 
 @cache
 def _move(seat: int, action: Action, suit: str, *card: str) -> Move:
-    """Each move exists once, which is quicker to make and smaller to keep."""
+    """Return an interned move, which is quicker to make and smaller to keep."""
     return Move(seat, action, Card(*card) if card else None, suit)
 
 

@@ -22,7 +22,7 @@ Renew = Callable[[], int]
 Performer = Callable[[Callable[..., Any], list[Any], Renew], Any]
 """Given the function and its arguments, makes the call or calls, and returns the result."""
 
-_A_LOT_OF_TEXT = 3_000
+_ENDLESS_PRINT_CHARACTERS = 3_000
 
 _HALTS = {
     Halt.LOOP: "Your code did not finish, so it was stopped. A loop seems to go on for ever. "
@@ -136,10 +136,10 @@ def run(
             crash = Crash.of(error)
         yield
 
-    with _pretending(function, console), watchdog.watching(), suppress(Stop):
+    with _patched_io(function, console), watchdog.watching(), suppress(Stop):
         next(calls())
     halt = watchdog.halt
-    if halt is Halt.LOOP and console.characters > _A_LOT_OF_TEXT:
+    if halt is Halt.LOOP and console.characters > _ENDLESS_PRINT_CHARACTERS:
         halt = Halt.PRINTING
     return Run(
         value=None if halt or crash else value,
@@ -155,30 +155,30 @@ def run(
 
 
 @contextmanager
-def _pretending(function: Callable[..., Any], console: Console) -> Iterator[None]:
-    """Send input and output to the console, skip pauses, and keep exit() from the kernel."""
+def _patched_io(function: Callable[..., Any], console: Console) -> Iterator[None]:
+    """Redirect input and output to the console, disable sleep, and keep exit() from the kernel."""
 
-    def no_pause(seconds: float) -> None:
-        """A dramatic pause would be taken again for every case."""
+    def no_sleep(seconds: float) -> None:
+        """Return at once, or a student's pause would be repeated for every case."""
 
     def publish(data: dict[str, Any], *_: object, **__: object) -> None:
         console.write(f"{data.get('text/plain', '')}\n")
 
-    swaps: list[tuple[Variable, object]] = [
+    patches: list[tuple[Variable, object]] = [
         (Variable("input", vars(builtins)), console.input),
-        (Variable("sleep", vars(time)), no_pause),
+        (Variable("sleep", vars(time)), no_sleep),
         *((Variable(stream, vars(sys)), console) for stream in ("stdin", "stdout", "stderr")),
     ]
     for variable in variables_of(function):  # As after `from time import sleep`.
-        swaps += [(variable, new) for old, new in swaps[:2] if variable.get() is old.get()]
+        patches += [(variable, new) for old, new in patches[:2] if variable.get() is old.get()]
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
-        swaps += [
+        patches += [
             (Variable("ask_exit", vars(shell)), sys.exit),
             (Variable("publish", vars(shell.display_pub)), publish),
             (Variable("clear_output", vars(shell.display_pub)), lambda wait=False: None),
         ]
     with ExitStack() as stack:
-        for variable, stand_in in swaps:
-            stack.enter_context(variable.holding(stand_in))
+        for variable, replacement in patches:
+            stack.enter_context(variable.holding(replacement))
         yield

@@ -1,4 +1,4 @@
-"""The time that budgets are measured in."""
+"""The CPU clock that budgets are measured on."""
 
 import sys
 from time import process_time

@@ -185,7 +185,7 @@ class Crash:
 
     @classmethod
     def of(cls, error: BaseException) -> "Crash":
-        """Keep what a student needs of an exception."""
+        """Record an exception's type, its message and the student's lines in its traceback."""
         lines = [
             Line.of(frame.f_code, number)
             for frame, number in walk_tb(error.__traceback__)

@@ -1,4 +1,4 @@
-"""Have Python report each step of the student's code, with no thread, process or signal.
+"""Trace the student's code with sys.monitoring or sys.settrace: no thread, process or signal.
 
 `step` may raise, and must still be called afterwards: that is how a loop is stopped although
 a bare `except:` swallows the first attempt. It returns how many steps may pass unreported.
@@ -28,7 +28,7 @@ if sys.version_info >= (3, 12):
         thread = threading.get_ident()
         unreported = 0
 
-        def moved(code: CodeType, *_: int) -> object:
+        def on_step(code: CodeType, *_: int) -> object:
             nonlocal unreported
             if not is_watched(code.co_filename):
                 return monitoring.DISABLE
@@ -38,11 +38,11 @@ if sys.version_info >= (3, 12):
                 unreported = step(sys._getframe(1))
             return None
 
-        def started(code: CodeType, _: int) -> None:
+        def on_call(code: CodeType, _: int) -> None:
             calls[id(code)] = code
 
         # LINE alone misses a loop on one line.
-        handlers = {events.PY_START: started, events.LINE: moved, events.JUMP: moved}
+        handlers = {events.PY_START: on_call, events.LINE: on_step, events.JUMP: on_step}
         tool = next(number for number in (4, 3, 5, 2, 1, 0) if not monitoring.get_tool(number))
         monitoring.use_tool_id(tool, "cardkit")
         try:
@@ -69,19 +69,19 @@ else:
     @contextmanager
     def reporting(step: Step, calls: Calls) -> Iterator[None]:
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
-        fuses: list[object] = []
+        finalizers: list[object] = []
         active = True
         unreported = 0
 
-        def started(frame: FrameType, event: str, _: object) -> Any:
+        def on_call(frame: FrameType, event: str, _: object) -> Any:
             code = frame.f_code
             calls[id(code)] = code
             if not is_watched(code.co_filename):
                 return None
             frame.f_trace_opcodes = _jumps_to_itself(code)
-            return moved
+            return on_step
 
-        def moved(frame: FrameType, event: str, _: object) -> Any:
+        def on_step(frame: FrameType, event: str, _: object) -> Any:
             nonlocal unreported
             if unreported:
                 unreported -= 1
@@ -90,24 +90,24 @@ else:
                     unreported = step(frame)
                 except BaseException:
                     # When a trace function raises, Python 3.11 turns tracing off and then drops
-                    # the frame's f_trace. The end of that object is our cue to turn it on again.
-                    frame.f_trace = fuse = partial(moved)
-                    fuses.append(weakref.ref(fuse, lambda _: resume(frame)))
-                    del fuse
+                    # the frame's f_trace. A weak reference to it turns tracing on again.
+                    frame.f_trace = tracer = partial(on_step)
+                    finalizers.append(weakref.ref(tracer, lambda _: resume(frame)))
+                    del tracer
                     raise
             return None  # In Python 3.11 this leaves f_trace as it is.
 
         def resume(frame: FrameType) -> None:
             if active:
-                sys.settrace(started)
-                frame.f_trace = moved
+                sys.settrace(on_call)
+                frame.f_trace = on_step
                 frame.f_trace_opcodes = True
 
         previous = sys.gettrace()
-        sys.settrace(started)
+        sys.settrace(on_call)
         try:
             yield
         finally:
             active = False
             sys.settrace(previous)
-            fuses.clear()
+            finalizers.clear()

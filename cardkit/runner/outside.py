@@ -1,4 +1,4 @@
-"""What an answer reaches outside itself: its helpers, and variables from other cells."""
+"""Find an answer's helper functions and outside variables, and save and restore their state."""
 
 import dis
 import random
@@ -52,7 +52,7 @@ class Variable:
 
     @contextmanager
     def holding(self, value: Any) -> Iterator[None]:
-        """Hold another value for the length of the block."""
+        """Set the variable to `value` during the block, and then restore it."""
         before = self.get()
         self.set(value)
         try:
@@ -152,7 +152,7 @@ class Snapshot:
         )
 
     def restore(self) -> None:
-        """Put everything back as it was."""
+        """Restore the variables, the containers and the generators."""
         for variable, value in self._variables:
             variable.set(value)
         for container, contents in self._containers.values():
@@ -166,7 +166,7 @@ class Snapshot:
 
 @contextmanager
 def undone(answer: Callable[..., Any], seed: int | None = None) -> Iterator[None]:
-    """Undo, after the block, what the answer changed outside itself. `seed` fixes its chance."""
+    """Undo, after the block, what the answer changed outside itself. `seed` seeds `random`."""
     outside = Snapshot(answer)
     try:
         if seed is not None:

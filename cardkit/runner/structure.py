@@ -1,4 +1,4 @@
-"""Facts about how a function is built, to back up what its behaviour suggests."""
+"""Static checks on a function's syntax tree, or on its bytecode where the source is gone."""
 
 import ast
 import dis
@@ -12,7 +12,7 @@ from types import CodeType
 from cardkit.runner.outside import functions_of
 from cardkit.runner.source import Line
 
-_NOTHING_MUCH = {"RESUME", "NOP", "RETURN_VALUE"}
+_EMPTY_BODY_OPCODES = {"RESUME", "NOP", "RETURN_VALUE"}
 
 
 def is_unwritten(answer: object) -> bool:
@@ -31,7 +31,7 @@ def _is_stub(code: CodeType) -> bool:
         return False
     # Without the source, `return None` cannot be told from `pass`. `return 0` still can.
     return code.co_names == ("NotImplementedError",) or all(
-        step.opname in _NOTHING_MUCH or _is_none(step) for step in dis.get_instructions(code)
+        step.opname in _EMPTY_BODY_OPCODES or _is_none(step) for step in dis.get_instructions(code)
     )
 
 
@@ -47,7 +47,7 @@ def accepts(function: Callable[..., object], count: int) -> bool:
 
 
 def fingerprint(answer: object) -> str:
-    """Return a short code for the answer and its helpers, blind to comments and layout."""
+    """Return a short hash of the answer and its helpers, which ignores comments and layout."""
     definitions = [_definition(function.__code__) for function in functions_of(answer)]
     texts = sorted(ast.unparse(definition) for definition in definitions if definition)
     if not texts or len(texts) < len(definitions):

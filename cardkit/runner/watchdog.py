@@ -13,23 +13,24 @@ from typing import NoReturn
 
 from cardkit.runner.clock import SLOWNESS, seconds_used
 from cardkit.runner.hooks import Calls, reporting
-from cardkit.runner.long_chains import keep_long_chains
-from cardkit.runner.source import Line, is_students
+from cardkit.runner.source import Line, is_homemade, is_students
 
 MAX_DEPTH = 600
 MAX_BYTES = 50_000_000
 MAX_NUMBER_BITS = 1_000_000
 # The steps during which lines are counted, to find the loop that is to blame.
 _SAMPLE = range(3_000, 6_000)
-_SECONDS_BETWEEN_LOOKS = 0.004
+_SECONDS_BETWEEN_CHECKS = 0.004
 _SECONDS_OF_WAITING = 5
+_MAX_NODES_FREED = 300
+_never_freed: list[list[object]] = []
 
 
 @dataclass(frozen=True)
 class Budget:
     """What one call may use. Steps make the outcome repeatable; seconds catch heavy steps.
 
-    With a `stride`, only one step in so many is looked at, which lets a long run go faster.
+    With a `stride`, only one step in so many is checked, which lets a long run go faster.
     """
 
     steps: int
@@ -54,7 +55,7 @@ class Halt(Enum):
 
 
 class Stop(BaseException):
-    """Raised inside the student's code, at every step, until that code has let go."""
+    """Raised inside the student's code, at every step, until that code has exited."""
 
 
 class Watchdog:
@@ -71,14 +72,14 @@ class Watchdog:
         self._observer = observer
         self._sample = _SAMPLE
         self._stride = 1
-        self._next_look = 0.0
-        self._next_count = 0
+        self._next_clock_check = 0.0
+        self._next_step_check = 0
         self.renew()
 
     def renew(self) -> None:
         """Grant the whole budget again, for a further call."""
         self._last_step = self.steps + self._budget.steps
-        self._overtime = False
+        self._resampled = False
         self._start_clock()
 
     def _start_clock(self) -> None:
@@ -108,11 +109,11 @@ class Watchdog:
         """Stop the call. The first reason given is the one that is kept."""
         if self.halt is None:
             self.halt = halt
-            keep_long_chains()
+            _keep_long_chains()
         raise Stop
 
     def stop_loop(self, frame: FrameType) -> NoReturn:
-        """Stop the call, and note the first line of the outermost loop that is still turning."""
+        """Stop the call, and note the first line of the outermost loop that is still running."""
         if self.halt is None:
             theirs = [active for active in _stack(frame) if is_students(active.f_code.co_filename)]
             if theirs and theirs[0] is not frame and frame in self._visits:  # A loop of the kit's.
@@ -131,30 +132,31 @@ class Watchdog:
             self._observer(frame)
         if steps < self._sample.stop and steps in self._sample and frame.f_lineno:
             self._visits[frame][frame.f_lineno] += 1
-        if steps >= self._next_count:
-            self._count(frame)
+        if steps >= self._next_step_check:
+            self._check_steps(frame)
         now = perf_counter()
-        if now > self._next_look:
-            self._next_look = now + _SECONDS_BETWEEN_LOOKS
+        if now > self._next_clock_check:
+            self._next_clock_check = now + _SECONDS_BETWEEN_CHECKS
             if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
                 self._start_clock()
-            if now > self._deadline or seconds_used() > self._cpu_deadline or _is_bloated(frame):
+            late = now > self._deadline or seconds_used() > self._cpu_deadline
+            if late or _has_huge_value(frame):
                 self.stop_loop(frame)
         return self._stride - 1
 
-    def _count(self, frame: FrameType) -> None:
+    def _check_steps(self, frame: FrameType) -> None:
         if self._is_too_deep():
             self.stop(Halt.RECURSION)
         if self.steps > self._last_step:
-            if self._overtime:
+            if self._resampled:
                 self.stop_loop(frame)
-            self._sample_again()
+            self._resample()
         self._stride = 1 if self.steps < self._sample.stop else self._budget.stride
-        self._next_count = self.steps + max(64, 8 * self._stride)
+        self._next_step_check = self.steps + max(64, 8 * self._stride)
 
-    def _sample_again(self) -> None:
-        """The loop that is to blame may have begun after the first sample."""
-        self._overtime = True
+    def _resample(self) -> None:
+        """Count lines again, since the endless loop may have begun after the first sample."""
+        self._resampled = True
         self._visits.clear()
         self._sample = range(self.steps, self.steps + len(_SAMPLE))
         self._last_step = self._sample.stop
@@ -173,19 +175,31 @@ def _stack(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _is_bloated(frame: FrameType) -> bool:
+def _keep_long_chains() -> None:
+    """In a browser, keep references to the nodes of a stopped call, if it has made many.
+
+    Freeing a chain is recursive. Pyodide does not notice its stack running out, and dies.
+    """
+    if sys.platform == "emscripten":
+        # The collector is off during a call, so all that the call has made is still young.
+        made = [one for one in gc.get_objects(generation=0) if is_homemade(type(one))]
+        if len(made) > _MAX_NODES_FREED:
+            _never_freed.append(made)
+
+
+def _has_huge_value(frame: FrameType) -> bool:
     """Whether a variable has grown huge. `hand += hand` fills memory in some thirty steps."""
     outside = [frame.f_globals.get(name) for name in frame.f_code.co_names]
-    return _holds_a_giant([*frame.f_locals.values(), *outside], depth=2)
+    return _any_too_large([*frame.f_locals.values(), *outside], depth=2)
 
 
-def _holds_a_giant(values: Iterable[object], depth: int) -> bool:
+def _any_too_large(values: Iterable[object], depth: int) -> bool:
     for value in values:
         if type(value) is int and value.bit_length() > MAX_NUMBER_BITS:
             return True
         if type(value) in (str, list, tuple, dict, set) and sys.getsizeof(value) > MAX_BYTES:
             return True
         inside = list(value.values()) if type(value) is dict and len(value) < 10 else value
-        if depth and type(inside) is list and _holds_a_giant(inside[:10], depth - 1):
+        if depth and type(inside) is list and _any_too_large(inside[:10], depth - 1):
             return True
     return False

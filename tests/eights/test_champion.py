@@ -6,7 +6,7 @@ import pytest
 
 from cardkit.eights import Game, Move, View, assignment_bot, champion_bot, is_playable, random_bot
 from cardkit.eights.bots import move
-from cardkit.eights.champion import WEIGHTS, Clues, features, forecast, hunches, options
+from cardkit.eights.champion import WEIGHTS, Clues, features, forecast, options, suit_beliefs
 from cardkit.playing_cards import SUITS, card, cards, full_deck
 
 UNTUNED = 2 * 10**9  # The weights were tuned on smaller seeds.
@@ -89,10 +89,10 @@ def test_it_copes_when_only_eights_are_unseen():
 
 def test_a_draw_rules_out_a_suit_until_the_player_keeps_another_card():
     moves = next_player_lacks("C")
-    assert hunches(position("5S", "5H", moves=moves))[1] == {"C": 0, "D": 1, "H": 1, "S": 1}
+    assert suit_beliefs(position("5S", "5H", moves=moves))[1] == {"C": 0, "D": 1, "H": 1, "S": 1}
     draw = Move(1, "draw", None, "D")
     moves += (played(2, "3D"), draw, draw, played(1, "4D"))
-    hunch = hunches(position("5S", "5H", moves=moves))[1]
+    hunch = suit_beliefs(position("5S", "5H", moves=moves))[1]
     assert hunch["D"] == 0 < hunch["C"] < hunch["H"] == hunch["S"]
 
 

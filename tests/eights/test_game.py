@@ -26,7 +26,7 @@ def stacked(first, rest, **options):
 
 
 def state(game):
-    return copy.deepcopy({k: v for k, v in vars(game).items() if k != "_chance"})
+    return copy.deepcopy({k: v for k, v in vars(game).items() if k != "_random"})
 
 
 def positions(seed, first_eight="reshuffle"):
@@ -154,7 +154,7 @@ def test_play_bots_is_the_engine_with_four_assignment_bots():
         game = Game(seed)
         while not game.over:
             move(game, assignment_bot)
-        assert vars(game) | {"_chance": None} == vars(play_bots(seed)) | {"_chance": None}
+        assert vars(game) | {"_random": None} == vars(play_bots(seed)) | {"_random": None}
 
 
 def test_a_sample_agrees_with_the_figures_from_a_million_games():
