@@ -1,4 +1,4 @@
-"""Read text however Windows or Excel saved it, make names safe, and keep copies."""
+"""Decode text however Windows or Excel saved it, sanitise names, and back up files."""
 
 import logging
 import re

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +14,12 @@ from cardkit.grading.hand_ins.readme import Readme
 from cardkit.usage import UsageError
 
 _CANVAS_LOGINS = ("sis user id", "sis login id")
-_A_PARTICIPANT = re.compile(r"[^\d,;\t]+?\s*(\d+)")
+_PARTICIPANT_ID = re.compile(r"[^\d,;\t]+?\s*(\d+)")
 
 
 @dataclass(eq=False)
 class _Person:
-    """A row of the instructor's file. `logins` are usernames, and the fronts of addresses."""
+    """A row of the instructor's file. `logins` are usernames, and addresses up to the @."""
 
     cells: list[str]
     name: str
@@ -28,7 +28,7 @@ class _Person:
 
 
 @dataclass
-class _Book:
+class _Gradebook:
     table: Table
     people: list[_Person]
     column: int
@@ -36,7 +36,7 @@ class _Book:
 
 
 @dataclass(eq=False)
-class _Marked:
+class _MarkedStudent:
     row: Row
     name: str
     id: str = ""
@@ -53,29 +53,29 @@ def fill_in(
     scale: bool,
 ) -> list[str]:
     """Write a filled-in copy of the file, and return what the instructor needs to know."""
-    book = (_canvas if system == "canvas" else _moodle)(source, column)
+    book = (_read_canvas if system == "canvas" else _read_moodle)(source, column)
     heading, sheet = book.table.header[book.column], Sheet(store, rubric)
-    factor, notes = _factor(system, book, rubric, scale)
-    students = [
-        _Marked(sheet.row(label, r), r.name, r.id * (r.system == system), Readme.parse(r.readme))
-        for label, r in store.records()
-    ] + [_Marked(row, row.student) for row in sheet.strays()]
-    found = {student: _find(student, book.people) for student in students}
+    factor, notes = _scale_factor(system, book, rubric, scale)
+    students = []
+    for label, record in store.records():
+        lms_id = record.id if record.system == system else ""
+        readme = Readme.parse(record.readme)
+        students.append(_MarkedStudent(sheet.row(label, record), record.name, lms_id, readme))
+    students += [_MarkedStudent(row, row.student) for row in sheet.strays()]
+    found = {student: _match_student(student, book.people) for student in students}
     people, filled = list(found.values()), []
-    lists: dict[str, list[str]] = {}
+    names_by_note: dict[str, list[str]] = {}
 
     def note(title: str, who: str) -> None:
-        lists.setdefault(title, []).append(who)
+        names_by_note.setdefault(title, []).append(who)
 
     for student, person in found.items():
         row = student.row
         if person is None:
             note(f"Hand-ins that match no one row of {source.name}", row.student)
         elif people.count(person) > 1:
-            note(
-                "Left blank, because several hand-ins match one row",
-                f"{row.student} ({person.name})",
-            )
+            who = f"{row.student} ({person.name})"
+            note("Left blank, because several hand-ins match one row", who)
         elif row.total is None:
             note("Left blank until you give a mark", f"{row.student} ({row.own['remarks']})")
         else:
@@ -104,10 +104,13 @@ def fill_in(
     ]
     write_table(out, [book.table.header, *rows])
     summary = f"Filled in {heading!r} for {len(filled)} of {len(book.people)} students, in {out}"
-    return [summary, *notes, *(f"{title}:\n  " + "\n  ".join(who) for title, who in lists.items())]
+    notes += ["\n  ".join([f"{title}:", *names]) for title, names in names_by_note.items()]
+    return [summary, *notes]
 
 
-def _factor(system: str, book: _Book, rubric: Rubric, scale: bool) -> tuple[float, list[str]]:
+def _scale_factor(
+    system: str, book: _Gradebook, rubric: Rubric, scale: bool
+) -> tuple[float, list[str]]:
     if scale:
         if not book.most or not rubric.out_of:
             lacking = "The rubric" if book.most else "The file's column"
@@ -122,10 +125,10 @@ def _factor(system: str, book: _Book, rubric: Rubric, scale: bool) -> tuple[floa
     return 1, [differs]
 
 
-def _find(student: _Marked, people: Sequence[_Person]) -> _Person | None:
+def _match_student(student: _MarkedStudent, people: Sequence[_Person]) -> _Person | None:
     """A download's id decides. Other hand-ins go by the file's name, and then by the readme."""
     if student.id:
-        return _only(people, lambda person: person.id == student.id)
+        return _unique_match(people, lambda person: person.id == student.id)
     names = (student.name, student.readme.username, student.readme.name)
     return next(filter(None, (_by_name(name, people) for name in names)), None)
 
@@ -135,13 +138,13 @@ def _by_name(name: str, people: Sequence[_Person]) -> _Person | None:
     if not words:
         return None
     return (
-        _only(people, lambda person: login in person.logins)
-        or _only(people, lambda person: sorted(_words(person.name)) == sorted(words))
-        or _only(people, lambda person: "".join(_words(person.name)) == "".join(words))
+        _unique_match(people, lambda person: login in person.logins)
+        or _unique_match(people, lambda person: sorted(_words(person.name)) == sorted(words))
+        or _unique_match(people, lambda person: "".join(_words(person.name)) == "".join(words))
     )
 
 
-def _only(people: Sequence[_Person], fits: Callable[[_Person], bool]) -> _Person | None:
+def _unique_match(people: Sequence[_Person], fits: Callable[[_Person], bool]) -> _Person | None:
     found = list(filter(fits, people))
     return found[0] if len(found) == 1 else None
 
@@ -151,11 +154,12 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", letters))
 
 
-def _logins(cells: Iterator[str]) -> set[str]:
-    return {form for cell in cells for form in (cell, cell.partition("@")[0])} - {""}
+def _logins(cells: Iterable[str]) -> set[str]:
+    logins = [cell.strip().casefold() for cell in cells]
+    return {*logins, *(login.partition("@")[0] for login in logins)} - {""}
 
 
-def _canvas(source: Path, column: str | None) -> _Book:
+def _read_canvas(source: Path, column: str | None) -> _Gradebook:
     def is_header(row: list[str], _: list[str]) -> bool:
         return {"id", "section"} <= set(map(str.lower, row))
 
@@ -163,64 +167,50 @@ def _canvas(source: Path, column: str | None) -> _Book:
     header = [name.lower() for name in table.header]
     ids = header.index("id")
     points = next((row for row in table.rows if "points possible" in "".join(row).lower()), None)
-    people = [
-        _Person(
-            row,
-            " ".join(row[:ids]).strip(),
-            re.sub(r"[.,]0+$", "", row[ids].strip()),
-            _logins(
-                cell.strip().casefold() for n, cell in enumerate(row) if header[n] in _CANVAS_LOGINS
-            ),
-        )
-        for row in table.rows
-        if row[ids].strip()
-    ]
+    people = []
+    for row in table.rows:
+        if number := row[ids].strip():
+            name = " ".join(row[:ids]).strip()
+            logins = _logins(cell for n, cell in enumerate(row) if header[n] in _CANVAS_LOGINS)
+            people.append(_Person(row, name, re.sub(r"[.,]0+$", "", number), logins))
     # An assignment's heading ends in its id. Any other heading would make a new assignment.
     choices = [
         n
         for n, name in enumerate(header)
         if re.search(r"\(\d+\)$", name) and not (points and "read only" in points[n].lower())
     ]
-    index = _column(table, choices, column, source)
-    return _Book(table, people, index, number_in(points[index]) if points else None)
+    index = _choose_column(table, choices, column, source)
+    return _Gradebook(table, people, index, number_in(points[index]) if points else None)
 
 
-def _moodle(source: Path, column: str | None) -> _Book:
+def _read_moodle(source: Path, column: str | None) -> _Gradebook:
     """Its headings are translated, so the columns are known by what they hold."""
 
     def is_header(row: list[str], below: list[str]) -> bool:
-        return len(row) > 3 and bool(below and _A_PARTICIPANT.fullmatch(below[0].strip()))
+        return len(row) > 3 and bool(below and _PARTICIPANT_ID.fullmatch(below[0].strip()))
 
     table = read_table(source, is_header, "rows that begin as a Moodle grading worksheet's do")
-    people = [
-        _Person(
-            row,
-            row[1].strip() or row[0],
-            found[1],
-            _logins(cell.strip().casefold() for cell in row[2:5] if " " not in cell.strip()),
-        )
-        for row in table.rows
-        if (found := _A_PARTICIPANT.fullmatch(row[0].strip()))
-    ]
+    people = []
+    for row in table.rows:
+        if found := _PARTICIPANT_ID.fullmatch(row[0].strip()):
+            logins = _logins(cell for cell in row[2:5] if " " not in cell.strip())
+            people.append(_Person(row, row[1].strip() or row[0], found[1], logins))
     columns = [{person.cells[n].strip() for person in people} for n in range(len(table.header))]
     numbers = [{number_in(cell) for cell in cells - {""}} for cells in columns]
     # The maximum grade, which is the same in every row, stands after the grade.
     maxima = [n for n in range(2, len(columns)) if len(numbers[n]) == 1 and None not in numbers[n]]
     maxima = [n for n in maxima if "" not in columns[n] and None not in numbers[n - 1]]
     english = [n for n, name in enumerate(table.header) if name.lower() == "grade"]
-    index = _column(table, english or [n - 1 for n in maxima[-1:]], column, source)
-    return _Book(table, people, index, min(numbers[index + 1]) if index + 1 in maxima else None)  # type: ignore[type-var]
+    index = _choose_column(table, english or [n - 1 for n in maxima[-1:]], column, source)
+    most = next(iter(numbers[index + 1])) if index + 1 in maxima else None
+    return _Gradebook(table, people, index, most)
 
 
-def _column(table: Table, choices: list[int], wanted: str | None, source: Path) -> int:
+def _choose_column(table: Table, choices: list[int], wanted: str | None, source: Path) -> int:
     found = choices
     if wanted:
-        found = [
-            n
-            for n, name in enumerate(table.header)
-            if wanted.strip().casefold()
-            in (name.casefold(), re.sub(r" \(\d+\)$", "", name.casefold()))
-        ]
+        key, names = wanted.strip().casefold(), map(str.casefold, table.header)
+        found = [n for n, name in enumerate(names) if key in (name, re.sub(r" \(\d+\)$", "", name))]
     if len(found) == 1:
         return found[0]
     listed = ", ".join(repr(table.header[n]) for n in choices or range(len(table.header)))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,20 +15,16 @@ _MAX_OUTPUT_LINES = 80
 
 Piece = tuple[str, str]
 
-
-@cache
-def _templates() -> Environment:
-    loader = PackageLoader("cardkit.grading.gradebook")
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    templates.trim_blocks = True
-    templates.filters["figure"] = figure
-    templates.globals["WORDS"] = WORDS
-    return templates
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+_TEMPLATES.filters["figure"] = figure
+_TEMPLATES.globals["WORDS"] = WORDS
 
 
 def render(template: str, **values: Any) -> str:
-    """Return a whole page."""
-    return _templates().get_template(f"{template}.html").render(values)
+    """Render a template as a whole page."""
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
 def lesson_page(title: str, notebook: bytes) -> str:
@@ -62,13 +57,12 @@ def _outputs(cell: dict[str, Any], trusted: bool) -> Iterator[Piece]:
     for output in cell.get("outputs") or ():
         data = output.get("data") or {}
         error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
-        lines = printable(
-            joined(output.get("text") or data.get("text/plain") or error)
-        ).splitlines()
+        text = joined(output.get("text") or data.get("text/plain") or error)
+        lines = printable(text).splitlines()
         if trusted and "text/html" in data:
             yield "html", joined(data["text/html"])
         elif "image/png" in data:
             yield "png", re.sub(r"[^\w+/=]", "", joined(data["image/png"]))
         elif lines:
-            more = ["… and so on"] * (len(lines) > _MAX_OUTPUT_LINES)
+            more = ["… and so on"] if len(lines) > _MAX_OUTPUT_LINES else []
             yield "output", "\n".join(lines[:_MAX_OUTPUT_LINES] + more)

@@ -1,4 +1,4 @@
-"""What a results folder remembers between runs, in its `.cardkit` folder."""
+"""The state that a results folder keeps between runs, in its `.cardkit` folder."""
 
 import hashlib
 import json
@@ -62,11 +62,11 @@ class Store:
         self.state = State(**_read(self._state_file)) if self.exists else State()
 
     def save_state(self) -> None:
-        """Write the state down."""
+        """Write the state to its file."""
         _write(self._state_file, asdict(self.state))
 
     def save(self, record: StudentRecord) -> None:
-        """Write a record down, in place of any earlier one for that student."""
+        """Write a record to its file, in place of any earlier one for that student."""
         _write(self._path(record.key), asdict(record))
 
     def load(self, key: str) -> StudentRecord | None:

@@ -11,9 +11,9 @@ from cardkit.files import replace
 from cardkit.grading.text import decode
 from cardkit.usage import UsageError
 
-_A_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_A_FORMULA = re.compile(r"'*\s*[=+\-@].|[\t\r]", re.DOTALL)
+_FORMULA = re.compile(r"'*\s*[=+\-@].|[\t\r]", re.DOTALL)
 _TITLE_ROWS = 10
 
 
@@ -43,11 +43,11 @@ def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool], ne
         for number, row in enumerate(rows[:_TITLE_ROWS]):
             header, below = [cell.strip() for cell in row], rows[number + 1 :]
             if len(header) > 1 and is_header(header, below[0] if below else []):
-                return _squared(path, header, below, delimiter)
+                return _pad_rows(path, header, below, delimiter)
     raise UsageError(f"{path.name} does not have {needs}.")
 
 
-def _squared(path: Path, header: list[str], rows: list[list[str]], delimiter: str) -> Table:
+def _pad_rows(path: Path, header: list[str], rows: list[list[str]], delimiter: str) -> Table:
     width = max(n + 1 for row in (header, *rows) for n, cell in enumerate(row) if cell.strip())
     if width > len(header):
         first = next(row for row in rows if "".join(row[len(header) :]).strip())
@@ -59,7 +59,7 @@ def _squared(path: Path, header: list[str], rows: list[list[str]], delimiter: st
 
 
 def write_table(path: Path, rows: Iterable[Sequence[str]], delimiter: str = ",") -> None:
-    """Write UTF-8 with the mark that Excel needs. Text that looks like a formula stays text."""
+    """Write UTF-8 with the BOM that Excel needs. Text that looks like a formula stays text."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([as_text(cell) for cell in row] for row in rows)
     try:
@@ -69,8 +69,8 @@ def write_table(path: Path, rows: Iterable[Sequence[str]], delimiter: str = ",")
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before anything that a spreadsheet would work out."""
-    return f"'{cell}" if _A_FORMULA.match(cell) and number_in(cell) is None else cell
+    """Put an apostrophe before anything that a spreadsheet would take for a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and number_in(cell) is None else cell
 
 
 def as_typed(cell: str) -> str:
@@ -81,11 +81,11 @@ def as_typed(cell: str) -> str:
 def number_in(cell: str) -> float | None:
     """Read a number with a decimal point or comma. "1,250" could be either, and is refused."""
     text = cell.strip().replace("\N{MINUS SIGN}", "-")
-    if not _A_NUMBER.fullmatch(text) or _THOUSANDS.fullmatch(text):
+    if not _NUMBER.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
     return float(text.replace(",", "."))
 
 
 def figure(number: float) -> str:
-    """Write a mark with no more digits than it needs."""
-    return f"{number + 0:.4f}".rstrip("0").rstrip(".").replace("-0", "0", not round(number, 4))
+    """Format a mark with up to four decimals, and no trailing zeros."""
+    return f"{number:z.4f}".rstrip("0").rstrip(".")

@@ -1,4 +1,4 @@
-"""Notebooks and Python files, known by what is in them and not by their names."""
+"""Parse notebooks and Python files, telling them apart by content and not by name."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from cardkit.grading.text import decode
 
 MAX_CODE = MEGABYTE
 _CODE_ENDINGS = re.compile(r"\.(ipynb|pyw?)\b", re.IGNORECASE)
-_A_DEFINITION = re.compile(r"^(def|class) \w+.*:", re.MULTILINE)
+_DEFINITION = re.compile(r"^(def|class) \w+.*:", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def named_like_code(name: str) -> bool:
 
 
 def may_be_code(name: str) -> bool:
-    """Whether a file is worth a look."""
+    """Whether a file of this name might hold a notebook or Python."""
     plain = "." not in name or name.lower().endswith((".txt", ".json"))
     return named_like_code(name) or (plain and not name.lower().startswith("readme"))
 
@@ -70,7 +70,7 @@ def read_document(name: str, data: bytes) -> Document:
         cells = [(str(cell.get("cell_type")), joined(cell.get("source"))) for cell in stored]
     elif "\0" in text or start.startswith(("<", "%pdf")):
         raise UnreadableError("is neither a notebook nor Python")
-    elif re.search(r"\.pyw?\b", name, re.IGNORECASE) or _A_DEFINITION.search(text):
+    elif re.search(r"\.pyw?\b", name, re.IGNORECASE) or _DEFINITION.search(text):
         cells = [("code", text)]
     else:
         raise UnreadableError("is neither a notebook nor Python")

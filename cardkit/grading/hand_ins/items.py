@@ -1,4 +1,4 @@
-"""The files in a folder or a ZIP, alike. A ZIP is read in memory and never unpacked."""
+"""List and read the files in a folder or a ZIP. A ZIP is read in memory, never unpacked."""
 
 import io
 import os
@@ -17,10 +17,10 @@ MEGABYTE = 1_000_000
 MAX_FILE = 50 * MEGABYTE
 MAX_ENTRIES = 100_000
 MAX_FOLDERS_DEEP = 20
-_CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
-_CLUTTER |= {"thumbs.db", "desktop.ini"}
+_IGNORED = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
+_IGNORED |= {"thumbs.db", "desktop.ini"}
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # Flags of an entry in a ZIP.
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_READ_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 class UnreadableError(Exception):
@@ -56,7 +56,7 @@ class Item:
                 return file.read(only or MAX_FILE)
         except PermissionError:
             raise UnreadableError("may not be read") from None
-        except _DAMAGE:
+        except _READ_ERRORS:
             raise UnreadableError("is damaged") from None
 
     def is_zip(self) -> bool:
@@ -68,11 +68,11 @@ class Item:
         return False
 
 
-def _is_clutter(name: str) -> bool:
-    return name.lower() in _CLUTTER or name.startswith((".", "~$"))
+def _is_ignored(name: str) -> bool:
+    return name.lower() in _IGNORED or name.startswith((".", "~$"))
 
 
-def _refuse(why: str) -> IO[bytes]:
+def _raise_unreadable(why: str) -> IO[bytes]:
     raise UnreadableError(why)
 
 
@@ -83,48 +83,48 @@ def file_item(path: Path, parts: tuple[str, ...] = ()) -> Item:
 
 
 def folder_items(folder: Path, skip: Path | None, above: tuple[str, ...] = ()) -> Iterator[Item]:
-    """Yield what is in a folder and below it, without the clutter and without `skip`."""
+    """Yield what is in a folder and below it, except ignored names and `skip`."""
     for path in sorted(folder.iterdir()):
         parts = (*above, one_line(path.name))
-        if _is_clutter(path.name) or (path.is_dir() and path.resolve() == skip):
+        if _is_ignored(path.name) or (path.is_dir() and path.resolve() == skip):
             continue
         if path.is_symlink() and above:  # Unpacking a student's ZIP can make one to any file.
-            yield Item(parts, 0, partial(_refuse, "is a link to somewhere else"))
+            yield Item(parts, 0, partial(_raise_unreadable, "is a link to somewhere else"))
         elif path.is_file():
             yield file_item(path, parts)
         elif path.is_dir() and len(parts) < MAX_FOLDERS_DEEP and os.access(path, os.R_OK):
             yield Item(parts)
             yield from folder_items(path, skip, parts)
         else:
-            yield Item(parts, 0, partial(_refuse, "cannot be opened, or lies too deep"))
+            yield Item(parts, 0, partial(_raise_unreadable, "cannot be opened, or lies too deep"))
 
 
 def zip_items(item: Item) -> list[Item]:
-    """Return what is in a ZIP, without the clutter."""
+    """Return what is in a ZIP, except ignored names."""
     try:
         archive = zipfile.ZipFile(item.path or io.BytesIO(item.read()))
-    except _DAMAGE:
+    except _READ_ERRORS:
         raise UnreadableError("is cut off or damaged") from None
     if len(archive.infolist()) > MAX_ENTRIES:
         raise UnreadableError(f"holds more than {MAX_ENTRIES:,} files")
     items = []
     for info in archive.infolist():
-        steps = _name(info).replace("\\", "/").split("/")
+        steps = _member_name(info).replace("\\", "/").split("/")
         parts = tuple(one_line(step) for step in steps if step.strip() not in ("", ".", ".."))
-        if not parts or any(map(_is_clutter, parts)):
+        if not parts or any(map(_is_ignored, parts)):
             continue
         opener: Callable[[], IO[bytes]] = partial(archive.open, info)
         if info.flag_bits & _ENCRYPTED:
-            opener = partial(_refuse, "is locked with a password")
+            opener = partial(_raise_unreadable, "is locked with a password")
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python cannot unpack the other kinds a little at a time.
-            opener = partial(_refuse, "is packed in an unusual way")
+            opener = partial(_raise_unreadable, "is packed in an unusual way")
         items.append(Item(parts) if info.is_dir() else Item(parts, info.file_size, opener))
     return sorted(items, key=lambda item: item.parts)
 
 
-def _name(info: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and Python then takes them for DOS text."""
+def _member_name(info: zipfile.ZipInfo) -> str:
+    """Decode a member's name. macOS writes UTF-8 without the flag, which zipfile reads as CP437."""
     if info.flag_bits & _UTF8_NAME or info.filename != info.orig_filename:
         return info.filename  # The ZIP has a flag or an extra field that gives it in Unicode.
     return decode(info.filename.encode("cp437"), legacy="cp437")

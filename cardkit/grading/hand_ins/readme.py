@@ -1,7 +1,7 @@
 """The `readme.txt` that goes with a hand-in."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 from cardkit.grading.text import one_line
@@ -32,13 +32,13 @@ class Readme:
 
     def __str__(self) -> str:
         """Further lines of an entry are indented, so that none can pass for a label."""
-        entries = {LABELS[field.name]: getattr(self, field.name).strip() for field in fields(self)}
+        entries = {label: getattr(self, field).strip() for field, label in LABELS.items()}
         texts = {label: "\n    ".join(text.splitlines()) for label, text in entries.items()}
         return "".join(f"{label}: {text or '-'}\n" for label, text in texts.items())
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Pick out who it is from. One that was typed by hand may have any of the labels."""
+        """Read the name, username and partner. One typed by hand may lack any of them."""
         found: dict[str, str] = {}
         for label, value in re.findall(r"^(\w[\w ]*?) *[:=](.*)", text, re.MULTILINE):
             if (field := _FIELDS.get(label.lower())) in ("name", "username", "partner"):

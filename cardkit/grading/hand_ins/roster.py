@@ -1,4 +1,4 @@
-"""Sort the files under some paths into students."""
+"""Group the files under some paths by student."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,13 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from cardkit.grading.hand_ins.contents import read_contents
-from cardkit.grading.hand_ins.items import (
-    Item,
-    UnreadableError,
-    file_item,
-    folder_items,
-    zip_items,
-)
+from cardkit.grading.hand_ins.items import Item, UnreadableError, file_item, folder_items, zip_items
 from cardkit.grading.hand_ins.readme import Readme
 from cardkit.grading.text import one_line
 from cardkit.usage import UsageError
@@ -36,9 +30,9 @@ _LMS_NAMES = (
 )
 _ENDINGS = re.compile(r"(\.(ipynb|pyw?|zip|json|txt|pdf|docx?|html?|rar|7z|png|jpe?g))+$", re.I)
 # What `submit` puts after the username.
-_A_PART = re.compile(r"(?<=.)_(proj2|blackjack|eights|lesson\d+)$")
-_A_WORKBOOK = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
-_A_DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
+_PART_SUFFIX = re.compile(r"(?<=.)_(proj2|blackjack|eights|lesson\d+)$")
+_WORKBOOK_NAME = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
+_DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
 _SAMPLE = 6
 
 
@@ -69,7 +63,7 @@ def find_hand_ins(
     paths = list({path.resolve(): path for path in paths}.values())
     students: dict[tuple[str, str], HandIn] = {}
     for path in paths:
-        for part in _Sorter(exercises, layout).split(path, out.resolve(), alone=len(paths) == 1):
+        for part in _split(path, out.resolve(), exercises, layout, alone=len(paths) == 1):
             whole = students.setdefault((part.key, "" if part.system else part.origin), part)
             if whole is not part:
                 whole.items += part.items
@@ -79,71 +73,71 @@ def find_hand_ins(
     keys = Counter(hand_in.key for hand_in in students.values())
     for hand_in in students.values():
         if keys[hand_in.key] > 1:  # One name in two folders is two people.
-            hand_in.name += f" ({_telling_part(hand_in, students.values())})"
+            hand_in.name += f" ({_distinct_path(hand_in, students.values())})"
     return list(students.values())
 
 
-def _telling_part(hand_in: HandIn, everyone: Collection[HandIn]) -> str:
+def _distinct_path(hand_in: HandIn, everyone: Collection[HandIn]) -> str:
     levels = zip(*(Path(other.origin).parts for other in everyone), strict=False)
     shared = list(takewhile(lambda names: len(set(names)) == 1, levels))
     return "/".join(Path(hand_in.origin).parts[len(shared) :]) or Path(hand_in.origin).name
 
 
-class _Sorter:
-    def __init__(self, exercises: Collection[str], layout: Layout | None) -> None:
-        self._layout = layout
-        self._definition = re.compile(rf"^(?:def|class) ({'|'.join(exercises)})\b", re.MULTILINE)
-
-    def split(self, path: Path, out: Path, alone: bool) -> Iterator[HandIn]:
-        whole, name = path.resolve(), one_line(path.resolve().name)
-        if path.is_dir():
-            inside = list(folder_items(path, out))
-            own = [Item((name,)), *(replace(item, parts=(name, *item.parts)) for item in inside)]
+def _split(
+    path: Path, out: Path, exercises: Collection[str], layout: Layout | None, alone: bool
+) -> Iterator[HandIn]:
+    """Yield one hand-in for the path, or one for each student if it holds a class."""
+    whole, name = path.resolve(), one_line(path.resolve().name)
+    if path.is_dir():
+        inside = list(folder_items(path, out))
+        own = [Item((name,)), *(replace(item, parts=(name, *item.parts)) for item in inside)]
+    else:
+        own = [file_item(path)]
+        inside = _unzipped(own[0])
+    unwrapped = _unwrapped(inside)
+    if layout:
+        is_class = layout == "class" and (path.is_dir() or bool(inside))
+    elif _from_lms(name) or _is_one_students(unwrapped if path.is_file() else inside):
+        is_class = False
+    else:
+        is_class = (alone and path.is_dir()) or _is_class(unwrapped, exercises)
+    if not is_class:
+        yield _hand_in(name, own, str(whole.parent))
+        return
+    if path.is_file() or _is_class(unwrapped, exercises):
+        inside = unwrapped
+    entries = _entries(inside)
+    uploads = Counter(map(_upload_prefix, entries))
+    for entry, items in entries.items():
+        if entry.lower() in ("readme.txt", "readme.md"):
+            continue
+        bulk = _unwrapped(_unzipped(items[0])) if not _from_lms(entry) else []
+        students = {_hand_in(one, [], "").key for one in _entries(bulk)}
+        if len(students) > 1 and _is_lms_download(bulk):
+            yield from (_hand_in(*one, str(whole)) for one in _entries(bulk).items())
         else:
-            own = [file_item(path)]
-            inside = _unzipped(own[0])
-        if self._layout:
-            is_class = self._layout == "class" and (path.is_dir() or bool(inside))
-        elif _from_lms(name) or _is_one_students(_unwrapped(inside) if path.is_file() else inside):
-            is_class = False
-        else:
-            is_class = (alone and path.is_dir()) or self._is_a_class(_unwrapped(inside))
-        if not is_class:
-            yield _hand_in(name, own, str(whole.parent))
-            return
-        unwrapped = _unwrapped(inside)
-        if path.is_file() or self._is_a_class(unwrapped):
-            inside = unwrapped
-        entries = _entries(inside)
-        uploads = Counter(map(_upload, entries))
-        for entry, items in entries.items():
-            if entry.lower() in ("readme.txt", "readme.md"):
-                continue
-            bulk = _unwrapped(_unzipped(items[0])) if not _from_lms(entry) else []
-            if len({_hand_in(one, [], "").key for one in _entries(bulk)}) > 1 and _is_bulk(bulk):
-                yield from (_hand_in(*one, str(whole)) for one in _entries(bulk).items())
-            else:
-                yield _hand_in(entry, items, str(whole), plain=uploads[_upload(entry)] > 1)
+            yield _hand_in(entry, items, str(whole), plain=uploads[_upload_prefix(entry)] > 1)
 
-    def _is_a_class(self, items: Sequence[Item]) -> bool:
-        """A download is. So are entries that answer the same exercise, unless they are drafts."""
-        entries = _entries(items)
-        if _is_bulk(items):
-            return True
-        if len(entries) < 2 or _is_one_students(items):
-            return False
-        answering = defaultdict(list)
-        for entry in list(entries)[:_SAMPLE]:
-            documents = read_contents(entries[entry]).documents
-            code = "\n".join(source for one in documents for _, source in one.cells)
-            for name in set(self._definition.findall(code)):
-                answering[name].append(entry)
-        rivals = max(answering.values(), key=len, default=[])
-        loose = [entries[entry][-1] for entry in rivals]
-        if all(len(item.parts) == 1 and not item.is_zip() for item in loose):
-            stems = {_A_DRAFT.sub("", _ENDINGS.sub("", entry).lower()) for entry in rivals}
-            return len(stems - {""}) > 2
-        return sum(bool(_A_DRAFT.sub("", entry.lower())) for entry in rivals) > 1
+
+def _is_class(items: Sequence[Item], exercises: Collection[str]) -> bool:
+    """Whether these are an LMS download, or entries, not drafts, that answer the same exercise."""
+    entries = _entries(items)
+    if _is_lms_download(items):
+        return True
+    if len(entries) < 2 or _is_one_students(items):
+        return False
+    answering = defaultdict(list)
+    for entry in list(entries)[:_SAMPLE]:
+        documents = read_contents(entries[entry]).documents
+        code = "\n".join(source for one in documents for _, source in one.cells)
+        for name in set(re.findall(rf"^(?:def|class) ({'|'.join(exercises)})\b", code, re.M)):
+            answering[name].append(entry)
+    rivals = max(answering.values(), key=len, default=[])
+    loose = [entries[entry][-1] for entry in rivals]
+    if all(len(item.parts) == 1 and not item.is_zip() for item in loose):
+        stems = {_DRAFT.sub("", _ENDINGS.sub("", entry).lower()) for entry in rivals}
+        return len(stems - {""}) > 2
+    return sum(bool(_DRAFT.sub("", entry.lower())) for entry in rivals) > 1
 
 
 def _entries(items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -160,7 +154,7 @@ def _unzipped(item: Item) -> list[Item]:
 
 
 def _unwrapped(items: list[Item]) -> list[Item]:
-    """Go into a folder that holds everything, as zipping a folder makes one."""
+    """Strip the top folders that hold everything, such as zipping a folder makes."""
     while len(_entries(items)) == 1 and not _from_lms(items[0].parts[0]):
         if not (inside := [item.inside() for item in items if len(item.parts) > 1]):
             break
@@ -168,7 +162,7 @@ def _unwrapped(items: list[Item]) -> list[Item]:
     return items
 
 
-def _is_bulk(items: Sequence[Item]) -> bool:
+def _is_lms_download(items: Sequence[Item]) -> bool:
     """Whether most of it is named as a download is. An instructor may have added to it."""
     entries = _entries(items)
     return 2 * sum(bool(_from_lms(entry)) for entry in entries) > len(entries)
@@ -186,7 +180,7 @@ def _is_one_students(items: Sequence[Item]) -> bool:
         return True
     files = [item for item in items if ".ipynb" in item.name.lower()]
     numbers = {item.name[:2] for item in files if len(item.parts) == 1}
-    return len(numbers) == len(files) > 1 and all(_A_WORKBOOK.match(item.name) for item in files)
+    return len(numbers) == len(files) > 1 and all(_WORKBOOK_NAME.match(item.name) for item in files)
 
 
 def _from_lms(entry: str) -> tuple[str, re.Match[str]] | None:
@@ -194,20 +188,20 @@ def _from_lms(entry: str) -> tuple[str, re.Match[str]] | None:
     return next(((system, match) for system, match in found if match), None)
 
 
-def _upload(entry: str) -> str:
+def _upload_prefix(entry: str) -> str:
     """Canvas numbers each file, so names that share all before the file's own are not its work."""
     found = _from_lms(entry)
     return entry.removesuffix(found[1]["file"]) if found and found[0] == "canvas" else entry
 
 
 def _hand_in(entry: str, items: list[Item], origin: str, plain: bool = False) -> HandIn:
-    """The items lose the part of their names that says whose they are."""
+    """Make a hand-in of an entry, with the student's part stripped from its items' names."""
     is_folder = any(len(item.parts) > 1 or not item.opener for item in items)
     if is_folder:
         items = [item.inside() for item in items if len(item.parts) > 1]
     if plain or not (found := _from_lms(entry)):
         name = entry if is_folder else _ENDINGS.sub("", entry) or entry
-        return HandIn(_A_PART.sub("", name), origin, items)
+        return HandIn(_PART_SUFFIX.sub("", name), origin, items)
     system, match = found
     if not is_folder:
         items = [replace(item, parts=(match["file"] or entry,)) for item in items]

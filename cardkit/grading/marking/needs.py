@@ -7,7 +7,7 @@ from cardkit.grading.marking.statements import Statement
 
 
 class Needs:
-    """Knows which global names each statement of one document may set or change."""
+    """The dependencies of a document's statements, by the global names that each may change."""
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         self.statements = statements
@@ -42,28 +42,28 @@ class Needs:
     def _changed_by(self, statement: Statement) -> frozenset[str]:
         if statement.kind != "other":
             return statement.binds
-        changed = set(statement.binds) | self._altered(statement.node)
+        changed = set(statement.binds) | self._mutated_names(statement.node)
         # A function that it calls may fill a table, and so may one that this calls in turn.
         called, waiting = set[Statement](), set(statement.reads)
         while more := [d for d in self._definitions if d not in called and d.binds & waiting]:
             called.update(more)
             for one in more:
                 waiting |= one.reads
-                changed |= self._altered(one.node) & one.reads - self._fixed
+                changed |= self._mutated_names(one.node) & one.reads - self._fixed
                 nodes = [node for node in ast.walk(one.node) if isinstance(node, ast.Global)]
                 changed.update(*(node.names for node in nodes))
         return frozenset(changed)
 
-    def _altered(self, top: ast.stmt) -> set[str]:
-        """Names with an item or attribute set, and data that is handed to a call."""
-        stored, handed = set[str](), set[str]()
+    def _mutated_names(self, top: ast.stmt) -> set[str]:
+        """Return the names with an item or attribute set, and the data passed to a call."""
+        stored, passed = set[str](), set[str]()
         for node in ast.walk(top):
             if isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
-                stored.add(_base(node))
+                stored.add(_root_name(node))
             elif isinstance(node, ast.Call):
-                owner = [node.func] * isinstance(node.func, ast.Attribute)
-                handed.update(map(_base, [*owner, *node.args]))
-        return stored | (handed - self._fixed)
+                owner = [node.func] if isinstance(node.func, ast.Attribute) else []
+                passed.update(map(_root_name, [*owner, *node.args]))
+        return stored | (passed - self._fixed)
 
 
 def _is_star_import(statement: Statement) -> bool:
@@ -71,7 +71,7 @@ def _is_star_import(statement: Statement) -> bool:
     return isinstance(statement.node, ast.ImportFrom) and statement.node.names[0].name == "*"
 
 
-def _base(node: ast.expr) -> str:
+def _root_name(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""

@@ -12,9 +12,9 @@ from cardkit.grading.marking.needs import Needs
 from cardkit.grading.marking.statements import RUN, Statement, split
 from cardkit.runner import Run
 
-_WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file +(\S+\.py) *\n(.*)", re.DOTALL)
+_WRITEFILE_MAGIC = re.compile(r"\s*%%(?:write)?file +(\S+\.py) *\n(.*)", re.DOTALL)
 # With what a browser or Canvas adds to the name of a second copy.
-_ENDING = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)
+_FILE_SUFFIX = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)
 
 
 class Program:
@@ -34,7 +34,8 @@ class Program:
                 match node:
                     case ast.Call(func=ast.Name("check"), args=[ast.Name(own), *rest]):
                         given = [*rest, *(keyword.value for keyword in node.keywords)]
-                        found += [own] * any(getattr(one, "value", None) == name for one in given)
+                        if any(getattr(one, "value", None) == name for one in given):
+                            found.append(own)
         return found[::-1]
 
 
@@ -43,11 +44,11 @@ def own_modules(programs: Sequence[Program]) -> dict[str, Program]:
     cells = [source for program in programs for _, source in program.document.cells]
     written = [
         Program(Document(found[1], [("code", found[2])], notebook=False), len(programs) + number)
-        for number, found in enumerate(filter(None, map(_WRITES_A_FILE.match, cells)))
+        for number, found in enumerate(filter(None, map(_WRITEFILE_MAGIC.match, cells)))
     ]
     modules: dict[str, Program] = {}
     for program in [*written, *programs]:
-        steps = _ENDING.sub("", program.document.name).split("/")
+        steps = _FILE_SUFFIX.sub("", program.document.name).split("/")
         modules[RUN + steps[-1]] = program
         if not program.document.notebook:
             modules |= {".".join(steps[start:]): program for start in range(len(steps))}

@@ -1,4 +1,4 @@
-"""Cut a document into top-level statements, so that a bad one cannot take others with it."""
+"""Split a document into top-level statements, so that a syntax error spoils only one."""
 
 import __future__
 
@@ -20,11 +20,11 @@ from cardkit.grading.hand_ins.documents import Document
 # `%run a.ipynb` becomes an import of everything from a module of this name and then "a".
 RUN = "%run "
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_WRAP_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file")
-_A_NEW_CELL = ("# In[", "# %%")
+_MAGICS_WITH_CODE = ("time", "timeit", "capture", "prun", "writefile", "file")
+_CELL_MARKERS = ("# In[", "# %%")
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
-_GOES_ON = ("else:", "elif ", "except ", "except:", "finally:")
-_LONGEST_BRACKET = 60
+_CONTINUATIONS = ("else:", "elif ", "except ", "except:", "finally:")
+_MAX_JOINED = 60
 _cells = count()
 
 
@@ -53,29 +53,26 @@ class Broken:
 
 def split(document: Document) -> tuple[list[Statement], list[Broken]]:
     """Return the statements of the code cells in order, and the parts that cannot be read."""
-    statements: list[Statement] = []
-    broken: list[Broken] = []
+    code = {cell: source for cell, (kind, source) in enumerate(document.cells) if kind == "code"}
     with warnings.catch_warnings(action="ignore"):
-        for cell, (kind, source) in enumerate(document.cells):
-            if kind == "code":
-                for part in _parts(cell, source):
-                    (broken if isinstance(part, Broken) else statements).append(part)  # type: ignore[arg-type]
-    return statements, broken
+        parts = [part for cell in code for part in _split_cell(cell, code[cell])]
+    statements = [part for part in parts if isinstance(part, Statement)]
+    return statements, [part for part in parts if isinstance(part, Broken)]
 
 
-def _parts(cell: int, source: str) -> Iterator[Statement | Broken]:
+def _split_cell(cell: int, source: str) -> Iterator[Statement | Broken]:
     lines = _as_python(source).split("\n")
-    if _error(lines):
-        yield from _blank_what_is_broken(cell, lines)
+    if _syntax_error(lines):
+        yield from _blank_broken_lines(cell, lines)
     text, filename = "\n".join(lines) + "\n", f"<hand-in cell {next(_cells)}>"
     linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)
-    for node in _top_level(ast.parse(text).body if not _error(lines) else []):
+    for node in _top_level(ast.parse(text).body if not _syntax_error(lines) else []):
         match _magic(node):
             case ["run", line] if files := re.findall(r"([^\s\"'/\\]+)\.(?:py|ipynb)\b", line):
                 everything = ast.ImportFrom(RUN + files[0], [ast.alias("*")], 0)
                 node = ast.fix_missing_locations(ast.copy_location(everything, node))
-            case [name, *_, body] if name in _WRAP_PYTHON:
-                yield from _parts(cell, body)
+            case [name, *_, body] if name in _MAGICS_WITH_CODE:
+                yield from _split_cell(cell, body)
                 continue
         first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
         own = "\n".join(lines[first - 1 : node.end_lineno])
@@ -98,17 +95,17 @@ def _magic(node: ast.stmt) -> list[str]:
 
 
 def _as_python(source: str) -> str:
-    """Let IPython read its own syntax. Magics become calls that the marker makes do nothing."""
-    if not _error(source.split("\n")):
+    """Translate IPython syntax. Magics become calls, which do nothing in the marker."""
+    if not _syntax_error(source.split("\n")):
         return source
     try:
         plain: str = TransformerManager().transform_cell(source)
     except Exception:  # Its tokeniser gives up in many ways.
         plain = source
-    return plain if not _error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)
+    return plain if not _syntax_error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)
 
 
-def _error(lines: list[str]) -> Exception | None:
+def _syntax_error(lines: list[str]) -> Exception | None:
     try:
         ast.parse("\n".join(lines))
     except _UNPARSABLE as error:
@@ -116,31 +113,32 @@ def _error(lines: list[str]) -> Exception | None:
     return None
 
 
-def _blank_what_is_broken(cell: int, lines: list[str]) -> Iterator[Broken]:
-    """Take the shortest run of lines that is Python. A string or a bracket may span several."""
-    starts = [*_starts(lines), len(lines)]
+def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[Broken]:
+    """Blank and yield the lines that do not parse. A string or bracket may span several."""
+    starts = [*_statement_starts(lines), len(lines)]
     index = 0
     while index < len(starts) - 1:
-        start, ends = starts[index], starts[index + 1 : index + _LONGEST_BRACKET]
-        whole = next((n for n, end in enumerate(ends, 1) if not _error(lines[start:end])), None)
-        if whole is None and (error := _error(lines[start : ends[0]])):
+        start, ends = starts[index], starts[index + 1 : index + _MAX_JOINED]
+        parsing = (n for n, end in enumerate(ends, 1) if not _syntax_error(lines[start:end]))
+        whole = next(parsing, None)
+        if whole is None and (error := _syntax_error(lines[start : ends[0]])):
             yield _broken(cell, "\n".join(lines[start : ends[0]]).rstrip(), error, start)
             lines[start : ends[0]] = [""] * (ends[0] - start)
         index += whole or 1
 
 
-def _starts(lines: list[str]) -> Iterator[int]:
+def _statement_starts(lines: list[str]) -> Iterator[int]:
     """Yield the lines at which a statement may begin, stray ones after a definition too."""
     yield 0
     first, body, before = lines[0], 0, lines[0]
     for number, line in enumerate(lines[1:], start=1):
         if not line.strip() or line.lstrip().startswith("#"):
-            before = before if before.startswith(_A_NEW_CELL) else line
+            before = before if before.startswith(_CELL_MARKERS) else line
             continue
         depth, defines = len(line) - len(line.lstrip()), first.startswith(("def ", "class "))
         apart = not before.strip() or line.lstrip().startswith("check(")
-        at_the_left = not depth and (defines or not line.startswith(_GOES_ON))
-        if at_the_left or before.startswith(_A_NEW_CELL) or (defines and apart and depth < body):
+        unindented = not depth and (defines or not line.startswith(_CONTINUATIONS))
+        if unindented or before.startswith(_CELL_MARKERS) or (defines and apart and depth < body):
             yield number
             first, body = line, 0
         else:
