@@ -1,4 +1,4 @@
-"""The dealer's table in a terminal, and her chart in a file."""
+"""Simulate the dealer in a terminal: print the table of scores, and save the chart."""
 
 import io
 from collections import Counter
@@ -15,15 +15,15 @@ from cardkit.views.blackjack.dealer_charts import draw_results
 from cardkit.views.common.charts import Chart
 from cardkit.views.common.progress import progress_bar
 
-_KINDS = (".png", ".svg", ".pdf")
-_AT_A_TIME = 1_000
+_TYPES = (".png", ".svg", ".pdf")
+_BATCH_SIZE = 1_000
 
 
 def report_on_the_dealer(hands: int, seed: int | None, fast: bool, chart: Path | None) -> bool:
     """Print the table. After Ctrl-C, print it for the hands so far and return False."""
     require_count(hands, "hands")
     if chart:
-        _require_room_for(chart)
+        _check_chart_path(chart)
     counts: Counter[int] = Counter()
     batches = deal_batches(hands, seed, Shoe.of(1, False, None)) if fast else _linked(hands, seed)
     try:
@@ -49,14 +49,14 @@ def report_on_the_dealer(hands: int, seed: int | None, fast: bool, chart: Path |
 def _linked(hands: int, seed: int | None) -> Iterator[dict[int, int]]:
     deck = CardDeck(seed)
     deck.construct_deck()
-    for done in range(0, hands, _AT_A_TIME):
-        yield play_hands(deck, min(_AT_A_TIME, hands - done))
+    for done in range(0, hands, _BATCH_SIZE):
+        yield play_hands(deck, min(_BATCH_SIZE, hands - done))
 
 
-def _require_room_for(chart: Path) -> None:
-    """Refuse before the run, and not after it."""
-    if chart.suffix.lower() not in _KINDS:
-        raise UsageError(f"The chart's name must end in {', '.join(_KINDS)}, and {chart} does not.")
+def _check_chart_path(chart: Path) -> None:
+    """Refuse a path that the chart cannot be saved to, before the run and not after it."""
+    if chart.suffix.lower() not in _TYPES:
+        raise UsageError(f"The chart's name must end in {', '.join(_TYPES)}, and {chart} does not.")
     if chart.exists():
         raise UsageError(f"{chart} is already there. Choose another name, or delete it first.")
     if not chart.parent.is_dir():

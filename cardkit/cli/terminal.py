@@ -26,16 +26,11 @@ def prepare_console() -> None:
             stream.reconfigure(errors=errors)
 
 
-def _prints_suits() -> bool:
+def _explain_letters() -> None:
+    """Print a key to the suits' letters, if the console cannot show their symbols."""
     try:
         "".join(_LETTERS).encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
-        return False
-    return True
-
-
-def _explain_letters() -> None:
-    if not _prints_suits():
         print("Suits:", ", ".join(f"{suit} is {name}" for suit, name in SUIT_NAMES.items()))
 
 
@@ -50,11 +45,11 @@ def perform_trick(seed: int | None = None) -> None:
     """Play the trick. When no card fits the answers, offer another go."""
     _explain_letters()
     hand = new_hand(seed=seed)
-    while play_trick(hand) is None and _agrees("Another go? (y/n) "):
+    while play_trick(hand) is None and _confirm("Another go? (y/n) "):
         print()
 
 
-def _agrees(question: str) -> bool:
+def _confirm(question: str) -> bool:
     while (reply := input(question).strip().lower()) not in ("y", "yes", "n", "no"):
         print("Please type y or n.")
     return reply.startswith("y")

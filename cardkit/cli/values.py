@@ -1,4 +1,4 @@
-"""How the commands read their arguments."""
+"""Argument types for argparse."""
 
 import argparse
 import re

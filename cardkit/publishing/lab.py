@@ -23,13 +23,6 @@ _FILES = {
 
 def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> None:
     """Serve the folder on loopback, behind a token, until Ctrl-C."""
-    with tempfile.TemporaryDirectory(prefix="cardkit-") as settings:
-        for name, contents in _FILES.items():
-            (Path(settings) / name).write_text(json.dumps(contents), encoding="utf-8")
-        _serve(folder, notebook, port, browser, settings)
-
-
-def _serve(folder: Path, notebook: str, port: int | None, browser: bool, settings: str) -> None:
     options = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder.resolve(),
@@ -39,7 +32,6 @@ def _serve(folder: Path, notebook: str, port: int | None, browser: bool, setting
         "ServerApp.open_browser": browser,
         "LabApp.open_browser": browser,
         "LabApp.default_url": f"/lab/tree/{notebook}",
-        "LabApp.app_settings_dir": settings,
         "LabApp.extension_manager": "readonly",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
@@ -48,9 +40,13 @@ def _serve(folder: Path, notebook: str, port: int | None, browser: bool, setting
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options["ServerApp.allow_root"] = True
     app: Any = LabApp
-    server = app.initialize_server([f"--{name}={value}" for name, value in options.items()])
-    if not server.identity_provider.token:  # The user's own Jupyter settings have turned it off.
-        server.identity_provider.token = secrets.token_hex(24)
-        server.identity_provider.token_generated = True
-    server.contents_manager.register_pre_save_hook(stills.before_saving)
-    server.start()
+    with tempfile.TemporaryDirectory(prefix="cardkit-") as settings:
+        for name, contents in _FILES.items():
+            (Path(settings) / name).write_text(json.dumps(contents), encoding="utf-8")
+        options["LabApp.app_settings_dir"] = settings
+        server = app.initialize_server([f"--{name}={value}" for name, value in options.items()])
+        if not server.identity_provider.token:  # The user's own Jupyter settings turned it off.
+            server.identity_provider.token = secrets.token_hex(24)
+            server.identity_provider.token_generated = True
+        server.contents_manager.register_pre_save_hook(stills.before_saving)
+        server.start()

@@ -14,6 +14,6 @@ def keep_stills(notebook: dict[str, Any]) -> None:
 
 
 def before_saving(model: dict[str, Any], **_: object) -> None:
-    """Do the same for a notebook that JupyterLab is about to save."""
+    """Apply `keep_stills` to a notebook that JupyterLab is about to save."""
     if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
         keep_stills(model["content"])

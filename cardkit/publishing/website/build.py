@@ -47,21 +47,19 @@ def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | 
             version = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
             if absent := copy_pyodide(pyodide, source / "static/pyodide", version):
                 notes.append(f"That Pyodide lacks {' and '.join(absent)}: there will be no charts.")
-        kit = _kit()
+        kit = {_hashed_path(name, data): data for name, data in wheels().items()}
         _configure(source, list(kit))
         _run_jupyterlite(source, built)
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
         for name, data in (kit | {".nojekyll": b""}).items():
             replace(built / name, data)
         destination.publish(built, folder)
-    return "\n".join(
-        [
-            *notes,
-            "Put the folder on a web host with https. To try it first, run",
-            f'    python -m http.server --bind 127.0.0.1 --directory "{folder}"',
-            "and open http://127.0.0.1:8000",
-        ]
-    )
+    notes += [
+        "Put the folder on a web host with https. To try it first, run",
+        f'    python -m http.server --bind 127.0.0.1 --directory "{folder}"',
+        "and open http://127.0.0.1:8000",
+    ]
+    return "\n".join(notes)
 
 
 def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
@@ -81,12 +79,9 @@ def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
     return len(sources)
 
 
-def _kit() -> dict[str, bytes]:
-    """Return the wheels by their paths. These change with the contents, to outwit caches."""
-    return {
-        f"kit/{hashlib.sha256(data).hexdigest()[:12]}/{name}": data
-        for name, data in wheels().items()
-    }
+def _hashed_path(name: str, data: bytes) -> str:
+    """Return a path that changes with the contents, so that no cache serves a stale wheel."""
+    return f"kit/{hashlib.sha256(data).hexdigest()[:12]}/{name}"
 
 
 def _configure(source: Path, kit: list[str]) -> None:
@@ -96,7 +91,7 @@ def _configure(source: Path, kit: list[str]) -> None:
         "cardkitWelcome": WELCOME_NOTEBOOK,
         "litePluginSettings": {f"{_KERNEL}:kernel": kernel},
     }
-    extensions = [Path(__file__).parent / "extension", *map(_installed, (_KERNEL, _WIDGETS))]
+    extensions = [Path(__file__).parent / "extension", *map(_extension_folder, (_KERNEL, _WIDGETS))]
     building = {
         "apps": ["lab"],
         "federated_extensions": list(map(str, extensions)),
@@ -113,7 +108,7 @@ def _configure(source: Path, kit: list[str]) -> None:
         replace(source / name, json.dumps(contents))
 
 
-def _installed(extension: str) -> Path:
+def _extension_folder(extension: str) -> Path:
     for path in map(Path, jupyter_path("labextensions", extension)):
         if path.is_dir():
             return path

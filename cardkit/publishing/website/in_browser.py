@@ -28,7 +28,7 @@ class _TooMuchOutput(BaseException):
 
 
 class _OutputLimit:
-    """Stands before a stream, and stops a cell that prints too much."""
+    """Wraps a stream's `write`, and stops a cell that prints too much."""
 
     def __init__(self, stream: Any) -> None:
         self._write, stream.write = stream.write, self.write
