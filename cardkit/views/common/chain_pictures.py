@@ -7,11 +7,10 @@ from typing import Any
 from IPython.display import display
 
 from cardkit.chains import Camera, Photo
-from cardkit.report import Block, Report, prose
+from cardkit.report import Report, prose, stack
 from cardkit.runner.console import Console
 from cardkit.runner.values import describe, plain
 from cardkit.views.common import chain_art
-from cardkit.views.common.pictures import Picture
 from cardkit.wording import counted
 
 # The nodes of the last picture. Those that nothing leads to any more are drawn once, cut off.
@@ -36,25 +35,23 @@ def show_chain(start: object, **names: object) -> None:
     # An arrow can be seen to jump over a node only if the boxes stay where they were.
     jumps = same_nodes and len(photo.reachable) < len(photo.boxes) <= chain_art.PER_ROW
     picture, words = chain_art.still(photo, in_place=jumps), values_in_words(photo)
-    if words:
-        picture = Block(f"{picture.text}\n{words}", picture.html + prose(words).html)
-    display(Picture(picture))
+    display(stack([picture, prose(words)]) if words else picture)
 
 
 def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[Photo, bool]:
     """Return the photo, and whether it has just the nodes of the last picture."""
     variables = {name: thing for name, thing in caller.f_locals.items() if name[:1] != "_"}
-    scout = Camera()
-    asked = scout.photo({"start": start} | names)
-    mine = {id(node) for node in scout.nodes}
-    earlier = list(_last_drawn) if mine & set(map(id, _last_drawn)) else []
-    mine.update(map(id, earlier))
+    finder = Camera()
+    asked = finder.photo({"start": start} | names)
+    node_ids = {id(node) for node in finder.nodes}
+    earlier = list(_last_drawn) if node_ids & set(map(id, _last_drawn)) else []
+    node_ids.update(map(id, earlier))
 
     def points_in(thing: object) -> bool:
-        if not scout.is_node(thing):
+        if not finder.is_node(thing):
             return False
         (probe := Camera()).photo({"it": thing})
-        return any(id(node) in mine for node in probe.nodes)
+        return any(id(node) in node_ids for node in probe.nodes)
 
     own = [name for name, thing in variables.items() if thing is start]
     if start is None:  # Any variable may hold None, so only one that the call names will do.
