@@ -38,7 +38,7 @@ def set_up(testing: bool) -> None:
         "Check your internet connection and your free disk space, then run this again.\n"
         "On Windows, a short path such as C:\\cardkit avoids errors about long file names.",
     )
-    STAMP.write_text(needs + " test" * testing, encoding="utf-8")
+    STAMP.write_text(f"{needs} test" if testing else needs, encoding="utf-8")
 
 
 def main(arguments: "list[str]") -> int:

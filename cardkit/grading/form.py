@@ -25,7 +25,7 @@ _LARGEST_LINK = 10_000_000
 
 
 class HandInForm(LiveView):
-    """Packs the saved work of a `part`: "trick", "blackjack", "eights" or a lesson's number."""
+    """Packs the saved work of a `part`: a game's name, or a lesson's number."""
 
     def __init__(self, part: str | int) -> None:
         super().__init__("ck-form")

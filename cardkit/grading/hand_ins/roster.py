@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
+from cardkit.course.catalogue import GAMES
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.items import Item, UnreadableError, file_item, folder_items, zip_items
 from cardkit.grading.hand_ins.readme import Readme
@@ -30,7 +31,8 @@ _LMS_NAMES = (
 )
 _ENDINGS = re.compile(r"(\.(ipynb|pyw?|zip|json|txt|pdf|docx?|html?|rar|7z|png|jpe?g))+$", re.I)
 # What `submit` puts after the username.
-_PART_SUFFIX = re.compile(r"(?<=.)_(proj2|blackjack|eights|lesson\d+)$")
+_HAND_INS = "|".join(re.escape(game.hand_in) for game in GAMES.values())
+_PART_SUFFIX = re.compile(rf"(?<=.)_({_HAND_INS}|lesson\d+)$")
 _WORKBOOK_NAME = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
 _DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
 _SAMPLE = 6
