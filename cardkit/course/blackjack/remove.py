@@ -108,6 +108,7 @@ EXERCISE = Exercise(
             "All the cards between the head and the unwanted one are lost too. If you keep a "
             "variable for the node before the cursor, does it move on in every turn?",
             in_every_trial=lambda t: t.value == t.before.head[:1] + t.before.head[_index(t) + 1 :],
+            among=_behind_the_head,
         ),
         Mistake(
             "removes-the-next-one",
