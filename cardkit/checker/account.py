@@ -42,9 +42,19 @@ def _explanations(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[str]:
     if trial.run.crash or (trial.run.halt and not diagnosis):
         yield trial.run.trouble
     if isinstance(objection, str) and not (diagnosis and objection == DIFFERENT):
-        yield objection
+        several = objection == DIFFERENT and _has_several_answers(trial.exercise)
+        yield (
+            "Your result is none of the right ones."
+            if several and trial.exercise.accept
+            else objection
+        )
     if diagnosis:
         yield diagnosis.explanation
+
+
+def _has_several_answers(exercise: Exercise) -> bool:
+    declared = exercise.many_right_answers
+    return bool(exercise.accept) if declared is None else declared
 
 
 def _dialogue(trial: Trial) -> Iterator[Block]:
@@ -60,10 +70,7 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
 
 def _comparison(trial: Trial) -> Iterator[Block]:
     exercise, run = trial.exercise, trial.run
-    several = (
-        exercise.accept if exercise.many_right_answers is None else exercise.many_right_answers
-    )
-    title, own = "One right answer" if several else "Expected", "Yours"
+    title, own = "One right answer" if _has_several_answers(exercise) else "Expected", "Yours"
     panels = []
     if exercise.result_in:
         names = " and ".join(exercise.result_in)

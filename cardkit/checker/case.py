@@ -5,6 +5,9 @@ from typing import Any
 
 from cardkit.runner import Typist, script
 
+SHOWS_NOTHING = "shows nothing"
+"""The kind of a case that a method passes merely by running to its end."""
+
 
 class Case:
     """The arguments of a call, or for a class the `steps` to take: lines of Python.

@@ -8,6 +8,7 @@ from types import FunctionType
 
 from cardkit.checker.account import SHORT_DIALOGUE, account_of
 from cardkit.checker.attempt import Attempt
+from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.diagnosis import diagnose
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.mistake import Mistake
@@ -97,7 +98,7 @@ class Examiner:
         """List how each method stands, and explain the first that fails."""
         standing: dict[str, str] = {}
         usable: set[str] = set()
-        unproven: set[str] = set()  # With no case of their own, they show only through others.
+        unproven: set[str] = set()  # What these do shows only through other methods.
         unwritten, verdicts = [], []
         for part in exercise.parts:
             name, cases = part.method[0], list(part.cases(Random(self.seed)))
@@ -105,22 +106,25 @@ class Examiner:
             lacking = [need for case in cases for need in case.needs if need not in usable]
             leans_on = unproven & {need for case in ready for need in case.needs}
             method = _method(answer, part)
-            if method is None and name != "__init__":
+            # An attribute of the object may stand for a property.
+            is_property = isinstance(inspect.getattr_static(part.reference, name), property)
+            if method is None and name != "__init__" and not is_property:
                 unwritten.append(part)
                 standing[name] = f"○ `{name}` is still to write"
-            elif mistake := (ready or not cases) and _wrong_method_parameters(part, method):
+            elif mistake := _wrong_method_parameters(part, method) if ready else None:
                 verdicts.append(_refusal(mistake))
                 standing[name] = _FAILS.format(name)
-            elif not cases:
-                usable.add(name)
-                unproven.add(name)
-                standing[name] = f"○ `{name}` will be tried together with a later method"
-            elif not ready:
+            elif not ready and cases:
                 standing[name] = _WAITS.format(name, lacking[0])
             else:
                 trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
-                verdicts.append(verdict := self._try_cases(trimmed, answer))
-                if verdict:
+                verdict = self._try_cases(trimmed, answer) if ready else Verdict("passed", [])
+                verdicts.append(verdict)
+                if verdict and all(case.kind == SHOWS_NOTHING for case in ready):
+                    usable.add(name)
+                    unproven.add(name)
+                    standing[name] = f"○ `{name}` will be tried together with a later method"
+                elif verdict:
                     usable.add(name)
                     unproven -= leans_on
                     standing |= {one: _WORKS.format(one) for one in (name, *leans_on)}
@@ -140,6 +144,7 @@ class Examiner:
         if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
             return refusals[0]
         if len(usable) == len(exercise.parts):
+            lines = checklist([_WORKS.format(name) for name in standing])
             opening = prose(exercise.praise, "✓ Passed.")
             notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
             return Verdict("passed", [opening, lines, *notes], None, verdicts[-1].step_through)

@@ -30,6 +30,7 @@ class Exercise:
     in_place: bool = False
     compare_arguments: bool = False
     must_prompt: bool = False
+    same_node: bool = False
     optional: str = ""
 
     # For a check that needs more than those. docs/maintaining.md describes them.

@@ -12,6 +12,11 @@ from cardkit.runner import Run
 from cardkit.runner.values import describe, plain, same
 
 
+class _Arguments(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"no parameter is called {name!r}. There is: {', '.join(vars(self))}")
+
+
 @dataclass(frozen=True, eq=False)
 class Trial:
     """All values are plain data: tuples are lists, and so are linked lists.
@@ -42,7 +47,7 @@ class Trial:
         return self._by_name(self.stage.arguments_after(self.run))
 
     def _by_name(self, values: Sequence[Any]) -> SimpleNamespace:
-        return SimpleNamespace(**dict(zip(self.exercise.signature, values, strict=False)))
+        return _Arguments(**dict(zip(self.exercise.signature, values, strict=False)))
 
     @cached_property
     def value(self) -> Any:
@@ -119,7 +124,10 @@ class Trial:
 
     def _ending(self) -> list[Any]:
         left = self.stage.arguments_after(self.run) if self.exercise.compare_arguments else None
-        return [self.value, self.run.halt, self.run.crash and self.run.crash.kind, left]
+        error = self.run.crash and self.run.crash.kind
+        if error in ("AttributeError", "NameError"):  # Another name is another mistake.
+            error = self.run.error.rpartition(" has no ")[2]
+        return [self.value, self.run.halt, error, left]
 
     def __str__(self) -> str:
         call = f"`{self.exercise.name}({', '.join(map(describe, self.given))})`"

@@ -6,7 +6,8 @@ from typing import Any
 
 from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
-from cardkit.course.own import find_own, load_course
+from cardkit.course.own import OWN_FILE, find_own, load_course
+from cardkit.course.self_test import summary_of
 from cardkit.grading.hand_ins.documents import read_document
 from cardkit.grading.hand_ins.items import UnreadableError, file_item
 from cardkit.grading.marking.absence import explain_absence
@@ -35,6 +36,9 @@ def _build(options: argparse.Namespace) -> int:
     from cardkit.publishing.build import build  # nbclient is slow to load.
 
     drift = build(Path.cwd(), check=options.check)
+    course = load_course(Path(OWN_FILE) if Path(OWN_FILE).is_file() else None)
+    for name in course.declared:
+        print(summary_of(name, course))
     print("\n".join(drift) or "Everything is up to date.")
     if drift and options.check:
         print("Run `cardkit build` to bring these up to date.")

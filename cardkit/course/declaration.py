@@ -3,13 +3,14 @@
 from dataclasses import replace
 from random import Random
 
-from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Stage, matches_expected
+from cardkit.checker import DIFFERENT, Attempt, Case, CheckError, Exercise, Mistake, Stage, Trial
 from cardkit.checker.attempt import run_trial
-from cardkit.checker.judges import judge_dialogue
-from cardkit.course.common.asking import NEVER_ASKS, READS_ONCE
+from cardkit.checker.judges import judge_dialogue, matches_expected
+from cardkit.course.common.asking import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.course.common.classes import split_into_methods
 from cardkit.course.common.linked_lists import on_linked_lists
 from cardkit.runner.outside import undone
+from cardkit.runner.structure import accepts
 
 
 def complete(exercise: Exercise) -> Exercise:
@@ -47,15 +48,32 @@ def _locate_the_result(exercise: Exercise, cases: list[Case]) -> Exercise:
     return replace(exercise, prints=any(any(trial.printed_lines) for trial in trials))
 
 
+def _why(trial: Trial) -> str:
+    if not trial.run.finished:
+        ending = "It asks for more than is `typed`." if still_asks(trial) else ""
+        return f"{ending or f'It {trial.run.ending}'}\n{trial.run.evidence}"
+    if trial.objection == DIFFERENT:
+        return "`accept` refuses its result." if trial.exercise.accept else "Its result varies."
+    return getattr(trial.objection, "explanation", trial.objection) or (
+        "It changes its argument. Add compare_arguments=True if an answer must do the same, or "
+        "in_place=True if it may."
+    )
+
+
 def verified(declared: Exercise) -> Exercise:
     """Return the complete exercise, or raise if it is malformed or its reference does not pass."""
-    name, cases = declared.name, list(declared.cases(Random(0)))
+    name = declared.name
+    if not callable(declared.cases) or not accepts(declared.cases, 1):
+        raise CheckError(f"In {name}, `cases` must be a function of one value: lambda rng: [...].")
+    cases = list(declared.cases(Random(0)))
     if not declared.parts and not (cases and all(isinstance(case, Case) for case in cases)):
         raise CheckError(f"{name} needs one or more cases, each a Case(...).")
     if not declared.hints or isinstance(declared.hints, str):
         raise CheckError(f"{name} needs a list of one or more hints.")
     if not all(isinstance(one, Mistake) and not callable(one.like) for one in declared.mistakes):
         raise CheckError(f"Each mistake of {name} must be a Mistake(id, explanation, like=[...]).")
+    if not all(isinstance(one.error, str) for one in declared.mistakes):
+        raise CheckError(f'In {name}, `error` must be in quotes, as in error="IndexError".')
     for case in cases:
         if isinstance(case.refused, str) or not set(case.refused) <= set(case.replies):
             raise CheckError(f"In {name}, refused={case.refused!r} must list some of `typed`.")
@@ -63,11 +81,6 @@ def verified(declared: Exercise) -> Exercise:
     for part in exercise.parts or [exercise]:
         with Attempt(part, part.reference) as attempt:
             if attempt.cases and not attempt.passed:
-                failure = attempt.failure
-                why = failure.run.error or failure.run.trouble or failure.objection
-                why = getattr(why, "explanation", why) or (
-                    "It changes its argument. Add compare_arguments=True if an answer must do the "
-                    "same, or in_place=True if it may."
-                )
-                raise CheckError(f"The reference for {part.name} fails on {failure}. {why}")
+                why = f"{attempt.failure}. {_why(attempt.failure)}"
+                raise CheckError(f"The reference for {part.name} fails on {why}")
     return exercise

@@ -74,7 +74,7 @@ def _complaint(lessons: list[Lesson]) -> str:
         numbers.add(lesson.number)
         for exercise in lesson.exercises:
             if not isinstance(exercise, Exercise):
-                return f"lists {exercise!r} as an exercise. Each must be an Exercise(...)."
+                return f"lists a {type(exercise).__name__} where an Exercise(...) belongs."
             if exercise.name in names or not exercise.name.isidentifier():
                 return f"has an exercise called {exercise.name}. That name is not free."
             names.add(exercise.name)

@@ -16,17 +16,39 @@ Verdicts = Mapping[str, list[str]]
 """The status and the message of each exercise."""
 
 
+def summary_of(name: str, course: Course) -> str:
+    """Say what an exercise turned out to be checked on, and whether it has a worked answer."""
+    exercise, solution = course[name], course.lesson_of[name].solution
+    arguments = [f"`{one}` afterwards" for one in exercise.result_in]
+    usual = "what it prints" if exercise.prints else "what it returns"
+    evidence = " and ".join([part.method[0] for part in exercise.parts] or arguments) or usual
+    missing = "" if (course.home_of(name) / solution).is_file() else f" There is no {solution}."
+    return f"{name} is checked on {evidence}.{missing}"
+
+
+def _spoilt(reference: Function, change: Function) -> Function:
+    """Return an answer whose result, if it is a list, a tuple or a text, has another length."""
+
+    def answer(*arguments: Any) -> Any:
+        result = reference(*arguments)
+        return change(result) if isinstance(result, list | tuple | str) else result
+
+    return answer
+
+
 def faults_of(name: str, course: Course) -> Iterator[str]:
-    """Say if doing nothing passes, and which of an instructor's mistakes are never recognised."""
-    exercise = course[name]
-    if not exercise.parts:
-        idle = Examiner(course).examine(exercise, lambda *arguments: None)
-        yield from (f"{name} is at fault. {describe_fault(fault)}" for fault in idle._faults)
-        if idle:
-            yield (
-                f"A {name} that does nothing passes. In at least one case the reference must "
-                "return a result, print, or change an argument."
-            )
+    """Say if an instructor's exercise passes too much, raises, or never recognises a mistake."""
+    exercise, examiner = course[name], Examiner(course, allow_reference=True)
+    odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
+    answers = [] if exercise.parts else [lambda *arguments: None, *odd]
+    verdicts = [examiner.examine(exercise, answer) for answer in answers]
+    if verdicts and verdicts[0]:
+        yield (
+            f"A {name} that does nothing passes. In at least one case the reference must return a "
+            "result, print, or change an argument."
+        )
+    for fault in [fault for verdict in verdicts for fault in verdict._faults][:1]:
+        yield f"A test of {name} raises an error on a wrong answer. {describe_fault(fault)}"
     for mistake in course.declared[name].mistakes:
         reasons = [why_not_recognised(mistake, exercise, one, course) for one in mistake.like]
         if all(reasons):

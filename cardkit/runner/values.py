@@ -1,5 +1,6 @@
 """Turn whatever an answer returns into plain data that is safe to compare and to show."""
 
+import math
 import numbers
 import re
 import sys
@@ -69,14 +70,17 @@ def _leaf(item: Any) -> Any:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Whether two plain values are equal and of one type: True and 1.0 are not 1."""
+    """Whether two plain values are equal and of one type: True and 1.0 are not 1.
+
+    Decimals may differ by rounding.
+    """
     if type(one) is not type(other):
         return False
     if isinstance(one, list):
         return len(one) == len(other) and all(map(same, one, other))
     if isinstance(one, Mapping):
         return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
-    return bool(one == other)
+    return math.isclose(one, other, abs_tol=1e-12) if type(one) is float else bool(one == other)
 
 
 def same_type(value: Any, model: Any) -> bool:

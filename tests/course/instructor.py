@@ -23,6 +23,14 @@ def duplicate(head):
     return head and Node(head.card, duplicate(head.next))
 
 
+def last_node(head):
+    return last_node(head.next) if head.next else head
+
+
+def average(numbers):
+    return sum(numbers) / len(numbers)
+
+
 def sort_hand(hand):
     hand.sort()
 
@@ -57,6 +65,13 @@ class Pile:
     def add(self, card):
         self.cards.append(card)
 
+    @property
+    def top(self):
+        return self.cards[-1]
+
+    def __str__(self):
+        return " ".join(map(str, self.cards))
+
     def __len__(self):
         return len(self.cards)
 
@@ -81,6 +96,8 @@ LESSON = Lesson(
         exercise(drop_first, *chains(CHAINS[1:])),
         exercise(count_red, *chains(CHAINS)),
         exercise(drop_second, *chains(CHAINS[2:])),
+        exercise(last_node, *chains(CHAINS[1:]), same_node=True),
+        exercise(average, Case([1.0]), Case([0.1, 0.2, 0.3])),
         exercise(duplicate, *chains(CHAINS)),
         exercise(
             sort_hand,
@@ -121,8 +138,8 @@ LESSON = Lesson(
         exercise(
             Pile,
             Case(steps=["pile = Pile()", "len(pile)"]),
-            Case(steps=[*ADDED, "len(pile)"]),
-            Case(steps=[*ADDED, "pile.take()", "len(pile)"]),
+            Case(steps=[*ADDED, "len(pile)", "pile.top", "print(pile)"]),
+            Case(steps=[*ADDED, "taken = pile.take()", "len(pile)"]),
             Case(steps=["pile = Pile()", ("pile.take()", IndexError)]),
         ),
     ],

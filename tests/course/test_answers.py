@@ -55,8 +55,11 @@ def test_every_mistake_has_a_sample_and_its_own_words(name):
 def test_the_mistakes_that_exercises_share_have_samples_too():
     places = [ROOT / "cardkit/course", ROOT / "cardkit/checker/judges.py"]
     ids = {id for place in places for id, _ in written_mistakes(place)}
-    # None of our exercises must prompt. test_authoring.py has that one.
-    assert ids - {sample.verdict for sample in SAMPLES} == {"no-prompt"}
+    # Only an instructor's exercises can have these two, and test_authoring.py tries them.
+    assert ids - {sample.verdict for sample in SAMPLES} == {
+        "no-prompt",
+        "leaves-argument-unchanged",
+    }
 
 
 @pytest.mark.parametrize("name", KIT)

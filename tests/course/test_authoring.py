@@ -11,7 +11,7 @@ from cardkit import check, hint, progress
 from cardkit.course import catalogue
 from cardkit.course.lesson import Lesson
 from cardkit.course.own import OWN_FILE, load_course
-from cardkit.course.self_test import faults_of
+from cardkit.course.self_test import faults_of, summary_of
 from cardkit.usage import UsageError
 from cardkit.views import Stepper
 from tests.classes import DEAL
@@ -47,10 +47,15 @@ def answer(name, body):
         ("count_red", "if head: head.card = 0\n return 0", "changes-the-chain", ""),
         ("drop_second", "head.next = head.next.next\n return head", "right", ""),
         ("drop_second", "head.next = None", None, "[head] ♢2 → ♢K → None"),
-        ("drop_second", "head = head.next", "leaves-argument-unchanged", ""),
+        ("drop_second", "head = head.next", "leaves-argument-unchanged", "`.next`"),
         ("duplicate", "return head and Node(head.card, duplicate(head.next))", "right", ""),
         ("duplicate", "return head", None, "needs new nodes"),
+        ("last_node", "while head.next: head = head.next\n return head", "right", ""),
+        ("last_node", "while head.next: head = head.next\n return Node(head.card)", None, "new"),
+        ("average", "return sum(n / len(numbers) for n in numbers[::-1])", "right", ""),
+        ("average", "return sum(numbers) / len(numbers) + 1e-6", None, ""),
         ("sort_hand", "hand[:] = sorted(hand)", "right", ""),
+        ("sort_hand", "hand.sorted(1)", "no-such-method", ""),
         ("sort_hand", "hand.clear()", "loses-cards", "Yours, in hand afterwards:    []"),
         ("sort_hand", "hand[:] = sorted(hand)[::-1]", "backwards", ""),
         ("sort_hand", "hand.order()", "no-such-method", ""),
@@ -91,17 +96,40 @@ def test_a_function_on_nodes_has_pictures_and_the_stepper(name):
     ("old", "new", "lines"),
     [
         ("self.cards", "self.held", ["Passed", "✓ `add` works", "✓ `take` works"]),
-        ("pop()", "pop(0)", ["3 of 4", "✗ `take`", "Expected: ♡7\nYours:    ♠A"]),
+        ("pop()", "pop(0)", ["5 of 6", "✗ `take`", "Expected: ♡7\nYours:    ♠A"]),
         ("pop()", "pop() if self.cards else None", ["✗ `take`", "raise IndexError"]),
         ("return self.cards.pop()", "pass", ["✓ `__len__`", "○ `take` is still to write"]),
         ("take(self)", "take()", ["✗ `take`", "def take(self):"]),
         (".append(card)", " = [card]", ["? `add` may be the cause", "✗ `__len__`"]),
+        ("return self.cards.pop()", "self.cards.pop()", ["✗ `take`", "✓ `__len__`", "taken ="]),
+        ("[-1]", "[0]", ["5 of 6", "✗ `top`", 'hint("Pile.top")']),
+        ("@property", "", ["5 of 6", "✗ `top`"]),
+        ('" ".join', '",".join', ["5 of 6", "✗ `__str__`", 'prints "♠A ♡7"']),
+        ("__str__", "__repr__", ["Passed"]),
     ],
 )
 def test_a_class_is_checked_method_by_method(old, new, lines):
     message = check(define(PILE.replace(old, new), "Pile")).message
     assert [line for line in lines if line not in message] == [], message
     assert "Think." in hint("Pile.take").message
+
+
+def test_a_wrong_answer_with_a_typo_is_not_like_every_other_typo(own):
+    own.write_text(DECLARED.replace("error=\"AttributeError: 'list'\",", ""), encoding="utf-8")
+    mistakes = [
+        check(answer("sort_hand", f"hand.{name}()")).mistake for name in ("sorted", "order")
+    ]
+    assert mistakes == ["no-such-method", None]
+
+
+def test_the_kind_that_was_inferred_is_told(own):
+    told = [summary_of(name, load_course(own)) for name in ("sort_hand", "show_hand", "any_red")]
+    assert [text.partition(" on ")[2].partition(".")[0] for text in told] == [
+        "`hand` afterwards",
+        "what it prints",
+        "what it returns",
+    ]
+    assert "There is no solutions/11_mine_solution.ipynb" in told[0]
 
 
 def test_a_sound_file_passes_its_own_tests(own):
@@ -126,7 +154,8 @@ def test_the_manuals_examples_pass_them_too(own):
         ("like=[lambda hand: hand.sorted()],", "", "sort_hand", "needs a wrong answer"),
         ("lambda hand: hand.sorted()", "lambda: 1", "sort_hand", "called with one value"),
         ("AttributeError: 'list'", "KeyError", "sort_hand", "Its test does not hold"),
-        ("trial.after.hand", "trial.after.hnad", "sort_hand", "has no attribute 'hnad'"),
+        ("trial.after.hand", "trial.after.hnad", "sort_hand", "'hnad'. There is: hand"),
+        ("len(trial.after.hand) <", "trial.after.hand[0] and 0 <", "sort_hand", "IndexError"),
     ],
 )
 def test_a_declaration_that_proves_too_little_is_named(own, old, new, name, cause):
@@ -147,6 +176,11 @@ def test_a_declaration_that_proves_too_little_is_named(own, old, new, name, caus
         (", compare_arguments=True", "", "take_top", "Add compare_arguments=True"),
         ('refused=["9", "x"]', 'refused="9"', "ask_bet", "must list some of `typed`"),
         ('("pile.take()", IndexError)', '"pile.take()"', "Pile", "fails at `pile.take()`"),
+        ('"pile.top", ', "", "Pile", "No case shows whether Pile.top works"),
+        ('"taken = pile.take()"', '"pile.take"', "Pile", "A call needs brackets"),
+        ("cases=lambda rng: cases", "cases=cases", "greet", "must be a function of one value"),
+        ("error=\"AttributeError: 'list'\"", "error=AttributeError", "sort_hand", "in quotes"),
+        ('t.value.suit in "DH"', "None", "any_red", "`accept` refuses its result"),
         ("LESSON = ", "LESSON = = ", "greet", "SyntaxError"),
         ("CHAINS[2:]", "CHIANS[2:]", "greet", "NameError"),
     ],

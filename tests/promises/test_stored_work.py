@@ -1,8 +1,11 @@
 """What students and instructors stored with the release opens whole."""
 
+import re
 import zipfile
 
 from cardkit import progress
+from cardkit.course.catalogue import KIT
+from cardkit.grading.gradebook.rubric import choose_rubric
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
 from tests.promises.release import unpack
@@ -25,6 +28,15 @@ def test_a_work_folder_keeps_its_files_and_its_progress_and_can_be_handed_in(new
         assert b"hand[0::3]" in packed.read("02_dealing_workbook.ipynb")
     kept = (new_student / "earlier/s1_proj2-1.zip").read_bytes()
     assert kept == before[new_student / "s1_proj2.zip"]
+
+
+def test_a_games_rubric_asks_for_nothing_that_its_released_workbooks_lack(new_student):
+    worked = unpack("worked-workbooks.zip", new_student).rglob("*.ipynb")
+    defined = re.findall(
+        r"(?:def|class) (\w+)", "".join(path.read_text("utf-8") for path in worked)
+    )
+    for game in ("trick", "blackjack", "eights"):
+        assert choose_rubric(KIT, game, None).points.keys() <= set(defined)
 
 
 def test_a_results_folder_keeps_what_was_typed_when_it_is_marked_again(new_student):

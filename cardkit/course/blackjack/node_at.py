@@ -1,32 +1,12 @@
-from functools import partial
-from typing import Any
-
 from cardkit import blackjack
 from cardkit.blackjack import link
 from cardkit.checker import Case, Exercise, Mistake
 from cardkit.course.blackjack.chain_cases import chains
-from cardkit.course.common import linked_lists
-from cardkit.course.common.linked_lists import ChainStage, Shape
-from cardkit.runner.values import Opaque
-
-
-def _place(index: int | None) -> Opaque:
-    return Opaque(f"the node at index {index}")
-
-
-class _PlaceStage(ChainStage):
-    """The result is which node comes back, and not what chain it leads to."""
-
-    def read(self, result: Any) -> Any:
-        if result is None or not self.camera.is_node(result):
-            return result
-        number = self.camera.number(result)
-        return _place(number) if number in self.before.boxes else Opaque("a new node")
-
+from cardkit.course.common.linked_lists import place
 
 EXERCISE = Exercise(
     reference=blackjack.node_at,
-    stage=partial(_PlaceStage, Shape({0: "head"})),
+    same_node=True,
     cases=lambda rng: [
         Case(link(held), index, showcase=(len(held), index) == (3, 2))
         for held in chains(rng)
@@ -48,13 +28,13 @@ EXERCISE = Exercise(
             "counts-from-1",
             "Your function stops one node too soon. Indexes count from 0, so index 2 is two links "
             "away from the head.",
-            in_every_trial=lambda t: t.value == _place(t.before.index - 1),
+            in_every_trial=lambda t: t.value == place(t.before.index - 1),
             among=lambda t: t.before.index >= 1,
         ),
         Mistake(
             "goes-one-too-far",
             "Your function follows one link too many. For index 0 it should follow none.",
-            in_every_trial=lambda t: t.value == _place(t.before.index + 1),
+            in_every_trial=lambda t: t.value == place(t.before.index + 1),
             among=lambda t: t.before.index + 1 < len(t.before.head),
         ),
         Mistake(
@@ -77,9 +57,8 @@ EXERCISE = Exercise(
             "never-gets-further",
             "However large the index is, your function stays at the front of the chain. Each step "
             "must start from where the cursor is now, and must be stored in the cursor.",
-            in_every_trial=lambda t: t.value in (_place(0), _place(1)),
+            in_every_trial=lambda t: t.value in (place(0), place(1)),
             among=lambda t: t.before.index >= 2,
         ),
-        *linked_lists.MISTAKES,
     ],
 )

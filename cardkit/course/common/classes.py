@@ -11,16 +11,18 @@ from typing import Any
 
 from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, Objection, Stage, Trial
+from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.faults import as_student
 from cardkit.course.common.linked_lists import with_chains_in_words
 from cardkit.playing_cards import card, cards
-from cardkit.report import Block, side_by_side, verbatim
-from cardkit.runner import Renew, run
+from cardkit.report import Block, prose, side_by_side, verbatim
+from cardkit.runner import Renew, Run, run
 from cardkit.runner.structure import can_return_a_value
 from cardkit.runner.values import Opaque, describe, plain, same
 
 # A name inside the kit, so that a step is never quoted as a line of the student's.
 _FILE = f"{__file__}<step>"
+_ALSO_SERVES = {"__str__": ["__repr__"], "__iter__": ["__getitem__"], "__bool__": ["__len__"]}
 
 
 @dataclass
@@ -31,6 +33,7 @@ class _Step:
     raises: type[Exception] | None = None
     value: bool = True
     prints: bool = False
+    calls: tuple[str, ...] = ()
 
 
 class _StepsStage(Stage):
@@ -52,21 +55,25 @@ class _StepsStage(Stage):
             shown = len(console.dialogue().shown)
             outcome = self._take(step)
             self.printed.append(console.dialogue().shown[shown:].strip())
-            self.outcomes.append(Opaque(f"prints: {self.printed[-1]}") if step.prints else outcome)
+            text = Opaque(f"prints {describe(self.printed[-1], 2000)}")
+            self.outcomes.append(text if step.prints else outcome if step.value else None)
         return self.outcomes
 
     def _take(self, step: _Step) -> Any:
-        match ast.parse(step.source).body:
-            case [ast.Expr()] if step.value:
-                code = compile(step.source, _FILE, "eval")
-            case _:
-                code = compile(step.source, _FILE, "exec")
+        """Return the value of an expression, or the one that is given to a variable."""
         try:
-            return plain(with_chains_in_words(as_student(eval, code, self._names)))
+            match ast.parse(step.source).body:
+                case [ast.Expr()]:
+                    value = as_student(eval, compile(step.source, _FILE, "eval"), self._names)
+                case body:
+                    as_student(exec, compile(step.source, _FILE, "exec"), self._names)
+                    targets = getattr(body[-1], "targets", [None])
+                    value = self._names.get(getattr(targets[0], "id", ""))
         except Exception as error:
             if not (step.raises and isinstance(error, step.raises)):
                 raise
             return Opaque(f"raises {step.raises.__name__}")
+        return None if type(value) is self.answer else plain(with_chains_in_words(value))
 
     def _last(self, trial: Trial) -> int:
         """The index of the first step that went wrong."""
@@ -85,6 +92,7 @@ class _StepsStage(Stage):
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         last = self._last(trial)
+        yield prose("The steps:")
         yield verbatim("\n".join(step.source for step in self.case.steps[: last + 1]))
         if trial.run.finished:
             sides = {"Expected": trial.expected, "Yours": trial.value}
@@ -94,54 +102,106 @@ class _StepsStage(Stage):
 
 
 def _methods(kind: type) -> dict[str, FunctionType]:
+    """A property counts as a method."""
     members = {name: one for base in kind.__mro__[::-1] for name, one in vars(base).items()}
+    members = {name: getattr(one, "fget", None) or one for name, one in members.items()}
     return {name: one for name, one in members.items() if isinstance(one, FunctionType)}
 
 
-def _planned(reference: type, case: Case) -> Case:
-    """Take the steps on the reference, to learn what each gives. `needs` gets all that it calls."""
+def _planned(reference: type, case: Case) -> tuple[list[_Step], Run]:
+    """Take the steps on the reference, to learn what each calls and what it gives."""
     if not case.steps or isinstance(case.steps, str):
         raise CheckError(f"Each case of {reference.__name__} needs steps=[...], a list of lines.")
     steps = [_Step(one) if isinstance(one, str) else _Step(*one) for one in case.steps]
-    planned = Case(steps=steps, typed=case.typed, note=case.note)
-    stage, methods = _StepsStage(reference, reference, planned), _methods(reference)
-    called: list[set[str]] = [set() for _ in steps]
+    stage = _StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
+    methods = _methods(reference)
 
     def observe(frame: FrameType) -> None:
         if frame.f_back and frame.f_back.f_code.co_filename == _FILE:
+            step = steps[len(stage.outcomes)]
             names = (name for name, one in methods.items() if one.__code__ is frame.f_code)
-            called[len(stage.outcomes)].update(names)
+            step.calls = tuple(dict.fromkeys([*step.calls, *names]))
 
     result = run(reference, typist=stage.typist(), through=stage.perform, observer=observe)
     if not result.finished:
         raise CheckError(
             f"The reference for {reference.__name__} fails at `{steps[len(stage.outcomes)].source}`"
-            f". {result.error or result.trouble}. If it should, write (step, the error's class)."
+            f". {result.error or 'It does not end'}. If it should, write (step, the error's class)."
         )
-    for step, names, outcome, text in zip(
-        steps, called, stage.outcomes, stage.printed, strict=True
-    ):
-        void = names and not any(can_return_a_value(methods[name].__code__) for name in names)
-        step.value, step.prints = outcome is not None or not void, bool(text) and outcome is None
-    planned.needs = [name for name in methods if any(name in names for names in called)]
-    return planned
+    for step, outcome, text in zip(steps, stage.outcomes, stage.printed, strict=True):
+        if isinstance(outcome, Opaque) and outcome.description.startswith("the function"):
+            raise CheckError(f"The step `{step.source}` names a method. A call needs brackets.")
+        may_be_none = any(can_return_a_value(methods[name].__code__) for name in step.calls)
+        step.prints = bool(text) and outcome is None
+        step.value = outcome is not None or may_be_none or step.prints
+    return steps, result
+
+
+def _cuts(reference: type, case: Case, order: list[str]) -> Iterator[list[_Step]]:
+    """Yield the steps up to each one that tests something.
+
+    They come first without the calls of later methods, if the reference then gives the same.
+    """
+
+    def last_outcome(steps: list[_Step]) -> Any:
+        stage = _StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
+        result = run(reference, typist=stage.typist(), through=stage.perform)
+        return result.finished and stage.outcomes[-1:]
+
+    plan = _planned(reference, case)[0]
+    for end, last in enumerate(plan, start=1):
+        later = order[
+            max((i + 1 for i, n in enumerate(order) if n in last.calls), default=len(order)) :
+        ]
+        alone = [step for step in plan[:end] if not {*step.calls} & {*later}]
+        if len(alone) < end and same(last_outcome(alone), last_outcome(plan[:end])):
+            yield alone
+        if last.calls or last.value:
+            yield plan[:end]
 
 
 def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
-    """Give each case to the last method of the class that it calls. It waits for the others."""
+    """Cut each case off after each step, and give that to the last method that it has called.
+
+    The methods that give no result come first, since only the others can show what they did.
+    """
     reference = exercise.reference
     if not isinstance(reference, type):
         raise CheckError(f"{exercise.name} is no class, so its cases take arguments and no steps.")
-    used = {name for case in cases for name in _planned(reference, case).needs}
-    if not (names := [name for name in _methods(reference) if name in used]):
-        raise CheckError(f"No step calls a method of {exercise.name}.")
+    plans, runs = zip(*(_planned(reference, case) for case in cases), strict=True)
+    steps, methods = [step for plan in plans for step in plan], _methods(reference)
+    names = [name for name in methods if any(name in step.calls for step in steps)]
+    names.sort(key=lambda name: any(step.value for step in steps if step.calls[-1:] == (name,)))
+    seen = {
+        name
+        for plan in plans
+        for index, step in enumerate(plan)
+        for name in step.calls
+        if any(later.value for later in plan[index:])
+    }
+    for name, method in methods.items():
+        helper = name not in names and any(one.did_call(method) for one in runs)
+        if name not in seen and not helper and name != "__repr__":
+            raise CheckError(
+                f"No case shows whether {exercise.name}.{name} works. A step must call it, and "
+                "that step or a later one must give a value."
+            )
 
     def cases_of(method: str | None, rng: Random) -> Iterator[Case]:
-        for case in map(partial(_planned, reference), exercise.cases(rng)):
-            *case.needs, owner = [name for name in case.needs if name in names] or names[:1]
-            if method in (None, owner):
-                yield case
+        known = set()
+        for case in exercise.cases(rng):
+            for cut in _cuts(reference, case, names):
+                *needs, owner = [n for n in names if any(n in one.calls for one in cut)] or names[
+                    :1
+                ]
+                if method in (None, owner) and (key := repr((cut, case.replies))) not in known:
+                    known.add(key)
+                    kind = "" if cut[-1].value else SHOWS_NOTHING
+                    yield Case(steps=cut, typed=case.typed, note=case.note, needs=needs, kind=kind)
 
     whole = replace(exercise, stage=partial(_StepsStage, reference), cases=partial(cases_of, None))
-    parts = [replace(whole, method=[name], cases=partial(cases_of, name)) for name in names]
+    parts = [
+        replace(whole, method=[name, *_ALSO_SERVES.get(name, ())], cases=partial(cases_of, name))
+        for name in names
+    ]
     return replace(whole, parts=parts, praise=exercise.praise or "Every method works.")

@@ -31,8 +31,15 @@ class Shape:
 
     heads: Mapping[int, str]
     returns_chain: bool = False
+    finds_node: bool = False
+    returns_nothing: bool = False
     relinks: bool = False
     copies: bool = False
+
+
+def place(index: int | None) -> Opaque:
+    """Stand for one of the nodes that an answer was given."""
+    return Opaque(f"the node at index {index}")
 
 
 def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
@@ -60,6 +67,7 @@ class ChainStage(Stage):
         kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
         self._node = _node_class(answer, self.camera) if plain and not kinds else None
         self._variables: dict[str, Any] = {}
+        self.result: Any = None
 
     def _real(self, arguments: list[Any]) -> list[Any]:
         if self._node:
@@ -72,7 +80,9 @@ class ChainStage(Stage):
         arguments = self._real(arguments)
         self._variables |= {name: arguments[index] for index, name in self._heads.items()}
         self.before = self.camera.photo(self._variables)
-        self._variables["result"] = result = function(*arguments)
+        self.result = result = function(*arguments)
+        if not self.shape.returns_nothing:
+            self._variables["result"] = result
         return self.read(result)
 
     @cached_property
@@ -82,6 +92,9 @@ class ChainStage(Stage):
 
     def read(self, result: Any) -> Any:
         """Return a result as plain data."""
+        if self.shape.finds_node and result is not None and self.camera.is_node(result):
+            number = self.camera.number(result)
+            return place(number) if number in self.before.boxes else Opaque("a new node")
         if not self.shape.returns_chain:
             return with_chains_in_words(result)
         if isinstance(result, list | tuple) and not self.camera.is_node(result):
@@ -221,7 +234,7 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     for case in cases:
         stages.append(stage := ChainStage(Shape(heads), exercise.reference, case))
         run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
-        results.append(stage._variables.get("result"))
+        results.append(stage.result)
         if (
             not heads
             and not isinstance(results[-1], list | tuple | None)
@@ -231,14 +244,15 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     nested = [item for one in results if isinstance(one, list | tuple) for item in one]
     if not heads and not any(map(_is_chain, results + nested)):
         return exercise
-    returns_chain = any(map(_is_chain, results))
+    returns_chain = any(map(_is_chain, results)) and not exercise.same_node
     relinks = exercise.in_place or not all(stage.untouched for stage in stages)
     copies = returns_chain and all(
         not stage.reuses_nodes and stage._follow("result") in stage.arguments for stage in stages
     )
-    stage_class = partial(ChainStage, Shape(heads, returns_chain, relinks, copies and bool(heads)))
+    void = all(result is None for result in results)
+    shape = Shape(heads, returns_chain, exercise.same_node, void, relinks, copies and bool(heads))
     mistakes = [*exercise.mistakes, *(MISTAKES if heads else ())]
-    return replace(exercise, stage=stage_class, mistakes=mistakes)
+    return replace(exercise, stage=partial(ChainStage, shape), mistakes=mistakes)
 
 
 def trips_on_none(trial: Trial) -> bool:
@@ -266,6 +280,12 @@ MISTAKES = [
         "each time. It takes an `=` to move a variable.",
         in_every_trial=lambda t: True,
         among=lambda t: t.run.endless and t.stage.untouched and not t.stage.before.closers,
+    ),
+    Mistake(
+        "leaves-argument-unchanged",
+        "The caller finds the chain as it was. `cursor = ...` and `head = ...` move only a "
+        "variable. To change the list, give some node's `.next` or `.card` a new value.",
+        in_every_trial=lambda t: t.exercise.result_in and t.run.finished and t.before == t.after,
     ),
     Mistake(
         "forgets-the-empty-list",
