@@ -95,6 +95,7 @@ class Watchdog:
         sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH))
         collecting = gc.isenabled()
         gc.disable()  # A collection in a large kernel would be charged to the student's time.
+        self._start_clock()
         try:
             with reporting(self._step, self.calls):
                 yield

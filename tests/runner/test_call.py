@@ -104,6 +104,19 @@ def test_no_garbage_is_collected_on_the_students_time():
     assert gc.isenabled()
 
 
+def test_the_time_starts_with_the_call():
+    """Until then, a collection may come at any moment. A slow copy stands in for one."""
+
+    class SlowToCopy:
+        def __deepcopy__(self, _):
+            enough = time.process_time() + 0.3
+            while time.process_time() < enough:
+                pass
+
+    f = define("def f(thing): return 1", "f")
+    assert run(f, [SlowToCopy()], budget=Budget(steps=100, seconds=0.25)).finished
+
+
 def test_everything_is_put_back():
     def state():
         streams = sys.stdin, sys.stdout, sys.stderr
