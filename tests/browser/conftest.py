@@ -1,18 +1,20 @@
+from contextlib import closing
+
 import pytest
 
 from tests.browser import downloads
-from tests.browser.lab import find_chromium, running_lab
+from tests.browser.lab import Shared, find_chromium, launch, running_lab
+from tests.patience import SECONDS
 
 
 @pytest.fixture(scope="package")
 def chromium():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with api.sync_playwright() as playwright:
-        path = find_chromium(playwright)
-        if path is None:
+        if find_chromium(playwright) is None:
             pytest.skip("No Chromium: put it on the PATH, or set CARDKIT_CHROMIUM to its program")
-        api.expect.set_options(timeout=30_000)
-        yield playwright.chromium.launch(executable_path=path)
+        api.expect.set_options(timeout=SECONDS * 1000)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="package")
@@ -23,10 +25,20 @@ def lab(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="package")
+def lab_page(chromium, lab, request):
+    with closing(Shared(chromium, request.session)) as shared:
+        yield shared
+
+
 @pytest.fixture
-def page(chromium, lab):
-    with chromium.new_context(viewport={"width": 1100, "height": 900}) as context:
-        yield context.new_page()
+def page(lab_page, lab):
+    page = lab_page.take()
+    page.set_viewport_size({"width": 1100, "height": 900})
+    page.emulate_media(reduced_motion="no-preference")
+    yield page
+    if not lab_page.spoilt:
+        lab.clear(page)
     lab.stop_kernels()
 
 

@@ -43,7 +43,11 @@ def _from_npm(package, finish=lambda folder: None):
                         contents = archive.extractfile(member).read()
                         (folder / Path(member.name).name).write_bytes(contents)
             finish(folder)
-            folder.rename(CACHE / package)
+            try:
+                folder.rename(CACHE / package)
+            except OSError:
+                if not (CACHE / package).is_dir():  # Else another worker has got there first.
+                    raise
     return CACHE / package
 
 

@@ -15,7 +15,11 @@ from pathlib import Path
 
 import nbformat
 
-SECONDS = 60
+from tests.patience import SECONDS
+
+# Chromium would otherwise draw on an emulated graphics card, which is slower than on none.
+_OPTIONS = ["--disable-gpu", "--disable-software-rasterizer"]
+_IS_EMPTY = "!!window.jupyterapp && ![...jupyterapp.shell.widgets('main')].some(w => w.context)"
 
 
 def find_chromium(playwright):
@@ -24,6 +28,12 @@ def find_chromium(playwright):
     paths = [*map(shutil.which, names), playwright.chromium.executable_path]
     paths = [os.environ["CARDKIT_CHROMIUM"]] if "CARDKIT_CHROMIUM" in os.environ else paths
     return next((path for path in paths if path and Path(path).is_file()), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=find_chromium(playwright), args=_OPTIONS, timeout=SECONDS * 1000
+    )
 
 
 @contextmanager
@@ -116,16 +126,60 @@ class Lab:
 
     def open(self, page, notebook=None):
         """Open a notebook, or the printed address, and wait for the kernel."""
-        self._opened += 1
-        page.set_default_timeout(SECONDS * 1000)
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-        path = f"lab/workspaces/w{self._opened}/tree/{notebook}?token={self.token}"
-        page.goto(f"{self.origin}/{path}" if notebook else self.address)
+        if notebook and page.evaluate(_IS_EMPTY):
+            command(page, "docmanager:open", path=notebook)
+        else:
+            self._opened += 1
+            page.set_default_timeout(SECONDS * 1000)
+            page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+            path = f"lab/workspaces/w{self._opened}/tree/{notebook}?token={self.token}"
+            page.goto(f"{self.origin}/{path}" if notebook else self.address)
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def clear(self, page):
+        """Close the notebooks unsaved. The next one opens without JupyterLab being loaded anew."""
+        page.evaluate(
+            """async () => {
+                for (const panel of [...window.jupyterapp?.shell.widgets('main') ?? []]) {
+                    await panel.sessionContext?.shutdown()
+                    if (panel.context) panel.dispose()
+                }
+            }"""
+        )
+
+
+class Shared:
+    """A page that serves one test after another, since loading it takes longer than most tests.
+
+    After a failure, which may have left it in any state, the next test gets a new one.
+    """
+
+    def __init__(self, browser, session):
+        self._browser, self._session = browser, session
+        self._page = self._failures = None
+
+    def take(self):
+        if self.spoilt:
+            self.close()
+            self._page, self._failures = self._browser.new_page(), self._session.testsfailed
+            self._page.set_default_timeout(SECONDS * 1000)
+        return self._page
+
+    def spoil(self):
+        self._failures = None
+
+    @property
+    def spoilt(self):
+        return self._failures != self._session.testsfailed
+
+    def close(self):
+        if self._page:
+            self._page.goto("about:blank")  # Leaving the demos ends their kernel.
+            self._page.close()
 
 
 def command(page, name, **arguments):

@@ -10,8 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from cardkit.cli import main
 from tests.browser.downloads import pyodide
 from tests.browser.lab import browser_and_home, command
+from tests.patience import SECONDS
 
-SECONDS = 180
 _NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -37,10 +37,9 @@ def running_site(home, *options):
 class Visit:
     """A student's browser. `elsewhere` lists what it asked of other hosts, in vain."""
 
-    def __init__(self, context, address):
-        self.elsewhere = []
-        context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
-        self.page = context.new_page()
+    def __init__(self, page, address):
+        self.page, self.elsewhere = page, []
+        page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
         self.page.set_default_timeout(SECONDS * 1000)
         self.page.goto(address)
         self.wait_for("notebooks/00_welcome.ipynb")
@@ -58,6 +57,7 @@ class Visit:
             f"path => {_NOTEBOOK}?.context?.path === path"
             f" && {_NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'",
             arg=path,
+            polling=100,
         )
 
     def open(self, path):
@@ -102,6 +102,15 @@ class Visit:
         )
         return [cell for cell in cells if cell["cell_type"] == "code"]
 
+    def retype(self, sources):
+        """Put these sources back into the open notebook's cells, and clear their outputs."""
+        self.page.evaluate(
+            f"sources => sources.forEach((source, index) =>"
+            f" {_NOTEBOOK}.model.cells.get(index).sharedModel.setSource(source))",
+            sources,
+        )
+        command(self.page, "notebook:clear-all-cell-outputs")
+
     def close(self):
         """Close the open notebook, and end its kernel."""
         command(self.page, "docmanager:save")
@@ -115,4 +124,4 @@ class Visit:
 def site_and_visit(*options):
     """A site and a browser for a script, which has no fixtures to lean on."""
     with browser_and_home() as (browser, home), running_site(home, *options) as address:
-        yield Visit(browser.new_context(viewport={"width": 1280, "height": 720}), address)
+        yield Visit(browser.new_page(viewport={"width": 1280, "height": 720}), address)

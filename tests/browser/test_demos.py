@@ -7,12 +7,14 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from contextlib import closing
 
 import nbformat
 import pytest
 
 from cardkit.playing_cards import full_deck
-from tests.browser.lab import running_demos, settle
+from tests.browser.lab import Shared, running_demos, settle
+from tests.patience import SECONDS
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
@@ -28,6 +30,8 @@ FLAWS = """least => [...document.querySelectorAll('.ck-projector *')].flatMap(el
         scrolls: /auto|scroll/.test(style.overflowY) && !element.matches('.ck-log [role]')
             && (element.scrollHeight > element.clientHeight + 1
                 || element.scrollWidth > element.clientWidth + 1),
+        spills: element.matches('p > code')
+            && box.right > element.parentNode.getBoundingClientRect().right + 1,
         small: words && size > 0 && size < least,
     }
     return Object.keys(flaws).filter(k => flaws[k]).map(k => k + element.outerHTML.slice(0, 120))
@@ -51,17 +55,28 @@ class Screen:
         old = self.demo.locator(".ck-stage > *").first.element_handle()
         how()
         self.page.wait_for_function("old => !old.isConnected", arg=old)
+        self.demo.locator(".ck-stage .ck-status").first.wait_for()
 
     def switch_the_bug_on(self):
         self.start_again(lambda: self.tick("Bug"))
 
+    def put_back(self):
+        """Leave the demo as it was when the page opened."""
+        if self.demo.get_by_role("checkbox", name="Code").is_checked():
+            self.tick("Code")
+        if self.demo.get_by_role("checkbox", name="Bug").is_checked():
+            self.start_again(lambda: self.tick("Bug"))
+        else:
+            self.start_again(lambda: self.press("Reset"))
+
     def shows(self, *words):
         """It also fits the screen, can be read from afar, and satisfies axe-core."""
         for text in words:
-            expect(self.demo).to_contain_text(text, use_inner_text=True, timeout=90_000)
+            expect(self.demo).to_contain_text(text, use_inner_text=True)
         settle(self.page)
         assert self.page.evaluate(FLAWS, LEAST_PIXELS) == []
-        self.page.evaluate(self._axe)
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(self._axe)
         found = self.page.evaluate("axe.run('.ck-projector')")
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]] == []
         assert "color-contrast" in [rule["id"] for rule in found["passes"]]
@@ -79,27 +94,38 @@ def address(tmp_path_factory):
         yield printed
 
 
+@pytest.fixture(scope="module")
+def projector(chromium, address, request):
+    """The page that the tests share, and a list of what it has asked of other hosts."""
+    with closing(Shared(chromium, request.session)) as shared:
+        yield shared, []
+
+
 @pytest.fixture
-def tab(chromium, address, axe):
-    elsewhere = []
-    with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.route(
+def tab(projector, address, axe):
+    (shared, elsewhere), used = projector, []
+    page = shared.take()
+    if page.url == "about:blank":
+        elsewhere.clear()
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.route(
             re.compile(r"^https?://(?!127\.0\.0\.1)"),
             lambda route: (elsewhere.append(route.request.url), route.abort()),
         )
-        page = context.new_page()
-        page.set_default_timeout(90_000)
         page.goto(address)
 
-        def choose(title):
-            page.get_by_role("tab", name=title).click()
-            return Screen(page, axe)
+    def choose(title):
+        used.append(title)
+        page.get_by_role("tab", name=title).click()
+        return Screen(page, axe)
 
-        yield choose
-        assert "matplotlib" not in page.inner_text("body")  # No code, and none of the prose.
-        assert "instructor" not in page.inner_text("body")
-        page.goto("about:blank")  # Leaving the page ends its kernel.
+    yield choose
+    assert "matplotlib" not in page.inner_text("body")  # No code, and none of the prose.
+    assert "instructor" not in page.inner_text("body")
     assert elsewhere == []
+    if not shared.spoilt:
+        for title in set(used):
+            choose(title).put_back()
 
 
 def test_the_trick(tab):
@@ -152,13 +178,13 @@ def test_the_dealer(tab):
 
 def test_crazy_eights(tab):
     screen = tab("Eights")
-    for ending in ("Player 1 played ♣3.", "♠2 does not fit."):
+    for ending in (["Player 1 played ♣3.", "Your turn"], ["♠2 does not fit."]):
         screen.press("queen of hearts")
         screen.shows("Player 3 played ♣2.", "Your turn")
         screen.press("eight of spades")
         screen.shows("Name a suit")
         screen.press("Clubs")
-        screen.shows(ending)
+        screen.shows(*ending)  # The bots have stopped moving by then.
         screen.switch_the_bug_on()
     screen.tick("Code")
     screen.shows("def choose_card")
@@ -226,7 +252,7 @@ def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
     with running_demos(tmp_path, tmp_path / "mine.ipynb") as own, chromium.new_context() as context:
         page = context.new_page()
-        page.goto(own)
+        page.goto(own, timeout=SECONDS * 1000)
         expect(page.get_by_text("my own demo")).to_be_visible()
         expect(page.get_by_text("ZeroDivisionError").first).to_be_visible()
 
@@ -234,13 +260,15 @@ def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
 def test_a_page_ends_its_kernel_and_says_when_the_server_has_gone(chromium, tmp_path):
     with chromium.new_context() as context:
         page = context.new_page()
+        page.set_default_timeout(SECONDS * 1000)
         with running_demos(tmp_path) as own:
             page.goto(own)
-            page.get_by_role("tab").first.wait_for(timeout=90_000)
+            page.get_by_role("tab").first.wait_for()
             first = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
             page.reload()
-            page.get_by_role("tab").first.wait_for(timeout=90_000)
-            assert page.evaluate(f"fetch('api/kernels/{first}').then(reply => reply.status)") == 404
+            page.get_by_role("tab").first.wait_for()
+            ask = f"fetch('api/kernels/{first}').then(reply => {{ window.answer = reply.status }})"
+            page.wait_for_function(f"() => {{ {ask}; return window.answer === 404 }}", polling=200)
             expect(page.locator("body.ck-stopped")).to_have_count(0)
         expect(page.locator("body.ck-stopped")).to_have_count(1)
 
@@ -249,5 +277,5 @@ def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         command = [sys.executable, "-m", "cardkit", "demo", "--no-browser", "--port", port]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=90)
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=SECONDS)
     assert done.returncode == 2 and done.stderr.startswith(f"cardkit: Port {port} is in use")

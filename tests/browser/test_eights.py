@@ -10,6 +10,14 @@ expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not in
 
 SET_UP = "from cardkit.eights import *\nfrom cardkit.views import *\n"
 YOURS = re.compile("Your turn|Name a suit")
+# A bot's turn may be over before a test looks, so the page notes each status that it is given.
+NOTE_STATUSES = """status => {
+    window.statuses = []
+    new MutationObserver(changes => {
+        for (const node of changes.flatMap(change => [...change.addedNodes]))
+            if (node.matches?.('.ck-status')) statuses.push(node.textContent)
+    }).observe(status.closest('.ck-widget'), {childList: true, subtree: true})
+}"""
 
 
 def run(lab, page, *cells):
@@ -42,16 +50,19 @@ def test_a_whole_game_by_mouse_with_double_clicks(lab, page):
     status, log = page.locator(".ck-status"), page.get_by_role("region", name="The game so far")
     button("ten of hearts").click()
     expect(status).to_contain_text("♡10 does not fit.")
+    status.evaluate(NOTE_STATUSES)
     for number, (label, echo) in enumerate(presses(seed)):
         expect(status).to_contain_text(YOURS)
         before = log.text_content()
         button(label).click(click_count=1 if label == "Draw" else 2, delay=40)
         echoed(log, before, echo)
         if number == 0:
-            for seat in (1, 2, 3):
-                expect(status).to_contain_text(f"Player {seat} is to move.")
+            expect(status).to_contain_text("Your turn")
+            seats = re.findall(r"Player (\d) is to move\.", " ".join(page.evaluate("statuses")))
+            assert list(dict.fromkeys(seats)) == ["1", "2", "3"]
             page.get_by_role("checkbox", name="Fast").check()
     expect(status).to_contain_text("Player 3 won")
+    expect(log).to_contain_text("Player 3 won")  # The log is sent after the status.
     end = log.inner_text()
     assert end.count(" played ") == len(play_bots(seed).pile) - 1
     page.locator(".ck-hand button:visible").first.click()

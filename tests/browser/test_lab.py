@@ -9,7 +9,15 @@ from tests.browser.lab import command, settle
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 TABLE = "from cardkit.views import TrickTable\nTrickTable(seed=1)"
-MOVING = "document.getAnimations().filter(a => a.animationName === 'ck-move').length"
+# A card may have arrived before a test looks, so the page notes each one that sets off.
+NOTE_MOVES = """() => {
+    window.moved = new Set()
+    onanimationstart = event => event.animationName === 'ck-move' && moved.add(event.target)
+}"""
+MOVED = """async () => {
+    await new Promise(requestAnimationFrame)
+    return [...moved].filter(card => card.isConnected).length
+}"""
 
 
 def open_table(lab, page, *cells):
@@ -37,18 +45,19 @@ def test_the_welcome_lesson_shows_pictures_and_then_plays(lab, page):
     lab.open(page)
     still = page.locator("img[alt^='Column 1: jack of spades']")
     still.scroll_into_view_if_needed()
-    assert still.evaluate("image => image.naturalWidth") > 0
+    assert still.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 
     command(page, "notebook:run-all-cells")
+    page.evaluate(NOTE_MOVES)
     page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(6, 'start')")
     status, secret = page.locator(".ck-status").first, trick.new_hand(seed=1)[17].name
     for number in (1, 2, 3):
         expect(status).to_contain_text(f"Round {number} of 3")
         page.get_by_role("button", name=column_of(page, secret)).click()
     expect(status).to_contain_text(f"Your card is the {secret}!")
-    assert page.evaluate(MOVING) >= 21
     settle(page)
+    assert page.evaluate(MOVED) >= 21
     expect(status).to_have_css("opacity", "1")
 
     command(page, "docmanager:save")
@@ -81,9 +90,11 @@ def test_the_keyboard_alone_plays_and_stray_keys_do_no_harm(lab, page):
 def test_reduced_motion_moves_nothing(lab, page):
     page.emulate_media(reduced_motion="reduce")
     status = open_table(lab, page)
+    page.evaluate(NOTE_MOVES)
     page.get_by_role("button", name="Column 2").click()
     expect(status).to_contain_text("Round 2")
-    assert page.locator(".ck-move").count() >= 21 and page.evaluate(MOVING) == 0
+    settle(page)
+    assert page.locator(".ck-move").count() >= 21 and page.evaluate(MOVED) == 0
 
 
 def test_a_narrow_dark_pane_cuts_nothing_off(lab, page):
@@ -97,6 +108,8 @@ def test_a_narrow_dark_pane_cuts_nothing_off(lab, page):
     )
     assert cut_off == []
     command(page, "apputils:change-theme", theme="JupyterLab Light")
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Light")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
 def test_the_kernel_outlives_a_students_worst(lab, page):

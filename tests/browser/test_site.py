@@ -1,11 +1,13 @@
 """The web edition, as a student meets it."""
 
+from contextlib import closing
+
 import pytest
 
 from cardkit.blackjack import simulate_fast
 from cardkit.course.catalogue import LESSON_OF
 from cardkit.course.worked import worked_answer
-from tests.browser.lab import command
+from tests.browser.lab import Shared, command
 from tests.browser.site import Visit, running_site
 from tests.classes import DEAL, WRONG_DEAL, notebook, sheet
 from tests.commands import run
@@ -22,11 +24,40 @@ def site(pyodide, tmp_path_factory):
         yield address
 
 
+@pytest.fixture(scope="module")
+def browser_tab(chromium, site, request):
+    """The page that the tests share, and the visits that it has made."""
+    with closing(Shared(chromium, request.session)) as shared:
+        yield shared, []
+
+
 @pytest.fixture
-def visit(chromium, site):
-    with chromium.new_context(viewport={"width": 1280, "height": 900}) as context:
-        yield (visit := Visit(context, site))
+def visit(browser_tab, site):
+    """The welcome lesson as it was published, in a kernel that other tests may have used."""
+    shared, visits = browser_tab
+    if (page := shared.take()).url == "about:blank":
+        page.set_viewport_size({"width": 1280, "height": 900})
+        visits.append(Visit(page, site))
+    visit = visits[-1]
+    sources = visit.sources()
+    yield visit
     assert visit.elsewhere == []
+    if not shared.spoilt:
+        visit.retype(sources)
+
+
+@pytest.fixture
+def last_visit(visit, browser_tab):
+    """For a test that changes the stored files. The next one starts in a new browser."""
+    yield visit
+    browser_tab[0].spoil()
+
+
+@pytest.fixture
+def first_visit(browser_tab, request):
+    """For a test that needs the stored files as they were published, and changes them."""
+    browser_tab[0].spoil()
+    return request.getfixturevalue("last_visit")
 
 
 def test_the_welcome_plays_all_three_games(visit):
@@ -50,13 +81,6 @@ def test_the_welcome_plays_all_three_games(visit):
     expect(table).to_contain_text("Player 1 played ♣3.")
 
 
-def test_a_library_is_fetched_for_the_cell_that_needs_it(visit):
-    loaded = "import pyodide_js; print('numpy' in pyodide_js.loadedPackages.as_py_json())"
-    expect(visit.run("", loaded)).to_contain_text("False")
-    source = "from cardkit.blackjack import simulate_fast\nprint(simulate_fast(10_000, seed=1))"
-    expect(visit.run("", source)).to_contain_text(str(simulate_fast(10_000, seed=1)))
-
-
 def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
     asking = "from cardkit.trick import ask_column\nprint('It is', ask_column())"
     output = visit.run("", asking, wait=False)
@@ -71,20 +95,79 @@ def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
     expect(visit.run("", endless + "check(deal_columns)")).to_contain_text("it was stopped")
     growing = "from cardkit.blackjack import Node\ndef reverse(head):\n    while True:\n"
     growing += "        head = Node(1, head)\ncheck(reverse)"
-    expect(visit.run("", growing, wait=False)).to_contain_text("Not yet.", timeout=180_000)
+    expect(visit.run("", growing, wait=False)).to_contain_text("Not yet.")
     expect(visit.run("", "while True: print(1)")).to_contain_text("printed so much")
     expect(visit.run("", "print(6 * 8)")).to_contain_text("48")
     visit.run("", "deal_columns([])", wait=False)
     expect(visit.page.get_by_text("| Busy")).to_be_visible()
     visit.page.get_by_role("menuitem", name="Kernel", exact=True).click()
     visit.page.get_by_role("menuitem", name="Interrupt Kernel").click()
-    expect(visit.page.get_by_text("Python was started again")).to_be_visible(timeout=180_000)
+    expect(visit.page.get_by_text("Python was started again")).to_be_visible()
     visit.wait_for(WELCOME)
     expect(visit.run("", "print(6 * 7)")).to_contain_text("42")
 
 
-def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
-    page = visit.page
+def test_a_library_is_fetched_for_the_cell_that_needs_it(visit):
+    loaded = "import pyodide_js; print('numpy' in pyodide_js.loadedPackages.as_py_json())"
+    if "True" in visit.run("", loaded).inner_text():  # An earlier test needed it.
+        visit.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        visit.wait_for(WELCOME)
+    expect(visit.run("", loaded)).to_contain_text("False")
+    source = "from cardkit.blackjack import simulate_fast\nprint(simulate_fast(10_000, seed=1))"
+    expect(visit.run("", source)).to_contain_text(str(simulate_fast(10_000, seed=1)))
+
+
+def test_two_saves_at_once_do_not_offer_to_revert(visit):
+    dialog = visit.page.evaluate(
+        """async () => {
+            const {context} = jupyterapp.shell.currentWidget
+            const wait = milliseconds => new Promise(go => setTimeout(go, milliseconds))
+            for (let gap = 0; gap < 40 && !document.querySelector('.jp-Dialog'); gap += 2) {
+                await wait(600)
+                context.save()
+                await wait(gap)
+                context.save()
+            }
+            return document.querySelector('.jp-Dialog')?.innerText
+        }"""
+    )
+    assert dialog is None
+
+
+def test_neither_an_upload_nor_another_tabs_work_is_lost(last_visit):
+    visit, page = last_visit, last_visit.page
+    upload = {"name": "00_welcome.ipynb", "mimeType": "text/plain", "buffer": notebook("'home'")}
+    command(page, "filebrowser:go-to-path", path="notebooks")
+    with page.expect_file_chooser() as chooser:
+        page.locator("[data-jp-item-name=uploader]").click()
+    chooser.value.set_files([upload, upload | {"name": "other.ipynb"}])
+    page.get_by_role("button", name="Overwrite").click()
+    expect(visit.notebook).to_contain_text("'home'")
+    reading = "import json; print(len(json.load(open('other.ipynb'))['cells']), 'cell')"
+    expect(visit.run("", reading)).to_contain_text("1 cell")  # As the form will read it.
+
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    page.evaluate(  # What another tab's autosave does.
+        """async path => {
+            const {contents} = jupyterapp.serviceManager
+            const file = await contents.get(path, {content: true, format: 'json'})
+            file.content.cells[0].source = "'other tab'"
+            await new Promise(go => setTimeout(go, 600))  // Closer saves are taken for one.
+            await contents.save(path, file)
+        }""",
+        WELCOME,
+    )
+    visit.go_to("", "'this tab'")
+    page.get_by_role("button", name="Overwrite").click()
+    kept = page.get_by_text("That version is kept as").first.inner_text().split(" as ")[1][:-1]
+    read = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    assert "other tab" in str(page.evaluate(read, f"notebooks/{kept}")["content"])
+    assert "copy" in kept.lower()
+
+
+def test_work_survives_a_reload_and_is_handed_in(first_visit, tmp_path):
+    visit, page = first_visit, first_visit.page
+    visit.close()  # Or the reload would start its kernel again.
     visit.open(DEALING)
     visit.run("import")
     visit.run("def deal_columns", WRONG_DEAL)
@@ -122,50 +205,3 @@ def test_work_survives_a_reload_and_is_handed_in(visit, tmp_path):
     assert float(row["deal_columns"]) > 0 and float(row["next_position"]) > 0
     assert float(row["total"]) == float(row["deal_columns"]) + float(row["next_position"])
     expect(form).to_contain_text(f"{row['total']} of 100.")
-
-
-def test_two_saves_at_once_do_not_offer_to_revert(visit):
-    dialog = visit.page.evaluate(
-        """async () => {
-            const {context} = jupyterapp.shell.currentWidget
-            const wait = milliseconds => new Promise(go => setTimeout(go, milliseconds))
-            for (let gap = 0; gap < 40 && !document.querySelector('.jp-Dialog'); gap += 2) {
-                await wait(600)
-                context.save()
-                await wait(gap)
-                context.save()
-            }
-            return document.querySelector('.jp-Dialog')?.innerText
-        }"""
-    )
-    assert dialog is None
-
-
-def test_neither_an_upload_nor_another_tabs_work_is_lost(visit):
-    page = visit.page
-    upload = {"name": "00_welcome.ipynb", "mimeType": "text/plain", "buffer": notebook("'home'")}
-    command(page, "filebrowser:go-to-path", path="notebooks")
-    with page.expect_file_chooser() as chooser:
-        page.locator("[data-jp-item-name=uploader]").click()
-    chooser.value.set_files([upload, upload | {"name": "other.ipynb"}])
-    page.get_by_role("button", name="Overwrite").click()
-    expect(visit.notebook).to_contain_text("'home'")
-    reading = "import json; print(len(json.load(open('other.ipynb'))['cells']), 'cell')"
-    expect(visit.run("", reading)).to_contain_text("1 cell")  # As the form will read it.
-
-    page.evaluate(  # What another tab's autosave does.
-        """async path => {
-            const {contents} = jupyterapp.serviceManager
-            const file = await contents.get(path, {content: true, format: 'json'})
-            file.content.cells[0].source = "'other tab'"
-            await new Promise(go => setTimeout(go, 3000))
-            await contents.save(path, file)
-        }""",
-        WELCOME,
-    )
-    visit.go_to("", "'this tab'")
-    page.get_by_role("button", name="Overwrite").click()
-    kept = page.get_by_text("That version is kept as").first.inner_text().split(" as ")[1][:-1]
-    read = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
-    assert "other tab" in str(page.evaluate(read, f"notebooks/{kept}")["content"])
-    assert "copy" in kept.lower()
