@@ -23,8 +23,8 @@ dependencies:
   - hypothesis>=6.100
   - nbval>=0.11
   - playwright-python>=1.45
-  - pytest>=8
-  - pytest-xdist>=3.6
+  - pytest>=8.4
+  - pytest-xdist>=3.8
   - pyyaml>=6
   - pip
   - pip:

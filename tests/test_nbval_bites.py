@@ -7,10 +7,15 @@ import sys
 
 import pytest
 
+from tests.patience import SECONDS
 from tests.students import ROOT
 
 TRICK, DEALER = "notebooks/04_why_it_works.ipynb", "notebooks/07_dealer_simulation.ipynb"
 EIGHTS = "notebooks/08_eights_rules.ipynb"
+NBVAL = [
+    *("--disable-plugin-autoload", "-pnbval.plugin", "--nbval", "--nbval-current-env"),
+    f"--nbval-kernel-startup-timeout={SECONDS}",
+]
 BREAKS = {
     "nothing": ("__init__.py", "import", "import", None),
     "the reference": (
@@ -49,6 +54,7 @@ BREAKS = {
 
 
 @pytest.mark.parametrize("name", BREAKS)
+@pytest.mark.slow
 def test_breaking(tmp_path, name):
     file, old, new, seen = BREAKS[name]
     lesson = DEALER if name in ("the dealer's bars", "a pyplot chart") else TRICK
@@ -61,7 +67,7 @@ def test_breaking(tmp_path, name):
     assert old in source
     target.write_text(source.replace(old, new), encoding="utf-8")
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-vv", "."],
+        [sys.executable, "-m", "pytest", "-vv", "--exitfirst", *NBVAL, "."],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONIOENCODING": "utf-8"},
         capture_output=True,

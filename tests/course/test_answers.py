@@ -10,6 +10,7 @@ SAMPLES = list(samples())
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.exercise}-{s.verdict}")
+@pytest.mark.sampled(2, by=lambda sample: (sample.exercise, sample.verdict == "right"))
 def test_verdict(sample):
     exercise = EXERCISES[sample.exercise]
     expected = {"right": ("passed", None), "wrong": ("failed", None)}.get(

@@ -136,6 +136,7 @@ def test_a_newer_record_is_not_touched(record):
 @pytest.mark.parametrize(
     ("mistake", "culprit"), [("init-forgets-self", "__init__"), ("size-out-of-step", "deal")]
 )
+@pytest.mark.slow
 def test_the_cross_goes_on_the_method_that_did_the_harm(mistake, culprit):
     answer = sample_answer("CardDeck", mistake)
     message = check(answer).message

@@ -4,10 +4,14 @@ import os
 
 import pytest
 
+from cardkit.grading.marking import pool
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, sheet, write, zipped
 from tests.commands import run, snapshot
 from tests.students import ROOT
 
+pytestmark = pytest.mark.slow
+
+CLOCK_FACTOR = pool._CLOCK_FACTOR
 GOOD = notebook(DEAL, BOARD)
 STUB = "def deal_columns(hand):\n    pass\n"
 WITH_N = "def deal_columns(hand):\n    return [list(hand[i::N]) for i in range(N)]\n"
@@ -183,12 +187,17 @@ def student(name):
 def out(tmp_path_factory):
     top = tmp_path_factory.mktemp("arrivals")
     files = FULL_MARKS | {name: data for name, (data, _) in (ONLY_THE_BOARD | NOTHING).items()}
-    before = snapshot(folder := write(top / "in" / "class", files))
+    waits = write(top / "in" / "late", {"waits.ipynb": files["waits.ipynb"]})
+    others = {name: data for name, data in files.items() if name != "waits.ipynb"}
+    before = snapshot(folder := write(top / "in" / "class", others))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SECRET", "the instructor's")
         limits = ["--time-limit", 3, "--memory-limit", 400]
         assert run("grade", folder, "--out", top / "out", "--part", 2, *limits) == 0
         assert os.environ["SECRET"]
+        # Only this one is marked with the kit's own patience, which `patient_kit` has raised.
+        patch.setattr(pool, "_CLOCK_FACTOR", CLOCK_FACTOR)
+        assert run("grade", waits, "--out", top / "out", "--part", 2, *limits) == 0
     assert snapshot(folder) == before and not list(top.rglob("escaped*"))
     assert set(sheet(top / "out")) == set(map(student, files))
     return top / "out"

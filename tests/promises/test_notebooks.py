@@ -7,10 +7,25 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from tests.patience import SECONDS
 from tests.promises.release import RELEASE, unpack
+from tests.students import ROOT
+
+pytestmark = pytest.mark.slow
+
+
+def case(name, released):
+    """nbval asks more of a notebook than this test does, so an unchanged one is left to it."""
+    unchanged = (ROOT / name).is_file() and (ROOT / name).read_bytes() == released
+    return pytest.param(name, marks=[pytest.mark.same_as(name)] * unchanged)
+
 
 with zipfile.ZipFile(RELEASE / "work-folder.zip") as archive:
-    NOTEBOOKS = [name for name in archive.namelist() if re.match("notebooks/|solutions/", name)]
+    NOTEBOOKS = [
+        case(name, archive.read(name))
+        for name in archive.namelist()
+        if re.match("notebooks/|solutions/", name)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -35,5 +50,7 @@ def endings(notebook):
 def test_a_released_notebook_runs(folder, name):
     notebook = nbformat.read(folder / name, 4)
     stored = endings(notebook)
-    NotebookClient(notebook, allow_errors=True).execute(cwd=str((folder / name).parent))
+    client = NotebookClient(notebook, allow_errors=True, store_widget_state=False)
+    client.startup_timeout = client.iopub_timeout = SECONDS
+    client.execute(cwd=str((folder / name).parent))
     assert endings(notebook) == stored

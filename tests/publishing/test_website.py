@@ -35,6 +35,7 @@ def names(folder):
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     parts = ("notebooks/11_twice", "exercises/11_twice_workbook", "solutions/11_twice_solution")
     empty = json.dumps({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
@@ -105,6 +106,7 @@ def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
         copy_pyodide(source, tmp_path / "no kernel", "1")
 
 
+@pytest.mark.slow
 def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):
     assert (made := wheels()) == wheels()
     for name, data in made.items():
