@@ -103,13 +103,14 @@ class Visit:
         return [cell for cell in cells if cell["cell_type"] == "code"]
 
     def retype(self, sources):
-        """Put these sources back into the open notebook's cells, and clear their outputs."""
+        """Put these sources back into the open notebook's cells, clear their outputs, and save."""
         self.page.evaluate(
             f"sources => sources.forEach((source, index) =>"
             f" {_NOTEBOOK}.model.cells.get(index).sharedModel.setSource(source))",
             sources,
         )
         command(self.page, "notebook:clear-all-cell-outputs")
+        command(self.page, "docmanager:save")  # Or an autosave would come during the next test.
 
     def close(self):
         """Close the open notebook, and end its kernel."""
