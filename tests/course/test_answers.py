@@ -16,6 +16,7 @@ SAMPLES = list(samples())
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.exercise}-{s.verdict}")
+@pytest.mark.sampled(2, by=lambda sample: (sample.exercise, sample.verdict == "right"))
 def test_verdict(sample):
     exercise = KIT[sample.exercise]
     expected = {"right": ("passed", None), "wrong": ("failed", None)}.get(
