@@ -98,13 +98,15 @@ class Examiner:
         """List how each method stands, and explain the first that fails."""
         standing: dict[str, str] = {}
         usable: set[str] = set()
-        unproven: set[str] = set()  # What these do shows only through other methods.
+        unproven: set[str] = set()
+        indirect: set[str] = set()  # What these do shows only through other methods.
+        doubts: dict[str, str] = {}
         unwritten, verdicts = [], []
         for part in exercise.parts:
             name, cases = part.method[0], list(part.cases(Random(self.seed)))
             ready = [case for case in cases if usable.issuperset(case.needs)]
             lacking = [need for case in cases for need in case.needs if need not in usable]
-            leans_on = unproven & {need for case in ready for need in case.needs}
+            leans_on = (unproven | indirect) & {need for case in ready for need in case.needs}
             method = _method(answer, part)
             # An attribute of the object may stand for a property.
             is_property = isinstance(inspect.getattr_static(part.reference, name), property)
@@ -123,6 +125,7 @@ class Examiner:
                 if verdict and all(case.kind == SHOWS_NOTHING for case in ready):
                     usable.add(name)
                     unproven.add(name)
+                    indirect |= {name} - {"__init__"}
                     standing[name] = f"○ `{name}` will be tried together with a later method"
                 elif verdict:
                     usable.add(name)
@@ -139,8 +142,9 @@ class Examiner:
                 else:
                     standing[name] = _FAILS.format(name)
                     doubt = f"? `{{}}` may be the cause, since it is tried together with `{name}`"
-                    standing |= {one: doubt.format(one) for one in leans_on}
-        lines = checklist(list(standing.values()))
+                    doubts = {one: doubt.format(one) for one in leans_on} | doubts
+        lines = checklist(list((standing | doubts).values()))
+        working = usable - unproven - doubts.keys()
         if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
             return refusals[0]
         if len(usable) == len(exercise.parts):
@@ -148,7 +152,7 @@ class Examiner:
             opening = prose(exercise.praise, "✓ Passed.")
             notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
             return Verdict("passed", [opening, lines, *notes], None, verdicts[-1].step_through)
-        opening = prose("", f"{len(usable - unproven)} of {len(exercise.parts)} methods work.")
+        opening = prose("", f"{len(working)} of {len(exercise.parts)} methods work.")
         if failures := [verdict for verdict in verdicts if not verdict]:
             failures[0].blocks[:0] = [opening, lines]
             failures[0]._faults = [fault for one in failures for fault in one._faults]

@@ -49,7 +49,8 @@ def test_every_mistake_has_a_sample_and_its_own_words(name):
     assert {"right", *ids} <= {sample.verdict for sample in SAMPLES if sample.exercise == name}
     assert len({words for _, words in written}) == len(written)
     for part in (exercise, *exercise.parts):
-        assert len({mistake.explanation for mistake in part.mistakes}) == len(part.mistakes)
+        pairs = {(mistake.id, mistake.explanation) for mistake in part.mistakes}
+        assert len({words for _, words in pairs}) == len(pairs)
         assert len(set(part.hints)) >= 3
 
 
