@@ -10,8 +10,10 @@ from types import CodeType
 
 _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
-# Students build on the kit's linked list, and may hand it a chain that never ends.
 _BUILDING_BLOCKS = _KIT / "blackjack"
+# Students call these, and can keep their loops going: with a chain that has no end, or with one
+# list for both the hand and the stock.
+_WATCHED_FILES = (_BUILDING_BLOCKS / "linked.py", _KIT / "eights" / "rules.py")
 
 
 @cache
@@ -27,7 +29,7 @@ def is_students(filename: str) -> bool:
 @cache
 def is_watched(filename: str) -> bool:
     """Whether the steps of code from this file are counted."""
-    return is_students(filename) or Path(filename) == _BUILDING_BLOCKS / "linked.py"
+    return is_students(filename) or Path(filename) in _WATCHED_FILES
 
 
 def is_homemade(kind: type) -> bool:

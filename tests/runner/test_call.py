@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from cardkit import cards
 from cardkit.runner import Budget, Halt, run, script
 from tests.students import define
 
@@ -173,3 +174,14 @@ def test_renewing_grants_the_whole_budget_again():
 def test_the_students_line_sharpens_an_errors_meaning(body, words):
     f = define(f"from cardkit import card, cards\ndef f():\n    {body}", "f")
     assert words in run(f).trouble
+
+
+def test_a_loop_of_the_kits_that_an_answer_keeps_going_is_stopped():
+    source = """
+        from cardkit import card, cards
+        from cardkit.eights import draw_until_playable
+        def draw(hand):
+            draw_until_playable(hand, hand, card("5H"), "H")
+    """
+    result = run(define(source, "draw"), [cards("2C")])
+    assert result.endless and "draw_until_playable(hand, hand" in result.evidence
