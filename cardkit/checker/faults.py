@@ -30,6 +30,8 @@ def describe_fault(error: BaseException) -> str:
     """Name an exception and its place: the innermost line of a declaration, if there is one."""
     if isinstance(error, CheckError):
         return str(error)
+    if isinstance(error, SyntaxError) and Path(error.filename or "").is_file():
+        return f"{Path(str(error.filename)).name}, line {error.lineno}: SyntaxError: {error.msg}"
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     declared = [
         place for place in places if is_students(place[0]) or "course" in Path(place[0]).parts

@@ -19,6 +19,7 @@ from tests.course import instructor
 from tests.students import ROOT, define
 
 DECLARED = Path(instructor.__file__).read_text(encoding="utf-8")
+LESSON_LINE = DECLARED.splitlines().index("LESSON = Lesson(") + 1
 PILE = inspect.getsource(instructor.Pile)
 COUNTS = "n = 0\n while head: n += {}; head = head.next\n return n"
 ASKS = "while not (t := input({})).isdecimal() or int(t) > most: {}\n return int(t)"
@@ -181,7 +182,7 @@ def test_a_declaration_that_proves_too_little_is_named(own, old, new, name, caus
         ("cases=lambda rng: cases", "cases=cases", "greet", "must be a function of one value"),
         ("error=\"AttributeError: 'list'\"", "error=AttributeError", "sort_hand", "in quotes"),
         ('t.value.suit in "DH"', "None", "any_red", "`accept` refuses its result"),
-        ("LESSON = ", "LESSON = = ", "greet", "SyntaxError"),
+        ("LESSON = ", "LESSON = = ", "greet", f"error in line {LESSON_LINE}: SyntaxError"),
         ("CHAINS[2:]", "CHIANS[2:]", "greet", "NameError"),
     ],
 )
