@@ -108,9 +108,7 @@ class Examiner:
             lacking = [need for case in cases for need in case.needs if need not in usable]
             leans_on = (unproven | indirect) & {need for case in ready for need in case.needs}
             method = _method(answer, part)
-            # An attribute of the object may stand for a property.
-            is_property = isinstance(inspect.getattr_static(part.reference, name), property)
-            if method is None and name != "__init__" and not is_property:
+            if method is None and name != "__init__" and not _has_property(answer, part):
                 unwritten.append(part)
                 standing[name] = f"○ `{name}` is still to write"
             elif mistake := _wrong_method_parameters(part, method) if ready else None:
@@ -143,6 +141,7 @@ class Examiner:
                     standing[name] = _FAILS.format(name)
                     doubt = f"? `{{}}` may be the cause, since it is tried together with `{name}`"
                     doubts = {one: doubt.format(one) for one in leans_on} | doubts
+        doubts = {one: doubts[one] for one in doubts.keys() & (unproven | indirect)}
         lines = checklist(list((standing | doubts).values()))
         working = usable - unproven - doubts.keys()
         if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
@@ -172,6 +171,16 @@ def _method(answer: Function, part: Exercise) -> Function | None:
         if callable(method) and not is_unwritten(method) and method != getattr(object, name, None):
             return method  # type: ignore[no-any-return]
     return None
+
+
+def _has_property(answer: Function, part: Exercise) -> bool:
+    """Whether the part is a property that has been written. A plain attribute may stand for it."""
+    name = part.method[0]
+    if not isinstance(inspect.getattr_static(part.reference, name), property):
+        return False
+    if isinstance(own := inspect.getattr_static(answer, name, None), property):
+        return not is_unwritten(own.fget)
+    return any(name in function.__code__.co_names for function in functions_of(answer))
 
 
 def _refusal(mistake: Mistake) -> Verdict:

@@ -107,12 +107,19 @@ def test_a_function_on_nodes_has_pictures_and_the_stepper(name):
         ("@property", "", ["✗ `top`", "✓ `__str__`"]),
         ('" ".join', '",".join', ["✓ `top`", "✗ `__str__`", 'prints "♠A ♡7"']),
         ("__str__", "__repr__", ["Passed"]),
+        ("return self.cards[-1]", "pass", ["○ `top` is still to write", "✓ `add`"]),
+        ("def top", "def upper", ["○ `top` is still to write", "✓ `add`"]),
     ],
 )
 def test_a_class_is_checked_method_by_method(old, new, lines):
     message = check(define(PILE.replace(old, new), "Pile")).message
     assert [line for line in lines if line not in message] == [], message
     assert "Think." in hint("Pile.take").message
+
+
+def test_a_plain_attribute_may_stand_for_a_property():
+    source = PILE.replace("def top", "def upper").replace("(card)", "(card); self.top = card")
+    assert check(define(source, "Pile")).status == "passed"
 
 
 def test_a_wrong_answer_with_a_typo_is_not_like_every_other_typo(own):
