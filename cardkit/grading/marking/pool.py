@@ -20,7 +20,6 @@ from typing import Any, Protocol
 
 import psutil
 
-from cardkit.course.catalogue import MODULES
 from cardkit.grading.marking.limits import Limits
 
 Message = dict[str, Any]
@@ -32,13 +31,6 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 # Waiting uses no processor, so the clock is a limit too. It allows for a busy machine.
 _CLOCK_FACTOR = 3
 _SECONDS_TO_START = 60
-_PRELOADED = [
-    "cardkit.cli",
-    "cardkit.views",
-    "cardkit.course.declaration",
-    *MODULES.values(),
-    __name__,
-]
 _NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 
@@ -106,7 +98,7 @@ class _Running:
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
         if forks:
-            context.set_forkserver_preload(_PRELOADED)
+            context.set_forkserver_preload(["cardkit.cli", f"{__package__}.preload", __name__])
         self.pipe, theirs = context.Pipe(duplex=False)
         arguments = (job.task(), theirs, self._folder, limits, extra)
         self.process = context.Process(target=_in_the_process, args=arguments)
