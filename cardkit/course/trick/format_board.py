@@ -116,7 +116,9 @@ EXERCISE = Exercise(
             "misses-a-row",
             "The first or the last row is missing. The rows have the indexes from 0 up to, but "
             "not including, the length of a column.",
-            in_every_trial=lambda t: _shown(t) and _shown(t) in (_rows(t)[1:], _rows(t)[:-1]),
+            in_every_trial=lambda t: (
+                isinstance(t.value, str) and _shown(t) in (_rows(t)[1:], _rows(t)[:-1])
+            ),
         ),
         Mistake(
             "always-three-rows",
