@@ -193,9 +193,8 @@ def _wrong_method_parameters(part: Exercise, method: Function | None) -> Mistake
         return None
     name, signature = method.__name__, inspect.signature(model).parameters
     wanted = [name for name, one in signature.items() if one.default is one.empty]
-    if (
-        accepts(method, len(wanted)) or name == "__getitem__" != model.__name__
-    ):  # A loop gives it an index.
+    takes_an_index = name == "__getitem__" != model.__name__  # It stands for `__iter__`.
+    if takes_an_index or accepts(method, len(wanted)):
         return None
     rest = "nothing else" if len(wanted) == 1 else f"then `{', '.join(wanted[1:])}`"
     words = f"`{name}` is given the object itself, and {rest}. Its first line should read"

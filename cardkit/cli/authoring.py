@@ -6,7 +6,7 @@ from typing import Any
 
 from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
-from cardkit.course.own import OWN_FILE, find_own, load_course
+from cardkit.course.own import course_in, find_own, load_course
 from cardkit.course.self_test import summary_of
 from cardkit.grading.hand_ins.documents import read_document
 from cardkit.grading.hand_ins.items import UnreadableError, file_item
@@ -36,7 +36,7 @@ def _build(options: argparse.Namespace) -> int:
     from cardkit.publishing.build import build  # nbclient is slow to load.
 
     drift = build(Path.cwd(), check=options.check)
-    course = load_course(Path(OWN_FILE) if Path(OWN_FILE).is_file() else None)
+    course = course_in(Path.cwd())
     for name in course.declared:
         print(summary_of(name, course))
     print("\n".join(drift) or "Everything is up to date.")

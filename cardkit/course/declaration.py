@@ -50,8 +50,8 @@ def _locate_the_result(exercise: Exercise, cases: list[Case]) -> Exercise:
 
 def _why(trial: Trial) -> str:
     if not trial.run.finished:
-        ending = "It asks for more than is `typed`." if still_asks(trial) else ""
-        return f"{ending or f'It {trial.run.ending}'}\n{trial.run.evidence}"
+        ending = "asks for more than is `typed`." if still_asks(trial) else trial.run.ending
+        return f"It {ending}\n{trial.run.evidence}"
     if trial.objection == DIFFERENT:
         return "`accept` refuses its result." if trial.exercise.accept else "Its result varies."
     return getattr(trial.objection, "explanation", trial.objection) or (

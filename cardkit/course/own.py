@@ -43,12 +43,17 @@ def load_course(path: Path | None) -> Course:
     course = open_course(path)
     if course.fault:
         raise CheckError(course.fault)
-    for name in (name for lesson in course.own for name in lesson.names):
+    for name in course.declared:
         try:
             course[name]
         except Exception as error:
             raise CheckError(f"{name} is at fault. {describe_fault(error)}") from None
     return course
+
+
+def course_in(folder: Path) -> Course:
+    """Load the course that is built in this folder. A file one folder up is another course's."""
+    return load_course(folder / OWN_FILE if (folder / OWN_FILE).is_file() else None)
 
 
 @lru_cache(maxsize=1)

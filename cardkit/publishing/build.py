@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from cardkit.course import progress_file
-from cardkit.course.own import OWN_FILE, load_course
+from cardkit.course.own import course_in
 from cardkit.course.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.files import replace
 from cardkit.publishing.kernel import OwnKernelFirst
@@ -38,10 +38,8 @@ def build(root: Path, check: bool = False) -> list[str]:
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
     if not any((root / "solutions").glob("*.ipynb")):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
-    course = load_course(root / OWN_FILE if (root / OWN_FILE).is_file() else None)
-    faults = [
-        fault for one in course.own for name in one.names for fault in faults_of(name, course)
-    ]
+    course = course_in(root)
+    faults = [fault for name in course.declared for fault in faults_of(name, course)]
     asked = {root / p: one.names for one in course.lessons for p in (one.solution, one.workbook)}
     built = {}
     for path, notebook in [] if faults else list(_sources(root)):

@@ -143,18 +143,18 @@ def _cuts(reference: type, case: Case, order: list[str]) -> Iterator[list[_Step]
     They come first without the calls of later methods, if the reference then gives the same.
     """
 
-    def last_outcome(steps: list[_Step]) -> Any:
+    def outcomes(steps: list[_Step]) -> list[Any]:
         stage = _StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
-        result = run(reference, typist=stage.typist(), through=stage.perform)
-        return result.finished and stage.outcomes[-1:]
+        run(reference, typist=stage.typist(), through=stage.perform)
+        return stage.outcomes
 
     plan = _planned(reference, case)[0]
+    wanted = outcomes(plan)
     for end, last in enumerate(plan, start=1):
-        later = order[
-            max((i + 1 for i, n in enumerate(order) if n in last.calls), default=len(order)) :
-        ]
-        alone = [step for step in plan[:end] if not {*step.calls} & {*later}]
-        if len(alone) < end and same(last_outcome(alone), last_outcome(plan[:end])):
+        places = [order.index(name) for name in last.calls if name in order]
+        later = set(order[max(places) + 1 :] if places else [])
+        alone = [step for step in plan[:end] if later.isdisjoint(step.calls)]
+        if len(alone) < end and same(outcomes(alone)[len(alone) - 1 :], wanted[end - 1 : end]):
             yield alone
         if last.calls or last.value:
             yield plan[:end]
@@ -191,9 +191,8 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
         known = set()
         for case in exercise.cases(rng):
             for cut in _cuts(reference, case, names):
-                *needs, owner = [n for n in names if any(n in one.calls for one in cut)] or names[
-                    :1
-                ]
+                called = [name for name in names if any(name in step.calls for step in cut)]
+                *needs, owner = called or names[:1]
                 if method in (None, owner) and (key := repr((cut, case.replies))) not in known:
                     known.add(key)
                     kind = "" if cut[-1].value else SHOWS_NOTHING

@@ -6,14 +6,13 @@ from typing import Any
 
 from cardkit import eights
 from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
-from cardkit.course.common.hands import some_cards
+from cardkit.course.common.hands import same_items, some_cards
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
     StockStage,
     are_cards,
     change,
     result,
-    same_cards,
     shortened,
 )
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
@@ -47,7 +46,7 @@ def _four_of_six(trial: Trial) -> bool:
 
 
 def _has_the_top_cards(trial: Trial) -> bool:
-    return same_cards(flatten(trial.value), trial.before.stock[:_DEALT])
+    return same_items(flatten(trial.value), trial.before.stock[:_DEALT])
 
 
 def _right_hands(trial: Trial) -> bool:
@@ -144,7 +143,7 @@ EXERCISE = Exercise(
             "wrong-end",
             "Your cards come from the bottom of the stock. The top is index 0, and `pop()` with "
             "nothing in its brackets takes the last card.",
-            in_every_trial=lambda t: same_cards(_dealt(t), t.before.stock[-_DEALT:]),
+            in_every_trial=lambda t: same_items(_dealt(t), t.before.stock[-_DEALT:]),
         ),
         Mistake(
             "one-list-four-times",
@@ -202,7 +201,7 @@ EXERCISE = Exercise(
         Mistake(
             "skips-the-top-card",
             "Your code never deals the top card. The top of the stock is index 0, and not 1.",
-            in_every_trial=lambda t: same_cards(_dealt(t), t.before.stock[1 : _DEALT + 1]),
+            in_every_trial=lambda t: same_items(_dealt(t), t.before.stock[1 : _DEALT + 1]),
             among=_full,
             show=_clear,
         ),
@@ -219,7 +218,7 @@ EXERCISE = Exercise(
             "deals-the-whole-stock",
             "Your code deals until the stock is used up. Stop when each player has six cards. "
             "The other cards stay in the stock.",
-            in_every_trial=lambda t: _shape(t) and same_cards(_dealt(t), t.before.stock),
+            in_every_trial=lambda t: _shape(t) and same_items(_dealt(t), t.before.stock),
             among=_full,
             show=_clear,
         ),
@@ -255,7 +254,7 @@ EXERCISE = Exercise(
             "it has been shuffled already. Deal from the top, and leave the rest in its order.",
             in_every_trial=lambda t: (
                 _four_of_six(t)
-                and same_cards(_dealt(t) + t.after.stock, t.before.stock)
+                and same_items(_dealt(t) + t.after.stock, t.before.stock)
                 and not _right_stock(t)
             ),
             among=_full,

@@ -5,8 +5,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Symptom, Trial
+from cardkit.course.common.hands import same_items
 from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
-from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result, same_cards
+from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner.values import flatten
@@ -42,7 +43,7 @@ def _due(trial: Trial) -> list[Card]:
 
 
 def _gained(trial: Trial, drawn: list[Card]) -> bool:
-    return same_cards(trial.after.hand, trial.before.hand + drawn)
+    return same_items(trial.after.hand, trial.before.hand + drawn)
 
 
 def _right_result(trial: Trial) -> bool:
@@ -231,7 +232,7 @@ EXERCISE = Exercise(
             "Your code puts a list into the hand, where it should put a card. `append` adds "
             "just what it is given, so give it the card with no square brackets.",
             in_every_trial=lambda t: (
-                same_cards(flatten(t.after.hand), t.before.hand + _due(t)) and not _right_hand(t)
+                same_items(flatten(t.after.hand), t.before.hand + _due(t)) and not _right_hand(t)
             ),
             among=_finds_a_card,
         ),

@@ -5,15 +5,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.course.common.hands import same_items
 from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
-from cardkit.course.eights.stock_stage import (
-    WRONG_STOCK,
-    StockStage,
-    are_cards,
-    change,
-    result,
-    same_cards,
-)
+from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, are_cards, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner import Halt
@@ -68,7 +62,7 @@ def _rest(trial: Trial) -> list[Card]:
 
 
 def _keeps_every_card(trial: Trial) -> bool:
-    return are_cards(trial.after.stock) and same_cards(
+    return are_cards(trial.after.stock) and same_items(
         [trial.value, *trial.after.stock], trial.before.stock
     )
 
@@ -87,7 +81,7 @@ def _unshuffled(trial: Trial) -> bool:
 def _right_stock(trial: Trial) -> bool:
     if _plain_top(trial):
         return bool(trial.after.stock == _rest(trial))
-    return same_cards(trial.after.stock, _rest(trial)) and not _unshuffled(trial)
+    return same_items(trial.after.stock, _rest(trial)) and not _unshuffled(trial)
 
 
 NO_SHUFFLE = Mistake(

@@ -1,7 +1,6 @@
 """Show what an answer did to the stock and the hand: before, after, and as they should be."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cardkit.checker import Mistake, Stage, Trial
@@ -23,11 +22,6 @@ WRONG_STOCK = Mistake(
 def are_cards(value: Any) -> bool:
     """Whether this is a list with nothing but cards in it."""
     return isinstance(value, list) and all(isinstance(item, Card) for item in value)
-
-
-def same_cards(value: Any, wanted: Sequence[Card]) -> bool:
-    """Whether this is a list of just those cards, in any order."""
-    return are_cards(value) and Counter(value) == Counter(wanted)
 
 
 def shortened(value: Any, most: int = _MOST_WRITTEN) -> str:
