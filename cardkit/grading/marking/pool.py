@@ -213,9 +213,7 @@ def _isolate_process(folder: str, limits: Limits, extra: dict[str, str]) -> None
     os.chdir(folder)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder) | extra)
     tempfile.tempdir, sys.argv = folder, [""]
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):
-        os.dup2(nowhere, stream)
+    _silence_streams()
     if sys.platform != "win32":
         import resource
 
@@ -229,3 +227,14 @@ def _isolate_process(folder: str, limits: Limits, extra: dict[str, str]) -> None
         ):
             with suppress(ValueError, OSError):  # macOS has no limit on address space.
                 resource.setrlimit(kind, (most, most))
+
+
+def _silence_streams() -> None:
+    """Python's streams are replaced too: a Windows console's fails once its descriptor moves."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
+        os.dup2(nowhere, descriptor)
+        mode = "r" if name == "stdin" else "w"
+        stream = os.fdopen(descriptor, mode, encoding="utf-8", errors="replace", closefd=False)
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
