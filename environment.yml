@@ -28,4 +28,4 @@ dependencies:
   - pyyaml>=6
   - pip
   - pip:
-      - -e .[site]  # conda-forge's JupyterLite is too old.
+      - .[site]  # conda-forge's JupyterLite is too old.

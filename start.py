@@ -1,4 +1,7 @@
-"""Set cardkit up and open the course: `python start.py`. Run the tests: `python start.py test`."""
+"""Set cardkit up and open the course: `python start.py`. Run the tests: `python start.py test`.
+
+Python 3.6 must be able to read this file, so that it can say that it is too old.
+"""
 
 import hashlib
 import os
@@ -8,37 +11,98 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+VENV = (ROOT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "cardkit-installed.txt"
+PIP = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
 
 
-def step(doing: str, command: "list[str | Path]", advice: str) -> None:
+def step(doing: str, command: "list[str]", advice: str) -> None:
     """Announce a step and run it. If it fails, say what to try."""
     print(f"{doing} ...", flush=True)
-    if subprocess.call([str(part) for part in command], cwd=ROOT) != 0:
+    if subprocess.call(command, cwd=ROOT) != 0:
         sys.exit(f"\n{doing} failed, for the reason shown above.\n{advice}")
 
 
-def set_up(testing: bool) -> None:
-    """Install once, and again only if the requirements change or this folder moves."""
-    needs = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    installed = STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else []
-    if PYTHON.exists() and needs in installed and (not testing or "test" in installed):
-        return
-    if not (PYTHON.exists() and needs in installed):
-        step(
-            "Making a private Python environment in .venv",
-            [sys.executable, "-m", "venv", "--clear", VENV],
-            "Can you write to this folder? On Debian or Ubuntu, install python3-venv first.",
-        )
+def fingerprint(sources: "list[str]") -> str:
+    """Return a hash of these files and folders, without caches and hidden files."""
+    digest = hashlib.sha256()
+    for source in sources:
+        for path in [ROOT / source, *sorted((ROOT / source).rglob("*"))]:
+            name = path.relative_to(ROOT)
+            if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in name.parts):
+                digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def environment_works() -> bool:
+    """It stops working if the Python that made it is removed or upgraded."""
+    try:
+        return subprocess.call([str(PYTHON), "-c", "import pip"], stderr=subprocess.DEVNULL) == 0
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    """Start .venv afresh, unless it is running this script."""
+    if VENV.exists() and any(map(VENV.samefile, (sys.prefix, sys.base_prefix))):
+        command = [str(PYTHON), "-m", "ensurepip"]
+    else:
+        command = [os.path.realpath(sys.executable), "-m", "venv", "--clear", str(VENV)]
     step(
-        "Installing JupyterLab and cardkit (a few minutes, the first time only)",
-        [PYTHON, "-m", "pip", "install", "-e", ".[test,site]" if testing else "."],
-        "Check your internet connection and your free disk space, then run this again.\n"
-        "On Windows, a short path such as C:\\cardkit avoids errors about long file names.",
+        "Preparing a private Python environment in .venv",
+        command,
+        "Close any other window that runs cardkit. Can you write to this folder?\n"
+        "On Debian or Ubuntu, install python3-venv first.",
     )
-    STAMP.write_text(f"{needs} test" if testing else needs, encoding="utf-8")
+
+
+def record(done: "set[str]") -> None:
+    """Note what is in place, one thing a line."""
+    STAMP.write_text("\n".join(sorted(done)), encoding="utf-8")
+
+
+def set_up(testing: bool) -> None:
+    """Do whatever the stamp does not list as done. Only new libraries need the internet.
+
+    The install is a copy. An editable one needs a .pth file, which Python 3.11 misreads on Windows
+    under a name such as José, and which Python skips once iCloud has hidden it.
+    """
+    import tomllib
+
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    project, wheel = settings["project"], settings["tool"]["hatch"]["build"]["targets"]["wheel"]
+    extras = project["optional-dependencies"]
+    basics = [*settings["build-system"]["requires"], *project["dependencies"]]
+    for_tests = [*extras["test"], *extras["site"]]
+    libraries = basics + for_tests if testing else basics
+    sources = [*wheel["packages"], *wheel["force-include"], *wheel.get("shared-data", ())]
+    place, kit = f"in {str(VENV)!a}", f"cardkit {fingerprint(['pyproject.toml', *sources])}"
+
+    stamp = STAMP.read_text(encoding="utf-8", errors="replace") if STAMP.exists() else ""
+    done = set(stamp.splitlines()) & {place, kit, *basics, *for_tests}
+    if place not in done or not environment_works():
+        make_environment()
+        done = set()
+    if not done.issuperset(libraries):
+        step(
+            "Installing JupyterLab and other libraries (a few minutes, the first time only)",
+            [*PIP, *libraries],
+            "Check your internet connection and your free disk space, then run this again.\n"
+            "On Windows, a short path such as C:\\cardkit avoids errors about long file names.",
+        )
+        done |= {place, *libraries}
+        record(done)
+    if kit not in done:
+        record(done)  # The copy that is about to be replaced no longer counts.
+        offline = ["--no-index", "--no-deps", "--no-build-isolation"]
+        step(
+            "Installing cardkit from this folder",
+            [*PIP, *offline, "--quiet", "--force-reinstall", "."],
+            "Close any other window that runs cardkit, and run this again.\n"
+            "If that fails too, delete the folder .venv, which holds none of your work.",
+        )
+        record(done | {kit})
 
 
 def main(arguments: "list[str]") -> int:

@@ -43,12 +43,17 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # Kernels and other processes must import this checkout, and not an installed copy.
+    paths = [str(ROOT), os.environ.get("PYTHONPATH", "")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     # The workers fill the cores already, and NumPy's idle threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Kernels that share a history database complain, in a cell's output, when it is locked.
     profile = tempfile.TemporaryDirectory(prefix="cardkit-", ignore_cleanup_errors=True)
     config.add_cleanup(profile.cleanup)
     os.environ["IPYTHONDIR"] = profile.name
+    # On a desktop, pyplot would open windows. MPLBACKEND would reach the kernels too.
+    import_module("matplotlib").use("Agg")
     if worker := getattr(config, "workerinput", None):
         _keep_to_own_ports(int(worker["workerid"].removeprefix("gw")), worker["workercount"])
     else:

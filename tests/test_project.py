@@ -78,7 +78,7 @@ def test_environment_yml_agrees_with_pyproject():
         wanted = [requirement.replace(ours, theirs) for requirement in wanted]
     *listed, with_pip = conda["dependencies"]
     assert sorted(listed) == sorted([*wanted, "pip", "python" + project["requires-python"]])
-    assert with_pip == {"pip": ["-e .[site]"]}
+    assert with_pip == {"pip": [".[site]"]}
     assert conda["channels"] == ["conda-forge", "nodefaults"]
 
 

@@ -4,9 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cardkit.cli import authoring, marking, terminal
+from cardkit.cli.checkout import prefer_checkout
 from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
 from cardkit.course.catalogue import WELCOME_NOTEBOOK
@@ -19,6 +21,9 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if arguments is None:
+        with suppress(PermissionError):  # The current folder may be someone else's.
+            prefer_checkout(sys.argv[1:])
     terminal.prepare_console()
     options = _parser().parse_args(arguments)
     try:
