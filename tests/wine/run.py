@@ -1,0 +1,230 @@
+"""Set cardkit up on a Windows Python under Wine, and try the checker, `submit` and `grade` there.
+
+    python3 tests/wine/run.py FOLDER [PYTEST ARGUMENTS]
+
+Needs Linux, git, wine and micromamba. FOLDER keeps the set-up for the next run. With further
+arguments, it runs `start.py test` with those instead.
+"""
+
+import csv
+import os
+import pty
+import shutil
+import subprocess
+import sys
+import termios
+import tomllib
+import zipfile
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+ROOT = Path(__file__).resolve().parents[2]
+# Python 3.11 reads a .pth file as cp1252 here, which garbles the é and cannot decode the Ł.
+PYTHON, KIT = "python=3.11", "José Łukasz"
+# A newer rpds needs a DLL that Wine 8 lacks.
+CONSTRAINTS = "rpds-py==0.18.0\njsonschema==4.22.0\nreferencing==0.35.1\n"
+
+RIGHT = "def deal_columns(hand):\n    print('♠')\n    return [hand[0::3], hand[1::3], hand[2::3]]\n"
+WRONG = "def deal_columns(hand):\n    return [hand, [], []]\n"
+ENDLESS = "def deal_columns(hand):\n    while True:\n        pass\n"
+FATAL = "import os\ndef deal_columns(hand):\n    os._exit(0)\n"
+STUCK_IN_C = "import itertools\ndef deal_columns(hand):\n    return sum(itertools.count())\n"
+OWN_ANSWER = "def count_red(hand):\n    return sum(card.suit in 'DH' for card in hand)\n"
+OWN_EXERCISES = f"""
+import sys
+from cardkit import cards
+from cardkit.authoring import Case, Exercise, Lesson
+
+print("Loading ♥")
+print("Loading ♦", file=sys.stderr)
+
+{OWN_ANSWER}
+
+def hands(rng):
+    return [Case(cards(text)) for text in ["2H", "2S", "", "2H 3D 4C"]]
+
+COUNT_RED = Exercise(reference=count_red, cases=hands, hints=["Keep a count."])
+LESSON = Lesson("91_colours", "91 Colours", [COUNT_RED])
+"""
+
+
+class Windows:
+    """A Wine prefix, a Python and a copy of this checkout, all in one folder."""
+
+    def __init__(self, folder):
+        self.folder, self.kit = folder, folder / KIT
+        self.base = folder / "python/python.exe"
+        self.python = self.kit / ".venv/Scripts/python.exe"
+        self.cardkit = self.python.with_name("cardkit.exe")
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | {
+            "WINEPREFIX": str(folder / "prefix"),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
+            "LC_ALL": "C.UTF-8",
+            "PIP_CONSTRAINT": PureWindowsPath("Z:", folder, "constraints.txt").as_uri(),
+        }
+
+    def install(self):
+        write(self.folder, {"constraints.txt": CONSTRAINTS})
+        if (ready := self.folder / "ready").exists():
+            return
+        print("Installing Python for Windows ...", flush=True)
+        options = ["--yes", "--quiet", "--platform", "win-64", "--channel", "conda-forge"]
+        subprocess.run(
+            ["micromamba", "create", "-p", self.base.parent, *options, PYTHON], check=True
+        )
+        shutil.rmtree(self.base.parent / "lib", ignore_errors=True)  # It would hide Lib.
+        self.run("wineboot", "--init")
+        self.run("winecfg", "-v", "win10")
+        ready.touch()
+
+    def copy_checkout(self):
+        for old in set(self.kit.glob("*")) - {self.kit / ".venv"}:
+            shutil.rmtree(old) if old.is_dir() else old.unlink()
+        command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+        for name in os.fsdecode(subprocess.check_output(command, cwd=ROOT)).split("\0"):
+            if (source := ROOT / name).is_file() and not source.is_relative_to(self.folder):
+                (self.kit / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(source, self.kit / name)
+
+    def launch(self, command, cwd, keyboard, screen):
+        return subprocess.Popen(
+            ["wine", *command],
+            cwd=cwd or self.folder,
+            env=self.environment,
+            stdin=keyboard,
+            stdout=screen,
+            stderr=subprocess.STDOUT,
+        )
+
+    def run(self, *command, cwd=None, console=False):
+        """Return what a command printed. Wine turns a terminal into a Windows console."""
+        ours, theirs = pty.openpty() if console else os.pipe()
+        if console:
+            termios.tcsetwinsize(theirs, (50, 200))
+        process = self.launch(command, cwd, theirs if console else subprocess.DEVNULL, theirs)
+        os.close(theirs)
+        printed = b""
+        with suppress(OSError):  # A terminal ends with an error.
+            while chunk := os.read(ours, 65536):
+                printed += chunk
+        os.close(ours)
+        text = printed.decode("utf-8" if console else "cp1252", "replace").strip()
+        expect(f"the exit status of {command}, which printed\n{text}\n", process.wait(), 0)
+        return text
+
+    def start(self, *arguments):
+        """Run start.py, showing what it prints, and return its exit status."""
+        command = [self.base, "start.py", *arguments]
+        with self.launch(command, self.kit, subprocess.DEVNULL, subprocess.PIPE) as process:
+            for line in process.stdout:
+                print(line.decode("cp1252", "replace").rstrip(), flush=True)
+        return process.returncode
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def expect(what, got, wanted):
+    if got != wanted:
+        sys.exit(f"FAILED: {what}: got {got!r}, and not {wanted!r}")
+
+
+def marks(results, column):
+    with (results / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row[column] for row in csv.DictReader(file)}
+
+
+def the_install(windows, work):
+    code = (
+        "import cardkit, locale; print(locale.getencoding(), 'site-packages' in cardkit.__file__)"
+    )
+    expect("the install", windows.run(windows.python, "-c", code, cwd=work), "cp1252 True")
+    expect(
+        "a second start", "Installing" in windows.run(windows.base, f"{KIT}/start.py", "-h"), False
+    )
+    windows.run(windows.cardkit, "init", ".", cwd=work)
+    copied = sorted(path.name for path in work.glob("exercises/*"))
+    expect("the workbooks", copied, sorted(path.name for path in ROOT.glob("exercises/*.ipynb")))
+
+
+def the_checker(windows, work):
+    verdict = "print(check(deal_columns).status)\n"
+    script = "from cardkit import check\n" + verdict.join([RIGHT, WRONG, ENDLESS, ""])
+    write(work, {"try.py": script})
+    printed = windows.run(windows.python, "try.py", cwd=work)
+    expect("the verdicts", printed.splitlines(), ["passed", "failed", "failed"])
+
+
+def the_worked_answers_from_submit_to_grade(windows, work):
+    windows.run(windows.cardkit, "init", ".", cwd=work)
+    for path in ROOT.glob("solutions/*.ipynb"):
+        shutil.copy(path, work / "exercises" / path.name.replace("_solution", "_workbook"))
+    for game in ("trick", "blackjack", "eights"):
+        who = ["--name", "Łukasz Żak", "--username", game]
+        windows.run(windows.cardkit, "submit", "--part", game, *who, cwd=work)
+        [packed] = work.glob(f"{game}_*.zip")
+        with zipfile.ZipFile(packed) as archive:
+            expect(
+                "the name in the readme", "Łukasz Żak".encode() in archive.read("readme.txt"), True
+            )
+        windows.run(windows.cardkit, "grade", packed.name, "--part", game, "--out", game, cwd=work)
+        rubric = tomllib.loads((work / game / "rubric.toml").read_text(encoding="utf-8"))
+        for name, points in rubric["points"].items():
+            expect(f"the mark for {name}", [*marks(work / game, name).values()], [f"{points:g}"])
+
+
+def a_class_with_accidents(windows, work):
+    answers = {"José": RIGHT, "李雷": WRONG, "ann": ENDLESS, "bo": FATAL, "cy": STUCK_IN_C}
+    write(work / "class", {f"{name}.py": answer for name, answer in answers.items()})
+    options = ["--part", "2", "--out", "marks", "--time-limit", "10"]
+    windows.run(windows.cardkit, "grade", "class", *options, cwd=work)
+    wanted = dict.fromkeys(answers, "0") | {"José": "1"}
+    expect("the marks", marks(work / "marks", "deal_columns"), wanted)
+
+
+def exercises_that_print_at_a_console(windows, work):
+    code = "import sys; print(type(sys.stdout.buffer.raw).__name__)"
+    stream = windows.run(windows.python, "-c", code, console=True)
+    expect("a console", "_WindowsConsoleIO" in stream, True)
+    write(work, {"cardkit_exercises.py": OWN_EXERCISES, "answer.py": OWN_ANSWER})
+    submit = ["submit", "--part", "91", "--name", "Ann", "--username", "ann"]
+    windows.run(windows.cardkit, *submit, cwd=work, console=True)
+    grade = ["grade", "*.zip", "--part", "91", "--exercises", "cardkit_exercises.py"]
+    windows.run(windows.cardkit, *grade, "--out", "marks", cwd=work, console=True)
+    expect("the marks", marks(work / "marks", "count_red"), {"ann": "1"})
+
+
+CHECKS = (
+    the_install,
+    the_checker,
+    exercises_that_print_at_a_console,
+    a_class_with_accidents,
+    the_worked_answers_from_submit_to_grade,
+)
+
+
+def main(arguments):
+    if not arguments or arguments[0].startswith("-"):
+        sys.exit(__doc__)
+    if missing := [name for name in ("git", "wine", "micromamba") if not shutil.which(name)]:
+        sys.exit(f"This needs {' and '.join(missing)} on the PATH.")
+    windows = Windows(Path(arguments[0]).resolve())
+    if any(windows.folder.glob("*")) and not (windows.folder / "constraints.txt").exists():
+        sys.exit(f"{windows.folder} holds other files. Name a new folder.")
+    windows.install()
+    windows.copy_checkout()
+    if arguments[1:]:
+        sys.exit(windows.start("test", *arguments[1:]))
+    expect("the exit status of start.py", windows.start("test", "--version"), 0)
+    for check in CHECKS:
+        (work := windows.kit / "Zoë's work 李" / check.__name__).mkdir(parents=True)
+        check(windows, work)
+        print("ok:", check.__name__.replace("_", " "), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
