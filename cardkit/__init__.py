@@ -3,9 +3,12 @@
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from typing import Any
 
-from cardkit.course.student import check, hint, progress, solution
+from cardkit.course.student import check, hint, solution
+from cardkit.grading.standing import progress
 from cardkit.playing_cards import Card, card, cards
+from cardkit.runner.kernel import notebook_shell
 
 __all__ = ["Card", "card", "cards", "check", "hint", "progress", "solution"]
 
@@ -15,3 +18,18 @@ def __getattr__(name: str) -> ModuleType:
     if not name.isidentifier() or not find_spec(f"cardkit.{name}"):
         raise AttributeError(f"module 'cardkit' has no attribute {name!r}")
     return import_module(f"cardkit.{name}")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Cut floods of output and explain errors, in every cell. IPython calls this."""
+    if shell is notebook_shell():
+        import_module("cardkit.notebook").install(shell)
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    """Undo that, for `%unload_ext cardkit`."""
+    import_module("cardkit.notebook").uninstall()
+
+
+if notebook_shell():
+    notebook_shell().extension_manager.load_extension(__name__)

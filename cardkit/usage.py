@@ -6,10 +6,6 @@ from numbers import Integral
 class UsageError(TypeError, ValueError):
     """The kit was given something that it cannot use. The message says what to do."""
 
-    def _render_traceback_(self) -> list[str]:
-        """Have a notebook show the message alone, without the kit's own stack frames."""
-        return [str(self)]
-
 
 def require_count(count: object, of: str, most: int | None = None) -> None:
     """Refuse anything but a whole number from 1 up."""

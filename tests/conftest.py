@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cardkit.course import student
-from cardkit.course.progress_file import Progress
+from cardkit.course.progress_file import PROGRESS
 from tests.patience import SECONDS
 
 settings.register_profile(
@@ -33,6 +33,6 @@ def patient_kit():
 def new_student(tmp_path, monkeypatch):
     """An empty folder to work in, no progress and no hints taken."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(student, "_progress", Progress())
+    monkeypatch.setattr(PROGRESS, "_unsaved", {})
     monkeypatch.setattr(student, "_hints_given", student.Counter())
     return tmp_path

@@ -17,10 +17,11 @@ from tests.students import ROOT
 LAYERS = [
     {"__main__"},
     {"cli", "hand_in", "hub"},
+    {"__init__"},
     {"grading", "publishing"},
-    {"__init__", "authoring"},
+    {"authoring"},
     {"course"},
-    {"checker", "views"},
+    {"checker", "views", "notebook"},
     {"report", "chains", "arena"},
     {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage", "files", "wording"},

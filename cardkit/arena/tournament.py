@@ -13,6 +13,7 @@ from cardkit.eights.bots import Bot, move
 from cardkit.eights.game import Game
 from cardkit.eights.rules import PLAYERS
 from cardkit.eights.view import Move
+from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.usage import UsageError, require_seed
 
 
@@ -85,14 +86,14 @@ class Tournament:
         order = sorted(self._entries, key=lambda _: uniform())
         records, forfeits = [], []
         wins: defaultdict[str, list[float]] = defaultdict(list)
-        outside = random.getstate()
+        outside = GLOBAL_RANDOM.getstate()
         try:
             for start in range(0, len(order), PLAYERS):
                 # Those who make up the last table have played already, and score nothing there.
                 table, scoring = (order * 2)[start : start + PLAYERS], len(order) - start
                 for turn in range(PLAYERS):
                     places = [(seat + turn) % PLAYERS for seat in range(PLAYERS)]
-                    random.seed(bot_seed + start + turn)
+                    GLOBAL_RANDOM.seed(bot_seed + start + turn)
                     records.append(record := _play([table[place] for place in places], seed))
                     for seat, name in enumerate(record.names):
                         if places[seat] < scoring:
@@ -100,7 +101,7 @@ class Tournament:
                             wins[name].append(1 / len(record.winners) if won else 0)
                     forfeits += [f.foul.name for f in record.forfeits if places[f.seat] < scoring]
         finally:
-            random.setstate(outside)
+            GLOBAL_RANDOM.setstate(outside)
         deal = Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits)
         if keep:
             self._deals.append(deal)

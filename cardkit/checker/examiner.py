@@ -72,6 +72,9 @@ class Examiner:
     def _try_cases(self, exercise: Exercise, answer: Function) -> Verdict:
         with Attempt(exercise, answer, self.seed) as attempt:
             verdict = self._verdict_on(attempt)
+            replaced = (str(one) for trial in attempt.opening for one in trial.run.replaced)
+            for slip in dict.fromkeys(replaced):
+                verdict.add_note(slip)
             self.observer(attempt, verdict)
             return verdict
 

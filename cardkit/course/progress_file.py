@@ -11,6 +11,10 @@ from cardkit.files import replace
 FILE_NAME = ".cardkit-progress.json"
 FORMAT = 1
 
+Entry = dict[str, Any]
+"""A `status`, and perhaps the fingerprint of the `code`, the time at which it was last `checked`,
+and a digest of the `saved` code that the status has been brought up to date with."""
+
 
 class UnreadableProgressError(Exception):
     """The progress file is there, but this version cannot use it."""
@@ -23,30 +27,25 @@ def create_progress_file(folder: Path) -> None:
 
 
 class Progress:
-    """Statuses by exercise. Outside a work folder they last as long as the kernel does."""
+    """An entry for each exercise. Outside a work folder they last as long as the kernel does."""
 
     def __init__(self) -> None:
-        self._unsaved: dict[str, dict[str, str]] = {}
+        self._unsaved: dict[str, Entry] = {}
 
-    def statuses(self) -> tuple[dict[str, str], str]:
-        """Return the statuses, and a warning if the saved ones could not be read."""
-        entries, warning = self.entries(Path.cwd())
-        return {name: entry["status"] for name, entry in entries.items()}, warning
-
-    def entries(self, folder: Path) -> tuple[dict[str, dict[str, str]], str]:
-        """The same for any folder, with the fingerprint of each answer's `code` where known."""
+    def entries(self, folder: Path) -> tuple[dict[str, Entry], str]:
+        """Return the entries, and a warning if the saved ones could not be read."""
         saved, warning = {}, ""
         if path := find_progress_file(folder):
             try:
                 saved = _read(path)["exercises"]
             except (OSError, UnreadableProgressError) as error:
                 warning = f"Your saved progress could not be read: {error}"
-        return saved | self._unsaved, warning
+        return _merged(saved, self._unsaved), warning
 
-    def note(self, name: str, status: str, code: str = "") -> str:
-        """Record a status. Return a warning if that needed the student's attention."""
-        self._unsaved[name] = {"status": status, "code": code}
-        path, warning = find_progress_file(Path.cwd()), ""
+    def note(self, folder: Path, entries: dict[str, Entry]) -> str:
+        """Update these entries. Return a warning if that needed the student's attention."""
+        self._unsaved = _merged(self._unsaved, entries)
+        path, warning = find_progress_file(folder), ""
         if path is None:
             return ""
         try:
@@ -55,13 +54,18 @@ class Progress:
             except _DamagedError:
                 contents = {"format": FORMAT, "exercises": {}}
                 warning = f"Your progress file was damaged. It is kept as {_set_aside(path).name}."
-            for exercise, latest in self._unsaved.items():
-                contents["exercises"].setdefault(exercise, {}).update(latest)
-            _write(path, contents)
+            _write(path, contents | {"exercises": _merged(contents["exercises"], self._unsaved)})
         except (OSError, UnreadableProgressError) as error:
             return f"This result could not be added to your saved progress: {error}"
         self._unsaved.clear()
         return warning
+
+
+PROGRESS = Progress()
+
+
+def _merged(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, Entry]:
+    return old | {name: old.get(name, {}) | entry for name, entry in new.items()}
 
 
 class _DamagedError(UnreadableProgressError):

@@ -1,25 +1,22 @@
-"""What a student calls: check, hint, solution and progress."""
+"""What a student calls: check, hint and solution."""
 
 import inspect
 from collections import Counter
-from html import escape
-from pathlib import Path
+from time import time
 
 from cardkit.checker import CheckError, Exercise, Verdict, examine
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.verdict import USES_REFERENCE, not_checked
 from cardkit.course.catalogue import Course
-from cardkit.course.lesson import Lesson
+from cardkit.course.home import home
 from cardkit.course.own import find_own, open_course
-from cardkit.course.progress_file import Progress
+from cardkit.course.progress_file import PROGRESS
 from cardkit.course.worked import worked_answer
-from cardkit.report import Block, Report, prose, verbatim
+from cardkit.report import Report, prose, verbatim
+from cardkit.runner.shared import TO_UNDO, originals
 from cardkit.runner.structure import fingerprint
 from cardkit.usage import UsageError
 
-_STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
-
-_progress = Progress()
 _hints_given: Counter[str] = Counter()
 
 
@@ -28,7 +25,15 @@ def check(answer: object, name: str | None = None) -> Verdict:
 
     The exercise is found by the function's name. If yours has another, give `name` too.
     """
-    course = _course()
+    with originals() as replaced:
+        verdict = _check(answer, name)
+        for one in replaced:
+            verdict.add_note(f"{one} {TO_UNDO}")
+        return verdict
+
+
+def _check(answer: object, name: str | None) -> Verdict:
+    course, began = _course(), time()
     if name is None and type(answer).__name__ in course:
         kind = type(answer).__name__
         raise UsageError(
@@ -49,10 +54,12 @@ def check(answer: object, name: str | None = None) -> Verdict:
     verdict = examine(exercise, answer, course)
     own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
-        verdict.add_note(_progress.note(exercise.name, verdict.status, fingerprint(answer)))
+        entry = {"status": verdict.status, "code": fingerprint(answer), "checked": began}
+        verdict.add_note(PROGRESS.note(home(), {exercise.name: entry}))
     return verdict
 
 
+@originals()
 def hint(answer: object) -> Report:
     """Show the next hint for an exercise, given your function or the exercise's name."""
     exercise = _find(answer, "hint")
@@ -69,6 +76,7 @@ def hint(answer: object) -> Report:
     )
 
 
+@originals()
 def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
     course = _course()
@@ -85,55 +93,8 @@ def solution(answer: object) -> Report:
     return Report([prose("", "One way to do it."), verbatim(code), *paragraphs, closing])
 
 
-def progress() -> Report:
-    """Show which exercises pass, as of the last time that you checked each, and what is next."""
-    course, (statuses, warning) = _course(), _progress.statuses()
-    names = list(course.lesson_of)
-    waiting = [name for name in names if statuses.get(name) != "passed"]
-    blocks = [prose("", f"{len(names) - len(waiting)} of {len(names)} exercises passed.")]
-    required = (name for name in waiting if not course.optional(name))
-    name = next(required, waiting[0] if waiting else "")
-    for lesson in course.lessons:
-        is_next = lesson is course.lesson_of.get(name)
-        blocks.append(_lesson_progress(course, lesson, statuses, is_next))
-    if waiting:
-        blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
-    else:
-        blocks.append(prose("That is all of them. Well played!"))
-    report = Report(blocks)
-    report.add_note(warning)
-    report.add_note(course.fault and f"Your instructor's exercises are missing. {course.fault}")
-    return report
-
-
-def checked_answers(folder: Path) -> dict[str, dict[str, str]]:
-    """Return how each exercise stood at its last check, in this kernel or in the work folder."""
-    return _progress.entries(folder)[0]
-
-
 def _course() -> Course:
-    return open_course(find_own(Path.cwd()))
-
-
-def _lesson_progress(
-    course: Course, lesson: Lesson, statuses: dict[str, str], is_next: bool
-) -> Block:
-    """List the exercises of a lesson that is under way. Any other gets one line."""
-    standing = {statuses.get(name) for name in lesson.names}
-    if standing == {"passed"}:
-        return prose("✓ all passed", lesson.title)
-    if standing == {None} and not is_next:
-        return prose("○ not started", lesson.title)
-    lines = [
-        _STATUS_WORDS.get(statuses.get(name, ""), "○ {} is still to do").format(name)
-        + (f" ({reason})" if (reason := course.optional(name)) else "")
-        for name in lesson.names
-    ]
-    return Block(
-        "\n  ".join([lesson.title, *lines]),
-        f'<div style="margin:6px 0"><strong>{escape(lesson.title)}</strong>'
-        f'<div style="margin-left:16px">{"<br>".join(map(escape, lines))}</div></div>',
-    )
+    return open_course(find_own(home()))
 
 
 def _without_annotations(exercise: Exercise) -> str:

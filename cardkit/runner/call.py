@@ -12,7 +12,9 @@ from typing import Any
 
 from cardkit.runner.console import Console, Dialogue, Typist, script
 from cardkit.runner.errors import Crash
+from cardkit.runner.kernel import current_shell
 from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.shared import Replacement, SharedState
 from cardkit.runner.source import Line
 from cardkit.runner.values import plain
 from cardkit.runner.watchdog import FULL, Budget, Halt, Observer, Stop, Watchdog
@@ -37,7 +39,10 @@ _HALTS = {
 
 @dataclass(frozen=True)
 class Run:
-    """What one call did. `value` and `arguments`, as they were afterwards, are plain data."""
+    """What one call did. `value` and `arguments`, as they were afterwards, are plain data.
+
+    `replaced` are the library functions that it assigned to, which have been put back.
+    """
 
     value: Any
     arguments: list[Any]
@@ -48,6 +53,7 @@ class Run:
     called: Sequence[CodeType] = ()
     steps: int = 0
     repeats: list[list[Any]] = field(default_factory=list)
+    replaced: Sequence[Replacement] = ()
 
     @property
     def finished(self) -> bool:
@@ -121,9 +127,11 @@ def run(
         nonlocal value, after, crash
         try:
             try:
-                value = plain(through(function, given, renew))
+                result = through(function, given, renew)
             finally:
+                shared.restore()
                 after = [plain(argument) for argument in given]
+            value = plain(result)
             while len(repeats) < repeat and watchdog.steps < budget.steps // 4:
                 renew()
                 repeats.append(list(map(copy.copy, arguments)))
@@ -134,10 +142,15 @@ def run(
             watchdog.stop(Halt.RECURSION)
         except BaseException as error:
             crash = Crash.of(error)
+        finally:
+            if repeats:
+                shared.restore()
         yield
 
-    with _patched_io(function, console), watchdog.watching(), suppress(Stop):
-        next(calls())
+    with _patched_io(function, console):
+        shared = SharedState()
+        with watchdog.watching(), suppress(Stop):
+            next(calls())
     halt = watchdog.halt
     if halt is Halt.LOOP and console.characters > _ENDLESS_PRINT_CHARACTERS:
         halt = Halt.PRINTING
@@ -151,6 +164,7 @@ def run(
         called=list(watchdog.calls.values()),
         steps=watchdog.steps,
         repeats=repeats,
+        replaced=shared.replaced,
     )
 
 
@@ -171,8 +185,7 @@ def _patched_io(function: Callable[..., Any], console: Console) -> Iterator[None
     ]
     for variable in variables_of(function):  # As after `from time import sleep`.
         patches += [(variable, new) for old, new in patches[:2] if variable.get() is old.get()]
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None:
+    if (shell := current_shell()) is not None:
         patches += [
             (Variable("ask_exit", vars(shell)), sys.exit),
             (Variable("publish", vars(shell.display_pub)), publish),

@@ -1,207 +1,44 @@
-"""Say in plain words what an exception means."""
+"""Record an exception as the student's lines, Python's message and its meaning."""
 
 import re
 from dataclasses import dataclass
 from traceback import walk_tb
 
+from cardkit.runner.meanings import meaning_of
+from cardkit.runner.names import lost_name
 from cardkit.runner.source import Line, is_students
 from cardkit.runner.values import printable
 
-# The first pattern that is found in "Kind: message", a line break and the student's line wins.
-# \1 is its first group.
-_MEANINGS = (
-    (r"^SystemExit", "`exit()` ends the whole program. To leave a function, use `return`."),
-    (
-        r"^NotImplementedError",
-        "This line only marks code that is still to be written. Remove it when yours is there.",
-    ),
-    (r"\nraise \w+Error", "Your own `raise` stopped this call. Why was the test before it true?"),
-    (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
-    (
-        r"^(?:ValueError: (?:max|min)\(\) .*empty|IndexError: Cannot choose from an empty)",
-        "The list is empty here, so there is no item to pick from it.",
-    ),
-    (
-        r"^IndexError: list assignment",
-        "The list has no item at that index yet. To make a list longer, use `append`. "
-        "If you meant a dictionary, start it as `{}`.",
-    ),
-    (r"^IndexError: .*(?:cards|deck)", "A card was asked for, and the deck had none to give."),
-    (
-        r"^IndexError",
-        "That index is past the end. Indexes start at 0, so the last is one less than the length.",
-    ),
-    (r"^KeyError", "The dictionary has no such key. A key must be put in before it is read."),
-    (
-        r"^RuntimeError: dictionary changed size",
-        "A loop over a dictionary cannot add keys to it, or remove them. Fill a new dictionary.",
-    ),
-    (
-        r"^UnboundLocalError: .*'(\w+)'.*\n.*\b\1\(",
-        r"This function has a variable called `\1`, which hides the function `\1(...)`. "
-        "Give your variable another name.",
-    ),
-    (
-        r"^TypeError: '\w+' object is not callable\n.*\b(\w+)\(\1\)",
-        r"`\1` is a variable here, and not a function. It already holds a value, so write `\1` "
-        "alone.",
-    ),
-    (
-        r"^AttributeError: A card cannot be changed.*\n.*\.next *=",
-        "A card has no link. Put the card in a node, and set the link of that node.",
-    ),
-    (
-        r"^UnboundLocalError: .*'(\w+)'",
-        r"`\1` is used before this function has given it a value. "
-        "Set it first, inside the function.",
-    ),
-    (
-        r"^NameError: name '(?:true|false|none)'",
-        "`True`, `False` and `None` each begin with a capital letter.",
-    ),
-    (
-        r"^NameError: .*'(\w+)'",
-        r"Python does not know the name `\1`. Check its spelling, and that you have run "
-        "the cell that defines or imports it.",
-    ),
-    (
-        r"^ValueError: invalid literal for int",
-        "`int` can only convert text that is a whole number, and this text is not.",
-    ),
-    (
-        r"^ValueError: Unknown format code",
-        "That format suits one kind of value only. A plain width, such as `:>3`, suits any.",
-    ),
-    (r"^ValueError: .*not in list", "The list does not hold the item that this line looks for."),
-    (
-        r"^ValueError: .*values to unpack",
-        "The number of names on the left differs from the number of values on the right.",
-    ),
-    (r"^ValueError: .* is not a (card|rank|suit)", r"There is no such \1."),
-    (r"^ValueError: empty range", "There is no number between those limits to pick from."),
-    (
-        r"^TypeError: (?:iter\(\) returned|.*__iter__\(\) must return)",
-        "A loop gets nothing from `__iter__`. It needs a `yield`.",
-    ),
-    (r"^ZeroDivisionError", "This line divides by zero."),
-    (
-        r"^AttributeError: 'NoneType' .* attribute '(?!append|extend|pop|strip|remove)(\w+)'",
-        r"The value before `.\1` is `None`, and `None` has no `.\1`.",
-    ),
-    (
-        r"^(?:Type|Attribute)Error: .*NoneType",
-        "A value on this line is `None`. You get `None` from a function that has no `return`, "
-        "and from list methods such as `append` and `extend`.",
-    ),
-    (
-        r"^TypeError: (?:.* indices must be integers.*float|'float' object cannot be interp|slice)",
-        "This needs a whole number. `/` always gives a decimal, and `//` gives a whole number.",
-    ),
-    (
-        r"^TypeError: .* indices must be integers.*not str",
-        "An index must be a whole number, and this one is text. `int(...)` turns digits into one.",
-    ),
-    (
-        r"^TypeError: .* indices must be integers",
-        "An index must be a whole number. `for item in items` gives you the items themselves, "
-        "not their indexes.",
-    ),
-    (
-        r"^TypeError: (?:can only concatenate str|sequence item \d+: expected str)",
-        "Only text can be joined to text. Turn the other value into text with `str(...)` first.",
-    ),
-    (
-        r"^TypeError: can only concatenate list",
-        "`+` joins a list to another list. To add a single item, use `append`.",
-    ),
-    (
-        r"^TypeError: (?:unsupported operand|'.+' not supported between).*'str'",
-        'This mixes text with another kind of value. `"2"` is text and `2` is a number. '
-        "`int(...)` and `str(...)` convert between them.",
-    ),
-    (
-        r"^TypeError: (?:unsupported operand|'.+' not supported between)",
-        "That operator does not work on these two kinds of value.",
-    ),
-    (
-        r"^TypeError: .*'(?:builtin_function_or_method|function|method)'",
-        "A function is named here but not called. A call needs round brackets: `name(...)`.",
-    ),
-    (
-        r"^TypeError: '\w+' object is not callable",
-        "Round brackets call a function, and this value is not one. An index needs square "
-        "brackets. Or has one of your variables taken a function's name, such as `list`?",
-    ),
-    (
-        r"^TypeError: 'int' object is not iterable\nfor \w+ in \w+ *:",
-        "A `for` loop cannot go over a number. To repeat that many times, use `range(...)`.",
-    ),
-    (
-        r"^TypeError: (?:'Card' object is not (?:iterable|subscriptable)|object of type 'Card')",
-        "This line needs a list, and has a single card. Was one hand given where a list of all "
-        "the hands is needed, or one card in place of a hand?",
-    ),
-    (
-        r"^TypeError: (?:'\w+' object is not (?:iterable|subscriptable)|object of type .* no len)",
-        "This line treats a single value as if it were a list.",
-    ),
-    (
-        r"^TypeError: \w+\.\w+\(\) takes 0 positional",
-        "A method is given its own object first. Its `def` line needs `self` as a parameter.",
-    ),
-    (
-        r"^TypeError: '\w+' object cannot be interpreted as an integer",
-        "This needs a whole number. For the indexes of a list, write `range(len(items))`.",
-    ),
-    (
-        r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
-        "A function on this line is given too many or too few values.",
-    ),
-    (r"^TypeError", "A value on this line is not of the kind that is needed there."),
-    (
-        r"^AttributeError: .*no attribute '(\w+)'",
-        r"The value before `.\1` has nothing of that name. Check the spelling, "
-        "and what kind of value it is.",
-    ),
-    (
-        r"^ValueError",
-        "A function on this line cannot use a value that it is given. The message says why.",
-    ),
-    (r"^AssertionError", "The condition after `assert` is false."),
-    (r"^(?:ModuleNotFound|Import)Error", "Python cannot find what this line imports."),
-    (r"^MemoryError", "This line asks for more memory than the computer has."),
-)
 # An object's address, and the module before the name of one of the kit's classes.
 _NOISE = re.compile(r" at 0x[0-9a-fA-F]+|\bcardkit(?:\.[a-z_]+)+\.(?=[A-Z])")
 
 
 @dataclass(frozen=True)
 class Crash:
-    """An exception, and the line in each of the student's functions that led to it."""
+    """An exception, the line in each of the student's functions that led to it, and its meaning."""
 
     kind: str
     message: str
     lines: list[Line]
+    meaning: str
 
     @classmethod
     def of(cls, error: BaseException) -> "Crash":
-        """Record an exception's type, its message and the student's lines in its traceback."""
+        """Record an exception, while its frames still hold their variables."""
         lines = [
             Line.of(frame.f_code, number)
             for frame, number in walk_tb(error.__traceback__)
             if is_students(frame.f_code.co_filename)
         ]
-        last_in_each = {line.function: line for line in lines}
-        message = _NOISE.sub("", printable(str(error)[:300]))
-        return cls(type(error).__name__, message, list(last_in_each.values())[-3:])
-
-    @property
-    def meaning(self) -> str:
-        """What the error means, for a beginner."""
-        for pattern, meaning in _MEANINGS:
-            if found := re.search(pattern, f"{self}\n{self.lines[-1].text if self.lines else ''}"):
-                return found.expand(meaning)
-        return "Python could not carry out this line."
+        last_in_each = list({line.function: line for line in lines}.values())[-3:]
+        kind, message = type(error).__name__, _NOISE.sub("", printable(str(error)[:300]))
+        code = last_in_each[-1].text if lines else ""
+        meaning = lost_name(error) or meaning_of(_last_line(kind, message), code)
+        return cls(kind, message, last_in_each, meaning)
 
     def __str__(self) -> str:
-        return f"{self.kind}: {self.message}" if self.message else self.kind
+        return _last_line(self.kind, self.message)
+
+
+def _last_line(kind: str, message: str) -> str:
+    return f"{kind}: {message}" if message else kind

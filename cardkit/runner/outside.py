@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
+from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.runner.source import is_homemade, is_students
 
 UNSET = object()
@@ -124,7 +125,7 @@ class Snapshot:
                 variables += [Variable(name, kind) for name in vars(kind) if name[:2] != "__"]
         self._variables = [(variable, variable.get()) for variable in variables]
         self._containers: dict[int, tuple[Any, Any]] = {}
-        self._generators: list[tuple[Any, Any]] = [(random, random.getstate())]
+        self._generators: list[tuple[Any, Any]] = [(GLOBAL_RANDOM, GLOBAL_RANDOM.getstate())]
         waiting = deque(value for _, value in self._variables)
         for function in functions_of(answer):
             waiting.extend([function.__defaults__, function.__kwdefaults__, vars(function)])

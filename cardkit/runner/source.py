@@ -5,8 +5,9 @@ import os
 import sys
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from types import CodeType
+from types import CodeType, TracebackType
 
 _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
@@ -43,6 +44,34 @@ def _is_homemade_module(name: str) -> bool:
         return False
     file = None if name == "__main__" else getattr(sys.modules.get(name), "__file__", None)
     return file is None or is_students(file) or Path(file).parent == _BUILDING_BLOCKS
+
+
+def students_tracebacks(error: BaseException) -> list[TracebackType]:
+    """Return the steps of an exception's traceback that are in the student's code."""
+    found, step = [], error.__traceback__
+    while step is not None:
+        if is_students(step.tb_frame.f_code.co_filename):
+            found.append(step)
+        step = step.tb_next
+    return found
+
+
+def failing_columns(step: TracebackType) -> tuple[str, int, int]:
+    """Return a traceback step's line, and where on it the expression that failed lies."""
+    code = step.tb_frame.f_code
+    line = linecache.getline(code.co_filename, step.tb_lineno or 0).rstrip()
+    positions = islice(code.co_positions(), max(step.tb_lasti, 0) // 2, None)
+    first, last, start, end = next(positions, (None,) * 4)
+    encoded = line.encode("utf-8", "replace")  # The columns count bytes.
+    ends = start or 0, end if first == last else None
+    start, end = (len(encoded[:column].decode("utf-8", "ignore")) for column in ends)
+    return line, start, end
+
+
+def failing_text(step: TracebackType) -> str:
+    """Return the expression that failed, as far as it is on its first line."""
+    line, start, end = failing_columns(step)
+    return line[start:end]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ import pytest
 
 from cardkit import check, hint, progress, solution, trick
 from cardkit.blackjack import CardDeck
-from cardkit.course import student
 from cardkit.course.catalogue import KIT
-from cardkit.course.progress_file import FILE_NAME, Progress
+from cardkit.course.progress_file import FILE_NAME, PROGRESS
 from cardkit.publishing.workspace import copy_course
 from cardkit.usage import UsageError
 from tests.students import define, sample_answer, samples
@@ -20,7 +19,7 @@ def deal_columns(hand):
 
 
 def restart_kernel():
-    student._progress = Progress()
+    PROGRESS._unsaved = {}
 
 
 @pytest.fixture

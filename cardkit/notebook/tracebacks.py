@@ -1,0 +1,82 @@
+"""Write the traceback of an error in a cell: the student's lines, a sentence, Python's message."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from cardkit.notebook.unknown_names import explain_unknown
+from cardkit.runner.errors import Crash
+from cardkit.runner.kernel import cells_run
+from cardkit.runner.meanings import meaning_of
+from cardkit.runner.source import failing_columns, is_students, students_tracebacks
+from cardkit.runner.values import printable
+from cardkit.usage import UsageError
+
+_MAX_MESSAGE, _MAX_LINE, _MAX_PLACES = 2_000, 200, 4
+_BOLD, _PLAIN = "\x1b[1m", "\x1b[0m"
+
+
+def last_line(error: BaseException) -> str:
+    """Return Python's own message, cut if it is huge."""
+    message = str(error)
+    return printable(message if len(message) <= _MAX_MESSAGE else f"{message[:_MAX_MESSAGE]} …")
+
+
+def traceback_of(error: BaseException, shell: Any) -> list[str]:
+    """Return the lines to show. Python's message comes last, where the lessons say to look."""
+    # A function that calls itself is shown once, where it went wrong.
+    steps = {step.tb_frame.f_code: step for step in students_tracebacks(error)}.values()
+    places = [place for step in steps for place in _step(step, shell)]
+    kind, message = type(error).__name__, last_line(error)
+    if isinstance(error, SyntaxError) and error.text and is_students(error.filename or ""):
+        source, error = _source_name(error.filename or "", shell), _most_exact(error)
+        message, line = error.msg, (error.text or " ").splitlines()[0].rstrip()
+        start = (error.offset or 1) - 1
+        end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else 0
+        places.append(_quote(f"{source}, line {error.lineno}", line, start, max(end, start + 1)))
+        meaning = meaning_of(f"{kind}: {message}", line.strip())
+    else:
+        meaning = explain_unknown(error, shell) or Crash.of(error).meaning
+    if isinstance(error, UsageError) and "hides the" not in meaning:
+        meaning = ""  # The kit's own message is in plain words already.
+    if len(places) > _MAX_PLACES:
+        places[1 : 1 - _MAX_PLACES] = ["…\n"]
+    ending = f"{_BOLD}{kind}{_PLAIN}" + (f": {message}" if message else "")
+    return [*places, *([f"{meaning}\n"] if meaning else []), ending]
+
+
+def _most_exact(error: SyntaxError) -> SyntaxError:
+    """IPython has an open bracket called "incomplete input". Python can say where it was opened."""
+    try:
+        if error.msg == "incomplete input":
+            ast.parse(cells_run()[-1])
+    except SyntaxError as exact:
+        return exact
+    return error
+
+
+def _step(step: TracebackType, shell: Any) -> Iterator[str]:
+    """Yield a step's place, unless it has no source, as the compiled part of a library has none."""
+    code, (line, start, end) = step.tb_frame.f_code, failing_columns(step)
+    if line:
+        heading = f"{_source_name(code.co_filename, shell)}, line {step.tb_lineno}"
+        function = "" if code.co_name.startswith("<") else f", in {code.co_qualname}"
+        yield _quote(heading + function, line, start, end)
+
+
+def _source_name(filename: str, shell: Any) -> str:
+    if label := shell.compile.format_code_name(filename):
+        return " ".join(label)
+    return "This cell" if re.fullmatch(r"<.*>|", filename) else Path(filename).name
+
+
+def _quote(heading: str, line: str, start: int, end: int) -> str:
+    """Return a line of code under its heading, marked unless all of it is meant."""
+    indentation = len(line) - len(text := line.lstrip())
+    start, end = max(start - indentation, 0), min(end - indentation, _MAX_LINE)
+    text = printable(text if len(text) <= _MAX_LINE else f"{text[:_MAX_LINE]} …")
+    marks = f"    {' ' * start}{'^' * (end - start)}\n" if 0 < end - start < len(text) else ""
+    return f"{heading}\n    {_BOLD}{text}{_PLAIN}\n{marks}"
