@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
+  - ijson>=3.3
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1

@@ -8,8 +8,8 @@ from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
 from cardkit.course.own import course_in, find_own, load_course
 from cardkit.course.self_test import summary_of
-from cardkit.grading.hand_ins.documents import read_document
-from cardkit.grading.hand_ins.items import UnreadableError, file_item
+from cardkit.grading.hand_ins.documents import document_at
+from cardkit.grading.hand_ins.items import UnreadableError
 from cardkit.grading.marking.absence import explain_absence
 from cardkit.grading.marking.answers import definitions
 from cardkit.grading.marking.loading import Loader
@@ -54,7 +54,7 @@ def _explain(options: argparse.Namespace) -> int:
     if name not in (course := load_course(own)):
         raise UsageError(f"No exercise is called {name}. The exercises are {', '.join(course)}.")
     try:
-        loader = Loader([read_document(path.name, file_item(path).read())], lambda _: True)
+        loader = Loader([document_at(path)], lambda _: True)
     except UnreadableError as why:
         raise UsageError(f"{path} {why}.") from None
     for program, readings in definitions(loader, name, course):

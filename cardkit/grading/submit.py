@@ -1,7 +1,6 @@
 """Pack a student's saved work for handing in, and mark it as the grader will."""
 
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,16 +15,18 @@ from cardkit.files import replace
 from cardkit.grading.gradebook.pages import WORDS, printed, render
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
 from cardkit.grading.gradebook.tables import figure
-from cardkit.grading.hand_ins.documents import Document, named_like_code, read_document
-from cardkit.grading.hand_ins.items import UnreadableError, file_item
+from cardkit.grading.hand_ins.documents import as_document, named_like_code, read_code
+from cardkit.grading.hand_ins.items import MAX_FILE, UnreadableError, file_item
+from cardkit.grading.hand_ins.notebooks import Notebook
 from cardkit.grading.hand_ins.readme import Readme
 from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.grading.marking.result import Result
-from cardkit.grading.text import decode, file_stem, keep_a_copy, one_line
+from cardkit.grading.text import file_stem, keep_a_copy, one_line
 from cardkit.report import BAD, GOOD, Block, Report, prose, table
 from cardkit.usage import UsageError
 
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
+_TOO_LARGE = " Open it, choose Edit, then Clear Outputs of All Cells, and save it."
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,8 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     course = open_course(own := find_own(folder))
     rubric = choose_rubric(course, part, None)
     files, warnings = _gather(folder, course, part, rubric)
-    signed = {name: _signed(name, data, readme) for name, data in files.items()}
-    documents = [read_document(name, data) for name, data in signed.items()]
+    files = {name: _signed(code, readme) for name, code in files.items()}
+    documents = [as_document(name, code) for name, code in files.items()]
     results = mark_documents(documents, Terms(tuple(rubric.exercises), own=own))
     warnings += _differences(results, checked_answers(folder))
 
@@ -74,13 +75,14 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("readme.txt", str(readme).replace("\n", "\r\n"))
-        archive.writestr("printout.html", _printout(rubric, readme, files, documents))
-        for name, data in signed.items():
-            archive.writestr(name, data)
+        archive.writestr("printout.html", _printout(rubric, readme, files))
+        for name, code in files.items():
+            archive.writestr(name, code if isinstance(code, str) else code.to_json())
     if path.exists():
         keep_a_copy(path, folder / "earlier")
     replace(path, packed.getvalue())
     blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
+    blocks += map(prose, _cuts(files))
     blocks.append(prose(f"It holds {', '.join(files)}, readme.txt and printout.html."))
     upload = f"Upload `{path.name}`, which is at the top of your work folder."
     opening = prose(upload, "Your hand-in is packed.")
@@ -89,12 +91,13 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
 
 def _gather(
     folder: Path, course: Course, part: str, rubric: Rubric
-) -> tuple[dict[str, bytes], list[str]]:
+) -> tuple[dict[str, Notebook | str], list[str]]:
     """Return the files that define an exercise of the part, and the modules that they import."""
     names = "|".join(rubric.exercises)
     defines = re.compile(rf"""\b(def|class) +({names})\b|check\(.*["']({names})["']""")
     stems = tuple(lesson.stem for lesson in course.part(part))
-    readable: dict[Path, Document] = {}
+    readable: dict[Path, Notebook | str] = {}
+    texts: dict[Path, str] = {}
     warnings = []
     for path in [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]:
         if (
@@ -104,11 +107,13 @@ def _gather(
             and path.name != OWN_FILE
         ):
             try:
-                readable[path] = read_document(path.name, file_item(path).read())
+                readable[path] = read_code(file_item(path))
+                cells = as_document(path.name, readable[path]).cells
+                texts[path] = "\n".join(text for _, text in cells)
             except UnreadableError as why:
                 if path.name.startswith(stems):
-                    warnings.append(f"`{path.name}` {why}, so it is left out.")
-    texts = {path: "\n".join(text for _, text in one.cells) for path, one in readable.items()}
+                    advice = _TOO_LARGE if path.stat().st_size > MAX_FILE else ""
+                    warnings.append(f"`{path.name}` {why}, so it is left out.{advice}")
     chosen = [path for path in texts if defines.search(texts[path])]
     if not chosen:
         words = f"No saved file in {folder} has an exercise of {rubric.title}."
@@ -116,32 +121,40 @@ def _gather(
     for path in chosen:  # It grows as it goes, so that a module's own imports are found.
         imported = re.findall(r"^\s*(?:from|import) +(\w+)", texts[path], re.MULTILINE)
         chosen += [p for p in texts if p.stem in imported and p.suffix == ".py" and p not in chosen]
-    files: dict[str, bytes] = {}
+    files: dict[str, Notebook | str] = {}
     for path in chosen:
-        files[f"top_{path.name}" if path.name in files else path.name] = path.read_bytes()
+        if isinstance(code := readable[path], Notebook) and code.pictures_cut:
+            warnings.append(f"A picture in `{path.name}` is too large to pack. Use a smaller one.")
+        files[f"top_{path.name}" if path.name in files else path.name] = code
     return files, warnings
 
 
-def _signed(name: str, data: bytes, readme: Readme) -> bytes:
-    """Return a copy of a file, with whose it is at its top."""
+def _signed(code: Notebook | str, readme: Readme) -> Notebook | str:
+    """Put whose it is at the top of what has been read."""
     who = [f"Name: {readme.name}", f"Username: {readme.username}"]
     who += [f"Partner: {readme.partner}"] if readme.partner.strip() else []
     heading = "\n".join(f"# {one_line(line)}" for line in who)
-    if not read_document(name, data).notebook:
-        return f"{heading}\n{decode(data)}".encode()
-    notebook = json.loads(decode(data), strict=False)
+    if isinstance(code, str):
+        return f"{heading}\n{code}"
     cell = {"cell_type": "raw", "metadata": {}, "source": heading}
-    has_ids = any("id" in one for one in notebook["cells"] if isinstance(one, dict))
-    notebook["cells"].insert(0, cell | ({"id": "handed-in-by"} if has_ids else {}))
-    return json.dumps(notebook, indent=1).encode()
+    has_ids = any("id" in one for one in code.cells)
+    code.cells.insert(0, cell | ({"id": "handed-in-by"} if has_ids else {}))
+    return code
 
 
-def _printout(
-    rubric: Rubric, readme: Readme, files: Mapping[str, bytes], documents: Sequence[Document]
-) -> bytes:
+def _cuts(files: Mapping[str, Notebook | str]) -> Iterator[str]:
+    notebooks = {name: code for name, code in files.items() if isinstance(code, Notebook)}
+    if flooded := [name for name, one in notebooks.items() if one.outputs_cut]:
+        yield (
+            f"Very long output was cut from the packed copy of {_listed(flooded)}. "
+            "All your code is packed. Your own files have not changed."
+        )
+
+
+def _printout(rubric: Rubric, readme: Readme, files: Mapping[str, Notebook | str]) -> bytes:
     pieces = [
-        (name, printed(data) if document.notebook else [("code", decode(data))])
-        for (name, data), document in zip(files.items(), documents, strict=True)
+        (name, [("code", code)] if isinstance(code, str) else printed(code))
+        for name, code in files.items()
     ]
     page = render("notebooks", title=rubric.title, readme=str(readme), files=pieces)
     return page.encode("utf-8", "replace")

@@ -1,11 +1,13 @@
 """Decode text however Windows or Excel saved it, sanitise names, and back up files."""
 
+import io
 import logging
 import re
 import sys
 import unicodedata
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 from cardkit.files import replace
 
@@ -20,6 +22,15 @@ def decode(data: bytes, legacy: str = "windows-1252") -> str:
     # Latin-1 takes any bytes, so the library never goes on to a declared charset or a guess.
     text = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoding(file: IO[bytes], errors: str = "strict") -> IO[str]:
+    """Decode a little at a time, by the byte-order mark or else as UTF-8."""
+    from bs4.dammit import EncodingDetector
+
+    rest, encoding = EncodingDetector.strip_byte_order_mark(start := file.read(4))
+    file.seek(len(start) - len(rest))
+    return io.TextIOWrapper(file, encoding or "utf-8", errors, newline="")
 
 
 def one_line(text: str) -> str:

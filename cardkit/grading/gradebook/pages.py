@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cardkit.grading.gradebook.tables import figure
-from cardkit.grading.hand_ins.documents import joined, notebook_cells
+from cardkit.grading.hand_ins.items import file_item
+from cardkit.grading.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
 from cardkit.runner.values import printable
 
 WORDS = {
@@ -32,12 +34,12 @@ def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
-def lesson_page(title: str, notebook: bytes) -> str:
+def lesson_page(title: str, notebook: Path) -> str:
     """Return one of the course's own notebooks, with its pictures."""
     import mistune
 
     pieces: list[Piece] = []
-    for cell in notebook_cells(notebook):
+    for cell in read_notebook(file_item(notebook)).cells:
         source = joined(cell.get("source"))
         if cell.get("cell_type") == "markdown":
             unlinked = re.sub(r"\[([^]]*)\]\([^)]*\.ipynb\)", r"\1", source)
@@ -47,9 +49,9 @@ def lesson_page(title: str, notebook: bytes) -> str:
     return render("notebooks", title=title, readme="", files=[("", pieces)])
 
 
-def printed(notebook: bytes) -> Iterator[Piece]:
+def printed(notebook: Notebook) -> Iterator[Piece]:
     """Yield a student's headings, code and saved output. None of it is taken as HTML."""
-    for cell in notebook_cells(notebook):
+    for cell in notebook.cells:
         source = joined(cell.get("source"))
         if cell.get("cell_type") != "code":
             yield from (("heading", line) for line in re.findall(r"^##+ (.+)", source, re.M))
@@ -60,7 +62,7 @@ def printed(notebook: bytes) -> Iterator[Piece]:
 
 def _outputs(cell: dict[str, Any], trusted: bool) -> Iterator[Piece]:
     for output in cell.get("outputs") or ():
-        data = output.get("data") or {}
+        data = output["data"] if isinstance(output.get("data"), dict) else {}
         error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
         text = joined(output.get("text") or data.get("text/plain") or error)
         lines = printable(text).splitlines()
@@ -69,5 +71,6 @@ def _outputs(cell: dict[str, Any], trusted: bool) -> Iterator[Piece]:
         elif "image/png" in data:
             yield "png", re.sub(r"[^\w+/=]", "", joined(data["image/png"]))
         elif lines:
-            more = ["… and so on"] if len(lines) > _MAX_OUTPUT_LINES else []
+            ending = CUT_NOTE if lines[-1] == CUT_NOTE else "… and so on"
+            more = [ending] if len(lines) > _MAX_OUTPUT_LINES else []
             yield "output", "\n".join(lines[:_MAX_OUTPUT_LINES] + more)

@@ -76,6 +76,6 @@ def _write_lessons(store: Store, rubric: Rubric, course: Course) -> dict[str, st
         source = course.home_of(name) / "notebooks" / f"{lesson.stem}.ipynb"
         page = f"lessons/{lesson.stem}.html"
         if source.is_file() and page not in links.values():
-            replace(store.folder / page, lesson_page(lesson.title, source.read_bytes()))
+            replace(store.folder / page, lesson_page(lesson.title, source))
         links[name] = page if (store.folder / page).is_file() else ""
     return links

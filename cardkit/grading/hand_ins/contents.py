@@ -4,14 +4,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cardkit.course.own import OWN_FILE
-from cardkit.grading.hand_ins.documents import Document, may_be_code, named_like_code, read_document
-from cardkit.grading.hand_ins.items import MAX_FILE, MEGABYTE, Item, UnreadableError, zip_items
+from cardkit.grading.hand_ins.documents import (
+    Document,
+    as_document,
+    may_be_code,
+    named_like_code,
+    read_code,
+)
+from cardkit.grading.hand_ins.items import MAX_STREAMED, MEGABYTE, Item, UnreadableError, zip_items
 from cardkit.grading.hand_ins.readme import MAX_README
 from cardkit.grading.text import decode
 
 MAX_ZIPS_DEEP = 4
 MAX_FILES = 500
 MAX_TOTAL = 200 * MEGABYTE
+# Of a large file only what is kept counts towards MAX_TOTAL. This limits the time to read them.
+LARGE, MAX_ALL_LARGE = 5 * MEGABYTE, 2000 * MEGABYTE
 _MAX_PROBLEMS = 3
 
 
@@ -29,10 +37,13 @@ class Contents:
     skipped: list[str] = field(default_factory=list)
     _files: int = 0
     _bytes: int = 0
+    _large_bytes: int = 0
 
     def add(self, items: Sequence[Item], prefix: str = "", depth: int = 0) -> None:
         """Read the items, which lie `depth` ZIPs deep, and note those that cannot be read."""
-        for item in _without_course_files(items):
+        items = list(_without_course_files(items))
+        self._large_bytes += sum(item.size for item in items if _is_large(item))
+        for item in items:
             name = prefix + "/".join(item.parts)
             try:
                 self._add_file(item, name, depth)
@@ -42,7 +53,7 @@ class Contents:
     def _add_file(self, item: Item, name: str, depth: int) -> None:
         ending = item.name.lower()
         if ending.endswith(".zip") or item.is_zip():
-            self._count_towards_limits(item, 0 if item.path else item.size)
+            self._count_towards_limits(item)
             if depth == MAX_ZIPS_DEEP:
                 raise UnreadableError(f"lies inside more than {MAX_ZIPS_DEEP - 1} other ZIPs")
             if not item.read(only=1):
@@ -51,9 +62,10 @@ class Contents:
         elif ending.rpartition("_")[2] in ("readme.txt", "readme", "readme.md"):
             self.readme = self.readme or decode(item.read(only=MAX_README))
         elif may_be_code(item.name):
-            self._count_towards_limits(item, item.size)
+            self._count_towards_limits(item)
             try:
-                self.documents.append(read_document(name, item.read()))
+                self.documents.append(document := as_document(name, read_code(item)))
+                self._bytes += document.size if item.size > LARGE else 0
             except UnreadableError:
                 if named_like_code(item.name):
                     raise
@@ -61,9 +73,14 @@ class Contents:
         else:
             self.skipped.append(name)
 
-    def _count_towards_limits(self, item: Item, size: int) -> None:
+    def _count_towards_limits(self, item: Item) -> None:
+        if self._large_bytes > MAX_ALL_LARGE and _is_large(item):
+            raise UnreadableError(
+                f"is one of several large files that add up to more than "
+                f"{MAX_ALL_LARGE // MEGABYTE:,} MB"
+            )
         self._files += 1
-        self._bytes += size if size <= MAX_FILE else 0
+        self._bytes += item.size if item.size <= LARGE else 0
         if self._files > MAX_FILES or self._bytes > MAX_TOTAL:
             raise _LimitError(
                 f"it holds more than {MAX_FILES} files or {MAX_TOTAL // MEGABYTE} MB, so "
@@ -84,6 +101,13 @@ def read_contents(items: Sequence[Item]) -> Contents:
     if (more := len(contents.problems) - _MAX_PROBLEMS) > 0:
         contents.problems[_MAX_PROBLEMS:] = [f"and {more} more"]
     return contents
+
+
+def _is_large(item: Item) -> bool:
+    """Whether reading it means going through many bytes. A ZIP on disk is read where it lies."""
+    if not LARGE < item.size <= MAX_STREAMED:
+        return False
+    return item.path is None if item.is_zip() else may_be_code(item.name)
 
 
 def _without_course_files(items: Sequence[Item]) -> Iterable[Item]:

@@ -1,11 +1,11 @@
 """Parse notebooks and Python files, telling them apart by content and not by name."""
 
-import json
 import re
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
-from cardkit.grading.hand_ins.items import MEGABYTE, UnreadableError
+from cardkit.grading.hand_ins.items import MEGABYTE, Item, UnreadableError, file_item
+from cardkit.grading.hand_ins.notebooks import Notebook, joined, read_notebook
 from cardkit.grading.text import decode
 
 MAX_CODE = MEGABYTE
@@ -20,6 +20,11 @@ class Document:
     name: str
     cells: list[tuple[str, str]]
     notebook: bool
+
+    @property
+    def size(self) -> int:
+        """How many characters it holds."""
+        return sum(len(source) for _, source in self.cells)
 
     def place(self, cell: int) -> str:
         """Say where a cell is in the student's own copy, which lacks the one that packing adds."""
@@ -41,41 +46,38 @@ def may_be_code(name: str) -> bool:
     return named_like_code(name) or (plain and not name.lower().startswith("readme"))
 
 
-def notebook_cells(data: bytes) -> list[dict[str, Any]]:
-    """Return a notebook's cells as they are stored. It need not be valid in other ways."""
+def document_at(path: Path) -> Document:
+    """Return the notebook or Python file at a path, or raise UnreadableError."""
     try:
-        stored = json.loads(decode(data), strict=False)
-    except (ValueError, RecursionError):
-        raise UnreadableError("is cut off or damaged") from None
-    cells = stored.get("cells") if isinstance(stored, dict) else None
-    if not isinstance(cells, list):
-        raise UnreadableError("is not a notebook")
-    return [cell for cell in cells if isinstance(cell, dict)]
+        item = file_item(path)
+    except OSError:
+        raise UnreadableError("cannot be opened") from None
+    return as_document(item.name, read_code(item))
 
 
-def joined(lines: object) -> str:
-    """Return a notebook's text, which is stored whole or as a list of lines."""
-    text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines or "")
-    return text.replace("\r\n", "\n").encode("utf-8", "replace").decode("utf-8")
-
-
-def read_document(name: str, data: bytes) -> Document:
-    """Return the cells of a notebook, or a Python file as one cell."""
-    text = decode(data)
-    start = text.lstrip()[:20].lower()
+def read_code(item: Item) -> Notebook | str:
+    """Return a notebook without any flood of output, or the text of a Python file."""
+    start = (decode(item.read(only=1000)).lstrip() or decode(item.read()).lstrip())[:20].lower()
     if not start:
         raise UnreadableError("is empty")
     if start.startswith("{"):
-        stored = notebook_cells(data)
-        cells = [(str(cell.get("cell_type")), joined(cell.get("source"))) for cell in stored]
-    elif "\0" in text or start.startswith(("<", "%pdf")):
+        return read_notebook(item)
+    text = decode(item.read())
+    is_python = re.search(r"\.pyw?\b", item.name, re.IGNORECASE) or _DEFINITION.search(text)
+    if "\0" in text or start.startswith(("<", "%pdf")) or not is_python:
         raise UnreadableError("is neither a notebook nor Python")
-    elif re.search(r"\.pyw?\b", name, re.IGNORECASE) or _DEFINITION.search(text):
-        cells = [("code", text)]
+    return text
+
+
+def as_document(name: str, code: Notebook | str) -> Document:
+    """Return the cells of a notebook, or a Python file as one cell."""
+    if isinstance(code, str):
+        cells = [("code", code)]
     else:
-        raise UnreadableError("is neither a notebook nor Python")
+        cells = [(str(cell.get("cell_type")), joined(cell.get("source"))) for cell in code.cells]
     # A picture pasted into a text cell can be huge, and no answer is that far down in one.
     cells = [(kind, source if kind == "code" else source[:20_000]) for kind, source in cells]
-    if sum(len(source) for _, source in cells) > MAX_CODE:
+    document = Document(name, cells, notebook=not isinstance(code, str))
+    if document.size > MAX_CODE:
         raise UnreadableError(f"has more than {MAX_CODE // MEGABYTE} MB of code")
-    return Document(name, cells, notebook=start.startswith("{"))
+    return document

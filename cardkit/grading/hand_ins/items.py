@@ -1,11 +1,14 @@
-"""List and read the files in a folder or a ZIP. A ZIP is read in memory, never unpacked."""
+"""List and read the files in a folder or a ZIP. A ZIP is never unpacked."""
 
 import io
 import os
+import shutil
+import tempfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +18,7 @@ from cardkit.grading.text import decode, one_line
 
 MEGABYTE = 1_000_000
 MAX_FILE = 50 * MEGABYTE
+MAX_STREAMED = 500 * MEGABYTE  # A notebook, or a ZIP in a ZIP. Neither is held in memory.
 MAX_ENTRIES = 100_000
 MAX_FOLDERS_DEEP = 20
 _IGNORED = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
@@ -45,19 +49,23 @@ class Item:
         """The same item, as seen from inside its first folder."""
         return replace(self, parts=self.parts[1:])
 
-    def read(self, only: int | None = None) -> bytes:
-        """Return all of the file, or only its first bytes."""
-        if only is None and self.size > MAX_FILE:
-            raise UnreadableError(f"is larger than {MAX_FILE // MEGABYTE} MB")
-        if self.opener is None:
-            return b""
+    @contextmanager
+    def open(self, limit: int | None) -> Iterator[IO[bytes]]:
+        """Open the file, unless it has more bytes than the limit."""
+        if limit and self.size > limit:
+            raise UnreadableError(f"is larger than {limit // MEGABYTE} MB")
         try:
-            with self.opener() as file:
-                return file.read(only or MAX_FILE)
+            with self.opener() if self.opener else io.BytesIO() as file:
+                yield file
         except PermissionError:
             raise UnreadableError("may not be read") from None
         except _READ_ERRORS:
             raise UnreadableError("is damaged") from None
+
+    def read(self, only: int | None = None) -> bytes:
+        """Return all of the file, or only its first bytes."""
+        with self.open(None if only else MAX_FILE) as file:
+            return file.read(only or MAX_FILE)
 
     def is_zip(self) -> bool:
         """Whether it begins as a ZIP does. Office files do too, and are not meant."""
@@ -102,7 +110,7 @@ def folder_items(folder: Path, skip: Path | None, above: tuple[str, ...] = ()) -
 def zip_items(item: Item) -> list[Item]:
     """Return what is in a ZIP, except ignored names."""
     try:
-        archive = zipfile.ZipFile(item.path or io.BytesIO(item.read()))
+        archive = zipfile.ZipFile(item.path) if item.path else _inner_zip(item)
     except _READ_ERRORS:
         raise UnreadableError("is cut off or damaged") from None
     if len(archive.infolist()) > MAX_ENTRIES:
@@ -121,6 +129,19 @@ def zip_items(item: Item) -> list[Item]:
             opener = partial(_raise_unreadable, "is packed in an unusual way")
         items.append(Item(parts) if info.is_dir() else Item(parts, info.file_size, opener))
     return sorted(items, key=lambda item: item.parts)
+
+
+def _inner_zip(item: Item) -> zipfile.ZipFile:
+    """Copy a ZIP out of another, where each step backwards would unpack it from its start."""
+    with item.open(MAX_STREAMED) as file, ExitStack() as cleanup:
+        copy = cleanup.enter_context(tempfile.SpooledTemporaryFile(MAX_FILE))
+        shutil.copyfileobj(file, copy)
+        try:
+            archive = zipfile.ZipFile(copy)
+        except _READ_ERRORS:
+            raise UnreadableError("is cut off or damaged") from None
+        weakref.finalize(archive, cleanup.pop_all().close)
+    return archive
 
 
 def _member_name(info: zipfile.ZipInfo) -> str:

@@ -13,7 +13,7 @@ from cardkit.checker import Attempt, Case, Exercise, Verdict, examine
 from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
 from cardkit.course.common.linked_lists import with_chains_in_words
-from cardkit.grading.hand_ins.documents import read_document
+from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.marking.absence import explain_absence
 from cardkit.grading.marking.loading import Loaded, Loader
 from cardkit.grading.marking.programs import Program
@@ -79,7 +79,7 @@ def _set_up(workbook: Path) -> Program | None:
     """The imports and constants at the top of the workbook."""
     if not workbook.is_file():
         return None
-    document = read_document(workbook.name, workbook.read_bytes())
+    document = document_at(workbook)
     first = [cell for cell in document.cells if cell[0] == "code"][:1]
     return Program(replace(document, cells=first), -1)
 

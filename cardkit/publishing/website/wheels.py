@@ -16,8 +16,8 @@ from cardkit.course.catalogue import MATERIAL
 from cardkit.course.worked import BEGIN, SOLUTION_ONLY
 from cardkit.files import package_files
 
-# All are pure Python. MarkupSafe's compiled part is optional, and is left behind.
-_LIBRARIES = ("comm", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
+# All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
+_LIBRARIES = ("comm", "ijson", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: cardkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 # IPython runs this file as each kernel starts, which is why a notebook needs no extra cell.
 _START_UP = "etc/ipython/startup/cardkit_start.py"
