@@ -143,7 +143,7 @@ def _settle_rubric(store: Store, course: Course, options: Options) -> tuple[str 
 
 
 def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> None:
-    """Leave the rubric and the exercises in the folder, for later runs and for export."""
+    """Leave the rubric, the exercises and their workbooks, for later runs and for export."""
     kept = store.folder / RUBRIC
     try:
         same = kept.is_file() and choose_rubric(course, None, kept) == rubric
@@ -155,6 +155,9 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
         replace(kept, rubric.toml())
     if options.exercises:
         replace(store.private / OWN_FILE, options.exercises.read_bytes())
+        for name in (lesson.workbook for lesson in course.own):
+            if (workbook := options.exercises.parent / name).is_file():
+                replace(store.private / name, workbook.read_bytes())
 
 
 def _give_labels(store: Store, hand_ins: Sequence[HandIn]) -> None:

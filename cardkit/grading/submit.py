@@ -15,6 +15,7 @@ from cardkit.files import replace
 from cardkit.grading.gradebook.pages import WORDS, printed, render
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
 from cardkit.grading.gradebook.tables import figure
+from cardkit.grading.gradebook.writing import CourseText
 from cardkit.grading.hand_ins.documents import as_document, named_like_code, read_code
 from cardkit.grading.hand_ins.items import MAX_FILE, UnreadableError, file_item
 from cardkit.grading.hand_ins.notebooks import Notebook
@@ -75,7 +76,7 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("readme.txt", str(readme).replace("\n", "\r\n"))
-        archive.writestr("printout.html", _printout(rubric, readme, files))
+        archive.writestr("printout.html", _printout(rubric, readme, files, CourseText(course)))
         for name, code in files.items():
             archive.writestr(name, code if isinstance(code, str) else code.to_json())
     if path.exists():
@@ -151,9 +152,13 @@ def _cuts(files: Mapping[str, Notebook | str]) -> Iterator[str]:
         )
 
 
-def _printout(rubric: Rubric, readme: Readme, files: Mapping[str, Notebook | str]) -> bytes:
+def _printout(
+    rubric: Rubric, readme: Readme, files: Mapping[str, Notebook | str], course_text: CourseText
+) -> bytes:
     pieces = [
-        (name, [("code", code)] if isinstance(code, str) else printed(code))
+        (name, [("code", code)])
+        if isinstance(code, str)
+        else (name, printed(code, course_text.writing_in(as_document(name, code))))
         for name, code in files.items()
     ]
     page = render("notebooks", title=rubric.title, readme=str(readme), files=pieces)

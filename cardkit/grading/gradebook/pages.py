@@ -1,13 +1,15 @@
 """HTML pages that stand alone. All text is escaped, and no page may run a script or fetch."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cardkit.grading.gradebook.tables import figure
+from cardkit.grading.gradebook.writing import Writing
 from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
 from cardkit.runner.values import printable
@@ -20,13 +22,17 @@ WORDS = {
 }
 _MAX_OUTPUT_LINES = 80
 
-Piece = tuple[str, str]
+# SVG is left out: opened in a tab of its own, it can run a script.
+_PICTURE_KINDS = [f"image/{kind}" for kind in ("png", "jpeg", "jpg", "gif", "webp", "bmp", "avif")]
+
+Piece = tuple[str, str | Writing]
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 _TEMPLATES.filters["figure"] = figure
-_TEMPLATES.globals["WORDS"] = WORDS
+_TEMPLATES.filters["base64_only"] = partial(re.compile(r"[^A-Za-z0-9+/=]").sub, "")
+_TEMPLATES.globals.update(WORDS=WORDS, PICTURE_KINDS=_PICTURE_KINDS)
 
 
 def render(template: str, **values: Any) -> str:
@@ -49,12 +55,17 @@ def lesson_page(title: str, notebook: Path) -> str:
     return render("notebooks", title=title, readme="", files=[("", pieces)])
 
 
-def printed(notebook: Notebook) -> Iterator[Piece]:
-    """Yield a student's headings, code and saved output. None of it is taken as HTML."""
-    for cell in notebook.cells:
+def printed(notebook: Notebook, writings: Iterable[Writing]) -> Iterator[Piece]:
+    """Yield a student's headings, writing, code and saved output. None of it is taken as HTML."""
+    written = {writing.cell: writing for writing in writings}
+    for number, cell in enumerate(notebook.cells):
         source = joined(cell.get("source"))
         if cell.get("cell_type") != "code":
-            yield from (("heading", line) for line in re.findall(r"^##+ (.+)", source, re.M))
+            own = set(written[number].text.splitlines() if number in written else ())
+            headings = re.finditer(r"^##+ (.+)", source, re.MULTILINE)
+            yield from (("heading", found[1]) for found in headings if found[0] not in own)
+            if number in written:
+                yield "writing", written[number]
         elif source.strip():
             yield "code", source
             yield from _outputs(cell, trusted=False)
@@ -69,7 +80,7 @@ def _outputs(cell: dict[str, Any], trusted: bool) -> Iterator[Piece]:
         if trusted and "text/html" in data:
             yield "html", joined(data["text/html"])
         elif "image/png" in data:
-            yield "png", re.sub(r"[^\w+/=]", "", joined(data["image/png"]))
+            yield "png", joined(data["image/png"])
         elif lines:
             ending = CUT_NOTE if lines[-1] == CUT_NOTE else "… and so on"
             more = [ending] if len(lines) > _MAX_OUTPUT_LINES else []

@@ -10,6 +10,7 @@ from cardkit.grading.gradebook.rubric import Rubric
 from cardkit.grading.gradebook.sheet import Row, Sheet
 from cardkit.grading.gradebook.store import Store, StudentRecord
 from cardkit.grading.gradebook.tables import number_in
+from cardkit.grading.gradebook.writing import CourseText
 from cardkit.grading.marking.result import Result
 from cardkit.grading.text import file_stem
 
@@ -22,10 +23,18 @@ _NOT_ITS_OWN = "earlier-answer"
 def write_results(store: Store, rubric: Rubric, course: Course) -> list[Row]:
     """Return the sheet's rows. Only one student's record is in memory at a time."""
     sheet, tally, rows = Sheet(store, rubric), _Tally(rubric), []
+    course_text = CourseText(course)
     for label, record in store.records():
         row, page = sheet.row(label, record), f"feedback/{file_stem(label)}.html"
         waiting = [name for name in rubric.by_hand if name not in row.typed]
-        html = render("student", row=row, record=record, rubric=rubric, waiting=waiting)
+        writings = [
+            (document.place(writing.cell), writing)
+            for document in record.documents
+            for writing in course_text.writing_in(document)
+        ]
+        html = render(
+            "student", row=row, record=record, rubric=rubric, waiting=waiting, writings=writings
+        )
         replace(store.folder / page, html)
         tally.add(record)
         rows.append((row, page))

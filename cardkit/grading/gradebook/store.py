@@ -9,6 +9,7 @@ from typing import Any
 
 from cardkit.files import replace
 from cardkit.grading.hand_ins.documents import Document
+from cardkit.grading.hand_ins.pictures import Picture
 from cardkit.grading.marking.result import Result
 from cardkit.usage import UsageError
 
@@ -80,7 +81,12 @@ class Store:
             return None
         stored = _read(self._path(key))
         stored["documents"] = [
-            Document(one["name"], list(map(tuple, one["cells"])), one["notebook"])
+            Document(
+                one["name"],
+                list(map(tuple, one["cells"])),
+                one["notebook"],
+                [Picture(*picture) for picture in one.get("pictures", ())],
+            )
             for one in stored["documents"]
         ]
         stored["results"] = {name: Result(**one) for name, one in stored["results"].items()}

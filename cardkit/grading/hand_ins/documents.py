@@ -1,14 +1,16 @@
 """Parse notebooks and Python files, telling them apart by content and not by name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardkit.grading.hand_ins.items import MEGABYTE, Item, UnreadableError, file_item
 from cardkit.grading.hand_ins.notebooks import Notebook, joined, read_notebook
+from cardkit.grading.hand_ins.pictures import Picture, pictures_in, without_pictures
 from cardkit.grading.text import decode
 
 MAX_CODE = MEGABYTE
+_MAX_TEXT_CELL = 20_000
 _CODE_ENDINGS = re.compile(r"\.(ipynb|pyw?)\b", re.IGNORECASE)
 _DEFINITION = re.compile(r"^(def|class) \w+.*:", re.MULTILINE)
 
@@ -20,19 +22,25 @@ class Document:
     name: str
     cells: list[tuple[str, str]]
     notebook: bool
+    # No verdict depends on them, so they are left out of what is compared between runs.
+    pictures: list[Picture] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def size(self) -> int:
         """How many characters it holds."""
-        return sum(len(source) for _, source in self.cells)
+        texts = [text for _, text in self.cells] + [one.data for one in self.pictures]
+        return sum(map(len, texts))
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it begins with the cell that packing adds."""
+        return any(kind == "raw" and text.startswith("# Name: ") for kind, text in self.cells[:1])
 
     def place(self, cell: int) -> str:
         """Say where a cell is in the student's own copy, which lacks the one that packing adds."""
         if not self.notebook:
             return self.name
-        kind, text = self.cells[0]
-        signed = kind == "raw" and text.startswith("# Name: ")
-        return f"{self.name}, cell {cell + 1 - signed}"
+        return f"{self.name}, cell {cell + 1 - self.is_signed}"
 
 
 def named_like_code(name: str) -> bool:
@@ -72,12 +80,16 @@ def read_code(item: Item) -> Notebook | str:
 def as_document(name: str, code: Notebook | str) -> Document:
     """Return the cells of a notebook, or a Python file as one cell."""
     if isinstance(code, str):
-        cells = [("code", code)]
+        document = Document(name, [("code", code)], notebook=False)
     else:
-        cells = [(str(cell.get("cell_type")), joined(cell.get("source"))) for cell in code.cells]
-    # A picture pasted into a text cell can be huge, and no answer is that far down in one.
-    cells = [(kind, source if kind == "code" else source[:20_000]) for kind, source in cells]
-    document = Document(name, cells, notebook=not isinstance(code, str))
-    if document.size > MAX_CODE:
+        document = Document(name, [], notebook=True)
+        for number, cell in enumerate(code.cells):
+            kind, text = str(cell.get("cell_type")), joined(cell.get("source"))
+            if kind != "code":
+                document.pictures.extend(pictures_in(number, cell))
+                if len(text := without_pictures(text)) > _MAX_TEXT_CELL:
+                    text = f"{text[:_MAX_TEXT_CELL]}\n… and so on"
+            document.cells.append((kind, text))
+    if sum(len(text) for _, text in document.cells) > MAX_CODE:
         raise UnreadableError(f"has more than {MAX_CODE // MEGABYTE} MB of code")
     return document

@@ -58,8 +58,9 @@ class Notebook:
             if key == "outputs":
                 cell[key] = self._outputs()
             elif key == "attachments" and self._json.at_object:
-                cell[key], cut = self._what_fits(self._attachment_room)
-                self.pictures_cut |= cut
+                kept, cut = self._what_fits(self._attachment_room)
+                cell[key] = kept | {name: {"image/png": ""} for name in cut}
+                self.pictures_cut |= bool(cut)
             else:
                 cell[key] = self._whole()
             self._require_room()
@@ -103,15 +104,15 @@ class Notebook:
         self.outputs_cut = True
         return True
 
-    def _what_fits(self, room: Room) -> tuple[dict[str, Any], bool]:
-        """Return the members of an object that fit whole, and whether any was left out."""
-        kept, cut = {}, False
+    def _what_fits(self, room: Room) -> tuple[dict[str, Any], list[str]]:
+        """Return the members of an object that fit whole, and the keys of the others."""
+        kept, cut = {}, []
         for key in self._json.members():
             self._room.take(key)
             self._require_room()
             value = self._json.read(trial := Room(room.left))
             if trial.full or GAP in json.dumps(value):
-                cut = True
+                cut.append(key)
             else:
                 kept[key], room.left = value, trial.left
         return kept, cut

@@ -1,0 +1,77 @@
+"""Tell what a student wrote or pasted in text cells from the text that the course put there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from cardkit.course.catalogue import MATERIAL, Course
+from cardkit.grading.hand_ins.documents import Document, document_at
+from cardkit.grading.hand_ins.items import UnreadableError
+from cardkit.grading.hand_ins.pictures import Picture, without_pictures
+
+# Fewer characters in common than this, such as a code fence, may be chance.
+_MIN_SHARED = 20
+_HEADING = re.compile(r"^#+ (.+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A student's part of one cell. `after` is the course's line before it, in that cell."""
+
+    cell: int
+    heading: str
+    after: str
+    text: str
+    pictures: list[Picture]
+
+
+class CourseText:
+    """The text cells of a course's workbooks and lessons."""
+
+    def __init__(self, course: Course) -> None:
+        self._cells: set[frozenset[str]] = set()
+        for home in {MATERIAL, *map(course.home_of, course.declared)}:
+            for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
+                with suppress(UnreadableError):
+                    cells = document_at(path).cells
+                    self._cells |= {_lines(text) for kind, text in cells if kind != "code"}
+
+    def writing_in(self, document: Document) -> Iterator[Writing]:
+        """Yield each text cell that was added, and the new lines of each that was changed."""
+        heading, pictures = "", defaultdict(list)
+        for picture in document.pictures:
+            pictures[picture.cell].append(picture)
+        for number, (kind, source) in enumerate(document.cells):
+            if kind == "code" or (number == 0 and document.is_signed):
+                continue
+            source = without_pictures(source)  # An earlier release stored them in the text.
+            given = self._given_lines(_lines(source))
+            after, written = "", list[str]()
+            for line in source.splitlines():
+                if line.strip() not in given:
+                    written += [line] if written or line.strip() else []
+                elif not written:
+                    after = line
+            if written:
+                text = re.sub(r"\n{3,}", "\n\n", "\n".join(written)).rstrip()
+                own_heading = _HEADING.search(source) if given else None
+                title = own_heading[1] if own_heading else heading
+                yield Writing(number, title, after, text, pictures[number])
+            heading = [heading, *_HEADING.findall(source)][-1]
+
+    def _given_lines(self, lines: frozenset[str]) -> frozenset[str]:
+        """Return those of a cell's lines that come from the course's most similar cell."""
+        if lines in self._cells:
+            return lines
+        shared = max((lines & cell for cell in self._cells), key=_length, default=frozenset[str]())
+        return shared if _length(shared) >= _MIN_SHARED else frozenset()
+
+
+def _lines(text: str) -> frozenset[str]:
+    return frozenset(filter(None, map(str.strip, text.splitlines())))
+
+
+def _length(lines: frozenset[str]) -> int:
+    return sum(map(len, lines))
