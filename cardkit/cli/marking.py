@@ -16,6 +16,7 @@ from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.marking.jobs import DEFAULT_SEED
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.saved_work import work_folder
 from cardkit.grading.text import keep_a_copy
 from cardkit.publishing import workspace
 from cardkit.usage import UsageError
@@ -86,7 +87,7 @@ def add_commands(commands: Any) -> None:
 
 
 def _submit(options: argparse.Namespace) -> int:
-    folder = submit.work_folder(options.folder or _nearest_work())
+    folder = work_folder(options.folder or _nearest_work())
     asking = None in (options.part, options.name, options.username)
     part = options.part or _ask(f"Which part ({_PART})", "--part")
     open_course(find_own(folder)).part(part)

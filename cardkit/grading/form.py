@@ -2,14 +2,15 @@
 
 import base64
 from html import escape
-from pathlib import Path
 
 import ipywidgets as widgets
 
+from cardkit.course.home import home
 from cardkit.course.own import find_own, open_course
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.hand_ins.readme import LABELS, Readme
-from cardkit.grading.submit import submit, work_folder
+from cardkit.grading.saved_work import work_folder
+from cardkit.grading.submit import submit
 from cardkit.report import BAD, Report, prose
 from cardkit.usage import UsageError
 from cardkit.views.common.live import LiveView, alert, row
@@ -29,7 +30,7 @@ class HandInForm(LiveView):
 
     def __init__(self, part: str | int) -> None:
         super().__init__("ck-form")
-        self._part, self._folder = str(part), work_folder(Path.cwd())
+        self._part, self._folder = str(part), work_folder(home())
         self._title = choose_rubric(open_course(find_own(self._folder)), self._part, None).title
         self._report: Report | None = None
         self._link = ""

@@ -45,10 +45,10 @@ def _lesson_progress(
     course: Course, lesson: Lesson, statuses: dict[str, str], is_next: bool
 ) -> Block:
     """List the exercises of a lesson that is under way. Any other gets one line."""
-    standing = {statuses.get(name) for name in lesson.names}
+    standing = {statuses.get(name, "not started") for name in lesson.names}
     if standing == {"passed"}:
         return prose("✓ all passed", lesson.title)
-    if standing == {None} and not is_next:
+    if standing == {"not started"} and not is_next:
         return prose("○ not started", lesson.title)
     lines = [
         _STATUS_WORDS.get(statuses.get(name, ""), "○ {} is still to do").format(name)

@@ -3,31 +3,32 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.course.catalogue import GAMES, Course
-from cardkit.course.own import OWN_FILE, find_own, open_course
-from cardkit.course.progress_file import find_progress_file
-from cardkit.course.student import checked_answers
+from cardkit.course.own import find_own, open_course
+from cardkit.course.progress_file import PROGRESS, Entry
 from cardkit.files import replace
 from cardkit.grading.gradebook.pages import WORDS, printed, render
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
 from cardkit.grading.gradebook.tables import figure
 from cardkit.grading.gradebook.writing import CourseText
-from cardkit.grading.hand_ins.documents import as_document, named_like_code, read_code
-from cardkit.grading.hand_ins.items import MAX_FILE, UnreadableError, file_item
+from cardkit.grading.hand_ins.documents import as_document
 from cardkit.grading.hand_ins.notebooks import Notebook
 from cardkit.grading.hand_ins.readme import Readme
 from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.grading.marking.result import Result
+from cardkit.grading.saved_work import SavedWork
 from cardkit.grading.text import file_stem, keep_a_copy, one_line
 from cardkit.report import BAD, GOOD, Block, Report, prose, table
 from cardkit.usage import UsageError
 
+_README = "readme.txt"
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
-_TOO_LARGE = " Open it, choose Edit, then Clear Outputs of All Cells, and save it."
+_SAVE = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,23 @@ class Packed:
     report: Report
 
 
-def work_folder(start: Path) -> Path:
-    """Return the top of the work folder that `start` lies in, or else the folder itself."""
-    if not start.is_dir():
-        raise UsageError(f"There is no folder {start}. Name your work folder.")
-    start = start.resolve()
-    if record := find_progress_file(start):
-        return record.parent
-    return start.parent if start.name in ("exercises", "solutions") else start
+def last_readme(folder: Path, course: Course, part: str) -> Readme:
+    """Return what the last hand-in of this part said, or else whose the last of any part was."""
+    ending = _ending(course, part)
+    paths = folder.glob("*_*.zip")
+    for path in sorted(
+        paths, key=lambda one: (not one.name.endswith(ending), -one.stat().st_mtime)
+    ):
+        with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            last = Readme.as_written(archive.read(_README).decode("utf-8", "replace"))
+            if last.username:
+                return last if path.name.endswith(ending) else Readme(last.name, last.username)
+    return Readme()
+
+
+def _ending(course: Course, part: str) -> str:
+    game = GAMES.get(part.strip().lower())
+    return f"_{game.hand_in if game else f'lesson{course.part(part)[0].number}'}.zip"
 
 
 def require_identity(name: str, username: str) -> None:
@@ -59,23 +69,37 @@ def require_identity(name: str, username: str) -> None:
         )
 
 
-def submit(folder: Path, part: str, readme: Readme) -> Packed:
-    """Write the ZIP at the top of the work folder. An earlier one is kept."""
+def submit(
+    folder: Path, part: str, readme: Readme, reached: Callable[[int, int], object] | None = None
+) -> Packed:
+    """Write the ZIP at the top of the work folder. An earlier one is kept.
+
+    `reached` is told how many answers have been marked, and of how many.
+    """
     require_identity(readme.name, readme.username)
     course = open_course(own := find_own(folder))
-    rubric = choose_rubric(course, part, None)
-    files, warnings = _gather(folder, course, part, rubric)
-    files = {name: _signed(code, readme) for name, code in files.items()}
-    documents = [as_document(name, code) for name, code in files.items()]
-    results = mark_documents(documents, Terms(tuple(rubric.exercises), own=own))
-    warnings += _differences(results, checked_answers(folder))
+    rubric, work = choose_rubric(course, part, None), SavedWork(folder)
+    warnings = work.left_out(lesson.stem for lesson in course.part(part))
+    if not (chosen := work.with_imports(work.defining(names := tuple(rubric.exercises)))):
+        words = f"No saved file in {folder} has an exercise of {rubric.title}."
+        raise UsageError(" ".join([words, *warnings]))
+    files: dict[str, Notebook | str] = {}
+    for file in chosen:
+        name = file.path.name
+        if isinstance(file.code, Notebook) and file.code.pictures_cut:
+            warnings.append(f"A picture in `{name}` is too large to pack. Use a smaller one.")
+        files[f"top_{name}" if name in files else name] = _signed(file.code, readme)
+    results = mark_documents(
+        [as_document(name, code) for name, code in files.items()],
+        Terms(names, own=own),
+        reached and (lambda name, _: reached(names.index(name) + 1, len(names))),
+    )
+    warnings += _differences(results, PROGRESS.entries(folder)[0], work)
 
-    game = GAMES.get(part.strip().lower())
-    ending = game.hand_in if game else f"lesson{course.part(part)[0].number}"
-    path = folder / f"{file_stem(readme.username)}_{ending}.zip"
+    path = folder / f"{file_stem(readme.username)}{_ending(course, part)}"
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("readme.txt", str(readme).replace("\n", "\r\n"))
+        archive.writestr(_README, str(readme).replace("\n", "\r\n"))
         archive.writestr("printout.html", _printout(rubric, readme, files, CourseText(course)))
         for name, code in files.items():
             archive.writestr(name, code if isinstance(code, str) else code.to_json())
@@ -88,46 +112,6 @@ def submit(folder: Path, part: str, readme: Readme) -> Packed:
     upload = f"Upload `{path.name}`, which is at the top of your work folder."
     opening = prose(upload, "Your hand-in is packed.")
     return Packed(path, Report([opening, *blocks], BAD if warnings else GOOD))
-
-
-def _gather(
-    folder: Path, course: Course, part: str, rubric: Rubric
-) -> tuple[dict[str, Notebook | str], list[str]]:
-    """Return the files that define an exercise of the part, and the modules that they import."""
-    names = "|".join(rubric.exercises)
-    defines = re.compile(rf"""\b(def|class) +({names})\b|check\(.*["']({names})["']""")
-    stems = tuple(lesson.stem for lesson in course.part(part))
-    readable: dict[Path, Notebook | str] = {}
-    texts: dict[Path, str] = {}
-    warnings = []
-    for path in [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]:
-        if (
-            path.is_file()
-            and named_like_code(path.name)
-            and path.name[0] != "."
-            and path.name != OWN_FILE
-        ):
-            try:
-                readable[path] = read_code(file_item(path))
-                cells = as_document(path.name, readable[path]).cells
-                texts[path] = "\n".join(text for _, text in cells)
-            except UnreadableError as why:
-                if path.name.startswith(stems):
-                    advice = _TOO_LARGE if path.stat().st_size > MAX_FILE else ""
-                    warnings.append(f"`{path.name}` {why}, so it is left out.{advice}")
-    chosen = [path for path in texts if defines.search(texts[path])]
-    if not chosen:
-        words = f"No saved file in {folder} has an exercise of {rubric.title}."
-        raise UsageError(" ".join([words, *warnings]))
-    for path in chosen:  # It grows as it goes, so that a module's own imports are found.
-        imported = re.findall(r"^\s*(?:from|import) +(\w+)", texts[path], re.MULTILINE)
-        chosen += [p for p in texts if p.stem in imported and p.suffix == ".py" and p not in chosen]
-    files: dict[str, Notebook | str] = {}
-    for path in chosen:
-        if isinstance(code := readable[path], Notebook) and code.pictures_cut:
-            warnings.append(f"A picture in `{path.name}` is too large to pack. Use a smaller one.")
-        files[f"top_{path.name}" if path.name in files else path.name] = code
-    return files, warnings
 
 
 def _signed(code: Notebook | str, readme: Readme) -> Notebook | str:
@@ -166,26 +150,34 @@ def _printout(
 
 
 def _differences(
-    results: Mapping[str, Result], checked: Mapping[str, Mapping[str, str]]
+    results: Mapping[str, Result], checked: Mapping[str, Entry], work: SavedWork
 ) -> Iterator[str]:
-    passed = [name for name in results if checked.get(name, {}).get("status") == "passed"]
-    codes = {name: {checked[name].get("code", ""), results[name].fingerprint} for name in passed}
-    changed = [name for name in passed if len(codes[name] - {""}) > 1]
-    same = [name for name in passed if len(codes[name]) == 1 and "" not in codes[name]]
-    lost = [name for name in passed if results[name].status not in ("passed", "not checked")]
-    advice = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
-    if unsaved := [name for name in lost if name not in same]:
-        yield f"{_listed(unsaved)} passed in your notebook, but not in the saved files. {advice}"
-    if shaky := [name for name in lost if name in same]:
-        yield (
-            f"{_listed(shaky)} passed in your notebook, but not in marking, which starts afresh "
-            "and tries further cases. The verdict is below."
-        )
-    if others := [name for name in changed if name not in lost]:
-        yield (
-            f"The saved {_listed(others)} is not the code that you last checked, though it passes "
-            f"too. If you have changed it: {advice}"
-        )
+    """Explain each answer that once passed, where the saved one fails or is other code."""
+    groups: dict[str, list[str]] = {}
+    for name, result in results.items():
+        if (entry := checked.get(name, {})).get("status") != "passed":
+            continue
+        codes = {entry.get("code", ""), result.fingerprint}
+        saved = work.saved_since(name, entry.get("checked", 0))
+        if result.status in ("passed", "not checked"):
+            words = "is saved, and passes, but is not the code that you checked last."
+            if len(codes - {""}) > 1 and not saved:
+                groups.setdefault(f"{words} {_SAVE}", []).append(name)
+            continue
+        if len(codes) == 1 and "" not in codes:
+            words = (
+                "passed in your notebook, but not in marking, which starts afresh "
+                "and tries further cases. The verdict is below."
+            )
+        elif saved:
+            words = (
+                "passed before, but what you have saved since does not. "
+                "Mend it, check it again, save, and then pack again."
+            )
+        else:
+            words = f"passed in your notebook, but not in the saved files. {_SAVE}"
+        groups.setdefault(words, []).append(name)
+    return (f"{_listed(names)} {words}" for words, names in groups.items())
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -52,13 +52,13 @@ class OutputLimit:
     def installed(self) -> Iterator[Self]:
         """Limit the shell's output until the block ends."""
         shell = self._shell
-        patches = (
+        patches: Any = (
             (shell.display_pub, "publish", self._display),
             (shell.display_pub, "clear_output", self._clear_output),
             (shell.displayhook, "write_format_data", self._result),
         )
         # matplotlib shows its figures in `post_execute`, and `post_run_cell` comes after that.
-        events = {"pre_execute": self._begin, "post_execute": self.release}
+        events: dict[str, Any] = {"pre_execute": self._begin, "post_execute": self.release}
         with ExitStack() as undo:
             for owner, name, method in patches:
                 undo.enter_context(Variable(name, vars(owner)).holding(method))

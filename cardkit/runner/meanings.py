@@ -10,7 +10,10 @@ _MEANINGS = (
         r"^NotImplementedError",
         "This line only marks code that is still to be written. Remove it when yours is there.",
     ),
-    (r"^(?!SyntaxError|Indent).*\nraise \w+Error", "Your own `raise` stopped this call. Why was the test before it true?"),
+    (
+        r"^(?!SyntaxError|Indent).*\nraise \w+Error",
+        "Your own `raise` stopped this call. Why was the test before it true?",
+    ),
     (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
     (
         r"^(?:ValueError: (?:max|min)\(\) .*empty|IndexError: Cannot choose from an empty)",

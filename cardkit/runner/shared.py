@@ -20,7 +20,7 @@ from types import ModuleType
 from typing import Any
 
 # The builtins may be among what has been replaced, so the functions below get a copy.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 GLOBAL_RANDOM: random.Random = vars(random)["_inst"]
 """The generator behind the functions of `random`."""

@@ -23,6 +23,13 @@ def is_unwritten(answer: object) -> bool:
     return all(is_unwritten(item) for item in methods if callable(item))
 
 
+def is_written(statement: ast.stmt) -> bool:
+    """Whether a statement holds more than stubs do."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return any(map(is_written, statement.body))
+    return not _is_placeholder(statement)
+
+
 def _is_stub(code: CodeType) -> bool:
     """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
     if definition := _definition(code):

@@ -37,6 +37,15 @@ class Readme:
         return "".join(f"{label}: {text or '-'}\n" for label, text in texts.items())
 
     @classmethod
+    def as_written(cls, text: str) -> Self:
+        """Read back every entry of a readme that the kit wrote."""
+        entries = re.findall(
+            r"^(\w[\w ]*): (.*(?:\n    .*)*)", text.replace("\r", ""), re.MULTILINE
+        )
+        texts = {_FIELDS.get(label.lower()): one.replace("\n    ", "\n") for label, one in entries}
+        return cls(**{field: one for field, one in texts.items() if field and one != "-"})
+
+    @classmethod
     def parse(cls, text: str) -> Self:
         """Read the name, username and partner. One typed by hand may lack any of them."""
         found: dict[str, str] = {}

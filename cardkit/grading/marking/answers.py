@@ -21,6 +21,7 @@ from cardkit.grading.marking.result import MAX_TEXT, Result
 from cardkit.runner.structure import fingerprint
 
 SEVERAL_FILES = "the best of several files counts"
+LACKING = "an answer needs what is not here"
 _FILES_NAMED = 4
 
 
@@ -56,7 +57,7 @@ def _lacking(loaded: Loaded) -> str:
     """A library that is missing here may be no fault of the student's, so the marker must know."""
     crashes = [run.crash for run in loaded.failures.values() if run and run.crash]
     missing = [crash.message for crash in crashes if crash.kind == "ModuleNotFoundError"]
-    return f"an answer needs what is not here ({missing[0]})" if missing else ""
+    return f"{LACKING} ({missing[0]})" if missing else ""
 
 
 def definitions(

@@ -21,6 +21,8 @@ DEFAULT_SEED = 1
 _MAX_RESTARTS = 60
 _A_STATEMENT = "statement "
 
+OnResult = Callable[[str, Result], object]
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -32,12 +34,16 @@ class Terms:
 
 
 class MarkingJob:
-    """Calls `then` with a result for every exercise."""
+    """Calls `then` with a result for every exercise, and `each` with one as soon as it comes."""
 
     def __init__(
-        self, documents: Sequence[Document], terms: Terms, then: Callable[[dict[str, Result]], None]
+        self,
+        documents: Sequence[Document],
+        terms: Terms,
+        then: Callable[[dict[str, Result]], None],
+        each: OnResult | None = None,
     ) -> None:
-        self._documents, self._terms, self._then = documents, terms, then
+        self._documents, self._terms, self._then, self._each = documents, terms, then, each
         self._results: dict[str, Result] = {}
         self._fatal: list[str] = []
         self._restarts = 0
@@ -49,7 +55,12 @@ class MarkingJob:
 
     def on_message(self, message: dict[str, Any]) -> None:
         """Keep a result."""
-        self._results[message["exercise"]] = Result(**message["result"])
+        self._keep(message["exercise"], Result(**message["result"]))
+
+    def _keep(self, name: str, result: Result) -> None:
+        self._results[name] = result
+        if self._each:
+            self._each(name, result)
 
     def on_process_lost(self, step: str, why: str) -> bool:
         """A statement is left out from now on. An answer fails."""
@@ -58,10 +69,10 @@ class MarkingJob:
             self._fatal.append(step)
         elif step in self._terms.exercises and why.startswith("could not"):
             verdict = not_checked(CheckError(f"{step} {why}"))
-            self._results[step] = Result.of(verdict, remark=f"{step} {why}")
+            self._keep(step, Result.of(verdict, remark=f"{step} {why}"))
         elif step in self._terms.exercises:
             words = prose(f"`{step}` {why}. The other answers were marked without it.", "Not yet.")
-            self._results[step] = failure("had-to-be-stopped", words, remark=f"{step} {why}")
+            self._keep(step, failure("had-to-be-stopped", words, remark=f"{step} {why}"))
         else:
             return False
         return self._restarts < _MAX_RESTARTS
@@ -98,10 +109,12 @@ def _mark(
         send({"exercise": name, "result": asdict(result)})
 
 
-def mark_documents(documents: Sequence[Document], terms: Terms) -> dict[str, Result]:
+def mark_documents(
+    documents: Sequence[Document], terms: Terms, each: OnResult | None = None
+) -> dict[str, Result]:
     """Return the results for one hand-in."""
     results: dict[str, Result] = {}
-    run_marking([MarkingJob(documents, terms, results.update)], terms, Limits(), workers=1)
+    run_marking([MarkingJob(documents, terms, results.update, each)], terms, Limits(), workers=1)
     return results
 
 
