@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from types import CodeType, FrameType, GeneratorType, MethodType
+from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any
 
 from cardkit.chains.camera import MAX_NODES, Camera
@@ -16,8 +16,10 @@ from cardkit.chains.photo import Photo
 from cardkit.runner import FULL, Budget, Renew, run
 from cardkit.runner.outside import undone
 from cardkit.runner.source import is_students
+from cardkit.runner.structure import accepts
 from cardkit.runner.watchdog import Stop
 from cardkit.usage import UsageError
+from cardkit.wording import counted
 
 MAX_STEPS = 1000
 RESULT = "result"
@@ -43,13 +45,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Recording:
-    """The steps, how things stood afterwards, and what went wrong if anything did."""
+    """The steps, how things stood afterwards, and what went wrong if anything did.
+
+    `result` describes what was returned, for when that is neither a node nor a plain value.
+    """
 
     steps: list[Step]
     end: Photo
     error: str
     trouble: str
     printed: str
+    result: str
 
 
 def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | None) -> Recording:
@@ -63,9 +69,28 @@ def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | N
         result = run(function, budget=_BUDGET, through=recorder.perform, observer=recorder.observe)
         end = recorder.last_photo(result.finished and not recorder.too_long)
     trouble = result.trouble
+    if result.crash and not recorder.steps:
+        trouble = _misfit(function, len(arguments)) or trouble
     if recorder.too_long:
         trouble = f"The stepper keeps {MAX_STEPS:,} steps, and this call had not ended by then."
-    return Recording(recorder.steps, end, result.error, trouble, result.dialogue.shown)
+    shown = result.dialogue.shown
+    return Recording(recorder.steps, end, result.error, trouble, shown, recorder.result_in_words())
+
+
+def _misfit(function: Callable[..., Any], given: int) -> str:
+    """Say why the call could not begin, if its values do not fit the function's parameters."""
+    inner = getattr(function, "__func__", function)
+    if not isinstance(inner, FunctionType) or accepts(function, given):
+        return ""
+    names = list(inspect.signature(inner).parameters)
+    if inner is not function and names[:1] != ["self"] and len(names) <= given:
+        return f"`{inner.__name__}` is a method, so its first parameter must be `self`."
+    names = names[inner is not function :]
+    wanted = counted(len(names), "value") + (f" (`{', '.join(names)}`)" if names else "")
+    return (
+        f"`{inner.__name__}` takes {wanted}, and was given {given}. "
+        "Give Stepper the function, and then each of its values."
+    )
 
 
 class _Recorder:
@@ -76,6 +101,7 @@ class _Recorder:
         self._camera = Camera()
         self._frames: list[FrameType] = []
         self._result: Any = None
+        self._calling = False
         self._owner = {"self": function.__self__} if isinstance(function, MethodType) else {}
         self._camera.photo({str(index): item for index, item in enumerate(arguments)})
         # A parameter can move on, but the caller's own variable still holds the first node.
@@ -85,9 +111,24 @@ class _Recorder:
         }
 
     def perform(self, function: Callable[..., Any], _: list[Any], renew: Renew) -> None:
-        result = function(*self._arguments)
-        is_lazy = isinstance(result, GeneratorType)
-        self._result = list(islice(result, MAX_NODES)) if is_lazy else result
+        try:
+            self._calling = True
+            result = function(*self._arguments)
+            is_lazy = isinstance(result, GeneratorType)
+            self._result = list(islice(result, MAX_NODES)) if is_lazy else result
+        finally:
+            self._calling = False
+
+    def result_in_words(self) -> str:
+        result = self._result
+        if result is None:
+            return "`None`"
+        if callable(result):
+            return f"`{getattr(result, '__name__', 'a function')}` itself, without calling it"
+        kind, found = type(result).__name__, fields(result) or {}
+        if "node" in kind.lower() and not any("next" in str(name) for name in found):
+            return f"a `{kind}` that has no `.next`. Its `__init__` must set `self.next`"
+        return f"an object of the class `{kind}`"
 
     def observe(self, frame: FrameType) -> None:
         if frame.f_lineno is None or not self._is_shown(frame.f_code):
@@ -104,7 +145,9 @@ class _Recorder:
 
     def _is_shown(self, code: CodeType) -> bool:
         """Whether to step into this code: not a constructor, a comprehension or the kit's."""
-        if not self.steps or code is self.steps[0].code:
+        if not self.steps:  # If the call cannot begin, the kit's own handling of that comes next.
+            return self._calling
+        if code is self.steps[0].code:
             return True
         hidden = code.co_name.startswith("<") or code.co_name in ("__init__", "__repr__", "__eq__")
         return is_students(code.co_filename) and not hidden
@@ -132,7 +175,8 @@ class _Recorder:
             for name, item in (self._frames[0].f_locals.items() if self._frames else ())
             if any(item is given for given in self._arguments) and self._holds_nodes(item)
         }
-        return self._camera.photo({RESULT: self._result} | self._callers | self._owner | holders)
+        result = {RESULT: self._result} if finished else {}
+        return self._camera.photo(result | self._callers | self._owner | holders)
 
 
 _PERFORM = _Recorder.perform.__code__

@@ -35,7 +35,7 @@ def catch_up(here: Path, course: Course) -> list[str]:
     if not changed:
         return notes
     documents = [file.document for file in work.with_imports(work.defining(changed))]
-    with progress_bar(len(changed), "saved answers") as reached:
+    with progress_bar(len(changed), "saved answers", if_slow=True) as reached:
 
         def keep(name: str, result: Result) -> None:
             reached(list(changed).index(name) + 1)
@@ -50,7 +50,6 @@ def catch_up(here: Path, course: Course) -> list[str]:
                 notes.append(f"`{name}` passed before, but the saved one does not. Check it again.")
             notes.append(PROGRESS.note(here, {name: entry}))
 
-        reached(0)
         mark_documents(documents, Terms(tuple(changed), _THE_SEED_OF_CHECK, find_own(here)), keep)
     return list(dict.fromkeys(notes))
 

@@ -1,7 +1,10 @@
 """The form for handing in, at the end of a game's last workbook."""
 
 import base64
+from dataclasses import asdict
 from html import escape
+from pathlib import Path
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -10,10 +13,11 @@ from cardkit.course.own import find_own, open_course
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.saved_work import work_folder
-from cardkit.grading.submit import submit
+from cardkit.grading.submit import last_readme, submit
 from cardkit.report import BAD, Report, prose
 from cardkit.usage import UsageError
 from cardkit.views.common.live import LiveView, alert, row
+from cardkit.views.common.progress import meter
 
 _PACK = "Pack my hand-in"
 _PROMPTS = {
@@ -23,20 +27,28 @@ _PROMPTS = {
     "notes": "Anything else that the marker should know",
 }
 _LARGEST_LINK = 10_000_000
+_fields_shown: dict[tuple[Path, str], dict[str, Any]] = {}
 
 
 class HandInForm(LiveView):
-    """Packs the saved work of a `part`: a game's name, or a lesson's number."""
+    """Packs the saved work of a `part`: a game's name, or a lesson's number.
+
+    It opens with what was last typed into it, or else with what the last hand-in said.
+    """
 
     def __init__(self, part: str | int) -> None:
         super().__init__("ck-form")
         self._part, self._folder = str(part), work_folder(home())
-        self._title = choose_rubric(open_course(find_own(self._folder)), self._part, None).title
+        course = open_course(find_own(self._folder))
+        self._title = choose_rubric(course, self._part, None).title
         self._report: Report | None = None
         self._link = ""
-        self._fields = {
+        earlier = _fields_shown.get(key := (self._folder, self._title), {})
+        values = asdict(last_readme(self._folder, course, self._part))
+        values |= {field: box.value for field, box in earlier.items()}
+        self._fields = _fields_shown[key] = {
             field: (widgets.Textarea if field in ("not_working", "notes") else widgets.Text)(
-                description=label, placeholder=_PROMPTS.get(field, "")
+                values[field], description=label, placeholder=_PROMPTS.get(field, "")
             )
             for field, label in LABELS.items()
         }
@@ -49,7 +61,10 @@ class HandInForm(LiveView):
         self._refresh()
         readme = Readme(**{name: field.value.strip() for name, field in self._fields.items()})
         try:
-            packed = submit(self._folder, self._part, readme)
+            packed = submit(self._folder, self._part, readme, self._reached)
+        except KeyboardInterrupt:
+            self._report = Report([prose("You stopped it.", "Nothing was packed.")], BAD)
+            return
         except (UsageError, OSError) as error:
             self._report = Report([prose(str(error), "Nothing was packed.")], BAD)
             return
@@ -60,6 +75,10 @@ class HandInForm(LiveView):
                 f'<p><a download="{name}" href="data:application/zip;base64,{data}">'
                 f"Download {name}</a></p>"
             )
+
+    def _reached(self, done: int, total: int) -> None:
+        words = f"{meter(done, total, 'answers')} To stop, choose Kernel ▸ Interrupt Kernel."
+        self._picture.value = f'<div class="ck-status ck-brief">{words}</div>'
 
     def _as_text(self) -> str:
         asked = f"A form for handing in {self._title}. It asks: {', '.join(LABELS.values())}."

@@ -152,32 +152,32 @@ def _printout(
 def _differences(
     results: Mapping[str, Result], checked: Mapping[str, Entry], work: SavedWork
 ) -> Iterator[str]:
-    """Explain each answer that once passed, where the saved one fails or is other code."""
     groups: dict[str, list[str]] = {}
     for name, result in results.items():
-        if (entry := checked.get(name, {})).get("status") != "passed":
-            continue
-        codes = {entry.get("code", ""), result.fingerprint}
-        saved = work.saved_since(name, entry.get("checked", 0))
-        if result.status in ("passed", "not checked"):
-            words = "is saved, and passes, but is not the code that you checked last."
-            if len(codes - {""}) > 1 and not saved:
-                groups.setdefault(f"{words} {_SAVE}", []).append(name)
-            continue
-        if len(codes) == 1 and "" not in codes:
-            words = (
-                "passed in your notebook, but not in marking, which starts afresh "
-                "and tries further cases. The verdict is below."
-            )
-        elif saved:
-            words = (
-                "passed before, but what you have saved since does not. "
-                "Mend it, check it again, save, and then pack again."
-            )
-        else:
-            words = f"passed in your notebook, but not in the saved files. {_SAVE}"
-        groups.setdefault(words, []).append(name)
-    return (f"{_listed(names)} {words}" for words, names in groups.items())
+        if (entry := checked.get(name, {})).get("status") == "passed":
+            saved = work.saved_since(name, entry.get("checked", 0))
+            groups.setdefault(_difference(result, entry.get("code", ""), saved), []).append(name)
+    return (words.format(_listed(names)) for words, names in groups.items() if words)
+
+
+def _difference(result: Result, passed_code: str, saved_since: bool) -> str:
+    """Explain an answer that once passed, if the saved one fails or may be an earlier version."""
+    known = bool(passed_code and result.fingerprint)
+    if result.status in ("passed", "not checked"):
+        if saved_since or not known or passed_code == result.fingerprint:
+            return ""
+        return "The saved {} is not the code that you last checked, though it passes too. " + _SAVE
+    if known and passed_code == result.fingerprint:
+        return (
+            "{} passed in your notebook, but not in marking, which starts afresh "
+            "and tries further cases. The verdict is below."
+        )
+    if saved_since:
+        return (
+            "{} passed before, but what you have saved since does not. "
+            "Check it again, mend it, save, and then pack again."
+        )
+    return "{} passed in your notebook, but not in the saved files. " + _SAVE
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -15,6 +15,18 @@ def notebook_shell() -> Any:
     return shell if hasattr(shell, "kernel") else None
 
 
+def current_cell() -> str | None:
+    """Return the id that the page has given to the cell that is running, if it has given one."""
+    request = getattr(notebook_shell(), "parent_header", None) or {}
+    cell: str | None = request.get("metadata", {}).get("cellId")
+    return cell
+
+
+def is_attended() -> bool:
+    """Whether a person is running this kernel's cell, and not a test or a build."""
+    return bool(getattr(getattr(notebook_shell(), "kernel", None), "_allow_stdin", False))
+
+
 def cells_run() -> list[str]:
     """Return the source of each cell that this kernel has been given, the earliest first."""
     shell = current_shell()

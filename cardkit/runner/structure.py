@@ -6,6 +6,7 @@ import hashlib
 import inspect
 import linecache
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
@@ -60,6 +61,12 @@ def fingerprint(answer: object) -> str:
     if not texts or len(texts) < len(definitions):
         return ""
     return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:12]
+
+
+@lru_cache(maxsize=512)
+def essence(code: CodeType) -> object:
+    """Return what is equal for versions of a function that differ only in comments or layout."""
+    return ast.dump(definition) if (definition := _definition(code)) else code
 
 
 def can_return_a_value(code: CodeType) -> bool:

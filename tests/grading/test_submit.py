@@ -1,5 +1,6 @@
 import io
 import json
+import time
 import zipfile
 
 import nbformat
@@ -135,3 +136,23 @@ def test_feedback_counts_cells_as_the_students_own_copy_does(work, capsys, tmp_p
     assert "add --part trick" in capsys.readouterr().out
     assert run("grade", work / "z7_proj2.zip", "--out", out, "--part", "trick") == 0
     assert "add --part" not in capsys.readouterr().out
+
+
+def test_an_answer_that_was_broken_and_saved_after_it_passed_is_to_be_checked_again(work, capsys):
+    assert check(define(DEAL, "deal_columns"))
+    time.sleep(0.05)  # A file's time is coarser than the clock's.
+    solve(work, DEAL.replace("2::3", "1::3"))
+    assert run("submit", "--part", 2, *WHO) == 0
+    told = capsys.readouterr().out
+    assert "Check it again" in told and "Save every workbook" not in told
+
+
+def test_the_form_opens_with_the_last_values(work):
+    def values(part):
+        return [field.value for field in HandInForm(part)._fields.values()]
+
+    assert run("submit", "--part", "trick", *WHO, "--partner", "p8", "--notes", "a\nName: b") == 0
+    assert values("trick") == ["Zoë <b>", "z7", "p8", "", "", "a\nName: b"]
+    assert values("blackjack") == ["Zoë <b>", "z7", "", "", "", ""]
+    HandInForm("trick")._fields["partner"].value = "typed, and not packed"
+    assert values("trick")[2] == "typed, and not packed"

@@ -39,7 +39,7 @@ class Demo(LiveView):
         self._right, self._wrong = _functions(right, "right"), _functions(wrong, "wrong")
         self._stage = widgets.VBox().add_class("ck-stage")
         self._seed = widgets.BoundedIntText(seed, max=_SEEDS[-1], description="Seed")
-        self._seed.observe(lambda _: self._handle(self._reset), "value")
+        self._seed.observe(lambda _: self._on_event(self._reset), "value")
         self._bug = self._checkbox("Bug", False, self._reset)
         self._code = self._checkbox("Code", False, lambda: None)
         bar = row([self._seed, self._button("Reset", self._reset), self._bug, self._code], "ck-bar")
@@ -73,7 +73,7 @@ class Demo(LiveView):
         for view in set(earlier) - set(views):
             view._discard()
 
-    def _listings(self) -> list[str]:
+    def _listings(self) -> list[dict[int, str]]:
         return list(map(_source, self._in_use)) if self._code.value else []
 
     def _heading(self) -> str:
@@ -81,7 +81,8 @@ class Demo(LiveView):
         return f"{self.title}, with seed {self._seed.value}{bug}."
 
     def _as_text(self) -> str:
-        return "\n".join([self._heading(), *(self._listings() or map(repr, self._stage.children))])
+        code = ["\n".join(lines.values()) for lines in self._listings()]
+        return "\n".join([self._heading(), *(code or map(repr, self._stage.children))])
 
     def _as_still(self) -> str:
         stills = [view._as_still() for view in self._stage.children]
@@ -90,9 +91,10 @@ class Demo(LiveView):
     def _as_html(self) -> str:
         if not (listings := self._listings()):
             return ""
-        lines = (code := "\n\n".join(listings)).splitlines()
-        size = f"--lines:{len(lines)};--letters:{max(map(len, lines))}"
-        return f'<pre class="ck-listing" style="{size}" tabindex="0">{escape(code)}</pre>'
+        lines = [line for one in listings for line in [*one.items(), ("", "")]][:-1]
+        size = f"--lines:{len(lines)};--letters:{max(len(text) for _, text in lines) + 5}"
+        code = "\n".join(f'<span data-line="{n}"></span>{escape(text)}' for n, text in lines)
+        return f'<pre class="ck-listing" style="{size}" tabindex="0">{code}</pre>'
 
     def _update_controls(self) -> None:
         set_class(self, "ck-reading", self._code.value)
@@ -137,8 +139,11 @@ def _functions(given: object, option: str) -> list[Function]:
     return functions
 
 
-def _source(function: Function) -> str:
+def _source(function: Function) -> dict[int, str]:
+    """Return the lines by the numbers that the stepper and an error give them."""
     try:
-        return textwrap.dedent(inspect.getsource(function)).rstrip()
+        lines, first = inspect.getsourcelines(function)
     except (OSError, TypeError):
-        return f"# Python does not have the source of {getattr(function, '__name__', 'this')}."
+        name = getattr(function, "__name__", "this")
+        return {1: f"# Python does not have the source of {name}."}
+    return dict(enumerate(textwrap.dedent("".join(lines)).rstrip().splitlines(), first))

@@ -1,27 +1,42 @@
 """The base class of the kit's widgets, and the parts that they are built from."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Sequence
+from functools import cache
 from html import escape
 from importlib.resources import files
 from typing import Any
+from weakref import WeakSet
 
 import ipywidgets as widgets
 
-from cardkit.report import Block
+from cardkit.report import Block, prose
+from cardkit.runner.kernel import current_shell, notebook_shell
+from cardkit.runner.shared import originals
 from cardkit.usage import UsageError
+from cardkit.views.common.code_in_use import CodeInUse
 
 STILL = "This is a still picture. Run the cell to play."
+_NO_KERNEL = prose(
+    "Python has stopped or restarted, so these buttons do nothing. "
+    "Run the cells above, and then this cell again.",
+    "This is only a picture now.",
+)
+_views: "WeakSet[LiveView]" = WeakSet()
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
     """A picture with controls.
 
     The controls are made once and never disabled, because either would lose the keyboard focus.
+    `code` is whatever the student has handed to it, and it says so when that is out of date.
     """
 
-    def __init__(self, *classes: str) -> None:
+    def __init__(self, *classes: str, code: Sequence[object] = ()) -> None:
         super().__init__()
+        self._code_in_use = CodeInUse(code)
+        self._notices = widgets.HTML().add_class("ck-notices")
         for name in ("ck-widget", *classes):
             self.add_class(name)
         self._picture = widgets.HTML().add_class("ck-picture")
@@ -49,7 +64,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
                 self._synchronous = False
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self._fault, self._as_text()]))
+        return "\n".join(filter(None, [self._old_code().text, self._fault, self._as_text()]))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
@@ -78,32 +93,57 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
     def _update_controls(self) -> None:
         """Show which controls have something to do."""
 
+    def _cell_begins(self, cell: str | None) -> None:
+        """Hear that a cell is about to run, by its id."""
+
+    def _old_code(self) -> Block:
+        warning = self._code_in_use.warning()
+        return prose(warning, "Out of date.") if warning else Block("", "")
+
+    def _update_notices(self) -> None:
+        """The notice for a lost kernel is always there, hidden. Nobody could add it afterwards."""
+        old_code = self._old_code().html
+        set_class(self, "ck-old", bool(old_code))
+        self._notices.value = (
+            f'<style onload="{escape(_read("common/live.js"))}">{_read("common/live.css")}</style>'
+            f'<div class="ck-no-kernel">{_NO_KERNEL.html}</div>'
+            + (old_code and f'<div class="ck-old-code" role="alert">{old_code}</div>')
+        )
+
     def _refresh(self) -> None:
         # The picture goes first, because it is what the eye waits for.
         self._picture.value = self._as_html()
         self._update_controls()
 
     def _lay_out(self, *rows: Any, above: Sequence[Any] = (), beside: Any = None) -> None:
-        style = style_sheet("common/live.css")
         column = [*above, self._picture, *rows]
         self._refresh()
-        self.children = [style, *(column if beside is None else [widgets.VBox(column), beside])]
+        self._update_notices()
+        parts = column if beside is None else [widgets.VBox(column), beside]
+        self.children = [self._notices, *parts]
+        if shell := current_shell():
+            _views.add(self)
+            shell.events.register("pre_run_cell", _before_a_cell)
+            shell.events.register("post_run_cell", _after_a_cell)
 
     def _discard(self) -> None:
         """Cancel any scheduled action, and free the widgets in the kernel and on the page."""
         self._cancel_later()
+        _views.discard(self)
         _close_all(self)
 
     def _later(self, seconds: float, action: Callable[[], None]) -> bool:
         """Schedule an action in place of any other. False if the caller must run it now."""
         self._cancel_later()
-        if self._synchronous:
-            return False
+        if loop := self._loop():
+            self._timer = loop.call_later(seconds, self._handle, action)
+        return bool(loop)
+
+    def _loop(self) -> asyncio.AbstractEventLoop | None:
         try:
-            self._timer = asyncio.get_running_loop().call_later(seconds, self._handle, action)
+            return None if self._synchronous else asyncio.get_running_loop()
         except RuntimeError:  # Plain Python has no loop.
-            return False
-        return True
+            return None
 
     def _cancel_later(self) -> None:
         if self._timer:
@@ -111,14 +151,23 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
 
     def _button(self, label: str, action: Callable[[], None]) -> Any:
         self._controls[label] = button = widgets.Button(description=label)
-        button.on_click(lambda _: self._handle(action))
+        button.on_click(lambda _: self._on_event(action))
         return button
 
     def _checkbox(self, label: str, ticked: bool, action: Callable[[], None]) -> Any:
         self._controls[label] = box = widgets.Checkbox(ticked, description=label, indent=False)
-        box.observe(lambda _: self._handle(action), "value")
+        box.observe(lambda _: self._on_event(action), "value")
         return box
 
+    def _on_event(self, action: Callable[[], None]) -> None:
+        """Guarded code must not run beside a cell, and a kernel may hear clicks on any thread."""
+        loop = getattr(getattr(notebook_shell(), "kernel", None), "io_loop", None)
+        if loop and not self._synchronous and threading.current_thread() != threading.main_thread():
+            loop.add_callback(self._handle, action)
+        else:
+            self._handle(action)
+
+    @originals()
     def _handle(self, action: Callable[[], None]) -> None:
         try:
             self._fault = ""
@@ -129,6 +178,17 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
             self._picture.value = f'<p class="ck-status" role="alert">{escape(self._fault)}</p>'
 
 
+def _before_a_cell(about: Any) -> None:
+    for view in list(_views):
+        view._cell_begins(about.cell_id)
+
+
+@originals()
+def _after_a_cell(_: object) -> None:
+    for view in list(_views):
+        view._update_notices()
+
+
 def _close_all(widget: Any) -> None:
     for child in getattr(widget, "children", ()):
         _close_all(child)
@@ -137,8 +197,12 @@ def _close_all(widget: Any) -> None:
 
 def style_sheet(name: str, extra: str = "") -> Any:
     """Return a hidden widget with one of this package's style sheets, and any `extra` rules."""
-    rules = files("cardkit.views").joinpath(name).read_text(encoding="utf-8")
-    return widgets.HTML(f"<style>{rules}{extra}</style>", layout={"display": "none"})
+    return widgets.HTML(f"<style>{_read(name)}{extra}</style>", layout={"display": "none"})
+
+
+@cache
+def _read(name: str) -> str:
+    return files("cardkit.views").joinpath(name).read_text(encoding="utf-8")
 
 
 def row(children: Sequence[Any], *classes: str) -> Any:

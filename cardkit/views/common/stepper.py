@@ -15,6 +15,7 @@ from cardkit.views.common.live import LiveView, alert, row, set_idle
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"
+_POINTER = "display:inline-block;width:1ch;text-indent:0"  # ▶ is wider than a letter.
 _MARKED = "background-color:#ffd447;color:#16181d;font-weight:bold"
 # With more nodes than this, arrows between fixed boxes become a tangle.
 _MAX_FIXED = 2 * chain_art.PER_ROW
@@ -29,7 +30,7 @@ class Stepper(LiveView):
     def __init__(
         self, function: Callable[..., Any], *arguments: Any, seed: int | None = None
     ) -> None:
-        super().__init__("ck-wide", "ck-stepper")
+        super().__init__("ck-wide", "ck-stepper", code=[function])
         if not callable(function):
             raise UsageError(
                 "Stepper needs the function's name with no brackets, and then its arguments: "
@@ -77,10 +78,13 @@ class Stepper(LiveView):
         if recording.trouble:
             error = [verbatim(recording.error)] if recording.error else []
             return stack([prose(recording.trouble, "Stopped."), *error])
-        node = photo.pointers.get(RESULT)
-        result = f"`{describe(photo.values.get(RESULT))}`"
-        if node is not None or RESULT in photo.groups:
-            result = "a list of nodes" if node is None else f"the node marked `{RESULT}`"
+        node, result = photo.pointers.get(RESULT), recording.result
+        if node is not None:
+            result = f"the node marked `{RESULT}`"
+        elif RESULT in photo.groups:
+            result = "a list of nodes"
+        elif RESULT in photo.values:
+            result = f"`{describe(photo.values[RESULT])}`"
         why = "" if recording.steps else " It has no lines of yours to step through."
         return prose(f"The call returned {result}.{why}", "Finished.")
 
@@ -110,7 +114,8 @@ class Stepper(LiveView):
         html = ""
         for now, text in self._listing():
             style, pointer = (_HANGING + _MARKED, "▶") if now else (_HANGING, " ")
-            html += f'<div style="{style}">{pointer}{escape(text)}</div>'
+            margin = f'<span style="{_POINTER}">{pointer}</span>'
+            html += f'<div style="{style}">{margin}{escape(text)}</div>'
         return verbatim("@").html.replace("@", html) if html else ""
 
     def _picture_and_notes(self) -> Block:

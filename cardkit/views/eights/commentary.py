@@ -26,7 +26,7 @@ def status(
         won = not session.watched and 0 in game.winners
         return [prose(session.result(), "Well played!" if won else "Game over."), prose(latest)]
     if foul := session.foul:
-        lead = f"{name} cannot move." if session.winners is None else f"{name} forfeits."
+        lead = f"The code of {name} went wrong." if session.winners is None else f"{name} forfeits."
         return [*foul_report(foul, lead), prose("Press Next, and the kit's bot steps in.")]
     if not session.yours:
         return [prose("", f"{name} is to move."), prose(latest)]

@@ -47,7 +47,7 @@ class EightsTable(LiveView):
         deck: Deck | None = None,
         first_eight: FirstEight = "reshuffle",
     ) -> None:
-        super().__init__("ck-eights")
+        super().__init__("ck-eights", code=[is_playable, choose_card, choose_suit, bots])
         own = {"is_playable": is_playable, "choose_card": choose_card, "choose_suit": choose_suit}
         for option, function in own.items():
             if function is not None:

@@ -11,6 +11,7 @@ from cardkit.arena.intervals import PAR
 from cardkit.arena.tournament import Standing, Tournament
 from cardkit.eights.rules import PLAYERS
 from cardkit.report import Block, Report, prose, table
+from cardkit.runner.shared import originals
 from cardkit.usage import UsageError, require_count
 from cardkit.views.common.charts import Chart
 from cardkit.views.common.progress import progress_bar
@@ -24,6 +25,7 @@ _FORFEITS_SHOWN = 4
 _CHARTED = 30
 
 
+@originals()
 def tournament(*bots: Any, games: int = 1000, seed: int | None = None) -> "Results":
     """Let bots play `games` each, and return the results. Assignment bots fill any empty seats.
 

@@ -37,7 +37,7 @@ class TrickTable(LiveView):
         steps: bool = False,
         places: Sequence[int] | None = None,
     ) -> None:
-        super().__init__("ck-trick")
+        super().__init__("ck-trick", code=[deal, collect])
         _check_options(hand, seed, deal, collect, places)
         size = len(hand) if hand is not None else 21 if places is None else 27
         given = [] if hand is None else list(hand)

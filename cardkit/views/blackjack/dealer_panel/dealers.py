@@ -1,10 +1,11 @@
 """Play the panel's hands: on a linked deck, which may be a student's, or with NumPy.
 
-A dealer plays `batch_size` hands in well under a second, so that Stop takes effect promptly.
+A dealer plays up to `batch_size` hands on one seed. It yields their scores a part at a time, so
+that Stop takes effect promptly.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NoReturn
@@ -15,9 +16,8 @@ from cardkit.chains import as_card
 from cardkit.chains.decks import construct
 from cardkit.playing_cards import Card
 from cardkit.report import Block, breakdown, prose
-from cardkit.runner import LONG, Renew, run
-from cardkit.runner.outside import undone
 from cardkit.runner.values import describe, plain
+from cardkit.views.common.work import UnfinishedError, repeated
 
 # A wrong score is drawn like any other, as long as it fits on the chart.
 _DRAWABLE = range(1, 41)
@@ -38,9 +38,9 @@ class FastDealer:
     def __init__(self, seed: int | None) -> None:
         self._rng = Random(seed)
 
-    def play(self, hands: int) -> dict[int, int]:
+    def play(self, hands: int) -> Iterator[Mapping[int, int]]:
         """Play that many hands, and count the scores."""
-        return simulate_fast(hands, self._rng.getrandbits(64))
+        yield simulate_fast(hands, self._rng.getrandbits(64))
 
 
 class LinkedDealer:
@@ -57,33 +57,27 @@ class LinkedDealer:
             self._deck = CardDeck(seed)
             construct(self._deck)
 
-    def play(self, hands: int) -> dict[int, int]:
+    def play(self, hands: int) -> Iterator[Mapping[int, int]]:
         """Play that many hands, and count the scores. `hand` holds the last, if it was alone."""
         if self._trusted and hands > 1:
-            return play_hands(self._deck, hands)
-        counts: Counter[int] = Counter()
-
-        def perform(_: object, __: object, renew: Renew) -> None:
-            if self._deck is None:
-                construct(deck := self._kind())
-                self._deck = deck
-            for _ in range(hands):
-                renew()
-                counts[self._one_hand()] += 1
-
+            yield play_hands(self._deck, hands)
+            return
+        scores: list[int] = []
         self._rejection = []
-        with (
-            undone(self._kind, self._rng.getrandbits(32)),
-            undone(self._play, self._rng.getrandbits(32)),
-        ):
-            result = run(self._play, budget=LONG, through=perform)
-        if result.finished:
-            return counts
-        self._deck = None
-        unfinished = [prose("", "Your code did not finish."), *breakdown(result)]
-        raise DealerError(self._rejection or unfinished)
+        seeds = {code: self._rng.getrandbits(32) for code in (self._kind, self._play)}
+        try:
+            for _ in repeated(lambda: scores.append(self._one_hand()), hands, seeds):
+                yield Counter(scores)
+                scores.clear()
+        except UnfinishedError as error:
+            self._deck = None
+            unfinished = [prose("", "Your code did not finish."), *breakdown(error.run)]
+            raise DealerError(self._rejection or unfinished) from None
 
     def _one_hand(self) -> int:
+        if self._deck is None:
+            construct(deck := self._kind())
+            self._deck = deck
         self._deck.shuffle()
         self.hand = []
         score = self._play(_DeckProxy(self._deck, self._deal))

@@ -1,6 +1,7 @@
 """A long run of hands, played a batch at a time."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from cardkit.report import Block
 from cardkit.views.blackjack.dealer_charts import largest_gap
@@ -17,7 +18,6 @@ class Tally:
         self.counts: Counter[int] = Counter()
         self.gaps: list[tuple[int, float]] = []
         self.trouble: list[Block] = []
-        self.running = True
         self._dealer = dealer
 
     @property
@@ -25,14 +25,15 @@ class Tally:
         """The number of hands so far."""
         return self.counts.total()
 
-    def play_batch(self) -> None:
-        """Play one more batch."""
-        goal = min(n for n in (*_CHECKPOINTS, self.wanted) if n > self.played)
+    def play(self) -> Iterator[int]:
+        """Play the hands, and now and then yield how many have been played."""
         try:
-            self.counts.update(self._dealer.play(min(goal - self.played, self._dealer.batch_size)))
+            while self.played < self.wanted:
+                goal = min(n for n in (*_CHECKPOINTS, self.wanted) if n > self.played)
+                for counts in self._dealer.play(min(goal - self.played, self._dealer.batch_size)):
+                    self.counts.update(counts)
+                    if self.played == goal:
+                        self.gaps.append((goal, largest_gap(self.counts)))
+                    yield self.played
         except DealerError as error:
-            self.trouble, self.running = error.blocks, False
-        if self.played == goal:
-            self.gaps.append((goal, largest_gap(self.counts)))
-        if self.played == self.wanted:
-            self.running = False
+            self.trouble = error.blocks

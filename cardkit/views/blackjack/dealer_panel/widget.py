@@ -1,6 +1,5 @@
 """The dealer panel's buttons, and what it shows of a run."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -15,16 +14,15 @@ from cardkit.views.blackjack.dealer_panel.dealers import DealerError, FastDealer
 from cardkit.views.blackjack.dealer_panel.hand import Hand
 from cardkit.views.blackjack.dealer_panel.tally import Tally
 from cardkit.views.common.charts import Chart, Drawing
-from cardkit.views.common.live import STILL, LiveView, alert, row, set_idle
+from cardkit.views.common.live import STILL, alert, row
+from cardkit.views.common.work import WorkingView
 from cardkit.wording import counted
 
 _LINKED = {f"{count:,}": count for count in (100, 1_000, 10_000, 100_000)}
 _FAST = {f"{count} million": count * 1_000_000 for count in (1, 10, 100)}
-_SECONDS_BETWEEN_CHARTS = 2
-_PAUSE_SECONDS = 0.01
 
 
-class DealerPanel(LiveView):
+class DealerPanel(WorkingView):
     """Watch the dealer play one hand, or count how thousands end.
 
     `deck` takes your class of deck, and `play` your `play_dealer`. `hands` are played at once.
@@ -38,7 +36,7 @@ class DealerPanel(LiveView):
         hands: int = 100,
         seed: int | None = None,
     ) -> None:
-        super().__init__("ck-wide", "ck-dealer")
+        super().__init__("ck-wide", "ck-dealer", code=[deck, play])
         kind = deck if isinstance(deck, type) else type(deck)
         if not all(hasattr(kind, name) for name in ("shuffle", "deal")):
             raise UsageError(
@@ -56,25 +54,20 @@ class DealerPanel(LiveView):
         self._single, self._hand, self._moving = self._linked(), Hand(), False
         self._progress = widgets.HTML().add_class("ck-picture")
         self._results = widgets.HTML().add_class("ck-picture")
-        self._lay_out(
-            row([self._button("Deal a card", self._deal)], "ck-main"),
-            row(self._run_buttons(f"Play many hands {self._source}:", _LINKED)),
-            row([*self._run_buttons(f"Or {self._fast}:", _FAST), self._button("Stop", self._stop)]),
-            self._progress,
-            self._results,
-        )
-        self._synchronous = True
+        deal = row([self._button("Deal a card", self._deal)], "ck-main")
+        self._linked_row = self._run_buttons(f"Play many hands {self._source}:", _LINKED)
+        self._fast_row = self._run_buttons(f"Or {self._fast}:", _FAST)
         self._run(hands)
-        self._synchronous = False
+        self._lay_out(deal, self._linked_row, self._fast_row, self._progress, self._results)
 
-    def _run_buttons(self, heading: str, sizes: dict[str, int]) -> list[Any]:
+    def _run_buttons(self, heading: str, sizes: dict[str, int]) -> Any:
         buttons = [self._button(label, partial(self._run, n)) for label, n in sizes.items()]
-        return [widgets.Label(heading), *buttons]
+        return row([widgets.Label(heading), *buttons])
 
     def _deal(self) -> None:
         if self._hand.over:
             try:
-                (score,) = self._single.play(1)
+                ((score,),) = self._single.play(1)
                 self._hand = Hand(self._single.hand, score)
             except DealerError as error:
                 self._hand = Hand(trouble=error.blocks)
@@ -83,41 +76,17 @@ class DealerPanel(LiveView):
 
     def _run(self, hands: int) -> None:
         if hands in _FAST.values():
-            self._tally = Tally(FastDealer(self._seed), hands, self._fast)
+            self._tally, began = Tally(FastDealer(self._seed), hands, self._fast), self._fast_row
         else:
-            self._tally = Tally(self._linked(), hands, self._source)
-        self._charted, self._moving = time.monotonic(), False
-        self._play_batches()
+            self._tally, began = Tally(self._linked(), hands, self._source), self._linked_row
+        self._moving = False
+        self._work(self._tally.play(), hands, "hands", began)
 
-    def _play_batches(self) -> None:
-        """Play the rest of the run, and let the kernel handle clicks between its batches."""
-        try:
-            while self._tally.running:
-                self._tally.play_batch()
-                self._report()
-                if self._tally.running and self._later(_PAUSE_SECONDS, self._play_batches):
-                    break
-        except KeyboardInterrupt:
-            self._stop()
-            raise
-
-    def _stop(self) -> None:
-        if self._tally.running:
-            self._tally.running = False
-            self._report()
-
-    def _report(self) -> None:
-        tally = self._tally
-        if tally.running:
-            bar = f'<progress value="{tally.played}" max="{tally.wanted}" aria-label="Hands">'
-            words, role = f"{bar}</progress>{self._status().text}", ""
-        else:
-            words, role = self._as_still(), ' role="alert"'
-        self._progress.value = f'<div class="ck-status ck-brief"{role}>{words}</div>'
-        set_idle(self._controls["Stop"], not tally.running)
-        if not tally.running or time.monotonic() > self._charted + _SECONDS_BETWEEN_CHARTS:
+    def _show_work(self, progress: str, draw: bool) -> None:
+        running = f'<div class="ck-status ck-brief">{progress}</div>'
+        self._progress.value = running if progress else alert(self._as_still())
+        if draw:
             self._results.value = self._charts() if self._has_results else ""
-            self._charted = time.monotonic()
 
     @property
     def _has_results(self) -> bool:
@@ -125,7 +94,7 @@ class DealerPanel(LiveView):
 
     def _status(self) -> Block:
         tally = self._tally
-        if tally.running:
+        if self._job:
             return prose(f"{tally.played:,} of {tally.wanted:,} hands")
         if tally.trouble:
             return stack(tally.trouble)

@@ -1,6 +1,6 @@
 """Run a shuffle many times under guard, and record the orders that it gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 from types import MethodType
 from typing import Any
@@ -10,16 +10,12 @@ from cardkit.chains.decks import construct, construct_method, loop_over, most_te
 from cardkit.fairness import Order, find_bias
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, breakdown, prose
-from cardkit.runner import LONG, Renew, run
-from cardkit.runner.clock import seconds_used
-from cardkit.runner.outside import undone
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
 from cardkit.usage import UsageError
+from cardkit.views.common.work import UnfinishedError, repeated
 
 SUIT = [Card(rank, "S") for rank in RANKS]
-# A slow shuffle gets fewer runs than were asked for.
-_MAX_STEPS, _MAX_SECONDS = 9_000_000, 8
 
 
 class _CardsChangedError(Exception):
@@ -38,32 +34,24 @@ class Experiment:
         self._code: Callable[..., Any] = shuffle
         self.name = getattr(shuffle, "__name__", type(shuffle).__name__)
 
-    def run_shuffles(self, count: int) -> None:
-        """Shuffle that many times more, unless something has gone wrong."""
-
-        def perform(_: object, __: object, renew: Renew) -> None:
-            deadline = seconds_used() + _MAX_SECONDS
-            for _ in range(count):
-                if renew() > _MAX_STEPS or seconds_used() > deadline:
-                    break
-                self._shuffle()
-
+    def run_shuffles(self, count: int) -> Iterator[int]:
+        """Shuffle that many times more, unless something has gone wrong. Yield how many so far."""
         if self.trouble:
             return
-        with undone(self._code, self._rng.getrandbits(32)):
-            result = run(self._code, budget=LONG, through=perform)
-        if result.crash and result.crash.kind == _CardsChangedError.__name__:
-            self.trouble = [prose(result.crash.message, "The cards have changed.")]
-        elif not result.finished:
-            opening = prose(f"`{self.name}` did not finish.", "No verdict yet.")
-            self.trouble = [opening, *breakdown(result)]
-        else:
-            self._test_for_bias()
+        try:
+            yield from repeated(self._shuffle, count, {self._code: self._rng.getrandbits(32)})
+        except UnfinishedError as error:
+            if (crash := error.run.crash) and crash.kind == _CardsChangedError.__name__:
+                self.trouble = [prose(crash.message, "The cards have changed.")]
+            else:
+                opening = prose(f"`{self.name}` did not finish.", "No verdict yet.")
+                self.trouble = [opening, *breakdown(error.run)]
 
-    def _shuffle(self) -> None:
+    def test_for_bias(self) -> None:
+        """Bring `bias` and the orders up to date with the shuffles so far."""
         raise NotImplementedError
 
-    def _test_for_bias(self) -> None:
+    def _shuffle(self) -> None:
         raise NotImplementedError
 
 
@@ -100,7 +88,7 @@ class _FunctionExperiment(Experiment):
             cursor = cursor.next
         return found
 
-    def _test_for_bias(self) -> None:
+    def test_for_bias(self) -> None:
         self.bias = find_bias(self.threes) or find_bias(self.orders)
 
 
@@ -126,7 +114,7 @@ class _DeckExperiment(Experiment):
         self._deck.shuffle()
         self._decks.append(_same_cards(self._decks[0], loop_over(self._deck)))
 
-    def _test_for_bias(self) -> None:
+    def test_for_bias(self) -> None:
         self.orders, self.bias = most_telling(self._decks)
         self.threes = [tuple(card for card in order if card < 3) for order in self.orders]
 

@@ -12,7 +12,8 @@ from cardkit.report import Block, prose, stack
 from cardkit.usage import require_count, require_seed
 from cardkit.views.blackjack.shuffle_lab.experiment import experiment_on
 from cardkit.views.common.charts import BLUE, INK, Chart
-from cardkit.views.common.live import STILL, LiveView, alert, row, set_idle
+from cardkit.views.common.live import STILL, alert, row, set_idle
+from cardkit.views.common.work import WorkingView
 from cardkit.wording import counted
 
 _MORE = {f"{count:,} more": count for count in (100, 1_000, 10_000)}
@@ -20,36 +21,54 @@ _MOST = 50_000
 _ENOUGH = 2_000
 
 
-class ShuffleLab(LiveView):
+class ShuffleLab(WorkingView):
     """Try a shuffle many times, and show whether it is biased.
 
     `shuffle` is a function that takes a list or the head of a chain, or it is a class of deck.
     """
 
     def __init__(self, shuffle: Any, *, shuffles: int = _ENOUGH, seed: int | None = None) -> None:
-        super().__init__("ck-wide", "ck-lab")
+        super().__init__("ck-wide", "ck-lab", code=[shuffle])
         require_count(shuffles, "shuffles", most=_MOST)
         require_seed(seed)
         self._new_experiment = partial(experiment_on, shuffle, seed)
         self._first = shuffles
         self._verdict_box = widgets.HTML().add_class("ck-picture")
-        self._start_again()
         buttons = [self._button(label, partial(self._shuffle, n)) for label, n in _MORE.items()]
-        buttons.append(self._button("Start again", self._start_again))
-        self._lay_out(above=[row(buttons), self._verdict_box])
+        self._row = row([*buttons, self._button("Start again", self._start_again)])
+        self._charts = ""
+        self._start_again()
+        self._lay_out(above=[self._row, self._verdict_box])
 
     def _start_again(self) -> None:
-        self._experiment = self._new_experiment()
+        self._experiment, self._job = self._new_experiment(), None
         self._shuffle(self._first)
 
     def _shuffle(self, count: int) -> None:
-        self._verdict_box.value = alert(prose("", "Shuffling …").html)
-        self._experiment.run_shuffles(min(count, _MOST - len(self._experiment.orders)))
+        if self._job:  # What is asked for during a job is added to it.
+            count += self._job.total - self._job.done
+            self._experiment.test_for_bias()
+        count = min(count, _MOST - len(self._experiment.orders))
+        self._work(self._experiment.run_shuffles(count), count, "shuffles", self._row)
+
+    def _show_work(self, progress: str, draw: bool) -> None:
+        if progress:
+            self._verdict_box.value = f'<div class="ck-status ck-brief">{progress}</div>'
+            return
+        if not self._experiment.trouble:
+            self._experiment.test_for_bias()
+        self._verdict_box.value = alert(self._status().html)
+        self._picture.value = self._charts = self._draw() if self._has_results else ""
+
+    @property
+    def _has_results(self) -> bool:
+        return bool(self._experiment.orders) and not self._experiment.trouble
 
     def _status(self) -> Block:
         experiment = self._experiment
         count = len(experiment.orders)
         tried = f"`{experiment.name}` made {counted(count, 'shuffle')}."
+        tried += " That is the most that the lab keeps." if count == _MOST else ""
         if experiment.trouble:
             return stack(experiment.trouble)
         if experiment.bias:
@@ -65,9 +84,11 @@ class ShuffleLab(LiveView):
     def _draw_orders(self, axes: Any) -> None:
         tally = self._tally()
         bars = axes.bar(list(tally), list(tally.values()), color=BLUE, label="orders")
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-        axes.bar_label(bars, fmt="{:,.0f}", padding=3, bbox=backing)
         fair = sum(tally.values()) / len(tally)
+        for label, count in zip(
+            axes.bar_label(bars, fmt="{:,.0f}", padding=3), tally.values(), strict=True
+        ):
+            label.xy = label.xy[0], max(count, fair)  # Above the line, which would cross it out.
         line = axes.axhline(fair, color=INK, linestyle="--", linewidth=1, label="a fair share")
         axes.margins(y=0.35)
         axes.legend(handles=[line], loc="upper right", frameon=False)
@@ -86,30 +107,30 @@ class ShuffleLab(LiveView):
         axes.set_title(f"Where each of {size} cards lands")
 
     def _as_text(self) -> str:
-        if self._experiment.trouble:
+        if not self._has_results:
             return super()._as_text()
         return f"{self._status().text}\n{Chart(self._draw_orders, self._draw_landings)!r}"
 
     def _stills(self) -> dict[str, str]:
-        if self._experiment.trouble:
+        if not self._has_results:
             return super()._stills()
         caption = f"{self._status().text.replace('`', '')}\n{STILL}"
         chart = Chart(self._draw_orders, self._draw_landings, inches=(4.7, 4.1), caption=caption)
         return chart.still(pixel_ratio=1) or super()._stills()
 
     def _as_html(self) -> str:
-        if self._experiment.trouble:
-            return ""
+        return self._charts
+
+    def _draw(self) -> str:
         tally = ", ".join(f"{' '.join(order)} {n:,} times" for order, n in self._tally().items())
         grid = landings(self._experiment.orders)
         fewest, most = min(map(min, grid)), max(map(max, grid))
         heat = f"Heat map of each card in each place. The counts run from {fewest} to {most}."
         charts = Chart(self._draw_orders).html(f"Bar chart: {tally}.")
-        charts += Chart(self._draw_landings).html(heat)
+        charts += Chart(self._draw_landings).html(heat, shaded=True)
         return f'<div class="ck-charts">{charts}</div>'
 
     def _update_controls(self) -> None:
-        self._verdict_box.value = alert(self._status().html)
         done = bool(self._experiment.trouble) or len(self._experiment.orders) >= _MOST
         for label in _MORE:
             set_idle(self._controls[label], done)
