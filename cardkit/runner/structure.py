@@ -6,6 +6,7 @@ import hashlib
 import inspect
 import linecache
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
@@ -21,6 +22,13 @@ def is_unwritten(answer: object) -> bool:
         return any(_is_stub(function.__code__) for function in functions_of(answer)[:1])
     methods = [item for base in answer.__mro__[:-1] for item in vars(base).values()]
     return all(is_unwritten(item) for item in methods if callable(item))
+
+
+def is_written(statement: ast.stmt) -> bool:
+    """Whether a statement holds more than stubs do."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return any(map(is_written, statement.body))
+    return not _is_placeholder(statement)
 
 
 def _is_stub(code: CodeType) -> bool:
@@ -53,6 +61,12 @@ def fingerprint(answer: object) -> str:
     if not texts or len(texts) < len(definitions):
         return ""
     return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:12]
+
+
+@lru_cache(maxsize=512)
+def essence(code: CodeType) -> object:
+    """Return what is equal for versions of a function that differ only in comments or layout."""
+    return ast.dump(definition) if (definition := _definition(code)) else code
 
 
 def can_return_a_value(code: CodeType) -> bool:

@@ -1,14 +1,16 @@
 """Parse notebooks and Python files, telling them apart by content and not by name."""
 
-import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from cardkit.grading.hand_ins.items import MEGABYTE, UnreadableError
+from cardkit.grading.hand_ins.items import MEGABYTE, Item, UnreadableError, file_item
+from cardkit.grading.hand_ins.notebooks import Notebook, joined, read_notebook
+from cardkit.grading.hand_ins.pictures import Picture, pictures_in, without_pictures
 from cardkit.grading.text import decode
 
 MAX_CODE = MEGABYTE
+_MAX_TEXT_CELL = 20_000
 _CODE_ENDINGS = re.compile(r"\.(ipynb|pyw?)\b", re.IGNORECASE)
 _DEFINITION = re.compile(r"^(def|class) \w+.*:", re.MULTILINE)
 
@@ -20,14 +22,25 @@ class Document:
     name: str
     cells: list[tuple[str, str]]
     notebook: bool
+    # No verdict depends on them, so they are left out of what is compared between runs.
+    pictures: list[Picture] = field(default_factory=list, repr=False, compare=False)
+
+    @property
+    def size(self) -> int:
+        """How many characters it holds."""
+        texts = [text for _, text in self.cells] + [one.data for one in self.pictures]
+        return sum(map(len, texts))
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it begins with the cell that packing adds."""
+        return any(kind == "raw" and text.startswith("# Name: ") for kind, text in self.cells[:1])
 
     def place(self, cell: int) -> str:
         """Say where a cell is in the student's own copy, which lacks the one that packing adds."""
         if not self.notebook:
             return self.name
-        kind, text = self.cells[0]
-        signed = kind == "raw" and text.startswith("# Name: ")
-        return f"{self.name}, cell {cell + 1 - signed}"
+        return f"{self.name}, cell {cell + 1 - self.is_signed}"
 
 
 def named_like_code(name: str) -> bool:
@@ -41,41 +54,42 @@ def may_be_code(name: str) -> bool:
     return named_like_code(name) or (plain and not name.lower().startswith("readme"))
 
 
-def notebook_cells(data: bytes) -> list[dict[str, Any]]:
-    """Return a notebook's cells as they are stored. It need not be valid in other ways."""
+def document_at(path: Path) -> Document:
+    """Return the notebook or Python file at a path, or raise UnreadableError."""
     try:
-        stored = json.loads(decode(data), strict=False)
-    except (ValueError, RecursionError):
-        raise UnreadableError("is cut off or damaged") from None
-    cells = stored.get("cells") if isinstance(stored, dict) else None
-    if not isinstance(cells, list):
-        raise UnreadableError("is not a notebook")
-    return [cell for cell in cells if isinstance(cell, dict)]
+        item = file_item(path)
+    except OSError:
+        raise UnreadableError("cannot be opened") from None
+    return as_document(item.name, read_code(item))
 
 
-def joined(lines: object) -> str:
-    """Return a notebook's text, which is stored whole or as a list of lines."""
-    text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines or "")
-    return text.replace("\r\n", "\n").encode("utf-8", "replace").decode("utf-8")
-
-
-def read_document(name: str, data: bytes) -> Document:
-    """Return the cells of a notebook, or a Python file as one cell."""
-    text = decode(data)
-    start = text.lstrip()[:20].lower()
+def read_code(item: Item) -> Notebook | str:
+    """Return a notebook without any flood of output, or the text of a Python file."""
+    start = (decode(item.read(only=1000)).lstrip() or decode(item.read()).lstrip())[:20].lower()
     if not start:
         raise UnreadableError("is empty")
     if start.startswith("{"):
-        stored = notebook_cells(data)
-        cells = [(str(cell.get("cell_type")), joined(cell.get("source"))) for cell in stored]
-    elif "\0" in text or start.startswith(("<", "%pdf")):
+        return read_notebook(item)
+    text = decode(item.read())
+    is_python = re.search(r"\.pyw?\b", item.name, re.IGNORECASE) or _DEFINITION.search(text)
+    if "\0" in text or start.startswith(("<", "%pdf")) or not is_python:
         raise UnreadableError("is neither a notebook nor Python")
-    elif re.search(r"\.pyw?\b", name, re.IGNORECASE) or _DEFINITION.search(text):
-        cells = [("code", text)]
+    return text
+
+
+def as_document(name: str, code: Notebook | str) -> Document:
+    """Return the cells of a notebook, or a Python file as one cell."""
+    if isinstance(code, str):
+        document = Document(name, [("code", code)], notebook=False)
     else:
-        raise UnreadableError("is neither a notebook nor Python")
-    # A picture pasted into a text cell can be huge, and no answer is that far down in one.
-    cells = [(kind, source if kind == "code" else source[:20_000]) for kind, source in cells]
-    if sum(len(source) for _, source in cells) > MAX_CODE:
+        document = Document(name, [], notebook=True)
+        for number, cell in enumerate(code.cells):
+            kind, text = str(cell.get("cell_type")), joined(cell.get("source"))
+            if kind != "code":
+                document.pictures.extend(pictures_in(number, cell))
+                if len(text := without_pictures(text)) > _MAX_TEXT_CELL:
+                    text = f"{text[:_MAX_TEXT_CELL]}\n… and so on"
+            document.cells.append((kind, text))
+    if sum(len(text) for _, text in document.cells) > MAX_CODE:
         raise UnreadableError(f"has more than {MAX_CODE // MEGABYTE} MB of code")
-    return Document(name, cells, notebook=start.startswith("{"))
+    return document

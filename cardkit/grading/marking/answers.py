@@ -13,7 +13,7 @@ from cardkit.checker import Attempt, Case, Exercise, Verdict, examine
 from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
 from cardkit.course.common.linked_lists import with_chains_in_words
-from cardkit.grading.hand_ins.documents import read_document
+from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.marking.absence import explain_absence
 from cardkit.grading.marking.loading import Loaded, Loader
 from cardkit.grading.marking.programs import Program
@@ -21,6 +21,7 @@ from cardkit.grading.marking.result import MAX_TEXT, Result
 from cardkit.runner.structure import fingerprint
 
 SEVERAL_FILES = "the best of several files counts"
+LACKING = "an answer needs what is not here"
 _FILES_NAMED = 4
 
 
@@ -56,7 +57,7 @@ def _lacking(loaded: Loaded) -> str:
     """A library that is missing here may be no fault of the student's, so the marker must know."""
     crashes = [run.crash for run in loaded.failures.values() if run and run.crash]
     missing = [crash.message for crash in crashes if crash.kind == "ModuleNotFoundError"]
-    return f"an answer needs what is not here ({missing[0]})" if missing else ""
+    return f"{LACKING} ({missing[0]})" if missing else ""
 
 
 def definitions(
@@ -79,7 +80,7 @@ def _set_up(workbook: Path) -> Program | None:
     """The imports and constants at the top of the workbook."""
     if not workbook.is_file():
         return None
-    document = read_document(workbook.name, workbook.read_bytes())
+    document = document_at(workbook)
     first = [cell for cell in document.cells if cell[0] == "code"][:1]
     return Program(replace(document, cells=first), -1)
 
