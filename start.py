@@ -20,7 +20,9 @@ PIP = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
 def step(doing: str, command: "list[str]", advice: str) -> None:
     """Announce a step and run it. If it fails, say what to try."""
     print(f"{doing} ...", flush=True)
-    if subprocess.call(command, cwd=ROOT) != 0:
+    # pip prints this folder's name, which the encoding of a pipe on Windows may be unable to hold.
+    environment = {"PYTHONIOENCODING": ":backslashreplace", **os.environ}
+    if subprocess.call(command, cwd=ROOT, env=environment) != 0:
         sys.exit(f"\n{doing} failed, for the reason shown above.\n{advice}")
 
 
