@@ -1,4 +1,4 @@
-"""Set cardkit up on a Windows Python under Wine, and try the checker, `submit` and `grade` there.
+"""Set cardkit up on a Windows Python under Wine, and try it as students and markers would.
 
     python3 tests/wine/run.py FOLDER [PYTEST ARGUMENTS]
 
@@ -7,6 +7,7 @@ arguments, it runs `start.py test` with those instead.
 """
 
 import csv
+import json
 import os
 import pty
 import shutil
@@ -45,6 +46,15 @@ def hands(rng):
 
 COUNT_RED = Exercise(reference=count_red, cases=hands, hints=["Keep a count."])
 LESSON = Lesson("91_colours", "91 Colours", [COUNT_RED])
+"""
+IN_A_KERNEL = """
+import json
+from nbclient import execute
+from nbformat.v4 import new_code_cell, new_notebook
+
+notebook = new_notebook(cells=[new_code_cell(text) for text in json.load(open("cells.json"))])
+execute(notebook, cwd="exercises", allow_errors=True, startup_timeout=300, timeout=600)
+json.dump([cell.outputs for cell in notebook.cells], open("outputs.json", "w"))
 """
 
 
@@ -151,6 +161,15 @@ def the_install(windows, work):
     expect("the workbooks", copied, sorted(path.name for path in ROOT.glob("exercises/*.ipynb")))
 
 
+def a_stale_environment_that_runs_start(windows, work):
+    venv = windows.kit / ".venv"
+    write(venv, {"cardkit-installed.txt": "stale", "kept.txt": ""})
+    printed = windows.run(windows.python, windows.kit / "start.py", "test", "--version", cwd=work)
+    expect("tracebacks from pip", printed.count("Traceback"), 0)
+    expect("a file in .venv", (venv / "kept.txt").exists(), True)
+    expect("the command", windows.run(windows.cardkit, "-h", cwd=work)[:14], "usage: cardkit")
+
+
 def the_checker(windows, work):
     verdict = "print(check(deal_columns).status)\n"
     script = "from cardkit import check\n" + verdict.join([RIGHT, WRONG, ENDLESS, ""])
@@ -159,10 +178,39 @@ def the_checker(windows, work):
     expect("the verdicts", printed.splitlines(), ["passed", "failed", "failed"])
 
 
-def the_worked_answers_from_submit_to_grade(windows, work):
+def fill_in(windows, work, lessons):
     windows.run(windows.cardkit, "init", ".", cwd=work)
-    for path in ROOT.glob("solutions/*.ipynb"):
+    for path in ROOT.glob(f"solutions/{lessons}.ipynb"):
         shutil.copy(path, work / "exercises" / path.name.replace("_solution", "_workbook"))
+
+
+def progress_and_accidents_in_a_kernel(windows, work):
+    fill_in(windows, work, "01_*")
+    cells = {
+        "from cardkit import check, progress\nprogress()": "✓ all passed",
+        f"{WRONG}check(deal_columns)": "Not yet",
+        "progress()": "✗ deal_columns does not pass yet",
+        "for number in range(200_000):\n    print('♠', number)": "♠ 199999",
+        "prnt('♠')": "NameError",
+    }
+    write(work, {"cells.json": json.dumps(list(cells)), "kernel.py": IN_A_KERNEL})
+    windows.run(windows.python, "kernel.py", cwd=work)
+    outputs = json.loads((work / "outputs.json").read_bytes())
+    for wanted, output in zip(cells.values(), map(str, outputs), strict=True):
+        expect(f"{wanted!r} in {output:.2000}", wanted in output, True)
+        expect(f"a short output for {wanted!r}", len(output) < 200_000, True)
+
+
+def progress_at_a_console(windows, work):
+    fill_in(windows, work, "*")
+    write(work, {"try.py": "from cardkit import progress\nprint(progress())\n"})
+    windows.run(windows.python, "try.py", cwd=work, console=True)
+    printed = windows.run(windows.python, "-X", "utf8", "try.py", cwd=work)
+    expect(f"the end of\n{printed}\n", printed.endswith("Well played!"), True)
+
+
+def the_worked_answers_from_submit_to_grade(windows, work):
+    fill_in(windows, work, "*")
     for game in ("trick", "blackjack", "eights"):
         who = ["--name", "Łukasz Żak", "--username", game]
         windows.run(windows.cardkit, "submit", "--part", game, *who, cwd=work)
@@ -200,7 +248,10 @@ def exercises_that_print_at_a_console(windows, work):
 
 CHECKS = (
     the_install,
+    a_stale_environment_that_runs_start,
     the_checker,
+    progress_and_accidents_in_a_kernel,
+    progress_at_a_console,
     exercises_that_print_at_a_console,
     a_class_with_accidents,
     the_worked_answers_from_submit_to_grade,
