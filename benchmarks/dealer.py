@@ -1,6 +1,6 @@
 """The dealer's hands a second beside three peers, and the fast path's memory.
 
-Needs `pip install -e ".[benchmark]"`. Run from the checkout: python -m benchmarks.dealer
+Needs `pip install ".[benchmark]"`. Run from the checkout: python -m benchmarks.dealer
 """
 
 import random

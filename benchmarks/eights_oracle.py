@@ -3,7 +3,7 @@
 Both engines get the same cards and the same random moves. OpenSpiel is an oracle for the legal
 cards only: it lets a player draw at will, and it ends and scores a game in its own way.
 
-Needs `pip install -e ".[benchmark]"`. Run from the checkout: python -m benchmarks.eights_oracle
+Needs `pip install ".[benchmark]"`. Run from the checkout: python -m benchmarks.eights_oracle
 """
 
 import random

@@ -4,7 +4,7 @@ The tasks differ a little. OpenSpiel deals five cards, not six, and would play o
 runs out, so its driver stops after 27 draws. That driver has no strategy: it takes the first
 legal action, while our bots save their eights and name their commonest suit.
 
-Needs `pip install -e ".[benchmark]"`. Run from the checkout: python -m benchmarks.eights_speed
+Needs `pip install ".[benchmark]"`. Run from the checkout: python -m benchmarks.eights_speed
 """
 
 import random
