@@ -205,3 +205,24 @@ def test_work_survives_a_reload_and_is_handed_in(first_visit, tmp_path):
     assert float(row["deal_columns"]) > 0 and float(row["next_position"]) > 0
     assert float(row["total"]) == float(row["deal_columns"]) + float(row["next_position"])
     expect(form).to_contain_text(f"{row['total']} of 100.")
+
+
+def test_lesson_and_workbook_07_lose_only_their_charts_without_matplotlib(first_visit):
+    visit, lesson = first_visit, KIT.lesson_of["plot_results"]
+    visit.close()
+    visit.open(f"notebooks/{lesson.stem}.ipynb")
+    outputs = [output for cell in visit.run_each() for output in cell["outputs"]]
+    assert [one["ename"] for one in outputs if "ename" in one] == ["KeyError"]  # On purpose.
+    assert sum("There is no chart" in str(one.get("text")) for one in outputs) == 2
+    visit.close()
+
+    visit.open(lesson.workbook)
+    visit.run("import random")
+    for name in lesson.names:
+        visit.run(f"def {name}", worked_answer(ROOT / lesson.solution, name)[0])
+        verdict = visit.run(f"check({name})")
+        if name != "plot_results":
+            expect(verdict).to_contain_text("Passed")
+    expect(verdict).to_contain_text("Not checked.")
+    expect(verdict).to_contain_text("matplotlib could not be loaded")
+    expect(visit.run("plot_results(example)")).to_contain_text("There is no chart")

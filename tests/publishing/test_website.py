@@ -136,3 +136,19 @@ def test_matplotlib_is_fetched_before_any_chart(monkeypatch, path):
             assert "image/png" not in str(cell["outputs"]) or hasattr(fetched, "matplotlib")
     if path.name.startswith(("01", "02", "03")):
         assert vars(fetched) == {}
+
+
+def test_the_stand_in_for_pyplot_hands_over_once_matplotlib_has_come():
+    code = """
+from cardkit.publishing.website import no_charts
+found, no_charts.find_spec = no_charts.find_spec, lambda name: None
+no_charts.stand_in_if_missing()
+import matplotlib.pyplot as plt
+figure, axes = plt.subplots()
+axes.bar([1], [2])[0].set_color("red")
+no_charts.find_spec = found
+no_charts.stand_in_if_missing()
+print(plt.subplots.__module__)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
+    assert printed.count("There is no chart") == 1 and printed.endswith("\nmatplotlib.pyplot\n")

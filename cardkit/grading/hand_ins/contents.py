@@ -113,6 +113,7 @@ def _is_large(item: Item) -> bool:
 def _without_course_files(items: Sequence[Item]) -> Iterable[Item]:
     """Skip the lessons, solutions and kit in a zipped work folder: they must earn nothing."""
     homes = {item.parts[:-2] for item in items if item.parts[-2:-1] == ("exercises",)}
+    homes |= {item.parts[:-1] for item in items if item.name == "exercises" and not item.opener}
     course = {(*home, name) for home in homes for name in ("notebooks", "solutions")}
     kits = {item.parts[:-2] for item in items if item.parts[-2:] == ("cardkit", "__init__.py")}
     kit = {(*top, name) for top in kits for name in ("cardkit", "tests", "benchmarks", "start.py")}

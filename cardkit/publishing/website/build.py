@@ -26,6 +26,17 @@ _WIDGETS = "@jupyter-widgets/jupyterlab-manager"
 # The kernel fetches the wheels from where its own script lies, in extensions/_KERNEL/static/.
 _KERNEL_TO_TOP = "../../../../"
 _SAVING = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
+_TRANSFERS = ("cardkit:download", "cardkit:restore")  # plugin.js has these commands.
+_BUTTONS = {
+    "@jupyterlab/application-extension:top-bar": {
+        "toolbar": [{"name": name, "command": name, "rank": 60} for name in _TRANSFERS]
+    },
+    "@jupyterlab/mainmenu-extension:plugin": {
+        "menus": [
+            {"id": "jp-mainmenu-file", "items": [{"command": one, "rank": 6} for one in _TRANSFERS]}
+        ]
+    },
+}
 
 
 def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | None) -> str:
@@ -102,7 +113,7 @@ def _configure(source: Path, kit: list[str]) -> None:
     files = {
         "jupyter_lite_config.json": {"LiteBuildConfig": building},
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
-        "overrides.json": SETTINGS | _SAVING,
+        "overrides.json": SETTINGS | _SAVING | _BUTTONS,
     }
     for name, contents in files.items():
         replace(source / name, json.dumps(contents))

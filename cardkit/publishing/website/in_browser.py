@@ -9,10 +9,13 @@ from typing import Any
 from IPython import get_ipython
 
 from cardkit.course.progress_file import create_progress_file
+from cardkit.publishing.website.no_charts import stand_in_if_missing
 
 # The kernel fetches a library when a cell imports it. These names need one without saying so.
 NEEDS_A_LIBRARY = {
-    "matplotlib": re.compile(r"plot_|ShuffleLab|DealerPanel|tournament|HandInForm"),
+    "matplotlib": re.compile(
+        r"matplotlib|plt\.|plot_|ShuffleLab|DealerPanel|tournament|HandInForm"
+    ),
     "numpy": re.compile(r"simulate_fast|DealerPanel"),
 }
 _DRIVE = Path("/drive")
@@ -64,4 +67,5 @@ async def fetch_libraries(lines: list[str]) -> list[str]:
         if names.search("".join(lines)) and not hasattr(pyodide_js.loadedPackages, library):
             with suppress(Exception):  # The cell goes on, and says what is missing if it matters.
                 await pyodide_js.loadPackage(library)
+    stand_in_if_missing()
     return lines

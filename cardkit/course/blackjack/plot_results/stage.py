@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.checker import Case, Stage, Trial
+from cardkit.checker import Case, CheckError, Stage, Trial
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.outside import Variable, variables_of
@@ -19,6 +19,11 @@ from cardkit.views.common.chart_reading import Reading, Series
 
 Drawn = dict[int, float]
 ROUNDING = 0.051
+_NO_MATPLOTLIB = (
+    "matplotlib could not be loaded, so no chart can be checked here.\n"
+    "Check your connection, and run the cell again.\n"
+    "You can still hand in plot_results, and it will be marked as usual."
+)
 
 
 class PlotStage(Stage):
@@ -32,8 +37,11 @@ class PlotStage(Stage):
 
     @contextmanager
     def setting(self) -> Iterator[None]:
-        import matplotlib.pyplot as plt  # Loading it takes a second, so only on first use.
-        from matplotlib.figure import Figure
+        try:
+            import matplotlib.pyplot as plt  # Loading it takes a second, so only on first use.
+            from matplotlib.figure import Figure
+        except ModuleNotFoundError:  # The web edition has to download it, and that can fail.
+            raise CheckError(_NO_MATPLOTLIB) from None
 
         start, earlier = Figure.__init__, set(plt.get_fignums())
         current = plt.gcf().number if earlier else None

@@ -1,6 +1,7 @@
-// A JupyterLab extension for the web edition. It imports nothing, so it needs no bundler.
+// A JupyterLab extension for the web edition. It imports no library, so it needs no bundler.
 (() => {
   const WIDGET = "application/vnd.jupyter.widget-view+json";
+  const HERE = document.currentScript.src;
 
   function warn(app, message) {
     const options = { autoClose: 20000 };
@@ -73,6 +74,21 @@
     });
   }
 
+  // build.py puts these commands into the top bar and the File menu.
+  function offerTransfers(app) {
+    const actions = import(new URL("transfer.js", HERE)).then((module) => module.start(app));
+    app.commands.addCommand("cardkit:download", {
+      label: "Download my work",
+      caption: "Download my work: all of it, as one ZIP file",
+      execute: async () => (await actions).download(),
+    });
+    app.commands.addCommand("cardkit:restore", {
+      label: "Restore my work",
+      caption: "Restore my work from a file that you downloaded",
+      execute: async () => (await actions).restore(),
+    });
+  }
+
   async function openTheWelcome(app) {
     await app.restored;
     const page = JSON.parse(document.getElementById("jupyter-config-data").textContent);
@@ -96,6 +112,7 @@
       showUploads(app);
       saveWithCare(app);
       restartInsteadOfInterrupting(app);
+      offerTransfers(app);
       openTheWelcome(app);
     },
   };

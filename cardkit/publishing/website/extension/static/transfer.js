@@ -1,0 +1,124 @@
+// Download all of a student's work as one ZIP, and restore it. Neither needs a kernel.
+
+import { COURSE_FOLDERS, isClutter, openArchive, PROGRESS_FILE } from "./archive.js";
+import { blobOf, Drive, sameWork, UNTOUCHED } from "./drive.js";
+import { writeZip, ZipError } from "./zip.js";
+
+// A work folder on a laptop needs these, but a browser's own are never replaced.
+const SET_UP_FILES = [PROGRESS_FILE, "cardkit_exercises.py"];
+
+export function start(app) {
+  const drive = new Drive(app);
+  drive.trackEdits();
+  let last = Promise.resolve();
+  const inTurn = (title, action) =>
+    (last = last.then(action).catch((error) => tell(title, [`${error.message}`])));
+  return {
+    download: () => inTurn("Nothing was downloaded", () => download(drive)),
+    restore: () => choose((file) => inTurn("Nothing was restored", () => restore(drive, file))),
+  };
+}
+
+async function download(drive) {
+  await drive.saveOpenDocuments();
+  const files = [];
+  for await (const path of drive.paths()) {
+    const version = isClutter(path) ? null : await drive.readWithEdits(path);
+    if (version && (version.time !== UNTOUCHED || SET_UP_FILES.includes(path))) {
+      files.push({ path, blob: blobOf(version), time: version.time || Date.now() });
+    }
+  }
+  const work = files.map(({ path }) => path).filter((path) => !SET_UP_FILES.includes(path));
+  if (!work.length) throw new Error("You have not changed any file in this browser yet.");
+  const now = new Date();
+  const folders = COURSE_FOLDERS.map((name) => ({ path: `${name}/`, blob: new Blob(), time: +now }));
+  const clock = new Date(now - 60_000 * now.getTimezoneOffset()).toISOString().slice(0, 16);
+  const name = `cardkit-work-${clock.replace("T", "-").replace(":", "")}.zip`;
+  const href = URL.createObjectURL(await writeZip([...folders, ...files]));
+  element("a", { href, download: name }).click();
+  tell("Your work is in your downloads", [
+    `The file is ${name}. Keep it where you can reach it from another computer.`,
+    ["It holds the files that you have changed or added:", work.sort()],
+  ]).then(() => URL.revokeObjectURL(href));
+}
+
+async function restore(drive, file) {
+  const { versions, outside } = await openArchive(file, drive).catch((error) => {
+    throw error instanceof ZipError ? new Error(`${file.name} ${error.message}`) : error;
+  });
+  if (!(await drive.saveOpenDocuments())) {
+    throw new Error("An open notebook could not be saved. Press “Download my work” to keep it.");
+  }
+  const outcomes = new Map();
+  for (const [path, version] of versions) {
+    const [outcome, note] = await restoreOne(drive, path, version).catch((error) => [
+      "These could not be restored. Keep the file that you chose.",
+      `(${error.message})`,
+    ]);
+    const line = `${path} ${note ?? ""}`.trim();
+    if (outcome) outcomes.set(outcome, [...(outcomes.get(outcome) ?? []), line]);
+  }
+  const parts = outcomes.size ? [...outcomes] : ["This browser has all of that work already."];
+  if (outside) parts.push(`Files outside the work folder were left out: ${outside}.`);
+  tell(`What happened to ${file.name}`, parts);
+}
+
+// The newer version gets the file's name, and the older is kept beside it. Return what happened.
+async function restoreOne(drive, path, theirs) {
+  if (/\.ipynb$/i.test(path) && !theirs.notebook) throw new Error("it is cut off or damaged");
+  if (await drive.isPublished(path, theirs)) return [];
+  const ours = await drive.readWithEdits(path);
+  if (sameWork(ours, theirs) || (ours && SET_UP_FILES.includes(path))) return [];
+  if (!ours || ours.time === UNTOUCHED) {
+    await drive.write(path, theirs);
+    return SET_UP_FILES.includes(path) ? [] : ["Restored. Run the cells from the top to go on."];
+  }
+  if (theirs.time <= ours.time) {
+    const name = await keepBeside(drive, path, theirs);
+    return ["Not replaced, because this browser has newer work.", `(the older one is in ${name})`];
+  }
+  const name = await keepBeside(drive, path, ours);
+  await drive.write(path, theirs);
+  return ["Restored, in place of this browser's older work.", `(the older one is in ${name})`];
+}
+
+async function keepBeside(drive, path, version) {
+  for (let number = 1; ; number++) {
+    const beside = path.replace(/(\.[^./]*)?$/, `_older${number > 1 ? `_${number}` : ""}$1`);
+    const there = await drive.read(beside);
+    if (!there) await drive.write(beside, version);
+    if (!there || sameWork(there, version)) return beside.split("/").at(-1);
+  }
+}
+
+function choose(then) {
+  const input = element("input", { type: "file", accept: ".zip,.ipynb" });
+  input.onchange = () => input.files.length && then(input.files[0]);
+  input.click();
+}
+
+// Show a message until it is closed. A part is a sentence, or a sentence and a list.
+function tell(title, parts) {
+  const style = `max-width: min(38em, 90vw); padding: 8px 24px 20px; overflow-wrap: anywhere;
+    border: 1px solid var(--jp-border-color1); border-radius: 4px; line-height: 1.45;
+    background: var(--jp-layout-color1); color: var(--jp-ui-font-color0);
+    font-family: var(--jp-ui-font-family); font-size: var(--jp-ui-font-size2)`;
+  const blocks = parts.flatMap((part) => {
+    const [sentence, lines] = Array.isArray(part) ? part : [part];
+    const list = lines && element("ul", {}, ...lines.map((line) => element("li", {}, line)));
+    return [element("p", {}, sentence), list ?? ""];
+  });
+  const className = "jp-Dialog-button jp-mod-accept jp-mod-styled";
+  const close = element("button", { className, autofocus: true }, "OK");
+  const dialog = element("dialog", { style, ariaLabel: title }, element("h2", {}, title), ...blocks, close);
+  close.onclick = () => dialog.close();
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((closed) => (dialog.onclose = () => closed(dialog.remove())));
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
