@@ -1,9 +1,9 @@
-"""A Jupyter Server extension that does on a JupyterHub what `cardkit lab` does on a laptop."""
+"""A Jupyter Server extension that gives each student on a JupyterHub a work folder."""
 
 from pathlib import Path
 from typing import Any
 
-from cardkit.publishing import stills, workspace
+from cardkit.publishing import workspace
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -11,6 +11,5 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    """Add what the student's folder lacks, and have widgets saved as still pictures."""
-    server.contents_manager.register_pre_save_hook(stills.before_saving)
+    """Add what the student's folder lacks."""
     workspace.copy_course(Path(server.root_dir) / "cardkit-course")

@@ -9,18 +9,12 @@ server.initialize(
     find_extensions=False,
     new_httpserver=False,
 )
-data = {"application/vnd.jupyter.widget-view+json": {}, "text/html": "still"}
-server.contents_manager.run_pre_save_hooks(
-    {"type": "notebook", "content": {"cells": [{"outputs": [{"data": data}]}]}}, "any.ipynb"
-)
-print(data)
 """
 
 
-def test_a_server_with_the_extension_adds_the_course_and_saves_stills(tmp_path):
+def test_a_server_with_the_extension_adds_the_course_and_keeps_the_students_work(tmp_path):
     mine = tmp_path / "cardkit-course/exercises/02_dealing_workbook.ipynb"
     mine.parent.mkdir(parents=True)
     mine.write_text("my work", encoding="utf-8")
-    printed = subprocess.check_output([sys.executable, "-c", SERVER], cwd=tmp_path, text=True)
-    assert printed.strip() == "{'text/html': 'still'}"
+    subprocess.run([sys.executable, "-c", SERVER], cwd=tmp_path, check=True)
     assert len(list(mine.parent.iterdir())) == 10 and mine.read_bytes() == b"my work"

@@ -9,7 +9,6 @@ from typing import Any
 
 from jupyterlab.labapp import LabApp
 
-from cardkit.publishing import stills
 from cardkit.publishing.kernel import OWN_KERNEL_FIRST
 from cardkit.publishing.lab_settings import SETTINGS
 
@@ -48,5 +47,4 @@ def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> No
         if not server.identity_provider.token:  # The user's own Jupyter settings turned it off.
             server.identity_provider.token = secrets.token_hex(24)
             server.identity_provider.token_generated = True
-        server.contents_manager.register_pre_save_hook(stills.before_saving)
         server.start()

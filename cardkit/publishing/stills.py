@@ -11,9 +11,3 @@ def keep_stills(notebook: dict[str, Any]) -> None:
         for output in cell.get("outputs", ()):
             if {"text/html", "image/png"} & output.get("data", {}).keys():
                 output["data"].pop(WIDGET, None)
-
-
-def before_saving(model: dict[str, Any], **_: object) -> None:
-    """Apply `keep_stills` to a notebook that JupyterLab is about to save."""
-    if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
-        keep_stills(model["content"])

@@ -74,6 +74,25 @@ def test_stop_is_where_the_run_began_and_running_the_cell_again_ends_the_run(lab
     expect(page.get_by_text("STOPPED AFTER")).to_be_visible()
 
 
+def test_interrupt_stops_a_widgets_long_run(lab, page):
+    button = run(lab, page, SLOW, "DealerPanel(play=slow)")
+    button("100,000").click()
+    expect(page.get_by_text("of 100,000 hands")).to_be_visible()
+    command(page, "notebook:interrupt-kernel")
+    expect(page.get_by_text("Stopped after")).to_be_visible()
+
+
+def test_an_interrupted_question_says_so_and_the_next_cell_runs(lab, page):
+    lab.open(page, lab.write("import cardkit\ninput('Which? ')", "print(6 * 7)"))
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    expect(box := page.locator(".jp-Stdin-input")).to_be_editable()
+    command(page, "notebook:interrupt-kernel")
+    expect(box).to_be_disabled()
+    expect(box).to_have_attribute("placeholder", "Stopped. Run the cell again.")
+    run_cell(page, 1)
+    expect(page.locator(".jp-OutputArea-output").last).to_have_text("42")
+
+
 def test_a_double_click_is_one_click(lab, page):
     button = run(lab, page, "TrickTable(seed=1)")
     button("Column 2").dblclick()

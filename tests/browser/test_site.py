@@ -1,5 +1,6 @@
 """The web edition, as a student meets it."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -96,9 +97,11 @@ def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
     growing = "from cardkit.blackjack import Node\ndef reverse(head):\n    while True:\n"
     growing += "        head = Node(1, head)\ncheck(reverse)"
     expect(visit.run("", growing, wait=False)).to_contain_text("Not yet.")
-    expect(visit.run("", "while True: print(1)")).to_contain_text("printed so much")
+    flood = visit.run("", "for n in range(300_000): print(n)")
+    expect(flood).to_contain_text(re.compile(r"Left out: 29\d,\d+ lines.*299999", re.DOTALL))
+    expect(visit.run("", "from cardkit import card\ncard('11H')")).not_to_contain_text("cardkit/")
     expect(visit.run("", "print(6 * 8)")).to_contain_text("48")
-    visit.run("", "deal_columns([])", wait=False)
+    expect(visit.run("", "while True: print(1)", wait=False)).to_contain_text("shows too much")
     expect(visit.page.get_by_text("| Busy")).to_be_visible()
     visit.page.get_by_role("menuitem", name="Kernel", exact=True).click()
     visit.page.get_by_role("menuitem", name="Interrupt Kernel").click()

@@ -102,7 +102,9 @@ def _configure(source: Path, kit: list[str]) -> None:
         "cardkitWelcome": WELCOME_NOTEBOOK,
         "litePluginSettings": {f"{_KERNEL}:kernel": kernel},
     }
-    extensions = [Path(__file__).parent / "extension", *map(_extension_folder, (_KERNEL, _WIDGETS))]
+    here = Path(__file__).parent
+    extensions = [here / "extension", here.parent / "page"]
+    extensions += map(_extension_folder, (_KERNEL, _WIDGETS))
     building = {
         "apps": ["lab"],
         "federated_extensions": list(map(str, extensions)),

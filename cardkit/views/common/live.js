@@ -1,11 +1,12 @@
 // What the kit's widgets do with clicks and keys. Each widget runs this, and the first one counts.
+// It runs as an element's `onload`, where a bare `addEventListener` would be that element's.
 if (!window.cardkitListens) {
   window.cardkitListens = true;
   const CONTROL = ".ck-widget .ck-row :is(button, [type=checkbox])";
   const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
   // A double click is one click. Whoever keeps on clicking means it, except at the trick.
-  addEventListener("click", (event) => {
+  window.addEventListener("click", (event) => {
     const again = event.target.closest?.(".ck-trick .ck-main") ? event.detail > 1 : event.detail === 2;
     if (again && event.target.closest?.(".ck-widget .ck-row :is(button, .widget-checkbox)")) {
       event.stopPropagation();
@@ -13,7 +14,7 @@ if (!window.cardkitListens) {
     }
   }, true);
 
-  addEventListener("keydown", (event) => {
+  window.addEventListener("keydown", (event) => {
     const { target, key, ctrlKey, metaKey, keyCode, code } = event;
     if (event.altKey || !target.closest?.(".ck-widget")) return;
     if (ctrlKey || metaKey) {

@@ -1,24 +1,10 @@
 // A JupyterLab extension for the web edition. It imports no library, so it needs no bundler.
 (() => {
-  const WIDGET = "application/vnd.jupyter.widget-view+json";
   const HERE = document.currentScript.src;
 
   function warn(app, message) {
     const options = { autoClose: 20000 };
     app.commands.execute("apputils:notify", { message, type: "warning", options });
-  }
-
-  // What stills.py does on a server: a stored widget is an error once its kernel is gone.
-  function saveStills(contents) {
-    const save = contents.save.bind(contents);
-    contents.save = (path, model) => {
-      if (model?.type !== "notebook" || !model.content?.cells) return save(path, model);
-      const content = structuredClone(model.content);
-      for (const { data } of content.cells.flatMap((cell) => cell.outputs ?? [])) {
-        if (data && ("text/html" in data || "image/png" in data)) delete data[WIDGET];
-      }
-      return save(path, { ...model, content });
-    };
   }
 
   // An open notebook would otherwise hide an upload of the same name, and then be saved over it.
@@ -108,7 +94,6 @@
     id: "cardkit:web-edition",
     autoStart: true,
     activate(app) {
-      saveStills(app.serviceManager.contents);
       showUploads(app);
       saveWithCare(app);
       restartInsteadOfInterrupting(app);
