@@ -8,6 +8,7 @@ from contextlib import closing
 import nbformat
 import pytest
 
+from cardkit.course.catalogue import KIT
 from cardkit.publishing.workspace import copy_course
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
@@ -173,10 +174,13 @@ def test_a_hand_in_is_restored_without_what_packing_added(shared, new_student):
     assert "06_" not in told and "readme" not in told and "printout" not in told
 
 
-def test_a_single_workbook_goes_to_its_place(shared):
-    path = "exercises/08_eights_rules_workbook.ipynb"
-    restore(shared, edited(path, "mine = 8").encode(), "08_eights_rules_workbook (1).ipynb")
-    assert "mine = 8" in sources(stored(shared, path))
+def test_a_single_workbook_goes_to_its_place_and_counts_as_progress(shared):
+    lesson = KIT.lesson_of["is_playable"]
+    finished = edited(lesson.solution, "mine = 8").encode()
+    restore(shared, finished, "08_eights_rules_workbook (1).ipynb")
+    assert "mine = 8" in sources(stored(shared, lesson.workbook))
+    told = shared.run("", "import os, cardkit\nos.chdir('/tmp')\ncardkit.progress()")
+    expect(told).to_contain_text(f"{len(lesson.names)} of {len(KIT.lesson_of)}")
 
 
 def packed_with(method):
