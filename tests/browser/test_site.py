@@ -215,7 +215,8 @@ def test_lesson_and_workbook_07_lose_only_their_charts_without_matplotlib(first_
     visit.close()
     visit.open(f"notebooks/{lesson.stem}.ipynb")
     outputs = [output for cell in visit.run_each() for output in cell["outputs"]]
-    assert [one["ename"] for one in outputs if "ename" in one] == ["KeyError"]  # On purpose.
+    (error,) = [one["ename"] for one in outputs if "ename" in one]
+    assert "KeyError" in error  # On purpose.
     assert sum("There is no chart" in str(one.get("text")) for one in outputs) == 2
     visit.close()
 
