@@ -21,7 +21,8 @@ LAYERS = [
     {"grading", "publishing"},
     {"authoring"},
     {"course"},
-    {"checker", "views", "notebook"},
+    {"checker"},
+    {"views", "notebook"},
     {"report", "chains", "arena"},
     {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage", "files", "wording"},
@@ -62,7 +63,7 @@ def test_no_modules_import_each_other():
 
 def test_the_checker_knows_no_game():
     used = {used for part, used in imports() if part in ("checker", "runner", "report")}
-    assert used == {"runner", "report", "usage"}
+    assert used == {"runner", "report", "usage", "wording", "views"}  # The last is the stepper.
 
 
 def test_heavy_libraries_wait_until_they_are_needed():

@@ -3,9 +3,11 @@
 import copy
 import inspect
 import linecache
+import sys
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from itertools import islice
 from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any
@@ -13,11 +15,12 @@ from typing import Any
 from cardkit.chains.camera import MAX_NODES, Camera
 from cardkit.chains.fields import as_card, fields
 from cardkit.chains.photo import Photo
-from cardkit.runner import FULL, Budget, Renew, run
+from cardkit.runner import FULL, Budget, Dialogue, Run, run
+from cardkit.runner.console import Console
 from cardkit.runner.outside import undone
-from cardkit.runner.source import is_students
+from cardkit.runner.source import Line, is_students, is_watched, number_in_cell
 from cardkit.runner.structure import accepts
-from cardkit.runner.watchdog import Stop
+from cardkit.runner.watchdog import Observer, Stop
 from cardkit.usage import UsageError
 from cardkit.wording import counted
 
@@ -26,21 +29,25 @@ RESULT = "result"
 # The photos are charged to the same clock.
 _BUDGET = Budget(FULL.steps, seconds=3)
 
+Replay = Callable[[Callable[..., Any], Observer, Budget], Run]
+"""Makes a guarded call of what it is given in the function's place, and shows it to an observer."""
+
 
 @dataclass(frozen=True)
 class Step:
-    """The moment before a line runs."""
+    """The moment before a line runs. `dialogue` is what has been shown and typed so far."""
 
     code: CodeType
-    line: int
+    line: Line
     photo: Photo
+    dialogue: Dialogue
 
     def listing(self) -> dict[int, str]:
         """Return the function's lines by number, without the indentation that they share."""
         first = self.code.co_firstlineno
         rest = linecache.getlines(self.code.co_filename)[first - 1 :]
         block = textwrap.dedent("".join(inspect.getblock(rest))) if rest else ""
-        return dict(enumerate(block.splitlines(), start=first))
+        return dict(enumerate(block.splitlines(), start=number_in_cell(self.code, first)))
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class Recording:
     end: Photo
     error: str
     trouble: str
-    printed: str
+    dialogue: Dialogue
     result: str
 
 
@@ -64,17 +71,26 @@ def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | N
         function, arguments = copy.deepcopy((function, list(arguments)))
     except (RecursionError, TypeError) as error:
         raise UsageError(f"The stepper works on a copy, and cannot copy this: {error}") from None
-    recorder = _Recorder(function, arguments)
+
+    def replay(via: Callable[..., Any], observe: Observer, budget: Budget) -> Run:
+        return run(via, budget=budget, through=lambda *_: via(*arguments), observer=observe)
+
+    return record_replay(function, replay, seed)
+
+
+def record_replay(function: Callable[..., Any], replay: Replay, seed: int | None) -> Recording:
+    """Record a call that somebody else makes, and undo what it does outside itself."""
+    recorder = _Recorder(function)
     with undone(function, seed):
-        result = run(function, budget=_BUDGET, through=recorder.perform, observer=recorder.observe)
+        result = replay(recorder.stand_in(), recorder.observe, _BUDGET)
         end = recorder.last_photo(result.finished and not recorder.too_long)
     trouble = result.trouble
     if result.crash and not recorder.steps:
-        trouble = _misfit(function, len(arguments)) or trouble
+        trouble = _misfit(function, len(recorder.arguments)) or trouble
     if recorder.too_long:
         trouble = f"The stepper keeps {MAX_STEPS:,} steps, and this call had not ended by then."
-    shown = result.dialogue.shown
-    return Recording(recorder.steps, end, result.error, trouble, shown, recorder.result_in_words())
+    words = recorder.result_in_words()
+    return Recording(recorder.steps, end, result.error, trouble, result.dialogue, words)
 
 
 def _misfit(function: Callable[..., Any], given: int) -> str:
@@ -94,30 +110,44 @@ def _misfit(function: Callable[..., Any], given: int) -> str:
 
 
 class _Recorder:
-    def __init__(self, function: Callable[..., Any], arguments: Sequence[Any]) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.steps: list[Step] = []
         self.too_long = False
-        self._arguments = arguments
+        self.arguments: Sequence[Any] = ()
+        self._function = function
         self._camera = Camera()
         self._frames: list[FrameType] = []
+        self._number = 0
         self._result: Any = None
         self._calling = False
         self._owner = {"self": function.__self__} if isinstance(function, MethodType) else {}
+        self._callers: dict[str, Any] = {}
+
+    def stand_in(self) -> Callable[..., Any]:
+        """Return the function, wrapped so that its arguments and its result are noted."""
+
+        @wraps(self._function, updated=())
+        def noting(*arguments: Any) -> Any:
+            self._begin(arguments)
+            try:
+                self._calling = True
+                result = self._function(*arguments)
+                is_lazy = isinstance(result, GeneratorType)
+                self._result = list(islice(result, MAX_NODES)) if is_lazy else result
+            finally:
+                self._calling = False
+            return self._result
+
+        return noting
+
+    def _begin(self, arguments: Sequence[Any]) -> None:
+        self.arguments = arguments
         self._camera.photo({str(index): item for index, item in enumerate(arguments)})
         # A parameter can move on, but the caller's own variable still holds the first node.
         self._callers = {
             "caller" + "'" * index: node
             for index, node in enumerate(filter(self._camera.is_node, arguments))
         }
-
-    def perform(self, function: Callable[..., Any], _: list[Any], renew: Renew) -> None:
-        try:
-            self._calling = True
-            result = function(*self._arguments)
-            is_lazy = isinstance(result, GeneratorType)
-            self._result = list(islice(result, MAX_NODES)) if is_lazy else result
-        finally:
-            self._calling = False
 
     def result_in_words(self) -> str:
         result = self._result
@@ -133,20 +163,25 @@ class _Recorder:
     def observe(self, frame: FrameType) -> None:
         if frame.f_lineno is None or not self._is_shown(frame.f_code):
             return
-        if self._frames and frame is self._frames[0] and frame.f_lineno == self.steps[-1].line:
+        if self._frames and frame is self._frames[0] and frame.f_lineno == self._number:
             return
         if len(self.steps) == MAX_STEPS:
             self.too_long = True
             raise Stop
-        self._frames = [frame]
-        while self._frames[-1].f_back and self._frames[-1].f_code is not _PERFORM:
-            self._frames.append(self._frames[-1].f_back)
-        self.steps.append(Step(frame.f_code, frame.f_lineno, self._photo()))
+        self._frames, self._number = [frame], frame.f_lineno
+        while (outer := self._frames[-1].f_back) and outer.f_code is not run.__code__:
+            self._frames.append(outer)
+        self._frames[1:] = [one for one in self._frames[1:] if is_watched(one.f_code.co_filename)]
+        dialogue = sys.stdout.dialogue() if isinstance(sys.stdout, Console) else Dialogue()
+        if self.steps and dialogue == self.steps[-1].dialogue:
+            dialogue = self.steps[-1].dialogue  # One copy is enough.
+        line = Line.of(frame.f_code, frame.f_lineno)
+        self.steps.append(Step(frame.f_code, line, self._photo(), dialogue))
 
     def _is_shown(self, code: CodeType) -> bool:
         """Whether to step into this code: not a constructor, a comprehension or the kit's."""
         if not self.steps:  # If the call cannot begin, the kit's own handling of that comes next.
-            return self._calling
+            return self._calling or is_students(code.co_filename) and code.co_name.isidentifier()
         if code is self.steps[0].code:
             return True
         hidden = code.co_name.startswith("<") or code.co_name in ("__init__", "__repr__", "__eq__")
@@ -173,10 +208,7 @@ class _Recorder:
         holders = {
             name: item
             for name, item in (self._frames[0].f_locals.items() if self._frames else ())
-            if any(item is given for given in self._arguments) and self._holds_nodes(item)
+            if any(item is given for given in self.arguments) and self._holds_nodes(item)
         }
         result = {RESULT: self._result} if finished else {}
         return self._camera.photo(result | self._callers | self._owner | holders)
-
-
-_PERFORM = _Recorder.perform.__code__

@@ -14,42 +14,49 @@ SHORT_DIALOGUE = 12
 _LONG_DIALOGUE = 60
 
 
-def account_of(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[Block]:
+def account_of(diagnosis: Diagnosis) -> Iterator[Block]:
     """Yield the parts of a failed verdict."""
+    trial, pointer = diagnosis.trial, diagnosis.pointer
     run, name, stage = trial.run, trial.exercise.name, trial.stage
     yield prose(str(trial), "Not yet.")
     if trial.case.note:
         yield prose(trial.case.note)
     yield from _dialogue(trial)
     yield from stage.outcome(trial, list(_comparison(trial)))
-    if evidence := run.evidence or (diagnosis and diagnosis.line):
-        yield verbatim(str(evidence))
-    yield from map(prose, dict.fromkeys(_explanations(trial, diagnosis)))
-    if not diagnosis or diagnosis.id != "earlier-answer":
-        if diagnosis and diagnosis.culprit:
+    if run.evidence:
+        yield verbatim(run.evidence)
+    further = [verbatim(str(line)) for line in pointer.lines if line not in run.lines]
+    # Without a question of their own, the lines are what the explanation speaks of.
+    yield from map(prose, dict.fromkeys(_findings(trial, diagnosis)))
+    yield from () if pointer.question else further
+    if diagnosis.explanation not in ("", *_findings(trial, diagnosis)):
+        yield prose(diagnosis.explanation)
+    if pointer.question:
+        yield from (*further, prose(pointer.question))
+    if diagnosis.id != "earlier-answer":
+        if diagnosis.culprit:
             name = f"{trial.exercise.reference.__name__}.{diagnosis.culprit}"
         hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
         yield prose(f"For a nudge, run `{hint}` in a new cell.")
-    if stage.stepper(trial):
-        watch = f"check({trial.exercise.reference.__name__}).step_through()"
-        yield prose(f"To watch this call line by line, run `{watch}` in a new cell.")
+    watch = f"check({trial.exercise.reference.__name__}).step_through()"
+    yield prose(f"To watch this call line by line, run `{watch}` in a new cell.")
     yield from stage.exhibits(trial)
 
 
-def _explanations(trial: Trial, diagnosis: Diagnosis | None) -> Iterator[str]:
-    """A diagnosis replaces the general words, but not an exception's meaning or a finding."""
+def _findings(trial: Trial, diagnosis: Diagnosis) -> Iterator[str]:
+    """A cause replaces the general words, but not an exception's meaning or a judge's finding."""
     objection = trial.objection
-    if trial.run.crash or (trial.run.halt and not diagnosis):
+    if trial.run.crash or (trial.run.halt and not diagnosis.id):
         yield trial.run.trouble
-    if isinstance(objection, str) and not (diagnosis and objection == DIFFERENT):
+    if isinstance(objection, str) and not (diagnosis.id and objection == DIFFERENT):
         several = objection == DIFFERENT and _has_several_answers(trial.exercise)
         yield (
             "Your result is none of the right ones."
             if several and trial.exercise.accept
             else objection
         )
-    if diagnosis:
-        yield diagnosis.explanation
+    if trial.changed_argument and diagnosis.id != "changes-argument" and not trial.run.halt:
+        yield "This call also changes what it was given, which the caller still needs."
 
 
 def _has_several_answers(exercise: Exercise) -> bool:

@@ -1,19 +1,23 @@
 """An answer, tried on the cases of an exercise."""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
 from random import Random
+from types import FrameType
 from typing import Any, Self
 
 from cardkit.checker.case import Case
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.faults import as_student, is_students_error
+from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
 from cardkit.runner.outside import Snapshot
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
 _MAX_RUNAWAYS = 3
+
+Observer = Callable[[Stage, FrameType], None]
 
 
 def run_trial(
@@ -23,8 +27,13 @@ def run_trial(
     budget: Budget = FULL,
     via: Function | None = None,
     repeat: int = 0,
+    observer: Observer | None = None,
+    reference: Callable[[], Trial] | None = None,
 ) -> Trial:
-    """Try one case. An exception in the stage or the typist is raised, and not recorded."""
+    """Try one case. An exception in the stage or the typist is raised, and not recorded.
+
+    `observer` is shown each step. `reference` gives the reference's trial of the same case.
+    """
     stage = exercise.stage(answer, case)
     typist, faults = stage.typist(), []
 
@@ -36,6 +45,7 @@ def run_trial(
             return None
 
     def perform(function: Function, arguments: list[Any], renew: Renew) -> Any:
+        stage.live = arguments
         try:
             return stage.perform(partial(as_student, function), arguments, renew)
         except Exception as error:
@@ -51,10 +61,11 @@ def run_trial(
             budget=budget,
             repeat=repeat,
             through=perform,
+            observer=partial(observer, stage) if observer else None,
         )
     if faults:
         raise faults[0]
-    reference = partial(run_trial, exercise, exercise.reference, case)
+    reference = reference or partial(run_trial, exercise, exercise.reference, case)
     return Trial(exercise, case, result, typist, stage, reference)
 
 
@@ -71,6 +82,7 @@ class Attempt:
         self.outside = Snapshot(answer)
         self.faults: list[Exception] = []
         self._budget = budget or exercise.budget
+        self._reference = cache(partial(run_trial, exercise, exercise.reference))
 
     def __enter__(self) -> Self:
         return self
@@ -84,15 +96,22 @@ class Attempt:
         budget: Budget | None = None,
         via: Function | None = None,
         seed_offset: int = 0,
+        observer: Observer | None = None,
     ) -> Trial:
         """Try one case, with whatever earlier calls have left behind.
 
         `via` wraps the answer. Another `seed_offset` gives the answer other random numbers.
         """
-        index = self.cases.index(case) if case in self.cases else -1
-        self.outside.seed(1000 * (self.seed + seed_offset) + index)
+        self.outside.seed(self.seed_for(case) + 1000 * seed_offset)
         budget = budget or self.exercise.small_budget
-        return run_trial(self.exercise, self.answer, case, budget, via, case.repeat)
+        reference = partial(self._reference, case)
+        return run_trial(
+            self.exercise, self.answer, case, budget, via, case.repeat, observer, reference
+        )
+
+    def seed_for(self, case: Case) -> int:
+        """Return the seed of the answer's random numbers in a case."""
+        return 1000 * self.seed + (self.cases.index(case) if case in self.cases else -1)
 
     def retry(self, case: Case) -> Trial:
         """Try one case as if it were the first call."""

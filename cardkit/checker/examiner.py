@@ -9,9 +9,11 @@ from types import FunctionType
 from cardkit.checker.account import SHORT_DIALOGUE, account_of
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import SHOWS_NOTHING
-from cardkit.checker.diagnosis import diagnose
+from cardkit.checker.causes import diagnose
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.mistake import Mistake
+from cardkit.checker.replay import stepper_for
+from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked
 from cardkit.report import Block, checklist, folded, prose, transcript
 from cardkit.runner.outside import functions_of
@@ -84,16 +86,18 @@ class Examiner:
             if any(trial.run.did_call(function) for trial in attempt.opening):
                 return _refusal(mistake)
         if attempt.passed:
-            shown = next((t for t in attempt.opening if t.case.showcase), attempt.opening[0])
-            verdict = Verdict("passed", _success(attempt), stepper=shown.stage.stepper(shown))
+            middle = attempt.opening[len(attempt.opening) // 2]
+            shown = next((trial for trial in attempt.opening if trial.case.showcase), middle)
+            verdict = Verdict("passed", _success(attempt), stepper=stepper_for(attempt, shown))
             for remark in dict.fromkeys(trial.stage.remark() for trial in attempt.opening):
                 verdict.add_note(remark)
             return verdict
-        diagnosis = diagnose(attempt, self.course)
-        trial = diagnosis.trial if diagnosis else attempt.failure
-        named = diagnosis.id if diagnosis else None
-        verdict = Verdict("failed", account_of(trial, diagnosis), named, trial.stage.stepper(trial))
-        verdict._culprit = diagnosis.culprit if diagnosis else None
+        diagnosis = diagnose(Inquiry(attempt, self.course))
+        lines = diagnosis.pointer.lines
+        stepper = stepper_for(attempt, diagnosis.trial, lines)
+        verdict = Verdict("failed", account_of(diagnosis), diagnosis.id, stepper)
+        verdict.lines = [line.number for line in lines]
+        verdict._hints, verdict._culprit = diagnosis.pointer.hints, diagnosis.culprit
         verdict._add_faults(attempt.faults)
         return verdict
 
@@ -234,7 +238,7 @@ def _success(attempt: Attempt) -> Iterator[Block]:
     praise = exercise.praise or f"`{exercise.name}` is right in all {count} cases."
     yield prose(praise, "✓ Passed.")
     for trial in attempt.opening:
-        if trial.case.showcase and not trial.stage.stepper(trial):
+        if trial.case.showcase and (trial.printed.strip() or trial.asked):
             shown = transcript(trial.run.dialogue)
             blocks = [prose(trial.case.note), shown] if trial.case.note else [shown]
             if shown.text.count("\n") < SHORT_DIALOGUE:

@@ -44,6 +44,7 @@ class Exercise:
     budget: Budget = FULL
     small_budget: Budget = QUICK
     praise: str = ""
+    own_ids: Mapping[str, str] = field(default_factory=dict)
 
     # A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
     parts: Sequence["Exercise"] = ()

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from traceback import format_exception
 
 from cardkit.checker.attempt import Attempt
-from cardkit.checker.diagnosis import candidates
+from cardkit.checker.causes import candidates
 from cardkit.checker.examiner import Examiner
 from cardkit.checker.exercise import Exercise
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.mistake import Mistake
+from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import Verdict
 from cardkit.runner.values import describe
@@ -65,7 +66,7 @@ def _mistakes(
         return
     yield "\nMISTAKES, in the order in which they are tried"
     fitting = []
-    for label, find in candidates(attempt, course):
+    for label, find in candidates(Inquiry(attempt, course)):
         try:
             diagnosis = find()
         except Exception as fault:
@@ -75,7 +76,7 @@ def _mistakes(
         if diagnosis is None:
             yield f"  no     {label}"
             continue
-        fitting.append(diagnosis.id)
+        fitting.append(attempt.exercise.own_ids.get(str(diagnosis.id), str(diagnosis.id)))
         numbers = [n for n, t in enumerate(attempt.trials, 1) if t.case is diagnosis.trial.case]
         case = f"case {numbers[0]}" if numbers else "a case of its own"
         yield f"  FITS   {label}, as {diagnosis.id}, on {case}"

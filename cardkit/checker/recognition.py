@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.mistake import Mistake
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner.values import same_type
+
+_EXAMPLES = 3
 
 
 def recognise(mistake: Mistake, attempt: Attempt) -> Trial | None:
@@ -47,8 +51,18 @@ def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:
 def _example(
     attempt: Attempt, symptom: Symptom, trials: list[Trial], show: Symptom | None
 ) -> Trial | None:
-    """If all these trials have the symptom, return the smallest wrong one to show."""
+    """If all these trials have the symptom, return a small wrong one to show."""
     if not trials or not all(map(symptom, trials)):
         return None
     examples = (t for t in attempt.trials if t.wrong and (not show or show(t)) and symptom(t))
-    return next(examples, None)
+    # In the very smallest, several mistakes may look alike.
+    return min(islice(examples, _EXAMPLES), key=_mistakes_that_fit, default=None)
+
+
+def _mistakes_that_fit(trial: Trial) -> int:
+    count = 0
+    for mistake in trial.exercise.mistakes:
+        if callable(symptom := mistake.in_every_trial) and not (mistake.among or mistake.when):
+            with suppress(Exception):  # It is written for the typical trials only.
+                count += bool(symptom(trial))
+    return count

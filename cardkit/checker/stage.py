@@ -9,14 +9,19 @@ from cardkit.checker.mistake import Objection
 from cardkit.checker.trial import Trial
 from cardkit.report import Block
 from cardkit.runner import Renew, Run, Typist
+from cardkit.runner.values import plain, same
 
 
 class Stage:
     """Sets up and makes one trial's call, and keeps the evidence. This one adds nothing."""
 
+    effort = 110
+    """What a trial costs apart from the answer's own lines, in steps of the search."""
+
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         self.answer, self.case = answer, case
         self.arguments: Sequence[Any] = case.arguments
+        self.live: list[Any] = []  # The copies that the answer works on.
 
     def typist(self) -> Typist:
         """Return whoever answers the questions of this call."""
@@ -42,6 +47,14 @@ class Stage:
         """Say what is wrong whatever the exercise. The judge is asked only if nothing is."""
         return None
 
+    def harm(self, trial: Trial) -> str:
+        """Say what damage has been done so far, in words that follow "Line 3".
+
+        It is asked before each line while the failed `trial` is run again on this stage.
+        """
+        changed = trial.changed_argument and not same(plain(self.live), trial.given)
+        return "is the first to change what the function was given" if changed else ""
+
     def call(self, trial: Trial) -> str:
         """Say what was tried, if the function's name and the arguments do not."""
         return ""
@@ -55,7 +68,7 @@ class Stage:
         return ()
 
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
-        """Return what opens the call line by line, if there is anything to see."""
+        """Return what opens a part of the trial line by line, if the whole would be too long."""
         return None
 
     def remark(self) -> str:

@@ -130,8 +130,8 @@ class Trial:
         return [self.value, self.run.halt, error, left]
 
     def __str__(self) -> str:
-        call = f"`{self.exercise.name}({', '.join(map(describe, self.given))})`"
-        return str(self.stage.call(self) or call)
+        shown = (describe(plain(one, keep_tuples=True)) for one in self.stage.arguments)
+        return str(self.stage.call(self) or f"`{self.exercise.name}({', '.join(shown)})`")
 
 
 Symptom = Callable[[Trial], object]

@@ -1,6 +1,6 @@
 """The outcome of a check."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from cardkit.checker.faults import describe_fault
@@ -18,7 +18,10 @@ _COLOURS = {"passed": GOOD, "failed": BAD, "not started": NEUTRAL, "not checked"
 
 
 class Verdict(Report):
-    """The outcome of a check. `mistake` is the id of a recognised mistake, or None."""
+    """The outcome of a check. `mistake` is the id of its cause, or None.
+
+    `lines` are the numbers of the lines that it points at, as their cell counts them.
+    """
 
     def __init__(
         self,
@@ -30,6 +33,8 @@ class Verdict(Report):
         super().__init__(blocks, _COLOURS[status])
         self.status = status
         self.mistake = mistake
+        self.lines: list[int] = []
+        self._hints: Sequence[str] = ()
         self._stepper = stepper
         self._culprit: str | None = None
         self._faults: list[BaseException] = []
@@ -38,7 +43,7 @@ class Verdict(Report):
         """Run the call that went wrong line by line. After a pass, run one that went right."""
         if self._stepper:
             return self._stepper()
-        return Report([prose("This verdict has no call on a linked list to step through.")])
+        return Report([prose("This verdict has no call to step through.")])
 
     def __bool__(self) -> bool:
         return self.status == "passed"

@@ -2,6 +2,8 @@
 
 import inspect
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from time import time
 
 from cardkit.checker import CheckError, Exercise, Verdict, examine
@@ -12,12 +14,26 @@ from cardkit.course.home import home
 from cardkit.course.own import find_own, open_course
 from cardkit.course.progress_file import PROGRESS
 from cardkit.course.worked import worked_answer
-from cardkit.report import Report, prose, verbatim
+from cardkit.report import Block, Report, prose, verbatim
+from cardkit.runner.outside import functions_of
 from cardkit.runner.shared import TO_UNDO, originals
 from cardkit.runner.structure import fingerprint
 from cardkit.usage import UsageError
 
 _hints_given: Counter[str] = Counter()
+
+
+@dataclass
+class _Lead:
+    """What the latest verdict can add about an answer's own code, and how much has been said."""
+
+    answer: object
+    code: str
+    hints: Sequence[str]
+    given: int = 0
+
+
+_leads: dict[str, _Lead] = {}
 
 
 def check(answer: object, name: str | None = None) -> Verdict:
@@ -52,9 +68,10 @@ def _check(answer: object, name: str | None) -> Verdict:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
     verdict = examine(exercise, answer, course)
+    _leads[exercise.name] = _Lead(answer, fingerprint(answer), verdict._hints)
     own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
-        entry = {"status": verdict.status, "code": fingerprint(answer), "checked": began}
+        entry = {"status": verdict.status, "code": _leads[exercise.name].code, "checked": began}
         verdict.add_note(PROGRESS.note(home(), {exercise.name: entry}))
     return verdict
 
@@ -71,9 +88,22 @@ def hint(answer: object) -> Report:
     ]
     whole = exercise.reference.__name__
     closing = f"That is the last hint. `solution({whole})` shows a worked answer."
-    return Report(
-        [*blocks, prose("Run this again for the next hint." if given < total else closing)]
-    )
+    own, more = _about_your_code(whole, answer)
+    more = more or given < total
+    return Report([*own, *blocks, prose("Run this again for the next hint." if more else closing)])
+
+
+def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
+    """Return one more hint on the code that was last checked, unless that code has changed."""
+    if not (lead := _leads.get(name)) or not lead.hints:
+        return [], False
+    home = functions_of(lead.answer)[0].__globals__
+    now = home.get(getattr(lead.answer, "__name__", ""), lead.answer)
+    if fingerprint(asked if getattr(asked, "__name__", "") == name else now) != lead.code:
+        return [], False
+    lead.given += 1
+    blocks = [prose(text, "In your code:") for text in lead.hints[: lead.given]]
+    return blocks, lead.given < len(lead.hints)
 
 
 @originals()

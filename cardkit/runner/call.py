@@ -141,7 +141,7 @@ def run(
         except RecursionError:
             watchdog.stop(Halt.RECURSION)
         except BaseException as error:
-            crash = Crash.of(error)
+            crash = Crash.of(error, budget.brief)
         finally:
             if repeats:
                 shared.restore()

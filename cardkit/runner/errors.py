@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from traceback import walk_tb
 
+from cardkit.runner.facts import fact_behind
 from cardkit.runner.meanings import meaning_of
 from cardkit.runner.names import lost_name
-from cardkit.runner.source import Line, is_students
+from cardkit.runner.source import Line, failing_text, is_students, students_tracebacks
 from cardkit.runner.values import printable
 
 # An object's address, and the module before the name of one of the kit's classes.
@@ -15,15 +16,20 @@ _NOISE = re.compile(r" at 0x[0-9a-fA-F]+|\bcardkit(?:\.[a-z_]+)+\.(?=[A-Z])")
 
 @dataclass(frozen=True)
 class Crash:
-    """An exception, the line in each of the student's functions that led to it, and its meaning."""
+    """An exception, the line in each of the student's functions that led to it, and its meaning.
+
+    `expression` is the part of the last line that failed. `cause` is an id, if the values show one.
+    """
 
     kind: str
     message: str
     lines: list[Line]
     meaning: str
+    expression: str = ""
+    cause: str | None = None
 
     @classmethod
-    def of(cls, error: BaseException) -> "Crash":
+    def of(cls, error: BaseException, brief: bool = False) -> "Crash":
         """Record an exception, while its frames still hold their variables."""
         lines = [
             Line.of(frame.f_code, number)
@@ -32,9 +38,16 @@ class Crash:
         ]
         last_in_each = list({line.function: line for line in lines}.values())[-3:]
         kind, message = type(error).__name__, _NOISE.sub("", printable(str(error)[:300]))
+        if brief:
+            return cls(kind, message, last_in_each, "")
         code = last_in_each[-1].text if lines else ""
-        meaning = lost_name(error) or meaning_of(_last_line(kind, message), code)
-        return cls(kind, message, last_in_each, meaning)
+        expression = "".join(map(failing_text, students_tracebacks(error)[-1:]))
+        if hidden := lost_name(error):
+            return cls(kind, message, last_in_each, hidden, expression, "hidden-name")
+        fact = fact_behind(error)
+        usual = "" if fact and fact.enough else meaning_of(_last_line(kind, message), code)
+        meaning = f"{fact.words} {usual}".strip() if fact else usual
+        return cls(kind, message, last_in_each, meaning, expression, fact.id if fact else None)
 
     def __str__(self) -> str:
         return _last_line(self.kind, self.message)

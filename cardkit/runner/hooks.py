@@ -10,7 +10,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from types import CodeType, FrameType
 from typing import Any
 
@@ -58,13 +58,9 @@ if sys.version_info >= (3, 12):
 
 else:
 
-    @lru_cache(maxsize=256)
     def _jumps_to_itself(code: CodeType) -> bool:
         """`while True: pass` is one such jump, and gives no line events."""
-        return any(
-            instruction.opcode in dis.hasjrel and instruction.argval == instruction.offset
-            for instruction in dis.get_instructions(code)
-        )
+        return bytes([dis.opmap["JUMP_BACKWARD"], 1]) in code.co_code
 
     @contextmanager
     def reporting(step: Step, calls: Calls) -> Iterator[None]:

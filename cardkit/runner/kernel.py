@@ -31,3 +31,14 @@ def cells_run() -> list[str]:
     """Return the source of each cell that this kernel has been given, the earliest first."""
     shell = current_shell()
     return list(shell.history_manager.input_hist_parsed) if shell else []
+
+
+def blank_lines_dropped(lines: list[str]) -> int:
+    """Return how many blank lines stood before these in their cell. IPython does not count them."""
+    if (shell := current_shell()) is None:
+        return 0
+    source, history = "".join(lines).rstrip(), shell.history_manager
+    for run, typed in zip(history.input_hist_parsed[::-1], history.input_hist_raw[::-1], strict=False):
+        if run.rstrip() == source:
+            return int(typed.removesuffix(typed.lstrip()).count("\n"))
+    return 0

@@ -15,6 +15,8 @@ from cardkit.runner.source import is_homemade, is_students
 
 UNSET = object()
 _MAX_CONTAINERS = 5_000
+# The lowest bit of the argument of LOAD_GLOBAL is a flag.
+_GLOBAL_SHIFTS = {dis.opmap[f"{x}_GLOBAL"]: int(x == "LOAD") for x in ("LOAD", "STORE", "DELETE")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,8 @@ def functions_of(answer: object) -> list[FunctionType]:
             waiting.append(item.func)
         elif isinstance(item, MethodType | staticmethod | classmethod):
             waiting.append(item.__func__)
+        elif isinstance(item, property):
+            waiting.extend([item.fget, item.fset])
         elif isinstance(item, type):
             if is_homemade(item) and item not in classes:
                 classes.append(item)
@@ -104,7 +108,12 @@ def _variables_in(function: FunctionType) -> Iterator[Variable]:
 
 @lru_cache(maxsize=256)
 def _global_names(code: CodeType) -> tuple[str, ...]:
-    names = [step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL")]
+    """The bytes are read directly, since `dis` would take most of a search's time."""
+    names, high = [], 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation in _GLOBAL_SHIFTS:
+            names.append(code.co_names[(high | low) >> _GLOBAL_SHIFTS[operation]])
+        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names.extend(_global_names(constant))

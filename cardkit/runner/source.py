@@ -3,11 +3,13 @@
 import linecache
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from types import CodeType, TracebackType
+
+from cardkit.runner.kernel import blank_lines_dropped
 
 _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
@@ -74,11 +76,16 @@ def failing_text(step: TracebackType) -> str:
     return line[start:end]
 
 
+def number_in_cell(code: CodeType, number: int) -> int:
+    """Return the number that an editor shows beside one of a function's lines."""
+    return number + blank_lines_dropped(linecache.getlines(code.co_filename))
+
+
 @dataclass(frozen=True)
 class Line:
-    """A line of the student's code. `text` is empty when Python no longer has the source."""
+    """A line of the student's code, numbered as in its cell. Without the source, `text` is ""."""
 
-    function: str
+    function: str = field(compare=False)
     number: int
     text: str
 
@@ -87,7 +94,7 @@ class Line:
         """Look up a line of a function."""
         named = [part for part in code.co_qualname.split(".") if not part.startswith("<")]
         text = linecache.getline(code.co_filename, number).strip()
-        return cls(named[-1] if named else "your code", number, text)
+        return cls(named[-1] if named else "your code", number_in_cell(code, number), text)
 
     def __str__(self) -> str:
         place = f"{self.function}, line {self.number}"

@@ -5,13 +5,12 @@ import dis
 import hashlib
 import inspect
 import linecache
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
 from cardkit.runner.outside import functions_of
-from cardkit.runner.source import Line
 
 _EMPTY_BODY_OPCODES = {"RESUME", "NOP", "RETURN_VALUE"}
 
@@ -33,8 +32,8 @@ def is_written(statement: ast.stmt) -> bool:
 
 def _is_stub(code: CodeType) -> bool:
     """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
-    if definition := _definition(code):
-        return all(map(_is_placeholder, definition.body))
+    if function := definition(code):
+        return all(map(_is_placeholder, function.body))
     if code.co_name == "<lambda>":
         return False
     # Without the source, `return None` cannot be told from `pass`. `return 0` still can.
@@ -56,8 +55,8 @@ def accepts(function: Callable[..., object], count: int) -> bool:
 
 def fingerprint(answer: object) -> str:
     """Return a short hash of the answer and its helpers, which ignores comments and layout."""
-    definitions = [_definition(function.__code__) for function in functions_of(answer)]
-    texts = sorted(ast.unparse(definition) for definition in definitions if definition)
+    definitions = [definition(function.__code__) for function in functions_of(answer)]
+    texts = sorted(ast.unparse(one) for one in definitions if one)
     if not texts or len(texts) < len(definitions):
         return ""
     return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:12]
@@ -66,7 +65,7 @@ def fingerprint(answer: object) -> str:
 @lru_cache(maxsize=512)
 def essence(code: CodeType) -> object:
     """Return what is equal for versions of a function that differ only in comments or layout."""
-    return ast.dump(definition) if (definition := _definition(code)) else code
+    return ast.dump(function) if (function := definition(code)) else code
 
 
 def can_return_a_value(code: CodeType) -> bool:
@@ -78,22 +77,22 @@ def can_return_a_value(code: CodeType) -> bool:
     )
 
 
-def loop_cut_short(code: CodeType) -> Line | None:
-    """Return the first line of a loop that a `return` always ends during its first turn."""
-    if definition := _definition(code):
-        for node in ast.walk(definition):
-            if isinstance(node, ast.For | ast.While) and _always_returns(node.body):
-                return Line.of(code, node.lineno)
-        return None
-    # Without the source: a `for` loop that nothing jumps back to, and that holds a return.
+def has_loop(code: CodeType) -> bool:
+    """Whether the bytecode has a `for`, or jumps back."""
+    names = [step.opname for step in dis.get_instructions(code)]
+    return any(name == "FOR_ITER" or "BACKWARD" in name for name in names)
+
+
+def returns_in_first_turn(code: CodeType) -> bool:
+    """Whether the bytecode has a `for` loop that nothing jumps back to, and that holds a return."""
     steps = list(dis.get_instructions(code))
     targets = {step.argval for step in steps if "JUMP_BACKWARD" in step.opname}
     for before, loop in pairwise(steps):
         if loop.opname == "FOR_ITER" and not {before.offset, loop.offset} & targets:
             body = [step for step in steps if loop.offset < step.offset < loop.argval]
-            if any(step.opname.startswith("RETURN") for step in body) and loop.positions:
-                return Line.of(code, loop.positions.lineno or code.co_firstlineno)
-    return None
+            if any(step.opname.startswith("RETURN") for step in body):
+                return True
+    return False
 
 
 def _is_none(step: dis.Instruction) -> bool:
@@ -101,7 +100,8 @@ def _is_none(step: dis.Instruction) -> bool:
     return step.opname.endswith(("_CONST", "_CONSTANT")) and step.argval is None
 
 
-def _definition(code: CodeType) -> ast.FunctionDef | None:
+def definition(code: CodeType) -> ast.FunctionDef | None:
+    """Return a new syntax tree of the function, if Python still has its source."""
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
     except (SyntaxError, ValueError):
@@ -121,21 +121,3 @@ def _is_placeholder(statement: ast.stmt) -> bool:
         case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
             return name == "NotImplementedError"
     return False
-
-
-def _always_returns(block: list[ast.stmt]) -> bool:
-    for statement in block:
-        if any(isinstance(node, ast.Continue) for node in ast.walk(statement)):
-            return False
-        branches = list(_branches(statement))
-        if isinstance(statement, ast.Return) or (branches and all(map(_always_returns, branches))):
-            return True
-    return False
-
-
-def _branches(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
-    if isinstance(statement, ast.If):
-        yield from (statement.body, statement.orelse)
-    elif isinstance(statement, ast.Try):
-        yield statement.body + statement.orelse
-        yield from (handler.body for handler in statement.handlers)

@@ -23,7 +23,7 @@ class Opaque:
         return f"<{self.description}>"
 
 
-def plain(value: object) -> Any:
+def plain(value: object, keep_tuples: bool = False) -> Any:
     """Return a deep copy in which tuples are lists and no object runs the student's code."""
     room = MAX_ITEMS
 
@@ -43,7 +43,8 @@ def plain(value: object) -> Any:
             return {_leaf(key): copy(entry, parents) for key, entry in item.items()}
         if isinstance(item, set | frozenset):
             return {_leaf(entry) for entry in item}
-        return [copy(entry, parents) for entry in item]
+        entries = [copy(entry, parents) for entry in item]
+        return tuple(entries) if keep_tuples and isinstance(item, tuple) else entries
 
     return copy(value, ())
 
@@ -100,15 +101,31 @@ def flatten(value: Any) -> list[Any]:
 
 def describe(value: Any, limit: int = 300) -> str:
     """Write a plain value as Python does, with the lessons' double quotes, cut to a limit."""
-    if isinstance(value, list | set) and value:
+    if isinstance(value, list | tuple | set) and value:
         items = [describe(item, limit) for item in list(value)[:limit]]
-        is_list = isinstance(value, list)
-        text = f"[{', '.join(items)}]" if is_list else f"{{{', '.join(sorted(items))}}}"
+        if isinstance(value, tuple):
+            text = f"({', '.join(items)}{',' if len(items) == 1 else ''})"
+        else:
+            is_list = isinstance(value, list)
+            text = f"[{', '.join(items)}]" if is_list else f"{{{', '.join(sorted(items))}}}"
     else:
         text = repr(value)
         if isinstance(value, str) and '"' not in value:
             text = f'"{text[1:-1]}"'
     return text if len(text) <= limit else text[:limit] + " …"
+
+
+def kind_of(value: object) -> str:
+    """Say what any value is, such as "the number `3`" or "a list"."""
+    nouns = {int: "number", float: "decimal", str: "text"}
+    if noun := nouns.get(type(value)):
+        return f"the {noun} `{describe(plain(value), 30)}`"
+    if value is None or isinstance(value, bool):
+        return f"`{value}`"
+    if isinstance(value, type):
+        return "a class"
+    name = "dictionary" if type(value) is dict else type(value).__name__
+    return "a function" if callable(value) else f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}"
 
 
 def printable(text: str) -> str:

@@ -31,11 +31,14 @@ class Budget:
     """What one call may use. Steps make the outcome repeatable; seconds catch heavy steps.
 
     With a `stride`, only one step in so many is checked, which lets a long run go faster.
+    `bytes` is the most that one list or text may take. With `brief`, an error is not explained.
     """
 
     steps: int
     seconds: float
     stride: int = 1
+    bytes: int = MAX_BYTES
+    brief: bool = False
 
 
 FULL = Budget(steps=1_200_000, seconds=1.1)
@@ -141,7 +144,7 @@ class Watchdog:
             if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
                 self._start_clock()
             late = now > self._deadline or seconds_used() > self._cpu_deadline
-            if late or _has_huge_value(frame):
+            if late or _has_huge_value(frame, self._budget.bytes):
                 self.stop_loop(frame)
         return self._stride - 1
 
@@ -188,19 +191,19 @@ def _keep_long_chains() -> None:
             _never_freed.append(made)
 
 
-def _has_huge_value(frame: FrameType) -> bool:
+def _has_huge_value(frame: FrameType, limit: int) -> bool:
     """Whether a variable has grown huge. `hand += hand` fills memory in some thirty steps."""
     outside = [frame.f_globals.get(name) for name in frame.f_code.co_names]
-    return _any_too_large([*frame.f_locals.values(), *outside], depth=2)
+    return _any_too_large([*frame.f_locals.values(), *outside], limit, depth=2)
 
 
-def _any_too_large(values: Iterable[object], depth: int) -> bool:
+def _any_too_large(values: Iterable[object], limit: int, depth: int) -> bool:
     for value in values:
         if type(value) is int and value.bit_length() > MAX_NUMBER_BITS:
             return True
-        if type(value) in (str, list, tuple, dict, set) and sys.getsizeof(value) > MAX_BYTES:
+        if type(value) in (str, list, tuple, dict, set) and sys.getsizeof(value) > limit:
             return True
         inside = list(value.values()) if type(value) is dict and len(value) < 10 else value
-        if depth and type(inside) is list and _any_too_large(inside[:10], depth - 1):
+        if depth and type(inside) is list and _any_too_large(inside[:10], limit, depth - 1):
             return True
     return False

@@ -94,12 +94,9 @@ def _judge_dealer(trial: Trial) -> Objection:
         )
     if objection := matches_expected(trial):
         return objection
-    if any(hand_value(deck.dealt[:n]) >= STANDS_ON for n in range(len(deck.dealt))):
-        return Mistake(
-            "draws-a-spare-card",
-            "The score is right, but a card too many has left the deck. Each `deck.deal()` takes a "
-            "card, so call it only when the dealer needs one.",
-        )
+    for count in range(len(deck.dealt)):
+        if (value := hand_value(deck.dealt[:count])) >= STANDS_ON:
+            return f"Your dealer drew again when `{describe(deck.dealt[:count])}` made {value}."
     return None
 
 
@@ -108,6 +105,7 @@ EXERCISE = Exercise(
     stage=_StackedStage,
     cases=_stacks,
     judge=_judge_dealer,
+    own_ids={"method-not-called": "deal-not-called"},
     hints=[
         "The dealer has no choices to make. When does she draw, and when does she stop?",
         "Keep her cards in a list, and ask `hand_value` about the whole list each time.",
@@ -175,10 +173,11 @@ EXERCISE = Exercise(
             in_every_failure=lambda t: len(t.stage.deck.dealt) == 52,
         ),
         Mistake(
-            "deal-not-called",
-            "No card leaves the deck. `deck.deal` only names the method. A call needs its round "
-            "brackets.",
-            error=r"^AttributeError: '(function|method)' object",
+            "draws-a-spare-card",
+            "The score is right, but a card too many has left the deck. Each `deck.deal()` takes a "
+            "card, so call it only when the dealer needs one.",
+            in_every_failure=lambda t: t.value == t.expected and len(t.stage.deck.dealt) > 0,
+            in_first_failure=lambda t: isinstance(t.objection, str),
         ),
     ],
 )

@@ -23,6 +23,7 @@ def _removals(rng: Random) -> Iterator[Case]:
             yield Case(link(held), unwanted, showcase=(held, unwanted) == (SMALL[:3], SMALL[2]))
     yield Case(link("AS 7H KD 7H"), card("7H"))
     yield Case(link("7S AH 7H"), card("7H"))
+    yield Case(link("7H AS 7H"), card("7H"))
 
 
 def _index(trial: Trial) -> int:
@@ -55,6 +56,7 @@ EXERCISE = Exercise(
     reference=blackjack.remove,
     cases=_removals,
     typical=_behind_the_head,
+    own_ids={"fails-when-missing": "crashes-on-a-missing-card"},
     hints=[
         "Draw three boxes, and cross out the middle one. Which arrow must move, and to where?",
         "That arrow belongs to the node before the unwanted one. So look one node ahead: compare "
@@ -78,14 +80,6 @@ EXERCISE = Exercise(
             in_every_trial=_head_stays,
             among=lambda t: _index(t) == 0,
             when=lambda a: a.passes(_behind_the_head),
-        ),
-        Mistake(
-            "crashes-on-a-missing-card",
-            "When the card is not in the list, your cursor goes past the last node. Make the loop "
-            "stop at the end of the chain as well. The list then stays as it was.",
-            in_every_trial=trips_on_none,
-            among=_missing,
-            when=lambda a: a.passes(lambda t: _index(t) >= 0),
         ),
         replace(NO_HEAD_RETURNED, among=_missing),
         NO_HEAD_RETURNED,

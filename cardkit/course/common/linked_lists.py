@@ -11,7 +11,7 @@ from cardkit.blackjack import Node, link
 from cardkit.chains import Camera, Photo
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
 from cardkit.playing_cards import Card, cards
-from cardkit.report import Block, Panel, side_by_side
+from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
 from cardkit.runner.outside import functions_of
 from cardkit.runner.source import is_homemade
@@ -52,6 +52,8 @@ def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
 
 class ChainStage(Stage):
     """To a trial a chain is the list of its cards. An empty one comes back as None."""
+
+    effort = 450
 
     def __init__(self, shape: Shape, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
@@ -154,6 +156,15 @@ class ChainStage(Stage):
             return "A copy needs new nodes, and your result has one of those that it was given."
         return None
 
+    def harm(self, trial: Trial) -> str:
+        now = self.camera.photo(self._variables)
+        if now.closers - self.before.closers and (trial.stage.after.closers or trial.run.endless):
+            return "makes the link that closes the loop"
+        if any(box.stray not in ("", "nothing yet") for box in now.boxes.values()):
+            return "makes a link to something that is not a node"
+        changed = any(now.boxes[node] != box for node, box in self.before.boxes.items())
+        return "changes the caller's chain" if changed and not self.shape.relinks else ""
+
     def call(self, trial: Trial) -> str:
         shown = [self._heads.get(index) or describe(one) for index, one in enumerate(trial.given)]
         return f"`{trial.exercise.name}({', '.join(shown)})`"
@@ -168,14 +179,10 @@ class ChainStage(Stage):
         elif changes_a_chain:
             panels.append(panel("Expected", trial.reference.stage.after))
         yield side_by_side(*panels)
-        drawn = not trial.run.finished or "result" in self.after.pointers
-        if not (changes_a_chain or (self.shape.returns_chain and drawn)) or trial.changed_argument:
+        if not (changes_a_chain or self.shape.returns_chain) or trial.changed_argument:
             yield from comparison
-
-    def stepper(self, trial: Trial) -> Callable[[], object]:
-        from cardkit.views import Stepper
-
-        return lambda: Stepper(self.answer, *self._real(list(self.arguments)))
+        elif self.shape.returns_chain and trial.run.finished and "result" not in self.after.pointers:
+            yield prose(f"Your function returned `{describe(trial.value, 80)}`.")
 
 
 def _chain(node: Callable[..., Any], held: list[Any]) -> Any:
@@ -252,7 +259,8 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     void = all(result is None for result in results)
     shape = Shape(heads, returns_chain, exercise.same_node, void, relinks, copies and bool(heads))
     mistakes = [*exercise.mistakes, *(MISTAKES if heads else ())]
-    return replace(exercise, stage=partial(ChainStage, shape), mistakes=mistakes)
+    ids = {"fails-when-empty": "forgets-the-empty-list", **exercise.own_ids}
+    return replace(exercise, stage=partial(ChainStage, shape), mistakes=mistakes, own_ids=ids)
 
 
 def trips_on_none(trial: Trial) -> bool:
@@ -286,13 +294,5 @@ MISTAKES = [
         "The caller finds the chain as it was. `cursor = ...` and `head = ...` move only a "
         "variable. To change the list, give some node's `.next` or `.card` a new value.",
         in_every_trial=lambda t: t.exercise.result_in and t.run.finished and t.before == t.after,
-    ),
-    Mistake(
-        "forgets-the-empty-list",
-        "Your function works except on the empty list. There `head` is `None`, and there is no "
-        "node to look at. What should happen then? Deal with that case first.",
-        in_every_trial=lambda t: t.wrong,
-        among=lambda t: not t.stage.before.boxes,
-        only=True,
     ),
 ]

@@ -99,7 +99,8 @@ def _as_python(source: str) -> str:
     if not _syntax_error(source.split("\n")):
         return source
     try:
-        plain: str = TransformerManager().transform_cell(source)
+        blank_lines = "\n" * source.removesuffix(source.lstrip()).count("\n")  # IPython drops them.
+        plain: str = blank_lines + TransformerManager().transform_cell(source)
     except Exception:  # Its tokeniser gives up in many ways.
         plain = source
     return plain if not _syntax_error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)

@@ -1,17 +1,29 @@
 """Step through a call, forwards and back, and watch the arrows move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, Self
 
-from cardkit.chains.recording import MAX_STEPS, RESULT, Step, record
-from cardkit.report import Block, prose, stack, verbatim
-from cardkit.runner.values import describe
+from cardkit.chains.recording import (
+    MAX_STEPS,
+    RESULT,
+    Recording,
+    Replay,
+    Step,
+    record,
+    record_replay,
+)
+from cardkit.report import Block, prose, side_by_side, stack, transcript, verbatim
+from cardkit.runner import Dialogue
+from cardkit.runner.source import Line
+from cardkit.runner.values import describe, flatten
 from cardkit.usage import UsageError, require_seed
 from cardkit.views.common import chain_art
 from cardkit.views.common.chain_pictures import values_in_words
 from cardkit.views.common.live import LiveView, alert, row, set_idle
+from cardkit.views.common.pictures import picture
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"
@@ -19,6 +31,8 @@ _POINTER = "display:inline-block;width:1ch;text-indent:0"  # ▶ is wider than a
 _MARKED = "background-color:#ffd447;color:#16181d;font-weight:bold"
 # With more nodes than this, arrows between fixed boxes become a tangle.
 _MAX_FIXED = 2 * chain_art.PER_ROW
+_LISTS_DRAWN = 3
+_DIALOGUE_LINES = 8
 
 
 class Stepper(LiveView):
@@ -30,14 +44,24 @@ class Stepper(LiveView):
     def __init__(
         self, function: Callable[..., Any], *arguments: Any, seed: int | None = None
     ) -> None:
-        super().__init__("ck-wide", "ck-stepper", code=[function])
         if not callable(function):
             raise UsageError(
                 "Stepper needs the function's name with no brackets, and then its arguments: "
                 "Stepper(length, head)."
             )
         require_seed(seed)
-        self._recording = record(function, arguments, seed)
+        self._show(function, record(function, arguments, seed))
+
+    @classmethod
+    def _replaying(cls, function: Callable[..., Any], replay: Replay, seed: int) -> Self:
+        """Return a stepper for a call that a check makes, with its deck, its typist and so on."""
+        stepper = cls.__new__(cls)
+        stepper._show(function, record_replay(function, replay, seed))
+        return stepper
+
+    def _show(self, function: Callable[..., Any], recording: Recording) -> None:
+        super().__init__("ck-wide", "ck-stepper", code=[function])
+        self._recording = recording
         self._photos = [*(step.photo for step in self._recording.steps), self._recording.end]
         self._at = self._came_from = 0
         self._many_nodes = len(self._recording.end.boxes) > _MAX_FIXED
@@ -47,9 +71,20 @@ class Stepper(LiveView):
         self._moves["End"] = MAX_STEPS
         moves = [self._button(label, partial(self._move, by)) for label, by in self._moves.items()]
         self._tidy = self._checkbox("Tidy", self._many_nodes, self._arrange)
+        self._has_nodes = bool(recording.end.boxes)
         self._arrange()
         # The buttons go on top, where a change in the picture's height cannot move them.
-        self._lay_out(above=[row([*moves, self._tidy])])
+        self._lay_out(above=[row([*moves, self._tidy] if self._has_nodes else moves)])
+
+    def _open_at(self, lines: Sequence[Line]) -> None:
+        """Go to where one of the lines first runs, or to its last run if an error came there."""
+        steps = self._recording.steps
+        for line in lines:
+            if found := [index for index, step in enumerate(steps) if step.line == line]:
+                failed = self._recording.error and found[-1] == len(steps) - 1
+                self._at = self._came_from = found[-1 if failed else 0]
+                break
+        self._refresh()
 
     def _move(self, by: int) -> None:
         self._came_from = self._at
@@ -74,7 +109,7 @@ class Stepper(LiveView):
         recording, photo, step = self._recording, self._photos[self._at], self._step
         if step and self._at < len(recording.steps):
             count = f"{self._at + 1} of {len(recording.steps)}."
-            return prose(f"Line {step.line} of `{step.code.co_name}` runs next.", count)
+            return prose(f"Line {step.line.number} of `{step.code.co_name}` runs next.", count)
         if recording.trouble:
             error = [verbatim(recording.error)] if recording.error else []
             return stack([prose(recording.trouble, "Stopped."), *error])
@@ -89,10 +124,20 @@ class Stepper(LiveView):
         return prose(f"The call returned {result}.{why}", "Finished.")
 
     def _notes(self) -> list[Block]:
-        words = values_in_words(self._photos[self._at])
-        notes = [prose(words)] if words else []
-        if self._at == len(self._recording.steps) and self._recording.printed.strip():
-            notes += [prose("It printed:"), verbatim(self._recording.printed[:500].rstrip())]
+        photo, steps = self._photos[self._at], self._recording.steps
+        lists = {} if self._has_nodes else _drawn(photo.values)
+        panels = [(name, describe(photo.values[name]), html) for name, html in lists.items()]
+        notes = [side_by_side(*panels)] if panels else []
+        values = {name: value for name, value in photo.values.items() if name not in lists}
+        if not self._has_nodes:
+            values |= dict.fromkeys(photo.pointers)
+        if words := values_in_words(replace(photo, values=values)):
+            notes.append(prose(words))
+        ended = self._at == len(steps)
+        dialogue = self._recording.dialogue if ended else steps[self._at].dialogue
+        if dialogue.shown.strip() or dialogue.replies:
+            heading = "The dialogue so far:" if dialogue.replies else "It printed:"
+            notes += [prose(heading), transcript(_latest(dialogue))]
         return notes
 
     def _listing(self) -> list[tuple[bool, str]]:
@@ -101,13 +146,14 @@ class Stepper(LiveView):
         shown = step or (steps[0] if steps else None)
         if shown is None:
             return []
+        listing = shown.listing()
         lines = [
-            (step is not None and number == step.line, f"{number:3}  {text}")
-            for number, text in shown.listing().items()
+            (step is not None and number == step.line.number, f"{number:3}  {text}")
+            for number, text in listing.items()
         ]
         # A whole deck needs most of the screen.
         room = _LINES_SHOWN // 3 if self._many_nodes else _LINES_SHOWN
-        first = min(shown.line - shown.code.co_firstlineno - room // 2, len(lines) - room)
+        first = min(shown.line.number - min(listing, default=0) - room // 2, len(lines) - room)
         return lines[max(0, first) :][:room]
 
     def _code(self) -> str:
@@ -119,7 +165,8 @@ class Stepper(LiveView):
         return verbatim("@").html.replace("@", html) if html else ""
 
     def _picture_and_notes(self) -> Block:
-        return stack([chain_art.still(self._photos[self._at]), *self._notes()])
+        chains = [chain_art.still(self._photos[self._at])] if self._has_nodes else []
+        return stack([*chains, *self._notes()])
 
     def _as_text(self) -> str:
         current = [text for now, text in self._listing() if now]
@@ -133,9 +180,30 @@ class Stepper(LiveView):
         before = self._scenes[self._came_from] if self._came_from != self._at else None
         label = escape(chain_art.spoken(scene.photo))
         style = f"max-width:{min(1.25 * scene.size[0], 520):.0f}px"
-        picture = chain_art.svg(scene, before, f'role="img" aria-label="{label}" style="{style}"')
-        return alert(self._status().html) + self._code() + picture + stack(self._notes()).html
+        attributes = f'role="img" aria-label="{label}" style="{style}"'
+        chains = chain_art.svg(scene, before, attributes) if self._has_nodes else ""
+        return alert(self._status().html) + self._code() + chains + stack(self._notes()).html
 
     def _update_controls(self) -> None:
         for label, by in self._moves.items():
             set_idle(self._controls[label], self._at == (0 if by < 0 else len(self._photos) - 1))
+
+
+def _drawn(values: dict[str, Any]) -> dict[str, str]:
+    """Return pictures of the first few lists and columns whose items fit on a card."""
+    pictures: dict[str, str] = {}
+    for name, value in values.items():
+        fits = len(pictures) < _LISTS_DRAWN and all(len(str(x)) <= 4 for x in flatten(value))
+        if fits and (html := picture(value, lambda *_: None, count_from=0)):
+            pictures[name] = html
+    return pictures
+
+
+def _latest(dialogue: Dialogue) -> Dialogue:
+    """Return the last few lines of a dialogue."""
+    screens, room = list[str](), _DIALOGUE_LINES
+    for screen in reversed(dialogue.screens):
+        if room > 0:
+            screens.insert(0, "\n".join(lines := screen.split("\n")[-room:]))
+            room -= len(lines)
+    return Dialogue(tuple(screens), dialogue.replies[len(dialogue.screens) - len(screens) :])

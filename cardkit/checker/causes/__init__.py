@@ -1,0 +1,82 @@
+"""Name the cause of a failure: one that any exercise can have, or one of its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from cardkit.checker.causes import declared, endings, inputs, outside, paths, results, slips
+from cardkit.checker.causes import symptoms as shapes
+from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.search.inquiry import Inquiry
+from cardkit.checker.search.pointing import point
+
+Cause = Callable[[Inquiry], Diagnosis | None]
+
+# Each cause comes before its symptoms. The first list comes before the declared mistakes.
+_FIRST: list[Cause] = [
+    outside.earlier_answer,
+    outside.reads_global,
+    outside.remembers_last_call,
+    slips.overruling_slip,
+]
+_LATER: list[Cause] = [
+    slips.slip,
+    results.result_misplaced,
+    results.returns_nothing,
+    results.one_result,
+    results.wrong_type,
+    inputs.one_size_only,
+    endings.broke_off,
+    endings.misused_value,
+    endings.changes_argument,
+    results.sometimes_nothing,
+    inputs.fails_on_an_edge,
+    endings.error_with_a_cause,
+    paths.loop_too_short,
+    paths.never_reached,
+    shapes.same_symptom,
+    inputs.fails_on_a_kind,
+]
+# The others compare what single calls are given and return.
+_FOR_METHODS = {
+    outside.earlier_answer,
+    slips.overruling_slip,
+    slips.slip,
+    endings.broke_off,
+    endings.misused_value,
+    endings.error_with_a_cause,
+    paths.loop_too_short,
+}
+
+
+def diagnose(inquiry: Inquiry) -> Diagnosis:
+    """Return the first cause that fits, with its lines. Errors go into `attempt.faults`."""
+    attempt = inquiry.attempt
+    found = None
+    for _, find in candidates(inquiry):
+        try:
+            if found := find():
+                break
+        except Exception as fault:
+            attempt.faults.append(fault)
+    try:
+        found = found or Diagnosis(None, "", inquiry.failure)
+        if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
+            found = replace(found, pointer=point(inquiry, found.trial))
+    except Exception as fault:
+        attempt.faults.append(fault)
+    found = found or Diagnosis(None, "", attempt.failure)
+    return replace(found, id=inquiry.exercise.own_ids.get(found.id or "", found.id))
+
+
+def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
+    """Yield a label and a test for each possible cause, in the order in which they are tried."""
+
+    def general(causes: list[Cause]) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
+        for cause in causes:
+            if not inquiry.exercise.method or cause in _FOR_METHODS:
+                yield f"general: {cause.__name__}", partial(cause, inquiry)
+
+    yield from general(_FIRST)
+    yield from declared.candidates(inquiry)
+    yield from general(_LATER)

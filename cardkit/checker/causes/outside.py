@@ -1,0 +1,116 @@
+"""Causes that lie outside the function: another answer, a global, or an earlier call."""
+
+import copy
+from functools import wraps
+from types import ModuleType
+
+from cardkit.checker.attempt import Attempt
+from cardkit.checker.case import Case
+from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.search.inquiry import Inquiry
+from cardkit.checker.stage import Stage
+from cardkit.checker.trial import Trial
+from cardkit.runner import FULL, QUICK
+from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
+from cardkit.runner.structure import accepts
+from cardkit.runner.values import flatten, plain
+
+ELSEWHERE = ("earlier-answer", "remembers-last-call")
+"""With these, no line of the function need be wrong."""
+
+
+def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
+    """A helper fails its own check, and the reference in its place changes the outcome."""
+    attempt, course, failure = inquiry.attempt, inquiry.course, inquiry.attempt.failure
+    helpers = {variable.name: variable for variable in variables_of(attempt.answer)}
+    for name in course:
+        if name == attempt.exercise.reference.__name__ or name not in helpers:
+            continue
+        helper = helpers[name].get()
+        if not any(failure.run.did_call(function) for function in functions_of(helper)[:1]):
+            continue
+        attempt.outside.restore()
+        exercise = course[name]
+        with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own:
+            if own.passed:
+                continue
+        with helpers[name].holding(exercise.reference):
+            mended = attempt.try_case(failure.case)
+        # An answer may have helpers of its own design, which the reference would only break.
+        fits = accepts(helper, len(exercise.parameters))
+        own_design = attempt.exercise.method or isinstance(helper, type) or not fits
+        if mended.passed or not (own_design or mended.ends_like(failure)):
+            return Diagnosis(
+                "earlier-answer",
+                f"This uses your `{name}`, which does not pass yet. "
+                f"Run `check({name})` and mend that first.",
+                failure,
+            )
+    return None
+
+
+def reads_global(inquiry: Inquiry) -> Diagnosis | None:
+    """The answer works, or at least varies, once an outside variable holds the argument."""
+    attempt, failure = inquiry.attempt, inquiry.attempt.failure
+    attempt.outside.restore()
+    for variable in variables_of(attempt.answer):
+        value = variable.get()
+        if value is UNSET or callable(value) or isinstance(value, ModuleType):
+            continue
+        for index, parameter in enumerate(attempt.exercise.parameters):
+            mended = _try_with(attempt, failure.case, variable, index)
+            if mended.ends_like(failure) and not mended.passed:
+                continue
+            ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
+                trial.ends_like(failure) for trial in attempt.trials
+            )
+            if ignores_arguments or all(
+                _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
+            ):
+                code = functions_of(attempt.answer)[0].__code__
+                theirs = code.co_varnames[index] if index < code.co_argcount else parameter
+                return Diagnosis(
+                    "reads-global",
+                    f"Your code uses `{variable.name}`, a variable from outside the function. "
+                    f"The value for this call is in the parameter `{theirs}`. Use that one.",
+                    failure,
+                )
+    return None
+
+
+def _of_a_kind(one: object, other: object) -> bool:
+    """Whether one value could be taken for the other: a list of suits is no hand of cards."""
+    items = [{type(item) for item in flatten(plain(value))} for value in (one, other)]
+    texts = [str in kinds for kinds in items if kinds]
+    return type(one) is type(other) and len(set(texts)) < 2
+
+
+def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
+    @wraps(attempt.answer)
+    def sharing(*arguments: object) -> object:
+        staged = attempt.exercise.stage is not Stage
+        with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
+            return attempt.answer(*arguments)
+
+    attempt.outside.restore()
+    return attempt.try_case(case, via=sharing)
+
+
+def remembers_last_call(inquiry: Inquiry) -> Diagnosis | None:
+    """A second call with the same case goes otherwise than the first."""
+    attempt = inquiry.attempt
+    for case in (attempt.cases[0], attempt.failure.case):
+        first = attempt.retry(case)
+        if not attempt.outside.changed() or first.run.halt:
+            continue
+        second = attempt.try_case(case)
+        differs = not second.passed and not second.ends_like(first)
+        if differs or (first.passed and case is attempt.failure.case and not case.repeat):
+            return Diagnosis(
+                "remembers-last-call",
+                "This was not the first call, and your function has kept something from the "
+                "call before. A value made outside the function, or as a default in the `def` "
+                "line, lives on between calls. Make it afresh inside the function.",
+                second if differs else attempt.failure,
+            )
+    return None

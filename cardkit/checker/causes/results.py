@@ -1,0 +1,177 @@
+"""Causes that show in what kind of result there is: none, always one, or one of another type."""
+
+import re
+
+from cardkit.checker.causes.inputs import observation
+from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.search.inquiry import Inquiry
+from cardkit.checker.search.program import codes_in
+from cardkit.checker.trial import Trial
+from cardkit.runner.outside import functions_of
+from cardkit.runner.structure import can_return_a_value, has_loop
+from cardkit.runner.values import Opaque, describe, flatten, kind_of, plain, same
+
+_ENOUGH_CALLS = 3
+
+
+def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
+    """The job is to print, or to change an argument, and the answer never does."""
+    attempt, exercise, failure = inquiry.attempt, inquiry.exercise, inquiry.attempt.failure
+    if not all(trial.run.finished for trial in attempt.trials):
+        return None
+    if exercise.prints and not any(trial.value for trial in attempt.trials):
+        if failure.run.value is None:
+            return Diagnosis("prints-nothing", "Your function prints no result.", failure)
+        return Diagnosis(
+            "returns-instead-of-printing",
+            "Your function returns its result, so nothing appears on the screen. Here the result "
+            "is for a person to read: use `print`.",
+            failure,
+        )
+    if exercise.result_in and all(trial.before == trial.after for trial in attempt.trials):
+        name = exercise.result_in[0]
+        returns = "" if failure.run.value is None else " Returning a new value is not enough."
+        return Diagnosis(
+            "leaves-argument-unchanged",
+            f"Your function must change `{name}` itself, and the caller finds it as it was."
+            f"{returns} Did you write `{name} = ...`? That only moves the name to another value.",
+            failure,
+        )
+    return None
+
+
+def returns_nothing(inquiry: Inquiry) -> Diagnosis | None:
+    """Every call gives None."""
+    trials, failure = inquiry.attempt.trials, inquiry.attempt.failure
+    functions = functions_of(inquiry.attempt.answer)
+    if not _lacks_a_result(failure) or any(trial.value is not None for trial in trials):
+        return None
+    finished = [trial for trial in trials if trial.run.finished]
+    printing = [trial for trial in finished if _lacks_a_result(trial) and trial.printed.strip()]
+    if printing and all(map(_prints_its_result, finished)):
+        return Diagnosis(
+            "prints-instead-of-returning",
+            "Your function prints its result but does not return it. `print` shows a value to "
+            "a person. `return` hands it back to the code that made the call.",
+            printing[0],
+        )
+    if functions and not can_return_a_value(functions[0].__code__):
+        return Diagnosis(
+            "no-return",
+            "Your function never returns a value, so the caller gets `None`. "
+            "Hand the result back with `return`.",
+            failure,
+        )
+    if len(finished) < len(trials):
+        return None
+    return Diagnosis(
+        "always-none",
+        "Your function returns `None` whatever it is given. Is the `return` with the result "
+        "behind a test that is never true? Or is the result itself `None`?",
+        failure,
+    )
+
+
+def sometimes_nothing(inquiry: Inquiry) -> Diagnosis | None:
+    """Some path through the function ends without a result."""
+    failure = inquiry.failure
+    if not _lacks_a_result(failure) or failure.run.value is not None:
+        return None
+    words = (
+        "This call gives `None`. A function does that when it gets to its end without meeting a "
+        "`return` with a value. Follow this call through your tests and loops: which `return` "
+        "should it get to?"
+    )
+    return Diagnosis("sometimes-none", f"{words} {observation(inquiry, failure)}".strip(), failure)
+
+
+def _lacks_a_result(trial: Trial) -> bool:
+    return trial.run.finished and trial.value is None and trial.expected is not None
+
+
+def _prints_its_result(trial: Trial) -> bool:
+    if trial.expected is None:
+        return True
+    wanted = _words(trial.expected)
+    if isinstance(trial.expected, str):  # A text result has its own headings and decoration.
+        wanted &= _words(trial.given)
+    return wanted <= _words(trial.run.dialogue.screens[-1])
+
+
+def _words(value: object) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(map(str, flatten(value)))))
+
+
+def one_result(inquiry: Inquiry) -> Diagnosis | None:
+    """There is one result only, though the cases need several."""
+    trials = inquiry.attempt.trials
+    values = [trial.value for trial in trials if trial.value is not None]
+    if not values or type(values[0]) is Opaque or not all(same(value, values[0]) for value in values):
+        return None
+    if not all(trial.run.finished for trial in trials) or not inquiry.failure.wrong:
+        return None
+    fitting = [trial for trial in trials if trial.passed and trial.value is not None]
+    constant = len(values) == len(trials)
+    if fitting and (constant or len(fitting) == 1) and _is_on_purpose(inquiry, values[0], constant):
+        return Diagnosis(
+            "hard-coded",
+            "Your function knows only one result. That result suits one example, but the function "
+            "has to work it out afresh from whatever it is given.",
+            inquiry.attempt.failure,
+        )
+    varies = any(not same(trial.expected, trials[0].expected) for trial in trials)
+    if not (constant and varies and len(trials) >= _ENOUGH_CALLS) or inquiry.exercise.prints:
+        return None
+    return Diagnosis(
+        "always-the-same",
+        f"Your function gives `{describe(values[0], 60)}` in all {len(trials)} calls that were "
+        "tried, whatever it is given. Which line should make the result depend on that?",
+        inquiry.attempt.failure,
+    )
+
+
+def _is_on_purpose(inquiry: Inquiry, value: object, constant: bool) -> bool:
+    """Code that does try to work a result out may always end at 0, at `False` or at nothing."""
+    functions = functions_of(inquiry.attempt.answer)
+    codes = [code for function in functions for code in codes_in(function.__code__)]
+    if value not in (0, 1, ""):
+        return bool(flatten(value)) and (constant or not any(map(has_loop, codes)))
+    written = flatten(plain([code.co_consts for code in codes]))
+    return sum(type(one) is type(value) for one in written) == 1 and not any(map(has_loop, codes))
+
+
+def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
+    """The result looks right when it is printed, or is no result at all."""
+    failure = inquiry.failure
+    if isinstance(failure.value, Opaque) and failure.value.description.startswith("the function"):
+        return Diagnosis(
+            "returns-a-function",
+            "Your function returns a function itself, and not its result. A call needs round "
+            "brackets after the name, with any values inside them.",
+            failure,
+        )
+    for got, wanted in zip(flatten(failure.value), flatten(failure.expected), strict=False):
+        if isinstance(got, str) and not isinstance(wanted, str) and got.strip() == str(wanted):
+            return Diagnosis(
+                "returns-text",
+                f"Your function gives the text `{describe(got)}` where `{describe(wanted)}` is "
+                "needed. They look alike when printed, but the quotes mark text, and to Python "
+                "they are not equal.",
+                failure,
+            )
+        if type(got) is float and type(wanted) is int:
+            return Diagnosis(
+                "returns-decimal",
+                f"Your function gives the decimal `{got}` where a whole number is needed. "
+                "`/` and `float` always give decimals. `//` and `int` give whole numbers.",
+                failure,
+            )
+    kinds = {type(trial.expected) for trial in inquiry.attempt.trials}
+    if failure.value is not None and failure.objection and not inquiry.exercise.prints:
+        is_odd = not {type(failure.value), Opaque, type(None)} & kinds
+        if is_odd and not {type(failure.value), *kinds} <= {int, float}:
+            got = failure.value.description if type(failure.value) is Opaque else None
+            words = f"Your function gives {got or kind_of(failure.value)}, which is another kind "
+            words += f"of value than {kind_of(failure.expected)}. Look at what follows `return`."
+            return Diagnosis("wrong-kind-of-result", words, failure)
+    return None

@@ -1,0 +1,167 @@
+"""Run an answer again, as it is or with an edit, within an allowance of steps."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from types import FrameType
+
+from cardkit.checker.attempt import Attempt
+from cardkit.checker.case import Case
+from cardkit.checker.search.program import Edit, Place, Source
+from cardkit.checker.search.sealed import is_sealed
+from cardkit.checker.stage import Stage
+from cardkit.checker.trial import Trial
+from cardkit.runner.clock import seconds_used
+from cardkit.runner.outside import functions_of
+from cardkit.runner.source import Line
+from cardkit.runner.watchdog import Stop
+
+ALLOWANCE = 240_000
+"""The steps of one verdict's experiments. A step is a move to another line, or as much work."""
+_STEPS_A_NODE = 2
+_LEAST_STEPS, _MOST_STEPS = 600, 40_000
+_MAX_BYTES = 1_000_000
+# Only steps that are very heavy, such as sorting a huge list, can use this up first.
+_SECONDS = 1.7
+_HARM_CHECKS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A trial, and the lines that it ran, in order. If it was `cut` short, it did not pass."""
+
+    trial: Trial
+    path: list[Place]
+    cut: bool
+    passed: bool
+
+    @cached_property
+    def places(self) -> set[Place]:
+        """The lines that it ran."""
+        return set(self.path)
+
+    def ends_like(self, other: "Trace") -> bool:
+        """Whether both have the same outcome."""
+        if self.cut or other.cut:
+            return self.cut == other.cut
+        return self.passed == other.passed and self.trial.ends_like(other.trial)
+
+
+class Laboratory:
+    """`sources` is empty if nothing may be tried. `others` are the names of other exercises."""
+
+    def __init__(self, attempt: Attempt, others: Collection[str], search: bool = True) -> None:
+        self.attempt = attempt
+        self.left = ALLOWANCE if search else 0
+        self._others = others
+        self._lengths: dict[Case, int] = {}
+        self._traces: dict[Case, Trace] = {}
+
+    @cached_property
+    def is_sealed(self) -> bool:
+        """Whether the answer may be run more often than its check needs."""
+        self.attempt.outside.restore()
+        return is_sealed([self.attempt.answer, *(case.arguments for case in self.attempt.cases)])
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """The answer's own functions and helpers, without those that have a check of their own."""
+        functions = functions_of(self.attempt.answer) if self.left and self.is_sealed else []
+        own = [
+            function
+            for function in functions
+            if function.__globals__ is functions[0].__globals__
+            if function is functions[0] or function.__qualname__.split(".")[0] not in self._others
+        ]
+        return [source for function in own if (source := Source.of(function))]
+
+    @cached_property
+    def _deadline(self) -> float:
+        return seconds_used() + _SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether no further experiment should begin."""
+        return self.left <= 0 or seconds_used() > self._deadline
+
+    def line_at(self, place: Place) -> Line | None:
+        """Return a line, if it is in one of the sources."""
+        for source in self.sources:
+            first, last = source.tree.lineno, source.tree.end_lineno or 0
+            if source.code.co_filename == place[0] and first < place[1] <= last:
+                return source.line(place[1])
+        return None
+
+    def trace(self, trial: Trial) -> Trace:
+        """Return the trace of the unedited answer. Call it while no edit is applied."""
+        if (case := trial.case) not in self._traces:
+            trace = self.run(case, patient=not trial.run.endless)
+            self._traces[case] = replace(trace, trial=trial)
+            if not trace.cut:
+                self._lengths[case] = len(trace.path)
+        return self._traces[case]
+
+    @contextmanager
+    def editing(self, edit: Edit) -> Iterator[bool]:
+        """Apply an edit for the block. Yield whether it gives a program."""
+        self.left -= _STEPS_A_NODE * edit.source.size
+        with edit.applied() as compiles:
+            yield compiles
+
+    def run(self, case: Case, patient: bool = False) -> Trace:
+        """Try a case as the code now stands. Unless `patient`, expect no much longer run."""
+        size = len(repr(case.arguments)) // 4
+        limit = _LEAST_STEPS + 10 * size + 4 * self._lengths.get(case, 0)
+        limit = _MOST_STEPS if patient else min(limit, _MOST_STEPS)
+        budget = self.attempt.exercise.budget
+        if case.repeat or budget.stride > 1:  # These end by themselves.
+            limit = max(limit, 30 * case.repeat)
+        path: list[Place] = []
+        last, repeats = None, 0
+
+        def observe(_: Stage, frame: FrameType) -> None:
+            # Python's versions agree on moves between lines, but not on the steps within one.
+            nonlocal last, repeats
+            if frame.f_lineno != last:
+                last = frame.f_lineno
+                path.append((frame.f_code.co_filename, last))
+            else:
+                repeats += 1
+            if len(path) > limit or repeats > 8 * limit:
+                raise Stop
+
+        self.attempt.outside.restore()
+        budget = replace(budget, stride=1, bytes=_MAX_BYTES, brief=True)
+        trial = self.attempt.try_case(case, budget, observer=observe)
+        cut = len(path) > limit or repeats > 8 * limit or trial.run.endless
+        self.left -= trial.stage.effort + size + (limit if cut else len(path))
+        self.left -= 4 * len(trial.run.repeats) + len(trial.printed) // 10 + 5 * trial.asked
+        self.left -= (4 * limit if repeats > 8 * limit else 0)
+        return Trace(trial, path, cut, not cut and trial.passed)
+
+    def passes(self, case: Case, patient: bool = False) -> bool:
+        """Whether a case passes as the code now stands. A judge may choke on an edit's result."""
+        try:
+            return self.run(case, patient).passed
+        except Exception:
+            self.left -= _LEAST_STEPS
+            return False
+
+    def harmful_line(self, trial: Trial) -> tuple[Line, str] | None:
+        """Return the line after which the harm that a trial ends with was there, and that harm."""
+        path: list[Place] = []
+        harms: list[str] = []
+
+        def observe(stage: Stage, frame: FrameType) -> None:
+            if len(path) == _HARM_CHECKS:
+                raise Stop
+            if self.line_at(place := (frame.f_code.co_filename, frame.f_lineno)):
+                harms.append(stage.harm(trial))
+                path.append(place)
+
+        self.attempt.outside.restore()
+        harm = self.attempt.try_case(trial.case, observer=observe).stage.harm(trial)
+        sound = [step for step, before in enumerate(harms) if before != harm]
+        line = self.line_at(path[sound[-1]]) if harm and sound else None
+        return (line, harm) if line else None

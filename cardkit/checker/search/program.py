@@ -1,0 +1,195 @@
+"""An answer's source, and how an edit is put into it for a moment."""
+
+import ast
+import linecache
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import CodeType, FunctionType
+from typing import Any
+
+from cardkit.checker.search.kinds import Kind
+from cardkit.runner.source import Line
+from cardkit.runner.structure import definition
+
+Place = tuple[str, int]
+"""A line, as its file and its number there."""
+Change = tuple[Any, Any, Any]
+"""`container[key] = value`, in a syntax tree. A text stands for the code that it spells."""
+
+MAX_NODES = 4_000
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A small change to one function. `node` is the part that it calls into question."""
+
+    source: "Source"
+    node: ast.expr | ast.stmt
+    kind: Kind
+    changes: tuple[Change, ...]
+
+    @property
+    def place(self) -> Place:
+        """Where the part begins."""
+        return self.source.place(self.node)
+
+    @property
+    def line(self) -> Line:
+        """That line, as the student sees it."""
+        return self.source.line(self.node.lineno)
+
+    @contextmanager
+    def applied(self) -> Iterator[bool]:
+        """Give the student's function the edited code for the block. Yield whether that worked."""
+        function = self.source.function
+        code, before = function.__code__, [(box, key, box[key]) for box, key, _ in self.changes]
+        try:
+            try:
+                for box, key, value in self.changes:
+                    box[key] = _parsed(value, box[key]) if isinstance(value, str) else value
+                edited = self.source.compiled()
+            except SyntaxError:
+                edited = None
+            function.__code__ = edited or code
+            yield edited is not None
+        finally:
+            function.__code__ = code
+            for box, key, value in reversed(before):
+                box[key] = value
+
+
+class Source:
+    """One of the student's functions, with its syntax tree."""
+
+    def __init__(self, function: FunctionType, tree: ast.FunctionDef) -> None:
+        self.function, self.tree, self.code = function, tree, function.__code__
+        self.size = sum(1 for _ in ast.walk(tree))
+        # A method needs its class for private names and `super`, and a closure its variables.
+        *outer, _ = self.code.co_qualname.split(".")
+        method = f"class {outer[-1]}: pass" if outer and outer[-1].isidentifier() else "pass"
+        self._module = ast.parse(f"def _({', '.join(self.code.co_freevars)}):\n {method}")
+        holder: Any = self._module.body[0]
+        (holder if method == "pass" else holder.body[0]).body = [tree]
+
+    @classmethod
+    def of(cls, function: FunctionType) -> "Source | None":
+        """Return None if Python has no source for the function, or another than it runs."""
+        if (tree := definition(code := function.__code__)) is None:
+            return None
+        source = cls(function, tree)
+        again = source.compiled() if source.size <= MAX_NODES else None
+        is_same = again and (again.co_names, again.co_varnames) == (code.co_names, code.co_varnames)
+        return source if is_same else None
+
+    def compiled(self) -> CodeType | None:
+        """Return the code of the tree as it now stands, if it can take the function's place."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                code = compile(self._module, self.code.co_filename, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError):
+            return None
+        found = (one for one in codes_in(code) if one.co_name == self.code.co_name)
+        own = next((one for one in found if one.co_firstlineno == self.code.co_firstlineno), None)
+        return own if own and own.co_freevars == self.code.co_freevars else None
+
+    def place(self, node: ast.expr | ast.stmt) -> Place:
+        """Return where a node begins."""
+        return self.code.co_filename, node.lineno
+
+    def line(self, number: int) -> Line:
+        """Return a line as the student sees it."""
+        return Line.of(self.code, number)
+
+    def quote(self, node: ast.expr | ast.stmt) -> str:
+        """Return the first line of a node, in the student's own spelling."""
+        text = linecache.getline(self.code.co_filename, node.lineno).encode("utf-8", "replace")
+        end = node.end_col_offset if node.end_lineno == node.lineno else None
+        return text[node.col_offset : end].decode("utf-8", "ignore").strip()
+
+    def parts(self) -> Iterator["Part"]:
+        """Yield every statement and expression of the body, the outer ones first."""
+        return _parts(self, self.tree, None, ["body"])
+
+    @property
+    def variables(self) -> list[str]:
+        """The names of the parameters and the local variables."""
+        stored = (
+            node.arg if isinstance(node, ast.arg) else node.id
+            for node in ast.walk(self.tree)
+            if isinstance(node, ast.arg) or isinstance(node, ast.Name) and _is_stored(node)
+        )
+        return list(dict.fromkeys(stored))
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A node, and where it sits: at `box[key]`, inside the part `parent`."""
+
+    source: Source
+    node: Any
+    box: Any
+    key: Any
+    parent: "Part | None"
+
+    @property
+    def text(self) -> str:
+        """The node as Python."""
+        return ast.unparse(self.node)
+
+    @property
+    def above(self) -> ast.AST:
+        """The node that holds this one."""
+        return self.parent.node if self.parent else self.source.tree
+
+    @property
+    def statement(self) -> "Part":
+        """The innermost statement that this is, or is a part of."""
+        is_inside = not isinstance(self.node, ast.stmt)
+        return self.parent.statement if self.parent and is_inside else self
+
+    def edit(self, kind: Kind, *changes: Change) -> Edit:
+        """Return an edit that calls this part into question."""
+        return Edit(self.source, self.node, kind, changes)
+
+    def becomes(self, kind: Kind, new: str | ast.AST) -> Edit:
+        """Return the edit that puts something else in this part's place."""
+        return self.edit(kind, (self.box, self.key, new))
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """Yield a code object, and those of the functions and comprehensions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def _is_stored(node: ast.Name) -> bool:
+    return isinstance(node.ctx, ast.Store)
+
+
+def _parts(
+    source: Source, owner: ast.AST, parent: Part | None, fields: list[str]
+) -> Iterator[Part]:
+    for field in fields:
+        value = getattr(owner, field, None)
+        box = value if isinstance(value, list) else vars(owner)
+        for key, node in enumerate(value) if isinstance(value, list) else [(field, value)]:
+            if isinstance(node, ast.AST):
+                part = Part(source, node, box, key, parent)
+                if is_part := isinstance(node, ast.expr | ast.stmt):
+                    yield part
+                inner = [name for name in node._fields if name not in ("annotation", "returns")]
+                yield from _parts(source, node, part if is_part else parent, inner)
+
+
+def _parsed(text: str, old: Any) -> ast.AST:
+    """Parse a statement, an expression or a target, to stand on the line of the old one."""
+    is_target = isinstance(getattr(old, "ctx", None), ast.Store)
+    new: Any = ast.parse(f"{text} = 0" if is_target else text).body[0]
+    new = new.targets[0] if is_target else new if isinstance(old, ast.stmt) else new.value
+    for node in ast.walk(new):
+        ast.copy_location(node, old)
+    return new  # type: ignore[no-any-return]

@@ -1,0 +1,145 @@
+"""Look for one small edit, or two, after which every case passes."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from cardkit.checker.case import Case
+from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
+from cardkit.checker.search.laboratory import Laboratory, Trace
+from cardkit.checker.search.program import Edit, Place, Source, codes_in
+from cardkit.checker.search.statement_edits import statement_edits
+from cardkit.runner.values import flatten, plain
+
+# What is spent on finding a second line that would do as well as the first.
+_SECOND_LOOK = 45_000
+# How many ranks of edit a line that only failing cases run is worth.
+_WEIGHT_OF_SUSPICION = 5
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Each of the `edits` is enough, unless they work only `together`.
+
+    `left` is the number of cases that still fail.
+    """
+
+    edits: Sequence[Edit]
+    together: bool = False
+    left: int = 0
+
+
+def find_repair(lab: Laboratory, shown: Trace, traces: Sequence[Trace]) -> Repair | None:
+    """Return the best repair. It mends the case that is shown, and breaks none."""
+    known = {trace.trial.case for trace in traces}
+    failing = [shown.trial.case]
+    failing += [t.trial.case for t in traces if not t.passed and t.trial.case not in failing]
+    sound = [t.trial.case for t in traces if t.passed]
+    untried = [case for case in lab.attempt.cases if case not in known and case not in failing]
+    suspicion = _suspicion(traces)
+    search = _Search(lab, failing, sound, untried)
+    search.through(_ranked(lab, shown, suspicion))
+    if search.whole or not search.best:
+        return Repair(search.whole) if search.whole else None
+    first, rest = search.best
+    with lab.editing(first):
+        mended = [case for case in failing if case not in rest]
+        further = _Search(lab, rest, mended + sound, untried, enough=1)
+        further.through(_ranked(lab, lab.run(rest[0]), suspicion))
+    if further.whole:
+        return Repair([first, further.whole[0]], together=True)
+    return Repair([first], left=len(rest)) if 2 * len(rest) <= len(failing) else None
+
+
+class _Search:
+    """`whole` are the edits that mend everything. `best` has the fewest failures left."""
+
+    def __init__(
+        self,
+        lab: Laboratory,
+        failing: list[Case],
+        sound: list[Case],
+        untried: list[Case],
+        enough: int = 2,
+    ) -> None:
+        self.whole: list[Edit] = []
+        self.best: tuple[Edit, list[Case]] | None = None
+        self._lab, self._enough = lab, enough
+        self._failing, self._sound, self._untried = failing, list(sound), untried
+
+    def through(self, edits: Sequence[Edit]) -> None:
+        floor = 0
+        for edit in edits:
+            if self._lab.is_spent or self._lab.left < floor or len(self.whole) == self._enough:
+                return
+            if any(edit.place == found.place for found in self.whole):
+                continue
+            with self._lab.editing(edit) as compiles:
+                rest = self._still_failing() if compiles else None
+            if rest == []:
+                self.whole.append(edit)
+                floor = self._lab.left - _SECOND_LOOK
+            elif rest:
+                self.best = edit, rest
+
+    def _still_failing(self) -> list[Case] | None:
+        """Return None as soon as the edit is seen to be no better than the best."""
+        lab, (first, *others) = self._lab, self._failing
+        if not lab.passes(first):
+            return None
+        for case in self._sound:
+            if not lab.passes(case):  # It is likely to catch the next edit too.
+                self._sound.insert(0, self._sound.pop(self._sound.index(case)))
+                return None
+        rest: list[Case] = []
+        room = 0 if self.whole else len(self.best[1]) - 1 if self.best else len(others)
+        for case in others:
+            if not lab.passes(case, patient=not rest):
+                rest.append(case)
+                if len(rest) > room or lab.is_spent:
+                    return None
+        return rest if rest or all(lab.passes(one, patient=True) for one in self._untried) else None
+
+
+def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:
+    """Ochiai's measure, from 0 to 1, of how well running a line goes together with failing."""
+    failing = [trace for trace in traces if not trace.passed]
+    in_any = Counter(place for trace in traces for place in trace.places)
+    in_failing = Counter(place for trace in failing for place in trace.places)
+    return {place: n / sqrt(len(failing) * in_any[place]) for place, n in in_failing.items()}
+
+
+def _ranked(lab: Laboratory, shown: Trace, suspicion: dict[Place, float]) -> list[Edit]:
+    edits = [edit for source in lab.sources for edit in _edits(lab, source, shown)]
+    lab.left -= len(edits) * 3
+    return sorted(edits, key=lambda e: e.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(e.place, 0))
+
+
+def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
+    """Only what the failing call ran can be to blame, or a statement that it should have run."""
+    parts = list(source.parts())
+    if not any(source.place(part.node) in shown.places for part in parts):
+        return
+    attributes = Counter(
+        part.node.attr
+        for part in parts
+        if isinstance(part.node, ast.Attribute) and getattr(part.above, "func", 0) is not part.node
+    )
+    words = Vocabulary(
+        source.variables, [name for name, _ in attributes.most_common(6)], _constants(lab, source)
+    )
+    for part in parts:
+        if isinstance(part.node, ast.stmt):
+            yield from statement_edits(part)
+        elif {source.place(part.node), source.place(part.statement.node)} & shown.places:
+            yield from expression_edits(part, words)
+
+
+def _constants(lab: Laboratory, source: Source) -> list[object]:
+    reference = getattr(lab.attempt.exercise.reference, "__code__", source.code)
+    found = [one for code in (reference, source.code) for one in codes_in(code)]
+    values = flatten(plain([code.co_consts for code in found]))
+    # The order of a code's constants differs between versions of Python.
+    return sorted({one for one in values if type(one) in (int, float, str)}, key=repr)
