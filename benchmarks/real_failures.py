@@ -65,7 +65,9 @@ def share(count: int, total: int) -> str:
 
 def report(rows: list[dict[str, Any]], exercises: dict[str, Exercise], show: bool) -> Iterator[str]:
     """Yield the figures, and with `show` every failing answer with its verdict."""
-    results = [(row, one) for row in rows if (one := judged(exercises[row["problem"]], row["code"]))]
+    results = [
+        (row, one) for row in rows if (one := judged(exercises[row["problem"]], row["code"]))
+    ]
     right = [(row, verdict) for row, (verdict, _) in results if row["label"] == "correct"]
     failed = [(row, *one) for row, one in results if one[0].status == "failed"]
     for row, verdict, _ in failed if show else ():

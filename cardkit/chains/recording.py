@@ -17,7 +17,7 @@ from cardkit.chains.fields import as_card, fields
 from cardkit.chains.photo import Photo
 from cardkit.runner import FULL, Budget, Dialogue, Run, run
 from cardkit.runner.console import Console
-from cardkit.runner.outside import undone
+from cardkit.runner.outside import functions_of, undone
 from cardkit.runner.source import Line, is_students, is_watched, number_in_cell
 from cardkit.runner.structure import accepts
 from cardkit.runner.watchdog import Observer, Stop
@@ -115,6 +115,7 @@ class _Recorder:
         self.too_long = False
         self.arguments: Sequence[Any] = ()
         self._function = function
+        self._own = {one.__code__ for one in functions_of(function)}
         self._camera = Camera()
         self._frames: list[FrameType] = []
         self._number = 0
@@ -181,11 +182,12 @@ class _Recorder:
     def _is_shown(self, code: CodeType) -> bool:
         """Whether to step into this code: not a constructor, a comprehension or the kit's."""
         if not self.steps:  # If the call cannot begin, the kit's own handling of that comes next.
-            return self._calling or is_students(code.co_filename) and code.co_name.isidentifier()
+            return self._calling or code in self._own
         if code is self.steps[0].code:
             return True
         hidden = code.co_name.startswith("<") or code.co_name in ("__init__", "__repr__", "__eq__")
-        return is_students(code.co_filename) and not hidden
+        is_generated = code.co_filename == "<string>" and code not in self._own
+        return is_students(code.co_filename) and not hidden and not is_generated
 
     def _photo(self) -> Photo:
         variables = dict(self._frames[0].f_locals)

@@ -31,6 +31,8 @@ def account_of(diagnosis: Diagnosis) -> Iterator[Block]:
     yield from () if pointer.question else further
     if diagnosis.explanation not in ("", *_findings(trial, diagnosis)):
         yield prose(diagnosis.explanation)
+    if trial.changed_argument and diagnosis.id != "changes-argument" and not run.halt:
+        yield prose("This call also changes what it was given, which the caller still needs.")
     if pointer.question:
         yield from (*further, prose(pointer.question))
     if diagnosis.id != "earlier-answer":
@@ -55,8 +57,6 @@ def _findings(trial: Trial, diagnosis: Diagnosis) -> Iterator[str]:
             if several and trial.exercise.accept
             else objection
         )
-    if trial.changed_argument and diagnosis.id != "changes-argument" and not trial.run.halt:
-        yield "This call also changes what it was given, which the caller still needs."
 
 
 def _has_several_answers(exercise: Exercise) -> bool:

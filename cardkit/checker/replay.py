@@ -15,7 +15,9 @@ def stepper_for(attempt: Attempt, trial: Trial, lines: Sequence[Line] = ()) -> C
     exercise, answer, seed = attempt.exercise, attempt.answer, attempt.seed_for(trial.case)
 
     def replay(via: Function, observe: Observer, budget: Budget) -> Run:
-        return run_trial(exercise, answer, trial.case, budget, via, 0, lambda _, at: observe(at)).run
+        return run_trial(
+            exercise, answer, trial.case, budget, via, 0, lambda _, at: observe(at)
+        ).run
 
     def opened() -> object:
         from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.

@@ -62,6 +62,11 @@ class Verdict(Report):
             self.blocks += [prose(words, lead), verbatim(describe_fault(self._faults[0]))]
 
 
+def refusal(mistake: Mistake) -> Verdict:
+    """Return the verdict on an answer whose results do not matter."""
+    return Verdict("failed", [prose(mistake.explanation, "Not yet.")], mistake.id)
+
+
 def not_checked(fault: BaseException) -> Verdict:
     """Return the verdict of a check that could not tell whether the answer is right."""
     verdict = Verdict("not checked", [])

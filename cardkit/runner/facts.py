@@ -14,7 +14,7 @@ from cardkit.runner.values import describe, kind_of, plain
 from cardkit.wording import counted
 
 _UNKNOWN = object()
-_SEQUENCES = {list: "item", tuple: "item", range: "item", str: "character"}
+_SEQUENCES: dict[type, str] = {list: "item", tuple: "item", range: "item", str: "character"}
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 
 
@@ -142,7 +142,9 @@ def _without_a_value(name: str, error: NameError, frame: FrameType) -> Fact | No
         words = f"`{name}` gets its value from a `for` loop, which had no turn in this call."
         return Fact("no-value-yet", f"{words} What should happen when there is nothing to go over?")
     if stores:
-        words = f"`{name}` has no value yet, because no line that gives it one has run in this call."
+        words = (
+            f"`{name}` has no value yet, because no line that gives it one has run in this call."
+        )
         return Fact("no-value-yet", f"{words} Which test kept your code away from those lines?")
     return Fact("no-value-yet", "", enough=False)
 
@@ -177,7 +179,9 @@ def _peek(node: ast.AST, frame: FrameType) -> Any:
         case ast.Name(id=name):
             scopes = (frame.f_locals, frame.f_globals, frame.f_builtins)
             return next((scope[name] for scope in scopes if name in scope), _UNKNOWN)
-        case ast.Attribute(value=whole, attr=name) if (owner := _peek(whole, frame)) is not _UNKNOWN:
+        case ast.Attribute(value=whole, attr=name) if (
+            owner := _peek(whole, frame)
+        ) is not _UNKNOWN:
             found = inspect.getattr_static(owner, name, _UNKNOWN)
             if inspect.ismemberdescriptor(found):
                 return getattr(owner, name, _UNKNOWN)

@@ -38,7 +38,9 @@ def blank_lines_dropped(lines: list[str]) -> int:
     if (shell := current_shell()) is None:
         return 0
     source, history = "".join(lines).rstrip(), shell.history_manager
-    for run, typed in zip(history.input_hist_parsed[::-1], history.input_hist_raw[::-1], strict=False):
+    for run, typed in zip(
+        history.input_hist_parsed[::-1], history.input_hist_raw[::-1], strict=False
+    ):
         if run.rstrip() == source:
             return int(typed.removesuffix(typed.lstrip()).count("\n"))
     return 0

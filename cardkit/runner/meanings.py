@@ -153,7 +153,7 @@ _MEANINGS = (
     ),
     (
         r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
-        "A function on this line is given too many or too few values.",
+        "A function is given too many or too few values in this call.",
     ),
     (r"^TypeError", "A value on this line is not of the kind that is needed there."),
     (

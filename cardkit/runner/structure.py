@@ -65,7 +65,8 @@ def fingerprint(answer: object) -> str:
 @lru_cache(maxsize=512)
 def essence(code: CodeType) -> object:
     """Return what is equal for versions of a function that differ only in comments or layout."""
-    return ast.dump(function) if (function := definition(code)) else code
+    tree = definition(code)
+    return ast.dump(tree) if tree else code
 
 
 def can_return_a_value(code: CodeType) -> bool:

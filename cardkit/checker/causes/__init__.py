@@ -4,8 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from cardkit.checker.causes import declared, endings, inputs, outside, paths, results, slips
-from cardkit.checker.causes import symptoms as shapes
+from cardkit.checker.causes import (
+    declared,
+    endings,
+    inputs,
+    outside,
+    paths,
+    results,
+    slips,
+    symptoms,
+)
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.pointing import point
@@ -27,6 +35,7 @@ _LATER: list[Cause] = [
     results.wrong_type,
     inputs.one_size_only,
     endings.broke_off,
+    endings.call_does_not_fit,
     endings.misused_value,
     endings.changes_argument,
     results.sometimes_nothing,
@@ -34,7 +43,7 @@ _LATER: list[Cause] = [
     endings.error_with_a_cause,
     paths.loop_too_short,
     paths.never_reached,
-    shapes.same_symptom,
+    symptoms.same_symptom,
     inputs.fails_on_a_kind,
 ]
 # The others compare what single calls are given and return.

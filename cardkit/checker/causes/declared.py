@@ -29,5 +29,7 @@ def _diagnosis(inquiry: Inquiry, mistake: Mistake, trial: Trial) -> Diagnosis:
     """A mistake is told by what an answer does. A slip in the code may add why it does so."""
     culprit = mistake.culprit(trial) if mistake.culprit else None
     found = slip_in(inquiry, [trial])
-    pointer = Pointer(found.pointer.lines, found.explanation, found.pointer.hints) if found else None
+    pointer = (
+        Pointer(found.pointer.lines, found.explanation, found.pointer.hints) if found else None
+    )
     return Diagnosis(mistake.id, mistake.explanation, trial, pointer or Pointer(), culprit)

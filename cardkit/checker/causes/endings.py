@@ -1,8 +1,11 @@
 """Causes that show in how a call ended, and in what it left behind."""
 
-from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.diagnosis import Diagnosis, Pointer
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.runner import Halt
+from cardkit.runner.outside import functions_of
+from cardkit.runner.source import Line
+from cardkit.runner.structure import accepts
 
 _HALT_IDS = {
     Halt.LOOP: "endless-loop",
@@ -35,6 +38,24 @@ def broke_off(inquiry: Inquiry) -> Diagnosis | None:
             failure,
         )
     return None
+
+
+def call_does_not_fit(inquiry: Inquiry) -> Diagnosis | None:
+    """The call gives a value for which the reference has a default, and the answer no place."""
+    failure, functions = inquiry.attempt.failure, functions_of(inquiry.attempt.answer)
+    crash, wanted = failure.run.crash, list(inquiry.exercise.signature.values())
+    if not crash or crash.lines or crash.kind != "TypeError" or not functions:
+        return None
+    if accepts(inquiry.attempt.answer, len(wanted)):
+        return None
+    code, last = functions[0].__code__, wanted[-1]
+    words = (
+        f"This call gives `{inquiry.exercise.name}` more values than your `def` line has "
+        f"parameters for. It needs one for `{last.name}` too. A default, as in "
+        f"`{last.name}={last.default!r}`, lets a caller leave that value out."
+    )
+    lines = [line for line in [Line.of(code, code.co_firstlineno)] if line.text]
+    return Diagnosis("wrong-parameters", words, failure, Pointer(lines))
 
 
 def misused_value(inquiry: Inquiry) -> Diagnosis | None:

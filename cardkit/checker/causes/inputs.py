@@ -113,7 +113,7 @@ def _kinds(names: list[str], trials: list[Trial]) -> Iterator[_Kind]:
 
 
 def _by_size(i: int, name: str, types: set[type]) -> Iterator[_Kind]:
-    then = "What should the result be then, and which line of yours gives it?"
+    then = "What should happen then, and which line of yours sees to that?"
     yield _Kind("fails-when-empty", f"{name} is empty", then, lambda a: not a[i], edge=True)
     if types == {list, tuple}:
         why = "`[]` and `()` are not equal, so a test for one misses the other. What suits both?"
@@ -138,7 +138,7 @@ def _by_place(i: int, name: str, j: int, whole: str) -> Iterator[_Kind]:
 
     ask = "What does your code do when it has looked at everything and found nothing?"
     yield edge("fails-when-missing", f"is not in {whole}", ask, lambda x, items: x not in items)
-    when = f"is not in {whole}, unless that is empty"
+    when = f"is missing from {whole}, and {whole} is not empty"
     yield edge("fails-when-missing", when, ask, lambda x, items: items and x not in items)
     yield edge(
         "fails-when-present",

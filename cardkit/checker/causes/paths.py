@@ -49,7 +49,7 @@ def never_reached(inquiry: Inquiry) -> Diagnosis | None:
     repaired = _repaired_trace(inquiry) if branches else None
     for source, first in branches if repaired else ():
         if repaired and source.place(first) in repaired.places:
-            words = f"None of the calls that were tried ever gets to line "
+            words = "None of the calls that were tried ever gets to line "
             words += f"{source.line(first.lineno).number}. Which test keeps them all away?"
             return Diagnosis("line-never-reached", words, inquiry.failure)
     return None
@@ -68,7 +68,9 @@ def _turns(loop: Part, trace: Trace) -> int:
     file, first = loop.source.place(loop.node)
     body, last = loop.node.body[0].lineno, loop.node.end_lineno
     tree = loop.source.tree
-    own = [n for name, n in trace.path if name == file and tree.lineno < n <= (tree.end_lineno or 0)]
+    own = [
+        n for name, n in trace.path if name == file and tree.lineno < n <= (tree.end_lineno or 0)
+    ]
     return sum(first <= before < body <= now <= last for before, now in pairwise(own))
 
 

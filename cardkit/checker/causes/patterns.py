@@ -61,7 +61,9 @@ def _leaves_at_once(part: Part) -> Iterator[Suspect]:
         return
     way_out = next(one for one in part.source.parts() if one.node is last)
     word = "return" if isinstance(last, ast.Return) else "break"
-    mend = moved_out(way_out, part) if word == "return" else way_out.becomes(Kind.INDENTATION, "pass")
+    mend = (
+        moved_out(way_out, part) if word == "return" else way_out.becomes(Kind.INDENTATION, "pass")
+    )
     yield Suspect(f"{word}-in-loop", FIRST_TURN[word], way_out, [mend], overrules=True)
 
 
@@ -70,9 +72,9 @@ def _last_exit(block: list[ast.stmt]) -> ast.stmt | None:
     for statement in block:
         if isinstance(statement, ast.Return | ast.Break):
             return statement
-        if isinstance(statement, ast.If) and _last_exit(statement.body):
-            if last := _last_exit(statement.orelse):
-                return last
+        leaves = isinstance(statement, ast.If) and _last_exit(statement.body)
+        if leaves and (last := _last_exit(getattr(statement, "orelse", []))):
+            return last
     return None
 
 
@@ -115,12 +117,14 @@ def _comparison_alone(part: Part) -> Iterator[Suspect]:
 
 
 def _test_without_a_subject(part: Part) -> Iterator[Suspect]:
-    node = part.node
-    match node:
+    bare: list[ast.expr]
+    match part.node:
         case ast.BoolOp(op=word, values=[ast.Compare(left=left, ops=[sign]) as first, *rest]):
             bare = [one for one in rest if isinstance(one, ast.Constant | ast.Name | ast.Tuple)]
             tests = [first, *(ast.Compare(left, [sign], [x]) if x in bare else x for x in rest)]
-        case ast.BoolOp(op=word, values=[*rest, ast.Compare(ops=[sign], comparators=other) as last]):
+        case ast.BoolOp(
+            op=word, values=[*rest, ast.Compare(ops=[sign], comparators=other) as last]
+        ):
             bare = [x for x in rest if isinstance(x, ast.Name | ast.Attribute | ast.Subscript)]
             tests = [*(ast.Compare(x, [sign], other) if x in bare else x for x in rest), last]
         case ast.Compare(left=left, ops=[sign], comparators=[ast.BoolOp(op=word, values=bare)]):
@@ -146,7 +150,7 @@ def _chained_to_a_truth(part: Part) -> Iterator[Suspect]:
             inner = ast.Compare(a, [one], [b])
             words = (
                 f"Python reads two comparisons in a row as a chain, so this test also compares "
-                f"`{ast.unparse(b)}` itself with `{c.value}`. Do you need the second comparison?"
+                f"`{ast.unparse(b)}` itself with `{c.value!r}`. Do you need the second comparison?"
             )
             mend = part.becomes(Kind.SURPLUS, ast.unparse(ast.Compare(inner, [two], [c])))
             yield Suspect("chained-comparison", words, part, [mend])
@@ -231,7 +235,9 @@ def _changed_under_the_loop(part: Part) -> Iterator[Suspect]:
 
 
 def _resizes(node: ast.AST) -> bool:
-    return isinstance(node, ast.Delete) or isinstance(node, ast.Attribute) and node.attr in _RESIZING
+    return (
+        isinstance(node, ast.Delete) or isinstance(node, ast.Attribute) and node.attr in _RESIZING
+    )
 
 
 def _measured(node: ast.AST) -> list[str]:

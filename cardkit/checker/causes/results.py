@@ -4,6 +4,7 @@ import re
 
 from cardkit.checker.causes.inputs import observation
 from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.program import codes_in
 from cardkit.checker.trial import Trial
@@ -106,7 +107,11 @@ def one_result(inquiry: Inquiry) -> Diagnosis | None:
     """There is one result only, though the cases need several."""
     trials = inquiry.attempt.trials
     values = [trial.value for trial in trials if trial.value is not None]
-    if not values or type(values[0]) is Opaque or not all(same(value, values[0]) for value in values):
+    if (
+        not values
+        or type(values[0]) is Opaque
+        or not all(same(value, values[0]) for value in values)
+    ):
         return None
     if not all(trial.run.finished for trial in trials) or not inquiry.failure.wrong:
         return None
@@ -167,7 +172,7 @@ def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
                 failure,
             )
     kinds = {type(trial.expected) for trial in inquiry.attempt.trials}
-    if failure.value is not None and failure.objection and not inquiry.exercise.prints:
+    if failure.value is not None and failure.objection == DIFFERENT:
         is_odd = not {type(failure.value), Opaque, type(None)} & kinds
         if is_odd and not {type(failure.value), *kinds} <= {int, float}:
             got = failure.value.description if type(failure.value) is Opaque else None

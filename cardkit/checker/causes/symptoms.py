@@ -14,7 +14,7 @@ Found = Iterator[tuple[str, str]]
 """The id and the words of each symptom that a result has, the most telling first."""
 
 # These also fit by chance, so that one wrong call is too little.
-_COMMON = ("off-by-one", "opposite")
+_COMMON = ("off-by-one", "opposite", "wrong-sign", "first-missing", "last-missing", "one-too-many")
 
 
 def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
@@ -37,18 +37,24 @@ def _symptoms(trial: Trial) -> Found:
     got, wanted = trial.value, trial.expected
     for name, given in vars(trial.before).items():
         if same(got, given) and isinstance(got, list | str | dict) and not trial.exercise.result_in:
-            yield "returns-it-unchanged", (
-                f"Your result is just `{name}` as it came in. Which line is meant to make it "
-                "differ, does that line run, and is its work what you return?"
+            yield (
+                "returns-it-unchanged",
+                (
+                    f"Your result is just `{name}` as it came in. Which line is meant to make it "
+                    "differ, does that line run, and is its work what you return?"
+                ),
             )
     match got, wanted:
         case bool(), bool():
             yield "opposite", _opposite(trial)
         case int(), int() if abs(got - wanted) == 1:
             size = "large" if got > wanted else "small"
-            yield "off-by-one", (
-                f"Your result is 1 too {size}. Look at where your counting starts, and at the "
-                "moment when it stops."
+            yield (
+                "off-by-one",
+                (
+                    f"Your result is 1 too {size}. Look at where your counting starts, and at the "
+                    "moment when it stops."
+                ),
             )
         case int() | float(), int() | float() if got == -wanted:
             yield "wrong-sign", "Your result has the right size and the wrong sign."
@@ -89,18 +95,24 @@ def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
         yield "wrong-order", f"Your result has the right {unit}s, in the wrong order. {words}"
         return
     if same(flatten(got), flatten(wanted)):
-        yield "wrong-nesting", (
-            "Your result has the right values in the right order, but not in the right lists. "
-            "Compare the brackets. `append` adds one item, even if that item is a list."
+        yield (
+            "wrong-nesting",
+            (
+                "Your result has the right values in the right order, but not in the right lists. "
+                "Compare the brackets. `append` adds one item, even if that item is a list."
+            ),
         )
     elif sorted(map(repr, flatten(got))) == sorted(map(repr, flatten(wanted))):
         words = "Which line decides where each one goes?"
         yield "wrong-places", f"Your result has the right values, in the wrong places. {words}"
     if not lacking and extra.keys() <= set(theirs):
         twice = describe(got[ours.index(next(iter(extra)))], 40)
-        yield "duplicates", (
-            f"Your result has all the right {unit}s, but it has `{twice}` too often. "
-            "Which line puts it in, or should take it out?"
+        yield (
+            "duplicates",
+            (
+                f"Your result has all the right {unit}s, but it has `{twice}` too often. "
+                "Which line puts it in, or should take it out?"
+            ),
         )
     for end, rest in (("last", slice(None, -1)), ("first", slice(1, None))):
         where = f"Where does your loop {'stop' if end == 'last' else 'start'}?"
@@ -110,15 +122,21 @@ def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
             yield "one-too-many", f"Your result is right without its {end} {unit}. {where}"
     if not extra:
         lost = describe(wanted[theirs.index(next(iter(lacking)))], 40)
-        yield "some-missing", (
-            f"Nothing is in your result that should not be, but it is short of `{lost}`. Follow "
-            f"that {unit} through your code. Where is it passed over, or taken out?"
+        yield (
+            "some-missing",
+            (
+                f"All that is in your result belongs there, but it is short of `{lost}`. Follow "
+                f"that {unit} through your code. Where is it passed over, or taken out?"
+            ),
         )
     elif not lacking:
         spare = describe(got[ours.index(next(iter(extra)))], 40)
-        yield "too-many", (
-            f"Your result has all the right {unit}s, and more, such as `{spare}`. Follow that "
-            f"{unit} through your code. Which test should have kept it out?"
+        yield (
+            "too-many",
+            (
+                f"Your result has all the right {unit}s, and more, such as `{spare}`. Follow that "
+                f"{unit} through your code. Which test should have kept it out?"
+            ),
         )
 
 
@@ -130,7 +148,10 @@ def _of_dictionaries(got: dict[Any, Any], wanted: dict[Any, Any]) -> Found:
         words = "Which test should have kept it out?"
         yield "too-many", f"Your result has a key too many, `{describe(spare[0], 40)}`. {words}"
     elif wrong := [key for key in wanted if not same(got[key], wanted[key])]:
-        yield "wrong-values", (
-            f"Your result has the right keys, but the wrong value for `{describe(wrong[0], 40)}`. "
-            "What does that value start as, and which line changes it?"
+        yield (
+            "wrong-values",
+            (
+                f"Your result has the right keys, but a wrong value at `{describe(wrong[0], 30)}`. "
+                "What does that value start as, and which line changes it?"
+            ),
         )

@@ -88,8 +88,8 @@ def _constants(part: Part, words: Vocabulary) -> Iterator[Edit]:
             known = [one for one in words.constants if type(one) is int][:_MAX_CHOICES]
             others = [one for one in (value + 1, value - 1, 0, 1, -1, *known) if one != value]
         case ast.Constant(value=str(value) | float(value)) if len(str(value)) < 8:
-            known = [one for one in words.constants if type(one) is type(value) and one != value]
-            others = [one for one in known if len(str(one)) < 8][:_MAX_CHOICES]
+            alike = [one for one in words.constants if type(one) is type(value) and one != value]
+            others = [one for one in alike if len(str(one)) < 8][:_MAX_CHOICES]
         case ast.Constant(value=None):
             others = [0, False]
         case ast.List(elts=[]) | ast.Tuple(elts=[]):

@@ -12,9 +12,11 @@ from cardkit.checker.trial import Trial
 
 
 class Inquiry:
-    """`course` holds the exercises that the answer may build on. Without `search`, no edit is tried."""
+    """`course` holds the exercises that the answer may build on. `search` allows edits."""
 
-    def __init__(self, attempt: Attempt, course: Mapping[str, Exercise], search: bool = True) -> None:
+    def __init__(
+        self, attempt: Attempt, course: Mapping[str, Exercise], search: bool = True
+    ) -> None:
         self.attempt, self.course, self.exercise = attempt, course, attempt.exercise
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}

@@ -24,7 +24,8 @@ _LEAST_STEPS, _MOST_STEPS = 600, 40_000
 _MAX_BYTES = 1_000_000
 # Only steps that are very heavy, such as sorting a huge list, can use this up first.
 _SECONDS = 1.7
-_HARM_CHECKS = 400
+_HARM_CHECKS = 200
+_GENERATED = "<string>"  # The file of a dataclass's methods, also of those that a stage uses.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ class Laboratory:
         self.attempt = attempt
         self.left = ALLOWANCE if search else 0
         self._others = others
+        self._files = {one.__code__.co_filename for one in functions_of(attempt.answer)}
         self._lengths: dict[Case, int] = {}
         self._traces: dict[Case, Trace] = {}
 
@@ -123,9 +125,11 @@ class Laboratory:
         def observe(_: Stage, frame: FrameType) -> None:
             # Python's versions agree on moves between lines, but not on the steps within one.
             nonlocal last, repeats
-            if frame.f_lineno != last:
+            if (file := frame.f_code.co_filename) == _GENERATED and file not in self._files:
+                return
+            if frame.f_lineno != last and file in self._files:
                 last = frame.f_lineno
-                path.append((frame.f_code.co_filename, last))
+                path.append((file, last))
             else:
                 repeats += 1
             if len(path) > limit or repeats > 8 * limit:
@@ -137,7 +141,7 @@ class Laboratory:
         cut = len(path) > limit or repeats > 8 * limit or trial.run.endless
         self.left -= trial.stage.effort + size + (limit if cut else len(path))
         self.left -= 4 * len(trial.run.repeats) + len(trial.printed) // 10 + 5 * trial.asked
-        self.left -= (4 * limit if repeats > 8 * limit else 0)
+        self.left -= 4 * limit if repeats > 8 * limit else 0
         return Trace(trial, path, cut, not cut and trial.passed)
 
     def passes(self, case: Case, patient: bool = False) -> bool:
@@ -154,9 +158,9 @@ class Laboratory:
         harms: list[str] = []
 
         def observe(stage: Stage, frame: FrameType) -> None:
-            if len(path) == _HARM_CHECKS:
-                raise Stop
             if self.line_at(place := (frame.f_code.co_filename, frame.f_lineno)):
+                if len(path) == _HARM_CHECKS:
+                    raise Stop
                 harms.append(stage.harm(trial))
                 path.append(place)
 

@@ -114,7 +114,9 @@ def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:
 def _ranked(lab: Laboratory, shown: Trace, suspicion: dict[Place, float]) -> list[Edit]:
     edits = [edit for source in lab.sources for edit in _edits(lab, source, shown)]
     lab.left -= len(edits) * 3
-    return sorted(edits, key=lambda e: e.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(e.place, 0))
+    return sorted(
+        edits, key=lambda e: e.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(e.place, 0)
+    )
 
 
 def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:

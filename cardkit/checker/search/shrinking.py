@@ -73,7 +73,9 @@ def _rules(cases: Sequence[Case], index: int) -> list[Rule]:
 
 def _links(index: int, other: int) -> list[Rule]:
     def parts(items: Sequence[Any]) -> list[Any]:
-        return [part for item in items for part in (item if type(item) in (list, tuple) else [item])]
+        return [
+            part for item in items for part in (item if type(item) in (list, tuple) else [item])
+        ]
 
     return [
         lambda a: a[other] in a[index] or a[other] in parts(a[index]),

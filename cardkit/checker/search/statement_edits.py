@@ -68,16 +68,16 @@ def _keywords(part: Part) -> Iterator[Edit]:
                 without = (block, _ALL, block[:index] + block[index + 1 :])
                 if not last.orelse:
                     yield part.edit(Kind.KEYWORD, without, (last.orelse, _ALL, [node]))
-            if part.parent and block is getattr(part.above, "orelse", None) and len(block) == 1:
+            if part.parent and len(block) == 1 and part.box is getattr(part.above, "orelse", 0):
                 apart = _put(part.parent.box, part.parent.key + 1, [node])
                 yield part.edit(Kind.KEYWORD, (block, _ALL, []), apart)
         case ast.AugAssign(target=target, value=value):
             yield part.becomes(Kind.UPDATE, f"{ast.unparse(target)} = {ast.unparse(value)}")
         case ast.Assign(targets=[ast.Name() | ast.Subscript() | ast.Attribute() as one]):
-            target, new = ast.unparse(one), ast.unparse(node.value)
-            yield part.becomes(Kind.UPDATE, f"{target} += {new}")
+            name, new = ast.unparse(one), ast.unparse(node.value)
+            yield part.becomes(Kind.UPDATE, f"{name} += {new}")
             if isinstance(one, ast.Name) and one.id in part.source.code.co_varnames[:1]:
-                yield part.becomes(Kind.COPY, f"{target}[:] = {new}")
+                yield part.becomes(Kind.COPY, f"{name}[:] = {new}")
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value]) | value):
             yield part.becomes(Kind.UNUSED, f"return {ast.unparse(value)}")
 

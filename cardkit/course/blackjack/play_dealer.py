@@ -96,7 +96,8 @@ def _judge_dealer(trial: Trial) -> Objection:
         return objection
     for count in range(len(deck.dealt)):
         if (value := hand_value(deck.dealt[:count])) >= STANDS_ON:
-            return f"Your dealer drew again when `{describe(deck.dealt[:count])}` made {value}."
+            hand = f"`{describe(deck.dealt[:count])}`, which is worth {value}"
+            return f"Your dealer drew again on {hand}. What does your code make of that hand?"
     return None
 
 

@@ -53,8 +53,6 @@ def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
 class ChainStage(Stage):
     """To a trial a chain is the list of its cards. An empty one comes back as None."""
 
-    effort = 450
-
     def __init__(self, shape: Shape, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
         self.shape, self.camera, self.before = shape, Camera(), Photo({}, {})
@@ -62,6 +60,7 @@ class ChainStage(Stage):
         given = Camera().photo({name: case.arguments[i] for i, name in self._heads.items()})
         if len(given.boxes) > _MAX_NODES:
             raise CheckError(f"A case may have {_MAX_NODES} nodes at most.")
+        self.effort = 300 + 40 * len(given.boxes)
         chains = {i: given.cards(given.pointers.get(name)) for i, name in self._heads.items()}
         self.arguments = [chains.get(i, one) for i, one in enumerate(case.arguments)]
         # Plain chains of the kit's nodes can be made of the student's own instead.
@@ -181,7 +180,9 @@ class ChainStage(Stage):
         yield side_by_side(*panels)
         if not (changes_a_chain or self.shape.returns_chain) or trial.changed_argument:
             yield from comparison
-        elif self.shape.returns_chain and trial.run.finished and "result" not in self.after.pointers:
+        elif (
+            self.shape.returns_chain and trial.run.finished and "result" not in self.after.pointers
+        ):
             yield prose(f"Your function returned `{describe(trial.value, 80)}`.")
 
 

@@ -37,6 +37,9 @@ EXERCISE = Exercise(
         Case(some_numbers(7, rng), repeat=499),
         Case(some_cards(21, rng), repeat=499),
         Case(some_cards(52, rng), repeat=49),
+        # Last, since a wrong shuffle shows its mistake better on a hand that can be mixed.
+        Case(counting(1), repeat=9),
+        Case([], repeat=1),
     ],
     judge=_fair_and_by_hand,
     in_place=True,
