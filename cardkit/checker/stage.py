@@ -15,7 +15,7 @@ from cardkit.runner.values import plain, same
 class Stage:
     """Sets up and makes one trial's call, and keeps the evidence. This one adds nothing."""
 
-    effort = 110
+    effort = 130
     """What a trial costs apart from the answer's own lines, in steps of the search."""
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:

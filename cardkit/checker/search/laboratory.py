@@ -22,8 +22,8 @@ ALLOWANCE = 240_000
 _STEPS_A_NODE = 2
 _LEAST_STEPS, _MOST_STEPS = 600, 40_000
 _MAX_BYTES = 1_000_000
-# Only steps that are very heavy, such as sorting a huge list, can use this up first.
-_SECONDS = 1.7
+# Several times what the allowance takes. Only steps such as sorting a huge list can use it up.
+_SECONDS = 5
 _HARM_CHECKS = 200
 _GENERATED = "<string>"  # The file of a dataclass's methods, also of those that a stage uses.
 
@@ -139,8 +139,8 @@ class Laboratory:
         budget = replace(budget, stride=1, bytes=_MAX_BYTES, brief=True)
         trial = self.attempt.try_case(case, budget, observer=observe)
         cut = len(path) > limit or repeats > 8 * limit or trial.run.endless
-        self.left -= trial.stage.effort + size + (limit if cut else len(path))
-        self.left -= 4 * len(trial.run.repeats) + len(trial.printed) // 10 + 5 * trial.asked
+        self.left -= trial.stage.effort + 2 * size + (limit if cut else len(path))
+        self.left -= 4 * len(trial.run.repeats) + len(trial.printed) // 4 + 5 * trial.asked
         self.left -= 4 * limit if repeats > 8 * limit else 0
         return Trace(trial, path, cut, not cut and trial.passed)
 

@@ -8,7 +8,7 @@ from cardkit.course.blackjack.chain_cases import (
     additions,
     at_least,
 )
-from cardkit.course.common.linked_lists import LOOP, trips_on_none
+from cardkit.course.common.linked_lists import trips_on_none
 
 EXERCISE = Exercise(
     reference=blackjack.append,
@@ -23,14 +23,6 @@ EXERCISE = Exercise(
         "it to a new node, and return `head`.",
     ],
     mistakes=[
-        Mistake(
-            "falls-through",
-            "On the empty list your function makes the first node, and then goes on to add the "
-            "card again. Once that case is dealt with, `return` at once.",
-            in_every_trial=lambda t: t.value in (LOOP, [t.before.card] * 2),
-            among=lambda t: not t.before.head,
-            only=True,
-        ),
         Mistake(
             "walks-off-the-end",
             "No node of the list gets a new link. Does your cursor go on until it holds `None`? "

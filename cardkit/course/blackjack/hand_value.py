@@ -61,6 +61,7 @@ def _lowers_without_an_ace(hand: Hand, times: int) -> int:
 EXERCISE = Exercise(
     reference=blackjack.hand_value,
     cases=_cases,
+    own_ids={"or-without-comparison": "everything-is-a-picture"},
     hints=[
         "Leave the aces out at first. Can you add up 7, 4 and a king?",
         "An ace's worth depends on the whole hand, so decide it after the loop.",
@@ -145,13 +146,6 @@ EXERCISE = Exercise(
             "card-for-rank",
             "Your code uses the whole card where it needs the rank. That is `card.rank`.",
             error=r"^TypeError: .*'Card'|^KeyError: [♣♢♡♠]",
-        ),
-        Mistake(
-            "everything-is-a-picture",
-            'Every card counts 10. Does a test read `rank == "J" or "Q"`? `"Q"` on its own is '
-            'always true. `rank in ["J", "Q", "K"]` asks what you mean.',
-            in_every_trial=lambda t: t.value == 10 * len(t.before.hand),
-            among=lambda t: not _aces(t.before.hand) and len(t.before.hand) < 3,
         ),
     ],
 )

@@ -21,6 +21,8 @@ from cardkit.views.common.pictures import picture
 class _StackedStage(Stage):
     """The argument lists the cards on top of the deck. The rest of the 52 lie under them."""
 
+    effort = 400
+
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         self.deck = SpyDeck()
         rest = [card for card in sorted(full_deck()) if card not in arguments[0]]

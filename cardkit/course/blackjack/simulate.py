@@ -32,6 +32,8 @@ _WRITTEN = {"construct": "construct_deck()", "shuffle": "shuffle()"}
 class _SimulationStage(Stage):
     """The arguments are the seed of a new, empty deck, and the number of hands."""
 
+    effort = 420
+
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         seed, hands = arguments
         self.deck = SpyDeck(seed, most_shuffles=2 * hands + SPARE_HANDS)

@@ -135,6 +135,7 @@ EXERCISE = Exercise(
     stage=_StarterStage,
     in_place=True,
     praise="`first_card` never started the pile with an eight, and it lost no card.",
+    own_ids={"keeps-the-none": "keeps-none-from-shuffle"},
     hints=[
         "Start with a stock whose top card is not an eight. What has to happen then?",
         "`stock[0]` lets you look at the top card without taking it. `random.shuffle(stock)` "
@@ -257,13 +258,6 @@ EXERCISE = Exercise(
             "inside the loop? And does your test then look at the new top card? A variable "
             "keeps its old card until you give it another.",
             in_every_failure=lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
-        ),
-        Mistake(
-            "keeps-none-from-shuffle",
-            "`random.shuffle` mixes the list itself, and returns `None`. Do you keep its result, "
-            "as in `stock = random.shuffle(stock)`? The call is enough on its own.",
-            error="NoneType",
-            in_first_failure=lambda t: t.run.did_call(Random.shuffle),
         ),
         Mistake(
             "list-has-no-shuffle",

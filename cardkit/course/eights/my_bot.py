@@ -128,6 +128,7 @@ EXERCISE = Exercise(
     off_limits=dict.fromkeys(LADDER, A_KIT_BOT),
     praise="Your bot made a legal move in every position. `tournament(my_bot)` shows how well it "
     "plays.",
+    own_ids={"sometimes-none": "a-path-without-return"},
     hints=[
         "Start with the simplest bot that is legal: the first card of `view.playable`.",
         "An eight fits on anything, so it is worth keeping for when nothing else does.",
@@ -182,13 +183,6 @@ EXERCISE = Exercise(
             "something else, and play one when there is not. It may be the last card.",
             in_first_failure=lambda t: not isinstance(t.objection, Mistake),
             in_every_failure=lambda t: all(card.rank == WILD for card in t.before.view.playable),
-            when=lambda a: any(t.passed for t in a.trials),
-        ),
-        Mistake(
-            "a-path-without-return",
-            "In this position your bot ends without returning a card. It is only asked when it "
-            "has a card to play, so every way through it must return one.",
-            in_first_failure=lambda t: t.run.finished and t.value is None,
             when=lambda a: any(t.passed for t in a.trials),
         ),
     ],

@@ -63,6 +63,8 @@ def result(trial: Trial, right: bool, wanted: str = "") -> list[Panel]:
 class StockStage(Stage):
     """For an answer that changes its lists. They are named in the call and shown below it."""
 
+    effort = 230
+
     def rows(self, trial: Trial) -> Iterable[list[Panel]]:
         """Return a row of panels for each list, and one for the result."""
         raise NotImplementedError

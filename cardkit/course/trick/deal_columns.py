@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from random import Random
 from typing import Any
@@ -13,7 +12,6 @@ from cardkit.course.common.hands import (
     some_numbers,
     transposed,
 )
-from cardkit.playing_cards import Card
 from cardkit.runner.values import flatten
 from cardkit.views.common.pictures import comparison
 
@@ -40,10 +38,6 @@ def _skips_cards(trial: Trial) -> bool:
     return crash.kind == "IndexError" and (left_with_gaps or "pop index" in crash.message)
 
 
-def _needs_a_number(trial: Trial) -> bool:
-    return bool(re.match(r"TypeError: .*(indices.* Card|%: 'Card')", str(trial.run.crash)))
-
-
 EXERCISE = Exercise(
     reference=trick.deal_columns,
     cases=_hands,
@@ -51,6 +45,7 @@ EXERCISE = Exercise(
     typical=lambda t: (
         len(t.before.hand) == 21
     ),  # On other sizes a fixed 7 or 21 may hide a mistake.
+    own_ids={"item-as-index": "cards-for-indexes"},
     hints=[
         "Deal six cards on paper. Which indexes go to column 1? Which to column 2?",
         "The indexes 0, 3, 6, ... share a column. What is the remainder when you divide them by 3?",
@@ -130,13 +125,6 @@ EXERCISE = Exercise(
                 lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)],
                 lambda hand: [[n for n in hand if n % 3 == k] for k in range(3)],
             ],
-        ),
-        Mistake(
-            "cards-for-indexes",
-            "Your code uses a card where it needs an index. `for item in hand` gives the cards "
-            "themselves. Which kind of loop gives 0, 1, 2, ...?",
-            in_every_trial=_needs_a_number,
-            among=lambda t: isinstance(t.before.hand[0], Card),
         ),
         Mistake(
             "deals-to-two",

@@ -44,6 +44,10 @@ EXERCISE = Exercise(
     many_right_answers=False,
     picture=_surplus,
     off_limits={Trick.choose: USES_THE_ENGINE},
+    own_ids={
+        "fails-when-empty": "forgets-no-answers",
+        "changes-list-in-loop": "removes-while-looping",
+    },
     hints=[
         "Before any answer, every card is possible. What does one answer rule out?",
         "Keep two lists: the whole hand, which is dealt and collected, and the cards that are "
@@ -90,20 +94,6 @@ EXERCISE = Exercise(
                 t.value, trick.deal_columns(t.before.hand)[t.before.answers[0]]
             ),
             among=lambda t: t.before.answers in ([1], [2]),
-        ),
-        Mistake(
-            "removes-while-looping",
-            "Some cards that should have gone are still there. When you remove from a list while "
-            "looping over it, the loop skips the next item. Build a new list of those to keep.",
-            in_every_trial=lambda t: (
-                card_set(t.value) == set(t.before.hand) - set(t.before.hand[1::3])
-            ),
-            among=lambda t: t.before.answers == [1],
-        ),
-        Mistake(
-            "forgets-no-answers",
-            "Your code is right once there is an answer. Before the first, every card is possible.",
-            when=lambda attempt: all(t.passed == bool(t.before.answers) for t in attempt.trials),
         ),
     ],
 )

@@ -3,7 +3,6 @@
 import inspect
 import random
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from random import Random
 
 from cardkit import blackjack
@@ -13,7 +12,9 @@ from cardkit.course.blackjack.card_deck.fairness import ShuffleStage, judge_shuf
 from cardkit.course.blackjack.card_deck.referee import ACE_AND_ONE, NO_INDEX_ERROR, SIZE_OUT_OF_STEP
 from cardkit.course.blackjack.card_deck.stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG, Budget, Halt
-from cardkit.runner.outside import Variable, functions_of, variables_of
+from cardkit.runner.outside import Variable as Variable
+from cardkit.runner.outside import functions_of
+from cardkit.runner.outside import variables_of as variables_of
 
 
 def _only_the_tail_is_left(trial: Trial) -> bool:
@@ -26,23 +27,6 @@ def _len_calls_itself(attempt: Attempt) -> bool:
     methods = functions_of(inspect.getattr_static(attempt.answer, "__len__"))
     names = methods[0].__code__.co_names if methods else ()
     return attempt.failure.run.halt is Halt.RECURSION and bool({"len", "list"} & set(names))
-
-
-def _keeps_the_none(attempt: Attempt) -> bool:
-    """Whether the fault goes away once `random.shuffle` returns its list."""
-    shuffle = random.shuffle
-
-    def returning(items: list[object]) -> list[object]:
-        shuffle(items)
-        return items
-
-    if not attempt.failure.run.did_call(random.Random.shuffle):
-        return False
-    names = [v for v in variables_of(attempt.answer) if v.get() is shuffle]
-    with ExitStack() as stack:
-        for variable in (Variable("shuffle", vars(random)), *names):
-            stack.enter_context(variable.holding(returning))
-        return attempt.try_case(attempt.failure.case).passed
 
 
 def _crashes_by_chance(attempt: Attempt) -> bool:
@@ -240,12 +224,6 @@ _SHUFFLE = _part(
         "node in at its front. Store the new first node in every attribute that needs it.",
     ],
     mistakes=[
-        Mistake(
-            "keeps-the-none",
-            "`random.shuffle` changes a list in place, and returns `None`. Call it on a line of "
-            "its own, and go on with the same list.",
-            when=_keeps_the_none,
-        ),
         Mistake(
             "shuffles-the-deck-itself",
             "`random.shuffle` needs indexes, so it cannot work on a chain. Collect the nodes in a "

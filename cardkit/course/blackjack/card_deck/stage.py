@@ -29,6 +29,7 @@ from cardkit.runner.values import plain
 from cardkit.views import Stepper
 
 _A_DECK = 52
+_EFFORT_A_PHOTO = 250
 _HALF = 0.68  # Two decks at this scale fit side by side in a verdict.
 _NOTHING = Photo({}, {})
 _CODE = {
@@ -94,6 +95,7 @@ class DeckStage(Stage):
 
     def _judge(self, call: str, result: Any, photograph: bool = True) -> None:
         if photograph:
+            self.effort += _EFFORT_A_PHOTO
             self._photos[len(self.made)] = self._photo()
         before, after = (self._photos.get(len(self.made) - n, _NOTHING) for n in (1, 0))
         self.fault = self.referee.judge(call, result, before, after)

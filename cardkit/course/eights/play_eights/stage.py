@@ -92,6 +92,8 @@ def cases(rng: Random) -> Iterator[Case]:
 class GameStage(Stage):
     """Orders each deck, and types each game, to suit the program's conventions."""
 
+    effort = 1500
+
     def _typing(self, deal: Deal) -> list[str]:
         # A program may ask for a suit after the eight that ends the game, or it may not.
         ends_on_an_eight = deal.game.top.rank == WILD and not deal.game.hands[0]

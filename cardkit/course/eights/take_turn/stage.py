@@ -143,6 +143,8 @@ def card_played(trial: Trial) -> Card | None:
 class TurnStage(Stage):
     """Types for the person, and shows the table before the turn and after it."""
 
+    effort = 620
+
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
         self._rehearsal = Rehearsal(answer)
