@@ -6,8 +6,9 @@ Each test takes the outcomes of many shuffles of `[0, 1, ..., n - 1]`.
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise, permutations
-from operator import eq, lt
+from functools import lru_cache
+from itertools import chain, pairwise, permutations
+from operator import eq, lt, mul
 from statistics import fmean
 
 Order = tuple[int, ...]
@@ -107,7 +108,7 @@ def fits_grid(grid: Grid, chances: Grid) -> bool:
 def keeps_neighbours(orders: Sequence[Order]) -> bool:
     """Whether cards that began side by side stay so too often, as they do in a mere cut."""
     size, total = len(orders[0]), len(orders)
-    counts = Counter(pair for order in orders for pair in pairwise(order))
+    counts = Counter(chain.from_iterable(map(pairwise, orders)))
     kept = [counts[card, card + 1] for card in range(size - 1)]
     kept += [counts[card + 1, card] for card in range(size - 1)]
     fair = total * len(kept) / size
@@ -116,27 +117,31 @@ def keeps_neighbours(orders: Sequence[Order]) -> bool:
 
 
 def _has_trend(grid: Grid, total: int) -> bool:
-    size = len(grid)
-    indexes = range(size)
-    weightings = [[[trend(c, p, size) for p in indexes] for c in indexes] for trend in _TRENDS]
-    # A loop that stops a turn early never exchanges the two cards at one end.
-    ends = [[1, -1, *[0] * (size - 2)], [*[0] * (size - 2), -1, 1]]
-    weightings += [[[c * p for p in one] for c in other] for one in ends for other in ends]
-    for weights in map(_centred, weightings):
-        flat = [weight for row in weights for weight in row]
-        counts = (count for row in grid for count in row)
-        score = sum(weight * count for weight, count in zip(flat, counts, strict=True))
+    counts = [count for row in grid for count in row]
+    for weights in _weightings(len(grid)):
         # Hoeffding's variance for a sum over a random permutation.
-        variance = total * sum(weight * weight for weight in flat) / (size - 1)
-        if _is_unlikely_deviation(score, variance, 2 * max(map(abs, flat))):
+        variance = total * sum(map(mul, weights, weights)) / (len(grid) - 1)
+        score = sum(map(mul, weights, counts))
+        if _is_unlikely_deviation(score, variance, 2 * max(map(abs, weights))):
             return True
     return False
+
+
+@lru_cache(maxsize=4)
+def _weightings(size: int) -> list[list[float]]:
+    indexes = range(size)
+    grids = [[[trend(c, p, size) for p in indexes] for c in indexes] for trend in _TRENDS]
+    # A loop that stops a turn early never exchanges the two cards at one end.
+    ends = [[1, -1, *[0] * (size - 2)], [*[0] * (size - 2), -1, 1]]
+    grids += [[[c * p for p in one] for c in other] for one in ends for other in ends]
+    return [[weight for row in _centred(grid) for weight in row] for grid in grids]
 
 
 def _centred(weights: Grid) -> Grid:
     """Subtract the row and column means, so that a fair shuffle scores 0 on average."""
     rows = [fmean(row) for row in weights]
-    columns = [fmean(column) - fmean(rows) for column in zip(*weights, strict=True)]
+    middle = fmean(rows)
+    columns = [fmean(column) - middle for column in zip(*weights, strict=True)]
     return [
         [weight - mean - column for weight, column in zip(row, columns, strict=True)]
         for row, mean in zip(weights, rows, strict=True)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.mistake import Mistake
@@ -34,34 +35,38 @@ def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:
         wrong = [trial for trial in attempt.trials if trial.wrong]
         models = [trial.expected for trial in attempt.trials]
         yield all(t.run.finished and any(same_type(t.value, one) for one in models) for t in wrong)
-        yield _example(attempt, mistake.symptom, wrong, mistake.show)
+        yield _example(attempt, mistake, mistake.symptom, wrong, mistake.show)
     if mistake.in_every_failure:
         wrong = [trial for trial in attempt.trials if trial.wrong]
-        yield _example(attempt, mistake.in_every_failure, wrong, mistake.show)
+        yield _example(attempt, mistake, mistake.in_every_failure, wrong, mistake.show)
     if symptoms := mistake.in_every_trial:
         among = mistake.among or attempt.exercise.typical
         yield not mistake.only or all(among(trial) for trial in attempt.trials if trial.wrong)
         chosen, show = list(filter(among, attempt.trials)), mistake.show or mistake.among
         options = [symptoms] if callable(symptoms) else symptoms
-        yield next(filter(None, (_example(attempt, one, chosen, show) for one in options)), None)
+        yield next(
+            filter(None, (_example(attempt, mistake, one, chosen, show) for one in options)), None
+        )
     if mistake.when:
         yield mistake.when(attempt)
 
 
 def _example(
-    attempt: Attempt, symptom: Symptom, trials: list[Trial], show: Symptom | None
+    attempt: Attempt, mistake: Mistake, symptom: Symptom, trials: list[Trial], show: Symptom | None
 ) -> Trial | None:
     """If all these trials have the symptom, return a small wrong one to show."""
     if not trials or not all(map(symptom, trials)):
         return None
     examples = (t for t in attempt.trials if t.wrong and (not show or show(t)) and symptom(t))
-    # In the very smallest, several mistakes may look alike.
-    return min(islice(examples, _EXAMPLES), key=_mistakes_that_fit, default=None)
+    # In the very smallest, this mistake may look just like another.
+    return min(
+        islice(examples, _EXAMPLES), key=partial(_earlier_ones_that_fit, mistake), default=None
+    )
 
 
-def _mistakes_that_fit(trial: Trial) -> int:
+def _earlier_ones_that_fit(named: Mistake, trial: Trial) -> int:
     count = 0
-    for mistake in trial.exercise.mistakes:
+    for mistake in takewhile(lambda one: one is not named, trial.exercise.mistakes):
         if callable(symptom := mistake.in_every_trial) and not (mistake.among or mistake.when):
             with suppress(Exception):  # It is written for the typical trials only.
                 count += bool(symptom(trial))

@@ -16,7 +16,10 @@ class Stage:
     """Sets up and makes one trial's call, and keeps the evidence. This one adds nothing."""
 
     effort = 130
-    """What a trial costs apart from the answer's own lines, in steps of the search."""
+    """What a trial costs apart from the answer's own lines, in steps of the search.
+
+    A case that costs the whole allowance is left out of the search.
+    """
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         self.answer, self.case = answer, case

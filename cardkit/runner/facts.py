@@ -4,7 +4,7 @@ import ast
 import inspect
 import operator
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
@@ -49,7 +49,8 @@ def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterato
         node = node.target
     match error, node:
         case IndexError(), ast.Subscript(value=whole, slice=index):
-            yield from _no_such_item(whole, index, frame)
+            for fact in _no_such_item(whole, index, frame):
+                yield replace(fact, enough="assignment" not in str(error))
         case IndexError(), ast.Call(func=ast.Attribute(value=whole, attr="pop"), args=[index]):
             yield from _no_such_item(whole, index, frame)
         case KeyError(args=[key]), ast.Subscript(value=whole):
@@ -87,7 +88,7 @@ def _no_such_item(whole: ast.expr, index: ast.expr, frame: FrameType) -> Iterato
         words = f"`{name}` is empty here, so it has no item at any index."
         advice = "What should happen when there is nothing in it?"
         if isinstance(frame.f_locals.get(name), list) and not _is_parameter(name, frame):
-            advice = "An index only reaches an item that is there. `append` adds one."
+            advice = "Should something have been put into it by now?"
         yield Fact("index-into-empty", f"{words} {advice}")
     elif type(number) is int:
         size = f"`{name}` has {counted(len(items), _SEQUENCES[type(items)])} here"

@@ -56,6 +56,19 @@ if sys.version_info >= (3, 12):
                 monitoring.register_callback(tool, event, None)
             monitoring.free_tool_id(tool)
 
+    @contextmanager
+    def paused() -> Iterator[None]:
+        """Report nothing in the block. Whatever runs there must be known to end."""
+        tools = [number for number in range(6) if sys.monitoring.get_tool(number) == "cardkit"]
+        events = {tool: sys.monitoring.get_events(tool) for tool in tools}
+        try:
+            for tool in events:
+                sys.monitoring.set_events(tool, 0)
+            yield
+        finally:
+            for tool, wanted in events.items():
+                sys.monitoring.set_events(tool, wanted)
+
 else:
 
     def _jumps_to_itself(code: CodeType) -> bool:
@@ -107,3 +120,13 @@ else:
             active = False
             sys.settrace(previous)
             finalizers.clear()
+
+    @contextmanager
+    def paused() -> Iterator[None]:
+        """Report nothing in the block. Whatever runs there must be known to end."""
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)

@@ -39,7 +39,7 @@ def answer(name, body):
     ("name", "body", "verdict", "words"),
     [
         ("drop_first", "return head.next", "right", "Passed"),
-        ("drop_first", "return head", None, "Expected:        [result] None"),
+        ("drop_first", "return head", "returns-it-unchanged", "Expected:        [result] None"),
         ("drop_first", "return head.next and head.next.card", "returns-no-node", "♡7"),
         ("drop_first", "return head[1:]", "treats-it-as-a-list", "TypeError"),
         ("count_red", COUNTS.format("head.card.suit in 'DH'"), "right", ""),
@@ -47,7 +47,7 @@ def answer(name, body):
         ("count_red", "while head: pass\n return 0", "cursor-never-advances", ""),
         ("count_red", "if head: head.card = 0\n return 0", "changes-the-chain", ""),
         ("drop_second", "head.next = head.next.next\n return head", "right", ""),
-        ("drop_second", "head.next = None", None, "[head] ♢2 → ♢K → None"),
+        ("drop_second", "head.next = None", "some-missing", "[head] ♢2 → ♢K → None"),
         ("drop_second", "head = head.next", "leaves-argument-unchanged", "`.next`"),
         ("duplicate", "return head and Node(head.card, duplicate(head.next))", "right", ""),
         ("duplicate", "return head", None, "needs new nodes"),
@@ -76,7 +76,7 @@ def answer(name, body):
         ("greet", "input('Name? ')\n print('Hello, Ann!')", "hard-coded", "Hello, Bo!"),
         ("any_red", "return [c for c in hand if c.suit in 'DH'][-1]", "right", ""),
         ("any_red", "return hand[0]", None, "One right answer"),
-        ("any_red", "return 'red'", None, ""),
+        ("any_red", "return 'red'", "always-the-same", ""),
     ],
 )  # fmt: skip
 def test_a_function_of_each_kind(name, body, verdict, words):
@@ -127,7 +127,7 @@ def test_a_wrong_answer_with_a_typo_is_not_like_every_other_typo(own):
     mistakes = [
         check(answer("sort_hand", f"hand.{name}()")).mistake for name in ("sorted", "order")
     ]
-    assert mistakes == ["no-such-method", None]
+    assert mistakes == ["no-such-method", "no-such-attribute"]
 
 
 def test_the_kind_that_was_inferred_is_told(own):

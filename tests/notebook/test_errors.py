@@ -10,7 +10,12 @@ from tests.kernel import running_kernel
     ("cell", "line", "sentence", "name"),
     [
         ("hand = [card('11H')]", "card('11H')", "There is no such card.", "ValueError"),
-        ("def last(hand):\n  return hand[3]\nlast([1])", "hand[3]", "past the end", "IndexError"),
+        (
+            "def last(hand):\n  return hand[3]\nlast([1])",
+            "hand[3]",
+            "last index is 0",
+            "IndexError",
+        ),
         ("import json\njson.loads('{')", "json.loads('{')", "", "JSONDecodeError"),
         ("def f(n):\n  return f(n)\nf(1)", "return f(n)", "calling itself", "RecursionError"),
         ("if True\n    pass", "if True", "needs a `:`", "SyntaxError"),

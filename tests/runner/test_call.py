@@ -89,7 +89,7 @@ def test_a_crash_in_a_helper_shows_the_call_too():
         ("list()[1 / 1]", "`//`"),
         ("[].append(1)[0]", "is `None`"),
         ("'1' < 3", "mixes text"),
-        ("len[0]", "not called"),
+        ("len[0]", "A call needs round brackets"),
         ("list()(0)", "square brackets"),
         ("range([1])", "range(len("),
         ("[].push(1)", "`.push`"),

@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.program import codes_in
 from cardkit.checker.trial import Trial
@@ -44,7 +45,8 @@ def fails_on_an_edge(inquiry: Inquiry) -> Diagnosis | None:
 
 def fails_on_a_kind(inquiry: Inquiry) -> Diagnosis | None:
     """Just the calls of some broad kind go wrong, such as those with an unsorted list."""
-    return _diagnosis(inquiry, inquiry.failure, edges=False)
+    failure = inquiry.failure  # An error, or a judge's own finding, says more than this could.
+    return _diagnosis(inquiry, failure, edges=False) if failure.objection == DIFFERENT else None
 
 
 def observation(inquiry: Inquiry, trial: Trial) -> str:
@@ -78,7 +80,8 @@ def _failing_kinds(inquiry: Inquiry, shown: Trial, edges: bool) -> list[_Kind]:
         for kind in _kinds(_names(inquiry), [*failures, *passes])
         if kind.edge == edges and not any(map(kind.includes, passes))
     }
-    for size in (1, 2) if edges else (1,):
+    # Two kinds that between them cover nearly every call say nothing.
+    for size in (1, 2) if edges and 2 * len(passes) >= declared else (1,):
         for group in combinations([kind for kind in held if held[kind]], size):
             if set[Trial]().union(*(held[kind] for kind in group)).issuperset(failures):
                 return sorted(group, key=lambda kind: shown not in held[kind])

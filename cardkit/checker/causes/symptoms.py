@@ -13,8 +13,11 @@ from cardkit.runner.values import describe, flatten, same
 Found = Iterator[tuple[str, str]]
 """The id and the words of each symptom that a result has, the most telling first."""
 
-# These also fit by chance, so that one wrong call is too little.
-_COMMON = ("off-by-one", "opposite", "wrong-sign", "first-missing", "last-missing", "one-too-many")
+# These often fit by chance, so every wrong call must have them, and there must be so many.
+_NEEDED = {
+    **dict.fromkeys(["off-by-one", "true-too-often", "false-too-often"], 3),
+    **dict.fromkeys(["wrong-sign", "first-missing", "last-missing", "one-too-many"], 2),
+}
 
 
 def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
@@ -25,11 +28,15 @@ def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
     found = {t: dict(_symptoms(t)) for t in inquiry.failures if t.objection == DIFFERENT}
     if inquiry.failure not in found:
         return None
+    shown = found[inquiry.failure]
+    if all(type(t.value) is bool and t in found for t in inquiry.attempt.trials):
+        words = "Your function gives the opposite of the right answer in every call that was tried."
+        return Diagnosis("opposite", f"{words} Which way round is your test?", inquiry.failure)
     counts = Counter(id for symptoms in found.values() for id in symptoms)
-    for id in sorted(found[inquiry.failure], key=lambda id: counts[id] < len(found)):
-        is_everywhere = counts[id] == len(found)
-        if is_everywhere and len(found) > 1 or id not in _COMMON and 2 * counts[id] >= len(found):
-            return Diagnosis(id, found[inquiry.failure][id], inquiry.failure)
+    for id in sorted(shown, key=lambda id: counts[id] < len(found)):
+        alike = sum(symptoms.get(id) == shown[id] for symptoms in found.values())
+        if alike == len(found) >= _NEEDED[id] if id in _NEEDED else 2 * counts[id] >= len(found):
+            return Diagnosis(id, shown[id], inquiry.failure)
     return None
 
 
@@ -46,7 +53,8 @@ def _symptoms(trial: Trial) -> Found:
             )
     match got, wanted:
         case bool(), bool():
-            yield "opposite", _opposite(trial)
+            words = f"Whenever your function is wrong, it says `{got}` where it should not."
+            yield f"{got}-too-often".lower(), f"{words} Which test sends this call that way?"
         case int(), int() if abs(got - wanted) == 1:
             size = "large" if got > wanted else "small"
             yield (
@@ -64,13 +72,6 @@ def _symptoms(trial: Trial) -> Found:
             yield from _of_lists(got, wanted, "item")
         case dict(), dict():
             yield from _of_dictionaries(got, wanted)
-
-
-def _opposite(trial: Trial) -> str:
-    return (
-        f"Your function says `{trial.value}` here, where it should say `{trial.expected}`. Which "
-        "test decides that in this call, and why does it go that way?"
-    )
 
 
 def _of_texts(got: str, wanted: str) -> Found:
@@ -120,7 +121,9 @@ def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
             yield f"{end}-missing", f"Your result lacks only its {end} {unit}. {where}"
         if theirs and theirs == ours[rest]:
             yield "one-too-many", f"Your result is right without its {end} {unit}. {where}"
-    if not extra:
+    if not got:
+        yield "empty-result", f"Your result is empty. Which line should put the first {unit} in?"
+    elif not extra:
         lost = describe(wanted[theirs.index(next(iter(lacking)))], 40)
         yield (
             "some-missing",
@@ -135,7 +138,7 @@ def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
             "too-many",
             (
                 f"Your result has all the right {unit}s, and more, such as `{spare}`. Follow that "
-                f"{unit} through your code. Which test should have kept it out?"
+                f"{unit} back through your code. Where does it come in?"
             ),
         )
 

@@ -1,9 +1,11 @@
 """All the evidence on one failing attempt. Each piece is gathered when it is first asked for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from cardkit.checker.attempt import Attempt
+from cardkit.checker.case import Case
 from cardkit.checker.exercise import Exercise
 from cardkit.checker.search.laboratory import ALLOWANCE, Laboratory, Trace
 from cardkit.checker.search.repair import Repair, find_repair
@@ -41,7 +43,10 @@ class Inquiry:
         """
         lab, traces = self.lab, list[Trace]()
         passes = [trial for trial in self.attempt.trials if trial.passed]
-        for trial in [*self.failures[:3], *passes, *self.failures[3:]] if lab.sources else ():
+        trials = [*self.failures[:3], *passes, *self.failures[3:]]
+        if self.failure.case in self._too_dear or not lab.sources:
+            return []
+        for trial in (one for one in trials if one.case not in self._too_dear):
             if traces and (lab.left < ALLOWANCE // 2 or lab.is_spent):
                 break
             trace = lab.trace(trial)
@@ -50,6 +55,10 @@ class Inquiry:
             elif trace.passed:
                 return []
         return traces
+
+    @cached_property
+    def _too_dear(self) -> set[Case]:
+        return {trial.case for trial in self.attempt.trials if trial.stage.effort >= ALLOWANCE}
 
     @property
     def saw_every_case(self) -> bool:
@@ -60,7 +69,10 @@ class Inquiry:
         """Return a repair that mends this trial too."""
         if shown not in self._repairs:
             whole = [one for one in self._repairs.values() if one and not one.left]
-            if whole or not self.traces or self.lab.is_spent:
+            if whole or not self.traces or self.lab.is_spent or shown.case in self._too_dear:
                 return whole[0] if whole else None
-            self._repairs[shown] = find_repair(self.lab, self.lab.trace(shown), self.traces)
+            known = self._too_dear | {shown.case, *(trace.trial.case for trace in self.traces)}
+            untried = [case for case in self.attempt.cases if case not in known]
+            found = find_repair(self.lab, self.lab.trace(shown), self.traces, untried)
+            self._repairs[shown] = found and replace(found, tried_on_all=not self._too_dear)
         return self._repairs[shown]

@@ -49,16 +49,19 @@ def _quoted(edit: Edit, line: Line) -> str:
 
 def _at_repair(repair: Repair) -> Pointer:
     lines = list(dict.fromkeys(edit.line for edit in repair.edits))
+    if repair.together:
+        lines.sort(key=lambda line: line.number)
     first, last = (f"line {line.number}" for line in (lines[0], lines[-1]))
+    effect = "make every case pass" if repair.tried_on_all else "mend this call"
     if repair.left:
         words = f"A small change to {first} would mend this call, though not all the others."
     elif len(lines) == 1:
         change = "Two small changes" if repair.together else "A small change"
-        words = f"{change} to {first} would make every case pass."
+        words = f"{change} to {first} would {effect}."
     elif repair.together:
-        words = f"Small changes to both {first} and {last} would make every case pass."
+        words = f"Small changes to both {first} and {last} would {effect}."
     else:
-        words = f"A small change to {first}, or else to {last}, would make every case pass."
+        words = f"A small change to {first}, or else to {last}, would {effect}."
     question = _QUESTION if len(lines) == 1 else _QUESTION.replace("does it", "does each")
     edits = repair.edits if repair.together else repair.edits[:1]
     return Pointer(lines, f"{words} {question}", [one for edit in edits for one in hints_on(edit)])
@@ -86,7 +89,7 @@ def _run_only_by_failures(inquiry: Inquiry, trial: Trial) -> Pointer:
     """Point at where the failing calls leave the path of the passing ones, if they all do."""
     passes = [trace for trace in inquiry.traces if trace.passed]
     failures = [trace for trace in inquiry.traces if not trace.passed]
-    if len(passes) < 2 or not inquiry.saw_every_case:
+    if len(passes) < max(2, len(failures) / 2) or not inquiry.saw_every_case:
         return Pointer()
     innocent = {place for trace in passes for place in trace.places}
     for place in inquiry.lab.trace(trial).path:

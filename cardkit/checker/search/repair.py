@@ -10,6 +10,7 @@ from cardkit.checker.case import Case
 from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, Place, Source, codes_in
+from cardkit.checker.search.shrinking import further_cases
 from cardkit.checker.search.statement_edits import statement_edits
 from cardkit.runner.values import flatten, plain
 
@@ -29,15 +30,16 @@ class Repair:
     edits: Sequence[Edit]
     together: bool = False
     left: int = 0
+    tried_on_all: bool = True
 
 
-def find_repair(lab: Laboratory, shown: Trace, traces: Sequence[Trace]) -> Repair | None:
+def find_repair(
+    lab: Laboratory, shown: Trace, traces: Sequence[Trace], untried: list[Case]
+) -> Repair | None:
     """Return the best repair. It mends the case that is shown, and breaks none."""
-    known = {trace.trial.case for trace in traces}
     failing = [shown.trial.case]
     failing += [t.trial.case for t in traces if not t.passed and t.trial.case not in failing]
     sound = [t.trial.case for t in traces if t.passed]
-    untried = [case for case in lab.attempt.cases if case not in known and case not in failing]
     suspicion = _suspicion(traces)
     search = _Search(lab, failing, sound, untried)
     search.through(_ranked(lab, shown, suspicion))
@@ -46,7 +48,7 @@ def find_repair(lab: Laboratory, shown: Trace, traces: Sequence[Trace]) -> Repai
     first, rest = search.best
     with lab.editing(first):
         mended = [case for case in failing if case not in rest]
-        further = _Search(lab, rest, mended + sound, untried, enough=1)
+        further = _Search(lab, rest, mended + sound, untried + further_cases(lab.attempt), enough=1)
         further.through(_ranked(lab, lab.run(rest[0]), suspicion))
     if further.whole:
         return Repair([first, further.whole[0]], together=True)

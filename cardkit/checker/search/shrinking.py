@@ -1,10 +1,13 @@
 """Drop items from a failing input, as far as the exercise's own cases show that to be allowed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from math import gcd
 from typing import Any
 
+from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.case import Case
+from cardkit.checker.exercise import Exercise
 from cardkit.checker.faults import CheckError
 from cardkit.checker.judges import matches_expected
 from cardkit.checker.search.laboratory import Laboratory
@@ -14,19 +17,16 @@ from cardkit.runner.values import same_type
 
 _SMALL_ENOUGH = 3
 _MAX_TRIES = 60
+_MAX_FURTHER = 20
 Rule = Callable[[Sequence[Any]], bool]
 
 
 def shrunk(lab: Laboratory, trial: Trial) -> Trial | None:
     """Return a smaller trial that fails in the same way, if there is one."""
-    exercise, case = trial.exercise, trial.case
-    lists = [i for i, one in enumerate(case.arguments) if type(one) in (list, tuple)]
-    is_plain = exercise.stage is Stage and exercise.judge is matches_expected
-    is_special = case.note or case.typed or case.repeat or case.kind or trial.run.halt
-    if not is_plain or is_special or len(lists) != 1 or not lab.is_sealed:
+    index, best, tries = _list_in(trial.exercise, trial.case), trial, 0
+    if index is None or len(trial.case.arguments[index]) <= _SMALL_ENOUGH:
         return None
-    index, best, tries = lists[0], trial, 0
-    if len(case.arguments[index]) <= _SMALL_ENOUGH:
+    if trial.run.halt or not lab.is_sealed:
         return None
     rules = _rules(lab.attempt.cases, index)
     while tries < _MAX_TRIES:
@@ -39,6 +39,28 @@ def shrunk(lab: Laboratory, trial: Trial) -> Trial | None:
         else:
             break
     return None if best is trial else lab.attempt.retry(best.case)
+
+
+def further_cases(attempt: Attempt) -> list[Case]:
+    """Return some shortened copies of the cases, to show up a repair that fits only by luck."""
+    found: dict[str, Case] = {}
+    for case in attempt.cases:
+        if (index := _list_in(attempt.exercise, case)) is not None:
+            rules = _rules(attempt.cases, index)
+            allowed = (one for one in _smaller(case.arguments, index) if all(r(one) for r in rules))
+            found |= {repr(one): Case(*one) for one in islice(allowed, 5)}
+        if len(found) >= _MAX_FURTHER:
+            break
+    exercise = attempt.exercise
+    return [c for c in found.values() if run_trial(exercise, exercise.reference, c).run.finished]
+
+
+def _list_in(exercise: Exercise, case: Case) -> int | None:
+    """Return the index of a plain case's only list."""
+    lists = [i for i, one in enumerate(case.arguments) if type(one) in (list, tuple)]
+    is_plain = exercise.stage is Stage and exercise.judge is matches_expected
+    is_special = case.note or case.typed or case.repeat or case.kind
+    return lists[0] if is_plain and not is_special and len(lists) == 1 else None
 
 
 def _smaller(arguments: Sequence[Any], index: int) -> Iterator[list[Any]]:

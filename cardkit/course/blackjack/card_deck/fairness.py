@@ -1,13 +1,20 @@
 """Shuffle a student's deck many times, and recognise the usual biases."""
 
+import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
+from inspect import isfunction
 from random import Random
 from typing import Any
 
+from cardkit.blackjack import linked
 from cardkit.chains.decks import loop_over, most_telling
 from cardkit.checker import Case, Mistake, Objection, Trial
 from cardkit.checker.faults import as_student
+from cardkit.checker.metering import metered
+from cardkit.checker.search.laboratory import ALLOWANCE
+from cardkit.course.blackjack.card_deck.referee import Referee
 from cardkit.course.blackjack.card_deck.stage import DeckStage, calls_in, judge_script
 from cardkit.fairness import Grid, Order, count_unmoved, fits_grid, keeps_neighbours, landings
 from cardkit.playing_cards import full_deck
@@ -15,8 +22,11 @@ from cardkit.report import Block, prose
 from cardkit.runner import Renew
 from cardkit.runner.clock import seconds_used
 
-# A slow shuffle is tried fewer times. Walking to each index gets about 1,200 goes from these.
+# A slow shuffle is tried fewer times. These are turns of a loop, or lines if the guard must stay.
 _STEPS_A_SHUFFLE = 3_000
+_TURNS_IN_HAND = 30_000
+_WATCHED = 3
+_CHAIN_WALKERS = [f for f in {**vars(linked), **vars(linked.Node)}.values() if isfunction(f)]
 # The clock is for work that takes few steps, such as printing.
 _SECONDS_A_SHUFFLE, _LEAST_SECONDS = 0.0015, 0.4
 _FEW = 400
@@ -48,10 +58,31 @@ class ShuffleStage(DeckStage):
         if len(arguments) == 1:
             return super().perform(function, arguments, renew)
         self._deals, self._wanted = calls_in(arguments[0]).count("deal"), arguments[1]
+        self.effort = ALLOWANCE
+        chance = random.getstate()
+        self._begin(function, renew)
+        # The first few are watched, so that it is known which functions they call.
+        self._shuffle_while(lambda: len(self._decks) <= _WATCHED and renew() >= 0)
+        with metered(self.answer, _CHAIN_WALKERS, self._wanted * _STEPS_A_SHUFFLE) as turns_left:
+            if turns_left:
+                with suppress(Exception):
+                    self._shuffle_while(lambda: turns_left() > _TURNS_IN_HAND)
+                    if turns_left():
+                        return None
+        # If anything went wrong, the guard must see it happen.
+        random.setstate(chance)
+        self._begin(function, renew)
+        self._shuffle_while(lambda: renew() < self._wanted * _STEPS_A_SHUFFLE)
+        return None
+
+    def _begin(self, function: Callable[..., Any], renew: Renew) -> None:
+        self.made, self.referee = [], Referee()
         super().perform(function, ["construct"], renew)
-        self._decks.append(as_student(loop_over, self.deck))
+        self._decks = [as_student(loop_over, self.deck)]
+
+    def _shuffle_while(self, affordable: Callable[[], bool]) -> None:
         deadline = seconds_used() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
-        while len(self._decks) <= self._wanted and renew() < self._wanted * _STEPS_A_SHUFFLE:
+        while len(self._decks) <= self._wanted and not self.fault and affordable():
             if seconds_used() > deadline:
                 break
             self.made += (calls := ["deal"] * self._deals + ["shuffle"])
@@ -61,8 +92,6 @@ class ShuffleStage(DeckStage):
             if len(held) != len(_DECK) or set(map(id, held)) != _DECK:
                 self._judge("shuffle", None)
                 self.fault = self.fault or "A loop over the deck no longer gives 52 cards."
-                break
-        return None
 
     @cached_property
     def finding(self) -> tuple[list[Order], str | None]:

@@ -23,6 +23,7 @@ from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.course.common.linked_lists import panel
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
+from cardkit.runner.hooks import paused
 from cardkit.runner.outside import undone
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import plain
@@ -93,6 +94,7 @@ class DeckStage(Stage):
             if self.fault:
                 break
 
+    @paused()  # This runs none of the student's code, and is far quicker unwatched.
     def _judge(self, call: str, result: Any, photograph: bool = True) -> None:
         if photograph:
             self.effort += _EFFORT_A_PHOTO
