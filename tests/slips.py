@@ -14,8 +14,8 @@ _TYPOS = [
 ]  # fmt: skip
 
 
-def planted(source, rng, count):
-    """Yield up to `count` pairs of a source and its changed line, if it has five lines or more."""
+def planted(source, rng, count, least_lines=5):
+    """Yield up to `count` pairs of a source and its changed line, if it has enough lines."""
     lines = source.splitlines()
     functions = [one for one in ast.walk(ast.parse(source)) if isinstance(one, ast.FunctionDef)]
     body = {n for one in functions for n in range(one.body[0].lineno, one.end_lineno + 1)}
@@ -25,7 +25,7 @@ def planted(source, rng, count):
     slips = [
         (number, f"{text[: found.start()]}{new(found) if callable(new) else found.expand(new)}"
          f"{text[found.end() :]}")
-        for number in (code if len(code) >= 4 else ())
+        for number in (code if len(code) + 1 >= least_lines else ())
         for pattern, new in (*_TYPOS, *swaps)
         for text in [lines[number - 1]]
         for found in re.finditer(pattern, text)

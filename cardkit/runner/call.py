@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
+from cardkit.runner.clock import seconds_used
 from cardkit.runner.console import Console, Dialogue, Typist, script
 from cardkit.runner.errors import Crash
 from cardkit.runner.kernel import current_shell
+from cardkit.runner.metering import metered
 from cardkit.runner.outside import Variable, variables_of
-from cardkit.runner.shared import Replacement, SharedState
+from cardkit.runner.shared import GLOBAL_RANDOM, Replacement, SharedState
 from cardkit.runner.source import Line
 from cardkit.runner.values import plain
 from cardkit.runner.watchdog import FULL, Budget, Halt, Observer, Stop, Watchdog
@@ -25,6 +27,7 @@ Performer = Callable[[Callable[..., Any], list[Any], Renew], Any]
 """Given the function and its arguments, makes the call or calls, and returns the result."""
 
 _ENDLESS_PRINT_CHARACTERS = 3_000
+_WATCHED_REPEATS = 20
 
 _HALTS = {
     Halt.LOOP: "Your code did not finish, so it was stopped. A loop seems to go on for ever. "
@@ -53,6 +56,7 @@ class Run:
     called: Sequence[CodeType] = ()
     steps: int = 0
     repeats: list[list[Any]] = field(default_factory=list)
+    steps_a_call: float = 0
     replaced: Sequence[Replacement] = ()
 
     @property
@@ -115,16 +119,43 @@ def run(
     given = copy.deepcopy(list(arguments))
     value, after, crash = None, [], None
     repeats: list[list[Any]] = []
+    steps_a_call = 0.0
 
     def renew() -> int:
         watchdog.renew()
         console.start_again()
         return watchdog.steps
 
+    def again() -> None:
+        console.start_again()
+        repeats.append(list(map(copy.copy, arguments)))
+        function(*repeats[-1])
+
+    def watched(count: int) -> None:
+        while len(repeats) < count and watchdog.steps < budget.steps // 4:
+            renew()
+            again()
+
+    def unwatched() -> bool:
+        """Make the other calls at full speed. Return False if the guard must see them after all."""
+        chance, done = GLOBAL_RANDOM.getstate(), len(repeats)
+        deadline = seconds_used() + budget.seconds
+        with metered(function, budget.steps // 4) as turns_left, suppress(Exception):
+            while turns_left and turns_left() > budget.steps // 8 and len(repeats) < repeat:
+                again()
+                if seconds_used() > deadline:
+                    break
+            watchdog.renew()
+            if turns_left and turns_left():
+                return True
+        GLOBAL_RANDOM.setstate(chance)
+        del repeats[done:]
+        return False
+
     # Being stopped inside an `except` leaves Python believing that it still handles that
     # exception, and later tracebacks would show it. A generator has its own record of that.
     def calls() -> Iterator[None]:
-        nonlocal value, after, crash
+        nonlocal value, after, crash, steps_a_call
         try:
             try:
                 result = through(function, given, renew)
@@ -132,10 +163,10 @@ def run(
                 shared.restore()
                 after = [plain(argument) for argument in given]
             value = plain(result)
-            while len(repeats) < repeat and watchdog.steps < budget.steps // 4:
-                renew()
-                repeats.append(list(map(copy.copy, arguments)))
-                function(*repeats[-1])
+            watched(min(repeat, _WATCHED_REPEATS))
+            steps_a_call = watchdog.steps / (len(repeats) + 1)
+            if len(repeats) < repeat and (observer or not unwatched()):
+                watched(repeat)
         except (KeyboardInterrupt, Stop):
             raise
         except RecursionError:
@@ -164,6 +195,7 @@ def run(
         called=list(watchdog.calls.values()),
         steps=watchdog.steps,
         repeats=repeats,
+        steps_a_call=steps_a_call,
         replaced=shared.replaced,
     )
 

@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from cardkit.checker import Attempt, Examiner, Mistake
-from cardkit.checker.diagnosis import candidates
+from cardkit.checker.causes import candidates
+from cardkit.checker.search.inquiry import Inquiry
 from cardkit.course.catalogue import KIT
 from tests.mutants import mutants, odd_answers
 from tests.students import define, samples
@@ -20,7 +21,7 @@ def try_every_test(attempt, verdict):
     """A verdict stops at the first mistake that fits, and a mistake at its first test to fail."""
     if attempt.passed:
         return
-    for _, find in candidates(attempt, {}):
+    for _, find in candidates(Inquiry(attempt, {})):
         find()
     for mistake in attempt.exercise.mistakes:
         symptoms = mistake.in_every_trial

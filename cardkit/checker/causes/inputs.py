@@ -8,9 +8,9 @@ from typing import Any
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.search.program import codes_in
 from cardkit.checker.trial import Trial
 from cardkit.runner.outside import functions_of
+from cardkit.runner.recompiling import codes_in
 from cardkit.runner.values import flatten, plain
 from cardkit.wording import counted
 

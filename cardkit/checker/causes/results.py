@@ -6,9 +6,9 @@ from cardkit.checker.causes.inputs import observation
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.search.program import codes_in
 from cardkit.checker.trial import Trial
 from cardkit.runner.outside import functions_of
+from cardkit.runner.recompiling import codes_in
 from cardkit.runner.structure import can_return_a_value, has_loop
 from cardkit.runner.values import Opaque, describe, flatten, kind_of, plain, same
 

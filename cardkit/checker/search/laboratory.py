@@ -9,11 +9,11 @@ from types import FrameType
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
 from cardkit.checker.search.program import Edit, Place, Source
-from cardkit.checker.search.sealed import is_sealed
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner.clock import seconds_used
 from cardkit.runner.outside import functions_of
+from cardkit.runner.sealed import is_sealed
 from cardkit.runner.source import Line
 from cardkit.runner.watchdog import Stop
 

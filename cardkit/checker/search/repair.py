@@ -9,9 +9,10 @@ from math import sqrt
 from cardkit.checker.case import Case
 from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
 from cardkit.checker.search.laboratory import Laboratory, Trace
-from cardkit.checker.search.program import Edit, Place, Source, codes_in
+from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.search.shrinking import further_cases
 from cardkit.checker.search.statement_edits import statement_edits
+from cardkit.runner.recompiling import codes_in
 from cardkit.runner.values import flatten, plain
 
 # What is spent on finding a second line that would do as well as the first.

@@ -4,15 +4,12 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from inspect import isfunction
 from random import Random
 from typing import Any
 
-from cardkit.blackjack import linked
 from cardkit.chains.decks import loop_over, most_telling
 from cardkit.checker import Case, Mistake, Objection, Trial
 from cardkit.checker.faults import as_student
-from cardkit.checker.metering import metered
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.course.blackjack.card_deck.referee import Referee
 from cardkit.course.blackjack.card_deck.stage import DeckStage, calls_in, judge_script
@@ -21,12 +18,12 @@ from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose
 from cardkit.runner import Renew
 from cardkit.runner.clock import seconds_used
+from cardkit.runner.metering import metered
 
 # A slow shuffle is tried fewer times. These are turns of a loop, or lines if the guard must stay.
 _STEPS_A_SHUFFLE = 3_000
 _TURNS_IN_HAND = 30_000
 _WATCHED = 3
-_CHAIN_WALKERS = [f for f in {**vars(linked), **vars(linked.Node)}.values() if isfunction(f)]
 # The clock is for work that takes few steps, such as printing.
 _SECONDS_A_SHUFFLE, _LEAST_SECONDS = 0.0015, 0.4
 _FEW = 400
@@ -63,10 +60,11 @@ class ShuffleStage(DeckStage):
         self._begin(function, renew)
         # The first few are watched, so that it is known which functions they call.
         self._shuffle_while(lambda: len(self._decks) <= _WATCHED and renew() >= 0)
-        with metered(self.answer, _CHAIN_WALKERS, self._wanted * _STEPS_A_SHUFFLE) as turns_left:
+        with metered(self.answer, self._wanted * _STEPS_A_SHUFFLE) as turns_left:
             if turns_left:
                 with suppress(Exception):
                     self._shuffle_while(lambda: turns_left() > _TURNS_IN_HAND)
+                    renew()
                     if turns_left():
                         return None
         # If anything went wrong, the guard must see it happen.

@@ -15,8 +15,7 @@ LIBRARY_SHUFFLE = Mistake(
 
 
 def _fair_and_by_hand(trial: Trial) -> Objection:
-    steps_a_shuffle = trial.run.steps / (len(trial.run.repeats) + 1)
-    too_few_steps = len(trial.before.hand) >= 21 and 0 < steps_a_shuffle < 12
+    too_few_steps = len(trial.before.hand) >= 21 and 0 < trial.run.steps_a_call < 12
     return shuffles.judge_fairness(trial) or (LIBRARY_SHUFFLE if too_few_steps else None)
 
 

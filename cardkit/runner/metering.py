@@ -5,31 +5,30 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import repeat
 from operator import length_hint
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 
-from cardkit.checker.search.program import Source, codes_in
-from cardkit.checker.search.sealed import is_sealed
 from cardkit.runner.hooks import paused
-from cardkit.runner.outside import functions_of
+from cardkit.runner.outside import functions_of, variables_of
+from cardkit.runner.recompiling import Recompilable, codes_in
+from cardkit.runner.sealed import is_sealed
+from cardkit.runner.source import is_watched
 from cardkit.runner.structure import has_loop
 
 _TICK = "\0tick"
 
 
 @contextmanager
-def metered(
-    answer: object, helpers: list[FunctionType], turns: int
-) -> Iterator[Callable[[], int] | None]:
+def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
     """Inside a guarded call, lift the guard, and let all loops have so many turns between them.
 
-    After that, each turn raises. `helpers` are the kit's functions that could loop for ever.
-    Yield what tells the turns that are left, or None if the guard has to stay.
+    After that, each turn raises. Yield what tells the turns that are left, or None if the guard
+    has to stay. The guard's clock runs on meanwhile, so renew the budget afterwards.
     """
     fuel = repeat(True, turns)
     with paused():
         looping = [
             function
-            for function in (*functions_of(answer), *helpers)
+            for function in _with_the_kits(functions_of(answer))
             if any(map(has_loop, codes_in(function.__code__)))
         ]
         codes = [_counting(function, fuel.__next__) for function in looping]
@@ -44,8 +43,21 @@ def metered(
         yield lambda: length_hint(fuel)
 
 
+def _with_the_kits(functions: list[FunctionType]) -> list[FunctionType]:
+    """Add those of the kit's that the guard would watch, since their loops need not end either."""
+    found = dict.fromkeys(functions)
+    for function in functions:
+        for variable in variables_of(function):
+            value = variable.get()
+            inside = vars(value).values() if isinstance(value, type | ModuleType) else [value]
+            for one in inside:
+                if isinstance(one, FunctionType) and is_watched(one.__code__.co_filename):
+                    found[one] = None
+    return list(found)
+
+
 def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | None:
-    if not (source := Source.of(function)):
+    if not (source := Recompilable.of(function)):
         return None
     for node in list(ast.walk(source.tree)):
         call = ast.Call(ast.Constant(_TICK), [], [])

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from cardkit.checker.search.program import codes_in
 from cardkit.runner.outside import UNSET, functions_of, variables_of
+from cardkit.runner.recompiling import codes_in
 from cardkit.runner.source import is_homemade
 
 # `itertools` is left out: an edit could make a list of one of its endless iterators.
