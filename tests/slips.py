@@ -14,10 +14,13 @@ _TYPOS = [
 ]  # fmt: skip
 
 
-def planted(source, rng, count, least_lines=5):
+def planted(source, rng, count, least_lines=5, name=None):
     """Yield up to `count` pairs of a source and its changed line, if it has enough lines."""
     lines = source.splitlines()
-    functions = [one for one in ast.walk(ast.parse(source)) if isinstance(one, ast.FunctionDef)]
+    # Of several definitions of the name, the last is the one that counts.
+    roots = [one for one in ast.parse(source).body if name in (None, getattr(one, "name", ""))]
+    nodes = (node for root in (roots[-1:] if name else roots) for node in ast.walk(root))
+    functions = [one for one in nodes if isinstance(one, ast.FunctionDef)]
     body = {n for one in functions for n in range(one.body[0].lineno, one.end_lineno + 1)}
     code = [n for n in sorted(body) if lines[n - 1].strip()[:1] not in ("", "#", '"')]
     names = sorted({one.id for f in functions for one in ast.walk(f) if _is_stored(one)})
