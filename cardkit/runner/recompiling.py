@@ -19,10 +19,12 @@ class Recompilable:
         self.size = sum(1 for _ in ast.walk(tree))
         # A method needs its class for private names and `super`, and a closure its variables.
         *outer, _ = self.code.co_qualname.split(".")
-        method = f"class {outer[-1]}: pass" if outer and outer[-1].isidentifier() else "pass"
-        self._module = ast.parse(f"def _({', '.join(self.code.co_freevars)}):\n {method}")
-        holder: Any = self._module.body[0]
-        (holder if method == "pass" else holder.body[0]).body = [tree]
+        owner = outer[-1] if outer and outer[-1].isidentifier() else ""
+        name, free = owner or tree.name, self.code.co_freevars
+        opening = "pass" if name in free else f"global {name}"
+        self._module = ast.parse(f"def _({', '.join(free)}):\n {opening}\n class {name}: pass")
+        wrapper: Any = self._module.body[0]
+        (wrapper.body[-1] if owner else wrapper).body[-1] = tree
 
     @classmethod
     def of(cls, function: FunctionType) -> Self | None:

@@ -14,7 +14,7 @@ from cardkit.runner.source import is_homemade
 _QUIET_MODULES = {
     *("bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"),
     *("heapq", "math", "operator", "random", "re", "statistics", "string", "textwrap", "time"),
-    *("typing", "builtins", "__future__"),
+    *("typing", "secrets", "builtins", "__future__"),
 }
 _QUIET_PARTS = ("blackjack", "eights", "trick", "playing_cards", "views.common.pictures")
 _WAYS_OUT = {"open", "exec", "eval", "globals", "__import__", "breakpoint", "get_ipython"}

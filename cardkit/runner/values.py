@@ -11,6 +11,8 @@ from typing import Any
 
 MAX_ITEMS = 20_000
 MAX_NESTING = 12
+# Types that are known to be plain data as they are. A card's joins them when one is first met.
+_simple: set[type] = {bool, float, type(None)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +32,8 @@ def plain(value: object, keep_tuples: bool = False) -> Any:
     def copy(item: Any, parents: tuple[int, ...]) -> Any:
         nonlocal room
         room -= 1
+        if type(item) in _simple or type(item) is int and -MAX_ITEMS < item < MAX_ITEMS:
+            return item
         if type(item).__module__ == "numpy" and hasattr(item, "tolist"):
             item = item.tolist()
         if not isinstance(item, list | tuple | deque | UserList | range | set | frozenset | dict):
@@ -65,6 +69,8 @@ def _leaf(item: Any) -> Any:
     trusted = home == "cardkit" or home in sys.stdlib_module_names
     student_made = home == "builtins" and kind not in (float, complex, bytes)
     if trusted and not student_made and isinstance(item, Hashable) and " at 0x" not in repr(item):
+        if home == "cardkit" and not kind.__dictoffset__:
+            _simple.add(kind)
         return item
     name = kind.__name__ + (" object" if isinstance(item, Iterator) else "")
     return Opaque(f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}")

@@ -189,8 +189,9 @@ def _thrown_away(part: Part) -> Iterator[Suspect]:
         "Where should that value go?"
     )
     yield Suspect("result-thrown-away", words, part, mends, certain)
-    returned = [part.becomes(Kind.UNUSED, f"return {part.text}")]
-    yield Suspect("result-thrown-away", words, part, returned, certain=False)
+    if part.node is part.box[-1]:
+        returned = [part.becomes(Kind.UNUSED, f"return {part.text}")]
+        yield Suspect("result-thrown-away", words, part, returned, certain=False)
 
 
 def _uses_the_none(part: Part) -> Iterator[Suspect]:

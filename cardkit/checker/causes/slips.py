@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cardkit.checker.case import Case
 from cardkit.checker.causes.patterns import FIRST_TURN, Suspect, suspects_in
 from cardkit.checker.diagnosis import Diagnosis, Pointer
 from cardkit.checker.search.inquiry import Inquiry
@@ -13,7 +14,6 @@ from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import returns_in_first_turn
 
 _MAX_EXAMPLES = 8
-_MAX_PASSES = 6
 
 
 def overruling_slip(inquiry: Inquiry) -> Diagnosis | None:
@@ -40,17 +40,19 @@ def slip_in(
     """Return a slip that one of these trials shows. One whose mending cures a case comes first."""
     lab, doubtful = inquiry.lab, list[tuple[Suspect, Edit, Trace]]()
     traces = [trace for trace in inquiry.traces if trace.trial in trials]
-    passes = [trace for trace in inquiry.traces if trace.passed][:_MAX_PASSES]
+    passes = [trace.trial.case for trace in inquiry.traces if trace.passed]
     for suspect in (one for source in lab.sources if traces for one in suspects_in(source)):
         examples = [trace for trace in traces if suspect.fits(trace)][:_MAX_EXAMPLES]
         for edit in suspect.mends if examples and suspect.overrules >= overruling else ():
             if lab.is_spent:
                 break
-            cured, changed = _effect(lab, edit, examples, [] if suspect.certain else passes)
-            if cured:
-                return _diagnosis(suspect, edit, cured)
-            if changed and suspect.certain and (changed.trial.run.finished or not overruling):
-                doubtful.append((suspect, edit, changed))
+            cured, changed = _effect(lab, edit, examples)
+            if cured and (suspect.certain or _harms_none(lab, edit, passes)):
+                if suspect.certain or suspect.overrules or len(cured) == len(examples):
+                    return _diagnosis(suspect, edit, cured[0])
+                doubtful.append((suspect, edit, cured[0]))
+            elif changed and suspect.certain and (changed[0].trial.run.finished or not overruling):
+                doubtful.append((suspect, edit, changed[0]))
     for suspect, edit, trace in doubtful:
         repair = inquiry.repair(inquiry.failure)
         if not repair or repair.left or edit.place in (one.place for one in repair.edits):
@@ -58,25 +60,28 @@ def slip_in(
     return None
 
 
-def _effect(
-    lab: Laboratory, edit: Edit, examples: list[Trace], passes: list[Trace]
-) -> tuple[Trace | None, Trace | None]:
-    """Return the first example that the edit cures without harm, and the first that it changes."""
-    changed = None
+def _effect(lab: Laboratory, edit: Edit, examples: list[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """Return the examples that the edit cures, and the others whose outcome it changes."""
+    cured, changed = [], []
     with lab.editing(edit) as compiles:
         for before in examples if compiles else ():
             try:
                 after = lab.run(before.trial.case)
             except Exception:  # A judge may choke on an edit's result.
                 continue
-            if after.passed:
-                return (before if all(lab.passes(t.trial.case) for t in passes) else None), None
             crash = after.trial.run.crash
             if crash and crash.kind == "TypeError" and crash.lines[-1:] == [edit.line]:
-                return None, None  # The edit itself makes no sense.
-            if not after.ends_like(before):
-                changed = changed or before
-    return None, changed
+                return [], []  # The edit itself makes no sense.
+            if after.passed:
+                cured.append(before)
+            elif not after.ends_like(before):
+                changed.append(before)
+    return cured, changed
+
+
+def _harms_none(lab: Laboratory, edit: Edit, passes: list[Case]) -> bool:
+    with lab.editing(edit):
+        return all(not lab.is_spent and lab.passes(case) for case in passes)
 
 
 def _diagnosis(suspect: Suspect, edit: Edit, trace: Trace) -> Diagnosis:

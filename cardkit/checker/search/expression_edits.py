@@ -38,6 +38,7 @@ class Vocabulary:
     """What an edit may put in: names of the student's, and constants of the reference's too."""
 
     variables: Sequence[str]
+    unknown: Sequence[str]
     attributes: Sequence[str]
     constants: Sequence[object]
 
@@ -90,6 +91,8 @@ def _constants(part: Part, words: Vocabulary) -> Iterator[Edit]:
         case ast.Constant(value=str(value) | float(value)) if len(str(value)) < 8:
             alike = [one for one in words.constants if type(one) is type(value) and one != value]
             others = [one for one in alike if len(str(one)) < 8][:_MAX_CHOICES]
+            if isinstance(value, str) and value.isdecimal():
+                others = [str(int(value) - 1), str(int(value) + 1), *others]
         case ast.Constant(value=None):
             others = [0, False]
         case ast.List(elts=[]) | ast.Tuple(elts=[]):
@@ -108,8 +111,10 @@ def _names(part: Part, words: Vocabulary) -> Iterator[Edit]:
     if isinstance(node, ast.Name):
         for name in words.variables:
             if name != node.id:
-                yield part.becomes(Kind.NAME, name)
-        if isinstance(node.ctx, ast.Load) and not isinstance(part.above, ast.Attribute):
+                yield part.becomes(Kind.SPELLING if node.id in words.unknown else Kind.NAME, name)
+        if isinstance(node.ctx, ast.Store):
+            yield from (part.becomes(Kind.SPELLING, name) for name in words.unknown)
+        elif not isinstance(part.above, ast.Attribute):
             yield from (part.becomes(Kind.VALUE, new) for new in ("0", "1", "None"))
     if isinstance(node, ast.Attribute):
         owner = ast.unparse(node.value)

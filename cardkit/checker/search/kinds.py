@@ -14,6 +14,7 @@ class Kind(Enum):
     CONSTANT = 1, "This fixed value is not the one that is needed."
     BY_ONE = 3, "This number is out by one."
     NAME = 3, "Another of your variables is needed here. What does each hold at this moment?"
+    SPELLING = 0, "Compare this name with those that your other lines use."
     VALUE = 5, "Another value is needed here. What does this one hold at this moment?"
     INDEX = 4, "Do you need an index here, an item, a whole list, or its length?"
     ATTRIBUTE = 3, "Look at the dots. Follow them one at a time, and see where they lead."

@@ -1,6 +1,7 @@
 """An answer's source, and how an edit is put into it for a moment."""
 
 import ast
+import builtins
 import linecache
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,6 +87,18 @@ class Source(Recompilable):
             if isinstance(node, ast.arg) or isinstance(node, ast.Name) and _is_stored(node)
         )
         return list(dict.fromkeys(stored))
+
+    @property
+    def unknown_names(self) -> list[str]:
+        """The names that are used, and are nowhere given a value."""
+        known = {
+            *self.variables,
+            *self.code.co_freevars,
+            *self.function.__globals__,
+            *dir(builtins),
+        }
+        used = (node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return [name for name in dict.fromkeys(used) if name not in known]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,8 @@ from cardkit.runner.recompiling import codes_in
 from cardkit.runner.values import flatten, plain
 
 # What is spent on finding a second line that would do as well as the first.
-_SECOND_LOOK = 45_000
+_SECOND_LOOK = 30_000
+_OVERDRAFT = 40_000
 # How many ranks of edit a line that only failing cases run is worth.
 _WEIGHT_OF_SUSPICION = 5
 
@@ -87,23 +88,29 @@ class _Search:
             elif rest:
                 self.best = edit, rest
 
+    def _passes(self, case: Case, patient: bool = False) -> bool:
+        """An edit that looks good may overdraw the allowance, but not without end."""
+        return self._lab.left > -_OVERDRAFT and self._lab.passes(case, patient)
+
     def _still_failing(self) -> list[Case] | None:
         """Return None as soon as the edit is seen to be no better than the best."""
         lab, (first, *others) = self._lab, self._failing
         if not lab.passes(first):
             return None
         for case in self._sound:
-            if not lab.passes(case):  # It is likely to catch the next edit too.
+            if not self._passes(case):  # It is likely to catch the next edit too.
                 self._sound.insert(0, self._sound.pop(self._sound.index(case)))
                 return None
         rest: list[Case] = []
         room = 0 if self.whole else len(self.best[1]) - 1 if self.best else len(others)
         for case in others:
-            if not lab.passes(case, patient=not rest):
+            if not self._passes(case, patient=not rest):
                 rest.append(case)
                 if len(rest) > room or lab.is_spent:
                     return None
-        return rest if rest or all(lab.passes(one, patient=True) for one in self._untried) else None
+        return (
+            rest if rest or all(self._passes(one, patient=True) for one in self._untried) else None
+        )
 
 
 def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:
@@ -132,9 +139,8 @@ def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
         for part in parts
         if isinstance(part.node, ast.Attribute) and getattr(part.above, "func", 0) is not part.node
     )
-    words = Vocabulary(
-        source.variables, [name for name, _ in attributes.most_common(6)], _constants(lab, source)
-    )
+    common = [name for name, _ in attributes.most_common(6)]
+    words = Vocabulary(source.variables, source.unknown_names, common, _constants(lab, source))
     for part in parts:
         if isinstance(part.node, ast.stmt):
             yield from statement_edits(part)

@@ -79,7 +79,8 @@ def _keywords(part: Part) -> Iterator[Edit]:
             if isinstance(one, ast.Name) and one.id in part.source.code.co_varnames[:1]:
                 yield part.becomes(Kind.COPY, f"{name}[:] = {new}")
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value]) | value):
-            yield part.becomes(Kind.UNUSED, f"return {ast.unparse(value)}")
+            if node is block[-1]:
+                yield part.becomes(Kind.UNUSED, f"return {ast.unparse(value)}")
 
 
 def _last_branch(statement: ast.stmt) -> ast.stmt:
