@@ -185,3 +185,11 @@ def test_a_loop_of_the_kits_that_an_answer_keeps_going_is_stopped():
     """
     result = run(define(source, "draw"), [cards("2C")])
     assert result.endless and "draw_until_playable(hand, hand" in result.evidence
+
+
+def test_repeats_run_unwatched_and_an_endless_one_is_still_stopped():
+    source = "calls = []\ndef f():\n calls.append(1)\n while len(calls) > LIMIT:\n  pass"
+    quick = run(define("LIMIT = 999\n" + source, "f"), repeat=500)
+    assert quick.finished and len(quick.repeats) == 500 and quick.steps < 200
+    stuck = run(define("LIMIT = 99\n" + source, "f"), repeat=500)
+    assert stuck.endless and stuck.lines[0].number == 5
