@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from cardkit.runner.values import describe
+
+_MAX_ALIKE = 6
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,11 @@ class Photo:
             else:
                 target = say(self.boxes[last.next].card)
                 end = f"back to {target} (a loop)" if last.next in run else f"joins at {target}"
-            words = arrow.join([*(tagged(node, say(self.boxes[node].card)) for node in run), end])
+            said = []
+            for one, alike in groupby(tagged(node, say(self.boxes[node].card)) for node in run):
+                count = len(list(alike))
+                said += [one] * count if count <= _MAX_ALIKE else [one, f"{count - 1} more like it"]
+            words = arrow.join([*said, end])
             yield words if run[0] in self.reachable else f"Cut off: {words}"
         if self.names(None):
             yield tagged(None, "None")

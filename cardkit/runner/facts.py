@@ -3,6 +3,7 @@
 import ast
 import inspect
 import operator
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from types import FrameType, ModuleType, TracebackType
@@ -39,8 +40,12 @@ def fact_behind(error: BaseException) -> Fact | None:
     node = statement.value if isinstance(statement, ast.Expr) else statement
     if isinstance(error, NameError) and isinstance(node, ast.Name):
         return _without_a_value(node.id, error, place.tb_frame)
-    # An error from inside a library is about that library's values.
-    return None if place.tb_next else next(_facts(error, node, place), None)
+    if not place.tb_next:
+        return next(_facts(error, node, place), None)
+    if not re.search("has no attribute|not supported between|unsupported operand", str(error)):
+        return None
+    words = "The error comes from inside a function that this line calls. One of the values that "
+    return Fact("wrong-kind-of-value", f"{words}you give it is not of the kind that it needs.")
 
 
 def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterator[Fact]:
@@ -64,9 +69,16 @@ def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterato
         case TypeError(), ast.Call(func=whole) if type(_peek(whole, frame)) in (*_SEQUENCES, dict):
             words = f"{_said(whole, frame)}, and round brackets call a function."
             yield Fact("wrong-brackets", f"{words} To pick an item, use square brackets.")
+        case TypeError(), _ if "'type' object" in str(error):
+            words = "A name on this line stands for a kind of value, as `list` and `str` do, and "
+            yield Fact("wrong-kind-of-value", f"{words}not for a value. Did you mean a variable?")
         case TypeError(), _:
             if said := [words for one in _operands(node) if (words := _said(one, frame))]:
-                yield Fact("wrong-kind-of-value", f"Here {', and '.join(said)}.", enough=False)
+                yield Fact(
+                    "wrong-kind-of-value",
+                    f"Here {', and '.join(dict.fromkeys(said))}.",
+                    enough=False,
+                )
 
 
 def _operands(node: ast.AST) -> list[ast.expr]:
@@ -130,8 +142,13 @@ def _without_a_value(name: str, error: NameError, frame: FrameType) -> Fact | No
         words = f"Nothing in `{function.name}` has the name `{name}`."
         close = _closest(name, own)
         names = ", ".join(f"`{one}`" for one in dict.fromkeys(own[:8]))
-        words += f" Did you mean `{close}`?" if close else f" Its own names are {names}."
-        return Fact("unknown-name", words, enough=bool(close))
+        if close:
+            words += f" Is it a misspelling of `{close}`, or should an earlier line set it?"
+        elif name in (*dir(list), *dir(str)):
+            words += f" There is a method `{name}`, but that needs a value and a dot before it."
+        else:
+            return Fact("unknown-name", f"{words} Its own names are {names}.", enough=False)
+        return Fact("unknown-name", words)
     stores = [
         node
         for node in ast.walk(function)
@@ -146,7 +163,7 @@ def _without_a_value(name: str, error: NameError, frame: FrameType) -> Fact | No
         words = (
             f"`{name}` has no value yet, because no line that gives it one has run in this call."
         )
-        return Fact("no-value-yet", f"{words} Which test kept your code away from those lines?")
+        return Fact("no-value-yet", f"{words} What kept this call away from those lines?")
     return Fact("no-value-yet", "", enough=False)
 
 

@@ -51,7 +51,7 @@ _MEANINGS = (
     (
         r"^UnboundLocalError: .*'(\w+)'",
         r"`\1` is used before this function has given it a value. "
-        "Set it first, inside the function.",
+        "If it is the name that you mean, set it first, inside the function.",
     ),
     (
         r"^NameError: name '(?:true|false|none)'",
@@ -158,7 +158,7 @@ _MEANINGS = (
     (r"^TypeError", "A value on this line is not of the kind that is needed there."),
     (
         r"^AttributeError: .*no attribute '(\w+)'",
-        r"The value before `.\1` has nothing of that name. Check the spelling, "
+        r"This asks a value for `.\1`, and that value has no `.\1`. Check the spelling, "
         "and what kind of value it is.",
     ),
     (

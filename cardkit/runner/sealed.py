@@ -42,7 +42,7 @@ def _inside(thing: Any) -> Iterable[object] | None:
     if isinstance(thing, list | tuple | set | frozenset | deque):
         return thing
     if isinstance(thing, ModuleType):
-        return () if _is_quiet(thing.__name__) else None
+        return () if _is_quiet(thing.__name__) and thing.__name__ != "cardkit" else None
     if functions_of(thing):
         return _used_by(thing)
     if isinstance(thing, type):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 from time import perf_counter
 from types import FrameType
 from typing import NoReturn
@@ -120,7 +121,8 @@ class Watchdog:
         """Stop the call, and note the first line of the outermost loop that is still running."""
         if self.halt is None:
             theirs = [active for active in _stack(frame) if is_students(active.f_code.co_filename)]
-            if theirs and theirs[0] is not frame and frame in self._visits:  # A loop of the kit's.
+            inner = takewhile(lambda active: active not in theirs, _stack(frame))
+            if theirs and any(active in self._visits for active in inner):  # A loop of the kit's.
                 self.line = Line.of(theirs[0].f_code, theirs[0].f_lineno)
             for active in theirs:
                 lines = [line for line, count in self._visits[active].items() if count > 1]

@@ -55,7 +55,9 @@ def test_two_slips_give_two_lines():
 
 
 def test_no_line_is_named_without_evidence():
-    found = verdict("def count_below(limit, numbers):\n total = len(numbers) * 7\n return total % 5")
+    found = verdict(
+        "def count_below(limit, numbers):\n total = len(numbers) * 7\n return total % 5"
+    )
     assert found.status == "failed" and found.lines == [] and ", line " not in found.message
 
 
@@ -77,8 +79,10 @@ def test_the_students_function_and_variables_are_left_as_they_were():
     ("set_up", "effect"),
     [
         ("", "file = open({path!r}, 'a'); file.write('x'); file.close()"),
-        ("import os", "os.close(d := os.open({path!r}, os.O_CREAT)); os.truncate({path!r}, os.stat({path!r}).st_size + 1)"),
-        ("from pathlib import Path; log = Path({path!r}); log.touch()", "log.write_bytes(log.read_bytes() + b'x')"),
+        ("import os", "os.close(d := os.open({path!r}, os.O_CREAT));"
+         " os.truncate({path!r}, os.stat({path!r}).st_size + 1)"),
+        ("from pathlib import Path; log = Path({path!r}); log.touch()",
+         "log.write_bytes(log.read_bytes() + b'x')"),
     ],
 )  # fmt: skip
 def test_a_side_effect_is_not_repeated_by_the_search(tmp_path, set_up, effect):

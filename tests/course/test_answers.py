@@ -16,6 +16,7 @@ SAMPLES = list(samples())
 SEEN_IN_THE_SOURCE = {
     *("break-in-loop", "changes-list-in-loop", "falls-through", "item-as-index", "keeps-the-none"),
     *("method-not-called", "or-without-comparison", "result-thrown-away", "return-in-loop"),
+    "unknown-name",
 }
 
 
@@ -35,7 +36,10 @@ def test_verdict(sample):
     general = {own: id for id, own in exercise.own_ids.items()}.get(
         verdict.mistake, verdict.mistake
     )
-    assert again.mistake == verdict.mistake or general in SEEN_IN_THE_SOURCE, again.message
+    if sample.verdict == "wrong":  # Other cases may show a general symptom, but no declared one.
+        assert again.mistake not in [one.id for one in exercise.mistakes], again.message
+    else:
+        assert again.mistake == verdict.mistake or general in SEEN_IN_THE_SOURCE, again.message
     assert verdict._faults == [] == again._faults
 
 

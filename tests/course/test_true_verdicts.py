@@ -23,36 +23,44 @@ UNLINKS = "if not head: return None|if head.card == card: return head.next|at = 
     ("name", "parameters", "body", "cause", "line", "words"),
     [
         ("remove", "head, card",
-         "at = head|while at and at.next:| if at.next.card == card:|  at.next = at.next.next|  break"
+         "at = head|while at and at.next:| if at.next.card == card:|  at.next = at.next.next"
+         "|  break"
          "| at = at.next|return head.next if head and head.card == card else head",
          "some-missing", None, "♡7 → ♠A → ♡7"),
         ("remove", "head, card",
-         UNLINKS + "while at.next and at.next.card != card: at = at.next|at.next = at.next.next|return head",
+         UNLINKS + "while at.next and at.next.card != card: at = at.next|at.next = at.next.next"
+         "|return head",
          "crashes-on-a-missing-card", 8, "`at.next` is `None` here"),
         ("shuffle_hand", "hand",
-         "random.choice(hand)|for i in range(len(hand)):| j = random.randint(0, i)| hand[i], hand[j] = hand[j], hand[i]",
+         "random.choice(hand)|for i in range(len(hand)):| j = random.randint(0, i)"
+         "| hand[i], hand[j] = hand[j], hand[i]",
          "fails-when-empty", 4, "shuffle_hand([])"),
         ("shuffle_hand", "hand",
-         "for i in range(2, len(hand)):| j = random.randint(0, i)| hand[i], hand[j] = hand[j], hand[i]",
+         "for i in range(2, len(hand)):| j = random.randint(0, i)"
+         "| hand[i], hand[j] = hand[j], hand[i]",
          None, 4, "range(2, len(hand))"),
         ("push", "head, card", "if head is None:| head = Node(card)|return Node(card, head)",
          "falls-through", 5, "does not end here"),
         ("length", "head", "n = 0|while head:| n += 1| head = head.next| return n",
          "return-in-loop", 8, "♠A → ♡7 → None"),
         ("ask_column", "",
-         "while True:| text = input('Which? ').strip()| if text in ('1', '2', '3'): return int(text)| continue| print('No.')",
+         "while True:| text = input('Which? ').strip()"
+         "| if text in ('1', '2', '3'): return int(text)| continue| print('No.')",
          "unreachable-line", 8, "Nothing can ever get"),
         ("deal_columns", "hand",
          "hand = hand[::-1]|return [hand[2::3], hand[0::3], hand[1::3]]",
          "upside-down", None, "[1, 2, 3, 4, 5, 6]"),
         ("deal_columns", "hand",
-         "out = [[], [], []]|for i in range(7):| for one in out: one.append(hand.pop(0))|return out",
+         "out = [[], [], []]|for i in range(7):| for one in out: one.append(hand.pop(0))"
+         "|return out",
          "one-size-only", 6, "also changes what it was given"),
         ("append", "head, card",
-         "new = Node(card, head)|at = head|while at and at.next: at = at.next|if at: at.next = new|return head or new",
+         "new = Node(card, head)|at = head|while at and at.next: at = at.next"
+         "|if at: at.next = new|return head or new",
          None, 4, "Line 7 makes the link that closes the loop"),
         ("play_dealer", "deck",
-         "hand = []|while hand_value([c for c in hand if c.rank != 'A']) < 17 and len(hand) < 9:| hand.append(deck.deal())|return hand_value(hand)",
+         "hand = []|while hand_value([c for c in hand if c.rank != 'A']) < 17 and len(hand) < 9:"
+         "| hand.append(deck.deal())|return hand_value(hand)",
          None, None, "play_dealer"),
     ],
 )  # fmt: skip

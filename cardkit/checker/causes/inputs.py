@@ -15,7 +15,6 @@ from cardkit.runner.values import flatten, plain
 from cardkit.wording import counted
 
 _SEQUENCES = (list, tuple, str, dict, set)
-_ENOUGH_FAILURES = 3
 
 
 @dataclass(frozen=True)
@@ -58,14 +57,15 @@ def observation(inquiry: Inquiry, trial: Trial) -> str:
 def _diagnosis(inquiry: Inquiry, trial: Trial, edges: bool) -> Diagnosis | None:
     if not (kinds := _failing_kinds(inquiry, trial, edges)):
         return None
-    return Diagnosis(kinds[0].id, f"{_sentence(inquiry, kinds)} {kinds[0].question}", trial)
+    asked = trial.run.trouble.endswith("?") and kinds[0].question.startswith("What")
+    question = "" if asked else kinds[0].question
+    return Diagnosis(kinds[0].id, f"{_sentence(inquiry, kinds)} {question}".strip(), trial)
 
 
 def _sentence(inquiry: Inquiry, kinds: Sequence[_Kind]) -> str:
     passes = sum(trial.passed for trial in inquiry.attempt.trials)
     when = ", and when ".join(kind.when for kind in kinds)
-    others = "the one other call" if passes == 1 else f"the other {passes} calls"
-    return f"Your function goes wrong when {when}. It is right in {others} that the check made."
+    return f"Your function is right in {passes} of the calls tried. It goes wrong when {when}."
 
 
 def _failing_kinds(inquiry: Inquiry, shown: Trial, edges: bool) -> list[_Kind]:
@@ -73,12 +73,13 @@ def _failing_kinds(inquiry: Inquiry, shown: Trial, edges: bool) -> list[_Kind]:
     failures = inquiry.failures
     passes = [trial for trial in inquiry.attempt.trials if trial.passed]
     declared = len(inquiry.attempt.failures)
-    if len(passes) < 1 + edges or not (edges or declared >= _ENOUGH_FAILURES - 1):
+    if not passes or not (edges or declared > 1):
         return []
     held = {
         kind: set(filter(kind.includes, failures))
         for kind in _kinds(_names(inquiry), [*failures, *passes])
         if kind.edge == edges and not any(map(kind.includes, passes))
+        if len(passes) > 1 or kind.id == "right-only-when-empty"  # One pass may be luck.
     }
     # Two kinds that between them cover nearly every call say nothing.
     for size in (1, 2) if edges and 2 * len(passes) >= declared else (1,):
@@ -116,10 +117,10 @@ def _kinds(names: list[str], trials: list[Trial]) -> Iterator[_Kind]:
 
 
 def _by_size(i: int, name: str, types: set[type]) -> Iterator[_Kind]:
-    then = "What should happen then, and which line of yours sees to that?"
+    then = "What should your code do in that case?"
     yield _Kind("fails-when-empty", f"{name} is empty", then, lambda a: not a[i], edge=True)
     if types == {list, tuple}:
-        why = "`[]` and `()` are not equal, so a test for one misses the other. What suits both?"
+        why = "To Python, `[]` and `()` are not equal. Which test would suit both?"
         yield _Kind("fails-when-empty", f"{name} is `()`", why, lambda a: a[i] == (), edge=True)
         yield _Kind("fails-when-empty", f"{name} is `[]`", why, lambda a: a[i] == [], edge=True)
         ask = "Which line needs it to be a list, or a tuple?"

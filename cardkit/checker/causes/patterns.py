@@ -21,6 +21,7 @@ _IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "clear",
 _RESIZING = ("append", "extend", "insert", "remove", "pop", "clear")
 _PURE = {"sorted", "reversed", "int", "float", "str", "list", "tuple", "abs", "round", "copy"}
 _PURE |= {"len", "min", "max", "sum", *(name for name in dir(str) if name[0] != "_")}
+_MERE_VALUES = (ast.BinOp, ast.Attribute, ast.Subscript, ast.Name, ast.Tuple, ast.List)
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 
@@ -177,7 +178,7 @@ def _thrown_away(part: Part) -> Iterator[Suspect]:
         certain = name in _PURE
         if not certain and (name == "print" or name in (*_IN_PLACE, "pop")):
             return
-    elif not (certain := isinstance(value, ast.BinOp | ast.Attribute | ast.Subscript | ast.Name)):
+    elif not (certain := isinstance(value, _MERE_VALUES)):
         return
     own = part.source.variables
     names = [one.id for one in ast.walk(value) if isinstance(one, ast.Name) and one.id in own]
@@ -205,8 +206,8 @@ def _uses_the_none(part: Part) -> Iterator[Suspect]:
     if not isinstance(part.above, ast.Expr):
         owner = ast.unparse(changed)
         words = (
-            f"`{name}` changes `{owner}` where it is, and gives back `None`. This line goes on "
-            f"with that `None`, as if it were the changed `{owner}`. Which of the two do you need?"
+            f"`{name}` changes `{owner}` itself, and gives back `None`. So this line goes on with "
+            f"`None`, and not with the changed `{owner}`. Where is the changed value to be found?"
         )
         mend = part.becomes(Kind.TWO_STEPS, f"{part.text} or {owner}")
         yield Suspect("keeps-the-none", words, part, [mend])

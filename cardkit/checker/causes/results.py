@@ -1,5 +1,6 @@
 """Causes that show in what kind of result there is: none, always one, or one of another type."""
 
+import ast
 import re
 
 from cardkit.checker.causes.inputs import observation
@@ -78,12 +79,27 @@ def sometimes_nothing(inquiry: Inquiry) -> Diagnosis | None:
     failure = inquiry.failure
     if not _lacks_a_result(failure) or failure.run.value is not None:
         return None
-    words = (
-        "This call gives `None`. A function does that when it gets to its end without meeting a "
-        "`return` with a value. Follow this call through your tests and loops: which `return` "
-        "should it get to?"
-    )
-    return Diagnosis("sometimes-none", f"{words} {observation(inquiry, failure)}".strip(), failure)
+    match _last_statement(inquiry):
+        case ast.Return(value=None | ast.Constant(value=None)):
+            words = "This call ends at a `return` that gives `None`. Should it get that far?"
+        case ast.Return():
+            return None
+        case _:
+            words = (
+                "This call gives `None`, as a function does when it gets to its end without a "
+                "`return`. Follow this call through your code. Which `return` should it get to?"
+            )
+    return Diagnosis("sometimes-none", f"{observation(inquiry, failure)} {words}".strip(), failure)
+
+
+def _last_statement(inquiry: Inquiry) -> ast.stmt | None:
+    """Return the statement that ended the failing call, if that is known."""
+    for trace in inquiry.traces[:1]:
+        source = inquiry.lab.sources[0]
+        parts = [part for part in source.parts() if isinstance(part.node, ast.stmt)]
+        statements = {source.place(part.node): part.node for part in parts}
+        return next((statements[at] for at in reversed(trace.path) if at in statements), None)
+    return None
 
 
 def _lacks_a_result(trial: Trial) -> bool:
@@ -130,7 +146,7 @@ def one_result(inquiry: Inquiry) -> Diagnosis | None:
     return Diagnosis(
         "always-the-same",
         f"Your function gives `{describe(values[0], 60)}` in all {len(trials)} calls that were "
-        "tried, whatever it is given. Which line should make the result depend on that?",
+        "tried. Which of your lines should make the result depend on the input?",
         inquiry.attempt.failure,
     )
 

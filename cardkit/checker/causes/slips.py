@@ -47,12 +47,13 @@ def slip_in(
             if lab.is_spent:
                 break
             cured, changed = _effect(lab, edit, examples)
-            if cured and (suspect.certain or _harms_none(lab, edit, passes)):
+            if cured and _harms_none(lab, edit, passes):
                 if suspect.certain or suspect.overrules or len(cured) == len(examples):
                     return _diagnosis(suspect, edit, cured[0])
                 doubtful.append((suspect, edit, cured[0]))
-            elif changed and suspect.certain and (changed[0].trial.run.finished or not overruling):
-                doubtful.append((suspect, edit, changed[0]))
+            elif suspect.certain:
+                shown = [t for t in cured + changed if t.trial.run.finished or not overruling]
+                doubtful += [(suspect, edit, trace) for trace in shown[:1]]
     for suspect, edit, trace in doubtful:
         repair = inquiry.repair(inquiry.failure)
         if not repair or repair.left or edit.place in (one.place for one in repair.edits):

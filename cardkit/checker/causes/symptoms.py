@@ -32,6 +32,8 @@ def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
     if all(type(t.value) is bool and t in found for t in inquiry.attempt.trials):
         words = "Your function gives the opposite of the right answer in every call that was tried."
         return Diagnosis("opposite", f"{words} Which way round is your test?", inquiry.failure)
+    if not any(trial.value and trial.expected for trial in found):  # No end can be told apart.
+        shown = {id: shown[id] for id in shown if not id.startswith(("first-", "last-", "one-"))}
     counts = Counter(id for symptoms in found.values() for id in symptoms)
     for id in sorted(shown, key=lambda id: counts[id] < len(found)):
         alike = sum(symptoms.get(id) == shown[id] for symptoms in found.values())
@@ -117,9 +119,9 @@ def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
         )
     for end, rest in (("last", slice(None, -1)), ("first", slice(1, None))):
         where = f"Where does your loop {'stop' if end == 'last' else 'start'}?"
-        if ours and ours == theirs[rest]:
+        if ours == theirs[rest]:
             yield f"{end}-missing", f"Your result lacks only its {end} {unit}. {where}"
-        if theirs and theirs == ours[rest]:
+        if theirs == ours[rest]:
             yield "one-too-many", f"Your result is right without its {end} {unit}. {where}"
     if not got:
         yield "empty-result", f"Your result is empty. Which line should put the first {unit} in?"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cardkit.checker.diagnosis import MAX_LINES, Pointer
 from cardkit.checker.search.inquiry import Inquiry
+from cardkit.checker.search.laboratory import Trace
 from cardkit.checker.search.program import Edit
 from cardkit.checker.search.repair import Repair
 from cardkit.checker.trial import Trial
@@ -20,11 +21,14 @@ def point(inquiry: Inquiry, trial: Trial) -> Pointer:
     harm = _harm(inquiry, trial)
     stop = _where_it_stopped(trial)
     if repair and not repair.left:
-        pointer = _at_repair(repair)
+        pointer = _at_repair(repair, inquiry.lab.trace(trial))
     elif harm or stop:
         return harm or stop or Pointer()
     else:
-        pointer = _at_repair(repair) if repair else _run_only_by_failures(inquiry, trial)
+        trace = inquiry.lab.trace(trial) if repair else None
+        pointer = (
+            _at_repair(repair, trace) if repair and trace else _run_only_by_failures(inquiry, trial)
+        )
     lines = list(pointer.lines)
     for other in (harm, stop):
         if other and len(lines) < MAX_LINES and other.lines[0] not in lines:
@@ -47,7 +51,7 @@ def _quoted(edit: Edit, line: Line) -> str:
     return text if len(text) <= _MAX_QUOTE else f"{text[:_MAX_QUOTE]} …"
 
 
-def _at_repair(repair: Repair) -> Pointer:
+def _at_repair(repair: Repair, shown: Trace) -> Pointer:
     lines = list(dict.fromkeys(edit.line for edit in repair.edits))
     if repair.together:
         lines.sort(key=lambda line: line.number)
@@ -61,8 +65,11 @@ def _at_repair(repair: Repair) -> Pointer:
     elif repair.together:
         words = f"Small changes to both {first} and {last} would {effect}."
     else:
-        words = f"A small change to {first}, or else to {last}, would {effect}."
+        words = f"Only one of {first} and {last} need be wrong: a small change to either would "
+        words += f"{effect}."
     question = _QUESTION if len(lines) == 1 else _QUESTION.replace("does it", "does each")
+    if len(lines) == 1 and repair.edits[0].place not in shown.places:
+        words, question = f"The call above never gets to {first}.", "Should it? What keeps it away?"
     edits = repair.edits if repair.together else repair.edits[:1]
     return Pointer(lines, f"{words} {question}", [one for edit in edits for one in hints_on(edit)])
 

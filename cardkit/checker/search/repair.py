@@ -44,14 +44,14 @@ def find_repair(
     sound = [t.trial.case for t in traces if t.passed]
     suspicion = _suspicion(traces)
     search = _Search(lab, failing, sound, untried)
-    search.through(_ranked(lab, shown, suspicion))
+    search.through(shown, suspicion)
     if search.whole or not search.best:
         return Repair(search.whole) if search.whole else None
     first, rest = search.best
     with lab.editing(first):
         mended = [case for case in failing if case not in rest]
         further = _Search(lab, rest, mended + sound, untried + further_cases(lab.attempt), enough=1)
-        further.through(_ranked(lab, lab.run(rest[0]), suspicion))
+        further.through(lab.run(rest[0]), suspicion)
     if further.whole:
         return Repair([first, further.whole[0]], together=True)
     return Repair([first], left=len(rest)) if 2 * len(rest) <= len(failing) else None
@@ -73,12 +73,12 @@ class _Search:
         self._lab, self._enough = lab, enough
         self._failing, self._sound, self._untried = failing, list(sound), untried
 
-    def through(self, edits: Sequence[Edit]) -> None:
-        floor = 0
-        for edit in edits:
+    def through(self, shown: Trace, suspicion: dict[Place, float]) -> None:
+        floor, ran = 0, shown.places
+        for edit in _ranked(self._lab, shown, suspicion):
             if self._lab.is_spent or self._lab.left < floor or len(self.whole) == self._enough:
                 return
-            if any(edit.place == found.place for found in self.whole):
+            if self.whole and (edit.place == self.whole[0].place or edit.place not in ran):
                 continue
             with self._lab.editing(edit) as compiles:
                 rest = self._still_failing() if compiles else None
@@ -124,9 +124,13 @@ def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:
 def _ranked(lab: Laboratory, shown: Trace, suspicion: dict[Place, float]) -> list[Edit]:
     edits = [edit for source in lab.sources for edit in _edits(lab, source, shown)]
     lab.left -= len(edits) * 3
-    return sorted(
-        edits, key=lambda e: e.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(e.place, 0)
-    )
+
+    def lateness(edit: Edit) -> float:
+        if edit.place not in shown.places:
+            return edit.kind.rank + 1
+        return edit.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(edit.place, 0)
+
+    return sorted(edits, key=lateness)
 
 
 def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:

@@ -68,9 +68,9 @@ EXERCISE = Exercise(
     mistakes=[
         Mistake(
             "removes-nothing",
-            "The list comes back as it was. Is the card ever found? A node is never equal to a "
-            "card, so compare its `.card`. And `cursor = ...` moves only a variable. To change the "
-            "list, give some node's `.next` a new value.",
+            "The list comes back as it was. Is your test true at the node that holds the card? It "
+            "must compare that node's `.card`. And is some node's `.next` then given a new value? "
+            "Nothing else changes a list.",
             in_every_trial=lambda t: t.value == t.before.head,
         ),
         Mistake(
