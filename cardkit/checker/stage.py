@@ -1,6 +1,6 @@
 """How a case becomes a real call, for an answer that takes or gives more than plain data."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -50,10 +50,11 @@ class Stage:
         """Say what is wrong whatever the exercise. The judge is asked only if nothing is."""
         return None
 
-    def harm(self, trial: Trial) -> str:
+    def harm(self, trial: Trial, variables: Mapping[str, Any]) -> str:
         """Say what damage has been done so far, in words that follow "Line 3".
 
         It is asked before each line while the failed `trial` is run again on this stage.
+        `variables` are those of the answer's function.
         """
         changed = trial.changed_argument and not same(plain(self.live), trial.given)
         return "is the first to change what the function was given" if changed else ""

@@ -131,8 +131,12 @@ _MEANINGS = (
         "brackets. Or has one of your variables taken a function's name, such as `list`?",
     ),
     (
-        r"^TypeError: 'int' object is not iterable\nfor \w+ in \w+ *:",
+        r"^TypeError: 'int' object is not iterable\nfor \w+ in (?:\w+|len\(.*) *:",
         "A `for` loop cannot go over a number. To repeat that many times, use `range(...)`.",
+    ),
+    (
+        r"^TypeError: '\w+' object is not iterable\n[^=]*\+=",
+        "`+=` on a list needs another list on its right. To add a single item, use `append`.",
     ),
     (
         r"^TypeError: (?:'Card' object is not (?:iterable|subscriptable)|object of type 'Card')",

@@ -18,6 +18,8 @@ def test_a_failed_check_leads_to_the_stepper_which_works_by_keyboard(lab, page):
     button = run(lab, page, WRONG_PUSH + "check(push)", "check(push).step_through()")
     expect(page.locator("img[alt*='a loop']")).to_be_visible()
     status = page.locator(".ck-status")
+    expect(status).to_contain_text("Line 6 of push runs next")  # The line that makes the loop.
+    button("Start").click()
     expect(status).to_contain_text("1 of 3")
     button("Next").focus()
     for key in ("Enter", "Space"):

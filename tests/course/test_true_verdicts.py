@@ -76,6 +76,11 @@ def test_a_node_without_a_parameter_for_the_link_is_shown_its_def_line():
     assert (found.mistake, found.lines) == ("wrong-parameters", [2])
 
 
+def test_the_line_that_links_a_new_node_to_itself_is_named():
+    found = verdict("push", "head, card", "head = Node(card)|head.next = head|return head")
+    assert found.lines == [5]
+
+
 def test_a_push_that_returns_a_card_is_shown_one_expected_result():
     assert verdict("push", "head, card", "return card").message.count("Expected") == 1
 

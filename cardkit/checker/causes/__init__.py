@@ -26,6 +26,7 @@ _FIRST: list[Cause] = [
     outside.reads_global,
     outside.remembers_last_call,
     slips.overruling_slip,
+    results.returns_a_function,
 ]
 _LATER: list[Cause] = [
     slips.slip,

@@ -150,7 +150,9 @@ def _by_place(i: int, name: str, j: int, whole: str) -> Iterator[_Kind]:
         "What do your tests do when they compare two equal values?",
         lambda one, items: one in items,
     )
-    start, end = (f"What does your code do at the very {side}?" for side in ("start", "end"))
+    start, end = (
+        f"What should your code do at the {side} of {whole}?" for side in ("start", "end")
+    )
     for id, when, question, holds in [
         ("end", "is larger than every item of", end, lambda one, items: one > max(items)),
         ("start", "is smaller than every item of", start, lambda one, items: one < min(items)),

@@ -206,8 +206,8 @@ def _uses_the_none(part: Part) -> Iterator[Suspect]:
     if not isinstance(part.above, ast.Expr):
         owner = ast.unparse(changed)
         words = (
-            f"`{name}` changes `{owner}` itself, and gives back `None`. So this line goes on with "
-            f"`None`, and not with the changed `{owner}`. Where is the changed value to be found?"
+            f"`{name}` changes `{owner}` itself, and its result is `None`. This line uses that "
+            f"result, so it gets `None` in place of `{owner}`. Does it need the result at all?"
         )
         mend = part.becomes(Kind.TWO_STEPS, f"{part.text} or {owner}")
         yield Suspect("keeps-the-none", words, part, [mend])

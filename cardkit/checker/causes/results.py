@@ -4,6 +4,7 @@ import ast
 import re
 
 from cardkit.checker.causes.inputs import observation
+from cardkit.checker.causes.slips import slip_in
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
@@ -155,22 +156,30 @@ def _is_on_purpose(inquiry: Inquiry, value: object, constant: bool) -> bool:
     """Code that does try to work a result out may always end at 0, at `False` or at nothing."""
     functions = functions_of(inquiry.attempt.answer)
     codes = [code for function in functions for code in codes_in(function.__code__)]
-    if value not in (0, 1, ""):
-        return bool(flatten(value)) and (constant or not any(map(has_loop, codes)))
     written = flatten(plain([code.co_consts for code in codes]))
+    if value not in (0, 1, ""):
+        is_spelt_out = all(one in written for one in flatten(value))
+        return bool(flatten(value)) and (constant or is_spelt_out and not any(map(has_loop, codes)))
     return sum(type(one) is type(value) for one in written) == 1 and not any(map(has_loop, codes))
 
 
-def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
-    """The result looks right when it is printed, or is no result at all."""
-    failure = inquiry.failure
-    if isinstance(failure.value, Opaque) and failure.value.description.startswith("the function"):
-        return Diagnosis(
+def returns_a_function(inquiry: Inquiry) -> Diagnosis | None:
+    """The result is a function, so nothing can be read from comparing it with the right one."""
+    for failure in inquiry.failures:
+        if type(failure.value) is not Opaque or "the function" not in failure.value.description:
+            continue
+        return slip_in(inquiry, [failure]) or Diagnosis(
             "returns-a-function",
             "Your function returns a function itself, and not its result. A call needs round "
             "brackets after the name, with any values inside them.",
             failure,
         )
+    return None
+
+
+def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
+    """The result only looks right when it is printed, or is of another kind altogether."""
+    failure = inquiry.failure
     for got, wanted in zip(flatten(failure.value), flatten(failure.expected), strict=False):
         if isinstance(got, str) and not isinstance(wanted, str) and got.strip() == str(wanted):
             return Diagnosis(

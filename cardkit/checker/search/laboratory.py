@@ -161,11 +161,11 @@ class Laboratory:
             if self.line_at(place := (frame.f_code.co_filename, frame.f_lineno)):
                 if len(path) == _HARM_CHECKS:
                     raise Stop
-                harms.append(stage.harm(trial))
+                harms.append(stage.harm(trial, frame.f_locals))
                 path.append(place)
 
         self.attempt.outside.restore()
-        harm = self.attempt.try_case(trial.case, observer=observe).stage.harm(trial)
+        harm = self.attempt.try_case(trial.case, observer=observe).stage.harm(trial, {})
         sound = [step for step, before in enumerate(harms) if before != harm]
         line = self.line_at(path[sound[-1]]) if harm and sound else None
         return (line, harm) if line else None

@@ -65,8 +65,7 @@ def _at_repair(repair: Repair, shown: Trace) -> Pointer:
     elif repair.together:
         words = f"Small changes to both {first} and {last} would {effect}."
     else:
-        words = f"Only one of {first} and {last} need be wrong: a small change to either would "
-        words += f"{effect}."
+        words = f"A small change to {first} would {effect}. So would one to {last} instead."
     question = _QUESTION if len(lines) == 1 else _QUESTION.replace("does it", "does each")
     if len(lines) == 1 and repair.edits[0].place not in shown.places:
         words, question = f"The call above never gets to {first}.", "Should it? What keeps it away?"
@@ -86,7 +85,7 @@ def _where_it_stopped(trial: Trial) -> Pointer | None:
 
 
 def _harm(inquiry: Inquiry, trial: Trial) -> Pointer | None:
-    if not inquiry.traces or not trial.stage.harm(trial):
+    if not inquiry.traces or not trial.stage.harm(trial, {}):
         return None
     found = inquiry.lab.harmful_line(trial)
     return Pointer([found[0]], f"Line {found[0].number} {found[1]}.") if found else None

@@ -155,8 +155,8 @@ class ChainStage(Stage):
             return "A copy needs new nodes, and your result has one of those that it was given."
         return None
 
-    def harm(self, trial: Trial) -> str:
-        now = self.camera.photo(self._variables)
+    def harm(self, trial: Trial, variables: Mapping[str, Any]) -> str:
+        now = self.camera.photo({**variables, **self._variables})
         if now.closers - self.before.closers and (trial.stage.after.closers or trial.run.endless):
             return "makes the link that closes the loop"
         if any(box.stray not in ("", "nothing yet") for box in now.boxes.values()):
