@@ -156,7 +156,7 @@ class ChainStage(Stage):
         return None
 
     def harm(self, trial: Trial, variables: Mapping[str, Any]) -> str:
-        now = self.camera.photo({**variables, **self._variables})
+        now = self.camera.photo({**self._variables, **variables})
         if now.closers - self.before.closers and (trial.stage.after.closers or trial.run.endless):
             return "makes the link that closes the loop"
         if any(box.stray not in ("", "nothing yet") for box in now.boxes.values()):
