@@ -10,7 +10,7 @@ from random import Random
 from cardkit.fairness import find_bias
 from tests.shuffles import BIASED, fair
 
-# What `check` gives a deck that relinks, and one that walks to each index.
+# What `check` gives most decks, and a slow one.
 SAMPLES = (2400, 1200)
 RUNS, FAIR_RUNS = 10, 1000
 
