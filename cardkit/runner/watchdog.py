@@ -135,7 +135,11 @@ class Watchdog:
             raise Stop
         self.steps = steps = self.steps + self._stride
         if self._observer:
-            self._observer(frame)
+            try:
+                self._observer(frame)
+            except Stop:
+                _keep_long_chains()
+                raise
         if steps < self._sample.stop and steps in self._sample and frame.f_lineno:
             self._visits[frame][frame.f_lineno] += 1
         if steps >= self._next_step_check:

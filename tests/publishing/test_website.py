@@ -55,7 +55,8 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     assert {"CNAME", ".git/HEAD", ".nojekyll", "index.html"} < names(site)
     settings = (site / "jupyter-lite.json").read_text(encoding="utf-8")
     extensions = json.loads(settings)["jupyter-config-data"]["federated_extensions"]
-    assert len(extensions) == 3 and "pyodideUrl" not in settings and tmp_path.name not in settings
+    assert {"cardkit", "cardkit-page"} < {one["name"] for one in extensions}
+    assert len(extensions) == 4 and "pyodideUrl" not in settings and tmp_path.name not in settings
 
 
 def test_a_missing_extra_is_explained(monkeypatch, capsys, tmp_path):

@@ -64,6 +64,11 @@ class Laboratory:
     def is_sealed(self) -> bool:
         """Whether the answer may be run more often than its check needs."""
         self.attempt.outside.restore()
+        crash = self.attempt.failure.run.crash
+        if (
+            crash and crash.kind == "MemoryError"
+        ):  # An edit might ask for a little less, and get it.
+            return False
         return is_sealed([self.attempt.answer, *(case.arguments for case in self.attempt.cases)])
 
     @cached_property
