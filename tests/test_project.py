@@ -13,7 +13,7 @@ import yaml
 from cardkit.course.catalogue import LESSONS
 from tests.students import ROOT
 
-# A part may import from the rows below its own. `checker` and `views` share a row.
+# A part may import from the rows below its own.
 LAYERS = [
     {"__main__"},
     {"cli", "hand_in", "hub"},
@@ -23,7 +23,7 @@ LAYERS = [
     {"course"},
     {"checker"},
     {"views", "notebook"},
-    {"report", "chains", "arena"},
+    {"report", "chains", "arena", "questions"},
     {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage", "files", "wording"},
 ]

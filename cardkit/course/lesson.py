@@ -1,7 +1,8 @@
 """The records of a lesson and of a game."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from cardkit.checker import Exercise
 
@@ -11,11 +12,13 @@ class Lesson:
     """A lesson that has a workbook. Its notebooks' names begin with `stem`, such as "11_war".
 
     The kit's own lessons list their exercises by name, so that each is loaded only when needed.
+    `questions` has the further arguments of each `predict`, by its question.
     """
 
     stem: str
     title: str
     exercises: Sequence[Exercise | str]
+    questions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:

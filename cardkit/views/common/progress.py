@@ -52,7 +52,7 @@ def progress_bar(
             # What a notebook stores must not depend on how far the bar had got.
             text = f"Progress through {total:,} {unit}"
             stills = {"text/plain": text, "text/html": "<span></span>"}
-            display(bar._repr_mimebundle_() | stills, raw=True)
+            display(bar._repr_mimebundle_() | stills, raw=True, display_id=True)
         bar.value = f"{meter(done, total, unit)} To stop early, choose Kernel ▸ Interrupt Kernel."
 
     try:

@@ -1,0 +1,1 @@
+"""Widgets that ask something of the student: predictions, quizzes and puzzles."""
