@@ -21,6 +21,7 @@ LAYERS = [
     {"grading", "publishing"},
     {"authoring"},
     {"course"},
+    {"practice"},
     {"checker"},
     {"views", "notebook"},
     {"report", "chains", "arena", "questions"},
@@ -98,4 +99,4 @@ def test_the_course_ships_in_the_wheel(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
     )
     assert str(tmp_path / "site") in printed and "def steer_to" in printed
-    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 2 + 2 * len(LESSONS)
+    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 1 + 2 * len(LESSONS)

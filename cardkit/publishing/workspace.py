@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from cardkit.course.catalogue import MATERIAL
+from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL
 from cardkit.course.progress_file import FILE_NAME, create_progress_file
 from cardkit.usage import UsageError
 
@@ -14,9 +14,13 @@ def default_folder() -> Path:
 
 
 def course_notebooks(solutions: bool) -> list[Path]:
-    """Return the lessons and the workbooks, and the solutions if they are wanted."""
+    """Return the lessons and the workbooks, and the solutions if they are wanted.
+
+    The demos are left out, because their bugs are a line away from the workbooks' answers.
+    """
     parts = ["notebooks", "exercises", *(["solutions"] if solutions else [])]
-    return [path for part in parts for path in sorted((MATERIAL / part).glob("*.ipynb"))]
+    paths = (path for part in parts for path in sorted((MATERIAL / part).glob("*.ipynb")))
+    return [path for path in paths if path != MATERIAL / DEMOS_NOTEBOOK]
 
 
 def copy_course(folder: Path, solutions: bool = False) -> list[Path]:

@@ -18,7 +18,17 @@ def test_copying_again_adds_what_is_missing_and_overwrites_nothing(tmp_path):
     (folder / "notebooks/00_welcome.ipynb").unlink()
     assert init(folder, "--solutions") == 0
     assert (folder / WORKBOOK).read_bytes() == b"mine"
-    assert len(list(folder.glob("*/*.ipynb"))) == 32
+    assert len(list(folder.glob("*/*.ipynb"))) == 31
+
+
+def test_the_demos_are_copied_only_on_request_and_an_old_copy_is_left_alone(tmp_path):
+    init(tmp_path, "--solutions")
+    assert not list(tmp_path.rglob("demos*"))
+    (old := tmp_path / "notebooks/demos.ipynb").write_bytes(b"mine")
+    assert init(tmp_path, "--fresh", "demos") == 0
+    assert old.read_bytes() == b"mine"
+    copy = tmp_path / "notebooks/demos_fresh.ipynb"
+    assert copy.read_bytes() == (ROOT / "notebooks/demos.ipynb").read_bytes()
 
 
 def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):

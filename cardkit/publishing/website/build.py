@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
-from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.publishing.lab_settings import SETTINGS
@@ -76,7 +76,6 @@ def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | 
 def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
     course = load_course(own)
     sources = course_notebooks(solutions)
-    sources.remove(MATERIAL / DEMOS_NOTEBOOK)
     if own:
         replace(files / OWN_FILE, own.read_bytes())
         for lesson in course.own:
