@@ -5,13 +5,25 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+from cardkit.course.practice import puzzle, quiz
 from cardkit.course.predictions import predict
 from cardkit.course.student import check, hint, solution
 from cardkit.grading.standing import progress
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.kernel import notebook_shell
 
-__all__ = ["Card", "card", "cards", "check", "hint", "predict", "progress", "solution"]
+__all__ = [
+    "Card",
+    "card",
+    "cards",
+    "check",
+    "hint",
+    "predict",
+    "progress",
+    "puzzle",
+    "quiz",
+    "solution",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

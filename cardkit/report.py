@@ -45,15 +45,19 @@ def stack(blocks: Sequence[Block]) -> Block:
     return Block("\n".join(one.text for one in blocks), "".join(one.html for one in blocks))
 
 
-def prose(text: str, lead: str = "") -> Block:
-    """A paragraph, with `code` in backticks, after an opening in bold."""
-    html = re.sub(
+def inline(text: str) -> str:
+    """Return a text as HTML, with `code` in backticks."""
+    return re.sub(
         r"`([^`]+)`",
         r'<code style="white-space:pre-wrap;overflow-wrap:anywhere">\1</code>',
         escape(text, quote=False),
     )
+
+
+def prose(text: str, lead: str = "") -> Block:
+    """A paragraph, with `code` in backticks, after an opening in bold."""
     bold = f"<strong>{escape(lead)}</strong> " if lead else ""
-    return Block(f"{lead} {text}".strip(), f'<p style="margin:6px 0">{bold}{html}</p>')
+    return Block(f"{lead} {text}".strip(), f'<p style="margin:6px 0">{bold}{inline(text)}</p>')
 
 
 def checklist(lines: Sequence[str]) -> Block:

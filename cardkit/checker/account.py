@@ -51,17 +51,12 @@ def _findings(trial: Trial, diagnosis: Diagnosis) -> Iterator[str]:
     if trial.run.crash or (trial.run.halt and not diagnosis.id):
         yield trial.run.trouble
     if isinstance(objection, str) and not (diagnosis.id and objection == DIFFERENT):
-        several = objection == DIFFERENT and _has_several_answers(trial.exercise)
+        several = objection == DIFFERENT and trial.exercise.has_several_answers
         yield (
             "Your result is none of the right ones."
             if several and trial.exercise.accept
             else objection
         )
-
-
-def _has_several_answers(exercise: Exercise) -> bool:
-    declared = exercise.many_right_answers
-    return bool(exercise.accept) if declared is None else declared
 
 
 def _dialogue(trial: Trial) -> Iterator[Block]:
@@ -77,7 +72,7 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
 
 def _comparison(trial: Trial) -> Iterator[Block]:
     exercise, run = trial.exercise, trial.run
-    title, own = "One right answer" if _has_several_answers(exercise) else "Expected", "Yours"
+    title, own = "One right answer" if exercise.has_several_answers else "Expected", "Yours"
     panels = []
     if exercise.result_in:
         names = " and ".join(exercise.result_in)

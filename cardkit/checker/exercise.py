@@ -32,6 +32,7 @@ class Exercise:
     must_prompt: bool = False
     same_node: bool = False
     optional: str = ""
+    puzzle: bool = True
 
     # For a check that needs more than those. docs/maintaining.md describes them.
     judge: Callable[[Trial], Objection] = matches_expected
@@ -57,6 +58,11 @@ class Exercise:
     def name(self) -> str:
         """The name that the student's function must have."""
         return ".".join([self.reference.__name__, *self.method[:1]])
+
+    @property
+    def has_several_answers(self) -> bool:
+        """Whether right answers may differ in their results."""
+        return bool(self.accept) if self.many_right_answers is None else self.many_right_answers
 
     @cached_property
     def signature(self) -> Mapping[str, inspect.Parameter]:

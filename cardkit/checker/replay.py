@@ -1,6 +1,7 @@
 """Make a trial's call once more, for the stepper."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.exercise import Function
@@ -12,20 +13,25 @@ from cardkit.runner.watchdog import Observer
 
 def stepper_for(attempt: Attempt, trial: Trial, lines: Sequence[Line] = ()) -> Callable[[], object]:
     """Return what opens the call line by line, at the first of `lines` that it runs."""
-    exercise, answer, seed = attempt.exercise, attempt.answer, attempt.seed_for(trial.case)
+
+    def opened() -> object:
+        own = trial.stage.stepper(trial)
+        stepper: Any = own() if own else replaying(attempt, trial)
+        stepper._open_at(lines)
+        return stepper
+
+    return opened
+
+
+def replaying(attempt: Attempt, trial: Trial) -> Any:
+    """Return a stepper at the start of the trial's call."""
+    from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
+
+    exercise, answer = attempt.exercise, attempt.answer
 
     def replay(via: Function, observe: Observer, budget: Budget) -> Run:
         return run_trial(
             exercise, answer, trial.case, budget, via, 0, lambda _, at: observe(at)
         ).run
 
-    def opened() -> object:
-        from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
-
-        own = trial.stage.stepper(trial)
-        stepper = own() if own else Stepper._replaying(answer, replay, seed)
-        if isinstance(stepper, Stepper):
-            stepper._open_at(lines)
-        return stepper
-
-    return opened
+    return Stepper._replaying(answer, replay, attempt.seed_for(trial.case))

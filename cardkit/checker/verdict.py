@@ -1,7 +1,7 @@
 """The outcome of a check."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.mistake import Mistake
@@ -44,6 +44,11 @@ class Verdict(Report):
         if self._stepper:
             return self._stepper()
         return Report([prose("This verdict has no call to step through.")])
+
+    def for_a_page(self) -> Self:
+        """Drop the advice to run another cell, and return the verdict."""
+        self.blocks = [block for block in self.blocks if "` in a new cell." not in block.text]
+        return self
 
     def __bool__(self) -> bool:
         return self.status == "passed"

@@ -1,4 +1,4 @@
-"""The commands from hand-in to gradebook: submit, grade and export."""
+"""The commands from hand-in to gradebook: submit, grade, quiz and export."""
 
 import argparse
 import glob
@@ -29,7 +29,7 @@ _NO_SANDBOX = (
 
 
 def add_commands(commands: Any) -> None:
-    """Add the three commands to the parser."""
+    """Add the four commands to the parser."""
     command = commands.add_parser("submit", help="pack your saved work for handing in")
     command.add_argument("folder", metavar="DIR", nargs="?", type=a_path, help="the work folder")
     command.add_argument("--part", help=_PART)
@@ -43,7 +43,17 @@ def add_commands(commands: Any) -> None:
     terms.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
     terms.add_argument("--seed", type=int, help="picks the further random cases")
 
-    command = commands.add_parser("grade", parents=[terms], help="mark a class", epilog=_NO_SANDBOX)
+    limits = argparse.ArgumentParser(add_help=False)
+    for flag, unit, default, words in (
+        ("--time-limit", "SECONDS", Limits.seconds, f"for each answer (default: {Limits.seconds})"),
+        ("--memory-limit", "MB", Limits.megabytes, f"for a hand-in (default: {Limits.megabytes})"),
+        ("--jobs", "N", None, "hand-ins at a time (default: one for each core)"),
+    ):
+        limits.add_argument(flag, metavar=unit, type=at_least_one, default=default, help=words)
+
+    command = commands.add_parser(
+        "grade", parents=[terms, limits], help="mark a class", epilog=_NO_SANDBOX
+    )
     command.add_argument(
         "paths", metavar="PATH", nargs="+", type=a_path, help="file, ZIP or folder"
     )
@@ -59,13 +69,25 @@ def add_commands(commands: Any) -> None:
         type=at_least_one,
         help="let the my_bot answers meet, for so many games each (default: 1,000)",
     )
-    for flag, unit, default, words in (
-        ("--time-limit", "SECONDS", Limits.seconds, f"for each answer (default: {Limits.seconds})"),
-        ("--memory-limit", "MB", Limits.megabytes, f"for a hand-in (default: {Limits.megabytes})"),
-        ("--jobs", "N", None, "hand-ins at a time (default: one for each core)"),
-    ):
-        command.add_argument(flag, metavar=unit, type=at_least_one, default=default, help=words)
     command.set_defaults(command=_grade)
+
+    command = commands.add_parser(
+        "quiz",
+        parents=[limits],
+        help="print questions about each student's code",
+        epilog=_NO_SANDBOX,
+    )
+    command.add_argument("results", metavar="MARKS", type=a_path, help="grade's results folder")
+    command.add_argument("--out", metavar="DIR", required=True, type=a_path, help="a new folder")
+    command.add_argument(
+        "--exercise",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="ask about this (repeatable)",
+    )
+    command.add_argument("--seed", type=int, default=1, help="picks the questions")
+    command.set_defaults(command=_quiz)
 
     command = commands.add_parser("export", help="carry marks to Canvas, Moodle or Gradescope")
     systems = command.add_subparsers(
@@ -125,10 +147,6 @@ def _grade(options: argparse.Namespace) -> int:
         for path in options.paths
         for found in (sorted(glob.glob(str(path))) if not path.exists() else []) or [path]  # noqa: PTH207
     ]
-    if options.memory_limit < 300:
-        raise UsageError(
-            "--memory-limit must be at least 300 MB, which the checker itself may need."
-        )
     chosen = grade.Options(
         options.part,
         options.rubric,
@@ -136,11 +154,27 @@ def _grade(options: argparse.Namespace) -> int:
         options.seed,
         options.each,
         options.tournament,
-        Limits(options.time_limit, options.memory_limit),
+        _limits(options),
         options.jobs,
     )
     print(_NO_SANDBOX, file=sys.stderr)
     print("\n".join(grade.grade(paths, options.out, chosen)))
+    return 0
+
+
+def _limits(options: argparse.Namespace) -> Limits:
+    if options.memory_limit < 300:
+        raise UsageError(
+            "--memory-limit must be at least 300 MB, which the checker itself may need."
+        )
+    return Limits(options.time_limit, options.memory_limit)
+
+
+def _quiz(options: argparse.Namespace) -> int:
+    from cardkit.grading.quizzes import write_quizzes
+
+    terms = options.exercise, options.seed, _limits(options), options.jobs
+    print("\n".join(write_quizzes(options.results, options.out, *terms)))
     return 0
 
 

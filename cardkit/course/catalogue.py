@@ -96,6 +96,12 @@ class Course(Mapping[str, Exercise]):
         """Return the folder that holds the notebooks of this exercise's lesson."""
         return self._home if name in self.declared else MATERIAL
 
+    def solution_of(self, name: str) -> Path | None:
+        """Return the notebook with this exercise's worked answer, if it is here."""
+        lesson = self.lesson_of.get(name)
+        path = self.home_of(name) / lesson.solution if lesson else None
+        return path if path and path.is_file() else None
+
     def part(self, name: str) -> tuple[Lesson, ...]:
         """Return the lessons of a game, or the one lesson with this number or name."""
         wanted = name.strip().lower()

@@ -9,8 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from cardkit.course.home import home
-from cardkit.course.own import find_own, open_course
+from cardkit.course.finding import current_course
 from cardkit.questions import Option, Question, shown_by
 from cardkit.report import Report, prose
 from cardkit.runner.console import Console
@@ -85,7 +84,7 @@ def kit_questions() -> dict[str, dict[str, Any]]:
 
 
 def _declaration(question: str, given: dict[str, Any]) -> _Declaration:
-    own = [lesson.questions for lesson in open_course(find_own(home())).own]
+    own = [lesson.questions for lesson in current_course().own]
     kept = next((one[question] for one in [*own, kit_questions()] if question in one), {})
     try:
         declared = _Declaration(question, **(given or kept))

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from time import time
 
 from cardkit.checker import CheckError, Exercise, Verdict, examine
-from cardkit.checker.faults import describe_fault
 from cardkit.checker.verdict import USES_REFERENCE, not_checked
-from cardkit.course.catalogue import Course
+from cardkit.course.finding import current_course, find_exercise
 from cardkit.course.home import home
-from cardkit.course.own import find_own, open_course
+from cardkit.course.practice import outlines_for
 from cardkit.course.progress_file import PROGRESS
 from cardkit.course.worked import worked_answer
 from cardkit.report import Block, Report, prose, verbatim
@@ -49,7 +48,7 @@ def check(answer: object, name: str | None = None) -> Verdict:
 
 
 def _check(answer: object, name: str | None) -> Verdict:
-    course, began = _course(), time()
+    course, began = current_course(), time()
     if name is None and type(answer).__name__ in course:
         kind = type(answer).__name__
         raise UsageError(
@@ -61,7 +60,7 @@ def _check(answer: object, name: str | None) -> Verdict:
             "as in check(deal_columns)."
         )
     try:
-        exercise = _find(answer if name is None else name, "check")
+        exercise = find_exercise(answer if name is None else name, "check")
     except CheckError as fault:
         return not_checked(fault)
     if exercise.method:
@@ -79,7 +78,7 @@ def _check(answer: object, name: str | None) -> Verdict:
 @originals()
 def hint(answer: object) -> Report:
     """Show the next hint for an exercise, given your function or the exercise's name."""
-    exercise = _find(answer, "hint")
+    exercise = find_exercise(answer, "hint")
     total = len(exercise.hints)
     _hints_given[exercise.name] = given = min(_hints_given[exercise.name] + 1, total)
     blocks = [
@@ -87,10 +86,23 @@ def hint(answer: object) -> Report:
         for number, text in enumerate(exercise.hints[:given], start=1)
     ]
     whole = exercise.reference.__name__
-    closing = f"That is the last hint. `solution({whole})` shows a worked answer."
     own, more = _about_your_code(whole, answer)
-    more = more or given < total
-    return Report([*own, *blocks, prose("Run this again for the next hint." if more else closing)])
+    if more or given < total:
+        return Report([*own, *blocks, prose("Run this again for the next hint.")])
+    return Report([*own, *blocks, *_after_the_hints(exercise)])
+
+
+def _after_the_hints(exercise: Exercise) -> list[Block]:
+    """An old copy of a workbook has not imported `puzzle`, so the import is shown too."""
+    last = f"`solution({exercise.reference.__name__})` shows a worked answer."
+    if not outlines_for(exercise, current_course()):
+        return [prose(f"That is the last hint. {last}")]
+    name = f'"{exercise.name}"' if exercise.method else exercise.name
+    return [
+        prose("That is the last hint. For the lines of an answer, to put in order, run:"),
+        verbatim(f"from cardkit import puzzle\npuzzle({name})"),
+        prose(f"After that, {last}"),
+    ]
 
 
 def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
@@ -109,11 +121,10 @@ def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
 @originals()
 def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
-    course = _course()
-    exercise = course[_find(answer, "solution").reference.__name__]
-    if lesson := course.lesson_of.get(exercise.name):
-        notebook = course.home_of(exercise.name) / lesson.solution
-        if not notebook.is_file():
+    course = current_course()
+    exercise = course[find_exercise(answer, "solution").reference.__name__]
+    if exercise.name in course.lesson_of:
+        if not (notebook := course.solution_of(exercise.name)):
             return Report([prose("Your instructor has not handed out a worked answer for this.")])
         code, explanation = worked_answer(notebook, exercise.name)
     else:
@@ -123,41 +134,6 @@ def solution(answer: object) -> Report:
     return Report([prose("", "One way to do it."), verbatim(code), *paragraphs, closing])
 
 
-def _course() -> Course:
-    return open_course(find_own(home()))
-
-
 def _without_annotations(exercise: Exercise) -> str:
     body = inspect.getsource(exercise.reference).partition("\n")[2]
     return f"def {exercise.name}({', '.join(exercise.parameters)}):\n{body.rstrip()}"
-
-
-def _find(answer: object, caller: str) -> Exercise:
-    """Return the exercise, or the part of a class, that has this name or this function's."""
-    exercises = _course()
-    name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
-    owner, _, method = str(name).rpartition(".")
-    try:
-        if name in exercises:
-            return exercises[str(name)]
-        for kind in [one for one in exercises if one == owner or (not owner and one[0].isupper())]:
-            if parts := [part for part in exercises[kind].parts if method in part.method]:
-                return parts[0]
-    except Exception as fault:
-        raise CheckError(f"The check of {name} cannot be used. {describe_fault(fault)}") from fault
-    if name and exercises.fault:
-        raise CheckError(f"{name} is not one of the kit's exercises, and {exercises.fault}")
-    if name is None and not callable(answer):
-        raise UsageError(
-            f"{caller} needs the function's name alone, with no brackets after it, "
-            f"as in {caller}(deal_columns)."
-        )
-    import difflib
-
-    close = difflib.get_close_matches(str(name).lower(), exercises, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(exercises)}."
-    given = "my_function, " if caller == "check" else ""
-    raise UsageError(
-        f"No exercise is called {name or 'that'}. {advice}\nTo keep a name of your own, say which "
-        f'exercise you mean: {caller}({given}"{close[0] if close else "deal_columns"}").'
-    )

@@ -1,8 +1,11 @@
 """Worked answers. Each is written once, in its solution notebook."""
 
+import ast
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 # A cell with this tag is left out of the workbook. After an answer, it explains that answer.
@@ -24,3 +27,38 @@ def worked_answer(notebook: Path, name: str) -> tuple[str, str]:
             ]
             return "\n".join(code), "".join(explanations)
     raise LookupError(f"{notebook.name} has no worked answer for {name}.")
+
+
+def worked_variables(notebook: Path, name: str) -> dict[str, Any]:
+    """Run the imports, definitions and assignments of a solution notebook that an answer needs."""
+    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+    binding: dict[str, tuple[int, ast.stmt]] = {}
+    for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
+        with suppress(SyntaxError):  # A cell with a magic in it.
+            for statement in ast.parse(source).body:
+                place = 1 + max((number for number, _ in binding.values()), default=0)
+                binding |= dict.fromkeys(_bound_by(statement), (place, statement))
+        if BEGIN in source and name in binding:
+            break
+    needed, waiting = dict[int, ast.stmt](), [name, "*"]
+    while waiting:
+        if (found := binding.get(waiting.pop())) and found[0] not in needed:
+            needed[found[0]] = found[1]
+            waiting += [node.id for node in ast.walk(found[1]) if isinstance(node, ast.Name)]
+    variables = {"__name__": "__main__"}
+    module = ast.Module([needed[place] for place in sorted(needed)], [])
+    exec(compile(module, "<worked answer>", "exec", dont_inherit=True), variables)
+    return variables
+
+
+def _bound_by(statement: ast.stmt) -> list[str]:
+    """A variable counts only if it is given a plain value, or its name is in capitals."""
+    match statement:
+        case ast.Import(names=names) | ast.ImportFrom(names=names):
+            return [one.asname or one.name.partition(".")[0] for one in names]
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name]
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            has_call = any(isinstance(node, ast.Call | ast.Name) for node in ast.walk(value))
+            return [name] if name.isupper() or not has_call else []
+    return []

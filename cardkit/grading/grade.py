@@ -51,13 +51,13 @@ def open_results(folder: Path) -> tuple[Store, Rubric]:
     store = Store(folder)
     if not store.exists:
         raise UsageError(f"{folder} holds no marks. Give the folder that grade's --out named.")
-    return store, choose_rubric(load_course(_kept_exercises(store)), None, folder / RUBRIC)
+    return store, choose_rubric(load_course(kept_exercises(store)), None, folder / RUBRIC)
 
 
 def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
     """Mark whatever has changed since the last run, write the results, and return a summary."""
     store = _claim(out, paths)
-    own = options.exercises or _kept_exercises(store)
+    own = options.exercises or kept_exercises(store)
     course = load_course(own)
     part, rubric = _settle_rubric(store, course, options)
     if options.tournament and "my_bot" not in rubric.exercises:
@@ -127,7 +127,8 @@ def _claim(out: Path, paths: Sequence[Path]) -> Store:
     return store
 
 
-def _kept_exercises(store: Store) -> Path | None:
+def kept_exercises(store: Store) -> Path | None:
+    """Return the copy of an instructor's file that a folder was marked with, if it has one."""
     return store.private / OWN_FILE if (store.private / OWN_FILE).is_file() else None
 
 

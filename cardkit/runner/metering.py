@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 
 from cardkit.runner.hooks import paused
 from cardkit.runner.outside import functions_of, variables_of
-from cardkit.runner.recompiling import Recompilable, codes_in
+from cardkit.runner.recompiling import Recompilable, codes_in, with_constant
 from cardkit.runner.sealed import is_sealed
 from cardkit.runner.source import is_watched
 from cardkit.runner.structure import has_loop
@@ -67,10 +67,4 @@ def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | No
             node.ifs.insert(0, call)
     ast.fix_missing_locations(source.tree)
     code = source.compiled()
-    return _with_tick(code, tick) if code else None
-
-
-def _with_tick(code: CodeType, tick: Callable[[], bool]) -> CodeType:
-    """The counter goes in as a constant, so that the student's variables stay as they are."""
-    constants = [_with_tick(c, tick) if type(c) is CodeType else c for c in code.co_consts]
-    return code.replace(co_consts=tuple(tick if one == _TICK else one for one in constants))
+    return with_constant(code, _TICK, tick) if code else None

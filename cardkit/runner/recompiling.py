@@ -48,6 +48,12 @@ class Recompilable:
         return own if own and own.co_freevars == self.code.co_freevars else None
 
 
+def with_constant(code: CodeType, marker: str, value: object) -> CodeType:
+    """Put a value in the place of a text constant, so that no variable is needed to reach it."""
+    inside = (with_constant(c, marker, value) if type(c) is CodeType else c for c in code.co_consts)
+    return code.replace(co_consts=tuple(value if one == marker else one for one in inside))
+
+
 def codes_in(code: CodeType) -> Iterator[CodeType]:
     """Yield a code object, and those of the functions and comprehensions inside it."""
     yield code

@@ -49,6 +49,18 @@ class Trace:
         return self.passed == other.passed and self.trial.ends_like(other.trial)
 
 
+def own_sources(answer: object, others: Collection[str]) -> list[Source]:
+    """Return an answer's functions and helpers, without the `others`, which have checks."""
+    functions = functions_of(answer)
+    own = [
+        function
+        for function in functions
+        if function.__globals__ is functions[0].__globals__
+        if function is functions[0] or function.__qualname__.split(".")[0] not in others
+    ]
+    return [source for function in own if (source := Source.of(function))]
+
+
 class Laboratory:
     """`sources` is empty if nothing may be tried. `others` are the names of other exercises."""
 
@@ -73,15 +85,10 @@ class Laboratory:
 
     @cached_property
     def sources(self) -> list[Source]:
-        """The answer's own functions and helpers, without those that have a check of their own."""
-        functions = functions_of(self.attempt.answer) if self.left and self.is_sealed else []
-        own = [
-            function
-            for function in functions
-            if function.__globals__ is functions[0].__globals__
-            if function is functions[0] or function.__qualname__.split(".")[0] not in self._others
-        ]
-        return [source for function in own if (source := Source.of(function))]
+        """The functions that may be edited."""
+        return (
+            own_sources(self.attempt.answer, self._others) if self.left and self.is_sealed else []
+        )
 
     @cached_property
     def _deadline(self) -> float:

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from cardkit.grading.gradebook.tables import figure
 from cardkit.grading.gradebook.writing import Writing
 from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
+from cardkit.report import inline
 from cardkit.runner.values import printable
 
 WORDS = {
@@ -32,6 +34,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters["figure"] = figure
 _TEMPLATES.filters["base64_only"] = partial(re.compile(r"[^A-Za-z0-9+/=]").sub, "")
+_TEMPLATES.filters["with_code"] = lambda text: Markup(inline(text))
 _TEMPLATES.globals.update(WORDS=WORDS, PICTURE_KINDS=_PICTURE_KINDS)
 
 

@@ -19,7 +19,7 @@ from cardkit.report import prose
 
 DEFAULT_SEED = 1
 _MAX_RESTARTS = 60
-_A_STATEMENT = "statement "
+A_STATEMENT = "statement "
 
 OnResult = Callable[[str, Result], object]
 
@@ -65,7 +65,7 @@ class MarkingJob:
     def on_process_lost(self, step: str, why: str) -> bool:
         """A statement is left out from now on. An answer fails."""
         self._restarts += 1
-        if step.startswith(_A_STATEMENT):
+        if step.startswith(A_STATEMENT):
             self._fatal.append(step)
         elif step in self._terms.exercises and why.startswith("could not"):
             verdict = not_checked(CheckError(f"{step} {why}"))
@@ -90,8 +90,8 @@ def loader_for(
     """Return a loader that announces each statement, and leaves out the fatal ones."""
 
     def watch(statement: str) -> bool:
-        send({"step": _A_STATEMENT + statement})
-        return _A_STATEMENT + statement not in fatal
+        send({"step": A_STATEMENT + statement})
+        return A_STATEMENT + statement not in fatal
 
     return Loader(documents, watch)
 

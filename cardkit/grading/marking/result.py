@@ -29,8 +29,7 @@ class Result:
     @classmethod
     def of(cls, verdict: Verdict, **more: Any) -> "Result":
         """Keep a verdict, without the advice that only works in a notebook."""
-        verdict.blocks = [block for block in verdict.blocks if "` in a new cell." not in block.text]
-        text, html = verdict.message[:MAX_TEXT], verdict._repr_html_()
+        text, html = verdict.for_a_page().message[:MAX_TEXT], verdict._repr_html_()
         html = html if len(html) <= _MAX_HTML else verbatim(text).html
         return cls(verdict.status, verdict.mistake, text, html, **more)
 

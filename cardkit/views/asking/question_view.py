@@ -52,7 +52,9 @@ class QuestionView(LiveView):
         return button
 
     def _box(self) -> list[Any]:
-        self._typed = widgets.Text(description="Your answer")
+        has_cards = re.search("[♣♢♡♠]|For a node", self.question.key + self.question.text)
+        how = "Type a card as QC or 10H" if has_cards else ""
+        self._typed = widgets.Text(description="Your answer", placeholder=how)
 
         def submit() -> None:
             self.answer(self._typed.value)

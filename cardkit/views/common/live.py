@@ -200,6 +200,12 @@ def style_sheet(name: str, extra: str = "") -> Any:
     return widgets.HTML(f"<style>{_read(name)}{extra}</style>", layout={"display": "none"})
 
 
+def script(name: str) -> Any:
+    """Return a hidden widget that runs one of this package's scripts."""
+    html = f'<style onload="{escape(_read(name))}"></style>'
+    return widgets.HTML(html, layout={"display": "none"})
+
+
 @cache
 def _read(name: str) -> str:
     return files("cardkit.views").joinpath(name).read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from html import escape
+from types import CodeType
 from typing import Any, Self
 
 from cardkit.chains.recording import (
@@ -84,6 +85,23 @@ class Stepper(LiveView):
                 failed = self._recording.error and found[-1] == len(steps) - 1
                 self._at = self._came_from = found[-1 if failed else 0]
                 break
+        self._refresh()
+
+    def _open_at_visit(self, code: CodeType, number: int, visit: int, after: bool) -> None:
+        """Go to just before a line's first, second or later run, or to just after that."""
+        steps = self._recording.steps
+        own = [index for index, step in enumerate(steps) if step.code is code]
+        # Coming back to a line from a call that it has made is no new run of it.
+        runs = [
+            place
+            for place, index in enumerate(own)
+            if steps[index].line.number == number
+            if not place or steps[own[place - 1]].line.number != number
+        ]
+        if runs:
+            place = runs[min(visit, len(runs)) - 1]
+            later = (i for i in own[place:] if not after or steps[i].line.number != number)
+            self._at = self._came_from = next(later, own[-1])
         self._refresh()
 
     def _move(self, by: int) -> None:

@@ -1,0 +1,93 @@
+"""Turn a results folder into a sheet of questions for each student, and the keys."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from cardkit.files import replace
+from cardkit.grading.grade import kept_exercises, open_results
+from cardkit.grading.gradebook.pages import render
+from cardkit.grading.marking.jobs import Terms, run_marking
+from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.quizzing import QuizJob, Section
+from cardkit.grading.text import file_stem
+from cardkit.usage import UsageError
+from cardkit.views.common.progress import progress_bar
+from cardkit.wording import counted
+
+ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
+_LISTED = 15
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`troubles` say why an answer could not be used. They are for the instructor alone."""
+
+    student: str
+    sections: list[Section]
+    troubles: list[str]
+
+
+def write_quizzes(
+    marks: Path, out: Path, wanted: Sequence[str], seed: int, limits: Limits, workers: int | None
+) -> list[str]:
+    """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
+    store, rubric = open_results(marks)
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UsageError(
+            f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
+        )
+    if unknown := [name for name in wanted if name not in rubric.exercises]:
+        raise UsageError(
+            f"{marks} has no marks for {unknown[0]}. It has: {', '.join(rubric.exercises)}."
+        )
+    if not store.state.labels:
+        raise UsageError(f"{marks} holds no hand-ins.")
+    names = list(dict.fromkeys(wanted)) or sorted(
+        rubric.exercises, key=lambda name: -rubric.exercises[name]
+    )
+    own = kept_exercises(store)
+    own, sheets = own and own.resolve(), list[Sheet]()
+
+    def keep(label: str, sections: list[Section], troubles: list[str]) -> None:
+        sheets.append(Sheet(label, sections, troubles))
+        reached(next(done))
+
+    def jobs() -> Iterator[QuizJob]:
+        for label, record in store.records():
+            results = {name: record.results.get(name) for name in names}
+            passed = {name: one for name, one in results.items() if one and one.status == "passed"}
+            theirs = Random(f"{seed} {record.key}").randrange(1_000_000)
+            if passed:
+                then = partial(keep, label)
+                yield QuizJob(record.documents, passed, own, theirs, bool(wanted), then)
+            else:
+                keep(label, [], ["no answer has passed"])
+
+    with progress_bar(len(store.state.labels), "students") as reached:
+        done = count(1)
+        run_marking(jobs(), Terms(tuple(names), seed, own), limits, workers)
+    sheets.sort(key=lambda sheet: sheet.student.casefold())
+    for sheet in sheets:
+        page = render("quiz", title=rubric.title, sheets=[sheet])
+        replace(out / SHEETS / f"{file_stem(sheet.student)}.html", page)
+    replace(out / ALL, render("quiz", title=rubric.title, sheets=sheets))
+    replace(out / KEYS, render("keys", title=rubric.title, sheets=sheets, seed=seed))
+    return _summary(sheets, out, seed)
+
+
+def _summary(sheets: Sequence[Sheet], out: Path, seed: int) -> list[str]:
+    lines = [
+        f"Made {counted(len(sheets), 'sheet')}, seed {seed}.",
+        f"To print: {out / ALL}\nOne by one: {out / SHEETS}\nKeys, for you alone: {out / KEYS}",
+    ]
+    if without := [sheet for sheet in sheets if not sheet.sections]:
+        lines.append("These get one open question, with no key:")
+        for sheet in without[:_LISTED]:
+            why = "; ".join(sheet.troubles) or "their code does the same in every call"
+            lines.append(f"  {sheet.student}: {why}")
+        lines += [f"  and {len(without) - _LISTED} more"] if len(without) > _LISTED else []
+    return lines

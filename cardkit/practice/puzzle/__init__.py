@@ -1,0 +1,1 @@
+"""A worked answer as lines to put in order: a Parsons problem."""

@@ -1,0 +1,127 @@
+"""One function's puzzle: its lines, a wrong one or two, and the verdict on an arrangement."""
+
+import linecache
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import count, islice
+from random import Random
+from types import CellType
+from typing import Any
+
+from cardkit.checker import Attempt, Exercise, Verdict, examine
+from cardkit.practice.puzzle.lines import Arrangement, Outline
+from cardkit.practice.puzzle.slips import slips
+from cardkit.report import prose, verbatim
+from cardkit.runner.meanings import meaning_of
+from cardkit.runner.outside import functions_of
+
+_MAX_TRIES, _LONG = 16, 5
+_LAYOUT = {
+    "expected an indented block": "A line that ends with `:` needs a line under it that is one "
+    "step further to the right.",
+    "unexpected indent": "This line is further to the right than the one above. It may be so only "
+    "under a line that ends with `:`, and then by one step.",
+    "unindent does not match": "This line stands under no line above it. Was one of those moved "
+    "two steps to the right?",
+}
+_files = count(1)
+
+
+class Board:
+    """`variables` are those among which the worked answer was defined."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        course: Mapping[str, Exercise],
+        outline: Outline,
+        variables: Mapping[str, Any],
+        seed: int,
+    ) -> None:
+        self.outline, self._exercise, self._course = outline, exercise, course
+        self._variables, self._rng = variables, Random(f"{seed} {outline.name}")
+
+    @cached_property
+    def wrong_lines(self) -> list[str]:
+        """Near copies of right lines. With one in the place of its model, the answer fails."""
+        answer, name = self._answer(self.outline.body), self.outline.name
+        function = functions_of(vars(answer)[name] if self.outline.owner else answer)[0]
+        wanted, found = 1 if 2 < len(self.outline.body) < _LONG else 2, dict[str, int]()
+        for index, text in islice(slips(self.outline, function, found, self._rng), _MAX_TRIES):
+            body = list(self.outline.body)
+            body[index] = text, body[index][1]
+            if self._fails(body):
+                found[text] = index
+            if len(found) == wanted:
+                break
+        return list(found)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """All the lines, mixed."""
+        right = [text for text, _ in self.outline.body]
+        lines = [*right, *self.wrong_lines]
+        self._rng.shuffle(lines)
+        return lines[::-1] if [one for one in lines if one in right] == right else lines
+
+    def judge(self, arrangement: Arrangement) -> Verdict:
+        """Return the checker's verdict, or say why Python cannot read the lines."""
+        try:
+            answer = self._answer(arrangement)
+        except SyntaxError as error:
+            rows = self.outline.source(arrangement).splitlines()
+            above = re.search(r"on line (\d+)", error.msg)
+            number = min(int(above[1]) if above else error.lineno or 1, len(rows))
+            line, message = rows[number - 1].strip(), f"{type(error).__name__}: {error.msg}"
+            meaning = next((_LAYOUT[one] for one in _LAYOUT if error.msg.startswith(one)), "")
+            if line.startswith(("elif", "else", "except", "finally")) and not meaning:
+                meaning = "This line must stand in line with the `if` or `try` that it belongs to."
+            blocks = [prose("Python cannot read these lines.", "Not yet.")]
+            blocks += [
+                verbatim(f"line {number}:\n    {line}"),
+                prose(meaning or meaning_of(message, line)),
+            ]
+            verdict = Verdict("failed", blocks)
+            verdict.lines = [number]
+            return verdict
+        return examine(self._exercise, answer, self._course).for_a_page()
+
+    def _answer(self, arrangement: Arrangement) -> Any:
+        """Define it in a copy of the variables, so that only its own lines are searched."""
+        outline, source = self.outline, self.outline.source(arrangement)
+        file, variables = f"<puzzle {next(_files)}>", dict(self._variables)
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        exec(compile(source, file, "exec", dont_inherit=True), variables)
+        if not outline.owner:
+            return variables[outline.name]
+        worked, method = (
+            self._variables[outline.owner],
+            vars(variables[outline.owner])[outline.name],
+        )
+        # The arranged method comes first, which makes it the one whose lines are pointed at.
+        variables[outline.owner] = whole = type(outline.owner, (worked,), {outline.name: method})
+        whole.__module__ = "__main__"
+        function = functions_of(method)[0]
+        cells: dict[str, CellType] = dict(
+            zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        )
+        if "__class__" in cells:  # So that `super()` passes over the worked class.
+            cells["__class__"].cell_contents = worked
+        return whole
+
+    def _fails(self, body: Arrangement) -> bool:
+        """A line that only makes the answer slow, or trips up a judge, is not taken."""
+        exercise, name = self._exercise, self.outline.name
+        try:
+            answer = self._answer(body)
+            parts = [one for one in exercise.parts if name in one.method]
+            parts += [one for one in exercise.parts if one not in parts and name[:2] == "__"]
+            for part in parts or exercise.parts or [exercise]:
+                with Attempt(part, answer, budget=replace(part.budget, brief=True)) as attempt:
+                    if attempt.cases and not attempt.passed:
+                        return not attempt.failure.run.halt
+        except Exception:
+            return False
+        return False

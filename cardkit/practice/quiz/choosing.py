@@ -1,0 +1,209 @@
+"""Record an answer's calls, and pick a few questions of different kinds about small ones."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from types import FunctionType, MethodType
+from typing import Any
+
+from cardkit.checker import Attempt, Exercise, Trial, matches_expected
+from cardkit.checker.attempt import run_trial
+from cardkit.checker.replay import replaying
+from cardkit.checker.search.laboratory import ALLOWANCE, own_sources
+from cardkit.checker.search.program import Source
+from cardkit.practice.quiz.deletions import deletion_item
+from cardkit.practice.quiz.probes import Probes, Site
+from cardkit.practice.quiz.recorder import Call, Fact, Recorder
+from cardkit.practice.quiz.wording import Item, question_about, setting_of
+from cardkit.runner.outside import functions_of, undone
+from cardkit.runner.sealed import is_sealed
+from cardkit.runner.shared import GLOBAL_RANDOM
+from cardkit.runner.source import is_students
+
+MOST, FEWEST = 4, 3
+_MAX_CASES, _MAX_CASES_A_METHOD, _MAX_SETTING = 40, 4, 900
+# What a question of each kind starts at. The lowest cost wins.
+_COSTS = {"round": 0, "count": 0, "exit": 0, "return": 1, "after": 1.5, "value": 2}
+_SAME_KIND, _SAME_LINE, _SAME_FACT, _OTHER_CALL, _TRIVIAL = 4, 3, 8, 1.5, 6
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    fact: Fact
+    trial: Trial
+    call: Call
+    attempt: Attempt
+    cost: float
+
+
+def make_quiz(
+    exercise: Exercise, answer: Any, course: Mapping[str, Exercise], seed: int = 0
+) -> list[Item]:
+    """Return up to four questions. Each has another answer for some other input."""
+    rng, items = Random(seed), list[Item]()
+    with undone(answer):
+        probes = Probes(own_sources(answer, set(course) - {exercise.reference.__name__}))
+        recorded = list(_record(exercise, answer, course, probes, seed, rng))
+        if recorded and not isinstance(answer, type) and is_sealed([answer]):
+            attempt, calls = recorded[0][0], [(trial, call) for _, trial, call in recorded]
+            if item := deletion_item(attempt, calls, rng, partial(_stepper, attempt)):
+                items.append(item)
+    candidates, chosen = list(_candidates(recorded, rng)), list[_Candidate]()
+    while candidates and len(items) < MOST:
+        best = min(candidates, key=lambda one: one.cost + _overlap(one, chosen))
+        if item := _item(best, probes, recorded, rng):
+            chosen.append(best)
+            items.insert(len(chosen) - 1, item)
+            candidates = [one for one in candidates if not _tells(one, best)]
+        else:
+            candidates.remove(best)
+    return items
+
+
+def _record(
+    exercise: Exercise,
+    answer: Any,
+    course: Mapping[str, Exercise],
+    probes: Probes,
+    seed: int,
+    rng: Random,
+) -> Iterator[tuple[Attempt, Trial, Call]]:
+    is_class = isinstance(answer, type)
+    members = (
+        [one for kind in answer.__mro__ for one in vars(kind).values()] if is_class else [answer]
+    )
+    roots = [root for one in members if not isinstance(one, type) for root in functions_of(one)[:1]]
+    for part in exercise.parts or [exercise]:
+        with Attempt(part, answer, seed) as attempt:
+            cases = sorted(attempt.cases, key=lambda case: len(repr((case.arguments, case.steps))))
+            left = ALLOWANCE // max(len(exercise.parts), 1)
+            most = _MAX_CASES_A_METHOD if is_class else _MAX_CASES
+            cases = rng.sample(cases[: 2 * most], min(len(cases), most))
+            for case in (one for one in cases if part.stage(answer, one).effort < ALLOWANCE):
+                recorder = Recorder(probes, roots, partial(_is_known, course), is_class)
+                attempt.outside.restore()
+                attempt.outside.seed(attempt.seed_for(case))
+                with probes.reporting(recorder):
+                    via = None if is_class else recorder.arming(answer)
+                    trial = run_trial(part, answer, case, part.budget, via)
+                for call in () if trial.run.crash else recorder.calls[: None if is_class else 1]:
+                    yield attempt, trial, call
+                if (left := left - trial.stage.effort - trial.run.steps) < 0:
+                    break
+
+
+def _is_known(course: Mapping[str, Exercise], callee: Any) -> bool:
+    """An exercise with several right answers is not, nor a function that is not listed."""
+    name = getattr(callee, "__name__", "")
+    if name in course and not isinstance(callee, type):
+        return course[name].judge is matches_expected and not course[name].has_several_answers
+    if isinstance(callee, FunctionType):
+        code = callee.__code__
+        is_bot = callee.__module__.startswith("cardkit.") and code.co_name not in ("card", "cards")
+        return "<locals>" in code.co_qualname or not (is_students(code.co_filename) or is_bot)
+    return True
+
+
+def _candidates(
+    recorded: Sequence[tuple[Attempt, Trial, Call]], rng: Random
+) -> Iterator[_Candidate]:
+    keys: defaultdict[Fact, set[str]] = defaultdict(set)
+    for *_, call in recorded:
+        for fact, finding in call.findings.items():
+            keys[fact].add(finding.key)
+    tastes = {fact: 2 * rng.random() for fact in keys}
+    for attempt, trial, call in recorded:
+        taste = 1.5 * rng.random()
+        for fact, finding in call.findings.items():
+            givens = [words for _, words in call.givens[: finding.givens]]
+            size = call.situation.size + sum(map(len, givens))
+            if len(keys[fact]) > 1 and size <= _MAX_SETTING:
+                cost = (
+                    _COSTS[fact.kind] + tastes[fact] + taste + size**0.5 / 5 + finding.effort / 25
+                )
+                cost += _TRIVIAL * _is_trivial(fact, call, givens) + (fact.nth != 2)
+                yield _Candidate(fact, trial, call, attempt, cost)
+
+
+def _is_trivial(fact: Fact, call: Call, givens: Sequence[str]) -> bool:
+    """Whether the answer can be copied from the question, or takes no tracing."""
+    key = call.findings[fact].key
+    if fact.kind in ("count", "exit", "return"):
+        return key in ("0", "1") or call.findings[fact].effort < 4
+    is_at_once = call.findings[fact].effort < 3 and key == "None"
+    is_copied = any(f"`{key}`" in one for one in givens) or f"({key})" in call.situation.call
+    return is_at_once or is_copied or key in ("[]", '""') or type(fact.site.node) is ast.Tuple
+
+
+def _overlap(candidate: _Candidate, chosen: Sequence[_Candidate]) -> float:
+    fact = candidate.fact
+    cost = _OTHER_CALL if chosen and all(one.call is not candidate.call for one in chosen) else 0
+    for other in (one.fact for one in chosen):
+        cost += _SAME_KIND * (other.kind == fact.kind) + _SAME_FACT * (other[:2] == fact[:2])
+        cost += _SAME_LINE * (other.site.statement is fact.site.statement)
+    return cost
+
+
+def _tells(one: _Candidate, other: _Candidate) -> bool:
+    """Whether the answer to one is the answer to the other."""
+    if one.call.findings[one.fact].key != other.call.findings[other.fact].key:
+        return False
+    return one.fact == other.fact or one.call.situation.call == other.call.situation.call
+
+
+def _item(
+    candidate: _Candidate,
+    probes: Probes,
+    recorded: Sequence[tuple[Attempt, Trial, Call]],
+    rng: Random,
+) -> Item | None:
+    fact, call = candidate.fact, candidate.call
+    if not (question := question_about(fact, call, probes.sites, len(probes.sources) == 1)):
+        return None
+    finding = call.findings[fact]
+    givens = call.givens[: finding.givens]
+    if fact.kind in ("count", "exit"):
+        givens += _spares(call, [given for *_, one in recorded for given in one.givens], rng)
+    is_a_line = fact.kind in ("exit", "return")
+    number = int(finding.key) if is_a_line else fact.site.statement.node.lineno
+    moment = fact.site.source, number, finding.visit, fact.kind == "after"
+    stepper = partial(_stepper, candidate.attempt, candidate.trial, call, *moment)
+    setting, attempt = setting_of(call, givens), candidate.attempt
+    case = attempt.exercise.name, attempt.cases.index(candidate.trial.case)
+    return Item(fact.kind, setting, question, call.ran, stepper, case, call.number)
+
+
+def _spares(
+    call: Call, seen: Sequence[tuple[Site, str]], rng: Random
+) -> Iterator[tuple[Site, str]]:
+    """Yield further givens, which are never reached. Without them, their number is the count."""
+    for site in dict.fromkeys(site for site, _ in call.givens):
+        if "(" not in site.text or not (site.may_repeat or len(call.ran) > 1 or call.is_recursive):
+            continue
+        short = [one for one in seen if one[0] is site and "leaving" not in one[1]]
+        yield from rng.choices(short, k=rng.randint(1, 2)) if short else ()
+
+
+def _stepper(
+    attempt: Attempt,
+    trial: Trial,
+    call: Call,
+    source: Source,
+    number: int,
+    visit: int = 1,
+    after: bool = False,
+) -> object:
+    from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
+
+    if call.arguments:
+        with undone(attempt.answer):
+            GLOBAL_RANDOM.setstate(call.chance)
+            owner, *others = call.arguments
+            stepper = Stepper(MethodType(call.source.function, owner), *others)
+    else:
+        stepper = replaying(attempt, trial)
+    stepper._open_at_visit(source.code, source.line(number).number, visit, after)
+    return stepper
