@@ -88,9 +88,15 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--fast", action="store_true", help="deal with NumPy, for millions")
     command.set_defaults(command=_dealer)
 
-    command = commands.add_parser("demo", parents=[serving], help="show the demos on a projector")
+    command = commands.add_parser(
+        "demo", parents=[serving], help="show the demos, or a lesson's slides, on a projector"
+    )
     command.add_argument(
-        "notebook", metavar="FILE", nargs="?", type=a_path, help="your own copy of demos.ipynb"
+        "notebook",
+        metavar="LESSON",
+        nargs="?",
+        type=a_path,
+        help="a lesson's number, or any notebook, such as your own copy of demos.ipynb",
     )
     command.set_defaults(command=_demo)
 
