@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from cardkit.playing_cards import RANK_PATTERN, SUIT_PATTERN, card
 
@@ -79,7 +80,7 @@ def shown_by(result: str, options: Sequence[Option]) -> Option | None:
 
 
 def agrees(given: str, key: str) -> bool:
-    """Whether a typed text says the key. Quotes, and the brackets of a flat list, may be left out.
+    """Whether a typed text says the key. Quotes, and brackets round it all, may be left out.
 
     Spaces, commas, the spelling of a card, and capitals outside quotes make no difference.
     """
@@ -90,6 +91,8 @@ def agrees(given: str, key: str) -> bool:
         theirs = _unquoted(theirs)
     if "[" not in theirs and ours.count("[") == 1 and (ours[0], ours[-1]) == ("[", "]"):
         ours = ours[1:-1] or ours
+    elif "[" not in ours and theirs.count("[") == 1 and (theirs[0], theirs[-1]) == ("[", "]"):
+        theirs = theirs[1:-1]
     return ours == theirs
 
 
@@ -98,7 +101,8 @@ def _is_exactly(given: str, key: str) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    return [_spelling(found) for found in _TOKEN.finditer(text.translate(_TIDY))]
+    found = _TOKEN.finditer(normalize("NFKC", text).translate(_TIDY))
+    return [_spelling(one) for one in found if one[0].casefold() not in ("and", "the", "then")]
 
 
 def _spelling(found: re.Match[str]) -> str:

@@ -1,16 +1,20 @@
 """Tell what a student wrote or pasted in text cells from the text that the course put there."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from cardkit.course.catalogue import MATERIAL, Course
 from cardkit.grading.hand_ins.documents import Document, document_at
 from cardkit.grading.hand_ins.items import UnreadableError
 from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 
+# Digests of the lines that released notebooks had, and today's have not or have in another cell.
+FORMER_TEXT = Path(__file__).parents[2] / "course" / "former_text.txt"
 # Fewer characters in common than this, such as a code fence, may be chance.
 _MIN_SHARED = 20
 _HEADING = re.compile(r"^#+ (.+)", re.MULTILINE)
@@ -32,6 +36,7 @@ class CourseText:
 
     def __init__(self, course: Course) -> None:
         self._cells: set[frozenset[str]] = set()
+        self._former = set(FORMER_TEXT.read_text(encoding="utf-8").split())
         for home in {MATERIAL, *map(course.home_of, course.declared)}:
             for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
                 with suppress(UnreadableError):
@@ -47,7 +52,8 @@ class CourseText:
             if kind == "code" or (number == 0 and document.is_signed):
                 continue
             source = without_pictures(source)  # An earlier release stored them in the text.
-            given = self._given_lines(_lines(source))
+            lines = _lines(source)
+            given = self._given_lines(lines) | {one for one in lines if digest(one) in self._former}
             after, written = "", list[str]()
             for line in source.splitlines():
                 if line.strip() not in given:
@@ -67,6 +73,11 @@ class CourseText:
             return lines
         shared = max((lines & cell for cell in self._cells), key=_length, default=frozenset[str]())
         return shared if _length(shared) >= _MIN_SHARED else frozenset()
+
+
+def digest(line: str) -> str:
+    """Return what stands for a line in `FORMER_TEXT`."""
+    return hashlib.sha256(line.strip().encode("utf-8", "replace")).hexdigest()[:12]
 
 
 def _lines(text: str) -> frozenset[str]:

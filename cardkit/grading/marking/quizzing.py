@@ -11,7 +11,7 @@ from cardkit.grading.hand_ins.documents import Document
 from cardkit.grading.marking.answers import definitions
 from cardkit.grading.marking.jobs import A_STATEMENT, loader_for
 from cardkit.grading.marking.result import Result
-from cardkit.practice.quiz.choosing import FEWEST, MOST, make_quiz
+from cardkit.practice.quiz.choosing import FEWEST, make_quiz
 from cardkit.practice.quiz.wording import listing
 
 _MAX_RESTARTS = 20
@@ -23,6 +23,7 @@ _MAX_LINES, _MAX_READING = 40, 900
 class PaperQuestion:
     """A question as plain text. Code in it stands between backticks."""
 
+    kind: str
     setting: list[str]
     text: str
     options: list[str]
@@ -38,14 +39,15 @@ class Section:
     questions: list[PaperQuestion]
 
     @property
-    def merit(self) -> tuple[int, bool]:
-        """More is better. `IDEAL` cannot be beaten."""
+    def merit(self) -> tuple[int, bool, int]:
+        """Enough questions, then fitting a page, then being of several kinds. More is better."""
         reading = sum(len(line) for one in self.questions for line in one.setting)
         fits = self.listing.count("\n") < _MAX_LINES and reading <= _MAX_READING
-        return min(len(self.questions), FEWEST), fits and len(self.questions) == MOST
+        kinds = len({one.kind for one in self.questions})
+        return min(len(self.questions), FEWEST), fits, min(kinds, FEWEST)
 
 
-IDEAL = (FEWEST, True)
+IDEAL = (FEWEST, True, FEWEST)
 
 
 class QuizJob:
@@ -121,6 +123,7 @@ def _make_sections(
         items = make_quiz(course[name], answer, course, seed) if answer else []
         questions = [
             PaperQuestion(
+                item.kind,
                 list(item.setting),
                 item.question.text,
                 [option.label for option in item.question.options],

@@ -121,7 +121,7 @@ class Board:
             for part in parts or exercise.parts or [exercise]:
                 with Attempt(part, answer, budget=replace(part.budget, brief=True)) as attempt:
                     if attempt.cases and not attempt.passed:
-                        return not attempt.failure.run.halt
+                        return not attempt.failure.run.endless
         except Exception:
             return False
         return False

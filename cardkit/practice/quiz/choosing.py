@@ -144,6 +144,7 @@ def _overlap(candidate: _Candidate, chosen: Sequence[_Candidate]) -> float:
     for other in (one.fact for one in chosen):
         cost += _SAME_KIND * (other.kind == fact.kind) + _SAME_FACT * (other[:2] == fact[:2])
         cost += _SAME_LINE * (other.site.statement is fact.site.statement)
+        cost += _SAME_LINE * bool(fact.name and other.name == fact.name)
     return cost
 
 

@@ -1,5 +1,5 @@
 // Moves a puzzle's lines, by click, drag and key. The order goes to Python through a hidden text box,
-// as "line:indentation" for each line of the function.
+// as "line:indentation" for each line of the function, and then the label of any button pressed.
 if (!window.cardkitLayOut) {
   const ARROWS = [["←", "Left", 0, -1], ["→", "Right", 0, 1], ["↑", "Up", -1, 0], ["↓", "Down", 1, 0]];
   const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -22,11 +22,16 @@ if (!window.cardkitLayOut) {
     }
   };
 
+  const send = (board, press = "") => {
+    const built = [...board.querySelector(".ck-built").children];
+    box(board).value = built.map((one) => `${one.dataset.line}:${depthOf(one)} `).join("") + press;
+    box(board).dispatchEvent(new Event("input", { bubbles: true }));
+  };
+
   const report = (line, focused = line) => {
     const board = line.closest(".ck-board");
     const built = [...board.querySelector(".ck-built").children];
-    box(board).value = built.map((one) => `${one.dataset.line}:${depthOf(one)}`).join(" ");
-    box(board).dispatchEvent(new Event("input", { bubbles: true }));
+    send(board);
     const number = board.querySelector(".ck-fixed").children.length + built.indexOf(line) + 1;
     const place = isBuilt(line) ? `line ${number}, indented ${depthOf(line)}` : "taken out";
     board.querySelector(".ck-spoken").textContent = `${line.firstChild.textContent}: ${place}`;
@@ -76,6 +81,15 @@ if (!window.cardkitLayOut) {
 
   const lineAt = (target) => target.matches?.(".ck-board [data-line] > :first-child") && target.parentNode;
   let drag = null;
+  let presses = 0;
+
+  // A press goes with the order. By itself, it could overtake the last few moves.
+  window.addEventListener("click", (event) => {
+    const button = event.target.closest?.(".ck-puzzle > .ck-actions button");
+    if (!button || event.detail === 2) return;
+    event.stopPropagation();
+    send(button.closest(".ck-puzzle").querySelector(".ck-board"), `${button.textContent}#${++presses}`);
+  }, true);
 
   window.addEventListener("click", (event) => {
     const line = lineAt(event.target);

@@ -34,12 +34,13 @@ class Puzzle(LiveView):
         self._name = f"ck-{self.model_id}"
         self.add_class(self._name)
         self._order = widgets.Text().add_class("ck-order")
-        self._order.observe(lambda _: self._on_event(self._forget), "value")
+        self._order.observe(lambda _: self._on_event(self._hear), "value")
         self._result = widgets.HTML().add_class("ck-result")
         self._stage = widgets.VBox().add_class("ck-then")
         actions = {"Check": self._check, "Step through": self._step, "Start again": self._restart}
         if len(boards) > 1:
             actions["Next method"] = self._next
+        self._actions = actions
         buttons = [self._button(label, action) for label, action in actions.items()]
         self._lay_out(
             row(buttons, "ck-actions"),
@@ -67,6 +68,11 @@ class Puzzle(LiveView):
         lines, pairs = self._board.lines, re.findall(r"(\d+):(\d+)", self._order.value)
         depths = {int(index): min(int(depth), MAX_DEPTH) for index, depth in pairs}
         return [(lines[index], depth) for index, depth in depths.items() if index < len(lines)]
+
+    def _hear(self) -> None:
+        self._forget()
+        if pressed := re.search(r"([A-Z][a-z ]+)#", self._order.value):
+            self._actions[pressed[1]]()
 
     def _forget(self) -> None:
         self._verdict = None

@@ -54,16 +54,16 @@ class QuestionView(LiveView):
     def _box(self) -> list[Any]:
         has_cards = re.search("[♣♢♡♠]|For a node", self.question.key + self.question.text)
         how = "Type a card as QC or 10H" if has_cards else ""
-        self._typed = widgets.Text(description="Your answer", placeholder=how)
-
-        def submit() -> None:
-            self.answer(self._typed.value)
-
-        self._typed.on_msg(lambda *_: self._on_event(submit))  # Its only message is for Enter.
-        return [self._typed, self._button(ANSWER, submit)]
+        # Sent letter by letter, the text could arrive after the press. live.js handles Enter.
+        box = widgets.Text(description="Your answer", placeholder=how, continuous_update=False)
+        return [box, self._button(ANSWER, lambda: self.answer(box.value))]
 
     def answer(self, given: str | None) -> None:
         """Take an option's label or a typed text. None gives up."""
+        self._take(given)
+        self._update_controls()
+
+    def _take(self, given: str | None) -> None:
         question = self.question
         if given is not None and not given.strip():
             self._reply = prose(f"Type your answer in the box first, or press “{GIVE_UP}”.")

@@ -26,6 +26,11 @@ if (!window.cardkitListens) {
         const save = { key, code, keyCode, ctrlKey, metaKey, bubbles: true, cancelable: true };
         cell.dispatchEvent(new KeyboardEvent("keydown", save));
       }
+    } else if (key === "Enter" && target.matches(".ck-answers input") && !event.shiftKey) {
+      event.stopPropagation();
+      event.preventDefault();
+      target.dispatchEvent(new Event("change", { bubbles: true }));
+      target.closest(".ck-row").querySelector("button").click();
     } else if (target.matches(CONTROL) && key in STEPS) {
       event.stopPropagation();
       event.preventDefault();

@@ -1,0 +1,99 @@
+"""`cardkit quiz`: a sheet for each student, and the keys apart."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.classes import BOARD, WRONG_DEAL, notebook, write
+from tests.commands import run
+from tests.promises.release import unpack
+
+LOOP = """def deal_columns(hand):
+    columns = [[], [], []]  # <script>alert(1)</script>
+    for index in range(len(hand)):
+        columns[index % 3].append(hand[index])
+    return columns
+"""
+# It passes, and ends its process when it meets the file that the test makes afterwards.
+TURNCOAT = LOOP.replace(
+    "    return", "    import os\n    if os.path.exists({flag!r}): os._exit(0)\n    return"
+)
+
+
+@pytest.fixture(scope="module")
+def marks(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    files = {"ann.py": LOOP, "bo & co.py": LOOP, "cy.py": WRONG_DEAL}
+    files["di.ipynb"] = notebook(TURNCOAT.format(flag=str(folder / "flag")), BOARD)
+    write(folder / "in", files)
+    assert (
+        run("grade", folder / "in", "--part", "02", "--each", "class", "--out", folder / "marks")
+        == 0
+    )
+    shutil.rmtree(folder / "in")
+    (folder / "flag").touch()
+    return folder / "marks"
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def test_each_student_gets_their_code_and_questions_and_no_key(marks, tmp_path, capsys):
+    before = {path: path.read_bytes() for path in marks.rglob("*") if path.is_file()}
+    assert run("quiz", marks, "--out", tmp_path / "quiz") == 0
+    sheets = {path.stem: read(path) for path in (tmp_path / "quiz/students").iterdir()}
+    keys, everyone = read(tmp_path / "quiz/keys.html"), read(tmp_path / "quiz/all.html")
+    assert len(sheets) == 4 == everyone.count('class="sheet"') == keys.count('class="key"')
+    assert sheets["ann"].count("<li>") == 4 and "  4          columns[index % 3]" in sheets["ann"]
+    assert "&lt;script&gt;" in sheets["ann"] and "<script" not in everyone + keys
+    assert "bo &amp; co" in everyone and "Key" not in everyone
+    assert len(re.findall("<td><code><strong>", keys)) >= 11
+    assert len({sheet.partition("<ol>")[2] for sheet in sheets.values()}) == 4
+
+    assert (
+        "Choose one function" in sheets["cy"]
+        and "cy: no answer has passed" in capsys.readouterr().out
+    )
+    assert "<h2>format_board" in sheets["di"] and "deal_columns ended the whole process" in keys
+    assert "ended" not in everyone
+    assert before == {path: path.read_bytes() for path in marks.rglob("*") if path.is_file()}
+
+
+@pytest.mark.slow
+def test_a_seed_repeats_the_sheets_and_exercises_can_be_named(marks, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        assert (
+            run(
+                "quiz",
+                marks,
+                "--out",
+                tmp_path / name,
+                "--seed",
+                seed,
+                "--exercise",
+                "deal_columns",
+            )
+            == 0
+        )
+    first, again, other = (read(tmp_path / name / "all.html") for name in "abc")
+    assert first == again != other and "format_board" not in first
+
+
+def test_bad_input_is_refused_and_nothing_is_overwritten(marks, tmp_path, capsys):
+    write(tmp_path, {"old/keys.html": "printed"})
+    for arguments, words in (
+        ((marks, "--out", tmp_path / "old"), "Name a new folder"),
+        ((tmp_path, "--out", tmp_path / "new"), "holds no marks"),
+        ((marks, "--out", tmp_path / "new", "--exercise", "push"), "no marks for push"),
+    ):
+        assert run("quiz", *arguments) == 2 and words in capsys.readouterr().err
+    assert read(tmp_path / "old/keys.html") == "printed" and not (tmp_path / "new").exists()
+
+
+@pytest.mark.slow
+def test_a_released_results_folder_will_do(tmp_path):
+    marks = unpack("results-folder.zip", tmp_path) / "marks"
+    assert run("quiz", marks, "--out", tmp_path / "quiz") == 0
+    assert "<td><code><strong>" in read(tmp_path / "quiz/keys.html")
