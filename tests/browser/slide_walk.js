@@ -74,7 +74,7 @@ window.walk = (() => {
         if (!(size[kind] >= LEAST[kind] - 0.01)) report(`small ${kind} of ${size[kind].toFixed(1)} px`, element);
       }
       // A game's log keeps its newest lines in sight, and scrolls back to the older ones.
-      if (!box.width || !box.height || element.closest(".ck-log [role] *")) continue;
+      if (!box.width || !box.height || element.closest(".ck-log [role] *, .ck-spoken")) continue;
       if (box.left < -1 || box.top < -1 || box.right > innerWidth + 1 || box.bottom > bottom + 1) report("outside", element);
       const spills = element.scrollWidth > element.clientWidth + 1;
       if (words && spills && style.display !== "inline" && parseFloat(style.fontSize)) report("spills", element);
@@ -87,10 +87,11 @@ window.walk = (() => {
       const down = Math.min(p.bottom, q.bottom) - Math.max(p.top, q.top);
       if (across > 3 && down > 3 && !a.contains(b)) report("overlaps", b);
     }));
+    if (onScreen(".ck-notices p").length) found.push("a widget's warning");
     if (!inked.length) found.push("empty");
     if (one("#ck-screen").matches(".ck-scrolls")) found.push("scrolls");
-    if (onScreen(".ck-waiting .ck-answers").length) {
-      const listing = onScreen(".ck-waiting .ck-answers")[0].closest(".ck-cell").querySelector("[data-part=listing]");
+    if (onScreen(".ck-prediction.ck-waiting .ck-answers").length) {
+      const listing = onScreen(".ck-prediction.ck-waiting .ck-answers")[0].closest(".ck-cell").querySelector("[data-part=listing]");
       if (listing && !seen(listing)) found.push("a question without its code");
     }
     return found.slice(0, 3).map((flaw) => `${innerWidth}x${innerHeight} ${location.hash} ${flaw}`);
@@ -99,7 +100,7 @@ window.walk = (() => {
   // Press Next, and wait for what it brings. False at the end.
   async function step(seconds) {
     if (one("#ck-next").ariaDisabled === "true") return false;
-    const asked = onScreen(".ck-waiting .ck-give-up")[0]?.closest(".ck-prediction");
+    const asked = onScreen(".ck-prediction.ck-waiting .ck-give-up")[0]?.closest(".ck-prediction");
     key("PageDown");
     if (asked) {
       const drawn = () => !asked.matches(".ck-waiting") && asked.lastChild.querySelector(".ck-status")
@@ -132,11 +133,11 @@ window.walk = (() => {
   async function questions(seconds) {
     const found = [];
     for (const [index, slide] of document.querySelectorAll("#ck-stage > section").entries()) {
-      if (!slide.querySelector(".ck-waiting")) continue;
+      if (!slide.querySelector(".ck-prediction.ck-waiting")) continue;
       history.replaceState(null, "", `#${index + 1}`);
       dispatchEvent(new Event("hashchange"));
       await rest(seconds);
-      while (!onScreen(".ck-waiting .ck-give-up").length && await step(seconds));
+      while (!onScreen(".ck-prediction.ck-waiting .ck-give-up").length && await step(seconds));
       found.push(...flaws());
     }
     return found;

@@ -44,6 +44,7 @@ OWN = [
     cell("slide", "TrickTable(seed=1)"),
     cell("slide", "ShuffleLab(lambda hand: hand.reverse(), shuffles=100, seed=1)"),
     cell("slide", "show(cards('AS 7H'))"),
+    cell("-", "import matplotlib.pyplot as plt\nplt.figure(figsize=(3, 1)).gca().plot([1, 2]);"),
     cell("slide", "for line in range(70):\n    print('line', line)"),
 ]
 
@@ -139,7 +140,7 @@ def test_every_screen_of_a_lesson_is_legible(hall, lesson):
         flaws += page.evaluate(f"walk.{route}({SECONDS})")
     assert not flaws, "\n".join(flaws)
     assert page.evaluate("walk.missed()") == []
-    expect(page.locator(".ck-waiting")).to_have_count(0)
+    expect(page.locator(".ck-prediction.ck-waiting")).to_have_count(0)
     cells = nbformat.read(lesson, 4).cells
     asking = [one for one in cells if re.search(r"(?m)^predict\(", one.source)]
     failing = [one for one in cells if "raises-exception" in one.metadata.get("tags", ())]
@@ -257,7 +258,7 @@ def test_axe_finds_nothing(hall, own, axe, theme):
     page.evaluate(axe)
     hall.go(1)
     hall.press("Escape", *(["d"] if theme == "dark" else []), "n")
-    for place in range(1, 8):
+    for place in range(1, 9):
         hall.go(place)
         assert hall.flaws() == []
         found = page.evaluate("axe.run()")
@@ -275,7 +276,7 @@ def test_axe_finds_nothing(hall, own, axe, theme):
         (5, ".ck-output p { font-size: 8px }", "small text"),
         (6, ".ck-trick svg { max-width: 250px }", "small drawing"),
         (7, "img { width: 200px }", "small drawing"),
-        (8, "img { min-width: 0 !important; width: 50px }", "small drawing"),
+        (8, "img[src*=svg] { min-width: 0 !important; width: 50px }", "small drawing"),
     ],
 )
 def test_the_measure_of_legibility_can_fail(hall, own, place, rule, flaw):

@@ -15,6 +15,7 @@ from cardkit.course import progress_file
 from cardkit.publishing.projector.lessons import find_lesson, shows_a_projector
 from cardkit.publishing.projector.listings import listing, reminder
 from cardkit.publishing.projector.slides import as_slides, slide_type
+from tests.promises.release import unpack
 from tests.students import ROOT
 
 
@@ -52,10 +53,11 @@ def test_a_notebook_under_another_ending_is_refused(tmp_path, capsys):
     assert "must end in .ipynb" in capsys.readouterr().err
 
 
-def test_only_the_demos_are_a_projector_page_in_any_release():
-    paths = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("tests/promises/*/notebooks/*.ipynb")]
+def test_only_the_demos_are_a_projector_page_in_any_release(tmp_path):
+    released = unpack("work-folder.zip", tmp_path)
+    paths = [*ROOT.glob("notebooks/*.ipynb"), *released.glob("notebooks/*.ipynb")]
     pages = [path for path in paths if shows_a_projector(nbformat.read(path, 4))]
-    assert pages == [path for path in paths if path.stem == "demos"] != []
+    assert pages == [folder / "notebooks/demos.ipynb" for folder in (ROOT, released)]
 
 
 @pytest.mark.parametrize(

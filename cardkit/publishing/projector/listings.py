@@ -66,7 +66,7 @@ def reminder(source: str, earlier: Sequence[str], in_sight: int) -> str:
 
 def _makers(name: str, history: Sequence[ast.stmt]) -> list[int]:
     """Return where a name was last bound, and changed since. An imported one needs no reminder."""
-    places = []
+    places: list[int] = []
     for place, statement in reversed(list(enumerate(history))):
         if name in _bound(statement):
             return [] if isinstance(statement, ast.Import | ast.ImportFrom) else [place, *places]

@@ -142,6 +142,7 @@ function measure(elements) {
   const before = elements.map((element) => element.dataset.block ?? "off");
   for (const element of elements) {
     all(element, "img[src^='data:image/svg+xml']:not([data-sized])").forEach(enlarge);
+    for (const image of all(element, "img:not([alt])")) image.alt = element.dataset.words || "A picture";
     element.dataset.block = "later";
     sizes.set(element, { heights: [] });
   }

@@ -30,7 +30,7 @@ function arrange(blocks, room) {
     for (let split = top + 1; split < count; split++) {
       for (const end of blocks[split].tied ? [] : new Set([count, Math.max(split + 1, count - 1)])) {
         if (end < count && blocks[end].tied) continue;
-        const liking = (blocks[split].result ? 0.9 : 0.82) - (end < count ? 0.03 : 0)
+        const liking = liked(blocks[split - 1], blocks[split]) - (end < count ? 0.03 : 0)
           - (!top && blocks[0].heading ? 0.03 : 0);
         WIDTHS.forEach((leftWidth, left) => WIDTHS.forEach((rightWidth, right) => {
           const size = (leftWidth + rightWidth - WIDTHS[0]) / STEP;
@@ -48,6 +48,12 @@ function arrange(blocks, room) {
     }
   }
   return best;
+}
+
+// How well a second column begins between two blocks. One column counts as 1.
+function liked(before, after) {
+  if (!after.result) return 0.82;
+  return before.result && !before.question ? 0.76 : 0.9;
 }
 
 // What does not fit keeps the least scale, and scrolls.

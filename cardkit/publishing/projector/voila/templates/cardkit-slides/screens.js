@@ -19,9 +19,13 @@ function screenFrom(blocks, start, room) {
   let from = start;
   const asks = blocks.slice(start, to).some((block) => block.element.matches(".ck-answers"));
   while (asks && from && !blocks[from - 1].question && fits(blocks, from - 1, to, room)) from--;
-  // Text that follows a picture is likely to be about it.
+  // Text that follows a result is likely to be about it.
   const before = blocks[start - 1], isText = blocks[start].cell.matches(".ck-prose");
-  if (from === start && isText && before?.result && !before.question && fits(blocks, from - 1, to, room)) from--;
+  if (from === start && isText && before?.result) {
+    const code = blocks.findLastIndex((block, index) => index < start && !block.result);
+    const earlier = before.question ? Math.max(0, code) : start - 1;
+    if (fits(blocks, earlier, to, room)) from = earlier;
+  }
   return { from, to, start };
 }
 

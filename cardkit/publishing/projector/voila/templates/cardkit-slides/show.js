@@ -104,6 +104,7 @@ class Show {
 
   // Nothing moves under the pointer while a widget changes within the room that it has.
   stillFits(nodes) {
+    if (this.screen.matches(".ck-scrolls")) return false;
     return nodes.filter((node) => this.slide.element.contains(node)).every((node) => {
       const element = node.closest("[data-block=on]"), place = this.places.get(element);
       return place && !node.matches("details") && !element.querySelector("img:not([data-sized])[src*='svg+xml']")
