@@ -86,6 +86,15 @@ def on_the_projector() -> None:
             take(f"demo-{title.lower().replace(' ', '-')}", page)
 
 
+def on_a_slide() -> None:
+    """A prediction of lesson 02, before the reveal."""
+    with browser_and_home() as (browser, home), running_demos(home, "2") as address:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(f"{address}#6")
+        page.get_by_role("button", name="Reveal").wait_for()
+        take("slides", page)
+
+
 def on_the_web() -> None:
     """A check in the web edition."""
     with site_and_visit() as visit:
@@ -109,5 +118,5 @@ def after_marking() -> None:
 
 
 if __name__ == "__main__":
-    for scene in (in_jupyterlab, on_the_projector, on_the_web, after_marking):
+    for scene in (in_jupyterlab, on_the_projector, on_a_slide, on_the_web, after_marking):
         scene()
