@@ -9,6 +9,8 @@ from unicodedata import normalize
 from cardkit.playing_cards import RANK_PATTERN, SUIT_PATTERN, card
 
 MAX_ANSWER = 2_000
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_COUNTS = {"never": 0, "once": 1, "twice": 2} | {word: n for n, word in enumerate(_NUMBERS)}
 _SUIT_SIGNS = "♣♧♢♦♡♥♠♤"
 _TIDY = str.maketrans("“”„‘’−()", '"""\'\'-[]', "\ufe0e\ufe0f`")
 _TOKEN = re.compile(
@@ -82,11 +84,23 @@ def shown_by(result: str, options: Sequence[Option]) -> Option | None:
 def agrees(given: str, key: str) -> bool:
     """Whether a typed text says the key. Quotes, and brackets round it all, may be left out.
 
-    Spaces, commas, the spelling of a card, and capitals outside quotes make no difference.
+    Spaces, commas, capitals and the spelling of a card count only inside the key's quotes.
     """
-    ours, theirs = _tokens(key), _tokens(given[:MAX_ANSWER])
-    if not _has_quotes(theirs):
-        ours = _unquoted(ours)
+    given = re.sub(r"^\s*\w+\s*=(?!=)", "", given[:MAX_ANSWER]) if "=" not in key else given
+    if key.isdecimal():
+        word = re.sub(r"\s*times?\W*$", "", given.strip().casefold())
+        given = str(_COUNTS.get(word, word))
+    if key.startswith("{") and "[" not in key:  # A dictionary's order is of no account.
+        entries = [sorted(map(_tokens, one.strip().strip("{}").split(","))) for one in (given, key)]
+        return entries[0] == entries[1]
+    ours, theirs = _tokens(key), _tokens(given)
+    if _has_quotes(ours) and not _has_quotes(theirs):
+        if len(ours) == 1:
+            return ours[0][1:-1] == given.strip()
+        words = re.findall(r"[\[\]]|[^\s,\[\]]+", given.translate(_TIDY))
+        theirs = [
+            t for one in words for t in ([f'"{one}"'] if f'"{one}"' in ours else _tokens(one))
+        ]
     elif not _has_quotes(ours) and not re.fullmatch(r"[-\d.\s,\[\]]*|True|False|None", key):
         theirs = _unquoted(theirs)
     if "[" not in theirs and ours.count("[") == 1 and (ours[0], ours[-1]) == ("[", "]"):

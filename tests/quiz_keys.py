@@ -117,6 +117,8 @@ def _insert_probes(kind, words, item, lines):
 def _text(value):
     if as_card(value):
         return repr(as_card(value))
+    if isinstance(value, dict):
+        return repr(value)
     if isinstance(value, list | tuple):
         inside = ", ".join(map(_text, value))
         comma = "," if len(value) == 1 else ""

@@ -23,6 +23,11 @@ from cardkit.questions import Option, Question, agrees, shown_by
         ("−2", "-2"),
         ("[[AS],[ ]]", "[[♠A], []]"),
         ("４", "4"),
+        ("Twice", "2"),
+        ("3 times", "3"),
+        ("t = [4, 2]", "[4, 2]"),
+        ("b B", '["b", "B"]'),
+        ("{'b': 1, 'a': 2}", """{"a": 2, "b": 1}"""),
     ],
 )
 def test_a_right_answer_may_be_typed_in_many_ways(given, key):
@@ -42,6 +47,10 @@ def test_a_right_answer_may_be_typed_in_many_ways(given, key):
         ("0 1", "0 1 2"),
         (",", "[]"),
         ("QS", "♣Q"),
+        ("aB", '"Ab"'),
+        ("**", '" **"'),
+        ("B b", '["b", "B"]'),
+        ("{'b': 2, 'a': 1}", """{"a": 2, "b": 1}"""),
     ],
 )
 def test_a_wrong_one_is_not_taken_for_it(given, key):

@@ -1,17 +1,17 @@
 """What a student calls to practise: puzzle and quiz."""
 
-import ast
 import inspect
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from textwrap import dedent
+from types import CellType, FunctionType
 from typing import Any
 
 from cardkit.checker import Case, Exercise, examine
 from cardkit.checker.attempt import run_trial
 from cardkit.course.catalogue import Course
 from cardkit.course.finding import current_course, find_exercise
-from cardkit.course.worked import worked_answer, worked_variables
+from cardkit.course.worked import WORKED, worked_answer, worked_variables
 from cardkit.practice.puzzle.lines import MAX_LINES, Outline, outlines
 from cardkit.report import Block, Report, breakdown, prose, stack, verbatim
 from cardkit.runner.outside import functions_of, undone
@@ -62,27 +62,39 @@ def _source_of(exercise: Exercise) -> str:
     """A class from a file that was only run cannot be found by `inspect`, but its methods can."""
     if not isinstance(exercise.reference, type):
         return dedent(inspect.getsource(exercise.reference))
-    members = [getattr(one, "fget", one) for one in vars(exercise.reference).values()]
-    methods = [
-        one for one in members if inspect.isfunction(one) and "<" not in one.__code__.co_filename
-    ]
-    return f"class {exercise.name}:\n" + "\n".join(map(inspect.getsource, methods))
+    members = (getattr(one, "fget", one) for one in vars(exercise.reference).values())
+    methods = [inspect.unwrap(one) for one in members if inspect.isfunction(one)]
+    written = [one for one in methods if one.__code__.co_filename != "<string>"]
+    return f"class {exercise.name}:\n" + "\n".join(map(inspect.getsource, written))
 
 
 def _variables_of(exercise: Exercise) -> dict[str, Any]:
-    """A class is defined anew, since the checker refuses an answer that runs the reference."""
-    function = next(iter(functions_of(exercise.reference)), exercise.reference)
-    variables = dict(function.__globals__)
-    if isinstance(exercise.reference, type):
-        bases = {f"_base{n}": base for n, base in enumerate(exercise.reference.__bases__)}
-        tree: Any = ast.parse(_source_of(exercise))
-        tree.body[0].bases = [ast.Name(name, ast.Load()) for name in bases]
-        variables |= bases
-        exec(compile(ast.fix_missing_locations(tree), "<worked answer>", "exec"), variables)
-        kind = variables[exercise.name]
-        for name, member in vars(exercise.reference).items():
-            if name not in vars(kind) and name not in ("__dict__", "__weakref__", "__slots__"):
-                setattr(kind, name, member)
+    """A class is copied, since the checker refuses an answer that runs the reference's code."""
+    kind = exercise.reference
+    variables = dict(next(iter(functions_of(kind)), kind).__globals__)
+    if not isinstance(kind, type):
+        return variables
+    cell = CellType()
+
+    def copied(member: Any) -> Any:
+        if isinstance(member, property):
+            return property(*map(copied, (member.fget, member.fset, member.fdel)))
+        if isinstance(member, staticmethod | classmethod):
+            return type(member)(copied(member.__func__))
+        if not inspect.isfunction(member):
+            return member
+        old = inspect.unwrap(member)
+        cells = zip(old.__code__.co_freevars, old.__closure__ or (), strict=True)
+        closure = tuple(cell if name == "__class__" else one for name, one in cells)
+        home = variables if old.__globals__.get(kind.__name__) is kind else old.__globals__
+        code = old.__code__.replace(co_filename=WORKED)
+        new = FunctionType(code, home, old.__name__, old.__defaults__, closure)
+        new.__kwdefaults__ = old.__kwdefaults__
+        return new
+
+    slots = ("__dict__", "__weakref__", "__slots__", *getattr(kind, "__slots__", ()))
+    members = {name: copied(one) for name, one in vars(kind).items() if name not in slots}
+    cell.cell_contents = variables[kind.__name__] = type(kind.__name__, kind.__bases__, members)
     return variables
 
 
@@ -135,9 +147,13 @@ def quiz(
 def _exercise_of(answer: Any, inputs: Sequence[Any]) -> Exercise:
     if not 2 <= len(inputs) <= _MAX_INPUTS or isinstance(answer, type):
         raise UsageError(f"`inputs` needs a list of 2 to {_MAX_INPUTS} values, for a function.")
-    if not accepts(answer, 1) and not all(isinstance(one, tuple | list) for one in inputs):
+    takes_one = len(inspect.signature(answer).parameters) == 1 and accepts(answer, 1)
+    groups = tuple if accepts(answer, 1) else (tuple, list)
+    if not accepts(answer, 1) and not all(isinstance(one, groups) for one in inputs):
         raise UsageError("Put the values of each call in round brackets: inputs=[(1, 2), (5, 3)].")
-    cases = [Case(one) if accepts(answer, 1) else Case(*one) for one in inputs]
+    cases = [
+        Case(*one) if isinstance(one, groups) and not takes_one else Case(one) for one in inputs
+    ]
     return Exercise(reference=answer, cases=lambda _: cases, hints=[], in_place=True)
 
 

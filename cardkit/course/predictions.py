@@ -104,18 +104,29 @@ def _declaration(question: str, given: dict[str, Any]) -> _Declaration:
         raise UsageError('`of` and `why` need text in quotes, such as of="len(hand)".')
     if not isinstance(replies, Mapping) or not all(isinstance(r, str) for r in replies.values()):
         raise UsageError('`wrong` needs a reply for each answer: wrong={6: "Is it a number?"}')
+    offered = Question("", "", _choices(declared), dict.fromkeys(map(_text, replies), "reply"))
+    if choices and sum(bool(offered.reply_to(one.label)) for one in offered.options) < len(replies):
+        raise UsageError("`wrong` has a reply to an answer that is not one of the `choices`.")
     return declared
+
+
+def _choices(declared: _Declaration) -> list[Option]:
+    choices = declared.choices
+    pairs = choices.items() if isinstance(choices, Mapping) else zip(choices, choices, strict=True)
+    return [Option(_text(label), _text(means)) for label, means in pairs]
+
+
+def _text(answer: object) -> str:
+    return answer.__name__ if isinstance(answer, type) else str(answer)
 
 
 def _options(declared: _Declaration, variables: dict[str, Any]) -> list[Option]:
     """What is to be clicked is drawn as it is now, before the rest of the cell has changed it."""
     from cardkit.views.asking.targets import targets
 
-    choices, click = declared.choices, declared.click
-    if click is not None:
-        return targets(eval(click, variables) if isinstance(click, str) else click, variables)
-    meanings = choices if isinstance(choices, Mapping) else {str(one): one for one in choices}
-    return [Option(str(label), str(means)) for label, means in meanings.items()]
+    if (click := declared.click) is None:
+        return _choices(declared)
+    return targets(eval(click, variables) if isinstance(click, str) else click, variables)
 
 
 @originals()
@@ -146,7 +157,7 @@ def _question(
 ) -> Question:
     """Raise UsageError if the cell no longer does what the question is about."""
     result = _result(declared, variables, holding)
-    replies = {str(wrong): reply for wrong, reply in declared.wrong.items()}
+    replies = {_text(wrong): reply for wrong, reply in declared.wrong.items()}
     right = shown_by(result, options)
     if options and not right:
         raise UsageError(
@@ -163,8 +174,7 @@ def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> 
 
     if holding.error:
         kind = type(holding.error).__name__
-        choices = declared.choices
-        if kind not in map(str, choices.values() if isinstance(choices, Mapping) else choices):
+        if all(one.means != kind for one in _choices(declared)):
             raise UsageError("The cell ran into an error.")
         return kind
     if declared.of:

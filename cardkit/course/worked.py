@@ -10,6 +10,8 @@ from typing import Any
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 # A cell with this tag is left out of the workbook. After an answer, it explains that answer.
 SOLUTION_ONLY = "solution-only"
+# The file of a puzzle's supplied code. It has no source, so a verdict cannot quote it.
+WORKED = "<worked answer>"
 
 
 def worked_answer(notebook: Path, name: str) -> tuple[str, str]:
@@ -47,7 +49,7 @@ def worked_variables(notebook: Path, name: str) -> dict[str, Any]:
             waiting += [node.id for node in ast.walk(found[1]) if isinstance(node, ast.Name)]
     variables = {"__name__": "__main__"}
     module = ast.Module([needed[place] for place in sorted(needed)], [])
-    exec(compile(module, "<worked answer>", "exec", dont_inherit=True), variables)
+    exec(compile(module, WORKED, "exec", dont_inherit=True), variables)
     return variables
 
 

@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -94,7 +95,9 @@ class Run:
     def did_call(self, function: Callable[..., Any]) -> bool:
         """Whether a function that is written in Python, or a class's method, was called."""
         parts = vars(function).values() if isinstance(function, type) else [function]
-        codes = {id(getattr(part, "__code__", None)) for part in parts}
+        # A decorator's own code is shared by all that it wraps, a dataclass's `__repr__` included.
+        inner = (inspect.unwrap(part) for part in parts if callable(part))
+        codes = {id(getattr(part, "__code__", None)) for part in inner}
         return any(id(called) in codes for called in self.called)
 
 

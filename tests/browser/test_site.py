@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from cardkit import quiz
 from cardkit.blackjack import simulate_fast
 from cardkit.course.catalogue import KIT
 from cardkit.course.worked import worked_answer
@@ -12,7 +13,7 @@ from tests.browser.lab import Shared, command
 from tests.browser.site import Visit, running_site
 from tests.classes import DEAL, WRONG_DEAL, notebook, sheet
 from tests.commands import run
-from tests.students import ROOT
+from tests.students import ROOT, define
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
@@ -230,3 +231,26 @@ def test_lesson_and_workbook_07_lose_only_their_charts_without_matplotlib(first_
     expect(verdict).to_contain_text("Not checked.")
     expect(verdict).to_contain_text("matplotlib could not be loaded")
     expect(visit.run("plot_results(example)")).to_contain_text("There is no chart")
+
+
+def test_a_prediction_a_puzzle_and_a_quiz(visit):
+    visit.run("import")
+    asked = visit.run("", "predict('Which?', click=cards('AS 7H'))\nprint(cards('AS 7H')[1])")
+    asked.get_by_role("button", name="seven of hearts").click()
+    expect(asked).to_contain_text("Right.")
+    asked = visit.run("", "predict('What does hand[6] give?')\ncards('AS')[6]")
+    asked.get_by_role("button", name="None").click()
+    expect(asked).to_contain_text("A list refuses instead.")
+
+    board = visit.run("", "puzzle('push')")
+    for name in ("return Node(card, head)", "Check"):
+        board.get_by_role("button", name=name, exact=True).click()
+    expect(board).to_contain_text("Solved.")
+
+    code = worked_answer(ROOT / KIT.lesson_of["deal_columns"].solution, "deal_columns")[0]
+    first = quiz(define(code, "deal_columns"))._pages[0].question
+    asked = visit.run("", f"{code}\nquiz(deal_columns)")
+    expect(asked).to_contain_text(first.text.replace("`", ""))
+    asked.get_by_role("textbox").fill(first.answer)
+    asked.get_by_role("textbox").press("Enter")
+    expect(asked).to_contain_text("Right.")

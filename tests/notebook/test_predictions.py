@@ -74,7 +74,7 @@ def test_once_answered_and_changed_it_is_an_ordinary_cell(kernel):
             "ace of spades",
         ),
         ("predict('So?', {'Yes': True, 'No': False})\n1 > 2", "No", "Yes"),
-        ("predict('Error?', ['IndexError', 'None'])\n[][0]", "IndexError", "None"),
+        ("predict('Error?', [IndexError, None])\n[][0]", "IndexError", "None"),
     ],
 )
 def test_the_right_option_comes_from_running_the_cell(kernel, cell, right, wrong):
@@ -139,6 +139,7 @@ def test_an_instructor_can_keep_the_replies_out_of_the_cell(work, fresh):
         ({"choices": "abc"}, "list of 2 to 12"),
         ({"choices": [1]}, "list of 2 to 12"),
         ({"choices": [1, 2], "click": [1, 2]}, "not both"),
+        ({"choices": [2, 3], "wrong": {4: "No."}}, "not one of the `choices`"),
         ({"of": 3}, "text in quotes"),
         ({"wrong": [1]}, "a reply for each"),
     ],

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from cardkit import hint, progress, puzzle
+from cardkit import check, hint, progress, puzzle
 from cardkit.course.catalogue import KIT
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.practice.puzzle.lines import outlines
 from cardkit.usage import UsageError
-from tests.students import ROOT
+from tests.students import ROOT, define
 
 pytestmark = pytest.mark.usefixtures("new_student")
 DEAL = [
@@ -50,7 +50,10 @@ def test_a_class_goes_a_method_at_a_time():
     widget.press("Next method", "Next method")
     assert "`CardDeck.deal`" in repr(widget)
     wrong = checked("CardDeck.deal", "dealt = self.top.card", "return dealt")
-    assert "✗ `deal` does not work yet" in repr(wrong) and len(wrong._boards) == 1
+    assert "So the cause is in `deal`" in repr(wrong) and len(wrong._boards) == 1
+    wrong = checked("CardDeck.__init__", "self.head = None")
+    assert "Not yet." in repr(wrong) and "works" not in repr(wrong)
+    assert not re.search(r"(?<!__init__), line", repr(wrong)) and wrong._verdict.lines in ([], [3])
 
 
 def test_solving_it_is_not_passing_the_exercise():
@@ -109,6 +112,33 @@ def test_an_instructors_exercises_need_nothing_more(new_student):
     for name in names:
         assert_sound(puzzle(name))
     assert len(names) > 10
+
+
+PURSE = """
+from dataclasses import dataclass
+from cardkit.authoring import *
+class Base:
+    def size(self):
+        return self.coins
+@dataclass
+class Purse(Base):
+    coins: int = 0
+    def add(self, n: int) -> None:
+        self.coins += n
+    @property
+    def full(self):
+        return super().size() >= 3
+steps = ["p = Purse()", "p.add(2)", "p.full", "p.add(1)", "p.full", "repr(p)"]
+PURSE = Exercise(reference=Purse, cases=lambda _: [Case(steps=steps)], hints=["Add."])
+L = Lesson("11_p", "P", [PURSE])
+"""
+
+
+def test_a_dataclass_can_be_checked_and_puzzled(new_student):
+    (new_student / OWN_FILE).write_text(PURSE, encoding="utf-8")
+    assert check(define(PURSE, "Purse"))
+    assert_sound(widget := puzzle("Purse"))
+    assert [board.outline.name for board in widget._boards] == ["add", "full"]
 
 
 def test_an_instructor_may_withhold_it(new_student):

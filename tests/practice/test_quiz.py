@@ -112,6 +112,30 @@ def test_any_shape_of_function_gets_sound_questions(source):
     assert len(items_of(source, range(4))) >= 12
 
 
+@pytest.mark.parametrize(
+    ("source", "quoted"),
+    [
+        (
+            "def f(xs):\n    t = 0\n    for x in xs:\n        if x > 2: t += x * 2\n    return t",
+            "x * 2",
+        ),
+        (
+            "def f(xs):\n    for x in xs:\n        if (1 >\n            x * 2):\n            break",
+            "x * 2",
+        ),
+        ("def f(xs):\n    for x in xs:\n        for y in range(x * 2):\n            pass", "x * 2"),
+    ],
+)
+def test_the_stepper_opens_where_the_expression_has_the_keys_value(source, quoted):
+    items = [one for one in items_of(source, range(15)) if f"`{quoted}`" in one.question.text]
+    assert items and all(f"`x = {int(i.question.key) // 2}`" in repr(i.stepper()) for i in items)
+
+
+def test_inputs_are_unpacked_although_a_parameter_has_a_default():
+    power = define("def f(base, times=2):\n    return base**times + 1", "f")
+    assert "`f(2, 3)`" in repr(quiz(power, inputs=[(2, 3), (3, 2), 5]))
+
+
 def test_nothing_is_asked_that_hangs_on_the_order_of_a_set_or_on_the_clock():
     source = (
         "def f(xs):\n    n = len(xs)\n    order = list({str(x) for x in xs} | {'a', 'b'})\n"
@@ -129,7 +153,7 @@ def test_what_comes_from_outside_is_stated():
     items = make_quiz(KIT["play_dealer"], define(worked("play_dealer"), "play_dealer"), KIT, 1)
     assert all("`deck.deal()` gives" in " ".join(one.setting) for one in items)
     count = next(one for one in items if one.kind == "count")
-    assert count.setting[-1].count(", then") >= int(count.question.key)
+    assert count.setting[-2].count(", then") >= int(count.question.key)
 
 
 def test_it_is_seeded_and_leaves_no_trace():

@@ -181,7 +181,8 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
     }
     for name, method in methods.items():
         helper = name not in names and any(one.did_call(method) for one in runs)
-        if name not in seen and not helper and name != "__repr__":
+        is_generated = method.__code__.co_filename == "<string>"  # By `dataclass`.
+        if name not in seen and not helper and not is_generated and name != "__repr__":
             raise CheckError(
                 f"No case shows whether {exercise.name}.{name} works. A step must call it, and "
                 "that step or a later one must give a value."

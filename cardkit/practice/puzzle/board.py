@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count, islice
 from random import Random
+from textwrap import dedent
 from types import CellType
 from typing import Any
 
 from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.practice.puzzle.lines import Arrangement, Outline
 from cardkit.practice.puzzle.slips import slips
-from cardkit.report import prose, verbatim
+from cardkit.report import Block, prose, verbatim
 from cardkit.runner.meanings import meaning_of
 from cardkit.runner.outside import functions_of
 
@@ -86,7 +87,23 @@ class Board:
             verdict = Verdict("failed", blocks)
             verdict.lines = [number]
             return verdict
-        return examine(self._exercise, answer, self._course).for_a_page()
+        verdict = examine(self._exercise, answer, self._course).for_a_page()
+        if verdict.status == "failed":
+            self._keep_to_the_arranged(verdict)
+        return verdict
+
+    def _keep_to_the_arranged(self, verdict: Verdict) -> None:
+        """All that was supplied is right, whichever method or helper the trouble shows in."""
+        name = self.outline.name
+        if self._exercise.parts and "methods work." in verdict.blocks[0].text:
+            words = f"The other methods are supplied, and right. So the cause is in `{name}`."
+            verdict.blocks[:2] = []
+            verdict.blocks.append(prose(words))
+        for index, block in enumerate(verdict.blocks):
+            own = re.sub(rf"(?m)^ +(?!{name},)\w+, line \d+(:\n.*)?(\n|$)", "", block.text)
+            if own != block.text:
+                verdict.blocks[index] = verbatim(dedent(own).rstrip()) if own else Block("", "")
+        verdict.lines = [n for n in verdict.lines if f"{name}, line {n}:" in verdict.message]
 
     def _answer(self, arrangement: Arrangement) -> Any:
         """Define it in a copy of the variables, so that only its own lines are searched."""

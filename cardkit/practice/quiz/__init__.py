@@ -1,5 +1,6 @@
 """Questions about a student's own code.
 
-`probes` puts calls into it, `recorder` turns those into facts, `wording` words a fact as a
-question, `deletions` asks what a line is for, and `choosing` picks a few.
+`probes` puts calls into it. `recorder` turns those into `facts`, with the `situation` and the
+`givens` that they follow from. `wording` makes a question of a fact, `deletions` asks what a line
+is for, and `choosing` picks a few.
 """

@@ -15,8 +15,9 @@ from cardkit.checker.replay import replaying
 from cardkit.checker.search.laboratory import ALLOWANCE, own_sources
 from cardkit.checker.search.program import Source
 from cardkit.practice.quiz.deletions import deletion_item
+from cardkit.practice.quiz.facts import Call, Fact
 from cardkit.practice.quiz.probes import Probes, Site
-from cardkit.practice.quiz.recorder import Call, Fact, Recorder
+from cardkit.practice.quiz.recorder import Recorder
 from cardkit.practice.quiz.wording import Item, question_about, setting_of
 from cardkit.runner.outside import functions_of, undone
 from cardkit.runner.sealed import is_sealed
@@ -54,7 +55,7 @@ def make_quiz(
     candidates, chosen = list(_candidates(recorded, rng)), list[_Candidate]()
     while candidates and len(items) < MOST:
         best = min(candidates, key=lambda one: one.cost + _overlap(one, chosen))
-        if item := _item(best, probes, recorded, rng):
+        if item := _item(best, probes, rng):
             chosen.append(best)
             items.insert(len(chosen) - 1, item)
             candidates = [one for one in candidates if not _tells(one, best)]
@@ -120,7 +121,10 @@ def _candidates(
         for fact, finding in call.findings.items():
             givens = [words for _, words in call.givens[: finding.givens]]
             size = call.situation.size + sum(map(len, givens))
-            if len(keys[fact]) > 1 and size <= _MAX_SETTING:
+            is_stated = fact.kind in ("after", "round", "value") and any(
+                f"`{finding.key}`" in one for one in givens[-1:]
+            )
+            if len(keys[fact]) > 1 and size <= _MAX_SETTING and not is_stated:
                 cost = (
                     _COSTS[fact.kind] + tastes[fact] + taste + size**0.5 / 5 + finding.effort / 25
                 )
@@ -158,7 +162,6 @@ def _tells(one: _Candidate, other: _Candidate) -> bool:
 def _item(
     candidate: _Candidate,
     probes: Probes,
-    recorded: Sequence[tuple[Attempt, Trial, Call]],
     rng: Random,
 ) -> Item | None:
     fact, call = candidate.fact, candidate.call
@@ -166,26 +169,21 @@ def _item(
         return None
     finding = call.findings[fact]
     givens = call.givens[: finding.givens]
-    if fact.kind in ("count", "exit"):
-        givens += _spares(call, [given for *_, one in recorded for given in one.givens], rng)
-    is_a_line = fact.kind in ("exit", "return")
-    number = int(finding.key) if is_a_line else fact.site.statement.node.lineno
-    moment = fact.site.source, number, finding.visit, fact.kind == "after"
+    spares = list(_spares(call, rng)) if fact.kind in ("count", "exit") else []
+    moment = fact.site.source, finding.statement.lines, finding.visit, fact.kind == "after"
     stepper = partial(_stepper, candidate.attempt, candidate.trial, call, *moment)
-    setting, attempt = setting_of(call, givens), candidate.attempt
+    setting, attempt = setting_of(call, [*givens, *spares]), candidate.attempt
+    setting += ["Some at the end may not be needed."] if spares else []
     case = attempt.exercise.name, attempt.cases.index(candidate.trial.case)
     return Item(fact.kind, setting, question, call.ran, stepper, case, call.number)
 
 
-def _spares(
-    call: Call, seen: Sequence[tuple[Site, str]], rng: Random
-) -> Iterator[tuple[Site, str]]:
+def _spares(call: Call, rng: Random) -> Iterator[tuple[Site, str]]:
     """Yield further givens, which are never reached. Without them, their number is the count."""
     for site in dict.fromkeys(site for site, _ in call.givens):
-        if "(" not in site.text or not (site.may_repeat or len(call.ran) > 1 or call.is_recursive):
-            continue
-        short = [one for one in seen if one[0] is site and "leaving" not in one[1]]
-        yield from rng.choices(short, k=rng.randint(1, 2)) if short else ()
+        if "(" in site.text and (site.may_repeat or len(call.ran) > 1 or call.is_recursive):
+            own = [one for one in call.givens if one[0] is site]
+            yield from rng.choices(own, k=rng.randint(1, 2))
 
 
 def _stepper(
@@ -193,7 +191,7 @@ def _stepper(
     trial: Trial,
     call: Call,
     source: Source,
-    number: int,
+    lines: range,
     visit: int = 1,
     after: bool = False,
 ) -> object:
@@ -206,5 +204,10 @@ def _stepper(
             stepper = Stepper(MethodType(call.source.function, owner), *others)
     else:
         stepper = replaying(attempt, trial)
-    stepper._open_at_visit(source.code, source.line(number).number, visit, after)
+    stepper._open_at_visit(
+        source.code,
+        range(*(source.line(n).number for n in (lines.start, lines.stop))),
+        visit,
+        after,
+    )
     return stepper

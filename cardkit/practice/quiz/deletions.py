@@ -8,7 +8,7 @@ from random import Random
 from cardkit.checker import Attempt, Trial
 from cardkit.checker.search.kinds import Kind
 from cardkit.checker.search.program import Part, Source
-from cardkit.practice.quiz.recorder import Call
+from cardkit.practice.quiz.facts import Call
 from cardkit.practice.quiz.wording import Item, line_name
 from cardkit.questions import Option, Question
 from cardkit.runner import Budget
@@ -16,7 +16,7 @@ from cardkit.runner import Budget
 _MAX_CALL, _MAX_TRIALS, _MAX_LINES, _OPTIONS = 75, 12, 10, 3
 _BUDGET = Budget(steps=7_000, seconds=1, bytes=1_000_000, brief=True)
 
-Opener = Callable[[Trial, Call, Source, int], object]
+Opener = Callable[[Trial, Call, Source, range], object]
 
 
 def deletion_item(
@@ -48,7 +48,8 @@ def deletion_item(
             reply = "That call gives the same result without it."
             text = f"Which of these calls would go wrong without {_lines(part)}?"
             question = Question(text, key, options, dict.fromkeys(others, reply))
-            stepper = partial(open_at, trial, call, call.source, part.node.lineno)
+            lines = range(part.node.lineno, part.node.lineno + 1)
+            stepper = partial(open_at, trial, call, call.source, lines)
             case = attempt.exercise.name, attempt.cases.index(trial.case)
             return Item("deletion", [], question, call.ran, stepper, case)
     return None

@@ -40,6 +40,13 @@ class Site:
         return self.above.statement if self.above and isinstance(self.node, ast.expr) else self
 
     @property
+    def lines(self) -> range:
+        """The lines of a statement, without those of its blocks."""
+        parts = [one.node for one in self.inside if one.statement is self]
+        ends = [one.end_lineno for one in (parts if hasattr(self.node, "body") else [self.node])]
+        return range(self.node.lineno, max(ends, default=self.node.lineno) + 1)
+
+    @property
     def may_repeat(self) -> bool:
         """Whether one call of its function can come here more than once."""
         if self.above is None or isinstance(self.node, ast.stmt):

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from cardkit.checker.search.program import Source
+from cardkit.practice.quiz.facts import Call, Fact, NodeKey
 from cardkit.practice.quiz.probes import Site
-from cardkit.practice.quiz.recorder import Call, Fact, NodeKey
 from cardkit.questions import Option, Question
 from cardkit.runner.values import printable
 
@@ -63,11 +63,9 @@ def line_name(source: Source, number: int, is_alone: bool) -> str:
 def is_alone_on_its_line(site: Site, sites: Sequence[Site]) -> bool:
     """Whether a statement, or the head of a block, has one line and has it to itself."""
     node = site.node
-    last = max((one.node.end_lineno for one in site.inside if one.statement is site), default=0)
     statements = (one for one in sites if one.source is site.source and one.statement is one)
     sharers = sum(one.node.lineno == node.lineno for one in statements)
-    ending = last if hasattr(node, "body") else node.end_lineno
-    return sharers == 1 and ending <= node.lineno != site.source.tree.lineno
+    return sharers == 1 == len(site.lines) and node.lineno != site.source.tree.lineno
 
 
 def question_about(

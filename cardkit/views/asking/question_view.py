@@ -54,6 +54,7 @@ class QuestionView(LiveView):
     def _box(self) -> list[Any]:
         has_cards = re.search("[♣♢♡♠]|For a node", self.question.key + self.question.text)
         how = "Type a card as QC or 10H" if has_cards else ""
+        how = how or ("Put text in quotes" if '"' in self.question.key else "")
         # Sent letter by letter, the text could arrive after the press. live.js handles Enter.
         box = widgets.Text(description="Your answer", placeholder=how, continuous_update=False)
         return [box, self._button(ANSWER, lambda: self.answer(box.value))]

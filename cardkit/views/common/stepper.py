@@ -87,20 +87,20 @@ class Stepper(LiveView):
                 break
         self._refresh()
 
-    def _open_at_visit(self, code: CodeType, number: int, visit: int, after: bool) -> None:
-        """Go to just before a line's first, second or later run, or to just after that."""
+    def _open_at_visit(self, code: CodeType, lines: range, visit: int, after: bool) -> None:
+        """Go to just before a statement's first, second or later run, or to just after that."""
         steps = self._recording.steps
         own = [index for index, step in enumerate(steps) if step.code is code]
         # Coming back to a line from a call that it has made is no new run of it.
         runs = [
             place
             for place, index in enumerate(own)
-            if steps[index].line.number == number
-            if not place or steps[own[place - 1]].line.number != number
+            if steps[index].line.number in lines
+            if not place or steps[own[place - 1]].line.number not in lines
         ]
         if runs:
             place = runs[min(visit, len(runs)) - 1]
-            later = (i for i in own[place:] if not after or steps[i].line.number != number)
+            later = (i for i in own[place:] if not after or steps[i].line.number not in lines)
             self._at = self._came_from = next(later, own[-1])
         self._refresh()
 
