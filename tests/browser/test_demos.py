@@ -248,7 +248,7 @@ def test_the_page_needs_the_token(address):
 
 
 def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
-    cells = list(map(nbformat.v4.new_code_cell, ("print('my own demo')", "1 / 0")))
+    cells = list(map(nbformat.v4.new_code_cell, ("print('my own demo')", "1 / 0", "Projector()")))
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
     with running_demos(tmp_path, tmp_path / "mine.ipynb") as own, chromium.new_context() as context:
         page = context.new_page()
