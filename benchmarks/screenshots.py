@@ -16,6 +16,7 @@ IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLE = "from cardkit.views import TrickTable\n\nTrickTable(seed=1)"
 MISTAKE = f"from cardkit import check\n\n\n{WRONG_DEAL}\n\ncheck(deal_columns)"
 FORM = 'from cardkit.hand_in import HandInForm\n\nHandInForm("02")'
+PUZZLE = ["count = 0", "cursor = head", "while cursor is not None:", "count += 1", "return count"]
 # For each tab: whether the bug is on, the buttons to press, and the words to wait for after each.
 DEMOS = {
     "Trick": (False, [("Column 2", "7 cards")]),
@@ -34,7 +35,7 @@ def take(name: str, page: Any, part: Any = None) -> None:
 
 
 def in_jupyterlab() -> None:
-    """The welcome, a table beside a verdict, and the form."""
+    """The welcome, a table beside a verdict, a puzzle, and the form."""
     with lab_and_page(1280, 640) as (lab, page):
         lab.open(page, WELCOME_NOTEBOOK)
         command(page, "filebrowser:activate")
@@ -52,6 +53,14 @@ def in_jupyterlab() -> None:
         page.get_by_text("Not yet.").wait_for()
         take("table-and-verdict", page, page.locator("#jp-main-dock-panel"))
         take("verdict", page, page.locator(".jp-OutputArea-output", has_text="Not yet."))
+
+        lab.open(page, lab.write('from cardkit import puzzle\n\npuzzle("length")'))
+        page.set_viewport_size({"width": 1100, "height": 1100})
+        command(page, "notebook:run-all-cells")
+        for label in (*PUZZLE, "Check"):
+            page.get_by_role("button", name=label, exact=True).click()
+        page.locator(".ck-result").get_by_text("Not yet.").wait_for()
+        take("puzzle", page, page.locator(".ck-puzzle"))
 
         (lab.folder / "practise.ipynb").unlink()
         (lab.folder / ".cardkit-progress.json").unlink()

@@ -49,6 +49,7 @@ BREAKS = {
         "self._right if",
         "and the bug",
     ),
+    "a prediction's answer": ("../lesson.ipynb", "10S 6H AD", "10S 7H AD", "26 18"),
     "a pyplot chart": ("../lesson.ipynb", "bar(ends, games)", "bar(ends, games[::-1])", "bars:"),
 }
 
@@ -57,7 +58,11 @@ BREAKS = {
 @pytest.mark.slow
 def test_breaking(tmp_path, name):
     file, old, new, seen = BREAKS[name]
-    lesson = DEALER if name in ("the dealer's bars", "a pyplot chart") else TRICK
+    lesson = (
+        DEALER
+        if name in ("the dealer's bars", "a pyplot chart", "a prediction's answer")
+        else TRICK
+    )
     lesson = EIGHTS if name == "the eights table" else lesson
     lesson = "notebooks/demos.ipynb" if name == "a demo's bug switch" else lesson
     shutil.copytree(ROOT / "cardkit", tmp_path / "cardkit")

@@ -1,5 +1,6 @@
 """What the notebooks hold. That they run, and give their stored outputs, is left to nbval."""
 
+import ast
 import json
 import re
 
@@ -7,7 +8,9 @@ import pytest
 
 from cardkit.checker import Attempt, examine
 from cardkit.course.catalogue import KIT, LESSONS
+from cardkit.course.predictions import kit_questions
 from cardkit.course.worked import worked_answer
+from cardkit.report import inline
 from tests.students import ROOT, define
 
 NOTEBOOKS = [
@@ -92,3 +95,38 @@ def test_a_notebook_reads_well_unrun_and_hides_nothing_from_nbval(path):
     prose = " ".join(cell["source"] for cell in cells(path, "markdown"))
     links = re.findall(r"\]\(([^)]+)\)", prose)
     assert links and all((path.parent / link).is_file() for link in links)
+
+
+LESSON_FILES = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
+
+
+def predictions(path):
+    for cell in cells(path, "code"):
+        if found := re.search(r"^predict\((.*)\)$", cell["source"], re.MULTILINE):
+            yield ast.literal_eval(found[1]), cell
+
+
+@pytest.mark.parametrize("path", LESSON_FILES, ids=lambda path: path.name)
+def test_a_prediction_has_replies_and_its_stored_answer_is_folded_away(path):
+    asked = dict(predictions(path))
+    assert asked and not re.search(r"Clear Outputs|\*\*Predict\b", path.read_text("utf-8"))
+    for question, cell in asked.items():
+        declared, data = kit_questions()[question], cell["outputs"][-1]["data"]
+        seen, folded = "".join(data["text/html"]).split("<details>", 1)
+        assert "The answer is" in folded and "<pre" not in seen and declared["wrong"]
+        lines = "".join(data["text/plain"]).splitlines()
+        assert lines[0] == f"Predict. {question}" and all("○" in line for line in lines[1:])
+        # The `why` is dropped if a declared wrong answer has become the right one.
+        assert all(
+            inline(word) in folded for word in declared.get("why", "").split() if word.isalpha()
+        )
+        if choices := declared.get("choices"):
+            assert (
+                declared["wrong"].keys() < set(choices)
+                and len(declared["wrong"]) == len(choices) - 1
+            )
+
+
+def test_no_two_predictions_have_the_same_words():
+    asked = [question for path in LESSON_FILES for question, _ in predictions(path)]
+    assert len(asked) == len(set(asked)) > 60

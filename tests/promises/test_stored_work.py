@@ -6,6 +6,9 @@ import zipfile
 from cardkit import progress
 from cardkit.course.catalogue import KIT
 from cardkit.grading.gradebook.rubric import choose_rubric
+from cardkit.course.catalogue import KIT
+from cardkit.grading.gradebook.writing import CourseText, digest
+from cardkit.grading.hand_ins.documents import document_at
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
 from tests.promises.release import unpack
@@ -58,3 +61,16 @@ def test_a_results_folder_is_exported_and_added_to_without_its_hand_ins(new_stud
     assert run("grade", "s5.py", "--out", marks) == 0
     assert [row["total"] for row in sheet(marks).values()] == ["13", "15", "4.5", "3", "0"]
     assert "fills column 1 before" in page(marks, "s3")
+
+
+def test_no_text_of_a_released_notebook_is_taken_for_a_students_writing(tmp_path):
+    """On a failure, add the digests that it lists to cardkit/course/former_text.txt."""
+    paths, text = list(unpack("work-folder.zip", tmp_path).rglob("[0-9]*.ipynb")), CourseText(KIT)
+    writings = [
+        writing.text
+        for path in paths
+        if "solution" not in path.name
+        for writing in text.writing_in(document_at(path))
+    ]
+    lines = {line for writing in writings for line in writing.splitlines() if line.strip()}
+    assert len(paths) > 20 and " ".join(sorted(map(digest, lines))) == ""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
-from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
+from cardkit.course.catalogue import WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.publishing.lab_settings import SETTINGS
