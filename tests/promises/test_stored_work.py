@@ -6,8 +6,7 @@ import zipfile
 from cardkit import progress
 from cardkit.course.catalogue import KIT
 from cardkit.grading.gradebook.rubric import choose_rubric
-from cardkit.course.catalogue import KIT
-from cardkit.grading.gradebook.writing import CourseText, digest
+from cardkit.grading.gradebook.writing import CourseText, digests
 from cardkit.grading.hand_ins.documents import document_at
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
@@ -64,13 +63,13 @@ def test_a_results_folder_is_exported_and_added_to_without_its_hand_ins(new_stud
 
 
 def test_no_text_of_a_released_notebook_is_taken_for_a_students_writing(tmp_path):
-    """On a failure, add the digests that it lists to cardkit/course/former_text.txt."""
-    paths, text = list(unpack("work-folder.zip", tmp_path).rglob("[0-9]*.ipynb")), CourseText(KIT)
-    writings = [
-        writing.text
-        for path in paths
-        if "solution" not in path.name
-        for writing in text.writing_in(document_at(path))
+    """On a failure, add the rows that it prints to cardkit/course/former_text.txt."""
+    paths = [
+        p for p in unpack("work-folder.zip", tmp_path).rglob("*.ipynb") if "solution" not in p.name
     ]
-    lines = {line for writing in writings for line in writing.splitlines() if line.strip()}
-    assert len(paths) > 20 and " ".join(sorted(map(digest, lines))) == ""
+    text, rows = CourseText(KIT), set()
+    for document in map(document_at, paths):
+        cells = (document.cells[writing.cell][1] for writing in text.writing_in(document))
+        rows |= {" ".join(sorted(digests(cell))) for cell in cells}
+    print("\n".join(sorted(rows)))
+    assert len(paths) > 20 and not rows

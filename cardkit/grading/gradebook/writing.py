@@ -13,7 +13,7 @@ from cardkit.grading.hand_ins.documents import Document, document_at
 from cardkit.grading.hand_ins.items import UnreadableError
 from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 
-# Digests of the lines that released notebooks had, and today's have not or have in another cell.
+# A row for each text cell of a released notebook that has since changed: its lines' digests.
 FORMER_TEXT = Path(__file__).parents[2] / "course" / "former_text.txt"
 # Fewer characters in common than this, such as a code fence, may be chance.
 _MIN_SHARED = 20
@@ -35,13 +35,13 @@ class CourseText:
     """The text cells of a course's workbooks and lessons."""
 
     def __init__(self, course: Course) -> None:
-        self._cells: set[frozenset[str]] = set()
-        self._former = set(FORMER_TEXT.read_text(encoding="utf-8").split())
+        former = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
+        self._cells = {frozenset(row.split()) for row in former}
         for home in {MATERIAL, *map(course.home_of, course.declared)}:
             for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
                 with suppress(UnreadableError):
                     cells = document_at(path).cells
-                    self._cells |= {_lines(text) for kind, text in cells if kind != "code"}
+                    self._cells |= {digests(text) for kind, text in cells if kind != "code"}
 
     def writing_in(self, document: Document) -> Iterator[Writing]:
         """Yield each text cell that was added, and the new lines of each that was changed."""
@@ -52,8 +52,7 @@ class CourseText:
             if kind == "code" or (number == 0 and document.is_signed):
                 continue
             source = without_pictures(source)  # An earlier release stored them in the text.
-            lines = _lines(source)
-            given = self._given_lines(lines) | {one for one in lines if digest(one) in self._former}
+            given = self._given_lines(source)
             after, written = "", list[str]()
             for line in source.splitlines():
                 if line.strip() not in given:
@@ -67,22 +66,28 @@ class CourseText:
                 yield Writing(number, title, after, text, pictures[number])
             heading = [heading, *_HEADING.findall(source)][-1]
 
-    def _given_lines(self, lines: frozenset[str]) -> frozenset[str]:
+    def _given_lines(self, source: str) -> set[str]:
         """Return those of a cell's lines that come from the course's most similar cell."""
-        if lines in self._cells:
-            return lines
-        shared = max((lines & cell for cell in self._cells), key=_length, default=frozenset[str]())
-        return shared if _length(shared) >= _MIN_SHARED else frozenset()
+        lines = {_digest(line): line for line in _lines(source)}
+        if (own := frozenset(lines)) in self._cells:
+            return set(lines.values())
+        shared = ({lines[one] for one in own & cell} for cell in self._cells)
+        most = max(shared, key=_length, default=set[str]())
+        return most if _length(most) >= _MIN_SHARED else set()
 
 
-def digest(line: str) -> str:
-    """Return what stands for a line in `FORMER_TEXT`."""
-    return hashlib.sha256(line.strip().encode("utf-8", "replace")).hexdigest()[:12]
+def digests(text: str) -> frozenset[str]:
+    """Return what stands for a cell's lines."""
+    return frozenset(map(_digest, _lines(text)))
 
 
-def _lines(text: str) -> frozenset[str]:
-    return frozenset(filter(None, map(str.strip, text.splitlines())))
+def _digest(line: str) -> str:
+    return hashlib.sha256(line.encode("utf-8", "replace")).hexdigest()[:10]
 
 
-def _length(lines: frozenset[str]) -> int:
+def _lines(text: str) -> set[str]:
+    return set(filter(None, map(str.strip, text.splitlines())))
+
+
+def _length(lines: set[str]) -> int:
     return sum(map(len, lines))
