@@ -6,6 +6,7 @@ A question is sound if `tests/quiz_keys.py` gets its key again, and another for 
 
 import argparse
 import json
+import sys
 from collections import Counter, OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
@@ -22,6 +23,7 @@ from tests.quiz_keys import fault_in
 from tests.students import define, samples
 
 Answer = tuple[Exercise, str]
+_TARGET = 0.9
 _GIVEN = {"OrderedDict": OrderedDict}  # The course imported it for its students.
 
 
@@ -32,8 +34,8 @@ def real_answers(path: Path) -> Iterator[Answer]:
     yield from ((exercises[r["problem"]], r["code"]) for r in rows if r.get("label") == "correct")
 
 
-def measure(title: str, answers: list[Answer], course: Mapping[str, Exercise], show: bool) -> None:
-    """Print the share with three sound questions, the faults, and the cost beside a check's."""
+def measure(title: str, answers: list[Answer], course: Mapping[str, Exercise], show: bool) -> bool:
+    """Print the share with three sound questions, the faults, and the cost. Return if on target."""
     enough, faults, kinds, costs, short = 0, 0, Counter[str](), [], Counter[str]()
     for seed, (exercise, source) in enumerate(answers):
         with redirect_stdout(StringIO()):
@@ -58,20 +60,23 @@ def measure(title: str, answers: list[Answer], course: Mapping[str, Exercise], s
     )
     print(f"  {faults} of {kinds.total()} questions are unsound. By kind: {dict(kinds)}")
     print(f"  Too few: {dict(+short)}. Median time, beside the check: {median(costs):.1f}")
+    print(f"  The target is {_TARGET:.0%}.")
+    return enough >= _TARGET * len(answers)
 
 
-def main() -> None:
+def main() -> int:
     """Measure the kit's sample answers, or real ones if their file is given."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("submissions", nargs="?", type=Path)
     parser.add_argument("--show", action="store_true", help="print each answer that falls short")
     options = parser.parse_args()
     if options.submissions:
-        measure("Real submissions", list(real_answers(options.submissions)), {}, options.show)
+        met = measure("Real submissions", list(real_answers(options.submissions)), {}, options.show)
     else:
         right = [(KIT[one.exercise], one.source) for one in samples() if one.verdict == "right"]
-        measure("Sample answers", right, KIT, options.show)
+        met = measure("Sample answers", right, KIT, options.show)
+    return 0 if met else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -92,7 +92,7 @@ def _record(
                     trial = run_trial(part, answer, case, part.budget, via)
                 for call in () if trial.run.crash else recorder.calls[: None if is_class else 1]:
                     yield attempt, trial, call
-                if (left := left - trial.stage.effort - trial.run.steps) < 0:
+                if (left := left - trial.stage.effort - recorder.events) < 0:
                     break
 
 

@@ -37,7 +37,7 @@ class Recorder:
         self._keep_arguments = keep_arguments
         self._root: FrameType | None = None
         self._is_on = False
-        self._events = 0
+        self.events = 0  # Unlike the guard's steps, these are the same in every Python.
         self._is_armed = keep_arguments
 
     def arming(self, answer: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,8 +53,8 @@ class Recorder:
     def __call__(self, event: str, number: int, value: Any) -> Any:
         if not self._is_armed:
             return value
-        self._events += 1
-        if self._events > _MAX_EVENTS or (len(self.calls) >= _MAX_CALLS and not self._root):
+        self.events += 1
+        if self.events > _MAX_EVENTS or (len(self.calls) >= _MAX_CALLS and not self._root):
             self._root, self._is_on = None, False
             raise Stop
         if self._is_on or event in (ENTER, LEAVE):
