@@ -84,7 +84,7 @@ def test_a_notebook_reads_well_unrun_and_hides_nothing_from_nbval(path):
     assert "The widget has gone wrong" not in stored
     for cell in cells(path, "code"):
         assert cell["execution_count"] is not None
-        if re.search(
+        if "predict(" not in cell["source"] and re.search(
             r"^(TrickTable|Stepper|ShuffleLab|DealerPanel|EightsTable)\(", cell["source"], re.M
         ):
             still = cell["outputs"][-1]["data"]

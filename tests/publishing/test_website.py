@@ -1,6 +1,7 @@
 """What `cardkit site` writes. That it runs is left to tests/browser/test_site.py."""
 
 import asyncio
+import io
 import json
 import re
 import subprocess
@@ -11,6 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from cardkit.cli import main
+from cardkit.course.catalogue import KIT
+from cardkit.course.worked import worked_variables
 from cardkit.publishing.website import build, destination, in_browser
 from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
@@ -117,7 +120,9 @@ def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):
     assert len(list(tmp_path.glob("in/*.dist-info/licenses"))) >= len(made) - 1
     with zipfile.ZipFile(next(tmp_path.glob("cardkit-*.whl"))) as wheel:
         kept = wheel.read("cardkit/course/material/solutions/02_dealing_solution.ipynb")
-    assert kept.count(b'"cell_type": "code"') == kept.count(b"BEGIN SOLUTION") == 2
+    assert (
+        kept.count(b'"cell_type": "code"') - 1 == kept.count(b"BEGIN SOLUTION") == 2
+    )  # And set-up.
 
 
 @pytest.mark.parametrize("path", [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")])
@@ -153,3 +158,11 @@ print(plt.subplots.__module__)
 """
     printed = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
     assert printed.count("There is no chart") == 1 and printed.endswith("\nmatplotlib.pyplot\n")
+
+
+def test_the_wheel_keeps_all_that_a_puzzle_needs(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(next(iter(wheels().values())))) as wheel:
+        wheel.extractall(tmp_path)
+    for name, lesson in KIT.lesson_of.items():
+        kept, whole = tmp_path / "cardkit/course/material" / lesson.solution, ROOT / lesson.solution
+        assert worked_variables(kept, name).keys() == worked_variables(whole, name).keys()

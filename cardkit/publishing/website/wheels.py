@@ -13,7 +13,7 @@ from pathlib import Path
 import typing_extensions
 
 from cardkit.course.catalogue import MATERIAL
-from cardkit.course.worked import SOLUTION_ONLY
+from cardkit.course.worked import BEGIN, SOLUTION_ONLY
 from cardkit.files import package_files
 
 # All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
@@ -43,11 +43,13 @@ def _material() -> Iterator[tuple[str, bytes]]:
     """Marking needs the workbooks' set-up cells, and `solution` and `puzzle` the worked answers."""
     for path in sorted([*MATERIAL.glob("exercises/*.ipynb"), *MATERIAL.glob("solutions/*.ipynb")]):
         notebook = json.loads(path.read_bytes())
+        set_up = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
         notebook["cells"] = [
             cell | {"outputs": []} if "outputs" in cell else cell
             for cell in notebook["cells"]
             if path.parent.name == "exercises"
-            or cell["cell_type"] == "code"
+            or cell is set_up
+            or BEGIN in "".join(cell["source"])
             or SOLUTION_ONLY in cell["metadata"].get("tags", ())
         ]
         name = f"cardkit/course/material/{path.parent.name}/{path.name}"
