@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cardkit.course.own import find_own
-from cardkit.course.progress_file import find_progress_file
+from cardkit.course.progress_file import SOLUTIONS, find_progress_file
 from cardkit.runner.kernel import notebook_shell
 from cardkit.runner.shared import current_folder
 
@@ -14,5 +14,9 @@ def home() -> Path:
     """Return the first that belongs to a course: where the kernel began, here, or at the import."""
     began = getattr(notebook_shell(), "starting_dir", "")
     places = [Path(place) for place in (began, current_folder(), _AT_IMPORT) if place]
-    in_a_course = (place for place in places if find_progress_file(place) or find_own(place))
+    in_a_course = (
+        place
+        for place in places
+        if place.name == SOLUTIONS or find_progress_file(place) or find_own(place)
+    )
     return next(in_a_course, Path(current_folder() or _AT_IMPORT))

@@ -16,6 +16,7 @@ from cardkit.practice.puzzle.lines import MAX_LINES, Outline, outlines
 from cardkit.report import Block, Report, breakdown, prose, stack, verbatim
 from cardkit.runner.outside import functions_of, undone
 from cardkit.runner.shared import originals
+from cardkit.runner.source import is_generated
 from cardkit.runner.structure import accepts
 from cardkit.usage import UsageError, require_seed
 
@@ -63,8 +64,7 @@ def _source_of(exercise: Exercise) -> str:
     if not isinstance(exercise.reference, type):
         return dedent(inspect.getsource(exercise.reference))
     members = (getattr(one, "fget", one) for one in vars(exercise.reference).values())
-    methods = [inspect.unwrap(one) for one in members if inspect.isfunction(one)]
-    written = [one for one in methods if one.__code__.co_filename != "<string>"]
+    written = [one for one in members if inspect.isfunction(one) and not is_generated(one)]
     return f"class {exercise.name}:\n" + "\n".join(map(inspect.getsource, written))
 
 

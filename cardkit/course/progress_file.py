@@ -10,6 +10,7 @@ from cardkit.files import replace
 # Its presence makes a folder a work folder.
 FILE_NAME = ".cardkit-progress.json"
 FORMAT = 1
+SOLUTIONS = "solutions"
 
 Entry = dict[str, Any]
 """A `status`, and perhaps the fingerprint of the `code`, the time at which it was last `checked`,
@@ -74,7 +75,7 @@ class _DamagedError(UnreadableProgressError):
 
 def find_progress_file(here: Path) -> Path | None:
     """Look beside the notebook and one folder up. Running a solution earns no progress."""
-    paths = [] if here.name == "solutions" else [here / FILE_NAME, here.parent / FILE_NAME]
+    paths = [] if here.name == SOLUTIONS else [here / FILE_NAME, here.parent / FILE_NAME]
     return next((path for path in paths if path.is_file()), None)
 
 

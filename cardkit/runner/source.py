@@ -1,5 +1,6 @@
 """Tell the student's code from everyone else's, and quote it."""
 
+import inspect
 import linecache
 import os
 import sys
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from types import CodeType, TracebackType
+from types import CodeType, FunctionType, TracebackType
 
 from cardkit.runner.kernel import blank_lines_dropped
 
@@ -33,6 +34,12 @@ def is_students(filename: str) -> bool:
 def is_watched(filename: str) -> bool:
     """Whether the steps of code from this file are counted."""
     return is_students(filename) or Path(filename) in _WATCHED_FILES
+
+
+def is_generated(method: FunctionType) -> bool:
+    """Whether `dataclass` has supplied a method."""
+    inner = inspect.unwrap(method)
+    return bool(inner.__code__.co_filename == "<string>" or inner.__module__ == "dataclasses")
 
 
 def is_homemade(kind: type) -> bool:

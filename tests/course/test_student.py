@@ -103,6 +103,8 @@ def test_a_stub_or_the_reference_leaves_a_pass_alone(record):
 
 
 def test_running_a_solution_notebook_earns_nothing(record, monkeypatch):
+    """In the web edition, the kit is imported at the top of the work folder."""
+    monkeypatch.setattr("cardkit.course.home._AT_IMPORT", str(record.parent))
     (record.parent / "solutions").mkdir()
     monkeypatch.chdir(record.parent / "solutions")
     check(deal_columns)

@@ -17,6 +17,7 @@ from cardkit.course.common.linked_lists import with_chains_in_words
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew, Run, run
+from cardkit.runner.source import is_generated
 from cardkit.runner.structure import can_return_a_value
 from cardkit.runner.values import Opaque, describe, plain, same
 
@@ -181,8 +182,7 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
     }
     for name, method in methods.items():
         helper = name not in names and any(one.did_call(method) for one in runs)
-        is_generated = method.__code__.co_filename == "<string>"  # By `dataclass`.
-        if name not in seen and not helper and not is_generated and name != "__repr__":
+        if name not in seen and not helper and not is_generated(method) and name != "__repr__":
             raise CheckError(
                 f"No case shows whether {exercise.name}.{name} works. A step must call it, and "
                 "that step or a later one must give a value."
