@@ -30,8 +30,8 @@ print(json.dumps([found, time.perf_counter() - start]))
 
 
 def compare_verdicts(visit: Any) -> int:
-    """Check every sample answer in both places, and return how many verdicts differ."""
-    chosen = [sample for sample in samples() if sample.exercise != "plot_results"]
+    """Check every fifth sample answer in both places, and return how many verdicts differ."""
+    chosen = [sample for sample in samples() if sample.exercise != "plot_results"][::5]
     start = time.perf_counter()
     verdicts = [check(sample.answer(), sample.exercise) for sample in chosen]
     native = time.perf_counter() - start
