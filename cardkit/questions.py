@@ -13,14 +13,12 @@ _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 _COUNTS = {"never": 0, "once": 1, "twice": 2} | {word: n for n, word in enumerate(_NUMBERS)}
 _SUIT_SIGNS = "♣♧♢♦♡♥♠♤"
 _TIDY = str.maketrans("“”„‘’−()", '"""\'\'-[]', "\ufe0e\ufe0f`")
-_TOKEN = re.compile(
-    rf"""(?P<quoted>(?<!\w)(?:"[^"\n]*"|'[^'\n]*'))
+# It is compiled when first used, which keeps the kit's import quick.
+_TOKEN = rf"""(?xi) (?P<quoted>(?<!\w)(?:"[^"\n]*"|'[^'\n]*'))
     | (?P<card>(?<!\w){RANK_PATTERN}\ of\ {SUIT_PATTERN}(?!\w)
         | [{_SUIT_SIGNS}](?:10|[2-9ajqk])(?!\w) | (?<!\w)(?:10|[2-9ajqk])[cdhs{_SUIT_SIGNS}](?!\w))
     | (?P<number>-?\d+(?:\.\d+)?(?!\w))
-    | \w+ | [^\s,.]""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    | \w+ | [^\s,.]"""
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,7 @@ def _is_exactly(given: str, key: str) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    found = _TOKEN.finditer(normalize("NFKC", text).translate(_TIDY))
+    found = re.finditer(_TOKEN, normalize("NFKC", text).translate(_TIDY))
     return [_spelling(one) for one in found if one[0].casefold() not in ("and", "the", "then")]
 
 

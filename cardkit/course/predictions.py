@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -79,6 +78,8 @@ def _is_given(value: object) -> bool:
 @cache
 def kit_questions() -> dict[str, dict[str, Any]]:
     """Return the further arguments of the lessons' questions, which would give answers away."""
+    import tomllib
+
     files = [tomllib.loads(path.read_text("utf-8")) for path in sorted(QUESTIONS.glob("*.toml"))]
     return {question: file[question] for file in files for question in file}
 
