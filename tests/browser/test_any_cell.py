@@ -1,5 +1,7 @@
 """A flood of output, and widgets whose code, kernel or cell has gone."""
 
+import re
+
 import pytest
 
 from tests.browser.lab import command
@@ -77,7 +79,7 @@ def test_stop_is_where_the_run_began_and_running_the_cell_again_ends_the_run(lab
 def test_interrupt_stops_a_widgets_long_run(lab, page):
     button = run(lab, page, SLOW, "DealerPanel(play=slow)")
     button("100,000").click()
-    expect(page.get_by_text("of 100,000 hands")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"[1-9][\d,]* of 100,000 hands"))).to_be_visible()
     command(page, "notebook:interrupt-kernel")
     expect(page.get_by_text("Stopped after")).to_be_visible()
 
