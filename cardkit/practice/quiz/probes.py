@@ -69,14 +69,15 @@ class Probes:
         self.sites: list[Site] = []
         for number, source in enumerate(sources):
             self._insert(source, number)
+        self._codes = {source: source.compiled() for source in sources}
 
     @contextmanager
     def reporting(self, hook: Hook) -> Iterator[None]:
         """Give each function its probed code during the block."""
         with ExitStack() as stack:
-            for source in self.sources:
+            for source, code in self._codes.items():
                 stack.callback(setattr, source.function, "__code__", source.code)
-                if code := source.compiled():
+                if code:
                     source.function.__code__ = with_constant(code, _HOOK, hook)
             yield
 

@@ -4,8 +4,6 @@ import ast
 import linecache
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 
 from cardkit.checker.search.program import Source
 from cardkit.practice.quiz.facts import Call, Fact, NodeKey
@@ -129,15 +127,15 @@ def question_about(
 def setting_of(call: Call, givens: Sequence[tuple[Site, str]]) -> list[str]:
     """Return the sentences that come before a question."""
     lines = [f"The call is `{call.situation.call}`.", *call.situation.notes]
-    by_text = sorted(((_shortened(site), words) for site, words in givens), key=itemgetter(0))
-    in_order = dict.fromkeys(_shortened(site) for site, _ in givens)
-    grouped = {text: [words for _, words in same] for text, same in groupby(by_text, itemgetter(0))}
-    for text in in_order:
-        if "(" not in text and len(set(grouped[text])) == 1:
-            lines.append(f"`{text}` is {grouped[text][0]}.")
+    grouped: dict[str, list[str]] = {}
+    for site, words in givens:
+        grouped.setdefault(_shortened(site), []).append(words)
+    for text, values in grouped.items():
+        if "(" not in text and len(set(values)) == 1:
+            lines.append(f"`{text}` is {values[0]}.")
         else:
-            link = "; then " if any("leaving" in one for one in grouped[text]) else ", then "
-            lines.append(f"`{text}` gives {link.join(grouped[text])}.")
+            link = "; then " if any("leaving" in one for one in values) else ", then "
+            lines.append(f"`{text}` gives {link.join(values)}.")
     return lines
 
 
