@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
+  - filelock>=3.13
   - ijson>=3.3
   - ipykernel>=6.29
   - ipywidgets>=8.1
@@ -17,6 +18,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=1.26
   - psutil>=5.9
+  - tornado>=6.4
   - tqdm>=4.66
   - voila>=0.5.11
   # For the tests

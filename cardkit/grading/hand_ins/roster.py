@@ -48,6 +48,9 @@ class HandIn:
     system: str = ""
     id: str = ""
     late: bool = False
+    submitted: str = ""
+    sure: bool = False
+    sources: list[str] = field(default_factory=list)
 
     @property
     def key(self) -> str:

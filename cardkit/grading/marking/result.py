@@ -1,6 +1,6 @@
 """A verdict in the form in which it leaves its process and is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cardkit.checker import Verdict
@@ -13,7 +13,9 @@ MAX_TEXT, _MAX_HTML = 20_000, 400_000
 class Result:
     """`code` is the definition that counted, and `place` its cell.
 
-    `reading` tells which of the loader's readings of that file passed.
+    `reading` tells which of the loader's readings of that file passed. `share` is how much of a
+    failed class works, from 0 to 1. `stand_ins` are the earlier answers that a failed one was tried
+    again without, their references in their place, and `retried` is how much of it worked then.
     """
 
     status: str
@@ -25,6 +27,9 @@ class Result:
     fingerprint: str = ""
     remark: str = ""
     reading: int = 0
+    share: float = 0
+    stand_ins: list[str] = field(default_factory=list)
+    retried: float = 0
 
     @classmethod
     def of(cls, verdict: Verdict, **more: Any) -> "Result":
