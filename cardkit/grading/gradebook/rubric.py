@@ -3,6 +3,7 @@
 import difflib
 import json
 import math
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -11,11 +12,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from cardkit.course.catalogue import GAMES, Course
+from cardkit.grading.gradebook.lateness import Lateness
+from cardkit.grading.marking.result import Result
 from cardkit.grading.text import decode
 from cardkit.usage import UsageError
 
-FIXED_COLUMNS = ("student", "total", "remarks")
+STUDENT, TOTAL, REMARKS = "student", "total", "remarks"
+DAYS_LATE, ANSWER, ROW_KEY = "days late", "your decision", "row key"
 _TABLES = ("points", "extra_credit", "by_hand")
+_SWITCHES = ("credit_by_method", "one_bug_costs_once")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,9 @@ class Rubric:
     points: dict[str, float]
     extra_credit: dict[str, float]
     by_hand: dict[str, float]
+    credit_by_method: bool = False
+    one_bug_costs_once: bool = False
+    late: Lateness | None = None
 
     @property
     def exercises(self) -> dict[str, float]:
@@ -33,9 +41,42 @@ class Rubric:
         return self.points | self.extra_credit
 
     @property
+    def columns(self) -> dict[str, float]:
+        """Everything that gets a mark, with the most that it can be."""
+        return self.exercises | self.by_hand
+
+    @property
     def out_of(self) -> float:
         """Full marks."""
         return math.fsum([*self.points.values(), *self.by_hand.values()])
+
+    def earned(self, name: str, result: Result) -> float:
+        """Return what the checker gives for an answer."""
+        if result.status == "passed":
+            return self.exercises[name]
+        share = max(self._own_share(result), self._retried_share(result))
+        return self.exercises[name] if share == 1 else round(self.exercises[name] * share, 2)
+
+    def explain(self, name: str, result: Result) -> str:
+        """Say why an answer that did not pass earns something, if it does."""
+        own, retried = self._own_share(result), self._retried_share(result)
+        if result.status == "passed" or not (own or retried):
+            return ""
+        if retried <= own:
+            return f"The methods that work earn {own:.0%} of the marks for `{name}`."
+        earlier = " and ".join(f"`{one}`" for one in result.stand_ins)
+        outcome = "passes" if retried == 1 else f"earns {retried:.0%} of its marks"
+        return (
+            f"One bug costs once. With a right {earlier} in place of yours, `{name}` {outcome}, "
+            "and that is what counts."
+        )
+
+    def _own_share(self, result: Result) -> float:
+        return result.share if self.credit_by_method else 0
+
+    def _retried_share(self, result: Result) -> float:
+        counts = self.one_bug_costs_once and (self.credit_by_method or result.retried == 1)
+        return result.retried if counts else 0
 
     def label(self, name: str) -> str:
         """Return an exercise's name as a list of marks shows it."""
@@ -52,11 +93,13 @@ class Rubric:
     def toml(self) -> str:
         """Return the text of a rubric file."""
         lines = [f"title = {json.dumps(self.title, ensure_ascii=False)}"]
-        for table in _TABLES:
+        lines += [f"{switch} = {json.dumps(getattr(self, switch))}" for switch in _SWITCHES]
+        tables = {table: getattr(self, table) for table in _TABLES}
+        for table, entries in (tables | (self.late.tables() if self.late else {})).items():
             lines += ["", f"[{table}]"]
-            for name, worth in getattr(self, table).items():
+            for name, value in entries.items():
                 plain = name.isascii() and name.isidentifier()
-                lines.append(f"{name if plain else json.dumps(name, ensure_ascii=False)} = {worth}")
+                lines.append(f"{name if plain else json.dumps(name, ensure_ascii=False)} = {value}")
         return "\n".join(lines) + "\n"
 
 
@@ -76,33 +119,52 @@ def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric
         return _parse(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
     extra = {name: 1.0 for name in names if course.optional(name)}
     points = {name: 1.0 for name in names if name not in extra}
-    return Rubric(lessons[0].title if part else "The whole course", points, extra, {})
+    return Rubric(lessons[0].title if part else "The whole course", points, extra, {}, True, True)
+
+
+def column_key(title: str) -> str:
+    """Return what stays of a column's title when it is tidied up, as `Format Board`."""
+    return re.sub(r"[\s_-]+", " ", title.casefold()).strip()
 
 
 def _parse(text: str, name: str, course: Course) -> Rubric:
     try:
         stored = tomllib.loads(text)
-        if strays := sorted(stored.keys() - {"title", *_TABLES}):
-            known = ", ".join(f"[{table}]" for table in _TABLES)
-            raise ValueError(f"{strays[0]} is not part of a rubric, which has a title, {known}.")
+        if strays := sorted(stored.keys() - {"title", *_SWITCHES, *_TABLES, "late", "extensions"}):
+            known = ", ".join(f"[{table}]" for table in (*_TABLES, "late", "extensions"))
+            raise ValueError(
+                f"{strays[0]} is not part of a rubric, which has a title, "
+                f"{', '.join(_SWITCHES)}, {known}."
+            )
+        switches = {switch: stored.get(switch, False) for switch in _SWITCHES}
+        for switch, value in switches.items():
+            if not isinstance(value, bool):
+                raise ValueError(f"{switch} must be true or false, without quotes.")
+        late = None
+        if stored.keys() & {"late", "extensions"}:
+            late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
         points, extra, by_hand = (_table(stored.get(table, {}), table) for table in _TABLES)
         for exercise in [*points, *extra]:
             if exercise not in course.lesson_of:
                 close = difflib.get_close_matches(exercise, course.lesson_of, n=1)
                 advice = f"Did you mean {close[0]}?" if close else "Does it belong in [by_hand]?"
                 raise ValueError(f"no exercise is called {exercise}. {advice}")
-        columns = [column.strip().lower() for column in (*FIXED_COLUMNS, *points, *extra, *by_hand)]
+        fixed = [STUDENT, TOTAL, REMARKS, ANSWER, ROW_KEY, *([DAYS_LATE] if late else [])]
+        columns = [column.strip().lower() for column in (*fixed, *points, *extra, *by_hand)]
         if twice := [column for column in columns if columns.count(column) > 1 or not column]:
             raise ValueError(f"two columns would be called {twice[-1]!r}.")
     except ValueError as error:
         raise UsageError(f"In {name}: {error}") from None
-    return Rubric(str(stored.get("title", Path(name).stem)), points, extra, by_hand)
+    title = str(stored.get("title", Path(name).stem))
+    return Rubric(title, points, extra, by_hand, **switches, late=late)
 
 
 def _table(table: Any, name: str) -> dict[str, float]:
     if not isinstance(table, dict):
         raise ValueError(f"{name} must be a table, which starts with the line [{name}].")
     for key, worth in table.items():
+        if key in _SWITCHES:
+            raise ValueError(f"{key} belongs at the top, above the first table.")
         if type(worth) not in (int, float) or not 0 <= worth < 1e9:
             raise ValueError(f"{key} must be a number from 0 up, without quotes. It is {worth!r}.")
     return dict(table)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cardkit.course.worked import BEGIN
-from cardkit.grading.gradebook.rubric import FIXED_COLUMNS, Rubric
+from cardkit.grading.gradebook.rubric import Rubric
 from cardkit.grading.gradebook.store import SHEET, Store, StudentRecord
 from cardkit.grading.gradebook.tables import as_typed, figure, number_in, read_table, write_table
 from cardkit.grading.hand_ins.readme import Readme
@@ -122,7 +122,7 @@ class Sheet:
         table = read_table(
             path, lambda row, _: "student" in map(str.lower, row), "a student column"
         )
-        known = {name.lower(): name for name in (*FIXED_COLUMNS, *self._marks)}
+        known = {name.lower(): name for name in ("student", "total", "remarks", *self._marks)}
         header = [
             known.get(name.lower(), as_typed(name) or f"column {number}")
             for number, name in enumerate(table.header, start=1)
