@@ -1,0 +1,120 @@
+"""A gradebook with one column to fill in, whichever system it is from."""
+
+import html
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cardkit.grading.gradebook.headings import id_in, is_ruined, ruin, text_in
+from cardkit.grading.gradebook.people import Person
+from cardkit.grading.gradebook.tables import Table, figure, find_table, number_in, write_exactly
+from cardkit.usage import UsageError
+
+_OURS = re.compile(r" ?\[Marking notes: [^\]]*\]")
+_EXCUSED = ("ex", "excused", "exempt")
+
+
+@dataclass
+class Book:
+    """`rows` are the table's own lists. A `capped` system refuses a mark above `most`.
+
+    `column` is the one to fill in, `marks` are all that hold marks, and `comments` takes comments.
+    """
+
+    table: Table
+    rows: dict[Person, list[str]]
+    column: int
+    most: float | None
+    marks: Collection[int]
+    capped: bool = False
+    comments: int | None = None
+    refusals: dict[Person, str] = field(default_factory=dict)
+
+    @property
+    def people(self) -> list[Person]:
+        """Everyone who has a row."""
+        return list(self.rows)
+
+    @property
+    def heading(self) -> str:
+        """The heading of the column to fill in."""
+        return self.table.header[self.column]
+
+    @property
+    def takes_comments(self) -> bool:
+        """Whether the file has a column for comments to the student."""
+        return self.comments is not None
+
+    def mark_of(self, person: Person) -> str:
+        """Return what their cell holds now."""
+        return self.rows[person][self.column].strip()
+
+    def refusal(self, person: Person) -> str:
+        """Return why their row must be left alone, or ""."""
+        excused = self.mark_of(person).casefold() in _EXCUSED
+        return "excused" if excused else self.refusals.get(person, "")
+
+    def put(self, person: Person, mark: float, comment: str = "") -> None:
+        """Fill in their mark. The comment follows a teacher's, and replaces our earlier one."""
+        row = self.rows[person]
+        row[self.column] = figure(mark)
+        if self.comments is not None:
+            theirs, ours = _OURS.sub("", row[self.comments]), _bracketed(comment)
+            row[self.comments] = f"{theirs} {ours}" if theirs and ours else theirs or ours
+
+    def write(self, out: Path) -> None:
+        """Write the file to upload. Only the decimal comma of a mark is changed on the way."""
+        write_exactly(out, self._as_written())
+
+    def _as_written(self) -> list[list[str]]:
+        rows = [list(row) for row in self.table.rows]
+        for row in rows:
+            for n in self.marks:
+                if number_in(row[n]) is not None:
+                    row[n] = row[n].replace(",", ".")
+        return [self.table.header, *rows]
+
+
+def _bracketed(comment: str) -> str:
+    """The system shows it as HTML. The bracket also keeps a spreadsheet from seeing a formula."""
+    text = html.escape(comment.strip(), quote=False).replace("[", "(").replace("]", ")")
+    return f"[Marking notes: {'<br>'.join(text.splitlines())}]" if text else ""
+
+
+def open_table(
+    path: Path, is_header: Callable[[list[str], list[list[str]]], bool], needs: str
+) -> Table:
+    """Read a system's file with every cell as it is."""
+    table = find_table(path, is_header, exact=True)
+    if table is None:
+        raise UsageError(f"{path.name} does not have {needs}.")
+    return table
+
+
+def require_ids(path: Path, table: Table, column: int) -> None:
+    """Refuse a file in which the system could not tell whose row is whose."""
+    seen: dict[str, int] = {}
+    for number, row in zip(table.numbers, table.rows, strict=True):
+        if is_ruined(id := id_in(row[column])):
+            raise UsageError(ruin(path.name, number, id))
+        if id and seen.setdefault(id, number) != number:
+            raise UsageError(
+                f"In {path.name}, rows {seen[id]} and {number} are both for {id}. Delete one."
+            )
+
+
+def choose_column(path: Path, table: Table, titles: Mapping[int, str], wanted: str | None) -> int:
+    """Return the wanted one of the columns that can be filled in, which have these titles."""
+    found = list(titles)
+    if wanted:
+        key = text_in(wanted).casefold()
+        names = {n: (title, table.header[n]) for n, title in titles.items()}
+        found = [n for n in titles if key in (text_in(name).casefold() for name in names[n])]
+    if len(found) == 1:
+        return found[0]
+    if not titles:
+        raise UsageError(f"{path.name} has no column for an assignment. Export it again with one.")
+    listed = ", ".join(repr(table.header[n]) for n in titles)
+    opening = f"has no one column {wanted!r}" if wanted else "does not show which column to fill in"
+    raise UsageError(f"{path.name} {opening}. Give --column one of these: {listed}.")
