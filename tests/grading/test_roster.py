@@ -42,7 +42,7 @@ def under(folder, files):
 @pytest.mark.parametrize(
     ("download", "students"),
     [
-        (CANVAS, ["aa#101:2", "anon_a1B2c!:1", "bb#102!:1", "cc#103:0"]),
+        (CANVAS, ["aa#101:2", "anon_a1B2c#anon_a1B2c!:1", "bb#102!:1", "cc#103:0"]),
         (MOODLE, ["Bb Bb#12:2", "Bb Bb#13:1", "Ñu Aa#11:1"]),
     ],
 )
@@ -82,7 +82,9 @@ def test_a_download_is_the_same_zipped_unzipped_or_file_by_file(tmp_path, downlo
             ["c"],
             "cs_1_02_c:1 cs_1_2_a:1 cs_1_2_b:1",
         ),
-        ({"c/_108_9008_w.py": DEAL}, ["c"], "108#108:1"),
+        ({"c/_108_9008_w.py": DEAL, "c/_109_9009_w.py": DEAL}, ["c"], "108#108:1 109#109:1"),
+        ({f"cs_101_2026_fall/{n}.py": DEAL for n in "ab"}, ["cs_101_2026_fall"], "a:1 b:1"),
+        (under("c", {"a_proj2.zip": zipped({}), "a_proj2(1).py": DEAL}), ["c"], "a(1):1 a:0"),
         (under("c", {"a.py": DEAL, "exercises/x.py": DEAL}), ["c"], "a:1 exercises:1"),
         (under("b", {"x.py": DEAL, "readme.txt": "Username: b"}), ["b"], "b:1"),
         (
@@ -104,7 +106,9 @@ def test_layouts(tmp_path, files, paths, students):
 
 def test_one_name_in_two_sections_is_two_people(tmp_path):
     files = {f"{section}/{name}.py": DEAL for section in ("mon", "tue") for name in "abc"}
-    assert found(tmp_path, files, "mon", "tue")[:3] == ["a (mon):1", "a (tue):1", "b (mon):1"]
+    paths = [write(tmp_path, files) / section for section in ("mon", "tue")]
+    hand_ins = find_hand_ins(paths, KIT.lesson_of, tmp_path / "out")
+    assert [one.origin for one in hand_ins if one.name == "a"] == [str(p.resolve()) for p in paths]
 
 
 def test_the_instructor_can_say_what_a_path_holds(tmp_path):

@@ -173,7 +173,8 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
         for source, id, name in meanings
         if source in ("canvas", "moodle") and system in (source, "")
         for person in directory.with_id(id)
-        if is_called(person, name) or letters(name + id) in map(letters, person.logins)
+        if is_called(person, name)
+        or (source == "moodle" and letters(name + id) in map(letters, person.logins))
     ]
     if agreeing:
         return _Match(list(dict.fromkeys(agreeing)), from_download=True)
@@ -228,6 +229,9 @@ def _by_username(claim: Claim, usernames: list[str], directory: Directory, syste
 
 def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Person], list[str]]:
     """Return the people that a line of a readme names, and the parts that name no one person."""
+
+    if text.isdigit() and len(text) < 4:  # A count of partners, more likely than an id.
+        return [], [text]
 
     def one(part: str) -> list[Person]:
         forms = both.groups() if (both := _BRACKETED.fullmatch(part)) else (part,)

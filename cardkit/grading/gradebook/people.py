@@ -22,7 +22,7 @@ from cardkit.grading.hand_ins.times import time_in, times_in
 from cardkit.usage import UsageError
 
 _NOBODY = ("pointspossible", "studenttest", "teststudent")  # Rows that Canvas adds.
-_PARTICIPANT = re.compile(r"\D+[ /]\D*(\d+)")
+_PARTICIPANT = re.compile(r"[^\W\d]{5,}[ /]\D*(\d+)")  # Moodle's identifier.
 _LONG_NUMBER = re.compile(r"\d{5,}")
 
 
@@ -188,19 +188,19 @@ def read_class_list(path: Path) -> list[Person]:
 def _headed(path: Path, known: int) -> Table | None:
     def is_header(row: list[str], _: object) -> bool:
         roles = [role for role in map(role_of, row) if role]
-        # "Student, Test" in a list of names is no header.
-        whole = known > 1 or row[0].lower() != "student" or row[1].lower() != "test"
-        return whole and len(roles) >= known and any(role in IDENTITY for role in roles)
+        # Canvas's "Student, Test" may stand in a list of names.
+        several = sum(map(bool, row)) > 1 and letters("".join(row)) not in _NOBODY
+        return several and len(roles) >= known and any(role in IDENTITY for role in roles)
 
     return find_table(path, is_header)
 
 
 def _one_a_line(path: Path) -> Table:
-    texts = (text_in(line).strip(',; "') for line in read_text(path).split("\n"))
+    raw = read_text(path).split("\n")
+    texts = (text_in(line).strip(',; "') for line in raw)
     lines = {number: text for number, text in enumerate(texts, 1) if text}
     top = next((n for n in list(lines)[:10] if role_of(lines[n]) in IDENTITY), 0)
     lines = {number: text for number, text in lines.items() if number > top}
-    raw = read_text(path).split("\n")
     for number, text in lines.items():
         is_name = re.fullmatch(r'[^,;|"\d@]+, [^,;|"\d@]+', text)
         if "\t" in raw[number - 1].strip() or (re.search("[,;|]", text) and not is_name):

@@ -148,15 +148,16 @@ def _is_canvas(found: Collection[Reading]) -> bool:
     users = {(one.id, one.name) for one in found}
     ids, names = {id for id, _ in users}, Counter(name for _, name in users)
     named = {id for id, name in users if names[name] == 1}
-    # The members of a group that is marked one by one share their files and the files' numbers.
-    files = {(one.upload or one.id, one.file.partition(".")[0]) for one in found}
-    numbers = {number for number, _ in files}
-    return (
-        len(ids) > 1
-        and len(users) <= 1.5 * len(ids)
-        and len(named) > len(ids) / 2
-        and len(files) == len(numbers) > 1
+    uploads = defaultdict(list)
+    for one in found:
+        uploads[one.upload or one.id].append(one)
+    # Only the members of a group that is marked one by one share a number, and then the file too.
+    clash = any(
+        len({one.id for one in same}) > 1 and len({one.file for one in same}) > 1
+        for same in uploads.values()
     )
+    several = len(ids) > 1 and len(uploads) > 1
+    return several and not clash and len(users) <= 1.5 * len(ids) and len(named) > len(ids) / 2
 
 
 def _brightspace(options: Mapping[str, list[Reading]]) -> dict[str, Reading]:

@@ -107,7 +107,7 @@ def _in_a_notebook(page: Path) -> bytes:
     shown = {"text/html": page.read_text(encoding="utf-8")}
     output = {"output_type": "display_data", "metadata": {}, "data": shown}
     cell = {"cell_type": "code", "execution_count": None, "source": "# Feedback"}
-    cells = [{**cell, "metadata": {}, "outputs": [output]}]
+    cells: list[object] = [{**cell, "metadata": {}, "outputs": [output]}]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 

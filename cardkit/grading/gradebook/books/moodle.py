@@ -14,7 +14,7 @@ from cardkit.grading.gradebook.tables import number_in
 from cardkit.grading.text import file_stem
 from cardkit.usage import UsageError
 
-_PARTICIPANT = re.compile(r"([^\d,;\t]+?)\s*(\d+)")
+_PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t]*?)\s*(\d+)")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.]\d\d.*")
 _NO = {"no", "nein", "non", "nao", "nee", "nej", "nei", "ei", "nie", "ne", "nem", "nu", "hayır"}
 _NO |= {"нет", "ні", "οχι", "いいえ", "否", "لا", "לא", "tidak", "khong"}
