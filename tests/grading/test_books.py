@@ -154,6 +154,7 @@ ANONYMOUS = "Student,ID,Section,Lab (8)\nPoints Possible,,,2\nAa,1,S,N/A\nBb,2,S
         ("canvas", CANVAS.replace(",102,", ",101,"), None, "rows 4 and 5 are both for 101"),
         ("canvas", CANVAS.replace(" (8)", ""), None, "no column for an assignment"),
         ("moodle", MOODLE.replace("Maximum Grade", "Scale"), None, "with a scale"),
+        ("moodle", MOODLE.replace("10.00", "", 1), None, "one number in every row"),
         ("moodle", MOODLE.partition("\n")[2], None, "Moodle grading worksheet"),
         ("blackboard", BLACKBOARD.replace("Score", "Percentage"), None, "shown as Percentage"),
         ("blackboard", BLACKBOARD.replace('"aa1"', '"12-Jan"'), None, "into 12-Jan"),
@@ -220,7 +221,12 @@ def sent(tmp_path, system, *returns):
         ("blackboard", ("", "", "aa1", []), ["101.html", "102.html"], []),
         (
             "brightspace",
-            ("brightspace", "1", "Aa", [f"1-9 - Aa - Oct {day}, 2026 930 AM" for day in (9, 10)]),
+            (
+                "brightspace",
+                "1",
+                "Ñu Aa",
+                [f"1-9 - Aa - Oct {day}, 2026 930 AM" for day in (9, 10)],
+            ),
             ["1-9 - Aa - Oct 10, 2026 930 AM/feedback.html"],
             [BB],
         ),
@@ -257,3 +263,14 @@ def test_where_teams_hand_in_a_participants_id_is_never_used_for_feedback(tmp_pa
     assert list(files) == ["Red_13_assignsubmission_file_/feedback.html"]
     assert told == ["Zoë Cc (page.html)"]
     assert list(sent(tmp_path, "moodle", late)[0]) == ["cc3.html"]
+
+
+@pytest.mark.parametrize(
+    ("system", "source"),
+    [("brightspace", "1-9 - Cc Cc - Oct 9, 2026 930 AM"), ("canvas", "cccc_103_5001_x.zip")],
+)
+def test_work_that_was_given_to_someone_else_does_not_go_back_to_its_sender(
+    tmp_path, system, source
+):
+    files, _ = sent(tmp_path, system, ([BB], system, "103", "Cc Cc", [source]))
+    assert list(files) == ["bb2.html"]

@@ -67,6 +67,12 @@ def test_namesakes_are_two_people_whom_the_name_does_not_find(tmp_path):
     ]
 
 
+def test_what_a_spreadsheet_leaves_in_a_list(tmp_path):
+    rows = 'Aa,２０２６\nBb,2.0261E+04\nCc,#N/A\nDd,n/a\nEe,"1,001"\nFf,="007"\nTotal,9\n'
+    people = read(tmp_path, f"name,id\n{rows}")
+    assert [one.id for one in people] == ["2026", "20261", "", "", "1001", "007"]
+
+
 def test_the_other_rows_tell_whether_the_day_is_first(tmp_path):
     people = read(tmp_path, "name,submitted\nA,02/10/2026 09:00\nB,13/10/2026 09:00\nC,-\n")
     assert [one.submitted for one in people] == ["2026-10-02T09:00:00", "2026-10-13T09:00:00", ""]
@@ -94,7 +100,7 @@ def test_what_cannot_be_read_is_named(tmp_path, text, cause):
 
 def test_a_gradebook_learns_logins_and_groups_only_where_it_is_plain_who_is_who():
     book = [Person("Aa, Robert", "1", {"aa1"}), Person("Bb, Bo", "2")]
-    book += [Person("Cc Cc", "3"), Person("Cc Cc", "4"), Person("Dd Dd", "5")]
+    book += [Person("Cc Cc", "3"), Person("Cc Cc", "4"), Person("Dd Dd", "5", {"5"})]
     listed = [Person("Bob Aa", "", {"aa1"}, {"Red"}), Person("Bo Bb", "5", {"bb2"}, {"Blue"})]
     enriched(book, [*listed, Person("Cc Cc", "", {"cc3"}, {"Red"})])
     assert [one.groups for one in book] == [{"Red"}, {"Blue"}, set(), set(), set()]

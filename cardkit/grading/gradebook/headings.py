@@ -30,6 +30,8 @@ _HEADINGS: dict[Role, str] = {
     r"|lastmodifiedsubmission",
 }
 _MONTH = "|".join(map(str.title, MONTHS))
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d)")
+_NO_VALUE = re.compile(r"-+|#?(?i:n/a)|#[\w/]+[!?]|NaN|NULL", re.ASCII)
 _RUINED = re.compile(rf"\d([.,]\d+)?[Ee]\+\d+|\d\d?[-.] ?({_MONTH})|({_MONTH})-\d\d")
 
 
@@ -51,14 +53,18 @@ def role_of(heading: str) -> Role:
 
 
 def text_in(cell: str) -> str:
-    """Return a cell's text without what a spreadsheet is given to keep it as text."""
+    """Return a cell's text without a spreadsheet's marks for text and for no value."""
     text = " ".join(one_line(re.sub("[\u200b\ufeff]", "", cell)).split())
+    if _NO_VALUE.fullmatch(text):
+        return ""
     return found[1] if (found := re.fullmatch(r'="(.*)"', text)) else text
 
 
 def id_in(cell: str) -> str:
     """Return an id or a username, without Brightspace's # or a spreadsheet's number format."""
-    text = text_in(cell).lstrip("#'")
+    text = unicodedata.normalize("NFKC", text_in(cell)).lstrip("#'")
+    if (found := _EXPONENT.fullmatch(text)) and len(found[2]) == int(found[3]):
+        return found[1] + found[2]  # Every digit is still there.
     if re.fullmatch(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*", text):
         return re.sub(r"\D", "", text)
     return found[1] if (found := re.fullmatch(r"(\d+)[.,]0+", text)) else text

@@ -202,7 +202,7 @@ def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:
     if by_id:
         if others := [one for one in directory.matching(claim.name, False) if one not in by_id]:
             return _Match(doubt=f"has the id of {_names(by_id)} but the name of {_names(others)}")
-        remark = f"matched to {_names(by_id)} by id alone: if {claim.name} is a group, list it"
+        remark = f"matched to {_names(by_id)} by id alone (a group needs a class list)"
         return _Match(by_id, from_download=True, remark=remark)
     named = directory.named(claim.name)
     comparable = claim.system == system != "brightspace" and claim.id.isdigit()

@@ -21,7 +21,8 @@ from cardkit.grading.gradebook.tables import Table, find_table, read_text
 from cardkit.grading.hand_ins.times import time_in, times_in
 from cardkit.usage import UsageError
 
-_NOBODY = ("pointspossible", "studenttest", "teststudent")  # Rows that Canvas adds.
+# Rows that Canvas or a spreadsheet's user adds.
+_NOBODY = ("", "pointspossible", "studenttest", "teststudent", "total", "average")
 _PARTICIPANT = re.compile(r"[^\W\d]{5,}[ /]\D*(\d+)")  # Moodle's identifier.
 _LONG_NUMBER = re.compile(r"\d{5,}")
 
@@ -114,7 +115,8 @@ def enriched(people: Sequence[Person], class_list: Sequence[Person]) -> None:
     book, listed = Directory(people), Directory(class_list)
     pairs = []
     for entry in class_list:
-        found = {one for login in (*entry.logins, entry.id) for one in book.with_login(login)}
+        numbers = [entry.id] if len(entry.id) > 4 else []  # A short one may only count the rows.
+        found = {one for login in (*entry.logins, *numbers) for one in book.with_login(login)}
         if len(found) > 1:  # Two addresses may begin alike.
             found = {one for one in found if entry.logins & one.logins == entry.logins}
         found = found or {one for one in book.with_id(entry.id) if is_called(one, entry.name)}
@@ -137,7 +139,7 @@ def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
     cells: dict[Role, list[str]] = defaultdict(list)
     for role, cell in zip(roles, row, strict=True):
         text = id_in(cell) if role in ("id", "number", "login") else text_in(cell)
-        if text not in ("", "-", "N/A", "#N/A", "NULL"):
+        if text:
             cells[role].append(text)
     first, last, name = (next(iter(cells[role]), "") for role in ("first", "last", "name"))
     if not set(words(f"{first} {last}")) <= set(words(name)):
@@ -157,6 +159,11 @@ def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
     return person
 
 
+def is_nobody(person: Person) -> bool:
+    """Whether the row that this came from is for no student, as a row of totals is."""
+    return letters(person.name) in _NOBODY
+
+
 def read_class_list(path: Path) -> list[Person]:
     """Read a CSV with headings, or one name or username a line."""
     table = _headed(path, 2) or _headed(path, 1) or _one_a_line(path)
@@ -168,7 +175,7 @@ def read_class_list(path: Path) -> list[Person]:
             if role in IDENTITY and is_ruined(id_in(cell)):
                 raise UsageError(ruin(path.name, number, id_in(cell)))
         person = person_in(row, roles)
-        if not person.name or letters(person.name) in _NOBODY or row == table.header:
+        if is_nobody(person) or row == table.header:
             continue
         # An export has a row for each of a person's groups or sections.
         same = people.setdefault(person.id or frozenset(person.logins) or number, person)

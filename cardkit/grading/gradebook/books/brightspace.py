@@ -7,13 +7,13 @@ from pathlib import Path
 from cardkit.grading.gradebook.books.book import Book, choose_column, open_table, require_ids
 from cardkit.grading.gradebook.books.feedback import PAGE, Parcel, Return
 from cardkit.grading.gradebook.headings import id_in, letters, role_of
-from cardkit.grading.gradebook.people import person_in
+from cardkit.grading.gradebook.people import is_called, is_nobody, person_in
 from cardkit.grading.gradebook.tables import number_in
 from cardkit.grading.hand_ins.downloads import readings
 
 _KEYS = ("orgdefinedid", "username")
 _ITEM = re.compile(r"(?P<title>.+?)\s+Points Grade\s*(?:<(?P<about>.*)>)?", re.IGNORECASE)
-_MOST = re.compile(r"MaxPoints:\s*([\d.,]+)", re.IGNORECASE)
+_MOST = re.compile(r"Max ?Points:\s*([\d.,]+)", re.IGNORECASE)
 
 
 def read(path: Path, column: str | None) -> Book:
@@ -29,6 +29,7 @@ def read(path: Path, column: str | None) -> Book:
         require_ids(path, table, key)
     roles = [role_of(heading) for heading in table.header]
     rows = {person_in(row, roles): row for row in table.rows if any(id_in(row[n]) for n in keys)}
+    rows = {person: row for person, row in rows.items() if not is_nobody(person)}
     items = {n: found for n, one in enumerate(table.header) if (found := _ITEM.fullmatch(one))}
     index = choose_column(path, table, {n: one["title"] for n, one in items.items()}, column)
     most = _MOST.search(items[index]["about"] or "")
@@ -45,8 +46,9 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
             for reading in readings(source)
             if reading.system == "brightspace"
         ]
-        if attempts:
+        people = one.members or [person for person in one.people if is_called(person, one.name)]
+        if attempts and people:
             _, source, file = max(attempts)
             name = source.removesuffix(file) + PAGE if file else f"{source}/{PAGE}"
-            parcels.append(Parcel(name, one.page, one.members or one.people[:1]))
+            parcels.append(Parcel(name, one.page, people))
     return parcels, "Upload it on the assignment's submissions page, with Add Feedback Files."

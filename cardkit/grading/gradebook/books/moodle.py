@@ -31,7 +31,7 @@ def read(path: Path, column: str | None) -> Book:
     headings, ids = [letters(heading) for heading in table.header], _id_column(table.header)
     rows = [row for row in table.rows if _PARTICIPANT.fullmatch(text_in(row[ids]))]
     require_ids(path, table, ids)
-    columns = [[text_in(row[n]) for row in rows] for n in range(len(headings))]
+    columns = [[row[n].strip() for row in rows] for n in range(len(headings))]
     if "scale" in headings:
         raise UsageError(f"{path.name} is for an assignment with a scale. Set it to points.")
 
@@ -49,11 +49,17 @@ def read(path: Path, column: str | None) -> Book:
     grade = choose_column(path, table, titles, column)
     top = headings.index("maximumgrade") if "maximumgrade" in headings else grade + 1
     most = numbers[top].pop() if top in maxima else None
+    if most is None and "maximumgrade" in headings:
+        found = ", ".join(map(repr, sorted(set(columns[top]))[:3]))
+        raise UsageError(
+            f"In {path.name}, {table.header[top]!r} must be one number in every row: {found}."
+        )
 
     roles: list[Role] = [role_of(heading) for heading in table.header]
     in_team = "group" in roles
     if not english:
         _guess_roles(roles, columns, ids, grade)
+        in_team |= roles.count("group") > 1
     roles[ids] = "id"
     book = Book(table, {}, grade, most, [grade], capped=True)
     book.comments = _comments_column(headings, columns, english)
@@ -115,14 +121,19 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
         for person in one.people
     )
     if teams:
-        to = [(one.name, one.id, one.page, one.members or one.people[:1]) for one in downloaded]
+        to = [(one.name, one.id, one.page, _reached(one)) for one in downloaded]
     else:
         to = [(who.name, who.id, one.page, [who]) for one in returns for who in one.people]
     parcels = [
         Parcel(f"{file_stem(name).replace('_', ' ')}_{id}_assignsubmission_file_/{PAGE}", page, who)
         for name, id, page, who in to
+        if who
     ]
     return parcels, (
         "Upload it with the grading action 'Upload multiple feedback files in a zip', which needs "
         "the feedback type 'Feedback files'. Check the names that Moodle lists before you confirm."
     )
+
+
+def _reached(one: Return) -> list[Person]:
+    return one.members or [person for person in one.people if person.id == one.id]
