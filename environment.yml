@@ -18,6 +18,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=1.26
   - psutil>=5.9
+  - pygments>=2.17
   - tornado>=6.4
   - tqdm>=4.66
   - voila>=0.5.11

@@ -1,4 +1,4 @@
-"""The commands from hand-in to gradebook: submit, grade, quiz and export."""
+"""The commands from hand-in to gradebook: submit, grade, review, quiz and export."""
 
 import argparse
 import glob
@@ -6,12 +6,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from cardkit.cli.values import a_path, at_least_one
+from cardkit.cli.values import a_path, a_port, at_least_one
 from cardkit.course.catalogue import GAMES
 from cardkit.course.own import find_own, load_course, open_course
 from cardkit.files import replace
 from cardkit.grading import grade, submit
-from cardkit.grading.gradebook import gradescope, lms
+from cardkit.grading.gradebook import gradescope
+from cardkit.grading.gradebook.books import SYSTEMS
+from cardkit.grading.gradebook.export import export, feedback_beside
+from cardkit.grading.gradebook.marks import opened
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.marking.jobs import DEFAULT_SEED
@@ -29,7 +32,7 @@ _NO_SANDBOX = (
 
 
 def add_commands(commands: Any) -> None:
-    """Add the four commands to the parser."""
+    """Add the commands to the parser."""
     command = commands.add_parser("submit", help="pack your saved work for handing in")
     command.add_argument("folder", metavar="DIR", nargs="?", type=a_path, help="the work folder")
     command.add_argument("--part", help=_PART)
@@ -69,7 +72,17 @@ def add_commands(commands: Any) -> None:
         type=at_least_one,
         help="let the my_bot answers meet, for so many games each (default: 1,000)",
     )
+    command.add_argument(
+        "--class-list", metavar="FILE", type=a_path, help="settles names, and shows who is missing"
+    )
     command.set_defaults(command=_grade)
+
+    command = commands.add_parser("review", help="mark by hand, at a desk in the browser")
+    command.add_argument("results", metavar="MARKS", type=a_path, help="grade's results folder")
+    command.add_argument("--marker", metavar="NAME", default="", help="who signs the decisions")
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.add_argument("--port", type=a_port, help="listen on this port")
+    command.set_defaults(command=_review)
 
     command = commands.add_parser(
         "quiz",
@@ -89,11 +102,11 @@ def add_commands(commands: Any) -> None:
     command.add_argument("--seed", type=int, default=1, help="picks the questions")
     command.set_defaults(command=_quiz)
 
-    command = commands.add_parser("export", help="carry marks to Canvas, Moodle or Gradescope")
+    command = commands.add_parser("export", help="carry marks to a gradebook, or to Gradescope")
     systems = command.add_subparsers(
         title="systems", required=True, metavar="SYSTEM", dest="system"
     )
-    for system, file in (("canvas", "gradebook"), ("moodle", "grading worksheet")):
+    for system, file in SYSTEMS.items():
         command = systems.add_parser(system, help=f"fill in the {file} that you downloaded")
         command.add_argument("results", metavar="DIR", type=a_path, help="grade's results folder")
         command.add_argument("file", metavar="CSV", type=a_path, help=f"your {file}")
@@ -156,6 +169,7 @@ def _grade(options: argparse.Namespace) -> int:
         options.tournament,
         _limits(options),
         options.jobs,
+        options.class_list,
     )
     print(_NO_SANDBOX, file=sys.stderr)
     print("\n".join(grade.grade(paths, options.out, chosen)))
@@ -170,24 +184,31 @@ def _limits(options: argparse.Namespace) -> Limits:
     return Limits(options.time_limit, options.memory_limit)
 
 
+def _review(options: argparse.Namespace) -> int:
+    from cardkit.grading.desk.server import open_desk
+
+    open_desk(options.results, options.marker, options.port, browser=not options.no_browser)
+    return 0
+
+
 def _quiz(options: argparse.Namespace) -> int:
     from cardkit.grading.quizzes import write_quizzes
 
     terms = options.exercise, options.seed, _limits(options), options.jobs
-    print("\n".join(write_quizzes(options.results, options.out, *terms)))
+    with opened(options.results) as marks:
+        print("\n".join(write_quizzes(marks, options.out, *terms)))
     return 0
 
 
 def _fill_in(options: argparse.Namespace) -> int:
-    store, rubric = grade.open_results(options.results)
-    out = options.out or options.results / f"{options.system}.csv"
-    if options.out or out.resolve() == options.file.resolve():
-        _require_new(out)
-    elif out.exists():
-        keep_a_copy(out, store.earlier)
-    notes = lms.fill_in(
-        options.system, store, rubric, options.file, out, options.column, options.scale
-    )
+    with opened(options.results) as marks:
+        out = options.out or options.results / f"{options.system}.csv"
+        if options.out or out.resolve() == options.file.resolve():
+            _require_new(out)
+            _require_new(feedback_beside(out))
+        elif out.exists():
+            keep_a_copy(out, marks.store.earlier)
+        notes = export(marks, options.system, options.file, out, options.column, options.scale)
     print("\n".join(notes))
     return 0
 

@@ -1,8 +1,7 @@
 """Mark a class into a results folder."""
 
 import hashlib
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
@@ -11,25 +10,30 @@ from pathlib import Path
 from cardkit.course.catalogue import GAMES, KIT, Course
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
-from cardkit.grading.gradebook.pages import render
-from cardkit.grading.gradebook.results import REPORT, write_results
-from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
-from cardkit.grading.gradebook.sheet import Sheet
-from cardkit.grading.gradebook.store import RUBRIC, SHEET, Store, StudentRecord
-from cardkit.grading.gradebook.tables import write_table
+from cardkit.grading.gradebook.deciding import ANSWERS
+from cardkit.grading.gradebook.decisions import ASIDE, Changes, Subject
+from cardkit.grading.gradebook.entries import Entry
+from cardkit.grading.gradebook.identity import identify, seen_from
+from cardkit.grading.gradebook.marks import Marks, kept_exercises
+from cardkit.grading.gradebook.notices import about_the_deadline, refused, section
+from cardkit.grading.gradebook.people import read_class_list
+from cardkit.grading.gradebook.results import REPORT
+from cardkit.grading.gradebook.rows import Row
+from cardkit.grading.gradebook.rubric import ANSWER, Rubric, choose_rubric
+from cardkit.grading.gradebook.store import RUBRIC, SHEET, Store, StudentRecord, holding
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.roster import HandIn, Layout, find_hand_ins
+from cardkit.grading.leaderboard import write_leaderboard
 from cardkit.grading.marking.answers import SEVERAL_FILES
-from cardkit.grading.marking.contest import hold_contest
 from cardkit.grading.marking.jobs import DEFAULT_SEED, MarkingJob, Terms, run_marking
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.marking.result import Result
-from cardkit.grading.text import file_stem, keep_a_copy
+from cardkit.grading.text import keep_a_copy
 from cardkit.usage import UsageError
 from cardkit.views.common.progress import progress_bar
 from cardkit.wording import counted
 
-_LISTED = 15
+_DELETED = {"why": "its row was deleted"}
 
 
 @dataclass(frozen=True)
@@ -44,73 +48,73 @@ class Options:
     tournament: int | None = None
     limits: Limits = Limits()
     workers: int | None = None
-
-
-def open_results(folder: Path) -> tuple[Store, Rubric]:
-    """Return a folder that has been marked into, with its rubric."""
-    store = Store(folder)
-    if not store.exists:
-        raise UsageError(f"{folder} holds no marks. Give the folder that grade's --out named.")
-    return store, choose_rubric(load_course(kept_exercises(store)), None, folder / RUBRIC)
+    class_list: Path | None = None
 
 
 def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
     """Mark whatever has changed since the last run, write the results, and return a summary."""
-    store = _claim(out, paths)
-    own = options.exercises or kept_exercises(store)
-    course = load_course(own)
-    part, rubric = _settle_rubric(store, course, options)
-    if options.tournament and "my_bot" not in rubric.exercises:
-        raise UsageError("--tournament needs my_bot to be marked. Add --part eights or --part 10.")
-    deleted = Sheet(store, rubric).deleted()  # An unreadable sheet is refused before any marking.
+    course, _, _ = _settle_terms(_claim(out, paths), options)  # Bad options leave nothing behind.
     hand_ins = find_hand_ins(paths, course.lesson_of, out, options.layout)
-
-    seed = next(s for s in (options.seed, store.state.seed, DEFAULT_SEED) if s is not None)
-    store.state.part, store.state.seed = part, seed
-    store.state.labels = {
-        k: label for k, label in store.state.labels.items() if label not in deleted
-    }
-    _give_labels(store, hand_ins)
-    store.save_state()
-    _keep(store, rubric, course, options)
-    terms = Terms(tuple(rubric.exercises), seed, own and own.resolve())
-    with progress_bar(len(hand_ins), "hand-ins") as reached:
-        done = map(reached, count(1))
-        jobs = _jobs(hand_ins, store, terms, options.limits, done)
-        try:
-            run_marking(jobs, terms, options.limits, options.workers)
-        except KeyboardInterrupt:
-            print("\nWhat has been marked is kept. Run the same command again to go on.")
-            raise
-    rows = write_results(store, rubric, course)
-    lines = [
-        f"{rubric.title}: marked {counted(len(hand_ins), 'hand-in')}, seed {seed}.",
-        f"Marks: {out / SHEET}\nFeedback: {out / 'feedback'}\nClass report: {out / REPORT}",
-    ]
-    remarked = [f"  {row.student}: {row.own['remarks']}" for row in rows if row.own["remarks"]]
-    if remarked:
-        lines += ["Remarks:", *remarked[:_LISTED]]
-    if len(remarked) > _LISTED:
-        lines.append(f"  and {len(remarked) - _LISTED} more")
-    if part is None and rubric == choose_rubric(course, None, None) and (game := _only_game(store)):
-        lines.append(f"All the answers are for {game}. For marks out of 100, add --part {game}.")
-    if not options.layout and len(hand_ins) <= len(paths):
-        if any(SEVERAL_FILES in line for line in remarked):
-            lines.append("If one of these is really a whole class, add --each class.")
-    elif not options.layout and not any(one.system for one in hand_ins) and len(hand_ins) < 5:
-        lines.append("If these files are really one student's, add --each student.")
-    return lines + (_leaderboard(store, seed, options) if options.tournament else [])
+    class_list = options.class_list and read_class_list(options.class_list)
+    with holding(out):
+        course, part, rubric = _settle_terms(store := Store(out), options)
+        marks = Marks(store, course, rubric)
+        marks.class_list = class_list or marks.class_list
+        # What was typed is about the work as it was, so it is taken in before any marking.
+        intake = marks.take_in()
+        seed = next(s for s in (options.seed, store.state.seed, DEFAULT_SEED) if s is not None)
+        store.state.part, store.state.seed = part, seed
+        keyed = identify(hand_ins, marks.entries.values(), store)
+        store.save_state()
+        _keep(store, rubric, course, options)
+        _set_aside(marks, intake.deleted, keyed)
+        own = options.exercises or kept_exercises(store)
+        _mark(marks, keyed, Terms(tuple(rubric.exercises), seed, own and own.resolve()), options)
+        notices = dict.fromkeys([*intake.notices, *marks.take_in().notices])
+        rows = marks.publish()
+        lines = [
+            f"{rubric.title}: marked {counted(len(keyed), 'hand-in')}, seed {seed}.",
+            f"Marks: {out / SHEET}\nFeedback: {out / 'feedback'}\nClass report: {out / REPORT}",
+            *notices,
+            *_findings(marks, rows),
+            *_advice(marks, rows, len(paths), hand_ins, options),
+        ]
+        if options.tournament:
+            terms = options.tournament, seed, options.limits, options.workers
+            lines += write_leaderboard(store, list(rows.values()), *terms)
+        return lines
 
 
-def _only_game(store: Store) -> str | None:
-    """Return the game that all the answers so far belong to, if there is one."""
+def _findings(marks: Marks, rows: dict[str, Row]) -> Iterator[str]:
+    held = {row.student: row.remarks for row in rows.values() if row.holds}
+    others = {row.student: row.remarks for row in rows.values() if row.remarks and not row.holds}
+    for title, remarks in (("Remarks", others), ("Not exported until you decide", held)):
+        yield from section(title, [f"{who}: {'; '.join(one)}" for who, one in remarks.items()])
+    if any(row.doubts or row.outdated for row in rows.values()):
+        yield f"Decide in `cardkit review`, or type under {ANSWER!r}: {ANSWERS}."
+    yield from refused(rows)
+    yield from section("No hand-in from", [person.name for person in marks.missing(rows)])
+    yield from about_the_deadline(marks, rows)
+
+
+def _advice(
+    marks: Marks, rows: dict[str, Row], paths: int, hand_ins: Sequence[HandIn], options: Options
+) -> Iterator[str]:
+    """Yield the options that the instructor may have meant to give."""
     lessons = {
         KIT.lesson_of.get(name)
-        for _, record in store.records()
-        for name, result in record.results.items()
+        for row in rows.values()
+        for name, result in row.entry.record.results.items()
         if result.status != "not started"
     }
-    return next((game for game in GAMES if lessons and lessons <= set(KIT.part(game))), None)
+    if marks.store.state.part is None and marks.rubric == choose_rubric(marks.course, None, None):
+        for game in (game for game in GAMES if lessons and lessons <= set(KIT.part(game))):
+            yield f"All the answers are for {game}. For marks out of 100, add --part {game}."
+    if not options.layout and len(hand_ins) <= paths:
+        if any(SEVERAL_FILES in remark for row in rows.values() for remark in row.remarks):
+            yield "If one of these is really a whole class, add --each class."
+    elif not options.layout and not any(one.system for one in hand_ins) and len(hand_ins) < 5:
+        yield "If these files are really one student's, add --each student."
 
 
 def _claim(out: Path, paths: Sequence[Path]) -> Store:
@@ -127,9 +131,12 @@ def _claim(out: Path, paths: Sequence[Path]) -> Store:
     return store
 
 
-def kept_exercises(store: Store) -> Path | None:
-    """Return the copy of an instructor's file that a folder was marked with, if it has one."""
-    return store.private / OWN_FILE if (store.private / OWN_FILE).is_file() else None
+def _settle_terms(store: Store, options: Options) -> tuple[Course, str | None, Rubric]:
+    course = load_course(options.exercises or kept_exercises(store))
+    part, rubric = _settle_rubric(store, course, options)
+    if options.tournament and "my_bot" not in rubric.exercises:
+        raise UsageError("--tournament needs my_bot to be marked. Add --part eights or --part 10.")
+    return course, part, rubric
 
 
 def _settle_rubric(store: Store, course: Course, options: Options) -> tuple[str | None, Rubric]:
@@ -144,7 +151,7 @@ def _settle_rubric(store: Store, course: Course, options: Options) -> tuple[str 
 
 
 def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> None:
-    """Leave the rubric, the exercises and their workbooks, for later runs and for export."""
+    """Leave the rubric, the class list, and the exercises with their workbooks, for later."""
     kept = store.folder / RUBRIC
     try:
         same = kept.is_file() and choose_rubric(course, None, kept) == rubric
@@ -154,6 +161,8 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
         if kept.is_file():
             keep_a_copy(kept, store.earlier)
         replace(kept, rubric.toml())
+    if options.class_list:
+        replace(store.class_list, options.class_list.read_bytes())
     if options.exercises:
         replace(store.private / OWN_FILE, options.exercises.read_bytes())
         for name in (lesson.workbook for lesson in course.own):
@@ -161,52 +170,77 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
                 replace(store.private / name, workbook.read_bytes())
 
 
-def _give_labels(store: Store, hand_ins: Sequence[HandIn]) -> None:
-    """A label never changes, and no two differ only in a way that a file's name would lose."""
-    labels = store.state.labels
-    taken = {file_stem(label).casefold() for label in labels.values()}
-    for hand_in in hand_ins:
-        if hand_in.key not in labels:
-            name = hand_in.name
-            tags = filter(None, [hand_in.id, *map(str, range(2, len(taken) + 3))])
-            choices = (name, *(f"{name[:25]} ({tag})" for tag in tags))
-            labels[hand_in.key] = next(c for c in choices if file_stem(c).casefold() not in taken)
-            taken.add(file_stem(labels[hand_in.key]).casefold())
+def _set_aside(marks: Marks, deleted: set[str], keyed: Mapping[str, HandIn]) -> None:
+    """A deleted row stays away for as long as its hand-in does."""
+    decisions = marks.decisions
+    gone: Changes = {Subject(key, ASIDE): _DELETED for key in deleted - keyed.keys()}
+    decisions.record("Deleted the row", gone, SHEET)
+    back = [one for key in keyed if decisions.get(one := Subject(key, ASIDE)) == _DELETED]
+    decisions.record("Handed in again", dict.fromkeys(back), "grade")
 
 
-def _jobs(
-    hand_ins: Sequence[HandIn], store: Store, terms: Terms, limits: Limits, done: Iterator[None]
-) -> Iterator[MarkingJob]:
+def _mark(marks: Marks, keyed: Mapping[str, HandIn], terms: Terms, options: Options) -> None:
+    """Mark the hand-ins, and any stored one that lacks what the rubric needs."""
+    store = marks.store
+    unfinished = [
+        key
+        for key, entry in marks.entries.items()
+        if key not in keyed and not marks.aside(entry) and _lacks_results(entry, marks.rubric)
+    ]
+    own, done = terms.own.read_bytes() if terms.own else b"", count(1)
+
     def finish(record: StudentRecord, results: dict[str, Result]) -> None:
         record.results = results
         store.save(record)
-        next(done)
+        marks.entries[record.key] = Entry.of(store.state.labels[record.key], record)
+        reached(next(done))
 
-    own = terms.own.read_bytes() if terms.own else b""
-    for one in hand_ins:
-        contents = read_contents(one.items)
-        marked_on = (contents.documents, terms.exercises, terms.seed, own, limits, _kit_stamp())
-        stamp = hashlib.sha256(ascii(marked_on).encode()).hexdigest()
-        facts = (one.key, one.name, one.system, one.id, one.late, stamp)
-        record = StudentRecord(*facts, contents.readme, contents.problems, contents.documents, {})
-        record.origin, earlier = _seen_from(store.folder, one.origin), store.load(one.key)
-        if earlier and not one.system:
-            other = earlier.origin != record.origin and earlier.documents != record.documents
-            record.replaces = (
-                (store.folder / earlier.origin).resolve().name if other else earlier.replaces
-            )
-        if earlier and earlier.stamp == stamp and not earlier.unchecked:
-            finish(record, earlier.results)
-        elif contents.documents:
-            yield MarkingJob(contents.documents, terms, partial(finish, record))
-        else:
-            finish(record, {})
+    def jobs() -> Iterator[MarkingJob]:
+        for key in [*keyed, *unfinished]:
+            earlier = store.load(key)
+            record = _record(key, keyed[key], earlier, store) if key in keyed else earlier
+            assert record
+            basis = (record.documents, terms.exercises, terms.seed, own, options.limits)
+            stamp = hashlib.sha256(ascii((*basis, _kit_stamp())).encode()).hexdigest()
+            unchanged = earlier and earlier.stamp == stamp and not earlier.unchecked
+            record.stamp, record.fair = stamp, True
+            if earlier and unchanged:
+                finish(record, earlier.results)
+            elif record.documents:
+                yield MarkingJob(record.documents, terms, partial(finish, record))
+            else:
+                finish(record, {})
+
+    with progress_bar(len(keyed) + len(unfinished), "hand-ins") as reached:
+        try:
+            run_marking(jobs(), terms, options.limits, options.workers)
+        except KeyboardInterrupt:
+            print("\nWhat has been marked is kept. Run the same command again to go on.")
+            raise
 
 
-def _seen_from(folder: Path, place: str) -> str:
-    """Relative, so that moving the hand-ins and the results together changes nothing."""
-    same_drive = Path(place).drive == folder.resolve().drive
-    return os.path.relpath(place, folder.resolve()) if same_drive else place
+def _lacks_results(entry: Entry, rubric: Rubric) -> bool:
+    record, fair = entry.record, rubric.credit_by_method or rubric.one_bug_costs_once
+    lacking = record.unchecked or rubric.exercises.keys() - record.results.keys()
+    return entry.readable and bool(lacking or (fair and not record.fair))
+
+
+def _record(key: str, one: HandIn, earlier: StudentRecord | None, store: Store) -> StudentRecord:
+    """Return the record of a hand-in that is yet to be marked."""
+    contents = read_contents(one.items)
+    who = earlier if earlier and earlier.system and not one.system else one
+    record = StudentRecord(
+        *(key, who.name, who.system, who.id, one.late, ""),
+        *(contents.readme, contents.problems, contents.documents, {}),
+        origin=seen_from(store.folder, one.origin),
+        replaces=earlier.replaces if earlier else "",
+        sure=who.sure or bool(earlier and earlier.sure),
+        sources=one.sources,
+        submitted=one.submitted,
+    )
+    if earlier and earlier.version != record.version:
+        store.keep_version(earlier)
+    return record
 
 
 @cache
@@ -214,33 +248,3 @@ def _kit_stamp() -> str:
     """An update may mend a check, so its verdicts are not those of the last run."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-
-
-def _leaderboard(store: Store, seed: int, options: Options) -> list[str]:
-    entrants = {
-        label: (record.documents, result)
-        for label, record in store.records()
-        if (result := record.results.get("my_bot")) and result.status == "passed"
-    }
-    if not entrants or not options.tournament:
-        return ["No my_bot has passed, so there is no tournament."]
-    with progress_bar(options.tournament, "games") as reached:
-        standings, left_out = hold_contest(
-            entrants, options.tournament, seed, options.limits, options.workers, reached
-        )
-    widest = max(row.high for row in standings)
-    page = render("leaderboard", standings=standings, left_out=left_out, widest=widest)
-    replace(store.folder / "leaderboard.html", page)
-    rows = [
-        [
-            row.name,
-            str(row.games),
-            *(f"{100 * n:.2f}" for n in (row.share, row.low, row.high)),
-            str(row.forfeits),
-        ]
-        for row in standings
-    ]
-    header = ["student", "games", "percent", "low", "high", "forfeits"]
-    write_table(store.folder / "leaderboard.csv", [header, *rows])
-    notes = [f"  {name} was left out: the bot {why}." for name, why in left_out.items()]
-    return [f"Leaderboard: {store.folder / 'leaderboard.html'}", *notes]

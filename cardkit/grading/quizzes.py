@@ -8,7 +8,8 @@ from pathlib import Path
 from random import Random
 
 from cardkit.files import replace
-from cardkit.grading.grade import kept_exercises, open_results
+from cardkit.grading.gradebook.marks import Marks, kept_exercises
+from cardkit.grading.gradebook.notices import section
 from cardkit.grading.gradebook.pages import render
 from cardkit.grading.marking.jobs import Terms, run_marking
 from cardkit.grading.marking.limits import Limits
@@ -19,7 +20,6 @@ from cardkit.views.common.progress import progress_bar
 from cardkit.wording import counted
 
 ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
-_LISTED = 15
 
 
 @dataclass(frozen=True)
@@ -32,20 +32,21 @@ class Sheet:
 
 
 def write_quizzes(
-    marks: Path, out: Path, wanted: Sequence[str], seed: int, limits: Limits, workers: int | None
+    marks: Marks, out: Path, wanted: Sequence[str], seed: int, limits: Limits, workers: int | None
 ) -> list[str]:
     """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
-    store, rubric = open_results(marks)
+    store, rubric = marks.store, marks.rubric
+    entries = [row.entry for row in marks.rows().values() if not row.entry.is_added]
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(
             f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
         )
     if unknown := [name for name in wanted if name not in rubric.exercises]:
         raise UsageError(
-            f"{marks} has no marks for {unknown[0]}. It has: {', '.join(rubric.exercises)}."
+            f"{store.folder} has no marks for {unknown[0]}. It has: {', '.join(rubric.exercises)}."
         )
-    if not store.state.labels:
-        raise UsageError(f"{marks} holds no hand-ins.")
+    if not entries:
+        raise UsageError(f"{store.folder} holds no hand-ins.")
     names = list(dict.fromkeys(wanted)) or sorted(
         rubric.exercises, key=lambda name: -rubric.exercises[name]
     )
@@ -57,7 +58,8 @@ def write_quizzes(
         reached(next(done))
 
     def jobs() -> Iterator[QuizJob]:
-        for label, record in store.records():
+        for entry in entries:
+            label, record = entry.label, store.load(entry.key) or entry.record
             results = {name: record.results.get(name) for name in names}
             passed = {name: one for name, one in results.items() if one and one.status == "passed"}
             theirs = Random(f"{seed} {record.key}").randrange(1_000_000)
@@ -67,7 +69,7 @@ def write_quizzes(
             else:
                 keep(label, [], ["no answer has passed"])
 
-    with progress_bar(len(store.state.labels), "students") as reached:
+    with progress_bar(len(entries), "students") as reached:
         done = count(1)
         run_marking(jobs(), Terms(tuple(names), seed, own), limits, workers)
     sheets.sort(key=lambda sheet: sheet.student.casefold())
@@ -84,10 +86,9 @@ def _summary(sheets: Sequence[Sheet], out: Path, seed: int) -> list[str]:
         f"Made {counted(len(sheets), 'sheet')}, seed {seed}.",
         f"To print: {out / ALL}\nOne by one: {out / SHEETS}\nKeys, for you alone: {out / KEYS}",
     ]
-    if without := [sheet for sheet in sheets if not sheet.sections]:
-        lines.append("These get one open question, with no key:")
-        for sheet in without[:_LISTED]:
-            why = "; ".join(sheet.troubles) or "their code does the same in every call"
-            lines.append(f"  {sheet.student}: {why}")
-        lines += [f"  and {len(without) - _LISTED} more"] if len(without) > _LISTED else []
-    return lines
+    without = [
+        f"{sheet.student}: {'; '.join(sheet.troubles) or 'their code does the same in every call'}"
+        for sheet in sheets
+        if not sheet.sections
+    ]
+    return lines + section("These get one open question, with no key", without)

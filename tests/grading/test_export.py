@@ -67,21 +67,21 @@ def test_canvas(out, capsys, saved_as):
     book = write(out.parent, {"book.csv": SAVED_AS[saved_as](CANVAS)}) / "book.csv"
     assert run("export", "canvas", out, book, "--column", "dealing") == 0
     rows = sheet(out, "canvas.csv", key="Student")
-    assert {name: row["Dealing (8)"].replace(",", ".") for name, row in rows.items()} == {
+    assert {name.strip(): row["Dealing (8)"].replace(",", ".") for name, row in rows.items()} == {
         **{"": "Manual Posting", "Points Possible": "2.00"},
-        **{"Aa, Ñu": "2", "Bb, Bb": "1", "Cc, Zoë": "1", "Dd, Dd": "", "Ee, Ee": "1.50"},
+        **{"Aa, Ñu": "2", "Bb, Bb": "1", "Cc, Zoë": "1", "Dd, Dd": "", "Ee, Ee": "1"},
     }
     assert rows["Aa, Ñu"]["SIS User ID"] == "0001" and book.read_bytes() == SAVED_AS[saved_as](
         CANVAS
     )
     told = capsys.readouterr().out
     for words in (
-        "3 of 5",
+        "4 of 5",
         "  stranger",
         "  Ff Ff",
-        "dddd (unreadable",
+        "dddd_104_5002_x (unreadable",
         "Cc, Zoë (0",
-        "partner by bb7",
+        "also counts for partner Ee, Ee",
     ):
         assert words in told
 
@@ -104,7 +104,7 @@ def test_moodle_in_any_language(out, saved_as, words):
 
 def test_a_typed_mark_is_exported_without_marking_again_and_can_be_scaled(out, capsys):
     text = (out / "grades.csv").read_text(encoding="utf-8")
-    write(out, {"grades.csv": text.replace("dddd,0,0", "dddd,0.5,0"), "book.csv": CANVAS})
+    write(out, {"grades.csv": text.replace("5002_x,0,0", "5002_x,0.5,0"), "book.csv": CANVAS})
     assert run("export", "canvas", out, out / "book.csv", "--column", "Quiz") == 0
     assert "out of 2, and the file's column is out of 10" in capsys.readouterr().out
     assert run("export", "canvas", out, out / "book.csv", "--column", "Quiz", "--scale") == 0

@@ -31,6 +31,7 @@ from tests.commands import run
 from tests.students import ROOT, define
 
 RUBRIC = "[points]\ndeal_columns = 2.5\n[extra_credit]\nformat_board = 1\n[by_hand]\nstyle = 10\n"
+MARKERS = "has the markers of a solution notebook"
 NASTY = "<script>alert(1)</script>"
 
 
@@ -43,7 +44,7 @@ def marked(tmp_path_factory):
     files["=1+1.zip"] = zipped(
         {f"{NASTY[:8]}.ipynb": notebook(printing, BOARD), "readme.txt": readme}
     )
-    files["bb_LATE_5_6_x.py"] = DEAL
+    files["bb.py"] = DEAL + "### BEGIN SOLUTION\n"
     write(top / "in", files)
     write(top, {"mine.toml": RUBRIC})
     assert run("grade", top / "in", "--out", top / "out", "--rubric", top / "mine.toml") == 0
@@ -77,13 +78,14 @@ def edit(out, changes, delimiter=",", encoding="utf-8-sig"):
 
 
 def test_the_sheet(marked):
-    assert (marked / "out/grades.csv").read_bytes().decode().split("\r\n") == [
-        "\ufeffstudent,deal_columns,format_board,style,total,remarks",
-        "007,2.5,1,,3.5,",
-        "'=1+1,0,1,,1,partner: =HYPERLINK(1)",
-        "bb,2.5,0,,2.5,late",
-        "cut,0,0,,0,unreadable: cut.ipynb is cut off or damaged",
-        "李雷,0,0,,0,",
+    text = (marked / "out/grades.csv").read_bytes().decode()
+    assert re.sub(r",k[0-9a-f]{10}\r", "\r", text).split("\r\n") == [
+        "\ufeffstudent,deal_columns,format_board,style,total,remarks,your decision,row key",
+        "007,2.5,1,,3.5,,",
+        "'=1+1,0,1,,1,partner: =HYPERLINK(1),",
+        f"bb,2.5,0,,2.5,{MARKERS},",
+        "cut,0,0,,0,unreadable: cut.ipynb is cut off or damaged; it needs a mark by hand,",
+        "李雷,0,0,,0,,",
         "",
     ]
 
@@ -106,7 +108,7 @@ def test_what_is_typed_into_the_sheet_outlives_further_runs(top, delimiter, enco
     out = top / "out"
     changes = {("007", "style"): "7.5", ("李雷", "deal_columns"): "1", ("李雷", "style"): "3"}
     changes |= {
-        ("bb", "remarks"): "late; had a note",
+        ("bb", "remarks"): f"{MARKERS}; had a note",
         ("bb", "seen by"): "TA",
         ("cut", "total"): "2",
     }
@@ -120,8 +122,10 @@ def test_what_is_typed_into_the_sheet_outlives_further_runs(top, delimiter, enco
             **{"007": "11", "'=1+1": "1", "bb": "2.5", "cut": "2", "new": "1"},
             **{"李雷": "5", "by e-mail": "4"},
         }
-        assert (rows["bb"]["remarks"], rows["bb"]["seen by"]) == ("late; had a note", "TA")
-        assert rows["李雷"]["remarks"] == "changed by hand: deal_columns"
+        assert (rows["bb"]["remarks"], rows["bb"]["seen by"]) == (f"{MARKERS}; had a note", "TA")
+        assert rows["李雷"]["remarks"] == (
+            "changed by hand: deal_columns; the work has changed since you marked style"
+        )
     assert "11 of 12.5" in page(out, "007") and (out / "earlier/grades-1.csv").is_file()
 
 
@@ -155,7 +159,7 @@ def test_what_may_be_two_students_in_one_row_is_pointed_out(top, capsys):
     write(top, {"b/007.py": WRONG_DEAL, "two.zip": zipped({"a.py": DEAL, "b.py": WRONG_DEAL})})
     assert run("grade", top / "b/007.py", top / "two.zip", "--out", top / "out") == 0
     rows = sheet(top / "out")
-    assert rows["007"]["remarks"] == "replaces a hand-in of this name from in"
+    assert rows["007"]["remarks"] == "may be the same student as 007 (b)"
     assert rows["two"]["remarks"] == "the best of several files counts: a.py, b.py"
     assert "add --each class" in capsys.readouterr().out
 
@@ -301,7 +305,7 @@ def test_bad_options_are_named_and_nothing_is_written(new_student, capsys, rubri
         ("grades.csv", "name,mark\na,1\n", "a student column"),
         ("grades.csv", "student,style\nbb,1\nbb,2\n", "two rows for bb"),
         (".cardkit/state.json", "{", "is damaged"),
-        (".cardkit/state.json", json.dumps({"format": 2}), "newer cardkit"),
+        (".cardkit/state.json", json.dumps({"format": 3}), "newer cardkit"),
     ],
 )
 def test_a_folder_that_cannot_be_read_is_left_alone(top, capsys, name, text, cause):

@@ -29,18 +29,19 @@ _PICTURE_KINDS = [f"image/{kind}" for kind in ("png", "jpeg", "jpg", "gif", "web
 
 Piece = tuple[str, str | Writing]
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
-_TEMPLATES.filters["figure"] = figure
-_TEMPLATES.filters["base64_only"] = partial(re.compile(r"[^A-Za-z0-9+/=]").sub, "")
-_TEMPLATES.filters["with_code"] = lambda text: Markup(inline(text))
-_TEMPLATES.globals.update(WORDS=WORDS, PICTURE_KINDS=_PICTURE_KINDS)
+TEMPLATES.filters["figure"] = figure
+TEMPLATES.filters["signed"] = lambda taken: f"{'−' if taken > 0 else '+'}{figure(abs(taken))}"
+TEMPLATES.filters["base64_only"] = partial(re.compile(r"[^A-Za-z0-9+/=]").sub, "")
+TEMPLATES.filters["with_code"] = lambda text: Markup(inline(text))
+TEMPLATES.globals.update(WORDS=WORDS, PICTURE_KINDS=_PICTURE_KINDS)
 
 
 def render(template: str, **values: Any) -> str:
     """Render a template as a whole page."""
-    return _TEMPLATES.get_template(f"{template}.html").render(values)
+    return TEMPLATES.get_template(f"{template}.html").render(values)
 
 
 def lesson_page(title: str, notebook: Path) -> str:

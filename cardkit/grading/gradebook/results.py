@@ -1,90 +1,105 @@
-"""Write a results folder from its records: the sheet, a page a student, and the class report."""
+"""Write the pages of a results folder: one for each student, and the class report."""
 
-from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from statistics import median
 
 from cardkit.course.catalogue import Course
 from cardkit.files import replace
+from cardkit.grading.gradebook.failures import Failure, failures_in
 from cardkit.grading.gradebook.pages import WORDS, lesson_page, render
+from cardkit.grading.gradebook.people import Person
+from cardkit.grading.gradebook.rows import Row, typed_remarks
 from cardkit.grading.gradebook.rubric import Rubric
-from cardkit.grading.gradebook.sheet import Row, Sheet
 from cardkit.grading.gradebook.store import Store, StudentRecord
-from cardkit.grading.gradebook.tables import number_in
-from cardkit.grading.gradebook.writing import CourseText
+from cardkit.grading.gradebook.writing import CourseText, Writing
 from cardkit.grading.marking.result import Result
 from cardkit.grading.text import file_stem
 
 REPORT = "report.html"
-_MISTAKES_SHOWN = 12
-# Such an answer fails because of another, and that one's mistake is counted.
-_NOT_ITS_OWN = "earlier-answer"
 
 
-def write_results(store: Store, rubric: Rubric, course: Course) -> list[Row]:
-    """Return the sheet's rows. Only one student's record is in memory at a time."""
-    sheet, tally, rows = Sheet(store, rubric), _Tally(rubric), []
-    course_text = CourseText(course)
-    for label, record in store.records():
-        row, page = sheet.row(label, record), f"feedback/{file_stem(label)}.html"
-        waiting = [name for name in rubric.by_hand if name not in row.typed]
-        writings = [
+def page_of(label: str) -> str:
+    """Return where a student's page is, inside the results folder."""
+    return f"feedback/{file_stem(label)}.html"
+
+
+class Results:
+    """Writes only what has changed since it last wrote, with one record in memory at a time."""
+
+    def __init__(self, store: Store, rubric: Rubric, course: Course) -> None:
+        self._store, self._rubric, self._course = store, rubric, course
+        self._written: Mapping[str, Row] | None = None
+        self._examples: dict[tuple[str, str], Result] = {}
+
+    def write(self, rows: Mapping[str, Row], missing: Sequence[Person]) -> None:
+        """Bring the pages into line with the rows."""
+        if rows == self._written:
+            return
+        store, before = self._store, self._written or {}
+        for key, label in store.state.labels.items():
+            if key not in rows:
+                (store.folder / page_of(label)).unlink(missing_ok=True)
+            elif rows[key] != before.get(key):
+                replace(store.folder / page_of(label), self._page(rows[key]))
+        replace(store.folder / REPORT, self._report(list(rows.values()), missing))
+        self._written = rows
+
+    def writings(self, record: StudentRecord) -> list[tuple[str, Writing]]:
+        """Return what the student wrote or pasted in text cells, each with its place."""
+        return [
             (document.place(writing.cell), writing)
             for document in record.documents
-            for writing in course_text.writing_in(document)
+            for writing in self._course_text.writing_in(document)
         ]
-        html = render(
-            "student", row=row, record=record, rubric=rubric, waiting=waiting, writings=writings
+
+    def example(self, failure: Failure) -> tuple[Row, Result]:
+        """Return the shortest of the answers that fail in one way, and whose it is."""
+        name = failure.exercise
+        row = min(failure.rows, key=lambda row: (row.entry.lengths[name], row.entry.key))
+        if (which := (row.entry.key, name)) not in self._examples:
+            self._examples[which] = (self._store.load(which[0]) or row.entry.record).results[name]
+        return row, self._examples[which]
+
+    def _page(self, row: Row) -> str:
+        record = self._store.load(row.entry.key) or row.entry.record
+        more = {"remarks": typed_remarks(row), "writings": self.writings(record)}
+        return render("student", row=row, record=record, rubric=self._rubric, **more)
+
+    def _report(self, rows: Sequence[Row], missing: Sequence[Person]) -> str:
+        readable = [row for row in rows if row.entry.readable]
+        statuses = {name: dict.fromkeys(WORDS, 0) for name in self._rubric.exercises}
+        for name, counts in statuses.items():
+            for row in readable:
+                result = row.entry.record.results.get(name)
+                counts[result.status if result else "not checked"] += 1
+        return render(
+            "report",
+            rubric=self._rubric,
+            rows=[(row, page_of(row.student)) for row in rows],
+            hand_ins=sum(not row.entry.is_added for row in rows),
+            readable=len(readable),
+            median=median([row.total.value or 0 for row in readable] or [0]),
+            statuses=statuses,
+            failures=[(one, self.example(one)[1]) for one in failures_in(rows, self._rubric)],
+            missing=missing,
+            lessons=self._course.lesson_of,
+            links=self._links,
         )
-        replace(store.folder / page, html)
-        tally.add(record)
-        rows.append((row, page))
-    everyone = [*(row for row, _ in rows), *sheet.strays()]
-    sheet.write(everyone)
-    totals = [number_in(row.cells["total"]) or 0 for row, _ in rows if not row.unreadable]
-    commonest = tally.mistakes.most_common(_MISTAKES_SHOWN)
-    report = render(
-        "report",
-        rubric=rubric,
-        rows=rows,
-        readable=len(totals),
-        median=median(totals or [0]),
-        statuses=tally.statuses,
-        mistakes=[(which, count, tally.examples[which]) for which, count in commonest],
-        unnamed=tally.unnamed,
-        lessons=course.lesson_of,
-        links=_write_lessons(store, rubric, course),
-    )
-    replace(store.folder / REPORT, report)
-    return everyone
 
+    @cached_property
+    def _course_text(self) -> CourseText:
+        return CourseText(self._course)
 
-class _Tally:
-    def __init__(self, rubric: Rubric) -> None:
-        self.statuses = {name: dict.fromkeys(WORDS, 0) for name in rubric.exercises}
-        self.mistakes: Counter[tuple[str, str]] = Counter()
-        self.examples: dict[tuple[str, str], Result] = {}
-        self.unnamed = 0
-
-    def add(self, record: StudentRecord) -> None:
-        for name, result in record.results.items():
-            if name not in self.statuses:
-                continue
-            self.statuses[name][result.status] += 1
-            self.unnamed += result.status == "failed" and not result.mistake
-            if result.mistake and result.mistake != _NOT_ITS_OWN:
-                self.mistakes[which := (name, result.mistake)] += 1
-                shortest = self.examples.setdefault(which, result)
-                self.examples[which] = min(shortest, result, key=lambda one: len(one.code))
-
-
-def _write_lessons(store: Store, rubric: Rubric, course: Course) -> dict[str, str]:
-    """Put the lessons beside the report, so that its links work wherever the folder goes."""
-    links: dict[str, str] = {}
-    for name in rubric.exercises:
-        lesson = course.lesson_of[name]
-        source = course.home_of(name) / "notebooks" / f"{lesson.stem}.ipynb"
-        page = f"lessons/{lesson.stem}.html"
-        if source.is_file() and page not in links.values():
-            replace(store.folder / page, lesson_page(lesson.title, source))
-        links[name] = page if (store.folder / page).is_file() else ""
-    return links
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        """Put the lessons beside the report, so that its links work wherever the folder goes."""
+        links: dict[str, str] = {}
+        for name in self._rubric.exercises:
+            lesson, folder = self._course.lesson_of[name], self._store.folder
+            source = self._course.home_of(name) / "notebooks" / f"{lesson.stem}.ipynb"
+            page = f"lessons/{lesson.stem}.html"
+            if source.is_file() and page not in links.values():
+                replace(folder / page, lesson_page(lesson.title, source))
+            links[name] = page if (folder / page).is_file() else ""
+        return links

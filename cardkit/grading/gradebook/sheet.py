@@ -1,200 +1,107 @@
-"""grades.csv. It is read before it is written, so that whatever was typed into it is kept."""
+"""Write grades.csv, and remember each row as it was issued.
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+A row carries the key of its own issue. So what has been typed into it can be told from any copy of
+the sheet, however old, and whatever Excel has done to its name.
+"""
 
-from cardkit.course.worked import BEGIN
-from cardkit.grading.gradebook.rubric import Rubric
-from cardkit.grading.gradebook.store import SHEET, Store, StudentRecord
-from cardkit.grading.gradebook.tables import as_typed, figure, number_in, read_table, write_table
-from cardkit.grading.hand_ins.readme import Readme
-from cardkit.grading.text import keep_a_copy, one_line
-from cardkit.usage import UsageError
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+from cardkit.grading.gradebook.rows import Row, typed_remarks
+from cardkit.grading.gradebook.rubric import (
+    ANSWER,
+    DAYS_LATE,
+    REMARKS,
+    ROW_KEY,
+    STUDENT,
+    TOTAL,
+    Rubric,
+)
+from cardkit.grading.gradebook.store import SHEET, Store, append_lines, digest, read_lines
+from cardkit.grading.gradebook.tables import number_in, write_table
+from cardkit.grading.text import keep_a_copy
 
 Cells = dict[str, str]
-NO_HAND_IN = "no hand-in has this name"
+FIRST_ROW = 2
 
 
 @dataclass
-class Row:
-    """`own` are the cells that the marker works out, and `typed` those that a person has set."""
+class Issue:
+    """`remarks` are the kit's own. `taken` is what has since been read from a copy of this row."""
 
-    student: str
-    own: Cells = field(default_factory=dict)
-    typed: Cells = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)
-    unreadable: bool = False
-
-    @property
-    def cells(self) -> Cells:
-        """The row as it stands."""
-        return self.own | self.typed
-
-    @property
-    def total(self) -> float | None:
-        """The total, unless a mark cannot be read or there is nothing to go by."""
-        nothing = self.unreadable and not any(
-            number_in(cell) is not None for cell in self.typed.values()
-        )
-        return None if self.faults or nothing else number_in(self.cells["total"])
+    stamp: str
+    key: str
+    cells: Cells
+    remarks: list[str]
+    versions: dict[str, str]
+    taken: Cells = field(default_factory=dict)
 
 
 class Sheet:
-    """Reads the folder's sheet, if it has one, and tells what has been typed into it."""
+    """The sheet of one results folder, which the caller holds."""
 
-    def __init__(self, store: Store, rubric: Rubric) -> None:
-        self._store, self._rubric = store, rubric
-        self._marks = [*rubric.exercises, *rubric.by_hand]
-        self._typed: dict[str, Cells] = {}
-        self._others: list[str] = []
-        self._delimiter = ","
-        if (store.folder / SHEET).exists():
-            self._read()
+    def __init__(self, store: Store) -> None:
+        self._store, self.path = store, store.folder / SHEET
+        self._log = store.private / "issued.jsonl"
+        self.issues = {line["stamp"]: Issue(**line) for line in read_lines(self._log)}
 
-    def row(self, label: str, record: StudentRecord | None) -> Row:
-        """Return a student's row, with the total worked out afresh."""
-        row = Row(label, typed=self._typed.get(label, {}))
-        remarks = list(_remarks(record, self._rubric)) if record else [NO_HAND_IN]
-        row.unreadable = not (record and record.documents)
-        for name, worth in self._rubric.exercises.items():
-            result = record.results.get(name) if record else None
-            row.own[name] = figure(worth if result and result.status == "passed" else 0)
-            if record and name in record.unchecked:
-                row.own[name] = ""
-                if name not in row.typed:
-                    row.faults.append(f"{name} has no mark")
-        marks = []
-        for name, most in (self._rubric.exercises | self._rubric.by_hand).items():
-            marks.append(mark := number_in(row.cells.get(name) or "0"))
-            if mark is None:
-                row.faults.append(f"{name} is not a number")
-            elif mark > most:
-                remarks.append(f"{name} is above {figure(most)}")
-        row.own["total"] = figure(math.fsum(mark or 0 for mark in marks))
-        if number_in(row.cells["total"]) is None:
-            row.faults.append("total is not a number")
-        if changed := [name for name in row.own if name in row.typed]:
-            remarks.append(f"changed by hand: {', '.join(changed)}")
-        row.own["remarks"] = "; ".join([*remarks, *row.faults])
-        return row
+    @property
+    def is_as_written(self) -> bool:
+        """Whether nobody has saved it since."""
+        return self.path.is_file() and self._digest() == self._store.state.sheet_digest
 
-    def strays(self) -> list[Row]:
-        """Return the rows that a person has added, or whose names no longer match."""
-        labels = set(self._store.state.labels.values())
-        return [self.row(label, None) for label in self._typed if label not in labels]
+    def latest(self, key: str) -> Issue | None:
+        """Return a hand-in's row as it was last written."""
+        return self.issues.get(self._store.state.sheet.get(key, ""))
 
-    def deleted(self) -> set[str]:
-        """Return the students whose rows a person has taken out. A renamed row is no such one."""
-        there, written = self._typed.keys(), self._store.state.written.keys()
-        return written - there if there and there <= written else set()
+    def remember(self, issues: Sequence[Issue]) -> None:
+        """Save new issues, or what has been taken from old ones."""
+        if issues:
+            append_lines(self._log, map(asdict, issues))
+            self.issues |= {issue.stamp: issue for issue in issues}
 
-    def write(self, rows: list[Row]) -> None:
-        """Replace the sheet. One that has been typed into is first copied to `earlier`."""
-        store, path = self._store, self._store.folder / SHEET
-        others = [name for name in self._others if any(name in row.typed for row in rows)]
-        columns = [*self._marks, "total", "remarks", *others]
-        lines = [["student", *columns]]
-        for row in rows:
-            cells = row.cells
-            cells["remarks"] = "; ".join(
-                filter(None, [row.own["remarks"], row.typed.get("remarks")])
-            )
-            for name in [*self._marks, "total"]:
-                if (mark := number_in(cells.get(name, ""))) is not None:
-                    cells[name] = figure(mark).replace(".", "," if self._delimiter == ";" else ".")
-            lines.append([row.student, *(cells.get(name, "") for name in columns)])
-        if any(self._typed.values()):
-            keep_a_copy(path, store.earlier)
-        # Whichever of the two sheets a crash leaves behind, its cells are known for the marker's.
-        state = store.state
-        state.before, state.written = (
-            state.before or state.written,
-            {r.student: r.own for r in rows},
-        )
-        store.save_state()
-        write_table(path, lines, self._delimiter)
-        state.before = {}
-        store.save_state()
+    def write(self, rows: Sequence[Row], rubric: Rubric) -> None:
+        """Replace the sheet if it is behind. One that a person has saved is first copied."""
+        state, numbers = self._store.state, number_columns(rubric)
+        issues = [self._issue(row, number) for number, row in enumerate(rows)]
+        stamps = {issue.key: issue.stamp for issue in issues}
+        if stamps == state.sheet and self.is_as_written:
+            return
+        self.remember([issue for issue in issues if issue.stamp not in self.issues])
+        others = dict.fromkeys(name for row in rows for name in row.texts if name != REMARKS)
+        lines = [[STUDENT, *numbers, REMARKS, *others, ANSWER, ROW_KEY]]
+        for row, issue in zip(rows, issues, strict=True):
+            cells = issue.cells | {STUDENT: row.student, ROW_KEY: issue.stamp}
+            cells[REMARKS] = "; ".join(filter(None, [*row.remarks, typed_remarks(row)]))
+            for name in numbers if state.delimiter == ";" else ():
+                if number_in(cells[name]) is not None:
+                    cells[name] = cells[name].replace(".", ",")
+            lines.append([cells.get(name, "") for name in lines[0]])
+        copy = None
+        if self.path.is_file() and not self.is_as_written:
+            copy = keep_a_copy(self.path, self._store.earlier)
+        try:
+            write_table(self.path, lines, state.delimiter)
+        except Exception:
+            if copy:
+                copy.unlink()
+            raise
+        state.sheet, state.sheet_digest = stamps, self._digest()
+        state.written, state.before = {}, {}
+        self._store.save_state()
 
-    def _read(self) -> None:
-        path, state = self._store.folder / SHEET, self._store.state
-        table = read_table(
-            path, lambda row, _: "student" in map(str.lower, row), "a student column"
-        )
-        known = {name.lower(): name for name in ("student", "total", "remarks", *self._marks)}
-        header = [
-            known.get(name.lower(), as_typed(name) or f"column {number}")
-            for number, name in enumerate(table.header, start=1)
-        ]
-        if twice := [name for name in header if header.count(name) > 1]:
-            raise UsageError(f"{path} has two columns called {twice[0]}. Rename one of them.")
-        self._others = [name for name in header if name not in known.values()]
-        self._delimiter = table.delimiter
-        for number, line in enumerate(table.rows, start=1):
-            cells = {name: as_typed(cell).strip() for name, cell in zip(header, line, strict=True)}
-            label = self._label(one_line(cells.pop("student"))) or f"row {number}"
-            if label in self._typed and "?" in label:
-                meant = [one for one in state.labels.values() if _through_windows(one) == label]
-                raise UsageError(
-                    f"{path} was saved in a way that turned several names into {label}. Type them "
-                    f"in again ({', '.join(meant)}), and save it as CSV UTF-8."
-                )
-            if label in self._typed:
-                raise UsageError(f"{path} has two rows for {label}. Rename or remove one of them.")
-            olds = [rows[label] for rows in (state.written, state.before) if label in rows]
-            self._typed[label] = self._typed_into(cells, olds)
+    def _issue(self, row: Row, number: int) -> Issue:
+        """Return the row's last issue if that is still true of it, and else a new one."""
+        cells = row.texts | {name: mark.cell for name, mark in row.numbers.items()}
+        facts = (row.entry.key, cells, row.remarks, row.entry.versions)
+        if (last := self.latest(row.entry.key)) and last == Issue(last.stamp, *facts):
+            return last
+        return Issue(f"k{digest([facts, len(self.issues), number])}", *facts)
 
-    def _typed_into(self, cells: Cells, olds: list[Cells]) -> Cells:
-        typed = {
-            name: cell
-            for name, cell in cells.items()
-            if cell and not any(_alike(cell, old.get(name)) for old in olds)
-        }
-        # A marker may well add up the row as they go. Such a total is no decision of its own.
-        marks = [number_in(cells.get(name) or "0") for name in self._marks]
-        if _alike(typed.get("total", ""), figure(math.fsum(mark or 0 for mark in marks))):
-            del typed["total"]
-        ours = {remark for old in olds for remark in old.get("remarks", "").split("; ")}
-        ours |= set(map(_through_windows, ours))
-        theirs = [
-            part for part in typed.pop("remarks", "").split("; ") if part and part not in ours
-        ]
-        return typed | ({"remarks": "; ".join(theirs)} if theirs else {})
-
-    def _label(self, name: str) -> str:
-        """Excel drops the zeros of 007, and its plain CSV turns other scripts into ???."""
-        labels = self._store.state.labels.values()
-        if name in labels:
-            return name
-        near = [one for one in labels if _alike(name, one) or _through_windows(one) == name]
-        return near[0] if len(near) == 1 else name
+    def _digest(self) -> str:
+        return digest(self.path.read_bytes())
 
 
-def _alike(cell: str, other: str | None) -> bool:
-    number = number_in(cell)
-    return cell == other or (number is not None and number == number_in(other or ""))
-
-
-def _through_windows(text: str) -> str:
-    return text.encode("cp1252", "replace").decode("cp1252")
-
-
-def _remarks(record: StudentRecord, rubric: Rubric) -> Iterator[str]:
-    if record.late:
-        yield "late"
-    if record.replaces:
-        yield f"replaces a hand-in of this name from {record.replaces}"
-    if partner := Readme.parse(record.readme).partner:
-        yield f"partner: {partner}"
-    yield from (f"unreadable: {problem}" for problem in record.problems)
-    if not record.documents:
-        return
-    results = [record.results.get(name) for name in rubric.exercises]
-    if None in results:
-        yield "not marked on every exercise, so run grade on this hand-in again"
-    elif all(result and result.status == "not started" for result in results):
-        yield "no answers found"
-    yield from dict.fromkeys(result.remark for result in results if result and result.remark)
-    if any(BEGIN in source for document in record.documents for _, source in document.cells):
-        yield "has the markers of a solution notebook"
+def number_columns(rubric: Rubric) -> list[str]:
+    """Return the titles of the columns that take a number, in order."""
+    return [*rubric.columns, *([DAYS_LATE] if rubric.late else []), TOTAL]

@@ -2,26 +2,32 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cardkit.files import replace
 from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.hand_ins.pictures import Picture
+from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 from cardkit.grading.marking.result import Result
 from cardkit.usage import UsageError
 
-FORMAT = 1
+FORMAT = 2
 SHEET, RUBRIC = "grades.csv", "rubric.toml"
+# Long enough for one action at the desk to end.
+_SECONDS_TO_WAIT = 3
+_TEXT_COMPARED = 10_000
 
 
 @dataclass
 class StudentRecord:
     """One student's hand-in and verdicts. `stamp` covers all that the verdicts depend on.
 
-    `origin` is where it was found, and `replaces` where another of that name once was.
+    `origin` is where it was found. Only format 1 sets `replaces`, to where another of that name
+    once was, and only later ones are `fair`: their results tell what part of an answer works.
     """
 
     key: str
@@ -36,6 +42,21 @@ class StudentRecord:
     results: dict[str, Result]
     origin: str = ""
     replaces: str = ""
+    sure: bool = False
+    sources: list[str] = field(default_factory=list)
+    submitted: str = ""
+    fair: bool = False
+
+    @property
+    def version(self) -> str:
+        """What changes with the work, though not with its files' names."""
+        texts = [
+            text if kind == "code" else without_pictures(text)[:_TEXT_COMPARED]
+            for document in self.documents
+            for kind, text in document.cells
+            if text.strip()
+        ]
+        return digest([sorted(texts), self.readme])
 
     @property
     def unchecked(self) -> list[str]:
@@ -45,14 +66,17 @@ class StudentRecord:
 
 @dataclass
 class State:
-    """`labels` go from keys to the sheet's names. `written` holds the marker's own last cells.
+    """`labels` go from keys to the sheet's names, and `sheet` to its rows' keys as last written.
 
-    `before` holds the ones before those, until the sheet has been replaced.
+    `written` and `before` are format 1's account of the sheet, until that has been taken in.
     """
 
     part: str | None = None
     seed: int | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    sheet: dict[str, str] = field(default_factory=dict)
+    sheet_digest: str = ""
+    delimiter: str = ","
     written: dict[str, dict[str, str]] = field(default_factory=dict)
     before: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -66,6 +90,7 @@ class Store:
         self._state_file = self.private / "state.json"
         self.exists = self._state_file.is_file()
         self.state = State(**_read(self._state_file)) if self.exists else State()
+        self.class_list = self.private / "class-list.csv"
 
     def save_state(self) -> None:
         """Write the state to its file."""
@@ -75,11 +100,15 @@ class Store:
         """Write a record to its file, in place of any earlier one for that student."""
         _write(self._path(record.key), asdict(record))
 
-    def load(self, key: str) -> StudentRecord | None:
-        """Return a student's record, if there is one."""
-        if not self._path(key).is_file():
+    def keep_version(self, record: StudentRecord) -> None:
+        """Keep work that is about to be replaced, since decisions may be about it."""
+        _write(self._path(record.key, record.version), asdict(record))
+
+    def load(self, key: str, version: str = "") -> StudentRecord | None:
+        """Return a student's record, or one of their earlier versions, if there is one."""
+        if not self._path(key, version).is_file():
             return None
-        stored = _read(self._path(key))
+        stored = _read(self._path(key, version))
         stored["documents"] = [
             Document(
                 one["name"],
@@ -98,8 +127,56 @@ class Store:
             if record := self.load(key):
                 yield label, record
 
-    def _path(self, key: str) -> Path:
-        return self.private / "records" / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
+    def _path(self, key: str, version: str = "") -> Path:
+        name = hashlib.sha256(key.encode()).hexdigest()[:20]
+        return self.private / (
+            f"versions/{name}-{version}.json" if version else f"records/{name}.json"
+        )
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other runs out of a results folder. The system lets go if this one is killed."""
+    from filelock import FileLock, Timeout  # A notebook, perhaps in a browser, never needs it.
+
+    (folder / ".cardkit").mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".cardkit" / "lock", timeout=_SECONDS_TO_WAIT)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"Another run of cardkit is using {folder}. Let it finish.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def digest(value: object) -> str:
+    """Return a short text that stands for a value."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
+
+
+def append_lines(path: Path, values: Iterable[dict[str, Any]]) -> None:
+    """Add a line of JSON for each value, and wait until they are on the disk."""
+    with path.open("ab") as file:
+        file.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    """Read what was appended. A last line without its end was never saved, and is removed."""
+    whole, end, rest = (path.read_bytes() if path.is_file() else b"").rpartition(b"\n")
+    if rest:
+        os.truncate(path, len(whole + end))
+    try:
+        return [json.loads(line) for line in whole.splitlines()]
+    except ValueError:
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> UsageError:
+    return UsageError(f"{path} is damaged. Put back a copy, or mark into a new folder.")
 
 
 def _write(path: Path, contents: dict[str, Any]) -> None:
@@ -111,9 +188,7 @@ def _read(path: Path) -> dict[str, Any]:
         contents: dict[str, Any] = json.loads(path.read_bytes())
         later = contents.pop("format") > FORMAT
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise UsageError(
-            f"{path} is damaged. Put back a copy, or mark into a new folder."
-        ) from None
+        raise _damaged(path) from None
     if later:
         raise UsageError(f"{path} is from a newer cardkit. Update cardkit.")
     return contents

@@ -1,0 +1,1 @@
+"""`cardkit review`: a marking desk in the browser."""

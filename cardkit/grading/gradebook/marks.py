@@ -1,0 +1,145 @@
+"""A results folder, open: its hand-ins, its decisions, and the rows that follow from them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from cardkit.course.catalogue import Course
+from cardkit.course.own import OWN_FILE, load_course
+from cardkit.grading.gradebook.decisions import ASIDE, OWNERS, Decisions, Subject, Value
+from cardkit.grading.gradebook.entries import ADDED, WHOLE, Entry
+from cardkit.grading.gradebook.identity import namesakes
+from cardkit.grading.gradebook.intake import Intake
+from cardkit.grading.gradebook.owners import Claim, Ownership, assign
+from cardkit.grading.gradebook.people import Person, read_class_list
+from cardkit.grading.gradebook.results import Results
+from cardkit.grading.gradebook.rows import Row, reckon
+from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
+from cardkit.grading.gradebook.sheet import Sheet
+from cardkit.grading.gradebook.store import RUBRIC, Store, holding
+from cardkit.usage import UsageError
+from cardkit.wording import listed
+
+
+class Marks:
+    """Whoever makes or uses one must be `holding` its folder."""
+
+    def __init__(self, store: Store, course: Course, rubric: Rubric, marker: str = "") -> None:
+        self.store, self.course, self.rubric = store, course, rubric
+        self.decisions, self.sheet = Decisions(store, marker), Sheet(store)
+        self.class_list = read_class_list(store.class_list) if store.class_list.is_file() else None
+        self.entries = {
+            key: Entry.added(key, label)
+            for key, label in store.state.labels.items()
+            if key.startswith(ADDED)
+        } | {record.key: Entry.of(label, record) for label, record in store.records()}
+        self.results = Results(store, rubric, course)
+
+    @classmethod
+    def at(cls, folder: Path, marker: str = "") -> "Marks":
+        """Open a folder that has been marked into, with the rubric that it keeps."""
+        course = load_course(kept_exercises(store := Store(folder)))
+        return cls(store, course, choose_rubric(course, None, folder / RUBRIC), marker)
+
+    def take_in(self) -> Intake:
+        """Record whatever has been typed into the sheet."""
+        parts = self.store, self.sheet, self.decisions, self.rubric, self.entries
+        (intake := Intake(*parts, self.rows)).run()
+        return intake
+
+    def publish(self) -> dict[str, Row]:
+        """Bring the pages, the report and the sheet up to date, and return their rows."""
+        rows = self.rows()
+        self.results.write(rows, self.missing(rows))
+        self.sheet.write(list(rows.values()), self.rubric)
+        return rows
+
+    def aside(self, entry: Entry) -> Value | None:
+        """Return why a hand-in has no row. One that was replaced comes back if it changes."""
+        decision = self.decisions.get(Subject(entry.key, ASIDE))
+        work = entry.versions[WHOLE]
+        return decision if decision and decision.get("work", work) == work else None
+
+    def rows(self, people: Sequence[Person] | None = None, system: str = "") -> dict[str, Row]:
+        """Return the rows in the sheet's order. `people` take the place of the class list."""
+        entries = [entry for entry in self.entries.values() if not self.aside(entry)]
+        entries.sort(key=lambda entry: entry.label.casefold())
+        replaced = {
+            decision["into"]: entry
+            for entry in self.entries.values()
+            if entry.record.id and "into" in (decision := self.aside(entry) or {})
+        }
+        claims = [self._claim(entry, replaced.get(entry.key, entry)) for entry in entries]
+        owners = assign(claims, self.class_list if people is None else people, system)
+        rivals, rows = namesakes(entries), {}
+        for entry in entries:
+            owner = owners[entry.key]
+            doubts = [*self._doubts(entry, rivals.get(entry.key, ()), owners), *owner.doubts]
+            remarks = owner.remarks
+            if names := self._owners(entry).get("names"):
+                remarks = [f"you gave it to {listed(names, 'and')}", *remarks]
+            extensions = self._extensions(entry, owner.people, names or ())
+            owner = replace(owner, doubts=doubts, remarks=remarks)
+            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, extensions)
+        return rows
+
+    def missing(self, rows: dict[str, Row]) -> list[Person]:
+        """Return those of the class list who have no hand-in."""
+        there = {person for row in rows.values() for person in row.people}
+        return [person for person in self.class_list or () if person not in there]
+
+    def _owners(self, entry: Entry) -> Value:
+        return self.decisions.get(Subject(entry.key, OWNERS)) or {}
+
+    def _claim(self, entry: Entry, replaced: Entry) -> Claim:
+        """Work that replaces a hand-in from a download takes over its id."""
+        record, decision = (entry if entry.record.id else replaced).record, self._owners(entry)
+        return Claim(
+            *(entry.key, entry.label, record.name, record.system, record.id, record.sure),
+            sources=tuple(record.sources),
+            readme=entry.readme,
+            decided=tuple(decision["names"]) if decision.get("names") else None,
+            accepted=decision.get("readme") == [entry.readme.name, entry.readme.username],
+        )
+
+    def _doubts(
+        self, entry: Entry, rivals: Sequence[Entry], owners: dict[str, Ownership]
+    ) -> Iterator[str]:
+        def told_apart(other: Entry) -> bool:
+            own, theirs = owners[entry.key].people, owners[other.key].people
+            decided = other.key in self._owners(entry).get("apart", ())
+            decided |= entry.key in self._owners(other).get("apart", ())
+            return decided or bool(own and theirs and not set(own) & set(theirs))
+
+        if unsettled := [other.label for other in rivals if not told_apart(other)]:
+            yield f"may be the same student as {listed(unsettled[:3], 'or')}"
+        if entry.record.replaces and not self._owners(entry):
+            yield f"replaces a hand-in of this name from {entry.record.replaces}"
+
+    def _extensions(self, entry: Entry, people: Sequence[Person], more: Sequence[str]) -> list[str]:
+        """A readme's word is not enough: anyone could write there the name of one who has one."""
+        names = [entry.label, entry.record.id, *more]
+        names += [name for one in people for name in (one.name, one.id, *one.logins)]
+        folded = {name.casefold() for name in names if name}
+        given = self.rubric.late.extensions if self.rubric.late else {}
+        return [name for name in given if name.strip().casefold() in folded]
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Marks]:
+    """Hold a folder that has been marked into, and open it."""
+    require_marks(folder)
+    with holding(folder):
+        yield Marks.at(folder)
+
+
+def require_marks(folder: Path) -> None:
+    """Refuse a folder that `grade` has not written."""
+    if not Store(folder).exists:
+        raise UsageError(f"{folder} holds no marks. Give the folder that grade's --out named.")
+
+
+def kept_exercises(store: Store) -> Path | None:
+    """Return the copy of an instructor's file that a folder was marked with, if it has one."""
+    return store.private / OWN_FILE if (store.private / OWN_FILE).is_file() else None

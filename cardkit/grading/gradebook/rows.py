@@ -1,0 +1,233 @@
+"""Work out a student's row from the verdicts, the rubric and the decisions.
+
+The sheet, the pages, the desk and the exports all show these rows, and so cannot disagree.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from cardkit.grading.gradebook.decisions import CELL, COMMENT, NOTE, Decisions, Subject, Value
+from cardkit.grading.gradebook.entries import WHOLE, Entry
+from cardkit.grading.gradebook.lateness import MOST_DAYS, days_late
+from cardkit.grading.gradebook.owners import Ownership
+from cardkit.grading.gradebook.people import Person
+from cardkit.grading.gradebook.rubric import DAYS_LATE, REMARKS, TOTAL, Rubric
+from cardkit.grading.gradebook.tables import figure, number_in
+from cardkit.wording import counted
+
+NO_HAND_IN = "no hand-in has this name"
+
+
+@dataclass(frozen=True)
+class Note:
+    """A comment on one student's column. `line` quotes the line of theirs that it is about."""
+
+    id: str
+    comment: str
+    text: str
+    deduction: float
+    anchor: str
+    line: str
+    outdated: bool
+
+
+@dataclass
+class Mark:
+    """`given` is the number without any marker, and `typed` the decision that replaces it."""
+
+    column: str
+    most: float
+    given: float | None
+    typed: Value | None = None
+    notes: list[Note] = field(default_factory=list)
+    typed_is_outdated: bool = False
+
+    @property
+    def deductions(self) -> float:
+        """What the comments take off."""
+        return math.fsum(note.deduction for note in self.notes)
+
+    @property
+    def refusal(self) -> str:
+        """Why what was typed cannot count, if it cannot."""
+        return refusal_of(self.typed["text"], self.most) if self.typed else ""
+
+    @property
+    def value(self) -> float | None:
+        """A typed mark already allows for the comments that were there when it was typed."""
+        if self.refusal:
+            return None
+        if self.typed:
+            start = (number_in(self.typed["text"]) or 0) + self.typed["less"]
+        elif self.given is not None or not self.notes:
+            start = self.given
+        else:
+            start = self.most
+        return None if start is None else min(max(start - self.deductions, 0), self.most)
+
+    @property
+    def cell(self) -> str:
+        """As the sheet shows it."""
+        if self.typed and self.refusal:
+            return str(self.typed["text"])
+        return "" if self.value is None else figure(self.value)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether a decision here was about other work than now stands."""
+        return self.typed_is_outdated or any(note.outdated for note in self.notes)
+
+
+@dataclass
+class Row:
+    """`holds` are what keeps it from being exported. `texts` are the cells that are not marks."""
+
+    entry: Entry
+    marks: dict[str, Mark]
+    days: Mark
+    due: datetime | None
+    percent: float
+    total: Mark
+    texts: dict[str, str]
+    people: list[Person]
+    doubts: list[str]
+    owner_remarks: list[str]
+    extensions: Sequence[str]
+    submitted: str
+    remarks: list[str] = field(default_factory=list)
+    holds: list[str] = field(default_factory=list)
+
+    @property
+    def student(self) -> str:
+        """Its name in the sheet."""
+        return self.entry.label
+
+    @property
+    def numbers(self) -> dict[str, Mark]:
+        """Every cell that takes a number."""
+        return self.marks | ({DAYS_LATE: self.days} if self.due else {}) | {TOTAL: self.total}
+
+    @property
+    def sum(self) -> float:
+        """The marks added up, before any late penalty."""
+        return math.fsum(mark.value or 0 for mark in self.marks.values())
+
+    @property
+    def penalty(self) -> float:
+        """What being late costs."""
+        return round(self.sum * self.percent / 100, 2)
+
+    @property
+    def outdated(self) -> list[str]:
+        """The columns that were decided on other work."""
+        return [column for column, mark in self.numbers.items() if mark.outdated]
+
+    def waiting(self, rubric: Rubric) -> list[str]:
+        """Return the columns that a marker has yet to fill in."""
+        blank = [name for name in rubric.by_hand if not self.marks[name].cell]
+        return [] if self.total.typed else blank
+
+
+def refusal_of(text: str, most: float) -> str:
+    """Say why a text is no mark from 0 to `most`, as in "is above 10", or return nothing."""
+    if (number := number_in(text)) is None:
+        return "is not a number"
+    if number < 0:
+        return "is below 0"
+    return f"is above {figure(most)}" if number > round(most, 4) else ""
+
+
+def version_of(versions: dict[str, str], column: str) -> str:
+    """Return what a decision in a column is about: its answer, or else the whole work."""
+    return versions.get(column, versions[WHOLE])
+
+
+def reckon(
+    entry: Entry, rubric: Rubric, decisions: Decisions, owner: Ownership, extensions: Sequence[str]
+) -> Row:
+    """Return the row. `extensions` are the names under which the rubric gives it one."""
+    cells, results = decisions.of(entry.key, CELL), entry.record.results
+
+    def is_outdated(decision: Value, column: str) -> bool:
+        return decision["about"] not in (version_of(entry.versions, column), entry.versions[WHOLE])
+
+    def mark(column: str, most: float, given: float | None) -> Mark:
+        typed = cells.get(column)
+        return Mark(column, most, given, typed, [], bool(typed and is_outdated(typed, column)))
+
+    marks = {name: mark(name, most, None) for name, most in rubric.columns.items()}
+    for name in rubric.exercises.keys() - entry.record.unchecked:
+        marks[name].given = rubric.earned(name, results[name]) if name in results else 0
+    for note_id, note in decisions.of(entry.key, NOTE).items():
+        comment = decisions.get(Subject("", COMMENT, note["comment"]))
+        if comment and (column := note["column"]) in marks:
+            facts = comment["text"], comment["deduction"], note["anchor"], note["line"]
+            marks[column].notes.append(
+                Note(note_id, note["comment"], *facts, is_outdated(note, column))
+            )
+    due = rubric.late.due(extensions) if rubric.late else None
+    times = [entry.record.submitted, *(person.submitted for person in owner.people)]
+    submitted = next(filter(None, times), "")
+    days = mark(DAYS_LATE, MOST_DAYS, _days_late(submitted, entry.record.late, due))
+    percent = rubric.late.percent(days.value or 0) if rubric.late else 0
+    late = rubric.late
+    if late and not days.cell and not extensions and late.percent(1) == late.percent(MOST_DAYS):
+        percent = late.percent(1)  # Every day costs the same, so it is enough to know "late".
+    total = mark(TOTAL, math.fsum(rubric.columns.values()), None)
+    whose = owner.people, owner.doubts, owner.remarks, extensions, submitted
+    row = Row(entry, marks, days, due, percent, total, {}, *whose)
+    row.texts = {column: one["text"] for column, one in cells.items() if column not in row.numbers}
+    if not any(one.refusal for one in row.numbers.values() if one is not total):
+        total.given = row.sum - row.penalty
+    row.holds = [*owner.doubts, *_holds(row, rubric)]
+    row.remarks = list(dict.fromkeys([*_remarks(row, rubric), *owner.remarks, *row.holds]))
+    return row
+
+
+def typed_remarks(row: Row) -> str:
+    """Return what a marker has written to the student."""
+    return row.texts.get(REMARKS, "")
+
+
+def _days_late(submitted: str, said_to_be_late: bool, due: datetime | None) -> int | None:
+    """None if the download says that it was late, but not by how much."""
+    if submitted and due:
+        return days_late(submitted, due)
+    return None if said_to_be_late else 0
+
+
+def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
+    yield from (f"{name} {one.refusal}" for name, one in row.numbers.items() if one.refusal)
+    if row.outdated:
+        yield f"the work has changed since you marked {', '.join(row.outdated)}"
+    if row.total.typed:
+        return
+    yield from (f"{name} has no mark" for name in rubric.exercises if not row.marks[name].cell)
+    if rubric.late and rubric.late.percent(1) and not (row.days.cell or row.percent):
+        yield f"{DAYS_LATE} is not known"
+    if not row.entry.readable and not any(one.typed or one.notes for one in row.marks.values()):
+        yield "it needs a mark by hand"
+
+
+def _remarks(row: Row, rubric: Rubric) -> Iterator[str]:
+    entry, record = row.entry, row.entry.record
+    if row.due and row.days.value:
+        yield f"{counted(math.ceil(row.days.value), 'day')} late"
+    elif record.late:
+        yield "late"
+    if entry.is_added:
+        yield NO_HAND_IN
+    if entry.readme.partner:
+        yield f"partner: {entry.readme.partner}"
+    yield from (f"unreadable: {problem}" for problem in record.problems)
+    results = [record.results[name] for name in rubric.exercises if name in record.results]
+    if results and all(result.status == "not started" for result in results):
+        yield "no answers found"
+    yield from (result.remark for result in results if result.remark)
+    if entry.from_a_solution:
+        yield "has the markers of a solution notebook"
+    changed = [n for n, one in row.numbers.items() if one.typed and n not in rubric.by_hand]
+    if changed:
+        yield f"changed by hand: {', '.join(changed)}"
