@@ -39,6 +39,11 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"[\x00-\x1f\x7f]+", " ", text)).strip()
 
 
+def original_name(name: str) -> str:
+    """Return a name without what a browser, Windows or macOS adds to that of a second copy."""
+    return re.sub(r"(?<=.)( ?\(\d+\)|( -)? copy( \d+)?)+$", "", name, flags=re.IGNORECASE)
+
+
 def file_stem(name: str) -> str:
     """Return as much of a name as every system allows in the name of a file."""
     spelling = sys.getfilesystemencoding()

@@ -8,9 +8,10 @@ import nbformat
 import pytest
 
 from cardkit.grading.gradebook.books import SYSTEMS, Return, read_book, write_feedback
-from cardkit.grading.gradebook.people import Person, find_person
+from cardkit.grading.gradebook.people import Person
 from cardkit.usage import UsageError
 from tests.classes import write
+from tests.marks import find_person
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Lab (8),Current Score
 ,,,,,Manual Posting,
@@ -99,7 +100,7 @@ def test_columns_in_another_order(tmp_path, system):
 def test_moodle_in_any_language_and_with_a_second_row(tmp_path, language, second_row):
     header, rest = language(MOODLE).split("\n", 1)
     book = read(tmp_path, "moodle", f"{header}\n{second_row}{rest}")
-    assert book.heading == cells(header)[0][5] and book.most == 10 and book.takes_comments
+    assert book.heading == cells(header)[0][5] and book.most == 10 and book.comments
     assert [
         (one.id, one.name, "Red" in one.groups, bool(book.refusal(one))) for one in book.people
     ] == [

@@ -2,10 +2,11 @@
 
 import pytest
 
-from cardkit.grading.gradebook.people import Person, enriched, find_person, read_class_list
+from cardkit.grading.gradebook.people import Person, enriched, read_class_list
 from cardkit.grading.gradebook.tables import read_table
 from cardkit.usage import UsageError
 from tests.classes import write, zipped
+from tests.marks import find_person
 
 LISTS = {
     "own": "Group,E-mail,Last name,First name\nRed,aa1@x.example,Aa,Ñu\n,bb2@x.example,Bb,Bo\n",

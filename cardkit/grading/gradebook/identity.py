@@ -12,10 +12,8 @@ from cardkit.grading.gradebook.store import Store, StudentRecord
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.downloads import claims
 from cardkit.grading.hand_ins.roster import HandIn
-from cardkit.grading.text import file_stem
+from cardkit.grading.text import file_stem, original_name
 
-# What a browser, Windows or macOS adds to the name of a second copy.
-_COPY = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 # So many of a folder's hand-ins must be unchanged, and most of them, for it to count as a copy.
 _ENOUGH_ALIKE = 3
 
@@ -77,7 +75,7 @@ def namesakes(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     groups = defaultdict(list)
     for entry in entries:
         record = entry.record
-        groups["", _COPY.sub("", _without_folder(record)).casefold()].append(entry)
+        groups["", original_name(_without_folder(record)).casefold()].append(entry)
         if record.id:
             groups[record.system, record.id].append(entry)
     found: dict[str, dict[str, Entry]] = defaultdict(dict)

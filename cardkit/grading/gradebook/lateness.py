@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, Self
 
 _KEYS = ("deadline", "percent_a_day", "most_percent")
-_EXAMPLE = "such as 2026-10-01 or 2026-10-01 17:00:00"
+_EXAMPLE = "such as 2026-10-01 or 2026-10-01 17:00"
 _A_DAY = timedelta(days=1)
 MOST_DAYS = 1000
 

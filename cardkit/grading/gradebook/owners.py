@@ -10,9 +10,9 @@ from cardkit.grading.gradebook.headings import letters, words
 from cardkit.grading.gradebook.people import Directory, Person, is_called
 from cardkit.grading.hand_ins.downloads import claims as claims_in
 from cardkit.grading.hand_ins.readme import Readme
+from cardkit.grading.text import original_name
 from cardkit.wording import listed
 
-_COPY = re.compile(r"\s*\(\d+\)$")
 _AND = re.compile(r"[;&+/]|\band\b")
 _BRACKETED = re.compile(r"(.+?)\s*[(<](.+)[)>]")
 _NAMED = 3
@@ -98,7 +98,7 @@ def _without_a_list(claim: Claim) -> _Finding:
     readme = claim.readme
     if claim.decided is not None or claim.accepted or not readme.username:
         return _Finding()
-    names = [_COPY.sub("", claim.name), claim.id, *(one for *_, one in claims_in(claim.sources))]
+    names = [original_name(claim.name), claim.id, *(one for *_, one in claims_in(claim.sources))]
     said = (readme.username.partition("@")[0], readme.name, readme.partner)
     if claim.system not in ("", "blackboard") or any(_alike(a, b) for a in names for b in said):
         return _Finding()
@@ -182,7 +182,7 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
         return _by_username(claim, [id for _, id, _ in meanings], directory, system)
     if claim.system:
         return _by_download(claim, directory, system)
-    for name in (claim.name, _COPY.sub("", claim.name)):
+    for name in (claim.name, original_name(claim.name)):
         # A Moodle id belongs to one assignment, and no student knows theirs.
         if people := directory.matching(name, ids=system != "moodle"):
             return _Match(people)

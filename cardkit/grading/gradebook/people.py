@@ -104,12 +104,6 @@ def is_called(person: Person, name: str) -> bool:
     return letters(name) in _spellings(own) or (len(own) > 1 and set(own) <= set(words(name)))
 
 
-def find_person(text: str, people: Iterable[Person]) -> Person | None:
-    """Return the one person who has this login, id or full name."""
-    found = Directory(people).matching(text)
-    return found[0] if len(found) == 1 else None
-
-
 def enriched(people: Sequence[Person], class_list: Sequence[Person]) -> None:
     """Give a gradebook's people what the class list knows of them, where it is plain who is who."""
     book, listed = Directory(people), Directory(class_list)

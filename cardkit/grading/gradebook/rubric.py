@@ -129,7 +129,10 @@ def column_key(title: str) -> str:
 
 def _parse(text: str, name: str, course: Course) -> Rubric:
     try:
-        stored = tomllib.loads(text)
+        # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
+        stored = tomllib.loads(
+            re.sub(r"(?m)(= *\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00", text)
+        )
         if strays := sorted(stored.keys() - {"title", *_SWITCHES, *_TABLES, "late", "extensions"}):
             known = ", ".join(f"[{table}]" for table in (*_TABLES, "late", "extensions"))
             raise ValueError(

@@ -1,6 +1,7 @@
 """What a spreadsheet program may make of a cell that nobody has touched."""
 
 import re
+from collections import Counter
 
 from cardkit.grading.gradebook.tables import number_in
 
@@ -35,8 +36,10 @@ def through_windows(text: str) -> str:
 
 
 def _is_a_date_in(name: str, cell: str) -> bool:
+    """A spreadsheet adds a third part only as it writes the year in full."""
     own, shown = _date_parts(name), _date_parts(cell)
-    return len(own) in (2, 3) and len(shown) in (2, 3) and set(own) <= set(shown)
+    added = 1 if len(own) == 2 and re.search(r"\b\d{4}\b", cell) else 0
+    return len(own) in (2, 3) and len(shown) <= len(own) + added and Counter(own) <= Counter(shown)
 
 
 def _date_parts(text: str) -> list[int]:

@@ -124,6 +124,9 @@ def _class_in(
         return None
     if not certain and _is_one_students(inside if is_folder else unwrapped):
         return None
+    # Canvas's own name for the ZIP shows a download even where one student alone has handed in.
+    if entry[0].parts[0].startswith("submissions") and all(map(readings, _entries(inside))):
+        return inside
     if (certain and not is_folder) or _is_class(unwrapped, exercises):
         return unwrapped
     return inside if certain or (alone and is_folder) else None

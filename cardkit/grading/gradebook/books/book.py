@@ -8,7 +8,14 @@ from pathlib import Path
 
 from cardkit.grading.gradebook.headings import id_in, is_ruined, ruin, text_in
 from cardkit.grading.gradebook.people import Person
-from cardkit.grading.gradebook.tables import Table, figure, find_table, number_in, write_exactly
+from cardkit.grading.gradebook.tables import (
+    Table,
+    as_text,
+    figure,
+    find_table,
+    number_in,
+    write_exactly,
+)
 from cardkit.usage import UsageError
 
 _OURS = re.compile(r" ?\[Marking notes: [^\]]*\]")
@@ -20,6 +27,7 @@ class Book:
     """`rows` are the table's own lists. A `capped` system refuses a mark above `most`.
 
     `column` is the one to fill in, `marks` are all that hold marks, and `comments` takes comments.
+    The system does not read the `ignored` columns back.
     """
 
     table: Table
@@ -29,6 +37,7 @@ class Book:
     marks: Collection[int]
     capped: bool = False
     comments: int | None = None
+    ignored: Collection[int] = ()
     refusals: dict[Person, str] = field(default_factory=dict)
 
     @property
@@ -40,11 +49,6 @@ class Book:
     def heading(self) -> str:
         """The heading of the column to fill in."""
         return self.table.header[self.column]
-
-    @property
-    def takes_comments(self) -> bool:
-        """Whether the file has a column for comments to the student."""
-        return self.comments is not None
 
     def mark_of(self, person: Person) -> str:
         """Return what their cell holds now."""
@@ -64,7 +68,11 @@ class Book:
             row[self.comments] = f"{theirs} {ours}" if theirs and ours else theirs or ours
 
     def write(self, out: Path) -> None:
-        """Write the file to upload. Only the decimal comma of a mark is changed on the way."""
+        """Write the file to upload. What a student may have typed, such as a name, stays text."""
+        for person, row in self.rows.items():
+            for n, cell in enumerate(row):
+                if n != self.comments and (n in self.ignored or cell.strip() in person.name):
+                    row[n] = cell if cell.startswith("'") else as_text(cell)
         write_exactly(out, self._as_written())
 
     def _as_written(self) -> list[list[str]]:

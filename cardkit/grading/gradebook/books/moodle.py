@@ -63,6 +63,7 @@ def read(path: Path, column: str | None) -> Book:
     roles[ids] = "id"
     book = Book(table, {}, grade, most, [grade], capped=True)
     book.comments = _comments_column(headings, columns, english)
+    book.ignored = range(len(headings))  # Ids, grades and times never look like a formula.
     locks = [n for n, heading in enumerate(headings) if heading == "gradecanbechanged"]
     for row in rows:
         person = _Participant(**vars(person_in(row, roles)), in_team=in_team)

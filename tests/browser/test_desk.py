@@ -1,0 +1,151 @@
+"""The marking desk, as a marker uses it."""
+
+import re
+import shutil
+
+import pytest
+
+from cardkit.grading.gradebook.store import Store
+from cardkit.grading.marking.result import Result
+from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, zipped
+from tests.classes import page as feedback
+from tests.marks import Class, running_desk
+
+expect = pytest.importorskip("playwright.sync_api").expect
+NASTY = "<img src=x onerror=top.ran=1><script>top.ran=1</script>"
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    class_ = Class(tmp_path_factory.mktemp("desk"))
+    printing = WRONG_DEAL.replace("    n =", f"    print('{NASTY}')\n    n =")
+    files = {"w.ipynb": notebook(printing, ("markdown", NASTY), BOARD), "readme.txt": NASTY}
+    hand_ins = {"in/ann.zip": zipped(files), "in/bo.py": WRONG_DEAL + BOARD}
+    class_.grade(hand_ins | {"in/pat.py": BOARD, "in/pat (1).py": DEAL + BOARD})
+    # A student's code can forge the HTML of its own verdict.
+    record = (store := Store(class_.out)).load("::ann")
+    forged = f"<p>Forged</p>{NASTY}<style>header {{display: none}}</style>"
+    record.results["format_board"] = Result("passed", html=forged, code=BOARD)
+    store.save(record)
+    return class_.top
+
+
+@pytest.fixture
+def class_(marked, tmp_path):
+    return Class(shutil.copytree(marked, tmp_path / "copy"))
+
+
+@pytest.fixture
+def desk(chromium, class_):
+    with running_desk(class_.out) as address, chromium.new_context() as context:
+        faults = []
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        (page := context.new_page()).goto(address)
+        yield page
+        assert not faults
+
+
+def keys(page, *presses):
+    for press in presses:
+        page.keyboard.press(press)
+
+
+def saved(page, words):
+    expect(page.get_by_role("status")).to_have_text(f"Saved. {words}.")
+
+
+def go(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_a_class_is_marked_from_the_keyboard(desk, class_):
+    keys(desk, "m", "7", "Enter")
+    saved(desk, "Set style to 7")
+    keys(desk, "l", "ArrowDown", "ArrowDown", "Enter")
+    expect(desk.locator("#quoted")).to_have_text("n = len(hand) // 3")
+    desk.keyboard.type("What is n?")
+    keys(desk, "Tab", "2", "Tab", "s", "Shift+Tab", "Enter")
+    saved(desk, "Commented on style")
+    expect(desk.locator("#answer-deal_columns .note")).to_have_text("−2 What is n?")
+    expect(desk.get_by_label("total", exact=True)).to_have_value("9")
+
+    go(desk, "j")
+    expect(desk.get_by_role("heading", level=1)).to_have_text("bo")
+    keys(desk, "c", "w", "h", "ArrowDown", "Enter")
+    saved(desk, "Commented on style")
+    keys(desk, "r")
+    desk.keyboard.type("Come and see us.")
+    keys(desk, "Enter")
+    saved(desk, "Wrote the remarks")
+    keys(desk, "u")
+    saved(desk, "Undo: Wrote the remarks")
+    expect(desk.get_by_label("Remarks to the student")).to_have_value("")
+
+    go(desk, ".")
+    expect(desk.locator(".listing")).to_have_count(1)
+    keys(desk, "m", "3", "Enter")
+    expect(desk.get_by_role("status")).to_contain_text("give the student a reason")
+    desk.keyboard.type("Nearly right")
+    keys(desk, "Enter")
+    go(desk, "k")
+    go(desk, "h")
+    expect(desk.get_by_role("heading", level=1)).to_have_text(re.compile(r"Student \d"))
+    assert class_.export("ann", "bo") == {"ann": "9", "bo": "15"}
+    assert "Nearly right" in feedback(class_.out, "bo")
+
+
+def test_a_mistake_is_treated_at_once_a_comment_reworded_and_a_copy_settled(desk, class_):
+    desk.get_by_role("link", name="Mistakes").click()
+    desk.get_by_text("deal_columns: deals blocks").click()
+    desk.get_by_role("button", name="Comment on all 2").click()
+    desk.get_by_label("Words for the student").fill("Blocks, but tidy")
+    desk.get_by_label("Points off").fill("-1")
+    desk.get_by_role("button", name="Attach").click()
+    expect(desk.locator(".members")).to_have_text("ann: 1 bo: 1")
+    desk.get_by_role("link", name="Comments").click()
+    desk.locator("main").get_by_label("Points off").fill("-2")
+    desk.get_by_role("link", name="To settle").click()
+    desk.get_by_role("button", name="One student: pat (1) replaces this").click()
+    expect(desk.get_by_text("Nothing is waiting.")).to_be_visible()
+    assert class_.export("ann", "bo", "pat") == {"ann": "6", "bo": "6", "pat": "10"}
+    desk.get_by_role("link", name="History").click()
+    desk.locator("main").get_by_role("button", name="Undo: Settled").click()
+    expect(desk.get_by_role("link", name="To settle 2")).to_be_visible()
+
+
+def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
+    (other := desk.context.new_page()).goto(desk.url)
+    keys(other, "m", "3", "Enter")
+    saved(other, "Set style to 3")
+    keys(desk, "m", "9", "Enter")
+    expect(desk.get_by_role("status")).to_contain_text("changed elsewhere, by TA")
+    expect(desk.get_by_role("status")).to_contain_text("You had typed: 9")
+    expect(desk.get_by_label("style", exact=True)).to_have_value("3")
+    assert class_.rows["ann"]["style"] == "3"
+    keys(desk, "m", "9", "0", "Enter")
+    expect(desk.get_by_role("status")).to_have_text("Not saved: for style, 90 is above 10.")
+    desk.get_by_label("style", exact=True).fill("9")
+    keys(desk, "Enter")
+    saved(desk, "Set style to 9")
+
+
+def test_a_students_text_never_runs_and_every_view_is_accessible(desk, axe):
+    expect(desk.locator("main")).to_contain_text(NASTY)
+    frame = desk.get_by_title("Verdict on format_board")
+    frame.scroll_into_view_if_needed()
+    expect(frame.content_frame.get_by_text("Forged")).to_be_visible()
+    expect(desk.locator("header")).to_be_visible()
+    assert desk.evaluate("window.ran") is None
+    keys(desk, "c", "x", "Enter")
+    saved(desk, "Commented on style")
+    for view in ("Students", "Mistakes", "To settle", "Comments", "History"):
+        with desk.expect_navigation():
+            desk.locator("nav").get_by_role("link", name=view).click()
+        desk.evaluate(axe)
+        for scheme, width in (("light", 1280), ("dark", 420)):
+            desk.emulate_media(color_scheme=scheme)
+            desk.set_viewport_size({"width": width, "height": 800})
+            found = desk.evaluate("axe.run({iframes: false})")["violations"]
+            assert [(view, one["id"], one["nodes"][0]["html"]) for one in found] == []
+            assert desk.evaluate("document.documentElement.scrollWidth") <= width
