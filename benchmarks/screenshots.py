@@ -11,6 +11,7 @@ from tests.browser.lab import browser_and_home, command, lab_and_page, running_d
 from tests.browser.site import site_and_visit
 from tests.classes import DEAL, WRONG_DEAL, make_class
 from tests.commands import run
+from tests.marks import running_desk
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLE = "from cardkit.views import TrickTable\n\nTrickTable(seed=1)"
@@ -117,13 +118,24 @@ def on_the_web() -> None:
 
 
 def after_marking() -> None:
-    """The report on a generated class."""
+    """The report on a generated class, and the desk."""
     with browser_and_home() as (browser, home):
         make_class(home / "class", 30)
         run("grade", home / "class", "--part", "trick", "--out", home / "marks")
         page = browser.new_page(viewport={"width": 1000, "height": 900})
         page.goto((home / "marks/report.html").as_uri())
         take("class-report", page)
+
+        with running_desk(home / "marks") as address:
+            page.set_viewport_size({"width": 1280, "height": 720})
+            page.goto(f"{address}&hide=1")
+            page.locator("#answer-parse_column button").nth(1).click()
+            page.get_by_label("Words for the student").fill("Say in a comment why this is needed.")
+            page.get_by_label("Points off").fill("0.5")
+            page.get_by_label("Column", exact=True).select_option("parse_column")
+            page.get_by_role("button", name="Attach").click()
+            page.get_by_text("Saved.").wait_for()
+            page.screenshot(path=IMAGES / "desk.png")
 
 
 if __name__ == "__main__":

@@ -114,6 +114,16 @@ def test_a_mistake_is_treated_at_once_a_comment_reworded_and_a_copy_settled(desk
     expect(desk.get_by_role("link", name="To settle 2")).to_be_visible()
 
 
+def test_keys_that_run_ahead_of_the_page_never_mark_the_student_before(desk, class_):
+    with desk.expect_navigation():
+        desk.evaluate("""() => {
+            for (const key of "jm")
+                document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+            sessionStorage.focused = document.activeElement.tagName;
+        }""")
+    assert desk.evaluate("sessionStorage.focused") == "BODY"
+
+
 def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
     (other := desk.context.new_page()).goto(desk.url)
     keys(other, "m", "3", "Enter")

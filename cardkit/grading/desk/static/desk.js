@@ -95,11 +95,14 @@ function save(form, submitter) {
   pending = pending.then(() => send(form, body, typed.join(", "))).then(done, done);
 }
 
-// Leaving waits for the saves, and does not happen over one that was refused.
+// Leaving waits for the saves, and does not happen over one that was refused. Meanwhile the page
+// takes no keys, or a mark that is meant for the next student would go to this one.
 async function go(address) {
+  document.body.inert = true;
   await pending;
   const form = one("main form.dirty:not([data-manual])");
   if (!form) return location.assign(address);
+  document.body.inert = false;
   one("input:not([type=hidden]), textarea", form).focus();
 }
 
@@ -143,7 +146,7 @@ function step(event, selector) {
 
 function onKey(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.body.inert) return;
   if (key === "ArrowDown" || key === "ArrowUp") {
     for (const selector of ["#commenting [name=text], #bank button", ".line button"]) {
       if (target.matches(selector)) step(event, selector);
@@ -203,6 +206,7 @@ document.addEventListener("click", (event) => {
   if ("opens" in control.dataset) document.getElementById(control.dataset.opens).showModal();
   if ("closes" in control.dataset) control.closest("dialog").close();
 });
+addEventListener("pageshow", () => (document.body.inert = false));
 addEventListener("beforeunload", (event) => {
   if (unsaved || one("main form.dirty:not([data-manual])")) event.preventDefault();
 });
