@@ -5,16 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
-from cardkit.cli import authoring, marking, terminal
+from cardkit.cli import authoring, marking, terminal, working
 from cardkit.cli.checkout import prefer_checkout
 from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
-from cardkit.course.catalogue import WELCOME_NOTEBOOK
-from cardkit.publishing import workspace
 from cardkit.usage import UsageError
-from cardkit.wording import counted
 
 _INTERRUPTED = 130
 
@@ -47,27 +43,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    copying = argparse.ArgumentParser(add_help=False)
-    copying.add_argument("--solutions", action="store_true", help="copy the solutions too")
-    copying.add_argument(
-        "--fresh", metavar="NUMBER", help="put a clean copy of this workbook beside your own"
-    )
-
     serving = argparse.ArgumentParser(add_help=False)
     serving.add_argument("--no-browser", action="store_true", help="only print the address")
     serving.add_argument("--port", type=a_port, help="listen on this port")
 
-    command = commands.add_parser(
-        "lab", parents=[copying, serving], help="copy the course and open it"
-    )
-    command.add_argument(
-        "folder", metavar="DIR", nargs="?", type=a_path, help="the work folder (default: my-work)"
-    )
-    command.set_defaults(command=_lab)
-
-    command = commands.add_parser("init", parents=[copying], help="copy the course into a folder")
-    command.add_argument("folder", metavar="DIR", type=a_path, help="the work folder")
-    command.set_defaults(command=_init)
+    working.add_commands(commands, serving)
 
     command = commands.add_parser("play", help="play a game in the terminal")
     command.add_argument("game", choices=["trick", "eights"])
@@ -112,35 +92,6 @@ def _parser() -> argparse.ArgumentParser:
     marking.add_commands(commands)
     authoring.add_commands(commands)
     return parser
-
-
-def _copy(folder: Path, options: argparse.Namespace) -> str:
-    """Bring the work folder up to date, and return the notebook to open first."""
-    if options.fresh is not None:
-        workspace.find_notebook(options.fresh)  # A wrong number is refused before any copying.
-    added = len(workspace.copy_course(folder, options.solutions))
-    news = f"Added {counted(added, 'notebook')}." if added else "Nothing new to add."
-    print(f"Your work folder is {folder.resolve()}\n{news} No file of yours was changed.")
-    if options.fresh is None:
-        return WELCOME_NOTEBOOK
-    notebook = workspace.fresh_copy(folder, options.fresh).relative_to(folder).as_posix()
-    print(f"The clean copy is {notebook}")
-    return notebook
-
-
-def _init(options: argparse.Namespace) -> int:
-    _copy(options.folder, options)
-    return 0
-
-
-def _lab(options: argparse.Namespace) -> int:
-    folder = options.folder or workspace.default_folder()
-    notebook = _copy(folder, options)
-    print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
-    from cardkit.publishing.lab import open_lab  # JupyterLab is slow to load.
-
-    open_lab(folder, notebook, options.port, browser=not options.no_browser)
-    return 0
 
 
 def _demo(options: argparse.Namespace) -> int:
