@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Literal
 
 from cardkit.checker import CheckError, Exercise
+from cardkit.course.edition import Edition
 from cardkit.course.lesson import Game, Lesson
+from cardkit.course.worked import Worked, answer_cell
 from cardkit.usage import UsageError
 
 _HERE = Path(__file__).parent
@@ -28,7 +31,8 @@ def _find_games() -> dict[str, Game]:
 GAMES = _find_games()
 LESSONS = sorted((one for game in GAMES.values() for one in game.lessons), key=lambda x: x.stem)
 # The welcome's exercise belongs to no game, and does not count in `progress`.
-MODULES = {"cards_left": f"{__package__}.cards_left"} | {
+PRACTICE = "cards_left"
+MODULES = {PRACTICE: f"{__package__}.{PRACTICE}"} | {
     name: f"{__package__}.{game.name}.{re.sub(r'(?<=[a-z])(?=[A-Z])', '_', name).lower()}"
     for game in GAMES.values()
     for lesson in game.lessons
@@ -52,20 +56,33 @@ class Course(Mapping[str, Exercise]):
     Each is loaded, and an instructor's tested, when it is first looked up, which raises if it is
     at fault. `fault` says why the instructor's file could not be used at all.
     Where the kit has come to use an instructor's name or number, the instructor's wins.
+    With an `edition`, the course has only that edition's lessons, in its order.
     """
 
-    def __init__(self, own: Sequence[Lesson] = (), home: Path = MATERIAL, fault: str = "") -> None:
-        self.own, self._home, self.fault = tuple(own), home, fault
+    def __init__(
+        self,
+        own: Sequence[Lesson] = (),
+        home: Path = MATERIAL,
+        fault: str = "",
+        edition: Edition | None = None,
+    ) -> None:
+        self.own, self._home, self.fault, self.edition = tuple(own), home, fault, edition
         self.declared = {
             one.name: one for lesson in own for one in lesson.exercises if isinstance(one, Exercise)
         }
         self._tested: dict[str, Exercise] = {}
-        self._kit = {
-            lesson: replace(lesson, exercises=[n for n in lesson.names if n not in self.declared])
-            for lesson in LESSONS
+        kit = {
+            one.stem: replace(one, exercises=[n for n in one.names if n not in self.declared])
+            for one in LESSONS
         }
-        self.lessons = (*self._kit.values(), *own)
+        self.lessons = (*kit.values(), *own)
+        self.parts = {name: [kit[one.stem] for one in game.lessons] for name, game in GAMES.items()}
+        if edition:
+            known = {lesson.stem: lesson for lesson in self.lessons}
+            self.lessons = tuple(known[stem] for stem in edition.lessons)
+            self.parts = {name: [known[s] for s in stems] for name, stems in edition.parts.items()}
         self.lesson_of = {name: lesson for lesson in self.lessons for name in lesson.names}
+        self._names = dict.fromkeys([PRACTICE, *self.lesson_of])
 
     def __getitem__(self, name: str) -> Exercise:
         if name not in self.declared:
@@ -77,13 +94,13 @@ class Course(Mapping[str, Exercise]):
         return self._tested[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(MODULES | self.declared)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return len(MODULES | self.declared)
+        return len(self._names)
 
     def __contains__(self, name: object) -> bool:
-        return name in MODULES or name in self.declared
+        return name in self._names
 
     def optional(self, name: str) -> str:
         """Say why an exercise need not be done, if there is a reason."""
@@ -94,25 +111,35 @@ class Course(Mapping[str, Exercise]):
 
     def home_of(self, name: str) -> Path:
         """Return the folder that holds the notebooks of this exercise's lesson."""
-        return self._home if name in self.declared else MATERIAL
-
-    def solution_of(self, name: str) -> Path | None:
-        """Return the notebook with this exercise's worked answer, if it is here."""
         lesson = self.lesson_of.get(name)
-        path = self.home_of(name) / lesson.solution if lesson else None
-        return path if path and path.is_file() else None
+        replaced = self.edition and lesson and (self._home / lesson.workbook).is_file()
+        return self._home if replaced or name in self.declared else MATERIAL
+
+    def offers(self, help_: Literal["solution", "puzzle"]) -> bool:
+        """Whether the instructor has left this kind of help open."""
+        return bool(getattr(self.edition, help_, True))
+
+    def solution_of(self, name: str) -> Worked | None:
+        """Return the notebook with this exercise's worked answer, if it is here."""
+        if not (lesson := self.lesson_of.get(name)):
+            return None
+        if self.edition:
+            cells = self.edition.worked.get(lesson.stem, ())
+            return cells if answer_cell(cells, name) is not None else None
+        return path if (path := self.home_of(name) / lesson.solution).is_file() else None
 
     def part(self, name: str) -> tuple[Lesson, ...]:
-        """Return the lessons of a game, or the one lesson with this number or name."""
+        """Return the lessons of a game or of a rubric, or the one with this number or name."""
         wanted = name.strip().lower()
-        if wanted in GAMES:
-            return tuple(self._kit[lesson] for lesson in GAMES[wanted].lessons)
+        if wanted in self.parts:
+            return tuple(self.parts[wanted])
         for lesson in self.lessons[::-1]:
             if wanted.zfill(2) in (lesson.stem.lower(), lesson.number):
                 return (lesson,)
         numbers = ", ".join(lesson.number for lesson in self.lessons)
+        parts = f"The {'parts' if self.edition else 'games'} are {', '.join(self.parts)}, and the"
         raise UsageError(
-            f"There is no part {name!r}. The games are {', '.join(GAMES)}, and the lessons are "
+            f"There is no part {name!r}. {parts if self.parts else 'The'} lessons are "
             f"{numbers}. {self.fault}".strip()
         )
 

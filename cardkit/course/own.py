@@ -4,10 +4,12 @@ import re
 import runpy
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from cardkit.checker import CheckError, Exercise
 from cardkit.checker.faults import describe_fault
 from cardkit.course.catalogue import KIT, Course
+from cardkit.course.edition import VARIABLE, Edition
 from cardkit.course.lesson import Lesson
 from cardkit.usage import UsageError
 
@@ -60,13 +62,24 @@ def course_in(folder: Path) -> Course:
 def _open(path: Path, contents: bytes) -> Course:
     """The contents are given so that an edited file is read again."""
     try:
-        declared = runpy.run_path(str(path)).values()
-        found = [one for value in declared for one in (value if type(value) is list else [value])]
-        lessons = list(dict.fromkeys(one for one in found if isinstance(one, Lesson)))
-        complaint = _complaint(lessons)
+        variables = runpy.run_path(str(path))
+        edition = Edition.stored(variables[VARIABLE]) if VARIABLE in variables else None
+        lessons = _lessons_in(variables)
+        complaint = _complaint(lessons) if lessons or not edition else ""
     except (Exception, SystemExit) as error:
         complaint = f"has an error in {describe_fault(error).removeprefix(f'{path.name}, ')}"
-    return Course(fault=f"{path.name} {complaint}") if complaint else Course(lessons, path.parent)
+    if complaint:
+        return Course(fault=f"{path.name} {complaint}")
+    return Course(lessons, path.parent, edition=edition)
+
+
+def _lessons_in(variables: dict[str, Any]) -> list[Lesson]:
+    if "CARDKIT_LESSONS" in variables:  # A release has recorded them.
+        from cardkit.course.withheld.loading import lessons_from
+
+        return lessons_from(variables)
+    found = [one for v in variables.values() for one in (v if type(v) is list else [v])]
+    return list(dict.fromkeys(one for one in found if isinstance(one, Lesson)))
 
 
 def _complaint(lessons: list[Lesson]) -> str:

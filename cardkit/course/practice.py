@@ -32,7 +32,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
     require_seed(seed)
     course, part = current_course(), find_exercise(exercise, "puzzle")
     whole = course[part.reference.__name__]
-    if not whole.puzzle:
+    if not whole.puzzle or not course.offers("puzzle"):
         return Report([prose("Your instructor has not handed out a puzzle for this.")])
     if not (found := outlines_for(part, course)):
         words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
@@ -53,7 +53,7 @@ def outlines_for(part: Exercise, course: Course) -> list[Outline]:
     with suppress(OSError, TypeError, LookupError, SyntaxError):  # There may be no source.
         notebook = course.solution_of(whole.name)
         source = worked_answer(notebook, whole.name)[0] if notebook else _source_of(whole)
-        found = outlines(source, whole.name) if whole.puzzle else []
+        found = outlines(source, whole.name) if whole.puzzle and course.offers("puzzle") else []
         wanted = [one for one in found if not part.method or one.name in part.method]
         return [one for one in wanted if 1 <= len(one.body) <= MAX_LINES]
     return []

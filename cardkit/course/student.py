@@ -94,15 +94,16 @@ def hint(answer: object) -> Report:
 
 def _after_the_hints(exercise: Exercise) -> list[Block]:
     """An old copy of a workbook has not imported `puzzle`, so the import is shown too."""
-    last = f"`solution({exercise.reference.__name__})` shows a worked answer."
-    if not outlines_for(exercise, current_course()):
-        return [prose(f"That is the last hint. {last}")]
+    course, whole, blocks = current_course(), exercise.reference.__name__, []
+    has_one = whole not in course.lesson_of or course.solution_of(whole)
+    last = f"`solution({whole})` shows a worked answer."
+    last = last if has_one and course.offers("solution") else ""
+    if not outlines_for(exercise, course):
+        return [prose(f"That is the last hint. {last}".strip())]
     name = f'"{exercise.name}"' if exercise.method else exercise.name
-    return [
-        prose("That is the last hint. For the lines of an answer, to put in order, run:"),
-        verbatim(f"from cardkit import puzzle\npuzzle({name})"),
-        prose(f"After that, {last}"),
-    ]
+    blocks.append(prose("That is the last hint. For the lines of an answer, to put in order, run:"))
+    blocks.append(verbatim(f"from cardkit import puzzle\npuzzle({name})"))
+    return [*blocks, prose(f"After that, {last}")] if last else blocks
 
 
 def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
@@ -123,9 +124,10 @@ def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
     course = current_course()
     exercise = course[find_exercise(answer, "solution").reference.__name__]
-    if exercise.name in course.lesson_of:
-        if not (notebook := course.solution_of(exercise.name)):
-            return Report([prose("Your instructor has not handed out a worked answer for this.")])
+    notebook = course.solution_of(exercise.name)
+    if not course.offers("solution") or (exercise.name in course.lesson_of and not notebook):
+        return Report([prose("Your instructor has not handed out a worked answer for this.")])
+    if notebook:
         code, explanation = worked_answer(notebook, exercise.name)
     else:
         code, explanation = _without_annotations(exercise), ""

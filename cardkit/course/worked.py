@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,26 +15,42 @@ SOLUTION_ONLY = "solution-only"
 WORKED = "<worked answer>"
 
 
-def worked_answer(notebook: Path, name: str) -> tuple[str, str]:
-    """Return the code that defines `name` in a solution notebook, and its explanation."""
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-    sources = ["".join(cell["source"]) for cell in cells]
-    for index, source in enumerate(sources):
-        is_answer = cells[index]["cell_type"] == "code" and BEGIN in source
+Cells = Sequence[Mapping[str, Any]]
+Worked = Path | Cells
+"""A solution notebook, or those of its cells that an edition has kept."""
+
+
+def answer_cell(cells: Cells, name: str) -> int | None:
+    """Return the index of the cell with the worked answer."""
+    for index, cell in enumerate(cells):
+        is_answer = cell["cell_type"] == "code" and BEGIN in (source := "".join(cell["source"]))
         if is_answer and re.search(rf"^(def|class) {name}\b", source, flags=re.MULTILINE):
-            code = [line for line in source.splitlines() if line.strip() not in (BEGIN, END)]
-            explanations = [
-                "".join(cell["source"])
-                for cell in cells[index + 1 : index + 2]
-                if SOLUTION_ONLY in cell["metadata"].get("tags", ())
-            ]
-            return "\n".join(code), "".join(explanations)
-    raise LookupError(f"{notebook.name} has no worked answer for {name}.")
+            return index
+    return None
 
 
-def worked_variables(notebook: Path, name: str) -> dict[str, Any]:
+def worked_answer(notebook: Worked, name: str) -> tuple[str, str]:
+    """Return the code that defines `name` in a solution notebook, and its explanation."""
+    if (index := answer_cell(cells := _cells(notebook), name)) is None:
+        raise LookupError(f"{getattr(notebook, 'name', 'It')} has no worked answer for {name}.")
+    lines = "".join(cells[index]["source"]).splitlines()
+    explanations = [
+        "".join(cell["source"])
+        for cell in cells[index + 1 : index + 2]
+        if SOLUTION_ONLY in cell["metadata"].get("tags", ())
+    ]
+    return "\n".join(line for line in lines if line.strip() not in (BEGIN, END)), "".join(
+        explanations
+    )
+
+
+def _cells(notebook: Worked) -> Cells:
+    return json.loads(notebook.read_bytes())["cells"] if isinstance(notebook, Path) else notebook
+
+
+def worked_variables(notebook: Worked, name: str) -> dict[str, Any]:
     """Run the imports, definitions and assignments of a solution notebook that an answer needs."""
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+    cells = _cells(notebook)
     binding: dict[str, tuple[int, ast.stmt]] = {}
     for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
         with suppress(SyntaxError):  # A cell with a magic in it.

@@ -110,16 +110,19 @@ def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric
     if path:
         if not path.is_file():
             raise UsageError(f"There is no rubric {path}.")
-        rubric = _parse(decode(path.read_bytes()), path.name, course).only(names)
+        rubric = parse_rubric(decode(path.read_bytes()), path.name, course).only(names)
         if not rubric.exercises:
             raise UsageError(f"{path.name} has no exercise{f' of part {part}' if part else ''}.")
         return rubric
+    if course.edition and (text := course.edition.rubrics.get(wanted := str(part).strip().lower())):
+        return parse_rubric(text, f"the rubric {wanted}", course)
     if game := GAMES.get(str(part).strip().lower()):
         shipped = files(f"cardkit.course.{game.name}").joinpath(game.rubric)
-        return _parse(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
+        return parse_rubric(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
     extra = {name: 1.0 for name in names if course.optional(name)}
     points = {name: 1.0 for name in names if name not in extra}
-    return Rubric(lessons[0].title if part else "The whole course", points, extra, {}, True, True)
+    whole = course.edition.title if course.edition else "The whole course"
+    return Rubric(lessons[0].title if part else whole, points, extra, {}, True, True)
 
 
 def column_key(title: str) -> str:
@@ -127,7 +130,8 @@ def column_key(title: str) -> str:
     return re.sub(r"[\s_-]+", " ", title.casefold()).strip()
 
 
-def _parse(text: str, name: str, course: Course) -> Rubric:
+def parse_rubric(text: str, name: str, course: Course) -> Rubric:
+    """Read a rubric, or say what is wrong in the file of this name."""
     try:
         # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
         stored = tomllib.loads(

@@ -35,9 +35,10 @@ class CourseText:
     """The text cells of a course's workbooks and lessons."""
 
     def __init__(self, course: Course) -> None:
-        former = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
-        self._cells = {frozenset(row.split()) for row in former}
-        for home in {MATERIAL, *map(course.home_of, course.declared)}:
+        rows = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
+        rows += course.edition.texts if course.edition else ()
+        self._cells = {frozenset(row.split()) for row in rows}
+        for home in {MATERIAL, *(() if course.edition else map(course.home_of, course.declared))}:
             for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
                 with suppress(UnreadableError):
                     cells = document_at(path).cells
