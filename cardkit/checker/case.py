@@ -7,6 +7,8 @@ from cardkit.runner import Typist, script
 
 SHOWS_NOTHING = "shows nothing"
 """The kind of a case that a method passes merely by running to its end."""
+ESSENTIAL = "essential"
+"""The kind of a case without which a method earns no credit."""
 
 
 class Case:

@@ -30,12 +30,14 @@ class Examiner:
     """`observer` is shown each attempt once it is judged.
 
     `allow_reference` is for trying a declaration's own answers, which may call the reference.
+    Without `search`, a failure is explained without trying edits.
     """
 
     course: Mapping[str, Exercise]
     seed: int = 0
     allow_reference: bool = False
     observer: Callable[[Attempt, Verdict], None] = lambda attempt, verdict: None
+    search: bool = True
 
     def examine(self, exercise: Exercise, answer: object) -> Verdict:
         """Return the verdict. If the check itself raises, that is "not checked"."""
@@ -69,7 +71,7 @@ class Examiner:
 
     def _try_cases(self, exercise: Exercise, answer: Function, search: bool = True) -> Verdict:
         with Attempt(exercise, answer, self.seed) as attempt:
-            verdict = self._verdict_on(attempt, search)
+            verdict = self._verdict_on(attempt, search and self.search)
             replaced = (str(one) for trial in attempt.opening for one in trial.run.replaced)
             for slip in dict.fromkeys(replaced):
                 verdict.add_note(slip)

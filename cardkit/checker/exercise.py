@@ -12,6 +12,7 @@ from cardkit.checker.judges import matches_expected
 from cardkit.checker.mistake import Mistake, Objection
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
+from cardkit.report import Block
 from cardkit.runner import FULL, QUICK, Budget
 
 Function = Callable[..., Any]
@@ -45,11 +46,15 @@ class Exercise:
     budget: Budget = FULL
     small_budget: Budget = QUICK
     praise: str = ""
+    # Shows a marker what an answer draws in a case.
+    portrait: Callable[["Exercise", Function, Case], Iterable[Block]] | None = None
     own_ids: Mapping[str, str] = field(default_factory=dict)
 
     # A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
     parts: Sequence["Exercise"] = ()
     method: Sequence[str] = ()
+    # Given a class in which that method is wrong, returns one that the others can be tried with.
+    mend: Callable[[type], Function] | None = None
     # If the reference returns nothing, the result is in these arguments, or is what it prints.
     result_in: Sequence[str] = ()
     prints: bool = False

@@ -9,14 +9,15 @@ from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, refusal
-from cardkit.report import checklist, prose
+from cardkit.report import Block, checklist, prose
 from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import is_unwritten
 
 TryCases = Callable[[Exercise, Function, bool], Verdict]
 """Gives the verdict on one part. The flag says whether a failure there will be the one shown."""
 
-_WORKS, _FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
+WORKS, FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
+UNWRITTEN = "○ `{}` is still to write"
 _WAITS = "○ `{}` will be tried once `{}` works"
 
 
@@ -35,13 +36,13 @@ def method_by_method(
         ready = [case for case in cases if usable.issuperset(case.needs)]
         lacking = [need for case in cases for need in case.needs if need not in usable]
         leans_on = (unproven | indirect) & {need for case in ready for need in case.needs}
-        method = _method(answer, part)
-        if method is None and name != "__init__" and not _has_property(answer, part):
+        method = method_of(answer, part)
+        if name != "__init__" and not is_written(answer, part):
             unwritten.append(part)
-            standing[name] = f"○ `{name}` is still to write"
+            standing[name] = UNWRITTEN.format(name)
         elif mistake := wrong_method_parameters(part, method) if ready else None:
             verdicts.append(refusal(mistake))
-            standing[name] = _FAILS.format(name)
+            standing[name] = FAILS.format(name)
         elif not ready and cases:
             standing[name] = _WAITS.format(name, lacking[0])
         else:
@@ -56,7 +57,7 @@ def method_by_method(
             elif verdict:
                 usable.add(name)
                 unproven -= leans_on
-                standing |= {one: _WORKS.format(one) for one in (name, *leans_on)}
+                standing |= {one: WORKS.format(one) for one in (name, *leans_on)}
                 if lacking:
                     further = f" so far, and will be tried further once `{lacking[0]}` works"
                     standing[name] += further
@@ -64,24 +65,23 @@ def method_by_method(
                 standing[name] = _WAITS.format(name, culprit)
                 if culprit in usable:
                     usable.remove(culprit)
-                    standing[culprit] = _FAILS.format(culprit)
+                    standing[culprit] = FAILS.format(culprit)
             else:
-                standing[name] = _FAILS.format(name)
+                standing[name], verdict._culprit = FAILS.format(name), name
                 doubt = f"? `{{}}` may be the cause, since it is tried together with `{name}`"
                 doubts = {one: doubt.format(one) for one in leans_on} | doubts
     doubts = {one: doubts[one] for one in doubts.keys() & (unproven | indirect)}
-    lines = checklist(list((standing | doubts).values()))
     working = usable - unproven - doubts.keys()
     if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
         return refusals[0]
     if len(usable) == len(exercise.parts):
-        lines = checklist([_WORKS.format(name) for name in standing])
+        lines = checklist([WORKS.format(name) for name in standing])
         opening = prose(exercise.praise, "✓ Passed.")
         notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
         return Verdict("passed", [opening, lines, *notes], None, verdicts[-1].step_through)
-    opening = prose("", f"{len(working)} of {len(exercise.parts)} methods work.")
+    listed = listing(len(working), list((standing | doubts).values()))
     if failures := [verdict for verdict in verdicts if not verdict]:
-        failures[0].blocks[:0] = [opening, lines]
+        failures[0].blocks[:0], failures[0]._listed = listed, len(listed)
         failures[0]._faults = [fault for one in failures for fault in one._faults]
         return failures[0]
     name = unwritten[0].method[0]
@@ -89,10 +89,22 @@ def method_by_method(
     if any(functions_of(f.__globals__.get(name)) for f in functions_of(answer)):
         words = f"`{name}` is outside the class. If it is your method, indent it."
     stepper = verdicts[-1].step_through if verdicts else None
-    return Verdict("failed", [opening, lines, prose(words, "Next:")], None, stepper)
+    verdict = Verdict("failed", [*listed, prose(words, "Next:")], None, stepper)
+    verdict._listed = len(listed)
+    return verdict
 
 
-def _method(answer: Function, part: Exercise) -> Function | None:
+def listing(working: int, lines: list[str]) -> list[Block]:
+    """Return the opening of a failed verdict, given a line for each method."""
+    return [prose("", f"{working} of {len(lines)} methods work."), checklist(lines)]
+
+
+def is_written(answer: Function, part: Exercise) -> bool:
+    """Whether the class has the part's method or property, and that is no stub."""
+    return bool(method_of(answer, part)) or _has_property(answer, part)
+
+
+def method_of(answer: Function, part: Exercise) -> Function | None:
     """Return the part's method, under any of its spellings, if it has been written."""
     for name in part.method:
         method = getattr(answer, name, None)

@@ -59,6 +59,10 @@ class Stage:
         changed = trial.changed_argument and not same(plain(self.live), trial.given)
         return "is the first to change what the function was given" if changed else ""
 
+    def failed_in(self, trial: Trial) -> str | None:
+        """Name the method in whose call a class's trial went wrong."""
+        return None
+
     def call(self, trial: Trial) -> str:
         """Say what was tried, if the function's name and the arguments do not."""
         return ""

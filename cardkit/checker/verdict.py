@@ -37,6 +37,7 @@ class Verdict(Report):
         self._hints: Sequence[str] = ()
         self._stepper = stepper
         self._culprit: str | None = None
+        self._listed = 0  # How many of the first blocks list a class's methods.
         self._faults: list[BaseException] = []
 
     def step_through(self) -> object:

@@ -10,7 +10,6 @@ from cardkit.checker.verdict import USES_REFERENCE
 from cardkit.course.catalogue import Course
 from cardkit.course.own import find_own
 from cardkit.course.progress_file import PROGRESS, Entry, find_progress_file
-from cardkit.grading.marking.answers import LACKING
 from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.grading.marking.programs import Program
 from cardkit.grading.marking.result import Result
@@ -39,7 +38,7 @@ def catch_up(here: Path, course: Course) -> list[str]:
 
         def keep(name: str, result: Result) -> None:
             reached(list(changed).index(name) + 1)
-            if result.status == "not checked" or result.remark.startswith(LACKING):
+            if result.status == "not checked":
                 notes.append(f"The saved `{name}` could not be tried here. Check it yourself.")
                 return
             stored = entries.get(name, {}).get("status", "not started")

@@ -23,7 +23,7 @@ from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.grading.marking.result import Result
 from cardkit.grading.saved_work import SavedWork
 from cardkit.grading.text import file_stem, keep_a_copy, one_line
-from cardkit.report import BAD, GOOD, Block, Report, prose, table
+from cardkit.report import BAD, GOOD, Block, Report, prose, stack, table
 from cardkit.usage import UsageError
 
 _README = "readme.txt"
@@ -186,7 +186,7 @@ def _listed(names: Sequence[str]) -> str:
 
 def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
     worths = rubric.exercises
-    earned = {name: worths[name] if results[name].status == "passed" else 0 for name in worths}
+    earned = {name: rubric.earned(name, results[name]) for name in worths}
     rows = [
         [
             rubric.label(name),
@@ -203,8 +203,10 @@ def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
         if result.status != "passed" and (
             result.status != "not started" or " cell (" in result.text
         ):
+            credit = [prose(words)] if (words := rubric.explain(name, result)) else []
+            whole = stack([Block(result.text, result.html), *credit])
             yield Block(
-                f"\n{name}: {result.text}",
+                f"\n{name}: {whole.text}",
                 f'<details><summary style="cursor:pointer">Why {name} does not pass</summary>'
-                f"{result.html}</details>",
+                f"{whole.html}</details>",
             )

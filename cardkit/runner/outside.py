@@ -3,7 +3,7 @@
 import dis
 import random
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -15,8 +15,7 @@ from cardkit.runner.source import is_homemade, is_students
 
 UNSET = object()
 _MAX_CONTAINERS = 5_000
-# The lowest bit of the argument of LOAD_GLOBAL is a flag.
-_GLOBAL_SHIFTS = {dis.opmap[f"{x}_GLOBAL"]: int(x == "LOAD") for x in ("LOAD", "STORE", "DELETE")}
+_USES_OF_GLOBALS = ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,12 @@ class Variable:
 
 def functions_of(answer: object) -> list[FunctionType]:
     """Return the student's functions that the answer is made of, its own first."""
-    found: list[FunctionType] = []
+    return list(each_function_of(answer))
+
+
+def each_function_of(answer: object) -> Iterator[FunctionType]:
+    """Yield the same, looking no further than is asked for."""
+    found: set[FunctionType] = set()
     classes: list[type] = []
     waiting = deque([answer])
     while waiting:
@@ -83,11 +87,11 @@ def functions_of(answer: object) -> list[FunctionType]:
                 waiting.extend([vars(item).get("__init__"), *vars(item).values(), *item.__bases__])
         elif isinstance(item, FunctionType) and is_students(item.__code__.co_filename):
             if item not in found:
-                found.append(item)
+                found.add(item)
+                yield item
                 waiting.extend(variable.get() for variable in _variables_in(item))
         elif callable(item) and "__wrapped__" in getattr(item, "__dict__", ()):
             waiting.append(vars(item)["__wrapped__"])
-    return found
 
 
 def variables_of(answer: object) -> list[Variable]:
@@ -106,14 +110,21 @@ def _variables_in(function: FunctionType) -> Iterator[Variable]:
     yield from map(Variable, function.__code__.co_freevars, function.__closure__ or ())
 
 
-@lru_cache(maxsize=256)
-def _global_names(code: CodeType) -> tuple[str, ...]:
-    """The bytes are read directly, since `dis` would take most of a search's time."""
+def names_in(code: CodeType, operations: Sequence[str]) -> list[str]:
+    """Return the names that these operations are given. `dis` would take far longer."""
+    # The lowest bit of the argument of LOAD_GLOBAL is a flag.
+    shifts = {dis.opmap[one]: int(one == "LOAD_GLOBAL") for one in operations}
     names, high = [], 0
     for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        if operation in _GLOBAL_SHIFTS:
-            names.append(code.co_names[(high | low) >> _GLOBAL_SHIFTS[operation]])
+        if operation in shifts:
+            names.append(code.co_names[(high | low) >> shifts[operation]])
         high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
+    return names
+
+
+@lru_cache(maxsize=256)
+def _global_names(code: CodeType) -> tuple[str, ...]:
+    names = names_in(code, _USES_OF_GLOBALS)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names.extend(_global_names(constant))

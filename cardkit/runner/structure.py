@@ -5,20 +5,24 @@ import dis
 import hashlib
 import inspect
 import linecache
+import pickle
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
-from cardkit.runner.outside import functions_of
+from cardkit.runner.outside import each_function_of, functions_of
 
 _EMPTY_BODY_OPCODES = {"RESUME", "NOP", "RETURN_VALUE"}
+_MAX_PARSED = 32
+_parsed: dict[str, tuple[list[str], dict[tuple[str, int], ast.FunctionDef]]] = {}
 
 
 def is_unwritten(answer: object) -> bool:
     """Whether a function is a stub, or a class has nothing but stubs."""
     if not isinstance(answer, type):
-        return any(_is_stub(function.__code__) for function in functions_of(answer)[:1])
+        own = next(each_function_of(answer), None)
+        return own is not None and _is_stub(own.__code__)
     methods = [item for base in answer.__mro__[:-1] for item in vars(base).values()]
     return all(is_unwritten(item) for item in methods if callable(item))
 
@@ -32,7 +36,7 @@ def is_written(statement: ast.stmt) -> bool:
 
 def _is_stub(code: CodeType) -> bool:
     """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
-    if function := definition(code):
+    if function := _shared_definition(code):
         return all(map(_is_placeholder, function.body))
     if code.co_name == "<lambda>":
         return False
@@ -55,7 +59,7 @@ def accepts(function: Callable[..., object], count: int) -> bool:
 
 def fingerprint(answer: object) -> str:
     """Return a short hash of the answer and its helpers, which ignores comments and layout."""
-    definitions = [definition(function.__code__) for function in functions_of(answer)]
+    definitions = [_shared_definition(function.__code__) for function in functions_of(answer)]
     texts = sorted(ast.unparse(one) for one in definitions if one)
     if not texts or len(texts) < len(definitions):
         return ""
@@ -65,7 +69,7 @@ def fingerprint(answer: object) -> str:
 @lru_cache(maxsize=512)
 def essence(code: CodeType) -> object:
     """Return what is equal for versions of a function that differ only in comments or layout."""
-    tree = definition(code)
+    tree = _shared_definition(code)
     return ast.dump(tree) if tree else code
 
 
@@ -103,16 +107,27 @@ def _is_none(step: dis.Instruction) -> bool:
 
 def definition(code: CodeType) -> ast.FunctionDef | None:
     """Return a new syntax tree of the function, if Python still has its source."""
+    tree = _shared_definition(code)
+    return pickle.loads(pickle.dumps(tree)) if tree else None
+
+
+def _shared_definition(code: CodeType) -> ast.FunctionDef | None:
+    """A file is parsed once for all its functions, so the tree must not be changed."""
+    lines = linecache.getlines(code.co_filename)
+    if _parsed.get(code.co_filename, (None,))[0] is not lines:
+        if len(_parsed) >= _MAX_PARSED:
+            del _parsed[next(iter(_parsed))]
+        _parsed[code.co_filename] = lines, _definitions_in(lines)
+    return _parsed[code.co_filename][1].get((code.co_name, code.co_firstlineno))
+
+
+def _definitions_in(lines: list[str]) -> dict[tuple[str, int], ast.FunctionDef]:
     try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+        tree = ast.parse("".join(lines))
     except (SyntaxError, ValueError):
-        return None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = node.decorator_list[0] if node.decorator_list else node
-            if first.lineno == code.co_firstlineno:
-                return node
-    return None
+        return {}
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    return {(f.name, min([f.lineno, *(d.lineno for d in f.decorator_list)])): f for f in functions}
 
 
 def _is_placeholder(statement: ast.stmt) -> bool:

@@ -12,7 +12,7 @@ from time import perf_counter
 from types import FrameType
 from typing import NoReturn
 
-from cardkit.runner.clock import SLOWNESS, seconds_used
+from cardkit.runner.clock import SLOWNESS, WallClock, seconds_used
 from cardkit.runner.hooks import Calls, reporting
 from cardkit.runner.source import Line, is_homemade, is_students
 
@@ -91,7 +91,7 @@ class Watchdog:
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
         self._cpu_deadline = seconds_used() + self._budget.seconds
-        self._deadline = perf_counter() + self._budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
+        self._wall = WallClock()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -149,7 +149,8 @@ class Watchdog:
             self._next_clock_check = now + _SECONDS_BETWEEN_CHECKS
             if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
                 self._start_clock()
-            late = now > self._deadline or seconds_used() > self._cpu_deadline
+            longest = self._budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
+            late = self._wall.seconds() > longest or seconds_used() > self._cpu_deadline
             if late or _has_huge_value(frame, self._budget.bytes):
                 self.stop_loop(frame)
         return self._stride - 1

@@ -88,6 +88,9 @@ class _StepsStage(Stage):
                 return f"`{step.source}` must stop with `raise {step.raises.__name__}(...)` here."
         return None
 
+    def failed_in(self, trial: Trial) -> str | None:
+        return next(reversed(self.case.steps[self._last(trial)].calls), None)
+
     def call(self, trial: Trial) -> str:
         return f"`{self.case.steps[self._last(trial)].source}`"
 

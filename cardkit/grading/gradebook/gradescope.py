@@ -17,7 +17,10 @@ from cardkit.grading.gradebook.store import RUBRIC
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.items import folder_items
 from cardkit.grading.marking.jobs import Terms, mark_documents
+from cardkit.grading.marking.limits import Limits
 
+# A container has 768 MB. The rest is for the marker, and for growth between two looks.
+LIMITS = Limits(megabytes=500)
 _SETTINGS = "settings.json"
 _NOT_FOR_MARKING = ("jupyterlab", "ipykernel", "nbclient", "voila")
 
@@ -59,19 +62,20 @@ def mark_submission(root: Path) -> None:
     rubric = choose_rubric(load_course(own), None, source / RUBRIC)
     seed = json.loads((source / _SETTINGS).read_bytes())["seed"]
     contents = read_contents(list(folder_items(root / "submission", None)))
-    results = mark_documents(contents.documents, Terms(tuple(rubric.exercises), seed, own))
+    terms = Terms(tuple(rubric.exercises), seed, own)
+    results = mark_documents(contents.documents, terms, limits=LIMITS)
     tests = [
         {
             "name": rubric.label(name),
             "number": str(number),
-            "score": worth if results[name].status == "passed" else 0,
+            "score": rubric.earned(name, results[name]),
             "max_score": rubric.points.get(name, 0),
             "status": "passed" if results[name].status == "passed" else "failed",
-            "output": results[name].text,
+            "output": f"{results[name].text}\n{rubric.explain(name, results[name])}".strip(),
             "output_format": "text",
             "visibility": "visible",
         }
-        for number, (name, worth) in enumerate(rubric.exercises.items(), start=1)
+        for number, name in enumerate(rubric.exercises, start=1)
     ]
     notes = [f"Not read: {problem}." for problem in contents.problems]
     unchecked = [name for name in results if results[name].status == "not checked"]

@@ -12,8 +12,9 @@ from cardkit.course.catalogue import KIT
 from cardkit.eights.rules import PLAYERS
 from cardkit.grading.hand_ins.documents import Document
 from cardkit.grading.marking.answers import definitions
-from cardkit.grading.marking.jobs import Terms, loader_for, run_marking
+from cardkit.grading.marking.jobs import Terms, run_marking
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.marker import loader_for
 from cardkit.grading.marking.result import Result
 
 # The same on every machine, so that a seed gives the same leaderboard.

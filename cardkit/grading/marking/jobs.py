@@ -1,36 +1,25 @@
 """The job of marking one hand-in. When its process dies, another takes up what is left."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from cardkit.checker import CheckError
-from cardkit.checker.verdict import not_checked
-from cardkit.course.own import open_course
+from cardkit.checker import Verdict
 from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.answers import mark_answer
 from cardkit.grading.marking.limits import Limits
-from cardkit.grading.marking.loading import Loader
+from cardkit.grading.marking.marker import A_STATEMENT, AGAIN, mark
+from cardkit.grading.marking.marker import DEFAULT_SEED as DEFAULT_SEED
+from cardkit.grading.marking.marker import Terms as Terms
 from cardkit.grading.marking.result import Result, failure
+from cardkit.grading.marking.sharing import Entry, Known, SharedResults
 from cardkit.report import prose
 
-DEFAULT_SEED = 1
 _MAX_RESTARTS = 60
-A_STATEMENT = "statement "
 
 OnResult = Callable[[str, Result], object]
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What every hand-in is marked on. `own` is an instructor's exercises file."""
-
-    exercises: tuple[str, ...]
-    seed: int = DEFAULT_SEED
-    own: Path | None = None
 
 
 class MarkingJob:
@@ -43,78 +32,83 @@ class MarkingJob:
         then: Callable[[dict[str, Result]], None],
         each: OnResult | None = None,
     ) -> None:
-        self._documents, self._terms, self._then, self._each = documents, terms, then, each
+        self._documents, self.terms, self._then, self._each = documents, terms, then, each
+        self.shared = SharedResults()
+        self._offered: dict[str, Entry] = {}
         self._results: dict[str, Result] = {}
+        self._left = list(terms.exercises)
         self._fatal: list[str] = []
+        self._current, self._again = "", False
         self._restarts = 0
 
     def task(self) -> Callable[[Any], None]:
-        """Return the marking of the exercises that have no result yet."""
-        left = tuple(name for name in self._terms.exercises if name not in self._results)
-        return partial(_mark, self._documents, replace(self._terms, exercises=left), self._fatal)
+        """Return the marking of the exercises that are not settled yet."""
+        self._offered, self._current = dict(self.shared.entries), ""
+        marked = {name: Known(one.status, one.share) for name, one in self._results.items()}
+        shared = {key: known for key, (known, _) in self._offered.items()}
+        terms = replace(self.terms, exercises=tuple(self._left))
+        return partial(mark, self._documents, terms, self._fatal, marked, shared)
 
     def on_message(self, message: dict[str, Any]) -> None:
         """Keep a result."""
-        self._keep(message["exercise"], Result(**message["result"]))
+        name = message["exercise"]
+        if "begun" in message:
+            self._current, self._again = name, message["begun"] == AGAIN
+        elif "settled" in message:
+            self._settle(name, **message["settled"])
+        elif key := message.get("same_as"):
+            self._results[name] = self.shared.use(key, self._offered[key], message["place"])
+        else:
+            self._results[name] = Result(**message["result"])
+            if "key" in message:
+                self.shared.add(message["key"], self._results[name], message["statement"])
 
-    def _keep(self, name: str, result: Result) -> None:
-        self._results[name] = result
+    def _settle(self, name: str, **changes: Any) -> None:
+        self._results[name], self._current = replace(self._results[name], **changes), ""
+        self._left.remove(name)
         if self._each:
-            self._each(name, result)
+            self._each(name, self._results[name])
 
     def on_process_lost(self, step: str, why: str) -> bool:
-        """A statement is left out from now on. An answer fails."""
+        """A statement is left out from now on, and an answer fails, if they are to blame."""
         self._restarts += 1
-        if step.startswith(A_STATEMENT):
-            self._fatal.append(step)
-        elif step in self._terms.exercises and why.startswith("could not"):
-            verdict = not_checked(CheckError(f"{step} {why}"))
-            self._keep(step, Result.of(verdict, remark=f"{step} {why}"))
-        elif step in self._terms.exercises:
-            words = prose(f"`{step}` {why}. The other answers were marked without it.", "Not yet.")
-            self._keep(step, failure("had-to-be-stopped", words, remark=f"{step} {why}"))
-        else:
+        if not (name := self._current):
             return False
+        if why.startswith("could not"):
+            words = f"`{name}` {why}. It may be right or wrong."
+            self._results[name] = _unmarked(words, f"{name} {why}")
+        elif step.startswith(A_STATEMENT):
+            self._fatal.append(step)
+        elif self._again:
+            self._settle(name)
+        else:
+            stopped = prose(
+                f"`{name}` {why}. The other answers were marked without it.", "Not yet."
+            )
+            self._results[name] = failure("had-to-be-stopped", stopped, remark=f"{name} {why}")
         return self._restarts < _MAX_RESTARTS
 
     def finish(self) -> None:
-        """Whatever has no result by now has failed."""
+        """Whatever has no result by now is not checked."""
         words = "This hand-in could not be run, so this answer was not marked."
-        missing = failure(None, prose(words, "Not marked."), remark="could not be run")
-        self._then({name: self._results.get(name, missing) for name in self._terms.exercises})
+        missing = _unmarked(words, "could not be run")
+        self._then({name: self._results.get(name, missing) for name in self.terms.exercises})
 
 
-def loader_for(
-    documents: Sequence[Document], fatal: Sequence[str], send: Callable[[Any], None]
-) -> Loader:
-    """Return a loader that announces each statement, and leaves out the fatal ones."""
-
-    def watch(statement: str) -> bool:
-        send({"step": A_STATEMENT + statement})
-        return A_STATEMENT + statement not in fatal
-
-    return Loader(documents, watch)
-
-
-def _mark(
-    documents: Sequence[Document], terms: Terms, fatal: Sequence[str], send: Callable[[Any], None]
-) -> None:
-    course = open_course(terms.own)
-    send({"step": "reading"})
-    loader = loader_for(documents, fatal, send)
-    for name in terms.exercises:
-        begin = partial(send, {"step": name})
-        begin()
-        result = mark_answer(loader, name, course, terms.seed, begin)
-        send({"exercise": name, "result": asdict(result)})
+def _unmarked(words: str, remark: str) -> Result:
+    return Result.of(Verdict("not checked", [prose(words, "Not checked.")]), remark=remark)
 
 
 def mark_documents(
-    documents: Sequence[Document], terms: Terms, each: OnResult | None = None
+    documents: Sequence[Document],
+    terms: Terms,
+    each: OnResult | None = None,
+    limits: Limits | None = None,
 ) -> dict[str, Result]:
     """Return the results for one hand-in."""
     results: dict[str, Result] = {}
-    run_marking([MarkingJob(documents, terms, results.update, each)], terms, Limits(), workers=1)
+    job = MarkingJob(documents, terms, results.update, each)
+    run_marking([job], terms, limits or Limits(), workers=1)
     return results
 
 
@@ -132,4 +126,13 @@ def run_marking(jobs: Iterable[Any], terms: Terms, limits: Limits, workers: int 
         import matplotlib.font_manager
 
         extra["MPLCONFIGDIR"] = matplotlib.get_cachedir()
-    pool.run_jobs(jobs, limits, workers or pool.cores(), extra)
+    pool.run_jobs(_sharing(jobs), limits, workers or pool.cores(), extra)
+
+
+def _sharing(jobs: Iterable[Any]) -> Iterator[Any]:
+    """Let the jobs of one run that have the same seed and exercises file share their results."""
+    tables = defaultdict[object, SharedResults](SharedResults)
+    for job in jobs:
+        if isinstance(job, MarkingJob):
+            job.shared = tables[job.terms.seed, job.terms.own]
+        yield job

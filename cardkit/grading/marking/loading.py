@@ -1,12 +1,15 @@
 """Run the statements that an answer needs, in a namespace of its own."""
 
 import builtins
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 from cardkit.grading.hand_ins.documents import Document
+from cardkit.grading.marking.libraries import Lacking
 from cardkit.grading.marking.programs import (
     Program,
     imported_by,
@@ -47,8 +50,11 @@ class Loader:
 
     def __init__(self, documents: Sequence[Document], watch: Watch) -> None:
         self.programs = [Program(document, number) for number, document in enumerate(documents)]
-        self._watch = watch
+        self.watch, self.lacking = watch, Lacking()
         self._modules = own_modules(self.programs)
+        self._everything = list(dict.fromkeys([*self.programs, *self._modules.values()]))
+        self._imported: list[str] = []
+        self._stand_ins: Mapping[str, object] = {}
 
     def readings(self, program: Program, name: str, set_up: Program | None) -> Iterator[Loaded]:
         """Yield the answer as the whole file leaves it, and then in any other fair reading.
@@ -61,16 +67,48 @@ class Loader:
         yield (first := self._load(program, chosen, name, set_up))
         if first.statement is None:
             return
-        position = program.statements.index
-        checks = [one for one in program.statements if {"check", name} <= one.reads]
-        ends = [first.statement, *(c for c in checks if position(c) > position(first.statement))]
-        tried = [chosen]
-        for end in (ends[0], ends[-1], *ends[1:2]):
-            if (then := program.needs.until(chosen, end)) not in tried:
-                tried.append(then)
-                yield self._load(program, then, name, set_up)
+        for plan in program.plans(name, chosen, first.statement)[1:]:
+            yield self._load(program, plan, name, set_up)
         if first.protected:
             yield self._load(program, chosen, name, set_up, protect=False)
+
+    def reach(self, program: Program, name: str) -> dict[Program, list[Statement]]:
+        """Return the statements that loading a name runs, in its own file and in the others."""
+        found = {program: program.needs.of([name])}
+        waiting = list(found[program])
+        while waiting:
+            for module in self.imports_own(waiting.pop()):
+                if module not in found:
+                    found[module] = module.needs.of(module.bound)
+                    waiting += found[module]
+        return found
+
+    def imports_own(self, statement: Statement) -> list[Program]:
+        """Return the student's files that a statement may import."""
+        return [self._modules[name] for name in imported_by(statement) if name in self._modules]
+
+    def is_home(self, program: Program, name: str) -> bool:
+        """Whether the student's answer of this name is in this file, or may be meant to be."""
+
+        def has_it(one: Program) -> bool:
+            return name in one.defined or bool(one.unreadable(name))
+
+        return has_it(program) or not (name in program.bound or any(map(has_it, self._everything)))
+
+    def stopped(self) -> list[str]:
+        """Return the labels of the statements that had to be stopped."""
+        return [program.label(one) for program in self._everything for one in program.stopped]
+
+    @contextmanager
+    def standing_in(self, stand_ins: Mapping[str, object]) -> Iterator[None]:
+        """In the block, load everything afresh, with these in place of the student's answers."""
+        self._stand_ins, self.lacking = stand_ins, Lacking()
+        try:
+            yield
+        finally:
+            self._stand_ins = {}
+            while self._imported:
+                sys.modules.pop(self._imported.pop(), None)
 
     def _load(
         self,
@@ -83,11 +121,10 @@ class Loader:
     ) -> Loaded:
         space = {"__name__": "__main__"} if space is None else space
         space |= {"get_ipython": _Nothing, "display": print}
+        space |= {one: new for one, new in self._stand_ins.items() if self.is_home(program, one)}
         loaded = Loaded()
         if set_up:
-            bound = {name, *(name for one in program.statements for name in one.binds)}
-            missing = {name for one in chosen for name in one.reads} - bound
-            for statement in set_up.needs.of(missing):
+            for statement in set_up.needs.of(program.missing(chosen)):
                 self._execute(set_up, statement, space)
         # Imports go first as well, in case their cell has been moved down.
         for statement in [one for one in chosen if one.kind == "import"]:
@@ -95,9 +132,10 @@ class Loader:
         for statement in chosen:
             self._take(program, statement, name, space, loaded, protect)
         # So that cells in the wrong order get what they lacked, unless they have been replaced.
+        position = program.needs.position
+        last = {one: position[s] for s in chosen if s.kind != "other" for one in s.binds}
         for statement, failure in list(loaded.failures.items()):
-            later = chosen[chosen.index(statement) + 1 :]
-            replaced = any(one.binds & statement.binds and one.kind != "other" for one in later)
+            replaced = any(last.get(one, 0) > position[statement] for one in statement.binds)
             if failure and failure.crash and failure.crash.kind == "NameError" and not replaced:
                 del loaded.failures[statement]
                 self._take(program, statement, name, space, loaded, protect)
@@ -123,7 +161,9 @@ class Loader:
             new = space.get(one, UNSET)
             clobbered = _is_code(old) and new is not UNSET and not _is_code(new)
             stubbed = _is_code(old) and callable(new) and is_unwritten(new)
-            if protect and one != name and (clobbered or stubbed):
+            if one in self._stand_ins and statement.kind != "import" and callable(new):
+                space[one] = self._stand_ins[one]
+            elif protect and one != name and (clobbered or stubbed):
                 space[one], loaded.protected = old, True
         value = space.get(name, UNSET)
         defines = statement.kind != "import" and value is not before.get(name, value)
@@ -136,11 +176,12 @@ class Loader:
         if statement in program.stopped:
             return program.stopped[statement]
         self._import_own_modules(statement)
-        if not self._watch(f"{program.number}.{program.statements.index(statement)}"):
+        if not self.watch(program.label(statement)):
             return None
         # Whatever it asks, such as a name for the welcome, gets a reply that is a number too.
         typist = script(*["1"] * 20)
         result = run(lambda: exec(statement.code, space), typist=typist, budget=_A_STATEMENT)
+        self.lacking.note(program, statement, result)
         if result.halt:
             program.stopped[statement] = result
         return result
@@ -150,8 +191,8 @@ class Loader:
         for name in imported_by(statement):
             if (program := self._modules.get(name)) and not is_taken(name):
                 space = vars(new_module(name))
-                names = [name for one in program.statements for name in one.binds]
-                self._load(program, program.needs.of(names), "", None, space=space)
+                self._imported.append(name)
+                self._load(program, program.needs.of(program.bound), "", None, space=space)
 
 
 def _is_code(value: object) -> bool:

@@ -12,25 +12,32 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import wait
+from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
-import psutil
-
+from cardkit.grading.marking.apart import (
+    KILLED,
+    MAX_MESSAGE,
+    Message,
+    Send,
+    is_from_outside,
+    move_into,
+)
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.meter import SECONDS_BETWEEN_LOOKS, Meter
+from cardkit.grading.marking.warden import Warden, end
+from cardkit.runner.clock import leave_waiting_to_the_parent
 
-Message = dict[str, Any]
-Send = Callable[[Message], None]
-
-_MAX_MESSAGE = 20_000_000
 _MAX_WRITTEN = 50_000_000
-_SECONDS_BETWEEN_LOOKS = 0.05
-# Waiting uses no processor, so the clock is a limit too. It allows for a busy machine.
+# Waiting uses no processor, so it has a limit of its own.
 _CLOCK_FACTOR = 3
 _SECONDS_TO_START = 60
+_FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 _NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 
@@ -64,14 +71,20 @@ def cores() -> int:
 def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str, str]) -> None:
     """Jobs are drawn only as there is room for them. `extra` joins the bare environment."""
     waiting, running = iter(jobs), list[_Running]()
-    try:
+    with ExitStack() as stack:
+        top = tempfile.mkdtemp(prefix="cardkit-")
+        warden = Warden([top, *([get_temp_dir()] if _FORKS else [])])
+        stack.callback(warden.dismiss)
+        stack.callback(shutil.rmtree, top, ignore_errors=True)
+        stack.callback(_close_all, running)
+        start = partial(_Running, limits=limits, extra=extra, top=top, warden=warden)
         while True:
             while len(running) < workers and (job := next(waiting, None)):
-                running.append(_Running(job, limits, extra))
+                running.append(start(job))
             if not running:
                 return
-            ends = [end for one in running for end in (one.pipe, one.process.sentinel)]
-            wait(ends, _SECONDS_BETWEEN_LOOKS)
+            signs = [sign for one in running for sign in (one.pipe, one.process.sentinel)]
+            wait(signs, SECONDS_BETWEEN_LOOKS)
             for one in list(running):
                 if (why := one.poll()) is None:
                     continue
@@ -80,48 +93,56 @@ def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str,
                 if why and not one.step:
                     raise StartError(f"A marking process {why} as it started. {one.fault}")
                 if why and one.job.on_process_lost(one.step, one.fault or why):
-                    running.append(_Running(one.job, limits, extra))
+                    running.append(start(one.job))
                 else:
                     one.job.finish()
-    finally:
-        for one in running:
-            one.close()
+
+
+def _close_all(running: list["_Running"]) -> None:
+    for one in running:
+        one.close()
 
 
 class _Running:
-    def __init__(self, job: Job, limits: Limits, extra: dict[str, str]) -> None:
-        self.job, self._limits = job, limits
+    def __init__(
+        self, job: Job, limits: Limits, extra: dict[str, str], top: str, warden: Warden
+    ) -> None:
+        self.job, self._limits, self._warden = job, limits, warden
         self.step = self.fault = ""
-        self._folder = tempfile.mkdtemp(prefix="cardkit-")
+        self._folder = tempfile.mkdtemp(dir=top)
         self._done = False
         # A fork server has loaded the kit already, which saves half a second a hand-in.
-        forks = "forkserver" in multiprocessing.get_all_start_methods()
-        context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
-        if forks:
-            context.set_forkserver_preload(["cardkit.cli", f"{__package__}.preload", __name__])
+        context: Any = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
+        if _FORKS:
+            context.set_forkserver_preload(["cardkit.cli", __name__, f"{__package__}.preload"])
         self.pipe, theirs = context.Pipe(duplex=False)
         arguments = (job.task(), theirs, self._folder, limits, extra)
         self.process = context.Process(target=_in_the_process, args=arguments)
         with _bare_environment():
             self.process.start()
+        warden.watch(self.process.pid)
         theirs.close()
-        self._since, self._spent, self._looked = time.monotonic(), 0.0, 0.0
+        self._meter = Meter(self.process.pid, limits, _SECONDS_TO_START)
 
     def poll(self) -> str | None:
         """Return None while it runs, "" once it has finished, or else what went wrong."""
         alive = self.process.is_alive()
         try:
             while not self._done and self.pipe.poll():
-                self._take(json.loads(self.pipe.recv_bytes(_MAX_MESSAGE)))
+                self._take(json.loads(self.pipe.recv_bytes(MAX_MESSAGE)))
         except (EOFError, OSError, ValueError):
+            self.process.join(1)
             alive = False
         if self._done:
             return ""
-        return self._excess() if alive else "ended the whole process"
+        if alive:
+            return self._meter.excess()
+        return KILLED if is_from_outside(self.process.exitcode) else "ended the whole process"
 
     def _take(self, message: Message) -> None:
         if "step" in message:
-            self.step, self._since, self._spent = message["step"], time.monotonic(), message["cpu"]
+            self.step, longest = message["step"], _CLOCK_FACTOR * self._limits.seconds
+            self._meter = Meter(message["pid"], self._limits, longest, message["cpu"])
         elif "fault" in message:
             self.fault = message["fault"]
         elif "done" in message:
@@ -129,32 +150,11 @@ class _Running:
         else:
             self.job.on_message(message)
 
-    def _excess(self) -> str | None:
-        now, limits = time.monotonic(), self._limits
-        if now < self._looked + _SECONDS_BETWEEN_LOOKS:
-            return None
-        self._looked = now
-        with suppress(psutil.Error):
-            process = psutil.Process(self.process.pid)
-            if process.memory_info().rss > limits.megabytes * 1_000_000:
-                return f"used more than {limits.megabytes:,} MB of memory"
-            if self.step and sum(process.cpu_times()[:2]) - self._spent > limits.seconds:
-                return f"was still running after {limits.seconds:g} seconds"
-        longest = _CLOCK_FACTOR * limits.seconds if self.step else _SECONDS_TO_START
-        return (
-            f"was still waiting after {longest:g} seconds" if now > self._since + longest else None
-        )
-
     def close(self) -> None:
         """End the process and whatever it has started, and remove its folder."""
-        if sys.platform == "win32":
-            with suppress(psutil.Error):
-                for child in psutil.Process(self.process.pid).children(recursive=True):
-                    child.kill()
-        else:
-            with suppress(OSError):
-                os.killpg(self.process.pid, signal.SIGKILL)
+        end(self.process.pid)
         self.process.kill()
+        self._warden.release(self.process.pid)
         self.process.join()
         self.process.close()
         self.pipe.close()
@@ -191,10 +191,10 @@ def _bare_environment() -> Iterator[None]:
 def _in_the_process(
     task: Callable[[Send], None], pipe: Any, folder: str, limits: Limits, extra: dict[str, str]
 ) -> None:
-    send_bytes, clock, leave = pipe.send_bytes, time.process_time, os._exit
+    send_bytes, clock, leave, pid = pipe.send_bytes, time.process_time, os._exit, os.getpid()
 
     def send(message: Message) -> None:
-        send_bytes(json.dumps(message | {"cpu": clock()}).encode("ascii"))
+        send_bytes(json.dumps({"cpu": clock(), "pid": pid} | message).encode("ascii"))
 
     try:
         _isolate_process(folder, limits, extra)
@@ -210,15 +210,16 @@ def _in_the_process(
 
 def _isolate_process(folder: str, limits: Limits, extra: dict[str, str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.chdir(folder)
-    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder) | extra)
-    tempfile.tempdir, sys.argv = folder, [""]
+    move_into(folder)
+    os.environ.update(extra)
+    sys.argv = [""]
+    leave_waiting_to_the_parent()
     _silence_streams()
     if sys.platform != "win32":
         import resource
 
         os.setsid()
-        # The first catches one huge request, and the last a process whose marker was killed.
+        # The first catches one huge request, and the last a process that has left its group.
         for kind, most in (
             (resource.RLIMIT_AS, 4 * limits.megabytes * 1_000_000),
             (resource.RLIMIT_FSIZE, _MAX_WRITTEN),

@@ -9,7 +9,7 @@ from typing import Any
 from cardkit.course.own import open_course
 from cardkit.grading.hand_ins.documents import Document
 from cardkit.grading.marking.answers import definitions
-from cardkit.grading.marking.jobs import A_STATEMENT, loader_for
+from cardkit.grading.marking.marker import A_STATEMENT, loader_for
 from cardkit.grading.marking.result import Result
 from cardkit.practice.quiz.choosing import FEWEST, make_quiz
 from cardkit.practice.quiz.wording import listing

@@ -11,7 +11,7 @@ MAX_TEXT, _MAX_HTML = 20_000, 400_000
 
 @dataclass(frozen=True)
 class Result:
-    """`code` is the definition that counted, and `place` its cell.
+    """`code` is the definition that counted, `place` its cell and `first_line` its start there.
 
     `reading` tells which of the loader's readings of that file passed. `share` is how much of a
     failed class works, from 0 to 1. `stand_ins` are the earlier answers that a failed one was tried
@@ -30,6 +30,7 @@ class Result:
     share: float = 0
     stand_ins: list[str] = field(default_factory=list)
     retried: float = 0
+    first_line: int = 1
 
     @classmethod
     def of(cls, verdict: Verdict, **more: Any) -> "Result":

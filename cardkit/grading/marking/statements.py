@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import dis
 import linecache
 import re
 import warnings
@@ -16,6 +15,8 @@ from typing import Literal
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cardkit.grading.hand_ins.documents import Document
+from cardkit.runner.outside import names_in
+from cardkit.runner.recompiling import codes_in
 
 # `%run a.ipynb` becomes an import of everything from a module of this name and then "a".
 RUN = "%run "
@@ -25,6 +26,7 @@ _CELL_MARKERS = ("# In[", "# %%")
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
 _CONTINUATIONS = ("else:", "elif ", "except ", "except:", "finally:")
 _MAX_JOINED = 60
+_LOADS = ("LOAD_NAME", "LOAD_GLOBAL")
 _cells = count()
 
 
@@ -33,8 +35,10 @@ class Statement:
     """`binds` and `reads` are global names. A function's `reads` include those of its body."""
 
     cell: int
+    first_line: int
     source: str
     node: ast.stmt
+    nodes: list[ast.AST]
     code: CodeType
     kind: Literal["definition", "import", "other"]
     binds: frozenset[str]
@@ -43,7 +47,7 @@ class Statement:
 
 @dataclass(frozen=True)
 class Broken:
-    """Lines that are not Python, and what Python says about them."""
+    """Lines that are not Python, and what Python says about them. `line` counts in `source`."""
 
     cell: int
     source: str
@@ -61,18 +65,21 @@ def split(document: Document) -> tuple[list[Statement], list[Broken]]:
 
 
 def _split_cell(cell: int, source: str) -> Iterator[Statement | Broken]:
-    lines = _as_python(source).split("\n")
-    if _syntax_error(lines):
-        yield from _blank_broken_lines(cell, lines)
+    lines = source.split("\n")
+    if isinstance(body := _parsed(lines), Exception):
+        lines = _as_python(source).split("\n")
+        if _syntax_error(lines):
+            yield from _blank_broken_lines(cell, lines)
+        body = _parsed(lines)
     text, filename = "\n".join(lines) + "\n", f"<hand-in cell {next(_cells)}>"
     linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)
-    for node in _top_level(ast.parse(text).body if not _syntax_error(lines) else []):
+    for node in _top_level([] if isinstance(body, Exception) else body):
         match _magic(node):
             case ["run", line] if files := re.findall(r"([^\s\"'/\\]+)\.(?:py|ipynb)\b", line):
                 everything = ast.ImportFrom(RUN + files[0], [ast.alias("*")], 0)
                 node = ast.fix_missing_locations(ast.copy_location(everything, node))
-            case [name, *_, body] if name in _MAGICS_WITH_CODE:
-                yield from _split_cell(cell, body)
+            case [name, *_, inside] if name in _MAGICS_WITH_CODE:
+                yield from _split_cell(cell, inside)
                 continue
         first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
         own = "\n".join(lines[first - 1 : node.end_lineno])
@@ -80,10 +87,10 @@ def _split_cell(cell: int, source: str) -> Iterator[Statement | Broken]:
             flags = __future__.annotations.compiler_flag  # An annotation then needs no import.
             code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
         except _UNPARSABLE as error:
-            yield _broken(cell, own, error, 0)
+            yield _broken(cell, own, error, first - 1)
         else:
-            names = _names(code, "STORE_NAME"), _names(code, "LOAD_NAME", "LOAD_GLOBAL")
-            yield Statement(cell, own, node, code, _kind(node), *names)
+            nodes, binds = list(ast.walk(node)), frozenset(names_in(code, ("STORE_NAME",)))
+            yield Statement(cell, first, own, node, nodes, code, _kind(nodes), binds, _reads(code))
 
 
 def _magic(node: ast.stmt) -> list[str]:
@@ -96,8 +103,6 @@ def _magic(node: ast.stmt) -> list[str]:
 
 def _as_python(source: str) -> str:
     """Translate IPython syntax. Magics become calls, which do nothing in the marker."""
-    if not _syntax_error(source.split("\n")):
-        return source
     try:
         blank_lines = "\n" * source.removesuffix(source.lstrip()).count("\n")  # IPython drops them.
         plain: str = blank_lines + TransformerManager().transform_cell(source)
@@ -106,12 +111,15 @@ def _as_python(source: str) -> str:
     return plain if not _syntax_error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)
 
 
-def _syntax_error(lines: list[str]) -> Exception | None:
+def _parsed(lines: list[str]) -> list[ast.stmt] | Exception:
     try:
-        ast.parse("\n".join(lines))
+        return ast.parse("\n".join(lines)).body
     except _UNPARSABLE as error:
         return error
-    return None
+
+
+def _syntax_error(lines: list[str]) -> Exception | None:
+    return found if isinstance(found := _parsed(lines), Exception) else None
 
 
 def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[Broken]:
@@ -123,7 +131,7 @@ def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[Broken]:
         parsing = (n for n, end in enumerate(ends, 1) if not _syntax_error(lines[start:end]))
         whole = next(parsing, None)
         if whole is None and (error := _syntax_error(lines[start : ends[0]])):
-            yield _broken(cell, "\n".join(lines[start : ends[0]]).rstrip(), error, start)
+            yield _broken(cell, "\n".join(lines[start : ends[0]]).rstrip(), error)
             lines[start : ends[0]] = [""] * (ends[0] - start)
         index += whole or 1
 
@@ -147,8 +155,9 @@ def _statement_starts(lines: list[str]) -> Iterator[int]:
         before = line
 
 
-def _broken(cell: int, source: str, error: Exception, lines_before: int) -> Broken:
-    line = lines_before + (getattr(error, "lineno", None) or 1)
+def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> Broken:
+    line = (getattr(error, "lineno", None) or 1) - lines_before
+    line = max(1, min(line, source.count("\n") + 1))
     return Broken(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
@@ -165,17 +174,13 @@ def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
             yield node
 
 
-def _kind(node: ast.stmt) -> Literal["definition", "import", "other"]:
-    inside = list(ast.walk(node))
-    if any(isinstance(one, ast.FunctionDef | ast.ClassDef) for one in inside):
+def _kind(nodes: list[ast.AST]) -> Literal["definition", "import", "other"]:
+    kinds = set(map(type, nodes))
+    if kinds & {ast.FunctionDef, ast.ClassDef}:
         return "definition"
-    return "import" if any(isinstance(one, ast.alias) for one in inside) else "other"
+    return "import" if ast.alias in kinds else "other"
 
 
-def _names(code: CodeType, *operations: str) -> frozenset[str]:
+def _reads(code: CodeType) -> frozenset[str]:
     """Names that are stored count only at the top. Those that are loaded count at any depth."""
-    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType) and "STORE_NAME" not in operations:
-            names |= _names(inner, *operations)
-    return frozenset(names)
+    return frozenset(name for one in codes_in(code) for name in names_in(one, _LOADS))

@@ -7,8 +7,10 @@ from random import Random
 
 from cardkit import blackjack
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.checker.case import ESSENTIAL
 from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
 from cardkit.course.blackjack.card_deck.fairness import ShuffleStage, judge_shuffles
+from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
 from cardkit.course.blackjack.card_deck.referee import ACE_AND_ONE, NO_INDEX_ERROR, SIZE_OUT_OF_STEP
 from cardkit.course.blackjack.card_deck.stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG, Budget, Halt
@@ -66,6 +68,7 @@ EMPTY_DECK = Mistake(
     in_first_failure=lambda t: "'NoneType'" in t.run.error and not t.stage.referee.undealt,
 )
 
+_FAIRNESS = ("construct, shuffle, loop", 2400)
 _REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)
 
 
@@ -76,6 +79,7 @@ def _part(
     mistakes: Iterable[Mistake] = (),
     stage: type[DeckStage] = DeckStage,
     judge: Callable[[Trial], Objection] = judge_script,
+    mend: Callable[[type], Callable[..., object]] | None = None,
 ) -> Exercise:
     """Declare a method's check. A script waits until the other methods in it have passed."""
 
@@ -83,7 +87,8 @@ def _part(
         for script in scripts(rng):
             arguments = (script,) if isinstance(script, str) else script
             used = dict.fromkeys(METHODS[call][0] for call in ["new", *calls_in(arguments[0])])
-            yield Case(*arguments, needs=[name for name in used if name != method[0]])
+            needs = [name for name in used if name != method[0]]
+            yield Case(*arguments, needs=needs, kind=ESSENTIAL if script == _FAIRNESS else "")
 
     return Exercise(
         reference=blackjack.CardDeck,
@@ -96,6 +101,7 @@ def _part(
         small_budget=_REPLAY,
         stage=stage,
         judge=judge,
+        mend=mend,
     )
 
 
@@ -113,6 +119,7 @@ _INIT = _part(
 _CONSTRUCT = _part(
     "construct_deck",
     "constructDeck",
+    mend=completing,
     scripts=lambda rng: ["construct, other", "construct 2"],
     hints=[
         "Every suit has every rank. That is one loop inside another.",
@@ -173,6 +180,7 @@ _LEN = _part(
 _ITER = _part(
     "__iter__",
     "__getitem__",
+    mend=dealing_a_copy,
     scripts=lambda rng: [
         "construct, loop 2",
         "loop",
@@ -209,7 +217,7 @@ _SHUFFLE = _part(
         f"construct, deal {rng.randint(1, 9)}, shuffle, loop, deal 2, loop",
         "construct, deal 3, construct, shuffle",
         "construct, deal 52, shuffle, deal 53",
-        ("construct, shuffle, loop", 2400),
+        _FAIRNESS,
         ("construct, deal 5, shuffle, loop", 150),
         ("construct, deal 52, shuffle, loop", 40),
     ],

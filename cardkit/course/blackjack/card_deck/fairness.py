@@ -76,17 +76,27 @@ class ShuffleStage(DeckStage):
     def _begin(self, function: Callable[..., Any], renew: Renew) -> None:
         self.made, self.referee = [], Referee()
         super().perform(function, ["construct"], renew)
-        self._decks = [as_student(loop_over, self.deck)]
+        self._decks = [self._loop()]
+        if not self.fault and set(map(id, self._decks[0])) != _DECK:
+            self.made.append("loop")
+            self.fault = "A loop over the deck does not give its 52 cards."
+
+    def _loop(self) -> list[Any]:
+        """The loop is listed among the calls only if it breaks off."""
+        self.made.append("loop")
+        held: list[Any] = as_student(loop_over, self.deck)
+        self.made.pop()
+        return held
 
     def _shuffle_while(self, affordable: Callable[[], bool]) -> None:
         deadline = seconds_used() + max(_LEAST_SECONDS, self._wanted * _SECONDS_A_SHUFFLE)
         while len(self._decks) <= self._wanted and not self.fault and affordable():
             if seconds_used() > deadline:
                 break
-            self.made += (calls := ["deal"] * self._deals + ["shuffle"])
-            for call in calls:
+            for call in ["deal"] * self._deals + ["shuffle"]:
+                self.made.append(call)
                 as_student(self._use_the_deck, call)
-            self._decks.append(held := as_student(loop_over, self.deck))
+            self._decks.append(held := self._loop())
             if len(held) != len(_DECK) or set(map(id, held)) != _DECK:
                 self._judge("shuffle", None)
                 self.fault = self.fault or "A loop over the deck no longer gives 52 cards."

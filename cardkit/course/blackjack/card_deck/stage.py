@@ -185,6 +185,9 @@ class DeckStage(Stage):
         """The deck after that call, or when it was stopped."""
         return self._photos.get(self._blamed + 1) or self._photo()
 
+    def failed_in(self, trial: Trial) -> str | None:
+        return METHODS[self.made[self._blamed]][0]
+
     def call(self, trial: Trial) -> str:
         counted = [(call, len(list(same))) for call, same in groupby(self.made)]
         times = {1: "", 2: " twice"}

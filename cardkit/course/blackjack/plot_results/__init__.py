@@ -8,6 +8,7 @@ from random import Random
 from cardkit import blackjack
 from cardkit.blackjack.dealer import SCORES
 from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
+from cardkit.course.blackjack.plot_results.portrait import portrait
 from cardkit.course.blackjack.plot_results.stage import (
     ROUNDING,
     PlotStage,
@@ -130,6 +131,7 @@ EXERCISE = Exercise(
     budget=_PATIENT,
     small_budget=_PATIENT,
     cases=_cases,
+    portrait=portrait,
     judge=_judge,
     expect=lambda trial: None,
     praise="Your chart shows the right heights over the right scores, and both axes are labelled.",

@@ -1,0 +1,202 @@
+"""Libraries, listings, charts, long notebooks, and answers that are judged once."""
+
+import base64
+import re
+import sys
+
+import pytest
+
+from cardkit.course.catalogue import KIT
+from cardkit.grading.marking import sharing
+from cardkit.grading.marking.answers import mark_answer
+from cardkit.grading.marking.apart import CAN_FORK
+from cardkit.grading.marking.jobs import MarkingJob, Terms
+from cardkit.grading.marking.loading import Loader
+from cardkit.grading.marking.result import Result
+from tests.classes import BOARD, DEAL, WRONG_DEAL
+from tests.grading.marked import cells, marked, marked_in_turn, script
+
+WITH_N = "def deal_columns(hand):\n    return [list(hand[i::N]) for i in range(N)]\n"
+
+
+def deal_that(line):
+    return DEAL.replace("return", f"{line}\n    return")
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        [cells("import absent", deal_that("absent.go()"))],
+        [cells("from absent.part import N", WITH_N)],
+        [cells("from absent import *", WITH_N)],
+        [cells("import absent as a", "N = a.three()", WITH_N)],
+        [cells(deal_that("import absent"))],
+        [cells("import absent", f"@absent.quick\n{DEAL}")],
+        [cells("import absent", "deal_columns = absent.dealer(3)")],
+        [cells("import absent", deal_that("try: absent.go()\n    except Exception: hand = []"))],
+        [script("mine.py", "import absent\nN = absent.N"), cells("from mine import N", WITH_N)],
+    ],
+)
+def test_a_missing_library_leaves_an_answer_unchecked(documents):
+    result = marked("deal_columns", *documents)
+    assert result.status == "not checked", result.text
+    assert "absent" in result.remark and "`absent" in result.text
+
+
+@pytest.mark.parametrize(
+    ("sources", "status"),
+    [
+        (["import absent", DEAL], "passed"),
+        (["from absent import *", DEAL], "passed"),
+        (["import absent", WRONG_DEAL], "failed"),
+        (["from absent import *", WRONG_DEAL], "failed"),
+        ([deal_that("import random.shuffle")], "failed"),
+        ([deal_that("import cardkit.tricks")], "failed"),
+    ],
+)
+def test_otherwise_an_import_changes_nothing(sources, status):
+    result = marked("deal_columns", cells(*sources))
+    assert (result.status, result.remark) == (status, "")
+
+
+def test_a_hand_in_that_could_not_be_run_has_not_failed():
+    MarkingJob([], Terms(("deal_columns",)), (results := {}).update).finish()
+    assert results["deal_columns"].status == "not checked"
+
+
+@pytest.mark.parametrize("slip", ["x = = 1", "break"])
+def test_a_syntax_errors_line_is_that_of_its_listing(slip):
+    result = marked("deal_columns", script("a.py", "x = 1\n" * 8 + deal_that(slip)))
+    number = int(re.search(r"Line (\d+)", result.text)[1]) - result.first_line
+    assert result.code.splitlines()[number].strip() == slip
+
+
+def test_so_is_the_line_of_an_error():
+    result = marked("deal_columns", script("a.py", "x = 1\n" * 8 + deal_that("1 / 0")))
+    number = int(re.search(r"line (\d+)", result.text)[1]) - result.first_line
+    assert result.code.splitlines()[number].strip() == "1 / 0"
+
+
+BARS = "plt.bar(list(counts), list(counts.values()))"
+LABELLED = f"{BARS}; plt.xlabel('Score'); plt.ylabel('Hands')"
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "charts"),
+    [
+        (f"{LABELLED}; plt.show()", "passed", 1),
+        (f"{LABELLED}; plt.savefig('a.png'); plt.clf()", "passed", 1),
+        ("plt.pie(list(counts.values()))", "failed", 1),
+        (f"{BARS}; 1 / 0", "failed", 1),
+        ("plt.show()", "failed", 0),
+    ],
+)
+def test_the_result_holds_the_students_own_chart(body, status, charts):
+    source = f"import matplotlib.pyplot as plt\ndef plot_results(counts):\n    {body}"
+    result = marked("plot_results", cells(source))
+    pictures = re.findall(r'src="data:image/png;base64,([^"]+)"', result.html)
+    assert (result.status, len(pictures)) == (status, charts)
+    assert all(base64.b64decode(one).startswith(b"\x89PNG") for one in pictures)
+
+
+def drafts(count):
+    """A notebook's worth of drafts, each with a helper that fills a table, and a try."""
+    for number in range(count // 3):
+        yield f"def fill{number}():\n    SEEN.append(1)\n    return fill{max(number - 1, 0)}"
+        yield deal_that(f"fill{number}, SEEN, {number}")
+        yield "SEEN = []\ndeal_columns([1, 2, 3])\ncheck(deal_columns)"
+
+
+def lines_run_to_mark(document):
+    lines = 0
+
+    def count(frame, event, _):
+        nonlocal lines
+        lines += 1
+        return count
+
+    before = sys.gettrace()
+    sys.settrace(count)
+    try:
+        loader = Loader([document], lambda _: True)
+        sharing.identify(loader, "deal_columns")
+        result, _ = mark_answer(loader, "deal_columns", KIT, 1, lambda: None)
+    finally:
+        sys.settrace(before)
+    assert result.status == "passed"
+    return lines
+
+
+@pytest.mark.parametrize("join", [cells, lambda *parts: script("a.py", "\n".join(parts))])
+def test_the_work_of_reading_grows_as_the_notebook_does(join):
+    _, small, middle, large = (lines_run_to_mark(join(*drafts(n))) for n in (3, 30, 90, 270))
+    assert large - middle < 1.1 * 3 * (middle - small)
+
+
+def test_1200_cells_that_redefine_their_answers_earn_full_marks():
+    [results] = marked_in_turn(["deal_columns", "format_board"], [cells(*drafts(1200), BOARD)])
+    assert [one.status for one in results.values()] == ["passed", "passed"]
+
+
+@pytest.fixture
+def reused(monkeypatch):
+    """The places of the answers that were not judged again."""
+    places, use = [], sharing.SharedResults.use
+    monkeypatch.setattr(
+        sharing.SharedResults, "use", lambda *given: places.append(given[-1]) or use(*given)
+    )
+    return places
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="Nothing is shared where there is no fork.")
+def test_an_identical_answer_is_judged_once_and_keeps_its_own_place(reused):
+    hand_ins = [cells(WRONG_DEAL, name="a.ipynb")], [cells("x = 1", WRONG_DEAL, name="b.ipynb")]
+    _, second = marked_in_turn(["deal_columns"], *hand_ins)
+    assert reused == ["b.ipynb, cell 2"]
+    assert second["deal_columns"] == marked("deal_columns", *hand_ins[1])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ([cells("N = 3", WITH_N)], [cells("N = 2", WITH_N)]),
+        ([cells(deal_that("1 / 0"))], [cells("\n\n" + deal_that("1 / 0"))]),
+        (
+            [cells("N = 2", WITH_N, "N = 3", "check(deal_columns)", "N = 9")],
+            [cells("N = 2", WITH_N, "N = 3", "N = 9")],
+        ),
+        (
+            [script("mine.py", "N = 3"), cells("from mine import N", WITH_N)],
+            [script("mine.py", "N = 2"), cells("from mine import N", WITH_N)],
+        ),
+        ([cells(WRONG_DEAL)], [cells(WRONG_DEAL), cells(DEAL, name="b.ipynb")]),
+        ([cells(deal_that("import absent"))],) * 2,
+        ([cells(deal_that("while True: pass"))],) * 2,
+    ],
+)
+def test_nothing_else_is_reused(reused, first, second):
+    marked_in_turn(["deal_columns"], first, second)
+    assert reused == []
+
+
+@pytest.mark.parametrize(
+    "mischief",
+    [
+        "import cardkit.checker as c; c.Trial.passed = True",
+        "import cardkit.checker as c; c.Trial.passed = False",
+        "import cardkit.grading.marking.result as r; r.Result.of = lambda *a, **k: r.Result('x')",
+    ],
+)
+@pytest.mark.parametrize(("answer", "status"), [(DEAL, "passed"), (WRONG_DEAL, "failed")])
+def test_one_students_monkeypatch_reaches_no_other(mischief, answer, status):
+    board = BOARD.replace("return", f"{mischief}\n    return")
+    names = ["format_board", "deal_columns"]
+    _, other = marked_in_turn(names, [cells(board, answer)], [cells(BOARD, answer)])
+    assert [one.status for one in other.values()] == ["passed", status]
+
+
+def test_the_shared_results_take_a_bounded_memory():
+    shared = sharing.SharedResults()
+    for number in range(2 * sharing._MAX_RESULTS):
+        shared.add(str(number), Result("passed"), 0)
+    assert len(shared.entries) == sharing._MAX_RESULTS
