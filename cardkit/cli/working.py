@@ -1,11 +1,14 @@
 """The commands that give a student a work folder: `init` and `lab`."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from cardkit.cli.values import a_path
-from cardkit.course.catalogue import WELCOME_NOTEBOOK
+from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.publishing import workspace
+from cardkit.publishing.source import opened
 from cardkit.wording import counted
 
 
@@ -15,6 +18,13 @@ def add_commands(
 ) -> None:
     """Add `lab`, which takes the options of `serving` too, and `init`."""
     copying = argparse.ArgumentParser(add_help=False)
+    copying.add_argument(
+        "--from",
+        dest="release",
+        metavar="PATH",
+        type=a_path,
+        help="take the course from this release: a folder or its ZIP",
+    )
     copying.add_argument("--solutions", action="store_true", help="copy the solutions too")
     copying.add_argument(
         "--fresh", metavar="NUMBER", help="put a clean copy of this workbook beside your own"
@@ -33,16 +43,31 @@ def add_commands(
     command.set_defaults(command=_init)
 
 
+@contextmanager
+def source_for(options: argparse.Namespace) -> Iterator[Path]:
+    """Yield the folder from which the notebooks come."""
+    if options.release is None:
+        yield MATERIAL
+    else:
+        with opened(options.release) as source:
+            yield source
+
+
 def _copy(folder: Path, options: argparse.Namespace) -> str:
     """Bring the work folder up to date, and return the notebook to open first."""
-    if options.fresh is not None:
-        workspace.find_notebook(options.fresh)  # A wrong number is refused before any copying.
-    added = len(workspace.copy_course(folder, options.solutions))
+    with source_for(options) as source:
+        return _copy_from(source, folder, options)
+
+
+def _copy_from(source: Path, folder: Path, options: argparse.Namespace) -> str:
+    # A wrong number is refused before any copying.
+    clean = None if options.fresh is None else workspace.find_notebook(options.fresh, source)
+    added = len(workspace.copy_course(folder, options.solutions, source))
     news = f"Added {counted(added, 'notebook')}." if added else "Nothing new to add."
     print(f"Your work folder is {folder.resolve()}\n{news} No file of yours was changed.")
-    if options.fresh is None:
+    if clean is None:
         return WELCOME_NOTEBOOK
-    notebook = workspace.fresh_copy(folder, options.fresh).relative_to(folder).as_posix()
+    notebook = workspace.fresh_copy(folder, clean).relative_to(folder).as_posix()
     print(f"The clean copy is {notebook}")
     return notebook
 

@@ -3,8 +3,9 @@
 from itertools import count
 from pathlib import Path
 
-from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL
+from cardkit.course.catalogue import MATERIAL
 from cardkit.course.progress_file import FILE_NAME, create_progress_file
+from cardkit.publishing.source import files_of
 from cardkit.usage import UsageError
 
 
@@ -13,19 +14,9 @@ def default_folder() -> Path:
     return Path() if Path(FILE_NAME).is_file() else Path("my-work")
 
 
-def course_notebooks(solutions: bool) -> list[Path]:
-    """Return the lessons and the workbooks, and the solutions if they are wanted.
-
-    The demos are left out, because their bugs are a line away from the workbooks' answers.
-    """
-    parts = ["notebooks", "exercises", *(["solutions"] if solutions else [])]
-    paths = (path for part in parts for path in sorted((MATERIAL / part).glob("*.ipynb")))
-    return [path for path in paths if path != MATERIAL / DEMOS_NOTEBOOK]
-
-
-def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
+def copy_course(folder: Path, solutions: bool = False, source: Path = MATERIAL) -> list[Path]:
     """Add the notebooks that the folder lacks, and return those."""
-    if folder.resolve() == MATERIAL.resolve():
+    if folder.resolve() in (MATERIAL.resolve(), source.resolve()):
         raise UsageError(
             f"{folder.resolve()} holds the course itself. Work in a folder of your own, "
             "such as my-work, so that an update cannot touch your answers."
@@ -33,26 +24,25 @@ def copy_course(folder: Path, solutions: bool = False) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name a folder to work in.")
     added = []
-    for source in course_notebooks(solutions):
-        if _copy_if_absent(source, target := folder / source.relative_to(MATERIAL)):
+    for name, path in files_of(source, solutions).items():
+        if _copy_if_absent(path, target := folder / name):
             added.append(target)
     create_progress_file(folder)
     return added
 
 
-def fresh_copy(folder: Path, name: str) -> Path:
+def fresh_copy(folder: Path, source: Path) -> Path:
     """Put a clean copy of one notebook beside the student's own, and return it."""
-    source = find_notebook(name)
     suffixes = ("_fresh" if number == 1 else f"_fresh_{number}" for number in count(1))
     targets = (folder / source.parent.name / f"{source.stem}{suffix}.ipynb" for suffix in suffixes)
     return next(target for target in targets if _copy_if_absent(source, target))
 
 
-def find_notebook(name: str) -> Path:
+def find_notebook(name: str, course: Path) -> Path:
     """Return the course's workbook with this number, or its notebook with this file name."""
-    workbooks = sorted((MATERIAL / "exercises").glob("*.ipynb"))
+    workbooks = sorted((course / "exercises").glob("*.ipynb"))
     wanted = name.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".ipynb")
-    for source in [*workbooks, *sorted((MATERIAL / "notebooks").glob("*.ipynb"))]:
+    for source in [*workbooks, *sorted((course / "notebooks").glob("*.ipynb"))]:
         if wanted == source.stem or (wanted and wanted.zfill(2) == source.stem[:2]):
             return source
     choices = ", ".join(source.stem[:2] for source in workbooks)

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
-from cardkit.course.catalogue import WELCOME_NOTEBOOK
+from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.publishing.lab_settings import SETTINGS
+from cardkit.publishing.source import files_of
 from cardkit.publishing.website import destination
 from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
-from cardkit.publishing.workspace import course_notebooks
 from cardkit.usage import UsageError
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -39,8 +39,17 @@ _BUTTONS = {
 }
 
 
-def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | None) -> str:
-    """Write the site into the folder, and return what the instructor should know."""
+def build_site(
+    folder: Path,
+    solutions: bool,
+    own: Path | None,
+    pyodide: Path | None,
+    source: Path | None = None,
+) -> str:
+    """Write the site into the folder, and return what the instructor should know.
+
+    With the `source` of an edition, the site has all of that folder's files and no others.
+    """
     if not (find_spec("jupyterlite_core") and find_spec("jupyterlite_pyodide_kernel")):
         raise UsageError(
             "`cardkit site` needs JupyterLite, which is an optional extra. In cardkit's folder, "
@@ -49,18 +58,21 @@ def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | 
         )
     destination.require_free(folder)
     with tempfile.TemporaryDirectory(prefix="cardkit-") as scratch:
-        source, built = Path(scratch) / "source", Path(scratch) / "built"
-        count = _add_notebooks(source / "files", solutions, own)
+        lite, built = Path(scratch) / "source", Path(scratch) / "built"
+        files = files_of(source, solutions=True) if source else _kit_files(solutions, own)
+        for name, path in files.items():
+            replace(lite / "files" / name, path.read_bytes())
+        count = sum(name.endswith(".ipynb") for name in files)
         notes = [f"The site is in {folder.resolve()}, with {count} notebooks."]
         if pyodide is None:
             notes.append("Students' browsers will fetch Python from Pyodide's public server.")
         else:
             version = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
-            if absent := copy_pyodide(pyodide, source / "static/pyodide", version):
+            if absent := copy_pyodide(pyodide, lite / "static/pyodide", version):
                 notes.append(f"That Pyodide lacks {' and '.join(absent)}: there will be no charts.")
-        kit = {_hashed_path(name, data): data for name, data in wheels().items()}
-        _configure(source, list(kit))
-        _run_jupyterlite(source, built)
+        kit = {_hashed_path(name, data): data for name, data in wheels(source).items()}
+        _configure(lite, list(kit))
+        _run_jupyterlite(lite, built)
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
         for name, data in (kit | {".nojekyll": b""}).items():
             replace(built / name, data)
@@ -73,20 +85,18 @@ def build_site(folder: Path, solutions: bool, own: Path | None, pyodide: Path | 
     return "\n".join(notes)
 
 
-def _add_notebooks(files: Path, solutions: bool, own: Path | None) -> int:
+def _kit_files(solutions: bool, own: Path | None) -> dict[str, Path]:
     course = load_course(own)
-    sources = course_notebooks(solutions)
+    files = files_of(MATERIAL, solutions)
     if own:
-        replace(files / OWN_FILE, own.read_bytes())
+        files[OWN_FILE] = own
         for lesson in course.own:
             if not (own.parent / lesson.workbook).is_file():
                 raise UsageError(f"{own.parent / lesson.workbook} is missing. Run `cardkit build`.")
             names = [f"notebooks/{lesson.stem}.ipynb", lesson.workbook]
             names += [lesson.solution] if solutions else []
-            sources += filter(Path.is_file, (own.parent / name for name in names))
-    for path in sources:
-        replace(files / path.parent.name / path.name, path.read_bytes())
-    return len(sources)
+            files |= {name: own.parent / name for name in names if (own.parent / name).is_file()}
+    return files
 
 
 def _hashed_path(name: str, data: bytes) -> str:

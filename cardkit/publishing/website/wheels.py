@@ -18,9 +18,9 @@ _START_UP = "etc/ipython/startup/cardkit_start.py"
 _START = b'__import__("importlib").import_module("cardkit.publishing.website.in_browser").start()\n'
 
 
-def wheels() -> dict[str, bytes]:
-    """Return each wheel by its file name."""
-    kit = dict([*package_files("cardkit"), *_material()])
+def wheels(source: Path | None = None) -> dict[str, bytes]:
+    """Return each wheel by its file name. With a `source`, it has only that one's workbooks."""
+    kit = dict([*package_files("cardkit"), *_material(source)])
     kit[f"{stem_of('cardkit')}.data/data/{_START_UP}"] = _START
     contents = {"cardkit": kit} | {name: dict(package_files(name)) for name in _LIBRARIES}
     contents["beautifulsoup4"] = dict(package_files("bs4"))
@@ -29,11 +29,13 @@ def wheels() -> dict[str, bytes]:
     return {f"{stem_of(name)}-py3-none-any.whl": wheel(name, contents[name]) for name in contents}
 
 
-def _material() -> Iterator[tuple[str, bytes]]:
+def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
     """Marking needs the workbooks' set-up cells, and `solution` and `puzzle` the worked answers."""
-    for path in sorted([*MATERIAL.glob("exercises/*.ipynb"), *MATERIAL.glob("solutions/*.ipynb")]):
+    paths = [*(source or MATERIAL).glob("exercises/*.ipynb")]
+    paths += [] if source else MATERIAL.glob("solutions/*.ipynb")
+    for path in sorted(paths):
         notebook = json.loads(path.read_bytes())
-        set_up = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+        set_up = next((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), None)
         notebook["cells"] = [
             cell | {"outputs": []} if "outputs" in cell else cell
             for cell in notebook["cells"]
