@@ -19,6 +19,7 @@ class Case:
     `repeat` asks for that many further calls, to judge an answer that uses chance.
     A `showcase` has its dialogue, or its stepper, on offer after a pass too.
     `kind` labels the case for symptoms. `needs` names the methods that must pass first.
+    A `secret` case is tried only in marking, and is left out of a release.
     """
 
     def __init__(
@@ -32,9 +33,10 @@ class Case:
         showcase: bool = False,
         kind: str = "",
         needs: Sequence[str] = (),
+        secret: bool = False,
     ) -> None:
         self.arguments, self.steps, self.note = arguments, steps, note
-        self.typed, self.refused = typed, refused
+        self.typed, self.refused, self.secret = typed, refused, secret
         self.repeat, self.showcase, self.kind, self.needs = repeat, showcase, kind, needs
 
     @property

@@ -58,6 +58,15 @@ class Exercise:
     # If the reference returns nothing, the result is in these arguments, or is what it prints.
     result_in: Sequence[str] = ()
     prints: bool = False
+    # The same exercise with its secret cases too, if it has any.
+    in_marking: "Exercise | None" = None
+    # What a withheld reference did in each case. `reference` then has only a name and parameters.
+    recorded: Mapping[Case, Any] | None = None
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the right result is known for the listed cases alone."""
+        return self.recorded is not None
 
     @property
     def name(self) -> str:

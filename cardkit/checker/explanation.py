@@ -19,6 +19,7 @@ def explain(
     exercise: Exercise, answer: object, course: Mapping[str, Exercise], seed: int
 ) -> tuple[str, bool]:
     """Return the cases, the mistakes, the verdict and any traceback; and whether there is one."""
+    exercise = exercise.in_marking if seed and exercise.in_marking else exercise
     lines: list[str] = []
     faults: list[BaseException] = []
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from cardkit.checker.case import Case
 from cardkit.checker.faults import CheckError
@@ -84,7 +84,11 @@ class Trial:
 
     @cached_property
     def reference(self) -> "Trial":
-        """The reference's trial of the same case."""
+        """The reference's trial of the same case, or as much of it as a release has recorded."""
+        if self.exercise.is_withheld:
+            if self.case not in self.exercise.recorded:
+                raise CheckError(f"The result of {self} has not been handed out.")
+            return cast(Trial, self.exercise.recorded[self.case])
         trial = self.run_reference()
         if not trial.run.finished:
             why = trial.run.error or trial.run.trouble
@@ -120,14 +124,15 @@ class Trial:
 
     def ends_like(self, other: "Trial") -> bool:
         """Whether both have the same result, or broke off in the same way."""
-        return same(self._ending(), other._ending())
+        return same(self.ending(), other.ending())
 
-    def _ending(self) -> list[Any]:
+    def ending(self) -> list[Any]:
+        """Return the result, or the way in which the call broke off, as plain data."""
         left = self.stage.arguments_after(self.run) if self.exercise.compare_arguments else None
         error = self.run.crash and self.run.crash.kind
         if error in ("AttributeError", "NameError"):  # Another name is another mistake.
             error = self.run.error.rpartition(" has no ")[2]
-        return [self.value, self.run.halt, error, left]
+        return [self.value, self.run.halt and self.run.halt.name, error, left]
 
     def __str__(self) -> str:
         shown = (describe(plain(one, keep_tuples=True)) for one in self.stage.arguments)

@@ -8,7 +8,7 @@ from cardkit.checker.attempt import run_trial
 from cardkit.checker.judges import judge_dialogue, matches_expected
 from cardkit.course.common.asking import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.course.common.classes import split_into_methods
-from cardkit.course.common.linked_lists import on_linked_lists
+from cardkit.course.common.linked_lists import on_linked_lists, with_chains_in_words
 from cardkit.runner.outside import undone
 from cardkit.runner.structure import accepts
 
@@ -24,6 +24,11 @@ def complete(exercise: Exercise) -> Exercise:
         if exercise.judge is not matches_expected:
             return exercise
         exercise = _locate_the_result(on_linked_lists(exercise, cases), cases)
+    return with_dialogue(exercise, cases)
+
+
+def with_dialogue(exercise: Exercise, cases: list[Case]) -> Exercise:
+    """If prompts or complaints matter, return the exercise with a judge of those."""
     strict = exercise.prints or exercise.must_prompt or any(case.refused for case in cases)
     if strict and any(case.typed for case in cases):
         usual = [one for one in (NEVER_ASKS, READS_ONCE) if one not in exercise.mistakes]
@@ -62,6 +67,19 @@ def _why(trial: Trial) -> str:
 
 def verified(declared: Exercise) -> Exercise:
     """Return the complete exercise, or raise if it is malformed or its reference does not pass."""
+    if declared.is_withheld:  # It was verified when it was recorded.
+        return declared
+    exercise = _verified(declared)
+    is_secret = [case.secret for case in declared.cases(Random(0))]
+    if not any(is_secret):
+        return exercise
+    if all(is_secret):
+        raise CheckError(f"Every case of {declared.name} is secret. `check` needs one that is not.")
+    shown = replace(declared, cases=lambda rng: [c for c in declared.cases(rng) if not c.secret])
+    return replace(_verified(shown), in_marking=exercise)
+
+
+def _verified(declared: Exercise) -> Exercise:
     name = declared.name
     if not callable(declared.cases) or not accepts(declared.cases, 1):
         raise CheckError(f"In {name}, `cases` must be a function of one value: lambda rng: [...].")
@@ -84,3 +102,17 @@ def verified(declared: Exercise) -> Exercise:
                 why = f"{attempt.failure}. {_why(attempt.failure)}"
                 raise CheckError(f"The reference for {part.name} fails on {why}")
     return exercise
+
+
+def added_in_marking(exercise: Exercise, seed: int) -> list[Case]:
+    """Return the cases that marking tries beyond a notebook's: the seed's, and the secret ones.
+
+    A test of fairness is not made twice, which would double its false alarms.
+    """
+    known = {_likeness(case) for case in exercise.cases(Random(0))}
+    cases = (exercise.in_marking or exercise).cases(Random(seed))
+    return [case for case in cases if not case.repeat and _likeness(case) not in known]
+
+
+def _likeness(case: Case) -> str:
+    return repr((with_chains_in_words(case.arguments), case.steps, case.note, case.replies))

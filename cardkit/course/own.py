@@ -64,7 +64,7 @@ def _open(path: Path, contents: bytes) -> Course:
     try:
         variables = runpy.run_path(str(path))
         edition = Edition.stored(variables[VARIABLE]) if VARIABLE in variables else None
-        lessons = _lessons_in(variables)
+        lessons = lessons_in(variables)
         complaint = _complaint(lessons) if lessons or not edition else ""
     except (Exception, SystemExit) as error:
         complaint = f"has an error in {describe_fault(error).removeprefix(f'{path.name}, ')}"
@@ -73,7 +73,8 @@ def _open(path: Path, contents: bytes) -> Course:
     return Course(lessons, path.parent, edition=edition)
 
 
-def _lessons_in(variables: dict[str, Any]) -> list[Lesson]:
+def lessons_in(variables: dict[str, Any]) -> list[Lesson]:
+    """Return the lessons of a file, given its variables."""
     if "CARDKIT_LESSONS" in variables:  # A release has recorded them.
         from cardkit.course.withheld.loading import lessons_from
 

@@ -39,6 +39,8 @@ def _spoilt(reference: Function, change: Function) -> Function:
 def faults_of(name: str, course: Course) -> Iterator[str]:
     """Say if an instructor's exercise passes too much, raises, or never recognises a mistake."""
     exercise, examiner = course[name], Examiner(course, allow_reference=True)
+    if exercise.is_withheld:  # The instructor's own file was tested.
+        return
     odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
     answers = [] if exercise.parts else [lambda *arguments: None, *odd]
     verdicts = [examiner.examine(exercise, answer) for answer in answers]
@@ -50,7 +52,11 @@ def faults_of(name: str, course: Course) -> Iterator[str]:
     for fault in [fault for verdict in verdicts for fault in verdict._faults][:1]:
         yield f"A test of {name} raises an error on a wrong answer. {describe_fault(fault)}"
     for mistake in course.declared[name].mistakes:
-        reasons = [why_not_recognised(mistake, exercise, one, course) for one in mistake.like]
+        reasons = [
+            why_not_recognised(mistake, version, one, course)
+            for version in filter(None, (exercise.in_marking, exercise))
+            for one in mistake.like
+        ]
         if all(reasons):
             why = reasons[0] if reasons else "It needs a wrong answer in like=[...] to be tried on."
             yield f"The mistake {mistake.id} of {name} is never recognised. {why}"

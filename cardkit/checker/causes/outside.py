@@ -34,12 +34,16 @@ def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
         with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own:
             if own.passed:
                 continue
-        with helpers[name].holding(exercise.reference):
-            mended = attempt.try_case(failure.case)
         # An answer may have helpers of its own design, which the reference would only break.
         fits = accepts(helper, len(exercise.parameters))
         own_design = attempt.exercise.method or isinstance(helper, type) or not fits
-        if mended.passed or not (own_design or mended.ends_like(failure)):
+        if exercise.is_withheld:  # There is nothing to put in its place.
+            matters = fits and not attempt.exercise.method
+        else:
+            with helpers[name].holding(exercise.reference):
+                mended = attempt.try_case(failure.case)
+            matters = mended.passed or not (own_design or mended.ends_like(failure))
+        if matters:
             return Diagnosis(
                 "earlier-answer",
                 f"This uses your `{name}`, which does not pass yet. "

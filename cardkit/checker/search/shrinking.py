@@ -56,7 +56,9 @@ def further_cases(attempt: Attempt) -> list[Case]:
 
 
 def _list_in(exercise: Exercise, case: Case) -> int | None:
-    """Return the index of a plain case's only list."""
+    """Return the index of a plain case's only list, if the reference can be asked about others."""
+    if exercise.is_withheld:
+        return None
     lists = [i for i, one in enumerate(case.arguments) if type(one) in (list, tuple)]
     is_plain = exercise.stage is Stage and exercise.judge is matches_expected
     is_special = case.note or case.typed or case.repeat or case.kind

@@ -2,12 +2,12 @@
 
 import ast
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from types import FrameType, FunctionType
-from typing import Any
+from typing import Any, cast
 
 from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, Objection, Stage, Trial
@@ -27,7 +27,7 @@ _ALSO_SERVES = {"__str__": ["__repr__"], "__iter__": ["__getitem__"], "__bool__"
 
 
 @dataclass
-class _Step:
+class Step:
     """The reference decides what counts: what it `prints`, and otherwise any `value`."""
 
     source: str
@@ -44,10 +44,7 @@ class _StepsStage(Stage):
         super().__init__(answer, case)
         self.outcomes: list[Any] = []
         self.printed: list[str] = []
-        self._names = {"card": card, "cards": cards, "link": link}
-        for method in list(_methods(reference).values())[:1]:
-            self._names |= method.__globals__
-        self._names[reference.__name__] = answer
+        self._names = names_for_steps(reference) | {reference.__name__: answer}
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         console: Any = sys.stdout
@@ -60,7 +57,7 @@ class _StepsStage(Stage):
             self.outcomes.append(text if step.prints else outcome if step.value else None)
         return self.outcomes
 
-    def _take(self, step: _Step) -> Any:
+    def _take(self, step: Step) -> Any:
         """Return the value of an expression, or the one that is given to a variable."""
         try:
             match ast.parse(step.source).body:
@@ -78,7 +75,7 @@ class _StepsStage(Stage):
 
     def _last(self, trial: Trial) -> int:
         """The index of the first step that went wrong."""
-        wanted = trial.reference.stage.outcomes if trial.run.finished else self.outcomes
+        wanted = trial.expected if trial.run.finished else self.outcomes
         differing = (n for n, one in enumerate(self.outcomes) if not same(one, wanted[n]))
         return next(differing, min(len(self.outcomes), len(self.case.steps) - 1))
 
@@ -105,20 +102,26 @@ class _StepsStage(Stage):
             )
 
 
-def _methods(kind: type) -> dict[str, FunctionType]:
-    """A property counts as a method."""
+def names_for_steps(reference: type) -> dict[str, Any]:
+    """Return the variables that a step may use: those of the class's file, and three of ours."""
+    first = next(iter(methods_of(reference).values()), None)
+    return {"card": card, "cards": cards, "link": link} | (first.__globals__ if first else {})
+
+
+def methods_of(kind: type) -> dict[str, FunctionType]:
+    """Return a class's methods by name. A property counts as one."""
     members = {name: one for base in kind.__mro__[::-1] for name, one in vars(base).items()}
     members = {name: getattr(one, "fget", None) or one for name, one in members.items()}
     return {name: one for name, one in members.items() if isinstance(one, FunctionType)}
 
 
-def _planned(reference: type, case: Case) -> tuple[list[_Step], Run]:
+def _planned(reference: type, case: Case) -> tuple[list[Step], Run]:
     """Take the steps on the reference, to learn what each calls and what it gives."""
     if not case.steps or isinstance(case.steps, str):
         raise CheckError(f"Each case of {reference.__name__} needs steps=[...], a list of lines.")
-    steps = [_Step(one) if isinstance(one, str) else _Step(*one) for one in case.steps]
+    steps = [Step(one) if isinstance(one, str) else Step(*one) for one in case.steps]
     stage = _StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
-    methods = _methods(reference)
+    methods = methods_of(reference)
 
     def observe(frame: FrameType) -> None:
         if frame.f_back and frame.f_back.f_code.co_filename == _FILE:
@@ -141,13 +144,13 @@ def _planned(reference: type, case: Case) -> tuple[list[_Step], Run]:
     return steps, result
 
 
-def _cuts(reference: type, case: Case, order: list[str]) -> Iterator[list[_Step]]:
+def _cuts(reference: type, case: Case, order: list[str]) -> Iterator[list[Step]]:
     """Yield the steps up to each one that tests something.
 
     They come first without the calls of later methods, if the reference then gives the same.
     """
 
-    def outcomes(steps: list[_Step]) -> list[Any]:
+    def outcomes(steps: list[Step]) -> list[Any]:
         stage = _StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
         run(reference, typist=stage.typist(), through=stage.perform)
         return stage.outcomes
@@ -173,7 +176,7 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
     if not isinstance(reference, type):
         raise CheckError(f"{exercise.name} is no class, so its cases take arguments and no steps.")
     plans, runs = zip(*(_planned(reference, case) for case in cases), strict=True)
-    steps, methods = [step for plan in plans for step in plan], _methods(reference)
+    steps, methods = [step for plan in plans for step in plan], methods_of(reference)
     names = [name for name in methods if any(name in step.calls for step in steps)]
     names.sort(key=lambda name: any(step.value for step in steps if step.calls[-1:] == (name,)))
     seen = {
@@ -202,7 +205,15 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
                     kind = "" if cut[-1].value else SHOWS_NOTHING
                     yield Case(steps=cut, typed=case.typed, note=case.note, needs=needs, kind=kind)
 
-    whole = replace(exercise, stage=partial(_StepsStage, reference), cases=partial(cases_of, None))
+    return with_parts(exercise, names, cases_of)
+
+
+def with_parts(
+    exercise: Exercise, names: list[str], cases_of: Callable[[str | None, Random], Iterable[Case]]
+) -> Exercise:
+    """Return the exercise with a part for each method. `cases_of` None are those of them all."""
+    stage = partial(_StepsStage, cast(type, exercise.reference))
+    whole = replace(exercise, stage=stage, cases=partial(cases_of, None))
     parts = [
         replace(whole, method=[name, *_ALSO_SERVES.get(name, ())], cases=partial(cases_of, name))
         for name in names

@@ -259,7 +259,12 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     )
     void = all(result is None for result in results)
     shape = Shape(heads, returns_chain, exercise.same_node, void, relinks, copies and bool(heads))
-    mistakes = [*exercise.mistakes, *(MISTAKES if heads else ())]
+    return with_shape(exercise, shape)
+
+
+def with_shape(exercise: Exercise, shape: Shape) -> Exercise:
+    """Return the exercise with the stage and the usual mistakes of one on linked lists."""
+    mistakes = [*exercise.mistakes, *(MISTAKES if shape.heads else ())]
     ids = {"fails-when-empty": "forgets-the-empty-list", **exercise.own_ids}
     return replace(exercise, stage=partial(ChainStage, shape), mistakes=mistakes, own_ids=ids)
 

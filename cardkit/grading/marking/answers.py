@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from random import Random
 
-from cardkit.checker import Attempt, Case, Examiner, Exercise, Trial, Verdict
+from cardkit.checker import Attempt, Examiner, Trial, Verdict
 from cardkit.checker.credit import with_credit
 from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
-from cardkit.course.common.linked_lists import with_chains_in_words
+from cardkit.course.declaration import added_in_marking
 from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.marking.absence import explain_absence
 from cardkit.grading.marking.libraries import for_want_of
@@ -137,7 +137,9 @@ def _examine(
     begin()
     try:
         verdict = examiner.examine(exercise := course[name], answer)
-        if verdict and (further := _further_cases(exercise, seed)):
+        further = added_in_marking(exercise, seed) if verdict else []
+        exercise = exercise.in_marking or exercise
+        if further:
             with Attempt(replace(exercise, cases=lambda rng: further), answer, seed) as attempt:
                 passed = attempt.passed
             if not passed:  # The diagnoses need the smallest cases too.
@@ -154,14 +156,3 @@ def _examine(
         raise
     except Exception as fault:
         return not_checked(fault), 0
-
-
-def _further_cases(exercise: Exercise, seed: int) -> list[Case]:
-    """A test of fairness is not made twice, which would double its false alarms."""
-    known = {_likeness(case) for case in exercise.cases(Random(0))}
-    cases = exercise.cases(Random(seed))
-    return [case for case in cases if not case.repeat and _likeness(case) not in known]
-
-
-def _likeness(case: Case) -> str:
-    return repr((with_chains_in_words(case.arguments), case.steps, case.note, case.replies))

@@ -1,0 +1,1 @@
+"""Hand out an instructor's exercises as cases and results, without their references."""
