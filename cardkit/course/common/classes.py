@@ -104,7 +104,7 @@ class _StepsStage(Stage):
 
 def names_for_steps(reference: type) -> dict[str, Any]:
     """Return the variables that a step may use: those of the class's file, and three of ours."""
-    first = next(iter(methods_of(reference).values()), None)
+    first = min(methods_of(reference).values(), key=is_generated, default=None)
     return {"card": card, "cards": cards, "link": link} | (first.__globals__ if first else {})
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from cardkit.checker import Exercise
@@ -13,6 +14,7 @@ from cardkit.course.withheld.giveaways import definitions_of
 from cardkit.course.withheld.statements import (
     DEFINITIONS,
     Statement,
+    free_in,
     needed_for,
     reads_and_binds,
     source_of,
@@ -20,6 +22,8 @@ from cardkit.course.withheld.statements import (
 )
 from cardkit.runner.source import is_students
 from cardkit.usage import UsageError
+
+_SEEDS = 5
 
 
 def refusal(name: str, cause: str, way_out: str) -> UsageError:
@@ -47,12 +51,15 @@ class Carrier:
     def carry(self, exercise: Exercise) -> str:
         """Take the statements that an exercise needs. Return the expression that then gives it."""
         name, expression = exercise.name, self._expression(exercise)
-        needed = needed_for(reads_and_binds(f"({expression})")[0], self._statements)
+        names = reads_and_binds(f"({expression})")[0] | set(_used_by_steps(exercise))
+        needed = needed_for(names, self._statements)
         for statement in needed:
             self._require_harmless(name, statement)
+        _require_one_meaning(name, needed)
         trees = [ast.parse(f"({expression})"), *(one.node for one in needed)]
         keywords = (one for tree in trees for one in ast.walk(tree) if isinstance(one, ast.keyword))
-        if exercise.in_marking or any(one.arg == "secret" for one in keywords):
+        has_secrets = any(case.secret for case in exercise.cases(Random(0)))
+        if has_secrets or any(one.arg == "secret" for one in keywords):
             cause = "its cases go out as code, and some of those are secret"
             raise refusal(name, cause, "Give it cases of its own, with none secret")
         self._carried.update(needed)
@@ -95,6 +102,25 @@ class Carrier:
             if file and is_students(file):
                 cause = f"{place}, which imports {module}, and students do not get that file"
                 raise refusal(name, cause, f"Move the code into {self._path.name}")
+
+
+def _used_by_steps(exercise: Exercise) -> Iterator[str]:
+    """Steps are text, and `submit` draws those of another seed."""
+    for case in (one for seed in range(_SEEDS) for one in exercise.cases(Random(seed))):
+        steps = (one if isinstance(one, str) else one[0] for one in case.steps)
+        yield from (name for name, _ in free_in(steps))
+
+
+def _require_one_meaning(name: str, needed: list[Statement]) -> None:
+    """Of two definitions of one name, either may belong to another exercise."""
+    first: dict[str, Statement] = {}
+    for statement in (one for one in needed if isinstance(one.node, (ast.Assign, *DEFINITIONS))):
+        is_assignment = isinstance(statement.node, ast.Assign)
+        own = statement.binds - statement.reads if is_assignment else {statement.node.name}  # type: ignore[attr-defined]
+        for variable in sorted(own):
+            if first.setdefault(variable, statement) is not statement:
+                lines = f"lines {first[variable].first_line} and {statement.first_line}"
+                raise refusal(name, f"it needs `{variable}`, which {lines} define", "Rename one")
 
 
 def _imported_by(statement: ast.stmt) -> Iterator[str]:

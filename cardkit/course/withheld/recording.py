@@ -14,7 +14,7 @@ from cardkit.course.common.classes import methods_of, names_for_steps
 from cardkit.course.common.linked_lists import ChainStage
 from cardkit.course.withheld.data import NotDataError, encoded
 from cardkit.course.withheld.loading import Record
-from cardkit.course.withheld.statements import reads_and_binds
+from cardkit.course.withheld.statements import free_in
 from cardkit.runner.values import Opaque
 from cardkit.usage import UsageError
 
@@ -48,7 +48,7 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
     with Attempt(exercise, exercise.reference) as attempt:
         trials = [attempt.try_case(case, exercise.budget) for _, case in owned]
     stage = trials[0].stage
-    with _as_data(name, "a setting or a parameter's default is"):
+    with _as_data(name, "a hint or a setting is"):
         record = {
             "signature": _signature(exercise.reference),
             "settings": {one: encoded(getattr(exercise, one)) for one in _SETTINGS},
@@ -90,10 +90,18 @@ def _as_data(name: str, subject: str, way_out: str = _DATA) -> Iterator[None]:
 
 def _signature(function: Function) -> list[Any]:
     parameters = [
-        [one.name, one.kind.name, encoded([] if one.default is one.empty else [one.default])]
+        [one.name, one.kind.name, [] if one.default is one.empty else [_default(one)]]
         for one in inspect.signature(function).parameters.values()
     ]
     return [function.__name__, parameters]
+
+
+def _default(parameter: inspect.Parameter) -> Any:
+    """A default is only ever quoted, as an example. None will do for one that is not data."""
+    try:
+        return encoded(parameter.default)
+    except NotDataError:
+        return None
 
 
 def _method(part: Exercise) -> list[Any]:
@@ -107,14 +115,11 @@ def _variables(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
     found = {}
     for case in cases:
-        bound = {exercise.name}
-        for step in case.steps:
-            reads, binds = reads_and_binds(step.source)
-            for name in sorted(reads & known.keys() - bound):
-                subject = f"the step `{step.source}` uses `{name}`, and that is or holds"
+        for name, step in free_in(one.source for one in case.steps):
+            if name in known and name != exercise.name:
+                subject = f"the step `{step}` uses `{name}`, and that is or holds"
                 with _as_data(exercise.name, subject, "Write the value into the step"):
                     found[name] = encoded(known[name])
-            bound |= binds
     return found
 
 
@@ -122,7 +127,7 @@ def _case(part: Exercise, trial: Trial) -> Record:
     name, case, blank = part.reference.__name__, trial.case, Case()
     if not trial.run.finished:
         raise refusal(name, f"{trial} does not go the same way each time", "Take the chance out")
-    with _as_data(name, "a step expects" if case.steps else "a case has", _DATA):
+    with _as_data(name, "a step expects" if case.steps else "a case has"):
         given = {one: getattr(case, one) for one in _OF_A_CASE}
         given = {one: value for one, value in given.items() if value != getattr(blank, one)}
         record = {

@@ -1,11 +1,13 @@
 """The top-level statements of an instructor's file, and which of them need which."""
 
 import ast
-import symtable
 import tokenize
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from cardkit.runner.outside import names_in
+from cardkit.runner.recompiling import codes_in
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -28,16 +30,22 @@ class Statement:
 
 def reads_and_binds(source: str) -> tuple[set[str], set[str]]:
     """Return the global variables that some code reads, and those that it gives a value."""
-    top = symtable.symtable(source, "", "exec")
-    reads, binds, tables = set(), set(), [top]
-    while tables:
-        tables += (table := tables.pop()).get_children()
-        for symbol in table.get_symbols():
-            if table is top or symbol.is_global():
-                reads |= {symbol.get_name()} if symbol.is_referenced() else set()
-                is_bound = symbol.is_assigned() or symbol.is_imported()
-                binds |= {symbol.get_name()} if is_bound else set()
+    top = compile(source, "", "exec", dont_inherit=True)
+    reads, binds = set[str](), set(names_in(top, ["STORE_NAME"]))
+    for code in codes_in(top):
+        of_a_class = set() if code is top else set(names_in(code, ["STORE_NAME"]))
+        reads |= set(names_in(code, ["LOAD_NAME", "LOAD_GLOBAL"])) - of_a_class
+        binds |= set(names_in(code, ["STORE_GLOBAL"]))
     return reads, binds
+
+
+def free_in(steps: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each variable that a step reads before an earlier one has set it, with that step."""
+    bound: set[str] = set()
+    for step in steps:
+        reads, binds = reads_and_binds(step)
+        yield from ((name, step) for name in sorted(reads - bound))
+        bound |= binds
 
 
 def source_of(path: Path) -> str:
@@ -64,6 +72,8 @@ def _statements(node: ast.stmt, source: str) -> Iterator[Statement]:
     first = min(one.lineno for one in (node, *getattr(node, "decorator_list", [])))
     for text in texts:
         reads, binds = reads_and_binds(text)
+        if isinstance(node, ast.For):  # Another loop may have a variable of the same name.
+            reads -= {one.id for one in ast.walk(node.target) if isinstance(one, ast.Name)}
         changes = set() if isinstance(node, DEFINITIONS) else reads & set(_changed_by(node))
         yield Statement(node, text, first, frozenset(reads), frozenset(binds), frozenset(changes))
 

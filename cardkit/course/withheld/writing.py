@@ -4,20 +4,20 @@ import runpy
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from cardkit.checker import Examiner, Exercise
+from cardkit.checker import Exercise
 from cardkit.course.catalogue import Course
 from cardkit.course.declaration import added_in_marking
 from cardkit.course.lesson import Lesson
-from cardkit.course.own import OWN_FILE, lessons_in, load_course, open_course
+from cardkit.course.own import lessons_in, load_course
 from cardkit.course.withheld import carrying, recording
 from cardkit.course.withheld.data import NotDataError, encoded
 from cardkit.course.withheld.giveaways import definitions_of, telling_wrong_answers
 from cardkit.course.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
 from cardkit.course.withheld.repeating import steady_records
+from cardkit.course.withheld.trying import try_out
+from cardkit.runner.outside import functions_of
 from cardkit.usage import UsageError
 from cardkit.wording import counted, listed
 
@@ -53,27 +53,31 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     expressions = {name: carrier.carry(declared[name]) for name in opened}
     records = steady_records(path, [name for name in released if name not in public])
     source = _source(lessons, records, carrier.texts, expressions)
-    _require_alike(source, course, released)
+    try_out(source, course, released)
     notes = [note for name in released for note in _notes(course, name, records.get(name))]
+    code = "\n".join([*carrier.texts, *expressions.values()])
+    shown = {one for n in declared if n in public for one in _code_of(declared[n], path)[:1]}
     secrets = []
-    shown = {
-        text for name in declared if name in public for text in _own_text(declared[name], path)
-    }
     for exercise in (one for one in kept if one.name not in public):
-        texts = [*definitions_of(exercise.reference, path), *telling_wrong_answers(exercise, path)]
-        for text in (one for one in texts if one not in shown):
-            if not any(text in one for one in (*carrier.texts, *expressions.values())):
-                secrets.append(text)
-                continue
-            notes.append(
-                f"Warning: students can read `{text.splitlines()[0]}`, since a public exercise "
-                f"needs it. {exercise.name} uses it too."
-            )
+        texts = [one for one in _code_of(exercise, path) if one not in shown]
+        secrets += [one for one in texts if one not in code]
+        notes += _warnings(exercise, [one for one in texts if one in code], code)
     return HandOut(source, notes, list(dict.fromkeys(secrets)))
 
 
-def _own_text(exercise: Exercise, path: Path) -> list[str]:
-    return definitions_of(exercise.reference, path)[:1]
+def _code_of(exercise: Exercise, path: Path) -> list[str]:
+    return [*definitions_of(exercise.reference, path), *telling_wrong_answers(exercise, path)]
+
+
+def _warnings(exercise: Exercise, shared: list[str], code: str) -> Iterator[str]:
+    """Say what of a withheld exercise is in the `code` that the public ones need."""
+    start = "Warning: a public exercise needs"
+    for text in shared:
+        line = text.splitlines()[0].removesuffix(":")
+        yield f"{start} `{line}`, so students can read it. {exercise.name} uses it too."
+    makers = [one.__qualname__ for one in functions_of(exercise.cases)]
+    for name in (one for one in makers if f"def {one}(" in code):
+        yield f"{start} `{name}`, so students can make the inputs that mark {exercise.name}."
 
 
 def _source(
@@ -116,38 +120,6 @@ def _laid_out(literal: Any, indent: str = "") -> str:
         lines = [f"{inner}{_laid_out(one, inner)},\n" for one in literal]
         return f"[\n{''.join(lines)}{indent}]"
     return text
-
-
-def _require_alike(source: str, course: Course, names: list[str]) -> None:
-    """Read the file as a student's `check` will, and try each true reference on it."""
-    if not names:
-        return
-    with TemporaryDirectory() as folder:
-        (file := Path(folder, OWN_FILE)).write_text(source, "utf-8")
-        theirs = open_course(file)
-    if theirs.fault:
-        raise UsageError(
-            f"The public exercises need more of your file than could be found: the students' "
-            f"{theirs.fault}. Build their cases inside functions, or take them out of `public`."
-        )
-    examiner = Examiner(theirs, allow_reference=True, search=False)
-    for name in names:
-        try:
-            verdict = examiner.examine(theirs[name], course[name].reference)
-            fault = "" if verdict else f"your reference does not pass there.\n{verdict.message}"
-            if _count(theirs[name]) != _count(course[name]):
-                fault = "it has other cases there"
-        except Exception as error:
-            fault = f"it raises {error!r} there"
-        if fault and theirs.declared[name].is_withheld:
-            raise recording.refusal(name, f"it was tried on what students would get, and {fault}")
-        if fault:
-            cause = f"it was tried on what students would get, and {fault}"
-            raise carrying.refusal(name, cause, "Build its cases inside a function")
-
-
-def _count(exercise: Exercise) -> int:
-    return len(list(exercise.cases(Random(0))))
 
 
 def _notes(course: Course, name: str, record: Record | None) -> Iterator[str]:
