@@ -1,15 +1,17 @@
 """The commands that give a student a work folder: `init` and `lab`."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cardkit.cli.editions import about_an_edited_copy, as_students_get_it, edition_near
 from cardkit.cli.values import a_path
 from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.publishing import workspace
 from cardkit.publishing.source import opened
-from cardkit.wording import counted
+from cardkit.usage import UsageError
 
 
 def add_commands(
@@ -24,6 +26,9 @@ def add_commands(
         metavar="PATH",
         type=a_path,
         help="take the course from this release: a folder or its ZIP",
+    )
+    copying.add_argument(
+        "--update", action="store_true", help="take corrections into the notebooks that you have"
     )
     copying.add_argument("--solutions", action="store_true", help="copy the solutions too")
     copying.add_argument(
@@ -45,43 +50,55 @@ def add_commands(
 
 @contextmanager
 def source_for(options: argparse.Namespace) -> Iterator[Path]:
-    """Yield the folder from which the notebooks come."""
-    if options.release is None:
+    """Yield the folder from which the notebooks come: --from, an edition here, or the last."""
+    release = options.release or workspace.last_release(options.folder)
+    if not options.release and (edition := edition_near(None)):
+        with as_students_get_it(edition) as source:
+            yield source
+    elif release is None:
+        if advice := about_an_edited_copy():
+            print(advice, file=sys.stderr)
         yield MATERIAL
     else:
-        with opened(options.release) as source:
+        with opened(release) as source:
             yield source
 
 
-def _copy(folder: Path, options: argparse.Namespace) -> str:
-    """Bring the work folder up to date, and return the notebook to open first."""
+def _copy(options: argparse.Namespace) -> tuple[str, int]:
+    """Prepare the work folder. Return the notebook to open first, and an exit status."""
+    folder: Path = options.folder
     with source_for(options) as source:
-        return _copy_from(source, folder, options)
-
-
-def _copy_from(source: Path, folder: Path, options: argparse.Namespace) -> str:
-    # A wrong number is refused before any copying.
-    clean = None if options.fresh is None else workspace.find_notebook(options.fresh, source)
-    added = len(workspace.copy_course(folder, options.solutions, source))
-    news = f"Added {counted(added, 'notebook')}." if added else "Nothing new to add."
-    print(f"Your work folder is {folder.resolve()}\n{news} No file of yours was changed.")
-    if clean is None:
-        return WELCOME_NOTEBOOK
-    notebook = workspace.fresh_copy(folder, clean).relative_to(folder).as_posix()
+        # Without these options, a student can get at their work whatever has become of the release.
+        if options.release and (why := workspace.other_course(folder, source)):
+            raise UsageError(f"{why} Name another work folder for it.")
+        if (options.update or options.fresh) and (why := workspace.objection(folder, source)):
+            raise UsageError(why)
+        clean = None if options.fresh is None else workspace.find_notebook(options.fresh, source)
+        news = workspace.prepare(folder, source, options.release, options.solutions, options.update)
+        print(f"Your work folder is {folder.resolve()}", *news.done(), sep="\n")
+        if offer := news.offer():
+            print(f"{offer} To take it, add --update to this command.")
+        if news.changed:
+            print("If one of them is open in JupyterLab, close it and open it again.")
+        status = 1 if options.update and news.failed else 0
+        if clean is None:
+            return WELCOME_NOTEBOOK, status
+        if clean.relative_to(source).as_posix() in news.held_back:
+            raise UsageError(f"{clean.name} comes with the update.")
+        notebook = workspace.fresh_copy(folder, clean).relative_to(folder).as_posix()
     print(f"The clean copy is {notebook}")
-    return notebook
+    return notebook, status
 
 
 def _init(options: argparse.Namespace) -> int:
-    _copy(options.folder, options)
-    return 0
+    return _copy(options)[1]
 
 
 def _lab(options: argparse.Namespace) -> int:
-    folder = options.folder or workspace.default_folder()
-    notebook = _copy(folder, options)
+    options.folder = options.folder or workspace.default_folder()
+    notebook, _ = _copy(options)
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
     from cardkit.publishing.lab import open_lab  # JupyterLab is slow to load.
 
-    open_lab(folder, notebook, options.port, browser=not options.no_browser)
+    open_lab(options.folder, notebook, options.port, browser=not options.no_browser)
     return 0

@@ -19,6 +19,7 @@ from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
 from cardkit.usage import UsageError
 from tests.classes import write
+from tests.publishing.releases import WORKBOOK, cells, release
 from tests.students import ROOT
 
 OWN = """
@@ -51,8 +52,8 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     write(site, {"CNAME": "mine"})
     assert main(["site", str(site)]) == 0
     course = [*ROOT.glob("notebooks/[0-9]*.ipynb"), *ROOT.glob("exercises/*.ipynb")]
-    assert {name: (site / "files" / name).read_bytes() for name in names(site / "files")} == {
-        path.relative_to(ROOT).as_posix(): path.read_bytes() for path in course
+    assert {name: cells(site / "files" / name) for name in names(site / "files")} == {
+        path.relative_to(ROOT).as_posix(): cells(path) for path in course
     }
     assert not [path for path in site.rglob("*") if "solution" in path.name]
     assert {"CNAME", ".git/HEAD", ".nojekyll", "index.html"} < names(site)
@@ -60,6 +61,16 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     extensions = json.loads(settings)["jupyter-config-data"]["federated_extensions"]
     assert {"cardkit", "cardkit-page"} < {one["name"] for one in extensions}
     assert len(extensions) == 4 and "pyodideUrl" not in settings and tmp_path.name not in settings
+
+
+@pytest.mark.slow
+def test_an_editions_site_has_its_files_and_nothing_of_the_kits_own_course(jupyterlite, tmp_path):
+    source = release(tmp_path / "week 1", files={"notebooks/data/odds.csv": "1,2"}) / "course"
+    build.build_site(tmp_path / "site", False, None, None, source)
+    assert names(tmp_path / "site/files") == names(source)
+    with zipfile.ZipFile(next(tmp_path.glob("site/kit/*/cardkit-*.whl"))) as wheel:
+        notebooks = [name for name in wheel.namelist() if name.endswith(".ipynb")]
+    assert notebooks == [f"cardkit/course/material/{WORKBOOK}"]
 
 
 def test_a_missing_extra_is_explained(monkeypatch, capsys, tmp_path):

@@ -1,9 +1,8 @@
 import pytest
 
 from cardkit.cli import main
+from tests.publishing.releases import WORKBOOK, cells
 from tests.students import ROOT
-
-WORKBOOK = "exercises/02_dealing_workbook.ipynb"
 
 
 def init(folder, *options):
@@ -28,7 +27,7 @@ def test_the_demos_are_copied_only_on_request_and_an_old_copy_is_left_alone(tmp_
     assert init(tmp_path, "--fresh", "demos") == 0
     assert old.read_bytes() == b"mine"
     copy = tmp_path / "notebooks/demos_fresh.ipynb"
-    assert copy.read_bytes() == (ROOT / "notebooks/demos.ipynb").read_bytes()
+    assert cells(copy) == cells(ROOT / "notebooks/demos.ipynb")
 
 
 def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):
@@ -42,7 +41,7 @@ def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):
         "_fresh_2",
         "_fresh_3",
     ]
-    assert {path.read_bytes() for path in copies} == {(ROOT / WORKBOOK).read_bytes()}
+    assert [cells(path) for path in copies] == [cells(ROOT / WORKBOOK)] * 3
     assert (tmp_path / WORKBOOK).read_bytes() == b"mine"
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardkit.course import correction
 from cardkit.course.catalogue import MATERIAL, Course
 from cardkit.grading.hand_ins.documents import Document, document_at
 from cardkit.grading.hand_ins.items import UnreadableError
@@ -53,6 +54,7 @@ class CourseText:
             if kind == "code" or (number == 0 and document.is_signed):
                 continue
             source = without_pictures(source)  # An earlier release stored them in the text.
+            _, source = correction.read(source)
             given = self._given_lines(source)
             after, written = "", list[str]()
             for line in source.splitlines():

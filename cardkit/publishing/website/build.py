@@ -16,6 +16,8 @@ from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.publishing.lab_settings import SETTINGS
 from cardkit.publishing.source import files_of
+from cardkit.publishing.updating.release import edition_in, handout
+from cardkit.publishing.updating.versions import digest
 from cardkit.publishing.website import destination
 from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
@@ -25,6 +27,7 @@ _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _WIDGETS = "@jupyter-widgets/jupyterlab-manager"
 # The kernel fetches the wheels from where its own script lies, in extensions/_KERNEL/static/.
 _KERNEL_TO_TOP = "../../../../"
+_DIGESTS = "cardkit-files.json"  # corrections.js learns from it which files have changed.
 _SAVING = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
 _TRANSFERS = ("cardkit:download", "cardkit:restore")  # plugin.js has these commands.
 _BUTTONS = {
@@ -60,8 +63,10 @@ def build_site(
     with tempfile.TemporaryDirectory(prefix="cardkit-") as scratch:
         lite, built = Path(scratch) / "source", Path(scratch) / "built"
         files = files_of(source, solutions=True) if source else _kit_files(solutions, own)
-        for name, path in files.items():
-            replace(lite / "files" / name, path.read_bytes())
+        edition = edition_in(source) if source else None
+        handouts = {name: handout(path, edition) for name, path in files.items()}
+        for name, one in handouts.items():
+            replace(lite / "files" / name, one.data)
         count = sum(name.endswith(".ipynb") for name in files)
         notes = [f"The site is in {folder.resolve()}, with {count} notebooks."]
         if pyodide is None:
@@ -73,6 +78,8 @@ def build_site(
         kit = {_hashed_path(name, data): data for name, data in wheels(source).items()}
         _configure(lite, list(kit))
         _run_jupyterlite(lite, built)
+        digests = {name: digest(one.data) for name, one in handouts.items()}
+        replace(built / _DIGESTS, json.dumps({"format": 1, "files": digests}))
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
         for name, data in (kit | {".nojekyll": b""}).items():
             replace(built / name, data)

@@ -1,6 +1,7 @@
 // What the kit adds to JupyterLab, Notebook 7 and the web edition, where a kernel cannot do it.
 // It imports no library, so it needs no bundler.
 (() => {
+  const HERE = document.currentScript.src;
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   const STYLE = `
     [data-jp-theme-light="false"] .jp-RenderedImage img.jp-needs-light-background {
@@ -79,6 +80,25 @@
     });
   }
 
+  // The web edition has no server, and looks after its own saves and updates.
+  function attendToUpdates(app) {
+    const page = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+    if (page.cardkitWelcome) return;
+    const served = import(new URL("served.js", HERE));
+    const guarded = new WeakSet();
+    const guard = () => {
+      const context = app.shell.currentWidget?.context;
+      if (!context || guarded.has(context)) return;
+      guarded.add(context);
+      const save = context.save.bind(context);
+      const keep = async () => (await served).keepBothVersions(app, context);
+      context.save = () => keep().catch(console.warn).then(() => save());
+    };
+    app.shell.currentChanged?.connect(guard);
+    guard();
+    if (page.cardkitHub) app.restored.then(async () => (await served).offerHubUpdate(app));
+  }
+
   const plugin = {
     id: "cardkit:page",
     autoStart: true,
@@ -87,6 +107,7 @@
       saveStills(app.serviceManager.contents);
       watchKernels(app);
       stopOnInterrupt(app);
+      attendToUpdates(app);
     },
   };
 

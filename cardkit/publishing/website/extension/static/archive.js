@@ -4,6 +4,7 @@ import { joined, versionOf } from "./drive.js";
 import { readZip, ZipError } from "./zip.js";
 
 export const PROGRESS_FILE = ".cardkit-progress.json";
+export const EXERCISES = "cardkit_exercises.py";
 export const COURSE_FOLDERS = ["exercises", "notebooks"];
 const [MAX_FILES, MAX_MEGABYTES] = [2000, 500];
 const CLUTTER = /^(\..*|__MACOSX|__pycache__|venv|node_modules|thumbs\.db|desktop\.ini)$/i;

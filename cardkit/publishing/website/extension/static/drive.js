@@ -40,6 +40,7 @@ const escaped = (path) => path.replaceAll("%", "%25");
 
 export class Drive {
   #published = new Map();
+  #listings = new Map();
 
   constructor(app) {
     this.app = app;
@@ -96,6 +97,16 @@ export class Drive {
     this.#noteTime(path, (await this.#about(path)).last_modified, version.time);
   }
 
+  // Write a version under a free name with this ending, unless it is there. Return the name.
+  async putBeside(path, version, ending) {
+    for (let number = 1; ; number++) {
+      const beside = path.replace(/(\.[^./]*)?$/, `${ending}${number > 1 ? `_${number}` : ""}$1`);
+      const there = await this.read(beside);
+      if (!there) await this.write(beside, version);
+      if (!there || sameWork(there, version)) return beside.split("/").at(-1);
+    }
+  }
+
   // Return whether all of them could be saved.
   async saveOpenDocuments() {
     const unsaved = this.#contexts().filter((context) => context.model.dirty);
@@ -110,14 +121,31 @@ export class Drive {
   // Return the site's own version of a file, or null if it has none or cannot be reached.
   async published(path) {
     if (!this.#published.has(path)) {
-      const address = `files/${path.split("/").map(encodeURIComponent).join("/")}`;
-      const reply = await fetch(new URL(address, this.site), {
-        signal: AbortSignal.timeout(10_000),
-      }).catch(() => null);
+      const reply = await this.fetchPublished(path);
       if (!reply) return null;
       this.#published.set(path, reply.ok ? await versionOf(path, await reply.blob()) : null);
     }
     return this.#published.get(path);
+  }
+
+  fetchPublished(path, cache = "no-cache") {
+    return this.#fetch(`files/${path}`, cache);
+  }
+
+  // Whether the browser has a copy of its own of one of the site's files.
+  async isSaved(path) {
+    const listing = `api/contents/${path.replace(/[^/]*$/, "all.json")}`;
+    if (!this.#listings.has(listing)) {
+      const reply = await this.#fetch(listing, "no-cache");
+      this.#listings.set(listing, reply?.ok ? (await reply.json()).content : []);
+    }
+    const served = this.#listings.get(listing).find((one) => one.path === path);
+    return (await this.#about(path))?.last_modified !== served?.last_modified;
+  }
+
+  #fetch(path, cache) {
+    const address = new URL(path.split("/").map(encodeURIComponent).join("/"), this.site);
+    return fetch(address, { cache, signal: AbortSignal.timeout(10_000) }).catch(() => null);
   }
 
   async #versionIn(path, { content, format }) {
@@ -156,11 +184,15 @@ export class Drive {
 function modelOf(path, { notebook, bytes }) {
   const name = path.split("/").at(-1);
   if (notebook) return { name, type: "notebook", format: "json", content: notebook };
+  return { name, ...fileModel(bytes) };
+}
+
+export function fileModel(bytes) {
   try {
     const content = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-    return { name, type: "file", format: "text", content };
+    return { type: "file", format: "text", content };
   } catch {
     const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-    return { name, type: "file", format: "base64", content };
+    return { type: "file", format: "base64", content };
   }
 }

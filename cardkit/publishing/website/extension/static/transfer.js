@@ -1,11 +1,13 @@
 // Download all of a student's work as one ZIP, and restore it. Neither needs a kernel.
 
-import { COURSE_FOLDERS, isClutter, openArchive, PROGRESS_FILE } from "./archive.js";
+import { element, tell } from "../../cardkit-page/static/dialog.js";
+import { COURSE_FOLDERS, EXERCISES, isClutter, openArchive, PROGRESS_FILE } from "./archive.js";
+import { offerCorrections } from "./corrections.js";
 import { blobOf, Drive, sameWork, UNTOUCHED } from "./drive.js";
 import { writeZip, ZipError } from "./zip.js";
 
 // A work folder on a laptop needs these, but a browser's own are never replaced.
-const SET_UP_FILES = [PROGRESS_FILE, "cardkit_exercises.py"];
+const SET_UP_FILES = [PROGRESS_FILE, EXERCISES];
 
 export function start(app) {
   const drive = new Drive(app);
@@ -13,6 +15,7 @@ export function start(app) {
   let last = Promise.resolve();
   const inTurn = (title, action) =>
     (last = last.then(action).catch((error) => tell(title, [`${error.message}`])));
+  app.restored.then(() => offerCorrections(drive, inTurn));
   return {
     download: () => inTurn("Nothing was downloaded", () => download(drive)),
     restore: () => choose((file) => inTurn("Nothing was restored", () => restore(drive, file))),
@@ -74,51 +77,16 @@ async function restoreOne(drive, path, theirs) {
     return SET_UP_FILES.includes(path) ? [] : ["Restored. Run the cells from the top to go on."];
   }
   if (theirs.time <= ours.time) {
-    const name = await keepBeside(drive, path, theirs);
+    const name = await drive.putBeside(path, theirs, "_older");
     return ["Not replaced, because this browser has newer work.", `(the older one is in ${name})`];
   }
-  const name = await keepBeside(drive, path, ours);
+  const name = await drive.putBeside(path, ours, "_older");
   await drive.write(path, theirs);
   return ["Restored, in place of this browser's older work.", `(the older one is in ${name})`];
-}
-
-async function keepBeside(drive, path, version) {
-  for (let number = 1; ; number++) {
-    const beside = path.replace(/(\.[^./]*)?$/, `_older${number > 1 ? `_${number}` : ""}$1`);
-    const there = await drive.read(beside);
-    if (!there) await drive.write(beside, version);
-    if (!there || sameWork(there, version)) return beside.split("/").at(-1);
-  }
 }
 
 function choose(then) {
   const input = element("input", { type: "file", accept: ".zip,.ipynb" });
   input.onchange = () => input.files.length && then(input.files[0]);
   input.click();
-}
-
-// Show a message until it is closed. A part is a sentence, or a sentence and a list.
-function tell(title, parts) {
-  const style = `max-width: min(38em, 90vw); padding: 8px 24px 20px; overflow-wrap: anywhere;
-    border: 1px solid var(--jp-border-color1); border-radius: 4px; line-height: 1.45;
-    background: var(--jp-layout-color1); color: var(--jp-ui-font-color0);
-    font-family: var(--jp-ui-font-family); font-size: var(--jp-ui-font-size2)`;
-  const blocks = parts.flatMap((part) => {
-    const [sentence, lines] = Array.isArray(part) ? part : [part];
-    const list = lines && element("ul", {}, ...lines.map((line) => element("li", {}, line)));
-    return [element("p", {}, sentence), list ?? ""];
-  });
-  const className = "jp-Dialog-button jp-mod-accept jp-mod-styled";
-  const close = element("button", { className, autofocus: true }, "OK");
-  const dialog = element("dialog", { style, ariaLabel: title }, element("h2", {}, title), ...blocks, close);
-  close.onclick = () => dialog.close();
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((closed) => (dialog.onclose = () => closed(dialog.remove())));
-}
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
 }
