@@ -1,42 +1,68 @@
-"""Mark one generated class with this checkout and with another, in turn.
+"""Mark generated classes with this checkout and with another, in turn.
 
+In the second class no two answers have the same text, so none can be judged only once.
 Run from the checkout: python -m benchmarks.marking_against OTHER_CHECKOUT
 """
 
+import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
-from tests.classes import make_class
+from tests.classes import make_class, passes_in, zipped
 from tests.students import ROOT
 
-SIZE, ROUNDS, MOST = 40, 2, 1.1
+SIZE, ROUNDS, LEAST = 40, 2, 2
 
 
-def seconds_to_mark(checkout: Path, folder: Path, out: Path, part: str) -> float:
+def make_distinct(folder: Path) -> None:
+    """End the first line of each definition with a comment that names its hand-in."""
+    for path in folder.iterdir():
+        with suppress(zipfile.BadZipFile):
+            with zipfile.ZipFile(path) as archive:
+                notebooks = {name: json.loads(archive.read(name)) for name in archive.namelist()}
+            for cell in (cell for one in notebooks.values() for cell in one["cells"]):
+                text = "".join(cell["source"])
+                cell["source"] = re.sub(r"(?m)^(def .*|\w+ = .*)$", rf"\1  # {path.stem}", text)
+            path.write_bytes(zipped({name: json.dumps(one) for name, one in notebooks.items()}))
+
+
+def seconds_to_mark(checkout: Path, folder: Path, out: Path) -> float:
     """`python -m` takes the package from the current folder."""
     command = [sys.executable, "-m", "cardkit", "grade", f"{folder}", f"--out={out}"]
-    command += ["--part", part]
     start = time.perf_counter()
-    subprocess.run(command, cwd=checkout, capture_output=True, check=True)
+    subprocess.run([*command, "--part", "trick"], cwd=checkout, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
-def main() -> int:
-    """Print the ratio of the total times."""
-    checkouts = [ROOT, Path(sys.argv[1]).resolve()]
-    totals = [0.0, 0.0]
+def compare(other: Path, distinct: bool) -> tuple[float, int]:
+    """Return how many times as fast this checkout is, and how many of its marks are wrong."""
+    ours = theirs = 0.0
+    wrong = 0
     with tempfile.TemporaryDirectory() as top:
-        make_class(folder := Path(top, "in"), SIZE)
+        passes = make_class(folder := Path(top, "in"), SIZE)
+        if distinct:
+            make_distinct(folder)
         for turn in range(ROUNDS):
-            for index, checkout in enumerate(checkouts):
-                out = Path(top, f"out{turn}{index}")
-                totals[index] += seconds_to_mark(checkout, folder, out, "trick")
-    ratio = totals[0] / totals[1]
-    print(f"{totals[0]:.1f} s against {totals[1]:.1f} s: {ratio:.2f} (target: at most {MOST})")
-    return int(ratio > MOST)
+            ours += seconds_to_mark(ROOT, folder, out := Path(top, f"ours{turn}"))
+            theirs += seconds_to_mark(other, folder, Path(top, f"theirs{turn}"))
+            wrong += sum(len(passes[who] ^ found) for who, found in passes_in(out).items())
+    title = "Every answer distinct" if distinct else "As generated"
+    print(f"{title}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast")
+    return theirs / ours, wrong
+
+
+def main() -> int:
+    """Print the ratios of the total times."""
+    other = Path(sys.argv[1]).resolve()
+    (ratio, wrong), (_, also_wrong) = compare(other, False), compare(other, True)
+    print(f"Target, as generated: at least {LEAST}. Wrong marks: {wrong + also_wrong}")
+    return int(ratio < LEAST or wrong + also_wrong > 0)
 
 
 if __name__ == "__main__":

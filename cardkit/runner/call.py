@@ -6,7 +6,7 @@ import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -19,7 +19,7 @@ from cardkit.runner.metering import metered
 from cardkit.runner.outside import Variable, variables_of
 from cardkit.runner.shared import GLOBAL_RANDOM, Replacement, SharedState
 from cardkit.runner.source import Line
-from cardkit.runner.values import plain
+from cardkit.runner.values import copied, plain
 from cardkit.runner.watchdog import FULL, Budget, Halt, Observer, Stop, Watchdog
 
 Renew = Callable[[], int]
@@ -119,7 +119,7 @@ def run(
     """
     watchdog = Watchdog(budget, observer)
     console = Console(typist or script(), watchdog)
-    given = copy.deepcopy(list(arguments))
+    given = copied(list(arguments), {})
     value, after, crash = None, [], None
     repeats: list[list[Any]] = []
     steps_a_call = 0.0
@@ -218,15 +218,21 @@ def _patched_io(function: Callable[..., Any], console: Console) -> Iterator[None
         (Variable("sleep", vars(time)), no_sleep),
         *((Variable(stream, vars(sys)), console) for stream in ("stdin", "stdout", "stderr")),
     ]
+    stand_ins = {id(variable.get()): new for variable, new in patches[:2]}
     for variable in variables_of(function):  # As after `from time import sleep`.
-        patches += [(variable, new) for old, new in patches[:2] if variable.get() is old.get()]
+        if new := stand_ins.get(id(variable.get())):
+            patches.append((variable, new))
     if (shell := current_shell()) is not None:
         patches += [
             (Variable("ask_exit", vars(shell)), sys.exit),
             (Variable("publish", vars(shell.display_pub)), publish),
             (Variable("clear_output", vars(shell.display_pub)), lambda wait=False: None),
         ]
-    with ExitStack() as stack:
+    before = [(variable, variable.get()) for variable, _ in patches]
+    try:
         for variable, replacement in patches:
-            stack.enter_context(variable.holding(replacement))
+            variable.set(replacement)
         yield
+    finally:
+        for variable, value in before:
+            variable.set(value)

@@ -15,7 +15,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from operator import is_
 from types import ModuleType
 from typing import Any
 
@@ -117,6 +116,14 @@ def current_folder() -> str:
         return ""
 
 
+def _is_unchanged(now: dict[str, Any], before: dict[str, Any]) -> bool:
+    """Lists compare by identity first, so only what has been replaced is asked about `==`."""
+    try:
+        return [*now.values()] == [*before.values()]
+    except Exception:
+        return False
+
+
 class SharedState:
     """The libraries and the current folder as they are before a call."""
 
@@ -128,8 +135,7 @@ class SharedState:
     def restore(self) -> None:
         """Undo what the call did to them, and add that to `replaced`."""
         for module, before in self._modules:
-            now = vars(module)
-            if len(now) != len(before) or not all(map(is_, now.values(), before.values())):
+            if not _is_unchanged(vars(module), before):
                 for one in _differences(module, before):
                     one.set(one.original)
                     self.replaced.append(one)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import UserList, deque
 from collections.abc import Hashable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ MAX_ITEMS = 20_000
 MAX_NESTING = 12
 # Types that are known to be plain data as they are. A card's joins them when one is first met.
 _simple: set[type] = {bool, float, type(None)}
+_unchanging = {*_simple, int, str}
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,10 +49,29 @@ def plain(value: object, keep_tuples: bool = False) -> Any:
             return {_leaf(key): copy(entry, parents) for key, entry in item.items()}
         if isinstance(item, set | frozenset):
             return {_leaf(entry) for entry in item}
-        entries = [copy(entry, parents) for entry in item]
+        if _are_simple(entries := list(item)):
+            room -= len(entries)
+        else:
+            entries = [copy(entry, parents) for entry in entries]
         return tuple(entries) if keep_tuples and isinstance(item, tuple) else entries
 
     return copy(value, ())
+
+
+def _are_simple(items: list[Any]) -> bool:
+    kinds = set(map(type, items))
+    return kinds <= _simple or kinds == {int} and min(items) > -MAX_ITEMS and max(items) < MAX_ITEMS
+
+
+def copied(value: Any, memo: dict[int, Any]) -> Any:
+    """Do as `deepcopy` does, but quickly for the lists that most cases are made of."""
+    if type(value) is not list or id(value) in memo:
+        if (new := deepcopy(value, memo)) is value and type(value) in _simple:
+            _unchanging.add(type(value))
+        return new
+    new = memo[id(value)] = []
+    new += [item if type(item) in _unchanging else copied(item, memo) for item in value]
+    return new
 
 
 def _leaf(item: Any) -> Any:
@@ -136,5 +157,7 @@ def kind_of(value: object) -> str:
 
 def printable(text: str) -> str:
     """Drop terminal colour codes, and escape what no notebook could store."""
+    if text.isascii() and "\x1b" not in text and type(text) is str:
+        return text
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
     return text.encode("utf-8", "backslashreplace").decode("utf-8")

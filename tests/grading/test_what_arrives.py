@@ -159,7 +159,7 @@ NOTHING = {
         zipped({"k/cardkit/__init__.py": "#", "k/cardkit/a/b.py": DEAL, "k/w/02.ipynb": WORKBOOK}),
         "no answers found",
     ),
-    "library.py": (f"from no_such_thing import N\n{WITH_N}", "No module named 'no_such_thing'"),
+    "library.py": (f"from no_such_thing import N\n{WITH_N}", "no_such_thing is not installed"),
     "empty.ipynb": (b"", "unreadable: empty.ipynb is empty"),
     "empty-zip.zip": (zipped({}), "unreadable: it holds no files"),
     "cut.ipynb": (GOOD[:-40], "unreadable: cut.ipynb is cut off"),

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from cardkit.playing_cards import RANK_PATTERN, RANK_SPELLINGS, SUIT_PATTERN, SUIT_SPELLINGS, Card
+from cardkit.runner.hooks import paused
 
 _GAP = r"(?:[^\w|\n]{1,4}| of )"
 _NOTATIONS = [
@@ -36,12 +37,17 @@ def cards_by_line(text: str, hand: Sequence[Any]) -> list[list[Any]]:
     return best
 
 
-def _readings(lines: list[str], as_cards: bool) -> Iterator[list[list[Any]]]:
+def _readings(lines: list[str], as_cards: bool) -> Iterator[Sequence[Sequence[Any]]]:
     if not as_cards:
         yield [[int(digits) for digits in re.findall(r"[0-9]{1,9}", line)] for line in lines]
         return
     for notation in _NOTATIONS:
-        yield [[_card(found) for found in notation.finditer(line)] for line in lines]
+        yield [_written_in(notation, line) for line in lines]
+
+
+@lru_cache(maxsize=2_000)
+def _written_in(notation: re.Pattern[str], line: str) -> tuple[Card, ...]:
+    return tuple(map(_card, notation.finditer(line)))
 
 
 def _card(found: re.Match[str]) -> Card:
@@ -76,6 +82,13 @@ def last_board(text: str, hand: Sequence[Any]) -> Board | None:
     It may have a line for each row or for each column. Failing those it may be one printed
     list of lists, or the columns one below another, with a line for each card.
     """
+    with paused():
+        board = _last_board(text, tuple(hand))
+    return board and [list(column) for column in board]
+
+
+@lru_cache(maxsize=512)
+def _last_board(text: str, hand: tuple[Any, ...]) -> Board | None:
     found = cards_by_line(text, hand)
     height = len(hand) // 3
     layouts = ((height, 3), (3, height))

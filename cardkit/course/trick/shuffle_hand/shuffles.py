@@ -14,11 +14,15 @@ from cardkit.runner.values import describe, plain
 
 def orders(trial: Trial) -> list[Order]:
     """Where the cards came from, after each shuffle. Empty if any shuffle changed the cards."""
-    hand = trial.before.hand
+    hand, outcomes = trial.before.hand, _outcomes(trial)
+    # As a rule the cards are the very same objects, and `id` is quicker than a card's own hash.
+    place = {id(card): position for position, card in enumerate(hand)}
+    if all(len(one) == len(hand) and set(map(id, one)) == place.keys() for one in outcomes):
+        return [tuple(map(place.__getitem__, map(id, one))) for one in outcomes]
     if _spoilt(trial) is not None:
         return []
     index = {card: position for position, card in enumerate(hand)}
-    return [tuple(index[card] for card in shuffled) for shuffled in _outcomes(trial)]
+    return [tuple(index[card] for card in shuffled) for shuffled in outcomes]
 
 
 def _outcomes(trial: Trial) -> list[list[object]]:
