@@ -1,19 +1,25 @@
 """Set cardkit up and open the course: `python start.py`. Run the tests: `python start.py test`.
 
+In a release from an instructor, `python start.py --update NEW.zip` takes the next release.
 Python 3.6 must be able to read this file, so that it can say that it is too old.
 """
 
 import hashlib
+import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
+import zipfile
+import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = (ROOT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "cardkit-installed.txt"
+ABOUT = "kit/release.json"  # Only a release has it.
 PIP = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
 
 
@@ -64,22 +70,30 @@ def record(done: "set[str]") -> None:
     STAMP.write_text("\n".join(sorted(done)), encoding="utf-8")
 
 
-def set_up(testing: bool) -> None:
-    """Do whatever the stamp does not list as done. Only new libraries need the internet.
-
-    The install is a copy. An editable one needs a .pth file, which Python 3.11 misreads on Windows
-    under a name such as José, and which Python skips once iCloud has hidden it.
-    """
+def needs() -> "tuple[list[str], list[str], str, list[str]]":
+    """Return the libraries, those for the tests, what pip makes the kit from, and its files."""
+    if (ROOT / ABOUT).exists():
+        about = json.loads((ROOT / ABOUT).read_bytes())
+        return about["libraries"], [], about["wheel"], [about["wheel"]]
     import tomllib
 
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     project, wheel = settings["project"], settings["tool"]["hatch"]["build"]["targets"]["wheel"]
     extras = project["optional-dependencies"]
     basics = [*settings["build-system"]["requires"], *project["dependencies"]]
-    for_tests = [*extras["test"], *extras["site"]]
-    libraries = basics + for_tests if testing else basics
     sources = [*wheel["packages"], *wheel["force-include"], *wheel.get("shared-data", ())]
-    place, kit = f"in {str(VENV)!a}", f"cardkit {fingerprint(['pyproject.toml', *sources])}"
+    return basics, [*extras["test"], *extras["site"]], ".", ["pyproject.toml", *sources]
+
+
+def set_up(testing: bool) -> None:
+    """Do whatever the stamp does not list as done. Only new libraries need the internet.
+
+    The install is a copy. An editable one needs a .pth file, which Python 3.11 misreads on Windows
+    under a name such as José, and which Python skips once iCloud has hidden it.
+    """
+    basics, for_tests, package, sources = needs()
+    libraries = basics + for_tests if testing else basics
+    place, kit = f"in {str(VENV)!a}", f"cardkit {fingerprint(sources)}"
 
     stamp = STAMP.read_text(encoding="utf-8", errors="replace") if STAMP.exists() else ""
     done = set(stamp.splitlines()) & {place, kit, *basics, *for_tests}
@@ -100,18 +114,65 @@ def set_up(testing: bool) -> None:
         offline = ["--no-index", "--no-deps", "--no-build-isolation"]
         step(
             "Installing cardkit from this folder",
-            [*PIP, *offline, "--quiet", "--force-reinstall", "."],
+            [*PIP, *offline, "--quiet", "--force-reinstall", package],
             "Close any other window that runs cardkit, and run this again.\n"
             "If that fails too, delete the folder .venv, which holds none of your work.",
         )
         record(done | {kit})
 
 
+def take_release(path: Path) -> None:
+    """Unpack a newer release over this one. The old `course` is kept, lest anyone worked in it."""
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=ROOT) as scratch:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                archive.extractall(scratch)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            sys.exit(f"{path} cannot be unpacked: {error}. Download it again.")
+        found = [*Path(scratch).glob(ABOUT), *Path(scratch).glob(f"*/{ABOUT}")]
+        if not found:
+            sys.exit(f"{path} is not a release of a course: it has no {ABOUT}.")
+        old, new = (json.loads(one.read_bytes()) for one in (ROOT / ABOUT, found[0]))
+        if new["title"] != old["title"]:
+            sys.exit(f"{path} is of {new['title']!a}, and this folder is for {old['title']!a}.")
+        if new["made"] < old["made"]:
+            sys.exit(f"{path} is older than the release in this folder. Nothing was changed.")
+        if new == old and (ROOT / "course").exists():
+            return
+        if (ROOT / "course").exists():
+            (ROOT / "earlier").mkdir(exist_ok=True)
+            kept = tempfile.mkdtemp(prefix=f"{old['made'][:10]}-", dir=ROOT / "earlier")
+            (ROOT / "course").rename(Path(kept, "course"))
+        top = found[0].parents[1]
+        # The last is the one that says that the release is in place.
+        for name in ("course", new["wheel"], "requirements.txt", "README.md", "start.py", ABOUT):
+            (top / name).replace(ROOT / name)
+
+
+def for_this_release(arguments: "list[str]") -> "list[str]":
+    """Take in a release that the arguments name, and return those for `cardkit lab`."""
+    named = [one for one in arguments if one.lower().endswith(".zip")]
+    if named and "--update" not in arguments:
+        sys.exit("To take in a new release, put --update before its name.")
+    for path in map(Path, named):
+        if not path.is_file():
+            sys.exit(f"There is no file {path}. Drag the ZIP into this window to get its path.")
+        try:
+            take_release(path)
+        except OSError as error:
+            sys.exit(f"{path.name} was not taken in: {error}\nYour work is as it was.")
+    if not (ROOT / "my-work").exists() and json.loads((ROOT / ABOUT).read_bytes())["week"] > 1:
+        print("If you have begun this course in another folder, README.md says how to go on there.")
+    return ["--from", str(ROOT), *(one for one in arguments if one not in named)]
+
+
 def main(arguments: "list[str]") -> int:
     """Set up, then hand the other arguments to pytest or to `cardkit lab`."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"cardkit needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    if not (ROOT / "pyproject.toml").exists():
+    if (ROOT / ABOUT).exists():
+        arguments = for_this_release(arguments)
+    elif not (ROOT / "pyproject.toml").exists():
         sys.exit("start.py needs the rest of the cardkit folder. If it is a ZIP, unpack it first.")
     testing = arguments[:1] == ["test"]
     try:

@@ -17,6 +17,7 @@ from tests.students import ROOT
 LAYERS = [
     {"__main__"},
     {"cli", "hand_in", "hub"},
+    {"editions"},
     {"__init__"},
     {"grading", "publishing"},
     {"authoring"},
@@ -28,10 +29,11 @@ LAYERS = [
     {"runner", "trick", "blackjack", "eights"},
     {"playing_cards", "fairness", "usage", "files", "wording"},
 ]
+SOURCES = [path for path in (ROOT / "cardkit").rglob("*.py") if path.parent.name != "material"]
 
 
 def imports():
-    for path in (ROOT / "cardkit").rglob("*.py"):
+    for path in SOURCES:
         part = path.relative_to(ROOT / "cardkit").parts[0].removesuffix(".py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -51,7 +53,7 @@ def test_no_modules_import_each_other():
     """An import inside a function, or for a type alone, counts too."""
     paths = {
         ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
-        for path in (ROOT / "cardkit").rglob("*.py")
+        for path in SOURCES
     }
     graph = TopologicalSorter()
     for module, path in paths.items():

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cardkit.cli import authoring, marking, terminal, working
+from cardkit.cli import authoring, editions, marking, terminal, working
 from cardkit.cli.checkout import prefer_checkout
 from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
+from cardkit.course.catalogue import MATERIAL
 from cardkit.usage import UsageError
 
 _INTERRUPTED = 130
@@ -91,19 +92,27 @@ def _parser() -> argparse.ArgumentParser:
 
     marking.add_commands(commands)
     authoring.add_commands(commands)
+    editions.add_commands(commands)
     return parser
 
 
 def _demo(options: argparse.Namespace) -> int:
     from cardkit.publishing.projector import open_projector  # Voila is slow to load.
 
-    open_projector(options.notebook, options.port, browser=not options.no_browser)
+    with editions.exercises_for(None) as own:
+        home = own.parent if own else MATERIAL
+        open_projector(options.notebook, options.port, not options.no_browser, home)
     return 0
 
 
 def _site(options: argparse.Namespace) -> int:
     from cardkit.publishing.website.build import build_site
 
+    if editions.edition_near(options.exercises):
+        raise UsageError(
+            "This is an edition, and `cardkit site` would publish the kit's own course. Run "
+            f'`cardkit release --as site --out "{options.folder}"`.'
+        )
     print(build_site(options.folder, options.solutions, options.exercises, options.pyodide))
     return 0
 

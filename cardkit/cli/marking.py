@@ -1,11 +1,13 @@
 """The commands from hand-in to gradebook: submit, grade, review, quiz and export."""
 
 import argparse
+import dataclasses
 import glob
 import sys
 from pathlib import Path
 from typing import Any
 
+from cardkit.cli.editions import exercises_for
 from cardkit.cli.values import a_path, a_port, at_least_one
 from cardkit.course.catalogue import GAMES
 from cardkit.course.own import find_own, load_course, open_course
@@ -14,8 +16,9 @@ from cardkit.grading import grade, submit
 from cardkit.grading.gradebook import gradescope
 from cardkit.grading.gradebook.books import SYSTEMS
 from cardkit.grading.gradebook.export import export, feedback_beside
-from cardkit.grading.gradebook.marks import opened
+from cardkit.grading.gradebook.marks import kept_exercises, opened
 from cardkit.grading.gradebook.rubric import choose_rubric
+from cardkit.grading.gradebook.store import Store
 from cardkit.grading.hand_ins.readme import LABELS, Readme
 from cardkit.grading.marking.jobs import DEFAULT_SEED
 from cardkit.grading.marking.limits import Limits
@@ -23,8 +26,9 @@ from cardkit.grading.saved_work import work_folder
 from cardkit.grading.text import keep_a_copy
 from cardkit.publishing import workspace
 from cardkit.usage import UsageError
+from cardkit.wording import listed
 
-_PART = f"{', '.join(GAMES)}, or a lesson's number"
+_PART = f"{', '.join(GAMES)}, a rubric of your edition, or a lesson's number"
 _NO_SANDBOX = (
     "Marking runs the students' code as you. It guards against accidents, "
     "and is no security sandbox."
@@ -124,8 +128,9 @@ def add_commands(commands: Any) -> None:
 def _submit(options: argparse.Namespace) -> int:
     folder = work_folder(options.folder or _nearest_work())
     asking = None in (options.part, options.name, options.username)
-    part = options.part or _ask(f"Which part ({_PART})", "--part")
-    open_course(find_own(folder)).part(part)
+    course = open_course(find_own(folder))
+    choices = listed([*course.parts, "a lesson's number"], "or")
+    course.part(part := options.part or _ask(f"Which part ({choices})", "--part"))
     answers = {field: getattr(options, field) for field in LABELS}
     for field, label in LABELS.items():
         needed = field in ("name", "username")
@@ -163,7 +168,7 @@ def _grade(options: argparse.Namespace) -> int:
     chosen = grade.Options(
         options.part,
         options.rubric,
-        options.exercises,
+        None,
         options.seed,
         options.each,
         options.tournament,
@@ -171,9 +176,18 @@ def _grade(options: argparse.Namespace) -> int:
         options.jobs,
         options.class_list,
     )
-    print(_NO_SANDBOX, file=sys.stderr)
-    print("\n".join(grade.grade(paths, options.out, chosen)))
+    with exercises_for(options.exercises, follow=_may_follow_an_edition(options)) as own:
+        print(_NO_SANDBOX, file=sys.stderr)
+        print(
+            "\n".join(grade.grade(paths, options.out, dataclasses.replace(chosen, exercises=own)))
+        )
     return 0
+
+
+def _may_follow_an_edition(options: argparse.Namespace) -> bool:
+    """A results folder that was begun without one goes on without one."""
+    store = Store(options.out)
+    return not store.exists or bool(open_course(kept_exercises(store)).edition)
 
 
 def _limits(options: argparse.Namespace) -> Limits:
@@ -214,10 +228,11 @@ def _fill_in(options: argparse.Namespace) -> int:
 
 
 def _autograder(options: argparse.Namespace) -> int:
-    rubric = choose_rubric(load_course(options.exercises), options.part, options.rubric)
-    _require_new(options.out)
     seed = DEFAULT_SEED if options.seed is None else options.seed
-    replace(options.out, gradescope.autograder(rubric, seed, options.exercises))
+    with exercises_for(options.exercises) as own:
+        rubric = choose_rubric(load_course(own), options.part, options.rubric)
+        _require_new(options.out)
+        replace(options.out, gradescope.autograder(rubric, seed, own))
     points = sum(rubric.points.values())
     print(f"Upload {options.out} to Gradescope, and set its autograder points to {points:g}.")
     return 0

@@ -31,6 +31,11 @@ class Lesson:
         return self.stem.partition("_")[0].lower()
 
     @property
+    def notebook(self) -> str:
+        """The lesson's path inside the course."""
+        return f"notebooks/{self.stem}.ipynb"
+
+    @property
     def workbook(self) -> str:
         """The workbook's path inside the course."""
         return f"exercises/{self.stem}_workbook.ipynb"

@@ -7,8 +7,8 @@ from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
-from cardkit.course.catalogue import GAMES, KIT, Course
-from cardkit.course.own import OWN_FILE, load_course
+from cardkit.course.catalogue import Course
+from cardkit.course.own import OWN_FILE, load_course, open_course
 from cardkit.files import replace
 from cardkit.grading.gradebook.deciding import ANSWERS
 from cardkit.grading.gradebook.decisions import ASIDE, Changes, Subject
@@ -101,15 +101,19 @@ def _advice(
     marks: Marks, rows: dict[str, Row], paths: int, hand_ins: Sequence[HandIn], options: Options
 ) -> Iterator[str]:
     """Yield the options that the instructor may have meant to give."""
+    course = marks.course
     lessons = {
-        KIT.lesson_of.get(name)
+        course.lesson_of.get(name)
         for row in rows.values()
         for name, result in row.entry.record.results.items()
         if result.status != "not started"
     }
-    if marks.store.state.part is None and marks.rubric == choose_rubric(marks.course, None, None):
-        for game in (game for game in GAMES if lessons and lessons <= set(KIT.part(game))):
-            yield f"All the answers are for {game}. For marks out of 100, add --part {game}."
+    if marks.store.state.part is None and marks.rubric == choose_rubric(course, None, None):
+        for part in (
+            part for part in course.parts if lessons and lessons <= set(course.part(part))
+        ):
+            out_of = choose_rubric(course, part, None).out_of
+            yield f"All the answers are for {part}. For marks out of {out_of:g}, add --part {part}."
     if not options.layout and len(hand_ins) <= paths:
         if any(SEVERAL_FILES in remark for row in rows.values() for remark in row.remarks):
             yield "If one of these is really a whole class, add --each class."
@@ -140,14 +144,21 @@ def _settle_terms(store: Store, options: Options) -> tuple[Course, str | None, R
 
 
 def _settle_rubric(store: Store, course: Course, options: Options) -> tuple[str | None, Rubric]:
-    """The folder's rubric, which may have been edited, holds until the part changes."""
+    """The folder's rubric, which may have been edited, holds until the usual one changes."""
     part, kept = options.part or store.state.part, store.folder / RUBRIC
-    lessons = [course.part(one) if one else () for one in (part, store.state.part)]
     if options.rubric:
         return options.part, choose_rubric(course, options.part, options.rubric)
-    if kept.is_file() and lessons[0] == lessons[1]:
+    usual = choose_rubric(course, part, None)
+    if kept.is_file() and _is_as_before(store, course, part, usual):
         return part, choose_rubric(course, None, kept)
-    return part, choose_rubric(course, part, None)
+    return part, usual
+
+
+def _is_as_before(store: Store, course: Course, part: str | None, usual: Rubric) -> bool:
+    if not course.edition:
+        now, before = (course.part(one) if one else () for one in (part, store.state.part))
+        return now == before
+    return usual == choose_rubric(open_course(kept_exercises(store)), store.state.part, None)
 
 
 def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> None:
@@ -165,7 +176,9 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
         replace(store.class_list, options.class_list.read_bytes())
     if options.exercises:
         replace(store.private / OWN_FILE, options.exercises.read_bytes())
-        for name in (lesson.workbook for lesson in course.own):
+        for name in (
+            lesson.workbook for lesson in course.lessons if course.edition or lesson in course.own
+        ):
             if (workbook := options.exercises.parent / name).is_file():
                 replace(store.private / name, workbook.read_bytes())
 

@@ -54,8 +54,11 @@ def last_readme(folder: Path, course: Course, part: str) -> Readme:
 
 
 def _ending(course: Course, part: str) -> str:
-    game = GAMES.get(part.strip().lower())
-    return f"_{game.hand_in if game else f'lesson{course.part(part)[0].number}'}.zip"
+    if game := GAMES.get(name := part.strip().lower()):
+        return f"_{game.hand_in}.zip"
+    if name in course.parts and name[0].isalpha():
+        return f"_part-{name}.zip"
+    return f"_lesson{course.part(part)[0].number}.zip"
 
 
 def require_identity(name: str, username: str) -> None:

@@ -43,7 +43,7 @@ def build(root: Path, check: bool = False) -> list[str]:
     asked = {root / p: one.names for one in course.lessons for p in (one.solution, one.workbook)}
     built = {}
     for path, notebook in [] if faults else list(_sources(root)):
-        built[path], verdicts = _run(notebook, path, root, asked.get(path, []))
+        built[path], verdicts = run_notebook(notebook, path, root, asked.get(path, []))
         faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
     if faults:
         raise UsageError("\n\n".join(["Nothing was built.", *faults]))
@@ -84,7 +84,7 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def _run(
+def run_notebook(
     notebook: NotebookNode, path: Path, root: Path, names: list[str]
 ) -> tuple[NotebookNode, Verdicts]:
     """Execute a copy, and keep only what is the same from one run to the next.

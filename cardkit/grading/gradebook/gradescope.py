@@ -2,16 +2,14 @@
 
 import io
 import json
-import re
 import sys
 import zipfile
-from importlib.metadata import requires
 from importlib.resources import files
 from pathlib import Path
 
 from cardkit.course.catalogue import MATERIAL
 from cardkit.course.own import OWN_FILE, load_course
-from cardkit.files import package_files
+from cardkit.files import package_files, requirements
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
 from cardkit.grading.gradebook.store import RUBRIC
 from cardkit.grading.hand_ins.contents import read_contents
@@ -33,15 +31,15 @@ def autograder(rubric: Rubric, seed: int, own: Path | None) -> bytes:
     }
     contents = {name: script.replace(b"\r\n", b"\n") for name, script in contents.items()}
     scripts = set(contents)
-    needed = [
-        line
-        for line in requires("cardkit") or ()
-        if "extra" not in line and re.split(r"[^\w-]", line)[0] not in _NOT_FOR_MARKING
-    ]
-    contents["requirements.txt"] = "\n".join([*needed, ""]).encode()
+    contents["requirements.txt"] = "\n".join([*requirements(_NOT_FOR_MARKING), ""]).encode()
     contents[RUBRIC] = rubric.toml().encode()
     contents[_SETTINGS] = json.dumps({"seed": seed}).encode()
-    contents |= {OWN_FILE: own.read_bytes()} if own else {}
+    if own:
+        contents[OWN_FILE] = own.read_bytes()
+        workbooks = (own.parent / lesson.workbook for lesson in load_course(own).lessons)
+        contents |= {
+            f"exercises/{one.name}": one.read_bytes() for one in workbooks if one.is_file()
+        }
     contents |= dict(package_files("cardkit"))
     for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):
         contents[f"cardkit/course/material/exercises/{path.name}"] = path.read_bytes()

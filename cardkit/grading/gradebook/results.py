@@ -97,7 +97,7 @@ class Results:
         links: dict[str, str] = {}
         for name in self._rubric.exercises:
             lesson, folder = self._course.lesson_of[name], self._store.folder
-            source = self._course.home_of(name) / "notebooks" / f"{lesson.stem}.ipynb"
+            source = self._course.home_of(name) / lesson.notebook
             page = f"lessons/{lesson.stem}.html"
             if source.is_file() and page not in links.values():
                 replace(folder / page, lesson_page(lesson.title, source))

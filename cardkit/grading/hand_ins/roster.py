@@ -23,7 +23,7 @@ _Entries = dict[str, list[Item]]
 _ENDINGS = re.compile(r"(\.(ipynb|pyw?|zip|json|txt|pdf|docx?|html?|rar|7z|png|jpe?g))+$", re.I)
 # What `submit` puts after the username.
 _HAND_INS = "|".join(re.escape(game.hand_in) for game in GAMES.values())
-_PART_SUFFIX = re.compile(rf"(?<=.)_({_HAND_INS}|lesson\d+)(?=( ?\(\d+\))?$)")
+_PART_SUFFIX = re.compile(rf"(?<=.)_({_HAND_INS}|lesson\d+|part-[a-z][\w-]*)(?=( ?\(\d+\))?$)")
 _WORKBOOK_NAME = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
 _DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
 _SAMPLE = 6

@@ -48,9 +48,11 @@ class _Server(Voila):  # type: ignore[misc]
         raise UsageError(f"Port {self.port} is in use, or not allowed. Give another with --port.")
 
 
-def open_projector(lesson: Path | None, port: int | None, browser: bool) -> None:
+def open_projector(
+    lesson: Path | None, port: int | None, browser: bool, home: Path = MATERIAL
+) -> None:
     """Serve the demos or a notebook's slides on loopback, behind a token, until Ctrl-C."""
-    notebook = find_lesson(lesson).resolve()
+    notebook = find_lesson(lesson, home).resolve()
     is_projector = shows_a_projector(read_notebook(notebook))
     if notebook.suffix != ".ipynb":
         raise UsageError(f"Voila cannot read {notebook.name}. Its name must end in .ipynb.")

@@ -10,13 +10,13 @@ from cardkit.publishing.projector.listings import statements
 from cardkit.usage import UsageError
 
 
-def find_lesson(name: Path | None) -> Path:
-    """Return the file at this path, or else the kit's notebook with this number or name."""
+def find_lesson(name: Path | None, home: Path = MATERIAL) -> Path:
+    """Return the file at this path, or else the course's notebook with this number or name."""
     if name is None:
-        return MATERIAL / DEMOS_NOTEBOOK
+        return home / DEMOS_NOTEBOOK
     if name.is_file():
         return name
-    notebooks = sorted((MATERIAL / "notebooks").glob("*.ipynb"))
+    notebooks = sorted((home / "notebooks").glob("*.ipynb"))
     wanted = str(name).lower().removesuffix(".ipynb")
     for notebook in notebooks:
         if wanted == notebook.stem or wanted.zfill(2) == notebook.stem.partition("_")[0]:
@@ -24,7 +24,7 @@ def find_lesson(name: Path | None) -> Path:
     lessons = ", ".join(notebook.stem for notebook in notebooks if notebook.stem[0].isdigit())
     raise UsageError(
         f"There is no notebook {name}. The lessons are {lessons}. "
-        "Give a lesson's number or a notebook's path, or name none to get the kit's demos."
+        "Give a lesson's number or a notebook's path, or name none to get the demos."
     )
 
 

@@ -1,0 +1,111 @@
+"""The commands for an edition, which are new, copy and release, and how the others find one."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from cardkit.cli.values import a_path, at_least_one
+from cardkit.course.catalogue import MATERIAL
+from cardkit.course.own import OWN_FILE
+from cardkit.course.progress_file import FILE_NAME
+from cardkit.editions import starter
+from cardkit.editions.plan import PLAN_FILE, read_plan
+from cardkit.wording import listed
+
+
+def add_commands(commands: Any) -> None:
+    """Add the three commands to the parser."""
+    command = commands.add_parser("new", help="start your own edition of the course")
+    command.add_argument("folder", metavar="DIR", type=a_path, help="a folder for it")
+    command.set_defaults(command=_new)
+
+    command = commands.add_parser("copy", help="copy a lesson into your edition, to change it")
+    command.add_argument(
+        "name", metavar="LESSON", help="a number, welcome or demos, or a game for its rubric"
+    )
+    command.set_defaults(command=_copy)
+
+    command = commands.add_parser("release", help="test your edition, and write what students get")
+    command.add_argument(
+        "--week", metavar="N", type=at_least_one, help="up to this week (default: the last)"
+    )
+    command.add_argument(
+        "--as", dest="form", choices=["zip", "folder", "site"], default="zip", help="default: zip"
+    )
+    command.add_argument("--out", metavar="PATH", type=a_path, help="default: in releases/")
+    command.add_argument(
+        "--pyodide", metavar="DIR", type=a_path, help="for a site: host this Pyodide release too"
+    )
+    command.set_defaults(command=_release)
+
+
+def edition_near(exercises: Path | None) -> Path | None:
+    """Return the folder of this file, or else the current one, if it is an edition's."""
+    folder = Path() if exercises is None else exercises.parent
+    is_its_own = exercises is None or exercises.name in (PLAN_FILE, OWN_FILE)
+    return folder if is_its_own and (folder / PLAN_FILE).is_file() else None
+
+
+@contextmanager
+def exercises_for(given: Path | None, follow: bool = True) -> Iterator[Path | None]:
+    """Yield the file that was given, or if there is an edition, a file that follows it."""
+    if not ((follow or given) and (folder := edition_near(given))):
+        yield given
+        return
+    from cardkit.editions.staging import for_the_instructor  # nbclient is slow to load.
+
+    with for_the_instructor(read_plan(folder)) as own:
+        yield own
+
+
+@contextmanager
+def as_students_get_it(folder: Path) -> Iterator[Path]:
+    """Yield a folder with an edition's notebooks, untested."""
+    from cardkit.editions.staging import for_students, written
+
+    with written(for_students(read_plan(folder)).contents()) as source:
+        yield source
+
+
+def about_an_edited_copy() -> str:
+    """Say so if the current folder has notebooks or exercises that students would not get."""
+    here = Path()
+    if here.samefile(MATERIAL) or (here / FILE_NAME).exists() or not starter.has_material(here):
+        return ""
+    return (
+        f"This folder has course material but no {PLAN_FILE}, so you are getting the kit's own "
+        "course. To hand out yours, run `cardkit new .` first."
+    )
+
+
+def _new(options: argparse.Namespace) -> int:
+    names = starter.start_edition(options.folder)
+    print(f"Wrote {listed(names, 'and')} in {options.folder.resolve()}")
+    print(f"Edit {PLAN_FILE}. Then, in that folder, run `cardkit release --week 1`.")
+    return 0
+
+
+def _copy(options: argparse.Namespace) -> int:
+    if not edition_near(None):
+        read_plan(Path())  # It says what is missing.
+    if not (names := starter.copy_to_change(Path(), options.name)):
+        print("You have your own copy already. It has not been changed.")
+    elif names[0].endswith(".toml"):
+        print(f"Copied {names[0]}. Name it under [rubrics] in {PLAN_FILE}.")
+    else:
+        print(f"Copied {listed(names, 'and')}. To edit, run `jupyter lab` here.")
+    return 0
+
+
+def _release(options: argparse.Namespace) -> int:
+    from cardkit.editions.release import release
+
+    def announce(name: str) -> None:
+        print(f"Running {name}", file=sys.stderr, flush=True)
+
+    terms = options.week, options.form, options.out, options.pyodide
+    print("\n".join(release(read_plan(Path()), *terms, announce)))
+    return 0

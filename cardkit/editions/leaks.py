@@ -1,0 +1,70 @@
+"""Search what students are about to get for the answers that are withheld."""
+
+import ast
+import html
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from textwrap import dedent
+
+from cardkit.course.own import OWN_FILE
+from cardkit.course.worked import BEGIN, END, answer_cell
+from cardkit.editions.plan import Plan
+from cardkit.publishing.build import read_notebook
+from cardkit.usage import UsageError
+
+# Less code than this, such as `return len(hand)`, may stand in a lesson by chance.
+_MIN_CHARACTERS = 20
+
+
+def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence[str]) -> None:
+    """Refuse files that have one of these functions in them, or a withheld worked answer."""
+    answers = {_squeezed(_body(secret)): secret.strip().splitlines()[0] for secret in secrets}
+    answers |= {_squeezed(code): f"the worked answer for {name}" for name, code in _worked(plan)}
+    for name, data in contents.items():
+        text = data.decode("utf-8", "replace")
+        if name.endswith(".ipynb"):
+            text = "".join(_strings(json.loads(text)))
+        elif name == OWN_FILE:
+            literals = (one for one in ast.walk(ast.parse(text)) if isinstance(one, ast.Constant))
+            text += "\n".join(str(one.value) for one in literals)
+        views = _squeezed(text), _squeezed(html.unescape(re.sub(r"</?\w[^<>]*>", "", text)))
+        for code, what in answers.items():
+            if len(code) >= _MIN_CHARACTERS and any(code in view for view in views):
+                raise UsageError(
+                    f"{name} would give away withheld code, in a cell or in an output: {what}\n"
+                    "Take it out, or list the exercise under `public` in course.toml."
+                )
+
+
+def _worked(plan: Plan) -> Iterator[tuple[str, str]]:
+    for name in plan.withheld:
+        path = plan.folder / plan.course.lesson_of[name].solution
+        cells = read_notebook(path).cells if path.is_file() else []
+        if (index := answer_cell(cells, name)) is not None:
+            parts = re.findall(rf"(?s){BEGIN}(.*?){END}", cells[index].source)
+            yield name, max(parts, key=len, default="")
+
+
+def _body(source: str) -> str:
+    """Return a function without its first line and its docstring, which a stub has too."""
+    with suppress(SyntaxError, IndexError):
+        if isinstance(node := ast.parse(source := dedent(source)).body[0], ast.FunctionDef):
+            first = node.body[1 if ast.get_docstring(node) else 0]
+            return "\n".join(source.splitlines()[first.lineno - 1 :])
+    return source
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        yield from (text for one in value for text in _strings(one))
+    elif isinstance(value, dict):
+        yield from (f"{''.join(_strings(one))}\n" for one in value.values())
+
+
+def _squeezed(text: str) -> str:
+    """Drop what may differ between two copies of the same code: comments, spaces and quotes."""
+    return re.sub(r"\x1b\[[0-9;]*m|(?:^| )# .*|[\s'\"]", "", text, flags=re.MULTILINE)

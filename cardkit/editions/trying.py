@@ -1,0 +1,63 @@
+"""Test an edition as students will get it, and store the outputs that they will see."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from cardkit.course.lesson import Lesson
+from cardkit.course.own import load_course
+from cardkit.course.self_test import faults_in_notebook, faults_of
+from cardkit.editions.plan import Plan
+from cardkit.editions.staging import Stage, for_the_instructor, written
+from cardkit.grading.hand_ins.documents import document_at
+from cardkit.grading.marking.jobs import Terms, mark_documents
+from cardkit.publishing.build import read_notebook, run_notebook
+from cardkit.usage import UsageError
+
+
+def try_out(stage: Stage, announce: Callable[[str], object]) -> None:
+    """Run the instructor's notebooks, or say what is at fault. The kit's tests run the others."""
+    plan, lessons = stage.plan, stage.plan.lessons(stage.edition.week)
+    with for_the_instructor(plan, stage.edition.week) as own:
+        course = load_course(own)
+        declared = [name for name in course.declared if name in course.lesson_of]
+        _refuse([fault for name in declared for fault in faults_of(name, course)])
+        with written(stage.contents()) as folder:
+            _refuse(list(_run_notebooks(stage, folder, announce)))
+        for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
+            worked = [document_at(plan.folder / lesson.solution)]
+            results = mark_documents(worked, Terms(tuple(lesson.names), own=own))
+            _refuse(
+                [
+                    f"The worked answer for {name} passes `check`, but not marking.\n{one.text}"
+                    for name, one in results.items()
+                    if one.status != "passed"
+                ]
+            )
+
+
+def _run_notebooks(stage: Stage, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:
+    plan = stage.plan
+    workbooks: dict[str, Lesson] = {one.workbook: one for one in plan.lessons()}
+    for name, notebook in stage.notebooks.items():
+        lesson = workbooks.get(name)
+        names = lesson.names if lesson else []
+        has_solution = lesson and _is_own(lesson.solution, plan)
+        if lesson and has_solution:
+            announce(lesson.solution)
+            # It runs where the workbook will, among the files that students have.
+            place = (folder / name).with_name((path := plan.folder / lesson.solution).name)
+            _, verdicts = run_notebook(read_notebook(path), place, folder, names)
+            yield from faults_in_notebook(path.name, verdicts, worked=True)
+        if has_solution or _is_own(name, plan):
+            announce(name)
+            stage.notebooks[name], verdicts = run_notebook(notebook, folder / name, folder, names)
+            yield from faults_in_notebook((folder / name).name, verdicts, worked=False)
+
+
+def _is_own(name: str, plan: Plan) -> bool:
+    return (plan.folder / name).is_file()
+
+
+def _refuse(faults: list[str]) -> None:
+    if faults:
+        raise UsageError("\n\n".join(faults))
