@@ -111,6 +111,7 @@ def names_for_steps(reference: type) -> dict[str, Any]:
 def methods_of(kind: type) -> dict[str, FunctionType]:
     """Return a class's methods by name. A property counts as one."""
     members = {name: one for base in kind.__mro__[::-1] for name, one in vars(base).items()}
+    members.pop("__annotate_func__", None)  # Python 3.14 keeps a class's annotations in this.
     members = {name: getattr(one, "fget", None) or one for name, one in members.items()}
     return {name: one for name, one in members.items() if isinstance(one, FunctionType)}
 
