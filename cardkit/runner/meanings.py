@@ -11,8 +11,8 @@ _MEANINGS = (
         "This line only marks code that is still to be written. Remove it when yours is there.",
     ),
     (
-        r"^(?!SyntaxError|Indent).*\nraise \w+Error",
-        "Your own `raise` stopped this call. Why was the test before it true?",
+        r"^(?!SyntaxError|Indent)(\w+)\b.*\nraise \1\b",
+        "Your own `raise` stopped this call. Should it stop here, and with this error?",
     ),
     (r"^IndexError: pop from empty", "The list is already empty, so nothing can be taken from it."),
     (

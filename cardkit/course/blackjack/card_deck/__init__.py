@@ -11,7 +11,12 @@ from cardkit.checker.case import ESSENTIAL
 from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
 from cardkit.course.blackjack.card_deck.fairness import ShuffleStage, judge_shuffles
 from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
-from cardkit.course.blackjack.card_deck.referee import ACE_AND_ONE, NO_INDEX_ERROR, SIZE_OUT_OF_STEP
+from cardkit.course.blackjack.card_deck.referee import (
+    ACE_AND_ONE,
+    ANOTHER_ERROR,
+    NO_INDEX_ERROR,
+    SIZE_OUT_OF_STEP,
+)
 from cardkit.course.blackjack.card_deck.stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG, Budget, Halt
 from cardkit.runner.outside import Variable as Variable
@@ -143,7 +148,7 @@ _DEAL = _part(
         "Outline: if there is no top node, raise `IndexError`. Keep the top node's card, move "
         "the top to the next node, and return the card.",
     ],
-    mistakes=[NO_INDEX_ERROR],
+    mistakes=[ANOTHER_ERROR, NO_INDEX_ERROR],
 )
 _LEN = _part(
     "__len__",

@@ -31,6 +31,18 @@ ACE_AND_ONE = Mistake(
     error=r"^ValueError: '(1 ?[CDHS]?|[CDHS]1)' is not a (card|rank)",
 )
 
+ANOTHER_ERROR = Mistake(
+    "another-error",
+    "Your code does notice that no card is left. Which error does the task ask `deal` to raise? "
+    "A caller that waits for that one will not catch another.",
+    in_first_failure=lambda t: (
+        t.stage.made[-1] == "deal"
+        and not t.stage.referee.undealt
+        and t.run.crash
+        and t.run.crash.on_purpose
+    ),
+)
+
 NO_INDEX_ERROR = Mistake(
     "no-index-error",
     "There is no card to deal here, so `deal` must stop with an error of its own choosing: "
