@@ -9,10 +9,11 @@ from typing import Any
 
 from cardkit.cli.values import a_path, at_least_one
 from cardkit.course.catalogue import MATERIAL
-from cardkit.course.own import OWN_FILE
+from cardkit.course.own import OWN_FILE, open_course
 from cardkit.course.progress_file import FILE_NAME
 from cardkit.editions import starter
 from cardkit.editions.plan import PLAN_FILE, read_plan
+from cardkit.usage import UsageError
 from cardkit.wording import listed
 
 
@@ -53,6 +54,12 @@ def edition_near(exercises: Path | None) -> Path | None:
 def exercises_for(given: Path | None, follow: bool = True) -> Iterator[Path | None]:
     """Yield the file that was given, or if there is an edition, a file that follows it."""
     if not ((follow or given) and (folder := edition_near(given))):
+        course = open_course(given)
+        if any(one.is_withheld for one in course.declared.values()):
+            raise UsageError(
+                f"{given} is the students' file, which lacks your references and further cases. "
+                f"Give --exercises your edition's {PLAN_FILE}."
+            )
         yield given
         return
     from cardkit.editions.staging import for_the_instructor  # nbclient is slow to load.

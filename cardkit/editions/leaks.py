@@ -19,8 +19,15 @@ _MIN_CHARACTERS = 20
 
 
 def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence[str]) -> None:
-    """Refuse files that have one of these functions in them, or a withheld worked answer."""
-    answers = {_squeezed(_body(secret)): secret.strip().splitlines()[0] for secret in secrets}
+    """Refuse files that have a withheld reference or worked answer in them.
+
+    The other `secrets` may stand in a notebook, as a helper that is given or a bug to find.
+    """
+    answers = {
+        _squeezed(_body(secret)): f"the reference for {named[1]}"
+        for secret in secrets
+        if (named := re.search(r"(?:def|class) (\w+)", secret)) and named[1] in plan.withheld
+    }
     answers |= {_squeezed(code): f"the worked answer for {name}" for name, code in _worked(plan)}
     for name, data in contents.items():
         text = data.decode("utf-8", "replace")
@@ -33,7 +40,7 @@ def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence
         for code, what in answers.items():
             if len(code) >= _MIN_CHARACTERS and any(code in view for view in views):
                 raise UsageError(
-                    f"{name} would give away withheld code, in a cell or in an output: {what}\n"
+                    f"{name} would give away {what}, in its text, its code or an output.\n"
                     "Take it out, or list the exercise under `public` in course.toml."
                 )
 

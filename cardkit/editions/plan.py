@@ -104,7 +104,7 @@ def choices(folder: Path, course: Course) -> list[Lesson]:
 
 def _settings(text: str) -> dict[str, Any]:
     try:
-        stored: dict[str, Any] = {"rubrics": {}} | tomllib.loads(text)
+        stored: dict[str, Any] = {"rubrics": {}} | tomllib.loads(text.replace("\xa0", " "))
     except tomllib.TOMLDecodeError as error:
         advice = 'Numbers and names go in plain quotes, as in "01", and paths have / in them.'
         raise ValueError(f"{error}. {advice}") from None

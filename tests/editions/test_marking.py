@@ -57,6 +57,10 @@ def test_a_class_is_marked_by_the_editions_rubric_and_on_further_cases(
     assert "add --part colours" in capsys.readouterr().out
     assert sheet(edition.parent / "all")["ann"].keys() & {"play_trick", "Node"} == {"play_trick"}
     assert run("grade", edition / "in", "--out", out, "--part", "eights") == 2
+    assert (
+        run("grade", edition / "in", "--out", "x", "--exercises", "ann/cardkit_exercises.py") == 2
+    )
+    assert "is the students' file" in capsys.readouterr().err
 
 
 @pytest.mark.slow

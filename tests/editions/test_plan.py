@@ -28,7 +28,7 @@ def test_a_game_stands_for_its_lessons_and_a_week_may_be_empty(edition):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_it_may_be_saved_as_windows_saves_it(edition, encoding):
-    (edition / "course.toml").write_bytes('title = "Café"\r\nweeks = [1]\r\n'.encode(encoding))
+    (edition / "course.toml").write_bytes('title\xa0= "Café"\r\nweeks = [1]\r\n'.encode(encoding))
     assert read_plan(edition).title == "Café"
 
 

@@ -97,8 +97,16 @@ def test_a_lesson_that_shows_a_withheld_answer_is_refused(edition, capsys, cell)
     write_notebook(edition / "notebooks/11_colours.ipynb", cell)
     plan_of(edition, "weeks = [11]")
     assert run("release") == 2 and not (edition / "releases").exists()
-    assert "notebooks/11_colours.ipynb would give away withheld code" in capsys.readouterr().err
+    assert "notebooks/11_colours.ipynb would give away the" in capsys.readouterr().err
     plan_of(edition, 'weeks = [11]\npublic = ["count_red"]')
+    assert run("init", "work") == 0
+
+
+def test_a_helper_of_the_reference_may_be_given_to_students(edition):
+    helper = 'def is_red(card):\n    return card.suit == "D" or card.suit == "H"\n'
+    reword(own := edition / "cardkit_exercises.py", REFERENCE, "return sum(map(is_red, hand))")
+    reword(own, "def hands(", f"{helper}\n\ndef hands(")
+    write_notebook(edition / "notebooks/11_colours.ipynb", f">>> {helper}")
     assert run("init", "work") == 0
 
 

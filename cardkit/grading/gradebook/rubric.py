@@ -132,6 +132,7 @@ def column_key(title: str) -> str:
 
 def parse_rubric(text: str, name: str, course: Course) -> Rubric:
     """Read a rubric, or say what is wrong in the file of this name."""
+    text = text.replace("\xa0", " ")  # Text that is copied from a web page has these for spaces.
     try:
         # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
         stored = tomllib.loads(
