@@ -102,6 +102,11 @@ class Course(Mapping[str, Exercise]):
     def __contains__(self, name: object) -> bool:
         return name in self._names
 
+    @property
+    def example(self) -> str:
+        """The name of an exercise, for a message that shows how to call something."""
+        return "deal_columns" if "deal_columns" in self else PRACTICE
+
     def optional(self, name: str) -> str:
         """Say why an exercise need not be done, if there is a reason."""
         try:

@@ -31,7 +31,7 @@ def find_exercise(answer: object, caller: str) -> Exercise:
     if name is None and not callable(answer):
         raise UsageError(
             f"{caller} needs the function's name alone, with no brackets after it, "
-            f"as in {caller}(deal_columns)."
+            f"as in {caller}({exercises.example})."
         )
     import difflib
 
@@ -40,5 +40,5 @@ def find_exercise(answer: object, caller: str) -> Exercise:
     given = "my_function, " if caller == "check" else ""
     raise UsageError(
         f"No exercise is called {name or 'that'}. {advice}\nTo keep a name of your own, say which "
-        f'exercise you mean: {caller}({given}"{close[0] if close else "deal_columns"}").'
+        f'exercise you mean: {caller}({given}"{close[0] if close else exercises.example}").'
     )

@@ -110,7 +110,7 @@ def quiz(
     if not callable(answer):
         raise UsageError(
             "quiz needs your function's name alone, with no quotes and no brackets after it, "
-            "as in quiz(deal_columns)."
+            f"as in quiz({current_course().example})."
         )
     course = current_course()
     if inputs is not None:
@@ -128,7 +128,8 @@ def quiz(
         own = getattr(answer, "__name__", "my_function")
         raise UsageError(
             f"No exercise is called {own}. Say which you mean, as in quiz({own}, "
-            f'"deal_columns"), or give values to call it with: quiz({own}, inputs=[3, 10, 25]).'
+            f'"{course.example}"), or give values to call it with: '
+            f"quiz({own}, inputs=[3, 10, 25])."
         )
     else:
         exercise = course[find_exercise(name or answer, "quiz").reference.__name__]

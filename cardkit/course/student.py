@@ -57,7 +57,7 @@ def _check(answer: object, name: str | None) -> Verdict:
     if name is None and not callable(answer):
         raise UsageError(
             "check needs the function's name alone, with no quotes and no brackets after it, "
-            "as in check(deal_columns)."
+            f"as in check({course.example})."
         )
     try:
         exercise = find_exercise(answer if name is None else name, "check")

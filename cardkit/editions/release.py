@@ -14,7 +14,7 @@ from cardkit.editions.staging import Stage, for_students, written
 from cardkit.editions.trying import try_out
 from cardkit.publishing.website import destination
 from cardkit.usage import UsageError
-from cardkit.wording import counted, listed
+from cardkit.wording import listed
 
 
 def release(
@@ -75,7 +75,7 @@ def _history_after(stage: Stage) -> History:
 def _summary(stage: Stage) -> list[str]:
     plan, edition = stage.plan, stage.edition
     numbers = [lesson.number for lesson in plan.lessons(edition.week)]
-    lessons = f"{counted(len(numbers), 'lesson')} ({', '.join(numbers)})"
+    lessons = listed(["the welcome", *numbers], "and")
     lines = [f"{plan.title}, up to week {edition.week} of {len(plan.weeks)}: {lessons}."]
     if edition.parts:
         lines.append(f"Students can hand in {listed(edition.parts, 'and')}.")

@@ -1,15 +1,18 @@
 """Handing in, marking, Gradescope and the slides follow the edition."""
 
 import json
+import re
 import shutil
 import zipfile
 from random import Random
 
 import pytest
 
+from cardkit import hint, progress, puzzle, solution
 from cardkit.course.own import load_course
 from cardkit.grading.gradebook.gradescope import mark_submission
 from cardkit.publishing.build import read_notebook
+from cardkit.usage import UsageError
 from tests.classes import DEAL, page, sheet, write
 from tests.commands import run
 from tests.editions.folders import HEARTS, RIGHT, SOLUTION, WORKBOOK, answer, plan_of, reword
@@ -109,3 +112,16 @@ def test_the_projector_has_the_editions_lessons_and_demos(edition, monkeypatch, 
     assert run("demo") == run("demo", 3) == 0 and shown[0].endswith("Projector(trick, )")
     assert "We begin with" in shown[1] and "lesson 06" not in shown[1]
     assert run("demo", 5) == 2 and "05_linked" not in capsys.readouterr().err
+
+
+def test_a_students_calls_follow_the_edition(edition, monkeypatch):
+    plan_of(edition, 'weeks = [5, 11]\nsolution = false\npuzzle = false\npublic = ["count_red"]')
+    assert run("init", "work") == 0
+    monkeypatch.chdir(edition / "work/exercises")
+    assert re.findall(r"\n(\d\d) ", progress().message) == ["05", "11"]
+    for name in ("push", "count_red"):
+        assert all("has not handed out" in help_(name).message for help_ in (solution, puzzle))
+        assert [hint(name) for _ in range(9)][-1].message.endswith("That is the last hint.")
+    with pytest.raises(UsageError) as refusal:
+        hint("play_trick")
+    assert "count_red" in str(refusal.value) and "deal_columns" not in str(refusal.value)

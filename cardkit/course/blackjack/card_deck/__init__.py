@@ -162,7 +162,7 @@ _LEN = _part(
     ],
     hints=[
         "Python calls this method when someone writes `len(deck)`. It counts the undealt cards.",
-        "You wrote this loop in workbook 05. At which node does the count start?",
+        "This is the loop of `length`, on a chain. At which node does the count start?",
         "Outline: start a cursor at the top node. Count, and move the cursor, until it is `None`.",
     ],
     mistakes=[
