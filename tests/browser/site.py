@@ -12,6 +12,7 @@ from tests.browser.downloads import pyodide
 from tests.browser.lab import browser_and_home, command
 from tests.patience import SECONDS
 
+FOLDER = "first year"
 _NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -20,14 +21,25 @@ class _Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-@contextmanager
-def running_site(home, *options):
-    """Yield the address of a new site. It differs from an instructor's in one setting."""
-    folder = home / "first year"
-    assert main(["site", str(folder), "--pyodide", str(pyodide()), *options]) == 0
+def expose_app(folder):
+    """In this one setting a test's site differs from an instructor's."""
     settings = json.loads((folder / "jupyter-lite.json").read_bytes())
     settings["jupyter-config-data"]["exposeAppInBrowser"] = True
     (folder / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
+
+
+@contextmanager
+def running_site(home, *options):
+    """Yield the address of a new site."""
+    assert main(["site", str(home / FOLDER), "--pyodide", str(pyodide()), *options]) == 0
+    expose_app(home / FOLDER)
+    with serving(home) as address:
+        yield address
+
+
+@contextmanager
+def serving(home):
+    """Yield the address of the site in `home / FOLDER`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=home)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/first%20year/"

@@ -28,7 +28,8 @@ export function element(tag, properties, ...children) {
 
 // Show a notice, with a button that takes the update, until it is closed.
 export function offerUpdate(app, message, take) {
-  const actions = [{ label: "Update", displayType: "accent", callback: () => void take() }];
+  app.commands.addCommand("cardkit:update", { label: "Update", execute: take });
+  const actions = [{ label: "Update", displayType: "accent", commandId: "cardkit:update" }];
   const options = { autoClose: false, actions };
   app.commands.execute("apputils:notify", { message, type: "info", options });
 }
