@@ -79,7 +79,7 @@ def _copy(options: argparse.Namespace) -> tuple[str, int]:
         if offer := news.offer():
             print(f"{offer} To take it, add --update to this command.")
         if news.changed:
-            print("If one of them is open in JupyterLab, close it and open it again.")
+            print("If a corrected notebook is open in JupyterLab, close it and open it again.")
         status = 1 if options.update and news.failed else 0
         if clean is None:
             return WELCOME_NOTEBOOK, status

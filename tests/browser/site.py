@@ -49,9 +49,10 @@ def serving(home):
 class Visit:
     """A student's browser. `elsewhere` lists what it asked of other hosts, in vain."""
 
-    def __init__(self, page, address):
+    def __init__(self, page, address, cache=False):
         self.page, self.elsewhere = page, []
-        page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
+        if not cache:  # Playwright cannot watch requests without turning the cache off.
+            page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
         self.page.set_default_timeout(SECONDS * 1000)
         self.page.goto(address)
         self.wait_for("notebooks/00_welcome.ipynb")

@@ -1,5 +1,6 @@
 """Corrections reach a notebook that is open: on a student's computer, on a hub and on the web."""
 
+import os
 from contextlib import closing
 
 import pytest
@@ -20,7 +21,7 @@ CELLS = "[...jupyterapp.shell.currentWidget.model.cells].map(cell => cell.shared
 IS_OFFERED = """async scripts => {
     const { Drive } = await import(scripts + 'drive.js')
     await (await import(scripts + 'corrections.js')).offerCorrections(new Drive(jupyterapp))
-    return jupyterapp.commands.hasCommand('cardkit:update')
+    return jupyterapp.commands.hasCommand('cardkit:accept')
 }"""
 CORRECTED = "Try it first, and then check it."
 DATA, CHANGED = "exercises/odds.csv", "exercises/names.csv"
@@ -87,6 +88,8 @@ def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
         source = release(tmp_path / f"week {week}", week, files=data) / "course"
         build_site(site := tmp_path / FOLDER, False, None, pyodide, source)
         expose_app(site)
+        for path in site.rglob("*"):  # A browser keeps an old file in its cache for long.
+            os.utime(path, (week * 1e8, week * 1e8))
         return (source / OWN_FILE).read_text(encoding="utf-8")
 
     def save(path, content):
@@ -95,7 +98,7 @@ def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
 
     exercises = publish(1)
     with serving(tmp_path) as address, closing(chromium.new_page()) as page:
-        visit = Visit(page, address)
+        visit = Visit(page, address, cache=True)
         visit.close()
         visit.open(WORKBOOK)
         type_in(page, DEAL)
@@ -104,6 +107,9 @@ def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
             save(path, content)
         exercises = publish(2)
         page.reload()
+        visit.wait_for(WORKBOOK)
+        with page.expect_event("load"):
+            page.get_by_role("button", name="Reload", exact=True).click()
         visit.wait_for(WORKBOOK)
         expect(page.get_by_text("waiting, with corrections to 4 files.")).to_be_visible()
         assert CORRECTED not in on_screen(page) and stored(visit, NEXT)

@@ -79,7 +79,7 @@ def build_site(
         _configure(lite, list(kit))
         _run_jupyterlite(lite, built)
         digests = {name: digest(one.data) for name, one in handouts.items()}
-        replace(built / _DIGESTS, json.dumps({"format": 1, "files": digests}))
+        replace(built / _DIGESTS, json.dumps({"format": 1, "files": digests, "kit": list(kit)}))
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
         for name, data in (kit | {".nojekyll": b""}).items():
             replace(built / name, data)

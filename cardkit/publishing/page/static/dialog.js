@@ -26,10 +26,10 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-// Show a notice, with a button that takes the update, until it is closed.
-export function offerUpdate(app, message, take) {
-  app.commands.addCommand("cardkit:update", { label: "Update", execute: take });
-  const actions = [{ label: "Update", displayType: "accent", commandId: "cardkit:update" }];
+// Show a notice with one button, until it is closed. A page makes one offer at most.
+export function offer(app, message, label, execute) {
+  app.commands.addCommand("cardkit:accept", { label, execute });
+  const actions = [{ label, displayType: "accent", commandId: "cardkit:accept" }];
   const options = { autoClose: false, actions };
   app.commands.execute("apputils:notify", { message, type: "info", options });
 }

@@ -1,7 +1,7 @@
 // Updates, where a Jupyter server holds the files: on a student's computer, or on a hub.
 
 import { keepCopy } from "./copies.js";
-import { offerUpdate, tell } from "./dialog.js";
+import { offer, tell } from "./dialog.js";
 
 const contexts = (app) =>
   [...new Set([...app.shell.widgets("main")].map(({ context }) => context))].filter(Boolean);
@@ -47,9 +47,9 @@ export async function offerHubUpdate(app) {
     app.commands.execute("filebrowser:refresh");
     return lines;
   }
-  const { offer } = await ask("GET");
-  if (!offer) return;
-  offerUpdate(app, offer, () =>
+  const { offer: message } = await ask("GET");
+  if (!message) return;
+  offer(app, message, "Update", () =>
     take().then(
       (lines) => tell("The update", lines),
       (error) => tell("The update has stopped", [error.message]),

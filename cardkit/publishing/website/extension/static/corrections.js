@@ -2,7 +2,7 @@
 // The merge is Python's, in updating/merge.py.
 
 import { COPIES, keepCopy } from "../../cardkit-page/static/copies.js";
-import { offerUpdate, tell } from "../../cardkit-page/static/dialog.js";
+import { offer, tell } from "../../cardkit-page/static/dialog.js";
 import { EXERCISES } from "./archive.js";
 import { blobOf, fileModel, sameWork, UNTOUCHED } from "./drive.js";
 
@@ -11,15 +11,17 @@ class Unusable extends Error {}
 const stampOf = (version) => version?.notebook?.metadata?.cardkit;
 
 export async function offerCorrections(drive, inTurn) {
-  const reply = await fetch(new URL("cardkit-files.json", drive.site), { cache: "no-cache" });
-  const { files } = await reply.json();
+  const { files, kit } = await (await drive.fetchAfresh("cardkit-files.json")).json();
   const memory = new Memory(drive);
-  await refreshCache(drive, files, memory);
+  if (await renewCache(drive, files, kit, memory)) {
+    const reload = async () => (await drive.saveOpenDocuments()) && location.reload();
+    return offer(drive.app, "The course has changed. Reload to see what is new.", "Reload", reload);
+  }
   const { length } = await waiting(drive, files, memory);
   if (!length) return;
   const message = `An update is waiting, with corrections to ${length} file${length > 1 ? "s" : ""}.`;
   const title = "The update has stopped";
-  offerUpdate(drive.app, message, () => inTurn(title, () => take(drive, files, memory)));
+  offer(drive.app, message, "Update", () => inTurn(title, () => take(drive, files, memory)));
 }
 
 // The digest that each file had on the site when it was last `fetched`, and last `settled`.
@@ -36,13 +38,17 @@ class Memory {
   }
 }
 
-// Otherwise the browser may go on using its cached copy of a changed file, or of a listing.
-async function refreshCache(drive, files, memory) {
-  const changed = Object.keys(files).filter((path) => memory.fetched[path] !== files[path]);
-  const again = changed.filter((path) => path in memory.fetched);
-  await Promise.all(again.map((path) => drive.fetchPublished(path, "reload")));
+// A browser may use its cached files for days. Return whether this page began with old ones.
+async function renewCache(drive, files, kit, memory) {
+  const changed = Object.keys(memory.fetched).filter((path) => memory.fetched[path] !== files[path]);
+  const paths = ["jupyter-lite.json", ...changed.map((path) => `files/${path}`)];
+  await Promise.all(paths.map(async (path) => (await drive.fetchAfresh(path))?.blob()));
   memory.fetched = files;
   memory.save();
+  const settings = document.getElementById("jupyter-config-data").textContent;
+  let isOld = !kit.every((wheel) => settings.includes(wheel));
+  for (const path of Object.keys(files)) isOld = (await drive.isHidden(path)) || isOld;
+  return isOld;
 }
 
 async function waiting(drive, files, memory) {

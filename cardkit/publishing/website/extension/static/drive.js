@@ -121,31 +121,37 @@ export class Drive {
   // Return the site's own version of a file, or null if it has none or cannot be reached.
   async published(path) {
     if (!this.#published.has(path)) {
-      const reply = await this.fetchPublished(path);
+      const reply = await this.fetchAfresh(`files/${path}`);
       if (!reply) return null;
       this.#published.set(path, reply.ok ? await versionOf(path, await reply.blob()) : null);
     }
     return this.#published.get(path);
   }
 
-  fetchPublished(path, cache = "no-cache") {
-    return this.#fetch(`files/${path}`, cache);
-  }
-
   // Whether the browser has a copy of its own of one of the site's files.
   async isSaved(path) {
-    const listing = `api/contents/${path.replace(/[^/]*$/, "all.json")}`;
-    if (!this.#listings.has(listing)) {
-      const reply = await this.#fetch(listing, "no-cache");
-      this.#listings.set(listing, reply?.ok ? (await reply.json()).content : []);
-    }
-    const served = this.#listings.get(listing).find((one) => one.path === path);
-    return (await this.#about(path))?.last_modified !== served?.last_modified;
+    return (await this.#about(path))?.last_modified !== (await this.#listed(path))?.last_modified;
   }
 
-  #fetch(path, cache) {
+  // Whether the site has a file that this page, with a cached listing, cannot see.
+  async isHidden(path) {
+    return !!(await this.#listed(path)) && !(await this.#about(path));
+  }
+
+  // Ask the site itself for one of its own paths, which also renews the browser's cached copy.
+  fetchAfresh(path) {
     const address = new URL(path.split("/").map(encodeURIComponent).join("/"), this.site);
-    return fetch(address, { cache, signal: AbortSignal.timeout(10_000) }).catch(() => null);
+    const options = { cache: "no-cache", signal: AbortSignal.timeout(10_000) };
+    return fetch(address, options).catch(() => null);
+  }
+
+  async #listed(path) {
+    const listing = `api/contents/${path.replace(/[^/]*$/, "all.json")}`;
+    if (!this.#listings.has(listing)) {
+      const reply = await this.fetchAfresh(listing);
+      this.#listings.set(listing, reply?.ok ? (await reply.json()).content : []);
+    }
+    return this.#listings.get(listing).find((one) => one.path === path);
   }
 
   async #versionIn(path, { content, format }) {
