@@ -116,7 +116,9 @@ def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
         type_in(page, BOARD + "# Zoë 🂡 \\ \"'")
         assert "1 cell corrected, 1 correction put beside" in take_the_update(page)
         assert {DEAL, BOARD + "# Zoë 🂡 \\ \"'", CORRECTED} < set(now := on_screen(page))
-        assert "Deal it into" in now[now.index(DEAL) + 1] and sources(stored(visit, WORKBOOK)) == now
+        assert (
+            "Deal it into" in now[now.index(DEAL) + 1] and sources(stored(visit, WORKBOOK)) == now
+        )
         files = [OWN_FILE, DATA, CHANGED, "exercises/names_new.csv"]
         assert [stored(visit, path) for path in files] == [exercises, "week 2", "mine", "week 2"]
         copy = stored(visit, "earlier/02_dealing_workbook-ipynb-1.bak")

@@ -45,6 +45,10 @@ def with_new_ids(notebook):
     return notebook | {"cells": cells}
 
 
+def with_counting_ids(notebook):
+    return notebook | {"cells": [one | {"id": str(at)} for at, one in enumerate(notebook["cells"])]}
+
+
 def without_metadata(notebook):
     return notebook | {"metadata": {}}
 
@@ -165,9 +169,11 @@ def test_no_students_text_is_lost_and_every_correction_arrives(seed):
     for _ in range(100):
         ours, theirs = (f"student{n}" for n in count()), (f"course{n}" for n in count())
         course = [cell(next(theirs), rng.choice(["", "Try it.", next(theirs)])) for _ in range(8)]
-        publish = rng.choice(
-            [published, lambda cells: published(without_ids({"cells": cells})["cells"])]
-        )
+        ids_of = rng.choice([dict, dict, without_ids, with_counting_ids])
+
+        def publish(cells, ids_of=ids_of):
+            return published(ids_of({"cells": cells})["cells"])
+
         mine, given = publish(course), []
         for _ in range(3):
             given.append(versions.version_of(publish(course)))

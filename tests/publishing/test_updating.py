@@ -67,6 +67,15 @@ def test_an_update_waits_until_it_is_asked_for_and_happens_once(work, week_2, ca
     assert snapshot(work) == after and "waiting" not in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_any_text_survives_as_any_editor_saved_it(work, week_2, encoding):
+    type_over(work / WORKBOOK, "def deal_columns", answer := DEAL + "# Zoë 作业 🂡 \0 \ud83c")
+    text = (work / WORKBOOK).read_text(encoding="utf-8").replace("\\u00eb", "ë")
+    (work / WORKBOOK).write_text(text, encoding=encoding)
+    assert run("init", work, "--from", week_2, "--update") == 0
+    assert {answer, "Try it first, and then check it."} < set(texts(work / WORKBOOK))
+
+
 def test_a_file_that_the_student_changed_is_kept(work, week_2, capsys):
     mine = (work / OWN_FILE).read_bytes() + b"# Mine"
     write(work, {DATA: "mine", OWN_FILE: mine})
