@@ -1,6 +1,6 @@
 """Mark generated classes with this checkout and with another, in turn.
 
-In the second class no two answers have the same text, so none can be judged only once.
+In the last class no two answers have the same text, so none can be judged only once.
 Run from the checkout: python -m benchmarks.marking_against OTHER_CHECKOUT
 """
 
@@ -17,7 +17,7 @@ from pathlib import Path
 from tests.classes import make_class, passes_in, zipped
 from tests.students import ROOT
 
-SIZE, ROUNDS, LEAST = 40, 2, 2
+SMALL, LARGE, LEAST = 40, 300, 2
 
 
 def make_distinct(folder: Path) -> None:
@@ -40,19 +40,19 @@ def seconds_to_mark(checkout: Path, folder: Path, out: Path) -> float:
     return time.perf_counter() - start
 
 
-def compare(other: Path, distinct: bool) -> tuple[float, int]:
+def compare(other: Path, size: int, distinct: bool = False) -> tuple[float, int]:
     """Return how many times as fast this checkout is, and how many of its marks are wrong."""
     ours = theirs = 0.0
     wrong = 0
     with tempfile.TemporaryDirectory() as top:
-        passes = make_class(folder := Path(top, "in"), SIZE)
+        passes = make_class(folder := Path(top, "in"), size)
         if distinct:
             make_distinct(folder)
-        for turn in range(ROUNDS):
+        for turn in range(2 if size == SMALL else 1):
             ours += seconds_to_mark(ROOT, folder, out := Path(top, f"ours{turn}"))
             theirs += seconds_to_mark(other, folder, Path(top, f"theirs{turn}"))
             wrong += sum(len(passes[who] ^ found) for who, found in passes_in(out).items())
-    title = "Every answer distinct" if distinct else "As generated"
+    title = f"{size}, every answer distinct" if distinct else f"{size}, as generated"
     print(f"{title}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast")
     return theirs / ours, wrong
 
@@ -60,9 +60,10 @@ def compare(other: Path, distinct: bool) -> tuple[float, int]:
 def main() -> int:
     """Print the ratios of the total times."""
     other = Path(sys.argv[1]).resolve()
-    (ratio, wrong), (_, also_wrong) = compare(other, False), compare(other, True)
-    print(f"Target, as generated: at least {LEAST}. Wrong marks: {wrong + also_wrong}")
-    return int(ratio < LEAST or wrong + also_wrong > 0)
+    found = [compare(other, LARGE), compare(other, SMALL), compare(other, SMALL, distinct=True)]
+    ratios, wrong = zip(*found, strict=True)
+    print(f"Target, as generated: at least {LEAST}. Wrong marks: {sum(wrong)}")
+    return int(min(ratios[:2]) < LEAST or any(wrong))
 
 
 if __name__ == "__main__":

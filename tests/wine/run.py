@@ -246,6 +246,27 @@ def exercises_that_print_at_a_console(windows, work):
     expect("the marks", marks(work / "marks", "count_red"), {"ann": "1"})
 
 
+def an_edition_from_release_to_marks(windows, work):
+    """The release's start.py sets up a Python of its own, from the release's wheel."""
+    windows.run(windows.cardkit, "new", ".", cwd=work)
+    for week in "12":
+        windows.run(windows.cardkit, "release", "--week", week, "--out", f"{week}.zip", cwd=work)
+    zipfile.ZipFile(work / "1.zip").extractall(work / "ann")
+    [top] = work.glob("ann/*")
+    cardkit = top / windows.cardkit.relative_to(windows.kit)
+    windows.run(windows.base, "start.py", "-h", cwd=top)
+    windows.run(cardkit, "init", "my-work", "--from", ".", cwd=top)
+    windows.run(windows.base, "start.py", "--update", r"..\..\2.zip", "-h", cwd=top)
+    printed = windows.run(cardkit, "init", "my-work", "--update", cwd=top)
+    expect(f"a correction in\n{printed}\n", "00_welcome" in printed, True)
+    write(top, {"my-work/answer.py": OWN_ANSWER})
+    windows.run(cardkit, "submit", "--part", "colours", "--name", "A", "--username", "a", cwd=top)
+    [packed] = top.glob("my-work/*.zip")
+    grade = ["grade", packed.relative_to(work).as_posix(), "--part", "colours", "--out", "marks"]
+    windows.run(windows.cardkit, *grade, cwd=work)
+    expect("the marks", marks(work / "marks", "count_red"), {"a": "8"})
+
+
 CHECKS = (
     the_install,
     a_stale_environment_that_runs_start,
@@ -255,6 +276,7 @@ CHECKS = (
     exercises_that_print_at_a_console,
     a_class_with_accidents,
     the_worked_answers_from_submit_to_grade,
+    an_edition_from_release_to_marks,
 )
 
 
