@@ -15,12 +15,13 @@ _FILE, _FORMAT = ".cardkit-releases.json", 1
 
 @dataclass(frozen=True)
 class History:
-    """The last release's title, date and `digest`, and the `Edition.texts` of all of them.
+    """The last release's title, week, date and `digest`, and the `Edition.texts` of them all.
 
     With those, a sentence that was corrected since is not taken for a student's own writing.
     """
 
     title: str = ""
+    week: int = 0
     made: str = ""
     digest: str = ""
     texts: Sequence[str] = ()

@@ -73,21 +73,24 @@ PASSAGES = [
     Passage(rf"^Go on to {_TO_A_LESSON}\.$", never),
     # The two kinds of help.
     Passage(r" `solution\([\w\".]+\)` is the last resort\.", _opens_solution),
-    Passage(r"^Between the hints and the solution there is `puzzle.*", _opens_puzzle),
+    Passage(
+        r"^Between the hints and the solution there is `puzzle.* put in order\.", _opens_puzzle
+    ),
     Passage(r"Between the hints and the solution there", _opens_solution, "After the hints there"),
     # The ends of the workbooks.
-    Passage(r"(?s)\A## Hand it in\n\nWorkbooks \d\d to \d\d make up .*", never),
+    Passage(r"^## Hand it in\n\nWorkbooks \d\d to \d\d make up .* for you to upload\.", never),
+    Passage(r"The form can give only 60 of the 100 marks, .* for design, code and style\.", never),
     Passage(rf"Save your work, and go on to (\w+ in )?{_TO_A_LESSON}\.", never),
     Passage(rf"Save your work\. (In )?{_TO_A_LESSON} [^.]*\.", never),
     Passage(rf"The last game starts in {_TO_A_LESSON}\.", never),
-    Passage(r"That is the end of the course\. You have written .*", never),
+    Passage(r"That is the end of the course\. You have written [^.]*\.", never),
     # The lessons.
     Passage(r", and again in lesson 06(?=\.)", in_order("03", "06")),
     Passage(r"The next game is blackjack,", in_order("01", "05"), "This game is blackjack,"),
     Passage(r" Lesson 07 explains the charts\.", in_order("05", "07")),
     Passage(r" In three lessons, all of this will run on your code\.", in_a_row("05", "06", "07")),
     Passage(r"The trick and the dealer made no choices\. ", in_order("03", "07", "08")),
-    Passage(r" In three lessons you will build the game, .*", in_a_row("08", "09", "10")),
+    Passage(r" In three lessons you will build the game, [^.]*\.", in_a_row("08", "09", "10")),
     # The demos.
     Passage(r"(?<=^Projector\()trick, ", plays("trick")),
     Passage(r"linked_list, (?=shuffles, dealer, eights\))", in_order("05")),

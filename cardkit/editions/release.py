@@ -1,18 +1,19 @@
 """Test an edition, and write what students get."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from cardkit import files
 from cardkit.course.catalogue import DEMOS_NOTEBOOK, WELCOME_NOTEBOOK
+from cardkit.course.edition import Edition
 from cardkit.editions.history import History
 from cardkit.editions.packing import is_a_release, slug, with_the_kit, zipped
 from cardkit.editions.plan import Plan
 from cardkit.editions.staging import Stage, for_students, written
 from cardkit.editions.trying import try_out
-from cardkit.publishing.website import destination
+from cardkit.publishing import destination
 from cardkit.usage import UsageError
 from cardkit.wording import listed
 
@@ -69,7 +70,7 @@ def _history_after(stage: Stage) -> History:
     digest = hashlib.sha256(b"".join(name.encode() + data for name, data in contents)).hexdigest()
     last = History.read(stage.plan.folder)
     made = last.made if digest == last.digest else stage.edition.made
-    return History(stage.plan.title, made, digest, stage.edition.texts)
+    return History(stage.plan.title, stage.edition.week, made, digest, stage.edition.texts)
 
 
 def _summary(stage: Stage) -> list[str]:
@@ -87,9 +88,17 @@ def _summary(stage: Stage) -> list[str]:
     names = [path.relative_to(plan.folder).as_posix() for path in found]
     if unused := [one for one in names if one not in pages]:
         lines.append(f"No week has {listed(unused, 'or')}.")
-    if (earlier := History.read(plan.folder).title) not in ("", plan.title):
-        lines.append(
-            f'Warning: the title was "{earlier}". A work folder takes no release with another '
+    return [*lines, *stage.given.notes, *_warnings(edition, History.read(plan.folder))]
+
+
+def _warnings(edition: Edition, last: History) -> Iterator[str]:
+    if last.title not in ("", edition.title):
+        yield (
+            f'Warning: the title was "{last.title}". A work folder takes no release with another '
             "title, so put it back if students have begun."
         )
-    return [*lines, *stage.given.notes]
+    if edition.week < last.week:
+        yield (
+            f"Warning: the last release went up to week {last.week}. Students who have that one "
+            f"and take this one can no longer check anything after week {edition.week}."
+        )

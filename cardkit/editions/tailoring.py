@@ -77,7 +77,8 @@ def _workbook(lesson: Lesson, plan: Plan) -> NotebookNode:
         if _text(theirs) != stock:
             raise UsageError(
                 f"{lesson.workbook} differs from the workbook that {lesson.solution} makes. "
-                "Make your changes in the solution, and delete the workbook."
+                "Make your changes in the solution. Then delete the workbook, or run "
+                "`cardkit build`."
             )
     for cell in made.cells:
         if cell.cell_type == "code":

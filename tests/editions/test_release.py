@@ -151,6 +151,7 @@ def test_only_a_release_is_written_over(edition, capsys):
         "02_dealing.ipynb",
         "02_dealing_workbook.ipynb",
     }
+    assert "the last release went up to week 2" in capsys.readouterr().out
     reword(edition / "course.toml", "CS 1", "CS 2")
     assert run("release") == 0 and 'the title was "CS 1"' in capsys.readouterr().out
 

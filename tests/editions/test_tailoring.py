@@ -146,6 +146,17 @@ def test_a_copy_replaces_ours_and_an_edit_is_never_dropped(edition):
         tailored(plan, 1)
 
 
+def test_words_added_beside_a_passage_of_ours_stay(edition):
+    run("copy", 4)
+    reword(
+        edition / "solutions/04_why_it_works_solution.ipynb", "to upload.", "to upload. Due Friday."
+    )
+    workbook = texts_of(plan_of(edition, 'weeks = ["trick"]'))[
+        "exercises/04_why_it_works_workbook.ipynb"
+    ]
+    assert "Due Friday." in workbook and workbook.count("## Hand it in") == 1
+
+
 def test_the_title_stays_text(edition):
     (edition / "course.toml").write_text("title = '<b>$1 *x*'\nweeks = [1]", encoding="utf-8")
     assert run("init", "work") == 0

@@ -14,7 +14,8 @@ import pytest
 from cardkit.cli import main
 from cardkit.course.catalogue import KIT
 from cardkit.course.worked import worked_variables
-from cardkit.publishing.website import build, destination, in_browser
+from cardkit.publishing import destination
+from cardkit.publishing.website import build, in_browser
 from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
 from cardkit.usage import UsageError

@@ -14,11 +14,11 @@ from jupyter_core.paths import jupyter_path
 from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
+from cardkit.publishing import destination
 from cardkit.publishing.lab_settings import SETTINGS
 from cardkit.publishing.source import files_of
 from cardkit.publishing.updating.release import edition_in, handout
 from cardkit.publishing.updating.versions import digest
-from cardkit.publishing.website import destination
 from cardkit.publishing.website.runtime import copy_pyodide
 from cardkit.publishing.website.wheels import wheels
 from cardkit.usage import UsageError
