@@ -135,7 +135,7 @@ def take_release(path: Path) -> None:
         old, new = (json.loads(one.read_bytes()) for one in (ROOT / ABOUT, found[0]))
         if new["title"] != old["title"]:
             sys.exit(f"{path} is of {new['title']!a}, and this folder is for {old['title']!a}.")
-        if new["made"] < old["made"]:
+        if new["made"] < old["made"] or new["week"] < old["week"]:
             sys.exit(f"{path} is older than the release in this folder. Nothing was changed.")
         if new == old and (ROOT / "course").exists():
             return

@@ -1,7 +1,7 @@
 """What an exercise is declared with."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -53,6 +53,8 @@ class Exercise:
     # A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
     parts: Sequence["Exercise"] = ()
     method: Sequence[str] = ()
+    # The methods that have not been seen to work by themselves, when this one is tried.
+    suspects: Collection[str] = ()
     # Given a class in which that method is wrong, returns one that the others can be tried with.
     mend: Callable[[type], Function] | None = None
     # If the reference returns nothing, the result is in these arguments, or is what it prints.

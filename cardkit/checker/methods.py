@@ -47,6 +47,7 @@ def method_by_method(
             standing[name] = _WAITS.format(name, lacking[0])
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
+            trimmed = replace(trimmed, suspects=leans_on)
             verdict = try_cases(trimmed, answer, all(verdicts)) if ready else Verdict("passed", [])
             verdicts.append(verdict)
             if verdict and all(case.kind == SHOWS_NOTHING for case in ready):

@@ -20,6 +20,12 @@ Worked = Path | Cells
 """A solution notebook, or those of its cells that an edition has kept."""
 
 
+def is_solution_only(cell: Mapping[str, Any]) -> bool:
+    """Whether a cell has that tag, however it is spelt: a slip must not hand an answer out."""
+    tags = cell["metadata"].get("tags", ())
+    return any(re.fullmatch(r"solutions?[\W_]*only", tag.strip(), re.IGNORECASE) for tag in tags)
+
+
 def answer_cell(cells: Cells, name: str) -> int | None:
     """Return the index of the cell with the worked answer."""
     for index, cell in enumerate(cells):
@@ -35,9 +41,7 @@ def worked_answer(notebook: Worked, name: str) -> tuple[str, str]:
         raise LookupError(f"{getattr(notebook, 'name', 'It')} has no worked answer for {name}.")
     lines = "".join(cells[index]["source"]).splitlines()
     explanations = [
-        "".join(cell["source"])
-        for cell in cells[index + 1 : index + 2]
-        if SOLUTION_ONLY in cell["metadata"].get("tags", ())
+        "".join(cell["source"]) for cell in cells[index + 1 : index + 2] if is_solution_only(cell)
     ]
     return "\n".join(line for line in lines if line.strip() not in (BEGIN, END)), "".join(
         explanations

@@ -34,6 +34,12 @@ class Part:
     lessons: Sequence[Lesson]
     rubric: Rubric | None = None
 
+    @property
+    def exercises(self) -> list[str]:
+        """The names of those that it marks."""
+        names = [name for lesson in self.lessons for name in lesson.names]
+        return list(self.rubric.exercises) if self.rubric else names
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -106,7 +112,10 @@ def _settings(text: str) -> dict[str, Any]:
     try:
         stored: dict[str, Any] = {"rubrics": {}} | tomllib.loads(text.replace("\xa0", " "))
     except tomllib.TOMLDecodeError as error:
-        advice = 'Numbers and names go in plain quotes, as in "01", and paths have / in them.'
+        advice = (
+            'Look there, and at the line before, for: plain quotes round "01" or a name; a comma '
+            "between weeks; true or false in small letters; / in a path."
+        )
         raise ValueError(f"{error}. {advice}") from None
     for key, value in stored.items():
         if key not in _SETTINGS:
@@ -148,11 +157,13 @@ def _named(name: str, known: Sequence[Lesson]) -> list[Lesson]:
     if len(found) > 1:
         both = listed([one.stem for one in found], "and")
         raise ValueError(f"{name} could be {both}. Rename one, or give its whole name.")
+    if "," in name:
+        raise ValueError(f'weeks has "{name}". Give each lesson its own quotes: ["02", "11"].')
     if not found:
         close = difflib.get_close_matches(wanted, [*(one.stem for one in known), *GAMES], n=1)
         numbers = ", ".join(one.number for one in known)
         advice = f"Did you mean {close[0]}?" if close else f"The lessons are {numbers}."
-        raise ValueError(f"weeks has {name}, and there is no such lesson. {advice}")
+        raise ValueError(f'weeks has "{name}", and there is no such lesson. {advice}')
     return found
 
 
@@ -164,7 +175,10 @@ def _parts(
             raise ValueError(f"a rubric's name needs small letters and digits, unlike {name!r}.")
         if not (path := folder / str(file)).is_file():
             raise ValueError(f"the rubric {name} is {file}, and there is no such file.")
-        rubric = parse_rubric(decode(path.read_bytes()), path.name, course)
+        try:
+            rubric = parse_rubric(decode(path.read_bytes()), path.name, course)
+        except UsageError as error:
+            raise ValueError(f"[rubrics] lists {file}, which cannot be used. {error}") from None
         for exercise in rubric.exercises:
             if (lesson := course.lesson_of[exercise]) not in lessons:
                 raise ValueError(

@@ -82,6 +82,9 @@ def _summary(stage: Stage) -> list[str]:
         lines.append(f"Students can hand in {listed(edition.parts, 'and')}.")
     if stage.used:
         lines.append(f"They also get {listed(stage.used, 'and')}, which a notebook names.")
+    marked = {name for part in plan.parts.values() for name in part.exercises}
+    if unmarked := [n for one in plan.lessons(edition.week) for n in one.names if n not in marked]:
+        lines.append(f"No rubric gives marks for {listed(unmarked, 'or')}.")
     pages = {name for one in plan.lessons() for name in (one.notebook, one.solution)}
     pages |= {WELCOME_NOTEBOOK, DEMOS_NOTEBOOK}
     found = sorted([*plan.folder.glob("notebooks/*.ipynb"), *plan.folder.glob("solutions/*.ipynb")])
@@ -99,6 +102,6 @@ def _warnings(edition: Edition, last: History) -> Iterator[str]:
         )
     if edition.week < last.week:
         yield (
-            f"Warning: the last release went up to week {last.week}. Students who have that one "
-            f"and take this one can no longer check anything after week {edition.week}."
+            f"Warning: the last release went up to week {last.week}. A work folder that has that "
+            f"week refuses this release. For a correction, give --week {last.week}."
         )

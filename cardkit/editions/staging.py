@@ -16,7 +16,7 @@ from cardkit.course.edition import Edition
 from cardkit.course.lesson import Lesson
 from cardkit.course.own import OWN_FILE
 from cardkit.course.withheld.writing import HandOut, hand_out
-from cardkit.course.worked import SOLUTION_ONLY, answer_cell
+from cardkit.course.worked import SOLUTION_ONLY, answer_cell, is_solution_only
 from cardkit.editions.history import History
 from cardkit.editions.leaks import require_no_leak
 from cardkit.editions.mentions import files_used
@@ -140,7 +140,7 @@ def _worked(lesson: Lesson, plan: Plan) -> Sequence[Mapping[str, Any]]:
     explaining = {
         index
         for index, cell in enumerate(cells)
-        if plan.solution and index - 1 in answers and SOLUTION_ONLY in cell.metadata.get("tags", ())
+        if plan.solution and index - 1 in answers and is_solution_only(cell)
     }
     return [
         {

@@ -14,7 +14,7 @@ from cardkit.grading.gradebook.deciding import ANSWERS
 from cardkit.grading.gradebook.decisions import ASIDE, Changes, Subject
 from cardkit.grading.gradebook.entries import Entry
 from cardkit.grading.gradebook.identity import identify, seen_from
-from cardkit.grading.gradebook.marks import Marks, kept_exercises
+from cardkit.grading.gradebook.marks import Marks, digest_of_list, kept_exercises
 from cardkit.grading.gradebook.notices import about_the_deadline, refused, section
 from cardkit.grading.gradebook.people import read_class_list
 from cardkit.grading.gradebook.results import REPORT
@@ -33,6 +33,9 @@ from cardkit.usage import UsageError
 from cardkit.views.common.progress import progress_bar
 from cardkit.wording import counted
 
+TO_USE_AN_EDITION = (
+    "To mark by an edition, run this in its folder, or add --exercises DIR/course.toml."
+)
 _DELETED = {"why": "its row was deleted"}
 
 
@@ -67,9 +70,11 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
         keyed = identify(hand_ins, marks.entries.values(), store)
         store.save_state()
         _keep(store, rubric, course, options)
+        earlier_list, marks.list_digest = marks.list_digest, digest_of_list(store.class_list)
         _set_aside(marks, intake.deleted, keyed)
         own = options.exercises or kept_exercises(store)
-        _mark(marks, keyed, Terms(tuple(rubric.exercises), seed, own and own.resolve()), options)
+        terms = Terms(tuple(rubric.exercises), seed, own and own.resolve())
+        _mark(marks, keyed, terms, options, earlier_list)
         notices = dict.fromkeys([*intake.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
@@ -80,8 +85,8 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
             *_advice(marks, rows, len(paths), hand_ins, options),
         ]
         if options.tournament:
-            terms = options.tournament, seed, options.limits, options.workers
-            lines += write_leaderboard(store, list(rows.values()), *terms)
+            contest = options.tournament, seed, options.limits, options.workers
+            lines += write_leaderboard(store, list(rows.values()), *contest)
         return lines
 
 
@@ -114,6 +119,8 @@ def _advice(
         ):
             out_of = choose_rubric(course, part, None).out_of
             yield f"All the answers are for {part}. For marks out of {out_of:g}, add --part {part}."
+    if not course.edition and any("_part-" in name for one in hand_ins for name in one.sources):
+        yield f"These hand-ins are from an edition. {TO_USE_AN_EDITION}"
     if not options.layout and len(hand_ins) <= paths:
         if any(SEVERAL_FILES in remark for row in rows.values() for remark in row.remarks):
             yield "If one of these is really a whole class, add --each class."
@@ -137,6 +144,11 @@ def _claim(out: Path, paths: Sequence[Path]) -> Store:
 
 def _settle_terms(store: Store, options: Options) -> tuple[Course, str | None, Rubric]:
     course = load_course(options.exercises or kept_exercises(store))
+    if options.part and not course.edition:
+        try:
+            course.part(options.part)
+        except UsageError as error:
+            raise UsageError(f"{error} {TO_USE_AN_EDITION}") from None
     part, rubric = _settle_rubric(store, course, options)
     if options.tournament and "my_bot" not in rubric.exercises:
         raise UsageError("--tournament needs my_bot to be marked. Add --part eights or --part 10.")
@@ -192,7 +204,9 @@ def _set_aside(marks: Marks, deleted: set[str], keyed: Mapping[str, HandIn]) -> 
     decisions.record("Handed in again", dict.fromkeys(back), "grade")
 
 
-def _mark(marks: Marks, keyed: Mapping[str, HandIn], terms: Terms, options: Options) -> None:
+def _mark(
+    marks: Marks, keyed: Mapping[str, HandIn], terms: Terms, options: Options, earlier_list: str
+) -> None:
     """Mark the hand-ins, and any stored one that lacks what the rubric needs."""
     store = marks.store
     unfinished = [
@@ -213,6 +227,10 @@ def _mark(marks: Marks, keyed: Mapping[str, HandIn], terms: Terms, options: Opti
             earlier = store.load(key)
             record = _record(key, keyed[key], earlier, store) if key in keyed else earlier
             assert record
+            if earlier:
+                record.outdates = (
+                    earlier.outdates if earlier.version == record.version else earlier_list
+                )
             basis = (record.documents, terms.exercises, terms.seed, own, options.limits)
             stamp = hashlib.sha256(ascii((*basis, _kit_stamp())).encode()).hexdigest()
             unchanged = earlier and earlier.stamp == stamp and not earlier.unchecked

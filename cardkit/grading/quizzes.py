@@ -11,6 +11,7 @@ from cardkit.files import replace
 from cardkit.grading.gradebook.marks import Marks, kept_exercises
 from cardkit.grading.gradebook.notices import section
 from cardkit.grading.gradebook.pages import render
+from cardkit.grading.gradebook.rows import Row
 from cardkit.grading.marking.jobs import Terms, run_marking
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.marking.quizzing import QuizJob, Section
@@ -36,7 +37,8 @@ def write_quizzes(
 ) -> list[str]:
     """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
     store, rubric = marks.store, marks.rubric
-    entries = [row.entry for row in marks.rows().values() if not row.entry.is_added]
+    rows = [row for row in marks.rows().values() if not row.entry.is_added]
+    students = [(row.entry, *one) for row in rows for one in enumerate(_students(row, marks))]
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(
             f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
@@ -45,7 +47,7 @@ def write_quizzes(
         raise UsageError(
             f"{store.folder} has no marks for {unknown[0]}. It has: {', '.join(rubric.exercises)}."
         )
-    if not entries:
+    if not students:
         raise UsageError(f"{store.folder} holds no hand-ins.")
     names = list(dict.fromkeys(wanted)) or sorted(
         rubric.exercises, key=lambda name: -rubric.exercises[name]
@@ -58,18 +60,18 @@ def write_quizzes(
         reached(next(done))
 
     def jobs() -> Iterator[QuizJob]:
-        for entry in entries:
-            label, record = entry.label, store.load(entry.key) or entry.record
+        for entry, number, label in students:
+            record = store.load(entry.key) or entry.record
             results = {name: record.results.get(name) for name in names}
             passed = {name: one for name, one in results.items() if one and one.status == "passed"}
-            theirs = Random(f"{seed} {record.key}").randrange(1_000_000)
+            theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
             if passed:
                 then = partial(keep, label)
                 yield QuizJob(record.documents, passed, own, theirs, bool(wanted), then)
             else:
                 keep(label, [], ["no answer has passed"])
 
-    with progress_bar(len(entries), "students") as reached:
+    with progress_bar(len(students), "students") as reached:
         done = count(1)
         run_marking(jobs(), Terms(tuple(names), seed, own), limits, workers)
     sheets.sort(key=lambda sheet: sheet.student.casefold())
@@ -79,6 +81,12 @@ def write_quizzes(
     replace(out / ALL, render("quiz", title=rubric.title, sheets=sheets))
     replace(out / KEYS, render("keys", title=rubric.title, sheets=sheets, seed=seed))
     return _summary(sheets, out, seed)
+
+
+def _students(row: Row, marks: Marks) -> list[str]:
+    """Everyone who gets a hand-in's mark is asked about it. The row's name parts namesakes."""
+    names = [person.name for person in row.people] or marks.given_to(row.entry) or [row.student]
+    return [name if name == row.student else f"{name} ({row.student})" for name in names]
 
 
 def _summary(sheets: Sequence[Sheet], out: Path, seed: int) -> list[str]:

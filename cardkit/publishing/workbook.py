@@ -4,7 +4,7 @@ import copy
 
 from nbformat import NotebookNode
 
-from cardkit.course.worked import BEGIN, END, SOLUTION_ONLY
+from cardkit.course.worked import BEGIN, END, is_solution_only
 from cardkit.usage import UsageError
 
 STUB = "pass  # Replace this line with your code."
@@ -16,7 +16,7 @@ def workbook_from(solution: NotebookNode, name: str) -> NotebookNode:
     workbook = copy.deepcopy(solution)
     workbook.cells = []
     for number, cell in enumerate(copy.deepcopy(solution.cells), start=1):
-        if SOLUTION_ONLY not in cell.metadata.get("tags", ()):
+        if not is_solution_only(cell):
             stub = STUB if cell.cell_type == "code" else _TEXT_STUB
             cell.source = _with_stubs(cell.source, stub, f"{name}, cell {number}")
             workbook.cells.append(cell)

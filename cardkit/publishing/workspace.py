@@ -106,6 +106,8 @@ def objection(folder: Path, source: Path) -> str:
     record, edition = Record.of(folder), edition_in(source)
     if edition and edition.made < record.made:
         return f"This folder has had a newer release than that one. Use the one of {record.made}."
+    if edition and record.title and (had := edition_in(folder)) and edition.week < had.week:
+        return f"This folder has week {had.week}, and that release stops at week {edition.week}."
     return ""
 
 

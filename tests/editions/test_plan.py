@@ -37,9 +37,10 @@ def test_it_may_be_saved_as_windows_saves_it(edition, encoding):
     [
         ("", "it needs a line such as weeks ="),
         ("weeks = [[]]", "has no lesson"),
-        ("weeks = [01]", 'plain quotes, as in "01"'),
+        ("weeks = [01]", 'plain quotes round "01"'),
         ('weeks = "01"', "weeks must be written like this"),
-        ("weeks = [1, 12]", "weeks has 12, and there is no such lesson"),
+        ("weeks = [1, 12]", 'weeks has "12", and there is no such lesson'),
+        ('weeks = ["02, 11"]', "each lesson its own quotes"),
         ('weeks = ["blackjak"]', "Did you mean blackjack"),
         ('weeks = [1, "trick"]', "lesson 01 twice"),
         ('weeks = [1]\nsolution = "no"', "solution = false"),

@@ -164,6 +164,9 @@ def test_start_py_takes_in_a_newer_release_of_the_same_course(edition, tmp_path,
         return str(path)
 
     first, second, other = released(1, 1), released(2, 2), released(2, 3, "CS 2")
+    back = released(1, 4)
+    assert run("init", work := tmp_path / "work", "--from", second) == 0
+    assert run("init", work, "--from", back, "--update") == 2
     zipfile.ZipFile(first).extractall(tmp_path)
     place(monkeypatch, root := tmp_path / "cs-1")
     monkeypatch.setattr(start.subprocess, "call", (computer := Computer()).call)
@@ -178,7 +181,12 @@ def test_start_py_takes_in_a_newer_release_of_the_same_course(edition, tmp_path,
 
     before = snapshot(root)
     computer.start("--update", second)
-    refused = {first: "is older", other: "is of 'CS 2'", "none.zip": "There is no file"}
+    refused = {
+        first: "is older",
+        back: "is older",
+        other: "is of 'CS 2'",
+        "none.zip": "There is no file",
+    }
     for path, cause in (refused | {str(root / "cut.zip"): "cannot be unpacked"}).items():
         with pytest.raises(SystemExit, match=cause):
             computer.start("--update", path)

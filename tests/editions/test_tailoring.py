@@ -3,6 +3,7 @@
 import ast
 import re
 
+import nbformat
 import pytest
 
 from cardkit.course.catalogue import GAMES, LESSONS
@@ -155,6 +156,15 @@ def test_words_added_beside_a_passage_of_ours_stay(edition):
         "exercises/04_why_it_works_workbook.ipynb"
     ]
     assert "Due Friday." in workbook and workbook.count("## Hand it in") == 1
+
+
+@pytest.mark.parametrize("tag", ["solution-only", "solution_only", "Solution only"])
+def test_an_explanation_stays_out_of_the_workbook(edition, tag):
+    reword(edition / SOLUTION, "Run this cell first", "The secret")
+    notebook = read_notebook(edition / SOLUTION)
+    notebook.cells[0].metadata.tags = [tag]
+    nbformat.write(notebook, edition / SOLUTION)
+    assert "The secret" not in "".join(texts_of(plan_of(edition, "weeks = [11]")).values())
 
 
 def test_the_title_stays_text(edition):

@@ -8,7 +8,7 @@ from cardkit.course.catalogue import KIT
 from cardkit.grading.gradebook.lateness import days_late
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.usage import UsageError
-from tests.classes import BOARD, DEAL, page, write
+from tests.classes import BOARD, DEAL, WRONG_DEAL, page, write
 from tests.marks import RUBRIC, Class
 
 LATE = f"{RUBRIC}[late]\ndeadline = 2026-10-01\npercent_a_day = 10\nmost_percent = 30\n"
@@ -48,6 +48,19 @@ def test_plain_files_have_no_time_unless_the_class_list_gives_it(tmp_path, capsy
     people = "Username,Handed in\naa,2026-10-01 10:00\nbb,2026-10-03 10:00\n"
     class_.grade({"list.csv": people}, options=["--class-list", tmp_path / "list.csv"])
     assert class_.column("total") == {"aa": "6", "bb": "4.8"}
+
+
+def test_work_that_came_after_the_class_list_does_not_take_its_time(tmp_path, capsys):
+    class_, option = Class(tmp_path, LATE), ["--class-list", tmp_path / "list.csv"]
+    people = "Username,Handed in\naa,2026-10-01 10:00\nbb,2026-10-01 10:00\ncc,\n"
+    class_.grade({"in/aa.py": DEAL, "in/bb.py": WRONG_DEAL, "list.csv": people}, options=option)
+    for options in ([], option):
+        class_.grade({"in/bb.py": DEAL, "in/cc.py": DEAL + "\n# cc"}, options=options)
+        assert class_.column("days late") == {"aa": "0", "bb": "", "cc": ""}
+        assert "decide:\n  bb: days late is not known: type it, or" in capsys.readouterr().out
+    newer = "Username,Handed in\naa,2026-10-01 10:00\nbb,2026-10-03 10:00\ncc,2026-10-02 10:00\n"
+    class_.grade({"list.csv": newer}, options=option)
+    assert class_.column("total") == {"aa": "6", "bb": "4.8", "cc": "5.4"}
 
 
 def test_zones_count_only_when_both_times_have_one():

@@ -97,3 +97,14 @@ def test_a_released_results_folder_will_do(tmp_path):
     marks = unpack("results-folder.zip", tmp_path) / "marks"
     assert run("quiz", marks, "--out", tmp_path / "quiz") == 0
     assert "<td><code><strong>" in read(tmp_path / "quiz/keys.html")
+
+
+def test_a_partner_gets_a_sheet_too(tmp_path):
+    files = {"in/aa1/a.py": LOOP, "in/aa1/readme.txt": "Username: aa1\nPartner: bb2"}
+    write(tmp_path, files | {"list.csv": "Name,Username\nA One,aa1\nB Two,bb2\nC Three,cc3"})
+    options = ["--part", 2, "--each", "class", "--class-list", tmp_path / "list.csv"]
+    assert run("grade", tmp_path / "in", "--out", tmp_path / "marks", *options) == 0
+    assert run("quiz", tmp_path / "marks", "--out", tmp_path / "quiz") == 0
+    sheets = {path.stem: read(path) for path in (tmp_path / "quiz/students").iterdir()}
+    assert sheets.keys() == {"A One (aa1)", "B Two (aa1)"}
+    assert all(sheet.count("<li>") == 4 for sheet in sheets.values())

@@ -73,10 +73,20 @@ def diagnose(inquiry: Inquiry) -> Diagnosis:
         found = found or Diagnosis(None, "", inquiry.failure)
         if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
             found = replace(found, pointer=point(inquiry, found.trial))
+        found = replace(found, culprit=found.culprit or _mended_suspect(inquiry, found))
     except Exception as fault:
         attempt.faults.append(fault)
     found = found or Diagnosis(None, "", attempt.failure)
     return replace(found, id=inquiry.exercise.own_ids.get(found.id or "", found.id))
+
+
+def _mended_suspect(inquiry: Inquiry, found: Diagnosis) -> str | None:
+    """Name the other method, if the lines are all in it and an edit there mends every case."""
+    methods = {line.function for line in found.pointer.lines}
+    if len(methods) != 1 or not methods <= set(inquiry.exercise.suspects):
+        return None
+    repair = inquiry.repair(found.trial)
+    return methods.pop() if repair and not repair.left else None
 
 
 def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:

@@ -1,5 +1,6 @@
 """A results folder, open: its hand-ins, its decisions, and the rows that follow from them."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -29,6 +30,7 @@ class Marks:
         self.store, self.course, self.rubric = store, course, rubric
         self.decisions, self.sheet = Decisions(store, marker), Sheet(store)
         self.class_list = read_class_list(store.class_list) if store.class_list.is_file() else None
+        self.list_digest = digest_of_list(store.class_list)
         self.entries = {
             key: Entry.added(key, label)
             for key, label in store.state.labels.items()
@@ -73,21 +75,32 @@ class Marks:
         claims = [self._claim(entry, replaced.get(entry.key, entry)) for entry in entries]
         owners = assign(claims, self.class_list if people is None else people, system)
         rivals, rows = namesakes(entries), {}
+        has_times = any(person.submitted for person in self.class_list or ())
         for entry in entries:
             owner = owners[entry.key]
             doubts = [*self._doubts(entry, rivals.get(entry.key, ()), owners), *owner.doubts]
             remarks = owner.remarks
-            if names := self._owners(entry).get("names"):
+            if names := self.given_to(entry):
                 remarks = [f"you gave it to {listed(names, 'and')}", *remarks]
-            extensions = self._extensions(entry, owner.people, names or ())
+            extensions = self._extensions(entry, owner.people, names)
             owner = replace(owner, doubts=doubts, remarks=remarks)
-            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, extensions)
+            timing = self._submitted(entry, owner.people), has_times and not entry.is_added
+            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, extensions, *timing)
         return rows
 
     def missing(self, rows: dict[str, Row]) -> list[Person]:
         """Return those of the class list who have no hand-in."""
         there = {person for row in rows.values() for person in row.people}
         return [person for person in self.class_list or () if person not in there]
+
+    def given_to(self, entry: Entry) -> Sequence[str]:
+        """Return the names of those to whom a marker has given a hand-in."""
+        return self._owners(entry).get("names") or ()
+
+    def _submitted(self, entry: Entry, people: Sequence[Person]) -> str:
+        """A list that was here before the work changed has the time of the earlier work."""
+        listed = () if entry.record.outdates == self.list_digest else people
+        return next(filter(None, [entry.record.submitted, *(one.submitted for one in listed)]), "")
 
     def _owners(self, entry: Entry) -> Value:
         return self.decisions.get(Subject(entry.key, OWNERS)) or {}
@@ -132,6 +145,11 @@ def opened(folder: Path) -> Iterator[Marks]:
     require_marks(folder)
     with holding(folder):
         yield Marks.at(folder)
+
+
+def digest_of_list(path: Path) -> str:
+    """Return what stands for a class list, or for none."""
+    return hashlib.sha256(path.read_bytes() if path.is_file() else b"").hexdigest()[:12]
 
 
 def require_marks(folder: Path) -> None:

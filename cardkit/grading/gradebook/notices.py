@@ -40,7 +40,8 @@ def about_the_deadline(marks: Marks, rows: dict[str, Row]) -> Iterator[str]:
     untimed = [
         row
         for row in rows.values()
-        if not (row.submitted or row.days.typed or row.entry.record.system == "canvas")
+        if row.days.cell
+        and not (row.submitted or row.days.typed or row.entry.record.system == "canvas")
     ]
     if untimed:
         yield (

@@ -39,6 +39,7 @@ class Person:
     logins: set[str] = field(default_factory=set)
     groups: set[str] = field(default_factory=set)
     submitted: str = ""
+    username: str = ""
 
 
 class Directory:
@@ -125,6 +126,7 @@ def enriched(people: Sequence[Person], class_list: Sequence[Person]) -> None:
             if not is_called(person, entry.name) and not book.named(entry.name):
                 person.logins.add(entry.name.casefold())
             person.groups |= entry.groups
+            person.username = person.username or entry.username
             person.submitted = entry.submitted or person.submitted
 
 
@@ -147,6 +149,7 @@ def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
     person.logins = {
         form.casefold() for login in logins for form in (login, login.partition("@")[0]) if form
     }
+    person.username = next((one.partition("@")[0] for one in cells["login"] if one in logins), "")
     listed = (group.strip() for cell in cells["groups"] for group in cell.split(","))
     person.groups = {*cells["group"], *filter(None, listed)}
     person.submitted = time_in(cells["time"][0]) if cells["time"] else ""

@@ -145,9 +145,18 @@ def version_of(versions: dict[str, str], column: str) -> str:
 
 
 def reckon(
-    entry: Entry, rubric: Rubric, decisions: Decisions, owner: Ownership, extensions: Sequence[str]
+    entry: Entry,
+    rubric: Rubric,
+    decisions: Decisions,
+    owner: Ownership,
+    extensions: Sequence[str],
+    submitted: str,
+    needs_a_time: bool,
 ) -> Row:
-    """Return the row. `extensions` are the names under which the rubric gives it one."""
+    """Return the row. `extensions` are the names under which the rubric gives it one.
+
+    Unless it `needs_a_time`, a hand-in that has none is on time.
+    """
     cells, results = decisions.of(entry.key, CELL), entry.record.results
 
     def is_outdated(decision: Value, column: str) -> bool:
@@ -168,12 +177,11 @@ def reckon(
                 Note(note_id, note["comment"], *facts, is_outdated(note, column))
             )
     due = rubric.late.due(extensions) if rubric.late else None
-    times = [entry.record.submitted, *(person.submitted for person in owner.people)]
-    submitted = next(filter(None, times), "")
-    days = mark(DAYS_LATE, MOST_DAYS, _days_late(submitted, entry.record.late, due))
+    days = mark(DAYS_LATE, MOST_DAYS, _days_late(submitted, entry.record.late or needs_a_time, due))
     percent = rubric.late.percent(days.value or 0) if rubric.late else 0
     late = rubric.late
-    if late and not days.cell and not extensions and late.percent(1) == late.percent(MOST_DAYS):
+    is_late = entry.record.late and not days.cell and not extensions
+    if late and is_late and late.percent(1) == late.percent(MOST_DAYS):
         percent = late.percent(1)  # Every day costs the same, so it is enough to know "late".
     total = mark(TOTAL, math.fsum(rubric.columns.values()), None)
     whose = owner.people, owner.doubts, owner.remarks, extensions, submitted
@@ -191,11 +199,11 @@ def typed_remarks(row: Row) -> str:
     return row.texts.get(REMARKS, "")
 
 
-def _days_late(submitted: str, said_to_be_late: bool, due: datetime | None) -> int | None:
-    """None if the download says that it was late, but not by how much."""
+def _days_late(submitted: str, may_be_late: bool, due: datetime | None) -> int | None:
+    """None if it may have been late, and nothing says by how much."""
     if submitted and due:
         return days_late(submitted, due)
-    return None if said_to_be_late else 0
+    return None if may_be_late else 0
 
 
 def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
@@ -206,7 +214,8 @@ def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
         return
     yield from (f"{name} has no mark" for name in rubric.exercises if not row.marks[name].cell)
     if rubric.late and rubric.late.percent(1) and not (row.days.cell or row.percent):
-        yield f"{DAYS_LATE} is not known"
+        advice = "" if row.entry.record.late else ": type it, or give a newer --class-list"
+        yield f"{DAYS_LATE} is not known{advice}"
     if not row.entry.readable and not any(one.typed or one.notes for one in row.marks.values()):
         yield "it needs a mark by hand"
 

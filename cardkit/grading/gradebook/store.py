@@ -28,6 +28,7 @@ class StudentRecord:
 
     `origin` is where it was found. Only format 1 sets `replaces`, to where another of that name
     once was, and only later ones are `fair`: their results tell what part of an answer works.
+    Work that has changed `outdates` the times in the class list with this digest.
     """
 
     key: str
@@ -46,6 +47,7 @@ class StudentRecord:
     sources: list[str] = field(default_factory=list)
     submitted: str = ""
     fair: bool = False
+    outdates: str = ""
 
     @property
     def version(self) -> str:

@@ -57,7 +57,7 @@ def by_username(
 
 def _username(person: Person) -> str:
     logins = sorted(login for login in person.logins if "@" not in login and " " not in login)
-    return min(logins, key=str.isdigit, default=person.name)
+    return person.username or min(logins, key=str.isdigit, default=person.name)
 
 
 def pack(parcels: Iterable[Parcel], out: Path) -> None:

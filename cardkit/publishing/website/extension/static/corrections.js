@@ -21,7 +21,8 @@ export async function offerCorrections(drive, inTurn) {
   if (!length) return;
   const message = `An update is waiting, with corrections to ${length} file${length > 1 ? "s" : ""}.`;
   const title = "The update has stopped";
-  offer(drive.app, message, "Update", () => inTurn(title, () => take(drive, files, memory)));
+  const busy = "Updating. Python has to start first, which can take minutes. You can go on working.";
+  offer(drive.app, message, "Update", () => inTurn(title, () => take(drive, files, memory), busy));
 }
 
 // The digest that each file had on the site when it was last `fetched`, and last `settled`.
@@ -73,8 +74,6 @@ async function isBehind(drive, path, isSettled) {
 
 async function take(drive, files, memory) {
   const { app } = drive;
-  const notice = { message: "Updating. This takes a few seconds.", type: "in-progress" };
-  const id = await app.commands.execute("apputils:notify", { ...notice, options: { autoClose: false } });
   const [changed, failed] = [[], []];
   let kernel;
   try {
@@ -94,7 +93,6 @@ async function take(drive, files, memory) {
     memory.save();
   } finally {
     kernel?.shutdown();
-    app.commands.execute("apputils:dismiss-notification", { id });
   }
   const parts = changed.length
     ? [["Corrected:", changed], `Copies from before the update are in ${COPIES}/.`]

@@ -13,12 +13,21 @@ export function start(app) {
   const drive = new Drive(app);
   drive.trackEdits();
   let last = Promise.resolve();
-  const inTurn = (title, action) =>
-    (last = last.then(action).catch((error) => tell(title, [`${error.message}`])));
+  // The `message`, if there is one, is shown until the action is over.
+  const inTurn = (title, action, message) => {
+    const notice = { message, type: "in-progress", options: { autoClose: false } };
+    const shown = message && app.commands.execute("apputils:notify", notice);
+    const dismiss = (id) => app.commands.execute("apputils:dismiss-notification", { id });
+    last = last.then(action).catch((error) => tell(title, [`${error.message}`]));
+    if (shown) last.then(() => shown).then(dismiss);
+    return last;
+  };
+  const restoring = "Restoring your work. Keep this page open.";
   app.restored.then(() => offerCorrections(drive, inTurn));
   return {
     download: () => inTurn("Nothing was downloaded", () => download(drive)),
-    restore: () => choose((file) => inTurn("Nothing was restored", () => restore(drive, file))),
+    restore: () =>
+      choose((file) => inTurn("Nothing was restored", () => restore(drive, file), restoring)),
   };
 }
 
