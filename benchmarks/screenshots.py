@@ -3,14 +3,17 @@
 Run from the checkout: python -m benchmarks.screenshots
 """
 
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from cardkit.course.catalogue import KIT, WELCOME_NOTEBOOK
+from cardkit.course.catalogue import KIT, MATERIAL, WELCOME_NOTEBOOK
 from tests.browser.lab import browser_and_home, command, lab_and_page, running_demos, settle
 from tests.browser.site import site_and_visit
 from tests.classes import DEAL, WRONG_DEAL, make_class
 from tests.commands import run
+from tests.editions.folders import answer
 from tests.marks import running_desk
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
@@ -73,6 +76,25 @@ def in_jupyterlab() -> None:
         page.get_by_role("button", name="Pack my hand-in").click()
         page.get_by_text("Your hand-in is packed.").wait_for()
         take("hand-in", page, page.locator(".ck-form"))
+
+
+def after_an_update() -> None:
+    """A correction to a cell that the student has answered."""
+    with lab_and_page(1000, 800) as (lab, page), TemporaryDirectory() as source:
+        for part in ("notebooks", "exercises"):
+            shutil.copytree(MATERIAL / part, Path(source, part))
+        workbook = KIT.lesson_of["deal_columns"].workbook
+        answer(lab.folder / workbook, DEAL.strip())
+        stub = '    """Return three lists, and leave the hand as it was."""\n    pass'
+        answer(Path(source, workbook), f"def deal_columns(hand):\n{stub}")
+        run("init", lab.folder, "--from", source, "--update")
+        lab.open(page, workbook)
+        cells = page.locator(".jp-Cell", has_text="def deal_columns")
+        cells.last.evaluate("cell => cell.scrollIntoView({block: 'center'})")
+        settle(page)
+        top, end = cells.first.bounding_box(), cells.last.bounding_box()
+        area = top | {"height": end["y"] + end["height"] - top["y"]}
+        page.screenshot(path=IMAGES / "update.png", clip=area)
 
 
 def on_the_projector() -> None:
@@ -139,5 +161,6 @@ def after_marking() -> None:
 
 
 if __name__ == "__main__":
-    for scene in (in_jupyterlab, on_the_projector, on_a_slide, on_the_web, after_marking):
+    in_a_notebook = (in_jupyterlab, after_an_update, on_the_web)
+    for scene in (*in_a_notebook, on_the_projector, on_a_slide, after_marking):
         scene()
