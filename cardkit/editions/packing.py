@@ -15,6 +15,7 @@ from cardkit.publishing.wheel import stem_of, wheel
 
 # start.py reads this file.
 ABOUT = "kit/release.json"
+_FOR_GIT = {".gitignore": [b".venv/", b"my-work/", b"earlier/"], ".gitattributes": [b"* -text"]}
 _PAGE = "cardkit/publishing/page/"
 
 
@@ -35,9 +36,16 @@ def with_the_kit(course: Mapping[str, bytes], edition: Edition) -> dict[str, byt
         "requirements.txt": "\n".join([*libraries, f"./{name}", ""]).encode(),
         "start.py": (MATERIAL / "start.py").read_bytes(),
         "README.md": readme.format(title=edition.title, week=edition.week).encode(),
-        ".gitignore": b".venv/\nmy-work/\nearlier/\n",
-        ".gitattributes": b"* -text\n",
     }
+
+
+def beside_git(contents: Mapping[str, bytes], folder: Path) -> dict[str, bytes]:
+    """Add what git needs to know, after any lines that the folder has already."""
+    whole = dict(contents)
+    for name, lines in _FOR_GIT.items():
+        own = (folder / name).read_bytes().splitlines() if (folder / name).is_file() else []
+        whole[name] = b"\n".join([*own, *(line for line in lines if line not in own), b""])
+    return whole
 
 
 def _kit() -> bytes:

@@ -9,7 +9,7 @@ from cardkit import files
 from cardkit.course.catalogue import DEMOS_NOTEBOOK, WELCOME_NOTEBOOK
 from cardkit.course.edition import Edition
 from cardkit.editions.history import History
-from cardkit.editions.packing import is_a_release, slug, with_the_kit, zipped
+from cardkit.editions.packing import beside_git, is_a_release, slug, with_the_kit, zipped
 from cardkit.editions.plan import Plan
 from cardkit.editions.staging import Stage, for_students, written
 from cardkit.editions.trying import try_out
@@ -41,7 +41,7 @@ def release(
         files.replace(out, zipped(with_the_kit(stage.contents(), stage.edition), top))
         ending = f"Hand out {out}. Students unpack it, and run `python start.py` in it."
     elif form == "folder":
-        with written(with_the_kit(stage.contents(), stage.edition)) as built:
+        with written(beside_git(with_the_kit(stage.contents(), stage.edition), out)) as built:
             destination.publish(built, out, "release")
         ending = f"The folder for git or for a hub is {out}."
     else:

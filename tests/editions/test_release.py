@@ -142,7 +142,9 @@ def test_only_a_release_is_written_over(edition, capsys):
         assert run("release", *options) == 2 and snapshot(edition) == before
     assert run("site", "site") == 2 and "release --as site" in capsys.readouterr().err
 
+    write(edition, {"git/.gitignore": "*.bak"})
     assert run("release", "--as", "folder", "--out", "git") == 0
+    assert (edition / "git/.gitignore").read_bytes().startswith(b"*.bak\n.venv/\nmy-work/\n")
     first = snapshot(write(edition / "git", {".git/HEAD": "x", "syllabus.md": "x"}))
     assert run("release", "--as", "folder", "--out", "git") == 0
     assert snapshot(edition / "git") == first
