@@ -1,14 +1,16 @@
 """Compile one function anew, from a syntax tree that may be changed."""
 
 import ast
+import dis
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, Self
 
 from cardkit.runner.structure import definition
 
 MAX_NODES = 4_000
+_INLINE = ("LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT")
 
 
 class Recompilable:
@@ -60,3 +62,13 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+def constants_in(codes: Iterable[CodeType]) -> list[object]:
+    """Return each code's constants. From Python 3.14, the commonest are in its instructions."""
+    found: list[object] = []
+    for code in codes:
+        inline = (one.argval for one in dis.get_instructions(code) if one.opname in _INLINE)
+        values = [*code.co_consts, *(one for one in inline if isinstance(one, int | str))]
+        found += {(type(one), one): one for one in values}.values()
+    return found

@@ -47,7 +47,8 @@ def written_mistakes(place):
     """The id and the words of each `Mistake(...)` in a file or a folder, also inside a judge."""
     for path in place.rglob("*.py") if place.is_dir() else [place]:
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Mistake":
+            is_one = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Mistake"
+            if is_one and isinstance(node.args[0], ast.Constant):  # Not an instructor's, read back.
                 yield node.args[0].value, ast.unparse(node.args[1])
 
 

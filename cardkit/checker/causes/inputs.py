@@ -10,7 +10,7 @@ from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.runner.outside import functions_of
-from cardkit.runner.recompiling import codes_in
+from cardkit.runner.recompiling import codes_in, constants_in
 from cardkit.runner.values import flatten, plain
 from cardkit.wording import counted
 
@@ -206,7 +206,7 @@ def one_size_only(inquiry: Inquiry) -> Diagnosis | None:
     if len(sizes) < 3 or len(working) != 1 or not all(sizes[size := working[0]]):
         return None
     codes = [code for one in functions_of(attempt.answer) for code in codes_in(one.__code__)]
-    numbers = [n for n in flatten(plain([c.co_consts for c in codes])) if type(n) is int and n > 2]
+    numbers = [n for n in flatten(plain(constants_in(codes))) if type(n) is int and n > 2]
     # Most wrong answers get the smallest case right by luck.
     if size == min(sizes) or not any(size % n == 0 or abs(size - n) <= 1 for n in numbers):
         return None

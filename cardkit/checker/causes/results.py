@@ -10,7 +10,7 @@ from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.runner.outside import functions_of
-from cardkit.runner.recompiling import codes_in
+from cardkit.runner.recompiling import codes_in, constants_in
 from cardkit.runner.structure import can_return_a_value, has_loop
 from cardkit.runner.values import Opaque, describe, flatten, kind_of, plain, same
 
@@ -156,7 +156,7 @@ def _is_on_purpose(inquiry: Inquiry, value: object, constant: bool) -> bool:
     """Code that does try to work a result out may always end at 0, at `False` or at nothing."""
     functions = functions_of(inquiry.attempt.answer)
     codes = [code for function in functions for code in codes_in(function.__code__)]
-    written = flatten(plain([code.co_consts for code in codes]))
+    written = flatten(plain(constants_in(codes)))
     if value not in (0, 1, ""):
         is_spelt_out = all(one in written for one in flatten(value))
         return bool(flatten(value)) and (constant or is_spelt_out and not any(map(has_loop, codes)))

@@ -1,12 +1,12 @@
 """Recognise the downloads of Canvas, Moodle, Blackboard and Brightspace by their entries' names."""
 
 import math
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from statistics import median_low
 
 from cardkit.grading.hand_ins.items import Item, UnreadableError
@@ -181,7 +181,8 @@ def _blackboard(options: Mapping[str, list[Reading]], entries: Entries) -> dict[
                 signed[stems[entry]] = user, name
     titles = {stem.removesuffix(user) for stem, (user, _) in signed.items()}
     if not titles and len(set(stems.values())) > 1:
-        titles = {os.path.commonprefix(list(stems.values())).rpartition("_")[0] + "_"}
+        shared = takewhile(lambda one: len(set(one)) == 1, zip(*stems.values(), strict=False))
+        titles = {"".join(one[0] for one in shared).rpartition("_")[0] + "_"}
     chosen = {}
     for entry, meanings in options.items():
         stem = stems[entry]
