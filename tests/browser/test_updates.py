@@ -1,6 +1,7 @@
 """Corrections reach a notebook that is open: on a student's computer, on a hub and on the web."""
 
 import os
+import re
 from contextlib import closing
 
 import pytest
@@ -23,6 +24,8 @@ IS_OFFERED = """async scripts => {
     await (await import(scripts + 'corrections.js')).offerCorrections(new Drive(jupyterapp))
     return jupyterapp.commands.hasCommand('cardkit:accept')
 }"""
+# JupyterLab says "Revert" up to 4.6.
+BUTTONS = {"Overwrite": "Overwrite", "Reload": re.compile("Reload from Disk|Revert")}
 CORRECTED = "Try it first, and then check it."
 DATA, CHANGED = "exercises/odds.csv", "exercises/names.csv"
 
@@ -42,7 +45,7 @@ def take_the_update(page):
     return dismiss(page)
 
 
-@pytest.mark.parametrize("answer", ["Overwrite", "Reload from Disk"])
+@pytest.mark.parametrize("answer", BUTTONS)
 def test_an_old_tab_loses_nothing_whichever_version_it_keeps(lab, page, tmp_path, capsys, answer):
     work = lab.folder / answer
     run("init", work, "--from", release(tmp_path / "week 1"))
@@ -53,7 +56,7 @@ def test_an_old_tab_loses_nothing_whichever_version_it_keeps(lab, page, tmp_path
     assert run("init", work, "--from", release(tmp_path / "week 2", 2), "--update") == 0
     type_in(page, BOARD)
     page.evaluate("void (window.saving = jupyterapp.shell.currentWidget.context.save())")
-    page.get_by_role("button", name=answer).click()
+    page.get_by_role("button", name=BUTTONS[answer]).click()
     page.evaluate("saving")
     copies = [texts(path) for path in work.glob("earlier/02*")]
     assert any({DEAL, BOARD} < set(one) for one in copies) and any(CORRECTED in x for x in copies)
