@@ -16,6 +16,9 @@ class Result:
     `reading` tells which of the loader's readings of that file passed. `share` is how much of a
     failed class works, from 0 to 1. `stand_ins` are the earlier answers that a failed one was tried
     again without, their references in their place, and `retried` is how much of it worked then.
+
+    A verdict that shows a secret case is in `private_text` and `private_html`, for the marker
+    alone. `text` and `html` are always fit for the student.
     """
 
     status: str
@@ -31,6 +34,8 @@ class Result:
     stand_ins: list[str] = field(default_factory=list)
     retried: float = 0
     first_line: int = 1
+    private_text: str = ""
+    private_html: str = ""
 
     @classmethod
     def of(cls, verdict: Verdict, **more: Any) -> "Result":
