@@ -29,6 +29,14 @@ def patient_kit():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def repeatable_marking():
+    """A new results folder draws a seed, which would give the tests other cases in each run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardkit.grading.grade.draw_seed", lambda: 1)
+        yield
+
+
 @pytest.fixture
 def new_student(tmp_path, monkeypatch):
     """An empty folder to work in, no progress and no hints taken."""

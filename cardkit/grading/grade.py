@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -18,14 +19,14 @@ from cardkit.grading.gradebook.marks import Marks, digest_of_list, kept_exercise
 from cardkit.grading.gradebook.notices import about_the_deadline, refused, section
 from cardkit.grading.gradebook.people import read_class_list
 from cardkit.grading.gradebook.results import REPORT
-from cardkit.grading.gradebook.rows import Row
+from cardkit.grading.gradebook.rows import Row, lacks_results
 from cardkit.grading.gradebook.rubric import ANSWER, Rubric, choose_rubric
-from cardkit.grading.gradebook.store import RUBRIC, SHEET, Store, StudentRecord, holding
+from cardkit.grading.gradebook.store import RUBRIC, SHEET, Store, StudentRecord, draw_seed, holding
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.roster import HandIn, Layout, find_hand_ins
 from cardkit.grading.leaderboard import write_leaderboard
 from cardkit.grading.marking.answers import SEVERAL_FILES
-from cardkit.grading.marking.jobs import DEFAULT_SEED, MarkingJob, Terms, run_marking
+from cardkit.grading.marking.jobs import MarkingJob, Terms, run_marking
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.marking.result import Result
 from cardkit.grading.text import keep_a_copy
@@ -65,9 +66,10 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
         marks.class_list = class_list or marks.class_list
         # What was typed is about the work as it was, so it is taken in before any marking.
         intake = marks.take_in()
-        seed = next(s for s in (options.seed, store.state.seed, DEFAULT_SEED) if s is not None)
-        store.state.part, store.state.seed = part, seed
+        seed = next(s for s in (options.seed, store.state.seed, draw_seed()) if s is not None)
         keyed = identify(hand_ins, marks.entries.values(), store)
+        _list_the_work(marks, keyed, _changes_the_cases(store, seed, options))
+        store.state.part, store.state.seed = part, seed
         store.save_state()
         _keep(store, rubric, course, options)
         earlier_list, marks.list_digest = marks.list_digest, digest_of_list(store.class_list)
@@ -75,6 +77,9 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
         own = options.exercises or kept_exercises(store)
         terms = Terms(tuple(rubric.exercises), seed, own and own.resolve())
         _mark(marks, keyed, terms, options, earlier_list)
+        store.state.unread = [key for key in store.state.unread if key not in keyed]
+        store.state.unmarked = []
+        store.save_state()
         notices = dict.fromkeys([*intake.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
@@ -195,6 +200,30 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
                 replace(store.private / name, workbook.read_bytes())
 
 
+def _changes_the_cases(store: Store, seed: int, options: Options) -> bool:
+    """Whether this run has another seed, or other exercises, than the stored verdicts had."""
+    if seed != store.state.seed:
+        return True
+    kept = kept_exercises(store)
+    if options.exercises and kept:
+        return options.exercises.read_bytes() != kept.read_bytes()
+    return False
+
+
+def _list_the_work(marks: Marks, keyed: Mapping[str, HandIn], has_new_cases: bool) -> None:
+    """Note what this run has to do, so that no stale mark is exported if it is stopped.
+
+    Each new hand-in gets a placeholder, by which the next run knows it under the same label.
+    """
+    store, state = marks.store, marks.store.state
+    state.unread = sorted({*state.unread, *keyed})
+    if has_new_cases:
+        state.unmarked = [key for key, entry in marks.entries.items() if entry.readable]
+    for key, hand_in in keyed.items():
+        if key not in marks.entries:
+            store.save(_record(key, replace_fields(hand_in, items=[]), None, store))
+
+
 def _set_aside(marks: Marks, deleted: set[str], keyed: Mapping[str, HandIn]) -> None:
     """A deleted row stays away for as long as its hand-in does."""
     decisions = marks.decisions
@@ -212,7 +241,11 @@ def _mark(
     unfinished = [
         key
         for key, entry in marks.entries.items()
-        if key not in keyed and not marks.aside(entry) and _lacks_results(entry, marks.rubric)
+        if key not in keyed
+        and (
+            key in store.state.unmarked
+            or (lacks_results(entry, marks.rubric) and not marks.aside(entry))
+        )
     ]
     own, done = terms.own.read_bytes() if terms.own else b"", count(1)
 
@@ -224,7 +257,8 @@ def _mark(
 
     def jobs() -> Iterator[MarkingJob]:
         for key in [*keyed, *unfinished]:
-            earlier = store.load(key)
+            stored = store.load(key)
+            earlier = None if stored and stored.is_placeholder else stored
             record = _record(key, keyed[key], earlier, store) if key in keyed else earlier
             assert record
             if earlier:
@@ -248,12 +282,6 @@ def _mark(
         except KeyboardInterrupt:
             print("\nWhat has been marked is kept. Run the same command again to go on.")
             raise
-
-
-def _lacks_results(entry: Entry, rubric: Rubric) -> bool:
-    record, fair = entry.record, rubric.credit_by_method or rubric.one_bug_costs_once
-    lacking = record.unchecked or rubric.exercises.keys() - record.results.keys()
-    return entry.readable and bool(lacking or (fair and not record.fair))
 
 
 def _record(key: str, one: HandIn, earlier: StudentRecord | None, store: Store) -> StudentRecord:

@@ -15,6 +15,7 @@ from cardkit.course.catalogue import GAMES, KIT
 from cardkit.grading import grade
 from cardkit.grading.gradebook import sheet as sheet_module
 from cardkit.grading.gradebook.rubric import choose_rubric
+from cardkit.grading.gradebook.store import Store, draw_seed
 from tests.classes import (
     BOARD,
     DEAL,
@@ -200,6 +201,23 @@ def test_a_sheet_that_is_open_in_excel_turns_no_old_mark_into_a_typed_one(top, m
     assert again(top) == 0 and sheet(top / "out")["李雷"]["total"] == "2.5"
 
 
+def test_a_new_folder_draws_a_seed_keeps_it_and_shows_it_to_no_student(tmp_path, monkeypatch):
+    monkeypatch.setattr(grade, "draw_seed", draw_seed)
+    cases = [case for seed in (0, 1) for case in KIT["deal_columns"].cases(Random(seed))]
+    hands = [str(case.arguments[0]) for case in cases]
+    learnt = DEAL.replace("    return", f"    if str(hand) in {hands}:\n        return")
+    folder, seeds = write(tmp_path / "in", {"a.py": learnt}), []
+    for out in (tmp_path / "first", tmp_path / "first", tmp_path / "second"):
+        assert run("grade", folder, "--out", out, "--part", 2) == 0
+        assert sheet(out)["a"]["deal_columns"] == "0"
+        seeds.append(str(Store(out).state.seed))
+        assert not any(seeds[-1] in path.read_text("utf-8") for path in out.rglob("*.html"))
+    assert seeds[0] == seeds[1] != seeds[2]
+    # A new seed also reaches the work that is not among the run's paths.
+    assert run("grade", write(tmp_path, {"b.py": DEAL}) / "b.py", "--out", out, "--seed", 1) == 0
+    assert sheet(out)["a"]["deal_columns"] == "1"
+
+
 def test_the_seed_brings_cases_that_the_notebook_did_not(tmp_path):
     hands = [str(case.arguments[0]) for case in KIT["deal_columns"].cases(Random(0))]
     learnt = DEAL.replace("    return", f"    if str(hand) in {hands}:\n        return")
@@ -305,7 +323,7 @@ def test_bad_options_are_named_and_nothing_is_written(new_student, capsys, rubri
         ("grades.csv", "name,mark\na,1\n", "a student column"),
         ("grades.csv", "student,style\nbb,1\nbb,2\n", "two rows for bb"),
         (".cardkit/state.json", "{", "is damaged"),
-        (".cardkit/state.json", json.dumps({"format": 3}), "newer cardkit"),
+        (".cardkit/state.json", json.dumps({"format": 4}), "newer cardkit"),
     ],
 )
 def test_a_folder_that_cannot_be_read_is_left_alone(top, capsys, name, text, cause):

@@ -41,7 +41,8 @@ class Entry:
         """Summarise a record."""
         results = record.results
         brief: dict[str, Result] = {
-            name: replace(result, text="", html="", code="") for name, result in results.items()
+            name: replace(result, text="", html="", private_text="", private_html="", code="")
+            for name, result in results.items()
         }
         return cls(
             label,

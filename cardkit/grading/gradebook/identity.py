@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -18,8 +18,13 @@ from cardkit.grading.text import file_stem, original_name
 _ENOUGH_ALIKE = 3
 
 
-def identify(hand_ins: Sequence[HandIn], known: Iterable[Entry], store: Store) -> dict[str, HandIn]:
+def identify(
+    hand_ins: Sequence[HandIn], known: Collection[Entry], store: Store
+) -> dict[str, HandIn]:
     """Return the hand-ins by their keys, and give each new one a label in the state."""
+    # A stopped run of an earlier release has left labels that belong to no record.
+    keys = {entry.key for entry in known}
+    store.state.labels = {key: label for key, label in store.state.labels.items() if key in keys}
     by_id, by_name, by_claim = defaultdict(list), defaultdict(list), defaultdict(list)
     for entry in (entry for entry in known if not entry.is_added):
         record = entry.record
@@ -141,6 +146,6 @@ def _version(hand_in: HandIn) -> str:
 
 def _without_folder(record: StudentRecord) -> str:
     """Format 1 put the folder after a name that came twice."""
-    if record.fair:
+    if record.fair or record.is_placeholder:
         return record.name
     return re.sub(rf" \((.*/)?{re.escape(Path(record.origin).name)}\)$", "", record.name)

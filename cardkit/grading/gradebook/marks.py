@@ -22,6 +22,8 @@ from cardkit.grading.gradebook.store import RUBRIC, Store, holding
 from cardkit.usage import UsageError
 from cardkit.wording import listed
 
+STOPPED = "grade was stopped before it finished, so run it on this hand-in again"
+
 
 class Marks:
     """Whoever makes or uses one must be `holding` its folder."""
@@ -76,6 +78,7 @@ class Marks:
         owners = assign(claims, self.class_list if people is None else people, system)
         rivals, rows = namesakes(entries), {}
         has_times = any(person.submitted for person in self.class_list or ())
+        unfinished = {*self.store.state.unread, *self.store.state.unmarked}
         for entry in entries:
             owner = owners[entry.key]
             doubts = [*self._doubts(entry, rivals.get(entry.key, ()), owners), *owner.doubts]
@@ -86,6 +89,8 @@ class Marks:
             owner = replace(owner, doubts=doubts, remarks=remarks)
             timing = self._submitted(entry, owner.people), has_times and not entry.is_added
             rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, extensions, *timing)
+            if entry.key in unfinished:
+                rows[entry.key].hold(STOPPED)
         return rows
 
     def missing(self, rows: dict[str, Row]) -> list[Person]:

@@ -124,6 +124,11 @@ class Row:
         """The columns that were decided on other work."""
         return [column for column, mark in self.numbers.items() if mark.outdated]
 
+    def hold(self, why: str) -> None:
+        """Keep the row from being exported, and say why among its remarks."""
+        self.holds.append(why)
+        self.remarks.append(why)
+
     def waiting(self, rubric: Rubric) -> list[str]:
         """Return the columns that a marker has yet to fill in."""
         blank = [name for name in rubric.by_hand if not self.marks[name].cell]
@@ -142,6 +147,17 @@ def refusal_of(text: str, most: float) -> str:
 def version_of(versions: dict[str, str], column: str) -> str:
     """Return what a decision in a column is about: its answer, or else the whole work."""
     return versions.get(column, versions[WHOLE])
+
+
+def lacks_results(entry: Entry, rubric: Rubric) -> bool:
+    """Whether the rubric needs a verdict, or part marks, that a stored hand-in does not have."""
+    missing = entry.record.unchecked or rubric.exercises.keys() - entry.record.results.keys()
+    return (entry.readable and bool(missing)) or _lacks_part_marks(entry, rubric)
+
+
+def _lacks_part_marks(entry: Entry, rubric: Rubric) -> bool:
+    wanted = rubric.credit_by_method or rubric.one_bug_costs_once
+    return wanted and entry.readable and not entry.record.fair
 
 
 def reckon(
@@ -168,7 +184,10 @@ def reckon(
 
     marks = {name: mark(name, most, None) for name, most in rubric.columns.items()}
     for name in rubric.exercises.keys() - entry.record.unchecked:
-        marks[name].given = rubric.earned(name, results[name]) if name in results else 0
+        if name in results:
+            marks[name].given = rubric.earned(name, results[name])
+        elif entry.is_added or not (entry.readable or entry.record.is_placeholder):
+            marks[name].given = 0
     for note_id, note in decisions.of(entry.key, NOTE).items():
         comment = decisions.get(Subject("", COMMENT, note["comment"]))
         if comment and (column := note["column"]) in marks:
@@ -213,6 +232,8 @@ def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
     if row.total.typed:
         return
     yield from (f"{name} has no mark" for name in rubric.exercises if not row.marks[name].cell)
+    if _lacks_part_marks(row.entry, rubric):
+        yield "it was marked without the rubric's part marks, so run grade again"
     if rubric.late and rubric.late.percent(1) and not (row.days.cell or row.percent):
         advice = "" if row.entry.record.late else ": type it, or give a newer --class-list"
         yield f"{DAYS_LATE} is not known{advice}"

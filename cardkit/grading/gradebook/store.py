@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -15,7 +16,7 @@ from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 from cardkit.grading.marking.result import Result
 from cardkit.usage import UsageError
 
-FORMAT = 2
+FORMAT = 3
 SHEET, RUBRIC = "grades.csv", "rubric.toml"
 # Long enough for one action at the desk to end.
 _SECONDS_TO_WAIT = 3
@@ -61,6 +62,11 @@ class StudentRecord:
         return digest([sorted(texts), self.readme])
 
     @property
+    def is_placeholder(self) -> bool:
+        """Whether it only says whose a hand-in is, because the files have not been read yet."""
+        return not self.stamp
+
+    @property
     def unchecked(self) -> list[str]:
         """The exercises that have no mark, because their checks were at fault."""
         return [name for name, result in self.results.items() if result.status == "not checked"]
@@ -71,6 +77,9 @@ class State:
     """`labels` go from keys to the sheet's names, and `sheet` to its rows' keys as last written.
 
     `written` and `before` are format 1's account of the sheet, until that has been taken in.
+
+    A run lists its work before it begins, and clears the lists when it ends. `unread` are the keys
+    of the hand-ins that it was given. `unmarked` are those of stored work that it must mark again.
     """
 
     part: str | None = None
@@ -81,6 +90,8 @@ class State:
     delimiter: str = ","
     written: dict[str, dict[str, str]] = field(default_factory=dict)
     before: dict[str, dict[str, str]] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    unmarked: list[str] = field(default_factory=list)
 
 
 class Store:
@@ -91,7 +102,9 @@ class Store:
         self.earlier = folder / "earlier"
         self._state_file = self.private / "state.json"
         self.exists = self._state_file.is_file()
-        self.state = State(**_read(self._state_file)) if self.exists else State()
+        stored = _read(self._state_file) if self.exists else {}
+        self.found_format: int = stored.pop("format", FORMAT)
+        self.state = State(**stored)
         self.class_list = self.private / "class-list.csv"
 
     def save_state(self) -> None:
@@ -111,6 +124,7 @@ class Store:
         if not self._path(key, version).is_file():
             return None
         stored = _read(self._path(key, version))
+        del stored["format"]
         stored["documents"] = [
             Document(
                 one["name"],
@@ -153,6 +167,11 @@ def holding(folder: Path) -> Iterator[None]:
         lock.release()
 
 
+def draw_seed() -> int:
+    """Return a seed that no student can know, and that is never the one `submit` uses."""
+    return secrets.SystemRandom().randrange(10**8, 10**9)
+
+
 def digest(value: object) -> str:
     """Return a short text that stands for a value."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
@@ -188,7 +207,7 @@ def _write(path: Path, contents: dict[str, Any]) -> None:
 def _read(path: Path) -> dict[str, Any]:
     try:
         contents: dict[str, Any] = json.loads(path.read_bytes())
-        later = contents.pop("format") > FORMAT
+        later = contents["format"] > FORMAT
     except (ValueError, KeyError, TypeError, AttributeError):
         raise _damaged(path) from None
     if later:
