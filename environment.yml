@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - babel>=2.12
   - beautifulsoup4>=4.13
   - filelock>=3.13
   - ijson>=3.3
@@ -21,6 +22,7 @@ dependencies:
   - pygments>=2.17
   - tornado>=6.4
   - tqdm>=4.66
+  - python-tzdata>=2024.1
   - voila>=0.5.11
   # For the tests
   - hatchling>=1.24

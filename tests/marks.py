@@ -3,9 +3,12 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 
 from cardkit.grading.desk.actions import Form, perform
 from cardkit.grading.desk.session import Session
@@ -49,12 +52,20 @@ class Class:
         rows[student][column] = cell
         self.save(rows.values())
 
-    def export(self, *logins):
+    def export_without_style(self, *logins, options=()):
+        """Return what would be exported if every empty cell under `style` were 0."""
+        self.export(*logins)
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Class(shutil.copytree(self.top, Path(folder, "copy")))
+            copy.save([row | {"style": row["style"] or "0"} for row in copy.rows.values()])
+            return copy.export(*logins, options=options)
+
+    def export(self, *logins, options=()):
         """Return the marks that reach a Canvas gradebook of these students, whose ids are 1, 2…"""
         lines = [f"Person {chr(64 + n)},{n},{one},S,\n" for n, one in enumerate(logins, start=1)]
         book = "Student,ID,SIS Login ID,Section,Week 3 (7)\n" + "".join(lines)
         write(self.top, {"book.csv": book})
-        assert run("export", "canvas", self.out, self.top / "book.csv") == 0
+        assert run("export", "canvas", self.out, self.top / "book.csv", *options) == 0
         rows = sheet(self.out, "canvas.csv", "SIS Login ID")
         return {login: row["Week 3 (7)"] for login, row in rows.items() if row["Week 3 (7)"]}
 

@@ -79,7 +79,12 @@ def test_environment_yml_agrees_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
     wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
-    for ours, theirs in (("matplotlib", "matplotlib-base"), ("playwright", "playwright-python")):
+    conda_names = {
+        "matplotlib": "matplotlib-base",
+        "playwright": "playwright-python",
+        "tzdata": "python-tzdata",
+    }
+    for ours, theirs in conda_names.items():
         wanted = [requirement.replace(ours, theirs) for requirement in wanted]
     *listed, with_pip = conda["dependencies"]
     assert sorted(listed) == sorted([*wanted, "pip", "python" + project["requires-python"]])

@@ -15,12 +15,11 @@ from cardkit.files import replace
 from cardkit.grading import grade, submit
 from cardkit.grading.gradebook import gradescope
 from cardkit.grading.gradebook.books import SYSTEMS
-from cardkit.grading.gradebook.export import export, feedback_beside
+from cardkit.grading.gradebook.export import Choices, export, feedback_beside
 from cardkit.grading.gradebook.marks import kept_exercises, opened
 from cardkit.grading.gradebook.rubric import choose_rubric
-from cardkit.grading.gradebook.store import Store
+from cardkit.grading.gradebook.store import Store, draw_seed
 from cardkit.grading.hand_ins.readme import LABELS, Readme
-from cardkit.grading.marking.jobs import DEFAULT_SEED
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.saved_work import work_folder
 from cardkit.grading.text import keep_a_copy
@@ -48,7 +47,9 @@ def add_commands(commands: Any) -> None:
     terms.add_argument("--part", help=f"{_PART} (default: the whole course)")
     terms.add_argument("--rubric", metavar="FILE", type=a_path, help="your own points, in TOML")
     terms.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
-    terms.add_argument("--seed", type=int, help="picks the further random cases")
+    terms.add_argument(
+        "--seed", type=int, help="picks the further random cases (default: a new, secret one)"
+    )
 
     limits = argparse.ArgumentParser(add_help=False)
     for flag, unit, default, words in (
@@ -119,9 +120,21 @@ def add_commands(commands: Any) -> None:
         )
         command.add_argument("--column", metavar="NAME", help="the column to fill in")
         command.add_argument("--scale", action="store_true", help="convert to the column's maximum")
-        command.set_defaults(command=_fill_in)
+        if system == "canvas":
+            command.add_argument(
+                "--no-late-policy",
+                action="store_true",
+                help="the course takes no late penalty in Canvas, so export the rubric's",
+            )
+        command.set_defaults(command=_fill_in, no_late_policy=False)
     command = systems.add_parser("gradescope", parents=[terms], help="write an autograder")
     command.add_argument("--out", metavar="FILE", type=a_path, default=Path("autograder.zip"))
+    command.add_argument(
+        "--visibility",
+        choices=gradescope.VISIBILITIES,
+        default=gradescope.VISIBILITIES[0],
+        help="when students see marks and verdicts (default: %(default)s)",
+    )
     command.set_defaults(command=_autograder)
 
 
@@ -222,19 +235,21 @@ def _fill_in(options: argparse.Namespace) -> int:
             _require_new(feedback_beside(out))
         elif out.exists():
             keep_a_copy(out, marks.store.earlier)
-        notes = export(marks, options.system, options.file, out, options.column, options.scale)
+        choices = Choices(options.column, options.scale, options.no_late_policy)
+        notes = export(marks, options.system, options.file, out, choices)
     print("\n".join(notes))
     return 0
 
 
 def _autograder(options: argparse.Namespace) -> int:
-    seed = DEFAULT_SEED if options.seed is None else options.seed
+    seed = draw_seed() if options.seed is None else options.seed
     with exercises_for(options.exercises) as own:
         rubric = choose_rubric(load_course(own), options.part, options.rubric)
         _require_new(options.out)
-        replace(options.out, gradescope.autograder(rubric, seed, own))
+        replace(options.out, gradescope.autograder(rubric, seed, own, options.visibility))
     points = sum(rubric.points.values())
     print(f"Upload {options.out} to Gradescope, and set its autograder points to {points:g}.")
+    print(f"Its seed is {seed}. Give that as --seed to build it again with the same cases.")
     return 0
 
 

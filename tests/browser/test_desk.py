@@ -76,7 +76,7 @@ def test_a_class_is_marked_from_the_keyboard(desk, class_):
     saved(desk, "Commented on style")
     keys(desk, "r")
     desk.keyboard.type("Come and see us.")
-    keys(desk, "Enter")
+    keys(desk, "Control+Enter")
     saved(desk, "Wrote the remarks")
     keys(desk, "u")
     saved(desk, "Undo: Wrote the remarks")
@@ -100,18 +100,63 @@ def test_a_mistake_is_treated_at_once_a_comment_reworded_and_a_copy_settled(desk
     desk.get_by_text("deal_columns: deals blocks").click()
     desk.get_by_role("button", name="Comment on all 2").click()
     desk.get_by_label("Words for the student").fill("Blocks, but tidy")
-    desk.get_by_label("Points off").fill("-1")
+    desk.get_by_label("Points off").fill("+1")
     desk.get_by_role("button", name="Attach").click()
     expect(desk.locator(".members")).to_have_text("ann: 1 bo: 1")
     desk.get_by_role("link", name="Comments").click()
-    desk.locator("main").get_by_label("Points off").fill("-2")
+    desk.locator("main").get_by_label("Points off").fill("+2")
     desk.get_by_role("link", name="To settle").click()
     desk.get_by_role("button", name="One student: pat (1) replaces this").click()
     expect(desk.get_by_text("Nothing is waiting.")).to_be_visible()
-    assert class_.export("ann", "bo", "pat") == {"ann": "6", "bo": "6", "pat": "10"}
+    assert class_.export_without_style("ann", "bo", "pat") == {"ann": "6", "bo": "6", "pat": "10"}
     desk.get_by_role("link", name="History").click()
     desk.locator("main").get_by_role("button", name="Undo: Settled").click()
     expect(desk.get_by_role("link", name="To settle 2")).to_be_visible()
+
+
+def test_words_that_go_on_after_enter_undo_nothing_and_an_undo_can_be_redone(desk, class_):
+    keys(desk, "m", "7", "Enter")
+    saved(desk, "Set style to 7")
+    go(desk, "j")
+    expect(desk.locator("#undo")).to_be_disabled()
+    keys(desk, "r")
+    desk.keyboard.type("Good start.\nBut you must check")
+    keys(desk, "Control+Enter")
+    saved(desk, "Wrote the remarks")
+    keys(desk, "m", "5", "Enter")
+    saved(desk, "Set style to 5")
+    # The events are made at once, so that a busy machine puts no pause between them.
+    desk.evaluate("""() => [..."But you must"]
+        .map((key) => new KeyboardEvent("keydown", {key, bubbles: true}))
+        .forEach((event) => document.body.dispatchEvent(event))""")
+    keys(desk, "Escape", "u")
+    saved(desk, "Undo: Set style to 5")
+    keys(desk, "U")
+    saved(desk, "Redo: Set style to 5")
+    assert len(class_.log()) == 5 and class_.export("ann", "bo") == {"ann": "11", "bo": "9"}
+    assert "Good start.\nBut you must check" in feedback(class_.out, "bo")
+
+
+def test_points_come_off_the_column_and_the_students_that_the_marker_means(desk, class_):
+    keys(desk, "c")
+    desk.keyboard.type("Long lines\t-2\n")
+    saved(desk, "Commented on style")
+    go(desk, "j")
+    keys(desk, "l", "Enter")
+    expect(desk.get_by_label("Column")).to_have_value("deal_columns")
+    desk.locator("#bank button").click()
+    saved(desk, "Commented on style")
+    go(desk, ".")
+    desk.keyboard.type("m5\tOnly a slip\n")
+    saved(desk, "Set deal_columns to 5")
+    desk.get_by_role("link", name="Mistakes").click()
+    desk.get_by_text("deal_columns: deals blocks").click()
+    desk.get_by_label("Mark, of 6").fill("2")
+    desk.get_by_label("Reason").fill("Our wording misled")
+    expect(desk.get_by_label("Also replace the 1 that was marked alone")).not_to_be_checked()
+    desk.get_by_role("button", name="Overrule all 2").click()
+    saved(desk, "Set deal_columns to 2, but kept 1 own mark")
+    assert class_.export("ann", "bo") == {"ann": "14", "bo": "17"}
 
 
 def test_keys_that_run_ahead_of_the_page_never_mark_the_student_before(desk, class_):

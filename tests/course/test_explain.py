@@ -88,7 +88,7 @@ def test_a_fault_in_a_check_is_never_a_mark(new_student):
         assert run("export", "canvas", "out", "book.csv") == 0
         return [row["Twice (1)"] for row in sheet(out, "canvas.csv", "Student").values()][-2:]
 
-    assert exported() == ["1", ""]
+    assert exported() == ["1"]
     typed = (out / "grades.csv").read_bytes().replace(b"unsure,,", b"unsure,0.5,")
     (out / "grades.csv").write_bytes(typed)
     assert exported() == ["1", "0.5"]

@@ -1,14 +1,17 @@
 """Through any order of grading, typing, resubmitting and exporting, no decision is lost and no
-mark changes its owner."""
+mark changes its owner. No mark leaves that is stale or half done, whichever system it goes to."""
 
+import csv
+from itertools import islice
 from random import Random
 
 import pytest
 
 from cardkit.grading import grade
 from cardkit.grading.marking.result import Result
-from tests.classes import page
-from tests.marks import Class, Tab
+from tests.classes import page, write, zipped
+from tests.commands import run
+from tests.marks import RUBRIC, Class, Tab
 
 # Each file's folder and name, its owner's login, and what Excel makes of its row's name.
 STUDENTS = {
@@ -112,19 +115,151 @@ class Term:
             assert f"{cell} of 20" in (text := page(self.class_.out, self.label(file)))
             assert f"# {file} " in text
             in_doubt = file.endswith("alex") and "b/alex" in self.marked and not self.settled
-            if not in_doubt and all(seen == code for _, seen in own.values()):
+            if not in_doubt and "style" in own and all(seen == code for _, seen in own.values()):
                 due[STUDENTS[file][0]] = pytest.approx(total, abs=0.0051)
         assert {login: float(mark) for login, mark in exported.items()} == due
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_any_order(tmp_path, monkeypatch, seed):
+@pytest.fixture(autouse=True)
+def quick_marking(monkeypatch):
     monkeypatch.setattr(grade, "MarkingJob", Job)
     monkeypatch.setattr(grade, "run_marking", lambda jobs, *_: list(jobs))
     monkeypatch.setattr("cardkit.grading.gradebook.results.lesson_page", lambda *_: "")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_order(tmp_path, seed):
     term = Term(tmp_path, rng := Random(seed))
     steps = [term.grade, term.resubmit, term.type, term.type_into_an_old_copy] * 2
     steps += [term.mark_at_the_desk, term.undo_a_slip, term.confirm, term.settle, term.export]
     for step in rng.choices(steps, k=25):
         step()
     term.export()
+    term.class_.save([row | {"style": row["style"] or "0"} for row in term.class_.rows.values()])
+    for file, code in term.marked.items():
+        term.decided.setdefault((file, "style"), (0, code))
+    term.export()
+
+
+PEOPLE = {101: "Ann Aa", 102: "Bo Bb", 103: "Cy Cc", 104: "Di Dd", 105: "Ed Ee"}
+# For each system: a file in its download, and its gradebook's heading and row. A star stands for
+# a mark from another day.
+SYSTEMS = {
+    "canvas": (
+        "{last}{login}_{id}_5{id}{day}_x.py",
+        "Student,ID,SIS Login ID,Section,Quiz (6),Lab (7)",
+        "{name},{id},{login},S,*,*",
+    ),
+    "moodle": (
+        "{name}_{id}_assignsubmission_file/x.py",
+        "Identifier,Full name,Email address,Maximum Grade,Last modified (submission),Grade",
+        "Participant {id},{name},{login}@x.example,20.00,{day} October 2026 9:00 AM,*",
+    ),
+    "blackboard": (
+        "Lab_{login}_attempt_2026-10-{day}-09-00-00_x.py",
+        "Last Name,First Name,Username,Quiz [Total Pts: 5] |6,Lab [Total Pts: 20 Score] |7",
+        "{last},{first},{login},*,*",
+    ),
+    "brightspace": (
+        "{id}-77 - 900{id} - {name} - Oct {day}, 2026 900 AM/x.py",
+        "OrgDefinedId,Username,Quiz Points Grade,Lab Points Grade <Numeric MaxPoints:20>",
+        "#900{id},#{login},*,*",
+    ),
+}
+DUE = 10
+
+
+class Download:
+    """A class that hands in through one system, with its own account of what may be exported."""
+
+    def __init__(self, top, system, rng, monkeypatch):
+        self.system, self.rng, self.patch = system, rng, monkeypatch
+        extended = self.fields(105, DUE)["login" if system == "blackboard" else "name"]
+        late = f"[late]\ndeadline = 2026-10-{DUE}\npercent_a_day = 2\n"
+        self.class_ = Class(top, f'{RUBRIC}{late}[extensions]\n"{extended}" = 30\n')
+        self.sent = dict.fromkeys(PEOPLE, (DUE + 1, "# wrong"))
+        self.marked, self.styles, self.is_stopped = {}, {}, False
+        self.kill()
+
+    def fields(self, id, day):
+        first, last = PEOPLE[id].split()
+        names = {"name": PEOPLE[id], "first": first, "last": last, "login": first.lower()}
+        return names | {"id": id, "day": day}
+
+    def label(self, id):
+        forms = {"canvas": "{last}{login}", "blackboard": "{login}"}
+        return forms.get(self.system, "{name}").format(**self.fields(id, DUE))
+
+    def _run(self):
+        entry = SYSTEMS[self.system][0]
+        files = {
+            entry.format(**self.fields(id, day)): code for id, (day, code) in self.sent.items()
+        }
+        return self.class_.grade({"download.zip": zipped(files)}, "download.zip")
+
+    def grade(self):
+        assert self._run() == 0
+        self.marked, self.is_stopped = dict(self.sent), False
+        assert sorted(self.class_.rows) == sorted(map(self.label, PEOPLE))
+
+    def kill(self):
+        def stop(jobs, *_):
+            list(islice(jobs, self.rng.randrange(3)))
+            raise KeyboardInterrupt
+
+        with self.patch.context() as patch:
+            patch.setattr(grade, "run_marking", stop)
+            assert self._run() == 130
+        self.is_stopped = True
+
+    def resubmit(self):
+        id = self.rng.choice(list(PEOPLE))
+        code = f"# {self.rng.choice(['right', 'wrong'])} {self.rng.random()}"
+        self.sent[id] = self.sent[id][0] + 1, code
+
+    def type(self):
+        if self.is_stopped:
+            self.grade()
+        for id in self.rng.sample(list(PEOPLE), 3):
+            self.styles[id] = round(self.rng.uniform(1, 9), 3), self.marked[id]
+            self.class_.type(self.label(id), "style", self.styles[id][0])
+
+    def due(self):
+        marks = {}
+        for id, (style, seen) in self.styles.items():
+            day, code = self.marked[id]
+            if not self.is_stopped and seen == self.marked[id]:
+                days = 0 if self.system == "canvas" or id == 105 else day - DUE
+                total = (style + 10 * ("right" in code)) * (1 - 0.02 * days)
+                marks[self.fields(id, day)["login"]] = pytest.approx(total, abs=0.011)
+        return marks
+
+    def export(self):
+        """The gradebook is of the same day as the download that was last marked."""
+        _, header, row = SYSTEMS[self.system]
+        days = {id: day for id, (day, _) in (self.marked or self.sent).items()}
+        rows = [row.format(**self.fields(id, days[id])).replace("*", "4.321") for id in PEOPLE]
+        book = write(self.class_.top, {"book.csv": "\n".join([header, *rows])}) / "book.csv"
+        column = [] if self.system == "moodle" else ["--column", "Lab"]
+        assert run("export", self.system, self.class_.out, book, *column) == 0
+        text = (self.class_.out / f"{self.system}.csv").read_text(encoding="utf-8-sig")
+        _, *filled = csv.reader(text.splitlines())
+        logins = [row[1 if self.system == "brightspace" else 2] for row in filled]
+        marks = {
+            login.strip("#").partition("@")[0]: float(row[-1])
+            for login, row in zip(logins, filled, strict=True)
+        }
+        assert marks == self.due() and "4.321" not in text
+        return marks
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_any_order_with_a_systems_own_download(tmp_path, monkeypatch, system, seed):
+    term = Download(tmp_path, system, rng := Random(f"{system} {seed}"), monkeypatch)
+    steps = [term.grade, term.kill, term.resubmit, term.resubmit, term.type]
+    for step in rng.choices(steps, k=14):
+        step()
+        term.export()
+    term.type()
+    assert len(term.export()) >= 3

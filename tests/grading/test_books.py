@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import nbformat
@@ -74,15 +75,36 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_only_the_filled_cell_changes(tmp_path, system, saved_as):
+def test_only_the_filled_row_goes_back(tmp_path, system, saved_as):
     book = read(tmp_path, system, SAVED_AS[saved_as](BOOKS[system]), "lab" * (system != "moodle"))
     first, second = book.people[:2]
     assert (find_person("aa1", book.people), find_person("Bo Bb", book.people)) == (first, second)
     assert (book.most, book.capped, book.mark_of(first)) == (10, system == "moodle", "")
     book.put(first, 9.25, "")
-    expected = cells(BOOKS[system])
-    next(row for row in expected if "Ñu" in "".join(row))[expected[0].index(book.heading)] = "9.25"
+    expected = [row for row in cells(BOOKS[system]) if not re.search("Bb|Cc|Dd", "".join(row))]
+    expected[-1][expected[0].index(book.heading)] = "9.25"
+    if system == "canvas":
+        expected = [row[:-1] for row in expected]
     assert cells(written(tmp_path, book)) == expected
+
+
+@pytest.mark.parametrize(
+    ("system", "others"),
+    [
+        ("canvas", ["Quiz (7)", "Notes", "Override Score"]),
+        ("blackboard", ["Quiz [Total Pts: 5 Score] |4712", "Sum [Total Pts: up to 15 Score] |4"]),
+        (
+            "brightspace",
+            ["Quiz Points Grade", "Essay Text Grade", "Adjusted Final Grade Numerator"],
+        ),
+    ],
+)
+def test_no_other_assignments_column_goes_back(tmp_path, system, others):
+    header, *rows = cells(BOOKS[system])
+    wider = [header + others, *(row + ["4.44"] * len(others) for row in rows)]
+    book = read(tmp_path, system, as_csv(wider), "lab")
+    book.put(book.people[0], 9.25)
+    assert "9.25" in (text := written(tmp_path, book)) and "4.44" not in text
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -92,6 +114,8 @@ def test_columns_in_another_order(tmp_path, system):
     assert [vars(one) for one in book.people] == [vars(one) for one in usual.people]
     assert (book.heading, book.most) == (usual.heading, 10)
     if system == "canvas":
+        for person in book.people:
+            book.put(person, 1)
         assert [row[:5] for row in cells(written(tmp_path, book))] == [r[:5] for r in cells(CANVAS)]
 
 
@@ -126,6 +150,7 @@ def test_rows_that_canvas_would_not_take(tmp_path):
 
 def test_a_canvas_id_goes_back_without_excels_separators(tmp_path):
     book = read(tmp_path, "canvas", CANVAS.replace(",101,", ',"1,001",'))
+    book.put(book.people[0], 1)
     assert book.people[0].id == "1001" and ",1001," in written(tmp_path, book)
 
 

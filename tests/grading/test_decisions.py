@@ -48,7 +48,9 @@ def test_rows_survive_what_excel_does_to_names(class_):
     ):
         rows[name] |= {"student": shown, "style": str(number + 1)}
     class_.save(list(rows.values())[::-1])
-    assert class_.export(*NAMES) == dict(zip(NAMES, ["11", "12", "13", "10", "4"], strict=True))
+    assert class_.export_without_style(*NAMES) == dict(
+        zip(NAMES, ["11", "12", "13", "10", "4"], strict=True)
+    )
     assert sorted(class_.rows) == sorted(NAMES)
 
 
@@ -108,11 +110,11 @@ def test_columns_that_were_sorted_apart_are_refused(class_, capsys):
 )
 def test_a_mark_outside_its_range_is_refused_by_row_and_column(class_, capsys, column, cell, why):
     class_.type("ann", column, cell)
-    assert class_.export("ann", "bo") == {"bo": "4"}
+    assert class_.export_without_style("ann", "bo") == {"bo": "4"}
     assert f"row 4 (ann), column {column}: {cell} {why}" in capsys.readouterr().out
     assert class_.rows["ann"][column] == cell and "no total yet" in page(class_.out, "ann")
     class_.type("ann", column, "")
-    assert class_.export("ann") == {"ann": "10"}
+    assert class_.export_without_style("ann") == {"ann": "10"}
 
 
 @pytest.mark.parametrize("with_its_key", [True, False])
@@ -121,9 +123,11 @@ def test_a_row_copied_for_a_partner_is_added_up_afresh(class_, with_its_key):
     copy = rows["bo"] | {"student": "cy", "style": "8"} | ({} if with_its_key else {"row key": ""})
     for _ in range(2):  # Excel still has the sheet open, and saves it again.
         class_.save([copy, *rows.values()])
-        assert class_.export("bo", "cy") == {"bo": "4", "cy": "12"}
+        assert class_.export_without_style("bo", "cy") == {"bo": "4", "cy": "12"}
     class_.type("cy", "style", "9")
-    assert class_.export("cy") == {"cy": "13"} and "13 of 20" in page(class_.out, "cy")
+    assert class_.export_without_style("cy") == {"cy": "13"} and "13 of 20" in page(
+        class_.out, "cy"
+    )
 
 
 def test_an_export_brings_the_sheet_and_the_page_along_and_the_page_says_why(class_):
@@ -144,9 +148,9 @@ def test_a_resubmission_flags_only_the_decisions_that_it_outdates(class_):
     class_.type("bo", "format_board", "3")
     class_.grade({"in/bo.py": DEAL + BOARD})
     assert class_.rows["bo"]["remarks"].endswith("has changed since you marked deal_columns")
-    assert class_.export("bo") == {} and "may still change" in page(class_.out, "bo")
+    assert class_.export_without_style("bo") == {} and "may still change" in page(class_.out, "bo")
     class_.type("bo", "deal_columns", "")
-    assert class_.export("bo") == {"bo": "9"}
+    assert class_.export_without_style("bo") == {"bo": "9"}
 
 
 def test_what_is_typed_into_an_old_copy_is_about_the_old_work(class_):
@@ -169,10 +173,10 @@ def test_two_markers_copies_of_one_sheet_are_both_taken_in(class_):
 @pytest.mark.parametrize("title", ["Format Board", "FORMAT-BOARD", "Board"])
 def test_an_overrule_outlives_a_new_title(class_, title):
     class_.type("ann", "format_board", "1")
-    class_.export()
+    class_.export_without_style()
     rows = class_.rows.values()
     class_.save([{title if k == "format_board" else k: v for k, v in row.items()} for row in rows])
-    assert class_.export("ann") == {"ann": "7"}
+    assert class_.export_without_style("ann") == {"ann": "7"}
 
 
 def test_a_typed_total_is_not_forgotten_when_the_row_once_adds_up_to_it(class_):
@@ -217,6 +221,7 @@ def test_moodle_gets_the_markers_words_and_no_students(class_):
     tab = Tab(class_.out)
     tab.do("comment", "bo", column="style", text="Name things", deduction=2)
     tab.do("remark", "bo", value="Good start.")
+    tab.do("mark", "ann", column="style", value=9)
     header = "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)"
     book = f"{header},Feedback comments\nParticipant 1,B B,bo@x.example,,20.00,-,\n"
     book += "Participant 2,A A,ann@x.example,,20.00,-,+1 for style\n"
@@ -238,9 +243,38 @@ def test_the_report_counts_every_failure_once(tmp_path):
 
 def test_a_released_folder_turns_what_was_typed_into_decisions_once(new_student):
     out = unpack("results-folder.zip", new_student) / "marks"
-    before = sheet(out)
     for _ in range(2):
         tab = Tab(out)
-    assert tab.seen == 4 and sheet(out)["s3"]["remarks"] == before["s3"]["remarks"]
+    assert tab.seen == 4 and sheet(out)["s3"]["private remarks"] == "nearly"
     assert run("grade", "in", "--out", out) == 0 and Tab(out).seen == 4
     assert not any("has changed" in row["remarks"] for row in sheet(out).values())
+
+
+def test_the_remarks_of_a_format_1_sheet_reach_no_student_even_from_an_old_copy(new_student):
+    out = unpack("results-folder.zip", new_student) / "marks"
+    old = (out / "grades.csv").read_bytes()
+    for text in (old, old + b"by mail,4,0,0,1,5,copied from s1,\r\n"):
+        write(out, {"grades.csv": text})
+        tab = Tab(out)
+        assert "nearly" not in page(out, "s3") and sheet(out)["s3"]["private remarks"] == "nearly"
+    assert (
+        "copied" not in page(out, "by mail")
+        and "copied" in sheet(out)["by mail"]["private remarks"]
+    )
+    tab.do("remark", "s3", value="nearly")
+    Tab(out)
+    assert "nearly" in page(out, "s3")
+
+
+@pytest.mark.parametrize("added", ["", "Well done."])
+def test_remarks_that_format_2_has_shown_become_private_again(new_student, monkeypatch, added):
+    out = unpack("results-folder.zip", new_student) / "marks"
+    with monkeypatch.context() as as_released:
+        as_released.setattr(store, "FORMAT", 2)
+        as_released.setattr("cardkit.grading.gradebook.marks.withdraw_from_pages", lambda *_: None)
+        as_released.setattr("cardkit.grading.gradebook.intake.kept_private", lambda typed, _: typed)
+        Tab(out).do("remark", "s3", value=f"nearly. {added}")
+    assert "nearly" in page(out, "s3")
+    Tab(out)
+    assert "nearly" not in page(out, "s3") and added in page(out, "s3")
+    assert sheet(out)["s3"]["private remarks"] == "nearly"

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import zipfile
+from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -10,6 +12,7 @@ import pytest
 from cardkit.grading.desk.actions import OutOfDateError
 from cardkit.grading.desk.views import VIEWS
 from cardkit.grading.gradebook import sheet as sheet_module
+from cardkit.grading.gradebook.store import Store
 from cardkit.usage import UsageError
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, zipped
 from tests.commands import run
@@ -63,15 +66,105 @@ def test_a_mark_typed_over_a_comment_is_the_mark(class_, tab):
 def test_all_with_one_mistake_are_treated_at_once_and_undone_at_once(class_, tab):
     assert "Overrule all 2" in tab.look(view="mistakes")
     for _ in range(2):
-        tab.do("comment", "ann", "bo", column="deal_columns", text="Close", deduction=-2)
+        tab.do("comment", "ann", "bo", column="deal_columns", text="Close", deduction="+2")
     tab.do("mark", "ann", "bo", column="deal_columns", value=5, why="Our wording misled")
-    assert class_.export("ann", "bo") == {"ann": "9", "bo": "9"}
+    assert class_.export_without_style("ann", "bo") == {"ann": "9", "bo": "9"}
     with pytest.raises(UsageError, match="changed again"):
         tab.do("undo", action=0)
     tab.do("undo", action=2)
-    assert class_.export("ann", "bo") == {"ann": "6", "bo": "6"}
+    assert class_.export_without_style("ann", "bo") == {"ann": "6", "bo": "6"}
     tab.do("undo", action=1)
     assert class_.rows["bo"]["total"] == "4" and tab.look(view="history").count(">Undone<") >= 2
+
+
+def test_undo_is_offered_only_for_the_student_who_is_shown_and_can_be_taken_back(class_, tab):
+    def offered(student):
+        return re.findall(r'value="(undo|redo)"><[^>]*value="([1-9])"', tab.of(student))
+
+    for student, mark in (("ann", 1), ("ann", 2), ("bo", 3)):
+        tab.do("mark", student, column="style", value=mark)
+    assert (offered("ann"), offered("quist7")) == ([("undo", "2")], [])
+    tab.do("undo", action=2)
+    tab.do("undo", action=1)
+    assert offered("ann") == [("redo", "1")]
+    with pytest.raises(UsageError, match="changed again"):
+        tab.do("redo", action=2)
+    tab.do("redo", action=1)
+    assert offered("ann") == [("undo", "1"), ("redo", "2")]
+    tab.do("redo", action=2)
+    assert class_.export("ann", "bo") == {"ann": "6", "bo": "7"}
+
+
+def test_remarks_keep_their_lines_through_the_sheet(class_, tab):
+    tab.do("remark", "ann", value="Good start.\r\nBut check it.")
+    class_.type("ann", "style", "1")
+    assert class_.export("ann") == {"ann": "5"} and len(class_.log()) == 2
+    assert "Good start.\nBut check it." in page(class_.out, "ann")
+
+
+def test_a_comment_that_is_used_again_goes_to_its_own_column(class_, tab):
+    tab.do("comment", "ann", column="style", text="Long lines", deduction=2)
+    tab.do("comment", "quist7", column="deal_columns", comment=1)
+    assert (class_.rows["quist7"]["deal_columns"], class_.rows["quist7"]["style"]) == ("6", "8")
+    tab.do("comment", "ann", column="format_board", text="Long lines", deduction=2)
+    with pytest.raises(UsageError, match="is for format_board or style"):
+        tab.do("comment", "bo", column="deal_columns", comment=1)
+
+
+@pytest.mark.parametrize(
+    ("student", "column", "points"),
+    [("ann", "style", ""), ("ann", "style", "+1"), ("cut", "style", 1)],
+)
+def test_a_comment_alone_gives_no_mark_that_was_not_meant(class_, tab, student, column, points):
+    tab.do("comment", student, column=column, text="See me", deduction=points)
+    assert class_.export(student) == {}
+
+
+@pytest.mark.parametrize(("typed", "mark"), [("2", "3"), ("-2", "3"), ("−2", "3"), ("+2", "7")])
+def test_points_off_come_off_with_or_without_a_minus(class_, tab, typed, mark):
+    tab.do("mark", "ann", column="style", value=5)
+    tab.do("comment", "ann", column="style", text="Names", deduction=typed)
+    assert class_.rows["ann"]["style"] == mark
+    shown = re.search(r'id="deduction-2"[^>]*value="(.*?)"', tab.look(view="comments"))[1]
+    assert tab.do("reword", comment=2, text="Names", deduction=shown) == "Nothing to change"
+
+
+def test_overruling_a_group_keeps_a_students_own_mark_unless_asked(class_, tab):
+    tab.do("mark", "ann", column="deal_columns", value=5, why="Only a slip")
+    for more, marks in (({}, ["5", "2"]), ({"replace": "yes"}, ["2", "2"])):
+        tab.do("mark", "ann", "bo", column="deal_columns", value=2, why="Ours", **more)
+        assert [class_.column("deal_columns")[who] for who in ("ann", "bo")] == marks
+
+
+def test_points_that_never_came_off_are_neither_shown_nor_given_back(class_, tab):
+    tab.do("comment", "ann", column="deal_columns", text="Blocks", deduction=2)
+    assert "had no room" in tab.of("ann") and "−2" not in page(class_.out, "ann")
+    tab.do("mark", "ann", "bo", column="deal_columns", value=3, why="Our wording misled")
+    assert class_.rows["ann"]["deal_columns"] == "3" and "−2" not in page(class_.out, "ann")
+    tab.do("delete", comment=1)
+    assert class_.rows["ann"]["deal_columns"] == "3"
+
+
+def test_feedback_is_headed_with_the_name_of_whom_the_work_was_given_to(class_, tab):
+    tab.do("settle", "ann", value="cy + di")
+    assert re.findall("<(?:title|h1)>([^:<]*)", page(class_.out, "ann")) == ["cy and di"] * 2
+
+
+def test_only_the_desk_shows_a_secret_case(class_):
+    store = Store(class_.out)
+    for key in ("::ann", "::bo"):
+        record = store.load(key)
+        secret = {"private_text": "CLASSIFIED", "private_html": "<p>CLASSIFIED</p>"}
+        record.results["deal_columns"] = replace(record.results["deal_columns"], **secret)
+        store.save(record)
+    tab = Tab(class_.out)
+    assert "CLASSIFIED" in tab.of("ann") and "CLASSIFIED" in tab.look(view="mistakes")
+    tab.do("mark", "ann", column="style", value=1)
+    assert class_.export("ann") == {"ann": "5"}
+    with zipfile.ZipFile(class_.out / "canvas-feedback.zip") as packed:
+        packed.extractall(class_.out / "sent")
+    shown = [*class_.out.rglob("*.html"), *class_.out.glob("*.csv")]
+    assert not [path for path in shown if b"CLASSIFIED" in path.read_bytes()]
 
 
 def test_undo_takes_nothing_that_was_done_since(class_, tab):
@@ -121,9 +214,9 @@ def test_a_resubmission_under_an_open_desk_is_shown_before_it_is_marked(class_, 
     class_.grade({"in/ann.py": DEAL + BOARD})
     with pytest.raises(OutOfDateError, match="has changed"):
         tab.do("mark", "ann", column="style", value=3)
-    assert "-    n = len(hand) // 3" in tab.of("ann") and class_.export("ann") == {}
+    assert "-    n = len(hand) // 3" in tab.of("ann") and class_.export_without_style("ann") == {}
     tab.do("confirm", "ann")
-    assert class_.export("ann") == {"ann": "9"}
+    assert class_.export_without_style("ann") == {"ann": "9"}
 
 
 def test_a_sheet_that_is_open_in_excel_loses_nothing_on_either_side(class_, tab, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from cardkit.course.catalogue import KIT
 from cardkit.grading.hand_ins.contents import read_contents
-from cardkit.grading.hand_ins.downloads import claims
+from cardkit.grading.hand_ins.downloads import claims, readings
 from cardkit.grading.hand_ins.roster import find_hand_ins
 from cardkit.grading.hand_ins.times import time_in
 from tests.classes import BOARD, DEAL, WRONG_DEAL, write, zipped
@@ -226,8 +226,30 @@ def test_canvas_and_moodle_do_not_say_when(tmp_path):
         ("2.10.2026 7:05", "2026-10-02T07:05:00"),
         ("10/13/26 7:05", "2026-10-13T07:05:00"),
         ("10/2/2026 7:05", ""),
+        ("Freitag, 2. Oktober 2026, 23:59", "2026-10-02T23:59:00"),
+        ("Montag, 2. März 2026, 09:05", "2026-03-02T09:05:00"),
+        ("vendredi 2 octobre 2026, 23 h 59", "2026-10-02T23:59:00"),
+        ("martes, 3 de marzo de 2026, 11:59 p. m.", "2026-03-03T23:59:00"),
+        ("sexta-feira, 2 out. 2026, 23:59", "2026-10-02T23:59:00"),
+        ("2. marraskuuta 2026, 23.59", "2026-11-02T23:59:00"),
+        ("poniedziałek, 2 listopada 2026, 23:59", "2026-11-02T23:59:00"),
+        ("пятница, 2 октября 2026, 23:59", "2026-10-02T23:59:00"),
+        ("2026年 10月 2日(金曜日) 23:59", "2026-10-02T23:59:00"),
+        ("2 listopada 2026, 23:59", ""),  # November in Polish, and October in Croatian.
+        ("2. Oktober 2026, 23:59 UTC", ""),
         ("Oct 32, 2026 1205 AM", ""),
     ],
 )
 def test_times(text, time):
     assert time_in(text) == time
+
+
+@pytest.mark.parametrize("file", ["", "lab 2026.py"])
+@pytest.mark.parametrize(
+    ("written", "time"), [("", ""), ("Oct 2, 2026 1205 AM", "2026-10-02T00:05:00")]
+)
+@pytest.mark.parametrize("number", ["20261234", "s1234567"])
+def test_brightspace_with_the_students_number(number, written, time, file):
+    (found,) = readings(" - ".join(filter(None, ["71-9", number, "Ann Lee", written, file])))
+    assert (found.id, found.number, found.name) == ("71", number, "Ann Lee")
+    assert (found.time, found.file) == (time, file)

@@ -8,6 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from cardkit.course.catalogue import KIT
+from cardkit.grading.gradebook import gradescope
+from cardkit.grading.gradebook.rubric import parse_rubric
+from cardkit.grading.marking.result import Result
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, sheet, write, zipped
 from tests.commands import run
 
@@ -69,7 +73,7 @@ def test_canvas(out, capsys, saved_as):
     rows = sheet(out, "canvas.csv", key="Student")
     assert {name.strip(): row["Dealing (8)"].replace(",", ".") for name, row in rows.items()} == {
         **{"": "Manual Posting", "Points Possible": "2.00"},
-        **{"Aa, Ñu": "2", "Bb, Bb": "1", "Cc, Zoë": "1", "Dd, Dd": "", "Ee, Ee": "1"},
+        **{"Aa, Ñu": "2", "Bb, Bb": "1", "Cc, Zoë": "1", "Ee, Ee": "1"},
     }
     assert rows["Aa, Ñu"]["SIS User ID"] == "0001" and book.read_bytes() == SAVED_AS[saved_as](
         CANVAS
@@ -96,10 +100,35 @@ def test_moodle_in_any_language(out, saved_as, words):
     assert run("export", "moodle", out, book) == 0
     rows = [list(row.values()) for row in sheet(out, "moodle.csv", key="Email address").values()]
     assert [(row[1], row[4], row[6]) for row in rows] == [
-        ("Ff Ff", "", "-"),
         ("Ff Ff", "2", "-"),
         ("'=Gg", "1", "-"),
     ]
+
+
+def test_a_row_that_is_held_back_is_not_in_the_file_and_its_old_mark_is_named(out, capsys):
+    write(out, {"book.csv": CANVAS.replace("dd,S1,,,", "dd,S1,,1.75,")})
+    assert run("export", "canvas", out, out / "book.csv", "--column", "Dealing") == 0
+    assert "104" not in sheet(out, "canvas.csv", key="ID")
+    assert "the gradebook already has:\n  Dd, Dd (1.75)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("added", "cause"),
+    [
+        ("[by_hand]\nstyle = 1\n", "not yet marked by hand for style"),
+        ("[extra_credit]\nparse_column = 1\n", "parse_column has no mark"),
+    ],
+)
+def test_a_half_marked_row_is_not_exported(out, capsys, added, cause):
+    write(out, {"rubric.toml": f"[points]\ndeal_columns = 2\n{added}", "book.csv": CANVAS})
+    assert run("export", "canvas", out, out / "book.csv", "--column", "Dealing") == 0
+    assert list(sheet(out, "canvas.csv", key="ID")) == [""] and cause in capsys.readouterr().out
+
+
+def test_moodles_worksheet_is_to_go_before_its_feedback(out, capsys):
+    assert run("export", "moodle", out, write(out, {"book.csv": MOODLE}) / "book.csv") == 0
+    told = capsys.readouterr().out
+    assert told.index("Upload the worksheet FIRST") < told.index("upload the ZIP")
 
 
 def test_a_typed_mark_is_exported_without_marking_again_and_can_be_scaled(out, capsys):
@@ -160,6 +189,42 @@ def test_the_autograder_runs_in_gradescopes_layout(tmp_path):
         "failed",
         "Not yet.",
     )
+    assert {test["visibility"] for test in tests.values()} == {"after_published"}
     # It must be the copy inside the ZIP that marks, and its failure must not look like a pass.
     write(root / "source", {"cardkit/usage.py": "raise SystemExit(1)"})
     assert results()["score"] == 0
+
+
+LATE = "[points]\ndeal_columns = 6\nformat_board = 4\n[late]\ndeadline = 2026-10-01 17:00\n"
+LATE += "percent_a_day = 10\n"
+
+
+def test_each_autograder_has_a_seed_of_its_own_and_a_deadline_needs_a_zone(new_student, capsys):
+    seeds = {1}
+    for name in ("a.zip", "b.zip"):
+        assert run("export", "gradescope", "--part", 2, "--out", name) == 0
+        seeds.add(json.loads(zipfile.Path(name, "settings.json").read_bytes())["seed"])
+    assert len(seeds) == 3
+    write(new_student, {"r.toml": LATE})
+    assert run("export", "gradescope", "--rubric", "r.toml") == 2
+    assert "timezone = " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("came", "user", "score"),
+    [
+        ("01T07:59", {}, 6),
+        ("02T08:01", {}, 4.8),
+        ("02T08:01", {"email": "dd@x.example"}, 5.4),
+        ("02T08:01", {"assignment": {"due_date": "2026-10-03T08:00:00.000000-07:00"}}, 6),
+    ],
+)
+def test_gradescope_takes_the_penalty_and_gives_an_unchecked_answer_no_score(came, user, score):
+    text = f'{LATE}timezone = "Europe/Berlin"\n[extensions]\ndd = 1\n'
+    results = {"deal_columns": Result("passed", private_text="CLASSIFIED")}
+    results["format_board"] = Result("not checked")
+    metadata = {"created_at": f"2026-10-{came}:00.365935-07:00", "users": [user]}
+    whole = gradescope.report(parse_rubric(text, "r.toml", KIT), results, [], metadata, "visible")
+    assert whole["score"] == score and "CLASSIFIED" not in json.dumps(whole)
+    assert not whole["tests"][1].keys() & {"score", "status"}
+    assert "not final. Still to be marked by hand: format_board" in whole["output"]

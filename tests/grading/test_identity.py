@@ -19,7 +19,7 @@ def test_names_that_only_look_like_canvass_are_a_row_each_and_reach_no_id(class_
     names = [f"project_2_2026100{n}_{who}" for n, who in enumerate(("ann", "bo", "cy"), 1)]
     class_.grade({f"in/{name}.py": DEAL for name in [*names, "hw_1_2_ann"]})
     assert sorted(class_.rows) == ["hw_1_2_ann", *names]
-    assert class_.export("x", "y") == {}
+    assert class_.export_without_style("x", "y") == {}
 
 
 def test_the_same_name_from_another_folder_is_a_second_row_until_they_are_joined(class_, capsys):
@@ -28,33 +28,36 @@ def test_the_same_name_from_another_folder_is_a_second_row_until_they_are_joined
     class_.grade({"b/alex.py": DEAL + BOARD, "b/cy.py": DEAL}, "b")
     assert class_.column("total") == {"alex": "9", "alex (b)": "10", "bo": "6", "cy": "6"}
     assert "alex: may be the same student as alex (b)" in capsys.readouterr().out
-    assert class_.export("alex", "bo") == {"bo": "6"}
+    assert class_.export_without_style("alex", "bo") == {"bo": "6"}
 
     class_.type("alex", DECISION, "same as alex (b)")
-    assert class_.export("alex") == {} and not (class_.out / "feedback/alex.html").exists()
+    assert (
+        class_.export_without_style("alex") == {}
+        and not (class_.out / "feedback/alex.html").exists()
+    )
     assert class_.rows["alex (b)"]["remarks"] == "the work has changed since you marked style"
     class_.type("alex (b)", DECISION, "OK")
-    assert class_.export("alex") == {"alex": "19"}
+    assert class_.export_without_style("alex") == {"alex": "19"}
     class_.grade({}, "a", "b")
     assert "alex" not in class_.rows
     class_.grade({"a/alex.py": BOARD}, "a")
-    assert "alex" in class_.rows and class_.export("alex") == {}
+    assert "alex" in class_.rows and class_.export_without_style("alex") == {}
 
 
 def test_namesakes_can_be_given_to_two_people(class_):
     class_.grade({"a/alex.py": DEAL, "b/alex.py": BOARD}, "a/alex.py", "b/alex.py")
     class_.type("alex (b)", DECISION, "alex2")
-    assert class_.export("alex", "alex2") == {"alex": "6", "alex2": "4"}
+    assert class_.export_without_style("alex", "alex2") == {"alex": "6", "alex2": "4"}
     class_.grade({"c/alex.py": WRONG_DEAL}, "c/alex.py")
-    assert class_.export("alex", "alex2") == {}
+    assert class_.export_without_style("alex", "alex2") == {}
 
 
 @pytest.mark.parametrize("copy", ["pat (1)", "pat(2)", "Pat - Copy", "pat copy 2"])
 def test_a_second_copy_holds_the_first_back(class_, copy):
     class_.grade({"in/pat.py": BOARD, f"in/{copy}.py": DEAL})
-    assert class_.export("pat") == {}
+    assert class_.export_without_style("pat") == {}
     class_.type("pat", DECISION, f"same as {copy}")
-    assert class_.export("pat") == {"pat": "6"}
+    assert class_.export_without_style("pat") == {"pat": "6"}
 
 
 def test_one_canvas_id_is_one_row_whatever_its_name_and_however_it_comes(class_):
@@ -62,17 +65,17 @@ def test_one_canvas_id_is_one_row_whatever_its_name_and_however_it_comes(class_)
     class_.grade({"b/persona_1_503_x.py": DEAL, "b/other_2_502_x.py": BOARD}, "b")
     assert class_.column("total") == {"oldname": "6", "other": "4"}
     class_.grade({"persona_LATE_1_504_x.py": DEAL + BOARD}, "persona_LATE_1_504_x.py")
-    assert class_.export("a", "b") == {"a": "10", "b": "4"} and len(class_.rows) == 2
+    assert class_.export_without_style("a", "b") == {"a": "10", "b": "4"} and len(class_.rows) == 2
 
 
 def test_a_readme_that_names_another_is_held_until_it_is_settled(class_):
     class_.grade({"in/ed/x.py": DEAL, "in/ed/readme.txt": "Username: ff9", "in/bo.py": BOARD})
-    assert "ff9" in class_.rows["ed"]["remarks"] and class_.export("ed", "ff9") == {}
+    assert "ff9" in class_.rows["ed"]["remarks"] and class_.export_without_style("ed", "ff9") == {}
     for answer, marks in (("ok", {"ed": "6"}), ("ff9 + ed", {"ed": "6", "ff9": "6"})):
         class_.type("ed", DECISION, answer)
-        assert class_.export("ed", "ff9") == marks
+        assert class_.export_without_style("ed", "ff9") == marks
     class_.type("ed", DECISION, "nobody")
-    assert class_.export("ed", "ff9") == {} and list(class_.rows) == ["bo"]
+    assert class_.export_without_style("ed", "ff9") == {} and list(class_.rows) == ["bo"]
 
 
 def test_an_answer_that_names_no_row_is_refused_by_its_place(class_, capsys):
@@ -105,7 +108,11 @@ def test_a_class_list_settles_names_and_shows_who_is_missing(class_, capsys):
     told = capsys.readouterr().out
     assert "No hand-in from:\n  Dd Dd" in told and "who: nobody in the class matches who" in told
     (class_.top / "list.csv").unlink()
-    assert class_.export("aa1", "bb2", "cc3", "dd4") == {"aa1": "6", "bb2": "4", "cc3": "4"}
+    assert class_.export_without_style("aa1", "bb2", "cc3", "dd4") == {
+        "aa1": "6",
+        "bb2": "4",
+        "cc3": "4",
+    }
     assert "Dd Dd" in (class_.out / "report.html").read_text(encoding="utf-8")
     assert "nobody in the class" not in page(class_.out, "who")
 
@@ -113,4 +120,4 @@ def test_a_class_list_settles_names_and_shows_who_is_missing(class_, capsys):
 def test_canvas_downloads_of_one_student_each_reach_those_students(class_):
     for name, code in (("persona_1_501_x.py", DEAL), ("personb_2_502_x.py", BOARD)):
         class_.grade({"submissions.zip": zipped({name: code})}, "submissions.zip")
-    assert class_.export("a", "b") == {"a": "6", "b": "4"}
+    assert class_.export_without_style("a", "b") == {"a": "6", "b": "4"}

@@ -62,7 +62,7 @@ def test_the_zip_is_what_the_assignment_asks_for_and_is_marked_as_shown(
         assert signed.cells[0].source.startswith("# Name: Zoë <b>\n# Username: z7")
         assert archive.read("mine.py").decode().startswith("# Name: Zoë")
         printout = archive.read("printout.html").decode()
-        assert "mine.deal(hand)" in printout and "Not started." in printout
+        assert "mine.deal(hand)" in printout and "Not started." not in printout
         assert "<script" not in printout and "<b>" not in printout
     out = tmp_path_factory.mktemp("out")
     assert run("grade", work / "z7_proj2.zip", "--out", out, "--part", "trick") == 0

@@ -5,9 +5,12 @@ import zipfile
 
 from cardkit import progress
 from cardkit.course.catalogue import KIT
+from cardkit.grading.gradebook.pages import printed
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.gradebook.writing import CourseText, digests
 from cardkit.grading.hand_ins.documents import document_at
+from cardkit.grading.hand_ins.items import file_item
+from cardkit.grading.hand_ins.notebooks import read_notebook
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
 from tests.promises.release import unpack
@@ -15,7 +18,7 @@ from tests.promises.release import unpack
 TYPED = {
     "s1": {"deal_columns": "4", "format_board": "0", "style": "9", "total": "13"},
     "s2": {"count_red": "1", "style": "7.5", "total": "15", "seen by": "TA"},
-    "s3": {"deal_columns": "2", "total": "4.5", "remarks": "changed by hand: deal_columns; nearly"},
+    "s3": {"deal_columns": "2", "total": "4.5", "private remarks": "nearly"},
     "s4": {"total": "3"},
 }
 
@@ -52,14 +55,20 @@ def test_a_results_folder_keeps_what_was_typed_when_it_is_marked_again(new_stude
 def test_a_results_folder_is_exported_and_added_to_without_its_hand_ins(new_student):
     marks = unpack("results-folder.zip", new_student) / "marks"
     canvas = "Student,ID,SIS Login ID,Section,Week 3 (7)\nPoints Possible,,,,16.5\n"
-    canvas += "A,1,s1,X,\nB,2,s3,X,\n"
+    canvas += "A,1,s1,X,\nB,2,s2,X,\n"
     write(new_student, {"canvas.csv": canvas, "s5.py": "def deal_columns(hand): return 0"})
     assert run("export", "canvas", marks, "canvas.csv") == 0
     exported = sheet(marks, "canvas.csv", "Student")
-    assert [exported[who]["Week 3 (7)"] for who in "AB"] == ["13", "4.5"]
+    assert [exported[who]["Week 3 (7)"] for who in "AB"] == ["13", "15"]
     assert run("grade", "s5.py", "--out", marks) == 0
     assert [row["total"] for row in sheet(marks).values()] == ["13", "15", "4.5", "3", "0"]
     assert "fills column 1 before" in page(marks, "s3")
+
+
+def test_no_output_of_a_released_workbook_is_printed_as_a_students(tmp_path):
+    paths = list(unpack("work-folder.zip", tmp_path).glob("exercises/*.ipynb"))
+    kinds = {kind for path in paths for kind, _ in printed(read_notebook(file_item(path)), [])}
+    assert kinds == {"heading", "code"}
 
 
 def test_no_text_of_a_released_notebook_is_taken_for_a_students_writing(tmp_path):

@@ -1,5 +1,6 @@
 """What a marker can do at the desk. Each action is checked, saved, and published."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from cardkit.grading.gradebook.store import digest
 from cardkit.grading.gradebook.tables import figure, number_in
 from cardkit.grading.text import one_line
 from cardkit.usage import UsageError
+from cardkit.wording import counted, listed
 
 MAX_TEXT = 2000
 
@@ -30,13 +32,22 @@ class Form:
     students: list[str]
 
     def __getitem__(self, name: str) -> str:
-        if len(text := one_line(self.fields.get(name, ""))) > MAX_TEXT:
-            raise UsageError(f"That is longer than {MAX_TEXT:,} characters.")
-        return text
+        return _within_limit(one_line(self.fields.get(name, "")))
+
+    def lines(self, name: str) -> str:
+        """Return a field that may have several lines."""
+        text = "\n".join(map(one_line, self.fields.get(name, "").splitlines())).strip()
+        return _within_limit(text)
 
     def number(self, name: str) -> int:
         """Return a field that the page itself fills in."""
         return int(self[name]) if self[name].isdecimal() else 0
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise UsageError(f"That is longer than {MAX_TEXT:,} characters.")
+    return text
 
 
 def perform(session: Session, form: Form) -> str:
@@ -45,6 +56,8 @@ def perform(session: Session, form: Form) -> str:
     if form["do"] == "undo":
         _require_unused_comments(session, form.number("action"))
         what = decisions.undo(form.number("action"), via).what
+    elif form["do"] == "redo":
+        what = decisions.redo(form.number("action"), via).what
     elif form["do"] in _ACTIONS:
         what, changes = _ACTIONS[form["do"]](session, form)
         for subject in _bearing_on(session, changes):
@@ -98,28 +111,40 @@ def _mark(session: Session, form: Form) -> tuple[str, Changes]:
         raise UsageError(f"Not saved: for {column}, {text} {refusal}.")
     if text and not why and column not in session.marks.rubric.by_hand:
         raise UsageError(f"Not saved yet: give the student a reason for overruling {column}.")
+    is_for_a_group = len(rows) > 1 or form["group"]
+    kept = []
     for row in rows:
-        changes |= deciding.set_cell(row, column, text, why, row.entry.versions)
-    return f"Set {column} to {text}" if text else f"Cleared {column}", changes
+        if is_for_a_group and not form["replace"] and has_own_mark(session, row, column):
+            kept.append(row)
+        else:
+            changes |= deciding.set_cell(row, column, text, why, row.entry.versions)
+    what = f"Set {column} to {text}" if text else f"Cleared {column}"
+    return f"{what}, but kept {counted(len(kept), 'own mark')}" if kept else what, changes
+
+
+def has_own_mark(session: Session, row: Row, column: str) -> bool:
+    """Whether a marker has typed this mark for this student alone."""
+    source = session.marks.decisions.source(Subject(row.entry.key, CELL, column))
+    return bool(row.numbers[column].typed and source and len(source.keys) == 1)
 
 
 def _remark(session: Session, form: Form) -> tuple[str, Changes]:
     row = _rows(session, form)[0]
     return "Wrote the remarks", deciding.set_cell(
-        row, REMARKS, form["value"], "", row.entry.versions
+        row, REMARKS, form.lines("value"), "", row.entry.versions
     )
 
 
 def _wording(session: Session, form: Form) -> dict[str, object]:
-    most, deduction = (
-        max(session.marks.rubric.columns.values()),
-        number_in(form["deduction"] or "0"),
-    )
+    """Points come off however they are written, as 2 or -2. Only +2 gives points back."""
+    most = max(session.marks.rubric.columns.values())
+    points = number_in(form["deduction"] or "0")
     if not form["text"]:
         raise UsageError("Not saved: a comment needs some words.")
-    if deduction is None or abs(deduction) > most:
+    if points is None or abs(points) > most:
         raise UsageError(f"Not saved: the points off must be a number, {figure(most)} at most.")
-    return {"text": form["text"], "deduction": deduction}
+    gives_back = points and form["deduction"].startswith("+")
+    return {"text": form["text"], "deduction": -points if gives_back else abs(points)}
 
 
 def _comment(session: Session, form: Form) -> tuple[str, Changes]:
@@ -134,6 +159,8 @@ def _comment(session: Session, form: Form) -> tuple[str, Changes]:
             changes[Subject("", COMMENT, comment)] = wording
     elif comment not in stored:
         raise OutOfDateError("Not saved, because that comment has been deleted.")
+    else:
+        column = _column_for(session, comment, column)
     for row in rows:
         anchor, line = form["anchor"], ""
         if anchor:
@@ -142,6 +169,27 @@ def _comment(session: Session, form: Form) -> tuple[str, Changes]:
         subject = Subject(row.entry.key, NOTE, digest([comment, column, anchor]))
         changes[subject] = note | deciding.about(row.entry.versions, column)
     return f"Commented on {column}", changes
+
+
+def columns_of_comments(session: Session) -> dict[str, list[str]]:
+    """Return the columns of the rubric that each stored comment has been made for."""
+    decisions, columns = session.marks.decisions, defaultdict[str, set[str]](set)
+    for action in decisions.actions:
+        for subject, note in action.changes.items():
+            if subject.kind == NOTE and note and action.number not in decisions.undone:
+                columns[note["comment"]].add(note["column"])
+    known = session.marks.rubric.columns.keys()
+    return {comment: sorted(names & known) for comment, names in columns.items()}
+
+
+def _column_for(session: Session, comment: str, shown: str) -> str:
+    """A comment that is used again goes to its own column, whichever the dialog shows."""
+    own = columns_of_comments(session).get(comment) or [shown]
+    if shown in own:
+        return shown
+    if len(own) > 1:
+        raise UsageError(f"Not saved: that comment is for {listed(own, 'or')}. Choose the column.")
+    return own[0]
 
 
 def _detach(session: Session, form: Form) -> tuple[str, Changes]:

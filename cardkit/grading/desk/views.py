@@ -1,6 +1,6 @@
 """The desk's pages."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, PackageLoader
 
-from cardkit.grading.desk.actions import MAX_TEXT
+from cardkit.grading.desk.actions import MAX_TEXT, columns_of_comments, has_own_mark
 from cardkit.grading.desk.hiding import Hider
 from cardkit.grading.desk.listings import changes_between, lines_of
 from cardkit.grading.desk.session import Session, handle
@@ -59,17 +59,14 @@ class Page:
     def html(self) -> str:
         """Render the page."""
         view = self.view if self.student or self.view != "work" else "settle"
-        decisions = self.marks.decisions
-        own = (one for one in reversed(decisions.actions) if one.by == decisions.marker)
         values = {
             "page": self,
             "rubric": self.rubric,
             "VIEWS": VIEWS,
             "MAX_TEXT": MAX_TEXT,
             "held": [row for row in self.session.rows.values() if row.holds],
-            "last": next(
-                (a for a in own if a.via.startswith("desk") and decisions.can_undo(a)), None
-            ),
+            "to_undo": self._to_undo(),
+            "to_redo": self._to_redo(),
             "bank": self._bank(),
         }
         return _TEMPLATES.get_template(f"{view}.html").render(values | getattr(self, f"_{view}")())
@@ -98,8 +95,7 @@ class Page:
 
     def whom(self, action: Action) -> str:
         """Say whose marks an action changed."""
-        changes = self.marks.decisions.actions[(action.undoes or action.number) - 1].changes
-        keys = list(dict.fromkeys(subject.key for subject in changes if subject.key))
+        keys = sorted(self.marks.decisions.original(action).keys)
         return counted(len(keys), "student") if len(keys) > 2 else ", ".join(map(self.name, keys))
 
     def is_done(self, row: Row) -> bool:
@@ -107,15 +103,41 @@ class Page:
         waiting = row.waiting(self.rubric)
         return not row.holds and not (self.focus in waiting if self.focus else waiting)
 
+    def has_own_mark(self, row: Row, column: str) -> bool:
+        """Whether overruling a whole group would replace a mark that is this student's own."""
+        return has_own_mark(self.session, row, column)
+
+    def _within_reach(self) -> list[Action]:
+        """Return the marker's actions that Undo and Redo may touch here, the latest first.
+
+        Beside a student's work, those are about that student alone. Elsewhere it is the last one.
+        """
+        decisions = self.marks.decisions
+        own = [
+            action
+            for action in reversed(decisions.actions)
+            if action.by == decisions.marker and action.via.startswith("desk")
+        ]
+        if self.view == "work" and self.student:
+            key = self.session.rows[self.student].entry.key
+            return [action for action in own if decisions.original(action).keys == {key}]
+        return own[:1]
+
+    def _to_undo(self) -> Action | None:
+        decisions = self.marks.decisions
+        return next(filter(decisions.can_undo, map(decisions.original, self._within_reach())), None)
+
+    def _to_redo(self) -> Action | None:
+        decisions = self.marks.decisions
+        return next(filter(decisions.can_redo, map(decisions.original, self._within_reach())), None)
+
     def _bank(self) -> list[dict[str, Any]]:
         """Return the comments, the most used first."""
-        notes, columns = self.marks.decisions.everything(NOTE), defaultdict(set)
+        notes, columns = self.marks.decisions.everything(NOTE), columns_of_comments(self.session)
         uses = Counter(comment for _, comment in {(s.key, n["comment"]) for s, n in notes.items()})
-        for note in notes.values():
-            columns[note["comment"]].add(note["column"])
         stored = self.marks.decisions.of("", COMMENT)
         return [
-            stored[name] | {"id": name, "uses": uses[name], "columns": sorted(columns[name])}
+            stored[name] | {"id": name, "uses": uses[name], "columns": columns.get(name, [])}
             for name in sorted(stored, key=lambda name: (-uses[name], int(name)))
         ]
 

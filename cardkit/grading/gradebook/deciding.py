@@ -34,7 +34,10 @@ def about(versions: Versions, column: str) -> Value:
 def set_cell(row: Row, column: str, text: str, why: str, versions: Versions) -> Changes:
     """An empty text withdraws the decision."""
     mark = row.numbers.get(column)
-    value = {"text": text, "less": mark.deductions if mark else 0, "why": why}
+    value: Value = {"text": text, "less": mark.deductions if mark else 0, "why": why}
+    notes = mark.notes if mark else []
+    if limits := {note.id: note.deduction for note in notes if note.deduction != note.points}:
+        value["limits"] = limits
     return {Subject(row.entry.key, CELL, column): value | about(versions, column) if text else None}
 
 

@@ -13,6 +13,8 @@ from cardkit.usage import UsageError
 
 # The kinds of subject. A comment belongs to no student, and a note attaches one to a student.
 CELL, NOTE, COMMENT, OWNERS, ASIDE = "cell", "note", "comment", "owners", "aside"
+# What an exported worksheet has said about when a hand-in came, and about its extensions.
+TIMES = "times"
 
 
 class Subject(NamedTuple):
@@ -39,6 +41,12 @@ class Action:
     what: str
     changes: Changes
     undoes: int | None = None
+    redoes: int | None = None
+
+    @property
+    def keys(self) -> set[str]:
+        """The hand-ins that it is about."""
+        return {subject.key for subject in self.changes if subject.key}
 
 
 class Decisions:
@@ -49,6 +57,8 @@ class Decisions:
         self.actions: list[Action] = []
         self.undone: set[int] = set()
         self._live: dict[Subject, list[Action]] = defaultdict(list)
+        # For each action, the ones whose decisions it replaced.
+        self._replaced: dict[int, list[Action | None]] = {}
         self._last: dict[Subject, Action] = {}
         self._standing: dict[tuple[str, str], dict[str, Value]] = defaultdict(dict)
         for line in read_lines(self.path):
@@ -75,6 +85,10 @@ class Decisions:
         """Return the latest action that set, withdrew or restored a decision."""
         return self._last.get(subject)
 
+    def source(self, subject: Subject) -> Action | None:
+        """Return the action whose decision now stands."""
+        return self._live[subject][-1] if self._live[subject] else None
+
     def record(self, what: str, changes: Changes, via: str) -> Action | None:
         """Save an action, unless it changes nothing."""
         real = [
@@ -87,6 +101,21 @@ class Decisions:
         if not 0 < number <= len(self.actions) or not self.can_undo(self.actions[number - 1]):
             raise UsageError("That has been undone, or changed again since. See the history.")
         return self._append(f"Undo: {self.actions[number - 1].what}", via, undoes=number)
+
+    def redo(self, number: int, via: str) -> Action:
+        """Take back an undo, unless something else has been decided there since."""
+        if not 0 < number <= len(self.actions) or not self.can_redo(self.actions[number - 1]):
+            raise UsageError("That has been redone, or changed again since. See the history.")
+        return self._append(f"Redo: {self.actions[number - 1].what}", via, redoes=number)
+
+    def can_redo(self, action: Action) -> bool:
+        """Whether it has been undone, and things stand as they did just before it."""
+        sources = [self.source(subject) for subject in action.changes]
+        return action.number in self.undone and sources == self._replaced[action.number]
+
+    def original(self, action: Action) -> Action:
+        """Return the action that an undo or a redo is about, or else the action itself."""
+        return self.actions[(action.undoes or action.redoes or action.number) - 1]
 
     def can_undo(self, action: Action) -> bool:
         """Whether all that it did still stands."""
@@ -103,15 +132,18 @@ class Decisions:
     def _apply(self, line: dict[str, Any]) -> Action:
         changes = {Subject(*change[:3]): change[3] for change in line.pop("changes", ())}
         self.actions.append(action := Action(len(self.actions) + 1, **line, changes=changes))
+        self._replaced[action.number] = [self.source(subject) for subject in changes]
+        original = self.original(action)
         if action.undoes:
-            self.undone.add(action.undoes)
-            changes = self.actions[action.undoes - 1].changes
-        for subject in changes:
+            self.undone.add(original.number)
+        else:
+            self.undone.discard(original.number)
+        for subject in original.changes:
             live, standing = self._live[subject], self._standing[subject.key, subject.kind]
             if action.undoes:
                 live.pop()
             else:
-                live.append(action)
+                live.append(original)
             self._last[subject] = action
             if live and (value := live[-1].changes[subject]) is not None:
                 standing[subject.name] = value

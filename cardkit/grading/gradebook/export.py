@@ -1,70 +1,109 @@
 """Put the totals and comments into the instructor's own gradebook, and pack the feedback."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.grading.gradebook.books import Book, Return, read_book, write_feedback
 from cardkit.grading.gradebook.marks import Marks
 from cardkit.grading.gradebook.notices import about_the_deadline, refused, section
-from cardkit.grading.gradebook.people import Person, enriched
+from cardkit.grading.gradebook.people import Person, enriched, first_time
 from cardkit.grading.gradebook.results import page_of
 from cardkit.grading.gradebook.rows import Row, typed_remarks
-from cardkit.grading.gradebook.rubric import ANSWER, Rubric
-from cardkit.grading.gradebook.store import SHEET
+from cardkit.grading.gradebook.rubric import Rubric
+from cardkit.grading.gradebook.store import RUBRIC, SHEET
 from cardkit.grading.gradebook.tables import figure, number_in
 from cardkit.usage import UsageError
 
-_HELD = f"Left blank until you decide, in `cardkit review` or under {ANSWER!r} in {SHEET}"
+_HELD = f"Left out of the file, until you settle them in `cardkit review` or in {SHEET}"
+_OLD_MARKS = "Of those left out, these keep the mark that the gradebook already has"
+_PENALTY_TWICE = "Canvas has it as late too, and may take a second penalty"
+_ONE_PENALTY = (
+    "Canvas's file does not say whether the course has a late policy. If it has none, add "
+    f"--no-late-policy. If it has one, delete percent_a_day from {RUBRIC} in the results folder."
+)
 
 
-def export(
-    marks: Marks, system: str, source: Path, out: Path, column: str | None, scale: bool
-) -> list[str]:
-    """Write a filled-in copy of the file, and return what the instructor needs to know."""
-    book, rubric = read_book(system, source, column), marks.rubric
-    factor, notices = _scale_factor(system, book, rubric, scale)
+@dataclass(frozen=True)
+class Choices:
+    """The options of an export. With `no_late_policy`, the gradebook takes no penalty itself."""
+
+    column: str | None = None
+    scale: bool = False
+    no_late_policy: bool = False
+
+
+def export(marks: Marks, system: str, source: Path, out: Path, choices: Choices) -> list[str]:
+    """Write the marks that are complete and current, and return what the instructor must know."""
+    book = read_book(system, source, choices.column)
+    factor, notices = _scale_factor(system, book, marks.rubric, choices.scale)
     notices += marks.take_in().notices
-    # The marks are the sheet's. The gradebook is asked only whose they are.
-    rows = marks.publish()
     enriched(book.people, marks.class_list or [])
+    # The marks are the sheet's. The gradebook says whose they are, and when the work came.
     in_book = marks.rows(book.people, system)
+    owners = {key: row.people for key, row in in_book.items() if not row.doubts}
+    marks.learn_times(owners, source.name)
+    rows = marks.publish()
     told: dict[str, list[str]] = defaultdict(list)
     returns = []
+    may_deduct = book.may_take_a_late_penalty and not choices.no_late_policy
     for key, row in rows.items():
-        if holds := dict.fromkeys([*row.holds, *in_book[key].doubts]):
-            why = [*(f"unreadable: {one}" for one in row.entry.record.problems), *holds]
-            told[_HELD].append(f"{row.student} ({'; '.join(why)})")
+        people = in_book[key].people
+        holds = [*row.holds, *in_book[key].doubts, *_unfinished(row, people, marks.rubric)]
+        if may_deduct and row.percent and _is_late_in_canvas(row, marks):
+            holds.append(_PENALTY_TWICE)
+            notices.append(_ONE_PENALTY)
+        if holds:
+            unreadable = [f"unreadable: {problem}" for problem in row.entry.record.problems]
+            told[_HELD].append(f"{row.student} ({'; '.join(dict.fromkeys(unreadable + holds))})")
+            marked = filter(book.mark_of, people)
+            told[_OLD_MARKS] += [f"{person.name} ({book.mark_of(person)})" for person in marked]
             continue
-        filled = []
-        for person in in_book[key].people:
-            if refusal := book.refusal(person):
-                told[f"Left as they were: {refusal}"].append(person.name)
-                continue
-            for title, who in _put(book, person, row, factor, rubric):
+        for person in people:
+            for title, who in _put(book, person, row, factor):
                 told[title].append(who)
-            filled.append(person)
+        filled = [person for person in people if person in book.filled]
         if len(filled) > 1:
-            told["One mark for several"].append(
-                f"{row.student}: {', '.join(p.name for p in filled)}"
-            )
+            names = ", ".join(person.name for person in filled)
+            told["One mark for several"].append(f"{row.student}: {names}")
         told["Remarks"] += [f"{row.student}: {one}" for one in in_book[key].owner_remarks]
         record, page = row.entry.record, marks.store.folder / page_of(row.student)
         facts = record.system, record.id, record.name, record.sources
         returns += [Return(filled, *facts, page)] if filled else []
     claimed = {person for row in in_book.values() for person in row.people}
     absent = [person.name for person in book.people if person not in claimed]
-    told[f"Rows of {source.name} with no hand-in, left as they were"] = absent
+    told[f"Rows of {source.name} with no hand-in, left out"] = absent
     book.write(out)
-    count = sum(len(one.people) for one in returns)
+    count = f"{len(book.filled)} of {len(book.people)}"
     return [
-        f"Filled in {book.heading!r} for {count} of {len(book.people)} students, in {out}",
+        f"Filled in {book.heading!r} for {count} students, in {out}",
         *write_feedback(system, returns, feedback_beside(out)),
-        *notices,
+        *dict.fromkeys(notices),
         *about_the_deadline(marks, rows),
         *refused(rows),
         *(line for title, names in told.items() for line in section(title, names, None)),
     ]
+
+
+def _unfinished(row: Row, people: Sequence[Person], rubric: Rubric) -> Iterator[str]:
+    """Yield what keeps a row back, though there is nothing in it to settle."""
+    if waiting := row.waiting(rubric):
+        yield f"not yet marked by hand for {', '.join(waiting)}"
+    known, latest = row.timing.submitted, first_time(people)
+    if row.entry.record.system == "moodle" and known and latest > known:
+        yield (
+            "the worksheet shows a later hand-in, so grade a new download, "
+            "with this worksheet as --class-list"
+        )
+
+
+def _is_late_in_canvas(row: Row, marks: Marks) -> bool:
+    """Whether Canvas's download called this hand-in late, or one that it has replaced."""
+    return row.entry.record.late or any(
+        entry.record.late and (marks.aside(entry) or {}).get("into") == row.entry.key
+        for entry in marks.entries.values()
+    )
 
 
 def feedback_beside(out: Path) -> Path:
@@ -72,18 +111,17 @@ def feedback_beside(out: Path) -> Path:
     return out.with_name(f"{out.stem}-feedback.zip")
 
 
-def _put(
-    book: Book, person: Person, row: Row, factor: float, rubric: Rubric
-) -> Iterator[tuple[str, str]]:
-    """Fill in one person's row, and yield each thing to tell, with its title."""
+def _put(book: Book, person: Person, row: Row, factor: float) -> Iterator[tuple[str, str]]:
+    """Fill in one person's row if it may be, and yield each thing to tell, with its title."""
+    if refusal := book.refusal(person):
+        yield f"Left out: {refusal}", person.name
+        return
     mark, old = round((row.total.value or 0) * factor, 2), book.mark_of(person).strip()
     if book.capped and book.most is not None and mark > book.most:
         yield "Brought down to the column's maximum", f"{person.name} ({figure(mark)})"
         mark = book.most
     if old and number_in(old) != mark:
         yield "An earlier grade was replaced", f"{person.name} ({old})"
-    if waiting := row.waiting(rubric):
-        yield f"Filled in, but not yet marked by hand for {', '.join(waiting)}", row.student
     book.put(person, mark, " ".join(_comments(row)))
 
 

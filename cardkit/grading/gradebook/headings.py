@@ -27,7 +27,7 @@ _HEADINGS: dict[Role, str] = {
     "group": r"[a-z]*(groups?|teams?)|(group|team)(name|code|no|number)"
     r"|gr(ou|u|oe)pp?[aeo]?",
     "time": r"(date|time)?(submitted|handedin)(at|on)?|(submission|handin)(date|time)"
-    r"|lastmodifiedsubmission",
+    r"|lastmodifiedsubmission|zuletztgeandertabgabe",
 }
 _MONTH = "|".join(map(str.title, MONTHS))
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d)")

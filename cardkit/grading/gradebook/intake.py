@@ -8,6 +8,7 @@ from cardkit.grading.gradebook import deciding
 from cardkit.grading.gradebook.decisions import CELL, Changes, Decisions, Subject
 from cardkit.grading.gradebook.entries import ADDED, WHOLE, Entry
 from cardkit.grading.gradebook.identity import free_label, stems_in_use
+from cardkit.grading.gradebook.private_remarks import kept_private
 from cardkit.grading.gradebook.rows import Row
 from cardkit.grading.gradebook.rubric import ANSWER, REMARKS, TOTAL, Rubric
 from cardkit.grading.gradebook.sheet import Cells, Issue, Sheet
@@ -49,6 +50,7 @@ class Intake:
         ):
             self.deleted = state.sheet.keys() - {line.key for line in lines}
         rows, answers, taken = self.reckon(), [], []
+        was_format_1 = bool(self.sheet.from_format_1())
         for line in lines:
             issue = self._issue_of(line)
             typed = dict(self._typed(line, issue))
@@ -58,6 +60,8 @@ class Intake:
             taken += [replace(issue, taken=issue.taken | typed)] if typed else []
             if answer := typed.pop(ANSWER, ""):
                 answers.append((line, answer, issue))
+            if was_format_1 and not line.issue and REMARKS in typed:
+                typed = kept_private(typed, row)
             if changes := self._changes(row, line, issue, typed):
                 columns = listed((subject.name for subject in changes), "and")
                 self.decisions.record(f"Typed {columns}", changes, SHEET)

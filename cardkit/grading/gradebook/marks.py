@@ -1,19 +1,30 @@
 """A results folder, open: its hand-ins, its decisions, and the rows that follow from them."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from cardkit.course.catalogue import Course
 from cardkit.course.own import OWN_FILE, load_course
-from cardkit.grading.gradebook.decisions import ASIDE, OWNERS, Decisions, Subject, Value
+from cardkit.grading.gradebook.decisions import (
+    ASIDE,
+    OWNERS,
+    TIMES,
+    Changes,
+    Decisions,
+    Subject,
+    Value,
+)
 from cardkit.grading.gradebook.entries import ADDED, WHOLE, Entry
 from cardkit.grading.gradebook.identity import namesakes
 from cardkit.grading.gradebook.intake import Intake
+from cardkit.grading.gradebook.lateness import Timing
 from cardkit.grading.gradebook.owners import Claim, Ownership, assign
-from cardkit.grading.gradebook.people import Person, read_class_list
+from cardkit.grading.gradebook.people import Person, first_time, read_class_list
+from cardkit.grading.gradebook.private_remarks import withdraw_from_pages
 from cardkit.grading.gradebook.results import Results
 from cardkit.grading.gradebook.rows import Row, reckon
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
@@ -39,6 +50,7 @@ class Marks:
             if key.startswith(ADDED)
         } | {record.key: Entry.of(label, record) for label, record in store.records()}
         self.results = Results(store, rubric, course)
+        withdraw_from_pages(store, self.sheet, self.decisions)
 
     @classmethod
     def at(cls, folder: Path, marker: str = "") -> "Marks":
@@ -77,7 +89,7 @@ class Marks:
         claims = [self._claim(entry, replaced.get(entry.key, entry)) for entry in entries]
         owners = assign(claims, self.class_list if people is None else people, system)
         rivals, rows = namesakes(entries), {}
-        has_times = any(person.submitted for person in self.class_list or ())
+        times_named = Counter(entry.record.name for entry in entries)
         unfinished = {*self.store.state.unread, *self.store.state.unmarked}
         for entry in entries:
             owner = owners[entry.key]
@@ -85,10 +97,11 @@ class Marks:
             remarks = owner.remarks
             if names := self.given_to(entry):
                 remarks = [f"you gave it to {listed(names, 'and')}", *remarks]
-            extensions = self._extensions(entry, owner.people, names)
             owner = replace(owner, doubts=doubts, remarks=remarks)
-            timing = self._submitted(entry, owner.people), has_times and not entry.is_added
-            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, extensions, *timing)
+            own_name = [entry.record.name] if times_named[entry.record.name] == 1 else []
+            timing = self._timing(entry, owner.people, [*names, *own_name])
+            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, timing)
+            rows[entry.key].given_to = names
             if entry.key in unfinished:
                 rows[entry.key].hold(STOPPED)
         return rows
@@ -102,10 +115,47 @@ class Marks:
         """Return the names of those to whom a marker has given a hand-in."""
         return self._owners(entry).get("names") or ()
 
-    def _submitted(self, entry: Entry, people: Sequence[Person]) -> str:
-        """A list that was here before the work changed has the time of the earlier work."""
-        listed = () if entry.record.outdates == self.list_digest else people
-        return next(filter(None, [entry.record.submitted, *(one.submitted for one in listed)]), "")
+    def learn_times(self, owners: Mapping[str, Sequence[Person]], source: str) -> None:
+        """Keep what a gradebook says of its people's times and extensions, for their hand-ins.
+
+        The first time that is learnt for a piece of work stays, as a later one is of other work.
+        """
+        changes: Changes = {}
+        for key, people in owners.items():
+            if key in self.store.state.unread:  # It is not known yet which work the time is of.
+                continue
+            subject, work = Subject(key, TIMES), self.entries[key].versions[WHOLE]
+            value: Value = {
+                "of": [person.name for person in people],
+                "submitted": first_time(people),
+                "work": work,
+                "granted": [end for person in people for end in person.extensions],
+            }
+            known = self.decisions.get(subject)
+            if known and _has_the_time_already(known, value):
+                value |= {"submitted": known["submitted"], "work": known["work"]}
+            if known or value["submitted"] or value["granted"]:
+                changes[subject] = value
+        self.decisions.record(f"Read the times in {source}", changes, "export")
+
+    def _timing(self, entry: Entry, people: Sequence[Person], more: Sequence[str]) -> Timing:
+        """A readme's word is not enough: anyone could name someone there who has an extension."""
+        names = [entry.label, entry.record.id, *more]
+        names += [name for one in people for name in (one.name, one.id, *one.logins)]
+        extensions = self.rubric.late.extensions_of(names) if self.rubric.late else []
+        learnt = self.decisions.get(Subject(entry.key, TIMES)) or {}
+        granted = [end for person in people for end in person.extensions]
+        granted += learnt.get("granted", [])
+        return Timing(self._submitted(entry, first_time(people), learnt), extensions, granted)
+
+    def _submitted(self, entry: Entry, in_the_list: str, learnt: Value) -> str:
+        """A time that was known before the work changed is that of the earlier work."""
+        if entry.record.submitted:
+            return entry.record.submitted
+        if in_the_list and entry.record.outdates != self.list_digest:
+            return in_the_list
+        is_current = learnt.get("work") == entry.versions[WHOLE]
+        return str(learnt["submitted"]) if is_current and learnt["submitted"] > in_the_list else ""
 
     def _owners(self, entry: Entry) -> Value:
         return self.decisions.get(Subject(entry.key, OWNERS)) or {}
@@ -135,13 +185,12 @@ class Marks:
         if entry.record.replaces and not self._owners(entry):
             yield f"replaces a hand-in of this name from {entry.record.replaces}"
 
-    def _extensions(self, entry: Entry, people: Sequence[Person], more: Sequence[str]) -> list[str]:
-        """A readme's word is not enough: anyone could write there the name of one who has one."""
-        names = [entry.label, entry.record.id, *more]
-        names += [name for one in people for name in (one.name, one.id, *one.logins)]
-        folded = {name.casefold() for name in names if name}
-        given = self.rubric.late.extensions if self.rubric.late else {}
-        return [name for name in given if name.strip().casefold() in folded]
+
+def _has_the_time_already(known: Value, news: Value) -> bool:
+    """Whether a gradebook's time is for work that has one, or is no later than the one known."""
+    if not known["submitted"] or known["of"] != news["of"]:
+        return False
+    return bool(known["work"] == news["work"] or known["submitted"] >= news["submitted"])
 
 
 @contextmanager

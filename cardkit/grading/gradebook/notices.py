@@ -34,17 +34,14 @@ def about_the_deadline(marks: Marks, rows: dict[str, Row]) -> Iterator[str]:
     """Yield what would otherwise let a deadline or an extension pass unnoticed."""
     if not (late := marks.rubric.late):
         return
-    used = {name for row in rows.values() for name in row.extensions}
+    used = {name for row in rows.values() for name in row.timing.extensions}
     if unused := [name for name in late.extensions if name not in used]:
         yield f"No hand-in goes by the name on these extensions: {', '.join(unused)}."
-    untimed = [
-        row
-        for row in rows.values()
-        if row.days.cell
-        and not (row.submitted or row.days.typed or row.entry.record.system == "canvas")
-    ]
-    if untimed:
+    undecided = (row for row in rows.values() if not (row.percent or row.total.typed))
+    untimed = [row for row in undecided if not (row.days.cell or row.timing.submitted)]
+    if untimed and late.has_a_penalty:
         yield (
-            f"No time of handing in is known for {counted(len(untimed), 'row')}, so they count as "
-            f"on time. Type their {DAYS_LATE}, or give a class list that has the times."
+            f"No time of handing in is known for {counted(len(untimed), 'row')}. Type their "
+            f"{DAYS_LATE}, or give a class list that has the times. An export to Moodle finds "
+            "them in its worksheet."
         )

@@ -9,6 +9,7 @@ from enum import IntEnum
 from cardkit.grading.gradebook.headings import letters, words
 from cardkit.grading.gradebook.people import Directory, Person, is_called
 from cardkit.grading.hand_ins.downloads import claims as claims_in
+from cardkit.grading.hand_ins.downloads import readings
 from cardkit.grading.hand_ins.readme import Readme
 from cardkit.grading.text import original_name
 from cardkit.wording import listed
@@ -180,6 +181,8 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
         return _Match(list(dict.fromkeys(agreeing)), from_download=True)
     if claim.system == "blackboard":
         return _by_username(claim, [id for _, id, _ in meanings], directory, system)
+    if numbered := _by_student_number(claim, directory):
+        return numbered
     if claim.system:
         return _by_download(claim, directory, system)
     for name in (claim.name, original_name(claim.name)):
@@ -190,6 +193,18 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
             return _Match(members, _Tie.GROUP)
     names = [name for source, _, name in meanings if source != system]
     return _Match(list(dict.fromkeys(one for name in names for one in directory.named(name))))
+
+
+def _by_student_number(claim: Claim, directory: Directory) -> _Match | None:
+    """Match a hand-in whose download has the school's number for the student, if anyone has it."""
+    numbers = {reading.number for source in claim.sources for reading in readings(source)}
+    people = [person for number in sorted(numbers) for person in directory.with_login(number)]
+    if not people or directory.members(claim.name):
+        return None
+    named = directory.named(claim.name)
+    if named and not set(named) & set(people):
+        return _Match(doubt=f"has the number of {_names(people)} but the name of {_names(named)}")
+    return _Match(people, from_download=True)
 
 
 def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:

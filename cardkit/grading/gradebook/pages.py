@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cardkit.grading.gradebook.lateness import Lateness
 from cardkit.grading.gradebook.tables import figure
-from cardkit.grading.gradebook.writing import Writing
+from cardkit.grading.gradebook.writing import Writing, is_given_output, text_of
 from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
 from cardkit.report import inline
@@ -23,16 +25,25 @@ WORDS = {
     "not checked": "? Not checked",
 }
 _MAX_OUTPUT_LINES = 80
+_REHEARSAL = re.compile(r"^[^#\n]*\brehearse\(", re.MULTILINE)
 
 # SVG is left out: opened in a tab of its own, it can run a script.
 _PICTURE_KINDS = [f"image/{kind}" for kind in ("png", "jpeg", "jpg", "gif", "webp", "bmp", "avif")]
 
 Piece = tuple[str, str | Writing]
 
+
+def _moment(moment: datetime | str, late: Lateness) -> str:
+    """Write a time on the course's clock, or else with its own offset."""
+    parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return late.local(parsed).strftime("%Y-%m-%d %H:%M %Z").strip()
+
+
 TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 TEMPLATES.filters["figure"] = figure
+TEMPLATES.filters["moment"] = _moment
 TEMPLATES.filters["signed"] = lambda taken: f"{'−' if taken > 0 else '+'}{figure(abs(taken))}"
 TEMPLATES.filters["base64_only"] = partial(re.compile(r"[^A-Za-z0-9+/=]").sub, "")
 TEMPLATES.filters["with_code"] = lambda text: Markup(inline(text))
@@ -55,7 +66,7 @@ def lesson_page(title: str, notebook: Path) -> str:
             unlinked = re.sub(r"\[([^]]*)\]\([^)]*\.ipynb\)", r"\1", source)
             pieces.append(("html", str(mistune.html(unlinked))))
         else:
-            pieces += [("code", source), *_outputs(cell, trusted=True)]
+            pieces += [("code", source), *_outputs(cell.get("outputs") or (), trusted=True)]
     return render("notebooks", title=title, readme="", files=[("", pieces)])
 
 
@@ -72,15 +83,35 @@ def printed(notebook: Notebook, writings: Iterable[Writing]) -> Iterator[Piece]:
                 yield "writing", written[number]
         elif source.strip():
             yield "code", source
-            yield from _outputs(cell, trusted=False)
+            yield from _outputs(_own_outputs(cell), trusted=False)
 
 
-def _outputs(cell: dict[str, Any], trusted: bool) -> Iterator[Piece]:
-    for output in cell.get("outputs") or ():
-        data = output["data"] if isinstance(output.get("data"), dict) else {}
-        error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
-        text = joined(output.get("text") or data.get("text/plain") or error)
-        lines = printable(text).splitlines()
+def _own_outputs(cell: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return those of a cell's saved outputs that the student's own code made.
+
+    A workbook comes with outputs, which stay until their cell is run. The kit's verdicts, tables
+    and widgets are not the student's either, except for the transcript that `rehearse` shows.
+    """
+    outputs = list(cell.get("outputs") or ())
+    if any(map(_is_drawn, outputs)) and not _REHEARSAL.search(joined(cell.get("source"))):
+        outputs = [output for output in outputs if not _data(output)]
+    return [output for output in outputs if not is_given_output(text_of(output))]
+
+
+def _is_drawn(output: dict[str, Any]) -> bool:
+    """Whether it has HTML or a widget, as all that the kit shows does."""
+    return any(kind == "text/html" or "widget" in kind for kind in _data(output))
+
+
+def _data(output: dict[str, Any]) -> dict[str, Any]:
+    data = output.get("data")
+    return data if isinstance(data, dict) else {}
+
+
+def _outputs(outputs: Iterable[dict[str, Any]], trusted: bool) -> Iterator[Piece]:
+    for output in outputs:
+        data = _data(output)
+        lines = printable(text_of(output)).splitlines()
         if trusted and "text/html" in data:
             yield "html", joined(data["text/html"])
         elif "image/png" in data:

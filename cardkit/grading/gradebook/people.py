@@ -18,12 +18,13 @@ from cardkit.grading.gradebook.headings import (
     words,
 )
 from cardkit.grading.gradebook.tables import Table, find_table, read_text
+from cardkit.grading.gradebook.worksheet_times import WorksheetTimes
 from cardkit.grading.hand_ins.times import time_in, times_in
 from cardkit.usage import UsageError
 
 # Rows that Canvas or a spreadsheet's user adds.
 _NOBODY = ("", "pointspossible", "studenttest", "teststudent", "total", "average")
-_PARTICIPANT = re.compile(r"[^\W\d]{5,}[ /]\D*(\d+)")  # Moodle's identifier.
+_PARTICIPANT = re.compile(r"(?:[^\W\d]{5,}[ /]\D*|Participante?)(\d+)")  # Moodle's identifier.
 _LONG_NUMBER = re.compile(r"\d{5,}")
 
 
@@ -31,7 +32,8 @@ _LONG_NUMBER = re.compile(r"\d{5,}")
 class Person:
     """`logins` are usernames, student numbers, and addresses with and without their domain.
 
-    `submitted` is when their work came, in ISO form, if the file says.
+    `submitted` is when their work came, in ISO form, if the file says. `extensions` are the ends of
+    those that the file gives them.
     """
 
     name: str
@@ -40,6 +42,7 @@ class Person:
     groups: set[str] = field(default_factory=set)
     submitted: str = ""
     username: str = ""
+    extensions: list[str] = field(default_factory=list)
 
 
 class Directory:
@@ -127,7 +130,6 @@ def enriched(people: Sequence[Person], class_list: Sequence[Person]) -> None:
                 person.logins.add(entry.name.casefold())
             person.groups |= entry.groups
             person.username = person.username or entry.username
-            person.submitted = entry.submitted or person.submitted
 
 
 def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
@@ -156,6 +158,11 @@ def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
     return person
 
 
+def first_time(people: Iterable[Person]) -> str:
+    """Return when the first of these people who has a time handed in, or ""."""
+    return next((person.submitted for person in people if person.submitted), "")
+
+
 def is_nobody(person: Person) -> bool:
     """Whether the row that this came from is for no student, as a row of totals is."""
     return letters(person.name) in _NOBODY
@@ -166,8 +173,14 @@ def read_class_list(path: Path) -> list[Person]:
     table = _headed(path, 2) or _headed(path, 1) or _one_a_line(path)
     roles = [role_of(heading) for heading in table.header]
     people: dict[object, Person] = {}
+    extensions: list[list[str]] = [[] for _ in table.rows]
+    if _is_a_worksheet(table, roles):
+        worksheet = WorksheetTimes(table.header, table.rows)
+        extensions = worksheet.extensions()
+        if (submitted := worksheet.submitted_column()) is not None:
+            roles[submitted] = "time"
     times = _times(path, table, roles)
-    for number, row, time in zip(table.numbers, table.rows, times, strict=True):
+    for number, row, time, ends in zip(table.numbers, table.rows, times, extensions, strict=True):
         for role, cell in zip(roles, row, strict=True):
             if role in IDENTITY and is_ruined(id_in(cell)):
                 raise UsageError(ruin(path.name, number, id_in(cell)))
@@ -184,9 +197,16 @@ def read_class_list(path: Path) -> list[Person]:
         same.logins |= person.logins
         same.groups |= person.groups
         same.submitted = max(same.submitted, time)
+        same.extensions += ends
     if not people:
         raise UsageError(f"{path.name} lists nobody.")
     return list(people.values())
+
+
+def _is_a_worksheet(table: Table, roles: Sequence[Role]) -> bool:
+    """Whether the rows have Moodle's identifiers."""
+    ids = roles.index("id") if "id" in roles else 0
+    return any(_PARTICIPANT.fullmatch(text_in(row[ids])) for row in table.rows)
 
 
 def _headed(path: Path, known: int) -> Table | None:

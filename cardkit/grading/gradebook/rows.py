@@ -5,28 +5,32 @@ The sheet, the pages, the desk and the exports all show these rows, and so canno
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from cardkit.grading.gradebook.decisions import CELL, COMMENT, NOTE, Decisions, Subject, Value
 from cardkit.grading.gradebook.entries import WHOLE, Entry
-from cardkit.grading.gradebook.lateness import MOST_DAYS, days_late
+from cardkit.grading.gradebook.lateness import MOST_DAYS, NAME_THE_ZONE, UNKNOWN_END, Timing
 from cardkit.grading.gradebook.owners import Ownership
 from cardkit.grading.gradebook.people import Person
 from cardkit.grading.gradebook.rubric import DAYS_LATE, REMARKS, TOTAL, Rubric
 from cardkit.grading.gradebook.tables import figure, number_in
-from cardkit.wording import counted
+from cardkit.wording import counted, listed
 
 NO_HAND_IN = "no hand-in has this name"
 
 
 @dataclass(frozen=True)
 class Note:
-    """A comment on one student's column. `line` quotes the line of theirs that it is about."""
+    """A comment on one student's column. `line` quotes the line of theirs that it is about.
+
+    `points` are the comment's own, and `deduction` is as much of them as the mark has room for.
+    """
 
     id: str
     comment: str
     text: str
+    points: float
     deduction: float
     anchor: str
     line: str
@@ -43,6 +47,7 @@ class Mark:
     typed: Value | None = None
     notes: list[Note] = field(default_factory=list)
     typed_is_outdated: bool = False
+    is_by_hand: bool = False
 
     @property
     def deductions(self) -> float:
@@ -55,17 +60,40 @@ class Mark:
         return refusal_of(self.typed["text"], self.most) if self.typed else ""
 
     @property
-    def value(self) -> float | None:
-        """A typed mark already allows for the comments that were there when it was typed."""
+    def start(self) -> float | None:
+        """What the comments come off. A typed mark already allows for those that were there."""
         if self.refusal:
             return None
         if self.typed:
-            start = (number_in(self.typed["text"]) or 0) + self.typed["less"]
-        elif self.given is not None or not self.notes:
-            start = self.given
-        else:
-            start = self.most
+            return float((number_in(self.typed["text"]) or 0) + self.typed["less"])
+        if self.is_by_hand and any(note.points > 0 for note in self.notes):
+            return self.most
+        return self.given
+
+    @property
+    def value(self) -> float | None:
+        """The mark, if there is one yet."""
+        start = self.start
         return None if start is None else min(max(start - self.deductions, 0), self.most)
+
+    def limit_deductions(self) -> None:
+        """Cut each note's deduction down to what it really does to the mark.
+
+        Points that had not come off when a mark was typed stay out of that mark.
+        """
+        limits = self.typed.get("limits", {}) if self.typed else {}
+        for n, note in enumerate(self.notes):
+            if note.id in limits and abs(limits[note.id]) < abs(note.points):
+                self.notes[n] = replace(note, deduction=limits[note.id])
+        if self.value is None or self.start is None:
+            self.notes = [replace(note, deduction=0) for note in self.notes]
+            return
+        excess = round(self.deductions - (self.start - self.value), 6)
+        for n, note in reversed(list(enumerate(self.notes))):
+            if excess * note.deduction > 0:
+                unused = min(excess, note.deduction, key=abs)
+                self.notes[n] = replace(note, deduction=note.deduction - unused)
+                excess -= unused
 
     @property
     def cell(self) -> str:
@@ -82,7 +110,10 @@ class Mark:
 
 @dataclass
 class Row:
-    """`holds` are what keeps it from being exported. `texts` are the cells that are not marks."""
+    """`holds` are what keeps it from being exported. `texts` are the cells that are not marks.
+
+    `given_to` are the names of those to whom a marker has given it.
+    """
 
     entry: Entry
     marks: dict[str, Mark]
@@ -94,8 +125,8 @@ class Row:
     people: list[Person]
     doubts: list[str]
     owner_remarks: list[str]
-    extensions: Sequence[str]
-    submitted: str
+    timing: Timing
+    given_to: Sequence[str] = ()
     remarks: list[str] = field(default_factory=list)
     holds: list[str] = field(default_factory=list)
 
@@ -103,6 +134,13 @@ class Row:
     def student(self) -> str:
         """Its name in the sheet."""
         return self.entry.label
+
+    @property
+    def heading(self) -> str:
+        """Whom its feedback is addressed to."""
+        if not self.given_to:
+            return self.student
+        return listed([person.name for person in self.people] or self.given_to, "and")
 
     @property
     def numbers(self) -> dict[str, Mark]:
@@ -165,14 +203,9 @@ def reckon(
     rubric: Rubric,
     decisions: Decisions,
     owner: Ownership,
-    extensions: Sequence[str],
-    submitted: str,
-    needs_a_time: bool,
+    timing: Timing,
 ) -> Row:
-    """Return the row. `extensions` are the names under which the rubric gives it one.
-
-    Unless it `needs_a_time`, a hand-in that has none is on time.
-    """
+    """Return the row."""
     cells, results = decisions.of(entry.key, CELL), entry.record.results
 
     def is_outdated(decision: Value, column: str) -> bool:
@@ -183,6 +216,8 @@ def reckon(
         return Mark(column, most, given, typed, [], bool(typed and is_outdated(typed, column)))
 
     marks = {name: mark(name, most, None) for name, most in rubric.columns.items()}
+    for name in rubric.by_hand:
+        marks[name].is_by_hand = True
     for name in rubric.exercises.keys() - entry.record.unchecked:
         if name in results:
             marks[name].given = rubric.earned(name, results[name])
@@ -191,19 +226,22 @@ def reckon(
     for note_id, note in decisions.of(entry.key, NOTE).items():
         comment = decisions.get(Subject("", COMMENT, note["comment"]))
         if comment and (column := note["column"]) in marks:
-            facts = comment["text"], comment["deduction"], note["anchor"], note["line"]
+            points = comment["deduction"]
+            facts = comment["text"], points, points, note["anchor"], note["line"]
             marks[column].notes.append(
                 Note(note_id, note["comment"], *facts, is_outdated(note, column))
             )
-    due = rubric.late.due(extensions) if rubric.late else None
-    days = mark(DAYS_LATE, MOST_DAYS, _days_late(submitted, entry.record.late or needs_a_time, due))
-    percent = rubric.late.percent(days.value or 0) if rubric.late else 0
+    for commented in marks.values():
+        commented.limit_deductions()
     late = rubric.late
-    is_late = entry.record.late and not days.cell and not extensions
+    due = late.due(timing) if late else None
+    days = mark(DAYS_LATE, MOST_DAYS, _days_late(entry, rubric, timing))
+    percent = late.percent(days.value or 0) if late else 0
+    is_late = entry.record.late and not days.cell and not timing.is_extended
     if late and is_late and late.percent(1) == late.percent(MOST_DAYS):
         percent = late.percent(1)  # Every day costs the same, so it is enough to know "late".
     total = mark(TOTAL, math.fsum(rubric.columns.values()), None)
-    whose = owner.people, owner.doubts, owner.remarks, extensions, submitted
+    whose = owner.people, owner.doubts, owner.remarks, timing
     row = Row(entry, marks, days, due, percent, total, {}, *whose)
     row.texts = {column: one["text"] for column, one in cells.items() if column not in row.numbers}
     if not any(one.refusal for one in row.numbers.values() if one is not total):
@@ -218,11 +256,21 @@ def typed_remarks(row: Row) -> str:
     return row.texts.get(REMARKS, "")
 
 
-def _days_late(submitted: str, may_be_late: bool, due: datetime | None) -> int | None:
+def _days_late(entry: Entry, rubric: Rubric, timing: Timing) -> int | None:
     """None if it may have been late, and nothing says by how much."""
-    if submitted and due:
-        return days_late(submitted, due)
-    return None if may_be_late else 0
+    if rubric.late and timing.submitted:
+        return rubric.late.days_late(timing)
+    # Canvas's download has no times, but it does say who was late.
+    is_on_time = entry.record.system == "canvas" and not entry.record.late
+    return 0 if is_on_time or entry.is_added else None
+
+
+def _how_to_learn_the_days(row: Row) -> str:
+    if UNKNOWN_END in row.timing.granted:
+        return ", as the end of its extension is not: type it"
+    if row.timing.submitted:
+        return f": {NAME_THE_ZONE}"
+    return "" if row.entry.record.late else ": type it, or give a newer --class-list"
 
 
 def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
@@ -234,10 +282,9 @@ def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
     yield from (f"{name} has no mark" for name in rubric.exercises if not row.marks[name].cell)
     if _lacks_part_marks(row.entry, rubric):
         yield "it was marked without the rubric's part marks, so run grade again"
-    if rubric.late and rubric.late.percent(1) and not (row.days.cell or row.percent):
-        advice = "" if row.entry.record.late else ": type it, or give a newer --class-list"
-        yield f"{DAYS_LATE} is not known{advice}"
-    if not row.entry.readable and not any(one.typed or one.notes for one in row.marks.values()):
+    if rubric.late and rubric.late.has_a_penalty and not (row.days.cell or row.percent):
+        yield f"{DAYS_LATE} is not known{_how_to_learn_the_days(row)}"
+    if not row.entry.readable and not any(one.typed for one in row.marks.values()):
         yield "it needs a mark by hand"
 
 
@@ -247,6 +294,8 @@ def _remarks(row: Row, rubric: Rubric) -> Iterator[str]:
         yield f"{counted(math.ceil(row.days.value), 'day')} late"
     elif record.late:
         yield "late"
+    if row.due and row.timing.granted:
+        yield "has an extension in the gradebook"
     if entry.is_added:
         yield NO_HAND_IN
     if entry.readme.partner:

@@ -99,7 +99,8 @@ class Rubric:
             lines += ["", f"[{table}]"]
             for name, value in entries.items():
                 plain = name.isascii() and name.isidentifier()
-                lines.append(f"{name if plain else json.dumps(name, ensure_ascii=False)} = {value}")
+                key = name if plain else json.dumps(name, ensure_ascii=False)
+                lines.append(f"{key} = {json.dumps(value) if isinstance(value, str) else value}")
         return "\n".join(lines) + "\n"
 
 

@@ -6,6 +6,7 @@ the sheet, however old, and whatever Excel has done to its name.
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import takewhile
 
 from cardkit.grading.gradebook.rows import Row, typed_remarks
 from cardkit.grading.gradebook.rubric import (
@@ -53,6 +54,10 @@ class Sheet:
     def latest(self, key: str) -> Issue | None:
         """Return a hand-in's row as it was last written."""
         return self.issues.get(self._store.state.sheet.get(key, ""))
+
+    def from_format_1(self) -> list[Issue]:
+        """Return the rows of a format 1 sheet, which come before any that had a row key."""
+        return list(takewhile(lambda issue: not issue.stamp.startswith("k"), self.issues.values()))
 
     def remember(self, issues: Sequence[Issue]) -> None:
         """Save new issues, or what has been taken from old ones."""

@@ -1,4 +1,4 @@
-"""Tell what a student wrote or pasted in text cells from the text that the course put there."""
+"""Tell what a student wrote, pasted or printed from the text that the course put there."""
 
 import hashlib
 import re
@@ -6,15 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cardkit.course import correction
 from cardkit.course.catalogue import MATERIAL, Course
 from cardkit.grading.hand_ins.documents import Document, document_at
-from cardkit.grading.hand_ins.items import UnreadableError
+from cardkit.grading.hand_ins.items import UnreadableError, file_item
+from cardkit.grading.hand_ins.notebooks import joined, read_notebook
 from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 
-# A row for each text cell of a released notebook that has since changed: its lines' digests.
+# A row for each text cell of a released notebook that has since changed, and for each output
+# that a released workbook came with. A row holds the digests of the lines.
 FORMER_TEXT = Path(__file__).parents[2] / "course" / "former_text.txt"
 # Fewer characters in common than this, such as a code fence, may be chance.
 _MIN_SHARED = 20
@@ -77,6 +81,29 @@ class CourseText:
         shared = ({lines[one] for one in own & cell} for cell in self._cells)
         most = max(shared, key=_length, default=set[str]())
         return most if _length(most) >= _MIN_SHARED else set()
+
+
+def text_of(output: dict[str, Any]) -> str:
+    """Return what a cell's output says as plain text."""
+    data = output["data"] if isinstance(output.get("data"), dict) else {}
+    error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
+    return joined(output.get("text") or data.get("text/plain") or error)
+
+
+def is_given_output(text: str) -> bool:
+    """Whether one of the kit's workbooks comes with this output, or did in an earlier release."""
+    return bool(text.strip()) and digests(text) in _given_outputs()
+
+
+@cache
+def _given_outputs() -> set[frozenset[str]]:
+    rows = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
+    given = {frozenset(row.split()) for row in rows}
+    for path in MATERIAL.glob("exercises/*.ipynb"):
+        with suppress(UnreadableError):
+            for cell in read_notebook(file_item(path)).cells:
+                given |= {digests(text_of(output)) for output in cell.get("outputs") or ()}
+    return given
 
 
 def digests(text: str) -> frozenset[str]:

@@ -21,8 +21,14 @@ _BLACKBOARD = re.compile(
     r"(?P<stem>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<ending>\.\w+))?"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-(?P<folder>\d+) - (?P<name>.+?) - "
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - "
     r"(?P<time>(?:(?! - ).)*?\b20\d\d(?:(?! - ).)*)(?: - (?P<file>.+))?"
+)
+# Some schools have the student's number before the name, with or without the time after it.
+_BRIGHTSPACE_NUMBERED = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<number>[A-Za-z]*\d{3,}[A-Za-z]?) - (?P<name>.+?)"
+    r"(?: - (?P<time>(?:(?! - ).)*?\b20\d\d\b(?:(?! - ).)*?\d\d(?: ?[APap][.Mm ]+)?))?"
+    r"(?: - (?P<file>.+))?"
 )
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[^\W_]{5})_(?P<rest>.+)")
 _CANVAS_USER = re.compile(r"(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<rest>.+)")
@@ -37,6 +43,7 @@ class Reading:
     """What an entry's name may mean. `file` is the name that the student gave, if it is in it.
 
     `upload` is Canvas's number for the file, and a `receipt` is Blackboard's note of an attempt.
+    `number` is the school's number for the student, which some Brightspace downloads have.
     """
 
     system: str
@@ -48,15 +55,17 @@ class Reading:
     upload: int = 0
     receipt: bool = False
     sure: bool = False
+    number: str = ""
 
 
 def readings(entry: str) -> list[Reading]:
     """Return everything that a name could mean, taken by itself."""
     if found := _MOODLE.fullmatch(entry):
         return [Reading("moodle", found["id"] or "", found["name"], found["file"])]
-    if found := _BRIGHTSPACE.fullmatch(entry):
-        who = found["id"], found["name"]
-        return [Reading("brightspace", *who, found["file"] or "", time=time_in(found["time"]))]
+    if found := _BRIGHTSPACE_NUMBERED.fullmatch(entry) or _BRIGHTSPACE.fullmatch(entry):
+        parts = found.groupdict("")
+        who, time, number = (parts["id"], parts["name"]), parts["time"], parts.get("number", "")
+        return [Reading("brightspace", *who, parts["file"], time=time_in(time), number=number)]
     if found := _BLACKBOARD.fullmatch(entry):
         time = time_in("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
         stem, file, receipt = found["stem"], found["file"] or "", found["ending"] == ".txt"

@@ -12,6 +12,11 @@ let latest = document.body.dataset.seen;
 let pending = Promise.resolve();
 let unsaved = 0;
 
+// Words that are typed with no field in focus must not work as keys. So after a character that is
+// no key, the keys are off until the typing pauses.
+const PAUSE_MS = 1000;
+let strayUntil = 0;
+
 function say(words, failed) {
   one("#said").textContent = words;
   one("#said").className = failed ? "failed" : "";
@@ -85,7 +90,7 @@ async function send(form, body, typed) {
 
 function save(form, submitter) {
   const body = new URLSearchParams(new FormData(form, submitter));
-  const typed = all("input:not([type=hidden]), textarea", form).map((f) => f.value).filter(Boolean);
+  const typed = all("input:not([type=hidden], [type=checkbox]), textarea", form).map((f) => f.value).filter(Boolean);
   body.set("tab", tab);
   body.set("seen", drawn.get(form.closest("[data-part]")?.id)?.seen ?? latest);
   form.classList.remove("dirty");
@@ -146,6 +151,7 @@ function step(event, selector) {
 
 function onKey(event) {
   const { key, target } = event;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches("textarea")) return target.blur();
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.body.inert) return;
   if (key === "ArrowDown" || key === "ArrowUp") {
     for (const selector of ["#commenting [name=text], #bank button", ".line button"]) {
@@ -159,19 +165,24 @@ function onKey(event) {
       target.form?.classList.remove("dirty");
       say("");
       target.blur();
-    } else if (key === "Enter" && target.form && !("manual" in target.form.dataset)) {
+    } else if (key === "Enter" && !target.matches("textarea") && target.form && !("manual" in target.form.dataset)) {
       event.preventDefault();
       target.blur();
     }
   } else {
     const find = () => (key === "l" ? one(".line button") : all("[data-key]").find((control) => control.dataset.key === key));
-    if (!find()) return;
+    if (key === "Escape") strayUntil = 0;
+    if (key.length !== 1 || key === " ") return;
+    if (!find() || event.timeStamp < strayUntil) {
+      strayUntil = event.timeStamp + PAUSE_MS;
+      return;
+    }
     event.preventDefault();
     if (key === "l" || find().matches("input, textarea")) {
       find().focus();
       find().select?.();
-    } else if (key === "u") {
-      pending.then(() => find().click());
+    } else if (key === "u" || key === "U") {
+      if (!event.repeat) pending.then(() => find()?.click());
     } else {
       find().click();
     }

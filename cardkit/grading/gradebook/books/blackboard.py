@@ -16,6 +16,8 @@ _COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<about>[^\[\]]*)\])?\s*\|\d+", r
 _NOT_POINTS = re.compile(r"\b(percentage|letter|text|complete)\b", re.IGNORECASE)
 _WAITING = re.compile(r"(needs (grading|marking)|in progress).*", re.IGNORECASE)
 
+_COMMENT_COLUMNS = ("gradingnotes", "notesformat", "feedbacktolearner", "feedbackformat")
+
 
 class _GradeCenter(Book):
     def mark_of(self, person: Person) -> str:
@@ -62,7 +64,10 @@ def read(path: Path, column: str | None) -> Book:
             "Set its primary display to Score, and download it again."
         )
     points = re.search(r"\d[\d.,]*", about)
-    book = _GradeCenter(table, rows, index, number_in(points[0]) if points else None, marks)
+    book = _GradeCenter(table, rows, index, number_in(points[0]) if points else None)
+    book.left_out = marks.keys() - {index}
+    if len(marks) > 1:  # Nothing says which of them a comment is about.
+        book.left_out |= {n for n, heading in enumerate(headings) if heading in _COMMENT_COLUMNS}
     if len(marks) == 1 and "feedbacktolearner" in headings:
         book.comments = headings.index("feedbacktolearner")
     return book

@@ -26,19 +26,22 @@ _EXCUSED = ("ex", "excused", "exempt")
 class Book:
     """`rows` are the table's own lists. A `capped` system refuses a mark above `most`.
 
-    `column` is the one to fill in, `marks` are all that hold marks, and `comments` takes comments.
-    The system does not read the `ignored` columns back.
+    `column` is the one to fill in, and `comments` takes comments. The system does not read the
+    `ignored` columns back. The file to upload lacks the `left_out` columns, and has only the rows
+    that were `filled`, since a cell that went back as it came could undo a mark given since.
     """
 
     table: Table
     rows: dict[Person, list[str]]
     column: int
     most: float | None
-    marks: Collection[int]
     capped: bool = False
     comments: int | None = None
     ignored: Collection[int] = ()
     refusals: dict[Person, str] = field(default_factory=dict)
+    left_out: set[int] = field(default_factory=set)
+    filled: set[Person] = field(default_factory=set)
+    may_take_a_late_penalty: bool = False
 
     @property
     def people(self) -> list[Person]:
@@ -63,6 +66,7 @@ class Book:
         """Fill in their mark. The comment follows a teacher's, and replaces our earlier one."""
         row = self.rows[person]
         row[self.column] = figure(mark)
+        self.filled.add(person)
         if self.comments is not None:
             theirs, ours = _OURS.sub("", row[self.comments]), _bracketed(comment)
             row[self.comments] = f"{theirs} {ours}" if theirs and ours else theirs or ours
@@ -76,12 +80,15 @@ class Book:
         write_exactly(out, self._as_written())
 
     def _as_written(self) -> list[list[str]]:
-        rows = [list(row) for row in self.table.rows]
-        for row in rows:
-            for n in self.marks:
-                if number_in(row[n]) is not None:
-                    row[n] = row[n].replace(",", ".")
-        return [self.table.header, *rows]
+        unfilled = {id(row) for person, row in self.rows.items() if person not in self.filled}
+        rows = [list(row) for row in self.table.rows if id(row) not in unfilled]
+        for row in rows:  # Canvas has a row of maxima, which Excel may have given decimal commas.
+            if number_in(row[self.column]) is not None:
+                row[self.column] = row[self.column].replace(",", ".")
+        return [
+            [cell for n, cell in enumerate(row) if n not in self.left_out]
+            for row in (self.table.header, *rows)
+        ]
 
 
 def _bracketed(comment: str) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cardkit.grading.gradebook.books.book import Book, choose_column, open_table, require_ids
 from cardkit.grading.gradebook.books.feedback import PAGE, Parcel, Return
-from cardkit.grading.gradebook.headings import id_in, letters, role_of
-from cardkit.grading.gradebook.people import is_called, is_nobody, person_in
+from cardkit.grading.gradebook.headings import IDENTITY, id_in, letters, role_of
+from cardkit.grading.gradebook.people import Person, is_called, is_nobody, person_in
 from cardkit.grading.gradebook.tables import number_in
 from cardkit.grading.hand_ins.downloads import readings
 
@@ -30,10 +30,21 @@ def read(path: Path, column: str | None) -> Book:
     roles = [role_of(heading) for heading in table.header]
     rows = {person_in(row, roles): row for row in table.rows if any(id_in(row[n]) for n in keys)}
     rows = {person: row for person, row in rows.items() if not is_nobody(person)}
+    table.rows = list(rows.values())
     items = {n: found for n, one in enumerate(table.header) if (found := _ITEM.fullmatch(one))}
     index = choose_column(path, table, {n: one["title"] for n, one in items.items()}, column)
     most = _MOST.search(items[index]["about"] or "")
-    return Book(table, rows, index, number_in(most[1]) if most else None, items)
+    book = Book(table, rows, index, number_in(most[1]) if most else None)
+    ends = [n for n, heading in enumerate(table.header) if letters(heading) == "endoflineindicator"]
+    needed = {index, *keys, *ends, *(n for n, role in enumerate(roles) if role in IDENTITY)}
+    book.left_out = set(range(len(roles))) - needed
+    return book
+
+
+def _has_sent(person: Person, hand_in: Return) -> bool:
+    """Whether the download has this person's name or student number."""
+    numbers = {reading.number.casefold() for name in hand_in.sources for reading in readings(name)}
+    return is_called(person, hand_in.name) or bool(numbers & person.logins)
 
 
 def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
@@ -46,7 +57,7 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
             for reading in readings(source)
             if reading.system == "brightspace"
         ]
-        people = one.members or [person for person in one.people if is_called(person, one.name)]
+        people = one.members or [person for person in one.people if _has_sent(person, one)]
         if attempts and people:
             _, source, file = max(attempts)
             name = source.removesuffix(file) + PAGE if file else f"{source}/{PAGE}"

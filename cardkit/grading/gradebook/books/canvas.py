@@ -48,7 +48,9 @@ def read(path: Path, column: str | None) -> Book:
         and not (points and "read only" in points[n].lower())
     }
     index = choose_column(path, table, titles, column)
-    book = Book(table, rows, index, number_in(points[index]) if points else None, titles)
+    book = Book(table, rows, index, number_in(points[index]) if points else None)
+    others = {n for n, heading in enumerate(table.header) if heading not in _FIRST_COLUMNS}
+    book.left_out = others - {index}
     hidden = [person for person in rows if book.mark_of(person).upper() == "N/A"]
     if rows and len(hidden) == len(rows):
         raise UsageError(
@@ -57,6 +59,7 @@ def read(path: Path, column: str | None) -> Book:
             "to nobody. Post or assign it, and export the gradebook again."
         )
     book.refusals = dict.fromkeys(hidden, "not assigned to them in Canvas")
+    book.may_take_a_late_penalty = True
     return book
 
 

@@ -11,6 +11,7 @@ from cardkit.grading.gradebook.books.feedback import PAGE, Parcel, Return
 from cardkit.grading.gradebook.headings import Role, letters, role_of, text_in
 from cardkit.grading.gradebook.people import Person, person_in
 from cardkit.grading.gradebook.tables import number_in
+from cardkit.grading.gradebook.worksheet_times import WorksheetTimes
 from cardkit.grading.text import file_stem
 from cardkit.usage import UsageError
 
@@ -61,12 +62,16 @@ def read(path: Path, column: str | None) -> Book:
         _guess_roles(roles, columns, ids, grade)
         in_team |= roles.count("group") > 1
     roles[ids] = "id"
-    book = Book(table, {}, grade, most, [grade], capped=True)
+    times = WorksheetTimes(table.header, rows)
+    if (submitted := times.submitted_column()) is not None:
+        roles[submitted] = "time"
+    book = Book(table, {}, grade, most, capped=True)
     book.comments = _comments_column(headings, columns, english)
     book.ignored = range(len(headings))  # Ids, grades and times never look like a formula.
     locks = [n for n, heading in enumerate(headings) if heading == "gradecanbechanged"]
-    for row in rows:
+    for row, extensions in zip(rows, times.extensions(), strict=True):
         person = _Participant(**vars(person_in(row, roles)), in_team=in_team)
+        person.extensions = extensions
         # An anonymous download has the identifier where it would have the name.
         person.logins.add(text_in(row[ids]).casefold())
         person.id = re.sub(r"\D", "", row[ids])
@@ -131,8 +136,11 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
         if who
     ]
     return parcels, (
-        "Upload it with the grading action 'Upload multiple feedback files in a zip', which needs "
-        "the feedback type 'Feedback files'. Check the names that Moodle lists before you confirm."
+        "Upload the worksheet FIRST. Moodle counts a feedback file as a change to the grade, and "
+        "would then skip the worksheet's marks.\n"
+        "Then upload the ZIP with 'Upload multiple feedback files in a zip', which needs the "
+        "feedback type 'Feedback files'. Check the names that Moodle lists before you confirm.\n"
+        "If the ZIP has gone first, download a new worksheet and export again."
     )
 
 

@@ -1,0 +1,96 @@
+"""Find the times of handing in and the extensions in Moodle's worksheet, in any language.
+
+The status ends with any extension. If anyone has an override, three columns follow it: the
+opening, the due date and the cut-off. After the grade and its maximum come the time of handing in
+and the time of marking. A column whose heading is not known is found by this order.
+"""
+
+import re
+from collections.abc import Sequence
+
+from cardkit.grading.gradebook.headings import letters, role_of, text_in
+from cardkit.grading.gradebook.lateness import UNKNOWN_END
+from cardkit.grading.gradebook.tables import number_in
+from cardkit.grading.hand_ins.times import time_in
+
+Column = list[str]
+
+_DATED = re.compile(r".*\d{4}.*\d[:.]\d\d.*")
+# A status has several parts, and puts a label before a date.
+_BETWEEN_PARTS = re.compile(r" - |: |：")
+_DUE_HEADINGS = ("duedate", "falligkeitsdatum")
+
+
+class WorksheetTimes:
+    """The columns of a worksheet that say when work came and when it was due."""
+
+    def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self._header, self._size = header, len(rows)
+        self._columns = [[text_in(row[n]) for row in rows] for n in range(len(header))]
+        maxima = [n for n, column in enumerate(self._columns) if _is_one_number(column)]
+        self._maximum = maxima[-1] if maxima else 0
+        self._raw_rows = rows
+
+    def submitted_column(self) -> int | None:
+        """Return the place of the column that has the time of handing in."""
+        roles = [role_of(heading) for heading in self._header]
+        if "time" in roles:
+            return roles.index("time")
+        after = range(self._maximum + 1, len(roles)) if self._maximum else ()
+        times = [n for n in after if all(_is_a_time_or_dash(row[n]) for row in self._raw_rows)]
+        return times[0] if len(times) > 1 else None
+
+    def extensions(self) -> list[list[str]]:
+        """Return, for each row, the ends of its extension and of its override."""
+        statuses = self._named("status") or self._dated_columns(with_words=True)
+        ends: list[list[str]] = [[] for _ in range(self._size)]
+        for n in statuses:
+            for own, status in zip(ends, self._columns[n], strict=True):
+                dates = filter(_DATED.fullmatch, _BETWEEN_PARTS.split(status))
+                own += [time_in(date.strip(" -")) or UNKNOWN_END for date in dates]
+        for own, override in zip(ends, self._overrides(), strict=True):
+            own += [override] if override else []
+        return ends
+
+    def _overrides(self) -> list[str]:
+        """Everyone has a due date here. The earliest is the assignment's own, if several share it.
+
+        An override may also take the due date away, and then nothing says when the work was due.
+        """
+        if (n := self._due_column()) is None or not any(self._columns[n]):
+            return [""] * self._size
+        ends = [time_in(cell) or UNKNOWN_END for cell in self._columns[n]]
+        earliest = min(ends)
+        usual = earliest if earliest != UNKNOWN_END and ends.count(earliest) > 1 else None
+        return ["" if end == usual else end for end in ends]
+
+    def _due_column(self) -> int | None:
+        if named := self._named(*_DUE_HEADINGS):
+            return named[0]
+        if not (dates := self._dated_columns(with_words=False)):
+            return None
+        filled = [n for n in range(dates[0]) if all(self._columns[n])]
+        return filled[-1] + 2 if filled else None
+
+    def _named(self, *names: str) -> list[int]:
+        return [n for n, heading in enumerate(self._header) if letters(heading) in names]
+
+    def _dated_columns(self, with_words: bool) -> list[int]:
+        """Return the columns before the grade that have dates, either among words or alone."""
+        if self._named("grade"):  # The headings are in English, and have been looked at.
+            return []
+        found = []
+        for n, column in enumerate(self._columns[: self._maximum]):
+            dated = list(filter(_DATED.fullmatch, column))
+            if dated and any(map(_BETWEEN_PARTS.search, dated)) == with_words:
+                found.append(n)
+        return found
+
+
+def _is_one_number(column: Column) -> bool:
+    numbers = set(map(number_in, column))
+    return len(numbers) == 1 and None not in numbers
+
+
+def _is_a_time_or_dash(cell: str) -> bool:
+    return cell.strip() == "-" or bool(_DATED.fullmatch(cell))
