@@ -1,6 +1,7 @@
 """The account of a failure: the call, what happened, and what it means."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
@@ -8,7 +9,7 @@ from cardkit.checker.exercise import Exercise
 from cardkit.checker.judges import DIFFERENT, wrong_arguments
 from cardkit.checker.trial import Trial
 from cardkit.report import Block, Panel, prose, side_by_side, transcript_of, verbatim
-from cardkit.runner.values import describe, same
+from cardkit.runner.values import describe, difference, same
 
 SHORT_DIALOGUE = 12
 _LONG_DIALOGUE = 60
@@ -73,7 +74,7 @@ def _dialogue(trial: Trial) -> Iterator[Block]:
 def _comparison(trial: Trial) -> Iterator[Block]:
     exercise, run = trial.exercise, trial.run
     title, own = "One right answer" if exercise.has_several_answers else "Expected", "Yours"
-    panels = []
+    panels, compared = [], None
     if exercise.result_in:
         names = " and ".join(exercise.result_in)
         title, own = f"{title}, in {names} afterwards", f"{own}, in {names} afterwards"
@@ -84,21 +85,36 @@ def _comparison(trial: Trial) -> Iterator[Block]:
             panels = [expected, ("Yours", "an error" if run.crash else "no result", None)]
     elif trial.objection and returns_something and not same(trial.value, trial.expected):
         panels = [expected, _panel(exercise, own, trial.value, trial.expected)]
+        compared = None if exercise.has_several_answers else (trial.expected, trial.value)
     elif wrong := wrong_arguments(trial):
         right, left = (getattr(one.after, wrong[0]) for one in (trial.reference, trial))
         panels = [
             _panel(exercise, f"Expected, in {wrong[0]} afterwards", right, right),
             _panel(exercise, f"Yours, in {wrong[0]} afterwards", left, right),
         ]
+        compared = right, left
     elif trial.changed_argument or (exercise.in_place and trial.given and not trial.case.repeat):
         pairs = list(zip(trial.given, run.arguments, strict=True))
-        before, after = next((pair for pair in pairs if not same(*pair)), pairs[0])
+        before, after = next((pair for pair in pairs if not same(*pair, lenient=True)), pairs[0])
         panels = [
             _panel(exercise, "Before the call", before, before),
             _panel(exercise, "After the call", after, after if exercise.in_place else before),
         ]
     if panels:
         yield side_by_side(*panels)
+    if compared:
+        yield from hidden_difference(*compared)
+
+
+def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:
+    """Say where two values differ, if that lies beyond what is shown of them."""
+    found = difference(expected, value) if describe(expected) == describe(value) else None
+    if found and found.path:
+        runs = [(step, len(list(repeats))) for step, repeats in groupby(found.path)]
+        steps = [step * count if count < 4 else f"{step} ({count} times) " for step, count in runs]
+        place = "".join(steps if len(steps) < 12 else ["…", *steps[-10:]]).strip()
+        yours, wanted = describe(found.other, 80), describe(found.one, 80)
+        yield prose(f"They first differ at `{place}`. Yours has `{yours}` in place of `{wanted}`.")
 
 
 def _panel(exercise: Exercise, title: str, value: Any, other: Any) -> Panel:

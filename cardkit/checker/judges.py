@@ -1,8 +1,10 @@
 """The usual ways to judge a call that has finished."""
 
+from cardkit.checker.faults import CheckError
 from cardkit.checker.mistake import Mistake, Objection
 from cardkit.checker.trial import Trial
-from cardkit.runner.values import same, same_type
+from cardkit.runner.contents import MAX_ITEMS, TOO_MUCH
+from cardkit.runner.values import incomparable_part, same, same_type
 
 DIFFERENT = "Your result differs from the expected one."
 
@@ -11,20 +13,45 @@ def matches_expected(trial: Trial) -> Objection:
     """The result is the expected one, or one that the exercise's `accept` lets through."""
     exercise = trial.exercise
     if exercise.accept:
+        require_comparable(trial, trial.expected)
         right = same_type(trial.value, trial.expected) and exercise.accept(trial)
     else:
         right = _prints_the_same(trial) if exercise.prints else same(trial.value, trial.expected)
     if not right:
+        require_comparable(trial, trial.expected)
         return DIFFERENT
     if names := wrong_arguments(trial):
         return f"Your function returns the right result, but it leaves `{names[0]}` wrong."
     return None
 
 
+def require_comparable(trial: Trial, expected: object) -> None:
+    """Raise if a right result holds something that no answer's can be compared with."""
+    if not (part := incomparable_part(expected)):
+        return
+    if part == TOO_MUCH:
+        cause, way_out = f"more than {MAX_ITEMS:,} items", "Use a smaller case."
+    else:
+        cause = part.description
+        way_out = (
+            "Let the reference give data instead, such as a list of what a generator yields, or "
+            "the result of calling a function."
+        )
+    raise CheckError(
+        f"No answer can be compared with the reference on {trial}, since its result holds "
+        f"{cause}. {way_out}"
+    )
+
+
 def wrong_arguments(trial: Trial) -> list[str]:
     """Name the arguments that should have ended up as the reference's did, and have not."""
     wanted = vars(trial.reference.after) if trial.exercise.compare_arguments else {}
-    return [name for name in wanted if not same(getattr(trial.after, name), wanted[name])]
+    for name, value in wanted.items():
+        # An argument that the reference leaves alone may be anything, such as a function.
+        if not same(value, getattr(trial.before, name), lenient=True):
+            require_comparable(trial, value)
+    left = vars(trial.after) if wanted else {}
+    return [name for name in wanted if not same(left[name], wanted[name], lenient=True)]
 
 
 def _prints_the_same(trial: Trial) -> bool:

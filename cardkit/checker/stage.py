@@ -56,7 +56,7 @@ class Stage:
         It is asked before each line while the failed `trial` is run again on this stage.
         `variables` are those of the answer's function.
         """
-        changed = trial.changed_argument and not same(plain(self.live), trial.given)
+        changed = trial.changed_argument and not same(plain(self.live), trial.given, lenient=True)
         return "is the first to change what the function was given" if changed else ""
 
     def failed_in(self, trial: Trial) -> str | None:

@@ -110,7 +110,9 @@ class Trial:
     @property
     def changed_argument(self) -> bool:
         """Whether the answer changed what it was meant to leave alone."""
-        return not self.exercise.in_place and not same(self.run.arguments, self.given)
+        if self.exercise.in_place:
+            return False
+        return not same(self.run.arguments, self.given, lenient=True)
 
     @property
     def wrong(self) -> bool:
@@ -124,7 +126,7 @@ class Trial:
 
     def ends_like(self, other: "Trial") -> bool:
         """Whether both have the same result, or broke off in the same way."""
-        return same(self.ending(), other.ending())
+        return same(self.ending(), other.ending(), lenient=True)
 
     def ending(self) -> list[Any]:
         """Return the result, or the way in which the call broke off, as plain data."""

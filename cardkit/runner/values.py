@@ -1,121 +1,235 @@
-"""Turn whatever an answer returns into plain data that is safe to compare and to show."""
+"""Turn whatever an answer returns into plain data that is safe to compare and to show.
 
-import math
-import numbers
-import re
-import sys
-from collections import UserList, deque
-from collections.abc import Hashable, Iterator, Mapping
+Plain data is made of leaves such as numbers and cards, of lists, sets and dictionaries, of a
+`State` for each object, and of an `Opaque` for whatever has no state to read. It can be pickled,
+and refers to none of the student's classes.
+"""
+
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass
+from itertools import repeat
+from operator import is_
 from typing import Any
 
-MAX_ITEMS = 20_000
+from cardkit.runner.contents import (
+    EXACT,
+    MAX_ITEMS,
+    SIMPLE,
+    TOO_MUCH,
+    Contents,
+    Opaque,
+    printable,
+    read,
+    with_article,
+)
+from cardkit.runner.states import (
+    Difference,
+    State,
+    difference_in_states,
+    leaf_text,
+    leaves_of,
+    root_of,
+    same_leaf,
+    state_of,
+    state_text,
+)
+
+__all__ = [
+    "MAX_NESTING",
+    "NamedItems",
+    "Opaque",
+    "State",
+    "copied",
+    "describe",
+    "difference",
+    "flatten",
+    "incomparable_part",
+    "kind_of",
+    "plain",
+    "printable",
+    "same",
+    "same_type",
+]
+
 MAX_NESTING = 12
-# Types that are known to be plain data as they are. A card's joins them when one is first met.
-_simple: set[type] = {bool, float, type(None)}
-_unchanging = {*_simple, int, str}
+"""A container that lies deeper than this becomes a `State`, which needs no recursion."""
+_SMALL = 2**62
 
 
-@dataclass(frozen=True, repr=False)
-class Opaque:
-    """Stands for a value that is not plain data, such as a function."""
+class NamedItems(list[Any]):
+    """The items of a named tuple. It counts as a list, and is shown with its names."""
 
-    description: str
+    def __init__(
+        self, items: Iterable[Any] = (), name: str = "", labels: Iterable[str] = ()
+    ) -> None:
+        super().__init__(items)
+        self._name, self._labels = name, tuple(labels)
+
+    def __getattr__(self, label: str) -> Any:
+        if label not in vars(self).get("_labels", ()):
+            raise AttributeError(f"this tuple has no field {label!r}")
+        return self[self._labels.index(label)]
 
     def __repr__(self) -> str:
-        return f"<{self.description}>"
+        fields = (
+            f"{label}={describe(one)}" for label, one in zip(self._labels, self, strict=False)
+        )
+        return f"{self._name}({', '.join(fields)})"
 
 
 def plain(value: object, keep_tuples: bool = False) -> Any:
     """Return a deep copy in which tuples are lists and no object runs the student's code."""
-    room = MAX_ITEMS
+    if type(value) in SIMPLE or type(value) is int and -_SMALL < value < _SMALL:
+        return value
+    if type(value) is list and len(value) < MAX_ITEMS and _are_simple(value):
+        return value.copy()
+    copier = _Copier(keep_tuples)
+    result = copier.copy(value, ())
+    # Whatever is shared has been copied each time that it was met. A state has it only once.
+    return result if copier.room >= 0 else state_of(value, MAX_ITEMS)[0]
 
-    def copy(item: Any, parents: tuple[int, ...]) -> Any:
-        nonlocal room
-        room -= 1
-        if type(item) in _simple or type(item) is int and -MAX_ITEMS < item < MAX_ITEMS:
+
+class _Copier:
+    """Copies one value. `room` is the number of items that may still be copied."""
+
+    def __init__(self, keep_tuples: bool) -> None:
+        self.keep_tuples = keep_tuples
+        self.room = MAX_ITEMS
+
+    def copy(self, item: Any, parents: tuple[int, ...], as_key: bool = False) -> Any:
+        kind = type(item)
+        if kind in SIMPLE or kind is int and -_SMALL < item < _SMALL or kind is State:
             return item
-        if type(item).__module__ == "numpy" and hasattr(item, "tolist"):
-            item = item.tolist()
-        if not isinstance(item, list | tuple | deque | UserList | range | set | frozenset | dict):
-            return _leaf(item)
-        if id(item) in parents:
-            return Opaque("the same list again")
-        if len(item) > room or len(parents) > MAX_NESTING:
-            return Opaque("too much to show")
-        parents = (*parents, id(item))
-        if isinstance(item, dict):
-            return {_leaf(key): copy(entry, parents) for key, entry in item.items()}
-        if isinstance(item, set | frozenset):
-            return {_leaf(entry) for entry in item}
-        if _are_simple(entries := list(item)):
-            room -= len(entries)
-        else:
-            entries = [copy(entry, parents) for entry in entries]
-        return tuple(entries) if keep_tuples and isinstance(item, tuple) else entries
+        if self.room < 0:
+            return TOO_MUCH
+        if kind is list and len(item) < MAX_ITEMS and _are_simple(item):
+            self.room -= len(item)
+            return item.copy()
+        if type(contents := read(item)) is not Contents:
+            return contents
+        is_nested = id(item) not in parents and len(parents) <= MAX_NESTING
+        can_be_key = issubclass(kind, tuple | frozenset)
+        if kind is NamedItems or not contents.name and is_nested and (can_be_key or not as_key):
+            self.room -= len(contents.items)
+            copied = self._container(item, contents, (*parents, id(item)), as_key)
+            if copied is not None:
+                return copied
+        state, self.room = state_of(item, self.room)
+        return state
 
-    return copy(value, ())
+    def _container(
+        self, item: Any, contents: Contents, parents: tuple[int, ...], as_key: bool
+    ) -> Any:
+        """Return None if two keys or members have the same state, and so would become one."""
+        items, kind = contents.items, type(item)
+        if contents.container == "dict":
+            keys = [self.copy(key, parents, as_key=True) for key in items[::2]]
+            entries = dict(zip(keys, [self.copy(one, parents) for one in items[1::2]], strict=True))
+            return entries if len(entries) == len(keys) else None
+        if contents.container == "set":
+            members = {self.copy(member, parents, as_key=True) for member in items}
+            if len(members) < len(items):
+                return None
+            return frozenset(members) if as_key else members
+        if not _are_simple(items):
+            items = [self.copy(one, parents, as_key) for one in items]
+        if as_key:
+            return tuple(items)
+        if kind is NamedItems:
+            return NamedItems(items, item._name, item._labels)
+        if issubclass(kind, tuple) and type(labels := getattr(kind, "_fields", None)) is tuple:
+            return NamedItems(items, kind.__name__, (one for one in labels if type(one) is str))
+        return tuple(items) if self.keep_tuples and issubclass(kind, tuple) else items
 
 
 def _are_simple(items: list[Any]) -> bool:
     kinds = set(map(type, items))
-    return kinds <= _simple or kinds == {int} and min(items) > -MAX_ITEMS and max(items) < MAX_ITEMS
+    return kinds <= SIMPLE or kinds == {int} and min(items) > -_SMALL and max(items) < _SMALL
 
 
 def copied(value: Any, memo: dict[int, Any]) -> Any:
     """Do as `deepcopy` does, but quickly for the lists that most cases are made of."""
     if type(value) is not list or id(value) in memo:
-        if (new := deepcopy(value, memo)) is value and type(value) in _simple:
-            _unchanging.add(type(value))
-        return new
+        return deepcopy(value, memo)
     new = memo[id(value)] = []
-    new += [item if type(item) in _unchanging else copied(item, memo) for item in value]
+    new += [item if type(item) in EXACT else copied(item, memo) for item in value]
     return new
 
 
-def _leaf(item: Any) -> Any:
-    if item is None or isinstance(item, bool):
-        return item
-    if isinstance(item, str):
-        return printable(item)
-    if isinstance(item, numbers.Integral):
-        return int(item) if int(item).bit_length() < 4000 else Opaque("a huge number")
-    if isinstance(item, tuple):
-        return tuple(_leaf(entry) for entry in item)
-    if callable(item):
-        return Opaque(f"the function {getattr(item, '__name__', type(item).__name__)}")
-    kind = type(item)
-    home = kind.__module__.partition(".")[0]
-    trusted = home == "cardkit" or home in sys.stdlib_module_names
-    student_made = home == "builtins" and kind not in (float, complex, bytes)
-    if trusted and not student_made and isinstance(item, Hashable) and " at 0x" not in repr(item):
-        if home == "cardkit" and not kind.__dictoffset__:
-            _simple.add(kind)
-        return item
-    name = kind.__name__ + (" object" if isinstance(item, Iterator) else "")
-    return Opaque(f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}")
-
-
-def same(one: Any, other: Any) -> bool:
+def same(one: Any, other: Any, lenient: bool = False) -> bool:
     """Whether two plain values are equal and of one type: True and 1.0 are not 1.
 
-    Decimals may differ by rounding.
+    Decimals may differ by rounding. Objects are the same if their classes have one name and their
+    states are the same. What cannot be compared, such as a function, is the same as nothing,
+    unless `lenient` lets its description do. That is for telling whether something has changed.
     """
-    if type(one) is not type(other):
+    kind = type(one)
+    if kind in EXACT:
+        return kind is type(other) and one == other
+    if isinstance(one, list) and isinstance(other, list):
+        if type(one) is type(other) is NamedItems and one._labels != other._labels:
+            return False
+        if len(one) != len(other):
+            return False
+        # Cards and small numbers are mostly the very same objects.
+        if EXACT.issuperset(map(type, one)) and all(map(is_, one, other)):
+            return True
+        return all(map(same, one, other, repeat(lenient)))
+    if kind is not type(other):
         return False
-    if isinstance(one, list):
-        return len(one) == len(other) and all(map(same, one, other))
-    if isinstance(one, Mapping):
-        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
-    return math.isclose(one, other, abs_tol=1e-12) if type(one) is float else bool(one == other)
+    if kind is State:
+        return difference_in_states(one, other, lenient) is None
+    if kind in (dict, set, tuple):
+        keys_differ = set(map(type, one)) != set(map(type, other))
+        if keys_differ or not lenient and incomparable_part(list(one)):
+            return False
+        if kind is dict:
+            are_same = (same(one[key], other[key], lenient) for key in one)
+            return one.keys() == other.keys() and all(are_same)
+    return same_leaf(one, other, lenient)
+
+
+def difference(one: Any, other: Any) -> Difference | None:
+    """Return the first place at which two plain values are not the same."""
+    if same(one, other):
+        return None
+    if type(one) is type(other) is State:
+        return difference_in_states(one, other)
+    keys: Iterable[Any] = ()
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        keys = range(len(one))
+    elif isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        keys = one
+    for key in keys:
+        if inner := difference(one[key], other[key]):
+            return Difference((f"[{describe(key, 40)}]", *inner.path), inner.one, inner.other)
+    return Difference((), one, other)
+
+
+def incomparable_part(value: Any) -> Opaque | None:
+    """Return the first thing in a plain value that cannot be compared, if there is one."""
+    return next((one for one in _leaves(value) if type(one) is Opaque and one.digest is None), None)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if type(value) is State:
+        yield from leaves_of(value)
+    elif isinstance(value, list | tuple | set | frozenset | dict):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    else:
+        yield value
 
 
 def same_type(value: Any, model: Any) -> bool:
     """Whether a plain value is built like another. A set may stand for a list, and 1 for 1.0."""
     if isinstance(value, list | set) and isinstance(model, list | set):
-        samples = {type(item): item for item in model}.values()
-        return not model or all(any(same_type(item, one) for one in samples) for item in value)
+        samples = {root_of(one).name if type(one) is State else type(one): one for one in model}
+        return not model or all(
+            any(same_type(item, one) for one in samples.values()) for item in value
+        )
+    if type(value) is type(model) is State:
+        return root_of(value).name == root_of(model).name
     return type(value) is type(model) or (type(value), type(model)) == (int, float)
 
 
@@ -128,7 +242,9 @@ def flatten(value: Any) -> list[Any]:
 
 def describe(value: Any, limit: int = 300) -> str:
     """Write a plain value as Python does, with the lessons' double quotes, cut to a limit."""
-    if isinstance(value, list | tuple | set) and value:
+    if type(value) is State:
+        text = state_text(value, limit)
+    elif isinstance(value, list | tuple | set) and value and type(value) is not NamedItems:
         items = [describe(item, limit) for item in list(value)[:limit]]
         if isinstance(value, tuple):
             text = f"({', '.join(items)}{',' if len(items) == 1 else ''})"
@@ -136,9 +252,7 @@ def describe(value: Any, limit: int = 300) -> str:
             is_list = isinstance(value, list)
             text = f"[{', '.join(items)}]" if is_list else f"{{{', '.join(sorted(items))}}}"
     else:
-        text = repr(value)
-        if isinstance(value, str) and '"' not in value:
-            text = f'"{text[1:-1]}"'
+        text = leaf_text(value)
     return text if len(text) <= limit else text[:limit] + " …"
 
 
@@ -151,13 +265,11 @@ def kind_of(value: object) -> str:
         return f"`{value}`"
     if isinstance(value, type):
         return "a class"
-    name = "dictionary" if type(value) is dict else type(value).__name__
-    return "a function" if callable(value) else f"{'an' if name[0] in 'AEIOaeio' else 'a'} {name}"
-
-
-def printable(text: str) -> str:
-    """Drop terminal colour codes, and escape what no notebook could store."""
-    if text.isascii() and "\x1b" not in text and type(text) is str:
-        return text
-    text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
-    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+    name = type(value).__name__
+    if type(value) is State:
+        name = root_of(value).name or root_of(value).container
+    elif type(value) is NamedItems:
+        name = value._name
+    return (
+        "a function" if callable(value) else with_article("dictionary" if name == "dict" else name)
+    )

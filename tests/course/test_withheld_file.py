@@ -77,7 +77,7 @@ def test_the_notes_count_the_cases_and_warn_of_too_few(first_week):
 def test_questions_go_along_and_a_newer_format_is_refused(first_week, tmp_path):
     path = write(tmp_path, {OWN_FILE: first_week.source}) / OWN_FILE
     assert load_course(path).own[0].questions == lecturer.FIRST.questions
-    path.write_text(first_week.source.replace("'format': 1", "'format': 2"), encoding="utf-8")
+    path.write_text(first_week.source.replace("'format': 2", "'format': 3"), encoding="utf-8")
     assert "newer cardkit" in open_course(path).fault
     with pytest.raises(UsageError, match="written by a release"):
         hand_out(write(tmp_path, {OWN_FILE: first_week.source}) / OWN_FILE, ["11_first"], [])
@@ -115,8 +115,7 @@ REFUSED = {
     "function as `typed=`": "def f(): return input()\nE = one(f, Case(typed=lambda: str))",
     "a case has a function": "def f(g): return g(1)\nE = one(f, Case(lambda x: x))",
     "a case has a Random": "def f(r): return r.random()\nE = one(f, Case(random.Random(1)))",
-    "gives a Thing": "class Thing: pass\ndef f(x): return [Thing()]\nE = one(f, Case(1))",
-    "gives too much": "def f(n): return [0] * n\nE = one(f, Case(50_000))",
+    "a case has a Thing": "class Thing: pass\ndef f(x): return 1\nE = one(f, Case(Thing()))",
     "is the most": "def f(x): return len(x)\nE = one(f, Case('x' * 400_000))",
     "order of a set": "def f(x): return list(set(x))\nE = one(f, Case('abcdefgh'))",
     "its cases differ": "def f(x): return x\nE = one(f, Case(random.random()))",

@@ -2,6 +2,7 @@
 
 import copy
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,13 +10,15 @@ from typing import Any
 
 from cardkit.blackjack import Node, link
 from cardkit.chains import Camera, Photo
+from cardkit.chains.fields import as_card, fields
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
+from cardkit.runner.contents import MAX_ITEMS, TOO_MUCH
 from cardkit.runner.outside import functions_of
 from cardkit.runner.source import is_homemade
-from cardkit.runner.values import MAX_NESTING, Opaque, describe
+from cardkit.runner.values import MAX_NESTING, Opaque, describe, flatten, plain
 
 LOOP = Opaque("a chain that loops")
 _BROKEN_LINK = Opaque("a chain with a link that is no node")
@@ -23,6 +26,7 @@ _PYTHON_LIST = Opaque("a Python list")
 _PROBE = cards("AS 2H")
 # A photo must have room for the chains that are given, and for a copy of them.
 _MAX_NODES = 100
+_SAID_IN_FULL = (Card, int, float, str, bool, type(None))
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,9 @@ class ChainStage(Stage):
         chains = {i: given.cards(given.pointers.get(name)) for i, name in self._heads.items()}
         self.arguments = [chains.get(i, one) for i, one in enumerate(case.arguments)]
         # Plain chains of the kit's nodes can be made of the student's own instead.
-        plain = sum(map(len, chains.values())) == len(given.boxes) and not given.closers
+        is_plain = sum(map(len, chains.values())) == len(given.boxes) and not given.closers
         kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
-        self._node = _node_class(answer, self.camera) if plain and not kinds else None
+        self._node = _node_class(answer, self.camera) if is_plain and not kinds else None
         self._variables: dict[str, Any] = {}
         self.result: Any = None
 
@@ -106,6 +110,8 @@ class ChainStage(Stage):
         chain = self.after.chain(start := self.after.pointers.get(name))
         if self.after.loops(start):
             return LOOP
+        if chain and self.after.boxes[chain[-1]].next is not None:
+            return _held_in(self.camera.nodes[chain[0]], self.camera)
         broken = chain and self.after.boxes[chain[-1]].stray
         return _BROKEN_LINK if broken else self.after.cards(start)
 
@@ -212,21 +218,59 @@ def _node_class(answer: Callable[..., Any], camera: Camera) -> Callable[..., Any
 
 
 def _is_chain(thing: Any, at_least: int = 2) -> bool:
-    """Only a real link proves that an object of another class than the kit's is a node."""
+    """Only a real link proves that an object of another class than the kit's is a node.
+
+    A node has one value and one link. An object that has more, as in a tree, is no chain.
+    """
     if isinstance(thing, Node) or not is_homemade(type(thing)):
         return isinstance(thing, Node)
-    photo = Camera().photo({"it": thing})
-    return len(photo.chain(photo.pointers.get("it"))) >= at_least
+    camera = Camera()
+    photo = camera.photo({"it": thing})
+    chain = photo.chain(photo.pointers.get("it"))
+    return len(chain) >= at_least and all(len(fields(camera.nodes[n]) or ()) == 2 for n in chain)
+
+
+def _held_in(head: Any, camera: Camera) -> Any:
+    """Return what a chain holds, however long it is. A photo has room only for its start."""
+    held: list[Any] = []
+    seen = set()
+    node = head
+    while node is not None:
+        if id(node) in seen:
+            return LOOP
+        if len(held) > MAX_ITEMS:
+            return TOO_MUCH
+        seen.add(id(node))
+        inside = dict(fields(node) or {})
+        link_name = camera._link(node, inside)
+        if link_name not in inside:
+            return _BROKEN_LINK
+        following = inside.pop(link_name)
+        value = inside.get("card", next(iter(inside.values()), None))
+        held.append(as_card(node) or value)
+        node = following
+    return plain(held)
 
 
 def with_chains_in_words(value: Any, depth: int = 0) -> Any:
-    """Return a value with each chain in it described, so that it can be compared."""
-    if isinstance(value, list | tuple) and depth < MAX_NESTING and len(value) <= _MAX_NODES:
+    """Return a value with each chain in it described, so that its nodes' names do not matter."""
+    if type(value) in (list, tuple) and depth < MAX_NESTING and len(value) <= _MAX_NODES:
         return [with_chains_in_words(item, depth + 1) for item in value]
     if not _is_chain(value, at_least=1):
         return value
-    photo = Camera().photo({"it": value})
-    return LOOP if photo.loops(0) else Opaque(f"a chain of {describe(photo.cards(0), 2000)}")
+    camera = Camera()
+    camera.learn([value])
+    held = _held_in(value, camera)
+    if not isinstance(held, list):
+        return value
+    is_said_in_full = all(type(one) in _SAID_IN_FULL for one in flatten(held))
+    return in_words("a chain of", held) if is_said_in_full else value
+
+
+def in_words(opening: str, value: Any) -> Opaque:
+    """Stand for a value by its text. All of that is compared, though only its start is shown."""
+    shown, whole = describe(value, 2000), describe(value, sys.maxsize)
+    return Opaque(f"{opening} {shown}", "" if shown == whole else whole)
 
 
 def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:

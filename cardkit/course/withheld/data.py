@@ -20,7 +20,8 @@ from cardkit.chains.photo import Box, Photo
 from cardkit.course.common.classes import Step
 from cardkit.course.common.linked_lists import Shape
 from cardkit.playing_cards import Card, card, cards
-from cardkit.runner.values import Opaque, kind_of
+from cardkit.runner.states import Link, Part
+from cardkit.runner.values import NamedItems, Opaque, State, kind_of
 
 _MAX_DEPTH = 30
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
@@ -32,7 +33,7 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
 }
 _AS_TEXT = (float, complex, Fraction, Decimal, date)
 _MAPPINGS = (dict, OrderedDict, Counter)
-_RECORDS = (Opaque, Photo, Box, Shape, Step)
+_RECORDS = (Opaque, State, Part, Link, Photo, Box, Shape, Step)
 _KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in (tuple, set, frozenset, deque, *_MAPPINGS, *_RECORDS)
 }
@@ -50,7 +51,7 @@ def encoded(value: Any) -> Any:
         def each(items: Any) -> list[Any]:
             return [write(one, depth + 1) for one in items]
 
-        kind = type(item)
+        kind: Any = list if type(item) is NamedItems else type(item)
         if kind in (type(None), bool, int, str, bytes) or kind is float and math.isfinite(item):
             return item
         if id(item) in numbers:

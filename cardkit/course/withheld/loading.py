@@ -18,7 +18,7 @@ from cardkit.runner.values import same
 
 # The variables of a released file: the lessons as data, and the public exercises by name.
 LESSONS, PUBLIC = "CARDKIT_LESSONS", "CARDKIT_PUBLIC"
-FORMAT = 1
+FORMAT = 2
 
 Record = dict[str, Any]
 """A withheld exercise, in literals. `recording.py` makes it."""
@@ -136,6 +136,7 @@ def _fits(record: Record, cases: list[Case], attempt: Attempt) -> bool:
         return True
     for endings in record["like"]:
         model = dict(zip(cases, endings, strict=True))
-        if all(same(one.ending(), decoded(model[one.case][1])) for one in attempt.trials):
+        pairs = ((one.ending(), decoded(model[one.case][1])) for one in attempt.trials)
+        if all(same(*pair, lenient=True) for pair in pairs):
             return not model[attempt.failure.case][0]
     return False

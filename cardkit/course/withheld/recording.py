@@ -1,7 +1,6 @@
 """Record what an exercise's reference and wrong answers do in a notebook's cases."""
 
 import inspect
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -15,7 +14,6 @@ from cardkit.course.common.linked_lists import ChainStage
 from cardkit.course.withheld.data import NotDataError, encoded
 from cardkit.course.withheld.loading import Record
 from cardkit.course.withheld.statements import free_in
-from cardkit.runner.values import Opaque
 from cardkit.usage import UsageError
 
 MAX_CHARACTERS = 300_000
@@ -24,8 +22,6 @@ _SETTINGS = (
     *("praise", "own_ids", "many_right_answers", "result_in", "prints"),
 )
 _OF_A_CASE = ("typed", "refused", "steps", "note", "showcase", "kind", "needs")
-# The stages put these into words in full. Any other `Opaque` hides what the value was.
-_IN_WORDS = re.compile("a chain |the node at |a new node|prints |raises ")
 _DATA = "Use numbers, texts, cards, lists, sets, dictionaries and `link`"
 
 
@@ -136,7 +132,6 @@ def _case(part: Exercise, trial: Trial) -> Record:
         }
     with _as_data(name, f"{trial} gives"):
         outcome = _outcome(trial)
-        _require_whole(outcome)
         record["gives"] = {one: encoded(value) for one, value in outcome.items()}
     return record | ({"method": part.method[0]} if part.method else {})
 
@@ -153,14 +148,6 @@ def _outcome(trial: Trial) -> dict[str, Any]:
     if exercise.result_in and isinstance(trial.stage, ChainStage):
         outcome["photo"] = trial.stage.after
     return outcome
-
-
-def _require_whole(value: Any) -> None:
-    if isinstance(value, Opaque) and not _IN_WORDS.match(value.description):
-        raise NotDataError(value.description)
-    if isinstance(value, dict | list | tuple | set):
-        for item in value.items() if isinstance(value, dict) else value:
-            _require_whole(item)
 
 
 def has_code(mistake: Mistake) -> bool:

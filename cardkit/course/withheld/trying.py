@@ -43,8 +43,10 @@ def _difference(ours: Exercise, theirs: Exercise) -> str:
     if len(list(ours.cases(Random(0)))) != len(list(theirs.cases(Random(0)))):
         return "it has other cases there"
     with Attempt(theirs, ours.reference) as attempt:
+        if attempt.passed:
+            return ""
         # Each file has its own copy of a class, such as that of an error which a step expects.
-        if attempt.passed or not theirs.is_withheld and same(_endings(ours), _endings(theirs)):
+        if not theirs.is_withheld and same(_endings(ours), _endings(theirs), lenient=True):
             return ""
         return f"your reference fails there, on {attempt.failure}"
 

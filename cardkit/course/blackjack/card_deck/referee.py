@@ -7,7 +7,7 @@ from cardkit.blackjack import Node
 from cardkit.chains import Photo
 from cardkit.checker import Mistake, Objection
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
-from cardkit.runner.values import Opaque, describe
+from cardkit.runner.values import Opaque, State, describe
 from cardkit.wording import counted
 
 NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")
@@ -328,7 +328,9 @@ class Referee:
 
 
 def _is_a_node(held: Any) -> bool:
-    return isinstance(held, Node) or (isinstance(held, Opaque) and "node" in repr(held).lower())
+    return isinstance(held, Node) or (
+        isinstance(held, Opaque | State) and "node" in repr(held).lower()
+    )
 
 
 def _census(held: list[Any]) -> str:
