@@ -14,7 +14,7 @@ class Edition:
     """`lessons` are stems, in order. Each of the `parts` has some of them, and a rubric's text.
 
     `worked` has the cells that `solution` and `puzzle` need, by stem. `texts` has a row of digests
-    for each text cell that was handed out, by which a student's own writing is known.
+    for each text cell and workbook's output that was handed out, to tell them from a student's own.
     """
 
     title: str

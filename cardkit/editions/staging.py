@@ -22,7 +22,7 @@ from cardkit.editions.leaks import require_no_leak
 from cardkit.editions.mentions import files_used
 from cardkit.editions.plan import Plan
 from cardkit.editions.tailoring import tailored, tailored_demos
-from cardkit.grading.gradebook.writing import digests
+from cardkit.grading.gradebook.writing import given_rows
 from cardkit.publishing.build import read_notebook
 from cardkit.usage import UsageError
 
@@ -110,10 +110,9 @@ def _edition(plan: Plan, week: int, notebooks: Mapping[str, NotebookNode]) -> Ed
     lessons = plan.lessons(week)
     parts = {name: part for name, part in plan.parts.items() if part.lessons[-1] in lessons}
     texts = {
-        " ".join(sorted(digests(cell.source)))
-        for notebook in notebooks.values()
-        for cell in notebook.cells
-        if cell.cell_type != "code"
+        row
+        for name, notebook in notebooks.items()
+        for row in given_rows(notebook.cells, with_outputs=name.startswith("exercises/"))
     }
     return Edition(
         title=plan.title,

@@ -143,9 +143,7 @@ def _printout(
     rubric: Rubric, readme: Readme, files: Mapping[str, Notebook | str], course_text: CourseText
 ) -> bytes:
     pieces = [
-        (name, [("code", code)])
-        if isinstance(code, str)
-        else (name, printed(code, course_text.writing_in(as_document(name, code))))
+        (name, [("code", code)] if isinstance(code, str) else printed(code, course_text))
         for name, code in files.items()
     ]
     page = render("notebooks", title=rubric.title, readme=str(readme), files=pieces)

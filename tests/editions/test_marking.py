@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from random import Random
 
+import nbformat
 import pytest
 
 from cardkit import hint, progress, puzzle, solution
@@ -64,6 +65,17 @@ def test_a_class_is_marked_by_the_editions_rubric_and_on_further_cases(
         run("grade", edition / "in", "--out", "x", "--exercises", "ann/cardkit_exercises.py") == 2
     )
     assert "is the students' file" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_an_output_that_the_editions_workbook_came_with_is_not_in_the_printout(edition):
+    solution = nbformat.read(edition / SOLUTION, 4)
+    solution.cells.append(nbformat.v4.new_code_cell("print('Red cards:', count_red([]))"))
+    nbformat.write(solution, edition / SOLUTION)
+    assert run("build") == 0 and "Red cards: None" in (edition / WORKBOOK).read_text("utf-8")
+    hand_in(edition, "ann", RIGHT)
+    printout = zipfile.Path(edition / "in/ann_part-colours.zip", "printout.html").read_text("utf-8")
+    assert "Red cards:" in printout and "Red cards: None" not in printout
 
 
 @pytest.mark.slow

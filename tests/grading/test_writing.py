@@ -14,6 +14,7 @@ from cardkit.grading.hand_ins.documents import Document, document_at
 from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import read_notebook
 from cardkit.publishing.workspace import copy_course
+from cardkit.views import rehearse
 from tests.classes import DEAL, notebook, page, write
 from tests.commands import run
 from tests.publishing.test_website import OWN
@@ -75,17 +76,18 @@ def test_an_untouched_notebook_has_no_writing():
 
 def test_a_printout_has_only_the_output_of_the_students_own_code(tmp_path):
     def outputs(path):
-        pieces = printed(read_notebook(file_item(path)), [])
+        pieces = printed(read_notebook(file_item(path)), CourseText(KIT))
         return [text for kind, text in pieces if kind in ("output", "png")]
 
     assert [text for path in ROOT.glob("exercises/*.ipynb") for text in outputs(path)] == []
     stored = json.loads(notebook("show(deal())", "rehearse(play, typed=[])", "plot()"))
-    shown = [{"text/html": "", "text/plain": text} for text in ("The kit's table", "A transcript")]
+    rehearsal = rehearse(lambda: print("A transcript\n\n  of a game"), typed=["unused"])
+    shown = [{"text/html": "", "text/plain": text} for text in ("The kit's table", repr(rehearsal))]
     for cell, data in zip(stored["cells"], [*shown, {"image/png": "AAAA"}], strict=True):
         cell["outputs"] = [{"output_type": "display_data", "data": data}]
     stored["cells"][0]["outputs"].append({"output_type": "stream", "text": "Dealing now"})
     path = write(tmp_path, {"a.ipynb": json.dumps(stored)}) / "a.ipynb"
-    assert outputs(path) == ["Dealing now", "A transcript", "AAAA"]
+    assert outputs(path) == ["Dealing now", "A transcript\n\n  of a game", "AAAA"]
 
 
 def test_a_new_cell_keeps_a_line_that_the_course_has_too():

@@ -67,7 +67,8 @@ def test_a_results_folder_is_exported_and_added_to_without_its_hand_ins(new_stud
 
 def test_no_output_of_a_released_workbook_is_printed_as_a_students(tmp_path):
     paths = list(unpack("work-folder.zip", tmp_path).glob("exercises/*.ipynb"))
-    kinds = {kind for path in paths for kind, _ in printed(read_notebook(file_item(path)), [])}
+    notebooks, text = (read_notebook(file_item(path)) for path in paths), CourseText(KIT)
+    kinds = {kind for notebook in notebooks for kind, _ in printed(notebook, text)}
     assert kinds == {"heading", "code"}
 
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,7 +14,8 @@ from markupsafe import Markup
 
 from cardkit.grading.gradebook.lateness import Lateness
 from cardkit.grading.gradebook.tables import figure
-from cardkit.grading.gradebook.writing import Writing, is_given_output, text_of
+from cardkit.grading.gradebook.writing import CourseText, Writing, text_of
+from cardkit.grading.hand_ins.documents import as_document
 from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
 from cardkit.report import inline
@@ -70,9 +73,9 @@ def lesson_page(title: str, notebook: Path) -> str:
     return render("notebooks", title=title, readme="", files=[("", pieces)])
 
 
-def printed(notebook: Notebook, writings: Iterable[Writing]) -> Iterator[Piece]:
+def printed(notebook: Notebook, course_text: CourseText) -> Iterator[Piece]:
     """Yield a student's headings, writing, code and saved output. None of it is taken as HTML."""
-    written = {writing.cell: writing for writing in writings}
+    written = {one.cell: one for one in course_text.writing_in(as_document("", notebook))}
     for number, cell in enumerate(notebook.cells):
         source = joined(cell.get("source"))
         if cell.get("cell_type") != "code":
@@ -83,19 +86,28 @@ def printed(notebook: Notebook, writings: Iterable[Writing]) -> Iterator[Piece]:
                 yield "writing", written[number]
         elif source.strip():
             yield "code", source
-            yield from _outputs(_own_outputs(cell), trusted=False)
+            yield from _outputs(_own_outputs(cell, course_text), trusted=False)
 
 
-def _own_outputs(cell: dict[str, Any]) -> list[dict[str, Any]]:
+def _own_outputs(cell: dict[str, Any], course_text: CourseText) -> list[dict[str, Any]]:
     """Return those of a cell's saved outputs that the student's own code made.
 
     A workbook comes with outputs, which stay until their cell is run. The kit's verdicts, tables
     and widgets are not the student's either, except for the transcript that `rehearse` shows.
     """
-    outputs = list(cell.get("outputs") or ())
-    if any(map(_is_drawn, outputs)) and not _REHEARSAL.search(joined(cell.get("source"))):
-        outputs = [output for output in outputs if not _data(output)]
-    return [output for output in outputs if not is_given_output(text_of(output))]
+    saved = cell.get("outputs") or ()
+    outputs = [output for output in saved if not course_text.is_given_output(text_of(output))]
+    if _REHEARSAL.search(joined(cell.get("source"))):
+        return [_transcript_in(output) if _is_drawn(output) else output for output in outputs]
+    if any(map(_is_drawn, saved)):
+        return [output for output in outputs if not _data(output)]
+    return outputs
+
+
+def _transcript_in(rehearsal: dict[str, Any]) -> dict[str, Any]:
+    """The transcript comes first and is indented. The kit's own sentences after it are not."""
+    lines = text_of(rehearsal).splitlines()
+    return {"text": dedent("\n".join(takewhile(lambda line: not line[:4].strip(), lines)))}
 
 
 def _is_drawn(output: dict[str, Any]) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -37,7 +37,7 @@ class Writing:
 
 
 class CourseText:
-    """The text cells of a course's workbooks and lessons."""
+    """The text cells of a course's notebooks, and the outputs that its workbooks come with."""
 
     def __init__(self, course: Course) -> None:
         rows = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
@@ -73,6 +73,11 @@ class CourseText:
                 yield Writing(number, title, after, text, pictures[number])
             heading = [heading, *_HEADING.findall(source)][-1]
 
+    def is_given_output(self, text: str) -> bool:
+        """Whether a workbook comes with this output, or did in an earlier release."""
+        lines = digests(text)
+        return bool(lines) and (lines in self._cells or lines in _outputs_of_the_kits_workbooks())
+
     def _given_lines(self, source: str) -> set[str]:
         """Return those of a cell's lines that come from the course's most similar cell."""
         lines = {_digest(line): line for line in _lines(source)}
@@ -90,15 +95,20 @@ def text_of(output: dict[str, Any]) -> str:
     return joined(output.get("text") or data.get("text/plain") or error)
 
 
-def is_given_output(text: str) -> bool:
-    """Whether one of the kit's workbooks comes with this output, or did in an earlier release."""
-    return bool(text.strip()) and digests(text) in _given_outputs()
+def given_rows(cells: Iterable[Mapping[str, Any]], with_outputs: bool) -> set[str]:
+    """Return the rows by which a handed-out notebook's text cells and outputs are known later."""
+    texts = []
+    for cell in cells:
+        if cell.get("cell_type") != "code":
+            texts.append(joined(cell.get("source")))
+        elif with_outputs:
+            texts += map(text_of, cell.get("outputs") or ())
+    return {" ".join(sorted(digests(text))) for text in texts}
 
 
 @cache
-def _given_outputs() -> set[frozenset[str]]:
-    rows = FORMER_TEXT.read_text(encoding="utf-8").splitlines()
-    given = {frozenset(row.split()) for row in rows}
+def _outputs_of_the_kits_workbooks() -> set[frozenset[str]]:
+    given = set()
     for path in MATERIAL.glob("exercises/*.ipynb"):
         with suppress(UnreadableError):
             for cell in read_notebook(file_item(path)).cells:
