@@ -85,6 +85,8 @@ def test_only_the_filled_row_goes_back(tmp_path, system, saved_as):
     expected[-1][expected[0].index(book.heading)] = "9.25"
     if system == "canvas":
         expected = [row[:-1] for row in expected]
+    if system == "moodle":
+        expected[-1][-2] = "2026-10-02 23:59:00"
     assert cells(written(tmp_path, book)) == expected
 
 
@@ -105,6 +107,28 @@ def test_no_other_assignments_column_goes_back(tmp_path, system, others):
     book = read(tmp_path, system, as_csv(wider), "lab")
     book.put(book.people[0], 9.25)
     assert "9.25" in (text := written(tmp_path, book)) and "4.44" not in text
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_row_that_was_added_in_a_spreadsheet_does_not_go_back(tmp_path, system):
+    header, *rows = cells(BOOKS[system])
+    book = read(tmp_path, system, BOOKS[system])
+    average = ["4.44" if heading == book.heading else "" for heading in header]
+    book = read(tmp_path, system, as_csv([header, *rows, ["Average", *average[1:]]]))
+    book.put(book.people[0], 9.25)
+    assert "9.25" in (text := written(tmp_path, book)) and "4.44" not in text
+
+
+@pytest.mark.parametrize("language", [str, translated])
+def test_moodle_takes_the_marks_after_the_feedback_but_not_over_a_teachers(tmp_path, language):
+    """Moodle skips a row whose time is over a minute before that of the grade that it has."""
+    handed_in, marked = "Friday, 2 October 2026, 11:59 PM", "Monday, 5 October 2026, 9:00 AM"
+    text = MOODLE.replace("Yes,-,-", f'Yes,"{handed_in}","{marked}"')
+    book = read(tmp_path, "moodle", language(text))
+    for person in book.people[:2]:
+        book.put(person, 9)
+    _, unmarked, marked_before = cells(written(tmp_path, book))
+    assert (unmarked[-2], marked_before[-2]) == ("2026-10-02 23:59:00", marked)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

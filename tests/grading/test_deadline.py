@@ -138,14 +138,15 @@ FRENCH = {
 STUDENTS = {"Aa": (1, None), "Bb": (1, 3), "Cc": (2, None), "Dd": (1, "99")}
 
 
-def worksheet(top, words, handed_in=3):
+def worksheet(top, words, handed_in=3, students=STUDENTS):
     with (top / "w.csv").open("w", encoding="utf-8", newline="") as file:
         writer, time = csv.writer(file), words["time"].format
         writer.writerow(words["header"].split(","))
-        for id, (name, (due, extension)) in enumerate(STUDENTS.items(), start=11):
+        for id, (name, (due, extension)) in enumerate(students.items(), start=11):
             status = words["status"] + (words["extension"] + time(extension) if extension else "")
             who = [words["id"].format(id), f"{name} {name}", f"{name}@x.example", status]
-            writer.writerow([*who, "", time(due), "", "", "10.00", "Y", time(handed_in), "-", ""])
+            dates = ["", time(due) if due else "", ""]
+            writer.writerow([*who, *dates, "", "10.00", "Y", time(handed_in), "-", ""])
     return top / "w.csv"
 
 
@@ -171,6 +172,31 @@ def test_moodles_own_extensions_and_overrides_count(tmp_path, words, as_class_li
         assert list(class_.column("days late").values()) == ["2", "0", "1", ""]
     assert to_moodle(class_, path) == {"Aa": "8", "Bb": "10", "Cc": "9"}
     assert class_.rows["Cc Cc"]["total"] == "9" and "your extension" in page(class_.out, "Bb Bb")
+
+
+@pytest.mark.parametrize("words", [ENGLISH, FRENCH])
+@pytest.mark.parametrize(
+    ("due_dates", "marks"),
+    [
+        ((3, 3, 3, 3), {"Aa": "10", "Bb": "10", "Cc": "10", "Dd": "10"}),
+        ((2, 2, 3, 3), {"Aa": "9", "Bb": "9", "Cc": "10", "Dd": "10"}),
+        ((1, 1, 1, None), {"Aa": "8", "Bb": "8", "Cc": "8"}),
+        ((None, None, None, 3), {"Aa": "8", "Bb": "8", "Cc": "8", "Dd": "10"}),
+    ],
+)
+def test_an_override_counts_however_many_share_it(tmp_path, words, due_dates, marks):
+    students = {name: (due, None) for name, due in zip(STUDENTS, due_dates, strict=True)}
+    class_ = moodle_class(tmp_path)
+    assert to_moodle(class_, worksheet(tmp_path, words, students=students)) == marks
+    assert ("your extension" in page(class_.out, "Aa Aa")) == (marks["Aa"] != "8")
+
+
+def test_another_systems_gradebook_takes_no_extension_away(tmp_path):
+    class_ = moodle_class(tmp_path)
+    to_moodle(class_, worksheet(tmp_path, ENGLISH))
+    write(tmp_path, {"book.csv": "Student,ID,Section,Lab (7)\nBb Bb,1,S,\n"})
+    assert run("export", "canvas", class_.out, tmp_path / "book.csv") == 0
+    assert sheet(class_.out, "canvas.csv", "Student")["Bb Bb"]["Lab (7)"] == "10"
 
 
 def test_a_worksheet_and_a_download_of_different_days_are_not_mixed(tmp_path, capsys):

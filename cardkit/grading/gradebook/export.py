@@ -42,8 +42,9 @@ def export(marks: Marks, system: str, source: Path, out: Path, choices: Choices)
     enriched(book.people, marks.class_list or [])
     # The marks are the sheet's. The gradebook says whose they are, and when the work came.
     in_book = marks.rows(book.people, system)
-    owners = {key: row.people for key, row in in_book.items() if not row.doubts}
-    marks.learn_times(owners, source.name)
+    if book.has_times:
+        owners = {key: row.people for key, row in in_book.items() if not row.doubts}
+        marks.learn_times(owners, source.name)
     rows = marks.publish()
     told: dict[str, list[str]] = defaultdict(list)
     returns = []

@@ -87,6 +87,15 @@ class Lateness:
         folded = {name.casefold() for name in names if name}
         return [name for name in self.extensions if name.strip().casefold() in folded]
 
+    def later_than_the_deadline(self, ends: Iterable[str]) -> list[str]:
+        """Return those of a gradebook's due dates that are extensions, or that may be."""
+
+        def is_later(end: str) -> bool:
+            own, usual = self.local(datetime.fromisoformat(end)), self.local(self.deadline)
+            return _without_zone(own) > _without_zone(usual)
+
+        return [end for end in ends if end == UNKNOWN_END or is_later(end)]
+
     def due(self, timing: Timing) -> datetime:
         """Return a hand-in's own deadline."""
         ends = [self.local(end) + timedelta(days=more) for end, more in self._deadlines(timing)]

@@ -142,11 +142,12 @@ class Marks:
         """A readme's word is not enough: anyone could name someone there who has an extension."""
         names = [entry.label, entry.record.id, *more]
         names += [name for one in people for name in (one.name, one.id, *one.logins)]
-        extensions = self.rubric.late.extensions_of(names) if self.rubric.late else []
         learnt = self.decisions.get(Subject(entry.key, TIMES)) or {}
-        granted = [end for person in people for end in person.extensions]
-        granted += learnt.get("granted", [])
-        return Timing(self._submitted(entry, first_time(people), learnt), extensions, granted)
+        submitted = self._submitted(entry, first_time(people), learnt)
+        if not (late := self.rubric.late):
+            return Timing(submitted)
+        ends = [end for person in people for end in person.extensions] + learnt.get("granted", [])
+        return Timing(submitted, late.extensions_of(names), late.later_than_the_deadline(ends))
 
     def _submitted(self, entry: Entry, in_the_list: str, learnt: Value) -> str:
         """A time that was known before the work changed is that of the earlier work."""

@@ -32,8 +32,8 @@ _LONG_NUMBER = re.compile(r"\d{5,}")
 class Person:
     """`logins` are usernames, student numbers, and addresses with and without their domain.
 
-    `submitted` is when their work came, in ISO form, if the file says. `extensions` are the ends of
-    those that the file gives them.
+    `submitted` is when their work came, in ISO form, if the file says. `extensions` are the due
+    dates that the file gives them.
     """
 
     name: str

@@ -36,33 +36,41 @@ class WorksheetTimes:
         roles = [role_of(heading) for heading in self._header]
         if "time" in roles:
             return roles.index("time")
-        after = range(self._maximum + 1, len(roles)) if self._maximum else ()
-        times = [n for n in after if all(_is_a_time_or_dash(row[n]) for row in self._raw_rows)]
+        times = self._times_after_the_grade()
         return times[0] if len(times) > 1 else None
 
+    def marked_column(self) -> int | None:
+        """Return the place of the column that has the time of the last change to the grade."""
+        times = self._named("lastmodifiedgrade") or self._times_after_the_grade()[1:]
+        return times[-1] if times else None
+
     def extensions(self) -> list[list[str]]:
-        """Return, for each row, the ends of its extension and of its override."""
+        """Return, for each row, the end of its extension and its due date, if they are given."""
         statuses = self._named("status") or self._dated_columns(with_words=True)
         ends: list[list[str]] = [[] for _ in range(self._size)]
         for n in statuses:
             for own, status in zip(ends, self._columns[n], strict=True):
                 dates = filter(_DATED.fullmatch, _BETWEEN_PARTS.split(status))
                 own += [time_in(date.strip(" -")) or UNKNOWN_END for date in dates]
-        for own, override in zip(ends, self._overrides(), strict=True):
-            own += [override] if override else []
+        for own, due in zip(ends, self._due_dates(), strict=True):
+            own += [due] if due else []
         return ends
 
-    def _overrides(self) -> list[str]:
-        """Everyone has a due date here. The earliest is the assignment's own, if several share it.
+    def _times_after_the_grade(self) -> list[int]:
+        after = range(self._maximum + 1, len(self._header)) if self._maximum else ()
+        return [n for n in after if all(_is_a_time_or_dash(row[n]) for row in self._raw_rows)]
 
-        An override may also take the due date away, and then nothing says when the work was due.
+    def _due_dates(self) -> list[str]:
+        """Return each row's own due date, which is the assignment's unless it has an override.
+
+        An override that takes the due date away leaves the cell empty, and so does one that only
+        changes another date. If most cells are empty, the assignment itself has no due date.
         """
-        if (n := self._due_column()) is None or not any(self._columns[n]):
+        if (n := self._due_column()) is None:
             return [""] * self._size
-        ends = [time_in(cell) or UNKNOWN_END for cell in self._columns[n]]
-        earliest = min(ends)
-        usual = earliest if earliest != UNKNOWN_END and ends.count(earliest) > 1 else None
-        return ["" if end == usual else end for end in ends]
+        cells = self._columns[n]
+        is_usually_due = 2 * cells.count("") <= len(cells)
+        return [time_in(cell) or UNKNOWN_END if cell or is_usually_due else "" for cell in cells]
 
     def _due_column(self) -> int | None:
         if named := self._named(*_DUE_HEADINGS):

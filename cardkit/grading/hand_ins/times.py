@@ -32,6 +32,11 @@ _LANGUAGES = (
     *("sr", "sr_Latn", "sv", "tr", "uk", "zh"),
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?\.?")
+# A name such as CST or IST stands for several zones, so only UTC and offsets from it are read.
+_ZONE = re.compile(
+    r"(?<=[\dm.]) (?:utc|gmt|(?=[+-]))"
+    r"(?:(?P<sign>[+-])(?P<hours>1[0-4]|0?\d):?(?P<minutes>[0-5]\d)?)?$"
+)
 _EAST_ASIAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 
 
@@ -41,7 +46,12 @@ def times_in(text: str) -> dict[int, str]:
         with suppress(ValueError):
             return {0: datetime.fromisoformat(text.strip()).isoformat(timespec="seconds")}
     text = " ".join(text.lower().split())
-    return _english_times(text) or _translated_times(text)
+    offset = ""
+    if zone := _ZONE.search(text):
+        text = text[: zone.start()]
+        offset = f"{zone['sign'] or '+'}{int(zone['hours'] or 0):02}:{zone['minutes'] or '00'}"
+    times = _english_times(text) or _translated_times(text)
+    return {form: time + offset for form, time in times.items()}
 
 
 def time_in(text: str) -> str:

@@ -29,6 +29,7 @@ class Book:
     `column` is the one to fill in, and `comments` takes comments. The system does not read the
     `ignored` columns back. The file to upload lacks the `left_out` columns, and has only the rows
     that were `filled`, since a cell that went back as it came could undo a mark given since.
+    Above them go the `preamble` rows, which describe the columns.
     """
 
     table: Table
@@ -41,7 +42,9 @@ class Book:
     refusals: dict[Person, str] = field(default_factory=dict)
     left_out: set[int] = field(default_factory=set)
     filled: set[Person] = field(default_factory=set)
+    preamble: list[list[str]] = field(default_factory=list)
     may_take_a_late_penalty: bool = False
+    has_times: bool = False
 
     @property
     def people(self) -> list[Person]:
@@ -80,8 +83,8 @@ class Book:
         write_exactly(out, self._as_written())
 
     def _as_written(self) -> list[list[str]]:
-        unfilled = {id(row) for person, row in self.rows.items() if person not in self.filled}
-        rows = [list(row) for row in self.table.rows if id(row) not in unfilled]
+        filled = [row for person, row in self.rows.items() if person in self.filled]
+        rows = [list(row) for row in (*self.preamble, *filled)]
         for row in rows:  # Canvas has a row of maxima, which Excel may have given decimal commas.
             if number_in(row[self.column]) is not None:
                 row[self.column] = row[self.column].replace(",", ".")

@@ -30,7 +30,6 @@ def read(path: Path, column: str | None) -> Book:
     roles = [role_of(heading) for heading in table.header]
     rows = {person_in(row, roles): row for row in table.rows if any(id_in(row[n]) for n in keys)}
     rows = {person: row for person, row in rows.items() if not is_nobody(person)}
-    table.rows = list(rows.values())
     items = {n: found for n, one in enumerate(table.header) if (found := _ITEM.fullmatch(one))}
     index = choose_column(path, table, {n: one["title"] for n, one in items.items()}, column)
     most = _MOST.search(items[index]["about"] or "")

@@ -51,6 +51,7 @@ def read(path: Path, column: str | None) -> Book:
     book = Book(table, rows, index, number_in(points[index]) if points else None)
     others = {n for n, heading in enumerate(table.header) if heading not in _FIRST_COLUMNS}
     book.left_out = others - {index}
+    book.preamble = [row for row in table.rows if row is points or not any(row[: ids + 1])]
     hidden = [person for person in rows if book.mark_of(person).upper() == "N/A"]
     if rows and len(hidden) == len(rows):
         raise UsageError(

@@ -26,6 +26,24 @@ class _Participant(Person):
     in_team: bool = False
 
 
+@dataclass
+class _Worksheet(Book):
+    """`marked` is the column that has the time of the last change to each grade."""
+
+    marked: int | None = None
+
+    def put(self, person: Person, mark: float, comment: str = "") -> None:
+        """Date a grade that has never been changed, so that the feedback may be uploaded first.
+
+        A feedback file makes Moodle store an empty grade with the time of handing in, and Moodle
+        skips a row that is older than its grade. So it still skips one that a teacher marks later.
+        """
+        super().put(person, mark, comment)
+        row = self.rows[person]
+        if self.marked is not None and row[self.marked].strip() == "-" and person.submitted:
+            row[self.marked] = person.submitted.replace("T", " ")
+
+
 def read(path: Path, column: str | None) -> Book:
     """Headings are translated, so in other languages a column is known by its place and cells."""
     table = open_table(path, _is_header, "rows that begin as a Moodle grading worksheet's do")
@@ -65,7 +83,8 @@ def read(path: Path, column: str | None) -> Book:
     times = WorksheetTimes(table.header, rows)
     if (submitted := times.submitted_column()) is not None:
         roles[submitted] = "time"
-    book = Book(table, {}, grade, most, capped=True)
+    book = _Worksheet(table, {}, grade, most, capped=True, has_times=True)
+    book.marked = times.marked_column()
     book.comments = _comments_column(headings, columns, english)
     book.ignored = range(len(headings))  # Ids, grades and times never look like a formula.
     locks = [n for n, heading in enumerate(headings) if heading == "gradecanbechanged"]
@@ -136,11 +155,11 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
         if who
     ]
     return parcels, (
-        "Upload the worksheet FIRST. Moodle counts a feedback file as a change to the grade, and "
-        "would then skip the worksheet's marks.\n"
+        "Upload the worksheet FIRST, and check that Moodle's preview lists the marks.\n"
         "Then upload the ZIP with 'Upload multiple feedback files in a zip', which needs the "
         "feedback type 'Feedback files'. Check the names that Moodle lists before you confirm.\n"
-        "If the ZIP has gone first, download a new worksheet and export again."
+        "If Moodle skips a mark as modified more recently, download a new worksheet and export "
+        "again."
     )
 
 
