@@ -1,6 +1,7 @@
 """An answer, tried on the cases of an exercise."""
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import cache, cached_property, partial
 from random import Random
 from types import FrameType
@@ -13,6 +14,7 @@ from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
 from cardkit.runner.outside import Snapshot
+from cardkit.runner.set_order import ORDERS, SetOrder, in_force
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
 _MAX_RUNAWAYS = 3
@@ -82,12 +84,18 @@ class Attempt:
         self.outside = Snapshot(answer)
         self.faults: list[Exception] = []
         self._budget = budget or exercise.budget
-        self._reference = cache(partial(run_trial, exercise, exercise.reference))
+        self.set_order = SetOrder()
+        self._reference = cache(lambda case, order: run_trial(exercise, exercise.reference, case))
+        self._exits = ExitStack()
 
     def __enter__(self) -> Self:
+        answers = [self.answer, self.exercise.reference]
+        given = (case.arguments for case in self.cases)
+        self._exits.enter_context(in_force(self.set_order, answers, given))
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._exits.close()
         self.outside.restore()
 
     def try_case(
@@ -104,7 +112,7 @@ class Attempt:
         """
         self.outside.seed(self.seed_for(case) + 1000 * seed_offset)
         budget = budget or self.exercise.small_budget
-        reference = partial(self._reference, case)
+        reference = partial(self._reference, case, self.set_order.number)
         return run_trial(
             self.exercise, self.answer, case, budget, via, case.repeat, observer, reference
         )
@@ -124,7 +132,18 @@ class Attempt:
 
     @cached_property
     def opening(self) -> list[Trial]:
-        """The trials up to and including the first that fails."""
+        """The trials up to and including the first that fails.
+
+        An answer that reads the order of a set has to pass in each order.
+        """
+        trials = self._until_failure()
+        while trials[-1].passed and self.set_order.line and self.set_order.number < ORDERS - 1:
+            self.set_order.number += 1
+            self.outside.restore()
+            trials = self._until_failure()
+        return trials
+
+    def _until_failure(self) -> list[Trial]:
         trials = []
         for case in self.cases:
             trials.append(self.try_case(case, self._budget))

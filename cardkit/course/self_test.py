@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardkit.checker import Attempt, Examiner, Mistake, Verdict
+from cardkit.checker.causes.set_order import varying_trial
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.recognition import recognise
@@ -41,6 +42,13 @@ def faults_of(name: str, course: Course) -> Iterator[str]:
     exercise, examiner = course[name], Examiner(course, allow_reference=True)
     if exercise.is_withheld:  # The instructor's own file was tested.
         return
+    whole = exercise.in_marking or exercise
+    with Attempt(whole, whole.reference) as attempt:
+        if trial := varying_trial(attempt):
+            yield (
+                f"The result of {trial} depends on the order of a set, so no answer can be sure "
+                "to match it. Sort the set in the reference, or give `accept=`."
+            )
     odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
     answers = [] if exercise.parts else [lambda *arguments: None, *odd]
     verdicts = [examiner.examine(exercise, answer) for answer in answers]

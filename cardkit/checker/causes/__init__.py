@@ -11,6 +11,7 @@ from cardkit.checker.causes import (
     outside,
     paths,
     results,
+    set_order,
     slips,
     symptoms,
 )
@@ -23,6 +24,7 @@ Cause = Callable[[Inquiry], Diagnosis | None]
 # Each cause comes before its symptoms. The first list comes before the declared mistakes.
 _FIRST: list[Cause] = [
     outside.earlier_answer,
+    set_order.depends_on_set_order,
     outside.reads_global,
     outside.remembers_last_call,
     slips.overruling_slip,
@@ -50,6 +52,7 @@ _LATER: list[Cause] = [
 # The others compare what single calls are given and return.
 _FOR_METHODS = {
     outside.earlier_answer,
+    set_order.depends_on_set_order,
     slips.overruling_slip,
     slips.slip,
     endings.broke_off,

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, cast
 
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.checker.causes.set_order import varying_trial
 from cardkit.checker.exercise import Function
 from cardkit.course.common.classes import methods_of, names_for_steps
 from cardkit.course.common.linked_lists import ChainStage
@@ -43,6 +44,8 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
     ]
     with Attempt(exercise, exercise.reference) as attempt:
         trials = [attempt.try_case(case, exercise.budget) for _, case in owned]
+        if varying := varying_trial(attempt):
+            raise refusal(name, f"{varying} depends on the order of a set", "Sort the set")
     stage = trials[0].stage
     with _as_data(name, "a hint or a setting is"):
         record = {

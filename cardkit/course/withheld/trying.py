@@ -21,7 +21,10 @@ def try_out(source: str, ours: Course, names: Sequence[str]) -> None:
         return
     with TemporaryDirectory() as folder:
         (file := Path(folder, OWN_FILE)).write_text(source, "utf-8")
-        theirs = open_course(file)
+        _compare(ours, open_course(file), names)
+
+
+def _compare(ours: Course, theirs: Course, names: Sequence[str]) -> None:
     if theirs.fault:
         raise UsageError(
             f"The public exercises need more of your file than could be found: the students' "

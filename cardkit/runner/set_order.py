@@ -1,0 +1,216 @@
+"""Decide the order in which an answer finds the members of a set.
+
+Python's own order changes from one process to the next. So an answer that can meet a set is
+compiled anew, with a call around each value whose order it may read. The sets stay as they are.
+"""
+
+import ast
+import dis
+import sys
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from itertools import pairwise
+from random import Random
+from types import CodeType, FunctionType
+from typing import Any
+
+from cardkit.runner.contents import EXACT, Contents, read
+from cardkit.runner.outside import functions_of, variables_of
+from cardkit.runner.recompiling import Recompilable, codes_in, constants_in, with_constant
+from cardkit.runner.source import Line, is_homemade
+from cardkit.runner.values import describe, plain
+
+ORDERS = 4
+"""How many orders there are: rising, falling, and two that have another member in front."""
+
+_READ_THE_ORDER = {
+    *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "dict", "str", "repr"),
+    *("print", "format", "join", "extend", "extendleft", "writelines", "Counter"),
+    *(
+        "deque",
+        "OrderedDict",
+        "chain",
+        "islice",
+        "cycle",
+        "product",
+        "permutations",
+    ),
+    *("combinations", "accumulate", "pairwise", "zip_longest", "mode", "multimode", "link"),
+    "cards",
+}
+# These read one argument, by its index, and may keep another.
+_READ_ONE = {"fromkeys": 0, "reduce": 1, "nlargest": 1, "nsmallest": 1}
+_BREAK_TIES_BY_THE_ORDER = {"sorted", "min", "max"}
+_MAKE_SETS = {"set", "frozenset", "keys"}
+_TO_READ, _TO_POP = "\0to read", "\0to pop"
+_MAX_VALUES = 2_000
+_MAX_POPPED = 1_000
+
+
+class SetOrder:
+    """The order that is in force, by its `number`. `line` is the last that has read one."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        self.line: Line | None = None
+        self._texts: dict[Any, str] = {}
+
+    def to_read(self, value: Any) -> Any:
+        """Return a copy of a set that gives its members in this order. All else is left alone."""
+        if type(value) not in (set, frozenset) or len(value) < 2:
+            return value
+        return _Arranged(self._arranged(value))
+
+    def to_pop(self, value: Any) -> Any:
+        """Return what takes the first member in this order out of a set, with its `pop`."""
+        if type(value) is not set or not 1 < len(value) <= _MAX_POPPED:
+            return value
+        first = self._arranged(value)[0]
+        value.remove(first)
+        return [first]
+
+    def _arranged(self, members: Any) -> list[Any]:
+        frame = sys._getframe(2)
+        self.line = Line.of(frame.f_code, frame.f_lineno)
+        kinds = set(map(type, members))
+        ordered = sorted(members, key=None if len(kinds) == 1 and kinds <= EXACT else self._text)
+        if self.number == 1:
+            ordered.reverse()
+        elif self.number == 2:
+            ordered.append(ordered.pop(0))
+        elif self.number:
+            Random(len(ordered)).shuffle(ordered)
+        return ordered
+
+    def _text(self, member: Any) -> str:
+        if member not in self._texts:
+            self._texts[member] = describe(plain(member), 2_000)
+        return self._texts[member]
+
+
+class _Arranged(set[Any]):
+    """A set that gives its members in the order of the list from which it was made."""
+
+    def __init__(self, members: list[Any]) -> None:
+        super().__init__(members)
+        self._members = members
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._members)
+
+    def __repr__(self) -> str:
+        return f"{{{repr(self._members)[1:-1]}}}"
+
+
+@contextmanager
+def in_force(order: SetOrder, answers: Sequence[object], given: Iterable[object]) -> Iterator[None]:
+    """Let an order hold in these functions or classes, whose arguments will be `given`.
+
+    Code whose source Python does not have keeps Python's own order.
+    """
+    functions = dict.fromkeys(function for one in answers for function in functions_of(one))
+    with ExitStack() as stack:
+        if any(_makes_a_set(one.__code__) for one in functions) or _holds_a_set(
+            [*given, *(value for one in answers for value in _outside_values(one))]
+        ):
+            for function in functions:
+                stack.callback(setattr, function, "__code__", function.__code__)
+                function.__code__ = _with_order(function, order)
+        yield
+
+
+@lru_cache(maxsize=256)
+def _makes_a_set(whole: CodeType) -> bool:
+    """The constant in `rank in {"J", "Q"}` does not count, since nothing else can get at it."""
+    return any(
+        _MAKE_SETS.intersection(code.co_names)
+        or any(
+            step.opname == "BUILD_SET"
+            or (type(step.argval) is frozenset and following.opname != "CONTAINS_OP")
+            for step, following in pairwise(dis.get_instructions(code))
+        )
+        for code in codes_in(whole)
+    )
+
+
+def _outside_values(answer: object) -> Iterator[object]:
+    yield answer
+    yield from (variable.get() for variable in variables_of(answer))
+    for function in functions_of(answer):
+        yield from (function.__defaults__, function.__kwdefaults__)
+
+
+def _holds_a_set(values: Iterable[object]) -> bool:
+    """Whether there is a set in these values, or they are too many to look through."""
+    waiting, seen = deque(values), dict[int, object]()
+    while waiting and len(seen) < _MAX_VALUES:
+        value = waiting.popleft()
+        if type(value) in (set, frozenset) or value is set:
+            return True
+        if id(value) not in seen and (inside := _inside(value)):
+            seen[id(value)] = value
+            waiting.extend(inside)
+    return bool(waiting)
+
+
+def _inside(value: Any) -> list[Any]:
+    """Return what a container or a home-made object holds, apart from numbers, texts and cards."""
+    kind, found = type(value), []
+    if kind in (list, tuple):
+        found = value
+    elif issubclass(kind, type):
+        found = list(vars(value).values()) if is_homemade(value) else []
+    elif issubclass(kind, dict | list | tuple | deque) or is_homemade(kind):
+        if type(contents := read(value)) is Contents:
+            found = [*contents.attributes.values(), *contents.items]
+        found += [value.default_factory] if kind is defaultdict else []
+    return [one for one in found if type(one) not in EXACT]
+
+
+def _with_order(function: FunctionType, order: SetOrder) -> CodeType:
+    source = Recompilable.of(function)
+    # A file may have been edited since it was run.
+    if not source or _constants(source.compiled()) != _constants(function.__code__):
+        return function.__code__
+    for node in list(ast.walk(source.tree)):
+        _wrap_what_is_read(node)
+    ast.fix_missing_locations(source.tree)
+    if not (code := source.compiled()):
+        return function.__code__
+    return with_constant(with_constant(code, _TO_READ, order.to_read), _TO_POP, order.to_pop)
+
+
+def _constants(whole: CodeType | None) -> set[object]:
+    found = constants_in(codes_in(whole)) if whole else []
+    return {one for one in found if type(one) is not CodeType}
+
+
+def _wrap_what_is_read(node: ast.AST) -> None:
+    """Put a call around each part of a node whose order the node reads."""
+    match node:
+        case ast.For() | ast.comprehension():
+            node.iter = _wrapped(node.iter)
+        case (
+            ast.Starred(ctx=ast.Load())
+            | ast.YieldFrom()
+            | ast.FormattedValue()
+            | ast.AugAssign(op=ast.Add())
+            | ast.Assign(targets=[ast.Tuple() | ast.List() | ast.Subscript(slice=ast.Slice())])
+        ):
+            node.value = _wrapped(node.value)
+        case ast.Call(ast.Attribute(attr="pop") as method, [], []):
+            method.value = _wrapped(method.value, _TO_POP)
+        case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
+            can_tie = len(node.args) == 1 and any(one.arg == "key" for one in node.keywords)
+            reads_all = name in _READ_THE_ORDER or (name in _BREAK_TIES_BY_THE_ORDER and can_tie)
+            for index, argument in enumerate(node.args):
+                if reads_all or _READ_ONE.get(name) == index:
+                    node.args[index] = _wrapped(argument)
+
+
+def _wrapped(value: ast.expr, marker: str = _TO_READ) -> ast.expr:
+    if isinstance(value, ast.Starred | ast.Constant | ast.Tuple | ast.List | ast.JoinedStr):
+        return value
+    return ast.copy_location(ast.Call(ast.Constant(marker), [value], []), value)
