@@ -50,6 +50,12 @@ def keys(page, *presses):
         page.keyboard.press(press)
 
 
+def fill_in(page, first, second):
+    page.keyboard.type(first)
+    page.keyboard.press("Tab")
+    page.keyboard.type(f"{second}\n")
+
+
 def saved(page, words):
     expect(page.get_by_role("status")).to_have_text(f"Saved. {words}.")
 
@@ -126,28 +132,32 @@ def test_words_that_go_on_after_enter_undo_nothing_and_an_undo_can_be_redone(des
     keys(desk, "m", "5", "Enter")
     saved(desk, "Set style to 5")
     # The events are made at once, so that a busy machine puts no pause between them.
-    desk.evaluate("""() => [..."But you must"]
+    desk.evaluate("""() => [..."use a loop. But you must"]
         .map((key) => new KeyboardEvent("keydown", {key, bubbles: true}))
         .forEach((event) => document.body.dispatchEvent(event))""")
     keys(desk, "Escape", "u")
     saved(desk, "Undo: Set style to 5")
     keys(desk, "U")
     saved(desk, "Redo: Set style to 5")
-    assert len(class_.log()) == 5 and class_.export("ann", "bo") == {"ann": "11", "bo": "9"}
-    assert "Good start.\nBut you must check" in feedback(class_.out, "bo")
+    desk.keyboard.type("r it.")
+    keys(desk, "Control+Enter")
+    saved(desk, "Wrote the remarks")
+    assert len(class_.log()) == 6 and class_.export("ann", "bo") == {"ann": "11", "bo": "9"}
+    assert "Good start.\nBut you must check it." in feedback(class_.out, "bo")
 
 
 def test_points_come_off_the_column_and_the_students_that_the_marker_means(desk, class_):
     keys(desk, "c")
-    desk.keyboard.type("Long lines\t-2\n")
+    fill_in(desk, "Long lines", "-2")
     saved(desk, "Commented on style")
     go(desk, "j")
     keys(desk, "l", "Enter")
-    expect(desk.get_by_label("Column")).to_have_value("deal_columns")
+    expect(desk.get_by_label("Column", exact=True)).to_have_value("deal_columns")
     desk.locator("#bank button").click()
     saved(desk, "Commented on style")
     go(desk, ".")
-    desk.keyboard.type("m5\tOnly a slip\n")
+    keys(desk, "m")
+    fill_in(desk, "5", "Only a slip")
     saved(desk, "Set deal_columns to 5")
     desk.get_by_role("link", name="Mistakes").click()
     desk.get_by_text("deal_columns: deals blocks").click()

@@ -12,11 +12,11 @@ from cardkit.grading.gradebook.people import Person, enriched, first_time
 from cardkit.grading.gradebook.results import page_of
 from cardkit.grading.gradebook.rows import Row, typed_remarks
 from cardkit.grading.gradebook.rubric import Rubric
-from cardkit.grading.gradebook.store import RUBRIC, SHEET
+from cardkit.grading.gradebook.store import RUBRIC
 from cardkit.grading.gradebook.tables import figure, number_in
 from cardkit.usage import UsageError
 
-_HELD = f"Left out of the file, until you settle them in `cardkit review` or in {SHEET}"
+_HELD = "Held back, and left out of the file"
 _OLD_MARKS = "Of those left out, these keep the mark that the gradebook already has"
 _PENALTY_TWICE = "Canvas has it as late too, and may take a second penalty"
 _ONE_PENALTY = (

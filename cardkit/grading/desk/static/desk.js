@@ -13,9 +13,11 @@ let pending = Promise.resolve();
 let unsaved = 0;
 
 // Words that are typed with no field in focus must not work as keys. So after a character that is
-// no key, the keys are off until the typing pauses.
+// no key, the keys are off until the typing pauses. Undo waits to see if its letter begins a word.
 const PAUSE_MS = 1000;
+const NEXT_LETTER_MS = 400;
 let strayUntil = 0;
+const undoing = [];
 
 function say(words, failed) {
   one("#said").textContent = words;
@@ -62,10 +64,14 @@ async function refresh() {
     all("iframe").forEach(fit);
   }
   const again = focused && document.getElementById(focused);
-  if (again && again !== document.activeElement) {
-    again.focus({ preventScroll: true });
-    again.select?.();
-  }
+  if (again && again !== document.activeElement) enter(again, { preventScroll: true });
+}
+
+// What is typed next replaces a mark, but goes after the remarks.
+function enter(control, options) {
+  control.focus(options);
+  if (control.matches("textarea")) control.setSelectionRange(control.value.length, control.value.length);
+  else control.select?.();
 }
 
 async function send(form, body, typed) {
@@ -172,17 +178,19 @@ function onKey(event) {
   } else {
     const find = () => (key === "l" ? one(".line button") : all("[data-key]").find((control) => control.dataset.key === key));
     if (key === "Escape") strayUntil = 0;
-    if (key.length !== 1 || key === " ") return;
+    if (key.length !== 1) return;
+    const isUndo = key === "u" || key === "U";
+    if (!isUndo) undoing.splice(0).forEach(clearTimeout);
+    if (key === " ") return;
     if (!find() || event.timeStamp < strayUntil) {
       strayUntil = event.timeStamp + PAUSE_MS;
       return;
     }
     event.preventDefault();
     if (key === "l" || find().matches("input, textarea")) {
-      find().focus();
-      find().select?.();
-    } else if (key === "u" || key === "U") {
-      if (!event.repeat) pending.then(() => find()?.click());
+      enter(find());
+    } else if (isUndo) {
+      if (!event.repeat) undoing.push(setTimeout(() => pending.then(() => find()?.click()), NEXT_LETTER_MS));
     } else {
       find().click();
     }

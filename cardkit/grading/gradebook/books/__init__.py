@@ -38,7 +38,9 @@ def write_feedback(system: str, returns: Iterable[Return], out: Path) -> list[st
     """Write the ZIP that the system takes back, and say where it goes and whom it leaves out."""
     returns = list(returns)
     parcels, advice = _ADDRESSERS[system](returns)
-    if not parcels:
+    if not returns:
+        advice = "It is empty, as no mark was filled in."
+    elif not parcels:
         parcels = by_username(returns)
         advice = (
             f"The pages are named by username, to be sent one by one: {system.title()} takes "

@@ -22,6 +22,8 @@ _FIRST_COLUMNS = (
 )
 # An assignment's heading ends in its id. Any other heading would make a new assignment.
 _ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
+# The words of the row that says which assignments' grades are hidden.
+_POSTING = re.compile("Manual Posting|Muted")
 
 
 def read(path: Path, column: str | None) -> Book:
@@ -51,7 +53,7 @@ def read(path: Path, column: str | None) -> Book:
     book = Book(table, rows, index, number_in(points[index]) if points else None)
     others = {n for n, heading in enumerate(table.header) if heading not in _FIRST_COLUMNS}
     book.left_out = others - {index}
-    book.preamble = [row for row in table.rows if row is points or not any(row[: ids + 1])]
+    book.preamble = [row for row in table.rows if row is points or _POSTING.match(row[index])]
     hidden = [person for person in rows if book.mark_of(person).upper() == "N/A"]
     if rows and len(hidden) == len(rows):
         raise UsageError(
