@@ -1,12 +1,12 @@
-"""What commit fa02a46 made, and what was written for it. Nothing in its folder is ever edited."""
+"""What each release made, and what was written for it. Nothing in their folders is ever edited."""
 
 import zipfile
 from pathlib import Path
 
-RELEASE = Path(__file__).parent / "fa02a46"
+FIRST, SECOND = (Path(__file__).parent / commit for commit in ("fa02a46", "b63d858"))
 
 
-def unpack(name, folder):
-    with zipfile.ZipFile(RELEASE / name) as archive:
+def unpack(name, folder, release=FIRST):
+    with zipfile.ZipFile(release / name) as archive:
         archive.extractall(folder)
     return folder

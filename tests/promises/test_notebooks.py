@@ -8,7 +8,7 @@ import pytest
 from nbclient import NotebookClient
 
 from tests.patience import SECONDS
-from tests.promises.release import RELEASE, unpack
+from tests.promises.release import FIRST, unpack
 from tests.students import ROOT
 
 pytestmark = pytest.mark.slow
@@ -20,7 +20,7 @@ def case(name, released):
     return pytest.param(name, marks=[pytest.mark.same_as(name)] * unchanged)
 
 
-with zipfile.ZipFile(RELEASE / "work-folder.zip") as archive:
+with zipfile.ZipFile(FIRST / "work-folder.zip") as archive:
     NOTEBOOKS = [
         case(name, archive.read(name))
         for name in archive.namelist()

@@ -9,25 +9,28 @@ import pytest
 
 from cardkit import check, hint, progress
 from tests.promises import surface
-from tests.promises.release import RELEASE
+from tests.promises.release import FIRST, SECOND
 from tests.students import define
 
-RELEASED = json.loads((RELEASE / "surface.json").read_bytes())
+RELEASED = {one.name: json.loads((one / "surface.json").read_bytes()) for one in (FIRST, SECOND)}
 NAMES = surface.names()
 
 
-@pytest.mark.parametrize("name", RELEASED["names"])
-def test_a_public_name_takes_what_it_took(name):
-    then, now = RELEASED["names"][name], NAMES[name]
+@pytest.mark.parametrize(
+    ("release", "name"), [(one, name) for one in RELEASED for name in RELEASED[one]["names"]]
+)
+def test_a_public_name_takes_what_it_took(release, name):
+    then, now = RELEASED[release]["names"][name], NAMES[name]
     by_place = [one for one in then if one[1] != "KEYWORD_ONLY"]
     assert now[: len(by_place)] == by_place
     assert [one for one in then if one not in now] == []
     assert [one[0] for one in now if one not in then and one[2] is None] == []
 
 
-def test_every_command_and_flag_is_there():
+@pytest.mark.parametrize("release", RELEASED)
+def test_every_command_and_flag_is_there(release):
     now = surface.commands()
-    for command, flags in RELEASED["commands"].items():
+    for command, flags in RELEASED[release]["commands"].items():
         assert set(flags) <= set(now[command]), command
 
 
@@ -41,7 +44,7 @@ def test_the_games_and_the_views_come_with_a_bare_import():
 
 @pytest.fixture
 def instructors_file(new_student):
-    shutil.copy(RELEASE / "cardkit_exercises.py", new_student)
+    shutil.copy(FIRST / "cardkit_exercises.py", new_student)
 
 
 @pytest.mark.usefixtures("instructors_file")

@@ -1,7 +1,9 @@
-"""What students and instructors stored with the release opens whole."""
+"""What students and instructors stored with a release opens whole."""
 
 import re
 import zipfile
+
+import pytest
 
 from cardkit import progress
 from cardkit.course.catalogue import KIT
@@ -13,7 +15,8 @@ from cardkit.grading.hand_ins.items import file_item
 from cardkit.grading.hand_ins.notebooks import read_notebook
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
-from tests.promises.release import unpack
+from tests.marks import Tab
+from tests.promises.release import FIRST, SECOND, unpack
 
 TYPED = {
     "s1": {"deal_columns": "4", "format_board": "0", "style": "9", "total": "13"},
@@ -21,6 +24,18 @@ TYPED = {
     "s3": {"deal_columns": "2", "total": "4.5", "private remarks": "nearly"},
     "s4": {"total": "3"},
 }
+# The marks in the second release's sheet: deal_columns, format_board, style, days late and total.
+DECIDED = {
+    "s1": ["2", "4", "8", "0", "14"],
+    "s2": ["2", "4", "6", "0", "12"],
+    "s3 (1)": ["6", "4", "10", "0", "20"],
+    "s4": ["6", "4", "10", "1", "18"],
+    "s6": ["6", "4", "4", "", "14"],
+    "scan": ["0", "4", "3", "0", "7"],
+}
+WORKBOOKS = pytest.mark.parametrize(
+    ("release", "name"), [(FIRST, "work-folder.zip"), (SECOND, "workbooks.zip")]
+)
 
 
 def test_a_work_folder_keeps_its_files_and_its_progress_and_can_be_handed_in(new_student):
@@ -65,21 +80,63 @@ def test_a_results_folder_is_exported_and_added_to_without_its_hand_ins(new_stud
     assert "fills column 1 before" in page(marks, "s3")
 
 
-def test_no_output_of_a_released_workbook_is_printed_as_a_students(tmp_path):
-    paths = list(unpack("work-folder.zip", tmp_path).glob("exercises/*.ipynb"))
-    notebooks, text = (read_notebook(file_item(path)) for path in paths), CourseText(KIT)
-    kinds = {kind for notebook in notebooks for kind, _ in printed(notebook, text)}
-    assert kinds == {"heading", "code"}
+@pytest.mark.parametrize("is_marked_again", [False, True])
+def test_the_decisions_of_a_desk_in_format_2_all_stand(new_student, is_marked_again):
+    marks = unpack("results-folder.zip", new_student, SECOND) / "marks"
+    log = (marks / ".cardkit/decisions.jsonl").read_bytes()
+    if is_marked_again:
+        assert run("grade", "in", "--out", marks) == 0
+    tab, rows = Tab(marks), sheet(marks)
+    assert {who: list(row.values())[1:6] for who, row in rows.items()} == DECIDED
+    assert rows["s2"]["seen by"] == "TA"
+    assert (marks / ".cardkit/decisions.jsonl").read_bytes() == log
+    for words in ("Our wording misled", "Name this better", "n = len(hand)", "Come and see us."):
+        assert words in page(marks, "s1")
+    assert "+1</strong> Good notes" in page(marks, "s2") and "found this hard" in page(marks, "s2")
+    assert "+def format_board" in tab.of("s6") and "Undo: Set format" in tab.look(view="history")
+
+    people = "".join(f"S,{n},s{n},X,\n" for n in range(1, 7))
+    write(new_student, {"canvas.csv": f"Student,ID,SIS Login ID,Section,Lab (7)\n{people}"})
+    assert run("export", "canvas", marks, "canvas.csv") == 0
+    exported = {id: row["Lab (7)"] for id, row in sheet(marks, "canvas.csv", "ID").items()}
+    assert exported == {"1": "14", "2": "12", "3": "20", "4": "18", "5": "7"}
 
 
-def test_no_text_of_a_released_notebook_is_taken_for_a_students_writing(tmp_path):
+def test_remarks_of_format_1_that_the_second_release_showed_are_private_again(new_student):
+    marks = unpack("converted-folder.zip", new_student, SECOND) / "marks"
+    assert "nearly" in page(marks, "s3")
+    header = "Identifier,Full name,Username,Grade,Maximum Grade,Feedback comments\n"
+    write(new_student, {"w.csv": f"{header}Participant 3,S,s3,4.5,16.5,[Marking notes: nearly]\n"})
+    Tab(marks).do("mark", "s3", column="style", value=0)
+    assert run("export", "moodle", marks, "w.csv") == 0
+    rows = sheet(marks)
+    assert {who: {key: rows[who][key] for key in cells} for who, cells in TYPED.items()} == TYPED
+    with zipfile.ZipFile(marks / "moodle-feedback.zip") as packed:
+        (sent,) = (packed.read(name).decode() for name in packed.namelist())
+    worksheet = (marks / "moodle.csv").read_text("utf-8")
+    assert "Participant 3" in worksheet and "nearly" not in page(marks, "s3") + sent + worksheet
+
+
+@WORKBOOKS
+def test_no_output_of_a_released_workbook_is_printed_as_a_students(tmp_path, release, name):
     """On a failure, add the rows that it prints to cardkit/course/former_text.txt."""
-    paths = [
-        p for p in unpack("work-folder.zip", tmp_path).rglob("*.ipynb") if "solution" not in p.name
-    ]
+    paths = list(unpack(name, tmp_path, release).glob("exercises/*.ipynb"))
+    text, rows = CourseText(KIT), set()
+    for notebook in (read_notebook(file_item(path)) for path in paths):
+        shown = [piece for kind, piece in printed(notebook, text) if kind in ("output", "png")]
+        rows |= {" ".join(sorted(digests(output))) for output in shown}
+    print("\n".join(sorted(rows)))
+    assert len(paths) == 10 and not rows
+
+
+@WORKBOOKS
+def test_no_text_of_a_released_notebook_is_taken_for_a_students_writing(tmp_path, release, name):
+    """On a failure, add the rows that it prints to cardkit/course/former_text.txt."""
+    notebooks = unpack(name, tmp_path, release).rglob("*.ipynb")
+    paths = [path for path in notebooks if "solution" not in path.name]
     text, rows = CourseText(KIT), set()
     for document in map(document_at, paths):
         cells = (document.cells[writing.cell][1] for writing in text.writing_in(document))
         rows |= {" ".join(sorted(digests(cell))) for cell in cells}
     print("\n".join(sorted(rows)))
-    assert len(paths) > 20 and not rows
+    assert len(paths) >= 10 and not rows
