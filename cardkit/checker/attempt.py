@@ -13,6 +13,7 @@ from cardkit.checker.faults import as_student, is_students_error
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
+from cardkit.runner.experiments import ordinary_cases
 from cardkit.runner.outside import Snapshot
 from cardkit.runner.set_order import ORDERS, SetOrder, in_force
 
@@ -72,7 +73,11 @@ def run_trial(
 
 
 class Attempt:
-    """Tries cases as they are needed. Use it in a `with`, which puts outside state back."""
+    """Tries cases as they are needed. Use it in a `with`, which puts outside state back.
+
+    Only `opening` and `trials` are the cases themselves. Any further call belongs inside
+    `experiment(attempt.outside)`, as all that are made for a diagnosis are.
+    """
 
     def __init__(
         self, exercise: Exercise, answer: Function, seed: int = 0, budget: Budget | None = None
@@ -92,11 +97,11 @@ class Attempt:
         answers = [self.answer, self.exercise.reference]
         given = (case.arguments for case in self.cases)
         self._exits.enter_context(in_force(self.set_order, answers, given))
+        self._exits.enter_context(ordinary_cases(self.outside))
         return self
 
     def __exit__(self, *_: object) -> None:
         self._exits.close()
-        self.outside.restore()
 
     def try_case(
         self,

@@ -6,6 +6,8 @@ proof. A failure may only show that the graft does not fit, and then the case is
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from cardkit.checker.attempt import Attempt
@@ -20,6 +22,7 @@ from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, refusal
 from cardkit.runner.clock import seconds_used
+from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.structure import is_unwritten
 
 _INIT = "__init__"
@@ -133,7 +136,7 @@ class _Assessor:
         """Return the methods that had to be replaced. If that is no help, settle who is broken."""
         name = part.method[0]
         with self._attempt(part, self._answer, case) as attempt:
-            if attempt.passed:
+            if self._only_trial(attempt).passed:
                 return frozenset()
             self._observer(trial := attempt.failure)
             culprit = diagnose(Inquiry(attempt, {}, search=False)).culprit
@@ -160,14 +163,16 @@ class _Assessor:
                 yield name
 
     def _attempt(self, part: Exercise, kind: type, case: Case) -> Attempt:
-        attempt = Attempt(part, kind)
-        attempt.cases = [case]
-        self.uses_reference |= attempt.opening[0].run.did_call(self._exercise.reference)
-        return attempt
+        return Attempt(replace(part, cases=lambda rng: [case]), kind)
+
+    def _only_trial(self, attempt: Attempt) -> Trial:
+        (trial,) = attempt.opening
+        self.uses_reference |= trial.run.did_call(self._exercise.reference)
+        return trial
 
     def _try(self, part: Exercise, graft: Graft, case: Case) -> Trial:
-        with self._attempt(part, graft.kind, case) as attempt:
-            return attempt.opening[0]
+        with self._attempt(part, graft.kind, case) as attempt, experiment(attempt.outside):
+            return self._only_trial(attempt)
 
     def _each_graft(self, names: frozenset[str]) -> Iterator[Graft]:
         if names not in self._grafts:
@@ -177,7 +182,11 @@ class _Assessor:
     def _is_cured(self, part: Exercise, case: Case, names: frozenset[str]) -> bool:
         runaways = 0
         for graft in self._each_graft(names):
-            if (trial := self._try(part, graft, case)).passed:
+            try:
+                trial = self._try(part, graft, case)
+            except InconclusiveError:
+                continue
+            if trial.passed:
                 self._grafts[names].sort(key=lambda one: one is not graft)
                 return True
             runaways += trial.run.endless
@@ -196,7 +205,8 @@ class _Assessor:
             own = [one for one in self._cases(other) if not self._broken - names & {*one.needs}]
             controls += [(other, one) for one in own]
         for graft in self._each_graft(names):
-            if graft.faithful and all(self._try(one, graft, c).passed for one, c in controls):
-                trial = self._try(part, graft, case)
-                return trial.stage.failed_in(trial) not in names
+            with suppress(InconclusiveError):
+                if graft.faithful and all(self._try(one, graft, c).passed for one, c in controls):
+                    trial = self._try(part, graft, case)
+                    return trial.stage.failed_in(trial) not in names
         return False

@@ -12,6 +12,7 @@ from cardkit.checker.mistake import Mistake
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import Verdict
+from cardkit.runner.experiments import InconclusiveError
 from cardkit.runner.values import describe
 
 
@@ -67,9 +68,13 @@ def _mistakes(
         return
     yield "\nMISTAKES, in the order in which they are tried"
     fitting = []
-    for label, find in candidates(Inquiry(attempt, course)):
+    for label, find in candidates(inquiry := Inquiry(attempt, course)):
         try:
-            diagnosis = find()
+            with inquiry.experimenting():
+                diagnosis = find()
+        except InconclusiveError as error:
+            yield f"  open   {label}: {error}"
+            continue
         except Exception as fault:
             faults.append(fault)
             yield f"  FAULT  {label}: {describe_fault(fault)}"

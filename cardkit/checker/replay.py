@@ -6,7 +6,10 @@ from typing import Any
 from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.exercise import Function
 from cardkit.checker.trial import Trial
+from cardkit.report import Report, prose
 from cardkit.runner import Budget, Run
+from cardkit.runner.experiments import InconclusiveError, experiment
+from cardkit.runner.outside import Snapshot
 from cardkit.runner.source import Line
 from cardkit.runner.watchdog import Observer
 
@@ -20,7 +23,16 @@ def stepper_for(attempt: Attempt, trial: Trial, lines: Sequence[Line] = ()) -> C
         stepper._open_at(lines)
         return stepper
 
-    return opened
+    return lambda: as_experiment(attempt.answer, opened)
+
+
+def as_experiment(answer: Function, open_stepper: Callable[[], object]) -> object:
+    """Return the stepper, or say why its call cannot be made again."""
+    try:
+        with experiment(Snapshot(answer)):
+            return open_stepper()
+    except InconclusiveError as error:
+        return Report([prose(f"{error} To step through it, leave that part out for now.")])
 
 
 def replaying(attempt: Attempt, trial: Trial) -> Any:

@@ -6,7 +6,7 @@ import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -14,9 +14,11 @@ from typing import Any
 from cardkit.runner.clock import seconds_used
 from cardkit.runner.console import Console, Dialogue, Typist, script
 from cardkit.runner.errors import Crash
+from cardkit.runner.experiments import in_experiment, precautions
 from cardkit.runner.kernel import current_shell
 from cardkit.runner.metering import metered
 from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.recompiling import original
 from cardkit.runner.shared import GLOBAL_RANDOM, Replacement, SharedState
 from cardkit.runner.source import Line
 from cardkit.runner.values import copied, plain
@@ -97,7 +99,7 @@ class Run:
         parts = vars(function).values() if isinstance(function, type) else [function]
         # A decorator's own code is shared by all that it wraps, a dataclass's `__repr__` included.
         inner = (inspect.unwrap(part) for part in parts if callable(part))
-        codes = {id(getattr(part, "__code__", None)) for part in inner}
+        codes = {id(original(part.__code__)) for part in inner if hasattr(part, "__code__")}
         return any(id(called) in codes for called in self.called)
 
 
@@ -113,11 +115,14 @@ def run(
 ) -> Run:
     """Call `function` on copies of the arguments. Only KeyboardInterrupt gets out.
 
+    In an experiment, so does InconclusiveError.
+
     With `repeat`, make up to that many further calls on fresh copies, and keep in `repeats`
     what each made of its arguments. Slow code gets fewer, to keep within one more budget.
     `through` makes the call, and `observer` is shown the frame at each step.
     """
-    watchdog = Watchdog(budget, observer)
+    is_experiment, variables = in_experiment(), variables_of(function)
+    watchdog = Watchdog(budget, observer, weighs=is_experiment)
     console = Console(typist or script(), watchdog)
     given = copied(list(arguments), {})
     value, after, crash = None, [], None
@@ -181,7 +186,10 @@ def run(
                 shared.restore()
         yield
 
-    with _patched_io(function, console):
+    with (
+        _patched_io(variables, console),
+        precautions(variables) if is_experiment else nullcontext(),
+    ):
         shared = SharedState()
         with watchdog.watching(), suppress(Stop):
             next(calls())
@@ -195,7 +203,7 @@ def run(
         crash=None if halt else crash,
         halt=halt,
         lines=crash.lines if crash and not halt else [watchdog.line] if watchdog.line else [],
-        called=list(watchdog.calls.values()),
+        called=list(map(original, watchdog.calls.values())),
         steps=watchdog.steps,
         repeats=repeats,
         steps_a_call=steps_a_call,
@@ -204,7 +212,7 @@ def run(
 
 
 @contextmanager
-def _patched_io(function: Callable[..., Any], console: Console) -> Iterator[None]:
+def _patched_io(variables: list[Variable], console: Console) -> Iterator[None]:
     """Redirect input and output to the console, disable sleep, and keep exit() from the kernel."""
 
     def no_sleep(seconds: float) -> None:
@@ -219,7 +227,7 @@ def _patched_io(function: Callable[..., Any], console: Console) -> Iterator[None
         *((Variable(stream, vars(sys)), console) for stream in ("stdin", "stdout", "stderr")),
     ]
     stand_ins = {id(variable.get()): new for variable, new in patches[:2]}
-    for variable in variables_of(function):  # As after `from time import sleep`.
+    for variable in variables:  # As after `from time import sleep`.
         if new := stand_ins.get(id(variable.get())):
             patches.append((variable, new))
     if (shell := current_shell()) is not None:

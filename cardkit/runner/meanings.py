@@ -171,6 +171,11 @@ _MEANINGS = (
     ),
     (r"^AssertionError", "The condition after `assert` is false."),
     (r"^(?:ModuleNotFound|Import)Error", "Python cannot find what this line imports."),
+    (
+        r"^MemoryError: the list is read while it grows",
+        "This line adds to a list while it is still reading from that list, so it never gets to "
+        "the end. Work out all the new items first, and then add them.",
+    ),
     (r"^MemoryError", "This line asks for more memory than the computer has."),
     (r"^OverflowError", "A number on this line has grown too large."),
     (r"^FileNotFoundError", "There is no file or folder of that name here."),

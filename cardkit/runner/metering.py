@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 
 from cardkit.runner.hooks import paused
 from cardkit.runner.outside import functions_of, variables_of
-from cardkit.runner.recompiling import Recompilable, codes_in, with_constant
+from cardkit.runner.recompiling import Recompilable, codes_in, with_constants
 from cardkit.runner.sealed import is_sealed
 from cardkit.runner.source import is_watched
 from cardkit.runner.structure import has_loop
@@ -67,4 +67,4 @@ def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | No
             node.ifs.insert(0, call)
     ast.fix_missing_locations(source.tree)
     code = source.compiled()
-    return with_constant(code, _TICK, tick) if code else None
+    return with_constants(code, {_TICK: tick}) if code else None

@@ -2,19 +2,24 @@
 
 import dis
 import random
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from operator import is_not
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
+from cardkit.runner.holders import METHODS, Holder, holders_in, namespace, parts_of
+from cardkit.runner.holders import UNSET as UNSET
 from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.runner.source import is_homemade, is_students
 
-UNSET = object()
-_MAX_CONTAINERS = 5_000
+_MAX_HOLDERS = 20_000
+_ATOMS = {int, float, complex, bool, str, bytes, type(None), object}
+_ANY_GLOBAL = {"globals", "exec", "eval"}
 _USES_OF_GLOBALS = ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL")
 
 
@@ -131,58 +136,108 @@ def _global_names(code: CodeType) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
+StandIn = Callable[[Any], Any]
+"""Given an object whose state cannot be put back, returns it or something to use in its place."""
+
+
 class Snapshot:
     """The state that an answer can change outside itself, kept so that it can be put back.
 
-    It covers the variables that the answer mentions, its default arguments, the lists, sets,
-    dictionaries and home-made objects inside those, and random number generators.
+    It covers all that the answer's variables, default arguments and attributes lead to:
+    containers, the student's objects, classes and modules, and random number generators.
     """
 
     def __init__(self, answer: Callable[..., Any]) -> None:
-        variables = variables_of(answer)
-        for kind in (answer, *(variable.get() for variable in variables)):
-            if isinstance(kind, type) and is_homemade(kind):
-                variables += [Variable(name, kind) for name in vars(kind) if name[:2] != "__"]
-        self._variables = [(variable, variable.get()) for variable in variables]
-        self._containers: dict[int, tuple[Any, Any]] = {}
+        self.functions: list[FunctionType] = []
+        self._holders: list[Holder] = []
         self._generators: list[tuple[Any, Any]] = [(GLOBAL_RANDOM, GLOBAL_RANDOM.getstate())]
-        waiting = deque(value for _, value in self._variables)
-        for function in functions_of(answer):
-            waiting.extend([function.__defaults__, function.__kwdefaults__, vars(function)])
-        while waiting and len(self._containers) < _MAX_CONTAINERS:
-            item = waiting.popleft()
-            if type(item) is random.Random:
-                self._generators.append((item, item.getstate()))
-            elif type(item) is tuple:
-                waiting.extend(item[:_MAX_CONTAINERS])
-            elif isinstance(item, list | dict | set | deque) and id(item) not in self._containers:
-                self._containers[id(item)] = (item, item.copy())
-                waiting.extend(_contents(item)[:_MAX_CONTAINERS])
-            elif is_homemade(type(item)) and type(item).__dictoffset__ and not callable(item):
-                waiting.append(vars(item))
+        self._irreversible: dict[int, object] = {}
+        self._stand_in: StandIn | None = None
+        seen: dict[int, object] = {id(GLOBAL_RANDOM): GLOBAL_RANDOM}
+        waiting = deque[object]([answer])
+        while waiting:
+            if type(thing := waiting.popleft()) not in _ATOMS and id(thing) not in seen:
+                seen[id(thing)] = thing
+                waiting.extend(self._record(thing))
+
+    def _record(self, thing: Any) -> list[object]:
+        """Keep one object's state, and return what it leads to."""
+        holders = holders_in(thing)
+        if holders is None or (holders and len(self._holders) > _MAX_HOLDERS):
+            self._irreversible[id(thing)] = thing
+            return []
+        reached = parts_of(thing)
+        if issubclass(type(thing), random.Random) and type(thing) is not random.SystemRandom:
+            self._generators.append((thing, random.Random.getstate(thing)))
+        elif type(thing) is FunctionType and is_students(thing.__code__.co_filename):
+            self.functions.append(thing)
+            holders += _holders_of_variables(thing)
+            reached += map(sys.modules.get, _imported_names(thing.__code__))
+        self._holders += holders
+        return [*(one for holder in holders for one in holder.references), *reached]
 
     def seed(self, seed: int) -> None:
         """Make the answer's random numbers repeatable."""
         for offset, (generator, _) in enumerate(self._generators):
-            generator.seed(seed + offset)
+            random.Random.seed(generator, seed + offset)
 
     def changed(self) -> bool:
-        """Whether a variable or a container differs from how it was."""
-        return any(variable.get() is not value for variable, value in self._variables) or any(
-            _differs(*pair) for pair in self._containers.values()
-        )
+        """Whether a variable or an object differs from how it was."""
+        return any(holder.changed() for holder in self._holders)
 
     def restore(self) -> None:
-        """Restore the variables, the containers and the generators."""
-        for variable, value in self._variables:
-            variable.set(value)
-        for container, contents in self._containers.values():
-            if _differs(container, contents):
-                container.clear()
-                refill = "extend" if isinstance(container, list | deque) else "update"
-                getattr(container, refill)(contents)
+        """Restore the variables, the objects and the generators."""
+        for holder in self._holders:
+            holder.restore()
         for generator, state in self._generators:
-            generator.setstate(state)
+            random.Random.setstate(generator, state)
+        if self._irreversible and self._stand_in:
+            self._put_in(self._stand_in)
+
+    @contextmanager
+    def standing_in(self, stand_in: StandIn) -> Iterator[None]:
+        """Keep what cannot be put back out of the answer's reach, and restore all afterwards."""
+        outer, self._stand_in = self._stand_in, stand_in
+        try:
+            if self._irreversible:
+                self.restore()
+            yield
+        finally:
+            self._stand_in = outer
+            self.restore()
+
+    def _put_in(self, stand_in: StandIn) -> None:
+        made = {key: stand_in(thing) for key, thing in self._irreversible.items()}
+
+        def replaced(value: Any) -> Any:
+            if type(value) in METHODS and (owner := replaced(value.__self__)) is not value.__self__:
+                return getattr(owner, value.__name__)
+            if type(value) is partial and (new := replaced(parts := (value.func, *value.args))):
+                return value if new is parts else partial(*new, **value.keywords)
+            if type(value) is tuple and any(map(is_not, new := tuple(map(replaced, value)), value)):
+                return new
+            return made.get(id(value), value)
+
+        for holder in self._holders:
+            if any(map(is_not, values := list(map(replaced, holder.references)), holder.saved)):
+                holder.write(values)
+
+
+def _holders_of_variables(function: FunctionType) -> list[Holder]:
+    holders = [_holder_of(variable) for variable in _variables_in(function)]
+    if not _ANY_GLOBAL.isdisjoint(_global_names(function.__code__)):
+        holders.append(namespace(function.__globals__))
+    return holders
+
+
+def _holder_of(variable: Variable) -> Holder:
+    return Holder(lambda: [variable.get()], lambda values: variable.set(values[0]))
+
+
+@lru_cache(maxsize=256)
+def _imported_names(code: CodeType) -> tuple[str, ...]:
+    inside = (_imported_names(one) for one in code.co_consts if isinstance(one, CodeType))
+    return (*names_in(code, ["IMPORT_NAME"]), *(name for names in inside for name in names))
 
 
 @contextmanager
@@ -195,13 +250,3 @@ def undone(answer: Callable[..., Any], seed: int | None = None) -> Iterator[None
         yield
     finally:
         outside.restore()
-
-
-def _contents(container: Any) -> list[Any]:
-    return [*container, *container.values()] if isinstance(container, dict) else list(container)
-
-
-def _differs(container: Any, before: Any) -> bool:
-    return len(container) != len(before) or any(
-        now is not then for now, then in zip(_contents(container), _contents(before), strict=True)
-    )

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _READS_A_FOLDER = {"os.listdir", "os.scandir", "os.chdir"}
@@ -38,6 +38,11 @@ _EVENTS_BY_ACTION = {
 }
 _ACTIONS = {event: action for action, events in _EVENTS_BY_ACTION.items() for event in events}
 _WATCHED = frozenset({"open", *_READS_A_FOLDER, *_CHANGES_PATHS, *_ACTIONS})
+# A file that is given by its number was opened earlier, when that was allowed.
+_ALSO_WHEN_READ_ONLY = {
+    **dict.fromkeys(["os.putenv", "os.unsetenv"], "change the environment"),
+    "os.truncate": "change a file",
+}
 _NO_FILES = (os.devnull, ":memory:")
 
 
@@ -117,16 +122,26 @@ def read_only() -> Iterator[list[str]]:
             outer += refusals
 
 
+def is_read_only() -> bool:
+    """Whether this thread is inside `read_only`."""
+    return threading.get_ident() in _refusals_by_thread
+
+
+def refuse(action: str) -> NoReturn:
+    """Raise RefusedError, and note the action for `read_only`, in case the error is caught."""
+    _refusals_by_thread.get(threading.get_ident(), []).append(action)
+    raise RefusedError(action)
+
+
 @cache
 def _watch_threads() -> None:
     """A hook cannot be removed, so there is one, and it is added when it is first needed."""
-    permissions = Permissions()
+    permissions, watched = Permissions(), _WATCHED.union(_ALSO_WHEN_READ_ONLY)
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _WATCHED or threading.get_ident() not in _refusals_by_thread:
+        if event not in watched or not is_read_only():
             return
-        if action := permissions.forbidden(event, arguments):
-            _refusals_by_thread[threading.get_ident()].append(action)
-            raise RefusedError(action)
+        if action := _ALSO_WHEN_READ_ONLY.get(event) or permissions.forbidden(event, arguments):
+            refuse(action)
 
     sys.addaudithook(hook)

@@ -13,12 +13,12 @@ from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 from cardkit.runner.contents import EXACT, Contents, read
 from cardkit.runner.outside import functions_of, variables_of
-from cardkit.runner.recompiling import Recompilable, codes_in, constants_in, with_constant
+from cardkit.runner.recompiling import codes_in, hook_call, original, rewriting, with_fields
 from cardkit.runner.source import Line, is_homemade
 from cardkit.runner.values import describe, plain
 
@@ -44,7 +44,7 @@ _READ_THE_ORDER = {
 _READ_ONE = {"fromkeys": 0, "reduce": 1, "nlargest": 1, "nsmallest": 1}
 _BREAK_TIES_BY_THE_ORDER = {"sorted", "min", "max"}
 _MAKE_SETS = {"set", "frozenset", "keys"}
-_TO_READ, _TO_POP = "\0to read", "\0to pop"
+_TO_READ, _TO_POP = "to read", "to pop"
 _MAX_VALUES = 2_000
 _MAX_POPPED = 1_000
 
@@ -112,12 +112,11 @@ def in_force(order: SetOrder, answers: Sequence[object], given: Iterable[object]
     """
     functions = dict.fromkeys(function for one in answers for function in functions_of(one))
     with ExitStack() as stack:
-        if any(_makes_a_set(one.__code__) for one in functions) or _holds_a_set(
+        if any(_makes_a_set(original(one.__code__)) for one in functions) or _holds_a_set(
             [*given, *(value for one in answers for value in _outside_values(one))]
         ):
-            for function in functions:
-                stack.callback(setattr, function, "__code__", function.__code__)
-                function.__code__ = _with_order(function, order)
+            hooks = {_TO_READ: order.to_read, _TO_POP: order.to_pop}
+            stack.enter_context(rewriting(functions, _in_order, hooks))
         yield
 
 
@@ -169,29 +168,11 @@ def _inside(value: Any) -> list[Any]:
     return [one for one in found if type(one) not in EXACT]
 
 
-def _with_order(function: FunctionType, order: SetOrder) -> CodeType:
-    source = Recompilable.of(function)
-    # A file may have been edited since it was run.
-    if not source or _constants(source.compiled()) != _constants(function.__code__):
-        return function.__code__
-    for node in list(ast.walk(source.tree)):
-        _wrap_what_is_read(node)
-    ast.fix_missing_locations(source.tree)
-    if not (code := source.compiled()):
-        return function.__code__
-    return with_constant(with_constant(code, _TO_READ, order.to_read), _TO_POP, order.to_pop)
-
-
-def _constants(whole: CodeType | None) -> set[object]:
-    found = constants_in(codes_in(whole)) if whole else []
-    return {one for one in found if type(one) is not CodeType}
-
-
-def _wrap_what_is_read(node: ast.AST) -> None:
+def _in_order(node: Any) -> Any:
     """Put a call around each part of a node whose order the node reads."""
     match node:
         case ast.For() | ast.comprehension():
-            node.iter = _wrapped(node.iter)
+            return with_fields(node, iter=_wrapped(node.iter))
         case (
             ast.Starred(ctx=ast.Load())
             | ast.YieldFrom()
@@ -199,18 +180,23 @@ def _wrap_what_is_read(node: ast.AST) -> None:
             | ast.AugAssign(op=ast.Add())
             | ast.Assign(targets=[ast.Tuple() | ast.List() | ast.Subscript(slice=ast.Slice())])
         ):
-            node.value = _wrapped(node.value)
+            return with_fields(node, value=_wrapped(node.value))
         case ast.Call(ast.Attribute(attr="pop") as method, [], []):
-            method.value = _wrapped(method.value, _TO_POP)
+            return with_fields(
+                node, func=with_fields(method, value=_wrapped(method.value, _TO_POP))
+            )
         case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
             can_tie = len(node.args) == 1 and any(one.arg == "key" for one in node.keywords)
             reads_all = name in _READ_THE_ORDER or (name in _BREAK_TIES_BY_THE_ORDER and can_tie)
-            for index, argument in enumerate(node.args):
-                if reads_all or _READ_ONE.get(name) == index:
-                    node.args[index] = _wrapped(argument)
+            arguments = [
+                _wrapped(argument) if reads_all or _READ_ONE.get(name) == index else argument
+                for index, argument in enumerate(node.args)
+            ]
+            return with_fields(node, args=arguments)
+    return node
 
 
-def _wrapped(value: ast.expr, marker: str = _TO_READ) -> ast.expr:
+def _wrapped(value: ast.expr, hook: str = _TO_READ) -> ast.expr:
     if isinstance(value, ast.Starred | ast.Constant | ast.Tuple | ast.List | ast.JoinedStr):
         return value
-    return ast.copy_location(ast.Call(ast.Constant(marker), [value], []), value)
+    return hook_call(hook, value, value)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
+from typing import cast
 
 from cardkit.runner.outside import each_function_of, functions_of
 
@@ -36,7 +37,7 @@ def is_written(statement: ast.stmt) -> bool:
 
 def _is_stub(code: CodeType) -> bool:
     """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
-    if function := _shared_definition(code):
+    if function := shared_definition(code):
         return all(map(_is_placeholder, function.body))
     if code.co_name == "<lambda>":
         return False
@@ -59,7 +60,7 @@ def accepts(function: Callable[..., object], count: int) -> bool:
 
 def fingerprint(answer: object) -> str:
     """Return a short hash of the answer and its helpers, which ignores comments and layout."""
-    definitions = [_shared_definition(function.__code__) for function in functions_of(answer)]
+    definitions = [shared_definition(function.__code__) for function in functions_of(answer)]
     texts = sorted(ast.unparse(one) for one in definitions if one)
     if not texts or len(texts) < len(definitions):
         return ""
@@ -69,7 +70,7 @@ def fingerprint(answer: object) -> str:
 @lru_cache(maxsize=512)
 def essence(code: CodeType) -> object:
     """Return what is equal for versions of a function that differ only in comments or layout."""
-    tree = _shared_definition(code)
+    tree = shared_definition(code)
     return ast.dump(tree) if tree else code
 
 
@@ -107,12 +108,40 @@ def _is_none(step: dis.Instruction) -> bool:
 
 def definition(code: CodeType) -> ast.FunctionDef | None:
     """Return a new syntax tree of the function, if Python still has its source."""
-    tree = _shared_definition(code)
+    tree = shared_definition(code)
     return pickle.loads(pickle.dumps(tree)) if tree else None
 
 
-def _shared_definition(code: CodeType) -> ast.FunctionDef | None:
-    """A file is parsed once for all its functions, so the tree must not be changed."""
+def lambda_definitions(code: CodeType) -> list[ast.FunctionDef]:
+    """Return a lambda as a `def`, if Python still has its source. Its line may hold several."""
+    if code.co_name != "<lambda>":
+        return []
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except (SyntaxError, ValueError):
+        return []
+    spans = set(code.co_positions())
+    return [
+        _as_definition(node)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
+        if any(_span(part) in spans for part in ast.walk(node.body) if isinstance(part, ast.expr))
+    ]
+
+
+def _span(node: ast.expr) -> tuple[int | None, ...]:
+    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
+
+
+def _as_definition(function: ast.Lambda) -> ast.FunctionDef:
+    (new,) = cast(list[ast.FunctionDef], ast.parse("def _(): pass").body)
+    new.name, new.args = "<lambda>", function.args
+    new.body = [ast.copy_location(ast.Return(function.body), function.body)]
+    return ast.copy_location(new, function)
+
+
+def shared_definition(code: CodeType) -> ast.FunctionDef | None:
+    """Return the tree that was parsed for the whole file. It must not be changed."""
     lines = linecache.getlines(code.co_filename)
     if _parsed.get(code.co_filename, (None,))[0] is not lines:
         if len(_parsed) >= _MAX_PARSED:

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import tracemalloc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,9 @@ MAX_NUMBER_BITS = 1_000_000
 _SAMPLE = range(3_000, 6_000)
 _SECONDS_BETWEEN_CHECKS = 0.004
 _SECONDS_OF_WAITING = 5
+# Tracing memory is slow, so it begins only when a call has gone on for a while with heavy steps.
+_SECONDS_UNWEIGHED, _SECONDS_A_LIGHT_STEP = 0.03, 0.000_01
+_MAX_TRACED_BYTES = 50_000_000
 _MAX_NODES_FREED = 300
 _never_freed: list[list[object]] = []
 
@@ -63,9 +67,15 @@ class Stop(BaseException):
 
 
 class Watchdog:
-    """Counts the steps of the student's code and stops it when the budget is spent."""
+    """Counts the steps of the student's code and stops it when the budget is spent.
 
-    def __init__(self, budget: Budget, observer: Observer | None = None) -> None:
+    If it `weighs`, it also stops a call that takes much memory in many small pieces.
+    """
+
+    def __init__(
+        self, budget: Budget, observer: Observer | None = None, weighs: bool = False
+    ) -> None:
+        self._weighs, self._is_tracing = weighs, False
         self.halt: Halt | None = None
         self.line: Line | None = None
         self.calls: Calls = {}
@@ -91,7 +101,7 @@ class Watchdog:
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
         self._cpu_deadline = seconds_used() + self._budget.seconds
-        self._wall = WallClock()
+        self._wall, self._first_step = WallClock(), self.steps
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -105,6 +115,8 @@ class Watchdog:
             with reporting(self._step, self.calls):
                 yield
         finally:
+            if self._is_tracing:
+                tracemalloc.stop()
             if collecting:
                 gc.enable()
             sys.setrecursionlimit(limit)
@@ -151,9 +163,20 @@ class Watchdog:
                 self._start_clock()
             longest = self._budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
             late = self._wall.seconds() > longest or seconds_used() > self._cpu_deadline
-            if late or _has_huge_value(frame, self._budget.bytes):
+            if late or _has_huge_value(frame, self._budget.bytes) or self._is_too_heavy():
                 self.stop_loop(frame)
         return self._stride - 1
+
+    def _is_too_heavy(self) -> bool:
+        if self._is_tracing:
+            return tracemalloc.get_traced_memory()[0] > _MAX_TRACED_BYTES
+        if self._weighs and not tracemalloc.is_tracing():
+            seconds = seconds_used() - self._cpu_deadline + self._budget.seconds
+            light = _SECONDS_A_LIGHT_STEP * (self.steps - self._first_step)
+            if seconds > max(_SECONDS_UNWEIGHED, light):
+                self._is_tracing = True
+                tracemalloc.start()
+        return False
 
     def _check_steps(self, frame: FrameType) -> None:
         if self._is_too_deep():

@@ -1,6 +1,7 @@
 """Name the cause of a failure: one that any exercise can have, or one of its own."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from cardkit.checker.causes import (
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.pointing import point
+from cardkit.runner.experiments import InconclusiveError
 
 Cause = Callable[[Inquiry], Diagnosis | None]
 
@@ -64,23 +66,30 @@ _FOR_METHODS = {
 
 def diagnose(inquiry: Inquiry) -> Diagnosis:
     """Return the first cause that fits, with its lines. Errors go into `attempt.faults`."""
-    attempt = inquiry.attempt
     found = None
-    for _, find in candidates(inquiry):
-        try:
-            if found := find():
-                break
-        except Exception as fault:
-            attempt.faults.append(fault)
-    try:
-        found = found or Diagnosis(None, "", inquiry.failure)
-        if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
-            found = replace(found, pointer=point(inquiry, found.trial))
-        found = replace(found, culprit=found.culprit or _mended_suspect(inquiry, found))
-    except Exception as fault:
-        attempt.faults.append(fault)
-    found = found or Diagnosis(None, "", attempt.failure)
+    with inquiry.experimenting():
+        for _, find in candidates(inquiry):
+            with _faults_noted(inquiry):
+                if found := find():
+                    break
+        with _faults_noted(inquiry):
+            found = found or Diagnosis(None, "", inquiry.failure)
+            if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
+                found = replace(found, pointer=point(inquiry, found.trial))
+            found = replace(found, culprit=found.culprit or _mended_suspect(inquiry, found))
+    found = found or Diagnosis(None, "", inquiry.attempt.failure)
     return replace(found, id=inquiry.exercise.own_ids.get(found.id or "", found.id))
+
+
+@contextmanager
+def _faults_noted(inquiry: Inquiry) -> Iterator[None]:
+    """A cause that only a harmful experiment could show is passed over, and that is no fault."""
+    try:
+        yield
+    except InconclusiveError:
+        pass
+    except Exception as fault:
+        inquiry.attempt.faults.append(fault)
 
 
 def _mended_suspect(inquiry: Inquiry, found: Diagnosis) -> str | None:

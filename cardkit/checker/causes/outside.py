@@ -1,6 +1,7 @@
 """Causes that lie outside the function: another answer, a global, or an earlier call."""
 
 import copy
+from contextlib import suppress
 from functools import wraps
 from types import ModuleType
 
@@ -11,12 +12,14 @@ from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner import FULL, QUICK
+from cardkit.runner.experiments import InconclusiveError, is_bounded
 from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
 from cardkit.runner.structure import accepts
 from cardkit.runner.values import flatten, plain
 
 ELSEWHERE = ("earlier-answer", "remembers-last-call")
 """With these, no line of the function need be wrong."""
+_SMALL = 100
 
 
 def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
@@ -55,31 +58,39 @@ def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
 
 def reads_global(inquiry: Inquiry) -> Diagnosis | None:
     """The answer works, or at least varies, once an outside variable holds the argument."""
-    attempt, failure = inquiry.attempt, inquiry.attempt.failure
+    attempt = inquiry.attempt
     attempt.outside.restore()
     for variable in variables_of(attempt.answer):
         value = variable.get()
         if value is UNSET or callable(value) or isinstance(value, ModuleType):
             continue
         for index, parameter in enumerate(attempt.exercise.parameters):
-            mended = _try_with(attempt, failure.case, variable, index)
-            if mended.ends_like(failure) and not mended.passed:
-                continue
-            ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
-                trial.ends_like(failure) for trial in attempt.trials
-            )
-            if ignores_arguments or all(
-                _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
-            ):
+            if _stands_for(attempt, variable, value, index):
                 code = functions_of(attempt.answer)[0].__code__
                 theirs = code.co_varnames[index] if index < code.co_argcount else parameter
                 return Diagnosis(
                     "reads-global",
                     f"Your code uses `{variable.name}`, a variable from outside the function. "
                     f"The value for this call is in the parameter `{theirs}`. Use that one.",
-                    failure,
+                    attempt.failure,
                 )
     return None
+
+
+def _stands_for(attempt: Attempt, variable: Variable, value: object, index: int) -> bool:
+    """Whether the answer uses a variable in the place of one of its parameters."""
+    failure = attempt.failure
+    with suppress(InconclusiveError):
+        mended = _try_with(attempt, failure.case, variable, index)
+        if mended.ends_like(failure) and not mended.passed:
+            return False
+        ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
+            trial.ends_like(failure) for trial in attempt.trials
+        )
+        return ignores_arguments or all(
+            _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
+        )
+    return False
 
 
 def _of_a_kind(one: object, other: object) -> bool:
@@ -96,6 +107,9 @@ def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> T
         with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
             return attempt.answer(*arguments)
 
+    numbers = [abs(one) for one in flatten(plain(case.arguments)) if isinstance(one, int | float)]
+    if max(numbers, default=0) > _SMALL and not is_bounded(attempt.outside):
+        raise InconclusiveError("give a large number to code that cannot be bounded")
     attempt.outside.restore()
     return attempt.try_case(case, via=sharing)
 

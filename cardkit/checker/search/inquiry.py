@@ -1,6 +1,7 @@
 """All the evidence on one failing attempt. Each piece is gathered when it is first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from cardkit.checker.search.laboratory import ALLOWANCE, Laboratory, Trace
 from cardkit.checker.search.repair import Repair, find_repair
 from cardkit.checker.search.shrinking import shrunk
 from cardkit.checker.trial import Trial
+from cardkit.runner.experiments import InconclusiveError, experiment
 
 
 class Inquiry:
@@ -22,6 +24,16 @@ class Inquiry:
         self.attempt, self.course, self.exercise = attempt, course, attempt.exercise
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}
+
+    @contextmanager
+    def experimenting(self) -> Iterator[None]:
+        """Finish the cases themselves. Every call in the block is then an experiment."""
+        try:
+            self.attempt.failures  # noqa: B018
+        except Exception as fault:
+            self.attempt.faults.append(fault)
+        with experiment(self.attempt.outside):
+            yield
 
     @cached_property
     def failures(self) -> list[Trial]:
@@ -49,7 +61,10 @@ class Inquiry:
         for trial in (one for one in trials if one.case not in self._too_dear):
             if traces and (lab.left < ALLOWANCE // 2 or lab.is_spent):
                 break
-            trace = lab.trace(trial)
+            try:
+                trace = lab.trace(trial)
+            except InconclusiveError:
+                return []
             if trace.passed == trial.passed:
                 traces.append(trace)
             elif trace.passed:

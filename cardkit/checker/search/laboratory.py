@@ -12,6 +12,7 @@ from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner.clock import seconds_used
+from cardkit.runner.experiments import is_bounded
 from cardkit.runner.outside import functions_of
 from cardkit.runner.sealed import is_sealed
 from cardkit.runner.source import Line
@@ -77,18 +78,16 @@ class Laboratory:
         """Whether the answer may be run more often than its check needs."""
         self.attempt.outside.restore()
         crash = self.attempt.failure.run.crash
-        if (
-            crash and crash.kind == "MemoryError"
-        ):  # An edit might ask for a little less, and get it.
+        if crash and crash.kind == "MemoryError":
             return False
         return is_sealed([self.attempt.answer, *(case.arguments for case in self.attempt.cases)])
 
     @cached_property
     def sources(self) -> list[Source]:
         """The functions that may be edited."""
-        return (
-            own_sources(self.attempt.answer, self._others) if self.left and self.is_sealed else []
-        )
+        if not (self.left and self.is_sealed and is_bounded(self.attempt.outside)):
+            return []
+        return own_sources(self.attempt.answer, self._others)
 
     @cached_property
     def _deadline(self) -> float:

@@ -12,7 +12,7 @@ from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.search.shrinking import further_cases
 from cardkit.checker.search.statement_edits import statement_edits
-from cardkit.runner.recompiling import codes_in, constants_in
+from cardkit.runner.recompiling import codes_in, constants_in, original
 from cardkit.runner.values import flatten, plain
 
 # What is spent on finding a second line that would do as well as the first.
@@ -154,7 +154,7 @@ def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
 
 def _constants(lab: Laboratory, source: Source) -> list[object]:
     reference = getattr(lab.attempt.exercise.reference, "__code__", source.code)
-    found = [one for code in (reference, source.code) for one in codes_in(code)]
+    found = [one for code in (reference, source.code) for one in codes_in(original(code))]
     values = flatten(plain(constants_in(found)))
     # The order of a code's constants differs between versions of Python.
     return sorted({one for one in values if type(one) in (int, float, str)}, key=repr)

@@ -13,6 +13,7 @@ from cardkit.checker.judges import matches_expected
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
+from cardkit.runner.experiments import InconclusiveError
 from cardkit.runner.values import same_type
 
 _SMALL_ENOUGH = 3
@@ -113,7 +114,7 @@ def _fails_alike(lab: Laboratory, case: Case, model: Trial) -> Trial | None:
         trace = lab.run(case)
         trial = trace.trial
         is_usual = same_type(trial.expected, model.expected) or not model.expected
-    except CheckError:  # The reference does not take this input.
+    except (CheckError, InconclusiveError):  # The input is not one that may be tried.
         return None
     crashes = [one.run.crash and one.run.crash.kind for one in (trial, model)]
     alike = crashes[0] == crashes[1] and trial.run.lines == model.run.lines

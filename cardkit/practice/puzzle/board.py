@@ -15,8 +15,9 @@ from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.practice.puzzle.lines import Arrangement, Outline
 from cardkit.practice.puzzle.slips import slips
 from cardkit.report import Block, prose, verbatim
+from cardkit.runner.experiments import experiment
 from cardkit.runner.meanings import meaning_of
-from cardkit.runner.outside import functions_of
+from cardkit.runner.outside import Snapshot, functions_of
 
 _MAX_TRIES, _LONG = 16, 5
 _LAYOUT = {
@@ -87,7 +88,8 @@ class Board:
             verdict = Verdict("failed", blocks)
             verdict.lines = [number]
             return verdict
-        verdict = examine(self._exercise, answer, self._course).for_a_page()
+        with experiment(Snapshot(answer)):
+            verdict = examine(self._exercise, answer, self._course).for_a_page()
         if verdict.status == "failed":
             self._keep_to_the_arranged(verdict)
         return verdict
@@ -136,7 +138,8 @@ class Board:
             parts = [one for one in exercise.parts if name in one.method]
             parts += [one for one in exercise.parts if one not in parts and name[:2] == "__"]
             for part in parts or exercise.parts or [exercise]:
-                with Attempt(part, answer, budget=replace(part.budget, brief=True)) as attempt:
+                attempt = Attempt(part, answer, budget=replace(part.budget, brief=True))
+                with attempt, experiment(attempt.outside):
                     if attempt.cases and not attempt.passed:
                         return not attempt.failure.run.endless
         except Exception:

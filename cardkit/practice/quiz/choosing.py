@@ -11,7 +11,7 @@ from typing import Any
 
 from cardkit.checker import Attempt, Exercise, Trial, matches_expected
 from cardkit.checker.attempt import run_trial
-from cardkit.checker.replay import replaying
+from cardkit.checker.replay import as_experiment, replaying
 from cardkit.checker.search.laboratory import ALLOWANCE, own_sources
 from cardkit.checker.search.program import Source
 from cardkit.practice.quiz.deletions import deletion_item
@@ -19,7 +19,8 @@ from cardkit.practice.quiz.facts import Call, Fact
 from cardkit.practice.quiz.probes import Probes, Site
 from cardkit.practice.quiz.recorder import Recorder
 from cardkit.practice.quiz.wording import Item, question_about, setting_of
-from cardkit.runner.outside import functions_of, undone
+from cardkit.runner.experiments import InconclusiveError, experiment, is_bounded
+from cardkit.runner.outside import Snapshot, functions_of
 from cardkit.runner.sealed import is_sealed
 from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.runner.source import is_students
@@ -45,10 +46,11 @@ def make_quiz(
 ) -> list[Item]:
     """Return up to four questions. Each has another answer for some other input."""
     rng, items = Random(seed), list[Item]()
-    with undone(answer):
+    with experiment(outside := Snapshot(answer)):
         probes = Probes(own_sources(answer, set(course) - {exercise.reference.__name__}))
         recorded = list(_record(exercise, answer, course, probes, seed, rng))
-        if recorded and not isinstance(answer, type) and is_sealed([answer]):
+        may_edit = not isinstance(answer, type) and is_sealed([answer]) and is_bounded(outside)
+        if recorded and may_edit:
             attempt, calls = recorded[0][0], [(trial, call) for _, trial, call in recorded]
             if item := deletion_item(attempt, calls, rng, partial(_stepper, attempt)):
                 items.append(item)
@@ -87,9 +89,12 @@ def _record(
                 recorder = Recorder(probes, roots, partial(_is_known, course), is_class)
                 attempt.outside.restore()
                 attempt.outside.seed(attempt.seed_for(case))
-                with probes.reporting(recorder):
-                    via = None if is_class else recorder.arming(answer)
-                    trial = run_trial(part, answer, case, part.budget, via)
+                via = None if is_class else recorder.arming(answer)
+                try:
+                    with probes.reporting(recorder):
+                        trial = run_trial(part, answer, case, part.budget, via)
+                except InconclusiveError:
+                    continue
                 for call in () if trial.run.crash else recorder.calls[: None if is_class else 1]:
                     yield attempt, trial, call
                 if (left := left - trial.stage.effort - recorder.events) < 0:
@@ -197,17 +202,15 @@ def _stepper(
 ) -> object:
     from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
 
-    if call.arguments:
-        with undone(attempt.answer):
+    def opened() -> object:
+        if call.arguments:
             GLOBAL_RANDOM.setstate(call.chance)
             owner, *others = call.arguments
             stepper = Stepper(MethodType(call.source.function, owner), *others)
-    else:
-        stepper = replaying(attempt, trial)
-    stepper._open_at_visit(
-        source.code,
-        range(*(source.line(n).number for n in (lines.start, lines.stop))),
-        visit,
-        after,
-    )
-    return stepper
+        else:
+            stepper = replaying(attempt, trial)
+        numbers = range(*(source.line(n).number for n in (lines.start, lines.stop)))
+        stepper._open_at_visit(source.code, numbers, visit, after)
+        return stepper
+
+    return as_experiment(attempt.answer, opened)

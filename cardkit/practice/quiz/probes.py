@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardkit.checker.search.program import Part, Source
-from cardkit.runner.recompiling import with_constant
+from cardkit.runner.recompiling import with_constants
 
 ENTER, LEAVE, BEFORE, AFTER, ROUND, VALUE = "enter", "leave", "before", "after", "round", "value"
 LOOPS = (ast.For, ast.While)
@@ -78,7 +78,7 @@ class Probes:
             for source, code in self._codes.items():
                 stack.callback(setattr, source.function, "__code__", source.code)
                 if code:
-                    source.function.__code__ = with_constant(code, _HOOK, hook)
+                    source.function.__code__ = with_constants(code, {_HOOK: hook})
             yield
 
     def _insert(self, source: Source, number: int) -> None:

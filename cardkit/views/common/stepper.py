@@ -18,6 +18,7 @@ from cardkit.chains.recording import (
 )
 from cardkit.report import Block, prose, side_by_side, stack, transcript, verbatim
 from cardkit.runner import Dialogue
+from cardkit.runner.recompiling import original
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe, flatten
 from cardkit.usage import UsageError, require_seed
@@ -90,7 +91,7 @@ class Stepper(LiveView):
     def _open_at_visit(self, code: CodeType, lines: range, visit: int, after: bool) -> None:
         """Go to just before a statement's first, second or later run, or to just after that."""
         steps = self._recording.steps
-        own = [index for index, step in enumerate(steps) if step.code is code]
+        own = [index for index, step in enumerate(steps) if original(step.code) is original(code)]
         # Coming back to a line from a call that it has made is no new run of it.
         runs = [
             place

@@ -1,0 +1,174 @@
+"""Run an answer more often than its cases need, or changed, so that no harm can come of it.
+
+Inside `experiment`, each guarded call may only read (`permissions.py`), has its operations
+bounded (`bounds.py`), and leaves no variable changed (`Snapshot`).
+"""
+
+import ast
+import builtins
+import copy
+import io
+import itertools
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from cardkit.runner.bounds import (
+    HOOKS,
+    against_any_excess,
+    against_self_feeding,
+    finite,
+    may_feed_itself,
+)
+from cardkit.runner.outside import Snapshot, Variable
+from cardkit.runner.permissions import is_read_only, read_only, refuse
+from cardkit.runner.recompiling import can_be_rewritten, rewriting
+
+_SEQUENCES: list[Any] = [[], (), "", "é", b"", range(0), range(2**70), {}, set()]
+_COPYABLE = {type(iter(one)) for one in _SEQUENCES} | {type(reversed([])), reversed}
+_USES = ("iter", "next", "call", "getitem", "setitem", "delitem", "len", "bool", "enter", "exit")
+_is_on = ContextVar("is_on", default=False)
+
+
+class InconclusiveError(Exception):
+    """An experiment was kept from doing something, so its outcome shows nothing."""
+
+    def __init__(self, action: str) -> None:
+        super().__init__(f"The call would {action}, and so it is not made again.")
+
+
+def in_experiment() -> bool:
+    """Whether a call that is made now is an experiment."""
+    return _is_on.get()
+
+
+@contextmanager
+def experiment(outside: Snapshot) -> Iterator[None]:
+    """Make each guarded call in the block an experiment on the answer that `outside` is of.
+
+    What it writes to a file is dropped. If it tries any other harm, `run` raises InconclusiveError.
+    """
+    token = _is_on.set(True)
+    try:
+        bounded = rewriting(outside.functions, against_any_excess, HOOKS)
+        with outside.standing_in(_harmless), bounded:
+            yield
+    finally:
+        _is_on.reset(token)
+
+
+def is_bounded(outside: Snapshot) -> bool:
+    """Whether all of an answer has its operations bounded. Only then may it get larger values."""
+    return all(map(can_be_rewritten, outside.functions))
+
+
+@contextmanager
+def ordinary_cases(outside: Snapshot) -> Iterator[None]:
+    """Let calls do what they are written to do, and put back afterwards all that can be."""
+    at_risk = not in_experiment() and any(map(may_feed_itself, outside.functions))
+    bounded = (
+        rewriting(outside.functions, against_self_feeding, HOOKS) if at_risk else nullcontext()
+    )
+    with outside.standing_in(_copy), bounded:
+        yield
+
+
+@contextmanager
+def precautions(variables: list[Variable]) -> Iterator[None]:
+    """Hold one call to the rules of an experiment. `variables` are those that it mentions."""
+    opener = _opener(real := io.open)  # noqa: UP020
+    # IPython gives each notebook an `open` of its own.
+    openers = [one for one in variables if _is_opener(one.get(), real)]
+    openers += [Variable("open", vars(builtins)), Variable("open", vars(io))]
+    patches: list[tuple[Variable, object]] = [
+        *((variable, opener) for variable in openers),
+        (Variable("dont_write_bytecode", vars(sys)), True),
+        # A new thread would be free of these rules.
+        _diverted(threading.Thread, "start", partial(refuse, "start a thread")),
+    ]
+    if logging := sys.modules.get("logging"):  # Its files are open, so no audit hook sees them.
+        patches.append(_diverted(logging.Logger, "handle", lambda: None))
+    with ExitStack() as stack:
+        for variable, value in patches:
+            stack.enter_context(variable.holding(value))
+        refusals = stack.enter_context(read_only())
+        yield
+    if refusals:
+        raise InconclusiveError(refusals[0])
+
+
+def _is_opener(value: object, real: object) -> bool:
+    return value is real or (callable(value) and getattr(value, "__wrapped__", None) is real)
+
+
+def _opener(real: Callable[..., Any]) -> Callable[..., Any]:
+    """Return an `open` that writes to nowhere, so that an answer with a log can still be tried."""
+    dropped = set[Path]()
+
+    def stand_in(file: Any, mode: str = "r", *others: Any, **options: Any) -> Any:
+        if not is_read_only():  # This is another thread.
+            return real(file, mode, *others, **options)
+        if isinstance(file, int):
+            refuse("use a file that is already open")
+        path = Path(os.fsdecode(file)).absolute()
+        if "+" not in mode and {"w", "a", "x"} & set(mode):
+            dropped.add(path)
+            return real(os.devnull, mode.replace("x", "w"), *others[:4])
+        if path in dropped:
+            refuse(f"change `{os.fsdecode(file)}`")
+        return real(file, mode, *others, **options)
+
+    return stand_in
+
+
+def _diverted(kind: type, name: str, instead: Callable[[], object]) -> tuple[Variable, object]:
+    """Return a method, and a version that does something else on the experiment's thread."""
+    method = vars(kind)[name]
+    return Variable(name, kind), lambda *given: instead() if is_read_only() else method(*given)
+
+
+def _copy(thing: Any) -> Any:
+    """Return a copy of an iterator that can be copied, and anything else as it is."""
+    if type(thing) is itertools.count:
+        try:
+            return itertools.count(*ast.literal_eval(f"[{repr(thing)[6:-1]}]"))
+        except (ValueError, SyntaxError):
+            return thing
+    return copy.copy(thing) if type(thing) in _COPYABLE else thing
+
+
+def _harmless(thing: Any) -> Any:
+    if (twin := _copy(thing)) is not thing:
+        return finite(twin)
+    if isinstance(thing, io.TextIOBase) and not thing.closed and not thing.readable():
+        return io.StringIO()
+    return _OutOfReach(type(thing).__name__)
+
+
+class _OutOfReach:
+    """Takes the place of a generator, a connection or the like, and refuses every use."""
+
+    __slots__ = ("_kind",)
+
+    def __init__(self, kind: str) -> None:
+        object.__setattr__(self, "_kind", kind)
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        refuse(f"use a `{self._kind}` from outside the function")
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") and name not in ("__next__", "__call__"):
+            raise AttributeError(name)
+        return self._refuse() if is_read_only() else self._refuse
+
+    __setattr__ = __delattr__ = _refuse
+
+
+for _use in _USES:
+    setattr(_OutOfReach, f"__{_use}__", _OutOfReach._refuse)
