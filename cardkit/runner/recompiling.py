@@ -170,7 +170,7 @@ def _has_parts(node: Any) -> bool:
 
 def with_fields(node: Any, **fields: object) -> Any:
     """Return a copy of a node in which some fields are different."""
-    new = type(node).__new__(type(node))
+    new = ast.AST.__new__(type(node))
     vars(new).update(vars(node), **fields)
     return new
 

@@ -18,6 +18,7 @@ from cardkit.runner.hooks import Calls, reporting
 from cardkit.runner.source import Line, is_homemade, is_students
 
 MAX_DEPTH = 600
+_SPARE_DEPTH = 200
 MAX_BYTES = 50_000_000
 MAX_NUMBER_BITS = 1_000_000
 # The steps during which lines are counted, to find the loop that is to blame.
@@ -107,7 +108,8 @@ class Watchdog:
     def watching(self) -> Iterator[None]:
         """Watch whatever student code runs inside the block."""
         limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH))
+        # Python counts two levels for a call through `len` or the like, and must not stop it first.
+        sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH + _SPARE_DEPTH))
         collecting = gc.isenabled()
         gc.disable()  # A collection in a large kernel would be charged to the student's time.
         self._start_clock()
