@@ -178,3 +178,10 @@ def test_the_wheel_keeps_all_that_a_puzzle_needs(tmp_path):
     for name, lesson in KIT.lesson_of.items():
         kept, whole = tmp_path / "cardkit/course/material" / lesson.solution, ROOT / lesson.solution
         assert worked_variables(kept, name).keys() == worked_variables(whole, name).keys()
+
+
+def test_the_wheel_knows_the_text_that_a_workbook_comes_with_and_no_other_output():
+    with zipfile.ZipFile(io.BytesIO(next(iter(wheels().values())))) as wheel:
+        kept = wheel.read("cardkit/course/material/exercises/08_eights_rules_workbook.ipynb")
+    outputs = [one for cell in json.loads(kept)["cells"] for one in cell.get("outputs", ())]
+    assert {output["output_type"] for output in outputs} == {"stream"}

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import typing_extensions
 
@@ -37,7 +38,7 @@ def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
         notebook = json.loads(path.read_bytes())
         set_up = next((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), None)
         notebook["cells"] = [
-            cell | {"outputs": []} if "outputs" in cell else cell
+            cell | {"outputs": _printed_by(cell, path)} if "outputs" in cell else cell
             for cell in notebook["cells"]
             if path.parent.name == "exercises"
             or cell is set_up
@@ -46,3 +47,9 @@ def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
         ]
         name = f"cardkit/course/material/{path.parent.name}/{path.name}"
         yield name, json.dumps(notebook).encode()
+
+
+def _printed_by(cell: dict[str, Any], path: Path) -> list[Any]:
+    """A printout must know the printed text that a workbook comes with. No other output is kept."""
+    is_a_workbook = path.parent.name == "exercises"
+    return [one for one in cell["outputs"] if is_a_workbook and one["output_type"] == "stream"]
