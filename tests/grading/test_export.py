@@ -190,6 +190,8 @@ def test_the_autograder_runs_in_gradescopes_layout(tmp_path):
         "Not yet.",
     )
     assert {test["visibility"] for test in tests.values()} == {"after_published"}
+    seed = json.loads((root / "source/settings.json").read_bytes())["seed"]
+    assert str(seed) not in json.dumps(whole)
     # It must be the copy inside the ZIP that marks, and its failure must not look like a pass.
     write(root / "source", {"cardkit/usage.py": "raise SystemExit(1)"})
     assert results()["score"] == 0
