@@ -83,6 +83,8 @@ class Examiner:
         for function, mistake in () if self.allow_reference else off_limits.items():
             if any(trial.run.did_call(function) for trial in attempt.opening):
                 return refusal(mistake)
+        if attempt.passed and (objection := attempt.exercise.review(attempt)):
+            return refusal(objection)
         if attempt.passed:
             middle = attempt.opening[len(attempt.opening) // 2]
             shown = next((trial for trial in attempt.opening if trial.case.showcase), middle)

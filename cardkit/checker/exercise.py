@@ -32,6 +32,7 @@ class Exercise:
     compare_arguments: bool = False
     must_prompt: bool = False
     same_node: bool = False
+    links_only: bool | None = None
     optional: str = ""
     puzzle: bool = True
 
@@ -42,6 +43,8 @@ class Exercise:
     picture: Callable[[Any, Any], str | None] | None = None
     many_right_answers: bool | None = None
     off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
+    # Given an `Attempt` that has passed every case, may still object to how it is written.
+    review: Callable[[Any], Mistake | None] = lambda attempt: None
     stage: Callable[[Function, Case], Stage] = Stage
     budget: Budget = FULL
     small_budget: Budget = QUICK

@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, examine
 from cardkit.course.declaration import verified
 from cardkit.course.withheld.loading import exercise_from
@@ -152,3 +153,34 @@ def test_a_class_whose_objects_no_step_can_read_is_refused():
     reference = define(VECTOR.replace("self.x", "self._x"), "Vector")
     with pytest.raises(CheckError, match="no step reads such an object"):
         verified(declared(reference, Case(steps=["Vector(3).doubled()"])))
+
+
+ON_CHAINS = """
+from cardkit.blackjack import link
+def held(head):
+    return [head.card, *held(head.next)] if head else []
+def drop_first(head):
+    return {}
+def last(head):
+    return {}
+"""
+BY_LINKS = define(ON_CHAINS.format("head.next", "last(head.next) if head.next else head.card"))
+BY_A_LIST = define(ON_CHAINS.format("link(held(head)[1:])", "held(head)[-1]"))
+
+
+@pytest.mark.parametrize("prepare", [verified, as_released])
+@pytest.mark.parametrize(
+    ("reference", "links_only", "mistake"),
+    [
+        (BY_LINKS["drop_first"], None, "works-on-a-list"),
+        (BY_LINKS["drop_first"], False, None),
+        (BY_A_LIST["drop_first"], None, None),
+        (BY_LINKS["last"], None, None),
+        (BY_LINKS["last"], True, "works-on-a-list"),
+    ],
+)
+def test_a_chain_is_changed_by_its_links(reference, links_only, mistake, prepare):
+    exercise = prepare(declared(reference, Case(link("AS 2H 3D 4C")), links_only=links_only))
+    answer = define(ON_CHAINS.format("link(held(head)[1:])", "held(head)[-1]"), exercise.name)
+    verdict = examine(exercise, answer, {})
+    assert verdict.mistake == mistake and bool(verdict) == (mistake is None)

@@ -112,3 +112,12 @@ def test_the_stepper_shows_the_dialogue_so_far():
     assert "«" not in repr(stepper)
     stepper.press("Next")
     assert "Which? «" in repr(stepper)
+
+
+def test_results_that_a_cell_has_worked_out_beforehand_are_no_table():
+    source = """
+        AFTER = {position: 7 + (position + 2) // 3 for position in range(1, 22)}
+        def next_position(position):
+            return AFTER[position]
+    """
+    assert check(define(source, "next_position"))

@@ -5,6 +5,7 @@ from cardkit.course.blackjack.chain_cases import at_least, whole_lists
 EXERCISE = Exercise(
     reference=blackjack.length,
     cases=whole_lists,
+    links_only=True,
     typical=at_least(1),
     hints=[
         "A chain does not know its length. You have to visit every node, and count as you go.",

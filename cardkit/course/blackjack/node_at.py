@@ -7,6 +7,7 @@ from cardkit.course.common.linked_lists import place
 EXERCISE = Exercise(
     reference=blackjack.node_at,
     same_node=True,
+    links_only=True,
     cases=lambda rng: [
         Case(link(held), index, showcase=(len(held), index) == (3, 2))
         for held in chains(rng)

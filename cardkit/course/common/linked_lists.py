@@ -4,6 +4,7 @@ import copy
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -12,6 +13,7 @@ from cardkit.blackjack import Node, link
 from cardkit.chains import Camera, Photo
 from cardkit.chains.fields import as_card, fields
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
+from cardkit.course.common.gathering import GatheringWatch
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
@@ -26,6 +28,8 @@ _PYTHON_LIST = Opaque("a Python list")
 _PROBE = cards("AS 2H")
 # A photo must have room for the chains that are given, and for a copy of them.
 _MAX_NODES = 100
+# A longer chain shows nothing more about how an answer works, and is slower to watch.
+_MAX_NODES_WATCHED = 15
 _SAID_IN_FULL = (Card, int, float, str, bool, type(None))
 
 
@@ -39,6 +43,7 @@ class Shape:
     returns_nothing: bool = False
     relinks: bool = False
     copies: bool = False
+    links_only: bool = False
 
 
 def place(index: int | None) -> Opaque:
@@ -72,6 +77,7 @@ class ChainStage(Stage):
         kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
         self._node = _node_class(answer, self.camera) if is_plain and not kinds else None
         self._variables: dict[str, Any] = {}
+        self._watch: GatheringWatch | None = None
         self.result: Any = None
 
     def _real(self, arguments: list[Any]) -> list[Any]:
@@ -85,7 +91,10 @@ class ChainStage(Stage):
         arguments = self._real(arguments)
         self._variables |= {name: arguments[index] for index, name in self._heads.items()}
         self.before = self.camera.photo(self._variables)
-        self.result = result = function(*arguments)
+        if self.shape.links_only and len(self.before.boxes) <= _MAX_NODES_WATCHED:
+            self._watch = GatheringWatch(self.camera.nodes[node] for node in self.before.boxes)
+        with self._watch.watching() if self._watch else nullcontext():
+            self.result = result = function(*arguments)
         if not self.shape.returns_nothing:
             self._variables["result"] = result
         return self.read(result)
@@ -131,6 +140,21 @@ class ChainStage(Stage):
         """Whether the result leads to a node that the answer was given."""
         return bool({*self.after.chain(self.after.pointers.get("result"))} & {*self.before.boxes})
 
+    @property
+    def gathers(self) -> bool:
+        """Whether the answer has put the chain's cards or nodes into a Python collection."""
+        return bool(self._watch and self._watch.found)
+
+    @property
+    def works_on_a_list(self) -> bool:
+        """Whether a Python collection has done the work. One that only helps to relink has not."""
+        if not self.gathers or not (self.shape.returns_chain or self.shape.relinks):
+            return self.gathers
+        before, after = self.before.boxes, self.after.boxes
+        in_use = {node for head in self.after.pointers.values() for node in self.after.chain(head)}
+        refilled = [n for n in in_use if n not in before or before[n].card != after[n].card]
+        return len(refilled) > 1
+
     def objection(self, trial: Trial) -> Objection:
         if not self.untouched and not self.shape.relinks:
             return Mistake(
@@ -159,6 +183,13 @@ class ChainStage(Stage):
             return f"The chain that you {which} never ends: one of its links leads back into it."
         if self.shape.copies and self.reuses_nodes:
             return "A copy needs new nodes, and your result has one of those that it was given."
+        if self.works_on_a_list:
+            return Mistake(
+                "works-on-a-list",
+                "Your function copies the chain into a Python list, and lets the list do the work. "
+                "This exercise is practice in following and changing links, so do without the "
+                "list. Walk from node to node with `.next`.",
+            )
         return None
 
     def harm(self, trial: Trial, variables: Mapping[str, Any]) -> str:
@@ -284,7 +315,7 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     }
     results, stages = [], []
     for case in cases:
-        stages.append(stage := ChainStage(Shape(heads), exercise.reference, case))
+        stages.append(stage := ChainStage(Shape(heads, links_only=True), exercise.reference, case))
         run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
         results.append(stage.result)
         if (
@@ -303,7 +334,10 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     )
     void = all(result is None for result in results)
     shape = Shape(heads, returns_chain, exercise.same_node, void, relinks, copies and bool(heads))
-    return with_shape(exercise, shape)
+    links_only = exercise.links_only
+    if links_only is None:  # A function that only looks may well be meant to fill a list.
+        links_only = (returns_chain or relinks) and not any(stage.gathers for stage in stages)
+    return with_shape(exercise, replace(shape, links_only=links_only))
 
 
 def with_shape(exercise: Exercise, shape: Shape) -> Exercise:

@@ -25,6 +25,7 @@ def _suits(rng: Random) -> Iterator[Case]:
 EXERCISE = Exercise(
     reference=eights.ask_suit,
     cases=_suits,
+    must_prompt=True,
     hints=[
         "This is the loop of `ask_column` again: ask, test, and either return or complain.",
         "Tidy the answer before you test it. `strip` removes spaces, and `upper` makes capitals.",

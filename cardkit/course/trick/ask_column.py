@@ -30,6 +30,7 @@ def _one_answer(rng: Random) -> Iterator[Case]:
 EXERCISE = Exercise(
     reference=trick.ask_column,
     cases=_one_answer,
+    must_prompt=True,
     hints=[
         "You cannot know how many tries the spectator needs. Which kind of loop suits that?",
         "Pass what `input` gives you to `parse_column`. A result of `None` means a bad answer.",

@@ -58,6 +58,12 @@ def _has_a_line_for_each_row(trial: Trial) -> Objection:
             "heading-runs-on",
             'The first row is on the same line as the heading. End the heading with `"\\n"`.',
         )
+    if trial.value.strip() in trial.printed:
+        return Mistake(
+            "prints-it-too",
+            "Your text is right, but your function also prints it. Only return it. The caller "
+            "prints it, and would otherwise show the table twice.",
+        )
     return None
 
 

@@ -20,7 +20,7 @@ from cardkit.usage import UsageError
 MAX_CHARACTERS = 300_000
 _SETTINGS = (
     *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
-    *("praise", "own_ids", "many_right_answers", "result_in", "prints"),
+    *("links_only", "praise", "own_ids", "many_right_answers", "result_in", "prints"),
 )
 _OF_A_CASE = ("typed", "refused", "steps", "note", "showcase", "kind", "needs")
 _DATA = "Use numbers, texts, cards, lists, sets, dictionaries and `link`"

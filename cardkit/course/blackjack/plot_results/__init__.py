@@ -45,6 +45,12 @@ def _judge(trial: Trial) -> Objection:
             "draws-nothing",
             "No bars were drawn. `plt.bar` takes the scores, and then their heights.",
         )
+    if not any(series.kind == "bars" for found in readings for series in found.series):
+        return Mistake(
+            "no-bars",
+            "Your chart has the right numbers, but as a line or as dots. The task asks for a bar "
+            "for each score. `plt.bar` draws those.",
+        )
     if not (reading.along.strip() and reading.across.strip()):
         late = any(found.along or found.across for found in readings if not found.series)
         if late:

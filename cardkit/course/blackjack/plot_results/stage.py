@@ -92,10 +92,6 @@ class PlotStage(Stage):
             panels = chart_reading.read(figure)
             self.readings[:0] = [*joined(panels), *panels]  # The latest goes first.
 
-    def remark(self) -> str:
-        kinds = {series.kind for reading in self.readings for series in reading.series}
-        return "" if "bars" in kinds else "The assignment asks for bars. `plt.bar` draws those."
-
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         if drawn := [reading for reading in self.readings if any(ways_to_read(reading))]:
             yield side_by_side(("Your chart", _in_words(right_one(trial) or drawn[0]), None))

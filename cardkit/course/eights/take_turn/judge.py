@@ -176,7 +176,9 @@ def _about_suit(trial: Trial, turn: Turn, played: Card | None) -> Objection:
 def _about_words(trial: Trial, turn: Turn, played: Card | None) -> Objection:
     """Any wording will do, so what cannot be read counts as told if the words depend on it."""
     play = trial.stage.bots_turn
-    if played and turn.table.seat and played not in cards_in(trial.printed):
+    # The person knows a card that they have picked, or one for which they are asked a suit.
+    is_news = played and (turn.table.seat or (turn.draws and played.rank != WILD))
+    if played and is_news and played not in cards_in(trial.printed):
         twin = _with_a_stand_in(turn.table, played)
         if twin and play(twin).dialogue == play(turn.table).dialogue:
             return Mistake(

@@ -1,7 +1,9 @@
 """`play_trick`, which is performed for one spectator after another."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -16,6 +18,8 @@ from cardkit.playing_cards import full_deck
 from cardkit.runner import Halt
 from cardkit.runner.values import flatten, same
 from cardkit.trick.game import ROUNDS, Trick
+
+_HEADING = 4  # No more different words than these.
 
 
 def _spectators(rng: Random) -> Iterator[Case]:
@@ -79,7 +83,30 @@ def _finds_and_names_the_card(trial: Trial) -> Objection:
             "Your program names a card after every round, before it can know. "
             "Move that line out of the loop.",
         )
+    if not _welcomes(trial):
+        return Mistake(
+            "no-welcome",
+            "The trick works, but it starts without a word to the spectator. Welcome them before "
+            "the first table. `print_welcome` does that.",
+        )
     return None
+
+
+def _welcomes(trial: Trial) -> bool:
+    """Whether words come before the first table, other than a heading that each table has."""
+    screens, (first, second, *_) = trial.run.dialogue.screens, trial.typist.rounds
+    opening = "\n".join(screens[: first.reply])
+    cards = cards_by_line(opening, trial.typist.hand)
+    before = takewhile(
+        lambda pair: len(pair[1]) < 3, zip(opening.splitlines(), cards, strict=False)
+    )
+    repeated = set(map(_words, "\n".join(screens[first.reply : second.reply]).splitlines()))
+    said = (_words(line) for line, _ in before)
+    return any(words and (words not in repeated or len(words) > _HEADING) for words in said)
+
+
+def _words(line: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d_]{2,}", line))
 
 
 def _shows_other_cards(trial: Trial) -> bool:
