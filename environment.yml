@@ -34,4 +34,4 @@ dependencies:
   - pyyaml>=6
   - pip
   - pip:
-      - .[site]  # conda-forge's JupyterLite is too old.
+      - .[site]  # conda-forge's JupyterLite is too old, and it has no Landlock or seccomp.

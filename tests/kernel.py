@@ -37,8 +37,11 @@ class Kernel:
     def __init__(self, manager, client):
         self._manager, self._client = manager, client
 
-    def run(self, source, interrupt_at=None, replies=()):
-        """`interrupt_at` is a text to wait for. A prompt with no reply left is interrupted too."""
+    def run(self, source, interrupt_at=None, replies=(), echo=False):
+        """`interrupt_at` is a text to wait for. A prompt with no reply left is interrupted too.
+
+        With `echo`, each prompt and its reply are among the outputs, under "typed".
+        """
         client, outputs, replies = self._client, Outputs(), list(replies)
 
         def on_output(message):
@@ -48,7 +51,9 @@ class Kernel:
                 interrupt_at = None
                 self._manager.interrupt_kernel()
 
-        def on_prompt(_):
+        def on_prompt(message):
+            if echo and replies:
+                outputs.append({"typed": (message["content"]["prompt"], replies[0])})
             client.input(replies.pop(0)) if replies else self._manager.interrupt_kernel()
 
         hooks = {"output_hook": on_output, "stdin_hook": on_prompt}

@@ -79,6 +79,7 @@ def test_environment_yml_agrees_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
     wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
+    wanted = [one for one in wanted if "sys_platform" not in one]  # conda-forge lacks them.
     conda_names = {
         "matplotlib": "matplotlib-base",
         "playwright": "playwright-python",

@@ -39,6 +39,7 @@ class Verdict(Report):
         self._culprit: str | None = None
         self._listed = 0  # How many of the first blocks list a class's methods.
         self._faults: list[BaseException] = []
+        self._code = ""  # The fingerprint of the answer.
 
     def step_through(self) -> object:
         """Run the call that went wrong line by line. After a pass, run one that went right."""
@@ -50,6 +51,10 @@ class Verdict(Report):
         """Drop the advice to run another cell, and return the verdict."""
         self.blocks = [block for block in self.blocks if "` in a new cell." not in block.text]
         return self
+
+    def _repr_mimebundle_(self, **options: object) -> tuple[dict[str, str], dict[str, object]]:
+        """A saved pass says which code it was for, so that marking can tell if that has changed."""
+        return {}, {"cardkit": {"code": self._code}} if self and self._code else {}
 
     def __bool__(self) -> bool:
         return self.status == "passed"

@@ -8,11 +8,12 @@ from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
 from cardkit.course.own import course_in, find_own, load_course
 from cardkit.course.self_test import summary_of
+from cardkit.grading.hand_ins.data_files import data_beside
 from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.hand_ins.items import UnreadableError
 from cardkit.grading.marking.absence import explain_absence
-from cardkit.grading.marking.answers import definitions
 from cardkit.grading.marking.loading import Loader
+from cardkit.grading.marking.papers import set_ups_of
 from cardkit.usage import UsageError
 
 
@@ -54,14 +55,13 @@ def _explain(options: argparse.Namespace) -> int:
     if name not in (course := load_course(own)):
         raise UsageError(f"No exercise is called {name}. The exercises are {', '.join(course)}.")
     try:
-        loader = Loader([document_at(path)], lambda _: True)
+        document = document_at(path)
     except UnreadableError as why:
         raise UsageError(f"{path} {why}.") from None
-    for program, readings in definitions(loader, name, course):
-        loaded = next(readings)
-        assert loaded.statement
-        print(f"ANSWER: {name}, from {program.document.place(loaded.statement.cell)}")
-        account, has_fault = explain(course[name], loaded.answer, course, options.seed)
+    loader = Loader([document], data_beside(path, document), set_ups_of(course))
+    for reading in loader.readings([name]):
+        print(f"ANSWER: {name}, from {reading.origin.place}")
+        account, has_fault = explain(course[name], reading.answer, course, options.seed)
         print(account)
         return int(has_fault)
     raise UsageError(f"{path} has no answer to try. {explain_absence(loader, name, course).text}")

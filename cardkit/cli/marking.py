@@ -20,6 +20,7 @@ from cardkit.grading.gradebook.marks import kept_exercises, opened
 from cardkit.grading.gradebook.rubric import choose_rubric
 from cardkit.grading.gradebook.store import Store, draw_seed
 from cardkit.grading.hand_ins.readme import LABELS, Readme
+from cardkit.grading.marking.confinement import kernel_enforces
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.saved_work import work_folder
 from cardkit.grading.text import keep_a_copy
@@ -28,9 +29,9 @@ from cardkit.usage import UsageError
 from cardkit.wording import listed
 
 _PART = f"{', '.join(GAMES)}, a rubric of your edition, or a lesson's number"
-_NO_SANDBOX = (
-    "Marking runs the students' code as you. It guards against accidents, "
-    "and is no security sandbox."
+_WEAKER_CONFINEMENT = (
+    "On this system only Python itself confines the students' code, and code that is written to "
+    "attack it can get out. Linux 5.13 and later enforce the confinement too."
 )
 
 
@@ -59,9 +60,7 @@ def add_commands(commands: Any) -> None:
     ):
         limits.add_argument(flag, metavar=unit, type=at_least_one, default=default, help=words)
 
-    command = commands.add_parser(
-        "grade", parents=[terms, limits], help="mark a class", epilog=_NO_SANDBOX
-    )
+    command = commands.add_parser("grade", parents=[terms, limits], help="mark a class")
     command.add_argument(
         "paths", metavar="PATH", nargs="+", type=a_path, help="file, ZIP or folder"
     )
@@ -93,7 +92,6 @@ def add_commands(commands: Any) -> None:
         "quiz",
         parents=[limits],
         help="print questions about each student's code",
-        epilog=_NO_SANDBOX,
     )
     command.add_argument("results", metavar="MARKS", type=a_path, help="grade's results folder")
     command.add_argument("--out", metavar="DIR", required=True, type=a_path, help="a new folder")
@@ -190,7 +188,7 @@ def _grade(options: argparse.Namespace) -> int:
         options.class_list,
     )
     with exercises_for(options.exercises, follow=_may_follow_an_edition(options)) as own:
-        print(_NO_SANDBOX, file=sys.stderr)
+        _say_how_it_is_confined()
         print(
             "\n".join(grade.grade(paths, options.out, dataclasses.replace(chosen, exercises=own)))
         )
@@ -256,3 +254,8 @@ def _autograder(options: argparse.Namespace) -> int:
 def _require_new(path: Path) -> None:
     if path.exists():
         raise UsageError(f"{path} is already there. Give --out another name, or delete it first.")
+
+
+def _say_how_it_is_confined() -> None:
+    if not kernel_enforces():
+        print(_WEAKER_CONFINEMENT, file=sys.stderr)

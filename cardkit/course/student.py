@@ -67,10 +67,11 @@ def _check(answer: object, name: str | None) -> Verdict:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
     verdict = examine(exercise, answer, course)
-    _leads[exercise.name] = _Lead(answer, fingerprint(answer), verdict._hints)
+    verdict._code = fingerprint(answer)
+    _leads[exercise.name] = _Lead(answer, verdict._code, verdict._hints)
     own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
-        entry = {"status": verdict.status, "code": _leads[exercise.name].code, "checked": began}
+        entry = {"status": verdict.status, "code": verdict._code, "checked": began}
         verdict.add_note(PROGRESS.note(home(), {exercise.name: entry}))
     return verdict
 

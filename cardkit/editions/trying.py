@@ -8,6 +8,7 @@ from cardkit.course.own import load_course
 from cardkit.course.self_test import faults_in_notebook, faults_of
 from cardkit.editions.plan import Plan
 from cardkit.editions.staging import Stage, for_the_instructor, written
+from cardkit.grading.hand_ins.data_files import data_beside
 from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.publishing.build import read_notebook, run_notebook
@@ -24,8 +25,9 @@ def try_out(stage: Stage, announce: Callable[[str], object]) -> None:
         with written(stage.contents()) as folder:
             _refuse(list(_run_notebooks(stage, folder, announce)))
         for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
-            worked = [document_at(plan.folder / lesson.solution)]
-            results = mark_documents(worked, Terms(tuple(lesson.names), own=own))
+            worked = document_at(plan.folder / lesson.solution)
+            data = data_beside(plan.folder / lesson.workbook, worked)
+            results = mark_documents([worked], Terms(tuple(lesson.names), own=own), data=data)
             _refuse(
                 [
                     f"The worked answer for {name} passes `check`, but not marking.\n{one.text}"

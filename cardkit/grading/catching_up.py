@@ -2,8 +2,9 @@
 
 import ast
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from cardkit.checker.verdict import USES_REFERENCE
@@ -13,9 +14,7 @@ from cardkit.course.progress_file import PROGRESS, Entry, find_progress_file
 from cardkit.grading.marking.jobs import Terms, mark_documents
 from cardkit.grading.marking.programs import Program
 from cardkit.grading.marking.result import Result
-from cardkit.grading.marking.statements import Statement
 from cardkit.grading.saved_work import SavedFile, SavedWork, work_folder
-from cardkit.runner.structure import is_written
 from cardkit.views.common.progress import progress_bar
 
 _THE_SEED_OF_CHECK = 0
@@ -33,11 +32,11 @@ def catch_up(here: Path, course: Course) -> list[str]:
     changed = dict(_changed(work, course, entries))
     if not changed:
         return notes
-    documents = [file.document for file in work.with_imports(work.defining(changed))]
+    bundle, done = work.bundle(work.defining(changed)), count(1)
     with progress_bar(len(changed), "saved answers", if_slow=True) as reached:
 
         def keep(name: str, result: Result) -> None:
-            reached(list(changed).index(name) + 1)
+            reached(next(done))
             if result.status == "not checked":
                 notes.append(f"The saved `{name}` could not be tried here. Check it yourself.")
                 return
@@ -49,7 +48,8 @@ def catch_up(here: Path, course: Course) -> list[str]:
                 notes.append(f"`{name}` passed before, but the saved one does not. Check it again.")
             notes.append(PROGRESS.note(here, {name: entry}))
 
-        mark_documents(documents, Terms(tuple(changed), _THE_SEED_OF_CHECK, find_own(here)), keep)
+        terms = Terms(tuple(changed), _THE_SEED_OF_CHECK, find_own(here))
+        mark_documents(bundle.documents, terms, keep, data=bundle.data)
     return list(dict.fromkeys(notes))
 
 
@@ -57,27 +57,24 @@ def _changed(
     work: SavedWork, course: Course, entries: Mapping[str, Entry]
 ) -> Iterator[tuple[str, str]]:
     """Yield the name and digest of each answer that is saved, and newer than its last verdict."""
-    program = cache(lambda file: Program(file.document, 0))
+    program = cache(lambda file: Program(file.document))
+
+    @cache
+    def digest_of(files: tuple[SavedFile, ...]) -> str:
+        bundle = work.bundle(files)
+        meanings = [_meaning(program(file)) for file in bundle.code.values()]
+        return hashlib.sha256(ascii([meanings, bundle.data]).encode()).hexdigest()[:12]
+
     for name in course.lesson_of:
-        entry = entries.get(name, {})
-        if work.saved_since(name, entry.get("checked", 0)):
-            texts = "\n".join(_needed_by(name, work, program))
-            digest = hashlib.sha256(texts.encode("utf-8", "replace")).hexdigest()[:12]
-            if texts and digest != entry.get("saved"):
-                yield name, digest
+        entry, files = entries.get(name, {}), tuple(work.defining([name]))
+        if any(file.when > entry.get("checked", 0) for file in files):
+            programs = map(program, files)
+            has_work = any(one.has_work_on(name) or one.unreadable(name) for one in programs)
+            if has_work and digest_of(files) != entry.get("saved"):
+                yield name, digest_of(files)
 
 
-def _needed_by(name: str, work: SavedWork, read: Callable[[SavedFile], Program]) -> Iterator[str]:
-    """Yield all the code that the saved answer depends on, and nothing for a stub."""
-    for file in work.defining([name]):
-        program = read(file)
-        names = {name, *program.aliases(name)}
-        broken = [part.source for part in program.broken if name in part.source]
-        if broken or any(names & one.binds and _is_work(one) for one in program.statements):
-            yield from broken
-            yield from (ast.dump(one.node) for one in program.needs.of(names))
-            yield from (module.text for module in work.with_imports([file])[1:])
-
-
-def _is_work(statement: Statement) -> bool:
-    return statement.kind != "import" and is_written(statement.node)
+def _meaning(program: Program) -> list[object]:
+    """Return all of a file that can change a verdict, which leaves out comments and layout."""
+    statements = [(one.cell, ast.dump(one.node)) for one in program.statements]
+    return [statements, program.broken, program.document.outputs]

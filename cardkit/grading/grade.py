@@ -25,9 +25,9 @@ from cardkit.grading.gradebook.store import RUBRIC, SHEET, Store, StudentRecord,
 from cardkit.grading.hand_ins.contents import read_contents
 from cardkit.grading.hand_ins.roster import HandIn, Layout, find_hand_ins
 from cardkit.grading.leaderboard import write_leaderboard
-from cardkit.grading.marking.answers import SEVERAL_FILES
 from cardkit.grading.marking.jobs import MarkingJob, Terms, run_marking
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.marker import SEVERAL_FILES
 from cardkit.grading.marking.result import Result
 from cardkit.grading.text import keep_a_copy
 from cardkit.usage import UsageError
@@ -265,14 +265,22 @@ def _mark(
                 record.outdates = (
                     earlier.outdates if earlier.version == record.version else earlier_list
                 )
-            basis = (record.documents, terms.exercises, terms.seed, own, options.limits)
+            basis = (
+                record.documents,
+                record.data,
+                terms.exercises,
+                terms.seed,
+                own,
+                options.limits,
+            )
             stamp = hashlib.sha256(ascii((*basis, _kit_stamp())).encode()).hexdigest()
             unchanged = earlier and earlier.stamp == stamp and not earlier.unchecked
             record.stamp, record.fair = stamp, True
             if earlier and unchanged:
                 finish(record, earlier.results)
             elif record.documents:
-                yield MarkingJob(record.documents, terms, partial(finish, record))
+                then = partial(finish, record)
+                yield MarkingJob(record.documents, terms, then, data=store.data_of(record))
             else:
                 finish(record, {})
 
@@ -296,6 +304,7 @@ def _record(key: str, one: HandIn, earlier: StudentRecord | None, store: Store) 
         sure=who.sure or bool(earlier and earlier.sure),
         sources=one.sources,
         submitted=one.submitted,
+        data=store.keep_data(contents.data),
     )
     if earlier and earlier.version != record.version:
         store.keep_version(earlier)

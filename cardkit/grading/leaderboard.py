@@ -9,6 +9,8 @@ from cardkit.grading.gradebook.store import Store
 from cardkit.grading.gradebook.tables import write_table
 from cardkit.grading.marking.contest import hold_contest
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.marker import Sitting
+from cardkit.grading.marking.papers import papers_for
 from cardkit.views.common.progress import progress_bar
 
 
@@ -16,8 +18,9 @@ def write_leaderboard(
     store: Store, students: Sequence[Row], games: int, seed: int, limits: Limits, jobs: int | None
 ) -> list[str]:
     """Return a summary."""
+    paper = papers_for(None, seed).paper_for("my_bot")
     entrants = {
-        student.student: (record.documents, result)
+        student.student: (Sitting(record.documents, store.data_of(record), paper), result)
         for student in students
         if (record := store.load(student.entry.key))
         and (result := record.results.get("my_bot"))

@@ -14,6 +14,8 @@ from cardkit.grading.gradebook.pages import render
 from cardkit.grading.gradebook.rows import Row
 from cardkit.grading.marking.jobs import Terms, run_marking
 from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.marker import Sitting
+from cardkit.grading.marking.papers import papers_for
 from cardkit.grading.marking.quizzing import QuizJob, Section
 from cardkit.grading.text import file_stem
 from cardkit.usage import UsageError
@@ -67,7 +69,9 @@ def write_quizzes(
             theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
             if passed:
                 then = partial(keep, label)
-                yield QuizJob(record.documents, passed, own, theirs, bool(wanted), then)
+                paper = papers_for(own, seed).paper_for_all(passed)
+                sitting = Sitting(record.documents, store.data_of(record), paper)
+                yield QuizJob(sitting, passed, theirs, bool(wanted), then)
             else:
                 keep(label, [], ["no answer has passed"])
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardkit.course.own import OWN_FILE
 from cardkit.course.progress_file import find_progress_file
+from cardkit.grading.hand_ins.data_files import Mentions, within_the_limits
 from cardkit.grading.hand_ins.documents import Document, as_document, named_like_code, read_code
 from cardkit.grading.hand_ins.items import UnreadableError, file_item
 from cardkit.grading.hand_ins.notebooks import Notebook
@@ -28,36 +29,84 @@ class SavedFile:
         return "\n".join(text for _, text in self.document.cells)
 
 
+@dataclass
+class Bundle:
+    """Code files and the data that they name, by their paths in a hand-in.
+
+    `too_large` are the data files for which there is no room.
+    """
+
+    code: dict[str, SavedFile] = field(default_factory=dict)
+    data: dict[str, bytes] = field(default_factory=dict)
+    too_large: list[Path] = field(default_factory=list)
+
+    @property
+    def documents(self) -> list[Document]:
+        """The code files under those paths."""
+        return [replace(file.document, name=name) for name, file in self.code.items()]
+
+
 class SavedWork:
     """The notebooks and Python files in `exercises` and at the top of the folder."""
 
     def __init__(self, folder: Path) -> None:
-        self._files: list[SavedFile] = []
+        self._folder = folder
+        self._read: dict[Path, SavedFile | None] = {}
         self._unreadable: dict[str, str] = {}
-        for path in [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]:
-            hidden = path.name.startswith(".") or path.name == OWN_FILE
-            if path.is_file() and named_like_code(path.name) and not hidden:
-                try:
-                    code, times = read_code(file_item(path)), path.stat()
-                    when = max(times.st_mtime, times.st_ctime)
-                    self._files.append(SavedFile(path, code, as_document(path.name, code), when))
-                except UnreadableError as why:
-                    self._unreadable[path.name] = str(why)
+        paths = [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]
+        shown = (one for one in paths if not one.name.startswith(".") and one.name != OWN_FILE)
+        self._files = [file for path in shown if (file := self._code_at(path))]
+
+    def _code_at(self, path: Path) -> SavedFile | None:
+        if path not in self._read and path.is_file() and named_like_code(path.name):
+            try:
+                code, times = read_code(file_item(path)), path.stat()
+                when = max(times.st_mtime, times.st_ctime)
+                self._read[path] = SavedFile(path, code, as_document(path.name, code), when)
+            except UnreadableError as why:
+                self._read[path], self._unreadable[path.name] = None, str(why)
+        return self._read.get(path)
 
     def defining(self, exercises: Iterable[str]) -> list[SavedFile]:
-        """Return the files that define one of the exercises, if only as a stub."""
+        """Return the files that define or check one of the exercises, if only as a stub."""
         names = "|".join(exercises)
-        defines = re.compile(rf"""\b(def|class) +({names})\b|check\(.*["']({names})["']""")
+        defines = re.compile(rf"(?m)(\b(def|class) +|\bcheck\(.*\b)({names})\b|^({names}) *=")
         return [file for file in self._files if defines.search(file.text)]
 
-    def with_imports(self, files: Iterable[SavedFile]) -> list[SavedFile]:
-        """Return the files, and then the student's own modules that they import."""
+    def bundle(self, files: Iterable[SavedFile]) -> Bundle:
+        """Return the files with all that they import, run or name.
+
+        They lie side by side in it, unless a path in their code needs the work folder's layout.
+        """
         chosen = list(files)
-        modules = [file for file in self._files if file.path.suffix == ".py"]
+        homes = {file.path: file.path.parent for file in chosen}
+        keeps_the_layout = False
         for file in chosen:  # It grows as it goes, so that a module's own imports are found.
-            imported = re.findall(r"^\s*(?:from|import) +(\w+)", file.text, re.MULTILINE)
-            chosen += [one for one in modules if one.path.stem in imported and one not in chosen]
-        return chosen
+            mentions, home = Mentions([file.document]), homes[file.path]
+            near = list(mentions.files_under(home))
+            far = [*mentions.files_under(self._folder)] if mentions.go_up else []
+            far = [path for path in far if path not in near and path.suffix != ".ipynb"]
+            keeps_the_layout |= bool(far)
+            modules = [one.path for one in self._files if one.path.suffix == ".py"]
+            for path in [*near, *far, *(one for one in modules if mentions.cover(one.name))]:
+                homes.setdefault(path, home if path in near else path.parent)
+                if (code := self._code_at(path)) and code not in chosen:
+                    chosen.append(code)
+        return self._laid_out(homes, keeps_the_layout)
+
+    def _laid_out(self, homes: dict[Path, Path], keeps_the_layout: bool) -> Bundle:
+        bundle = Bundle()
+        fitting = within_the_limits(path for path in homes if not self._code_at(path))
+        for path, home in homes.items():
+            name = path.relative_to(self._folder if keeps_the_layout else home).as_posix()
+            name = f"top_{name}" if name in {*bundle.code, *bundle.data} else name
+            if code := self._code_at(path):
+                bundle.code[name] = code
+            elif path in fitting:
+                bundle.data[name] = path.read_bytes()
+            else:
+                bundle.too_large.append(path)
+        return bundle
 
     def saved_since(self, exercise: str, moment: float) -> bool:
         """Whether a file that defines the exercise is newer than that moment."""

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from cardkit.course.catalogue import GAMES, Course
@@ -16,7 +17,9 @@ from cardkit.grading.gradebook.pages import WORDS, printed, render
 from cardkit.grading.gradebook.rubric import Rubric, choose_rubric
 from cardkit.grading.gradebook.tables import figure
 from cardkit.grading.gradebook.writing import CourseText
+from cardkit.grading.hand_ins.data_files import MAX_DATA
 from cardkit.grading.hand_ins.documents import as_document
+from cardkit.grading.hand_ins.items import MEGABYTE
 from cardkit.grading.hand_ins.notebooks import Notebook
 from cardkit.grading.hand_ins.readme import Readme
 from cardkit.grading.marking.jobs import Terms, mark_documents
@@ -29,6 +32,7 @@ from cardkit.usage import UsageError
 _README = "readme.txt"
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
 _SAVE = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
+_TOO_LARGE = f"`{{}}` is not packed. Data files may take {MAX_DATA // MEGABYTE} MB together."
 
 
 @dataclass(frozen=True)
@@ -83,19 +87,22 @@ def submit(
     course = open_course(own := find_own(folder))
     rubric, work = choose_rubric(course, part, None), SavedWork(folder)
     warnings = work.left_out(lesson.stem for lesson in course.part(part))
-    if not (chosen := work.with_imports(work.defining(names := tuple(rubric.exercises)))):
+    bundle = work.bundle(work.defining(names := tuple(rubric.exercises)))
+    if not bundle.code:
         words = f"No saved file in {folder} has an exercise of {rubric.title}."
         raise UsageError(" ".join([words, *warnings]))
     files: dict[str, Notebook | str] = {}
-    for file in chosen:
-        name = file.path.name
+    for name, file in bundle.code.items():
         if isinstance(file.code, Notebook) and file.code.pictures_cut:
             warnings.append(f"A picture in `{name}` is too large to pack. Use a smaller one.")
-        files[f"top_{name}" if name in files else name] = _signed(file.code, readme)
+        files[name] = _signed(file.code, readme)
+    warnings += [_TOO_LARGE.format(path.name) for path in bundle.too_large]
+    done = count(1)
     results = mark_documents(
         [as_document(name, code) for name, code in files.items()],
         Terms(names, own=own),
-        reached and (lambda name, _: reached(names.index(name) + 1, len(names))),
+        reached and (lambda *_: reached(next(done), len(names))),
+        data=bundle.data,
     )
     warnings += _differences(results, PROGRESS.entries(folder)[0], work)
 
@@ -106,12 +113,16 @@ def submit(
         archive.writestr("printout.html", _printout(rubric, readme, files, CourseText(course)))
         for name, code in files.items():
             archive.writestr(name, code if isinstance(code, str) else code.to_json())
+        for name, contents in bundle.data.items():
+            archive.writestr(name, contents)
     if path.exists():
         keep_a_copy(path, folder / "earlier")
     replace(path, packed.getvalue())
     blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
     blocks += map(prose, _cuts(files))
-    blocks.append(prose(f"It holds {', '.join(files)}, readme.txt and printout.html."))
+    blocks.append(
+        prose(f"It holds {', '.join([*files, *bundle.data])}, readme.txt and printout.html.")
+    )
     upload = f"Upload `{path.name}`, which is at the top of your work folder."
     opening = prose(upload, "Your hand-in is packed.")
     return Packed(path, Report([opening, *blocks], BAD if warnings else GOOD))

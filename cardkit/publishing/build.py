@@ -108,6 +108,7 @@ def run_notebook(
         for passing in ("execution", "collapsed", "scrolled", "trusted"):
             cell.metadata.pop(passing, None)
         for output in cell.get("outputs", ()):
+            output.get("metadata", {}).pop("cardkit", None)  # It can vary with Python's version.
             if output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
     return notebook, verdicts

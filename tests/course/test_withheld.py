@@ -154,7 +154,8 @@ def test_a_secret_case_of_a_class_is_tried_only_in_marking(new_student):
     code = right_answer(LECTURER, "Purse").replace("default=0)", "default=0) % 100")
     assert examine(ours(LECTURER)["Purse"], define(code, "Purse"), {})
     result = marked(new_student, code, "Purse", LECTURER)
-    assert result.status == "failed" and "7319" in result.text and 0 < result.share < 1
+    assert result.status == "failed" and "7319" in result.private_text and 0 < result.share < 1
+    assert "7319" not in result.text + result.html
     assert "7319" not in students_file(LECTURER) and "quizzical" not in students_file(LECTURER)
 
 

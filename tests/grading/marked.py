@@ -13,9 +13,9 @@ def script(name, source):
     return Document(name, [("code", source)], notebook=False)
 
 
-def marked(name, *documents, own=None, limits=None):
+def marked(name, *documents, own=None, limits=None, data=None):
     """The result for one exercise, which is the only one that is marked."""
-    return mark_documents(documents, Terms((name,), own=own), limits=limits)[name]
+    return mark_documents(documents, Terms((name,), own=own), limits=limits, data=data)[name]
 
 
 def marked_in_turn(names, *hand_ins):

@@ -21,9 +21,9 @@ def marked(new_student, monkeypatch):
     copy_course(new_student, solutions=True)
     calls, mark = [], catching_up.mark_documents
 
-    def noting(documents, terms, each):
+    def noting(documents, terms, each, data):
         calls.append(terms.exercises)
-        return mark(documents, terms, each)
+        return mark(documents, terms, each, data=data)
 
     monkeypatch.setattr(catching_up, "mark_documents", noting)
     return calls
@@ -39,13 +39,14 @@ def test_a_workbook_from_elsewhere_counts_and_is_checked_only_once(new_student, 
     assert "02 Dealing ✓ all passed" in first and progress().message == first and len(marked) == 1
 
 
-def test_only_an_answer_whose_code_has_changed_is_checked_again(new_student, marked):
+def test_only_a_workbook_whose_code_has_changed_is_checked_again(new_student, marked):
     solve(new_student, DEAL, BOARD)
     assert progress().message.startswith("2 of 37")
-    solve(new_student, WRONG, BOARD + "# A comment.\n")
+    solve(new_student, DEAL, BOARD + "# A comment.\n")
+    assert progress().message.startswith("2 of 37") and len(marked) == 1
+    solve(new_student, WRONG, BOARD)
     told = progress().message
     assert told.startswith("1 of 37") and "`deal_columns` passed before, but the saved" in told
-    assert marked[1:] == [("deal_columns",)]
 
 
 def test_a_check_since_the_last_save_stands(new_student, marked):

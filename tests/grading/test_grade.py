@@ -177,11 +177,11 @@ def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path, monkeypatch, caps
     folder = write(tmp_path / "in", {f"{name}.py": DEAL for name in "abcd"})
     started, job = [], grade.MarkingJob
 
-    def counted(documents, *rest):
+    def counted(documents, *rest, **named):
         started.append(documents[0].name)
         if len(started) == 3:
             raise KeyboardInterrupt
-        return job(documents, *rest)
+        return job(documents, *rest, **named)
 
     monkeypatch.setattr(grade, "MarkingJob", counted)
     command = ["grade", folder, "--out", tmp_path / "out", "--part", 2, "--jobs", 1]

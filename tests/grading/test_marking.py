@@ -1,18 +1,16 @@
-"""Libraries, listings, charts, long notebooks, and answers that are judged once."""
+"""Libraries, listings, charts, long notebooks, and one hand-in beside another."""
 
 import base64
 import re
 import sys
+from contextlib import closing
 
 import pytest
 
 from cardkit.course.catalogue import KIT
-from cardkit.grading.marking import sharing
-from cardkit.grading.marking.answers import mark_answer
-from cardkit.grading.marking.apart import CAN_FORK
 from cardkit.grading.marking.jobs import MarkingJob, Terms
 from cardkit.grading.marking.loading import Loader
-from cardkit.grading.marking.result import Result
+from cardkit.grading.marking.papers import set_ups_of
 from tests.classes import BOARD, DEAL, WRONG_DEAL
 from tests.grading.marked import cells, marked, marked_in_turn, script
 
@@ -118,12 +116,11 @@ def lines_run_to_mark(document):
     before = sys.gettrace()
     sys.settrace(count)
     try:
-        loader = Loader([document], lambda _: True)
-        sharing.identify(loader, "deal_columns")
-        result, _ = mark_answer(loader, "deal_columns", KIT, 1, lambda: None)
+        with closing(Loader([document], {}, set_ups_of(KIT)).readings(["deal_columns"])) as found:
+            answer = next(found).answer
     finally:
         sys.settrace(before)
-    assert result.status == "passed"
+    assert answer([1, 2, 3]) == [[1], [2], [3]]
     return lines
 
 
@@ -136,47 +133,6 @@ def test_the_work_of_reading_grows_as_the_notebook_does(join):
 def test_1200_cells_that_redefine_their_answers_earn_full_marks():
     [results] = marked_in_turn(["deal_columns", "format_board"], [cells(*drafts(1200), BOARD)])
     assert [one.status for one in results.values()] == ["passed", "passed"]
-
-
-@pytest.fixture
-def reused(monkeypatch):
-    """The places of the answers that were not judged again."""
-    places, use = [], sharing.SharedResults.use
-    monkeypatch.setattr(
-        sharing.SharedResults, "use", lambda *given: places.append(given[-1]) or use(*given)
-    )
-    return places
-
-
-@pytest.mark.skipif(not CAN_FORK, reason="Nothing is shared where there is no fork.")
-def test_an_identical_answer_is_judged_once_and_keeps_its_own_place(reused):
-    hand_ins = [cells(WRONG_DEAL, name="a.ipynb")], [cells("x = 1", WRONG_DEAL, name="b.ipynb")]
-    _, second = marked_in_turn(["deal_columns"], *hand_ins)
-    assert reused == ["b.ipynb, cell 2"]
-    assert second["deal_columns"] == marked("deal_columns", *hand_ins[1])
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        ([cells("N = 3", WITH_N)], [cells("N = 2", WITH_N)]),
-        ([cells(deal_that("1 / 0"))], [cells("\n\n" + deal_that("1 / 0"))]),
-        (
-            [cells("N = 2", WITH_N, "N = 3", "check(deal_columns)", "N = 9")],
-            [cells("N = 2", WITH_N, "N = 3", "N = 9")],
-        ),
-        (
-            [script("mine.py", "N = 3"), cells("from mine import N", WITH_N)],
-            [script("mine.py", "N = 2"), cells("from mine import N", WITH_N)],
-        ),
-        ([cells(WRONG_DEAL)], [cells(WRONG_DEAL), cells(DEAL, name="b.ipynb")]),
-        ([cells(deal_that("import absent"))],) * 2,
-        ([cells(deal_that("while True: pass"))],) * 2,
-    ],
-)
-def test_nothing_else_is_reused(reused, first, second):
-    marked_in_turn(["deal_columns"], first, second)
-    assert reused == []
 
 
 @pytest.mark.parametrize(
@@ -193,10 +149,3 @@ def test_one_students_monkeypatch_reaches_no_other(mischief, answer, status):
     names = ["format_board", "deal_columns"]
     _, other = marked_in_turn(names, [cells(board, answer)], [cells(BOARD, answer)])
     assert [one.status for one in other.values()] == ["passed", status]
-
-
-def test_the_shared_results_take_a_bounded_memory():
-    shared = sharing.SharedResults()
-    for number in range(2 * sharing._MAX_RESULTS):
-        shared.add(str(number), Result("passed"), 0)
-    assert len(shared.entries) == sharing._MAX_RESULTS

@@ -25,11 +25,11 @@ def attach_console():
     return use_the_streams
 
 
-def use_the_streams(send):
+def use_the_streams(channel):
     for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
         print("♠ \udc81", file=stream, flush=True)
     os.write(1, b"straight to the descriptor")
-    send({"read": sys.stdin.readline() + sys.__stdin__.readline()})
+    channel.tell({"read": sys.stdin.readline() + sys.__stdin__.readline()})
 
 
 class JobAtAConsole:
@@ -38,7 +38,7 @@ class JobAtAConsole:
         return attach_console, ()
 
     def task(self):
-        return self
+        return None if hasattr(self, "read") else self
 
     def on_message(self, message):
         self.read = message["read"]
@@ -48,5 +48,5 @@ class JobAtAConsole:
 
 
 def test_a_process_that_began_at_a_windows_console_can_print_and_read():
-    run_jobs([job := JobAtAConsole()], Limits(), workers=1, extra={})
+    run_jobs([job := JobAtAConsole()], Limits(), workers=1)
     assert job.read == ""

@@ -26,14 +26,12 @@ pool._CLOCK_FACTOR = 1
 result = marked("deal_columns", cells(sys.argv[1]), limits=Limits(seconds=float(sys.argv[2])))
 print(json.dumps([result.status, result.text]))
 """
-# It says which process it is in, and then does as the test asks.
+# It says which process it is in, with a file in its own folder, and then does as the test asks.
 ANSWER = """
-import os
+import os, signal
 def pause():
-    if not os.path.exists({sign!r}):
-        with open({sign!r} + "~", "w") as file:
-            file.write(str(os.getpid()))
-        os.rename({sign!r} + "~", {sign!r})
+    if not os.path.exists(sign := f"sign-{{os.getpid()}}"):
+        open(sign, "w").close()
         {then}
     return 3
 N = {top}
@@ -62,9 +60,8 @@ def start(tmp_path):
     started = []
 
     def start(then, at_the_top=False, seconds=2):
-        sign = tmp_path / "sign"
         top, inside = ("pause()", 3) if at_the_top else (3, "pause()")
-        answer = ANSWER.format(sign=str(sign), then=then, top=top, inside=inside)
+        answer = ANSWER.format(then=then, top=top, inside=inside)
         (temporary := tmp_path / "t").mkdir()
         marker = psutil.Popen(
             [sys.executable, "-c", MARKER, answer, str(seconds)],
@@ -74,9 +71,10 @@ def start(tmp_path):
             start_new_session=True,
         )
         started.append(marker)
-        until(lambda: sign.exists() or marker.poll() is not None)
+        until(lambda: any(temporary.rglob("sign-*")) or marker.poll() is not None)
+        [sign] = temporary.rglob("sign-*")
         started.extend(marker.children(recursive=True))
-        return marker, psutil.Process(int(sign.read_text()))
+        return marker, psutil.Process(int(sign.name.removeprefix("sign-")))
 
     yield start
     for process in started:
@@ -89,7 +87,7 @@ def start(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("everything", "at_the_top"), [(False, False), (True, True)])
 def test_a_right_answer_passes_however_long_it_is_suspended(start, everything, at_the_top):
-    marker, worker = start("os.kill(os.getpid(), __import__('signal').SIGSTOP)", at_the_top)
+    marker, worker = start("signal.raise_signal(signal.SIGSTOP)", at_the_top)
     until(lambda: worker.status() == psutil.STATUS_STOPPED)
     held = [marker, *marker.children(recursive=True)] if everything else [worker]
     for process in held:

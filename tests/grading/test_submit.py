@@ -6,7 +6,7 @@ import zipfile
 import nbformat
 import pytest
 
-from cardkit import check
+from cardkit import check, progress
 from cardkit.hand_in import HandInForm
 from cardkit.publishing.workspace import copy_course
 from tests.classes import BOARD, DEAL, page, sheet, write
@@ -156,3 +156,38 @@ def test_the_form_opens_with_the_last_values(work):
     assert values("blackjack") == ["Zoë <b>", "z7", "", "", "", ""]
     HandInForm("trick")._fields["partner"].value = "typed, and not packed"
     assert values("trick")[2] == "typed, and not packed"
+
+
+READS = """def deal_columns(hand):
+    n = int(open({!r}).read())
+    return [hand[i::n] for i in range(n)]"""
+
+
+@pytest.mark.parametrize(
+    ("quoted", "path", "packed_as"),
+    [
+        ("n.txt", "exercises/n.txt", "n.txt"),
+        ("data/n", "exercises/data/n", "data/n"),
+        ("../n.txt", "n.txt", "n.txt"),
+    ],
+)
+def test_a_data_file_is_packed_and_counts_everywhere(
+    work, capsys, tmp_path_factory, quoted, path, packed_as
+):
+    solve(work, READS.format(quoted))
+    write(work, {path: "3", "exercises/diary.txt": "Dear diary"})
+    assert progress().message.startswith("1 of 37")
+    assert run("submit", "--part", "2", *WHO) == 0 and "1 of 2." in capsys.readouterr().out
+    with zipfile.ZipFile(work / "z7_lesson02.zip") as archive:
+        assert archive.read(packed_as) == b"3" and len(archive.namelist()) == 4
+    out = tmp_path_factory.mktemp("out")
+    assert run("grade", work / "z7_lesson02.zip", "--out", out, "--part", "2") == 0
+    assert sheet(out)["z7"]["deal_columns"] == "1"
+
+
+def test_a_data_file_that_is_too_large_is_named(work, capsys):
+    solve(work, READS.format("n.txt"))
+    write(work, {"exercises/n.txt": b"3".ljust(20_000_001)})
+    assert run("submit", "--part", "2", *WHO) == 0
+    told = capsys.readouterr().out
+    assert "`n.txt` is not packed" in told and "`n.txt` is not in the hand-in" in told

@@ -110,8 +110,8 @@ def _is_everywhere(module: str | None) -> bool:
     return module in sys.modules and package in ("cardkit", *sys.stdlib_module_names)
 
 
-def decoded(literal: Any) -> Any:
-    """Return the value that a literal stands for."""
+def decoded(literal: Any, may_import: bool = True) -> Any:
+    """Return the value that a literal stands for. One from a hand-in may not name a module."""
     made: list[Any] = []
 
     def new(empty: Any) -> Any:
@@ -127,6 +127,8 @@ def decoded(literal: Any) -> Any:
         tag, *parts = item
         if tag == "same":
             return made[parts[0]]
+        if tag == "import" and not may_import:
+            return Opaque(f"the function {parts[1]}" if parts[1] else "a module")
         if tag == "cards":
             return new(cards(parts[0]))
         if tag == "chain":

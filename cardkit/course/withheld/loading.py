@@ -63,9 +63,7 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
 
 def exercise_from(record: Record) -> Exercise:
     """Return a complete exercise, whose reference cannot be called."""
-    cases = [
-        Case(*decoded(one["arguments"]), **_each_decoded(one["with"])) for one in record["cases"]
-    ]
+    cases = [*map(case_from, record["cases"])]
     outcomes = [_Outcome(**_each_decoded(one["gives"])) for one in record["cases"]]
     exercise = Exercise(
         reference=_class(record) if record["methods"] else _function(record["signature"], {}),
@@ -84,6 +82,11 @@ def exercise_from(record: Record) -> Exercise:
         )
     shape = decoded(record["shape"])
     return with_dialogue(with_shape(exercise, shape) if shape else exercise, cases)
+
+
+def case_from(record: Record) -> Case:
+    """Return the case that a record has the inputs of."""
+    return Case(*decoded(record["arguments"]), **_each_decoded(record["with"]))
 
 
 def _each_decoded(literals: Mapping[str, Any]) -> dict[str, Any]:

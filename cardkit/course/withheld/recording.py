@@ -54,7 +54,7 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
             "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
             "methods": {part.method[0]: _method(part) for part in exercise.parts},
         }
-    record["variables"] = _variables(exercise, [case for _, case in owned])
+    record["variables"] = variables_for(exercise, [case for _, case in owned])
     record["cases"] = [_case(part, one) for (part, _), one in zip(owned, trials, strict=True)]
     if (size := len(ascii(record))) > MAX_CHARACTERS:
         cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
@@ -109,7 +109,7 @@ def _method(part: Exercise) -> list[Any]:
     return ["property" if is_property else "method", _signature(methods_of(kind)[name])]
 
 
-def _variables(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
+def variables_for(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
     """Return those of the file's variables that the steps use."""
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
     found = {}
@@ -123,20 +123,25 @@ def _variables(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
 
 
 def _case(part: Exercise, trial: Trial) -> Record:
-    name, case, blank = part.reference.__name__, trial.case, Case()
+    name, case = part.reference.__name__, trial.case
     if not trial.run.finished:
         raise refusal(name, f"{trial} does not go the same way each time", "Take the chance out")
     with _as_data(name, "a step expects" if case.steps else "a case has"):
-        given = {one: getattr(case, one) for one in _OF_A_CASE}
-        given = {one: value for one, value in given.items() if value != getattr(blank, one)}
-        record = {
-            "arguments": encoded(list(case.arguments)),
-            "with": {one: encoded(value) for one, value in given.items()},
-        }
+        record = inputs_of(case)
     with _as_data(name, f"{trial} gives"):
         outcome = _outcome(trial)
         record["gives"] = {one: encoded(value) for one, value in outcome.items()}
     return record | ({"method": part.method[0]} if part.method else {})
+
+
+def inputs_of(case: Case) -> Record:
+    """Return a case as literals, without its result."""
+    given = {one: getattr(case, one) for one in _OF_A_CASE}
+    given = {one: value for one, value in given.items() if value != getattr(Case(), one)}
+    return {
+        "arguments": encoded(list(case.arguments)),
+        "with": {one: encoded(value) for one, value in given.items()},
+    }
 
 
 def _outcome(trial: Trial) -> dict[str, Any]:

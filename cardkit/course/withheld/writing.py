@@ -52,7 +52,7 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     carrier = carrying.Carrier(path, variables, kept)
     expressions = {name: carrier.carry(declared[name]) for name in opened}
     records = steady_records(path, [name for name in released if name not in public])
-    source = _source(lessons, records, carrier.texts, expressions)
+    source = students_source(lessons, records, carrier.texts, expressions)
     try_out(source, course, released)
     notes = [note for name in released for note in _notes(course, name, records.get(name))]
     code = "\n".join([*carrier.texts, *expressions.values()])
@@ -80,9 +80,10 @@ def _warnings(exercise: Exercise, shared: list[str], code: str) -> Iterator[str]
         yield f"{start} `{name}`, so students can make the inputs that mark {exercise.name}."
 
 
-def _source(
+def students_source(
     lessons: list[Lesson], records: dict[str, Record], code: list[str], public: dict[str, str]
 ) -> str:
+    """Return a file with these records, and with the `code` that gives each public exercise."""
     if not lessons:
         return _DOCSTRING
     entries = [

@@ -81,7 +81,7 @@ def mark_submission(root: Path) -> None:
     settings = json.loads((source / _SETTINGS).read_bytes())
     contents = read_contents(list(folder_items(root / "submission", None)))
     terms = Terms(tuple(rubric.exercises), settings["seed"], own)
-    results = mark_documents(contents.documents, terms, limits=LIMITS)
+    results = mark_documents(contents.documents, terms, limits=LIMITS, data=contents.data)
     about = root / "submission_metadata.json"
     metadata = json.loads(about.read_bytes()) if about.is_file() else {}
     whole = report(rubric, results, contents.problems, metadata, settings["visibility"])

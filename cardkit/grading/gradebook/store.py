@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.files import replace
+from cardkit.grading.hand_ins.data_files import DataFiles
 from cardkit.grading.hand_ins.documents import Document
+from cardkit.grading.hand_ins.outputs import SavedOutput
 from cardkit.grading.hand_ins.pictures import Picture, without_pictures
 from cardkit.grading.marking.result import Result
 from cardkit.usage import UsageError
@@ -49,6 +51,8 @@ class StudentRecord:
     submitted: str = ""
     fair: bool = False
     outdates: str = ""
+    # The digest of each data file, by its path in the hand-in.
+    data: dict[str, str] = field(default_factory=dict)
 
     @property
     def version(self) -> str:
@@ -131,11 +135,25 @@ class Store:
                 list(map(tuple, one["cells"])),
                 one["notebook"],
                 [Picture(*picture) for picture in one.get("pictures", ())],
+                [SavedOutput(*output) for output in one.get("outputs", ())],
             )
             for one in stored["documents"]
         ]
         stored["results"] = {name: Result(**one) for name, one in stored["results"].items()}
         return StudentRecord(**stored)
+
+    def keep_data(self, data: DataFiles) -> dict[str, str]:
+        """Keep a hand-in's data files, each under its digest, and return those."""
+        digests = {name: hashlib.sha256(contents).hexdigest() for name, contents in data.items()}
+        for name, contents in data.items():
+            if not (path := self.private / "data" / digests[name]).is_file():
+                replace(path, contents)
+        return digests
+
+    def data_of(self, record: StudentRecord) -> DataFiles:
+        """Return the data files of a stored hand-in."""
+        paths = {name: self.private / "data" / digest for name, digest in record.data.items()}
+        return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
 
     def records(self) -> Iterator[tuple[str, StudentRecord]]:
         """Yield each student's label and record, one at a time and in the order of the sheet."""

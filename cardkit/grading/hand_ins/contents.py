@@ -1,9 +1,11 @@
-"""Read the notebooks, Python files and readme among one student's files."""
+"""Read the notebooks, Python files, data and readme among one student's files."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cardkit.course.own import OWN_FILE
+from cardkit.grading.hand_ins.data_files import MAX_DATA, MAX_DATA_FILES, Mentions
 from cardkit.grading.hand_ins.documents import (
     Document,
     as_document,
@@ -21,6 +23,7 @@ MAX_TOTAL = 200 * MEGABYTE
 # Of a large file only what is kept counts towards MAX_TOTAL. This limits the time to read them.
 LARGE, MAX_ALL_LARGE = 5 * MEGABYTE, 2000 * MEGABYTE
 _MAX_PROBLEMS = 3
+_FOR_PEOPLE = (".pdf", ".doc", ".docx", ".odt", ".pptx", ".html", ".png", ".jpg", ".jpeg", ".mp4")
 
 
 class _LimitError(Exception):
@@ -34,7 +37,8 @@ class Contents:
     documents: list[Document] = field(default_factory=list)
     readme: str = ""
     problems: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
+    data: dict[str, bytes] = field(default_factory=dict)
+    others: dict[str, Item] = field(default_factory=dict)
     _files: int = 0
     _bytes: int = 0
     _large_bytes: int = 0
@@ -69,9 +73,21 @@ class Contents:
             except UnreadableError:
                 if named_like_code(item.name):
                     raise
-                self.skipped.append(name)
+                self.others[name] = item
         else:
-            self.skipped.append(name)
+            self.others[name] = item
+
+    def read_data(self) -> None:
+        """Read as many of the other files as fit, beginning with those that the code names."""
+        mentions, room = Mentions(self.documents), MAX_DATA
+        named = {name for name in self.others if mentions.cover(name)}
+        wanted = [n for n in self.others if n in named or not n.lower().endswith(_FOR_PEOPLE)]
+        wanted.sort(key=lambda name: (name not in named, self.others[name].size))
+        for name in wanted[:MAX_DATA_FILES]:
+            if (item := self.others[name]).size <= room:
+                with suppress(UnreadableError):  # An answer that misses it says so.
+                    self.data[name] = item.read(only=item.size + 1)
+                    room -= item.size
 
     def _count_towards_limits(self, item: Item) -> None:
         if self._large_bytes > MAX_ALL_LARGE and _is_large(item):
@@ -95,8 +111,10 @@ def read_contents(items: Sequence[Item]) -> Contents:
         contents.add(items)
     except _LimitError as error:
         contents.problems.insert(0, str(error))
+    if contents.documents and contents.others:
+        contents.read_data()
     if not contents.documents and not contents.problems:
-        others = [f"{name} is neither a notebook nor Python" for name in contents.skipped]
+        others = [f"{name} is neither a notebook nor Python" for name in contents.others]
         contents.problems = others or ["it holds no files"]
     if (more := len(contents.problems) - _MAX_PROBLEMS) > 0:
         contents.problems[_MAX_PROBLEMS:] = [f"and {more} more"]

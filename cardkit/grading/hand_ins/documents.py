@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cardkit.grading.hand_ins.items import MEGABYTE, Item, UnreadableError, file_item
 from cardkit.grading.hand_ins.notebooks import Notebook, joined, read_notebook
+from cardkit.grading.hand_ins.outputs import SavedOutput, saved_output
 from cardkit.grading.hand_ins.pictures import Picture, pictures_in, without_pictures
 from cardkit.grading.text import decode
 
@@ -24,6 +25,7 @@ class Document:
     notebook: bool
     # No verdict depends on them, so they are left out of what is compared between runs.
     pictures: list[Picture] = field(default_factory=list, repr=False, compare=False)
+    outputs: list[SavedOutput] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -89,6 +91,8 @@ def as_document(name: str, code: Notebook | str) -> Document:
                 document.pictures.extend(pictures_in(number, cell))
                 if len(text := without_pictures(text)) > _MAX_TEXT_CELL:
                     text = f"{text[:_MAX_TEXT_CELL]}\n… and so on"
+            elif output := saved_output(number, cell):
+                document.outputs.append(output)
             document.cells.append((kind, text))
     if sum(len(text) for _, text in document.cells) > MAX_CODE:
         raise UnreadableError(f"has more than {MAX_CODE // MEGABYTE} MB of code")

@@ -1,39 +1,36 @@
-"""Find an exercise's answer in a hand-in, and give the verdict on it."""
+"""Give the verdict on one reading of an answer, inside the hand-in's process."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import chain
-from operator import attrgetter
-from pathlib import Path
+from functools import partial
 from random import Random
 
-from cardkit.checker import Attempt, Examiner, Trial, Verdict
+from cardkit.checker import Attempt, Examiner, Exercise, Trial, Verdict
 from cardkit.checker.credit import with_credit
 from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
 from cardkit.course.declaration import added_in_marking
-from cardkit.grading.hand_ins.documents import document_at
-from cardkit.grading.marking.absence import explain_absence
-from cardkit.grading.marking.libraries import for_want_of
-from cardkit.grading.marking.loading import Loaded, Loader
-from cardkit.grading.marking.programs import Program
-from cardkit.grading.marking.result import Result
+from cardkit.grading.marking.doubts import Doubt, doubt_in, refused
+from cardkit.grading.marking.loading import Reading
+from cardkit.grading.marking.result import Result, blank
+from cardkit.grading.marking.session import Guard
 from cardkit.runner import Run
 from cardkit.runner.structure import fingerprint
 
-SEVERAL_FILES = "the best of several files counts"
-_FILES_NAMED = 4
+AN_ANSWER = "answer "
+_SAVED_PASS = Doubt(
+    "the saved output shows that this code passed, but it does not when the cells run in order"
+)
 
 
 @dataclass
 class Judged:
-    """One reading of an answer. `runs` are all the calls that decided."""
+    """`runs` are all the calls that decided. `passes_check` is a notebook's own verdict."""
 
-    loaded: Loaded
     result: Result = field(init=False)
     runs: list[Run] = field(default_factory=list)
     failures: list[Trial] = field(default_factory=list)
+    passes_check: bool = False
 
     def observe(self, attempt: Attempt, *_: object) -> None:
         """Keep what an attempt has shown."""
@@ -41,102 +38,77 @@ class Judged:
         self.failures += [] if attempt.passed else [attempt.failure]
 
 
-def mark_answer(
-    loader: Loader, name: str, course: Course, seed: int, begin: Callable[[], object]
-) -> tuple[Result, list[Judged]]:
-    """Return the best result of any document, and all that was judged, the best first.
+class Judge:
+    """Judges the answers of one hand-in, on a notebook's cases and then on those of the seed."""
 
-    `begin` is called before each check.
-    """
-    tried = []
-    for judged in judge(loader, name, course, seed, begin):
-        tried.append(judged)
-        if judged.result.status == "passed":
-            break
-    # One that was not checked may be right.
-    rank = {"passed": 0, "not checked": 1}
-    tried.sort(key=lambda one: (rank.get(one.result.status, 2), -one.result.share))
-    return tried[0].result if tried else explain_absence(loader, name, course), tried
+    def __init__(self, course: Course, seed: int, guard: Guard) -> None:
+        self._course, self._seed, self._guard = course, seed, guard
+        self._first_failures: dict[str, tuple[object, Trial]] = {}
 
+    def judge(self, reading: Reading, secret: bool, explain: bool) -> Judged | None:
+        """Return None if the answer still fails the case on which an earlier reading failed.
 
-def judge(
-    loader: Loader,
-    name: str,
-    course: Course,
-    seed: int,
-    begin: Callable[[], object],
-    explain: bool = True,
-) -> Iterator[Judged]:
-    """Judge each reading of each document's answer. Without `explain`, only the mark matters."""
-    found = list(definitions(loader, name, course))
-    files = ", ".join(program.document.name for program, _ in found[:_FILES_NAMED])
-    files += " and more" if len(found) > _FILES_NAMED else ""
-    remark = f"{SEVERAL_FILES}: {files}" if len(found) > 1 else ""
-    for program, readings in found:
-        for number, loaded in enumerate(readings):
-            assert loaded.statement
-            verdict, share = _examine(name, judged := Judged(loaded), course, seed, begin, explain)
-            about = program.about(loaded.statement)
-            about |= {"fingerprint": fingerprint(loaded.answer), "reading": number}
-            failed = (trial.run for trial in judged.failures)
-            if not verdict and (library := loader.lacking.library(failed, loaded.answer)):
-                judged.result = for_want_of(library, name, **about)
-            else:
-                fault = f"the check of {name} is at fault" if verdict._faults else ""
-                judged.result = Result.of(verdict, remark=fault or remark, share=share, **about)
-            yield judged
-
-
-def sources_of(loader: Loader, name: str) -> Iterator[tuple[Program, str]]:
-    """Yield each document that may have an answer, with each name that it may have there."""
-    for program in loader.programs:
-        for called in [name, *program.aliases(name)]:
-            if called in program.defined:
-                yield program, called
-
-
-def definitions(
-    loader: Loader, name: str, course: Course
-) -> Iterator[tuple[Program, Iterator[Loaded]]]:
-    """Yield each document that has a real answer, with its readings."""
-    answered = None
-    for program, called in sources_of(loader, name):
-        if program is not answered:
-            readings = loader.readings(program, called, set_up_of(name, course))
-            if (first := next(readings)).statement:
-                answered = program
-                yield program, chain([first], filter(attrgetter("statement"), readings))
-
-
-def set_up_of(name: str, course: Course) -> Program | None:
-    """Return the imports and constants at the top of an exercise's workbook."""
-    lesson = course.lesson_of.get(name)
-    return _set_up(course.home_of(name) / lesson.workbook) if lesson else None
-
-
-@cache
-def _set_up(workbook: Path) -> Program | None:
-    if not workbook.is_file():
-        return None
-    document = document_at(workbook)
-    first = [cell for cell in document.cells if cell[0] == "code"][:1]
-    return Program(replace(document, cells=first), -1)
-
-
-def _examine(
-    name: str, judged: Judged, course: Course, seed: int, begin: Callable[[], object], explain: bool
-) -> tuple[Verdict, float]:
-    """Give the notebook's own verdict, unless the seed's further cases find a fault."""
-    answer, share = judged.loaded.answer, 0.0
-    examiner = Examiner(course, observer=judged.observe, search=explain)
-
-    def on_failure(trial: Trial) -> None:
-        judged.failures.append(trial)
+        With `secret`, the secret cases are tried too. Without `explain`, only the mark matters.
+        """
+        name, judged = reading.exercise, Judged()
+        begin = partial(self._guard.announce, AN_ANSWER + name)
         begin()
+        try:
+            if self._fails_as_before(reading):
+                return None
+            exercise = self._course[name]
+            if exercise.in_marking and not secret:
+                exercise = replace(exercise, in_marking=None)
+            verdict, share = self._examine(exercise, reading, judged, begin, explain)
+            doubt = None if verdict else next(self._doubts(reading, judged), None)
+        except MemoryError:
+            raise
+        except Exception as fault:
+            verdict, share, doubt = not_checked(fault), 0, None
+        about = reading.origin.program.about(reading.origin.statement)
+        about |= {"fingerprint": fingerprint(reading.answer), "reading": reading.number}
+        if doubt and verdict.status == "failed":
+            judged.result = blank(name, doubt.reason, *verdict.blocks, **about)
+        else:
+            remark = f"the check of {name} is at fault" if verdict._faults else ""
+            judged.result = Result.of(verdict, remark=remark, share=share, **about)
+        if judged.failures and not verdict:
+            self._first_failures.setdefault(name, (reading.answer, judged.failures[0]))
+        return judged
 
-    begin()
-    try:
-        verdict = examiner.examine(exercise := course[name], answer)
+    def _fails_as_before(self, reading: Reading) -> bool:
+        """Another version of a class may fail the same case, and yet have more that works."""
+        if reading.doubts or reading.exercise not in self._first_failures:
+            return False
+        answer, failure = self._first_failures[reading.exercise]
+        is_same = answer is reading.answer
+        if not is_same and (failure.exercise.method or self._has_passed_before(reading)):
+            return False
+        trial = _again(failure, reading.answer, briefly=is_same and failure.run.endless)
+        return not trial.passed and not doubt_in(trial.run)
+
+    def _has_passed_before(self, reading: Reading) -> bool:
+        passes = reading.program.saved_passes(reading.exercise)
+        return any(passes) and fingerprint(reading.answer) in filter(None, passes)
+
+    def _examine(
+        self,
+        exercise: Exercise,
+        reading: Reading,
+        judged: Judged,
+        begin: Callable[[], object],
+        explain: bool,
+    ) -> tuple[Verdict, float]:
+        """Give the notebook's own verdict, unless the seed's further cases find a fault."""
+        answer, seed, share = reading.answer, self._seed, 0.0
+        examiner = Examiner(self._course, observer=judged.observe, search=explain)
+
+        def on_failure(trial: Trial) -> None:
+            judged.failures.append(trial)
+            begin()
+
+        verdict = examiner.examine(exercise, answer)
+        judged.passes_check = bool(verdict)
         further = added_in_marking(exercise, seed) if verdict else []
         exercise = exercise.in_marking or exercise
         if further:
@@ -152,7 +124,24 @@ def _examine(
             cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
             verdict.blocks += exercise.portrait(exercise, answer, cases[0])
         return verdict, share
-    except MemoryError:
-        raise
-    except Exception as fault:
-        return not_checked(fault), 0
+
+    def _doubts(self, reading: Reading, judged: Judged) -> Iterator[Doubt]:
+        """Yield the reasons why an answer that fails here may not have failed for its student."""
+        refusals = self._guard.refusals
+        if refusals and judged.failures:  # They may have come from some other code.
+            before = len(refusals)
+            _again(judged.failures[0], reading.answer, briefly=True)
+            yield from map(refused, refusals[before:])
+        yield from filter(None, (doubt_in(trial.run) for trial in judged.failures))
+        yield from reading.doubts
+        lacks_a_name = any(trial.run.error.startswith("NameError") for trial in judged.failures)
+        may_have_passed = lacks_a_name and "" in reading.program.saved_passes(reading.exercise)
+        if not judged.passes_check and (may_have_passed or self._has_passed_before(reading)):
+            yield _SAVED_PASS
+
+
+def _again(failure: Trial, answer: object, briefly: bool) -> Trial:
+    exercise = replace(failure.exercise, cases=lambda rng: [failure.case])
+    budget = exercise.small_budget if briefly else exercise.budget
+    with Attempt(exercise, answer, budget=budget) as attempt:  # type: ignore[arg-type]
+        return attempt.opening[-1]

@@ -1,28 +1,26 @@
 """The class's bots in one tournament. Its deals are shared among a few processes."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from cardkit.arena.players import LADDER, name_of
 from cardkit.arena.tournament import Deal, Standing, Tournament, rank
-from cardkit.course.catalogue import KIT
 from cardkit.eights.rules import PLAYERS
-from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.answers import definitions
+from cardkit.grading.marking.channel import Channel, Message, Task
 from cardkit.grading.marking.jobs import Terms, run_marking
 from cardkit.grading.marking.limits import Limits
-from cardkit.grading.marking.marker import loader_for
+from cardkit.grading.marking.marker import Sitting
 from cardkit.grading.marking.result import Result
+from cardkit.runner.outside import variables_of
 
 # The same on every machine, so that a seed gives the same leaderboard.
 _SHARES_OF_THE_WORK = 8
 _BOT = "bot "
 
-Entrant = tuple[Sequence[Document], Result]
-"""A hand-in's documents, and the result that its `my_bot` passed with."""
+Entrant = tuple[Sitting, Result]
+"""A hand-in, and the result that its `my_bot` passed with."""
 
 
 def hold_contest(
@@ -62,45 +60,50 @@ class _Share:
         left_out: dict[str, str],
         reached: Callable[[int], None],
     ) -> None:
-        self._play, self._seed = partial(_play, entrants, deals, seed), seed
+        self._entrants, self._deals, self._seed = entrants, deals, seed
         self._played, self._left_out, self._reached = played, left_out, reached
+        self._is_over, self._loading = False, ""
 
-    def task(self) -> Callable[[Any], None]:
-        return self._play
+    def task(self) -> Task | None:
+        is_over, self._is_over = self._is_over, True
+        return None if is_over else partial(_play, self._entrants, self._deals, self._seed)
 
-    def on_message(self, message: dict[str, Any]) -> None:
+    def on_message(self, message: Message) -> None:
+        if "loading" in message:
+            self._loading = message["loading"]
+            return
         self._played.append((self._seed, Deal([], message["shares"], message["forfeits"])))
         self._reached(PLAYERS * len(self._played))
 
-    def on_process_lost(self, step: str, why: str) -> bool:
-        if not step.startswith(_BOT):
+    def on_process_lost(self, step: str, why: str) -> None:
+        if self._loading and self._entrants[self._loading][0].casualties.note(step, why):
+            self._is_over = False
+        elif self._loading or step.startswith(_BOT):
+            self._left_out[self._loading or step.removeprefix(_BOT)] = why
+        else:
             raise OSError(f"The tournament {why}.")
-        self._left_out[step.removeprefix(_BOT)] = why
-        return False
 
     def finish(self) -> None:
         """Each deal has been handed on as it came."""
 
 
-def _play(
-    entrants: Mapping[str, Entrant], deals: int, seed: int, send: Callable[[Any], None]
-) -> None:
+def _play(entrants: Mapping[str, Entrant], deals: int, seed: int, channel: Channel) -> None:
     bots: dict[str, Any] = {f"{name_of(bot)} (the kit's)": bot for bot in LADDER}
-    for name, (documents, result) in entrants.items():
-        announce = partial(send, {"step": _BOT + name})
-        announce()
-        found = definitions(loader_for(documents, (), lambda _: None), "my_bot", KIT)
-        readings = next(
-            one for program, one in found if result.place.startswith(program.document.name)
-        )
-        bots[name] = partial(
-            _announced, announce, next(islice(readings, result.reading, None)).answer
-        )
-    send({"step": "seating"})
+    for name, (sitting, result) in entrants.items():
+        channel.tell({"loading": name})
+        with sitting.loader(channel).reading_of("my_bot", result.place, result.reading) as reading:
+            if not reading:
+                raise LookupError("its bot could not be loaded again")
+            bots[name] = partial(_announced, partial(channel.announce, _BOT + name), reading.answer)
+            variables = {one: one.get() for one in variables_of(reading.answer)}
+        for variable, value in variables.items():  # They stay as they were in that reading.
+            variable.set(value)
+    channel.tell({"loading": ""})
+    channel.announce("seating")
     contest = Tournament(bots, seed)
     for _ in range(deals):
         deal = contest.play_deal(keep=False)
-        send({"shares": deal.shares, "forfeits": deal.forfeits})
+        channel.tell({"shares": deal.shares, "forfeits": deal.forfeits})
 
 
 def _announced(announce: Callable[[], None], bot: Callable[[Any], Any], view: Any) -> Any:

@@ -1,199 +1,310 @@
-"""Run the statements that an answer needs, in a namespace of its own."""
+"""Find what a hand-in's cells leave as the answer to each exercise.
+
+The cells run in order, as in a fresh kernel. An answer is read at its last `check`, and again at
+the end. A student runs cells in any order, though, and leaves scraps among them. So if no `check`
+of the answer runs, or the saved output shows that one passed, there are forgiving readings too.
+"""
 
 import builtins
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
+from cardkit.grading.hand_ins.data_files import DataFiles
 from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.libraries import Lacking
-from cardkit.grading.marking.programs import (
-    Program,
-    imported_by,
-    is_taken,
-    new_module,
-    own_modules,
-)
+from cardkit.grading.marking.doubts import Doubt
+from cardkit.grading.marking.programs import Program, is_home
+from cardkit.grading.marking.session import Guard, Material, Origin, Session
 from cardkit.grading.marking.statements import Statement
-from cardkit.runner import Budget, Run, run, script
-from cardkit.runner.outside import UNSET
+from cardkit.runner import Run
+from cardkit.runner.outside import UNSET, Variable
 from cardkit.runner.structure import is_unwritten
 
-_A_STATEMENT = Budget(steps=2_000_000, seconds=1.5, stride=32)
 
-Watch = Callable[[str], bool]
-"""Told of each statement before it runs. False means that it once ended the process."""
+@dataclass(frozen=True)
+class Reading:
+    """An answer, with everything as it stands at one moment. That lasts until the next reading.
+
+    `program` is the one that is running, and `number` counts its readings of this exercise.
+    """
+
+    exercise: str
+    answer: Any
+    origin: Origin
+    program: Program
+    number: int
+    doubts: list[Doubt]
 
 
-class _Nothing:
-    """Stands in for the notebook's shell, so that `%pip` and `!commands` do nothing."""
+@dataclass(frozen=True)
+class Miss:
+    """Why an answer was not defined. `failure` is how the statement that it is `about` ended."""
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *given, **options: None
+    about: dict[str, Any]
+    failure: Run | None
+    doubts: list[Doubt]
 
 
-@dataclass
-class Loaded:
-    """`answer` is the last real definition, or else whatever has the name, or else UNSET."""
-
-    answer: Any = UNSET
-    statement: Statement | None = None
-    failures: dict[Statement, Run | None] = field(default_factory=dict)
-    protected: bool = False
+class _NeedsPatienceError(Exception):
+    """A statement was stopped early, and an answer has turned out to depend on it."""
 
 
 class Loader:
-    """Loads answers from the documents of one hand-in."""
+    """Loads the answers of one hand-in. `set_ups` has the first cell of each one's workbook."""
 
-    def __init__(self, documents: Sequence[Document], watch: Watch) -> None:
-        self.programs = [Program(document, number) for number, document in enumerate(documents)]
-        self.watch, self.lacking = watch, Lacking()
-        self._modules = own_modules(self.programs)
-        self._everything = list(dict.fromkeys([*self.programs, *self._modules.values()]))
-        self._imported: list[str] = []
-        self._stand_ins: Mapping[str, object] = {}
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        data: DataFiles,
+        set_ups: Mapping[str, str],
+        guard: Guard | None = None,
+    ) -> None:
+        self.programs = [Program(one, str(number)) for number, one in enumerate(documents)]
+        self.guard, self.set_ups = guard or Guard(), set_ups
+        self.material = Material(self.programs, data, set_ups.keys(), self.guard)
+        self.misses: dict[str, Miss] = {}
 
-    def readings(self, program: Program, name: str, set_up: Program | None) -> Iterator[Loaded]:
-        """Yield the answer as the whole file leaves it, and then in any other fair reading.
-
-        A notebook is run in bits and pieces, so a name that is used again further down need not
-        have harmed the answer when its student checked it. `set_up` supplies what the workbook's
-        first cell did, if that is gone.
-        """
-        chosen = program.needs.of([name])
-        yield (first := self._load(program, chosen, name, set_up))
-        if first.statement is None:
-            return
-        for plan in program.plans(name, chosen, first.statement)[1:]:
-            yield self._load(program, plan, name, set_up)
-        if first.protected:
-            yield self._load(program, chosen, name, set_up, protect=False)
-
-    def reach(self, program: Program, name: str) -> dict[Program, list[Statement]]:
-        """Return the statements that loading a name runs, in its own file and in the others."""
-        found = {program: program.needs.of([name])}
-        waiting = list(found[program])
-        while waiting:
-            for module in self.imports_own(waiting.pop()):
-                if module not in found:
-                    found[module] = module.needs.of(module.bound)
-                    waiting += found[module]
-        return found
-
-    def imports_own(self, statement: Statement) -> list[Program]:
-        """Return the student's files that a statement may import."""
-        return [self._modules[name] for name in imported_by(statement) if name in self._modules]
-
-    def is_home(self, program: Program, name: str) -> bool:
-        """Whether the student's answer of this name is in this file, or may be meant to be."""
-
-        def has_it(one: Program) -> bool:
-            return name in one.defined or bool(one.unreadable(name))
-
-        return has_it(program) or not (name in program.bound or any(map(has_it, self._everything)))
-
-    def stopped(self) -> list[str]:
-        """Return the labels of the statements that had to be stopped."""
-        return [program.label(one) for program in self._everything for one in program.stopped]
+    def readings(
+        self, wanted: Collection[str], stand_ins: Mapping[str, object] | None = None
+    ) -> Generator[Reading, None, None]:
+        """Yield the readings of these exercises. The caller may take names out as it goes."""
+        # A Python file whose answer a notebook has imported and checked is not run by itself.
+        checked: set[tuple[Program, str]] = set()
+        for program in sorted(self.programs, key=lambda one: not one.document.notebook):
+            names = [
+                name
+                for name in wanted
+                if name in program.words and (program, name) not in checked
+                if name in program.checks or program.has_work_on(name) or "exec" in program.words
+            ]
+            reader = _Reader(self, program, names, wanted, stand_ins or {})
+            yield from reader.readings()
+            checked |= {(origin.program, name) for name, origin in reader.checked.items()}
 
     @contextmanager
-    def standing_in(self, stand_ins: Mapping[str, object]) -> Iterator[None]:
-        """In the block, load everything afresh, with these in place of the student's answers."""
-        self._stand_ins, self.lacking = stand_ins, Lacking()
-        try:
-            yield
-        finally:
-            self._stand_ins = {}
-            while self._imported:
-                sys.modules.pop(self._imported.pop(), None)
+    def reading_of(self, name: str, place: str, number: int) -> Iterator[Reading | None]:
+        """Load the answer that a result is about again, for the time of the block."""
+        for least in dict.fromkeys([number, 0]):  # An older cardkit may have counted otherwise.
+            with closing(self.readings([name])) as readings:
+                for reading in readings:
+                    if reading.origin.place == place and reading.number >= least:
+                        yield reading
+                        return
+        yield None
 
-    def _load(
-        self,
-        program: Program,
-        chosen: Sequence[Statement],
-        name: str,
-        set_up: Program | None,
-        protect: bool = True,
-        space: dict[str, Any] | None = None,
-    ) -> Loaded:
-        space = {"__name__": "__main__"} if space is None else space
-        space |= {"get_ipython": _Nothing, "display": print}
-        space |= {one: new for one, new in self._stand_ins.items() if self.is_home(program, one)}
-        loaded = Loaded()
-        if set_up:
-            for statement in set_up.needs.of(program.missing(chosen)):
-                self._execute(set_up, statement, space)
-        # Imports go first as well, in case their cell has been moved down.
-        for statement in [one for one in chosen if one.kind == "import"]:
-            self._execute(program, statement, space)
-        for statement in chosen:
-            self._take(program, statement, name, space, loaded, protect)
-        # So that cells in the wrong order get what they lacked, unless they have been replaced.
-        position = program.needs.position
-        last = {one: position[s] for s in chosen if s.kind != "other" for one in s.binds}
-        for statement, failure in list(loaded.failures.items()):
-            replaced = any(last.get(one, 0) > position[statement] for one in statement.binds)
-            if failure and failure.crash and failure.crash.kind == "NameError" and not replaced:
-                del loaded.failures[statement]
-                self._take(program, statement, name, space, loaded, protect)
-        if loaded.statement is None:
-            loaded.answer = space.get(name, UNSET)
-        return loaded
+    def earlier_answers(self, name: str) -> list[str]:
+        """Name the earlier exercises whose answers this one may use. No code is run."""
+        own = [program for program in self.programs if program.has_work_on(name)]
+        used = [one for one in self.programs if any(_may_load(user, one) for user in own)]
+        return [
+            earlier
+            for earlier in takewhile(name.__ne__, self.set_ups)
+            if any(earlier in one.words for one in used)
+            and any(is_home(one, earlier, self.programs) for one in used)
+        ]
 
-    def _take(
+
+def _may_load(program: Program, other: Program) -> bool:
+    file = other.document.name.rpartition("/")[2]
+    is_module = not other.document.notebook
+    return (
+        other is program
+        or is_module
+        or any(
+            statement.magic[:1] == ["run"] and file in statement.magic[-1]
+            for statement in program.statements
+        )
+    )
+
+
+class _Reader:
+    """Reads the answers of one program. `checked` has the origins of those whose `check` ran."""
+
+    def __init__(
         self,
+        loader: Loader,
         program: Program,
-        statement: Statement,
-        name: str,
-        space: dict[str, Any],
-        loaded: Loaded,
-        protect: bool,
+        names: list[str],
+        wanted: Collection[str],
+        stand_ins: Mapping[str, object],
     ) -> None:
-        """Run a statement, and undo what it does to the answer unless it is a new definition."""
-        before = {one: space.get(one, getattr(builtins, one, UNSET)) for one in statement.binds}
-        result = self._execute(program, statement, space)
-        if not (result and result.finished):
-            loaded.failures[statement] = result
-        for one, old in before.items():
-            new = space.get(one, UNSET)
-            clobbered = _is_code(old) and new is not UNSET and not _is_code(new)
-            stubbed = _is_code(old) and callable(new) and is_unwritten(new)
-            if one in self._stand_ins and statement.kind != "import" and callable(new):
-                space[one] = self._stand_ins[one]
-            elif protect and one != name and (clobbered or stubbed):
-                space[one], loaded.protected = old, True
-        value = space.get(name, UNSET)
-        defines = statement.kind != "import" and value is not before.get(name, value)
-        if defines and callable(value) and not is_unwritten(value):
-            loaded.answer, loaded.statement = value, statement
-        elif loaded.statement:
-            space[name] = loaded.answer
+        self._loader, self._program, self._stand_ins = loader, program, stand_ins
+        self._spellings = {name: program.names_for(name) for name in names}
+        self._wanted = wanted
+        self.checked: dict[str, Origin] = {}
+        self._counts, self._given = Counter[str](), Counter[str]()
+        self._defined: dict[str, tuple[object, Origin, Statement]] = {}
 
-    def _execute(self, program: Program, statement: Statement, space: dict[str, Any]) -> Run | None:
-        if statement in program.stopped:
-            return program.stopped[statement]
-        self._import_own_modules(statement)
-        if not self.watch(program.label(statement)):
-            return None
-        # Whatever it asks, such as a name for the welcome, gets a reply that is a number too.
-        typist = script(*["1"] * 20)
-        result = run(lambda: exec(statement.code, space), typist=typist, budget=_A_STATEMENT)
-        self.lacking.note(program, statement, result)
-        if result.halt:
-            program.stopped[statement] = result
-        return result
+    def readings(self) -> Iterator[Reading]:
+        """Yield each reading once, though the program may have to be run again from its start."""
+        while self._left():
+            self._counts.clear()
+            self.checked.clear()
+            try:
+                yield from self._as_a_kernel()
+                yield from self._forgivingly()
+                return
+            except _NeedsPatienceError:
+                continue
 
-    def _import_own_modules(self, statement: Statement) -> None:
-        """Load the student's other files in the same forgiving way, before Python looks."""
-        for name in imported_by(statement):
-            if (program := self._modules.get(name)) and not is_taken(name):
-                space = vars(new_module(name))
-                self._imported.append(name)
-                self._load(program, program.needs.of(program.bound), "", None, space=space)
+    def _left(self) -> list[str]:
+        return [name for name in self._spellings if name in self._wanted]
+
+    def _as_a_kernel(self) -> Iterator[Reading]:
+        session = Session(self._loader.material, self._program, self._stand_ins, forgiving=False)
+        self._defined = {}
+        with session.opened():
+            for statement in session.steps():
+                self._track(session, statement)
+                while session.shell.checks:
+                    yield from self._at_a_check(session, statement, *session.shell.checks.pop(0))
+                if not self._left():
+                    return
+            for name in self._left():
+                for spelling in self._spellings[name]:
+                    if spelling not in self._defined:
+                        self._note_the_miss(session, name, spelling)
+                    yield from self._with_values(session, name, spelling, {})
+
+    def _track(self, session: Session, statement: Statement) -> None:
+        """Keep each name's last real definition: not a stub, a library's, or some other value."""
+        for name, spellings in self._spellings.items():
+            for spelling in spellings:
+                value = session.space.get(spelling)
+                if not callable(value) or value is self._defined.get(spelling, [None])[0]:
+                    continue
+                origin = session.origin_of(value)
+                if not origin and not statement.is_import and not _is_the_kits(value):
+                    origin = session.adopt(value, self._program, statement)
+                if origin and not is_unwritten(value):
+                    self._defined[spelling] = value, origin, statement
+                    self.checked.pop(name, None)
+
+    def _at_a_check(
+        self, session: Session, statement: Statement, answer: Any, given: object
+    ) -> Iterator[Reading]:
+        own_name = getattr(answer, "__name__", "")
+        name = own_name if given is None else given
+        if not isinstance(name, str) or name not in self._left() or not callable(answer):
+            return
+        if is_unwritten(answer) or _is_the_kits(answer) and not session.origin_of(answer):
+            return
+        self.checked[name] = origin = session.adopt(answer, self._program, statement)
+        spelling = name if session.space.get(name) is answer else own_name
+        if not self._program.is_followed_up(statement, spelling):
+            yield from self._read(session, name, spelling, answer, origin)
+
+    def _forgivingly(self) -> Iterator[Reading]:
+        program = self._program
+        names = [
+            name
+            for name in self._left()
+            if program.has_work_on(name)
+            and (name not in self.checked or program.saved_passes(name))
+        ]
+        if not names:
+            return
+        session = Session(self._loader.material, program, self._stand_ins, forgiving=True)
+        history, self._defined, checked = _History(session.space), {}, dict(self.checked)
+        with session.opened():
+            for set_up in dict.fromkeys(self._loader.set_ups.get(name, "") for name in names):
+                session.supply(Program(Document("", [("code", set_up)], notebook=True)))
+            for statement in session.steps():
+                self._track(session, statement)
+                history.note(statement)
+            self.checked = checked
+            for name in names:
+                for spelling in self._spellings[name]:
+                    yield from self._at_each_moment(session, history, name, spelling)
+
+    def _at_each_moment(
+        self, session: Session, history: "_History", name: str, spelling: str
+    ) -> Iterator[Reading]:
+        """A name that is used again further down need not have harmed the answer in its day."""
+        if spelling not in self._defined:
+            self._note_the_miss(session, name, spelling)
+            return
+        checks = self._program.checks.get(spelling, [])
+        moments = [None, self._defined[spelling][2], *checks[-1:], *checks[:1]]
+        tried: list[dict[str, int]] = []
+        for values in [{}, *map(history.differences_at, moments)]:
+            if (identities := {key: id(value) for key, value in values.items()}) not in tried:
+                tried.append(identities)
+                yield from self._with_values(session, name, spelling, values)
+
+    def _note_the_miss(self, session: Session, name: str, spelling: str) -> None:
+        doubts = session.doubts.about(session.space, spelling)
+        self._require_enough_time(doubts)
+        statement = self._program.written.get(spelling)
+        about = self._program.about(statement) if statement else {}
+        failure = session.failures.get(statement) if statement else None
+        if doubts or failure:
+            self._loader.misses[name] = Miss(about, failure, doubts)
+
+    def _with_values(
+        self, session: Session, name: str, spelling: str, values: Mapping[str, object]
+    ) -> Iterator[Reading]:
+        if name in self._wanted and spelling in self._defined:
+            answer, origin, _ = self._defined[spelling]
+            with ExitStack() as stack:
+                for variable, value in {**values, spelling: answer}.items():
+                    stack.enter_context(Variable(variable, session.space).holding(value))
+                yield from self._read(session, name, spelling, answer, origin)
+
+    def _read(
+        self, session: Session, name: str, spelling: str, answer: object, origin: Origin
+    ) -> Iterator[Reading]:
+        doubts = session.doubts.about(session.space, spelling, answer)
+        self._require_enough_time(doubts)
+        number = self._counts[name]
+        self._counts[name] += 1
+        if number == self._given[name]:
+            self._given[name] += 1
+            yield Reading(name, answer, origin, self._program, number, doubts)
+
+    def _require_enough_time(self, doubts: list[Doubt]) -> None:
+        if slow := {doubt.slow for doubt in doubts if doubt.slow}:
+            self._loader.material.patient.update(slow)
+            raise _NeedsPatienceError
 
 
-def _is_code(value: object) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
+class _History:
+    """The values that each variable has been given by a statement at the top level."""
+
+    def __init__(self, space: dict[str, Any]) -> None:
+        self._space = space
+        self._times: dict[Statement | None, int] = {}
+        self._values = defaultdict[str, list[tuple[int, object]]](list)
+
+    def note(self, statement: Statement) -> None:
+        """Record what a statement has left in its variables."""
+        self._times[statement] = now = len(self._times)
+        for name in statement.binds:
+            self._values[name].append((now, self._space.get(name, UNSET)))
+
+    def differences_at(self, moment: Statement | None) -> dict[str, object]:
+        """Return the variables that had other values after this statement, or at the end.
+
+        One that had no value yet gets its first. A function is never hidden by a value or a stub.
+        """
+        now, found = self._times.get(moment, len(self._times)), {}
+        for name, history in self._values.items():
+            so_far = [value for time, value in history if time <= now] or [history[0][1]]
+            candidates = [getattr(builtins, name, UNSET), *so_far]
+            code = next(filter(_is_real_code, reversed(candidates)), UNSET)
+            value = so_far[-1] if code is UNSET else code
+            if value is not history[-1][1]:
+                found[name] = value
+        return found
+
+
+def _is_real_code(value: object) -> bool:
+    return isinstance(value, ModuleType) or callable(value) and not is_unwritten(value)
+
+
+def _is_the_kits(value: object) -> bool:
+    return str(getattr(value, "__module__", "")).startswith("cardkit.")

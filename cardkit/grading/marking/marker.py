@@ -1,139 +1,115 @@
-"""Mark one hand-in, inside its process. The student's code runs only in forks, one an answer.
-
-Each exercise is `begun`, gets a `result` or the `same_as` another's, and is then `settled`.
-"""
+"""Mark one hand-in, inside its process. It asks its job for one order after another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-from cardkit.course.own import open_course
+from cardkit.course.catalogue import Course
+from cardkit.grading.hand_ins.data_files import DataFiles
 from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.answers import mark_answer, sources_of
-from cardkit.grading.marking.apart import CAN_FORK, Message, Send, apart
-from cardkit.grading.marking.loading import Loader
-from cardkit.grading.marking.result import Result
-from cardkit.grading.marking.retrying import earlier_answers, retry
-from cardkit.grading.marking.sharing import Identity, Known, identify
+from cardkit.grading.marking.absence import explain_absence, unread_files
+from cardkit.grading.marking.answers import AN_ANSWER, Judge, Judged
+from cardkit.grading.marking.channel import Channel
+from cardkit.grading.marking.loading import Loader, Reading
+from cardkit.grading.marking.papers import Paper
+from cardkit.grading.marking.referee import Inputs, observe
+from cardkit.grading.marking.session import Casualties, Guard
+from cardkit.grading.marking.stand_ins import StandIns, hands_over, remote_reference
 
-DEFAULT_SEED = 1
-A_STATEMENT, AGAIN = "statement ", "again "
+SEVERAL_FILES = "the best of several files counts"
+_FILES_NAMED = 4
 
 
 @dataclass(frozen=True)
-class Terms:
-    """What every hand-in is marked on. `own` is an instructor's exercises file."""
+class Order:
+    """Exercises to judge. With `secret`, their secret cases are tried too.
+
+    `stand_ins` name earlier answers whose references are to take their place. `inputs` has the
+    marking cases of each exercise that is judged outside the process.
+    """
 
     exercises: tuple[str, ...]
-    seed: int = DEFAULT_SEED
-    own: Path | None = None
+    secret: bool = False
+    stand_ins: tuple[str, ...] = ()
+    inputs: Mapping[str, Inputs] = field(default_factory=dict)
 
 
-def loader_for(documents: Sequence[Document], fatal: Sequence[str], send: Send) -> Loader:
-    """Return a loader that announces each statement, and leaves out the fatal ones."""
-    return Loader(documents, partial(_announce, fatal, send))
+@dataclass(frozen=True)
+class Sitting:
+    """One hand-in, and what its process needs in order to run it."""
+
+    documents: Sequence[Document]
+    data: DataFiles
+    paper: Paper
+    casualties: Casualties = field(default_factory=Casualties)
+
+    def loader(self, channel: Channel) -> Loader:
+        """Confine the process, and return a loader that announces each statement."""
+        channel.confine()
+        channel.announce("reading")
+        guard = Guard(channel.announce, self.casualties, channel.refusals)
+        return Loader(self.documents, self.data, self.paper.set_ups, guard)
 
 
-def _announce(fatal: Sequence[str], send: Send, statement: str) -> bool:
-    send({"step": A_STATEMENT + statement})
-    return A_STATEMENT + statement not in fatal
-
-
-def mark(
-    documents: Sequence[Document],
-    terms: Terms,
-    fatal: Sequence[str],
-    marked: Mapping[str, Known],
-    shared: Mapping[str, Known],
-    send: Send,
-) -> None:
-    """`marked` has this hand-in's results so far by name, and `shared` has others' by key."""
-    marker = _Marker(documents, terms, fatal, marked, shared, send)
-    for name in terms.exercises:
-        send({"exercise": name, "settled": marker.settle(name)})
+def mark(sitting: Sitting, seed: int, channel: Channel) -> None:
+    """Carry out the job's orders until it has none for this process."""
+    course = sitting.paper.course()
+    loader = sitting.loader(channel)
+    marker = _Marker(loader, Judge(course, seed, loader.guard), course, channel)
+    while order := channel.ask({"order": "next"}):
+        marker.carry_out(order)
 
 
 class _Marker:
-    def __init__(
-        self,
-        documents: Sequence[Document],
-        terms: Terms,
-        fatal: Sequence[str],
-        marked: Mapping[str, Known],
-        shared: Mapping[str, Known],
-        send: Send,
-    ) -> None:
-        self._course, self._seed, self._send = open_course(terms.own), terms.seed, send
-        self._fatal, self._marked, self._shared = list(fatal), dict(marked), shared
-        send({"step": "reading"})
-        self._loader = loader_for(documents, self._fatal, send)
+    def __init__(self, loader: Loader, judge: Judge, course: Course, channel: Channel) -> None:
+        self._loader, self._judge, self._course, self._channel = loader, judge, course, channel
 
-    def settle(self, name: str) -> Message:
-        """Return what changes in an answer's result once the earlier ones are allowed for."""
-        if (own := self._known(name)).status != "failed":
-            return {}
-        earlier = earlier_answers(self._loader, name, self._course)
-        if not (wrong := [one for one in earlier if self._known(one).status != "passed"]):
-            return {}
-        self._send({"exercise": name, "begun": AGAIN})
-        result = Result(**self._apart(AGAIN + name, partial(self._retry, name, wrong)))
-        if result.status == "not checked":
-            return asdict(result)
-        gains = result.retried > own.share
-        return {"stand_ins": result.stand_ins, "retried": result.retried} if gains else {}
+    def carry_out(self, order: Order) -> None:
+        """Send a result for each reading, until one passes."""
+        wanted, unread = dict.fromkeys(order.exercises), set(order.exercises)
+        self._channel.tell({"uses": {name: self._loader.earlier_answers(name) for name in wanted}})
+        stand_ins = {name: self._reference(name) for name in order.stand_ins}
+        for reading in self._loader.readings(wanted, stand_ins):
+            name = reading.exercise
+            unread.discard(name)
+            if stand_ins and hands_over(reading, stand_ins):
+                continue
+            judged = self._judge.judge(reading, order.secret, explain=not stand_ins)
+            if judged and self._passes(order, reading, judged, stand_ins):
+                del wanted[name]
+        for name in () if stand_ins else wanted:
+            absence = [explain_absence(self._loader, name, self._course)] if name in unread else []
+            for result in (*unread_files(self._loader, name), *absence):
+                self._channel.tell({"exercise": name, "result": vars(result)})
 
-    def _known(self, name: str) -> Known:
-        if name not in self._marked:
-            self._send({"exercise": name, "begun": ""})
-            self._send({"step": name})
-            self._marked[name] = self._mark(name)
-        return self._marked[name]
+    def _reference(self, name: str) -> Callable[..., object]:
+        if name in self._course and not self._course[name].is_withheld:
+            return self._course[name].reference
+        return remote_reference(
+            lambda given, replies: self._channel.ask({"call": name, "with": [given, replies]})
+        )
 
-    def _mark(self, name: str) -> Known:
-        identity = self._identity(name)
-        if identity and (known := self._shared.get(identity.key)):
-            place = identity.program.document.place(identity.statements[known.statement].cell)
-            self._send({"exercise": name, "same_as": identity.key, "place": place})
-            return known
-        work = partial(self._judge, name, identity)
-        has_code = any(sources_of(self._loader, name))
-        found = self._apart(name, work) if has_code else work(lambda: None)
-        result, message = Result(**found["result"]), {}
-        is_final = result.status in ("passed", "failed") and not result.remark
-        if identity and is_final and found["statement"] in range(len(identity.statements)):
-            message = {"key": identity.key, "statement": int(found["statement"])}
-        self._send({"exercise": name, "result": asdict(result)} | message)
-        return Known(result.status, result.share)
+    def _passes(self, order: Order, reading: Reading, judged: Judged, stand_ins: StandIns) -> bool:
+        """Send what was judged, and return whether it counts as a pass."""
+        name, result = reading.exercise, judged.result
+        result = replace(result, remark=result.remark or self._several_files(name))
+        if stand_ins:
+            result = replace(result, stand_ins=_called(judged, stand_ins))
+        message = {"exercise": name, "result": vars(result)}
+        if name in order.inputs and judged.runs and result.status in ("passed", "failed"):
+            begin = partial(self._channel.announce, AN_ANSWER + name)
+            observed = observe(self._course[name], reading.answer, order.inputs[name], begin)
+            return bool(self._channel.ask(message | {"observed": observed}))
+        self._channel.tell(message)
+        return result.status == "passed"
 
-    def _identity(self, name: str) -> Identity | None:
-        identity = identify(self._loader, name) if CAN_FORK else None
-        steps = map(identity.program.label, identity.statements) if identity else ()
-        return None if any(A_STATEMENT + step in self._fatal for step in steps) else identity
+    def _several_files(self, name: str) -> str:
+        files = [one.document.name for one in self._loader.programs if one.answers(name)]
+        more = " and more" if len(files) > _FILES_NAMED else ""
+        return f"{SEVERAL_FILES}: {', '.join(files[:_FILES_NAMED])}{more}" * (len(files) > 1)
 
-    def _apart(self, step: str, work: Callable[[Callable[[], None]], Message]) -> Any:
-        """A statement that had to be stopped is left out from then on."""
 
-        def watched(send: Send) -> tuple[Message, list[str]]:
-            self._loader.watch = partial(_announce, self._fatal, send)
-            send({"step": step})
-            with self._loader.standing_in({}):
-                return work(partial(send, {"step": step})), self._loader.stopped()
-
-        found, stopped = apart(watched, self._send)
-        self._fatal += {f"{A_STATEMENT}{one}" for one in stopped}.difference(self._fatal)
-        self._send({"step": step})
-        return found
-
-    def _judge(self, name: str, identity: Identity | None, begin: Callable[[], None]) -> Message:
-        """Whether a call has to be stopped can depend on the machine, so that is not shared."""
-        result, tried = mark_answer(self._loader, name, self._course, self._seed, begin)
-        endless = any(trial.run.endless for one in tried for trial in one.failures)
-        statement = None
-        if identity and tried and not endless and not self._loader.stopped():
-            statement = identity.statements.index(tried[0].loaded.statement)  # type: ignore[arg-type]
-        return {"result": asdict(result), "statement": statement}
-
-    def _retry(self, name: str, wrong: Sequence[str], begin: Callable[[], None]) -> Message:
-        return asdict(retry(self._loader, name, wrong, self._course, self._seed, begin))
+def _called(judged: Judged, stand_ins: StandIns) -> list[str]:
+    """One that no case has called has done its work while the answer was loaded."""
+    called = [n for n, one in stand_ins.items() if any(run.did_call(one) for run in judged.runs)]
+    return called or list(stand_ins)

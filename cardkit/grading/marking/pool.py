@@ -1,7 +1,4 @@
-"""Run jobs side by side, each in a new process and folder, within limits.
-
-This contains accidents. It is no security sandbox: the code can do whatever its user can.
-"""
+"""Run jobs side by side, each in a new, confined process and folder, within limits."""
 
 import json
 import multiprocessing
@@ -11,50 +8,34 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from multiprocessing.connection import wait
 from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
-from cardkit.grading.marking.apart import (
-    KILLED,
-    MAX_MESSAGE,
-    Message,
-    Send,
-    is_from_outside,
-    move_into,
-)
+from cardkit.grading.marking.channel import Channel, Job, Message, Task
+from cardkit.grading.marking.confinement import confine
 from cardkit.grading.marking.limits import Limits
 from cardkit.grading.marking.meter import SECONDS_BETWEEN_LOOKS, Meter
+from cardkit.grading.marking.session import event_loop
 from cardkit.grading.marking.warden import Warden, end
 from cardkit.runner.clock import leave_waiting_to_the_parent
 
+# Tells the fork server the seed and the exercises that it may prepare for.
+TO_PREPARE = "CARDKIT_TO_PREPARE"
+_KILLED = "could not be checked, since something else ended its process"
+_MAX_MESSAGE = 20_000_000
+_MESSAGES_AT_A_TIME = 100
 _MAX_WRITTEN = 50_000_000
 # Waiting uses no processor, so it has a limit of its own.
 _CLOCK_FACTOR = 3
 _SECONDS_TO_START = 60
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 _NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
-
-
-class Job(Protocol):
-    """Work that tells `{"step": name}` before each part that might not come back."""
-
-    def task(self) -> Callable[[Send], None]:
-        """Return what is left to do, in a form that can be pickled."""
-
-    def on_message(self, message: Message) -> None:
-        """Take any other message from the process."""
-
-    def on_process_lost(self, step: str, why: str) -> bool:
-        """Take note that a step ended the process. Return whether to start another."""
-
-    def finish(self) -> None:
-        """The job is over."""
 
 
 class StartError(OSError):
@@ -68,8 +49,10 @@ def cores() -> int:
     return min(os.cpu_count() or 1, 30)  # Windows cannot wait for many more.
 
 
-def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str, str]) -> None:
-    """Jobs are drawn only as there is room for them. `extra` joins the bare environment."""
+def run_jobs(
+    jobs: Iterable[Job], limits: Limits, workers: int, exercises: Sequence[str] = (), seed: int = 0
+) -> None:
+    """Jobs are drawn only as there is room for them. They are about these exercises."""
     waiting, running = iter(jobs), list[_Running]()
     with ExitStack() as stack:
         top = tempfile.mkdtemp(prefix="cardkit-")
@@ -77,10 +60,19 @@ def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str,
         stack.callback(warden.dismiss)
         stack.callback(shutil.rmtree, top, ignore_errors=True)
         stack.callback(_close_all, running)
-        start = partial(_Running, limits=limits, extra=extra, top=top, warden=warden)
+        variables = {TO_PREPARE: " ".join([str(seed), *exercises])}
+        if "plot_results" in exercises:  # Or each process would list the fonts again.
+            variables["MPLCONFIGDIR"] = _matplotlibs_cache()
+
+        def go_on(job: Job) -> None:
+            if task := job.task():
+                running.append(_Running(job, task, limits, variables, top, warden))
+            else:
+                job.finish()
+
         while True:
             while len(running) < workers and (job := next(waiting, None)):
-                running.append(start(job))
+                go_on(job)
             if not running:
                 return
             signs = [sign for one in running for sign in (one.pipe, one.process.sentinel)]
@@ -92,10 +84,15 @@ def run_jobs(jobs: Iterable[Job], limits: Limits, workers: int, extra: dict[str,
                 one.close()
                 if why and not one.step:
                     raise StartError(f"A marking process {why} as it started. {one.fault}")
-                if why and one.job.on_process_lost(one.step, one.fault or why):
-                    running.append(start(one.job))
-                else:
-                    one.job.finish()
+                if why:
+                    one.job.on_process_lost(one.step, one.fault or why)
+                go_on(one.job)
+
+
+def _matplotlibs_cache() -> str:
+    import matplotlib.font_manager
+
+    return matplotlib.get_cachedir()
 
 
 def _close_all(running: list["_Running"]) -> None:
@@ -105,7 +102,13 @@ def _close_all(running: list["_Running"]) -> None:
 
 class _Running:
     def __init__(
-        self, job: Job, limits: Limits, extra: dict[str, str], top: str, warden: Warden
+        self,
+        job: Job,
+        task: Task,
+        limits: Limits,
+        variables: dict[str, str],
+        top: str,
+        warden: Warden,
     ) -> None:
         self.job, self._limits, self._warden = job, limits, warden
         self.step = self.fault = ""
@@ -114,11 +117,11 @@ class _Running:
         # A fork server has loaded the kit already, which saves half a second a hand-in.
         context: Any = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
         if _FORKS:
-            context.set_forkserver_preload(["cardkit.cli", __name__, f"{__package__}.preload"])
-        self.pipe, theirs = context.Pipe(duplex=False)
-        arguments = (job.task(), theirs, self._folder, limits, extra)
+            context.set_forkserver_preload([__name__, f"{__package__}.preload"])
+        self.pipe, theirs = context.Pipe()
+        arguments = (task, theirs, self._folder, limits, variables)
         self.process = context.Process(target=_in_the_process, args=arguments)
-        with _bare_environment():
+        with _bare_environment(variables):
             self.process.start()
         warden.watch(self.process.pid)
         theirs.close()
@@ -128,25 +131,33 @@ class _Running:
         """Return None while it runs, "" once it has finished, or else what went wrong."""
         alive = self.process.is_alive()
         try:
-            while not self._done and self.pipe.poll():
-                self._take(json.loads(self.pipe.recv_bytes(MAX_MESSAGE)))
-        except (EOFError, OSError, ValueError):
+            for _ in range(_MESSAGES_AT_A_TIME):
+                if self._done or not self.pipe.poll():
+                    break
+                self._take(json.loads(self.pipe.recv_bytes(_MAX_MESSAGE)))
+            else:
+                alive = True
+        except (EOFError, OSError):
             self.process.join(1)
             alive = False
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            return f"could not be checked, since its process sent nonsense ({error!r:.100})"
         if self._done:
             return ""
         if alive:
             return self._meter.excess()
-        return KILLED if is_from_outside(self.process.exitcode) else "ended the whole process"
+        return _KILLED if _is_from_outside(self.process.exitcode) else "ended the whole process"
 
     def _take(self, message: Message) -> None:
         if "step" in message:
-            self.step, longest = message["step"], _CLOCK_FACTOR * self._limits.seconds
-            self._meter = Meter(message["pid"], self._limits, longest, message["cpu"])
+            self.step, longest = str(message["step"]), _CLOCK_FACTOR * self._limits.seconds
+            self._meter = Meter(self.process.pid, self._limits, longest, float(message["cpu"]))
         elif "fault" in message:
-            self.fault = message["fault"]
+            self.fault = str(message["fault"])
         elif "done" in message:
             self._done = True
+        elif "asks" in message:
+            self.pipe.send(self.job.on_message(message))
         else:
             self.job.on_message(message)
 
@@ -161,8 +172,15 @@ class _Running:
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
+def _is_from_outside(exit_code: int | None) -> bool:
+    """Whether a process was ended by a signal that its own code does not bring about."""
+    if sys.platform == "win32":
+        return False
+    return exit_code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
+
+
 @contextmanager
-def _bare_environment() -> Iterator[None]:
+def _bare_environment(variables: dict[str, str]) -> Iterator[None]:
     """A new process copies the environment, and runs the caller's script again, if it sees them."""
     own, script = dict(os.environ), sys.modules["__main__"]
     bare = {name: own[name] for name in _NEEDED_VARIABLES if name in own} | {
@@ -178,7 +196,7 @@ def _bare_environment() -> Iterator[None]:
         "PIP_NO_INDEX": "1",
     }
     os.environ.clear()
-    os.environ.update(bare)
+    os.environ.update(bare | variables)
     sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
@@ -189,16 +207,21 @@ def _bare_environment() -> Iterator[None]:
 
 
 def _in_the_process(
-    task: Callable[[Send], None], pipe: Any, folder: str, limits: Limits, extra: dict[str, str]
+    task: Task, pipe: Any, folder: str, limits: Limits, variables: dict[str, str]
 ) -> None:
-    send_bytes, clock, leave, pid = pipe.send_bytes, time.process_time, os._exit, os.getpid()
+    dumps, clock, leave = json.JSONEncoder().encode, time.process_time, os._exit
 
     def send(message: Message) -> None:
-        send_bytes(json.dumps({"cpu": clock(), "pid": pid} | message).encode("ascii"))
+        pipe.send_bytes(dumps({"cpu": clock()} | message).encode("ascii"))
+
+    def ask(message: Message) -> Any:
+        send(message | {"asks": True})
+        return pipe.recv()
 
     try:
-        _isolate_process(folder, limits, extra)
-        task(send)
+        _isolate_process(folder, limits, variables)
+        refusals: list[str] = []
+        task(Channel(send, ask, cache(partial(confine, folder, refusals)), refusals))
         send({"done": True})
     except MemoryError:
         send({"fault": f"used more than {limits.megabytes:,} MB of memory"})
@@ -208,10 +231,13 @@ def _in_the_process(
         leave(0)  # Without waiting for any thread that an answer has left running.
 
 
-def _isolate_process(folder: str, limits: Limits, extra: dict[str, str]) -> None:
+def _isolate_process(folder: str, limits: Limits, variables: dict[str, str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    move_into(folder)
-    os.environ.update(extra)
+    os.chdir(folder)
+    tempfile.tempdir = folder
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder) | variables)
+    del os.environ[TO_PREPARE]
+    event_loop()
     sys.argv = [""]
     leave_waiting_to_the_parent()
     _silence_streams()

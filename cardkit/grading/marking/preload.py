@@ -1,13 +1,21 @@
-"""Load every exercise. The fork server does this once, so that no hand-in's process has to."""
+"""Load what every hand-in needs. The fork server does this once, so that no process has to."""
 
 import gc
+import os
 from contextlib import suppress
+from importlib import import_module
 
 from cardkit.course.catalogue import KIT
-from cardkit.grading.marking.answers import set_up_of
+from cardkit.grading.marking import confinement
+from cardkit.grading.marking.pool import TO_PREPARE
 
-for name in KIT:
+seed, *exercises = os.environ.get(TO_PREPARE, "0").split()
+for module in ("cardkit.grading.marking.jobs", "cardkit.views", "cardkit.hand_in"):
+    import_module(module)
+if "plot_results" in exercises:
+    import_module("matplotlib.pyplot")
+for name in filter(KIT.__contains__, exercises):
     with suppress(Exception):  # It is raised again, and reported, when that exercise is marked.
         KIT[name]
-        set_up_of(name, KIT)
+confinement.prepare()
 gc.freeze()  # A collection in a fork would copy every page that it looks at.

@@ -1,70 +1,107 @@
-"""A hand-in's documents as programs, and the names under which they import each other."""
+"""A hand-in's documents as programs, and what can be told of them without running them."""
 
 import ast
 import re
-import sys
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
-from types import ModuleType
+from functools import cached_property
 from typing import Any
 
 from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.needs import Needs
+from cardkit.grading.hand_ins.outputs import SavedOutput
 from cardkit.grading.marking.result import MAX_TEXT
-from cardkit.grading.marking.statements import RUN, Broken, Statement, split
-from cardkit.runner import Run
+from cardkit.grading.marking.statements import Broken, Statement, TooLongError, split
+from cardkit.runner.structure import is_written
 
-_WRITEFILE_MAGIC = re.compile(r"\s*%%(?:write)?file +(\S+\.py) *\n(.*)", re.DOTALL)
 # With what a browser or Canvas adds to the name of a second copy.
 _FILE_SUFFIX = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
 
 
 class Program:
-    """A document's statements. `number` tells it from the others of its hand-in."""
+    """A document's statements. `key` tells it from the others of its hand-in."""
 
-    def __init__(self, document: Document, number: int) -> None:
-        self.document, self.number = document, number
-        self.statements, self.broken = split(document)
-        self.needs = Needs(self.statements)
-        self.stopped: dict[Statement, Run] = {}
-        self.bound = {name for one in self.statements for name in one.binds}
-        own = (one for one in self.statements if one.kind != "import")
-        self.defined = {name for one in own for name in one.binds}
-        self.checks = [one for one in self.statements if "check" in one.reads]
+    def __init__(self, document: Document, key: str = "") -> None:
+        self.document, self.key, self.is_too_long = document, key, False
+        self.statements: list[Statement] = []
+        self.broken: list[Broken] = []
+        try:
+            self.statements, self.broken = split(document)
+        except TooLongError:
+            self.is_too_long = True
+        self.position = {statement: n for n, statement in enumerate(self.statements)}
+        self.outputs: dict[int, SavedOutput] = {one.cell: one for one in document.outputs}
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every name that stands anywhere in its code."""
+        sources = (source for kind, source in self.document.cells if kind == "code")
+        return {word for source in sources for word in _WORD.findall(source)}
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """The names that any statement gives a value."""
+        return {name for statement in self.statements for name in statement.binds}
+
+    @cached_property
+    def defined(self) -> set[str]:
+        """The names that get a value by other means than an import."""
+        return {name for one in self.statements if not one.is_import for name in one.binds}
+
+    @cached_property
+    def written(self) -> dict[str, Statement]:
+        """For each name, the last statement that gives it a value of its own and is no stub."""
+        own = (one for one in self.statements if not one.is_import and is_written(one.node))
+        return {name: statement for statement in own for name in statement.binds}
+
+    @cached_property
+    def checks(self) -> dict[str, list[Statement]]:
+        """The statements that call `check`, under each name that stands in them."""
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            if "check" in statement.code.co_names:
+                for word in set(_WORD.findall(statement.source)):
+                    found.setdefault(word, []).append(statement)
+        return found
 
     def label(self, statement: Statement) -> str:
         """Return what tells a statement from all others of its hand-in."""
-        return f"{self.number}.{self.needs.position[statement]}"
+        return f"{self.key}.{self.position[statement]}"
 
     def about(self, statement: Statement) -> dict[str, Any]:
         """Return what a result says of the statement that it is about."""
         place, code = self.document.place(statement.cell), statement.source[:MAX_TEXT]
         return {"place": place, "code": code, "first_line": statement.first_line}
 
-    def aliases(self, name: str) -> list[str]:
-        """Return the other names under which the student has checked this exercise."""
-        found = []
-        for node in (node for statement in self.checks for node in statement.nodes):
-            match node:
-                case ast.Call(func=ast.Name("check"), args=[ast.Name(own), *rest]):
-                    given = [*rest, *(keyword.value for keyword in node.keywords)]
-                    if any(getattr(one, "value", None) == name for one in given):
-                        found.append(own)
-        return [own for own in dict.fromkeys(found[::-1]) if own != name]
+    def names_for(self, exercise: str) -> list[str]:
+        """Return an exercise's name, and any others under which the student has checked it."""
+        found = [exercise]
+        for statement in self.checks.get(exercise, [])[::-1]:
+            for node in ast.walk(statement.node):
+                match node:
+                    case ast.Call(func=ast.Name("check"), args=[ast.Name(own), *rest]):
+                        given = [*rest, *(keyword.value for keyword in node.keywords)]
+                        if any(getattr(one, "value", None) == exercise for one in given):
+                            found.append(own)
+        return list(dict.fromkeys(found))
 
-    def plans(self, name: str, chosen: list[Statement], own: Statement) -> list[list[Statement]]:
-        """Return `chosen`, and how it stood at the answer's `own` statement and at its checks."""
-        position = self.needs.position
-        checks = [c for c in self.checks if name in c.reads and position[c] > position[own]]
-        plans = [chosen]
-        for end in (own, *checks[-1:], *checks[:1]):
-            if (then := self.needs.until(chosen, end)) not in plans:
-                plans.append(then)
-        return plans
+    def has_work_on(self, exercise: str) -> bool:
+        """Whether it gives the exercise's answer more than a stub."""
+        return any(name in self.written for name in self.names_for(exercise))
 
-    def missing(self, chosen: Sequence[Statement]) -> set[str]:
-        """Return the names that these statements read, and that no statement gives a value."""
-        return {name for one in chosen for name in one.reads} - self.bound
+    def answers(self, exercise: str) -> bool:
+        """Whether it has a `def` or a `class` for the exercise that is no stub."""
+        names = self.names_for(exercise)
+        return any(self.written[name].is_definition for name in names if name in self.written)
+
+    def is_followed_up(self, check: Statement, name: str) -> bool:
+        """Whether the answer of this name is defined or checked again below one of its checks."""
+        later = [self.written.get(name), *self.checks.get(name, [])[-1:]]
+        return any(one and self.position[one] > self.position[check] for one in later)
+
+    def saved_passes(self, exercise: str) -> list[str]:
+        """Return the fingerprints of the passes that are saved under the exercise's checks."""
+        cells = {statement.cell for statement in self.checks.get(exercise, [])}
+        return [one for cell in cells & self.outputs.keys() for one in self.outputs[cell].passes]
 
     def unreadable(self, name: str) -> Broken | None:
         """Return the last lines that would define a name, if Python could read them."""
@@ -74,47 +111,38 @@ class Program:
 
 def defines(name: str, before: str = "") -> re.Pattern[str]:
     """Return a pattern for the first line of a definition."""
-    return re.compile(rf"^{before}[ \t]*(def|class)[ \t]+{name}\b", re.MULTILINE)
+    return re.compile(rf"^{before}[^\S\n]*(def|class)[^\S\n]+{name}\b", re.MULTILINE)
+
+
+def is_home(program: Program, name: str, programs: Sequence[Program]) -> bool:
+    """Whether the student's answer of this name is in this program, or may be meant to be."""
+
+    def has_it(one: Program) -> bool:
+        return name in one.defined or bool(one.unreadable(name))
+
+    return has_it(program) or not (name in program.bound or any(map(has_it, programs)))
+
+
+def stem_of(path: str) -> str:
+    """Return a code file's name as its student would have it, without its folder and ending."""
+    return _FILE_SUFFIX.sub("", re.split(r"[/\\]", path)[-1])
 
 
 def own_modules(programs: Sequence[Program]) -> dict[str, Program]:
-    """Return each file, and each that a cell writes, under every name that could import it."""
-    cells = [source for program in programs for _, source in program.document.cells]
-    written = [
-        Program(Document(found[1], [("code", found[2])], notebook=False), len(programs) + number)
-        for number, found in enumerate(filter(None, map(_WRITEFILE_MAGIC.match, cells)))
-    ]
+    """Return each Python file under every name that could import it."""
     modules: dict[str, Program] = {}
-    for program in [*written, *programs]:
-        steps = _FILE_SUFFIX.sub("", program.document.name).split("/")
-        modules[RUN + steps[-1]] = program
+    for program in programs:
         if not program.document.notebook:
+            steps = _FILE_SUFFIX.sub("", program.document.name).removesuffix("/__init__").split("/")
             modules |= {".".join(steps[start:]): program for start in range(len(steps))}
     return modules
 
 
 def imported_by(statement: Statement) -> Iterator[str]:
-    """Yield the names of the modules that a statement may import."""
-    for node in statement.nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module or ""
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def is_taken(name: str) -> bool:
-    """Whether a module is loaded, or installed. A file called numpy.py must not hide NumPy."""
-    top = name.partition(".")[0]
-    if name in sys.modules or top in sys.modules:
-        return name in sys.modules or sys.modules[top].__spec__ is not None
-    return bool(top) and find_spec(top) is not None
-
-
-def new_module(name: str) -> ModuleType:
-    """Return an empty module that Python will find, inside any packages that its name has."""
-    module = sys.modules.setdefault(name, ModuleType(name))
-    package, _, last = name.rpartition(".")
-    if package:
-        setattr(new_module(package), last, module)
-    return module
+    """Yield the names of the modules that a statement may import, each after its packages."""
+    for node in ast.walk(statement.node) if "import" in statement.source else ():
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package = f"{node.module or ''}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                steps = f"{package}{alias.name}".strip(".").split(".")
+                yield from (".".join(steps[:end]) for end in range(1, len(steps) + 1))

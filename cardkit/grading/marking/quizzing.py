@@ -1,15 +1,11 @@
 """The job of making one student's questions, in a process with the marker's limits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-from cardkit.course.own import open_course
-from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.answers import definitions
-from cardkit.grading.marking.marker import A_STATEMENT, loader_for
+from cardkit.grading.marking.channel import Channel, Message, Task
+from cardkit.grading.marking.marker import Sitting
 from cardkit.grading.marking.result import Result
 from cardkit.practice.quiz.choosing import FEWEST, make_quiz
 from cardkit.practice.quiz.wording import listing
@@ -55,40 +51,43 @@ class QuizJob:
 
     def __init__(
         self,
-        documents: Sequence[Document],
+        sitting: Sitting,
         passed: dict[str, Result],
-        own: Path | None,
         seed: int,
         every: bool,
         then: Callable[[list[Section], list[str]], None],
     ) -> None:
-        self._documents, self._left, self._own, self._seed = documents, dict(passed), own, seed
+        self._sitting, self._left, self._seed = sitting, dict(passed), seed
         self._every, self._then = every, then
         self._sections: list[Section] = []
         self._troubles: list[str] = []
-        self._fatal: list[str] = []
+        self._restarts = 0
 
-    def task(self) -> Callable[[Any], None]:
+    def task(self) -> Task | None:
         """Return the work on the answers that are left."""
-        terms = self._own, self._seed, self._every, self._fatal
-        return partial(_make_sections, self._documents, self._left, *terms)
+        if not self._left or self._restarts >= _MAX_RESTARTS:
+            return None
+        return partial(_make_sections, self._sitting, self._left, self._seed)
 
-    def on_message(self, message: dict[str, Any]) -> None:
-        """Keep a section."""
+    def on_message(self, message: Message) -> bool:
+        """Keep a section, and return whether another is wanted."""
         questions = [PaperQuestion(**one) for one in message["questions"]]
-        self._sections += [Section(message["exercise"], message["listing"], questions)]
-        self._left.pop(message["exercise"], None)
+        self._sections += [section := Section(message["exercise"], message["listing"], questions)]
+        self._left.pop(section.exercise)
+        if section.merit == IDEAL and not self._every:
+            self._left.clear()
+        return bool(self._left)
 
-    def on_process_lost(self, step: str, why: str) -> bool:
+    def on_process_lost(self, step: str, why: str) -> None:
         """A statement is left out from now on, and so is an answer."""
-        if step.startswith(A_STATEMENT):
-            self._fatal.append(step)
-        elif self._left.pop(step, None):
+        self._restarts += 1
+        if self._sitting.casualties.note(step, why):
+            return
+        if self._left.pop(step, None):
             self._troubles.append(f"{step} {why}")
         else:
             self._troubles.append(f"the hand-in {why}")
-            return False
-        return len(self._fatal) + len(self._troubles) < _MAX_RESTARTS
+            self._left.clear()
 
     def finish(self) -> None:
         """Pass on every section that has questions, or else the best."""
@@ -98,29 +97,15 @@ class QuizJob:
 
 
 def _make_sections(
-    documents: Sequence[Document],
-    passed: dict[str, Result],
-    own: Path | None,
-    seed: int,
-    every: bool,
-    fatal: Sequence[str],
-    send: Callable[[Any], None],
+    sitting: Sitting, passed: dict[str, Result], seed: int, channel: Channel
 ) -> None:
-    course = open_course(own)
-    send({"step": "reading"})
-    loader = loader_for(documents, fatal, send)
-    for name, result in passed.items():
-        send({"step": name})
-        marked = (
-            loaded.answer
-            for program, readings in definitions(loader, name, course)
-            for number, loaded in enumerate(readings)
-            if loaded.statement and number == result.reading
-            if program.document.place(loaded.statement.cell) == result.place
-        )
-        answer = next(marked, None)
-        send({"step": name})
-        items = make_quiz(course[name], answer, course, seed) if answer else []
+    course = sitting.paper.course()
+    loader = sitting.loader(channel)
+    for name, result in list(passed.items()):
+        channel.announce(name)
+        with loader.reading_of(name, result.place, result.reading) as reading:
+            channel.announce(name)
+            items = make_quiz(course[name], reading.answer, course, seed) if reading else []
         questions = [
             PaperQuestion(
                 item.kind,
@@ -132,6 +117,5 @@ def _make_sections(
             for item in items
         ]
         sources = dict.fromkeys(source for item in items for source in item.sources)
-        send(asdict(section := Section(name, listing(sources), questions)))
-        if section.merit == IDEAL and not every:
+        if not channel.ask(asdict(Section(name, listing(sources), questions))):
             return

@@ -1,10 +1,11 @@
 """A verdict in the form in which it leaves its process and is stored."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
 
 from cardkit.checker import Verdict
-from cardkit.report import Block, verbatim
+from cardkit.checker.verdict import Status
+from cardkit.report import Block, folded, prose, verbatim
 
 MAX_TEXT, _MAX_HTML = 20_000, 400_000
 
@@ -44,7 +45,40 @@ class Result:
         html = html if len(html) <= _MAX_HTML else verbatim(text).html
         return cls(verdict.status, verdict.mistake, text, html, **more)
 
+    @classmethod
+    def received(cls, fields: dict[str, Any]) -> "Result":
+        """Take a result from a hand-in's process, which has no say on stand-ins or private text."""
+        result, usual = cls(**fields), cls("", "")
+        kinds = {name: type(value) for name, value in vars(usual).items()}
+        kinds |= {"mistake": str | None, "share": int | float}  # type: ignore[dict-item]
+        is_sound = all(isinstance(fields[name], kinds[name]) for name in fields)
+        if not is_sound or result.status not in get_args(Status) or not 0 <= result.share < 1:
+            raise ValueError("This is no result.")
+        return replace(result, retried=0, private_text="", private_html="")
+
+    @property
+    def worth(self) -> float:
+        """How much of the answer works, from 0 to 1."""
+        return 1 if self.status == "passed" else self.share
+
+    def with_verdict(self, other: "Result") -> "Result":
+        """Return another verdict on the same code."""
+        verdict = {name: getattr(other, name) for name in ("status", "mistake", "text", "html")}
+        return replace(self, **verdict, remark=other.remark or self.remark)
+
 
 def failure(mistake: str | None, *blocks: Block, **more: Any) -> Result:
     """Return the result for an answer that could not even be checked."""
     return Result.of(Verdict("failed", blocks, mistake), **more)
+
+
+def blank(name: str, reason: str, *found: Block, **more: Any) -> Result:
+    """Return the result for an answer that a person must look at, and what marking `found`."""
+    words = f"`{name}` may be right or wrong. It has no mark yet, because {reason}."
+    shown = [one for one in found if "` in a new cell." not in one.text]
+    blocks = [
+        prose(words, "Not checked."),
+        *([folded("What marking found", shown)] if shown else []),
+    ]
+    remark = f"{name}: {reason.replace('`', '')}"
+    return Result.of(Verdict("not checked", blocks), remark=remark, **more)

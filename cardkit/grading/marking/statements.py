@@ -1,4 +1,4 @@
-"""Split a document into top-level statements, so that a syntax error spoils only one."""
+"""Split a document into cells of top-level statements, and find what Python cannot read."""
 
 import __future__
 
@@ -7,42 +7,77 @@ import linecache
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from types import CodeType
-from typing import Literal
+from typing import cast
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cardkit.grading.hand_ins.documents import Document
 from cardkit.runner.outside import names_in
-from cardkit.runner.recompiling import codes_in
 
-# `%run a.ipynb` becomes an import of everything from a module of this name and then "a".
-RUN = "%run "
+MAX_STATEMENTS = 20_000
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_MAGICS_WITH_CODE = ("time", "timeit", "capture", "prun", "writefile", "file")
+MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
+_MAGICS_THAT_HOLD_CODE = ("timeit", "writefile", "file")
 _CELL_MARKERS = ("# In[", "# %%")
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
 _CONTINUATIONS = ("else:", "elif ", "except ", "except:", "finally:")
 _MAX_JOINED = 60
-_LOADS = ("LOAD_NAME", "LOAD_GLOBAL")
+_NO_BREAK_SPACE = "\xa0"
 _cells = count()
+
+
+class TooLongError(Exception):
+    """A document has more than MAX_STATEMENTS."""
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`binds` and `reads` are global names. A function's `reads` include those of its body."""
+    """A top-level statement. `cell` is its cell's index in the document.
+
+    A kernel never runs one that is `salvaged`: from a cell with a syntax error, or from the text
+    of a magic such as `%%writefile`. One that is `guarded` stands under `if __name__ == ...`.
+    """
 
     cell: int
     first_line: int
     source: str
     node: ast.stmt
-    nodes: list[ast.AST]
     code: CodeType
-    kind: Literal["definition", "import", "other"]
-    binds: frozenset[str]
-    reads: frozenset[str]
+    salvaged: bool = False
+    guarded: bool = False
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The global names that it assigns or deletes."""
+        return frozenset(names_in(self.code, ("STORE_NAME", "DELETE_NAME")))
+
+    @property
+    def is_import(self) -> bool:
+        """Whether it is an import and nothing else."""
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is a `def` or a `class`."""
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def is_star_import(self) -> bool:
+        """Whether it may set any name at all."""
+        return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
+
+    @property
+    def magic(self) -> list[str]:
+        """The name and the texts of the magic that it is, or else an empty list."""
+        return _magic(self.node)
+
+    def without_annotations(self) -> CodeType:
+        """Return its code in a form in which an annotation needs no import."""
+        return _compiled(self.node, self.code.co_filename, __future__.annotations.compiler_flag)
 
 
 @dataclass(frozen=True)
@@ -57,44 +92,81 @@ class Broken:
 
 def split(document: Document) -> tuple[list[Statement], list[Broken]]:
     """Return the statements of the code cells in order, and the parts that cannot be read."""
-    code = {cell: source for cell, (kind, source) in enumerate(document.cells) if kind == "code"}
+    splitter = _Splitter()
     with warnings.catch_warnings(action="ignore"):
-        parts = [part for cell in code for part in _split_cell(cell, code[cell])]
-    statements = [part for part in parts if isinstance(part, Statement)]
-    return statements, [part for part in parts if isinstance(part, Broken)]
+        for cell, (kind, source) in enumerate(document.cells):
+            if kind == "code":
+                splitter.add_cell(cell, source)
+    return splitter.statements, splitter.broken
 
 
-def _split_cell(cell: int, source: str) -> Iterator[Statement | Broken]:
-    lines = source.split("\n")
-    if isinstance(body := _parsed(lines), Exception):
-        lines = _as_python(source).split("\n")
-        if _syntax_error(lines):
-            yield from _blank_broken_lines(cell, lines)
-        body = _parsed(lines)
-    text, filename = "\n".join(lines) + "\n", f"<hand-in cell {next(_cells)}>"
-    linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in lines], filename)
-    for node in _top_level([] if isinstance(body, Exception) else body):
-        match _magic(node):
-            case ["run", line] if files := re.findall(r"([^\s\"'/\\]+)\.(?:py|ipynb)\b", line):
-                everything = ast.ImportFrom(RUN + files[0], [ast.alias("*")], 0)
-                node = ast.fix_missing_locations(ast.copy_location(everything, node))
-            case [name, *_, inside] if name in _MAGICS_WITH_CODE:
-                yield from _split_cell(cell, inside)
-                continue
+class _Splitter:
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+        self.broken: list[Broken] = []
+        self._future_flags = 0
+
+    def add_cell(self, cell: int, source: str, salvaged: bool = False) -> None:
+        """Add the statements of a cell, or of the code inside a magic."""
+        lines = source.split("\n")
+        if isinstance(body := _parsed(lines), Exception):
+            body = _parsed(lines := _as_python(source).split("\n"))
+        if isinstance(body, Exception):
+            salvaged, lines = True, _as_python(source.replace(_NO_BREAK_SPACE, " ")).split("\n")
+            self.broken += _blank_broken_lines(cell, lines) if _syntax_error(lines) else ()
+            body = [] if isinstance(mended := _parsed(lines), Exception) else mended
+        nodes = list(_top_level(body))
+        if len(self.statements) + len(nodes) > MAX_STATEMENTS:
+            raise TooLongError
+        filename = _remembered(lines)
+        for node, guarded in nodes:
+            name, *texts = _magic(node) or [""]
+            if name in MAGICS_THAT_RUN_CODE and texts:
+                self.add_cell(cell, texts[-1], salvaged)
+            elif statement := self._statement(cell, node, lines, filename):
+                is_usual = not (salvaged or guarded)
+                self.statements.append(
+                    statement
+                    if is_usual
+                    else replace(statement, salvaged=salvaged, guarded=guarded)
+                )
+                if name in _MAGICS_THAT_HOLD_CODE and len(texts) > 1:
+                    self.add_cell(cell, texts[-1], salvaged=True)
+            else:
+                salvaged = True  # A kernel compiles one statement at a time, and stops here.
+
+    def _statement(
+        self, cell: int, node: ast.stmt, lines: list[str], filename: str
+    ) -> Statement | None:
         first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
-        own = "\n".join(lines[first - 1 : node.end_lineno])
+        source = "\n".join(lines[first - 1 : node.end_lineno])
         try:
-            flags = __future__.annotations.compiler_flag  # An annotation then needs no import.
-            code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+            code = _compiled(node, filename, self._future_flags)
         except _UNPARSABLE as error:
-            yield _broken(cell, own, error, first - 1)
-        else:
-            nodes, binds = list(ast.walk(node)), frozenset(names_in(code, ("STORE_NAME",)))
-            yield Statement(cell, first, own, node, nodes, code, _kind(nodes), binds, _reads(code))
+            self.broken.append(_broken(cell, source, error, first - 1))
+            return None
+        self._future_flags |= code.co_flags & __future__.annotations.compiler_flag
+        return Statement(cell, first, source, node, code)
+
+
+def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:
+    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    # An expression's value may be wanted, as `_`.
+    is_expression = isinstance(node, ast.Expr)
+    tree = ast.Expression(node.value) if isinstance(node, ast.Expr) else ast.Module([node], [])
+    mode = "eval" if is_expression else "exec"
+    return cast(CodeType, compile(tree, filename, mode, flags, dont_inherit=True))
+
+
+def _remembered(lines: list[str]) -> str:
+    """Return a new file name, under which Python will find these lines."""
+    filename, ended = f"<hand-in cell {next(_cells)}>", [f"{line}\n" for line in lines]
+    linecache.cache[filename] = (sum(map(len, ended)), None, ended, filename)
+    return filename
 
 
 def _magic(node: ast.stmt) -> list[str]:
-    """Return a magic's name and texts, from the call that IPython and its exports make of it."""
+    """Read the call that IPython, and a notebook's export, make of a magic."""
     match node:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), given)):
             return [str(one.value) for one in given if isinstance(one, ast.Constant)]
@@ -102,7 +174,7 @@ def _magic(node: ast.stmt) -> list[str]:
 
 
 def _as_python(source: str) -> str:
-    """Translate IPython syntax. Magics become calls, which do nothing in the marker."""
+    """Translate IPython syntax. Magics become calls of the shell."""
     try:
         blank_lines = "\n" * source.removesuffix(source.lstrip()).count("\n")  # IPython drops them.
         plain: str = blank_lines + TransformerManager().transform_cell(source)
@@ -161,26 +233,13 @@ def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> 
     return Broken(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
-def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+def _top_level(body: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    """Each import stands alone, since one library that the marker lacks must not lose the rest."""
     for node in body:
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
-            yield from node.body
-        elif isinstance(node, ast.Import):  # One missing library must not lose the others.
-            yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            parts = (ast.ImportFrom(node.module, [alias], node.level) for alias in node.names)
-            yield from (ast.copy_location(part, node) for part in parts)
-        else:
-            yield node
-
-
-def _kind(nodes: list[ast.AST]) -> Literal["definition", "import", "other"]:
-    kinds = set(map(type, nodes))
-    if kinds & {ast.FunctionDef, ast.ClassDef}:
-        return "definition"
-    return "import" if ast.alias in kinds else "other"
-
-
-def _reads(code: CodeType) -> frozenset[str]:
-    """Names that are stored count only at the top. Those that are loaded count at any depth."""
-    return frozenset(name for one in codes_in(code) for name in names_in(one, _LOADS))
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                yield from [(node, guarded)] if node.orelse else _top_level(node.body, True)
+            case ast.Import(aliases) if len(aliases) > 1:
+                yield from ((ast.copy_location(ast.Import([a]), node), guarded) for a in aliases)
+            case _:
+                yield node, guarded

@@ -28,7 +28,7 @@ export async function openArchive(file, drive) {
   const top = workFolder ?? commonFolder(files);
   const inside = files.filter(({ path }) => path.startsWith(top));
   const names = inside.map(({ path }) => path.slice(top.length));
-  const isHandIn = workFolder === null && PACKING_ADDS.every((name) => names.includes(name));
+  const isHandIn = !names.includes(PROGRESS_FILE) && PACKING_ADDS.every((name) => names.includes(name));
   if (!isHandIn && !names.some((name) => isNotebook(name) || name === PROGRESS_FILE)) {
     const zipped = names.some((name) => /\.zip$/i.test(name));
     throw new ZipError(`has no notebook in it.${zipped ? " Unpack it, and choose the ZIP inside." : ""}`);
@@ -42,7 +42,7 @@ export async function openArchive(file, drive) {
     let path = names[index];
     if (isHandIn && PACKING_ADDS.includes(path)) continue;
     let version = await versionOf(path, await read());
-    if (isHandIn) version = unsigned(version);
+    if (isHandIn && /\.(ipynb|pyw?)$/i.test(path)) version = unsigned(version);
     if (workFolder === null) path = await homeOf(path, isHandIn, drive);
     versions.push([path, { ...version, time: Math.min(time, Date.now()) }]);
   }
