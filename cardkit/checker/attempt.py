@@ -1,9 +1,11 @@
 """An answer, tried on the cases of an exercise."""
 
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from random import Random
+from time import perf_counter
 from types import FrameType
 from typing import Any, Self
 
@@ -13,12 +15,18 @@ from cardkit.checker.faults import as_student, is_students_error
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
+from cardkit.runner.contents import EXACT
 from cardkit.runner.experiments import ordinary_cases
+from cardkit.runner.hooks import reporting
 from cardkit.runner.outside import Snapshot
-from cardkit.runner.set_order import ORDERS, SetOrder, in_force
+from cardkit.runner.screening import Screen, screening
+from cardkit.runner.set_order import ORDERS, SetOrder, holds_a_set, in_force
+from cardkit.runner.values import flatten
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
 _MAX_RUNAWAYS = 3
+# If tracing the remaining cases would take this long, a screen is worth setting up.
+_SECONDS_WORTH_SCREENING = 0.008
 
 Observer = Callable[[Stage, FrameType], None]
 
@@ -32,6 +40,7 @@ def run_trial(
     repeat: int = 0,
     observer: Observer | None = None,
     reference: Callable[[], Trial] | None = None,
+    screen: Screen | None = None,
 ) -> Trial:
     """Try one case. An exception in the stage or the typist is raised, and not recorded.
 
@@ -65,11 +74,72 @@ def run_trial(
             repeat=repeat,
             through=perform,
             observer=partial(observer, stage) if observer else None,
+            reporter=screen.reporting if screen else reporting,
         )
     if faults:
         raise faults[0]
     reference = reference or partial(run_trial, exercise, exercise.reference, case)
     return Trial(exercise, case, result, typist, stage, reference)
+
+
+@dataclass
+class _Groundwork:
+    """What is the same for every answer: the cases, and what the exercise's own functions do."""
+
+    exercise: Exercise
+    cases: list[Case]
+    references: dict[Case, Trial] = field(default_factory=dict)
+    models: dict[Function, dict[Case, Trial]] = field(default_factory=dict)
+
+    @cached_property
+    def has_sets(self) -> bool:
+        return holds_a_set(case.arguments for case in self.cases)
+
+    @cached_property
+    def are_plain_calls(self) -> bool:
+        """Whether each case is one call, whose arguments are lists, numbers, texts and cards."""
+        given = [list(case.arguments) for case in self.cases]
+        is_data = {*EXACT, float}.issuperset(map(type, flatten(given)))
+        return is_data and self.exercise.stage is Stage and not any(c.repeat for c in self.cases)
+
+
+_prepared: dict[tuple[int, int], _Groundwork] = {}
+
+
+def prepare(exercise: Exercise, seed: int = 0) -> None:
+    """Do once what every attempt on this very object, with this seed, would otherwise repeat.
+
+    It is for a process that goes on to check many answers, or forks. No verdict changes.
+    """
+    for part in exercise.parts:
+        prepare(part, seed)
+    if exercise.parts or (id(exercise), seed) in _prepared:
+        return
+    with suppress(Exception):  # A fault in the exercise is for each verdict to report.
+        work = _Groundwork(exercise, list(exercise.cases(Random(seed))))
+        _prepared[id(exercise), seed] = work
+        if not exercise.is_withheld:
+            work.references = _constant_trials(exercise, exercise.reference, seed)
+            for model in (one for mistake in exercise.mistakes for one in mistake.like):
+                work.models[model] = _constant_trials(exercise, model, seed)
+
+
+def _constant_trials(exercise: Exercise, function: Function, seed: int) -> dict[Case, Trial]:
+    """Return a function's trials, if they depend on no chance, no earlier call and no set."""
+    trials = {}
+    with Attempt(exercise, function, seed) as attempt:
+        is_reference = function is exercise.reference
+        if is_reference and attempt.cases and not attempt.passed:  # This also warms the judge.
+            return {}
+        budget = FULL if is_reference else exercise.small_budget
+        for case in attempt.cases:
+            attempt.outside.seed(0)
+            chance = attempt.outside.chance()
+            trials[case] = run_trial(exercise, function, case, budget)
+            is_constant = attempt.outside.chance() == chance and not attempt.outside.changed()
+            if not is_constant or attempt.set_order.line or not trials[case].run.finished:
+                return {}
+    return trials
 
 
 class Attempt:
@@ -85,18 +155,21 @@ class Attempt:
         self.exercise = exercise
         self.answer = answer
         self.seed = seed
-        self.cases = list(exercise.cases(Random(seed)))
+        self._work = _prepared.get((id(exercise), seed)) or _Groundwork(
+            exercise, list(exercise.cases(Random(seed)))
+        )
+        self.cases = list(self._work.cases)
         self.outside = Snapshot(answer)
         self.faults: list[Exception] = []
         self._budget = budget or exercise.budget
         self.set_order = SetOrder()
-        self._reference = cache(lambda case, order: run_trial(exercise, exercise.reference, case))
+        self._references: dict[tuple[Case, int], Trial] = {}
         self._exits = ExitStack()
+        self._has_screened = False
 
     def __enter__(self) -> Self:
         answers = [self.answer, self.exercise.reference]
-        given = (case.arguments for case in self.cases)
-        self._exits.enter_context(in_force(self.set_order, answers, given))
+        self._exits.enter_context(in_force(self.set_order, answers, self._work.has_sets))
         self._exits.enter_context(ordinary_cases(self.outside))
         return self
 
@@ -110,6 +183,7 @@ class Attempt:
         via: Function | None = None,
         seed_offset: int = 0,
         observer: Observer | None = None,
+        screen: Screen | None = None,
     ) -> Trial:
         """Try one case, with whatever earlier calls have left behind.
 
@@ -119,8 +193,14 @@ class Attempt:
         budget = budget or self.exercise.small_budget
         reference = partial(self._reference, case, self.set_order.number)
         return run_trial(
-            self.exercise, self.answer, case, budget, via, case.repeat, observer, reference
+            self.exercise, self.answer, case, budget, via, case.repeat, observer, reference, screen
         )
+
+    def _reference(self, case: Case, order: int) -> Trial:
+        if (case, order) not in self._references:
+            exercise, known = self.exercise, self._work.references.get(case)
+            self._references[case, order] = known or run_trial(exercise, exercise.reference, case)
+        return self._references[case, order]
 
     def seed_for(self, case: Case) -> int:
         """Return the seed of the answer's random numbers in a case."""
@@ -149,12 +229,34 @@ class Attempt:
         return trials
 
     def _until_failure(self) -> list[Trial]:
-        trials = []
-        for case in self.cases:
-            trials.append(self.try_case(case, self._budget))
+        trials, seconds = list[Trial](), 0.0
+        while len(trials) < len(self.cases):
+            start = perf_counter()
+            trials.append(self.try_case(self.cases[len(trials)], self._budget))
+            before, seconds = seconds, perf_counter() - start
             if not trials[-1].passed:
                 break
+            rest = self.cases[len(trials) :]
+            is_worth_it = min(before, seconds) * len(rest) > _SECONDS_WORTH_SCREENING
+            if is_worth_it and not self._has_screened:
+                self._has_screened = True
+                trials += self._screened(rest)
         return trials
+
+    def _screened(self, cases: list[Case]) -> list[Trial]:
+        """Return trials of the cases as far as they pass untraced. The next is left as it was."""
+        passes = list[Trial]()
+        if not self._work.are_plain_calls or self.outside.changed():
+            return passes
+        noted = [self.exercise.reference, *self.exercise.off_limits]
+        with screening(self.answer, self.outside, noted, self._budget) as screen:
+            for case in cases if screen else ():
+                trial = self.try_case(case, self._budget, screen=screen)
+                if screen.gave_up or self.outside.changed() or not trial.passed:  # type: ignore[union-attr]
+                    self.outside.restore()
+                    break
+                passes.append(trial)
+        return passes
 
     @property
     def passed(self) -> bool:
@@ -188,7 +290,15 @@ class Attempt:
     def behaves_like(self, wrong_answers: Iterable[Function]) -> bool:
         """Whether one of the wrong answers does just the same in every case."""
         for wrong_answer in wrong_answers:
-            with Attempt(self.exercise, wrong_answer, self.seed) as model:
-                if all(trial.ends_like(model.try_case(trial.case)) for trial in self.trials):
-                    return not model.try_case(self.failure.case).passed
+            with self._trials_of(wrong_answer) as model:
+                if all(trial.ends_like(model(trial.case)) for trial in self.trials):
+                    return not model(self.failure.case).passed
         return False
+
+    @contextmanager
+    def _trials_of(self, model: Function) -> Iterator[Callable[[Case], Trial]]:
+        if known := self._work.models.get(model):
+            yield known.__getitem__
+        else:
+            with Attempt(self.exercise, model, self.seed) as attempt:
+                yield attempt.try_case

@@ -31,7 +31,7 @@ _CONTAINERS = {list, tuple, set, frozenset, dict, deque}
 _CHEAP = {
     *("len", "min", "max", "abs", "int", "float", "bool", "divmod", "isinstance", "type", "super"),
     *("enumerate", "zip", "reversed", "list", "tuple", "set", "dict", "any", "all", "next"),
-    *("append", "insert", "pop", "remove", "index", "count", "add", "discard", "get", "setdefault"),
+    *("append", "insert", "pop", "remove", "index", "add", "discard", "get", "setdefault"),
     *("randint", "randrange", "choice", "seed", "sqrt", "isqrt", "floor", "ceil", "gcd", "log"),
     *("strip", "split", "startswith", "endswith", "input"),
 }
@@ -97,7 +97,9 @@ def _is_cheap(call: ast.Call) -> bool:
             return True
         case ast.Name(id=name) | ast.Attribute(attr=name) if name in _CHEAP:
             return not call.keywords or name not in ("min", "max")
-    return isinstance(call.func, ast.Constant) or not (call.args or call.keywords)
+        case ast.Attribute(attr=name) if not call.args and not call.keywords:
+            return name != "count"  # That of `itertools` has no end.
+    return isinstance(call.func, ast.Constant)
 
 
 def _is_small(node: ast.expr) -> bool:
@@ -230,9 +232,13 @@ def _bits(number: object) -> int:
 
 def _largest(values: list[Any]) -> int:
     """Any number may be a count, and any tuple of numbers the shape of an array."""
-    shapes = (value if type(value) is tuple else [value] for value in values)
-    counts = ([abs(one) for one in shape[:4] if isinstance(one, int)] for shape in shapes)
-    return max(map(math.prod, counts), default=0)
+    largest = 0
+    for value in values:
+        if type(value) is tuple:
+            value = math.prod([one for one in value[:4] if isinstance(one, int)])
+        if isinstance(value, int):
+            largest = max(largest, abs(value))
+    return largest
 
 
 def _width(spec: str) -> float:
@@ -244,6 +250,8 @@ def _weight(values: list[Any]) -> int:
     """Count the items at every depth. Thirty lists that hold each other twice make a billion."""
     total = 0
     for _ in range(_DEPTH):
+        if (kinds := set(map(type, values))).isdisjoint(_CONTAINERS) and str not in kinds:
+            break
         containers = [one for one in values if type(one) in _CONTAINERS]
         total += sum(map(len, containers)) + sum(len(one) for one in values if type(one) is str)
         if not containers or total > MOST_ITEMS:

@@ -6,18 +6,19 @@ import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
-from cardkit.runner.clock import seconds_used
+from cardkit.runner.clock import Deadline
 from cardkit.runner.console import Console, Dialogue, Typist, script
 from cardkit.runner.errors import Crash
-from cardkit.runner.experiments import in_experiment, precautions
+from cardkit.runner.experiments import in_experiment, only_reading, precautions
+from cardkit.runner.hooks import Reporter, paused, reporting
 from cardkit.runner.kernel import current_shell
 from cardkit.runner.metering import metered
-from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.outside import Variable, all_holding, variables_of
 from cardkit.runner.recompiling import original
 from cardkit.runner.shared import GLOBAL_RANDOM, Replacement, SharedState
 from cardkit.runner.source import Line
@@ -112,6 +113,7 @@ def run(
     repeat: int = 0,
     through: Performer = lambda function, arguments, renew: function(*arguments),
     observer: Observer | None = None,
+    reporter: Reporter = reporting,
 ) -> Run:
     """Call `function` on copies of the arguments. Only KeyboardInterrupt gets out.
 
@@ -120,14 +122,22 @@ def run(
     With `repeat`, make up to that many further calls on fresh copies, and keep in `repeats`
     what each made of its arguments. Slow code gets fewer, to keep within one more budget.
     `through` makes the call, and `observer` is shown the frame at each step.
+    Another `reporter` may take the place of the tracer.
     """
     is_experiment, variables = in_experiment(), variables_of(function)
     watchdog = Watchdog(budget, observer, weighs=is_experiment)
     console = Console(typist or script(), watchdog)
     given = copied(list(arguments), {})
-    value, after, crash = None, [], None
+    result, crash, kept = None, None, list[Any]()
     repeats: list[list[Any]] = []
     steps_a_call = 0.0
+    copier: Any = list.copy if repeat and {*map(type, arguments)} == {list} else copy.copy
+
+    def outcome() -> list[Any]:
+        """Return the first call's result and then its arguments, as they were just after it."""
+        if not kept:
+            kept.extend(map(plain, [None if watchdog.halt else result, *given]))
+        return kept
 
     def renew() -> int:
         watchdog.renew()
@@ -135,9 +145,10 @@ def run(
         return watchdog.steps
 
     def again() -> None:
-        console.start_again()
-        repeats.append(list(map(copy.copy, arguments)))
-        function(*repeats[-1])
+        if console.characters:
+            console.start_again()
+        repeats.append(fresh := [*map(copier, arguments)])
+        function(*fresh)
 
     def watched(count: int) -> None:
         while len(repeats) < count and watchdog.steps < budget.steps // 4:
@@ -147,12 +158,12 @@ def run(
     def unwatched() -> bool:
         """Make the other calls at full speed. Return False if the guard must see them after all."""
         chance, done = GLOBAL_RANDOM.getstate(), len(repeats)
-        deadline = seconds_used() + budget.seconds
+        clock, floor = Deadline(budget.seconds), budget.steps // 8
         with metered(function, budget.steps // 4) as turns_left, suppress(Exception):
-            while turns_left and turns_left() > budget.steps // 8 and len(repeats) < repeat:
-                again()
-                if seconds_used() > deadline:
+            for _ in range(repeat - done if turns_left else 0):
+                if turns_left() <= floor or clock.has_passed():  # type: ignore[misc]
                     break
+                again()
             watchdog.renew()
             if turns_left and turns_left():
                 return True
@@ -163,15 +174,16 @@ def run(
     # Being stopped inside an `except` leaves Python believing that it still handles that
     # exception, and later tracebacks would show it. A generator has its own record of that.
     def calls() -> Iterator[None]:
-        nonlocal value, after, crash, steps_a_call
+        nonlocal result, crash, steps_a_call
         try:
             try:
                 result = through(function, given, renew)
             finally:
                 shared.restore()
-                after = [plain(argument) for argument in given]
-            value = plain(result)
-            watched(min(repeat, _WATCHED_REPEATS))
+            if repeat:
+                with paused():
+                    outcome()
+                watched(min(repeat, _WATCHED_REPEATS))
             steps_a_call = watchdog.steps / (len(repeats) + 1)
             if len(repeats) < repeat and (observer or not unwatched()):
                 watched(repeat)
@@ -186,14 +198,12 @@ def run(
                 shared.restore()
         yield
 
-    with (
-        _patched_io(variables, console),
-        precautions(variables) if is_experiment else nullcontext(),
-    ):
+    patches = _io_patches(variables, console) + (precautions(variables) if is_experiment else [])
+    with all_holding(patches), only_reading() if is_experiment else nullcontext():
         shared = SharedState()
-        with watchdog.watching(), suppress(Stop):
+        with watchdog.watching(reporter), suppress(Stop):
             next(calls())
-    halt = watchdog.halt
+    halt, (value, *after) = watchdog.halt, outcome()
     if halt is Halt.LOOP and console.characters > _ENDLESS_PRINT_CHARACTERS:
         halt = Halt.PRINTING
     return Run(
@@ -211,8 +221,7 @@ def run(
     )
 
 
-@contextmanager
-def _patched_io(variables: list[Variable], console: Console) -> Iterator[None]:
+def _io_patches(variables: list[Variable], console: Console) -> list[tuple[Variable, object]]:
     """Redirect input and output to the console, disable sleep, and keep exit() from the kernel."""
 
     def no_sleep(seconds: float) -> None:
@@ -236,11 +245,4 @@ def _patched_io(variables: list[Variable], console: Console) -> Iterator[None]:
             (Variable("publish", vars(shell.display_pub)), publish),
             (Variable("clear_output", vars(shell.display_pub)), lambda wait=False: None),
         ]
-    before = [(variable, variable.get()) for variable, _ in patches]
-    try:
-        for variable, replacement in patches:
-            variable.set(replacement)
-        yield
-    finally:
-        for variable, value in before:
-            variable.set(value)
+    return patches

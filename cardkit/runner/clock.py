@@ -16,6 +16,21 @@ def seconds_used() -> float:
     return process_time() / SLOWNESS
 
 
+class Deadline:
+    """So many seconds of processor time from now. That clock is slow to read, so it seldom is."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end, self._next_look = seconds_used() + seconds, 0.0
+
+    def has_passed(self) -> bool:
+        """Whether the time is up."""
+        if (now := perf_counter()) < self._next_look:
+            return False
+        left = self._end - seconds_used()
+        self._next_look = now + left
+        return left < 0
+
+
 class WallClock:
     """The time on the wall, for code that waits. Read it often: a long pause hardly counts."""
 

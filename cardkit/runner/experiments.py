@@ -13,7 +13,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
@@ -79,9 +79,8 @@ def ordinary_cases(outside: Snapshot) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def precautions(variables: list[Variable]) -> Iterator[None]:
-    """Hold one call to the rules of an experiment. `variables` are those that it mentions."""
+def precautions(variables: list[Variable]) -> list[tuple[Variable, object]]:
+    """Return what to replace during one call. `variables` are those that the answer mentions."""
     opener = _opener(real := io.open)  # noqa: UP020
     # IPython gives each notebook an `open` of its own.
     openers = [one for one in variables if _is_opener(one.get(), real)]
@@ -94,10 +93,13 @@ def precautions(variables: list[Variable]) -> Iterator[None]:
     ]
     if logging := sys.modules.get("logging"):  # Its files are open, so no audit hook sees them.
         patches.append(_diverted(logging.Logger, "handle", lambda: None))
-    with ExitStack() as stack:
-        for variable, value in patches:
-            stack.enter_context(variable.holding(value))
-        refusals = stack.enter_context(read_only())
+    return patches
+
+
+@contextmanager
+def only_reading() -> Iterator[None]:
+    """Let one call only read, and raise afterwards if it has tried anything else."""
+    with read_only() as refusals:
         yield
     if refusals:
         raise InconclusiveError(refusals[0])

@@ -9,15 +9,19 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from types import CodeType, FrameType
 from typing import Any
 
 from cardkit.runner.source import is_watched
 
+identity = object.__hash__
+"""Tells living objects apart. `id` is an audit event, and so is slow once there is a hook."""
+
 Step = Callable[[FrameType], int]
 Calls = dict[int, CodeType]
+Reporter = Callable[[Step, Calls], AbstractContextManager[None]]
 
 if sys.version_info >= (3, 12):
 
@@ -39,7 +43,7 @@ if sys.version_info >= (3, 12):
             return None
 
         def on_call(code: CodeType, _: int) -> None:
-            calls[id(code)] = code
+            calls[identity(code)] = code
 
         # LINE alone misses a loop on one line.
         handlers = {events.PY_START: on_call, events.LINE: on_step, events.JUMP: on_step}
@@ -70,25 +74,29 @@ if sys.version_info >= (3, 12):
                 sys.monitoring.set_events(tool, wanted)
 
 else:
+    _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
     def _jumps_to_itself(code: CodeType) -> bool:
         """`while True: pass` is one such jump, and gives no line events."""
-        return bytes([dis.opmap["JUMP_BACKWARD"], 1]) in code.co_code
+        return _JUMP_TO_ITSELF in code.co_code
 
     @contextmanager
     def reporting(step: Step, calls: Calls) -> Iterator[None]:
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
         finalizers: list[object] = []
+        tracers: dict[int, object] = {}
         active = True
         unreported = 0
 
         def on_call(frame: FrameType, event: str, _: object) -> Any:
-            code = frame.f_code
-            calls[id(code)] = code
-            if not is_watched(code.co_filename):
-                return None
-            frame.f_trace_opcodes = _jumps_to_itself(code)
-            return on_step
+            key = identity(code := frame.f_code)
+            if key in tracers:
+                return tracers[key]
+            calls[key] = code
+            if is_watched(code.co_filename) and _jumps_to_itself(code):
+                frame.f_trace_opcodes = True
+                return on_step
+            return tracers.setdefault(key, on_step if is_watched(code.co_filename) else None)
 
         def on_step(frame: FrameType, event: str, _: object) -> Any:
             nonlocal unreported
@@ -120,6 +128,7 @@ else:
             active = False
             sys.settrace(previous)
             finalizers.clear()
+            tracers.clear()
 
     @contextmanager
     def paused() -> Iterator[None]:

@@ -28,7 +28,7 @@ def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
     with paused():
         looping = [
             function
-            for function in _with_the_kits(functions_of(answer))
+            for function in with_the_kits(functions_of(answer))
             if any(map(has_loop, codes_in(function.__code__)))
         ]
         codes = [_counting(function, fuel.__next__) for function in looping]
@@ -43,7 +43,7 @@ def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
         yield lambda: length_hint(fuel)
 
 
-def _with_the_kits(functions: list[FunctionType]) -> list[FunctionType]:
+def with_the_kits(functions: list[FunctionType]) -> list[FunctionType]:
     """Add those of the kit's that the guard would watch, since their loops need not end either."""
     found = dict.fromkeys(functions)
     for function in functions:

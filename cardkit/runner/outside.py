@@ -23,7 +23,7 @@ _ANY_GLOBAL = {"globals", "exec", "eval"}
 _USES_OF_GLOBALS = ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Variable:
     """A global variable, or one of an enclosing function or of a class."""
 
@@ -68,6 +68,19 @@ class Variable:
             self.set(before)
 
 
+@contextmanager
+def all_holding(values: Sequence[tuple[Variable, object]]) -> Iterator[None]:
+    """Give each variable its value during the block, and then restore them all."""
+    before = [(variable, variable.get()) for variable, _ in values]
+    try:
+        for variable, value in values:
+            variable.set(value)
+        yield
+    finally:
+        for variable, value in before:
+            variable.set(value)
+
+
 def functions_of(answer: object) -> list[FunctionType]:
     """Return the student's functions that the answer is made of, its own first."""
     return list(each_function_of(answer))
@@ -80,9 +93,11 @@ def each_function_of(answer: object) -> Iterator[FunctionType]:
     waiting = deque([answer])
     while waiting:
         item = waiting.popleft()
+        if item is UNSET:
+            continue
         if isinstance(item, partial):
             waiting.append(item.func)
-        elif isinstance(item, MethodType | staticmethod | classmethod):
+        elif isinstance(item, (MethodType, staticmethod, classmethod)):
             waiting.append(item.__func__)
         elif isinstance(item, property):
             waiting.extend([item.fget, item.fset])
@@ -180,6 +195,10 @@ class Snapshot:
         """Make the answer's random numbers repeatable."""
         for offset, (generator, _) in enumerate(self._generators):
             random.Random.seed(generator, seed + offset)
+
+    def chance(self) -> list[object]:
+        """Return the states of the generators, which tell whether any has been drawn on."""
+        return [random.Random.getstate(generator) for generator, _ in self._generators]
 
     def changed(self) -> bool:
         """Whether a variable or an object differs from how it was."""

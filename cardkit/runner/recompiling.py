@@ -114,6 +114,11 @@ def rewriting(functions: Iterable[FunctionType], rule: Rule, hooks: Hooks) -> It
             function.__code__ = code
 
 
+def is_rewriting() -> bool:
+    """Whether any rule is in force."""
+    return bool(_in_force.get({}))
+
+
 def can_be_rewritten(function: FunctionType) -> bool:
     """Whether Python has a function's source, or the function is a dataclass's and needs none."""
     return is_generated(function) or _under(function, ()) is not None

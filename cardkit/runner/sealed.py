@@ -10,11 +10,10 @@ from cardkit.runner.outside import UNSET, functions_of, variables_of
 from cardkit.runner.recompiling import codes_in
 from cardkit.runner.source import is_homemade
 
-# `itertools` is left out: an edit could make a list of one of its endless iterators.
 _QUIET_MODULES = {
     *("bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"),
     *("heapq", "math", "operator", "random", "re", "statistics", "string", "textwrap", "time"),
-    *("typing", "secrets", "builtins", "__future__"),
+    *("itertools", "typing", "secrets", "builtins", "__future__"),
 }
 _QUIET_PARTS = ("blackjack", "eights", "trick", "playing_cards", "views.common.pictures")
 _WAYS_OUT = {"open", "exec", "eval", "globals", "__import__", "breakpoint", "get_ipython"}

@@ -105,16 +105,16 @@ class _Arranged(set[Any]):
 
 
 @contextmanager
-def in_force(order: SetOrder, answers: Sequence[object], given: Iterable[object]) -> Iterator[None]:
-    """Let an order hold in these functions or classes, whose arguments will be `given`.
+def in_force(order: SetOrder, answers: Sequence[object], given_a_set: bool) -> Iterator[None]:
+    """Let an order hold in these functions or classes, which may be given a set as an argument.
 
     Code whose source Python does not have keeps Python's own order.
     """
     functions = dict.fromkeys(function for one in answers for function in functions_of(one))
     with ExitStack() as stack:
-        if any(_makes_a_set(original(one.__code__)) for one in functions) or _holds_a_set(
-            [*given, *(value for one in answers for value in _outside_values(one))]
-        ):
+        makes_one = any(_makes_a_set(original(one.__code__)) for one in functions)
+        outside = (value for one in answers for value in _outside_values(one))
+        if given_a_set or makes_one or holds_a_set(outside):
             hooks = {_TO_READ: order.to_read, _TO_POP: order.to_pop}
             stack.enter_context(rewriting(functions, _in_order, hooks))
         yield
@@ -125,9 +125,10 @@ def _makes_a_set(whole: CodeType) -> bool:
     """The constant in `rank in {"J", "Q"}` does not count, since nothing else can get at it."""
     return any(
         _MAKE_SETS.intersection(code.co_names)
-        or any(
-            step.opname == "BUILD_SET"
-            or (type(step.argval) is frozenset and following.opname != "CONTAINS_OP")
+        or dis.opmap["BUILD_SET"] in code.co_code[::2]
+        or frozenset in map(type, code.co_consts)
+        and any(
+            type(step.argval) is frozenset and following.opname != "CONTAINS_OP"
             for step, following in pairwise(dis.get_instructions(code))
         )
         for code in codes_in(whole)
@@ -141,7 +142,7 @@ def _outside_values(answer: object) -> Iterator[object]:
         yield from (function.__defaults__, function.__kwdefaults__)
 
 
-def _holds_a_set(values: Iterable[object]) -> bool:
+def holds_a_set(values: Iterable[object]) -> bool:
     """Whether there is a set in these values, or they are too many to look through."""
     waiting, seen = deque(values), dict[int, object]()
     while waiting and len(seen) < _MAX_VALUES:

@@ -41,6 +41,7 @@ def _functions_in(module: ModuleType) -> dict[str, Any]:
     return {name: found[name] for name in found if name not in _SET_BY_A_SHELL}
 
 
+_NAMESPACES = [vars(module) for module in _MODULES]
 _ORIGINALS = {module: _functions_in(module) for module in _MODULES}
 
 
@@ -116,10 +117,10 @@ def current_folder() -> str:
         return ""
 
 
-def _is_unchanged(now: dict[str, Any], before: dict[str, Any]) -> bool:
-    """Lists compare by identity first, so only what has been replaced is asked about `==`."""
+def _are_unchanged(before: list[dict[str, Any]]) -> bool:
+    """Values compare by identity first, so only what has been replaced is asked about `==`."""
     try:
-        return [*now.values()] == [*before.values()]
+        return before == _NAMESPACES
     except Exception:
         return False
 
@@ -129,13 +130,13 @@ class SharedState:
 
     def __init__(self) -> None:
         self.replaced: list[Replacement] = []
-        self._modules = [(module, vars(module).copy()) for module in _MODULES]
+        self._before = [*map(dict.copy, _NAMESPACES)]
         self._folder = current_folder()
 
     def restore(self) -> None:
         """Undo what the call did to them, and add that to `replaced`."""
-        for module, before in self._modules:
-            if not _is_unchanged(vars(module), before):
+        if not _are_unchanged(self._before):
+            for module, before in zip(_MODULES, self._before, strict=True):
                 for one in _differences(module, before):
                     one.set(one.original)
                     self.replaced.append(one)

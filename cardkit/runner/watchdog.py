@@ -1,6 +1,7 @@
 """Decide when a call has gone on too long, and stop it."""
 
 import gc
+import math
 import sys
 import tracemalloc
 from collections import Counter, defaultdict
@@ -14,7 +15,7 @@ from types import FrameType
 from typing import NoReturn
 
 from cardkit.runner.clock import SLOWNESS, WallClock, seconds_used
-from cardkit.runner.hooks import Calls, reporting
+from cardkit.runner.hooks import Calls, Reporter
 from cardkit.runner.source import Line, is_homemade, is_students
 
 MAX_DEPTH = 600
@@ -82,30 +83,33 @@ class Watchdog:
         self.calls: Calls = {}
         self.steps = 0
         self._budget = budget
-        self._too_deep = len(list(_stack(sys._getframe()))) + MAX_DEPTH
+        self._too_deep = _depth() + MAX_DEPTH
         self._visits: defaultdict[FrameType, Counter[int]] = defaultdict(Counter)
         self._observer = observer
         self._sample = _SAMPLE
         self._stride = 1
         self._next_clock_check = 0.0
         self._next_step_check = 0
+        self._restart = math.inf  # `watching` starts the clocks.
         self.renew()
 
     def renew(self) -> None:
         """Grant the whole budget again, for a further call."""
         self._last_step = self.steps + self._budget.steps
         self._resampled = False
-        self._start_clock()
+        if perf_counter() > self._restart:  # The clocks are slow to read.
+            self._start_clock()
 
     def _start_clock(self) -> None:
         self._modules = len(sys.modules)
+        self._restart = perf_counter() + _SECONDS_BETWEEN_CHECKS
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
         self._cpu_deadline = seconds_used() + self._budget.seconds
         self._wall, self._first_step = WallClock(), self.steps
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
+    def watching(self, reporting: Reporter) -> Iterator[None]:
         """Watch whatever student code runs inside the block."""
         limit = sys.getrecursionlimit()
         # Python counts two levels for a call through `len` or the like, and must not stop it first.
@@ -203,6 +207,14 @@ class Watchdog:
         except ValueError:
             return False
         return True
+
+
+def _depth() -> int:
+    frame: FrameType | None = sys._getframe(1)
+    depth = 0
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    return depth
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:

@@ -132,15 +132,19 @@ class Laboratory:
             limit = max(limit, 30 * case.repeat)
         path: list[Place] = []
         last, repeats = None, 0
+        running: FrameType | None = None
+        file, is_own = "", False
 
         def observe(_: Stage, frame: FrameType) -> None:
             # Python's versions agree on moves between lines, but not on the steps within one.
-            nonlocal last, repeats
-            if (file := frame.f_code.co_filename) == _GENERATED and file not in self._files:
+            nonlocal last, repeats, running, file, is_own
+            if frame is not running:  # Asking for a frame's code is an audit event, and slow.
+                running, file = frame, frame.f_code.co_filename
+                is_own = file in self._files
+            if is_own and (line := frame.f_lineno) != last:
+                path.append((file, last := line))
+            elif not is_own and file == _GENERATED:
                 return
-            if frame.f_lineno != last and file in self._files:
-                last = frame.f_lineno
-                path.append((file, last))
             else:
                 repeats += 1
             if len(path) > limit or repeats > 8 * limit:

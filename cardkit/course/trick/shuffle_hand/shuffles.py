@@ -2,23 +2,28 @@
 
 import math
 from collections import Counter
-from itertools import product
+from itertools import chain, product
 from random import Random
+from typing import Any
 
 from cardkit.checker import Attempt, Case, Objection, Trial
 from cardkit.course.common.hands import counting
 from cardkit.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.runner import FULL
+from cardkit.runner.hooks import identity
 from cardkit.runner.values import describe, plain
 
 
 def orders(trial: Trial) -> list[Order]:
     """Where the cards came from, after each shuffle. Empty if any shuffle changed the cards."""
     hand, outcomes = trial.before.hand, _outcomes(trial)
-    # As a rule the cards are the very same objects, and `id` is quicker than a card's own hash.
-    place = {id(card): position for position, card in enumerate(hand)}
-    if all(len(one) == len(hand) and set(map(id, one)) == place.keys() for one in outcomes):
-        return [tuple(map(place.__getitem__, map(id, one))) for one in outcomes]
+    # As a rule the cards are the very same objects, and those are the quickest to tell apart.
+    place = {identity(card): position for position, card in enumerate(hand)}
+    positions = list(map(place.get, map(identity, chain.from_iterable(outcomes))))
+    if hand and None not in positions and {*map(len, outcomes)} == {len(hand)}:
+        seen: list[Any] = list(zip(*[iter(positions)] * len(hand), strict=True))
+        if all(len(set(order)) == len(hand) for order in set(seen)):
+            return seen
     if _spoilt(trial) is not None:
         return []
     index = {card: position for position, card in enumerate(hand)}
