@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import repeat
 from operator import length_hint
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 
 from cardkit.runner.hooks import paused
-from cardkit.runner.outside import functions_of, variables_of
+from cardkit.runner.outside import Snapshot
 from cardkit.runner.recompiling import Recompilable, codes_in, with_constants
-from cardkit.runner.sealed import is_sealed
-from cardkit.runner.source import is_watched
+from cardkit.runner.sealed import watched_functions
 from cardkit.runner.structure import has_loop
 
 _TICK = "\0tick"
 
 
 @contextmanager
-def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
+def metered(answer: Callable[..., object], turns: int) -> Iterator[Callable[[], int] | None]:
     """Inside a guarded call, lift the guard, and let all loops have so many turns between them.
 
     After that, each turn raises. Yield what tells the turns that are left, or None if the guard
@@ -26,13 +25,10 @@ def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
     """
     fuel = repeat(True, turns)
     with paused():
-        looping = [
-            function
-            for function in with_the_kits(functions_of(answer))
-            if any(map(has_loop, codes_in(function.__code__)))
-        ]
+        functions = watched_functions(answer, Snapshot(answer))
+        looping = [one for one in functions or () if any(map(has_loop, codes_in(one.__code__)))]
         codes = [_counting(function, fuel.__next__) for function in looping]
-        possible = all(codes) and is_sealed([answer])
+        possible = functions is not None and all(codes)
     if not possible:
         yield None
         return
@@ -41,19 +37,6 @@ def metered(answer: object, turns: int) -> Iterator[Callable[[], int] | None]:
             stack.callback(setattr, function, "__code__", function.__code__)
             function.__code__ = code or function.__code__
         yield lambda: length_hint(fuel)
-
-
-def with_the_kits(functions: list[FunctionType]) -> list[FunctionType]:
-    """Add those of the kit's that the guard would watch, since their loops need not end either."""
-    found = dict.fromkeys(functions)
-    for function in functions:
-        for variable in variables_of(function):
-            value = variable.get()
-            inside = vars(value).values() if isinstance(value, type | ModuleType) else [value]
-            for one in inside:
-                if isinstance(one, FunctionType) and is_watched(one.__code__.co_filename):
-                    found[one] = None
-    return list(found)
 
 
 def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | None:

@@ -187,7 +187,7 @@ class Snapshot:
         elif type(thing) is FunctionType and is_students(thing.__code__.co_filename):
             self.functions.append(thing)
             holders += _holders_of_variables(thing)
-            reached += map(sys.modules.get, _imported_names(thing.__code__))
+            reached += map(sys.modules.get, imported_names(thing.__code__))
         self._holders += holders
         return [*(one for holder in holders for one in holder.references), *reached]
 
@@ -254,8 +254,9 @@ def _holder_of(variable: Variable) -> Holder:
 
 
 @lru_cache(maxsize=256)
-def _imported_names(code: CodeType) -> tuple[str, ...]:
-    inside = (_imported_names(one) for one in code.co_consts if isinstance(one, CodeType))
+def imported_names(code: CodeType) -> tuple[str, ...]:
+    """Return the modules that some code imports."""
+    inside = (imported_names(one) for one in code.co_consts if isinstance(one, CodeType))
     return (*names_in(code, ["IMPORT_NAME"]), *(name for names in inside for name in names))
 
 

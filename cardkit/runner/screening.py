@@ -14,7 +14,6 @@ from typing import Any
 
 from cardkit.runner.clock import Deadline
 from cardkit.runner.hooks import Calls, Step, identity
-from cardkit.runner.metering import with_the_kits
 from cardkit.runner.outside import Snapshot
 from cardkit.runner.recompiling import (
     can_be_rewritten,
@@ -23,7 +22,7 @@ from cardkit.runner.recompiling import (
     rewriting,
     with_fields,
 )
-from cardkit.runner.sealed import is_sealed
+from cardkit.runner.sealed import watched_functions
 from cardkit.runner.watchdog import MAX_DEPTH, Budget, Stop
 
 _SHARE_OF_THE_BUDGET = 0.01
@@ -84,11 +83,10 @@ def screening(
     `Run.did_call` then knows only of the answer's own functions, and of those that are `noted`.
     """
     others: list[Any] = list(noted)
-    functions = list(dict.fromkeys([*with_the_kits(outside.functions), *others]))
     are_plain = all(type(one) is FunctionType and inspect.unwrap(one) is one for one in others)
-    if is_rewriting() or not (
-        are_plain and all(map(can_be_rewritten, functions)) and is_sealed([answer])
-    ):
+    watched = watched_functions(answer, outside) if are_plain and not is_rewriting() else None
+    functions = list(dict.fromkeys([*watched, *others])) if watched else []
+    if not (functions and all(map(can_be_rewritten, functions))):
         yield None
         return
     screen = Screen(budget)

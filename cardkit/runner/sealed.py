@@ -3,12 +3,14 @@
 import dis
 from collections import deque
 from collections.abc import Iterable
-from types import ModuleType
+from functools import partial
+from importlib import import_module
+from types import FunctionType, ModuleType
 from typing import Any
 
-from cardkit.runner.outside import UNSET, functions_of, variables_of
+from cardkit.runner.outside import UNSET, Snapshot, functions_of, imported_names, variables_of
 from cardkit.runner.recompiling import codes_in
-from cardkit.runner.source import is_homemade
+from cardkit.runner.source import WATCHED_MODULES, is_homemade
 
 _QUIET_MODULES = {
     *("bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"),
@@ -22,6 +24,35 @@ _MAX_VALUES = 20_000
 
 def is_sealed(things: Iterable[object]) -> bool:
     """Whether these functions and values lead only to plain data and to code that just computes."""
+    return _reached(things) is not None
+
+
+def watched_functions(answer: object, outside: Snapshot) -> list[FunctionType] | None:
+    """Return all the functions whose steps the guard might count, or None if it is not sealed.
+
+    Some are the kit's, since their loops need not end either.
+    """
+    if (reached := _reached([answer])) is None:
+        return None
+    homes = {_home_of(thing) for thing in reached}
+    imports = (name for one in outside.functions for name in imported_names(one.__code__))
+    imports_the_kit = any(name.startswith("cardkit") for name in imports)
+    functions = list(outside.functions)
+    for name in WATCHED_MODULES:
+        package = name.rpartition(".")[0]
+        if imports_the_kit or any(home.startswith(package) for home in homes):
+            members = vars(import_module(name)).values()
+            functions += [f for f in members if type(f) is FunctionType and f.__module__ == name]
+    return functions
+
+
+def _home_of(thing: object) -> str:
+    if isinstance(thing, ModuleType):
+        return thing.__name__
+    return str((thing if isinstance(thing, type | FunctionType) else type(thing)).__module__)
+
+
+def _reached(things: Iterable[object]) -> list[object] | None:
     waiting, seen = deque(things), dict[int, object]()
     while waiting:
         if id(thing := waiting.popleft()) in seen or isinstance(thing, str | int | float | None):
@@ -29,9 +60,9 @@ def is_sealed(things: Iterable[object]) -> bool:
         seen[id(thing)] = thing
         inside = _inside(thing)
         if inside is None or len(seen) > _MAX_VALUES:
-            return False
+            return None
         waiting.extend(inside)
-    return True
+    return list(seen.values())
 
 
 def _inside(thing: Any) -> Iterable[object] | None:
@@ -42,6 +73,8 @@ def _inside(thing: Any) -> Iterable[object] | None:
         return thing
     if isinstance(thing, ModuleType):
         return () if _is_quiet(thing.__name__) and thing.__name__ != "cardkit" else None
+    if isinstance(thing, partial):
+        return [thing.func, thing.args, thing.keywords]
     if functions_of(thing):
         return _used_by(thing)
     if isinstance(thing, type):

@@ -17,7 +17,8 @@ _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).pa
 _BUILDING_BLOCKS = _KIT / "blackjack"
 # Students call these, and can keep their loops going: with a chain that has no end, or with one
 # list for both the hand and the stock.
-_WATCHED_FILES = (_BUILDING_BLOCKS / "linked.py", _KIT / "eights" / "rules.py")
+WATCHED_MODULES = ("cardkit.blackjack.linked", "cardkit.eights.rules")
+_WATCHED_FILES = [_KIT.parent / f"{name.replace('.', '/')}.py" for name in WATCHED_MODULES]
 
 
 @cache
@@ -37,9 +38,11 @@ def is_watched(filename: str) -> bool:
 
 
 def is_generated(method: FunctionType) -> bool:
-    """Whether `dataclass` has supplied a method."""
+    """Whether `dataclass` or `namedtuple` has supplied a method."""
     inner = inspect.unwrap(method)
-    return bool(inner.__code__.co_filename == "<string>" or inner.__module__ == "dataclasses")
+    by_template = inner.__code__.co_qualname.startswith("__create_fn__.")
+    is_a_tuples = str(inner.__globals__.get("__name__")).startswith("namedtuple_")
+    return bool(by_template or is_a_tuples or inner.__module__ == "dataclasses")
 
 
 def is_homemade(kind: type) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from cardkit.checker import Attempt, Case, Exercise, Mistake, attempt, examine
 from cardkit.checker.attempt import prepare
 from cardkit.course.catalogue import KIT
+from cardkit.runner import run
 from tests.students import define, samples
 
 TRIED = ("steer_to", "possible_cards", "ask_column", "collect_columns", "choose_suit", "length")
@@ -100,3 +101,30 @@ def test_a_call_of_the_reference_is_still_seen(screened):
 
 def test_a_change_is_made_once(screened):
     assert screened("seen.append(n)")[1] == [8]
+
+
+RING = "ring = Node(1); ring.next = ring"
+ENDLESS_OUT_OF_SIGHT = {
+    "a helper in a list": "def spin():\n while True: pass\nfound = [spin]\ndef go(): found[0]()",
+    "a helper without source": "exec('def go():\\n while True: pass')",
+    "the kit's, in a list": f"found = [length]\ndef go(): {RING}; found[0](ring)",
+    "the kit's, as a default": f"def go(count=length): {RING}; count(ring)",
+    "the kit's, imported late": (
+        f"def go():\n from cardkit.blackjack.linked import append\n {RING}; append(ring, 1)"
+    ),
+}
+
+
+@pytest.mark.parametrize("way", ENDLESS_OUT_OF_SIGHT)
+@pytest.mark.parametrize("repeat", [0, 50])
+def test_a_loop_that_the_answer_does_not_name_is_still_stopped(way, repeat, monkeypatch):
+    monkeypatch.setattr(attempt, "_SECONDS_WORTH_SCREENING", 0)
+    source = f"from cardkit.blackjack.linked import Node, length\n{ENDLESS_OUT_OF_SIGHT[way]}"
+    if repeat:
+        source += "\ncalls = []\ndef f():\n calls.append(1)\n if len(calls) >= 30: go()"
+        assert run(define(source, "f"), repeat=repeat).endless
+    else:
+        source += "\ndef f(n):\n if n == 8: go()\n return n + n"
+        exercise = Exercise(reference=double, cases=lambda rng: map(Case, range(9)), hints=["."])
+        with Attempt(exercise, define(source, "f")) as one:
+            assert one.failure.run.endless
