@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 from cardkit.checker import Attempt, Examiner, Exercise, Trial, Verdict
+from cardkit.checker.attempt import prepare
 from cardkit.checker.credit import with_credit
 from cardkit.checker.verdict import not_checked
 from cardkit.course.catalogue import Course
@@ -21,6 +22,8 @@ AN_ANSWER = "answer "
 _SAVED_PASS = Doubt(
     "the saved output shows that this code passed, but it does not when the cells run in order"
 )
+
+_prepared: dict[tuple[str, int], tuple[Exercise, Exercise | None]] = {}
 
 
 @dataclass
@@ -109,10 +112,10 @@ class Judge:
 
         verdict = examiner.examine(exercise, answer)
         judged.passes_check = bool(verdict)
-        further = added_in_marking(exercise, seed) if verdict else []
+        further = _further(exercise, seed) if verdict else None
         exercise = exercise.in_marking or exercise
         if further:
-            with Attempt(replace(exercise, cases=lambda rng: further), answer, seed) as attempt:
+            with Attempt(further, answer, seed) as attempt:
                 passed = attempt.passed
             if not passed:  # The diagnoses need the smallest cases too.
                 verdict = replace(examiner, seed=seed).examine(exercise, answer)
@@ -138,6 +141,23 @@ class Judge:
         may_have_passed = lacks_a_name and "" in reading.program.saved_passes(reading.exercise)
         if not judged.passes_check and (may_have_passed or self._has_passed_before(reading)):
             yield _SAVED_PASS
+
+
+def prepare_for(exercise: Exercise, seed: int) -> None:
+    """Work out the cases and their results once, before the hand-ins' processes are forked."""
+    prepare(exercise)
+    if further := _further(exercise, seed):
+        prepare(further, seed)
+    _prepared[exercise.name, seed] = exercise, further
+
+
+def _further(exercise: Exercise, seed: int) -> Exercise | None:
+    """Return the exercise with only the cases that marking adds, if it adds any."""
+    prepared, further = _prepared.get((exercise.name, seed), (None, None))
+    if prepared is exercise:
+        return further
+    cases = added_in_marking(exercise, seed)
+    return replace(exercise.in_marking or exercise, cases=lambda rng: cases) if cases else None
 
 
 def _again(failure: Trial, answer: object, briefly: bool) -> Trial:

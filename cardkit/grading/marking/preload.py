@@ -7,6 +7,7 @@ from importlib import import_module
 
 from cardkit.course.catalogue import KIT
 from cardkit.grading.marking import confinement
+from cardkit.grading.marking.answers import prepare_for
 from cardkit.grading.marking.pool import TO_PREPARE
 
 seed, *exercises = os.environ.get(TO_PREPARE, "0").split()
@@ -16,6 +17,6 @@ if "plot_results" in exercises:
     import_module("matplotlib.pyplot")
 for name in filter(KIT.__contains__, exercises):
     with suppress(Exception):  # It is raised again, and reported, when that exercise is marked.
-        KIT[name]
+        prepare_for(KIT[name], int(seed))
 confinement.prepare()
 gc.freeze()  # A collection in a fork would copy every page that it looks at.
