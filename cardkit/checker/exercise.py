@@ -34,6 +34,7 @@ class Exercise:
     same_node: bool = False
     links_only: bool | None = None
     optional: str = ""
+    public: bool = False
     puzzle: bool = True
 
     # For a check that needs more than those. docs/maintaining.md describes them.

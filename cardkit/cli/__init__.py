@@ -99,13 +99,14 @@ def _parser() -> argparse.ArgumentParser:
 def _demo(options: argparse.Namespace) -> int:
     from cardkit.publishing.projector import open_projector  # Voila is slow to load.
 
-    with editions.exercises_for(None) as own:
+    with editions.exercises_for(None, with_worked=True) as own:
         home = own.parent if own else MATERIAL
         open_projector(options.notebook, options.port, not options.no_browser, home)
     return 0
 
 
 def _site(options: argparse.Namespace) -> int:
+    from cardkit.editions.own_site import as_published
     from cardkit.publishing.website.build import build_site
 
     if editions.edition_near(options.exercises):
@@ -113,7 +114,8 @@ def _site(options: argparse.Namespace) -> int:
             "This is an edition, and `cardkit site` would publish the kit's own course. Run "
             f'`cardkit release --as site --out "{options.folder}"`.'
         )
-    print(build_site(options.folder, options.solutions, options.exercises, options.pyodide))
+    with as_published(options.exercises, options.solutions) as (own, notes):
+        print(*notes, build_site(options.folder, options.solutions, own, options.pyodide), sep="\n")
     return 0
 
 

@@ -51,7 +51,9 @@ def edition_near(exercises: Path | None) -> Path | None:
 
 
 @contextmanager
-def exercises_for(given: Path | None, follow: bool = True) -> Iterator[Path | None]:
+def exercises_for(
+    given: Path | None, follow: bool = True, with_worked: bool = False
+) -> Iterator[Path | None]:
     """Yield the file that was given, or if there is an edition, a file that follows it."""
     if not ((follow or given) and (folder := edition_near(given))):
         course = open_course(given)
@@ -64,7 +66,7 @@ def exercises_for(given: Path | None, follow: bool = True) -> Iterator[Path | No
         return
     from cardkit.editions.staging import for_the_instructor  # nbclient is slow to load.
 
-    with for_the_instructor(read_plan(folder)) as own:
+    with for_the_instructor(read_plan(folder), with_worked=with_worked) as own:
         yield own
 
 

@@ -124,6 +124,13 @@ class Course(Mapping[str, Exercise]):
         """Whether the instructor has left this kind of help open."""
         return bool(getattr(self.edition, help_, True))
 
+    def is_public(self, name: str) -> bool:
+        """Whether students may see this exercise's reference. The kit's own are all public."""
+        if name not in self.declared or self.declared[name].public:
+            return True
+        # An edition keeps the worked answers of those that its course.toml lists, and no others.
+        return bool(self.edition and self.solution_of(name))
+
     def solution_of(self, name: str) -> Worked | None:
         """Return the notebook with this exercise's worked answer, if it is here."""
         if not (lesson := self.lesson_of.get(name)):

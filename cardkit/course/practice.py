@@ -32,7 +32,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
     require_seed(seed)
     course, part = current_course(), find_exercise(exercise, "puzzle")
     whole = course[part.reference.__name__]
-    if not whole.puzzle or not course.offers("puzzle"):
+    if not _has_a_puzzle(whole, course):
         return Report([prose("Your instructor has not handed out a puzzle for this.")])
     if not (found := outlines_for(part, course)):
         words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
@@ -47,13 +47,17 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
     return Puzzle([Board(whole, course, one, variables, seed or 0) for one in found])
 
 
+def _has_a_puzzle(exercise: Exercise, course: Course) -> bool:
+    return exercise.puzzle and course.offers("puzzle") and course.is_public(exercise.name)
+
+
 def outlines_for(part: Exercise, course: Course) -> list[Outline]:
     """Return the functions of an exercise, or of one of its parts, that make a puzzle."""
     whole = course[part.reference.__name__]
     with suppress(OSError, TypeError, LookupError, SyntaxError):  # There may be no source.
         notebook = course.solution_of(whole.name)
         source = worked_answer(notebook, whole.name)[0] if notebook else _source_of(whole)
-        found = outlines(source, whole.name) if whole.puzzle and course.offers("puzzle") else []
+        found = outlines(source, whole.name) if _has_a_puzzle(whole, course) else []
         wanted = [one for one in found if not part.method or one.name in part.method]
         return [one for one in wanted if 1 <= len(one.body) <= MAX_LINES]
     return []

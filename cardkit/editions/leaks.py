@@ -6,11 +6,12 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from textwrap import dedent
 
+from cardkit.course.catalogue import Course
 from cardkit.course.own import OWN_FILE
 from cardkit.course.worked import BEGIN, END, answer_cell
-from cardkit.editions.plan import Plan
 from cardkit.publishing.build import read_notebook
 from cardkit.usage import UsageError
 
@@ -18,7 +19,13 @@ from cardkit.usage import UsageError
 _MIN_CHARACTERS = 20
 
 
-def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence[str]) -> None:
+def require_no_leak(
+    contents: Mapping[str, bytes],
+    course: Course,
+    folder: Path,
+    withheld: Sequence[str],
+    secrets: Sequence[str],
+) -> None:
     """Refuse files that have a withheld reference or worked answer in them.
 
     The other `secrets` may stand in a notebook, as a helper that is given or a bug to find.
@@ -26,9 +33,10 @@ def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence
     answers = {
         _squeezed(_body(secret)): f"the reference for {named[1]}"
         for secret in secrets
-        if (named := re.search(r"(?:def|class) (\w+)", secret)) and named[1] in plan.withheld
+        if (named := re.search(r"(?:def|class) (\w+)", secret)) and named[1] in withheld
     }
-    answers |= {_squeezed(code): f"the worked answer for {name}" for name, code in _worked(plan)}
+    for name, code in _worked(course, folder, withheld):
+        answers[_squeezed(code)] = f"the worked answer for {name}"
     for name, data in contents.items():
         text = data.decode("utf-8", "replace")
         if name.endswith(".ipynb"):
@@ -41,13 +49,13 @@ def require_no_leak(contents: Mapping[str, bytes], plan: Plan, secrets: Sequence
             if len(code) >= _MIN_CHARACTERS and any(code in view for view in views):
                 raise UsageError(
                     f"{name} would give away {what}, in its text, its code or an output.\n"
-                    "Take it out, or list the exercise under `public` in course.toml."
+                    "Take it out, or list the exercise as `public`."
                 )
 
 
-def _worked(plan: Plan) -> Iterator[tuple[str, str]]:
-    for name in plan.withheld:
-        path = plan.folder / plan.course.lesson_of[name].solution
+def _worked(course: Course, folder: Path, names: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for name in names:
+        path = folder / course.lesson_of[name].solution
         cells = read_notebook(path).cells if path.is_file() else []
         if (index := answer_cell(cells, name)) is not None:
             parts = re.findall(rf"(?s){BEGIN}(.*?){END}", cells[index].source)

@@ -91,6 +91,7 @@ def read_plan(folder: Path) -> Plan:
         for name in (public := list(map(str, stored.get("public", [])))):
             if name not in course.declared:
                 raise ValueError(f"public lists {name}, which {OWN_FILE} does not declare.")
+        public += [name for name, one in course.declared.items() if one.public]
         parts = dict(_parts(stored["rubrics"], folder, course, lessons)) or _usual_parts(lessons)
     except ValueError as error:
         raise UsageError(f"In {PLAN_FILE}: {error}") from None

@@ -41,7 +41,8 @@ class Stage:
         """Return each file by its name, unless a withheld answer is in one."""
         contents = _contents(self.notebooks, self.used)
         contents[OWN_FILE] = f"{self.given.source}\n{self.edition.line()}".encode()
-        require_no_leak(contents, self.plan, self.given.secrets)
+        plan = self.plan
+        require_no_leak(contents, plan.course, plan.folder, plan.withheld, self.given.secrets)
         return contents
 
 
@@ -70,11 +71,17 @@ def for_students(plan: Plan, week: int | None = None) -> Stage:
 
 
 @contextmanager
-def for_the_instructor(plan: Plan, week: int | None = None) -> Iterator[Path]:
-    """Yield the edition's file of exercises, with the references, and the notebooks beside it."""
+def for_the_instructor(
+    plan: Plan, week: int | None = None, with_worked: bool = False
+) -> Iterator[Path]:
+    """Yield the edition's file of exercises, with the references, and the notebooks beside it.
+
+    `with_worked` adds the public worked answers, which slides may show and marking does not need.
+    """
     week = week or _weeks_written(plan)
     notebooks, _ = tailored(plan, week)
-    line = _edition(plan, week, notebooks).line().encode()
+    worked = {one.stem: _worked(one, plan) for one in plan.lessons(week) if with_worked}
+    line = replace(_edition(plan, week, notebooks), worked=worked).line().encode()
     notebooks[DEMOS_NOTEBOOK] = tailored_demos(plan)
     contents = _contents(notebooks, dict(files_used(notebooks, plan)))
     own = plan.folder / OWN_FILE

@@ -38,6 +38,11 @@ def _course_in(folder: Path, release: Path) -> Path:
         for course in (top / "course", top):
             if (course / FILE_NAME).exists():
                 raise UsageError(f"{release} is a student's work folder, not a release.")
+            if (course / "course.toml").is_file():
+                raise UsageError(
+                    f"{release} is an edition's own folder, which has the instructor's answers. "
+                    "Run `cardkit release` in it, and give what that writes."
+                )
             if (course / WELCOME_NOTEBOOK).is_file():
                 return course
     raise UsageError(f"{release} is not a release: it has no course/{WELCOME_NOTEBOOK}.")

@@ -107,7 +107,9 @@ def test_only_the_last_hint_offers_it():
 
 @pytest.mark.slow
 def test_an_instructors_exercises_need_nothing_more(new_student):
-    (new_student / OWN_FILE).write_bytes((ROOT / "tests/course/instructor.py").read_bytes())
+    source = (ROOT / "tests/course/instructor.py").read_text(encoding="utf-8")
+    source = source.replace('["Think."], **more', '["Think."], public=True, **more')
+    (new_student / OWN_FILE).write_text(source, encoding="utf-8")
     names = load_course(new_student / OWN_FILE).declared
     for name in names:
         assert_sound(puzzle(name))
@@ -129,7 +131,7 @@ class Purse(Base):
     def full(self):
         return super().size() >= 3
 steps = ["p = Purse()", "p.add(2)", "p.full", "p.add(1)", "p.full", "repr(p)"]
-PURSE = Exercise(reference=Purse, cases=lambda _: [Case(steps=steps)], hints=["Add."])
+PURSE = Exercise(reference=Purse, public=True, cases=lambda _: [Case(steps=steps)], hints=["Add."])
 L = Lesson("11_p", "P", [PURSE])
 """
 
@@ -141,11 +143,12 @@ def test_a_dataclass_can_be_checked_and_puzzled(new_student):
     assert [board.outline.name for board in widget._boards] == ["add", "full"]
 
 
-def test_an_instructor_may_withhold_it(new_student):
+@pytest.mark.parametrize("settings", ["", "public=True, puzzle=False"])
+def test_an_instructors_reference_is_no_puzzle_unless_it_is_public(new_student, settings):
     (new_student / OWN_FILE).write_text(
         "from cardkit.authoring import *\ndef half(n):\n    return n // 2\n"
         "L = Lesson('11_h', 'H', [Exercise(reference=half, cases=lambda _: [Case(4)], "
-        "hints=['Halve.'], puzzle=False)])",
+        f"hints=['Halve.'], {settings})])",
         encoding="utf-8",
     )
     assert "not handed out" in puzzle("half").message and "puzzle" not in hint("half").message

@@ -26,7 +26,7 @@ from tests.students import ROOT
 OWN = """
 from cardkit.authoring import Case, Exercise, Lesson
 def double(n): return 2 * n
-DOUBLE = Exercise(reference=double, cases=lambda dice: [Case(1)], hints=["Twice."])
+DOUBLE = Exercise(reference=double, cases=lambda _: [Case(1)], hints=["Twice."], public=True)
 LESSON = Lesson("11_twice", "11 Twice", [DOUBLE])
 """
 

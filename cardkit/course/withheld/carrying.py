@@ -29,8 +29,8 @@ _SEEDS = 5
 def refusal(name: str, cause: str, way_out: str) -> UsageError:
     """Return the error for a public exercise that cannot be handed out."""
     return UsageError(
-        f"{name} cannot be handed out with its reference: {cause}. {way_out}, or take {name} out "
-        "of `public` in course.toml."
+        f"{name} cannot be handed out with its reference: {cause}. {way_out}, or do not list "
+        f"{name} as `public`."
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from inspect import Parameter, Signature
 from types import FunctionType, SimpleNamespace
@@ -52,7 +52,9 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
             lesson["stem"],
             lesson["title"],
             [
-                variables[PUBLIC][one] if isinstance(one, str) else exercise_from(one)
+                replace(variables[PUBLIC][one], public=True)
+                if isinstance(one, str)
+                else exercise_from(one)
                 for one in lesson["exercises"]
             ],
             decoded(lesson["questions"]),

@@ -30,8 +30,8 @@ def refusal(name: str, cause: str, way_out: str = "") -> UsageError:
     """Return the error for an exercise that cannot be withheld."""
     start = f"{way_out}, or list" if way_out else "List"
     return UsageError(
-        f"{name} cannot be checked without its reference: {cause}. {start} it under `public` in "
-        "course.toml, which hands the reference out."
+        f"{name} cannot be checked without its reference: {cause}. {start} it as `public`, in "
+        "course.toml or with public=True, which hands the reference out."
     )
 
 

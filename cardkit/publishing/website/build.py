@@ -12,7 +12,6 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_path
 
 from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
-from cardkit.course.own import OWN_FILE, load_course
 from cardkit.files import replace
 from cardkit.publishing import destination
 from cardkit.publishing.lab_settings import SETTINGS
@@ -51,6 +50,7 @@ def build_site(
 ) -> str:
     """Write the site into the folder, and return what the instructor should know.
 
+    `own` is a folder whose files are added to the kit's course, just as they are.
     With the `source` of an edition, the site has all of that folder's files and no others.
     """
     if not (find_spec("jupyterlite_core") and find_spec("jupyterlite_pyodide_kernel")):
@@ -62,7 +62,8 @@ def build_site(
     destination.require_free(folder)
     with tempfile.TemporaryDirectory(prefix="cardkit-") as scratch:
         lite, built = Path(scratch) / "source", Path(scratch) / "built"
-        files = files_of(source, solutions=True) if source else _kit_files(solutions, own)
+        files = files_of(source, solutions=True) if source else files_of(MATERIAL, solutions)
+        files |= files_of(own, solutions) if own else {}
         edition = edition_in(source) if source else None
         handouts = {name: handout(path, edition) for name, path in files.items()}
         for name, one in handouts.items():
@@ -90,20 +91,6 @@ def build_site(
         "and open http://127.0.0.1:8000",
     ]
     return "\n".join(notes)
-
-
-def _kit_files(solutions: bool, own: Path | None) -> dict[str, Path]:
-    course = load_course(own)
-    files = files_of(MATERIAL, solutions)
-    if own:
-        files[OWN_FILE] = own
-        for lesson in course.own:
-            if not (own.parent / lesson.workbook).is_file():
-                raise UsageError(f"{own.parent / lesson.workbook} is missing. Run `cardkit build`.")
-            names = [f"notebooks/{lesson.stem}.ipynb", lesson.workbook]
-            names += [lesson.solution] if solutions else []
-            files |= {name: own.parent / name for name in names if (own.parent / name).is_file()}
-    return files
 
 
 def _hashed_path(name: str, data: bytes) -> str:
