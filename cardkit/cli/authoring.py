@@ -1,6 +1,7 @@
 """The commands for whoever writes exercises: build and explain."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
 from cardkit.course.own import course_in, find_own, load_course
 from cardkit.course.self_test import summary_of
+from cardkit.editions.plan import read_plan
 from cardkit.grading.hand_ins.data_files import data_beside
 from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.hand_ins.items import UnreadableError
@@ -34,12 +36,18 @@ def add_commands(commands: Any) -> None:
 
 
 def _build(options: argparse.Namespace) -> int:
-    from cardkit.publishing.build import build  # nbclient is slow to load.
+    from cardkit.editions.leaks import leaks_in_notebooks  # nbclient is slow to load.
+    from cardkit.publishing.build import build
 
     drift = build(Path.cwd(), check=options.check)
     course = course_in(Path.cwd())
     for name in course.declared:
         print(summary_of(name, course))
+    withheld = course.withheld
+    with suppress(UsageError):  # There may be no edition, or one that is not ready for a release.
+        withheld = read_plan(Path()).withheld
+    for leak in leaks_in_notebooks(course, Path.cwd(), withheld):
+        print(f"Warning: {leak}")
     print("\n".join(drift) or "Everything is up to date.")
     if drift and options.check:
         print("Run `cardkit build` to bring these up to date.")

@@ -131,6 +131,11 @@ class Course(Mapping[str, Exercise]):
         # An edition keeps the worked answers of those that its course.toml lists, and no others.
         return bool(self.edition and self.solution_of(name))
 
+    @property
+    def withheld(self) -> list[str]:
+        """The instructor's exercises that are not public."""
+        return [name for name in self.declared if not self.is_public(name)]
+
     def solution_of(self, name: str) -> Worked | None:
         """Return the notebook with this exercise's worked answer, if it is here."""
         if not (lesson := self.lesson_of.get(name)):

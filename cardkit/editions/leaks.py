@@ -11,6 +11,7 @@ from textwrap import dedent
 
 from cardkit.course.catalogue import Course
 from cardkit.course.own import OWN_FILE
+from cardkit.course.withheld.giveaways import definitions_of
 from cardkit.course.worked import BEGIN, END, answer_cell
 from cardkit.publishing.build import read_notebook
 from cardkit.usage import UsageError
@@ -30,6 +31,26 @@ def require_no_leak(
 
     The other `secrets` may stand in a notebook, as a helper that is given or a bug to find.
     """
+    for leak in _leaks(contents, course, folder, withheld, secrets):
+        raise UsageError(leak)
+
+
+def leaks_in_notebooks(course: Course, folder: Path, withheld: Sequence[str]) -> list[str]:
+    """Say which of an instructor's lessons and workbooks show a withheld answer."""
+    names = [name for lesson in course.own for name in (lesson.notebook, lesson.workbook)]
+    contents = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+    references = (course.declared[name].reference for name in withheld)
+    secrets = [text for one in references for text in definitions_of(one, folder / OWN_FILE)]
+    return list(_leaks(contents, course, folder, withheld, secrets))
+
+
+def _leaks(
+    contents: Mapping[str, bytes],
+    course: Course,
+    folder: Path,
+    withheld: Sequence[str],
+    secrets: Sequence[str],
+) -> Iterator[str]:
     answers = {
         _squeezed(_body(secret)): f"the reference for {named[1]}"
         for secret in secrets
@@ -47,7 +68,7 @@ def require_no_leak(
         views = _squeezed(text), _squeezed(html.unescape(re.sub(r"</?\w[^<>]*>", "", text)))
         for code, what in answers.items():
             if len(code) >= _MIN_CHARACTERS and any(code in view for view in views):
-                raise UsageError(
+                yield (
                     f"{name} would give away {what}, in its text, its code or an output.\n"
                     "Take it out, or list the exercise as `public`."
                 )

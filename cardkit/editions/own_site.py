@@ -22,7 +22,7 @@ def as_published(own: Path | None, solutions: bool) -> Iterator[tuple[Path | Non
         yield None, []
         return
     course = load_course(own)
-    withheld = [name for name in course.declared if not course.is_public(name)]
+    withheld = course.withheld
     names, notes = _notebooks(course, own.parent, solutions)
     if any(one.is_withheld for one in course.declared.values()):  # A release has written it.
         given = HandOut(own.read_text("utf-8"), [], [])

@@ -143,6 +143,12 @@ def _worked(lesson: Lesson, plan: Plan) -> Sequence[Mapping[str, Any]]:
     if not (answers := {index for index in found if index is not None}):
         return []
     set_up = next(index for index, cell in enumerate(cells) if cell.cell_type == "code")
+    for name in (one for one in lesson.names if one in plan.withheld):
+        if answer_cell(cells, name) in (set_up, *answers):
+            raise UsageError(
+                f"In {lesson.solution}, the worked answer for {name} is in the first code cell, or "
+                "shares a cell with a public answer. Students get those, so give it its own cell."
+            )
     explaining = {
         index
         for index, cell in enumerate(cells)

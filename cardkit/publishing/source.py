@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cardkit.course.catalogue import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.course.catalogue import DEMOS_NOTEBOOK, LESSONS, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.course.progress_file import FILE_NAME, SOLUTIONS
 from cardkit.usage import UsageError
 
@@ -48,14 +48,19 @@ def _course_in(folder: Path, release: Path) -> Path:
     raise UsageError(f"{release} is not a release: it has no course/{WELCOME_NOTEBOOK}.")
 
 
+def kit_solutions(checkout: Path) -> list[Path]:
+    """Return the kit's own solution notebooks. An instructor may have put others beside them."""
+    return [path for lesson in LESSONS if (path := checkout / lesson.solution).is_file()]
+
+
 def files_of(source: Path, solutions: bool) -> dict[str, Path]:
     """Return the files by their names in a work folder.
 
     The demos are left out, because their bugs are a line away from the workbooks' answers.
     """
-    parts = ("notebooks", "exercises", SOLUTIONS)
     if source.resolve() == MATERIAL.resolve() or (source / "pyproject.toml").exists():
-        paths = [path for part in parts for path in (source / part).glob("*.ipynb")]
+        paths = [*source.glob("notebooks/*.ipynb"), *source.glob("exercises/*.ipynb")]
+        paths += kit_solutions(source)
     else:
         paths = list(filter(Path.is_file, source.rglob("*")))
     files = {path.relative_to(source).as_posix(): path for path in paths}

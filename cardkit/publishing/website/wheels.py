@@ -10,6 +10,7 @@ import typing_extensions
 from cardkit.course.catalogue import MATERIAL
 from cardkit.course.worked import BEGIN, SOLUTION_ONLY
 from cardkit.files import package_files
+from cardkit.publishing.source import kit_solutions
 from cardkit.publishing.wheel import stem_of, wheel
 
 # All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
@@ -33,7 +34,7 @@ def wheels(source: Path | None = None) -> dict[str, bytes]:
 def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
     """Marking needs the workbooks' set-up cells, and `solution` and `puzzle` the worked answers."""
     paths = [*(source or MATERIAL).glob("exercises/*.ipynb")]
-    paths += [] if source else MATERIAL.glob("solutions/*.ipynb")
+    paths += [] if source else kit_solutions(MATERIAL)
     for path in sorted(paths):
         notebook = json.loads(path.read_bytes())
         set_up = next((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), None)
