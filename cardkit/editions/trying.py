@@ -24,17 +24,18 @@ def try_out(stage: Stage, announce: Callable[[str], object]) -> None:
         _refuse([fault for name in declared for fault in faults_of(name, course)])
         with written(stage.contents()) as folder:
             _refuse(list(_run_notebooks(stage, folder, announce)))
-        for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
-            worked = document_at(plan.folder / lesson.solution)
-            data = data_beside(plan.folder / lesson.workbook, worked)
-            results = mark_documents([worked], Terms(tuple(lesson.names), own=own), data=data)
-            _refuse(
-                [
-                    f"The worked answer for {name} passes `check`, but not marking.\n{one.text}"
-                    for name, one in results.items()
-                    if one.status != "passed"
-                ]
-            )
+            for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
+                _refuse(list(_faults_in_marking(lesson, plan, own, folder)))
+
+
+def _faults_in_marking(lesson: Lesson, plan: Plan, own: Path, folder: Path) -> Iterator[str]:
+    """Mark a solution notebook, with the data files that students get in `folder`."""
+    worked = document_at(plan.folder / lesson.solution)
+    data = data_beside(folder / lesson.workbook, worked)
+    results = mark_documents([worked], Terms(tuple(lesson.names), own=own), data=data)
+    for name, result in results.items():
+        if result.status != "passed":
+            yield f"The worked answer for {name} passes `check`, but not marking.\n{result.text}"
 
 
 def _run_notebooks(stage: Stage, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:

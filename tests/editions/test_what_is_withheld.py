@@ -15,7 +15,7 @@ from cardkit.publishing import source
 from cardkit.publishing.website import wheels
 from tests.classes import page, write
 from tests.commands import run
-from tests.editions.folders import everything_in, plan_of, reword, write_notebook
+from tests.editions.folders import everything_in, plan_of, write_notebook
 from tests.students import define
 
 # The first stands in the reference and the worked answer, and the second is the secret case.
@@ -88,8 +88,7 @@ def test_what_an_edition_hands_out(sums, command):
     "cells", [(f"{SET_UP}\n{ADD_UP}", DOUBLE), (SET_UP, f"{ADD_UP}\n{DOUBLE}")]
 )
 def test_a_short_answer_does_not_go_out_in_another_answers_cell(sums, capsys, cells):
-    write_solution(sums, *cells)
-    reword(sums / SOLUTION, "tell_tale = sum(numbers)\n    return tell_tale", "return sum(numbers)")
+    write_solution(sums, *(one.replace("tell_tale = sum(numbers)\n    ", "") for one in cells))
     assert run("init", "out") == 2 and "give it its own cell" in capsys.readouterr().err
 
 
