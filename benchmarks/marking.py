@@ -1,7 +1,8 @@
 """Mark generated classes of 30 and of 300 on the trick, beside running them with nbclient.
 
 nbclient gets a kernel for each notebook and the same cores. It is timed on the class of 30, which
-is the start of the class of 300. Run from the checkout: python -m benchmarks.marking
+is the start of the class of 300. No two answers are alike.
+Run from the checkout: python -m benchmarks.marking
 """
 
 import subprocess
@@ -21,7 +22,7 @@ from cardkit.grading.marking.pool import cores
 from tests.classes import make_class, passes_in
 
 SMALL, LARGE = 30, 300
-LEAST_AGAINST_NBCLIENT, MOST_GROWTH = 5, 1.2
+LEAST_AGAINST_NBCLIENT, MOST_GROWTH = 30, 1.2
 # Run directly, as a workbook's own cells do, an endless answer is ended only by this.
 _SECONDS_A_CELL = 3
 

@@ -60,7 +60,8 @@ def make_class(folder, size, seed=0):
     """Write the trick's four workbooks for each student, and return who has passed what.
 
     An answer is a sample that is filed as right (75%), one that is filed as wrong (15%), broken
-    by a syntax error (5%), or left as it was (5%). Every 50th hand-in is cut off.
+    by a syntax error (5%), or left as it was (5%). A comment with the student's number makes its
+    text unlike any other's. Every 50th hand-in is cut off.
     """
     rng, pool, passes = random.Random(seed), defaultdict(list), {}
     for sample in samples():
@@ -77,6 +78,7 @@ def make_class(folder, size, seed=0):
                 source = rng.choice(pool[name, kind != "wrong"])
                 if kind == "broken":
                     source = re.sub(rf"(def {name}\(.*\).*):", r"\1", source)
+                source = re.sub(r"(?m)^(def .*|\w+ = .*)$", rf"\1  # {number}", source)
                 for cell in workbook["cells"]:
                     if kind != "stub" and "".join(cell["source"]).startswith(f"def {name}("):
                         cell["source"] = source
