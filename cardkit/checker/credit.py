@@ -21,14 +21,14 @@ from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, refusal
-from cardkit.runner.clock import seconds_used
 from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.structure import is_unwritten
 
 _INIT = "__init__"
 _UNPROVEN = "○ `{}` could not be tried without the methods that do not work yet"
-# After this much processor time, no further graft is tried.
-_SECONDS = 8
+# The work is counted in short trials, and not in seconds: a mark must not depend on the machine.
+_MAX_TRIALS = 1_500
+_STEPS_A_TRIAL, _TRIALS_A_RUNAWAY = 5_000, 200
 _MAX_RUNAWAYS = 2
 
 
@@ -79,7 +79,7 @@ class _Assessor:
         self._proven: set[str] = set()
         self._unseen: set[str] = set()  # The harm that these do shows only in a later call.
         self._grafts: dict[frozenset[str], list[Graft]] = {}
-        self._deadline = seconds_used() + _SECONDS
+        self._trials_left = _MAX_TRIALS
         self.uses_reference = exercise.reference in answer.__mro__
 
     def _is_written(self, name: str) -> bool:
@@ -171,13 +171,17 @@ class _Assessor:
         return trial
 
     def _try(self, part: Exercise, graft: Graft, case: Case) -> Trial:
+        self._trials_left -= 1
         with self._attempt(part, graft.kind, case) as attempt, experiment(attempt.outside):
-            return self._only_trial(attempt)
+            trial = self._only_trial(attempt)
+        work = (trial.run.steps + trial.stage.effort) // _STEPS_A_TRIAL
+        self._trials_left -= _TRIALS_A_RUNAWAY if trial.run.endless else work
+        return trial
 
     def _each_graft(self, names: frozenset[str]) -> Iterator[Graft]:
         if names not in self._grafts:
             self._grafts[names] = list(grafts(self._exercise, self._answer, names))
-        return (one for one in list(self._grafts[names]) if seconds_used() < self._deadline)
+        return (one for one in list(self._grafts[names]) if self._trials_left > 0)
 
     def _is_cured(self, part: Exercise, case: Case, names: frozenset[str]) -> bool:
         runaways = 0

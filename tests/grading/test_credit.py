@@ -2,12 +2,17 @@
 
 import inspect
 import re
+import time
 
 import pytest
 
+from cardkit.checker import examine
+from cardkit.checker.credit import with_credit
+from cardkit.course.catalogue import KIT
+from cardkit.runner import clock
 from tests.course import instructor
 from tests.grading.marked import cells, marked
-from tests.students import ROOT
+from tests.students import ROOT, define
 
 DECK = """
 import random
@@ -104,6 +109,13 @@ def not_working(result):
 )
 def test_each_bug_in_a_deck_costs_one_method(changes, lost):
     assert not_working(marked("CardDeck", cells(changed(DECK, *changes)))) == lost
+
+
+def test_a_machine_that_is_slow_between_trials_gives_the_same_share(monkeypatch):
+    deck, exercise = define(changed(DECK, NO_KINGS), "CardDeck"), KIT["CardDeck"]
+    verdict, trials = examine(exercise, deck, KIT), []
+    monkeypatch.setattr(clock, "process_time", lambda: time.process_time() + 60 * len(trials))
+    assert with_credit(verdict, exercise, deck, [0], trials.append)[1] == 5 / 6
 
 
 @pytest.mark.parametrize(
