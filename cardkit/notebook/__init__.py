@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from cardkit.notebook.output_limit import OutputLimit
-from cardkit.notebook.tracebacks import last_line, traceback_of
+from cardkit.notebook.tracebacks import last_line, traceback_of, wants_the_usual
 from cardkit.runner.outside import Variable
 from cardkit.runner.shared import originals
 
@@ -37,7 +37,8 @@ def _show_error(
     with originals():
         limit.release()
         try:
-            lines, message = traceback_of(error, shell), last_line(error)
+            lines = usual if wants_the_usual(error, shell) else traceback_of(error, shell)
+            message = last_line(error)
         except Exception:  # An exception's own `__str__` can fail. The error must still be shown.
             lines, message = usual, kind.__name__
         send(kind, message, lines)

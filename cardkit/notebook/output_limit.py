@@ -2,9 +2,11 @@
 
 Every output has a weight, which stands for its cost to the page and to the saved file. Once a cell
 has used up its room, the latest outputs are held back until it ends or asks for input.
+What is written over or cleared gives its room back, and is only sent less often.
 """
 
 import builtins
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -13,15 +15,21 @@ from functools import partial
 from time import monotonic
 from typing import Any, Self
 
+from cardkit.notebook.progress_line import Pace, ProgressLine
 from cardkit.report import BAD, Report, prose, verbatim
 from cardkit.runner.outside import Variable
 from cardkit.wording import counted
 
 # A character weighs 1. So there is room for about 4,000 short lines, or 190 small pictures.
 _ROOM, _ROOM_AT_THE_END = 500_000, 5_000
-_A_LINE, _A_FLUSH, _A_MESSAGE = 100, 200, 2_500
+_A_LINE, _A_MESSAGE = 100, 2_500
+# A page holds an image far more easily than text. There is room for 20 MB of them.
+_IMAGE_BYTES_A_CHARACTER = 40
+_IMAGE_TYPES = ("image/", "audio/", "video/", "application/pdf")
+_EMBEDDED = re.compile(r";base64,[\w+/=\\\n]+", re.ASCII)
 _MAX_TEXT, _MAX_DISPLAY = 200_000, 10_000_000
 _UPDATES_A_SECOND = 50
+_FLUSHES_A_SECOND, _FLUSHES_AT_ONCE = 10, 2_000
 _LATEST_LINES = 5
 _KERNELS = ("ipykernel", "pyodide_kernel")
 _TO_INTERRUPT = (
@@ -41,10 +49,13 @@ class OutputLimit:
         self._publish, self._clear = shell.display_pub.publish, shell.display_pub.clear_output
         self._show_result = shell.displayhook.write_format_data
         self._streams: set[Any] = set()
+        self._unflushed: set[Any] = set()
         self._input: Callable[..., str] = builtins.input
         self._held: deque[Held] = deque(maxlen=_ROOM_AT_THE_END)
         self._held_updates: dict[object, Callable[[], object]] = {}
-        self._updates, self._updates_since = 0, 0.0
+        self._updates = Pace(_UPDATES_A_SECOND, burst=_UPDATES_A_SECOND)
+        self._line, self._line_stream = ProgressLine(), None
+        self._frame: list[Callable[[], object]] | None = None  # Of an animation that is too fast.
         self._notes = 0
         self._start_afresh()
 
@@ -71,10 +82,10 @@ class OutputLimit:
 
     def release(self, *_: object) -> None:
         """Show the end of what was held back, and make room again."""
-        cleared, ending, updates = self._cleared, self._ending(), self._held_updates
-        if cleared:
-            self._clear(wait=True)
-        elif self._next_note:
+        self._end_line()
+        self._show_frame()
+        ending, updates = self._ending(), self._held_updates
+        if self._next_note:
             self._note(self._summary(ending))
         self._start_afresh()
         self._held_updates = {}
@@ -84,11 +95,15 @@ class OutputLimit:
             update()
 
     def _start_afresh(self) -> None:
-        self._room, self._since = _ROOM, monotonic()
+        self._flushes = Pace(_FLUSHES_A_SECOND, burst=_FLUSHES_AT_ONCE)
+        self._cleared, self._since = 0, monotonic()  # The weight that was cleared since then.
+        self._make_room()
+
+    def _make_room(self) -> None:
+        self._room = _ROOM
         self._held.clear()
         self._held_lines = self._held_displays = 0
         self._next_note = 0.0
-        self._cleared = False
 
     # ------------------------------------------------------------ what the kernel calls
 
@@ -101,7 +116,7 @@ class OutputLimit:
         for stream in (sys.stdout, sys.stderr):
             if type(stream).__module__.startswith(_KERNELS):
                 self._streams.add(stream)
-                stream.write = partial(self._write, partial(type(stream).write, stream))  # type: ignore[method-assign]
+                stream.write = partial(self._write, stream)  # type: ignore[method-assign]
                 stream.flush = partial(self._flush, stream)  # type: ignore[method-assign]
         if builtins.input != self._ask:
             self._input, builtins.input = builtins.input, self._ask
@@ -115,14 +130,23 @@ class OutputLimit:
         if builtins.input == self._ask:
             builtins.input = self._input
 
-    def _write(self, send: Callable[[str], object], text: str) -> int:
+    def _write(self, stream: Any, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        rest = text
+        if stream is not self._line_stream:
+            self._end_line()
+            self._line_stream = stream
+        send, rest, width = partial(self._print, stream), text, self._line.width
+        if self._room > 0 and self._line.add(text):
+            self._room -= self._line.width - width
+            if due := self._line.due():
+                self._send(send, due)
+            return len(text)
+        self._end_line()
         if self._room > 0:
             first = _first_part(text, self._room)
             self._room -= _weight(first)
-            send(first)
+            self._send(send, first)
             if not (rest := text[len(first) :]):
                 return len(text)
             self._room = 0
@@ -131,8 +155,9 @@ class OutputLimit:
         return len(text)
 
     def _flush(self, stream: Any) -> None:
-        if self._room > 0:
-            self._room -= _A_FLUSH
+        """What is not flushed is sent by the kernel a moment later."""
+        if stream in self._unflushed and self._room > 0 and self._flushes.allows():
+            self._unflushed.discard(stream)
             type(stream).flush(stream)
 
     def _ask(self, *prompt: object, **options: object) -> str:
@@ -141,13 +166,14 @@ class OutputLimit:
 
     def _display(self, data: dict[str, Any], *more: Any, **options: Any) -> None:
         def send(data: dict[str, Any]) -> None:
-            self._publish(data, *more, **options)
+            self._after_the_streams(self._publish, data, *more, **options)
 
+        self._end_line()
         data = _shortened(data)
         if options.get("update"):
             self._update(str(options.get("transient")), partial(send, data))
         elif self._room > 0:
-            send(data)
+            self._send(send, data)
             self._room -= _weight(data)
         else:
             self._held_displays += 1
@@ -157,23 +183,19 @@ class OutputLimit:
 
     def _update(self, display: str, send: Callable[[], object]) -> None:
         """An update takes no room, but the page can only draw so many."""
-        if monotonic() > self._updates_since + 1:
-            self._updates, self._updates_since = 0, monotonic()
-        self._updates += 1
         self._held_updates[display] = send
-        if self._updates <= _UPDATES_A_SECOND:
-            self._held_updates.pop(display)()
+        if self._updates.allows():
+            self._send(self._held_updates.pop(display))
 
     def _clear_output(self, wait: bool = False) -> None:
-        """An animation clears what it has shown, and so gets its room back once a second."""
+        """An animation may use one room a second. After that, only its latest frame is kept."""
+        self._end_line()
+        self._cleared += _ROOM - self._room + _A_MESSAGE
         if monotonic() > self._since + 1:
             self._start_afresh()
-        if self._room > 0:
-            self._clear(wait)
-            self._room -= _A_MESSAGE
-        else:
-            self._held.clear()
-            self._cleared = True
+        self._make_room()
+        self._frame = [] if self._cleared > _ROOM else None
+        self._send(self._after_the_streams, self._clear, wait)
 
     def _result(self, data: dict[str, Any], *more: Any) -> None:
         self.release()
@@ -181,9 +203,34 @@ class OutputLimit:
 
     # ------------------------------------------------------------ what is held back
 
+    def _send(self, send: Callable[..., object], *arguments: object, **options: object) -> None:
+        if self._frame is not None and monotonic() < self._since + 1:
+            self._frame.append(partial(send, *arguments, **options))
+        else:
+            self._show_frame()
+            send(*arguments, **options)
+
+    def _print(self, stream: Any, text: str) -> None:
+        self._unflushed.add(stream)
+        type(stream).write(stream, text)
+
+    def _after_the_streams(self, send: Any, *arguments: object, **options: object) -> None:
+        for stream in self._streams:
+            type(stream).flush(stream)
+        send(*arguments, **options)
+
+    def _show_frame(self) -> None:
+        frame, self._frame = self._frame, None
+        for send in frame or ():
+            send()
+
+    def _end_line(self) -> None:
+        if self._line.width and (rest := self._line.end()):
+            self._send(self._print, self._line_stream, rest)
+
     def _hold(self, send: Callable[[Any], object], content: Any) -> None:
         self._held.append((send, content))
-        if monotonic() > self._next_note and not self._cleared:
+        if monotonic() > self._next_note:
             printed = "".join(text for _, text in self._ending() if isinstance(text, str))
             latest = "\n".join(line[-200:] for line in printed.splitlines()[-_LATEST_LINES:])
             words = "It is still running, and its last output will be shown when it ends."
@@ -196,9 +243,9 @@ class OutputLimit:
         blocks = [prose(words, "This cell shows too much, so its output is cut here.")]
         blocks += [prose(_TO_INTERRUPT), *([verbatim(latest)] if latest.strip() else [])]
         note = Report(blocks, BAD)
-        for stream in self._streams:
-            type(stream).flush(stream)
-        self._publish(
+        self._send(
+            self._after_the_streams,
+            self._publish,
             {"text/plain": note.message, "text/html": note._repr_html_()},
             {},
             transient={"display_id": f"cardkit-{id(self)}-{self._notes}"},
@@ -229,7 +276,9 @@ class OutputLimit:
 def _weight(content: str | dict[str, Any]) -> int:
     if isinstance(content, str):
         return len(content) + _A_LINE * content.count("\n")
-    return _A_MESSAGE + _size(content) // 2
+    images = _size({kind: content[kind] for kind in content if kind.startswith(_IMAGE_TYPES)})
+    images += sum(map(len, _EMBEDDED.findall(str(content.get("text/html", "")))))
+    return _A_MESSAGE + (_size(content) - images) // 2 + images // _IMAGE_BYTES_A_CHARACTER
 
 
 def _size(data: dict[str, Any]) -> int:

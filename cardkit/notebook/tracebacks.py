@@ -16,17 +16,56 @@ from cardkit.runner.values import printable
 from cardkit.usage import UsageError
 
 _MAX_MESSAGE, _MAX_LINE, _MAX_PLACES = 2_000, 200, 4
+_MAX_ERRORS, _MAX_NOTES = 3, 10
+_CAUSED = "\nThat error was the cause of this one:\n"
+_DURING = "\nWhile that error was being handled, this one happened:\n"
 _BOLD, _PLAIN = "\x1b[1m", "\x1b[0m"
 
 
-def last_line(error: BaseException) -> str:
+def last_line(error: object) -> str:
     """Return Python's own message, cut if it is huge."""
     message = str(error)
     return printable(message if len(message) <= _MAX_MESSAGE else f"{message[:_MAX_MESSAGE]} …")
 
 
+def wants_the_usual(error: BaseException, shell: Any) -> bool:
+    """Whether `%xmode` has asked for another kind of traceback, or the error writes its own."""
+    return shell.InteractiveTB.mode != "Context" or hasattr(error, "_render_traceback_")
+
+
 def traceback_of(error: BaseException, shell: Any) -> list[str]:
-    """Return the lines to show. Python's message comes last, where the lessons say to look."""
+    """Return the lines to show: the errors that led to this one, and then this one."""
+    earlier = list(_earlier_errors(error))[::-1]
+    told = [
+        [*_one_error(one, shell, explain=False), words] for one, words in earlier[-_MAX_ERRORS:]
+    ]
+    if len(earlier) > _MAX_ERRORS:
+        told[0] = [*_one_error(earlier[0][0], shell, explain=False), "\n…\n"]
+    return [*(line for lines in told for line in lines), *_one_error(error, shell, explain=True)]
+
+
+def _earlier_errors(error: BaseException) -> Iterator[tuple[BaseException, str]]:
+    """Yield each with the words that follow it. One that stayed inside a library is left out."""
+    seen = {id(error)}
+    while True:
+        earlier = error.__cause__ if error.__suppress_context__ else error.__context__
+        if earlier is None or id(earlier) in seen:
+            return
+        seen.add(id(earlier))
+        steps = students_tracebacks(error)
+        is_raised_by_them = bool(steps) and steps[-1].tb_next is None
+        if students_tracebacks(earlier) or (is_raised_by_them and error.__cause__ is earlier):
+            yield earlier, _CAUSED if error.__cause__ is earlier else _DURING
+        error = earlier
+
+
+def _one_error(error: BaseException, shell: Any, explain: bool) -> list[str]:
+    """Python's message comes last, where the lessons say to look, and then any notes on it."""
+    notes = [last_line(note) for note in getattr(error, "__notes__", ())[:_MAX_NOTES]]
+    return [*_places_and_message(error, shell, explain), *notes]
+
+
+def _places_and_message(error: BaseException, shell: Any, explain: bool) -> list[str]:
     # A function that calls itself is shown once, where it went wrong.
     steps = {step.tb_frame.f_code: step for step in students_tracebacks(error)}.values()
     places = [place for step in steps for place in _step(step, shell)]
@@ -45,7 +84,7 @@ def traceback_of(error: BaseException, shell: Any) -> list[str]:
     if len(places) > _MAX_PLACES:
         places[1 : 1 - _MAX_PLACES] = ["…\n"]
     ending = f"{_BOLD}{kind}{_PLAIN}" + (f": {message}" if message else "")
-    return [*places, *([f"{meaning}\n"] if meaning else []), ending]
+    return [*places, *([f"{meaning}\n"] if meaning and explain else []), ending]
 
 
 def _most_exact(error: SyntaxError) -> SyntaxError:

@@ -109,3 +109,25 @@ def test_the_arrow_keys_move_along_the_hand(lab, page):
     for key, place in (("Left", 0), ("Right", 1), ("Down", 2), ("Left", 1), ("Up", 0)):
         page.keyboard.press(f"Arrow{key}")
         expect(hand.nth(place)).to_be_focused()
+
+
+def test_charts_a_counter_a_table_and_a_chain_of_errors_are_all_on_the_page(lab, page):
+    cells = (
+        "import cardkit, numpy, matplotlib.pyplot as plt\n"
+        "for n in range(12):\n    plt.imshow(numpy.random.rand(300, 300))\n    plt.show()",
+        "for n in range(50_000):\n    print('Hand', n, end='\\r', flush=True)\nprint()\n"
+        "for n in range(100):\n    print('row', n)",
+        "try:\n    int('two')\nexcept ValueError as error:\n    error.add_note('In row 7.')\n"
+        "    raise KeyError('two') from error",
+    )
+    lab.open(page, lab.write(*cells))
+    outputs = page.locator(".jp-CodeCell .jp-OutputArea")
+    run_cell(page, 0)
+    expect(outputs.first.locator("img")).to_have_count(12)
+    run_cell(page, 1)
+    rows = "".join(f"\nrow {n}" for n in range(100))
+    expect(page.locator(".jp-RenderedText", has_text="Hand")).to_have_text(f"Hand 49999{rows}")
+    page.evaluate(f"{PANEL}.content.activeCellIndex = 2")
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    chain = re.compile("ValueError.*In row 7.*the cause.*KeyError", re.DOTALL)
+    expect(page.locator(".jp-RenderedText", has_text="KeyError")).to_have_text(chain)

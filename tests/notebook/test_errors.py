@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -59,3 +60,44 @@ def test_a_cell_that_was_not_run_or_that_failed_is_named(work):
 def test_the_real_exception_stays_for_except_and_for_the_debugger(kernel):
     kernel.run("[][0]")
     assert kernel.run("import sys\ntype(sys.last_value).__name__").text == "'IndexError'\n"
+
+
+HANDLING = "try:\n    int('two')\nexcept ValueError as error:\n    "
+
+
+@pytest.mark.parametrize(
+    ("cell", "parts"),
+    [
+        (f"{HANDLING}raise KeyError(2) from error", ["int('two')", "ValueError", "cause", "Key"]),
+        (f"{HANDLING}print(eror)", ["int('two')", "ValueError", "being handled", "NameError"]),
+        ("raise KeyError(2) from OSError('gone')", ["OSError: gone", "cause", "KeyError: 2"]),
+        (f"{HANDLING}error.add_note('Row ' + '7'); raise", ["ValueError: invalid", "Row 7"]),
+        (
+            f"{HANDLING}raise ExceptionGroup('all', [error, OSError(7)]) from None",
+            ["ExceptionGroup: all", "int('two')", "OSError: 7"],
+        ),
+    ],
+)
+def test_causes_notes_and_groups_are_shown_in_order(kernel, cell, parts):
+    assert re.search(".*".join(map(re.escape, parts)), kernel.run(cell).text, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [f"{HANDLING}raise KeyError(2) from None", "import json\njson.loads('')"],
+)
+def test_an_error_that_was_hidden_or_stayed_in_a_library_is_left_out(kernel, cell):
+    assert not re.search("hat error|StopIteration|ValueError", kernel.run(cell).text)
+
+
+def test_a_long_chain_keeps_its_first_error_and_its_last(kernel):
+    cell = "def f(n):\n try: n and f(n - 1)\n finally: raise KeyError(n)\nf(200)"
+    assert re.findall(r"KeyError: (\d+)", kernel.run(cell).text) == ["0", "198", "199", "200"]
+
+
+def test_xmode_brings_the_traceback_that_it_names(kernel):
+    cell = "def f(rank): return 1 / 0\nf(6 * 7)"
+    kernel.run("%xmode Verbose")
+    verbose = kernel.run(cell).text
+    kernel.run("%xmode Context")
+    assert "rank=42" in verbose and "Traceback" not in kernel.run(cell).text
