@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cardkit.checker.explanation import explain
 from cardkit.cli.values import a_path
 from cardkit.course.own import course_in, find_own, load_course
 from cardkit.course.self_test import summary_of
@@ -13,9 +12,11 @@ from cardkit.editions.plan import read_plan
 from cardkit.grading.hand_ins.data_files import data_beside
 from cardkit.grading.hand_ins.documents import document_at
 from cardkit.grading.hand_ins.items import UnreadableError
-from cardkit.grading.marking.absence import explain_absence
-from cardkit.grading.marking.loading import Loader
-from cardkit.grading.marking.papers import set_ups_of
+from cardkit.grading.marking.explaining import ExplainJob
+from cardkit.grading.marking.limits import Limits
+from cardkit.grading.marking.marker import Sitting
+from cardkit.grading.marking.papers import Paper, set_ups_of
+from cardkit.grading.marking.pool import run_jobs
 from cardkit.usage import UsageError
 
 
@@ -25,9 +26,7 @@ def add_commands(commands: Any) -> None:
     command.add_argument("--check", action="store_true", help="only report what is out of date")
     command.set_defaults(command=_build)
 
-    command = commands.add_parser(
-        "explain", help="show how a verdict came about", epilog="This runs the file's code as you."
-    )
+    command = commands.add_parser("explain", help="show how a verdict came about")
     command.add_argument("file", metavar="FILE", type=a_path, help="a notebook or a Python file")
     command.add_argument("exercise", metavar="EXERCISE", help="the name of the function or class")
     command.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
@@ -66,10 +65,10 @@ def _explain(options: argparse.Namespace) -> int:
         document = document_at(path)
     except UnreadableError as why:
         raise UsageError(f"{path} {why}.") from None
-    loader = Loader([document], data_beside(path, document), set_ups_of(course))
-    for reading in loader.readings([name]):
-        print(f"ANSWER: {name}, from {reading.origin.place}")
-        account, has_fault = explain(course[name], reading.answer, course, options.seed)
-        print(account)
-        return int(has_fault)
-    raise UsageError(f"{path} has no answer to try. {explain_absence(loader, name, course).text}")
+    paper = Paper(set_ups_of(course), own and own.resolve())
+    job = ExplainJob(Sitting([document], data_beside(path, document), paper), name, options.seed)
+    run_jobs([job], Limits(), workers=1)
+    if job.trouble:
+        raise UsageError(f"{path} {job.trouble}")
+    print(job.account)
+    return int(job.has_fault)

@@ -92,3 +92,9 @@ def test_a_fault_in_a_check_is_never_a_mark(new_student):
     typed = (out / "grades.csv").read_bytes().replace(b"unsure,,", b"unsure,0.5,")
     (out / "grades.csv").write_bytes(typed)
     assert exported() == ["1", "0.5"]
+
+
+def test_the_files_code_is_confined(explain, new_student):
+    mine = write(new_student, {OWN_FILE: FAULTY}) / "mine.txt"
+    status, text = explain(f"open({str(mine)!r}, 'w')\ndef double(n): return 2 * n", "double")
+    assert (status, mine.exists()) == (0, False) and "VERDICT: passed" in text
