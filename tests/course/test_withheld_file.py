@@ -119,6 +119,9 @@ REFUSED = {
     "is the most": "def f(x): return len(x)\nE = one(f, Case('x' * 400_000))",
     "order of a set": "def f(x): return list(set(x))\nE = one(f, Case('abcdefgh'))",
     "its cases differ": "def f(x): return x\nE = one(f, Case(random.random()))",
+    "reads the date": (
+        "from datetime import date\ndef f(x): return date.today().year - x\nE = one(f, Case(1990))"
+    ),
     "uses `make`": STEPS.format(["Box().get(make())"]),
     "a step expects a class called Full": (
         "class Full(Exception): pass\nclass Box:\n def put(self): raise Full\n"

@@ -11,13 +11,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import FrameType
+from typing import Any
 
+from cardkit.course.catalogue import Course
 from cardkit.course.own import open_course
 from cardkit.course.withheld.loading import Record
 from cardkit.course.withheld.recording import record_of, refusal
 from cardkit.usage import UsageError
 
 _SEEDS = (1, 2, 3)
+_CLOCKS = {"date.today", "datetime.today", "datetime.now", "datetime.utcnow", "localtime", "gmtime"}
 
 
 def steady_records(path: Path, names: Sequence[str]) -> dict[str, Record]:
@@ -61,12 +65,30 @@ def _in_a_process(path: Path, names: Sequence[str], seed: int) -> dict[str, Reco
     return found
 
 
+def _timeless_record(course: Course, name: str, path: Path) -> Record:
+    """A result that follows the date is the same in all three processes, and yet will not hold."""
+    files = set[str]()
+
+    def note_the_clock(frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call" and function.__qualname__ in _CLOCKS:
+            files.add(frame.f_code.co_filename)
+
+    sys.setprofile(note_the_clock)
+    try:
+        record = record_of(course.declared[name], course[name])
+    finally:
+        sys.setprofile(None)
+    if path.resolve() in (Path(file).resolve() for file in files):
+        raise refusal(name, "it reads the date", "Give the date as an argument")
+    return record
+
+
 def _main(path: str, out: str, seed: str, *names: str) -> None:
     """Write the records, or the words of a refusal."""
     random.seed(seed)
     course = open_course(Path(path))
     try:
-        found: object = {name: record_of(course.declared[name], course[name]) for name in names}
+        found: object = {name: _timeless_record(course, name, Path(path)) for name in names}
     except UsageError as error:
         found = str(error)
     Path(out).write_text(ascii(found), "ascii")
