@@ -12,6 +12,8 @@ from cardkit.checker.faults import describe_fault
 from cardkit.checker.recognition import recognise
 from cardkit.course.catalogue import Course
 from cardkit.course.student import check
+from cardkit.runner.states import NEGLIGIBLE
+from cardkit.runner.values import leaves
 
 Verdicts = Mapping[str, list[str]]
 """The status and the message of each exercise."""
@@ -49,6 +51,12 @@ def faults_of(name: str, course: Course) -> Iterator[str]:
                 f"The result of {trial} depends on the order of a set, so no answer can be sure "
                 "to match it. Sort the set in the reference, or give `accept=`."
             )
+        results = [] if exercise.accept else [trial.value for trial in attempt.opening]
+    if 0 < max((abs(one) for one in leaves(results) if type(one) is float), default=0) < NEGLIGIBLE:
+        yield (
+            f"Every decimal that {name} gives is so small that it counts as 0.0. Use larger values "
+            "or other units in the cases, or give `accept=`."
+        )
     odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
     answers = [] if exercise.parts else [lambda *arguments: None, *odd]
     verdicts = [examiner.examine(exercise, answer) for answer in answers]

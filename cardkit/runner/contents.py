@@ -90,13 +90,13 @@ def read(value: Any) -> Any:
     if kind in SIMPLE or kind in _LIBRARY_VALUES:
         return value
     if issubclass(kind, str):
-        return printable(str.__str__(value))
+        return _with_attributes(value, printable(str.__str__(value)))
     if issubclass(kind, int):
-        return _whole_number(int.__int__(value))
+        return _with_attributes(value, _whole_number(int.__int__(value)))
     if _is_from_numpy(kind):
         return _read_numpy(value)
     if issubclass(kind, float):
-        return float.__float__(value)
+        return _with_attributes(value, float.__float__(value))
     if issubclass(kind, type | FunctionType | BuiltinFunctionType | MethodType):
         return _function(value)
     if issubclass(kind, Enum):
@@ -111,6 +111,14 @@ def read(value: Any) -> Any:
     if base := next((base for base in kind.__mro__ if base in _CONTAINERS), None):
         return _read_container(value, base)
     return _read_object(value)
+
+
+def _with_attributes(value: Any, leaf: Any) -> Any:
+    """An object of a subclass of `int`, `float` or `str` may hold more than its number or text."""
+    kind = type(value)
+    if not kind.__dictoffset__ or issubclass(kind, Enum) or not (attributes := _attributes(value)):
+        return leaf
+    return Contents(kind.__name__, attributes, "list", [leaf])
 
 
 def _whole_number(number: int) -> int | Opaque:
@@ -139,8 +147,10 @@ def _function(function: Any) -> Opaque:
         return Opaque(f"the function {getattr(function.__func__, '__name__', '')}", digest=None)
     if type(function) is FunctionType:
         is_known = not function.__closure__ and not is_students(function.__code__.co_filename)
+    elif isinstance(function, type):  # One that a call has made may hold that call's values.
+        is_known = "<locals>" not in function.__qualname__
     else:
-        is_known = isinstance(function, type) or type(function.__self__) is ModuleType
+        is_known = type(function.__self__) is ModuleType
     return Opaque(f"the function {function.__name__}", digest="" if is_known else None)
 
 

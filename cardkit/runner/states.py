@@ -4,7 +4,7 @@ A state is a flat table, in which parts refer to each other by number. So a chai
 or one that loops, is copied, compared and pickled without recursion.
 """
 
-import math
+import cmath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,8 @@ from cardkit.runner.contents import TOO_MUCH, Container, Contents, Opaque, read
 
 OPTIONAL = "?"
 """Ends the name of an attribute that is compared only if both objects have it."""
+NEGLIGIBLE = 1e-12
+"""Decimals that differ by no more than this are the same, however small they are."""
 _LEVELS_SHOWN = 12
 _MAX_ROUNDS_OF_SORTING = 50
 
@@ -142,8 +144,9 @@ def same_leaf(one: Any, other: Any, lenient: bool = False) -> bool:
     """Whether two leaves are equal and of one type. `lenient` is as for `same`."""
     if type(one) is not type(other):
         return False
-    if type(one) is float:
-        return math.isclose(one, other, abs_tol=1e-12) or math.isnan(one) and math.isnan(other)
+    if type(one) in (float, complex):
+        are_close = cmath.isclose(one, other, abs_tol=NEGLIGIBLE)
+        return are_close or cmath.isnan(one) and cmath.isnan(other)
     if type(one) is Opaque:
         digests = {one.digest, other.digest} - {""}  # A release in format 1 has recorded none.
         is_comparable = lenient or None not in digests

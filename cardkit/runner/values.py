@@ -5,7 +5,7 @@ Plain data is made of leaves such as numbers and cards, of lists, sets and dicti
 and refers to none of the student's classes.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import deepcopy
 from itertools import repeat
 from operator import is_
@@ -45,6 +45,7 @@ __all__ = [
     "flatten",
     "incomparable_part",
     "kind_of",
+    "leaves",
     "plain",
     "printable",
     "same",
@@ -179,14 +180,34 @@ def same(one: Any, other: Any, lenient: bool = False) -> bool:
         return False
     if kind is State:
         return difference_in_states(one, other, lenient) is None
-    if kind in (dict, set, tuple):
-        keys_differ = set(map(type, one)) != set(map(type, other))
-        if keys_differ or not lenient and incomparable_part(list(one)):
-            return False
-        if kind is dict:
-            are_same = (same(one[key], other[key], lenient) for key in one)
-            return one.keys() == other.keys() and all(are_same)
+    if kind is tuple:
+        return same(list(one), list(other), lenient)
+    if kind in (dict, set, frozenset):
+        pairs = _paired_keys(one, other, lenient)
+        if pairs is None or kind is not dict:
+            return pairs is not None
+        return all(same(one[key], other[partner], lenient) for key, partner in pairs)
     return same_leaf(one, other, lenient)
+
+
+def _paired_keys(
+    one: Collection[Any], other: Collection[Any], lenient: bool
+) -> list[tuple[Any, Any]] | None:
+    """Pair each key or member with one that is the same. Return None if that cannot be done."""
+    if len(one) != len(other):
+        return None
+    spare = {key: key for key in other}
+    pairs = [(key, spare.pop(key)) for key in one if key in spare]
+    if not all(same(key, partner, lenient) for key, partner in pairs):
+        return None
+    # The rest may differ by rounding. Once both sides are sorted, a partner is soon found.
+    waiting = sorted(spare, key=repr, reverse=True)
+    for key in sorted((key for key in one if key not in other), key=repr):
+        places = (i for i in reversed(range(len(waiting))) if same(key, waiting[i], lenient))
+        if (place := next(places, None)) is None:
+            return None
+        pairs.append((key, waiting.pop(place)))
+    return pairs
 
 
 def difference(one: Any, other: Any) -> Difference | None:
@@ -208,15 +229,16 @@ def difference(one: Any, other: Any) -> Difference | None:
 
 def incomparable_part(value: Any) -> Opaque | None:
     """Return the first thing in a plain value that cannot be compared, if there is one."""
-    return next((one for one in _leaves(value) if type(one) is Opaque and one.digest is None), None)
+    return next((one for one in leaves(value) if type(one) is Opaque and one.digest is None), None)
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> Iterator[Any]:
+    """Yield the numbers, texts and other leaves that are anywhere in a plain value."""
     if type(value) is State:
         yield from leaves_of(value)
     elif isinstance(value, list | tuple | set | frozenset | dict):
         for item in value.items() if isinstance(value, dict) else value:
-            yield from _leaves(item)
+            yield from leaves(item)
     else:
         yield value
 

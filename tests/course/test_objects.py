@@ -6,7 +6,10 @@ import pytest
 
 from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, examine
+from cardkit.course.catalogue import Course
 from cardkit.course.declaration import verified
+from cardkit.course.lesson import Lesson
+from cardkit.course.self_test import faults_of
 from cardkit.course.withheld.loading import exercise_from
 from cardkit.course.withheld.recording import record_of
 from tests.students import define
@@ -26,6 +29,11 @@ def chain(length, last):
     for _ in range(length):
         head = Link(0, head)
     return head
+def ring(*values):
+    nodes = [Link(value, None) for value in values]
+    for node, following in zip(nodes, nodes[1:] + nodes[:1]):
+        node.next = following
+    return nodes[0]
 """
 
 
@@ -52,6 +60,8 @@ def as_released(declaration):
         ("Point(chain(900, x))", "Point(chain(900, -999))", ".next (900 times) .value"),
         ("chain(900, x)", "chain(900, -999)", "Not yet"),
         ("[chain(900, x)]", "[chain(900, -999)]", "Not yet"),
+        ("ring(x, 7, 8)", "ring(x, 8, 7)", "should hold `[1, 7, 8]` with a last link back to"),
+        ("ring(x, 7)", "Link(x, ring(7))", "back to index 1"),
         ("Point(x)", "lambda: x", "a function"),
     ],
 )
@@ -90,6 +100,13 @@ def test_an_exercise_whose_results_cannot_be_compared_is_refused(result, cause, 
     with pytest.raises(CheckError, match=cause):
         verified(exercise)
     assert examine(exercise, function(f"return {result}"), {}).status == "not checked"
+
+
+@pytest.mark.parametrize(("size", "is_refused"), [("1e-20", True), ("1e-6", False)])
+def test_decimals_that_all_count_as_zero_are_refused(size, is_refused):
+    exercise = declared(function(f"return [Point(x * {size})]"), Case(1), Case(2))
+    faults = list(faults_of("make", Course([Lesson("11_a", "A", [exercise])])))
+    assert ["counts as 0.0" in fault for fault in faults] == [True] * is_refused
 
 
 PILE = """

@@ -39,6 +39,13 @@ class LyingList(list):
 class LyingNumber(int):
     def __int__(self): raise SystemExit
     def __eq__(self, other): return True
+class Weight(int):
+    def __new__(cls, unit): new = int.__new__(cls, 5); new.unit = unit; return new
+class Word(str):
+    def __new__(cls, unit): new = str.__new__(cls, "a"); new.unit = unit; return new
+def class_of(value):
+    class Made: x = value
+    return Made
 class Link:
     def __init__(self, x, next): self.x, self.next = x, next
 
@@ -74,6 +81,8 @@ VALUES = [
     *("nested(5000, {})", "doubled(60, {})", "[0] * 50_000 + [{}]", "network({})"),
     *("[Point, Spot][{} - 1](0)", "[int, str][{} - 1]", "Point([1, 1.0][{} - 1])"),
     *("{{[1, True][{} - 1]}}", "{{[1, 1.0][{} - 1]: 0}}"),
+    *("Weight({})", "Word({})", "{{([1, 1.0][{} - 1], 0)}}", "[{{5, 1.0}}, {{5.0, 1}}][{} - 1]"),
+    *("{{frozenset([[1, True][{} - 1]]): 0}}", "{{0.5: 1, 0.25: {}}}", "complex(1, {})"),
     "Point(card('{}H'.replace('1', 'A')))",
 ]
 
@@ -97,7 +106,7 @@ def test_values_are_the_same_only_if_their_state_is(template):
 @pytest.mark.parametrize(
     "expression",
     ["lambda: 1", "(n for n in [1])", "map(str, [1])", "Point(chain)", "{chain}", "range(10**30)"]
-    + ["functools.partial(max, 1)", "[].append", "[0] * 400_000", "{chain: 1}"],
+    + ["functools.partial(max, 1)", "[].append", "[0] * 400_000", "{chain: 1}", "class_of(1)"],
 )
 def test_what_cannot_be_compared_is_the_same_as_nothing(expression):
     value = made(expression)
@@ -127,6 +136,14 @@ def test_what_an_answer_was_free_to_choose_does_not_count():
     assert same(made("types.SimpleNamespace(_a=1)"), made("types.SimpleNamespace(_b=1)"))
     assert not same(made("types.SimpleNamespace(_a=1)"), made("types.SimpleNamespace(_b=2)"))
     assert not same(made("types.SimpleNamespace(a=1)"), made("types.SimpleNamespace(b=1)"))
+
+
+@pytest.mark.parametrize(
+    "template", ["{{{}, 7.5}}", "{{({}, 1): 2, (9.5, 1): 3}}", "complex({}, 1)"]
+)
+def test_rounding_does_not_count_in_a_key_or_a_member(template):
+    one, twin, other = (made(template.format(number)) for number in ("0.1 + 0.2", 0.3, 0.4))
+    assert same(one, twin) and same(twin, one) and not same(one, other)
 
 
 def test_the_order_in_which_a_dictionary_was_filled_does_not_count():

@@ -1,7 +1,7 @@
 from cardkit import blackjack
 from cardkit.checker import Exercise, Mistake
 from cardkit.course.blackjack.chain_cases import additions, at_least
-from cardkit.course.common.linked_lists import LOOP
+from cardkit.course.common.linked_lists import loops
 
 EXERCISE = Exercise(
     reference=blackjack.push,
@@ -18,7 +18,7 @@ EXERCISE = Exercise(
             "links-to-itself",
             "The new node links to itself, and nothing leads from it to the old cards. Did `head` "
             "move to the new node before the link was made? Link first, and move afterwards.",
-            in_every_trial=lambda t: t.value == LOOP and t.stage.untouched,
+            in_every_trial=lambda t: loops(t.value) and t.stage.untouched,
         ),
         Mistake(
             "drops-the-rest",

@@ -1,7 +1,7 @@
 from cardkit import blackjack
 from cardkit.checker import Exercise, Mistake, Trial
 from cardkit.course.blackjack.chain_cases import at_least, whole_lists
-from cardkit.course.common.linked_lists import LOOP
+from cardkit.course.common.linked_lists import loops
 
 
 def _all_turned(trial: Trial) -> bool:
@@ -47,7 +47,7 @@ EXERCISE = Exercise(
             "The old first node is now the last, so its link must become `None`. Does it still "
             "lead to the node that used to follow it?",
             in_every_trial=lambda t: (
-                t.value == LOOP and t.before.head and t.stage.after.boxes[0].next == 1
+                loops(t.value) and t.before.head and t.stage.after.boxes[0].next == 1
             ),
         ),
     ],

@@ -6,15 +6,17 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
-from cardkit.blackjack import link
+from cardkit.blackjack import Node, link
 from cardkit.chains.fields import fields, items
 from cardkit.runner.source import is_students
 
 _MAX_EVENTS = 400
 _ENOUGH = 3
+_COLLECTIONS = (list, tuple, deque, dict)
 _COLLECTORS = {"list", "tuple", "sorted", "deque"}
 _ENOUGH_IN_A_TUPLE = 4  # A helper may well return three cursors.
 
@@ -29,6 +31,7 @@ class GatheringWatch:
         self._ids = {id(one) for one in self._kept if one is not None}
         self._collected: list[Any] = []
         self._events = 0
+        self._had_gathered: dict[str, bool] = {}
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -44,20 +47,62 @@ class GatheringWatch:
         if is_students(frame.f_code.co_filename) or frame.f_code is link.__code__:
             self._events += 1
             subject = getattr(subject, "__self__", None) if event.startswith("c_") else subject
-            if event == "return" and _yields_to_a_collector(frame):
+            if event == "return" and _yields_to_a_collector(frame) and not _is_printing(frame):
                 self._collected.append(subject)
-            in_reach = [subject, self._collected, *frame.f_locals.values()]
-            self.found = any(map(self._gathers, in_reach))
+            if event == "return" and frame.f_code is link.__code__:  # It may have been given text.
+                subject = list(_cards_from(subject))
+            in_reach = [subject, self._collected, *frame.f_locals.values(), *self._filled(frame)]
+            self.found = any(map(self._gathers, in_reach)) and not _is_printing(frame)
             if self.found or self._events > _MAX_EVENTS:
                 sys.setprofile(None)
 
+    def _filled(self, frame: FrameType) -> Iterator[Any]:
+        """Yield the globals that a frame names, less any that had the cards already."""
+        for name in frame.f_code.co_names:
+            value = frame.f_globals.get(name)
+            if name not in self._had_gathered:
+                self._had_gathered[name] = self._gathers(value)
+            if not self._had_gathered[name]:
+                yield value
+
     def _gathers(self, value: Any) -> bool:
         """A set has no order, so it cannot do a chain's work. It may guard against a loop."""
-        if not issubclass(type(value), list | tuple | deque | dict):
-            return False
-        held = (items(value) or [])[: 4 * len(self._ids)]
-        enough = _ENOUGH_IN_A_TUPLE if type(value) is tuple else _ENOUGH
-        return len(self._ids.intersection(map(id, held))) >= enough
+        if issubclass(type(value), _COLLECTIONS):
+            held = self._start_of(value)
+            pairs = (self._start_of(one) for one in held if type(one) in _COLLECTIONS)
+            enough = _ENOUGH_IN_A_TUPLE if type(value) is tuple else _ENOUGH
+            # Each item counts once, also if it is a pair such as (index, card).
+            in_pairs = {next((id(x) for x in pair if id(x) in self._ids), 0) for pair in pairs}
+            return len(self._ids.intersection([*map(id, held), *in_pairs])) >= enough
+        attributes = () if id(value) in self._ids else (fields(value) or {}).values()
+        return any(self._gathers(one) for one in attributes if type(one) in _COLLECTIONS)
+
+    def _start_of(self, collection: Any) -> list[Any]:
+        return (items(collection) or [])[: 4 * len(self._ids)]
+
+
+def _cards_from(head: Node | None) -> Iterator[Any]:
+    while head is not None:
+        yield head.card
+        head = head.next
+
+
+def _is_printing(frame: FrameType | None) -> bool:
+    """Whether a frame works for a call of `print`, and so only shows a list."""
+    while frame and is_students(frame.f_code.co_filename):
+        if frame.f_lineno in _lines_that_print(frame.f_code):
+            return True
+        frame = frame.f_back
+    return False
+
+
+@lru_cache(maxsize=32)
+def _lines_that_print(code: CodeType) -> set[int]:
+    """A call starts where the name of its function does, and may go on for several lines."""
+    steps = [(step.argval, step.positions) for step in dis.get_instructions(code)]
+    starts = {(at.lineno, at.col_offset) for name, at in steps if at and name == "print"}
+    calls = (at for _, at in steps if at and (at.lineno, at.col_offset) in starts)
+    return {line for at in calls for line in range(at.lineno or 0, (at.end_lineno or 0) + 1)}
 
 
 def _yields_to_a_collector(frame: FrameType) -> bool:

@@ -20,9 +20,9 @@ from cardkit.runner import QUICK, Renew, Run, run
 from cardkit.runner.contents import MAX_ITEMS, TOO_MUCH
 from cardkit.runner.outside import functions_of
 from cardkit.runner.source import is_homemade
-from cardkit.runner.values import MAX_NESTING, Opaque, describe, flatten, plain
+from cardkit.runner.values import MAX_NESTING, Opaque, describe, flatten, plain, same
 
-LOOP = Opaque("a chain that loops")
+_LOOP = "a chain that loops"
 _BROKEN_LINK = Opaque("a chain with a link that is no node")
 _PYTHON_LIST = Opaque("a Python list")
 _PROBE = cards("AS 2H")
@@ -49,6 +49,11 @@ class Shape:
 def place(index: int | None) -> Opaque:
     """Stand for one of the nodes that an answer was given."""
     return Opaque(f"the node at index {index}")
+
+
+def loops(value: Any) -> bool:
+    """Whether a trial's value stands for a chain that loops. Its digest says what that holds."""
+    return type(value) is Opaque and value.description == _LOOP
 
 
 def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
@@ -117,8 +122,6 @@ class ChainStage(Stage):
 
     def _follow(self, name: str) -> Any:
         chain = self.after.chain(start := self.after.pointers.get(name))
-        if self.after.loops(start):
-            return LOOP
         if chain and self.after.boxes[chain[-1]].next is not None:
             return _held_in(self.camera.nodes[chain[0]], self.camera)
         broken = chain and self.after.boxes[chain[-1]].stray
@@ -178,9 +181,11 @@ class ChainStage(Stage):
                 "The result must be the head of the list: a node, or `None` for the empty list. It "
                 "is not a card, and not a Python list.",
             )
-        if trial.value == LOOP != trial.expected:
-            which = "return" if self.shape.returns_chain else "leave"
-            return f"The chain that you {which} never ends: one of its links leads back into it."
+        if loops(trial.value) and not same(trial.value, trial.expected):
+            chain = f"The chain that you {'return' if self.shape.returns_chain else 'leave'}"
+            if not loops(trial.expected):
+                return f"{chain} never ends: one of its links leads back into it."
+            return f"{chain} holds {trial.value.digest}. It should hold {trial.expected.digest}."
         if self.shape.copies and self.reuses_nodes:
             return "A copy needs new nodes, and your result has one of those that it was given."
         if self.works_on_a_list:
@@ -210,7 +215,7 @@ class ChainStage(Stage):
         panels = [panel("Before", self.before)] if self._heads else []
         panels.append(panel(ending, self.after))
         changes_a_chain = bool({*trial.exercise.result_in} & {*self._heads.values()})
-        if self.shape.returns_chain and trial.expected != LOOP:
+        if self.shape.returns_chain and not loops(trial.expected):
             panels.append(panel("Expected", Camera().photo({"result": link(trial.expected or [])})))
         elif changes_a_chain:
             panels.append(panel("Expected", trial.reference.stage.after))
@@ -264,14 +269,15 @@ def _is_chain(thing: Any, at_least: int = 2) -> bool:
 def _held_in(head: Any, camera: Camera) -> Any:
     """Return what a chain holds, however long it is. A photo has room only for its start."""
     held: list[Any] = []
-    seen = set()
+    indexes: dict[int, int] = {}
     node = head
     while node is not None:
-        if id(node) in seen:
-            return LOOP
+        if id(node) in indexes:
+            whole = describe(plain(held), sys.maxsize)
+            return Opaque(_LOOP, f"`{whole}` with a last link back to index {indexes[id(node)]}")
         if len(held) > MAX_ITEMS:
             return TOO_MUCH
-        seen.add(id(node))
+        indexes[id(node)] = len(held)
         inside = dict(fields(node) or {})
         link_name = camera._link(node, inside)
         if link_name not in inside:

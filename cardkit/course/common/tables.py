@@ -15,6 +15,7 @@ from typing import Any
 from cardkit.checker import Attempt, Mistake
 from cardkit.runner.outside import functions_of, variables_of
 from cardkit.runner.recompiling import codes_in
+from cardkit.runner.source import is_homemade
 from cardkit.runner.values import flatten, plain
 
 TABLE_OF_RESULTS = Mistake(
@@ -57,6 +58,9 @@ def _numbers_in(answer: object) -> Iterator[int]:
         if isinstance(value := variable.get(), list | tuple | dict | set | str | bytes):
             written = _written_for(variable.name, functions)
             yield from _numbers(plain(value) if written is None else written)
+        elif isinstance(value, type) and is_homemade(value):
+            members = (one for name, one in vars(value).items() if not name.startswith("__"))
+            yield from _numbers(plain(list(members)))
 
 
 def _written_for(name: str, functions: Iterable[FunctionType]) -> list[Any] | None:
@@ -79,8 +83,8 @@ def _written_for(name: str, functions: Iterable[FunctionType]) -> list[Any] | No
 
 
 def _numbers(value: Any) -> Iterator[int]:
-    if type(value) is int:
-        yield value
+    if type(value) is int or type(value) is float and value.is_integer():
+        yield int(value)
     elif isinstance(value, str):  # Both "8 9 10" and "312" may list three.
         for digits in re.findall("[0-9]+", value):
             yield from map(int, digits if len(digits) > 2 else [digits])
