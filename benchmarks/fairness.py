@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from random import Random
 
-from cardkit.fairness import find_bias
+from cardkit.common.fairness import find_bias
 from tests.shuffles import BIASED, fair
 
 # What `check` gives most decks, and a slow one.

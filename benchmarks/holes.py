@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import Attempt
-from cardkit.course.catalogue import KIT
-from cardkit.course.worked import worked_answer
 from tests.slips import planted
 from tests.students import define
 

@@ -18,7 +18,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from cardkit.grading.marking.pool import cores
+from cardkit.marking.pool import cores
 from tests.classes import make_class, passes_in
 
 SMALL, LARGE = 30, 300

@@ -6,8 +6,8 @@ Run from the checkout: python -m benchmarks.marking_length
 import sys
 import time
 
-from cardkit.grading.hand_ins.documents import Document
-from cardkit.grading.marking.jobs import Terms, mark_documents
+from cardkit.marking.hand_ins.documents import Document
+from cardkit.marking.jobs import Terms, mark_documents
 from tests.classes import BOARD, DEAL, RIGHT
 
 SHORT, LONG, ROUNDS, MOST = 300, 1200, 5, 1.2

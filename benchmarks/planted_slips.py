@@ -10,8 +10,8 @@ from statistics import median
 from time import process_time
 
 from benchmarks.real_failures import share
+from cardkit.catalogue.courses import KIT
 from cardkit.checker import examine
-from cardkit.course.catalogue import KIT
 from tests.slips import planted
 from tests.students import Sample, define, samples
 

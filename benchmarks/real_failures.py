@@ -18,7 +18,7 @@ from time import process_time
 from typing import Any
 
 from cardkit.checker import Case, Exercise, Verdict, examine
-from cardkit.course.declaration import verified
+from cardkit.checker.kinds.declaration import verified
 from tests.slips import planted
 from tests.students import define
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cardkit.course.catalogue import KIT, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.catalogue.courses import KIT, MATERIAL, WELCOME_NOTEBOOK
 from tests.browser.lab import browser_and_home, command, lab_and_page, running_demos, settle
 from tests.browser.site import site_and_visit
 from tests.classes import DEAL, WRONG_DEAL, make_class
 from tests.commands import run
-from tests.editions.folders import answer
 from tests.marks import running_desk
+from tests.release.editions.folders import answer
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLE = "from cardkit.views import TrickTable\n\nTrickTable(seed=1)"

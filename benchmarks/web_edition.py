@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 from cardkit import check
-from cardkit.course.catalogue import WELCOME_NOTEBOOK
+from cardkit.catalogue.courses import WELCOME_NOTEBOOK
 from tests.browser.site import site_and_visit
 from tests.students import ROOT, samples
 

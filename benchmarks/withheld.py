@@ -14,10 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.real_failures import declared, judged, share
+from cardkit.catalogue.own_exercises import load_course
+from cardkit.catalogue.withheld.loading import exercise_from
+from cardkit.catalogue.withheld.recording import record_of
 from cardkit.checker import Exercise
-from cardkit.course.own import load_course
-from cardkit.course.withheld.loading import exercise_from
-from cardkit.course.withheld.recording import record_of
 from tests.course import instructor, lecturer
 from tests.course.releases import released, slipped
 

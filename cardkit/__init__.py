@@ -5,12 +5,12 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-from cardkit.course.practice import puzzle, quiz
-from cardkit.course.predictions import predict
-from cardkit.course.student import check, hint, solution
-from cardkit.grading.standing import progress
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.kernel import notebook_shell
+from cardkit.student.checking import check, hint, solution
+from cardkit.student.practice import puzzle, quiz
+from cardkit.student.predictions import predict
+from cardkit.student.progress import progress
 
 __all__ = [
     "Card",
@@ -36,12 +36,12 @@ def __getattr__(name: str) -> ModuleType:
 def load_ipython_extension(shell: Any) -> None:
     """Cut floods of output and explain errors, in every cell. IPython calls this."""
     if shell is notebook_shell():
-        import_module("cardkit.notebook").install(shell)
+        import_module("cardkit.student.cells").install(shell)
 
 
 def unload_ipython_extension(shell: Any) -> None:
     """Undo that, for `%unload_ext cardkit`."""
-    import_module("cardkit.notebook").uninstall()
+    import_module("cardkit.student.cells").uninstall()
 
 
 if notebook_shell():

@@ -14,11 +14,11 @@ from jupyter_server.base.handlers import APIHandler
 from jupyter_server.utils import url_path_join
 from tornado import web
 
-from cardkit.course.catalogue import MATERIAL
-from cardkit.publishing import workspace
-from cardkit.publishing.source import opened
-from cardkit.publishing.updating.news import News
-from cardkit.usage import UsageError
+from cardkit.catalogue.courses import MATERIAL
+from cardkit.common.usage import UsageError
+from cardkit.release import workspace
+from cardkit.release.source import opened
+from cardkit.release.updating.news import News
 
 _FOLDER = "cardkit-course"
 

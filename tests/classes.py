@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections import defaultdict
 
-from cardkit.course.catalogue import KIT
+from cardkit.catalogue.courses import KIT
 from tests.students import ROOT, samples
 
 RIGHT = {

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cardkit.course import student
-from cardkit.course.progress_file import PROGRESS
+from cardkit.student import checking as student
+from cardkit.student.progress_file import PROGRESS
 from tests.patience import SECONDS
 
 settings.register_profile(
@@ -24,8 +24,8 @@ def patient_kit():
     """
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("cardkit.runner.watchdog._SECONDS_OF_WAITING", SECONDS)
-        patch.setattr("cardkit.grading.marking.pool._SECONDS_TO_START", SECONDS)
-        patch.setattr("cardkit.grading.marking.pool._CLOCK_FACTOR", 30)
+        patch.setattr("cardkit.marking.pool._SECONDS_TO_START", SECONDS)
+        patch.setattr("cardkit.marking.pool._CLOCK_FACTOR", 30)
         yield
 
 
@@ -33,7 +33,7 @@ def patient_kit():
 def repeatable_marking():
     """A new results folder draws a seed, which would give the tests other cases in each run."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardkit.grading.grade.draw_seed", lambda: 1)
+        patch.setattr("cardkit.gradebook.grade.draw_seed", lambda: 1)
         yield
 
 

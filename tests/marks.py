@@ -10,10 +10,10 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from cardkit.grading.desk.actions import Form, perform
-from cardkit.grading.desk.session import Session
-from cardkit.grading.desk.views import Page
-from cardkit.grading.gradebook.people import Directory
+from cardkit.gradebook.desk.actions import Form, perform
+from cardkit.gradebook.desk.session import Session
+from cardkit.gradebook.desk.views import Page
+from cardkit.gradebook.people import Directory
 from tests.classes import sheet, write
 from tests.commands import run
 

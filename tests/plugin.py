@@ -31,7 +31,7 @@ ONE_BY_ONE = (
     "tests/course/test_answers.py",
 )
 # The longest shares come first and the smallest last, so that the workers end together.
-ORDER = ("tests/browser/", "tests/grading/", "tests/publishing/", "", *ONE_BY_ONE)
+ORDER = ("tests/browser/", "tests/marking/", "tests/gradebook/", "tests/release/", "", *ONE_BY_ONE)
 QUICK_NOTEBOOKS = ("notebooks/00_welcome.ipynb",)
 
 # Where Python is told to write no bytecode, each worker would spend seconds on pytest's plugins.

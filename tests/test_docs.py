@@ -6,7 +6,7 @@ import pytest
 
 import cardkit
 from cardkit import blackjack, eights, trick, views
-from cardkit.course.catalogue import KIT
+from cardkit.catalogue.courses import KIT
 from tests.commands import run
 from tests.students import ROOT
 

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from cardkit import fairness
-from cardkit.fairness import find_bias
+from cardkit.common import fairness
+from cardkit.common.fairness import find_bias
 from tests.shuffles import BIASED, fair
 
 

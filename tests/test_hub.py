@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.commands import run
-from tests.publishing.releases import NEXT, WORKBOOK, release, texts
+from tests.release.releases import NEXT, WORKBOOK, release, texts
 
 SERVER = """
 from jupyter_server.serverapp import ServerApp

@@ -10,24 +10,28 @@ from graphlib import TopologicalSorter
 
 import yaml
 
-from cardkit.course.catalogue import LESSONS
+from cardkit.catalogue.courses import LESSONS
 from tests.students import ROOT
 
 # A part may import from the rows below its own.
 LAYERS = [
     {"__main__"},
     {"cli", "hand_in", "hub"},
-    {"editions"},
+    {"release"},
     {"__init__"},
-    {"grading", "publishing"},
-    {"authoring"},
+    {"student"},
+    {"gradebook"},
+    {"marking"},
     {"course"},
+    {"authoring"},
+    {"catalogue"},
     {"practice"},
     {"checker"},
-    {"views", "notebook"},
-    {"report", "chains", "arena", "questions"},
+    {"views"},
+    {"report", "chains", "arena"},
     {"runner", "trick", "blackjack", "eights"},
-    {"playing_cards", "fairness", "usage", "files", "wording"},
+    {"common"},
+    {"playing_cards"},
 ]
 SOURCES = [path for path in (ROOT / "cardkit").rglob("*.py") if path.parent.name != "material"]
 
@@ -64,9 +68,9 @@ def test_no_modules_import_each_other():
     assert "cardkit.checker.trial" in list(graph.static_order())  # A cycle raises.
 
 
-def test_the_checker_knows_no_game():
-    used = {used for part, used in imports() if part in ("checker", "runner", "report")}
-    assert used == {"runner", "report", "usage", "wording", "views"}  # The last is the stepper.
+def test_the_runner_knows_no_game():
+    used = {used for part, used in imports() if part in ("runner", "report")}
+    assert used == {"runner", "common"}
 
 
 def test_heavy_libraries_wait_until_they_are_needed():

@@ -1,6 +1,6 @@
 import pytest
 
-from cardkit.questions import Option, Question, agrees, shown_by
+from cardkit.common.questions import Option, Question, agrees, shown_by
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from cardkit import cards
-from cardkit.wording import counted, listed
+from cardkit.common.wording import counted, listed
 
 
 def test_only_one_is_singular():

@@ -8,13 +8,13 @@ from statistics import fmean
 
 from cardkit.arena.intervals import interval
 from cardkit.arena.players import BotPlayer, FoulError, name_of
+from cardkit.common.usage import UsageError, require_seed
 from cardkit.eights import assignment_bot
 from cardkit.eights.bots import Bot, move
 from cardkit.eights.game import Game
 from cardkit.eights.rules import PLAYERS
 from cardkit.eights.view import Move
 from cardkit.runner.shared import GLOBAL_RANDOM
-from cardkit.usage import UsageError, require_seed
 
 
 @dataclass(frozen=True, slots=True)

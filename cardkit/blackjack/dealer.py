@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from cardkit.common.usage import UsageError, require_count
 from cardkit.playing_cards import RANKS, Card
-from cardkit.usage import UsageError, require_count
 
 STANDS_ON = 17
 BEST = 21

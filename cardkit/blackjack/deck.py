@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 
 from cardkit.blackjack.linked import Node, length
+from cardkit.common.usage import require_seed
 from cardkit.playing_cards import Card, full_deck
-from cardkit.usage import require_seed
 
 
 class CardDeck:

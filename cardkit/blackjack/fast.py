@@ -12,7 +12,7 @@ from typing import Any
 
 from cardkit.blackjack.dealer import SCORES
 from cardkit.blackjack.shoe import Shoe, UpCard
-from cardkit.usage import require_count, require_seed
+from cardkit.common.usage import require_count, require_seed
 
 # Small enough for a batch's arrays to stay in the processor's cache, and for their memory to be
 # reused. Four times as many is a third slower. A seed's hands depend on it.

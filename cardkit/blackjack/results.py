@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from cardkit.blackjack.dealer import BEST, SCORES
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
 
 
 def percentages(counts: Mapping[int, int]) -> dict[int, float]:

@@ -6,8 +6,8 @@ Suits and order do not matter to her, so a hand is the sorted points of its card
 from dataclasses import dataclass
 
 from cardkit.blackjack.dealer import POINTS, STANDS_ON, hand_value, is_soft
+from cardkit.common.usage import UsageError, require_count
 from cardkit.playing_cards import RANK_SPELLINGS, RANKS, Card, card
-from cardkit.usage import UsageError, require_count
 
 Hand = tuple[int, ...]
 UpCard = Card | str | int | None

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardkit.chains.camera import MAX_NODES
 from cardkit.chains.fields import as_card
-from cardkit.fairness import Order, find_bias
+from cardkit.common.fairness import Order, find_bias
 from cardkit.playing_cards import Card
 from cardkit.runner.structure import is_unwritten
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
+from cardkit.common.usage import UsageError
 from cardkit.runner.source import is_students
-from cardkit.usage import UsageError
 
 
 class CheckError(UsageError):

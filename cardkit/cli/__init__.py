@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from cardkit.catalogue.courses import MATERIAL
 from cardkit.cli import authoring, editions, marking, terminal, working
 from cardkit.cli.checkout import prefer_checkout
 from cardkit.cli.dealer_terminal import report_on_the_dealer
 from cardkit.cli.values import a_count, a_path, a_port
-from cardkit.course.catalogue import MATERIAL
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
 
 _INTERRUPTED = 130
 
@@ -97,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _demo(options: argparse.Namespace) -> int:
-    from cardkit.publishing.projector import open_projector  # Voila is slow to load.
+    from cardkit.release.projector import open_projector  # Voila is slow to load.
 
     with editions.exercises_for(None, with_worked=True) as own:
         home = own.parent if own else MATERIAL
@@ -106,8 +106,8 @@ def _demo(options: argparse.Namespace) -> int:
 
 
 def _site(options: argparse.Namespace) -> int:
-    from cardkit.editions.own_site import as_published
-    from cardkit.publishing.website.build import build_site
+    from cardkit.release.editions.own_site import as_published
+    from cardkit.release.website.build import build_site
 
     if editions.edition_near(options.exercises):
         raise UsageError(

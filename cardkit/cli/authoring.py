@@ -5,19 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.own_exercises import course_in, find_own, load_course
 from cardkit.cli.values import a_path
-from cardkit.course.own import course_in, find_own, load_course
-from cardkit.course.self_test import summary_of
-from cardkit.editions.plan import read_plan
-from cardkit.grading.hand_ins.data_files import data_beside
-from cardkit.grading.hand_ins.documents import document_at
-from cardkit.grading.hand_ins.items import UnreadableError
-from cardkit.grading.marking.explaining import ExplainJob
-from cardkit.grading.marking.limits import Limits
-from cardkit.grading.marking.marker import Sitting
-from cardkit.grading.marking.papers import Paper, set_ups_of
-from cardkit.grading.marking.pool import run_jobs
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
+from cardkit.marking.explaining import ExplainJob
+from cardkit.marking.hand_ins.data_files import data_beside
+from cardkit.marking.hand_ins.documents import document_at
+from cardkit.marking.hand_ins.items import UnreadableError
+from cardkit.marking.limits import Limits
+from cardkit.marking.marker import Sitting
+from cardkit.marking.papers import Paper, set_ups_of
+from cardkit.marking.pool import run_jobs
+from cardkit.release.editions.plan import read_plan
+from cardkit.release.self_test import summary_of
 
 
 def add_commands(commands: Any) -> None:
@@ -35,8 +35,8 @@ def add_commands(commands: Any) -> None:
 
 
 def _build(options: argparse.Namespace) -> int:
-    from cardkit.editions.leaks import leaks_in_notebooks  # nbclient is slow to load.
-    from cardkit.publishing.build import build
+    from cardkit.release.build import build
+    from cardkit.release.editions.leaks import leaks_in_notebooks  # nbclient is slow to load.
 
     drift = build(Path.cwd(), check=options.check)
     course = course_in(Path.cwd())

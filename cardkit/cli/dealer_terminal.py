@@ -10,7 +10,7 @@ from cardkit.blackjack import CardDeck, exact_odds, format_results
 from cardkit.blackjack.dealer import play_hands
 from cardkit.blackjack.fast import deal_batches
 from cardkit.blackjack.shoe import Shoe
-from cardkit.usage import UsageError, require_count
+from cardkit.common.usage import UsageError, require_count
 from cardkit.views.blackjack.dealer_charts import draw_results
 from cardkit.views.common.charts import Chart
 from cardkit.views.common.progress import progress_bar

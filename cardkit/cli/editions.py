@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.courses import MATERIAL
+from cardkit.catalogue.own_exercises import OWN_FILE, open_course
 from cardkit.cli.values import a_path, at_least_one
-from cardkit.course.catalogue import MATERIAL
-from cardkit.course.own import OWN_FILE, open_course
-from cardkit.course.progress_file import FILE_NAME
-from cardkit.editions import starter
-from cardkit.editions.plan import PLAN_FILE, read_plan
-from cardkit.usage import UsageError
-from cardkit.wording import listed
+from cardkit.common.usage import UsageError
+from cardkit.common.wording import listed
+from cardkit.release.editions import starter
+from cardkit.release.editions.plan import PLAN_FILE, read_plan
+from cardkit.student.progress_file import FILE_NAME
 
 
 def add_commands(commands: Any) -> None:
@@ -64,7 +64,7 @@ def exercises_for(
             )
         yield given
         return
-    from cardkit.editions.staging import for_the_instructor  # nbclient is slow to load.
+    from cardkit.release.editions.staging import for_the_instructor  # nbclient is slow to load.
 
     with for_the_instructor(read_plan(folder), with_worked=with_worked) as own:
         yield own
@@ -73,7 +73,7 @@ def exercises_for(
 @contextmanager
 def as_students_get_it(folder: Path) -> Iterator[Path]:
     """Yield a folder with an edition's notebooks, untested."""
-    from cardkit.editions.staging import for_students, written
+    from cardkit.release.editions.staging import for_students, written
 
     with written(for_students(read_plan(folder)).contents()) as source:
         yield source
@@ -110,7 +110,7 @@ def _copy(options: argparse.Namespace) -> int:
 
 
 def _release(options: argparse.Namespace) -> int:
-    from cardkit.editions.release import release
+    from cardkit.release.editions.release import release
 
     def announce(name: str) -> None:
         print(f"Running {name}", file=sys.stderr, flush=True)

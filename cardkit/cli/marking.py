@@ -7,26 +7,26 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.courses import GAMES
+from cardkit.catalogue.own_exercises import find_own, load_course, open_course
 from cardkit.cli.editions import exercises_for
 from cardkit.cli.values import a_path, a_port, at_least_one
-from cardkit.course.catalogue import GAMES
-from cardkit.course.own import find_own, load_course, open_course
-from cardkit.files import replace
-from cardkit.grading import grade, submit
-from cardkit.grading.gradebook import gradescope
-from cardkit.grading.gradebook.books import SYSTEMS
-from cardkit.grading.gradebook.export import Choices, export, feedback_beside
-from cardkit.grading.gradebook.marks import kept_exercises, opened
-from cardkit.grading.gradebook.rubric import choose_rubric
-from cardkit.grading.gradebook.store import Store, draw_seed
-from cardkit.grading.hand_ins.readme import LABELS, Readme
-from cardkit.grading.marking.confinement import kernel_enforces
-from cardkit.grading.marking.limits import Limits
-from cardkit.grading.saved_work import work_folder
-from cardkit.grading.text import keep_a_copy
-from cardkit.publishing import workspace
-from cardkit.usage import UsageError
-from cardkit.wording import listed
+from cardkit.common.files import replace
+from cardkit.common.text import keep_a_copy
+from cardkit.common.usage import UsageError
+from cardkit.common.wording import listed
+from cardkit.gradebook import grade, gradescope
+from cardkit.gradebook.books import SYSTEMS
+from cardkit.gradebook.export import Choices, export, feedback_beside
+from cardkit.gradebook.marks import kept_exercises, opened
+from cardkit.gradebook.rubric import choose_rubric
+from cardkit.gradebook.store import Store, draw_seed
+from cardkit.marking.confinement import kernel_enforces
+from cardkit.marking.hand_ins.readme import LABELS, Readme
+from cardkit.marking.limits import Limits
+from cardkit.release import workspace
+from cardkit.student import submit
+from cardkit.student.saved_work import work_folder
 
 _PART = f"{', '.join(GAMES)}, a rubric of your edition, or a lesson's number"
 _WEAKER_CONFINEMENT = (
@@ -210,14 +210,14 @@ def _limits(options: argparse.Namespace) -> Limits:
 
 
 def _review(options: argparse.Namespace) -> int:
-    from cardkit.grading.desk.server import open_desk
+    from cardkit.gradebook.desk.server import open_desk
 
     open_desk(options.results, options.marker, options.port, browser=not options.no_browser)
     return 0
 
 
 def _quiz(options: argparse.Namespace) -> int:
-    from cardkit.grading.quizzes import write_quizzes
+    from cardkit.gradebook.quizzes import write_quizzes
 
     terms = options.exercise, options.seed, _limits(options), options.jobs
     with opened(options.results) as marks:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.cli.editions import about_an_edited_copy, as_students_get_it, edition_near
 from cardkit.cli.values import a_path
-from cardkit.course.catalogue import MATERIAL, WELCOME_NOTEBOOK
-from cardkit.publishing import workspace
-from cardkit.publishing.source import opened
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
+from cardkit.release import workspace
+from cardkit.release.source import opened
 
 
 def add_commands(
@@ -98,7 +98,7 @@ def _lab(options: argparse.Namespace) -> int:
     options.folder = options.folder or workspace.default_folder()
     notebook, _ = _copy(options)
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
-    from cardkit.publishing.lab import open_lab  # JupyterLab is slow to load.
+    from cardkit.release.lab import open_lab  # JupyterLab is slow to load.
 
     open_lab(options.folder, notebook, options.port, browser=not options.no_browser)
     return 0

@@ -6,6 +6,7 @@ from functools import cache
 from math import floor
 from typing import Literal, Self
 
+from cardkit.common.usage import UsageError, require_seed
 from cardkit.eights.choices import choose_card
 from cardkit.eights.rules import (
     HAND_SIZE,
@@ -18,7 +19,6 @@ from cardkit.eights.rules import (
 )
 from cardkit.eights.view import Action, Move, View
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, cards, full_deck
-from cardkit.usage import UsageError, require_seed
 
 FirstEight = Literal["reshuffle", "name"]
 Deck = str | Iterable[str | Card]

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from cardkit.common.wording import counted, listed
 from cardkit.eights.view import Move
 from cardkit.playing_cards import SUIT_NAMES, Card
-from cardkit.wording import counted, listed
 
 NAMES = ("You", "Player 1", "Player 2", "Player 3")
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
+from cardkit.common.wording import counted
 from cardkit.runner.source import failing_text, students_tracebacks
 from cardkit.runner.structure import definition
 from cardkit.runner.values import describe, kind_of, plain
-from cardkit.wording import counted
 
 _UNKNOWN = object()
 _SEQUENCES: dict[type, str] = {list: "item", tuple: "item", range: "item", str: "character"}

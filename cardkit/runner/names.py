@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType, TracebackType
 
+from cardkit.common.usage import UsageError
 from cardkit.runner.kernel import cells_run
 from cardkit.runner.shared import TO_UNDO, assigned_in_place_of_a_call, is_protected
 from cardkit.runner.source import failing_text, students_tracebacks
 from cardkit.runner.values import describe, plain
-from cardkit.usage import UsageError
 
 
 def defines(source: str, name: str) -> bool:

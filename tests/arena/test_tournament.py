@@ -6,8 +6,8 @@ import pytest
 from cardkit.arena import players
 from cardkit.arena.intervals import interval
 from cardkit.arena.tournament import Tournament
+from cardkit.common.usage import UsageError
 from cardkit.eights import Game, assignment_bot, longest_suit_bot, random_bot
-from cardkit.usage import UsageError
 from tests.students import define
 
 

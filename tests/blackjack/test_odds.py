@@ -7,7 +7,7 @@ import pytest
 
 from cardkit import card
 from cardkit.blackjack import CardDeck, exact_odds, simulate, simulate_fast
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
 
 # Percentages for 17 to 26, and for a bust, by (decks, hits soft 17).
 TABLE = {

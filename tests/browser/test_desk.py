@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from cardkit.grading.gradebook.store import Store
-from cardkit.grading.marking.result import Result
+from cardkit.gradebook.store import Store
+from cardkit.marking.result import Result
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, zipped
 from tests.classes import page as feedback
 from tests.marks import Class, running_desk

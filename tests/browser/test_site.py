@@ -7,8 +7,8 @@ import pytest
 
 from cardkit import quiz
 from cardkit.blackjack import simulate_fast
-from cardkit.course.catalogue import KIT
-from cardkit.course.worked import worked_answer
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.worked import worked_answer
 from tests.browser.lab import Shared, command
 from tests.browser.site import Visit, running_site
 from tests.classes import DEAL, WRONG_DEAL, notebook, sheet

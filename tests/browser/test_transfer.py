@@ -8,8 +8,8 @@ from contextlib import closing
 import nbformat
 import pytest
 
-from cardkit.course.catalogue import KIT
-from cardkit.publishing.workspace import copy_course
+from cardkit.catalogue.courses import KIT
+from cardkit.release.workspace import copy_course
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
 from tests.classes import BOARD, DEAL, WRONG_DEAL, sheet, write, zipped

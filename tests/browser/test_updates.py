@@ -6,14 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from cardkit.course.own import OWN_FILE
-from cardkit.publishing.website.build import build_site
+from cardkit.catalogue.own_exercises import OWN_FILE
+from cardkit.release.website.build import build_site
 from tests.browser.lab import command, running_lab
 from tests.browser.site import FOLDER, Visit, expose_app, serving
 from tests.browser.test_transfer import dismiss, sources, stored
 from tests.classes import BOARD, DEAL
 from tests.commands import run
-from tests.publishing.releases import NEXT, WORKBOOK, release, texts
+from tests.release.releases import NEXT, WORKBOOK, release, texts
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cardkit.checker import Case, Exercise, examine
-from cardkit.course.declaration import verified
+from cardkit.checker.kinds.declaration import verified
 from tests.students import define
 
 

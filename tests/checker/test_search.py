@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from cardkit import check, hint
+from cardkit.catalogue.courses import KIT
 from cardkit.checker import examine
 from cardkit.checker.search import laboratory
-from cardkit.course.catalogue import KIT
 from cardkit.runner.sealed import is_sealed
 from tests.checker.test_causes import EXERCISES
 from tests.slips import planted

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.own_exercises import load_course
 from cardkit.checker import Case, Exercise, examine
-from cardkit.course.catalogue import KIT
-from cardkit.course.declaration import verified
-from cardkit.course.own import load_course
-from cardkit.course.self_test import faults_of
+from cardkit.checker.kinds.declaration import verified
+from cardkit.release.self_test import faults_of
 from tests.classes import write
 from tests.students import ROOT, define
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from cardkit.catalogue.courses import KIT
 from cardkit.checker import Attempt, Case, Exercise, Mistake, attempt, examine
 from cardkit.checker.attempt import prepare
-from cardkit.course.catalogue import KIT
 from cardkit.runner import run
 from tests.students import define, samples
 

@@ -3,8 +3,8 @@
 import ast
 from random import Random
 
-from cardkit.course.own import OWN_FILE, load_course
-from cardkit.course.withheld.writing import hand_out
+from cardkit.catalogue.own_exercises import OWN_FILE, load_course
+from cardkit.catalogue.withheld.writing import hand_out
 from tests.slips import planted
 from tests.students import define
 

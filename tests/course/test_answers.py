@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from cardkit.catalogue.courses import KIT, MODULES
 from cardkit.checker import Attempt, examine
-from cardkit.course.catalogue import KIT, MODULES
-from cardkit.course.common import linked_lists
-from cardkit.course.self_test import why_not_recognised
+from cardkit.checker.kinds import linked_lists
+from cardkit.release.self_test import why_not_recognised
 from tests.students import ROOT, define, samples
 
 SAMPLES = list(samples())

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
+from cardkit.catalogue.courses import KIT
 from cardkit.checker import Attempt, Examiner, Mistake
 from cardkit.checker.causes import candidates
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.course.catalogue import KIT
 from tests.mutants import mutants, odd_answers
 from tests.students import define, samples
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardkit.course.own import OWN_FILE
+from cardkit.catalogue.own_exercises import OWN_FILE
 from tests.classes import DEAL, WRONG_DEAL, notebook, page, sheet, write
 from tests.commands import run
 from tests.students import samples

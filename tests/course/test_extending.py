@@ -8,13 +8,13 @@ import zipfile
 
 import pytest
 
-from cardkit.course.catalogue import GAMES, KIT, MODULES
+from cardkit.catalogue.courses import GAMES, KIT, MODULES
 from tests.classes import sheet, write
 from tests.students import ROOT
 
 WAR = {
     "__init__.py": """
-from cardkit.course.lesson import Game, Lesson
+from cardkit.catalogue.lesson import Game, Lesson
 GAME = Game("war", [Lesson("90_war", "90 War", ["higher"])], "rubric.toml", "battle")
 """,
     "rubric.toml": 'title = "War"\n[points]\nhigher = 100\n',

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
+from cardkit.catalogue.courses import KIT, LESSONS
+from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import Attempt, examine
-from cardkit.course.catalogue import KIT, LESSONS
-from cardkit.course.predictions import kit_questions
-from cardkit.course.worked import worked_answer
 from cardkit.report import inline
+from cardkit.student.predictions import kit_questions
 from tests.students import ROOT, define
 
 NOTEBOOKS = [

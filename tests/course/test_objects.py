@@ -5,13 +5,13 @@ import ast
 import pytest
 
 from cardkit.blackjack import link
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.withheld.loading import exercise_from
+from cardkit.catalogue.withheld.recording import record_of
 from cardkit.checker import Case, CheckError, Exercise, examine
-from cardkit.course.catalogue import Course
-from cardkit.course.declaration import verified
-from cardkit.course.lesson import Lesson
-from cardkit.course.self_test import faults_of
-from cardkit.course.withheld.loading import exercise_from
-from cardkit.course.withheld.recording import record_of
+from cardkit.checker.kinds.declaration import verified
+from cardkit.release.self_test import faults_of
 from tests.students import define
 
 SHAPES = """

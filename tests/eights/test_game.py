@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardkit import card, cards
+from cardkit.common.usage import UsageError
 from cardkit.eights import Game, IllegalMoveError, Move, assignment_bot, play_bots, random_bot
 from cardkit.eights.bots import move, play_choice
 from cardkit.playing_cards import SUITS, Card, full_deck
-from cardkit.usage import UsageError
 
 seeds = st.integers(0, 2**40)
 rules = st.sampled_from(["reshuffle", "name"])

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from cardkit import check, hint, progress, puzzle
-from cardkit.course.catalogue import KIT
-from cardkit.course.own import OWN_FILE, load_course
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.own_exercises import OWN_FILE, load_course
+from cardkit.common.usage import UsageError
 from cardkit.practice.puzzle.lines import outlines
-from cardkit.usage import UsageError
 from tests.students import ROOT, define
 
 pytestmark = pytest.mark.usefixtures("new_student")

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from cardkit import quiz
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import Case, Exercise
-from cardkit.course.catalogue import KIT
-from cardkit.course.worked import worked_answer
+from cardkit.common.usage import UsageError
 from cardkit.practice.quiz.choosing import make_quiz
-from cardkit.usage import UsageError
 from tests.classes import WRONG_DEAL
 from tests.quiz_keys import fault_in
 from tests.students import ROOT, define

@@ -10,12 +10,12 @@ import json
 import pytest
 
 from cardkit import check, hint, progress
-from cardkit.editions.history import History
+from cardkit.release.editions.history import History
 from tests.classes import page, sheet
 from tests.commands import run, snapshot
-from tests.editions.folders import RIGHT, WORKBOOK
 from tests.promises.release import SECOND, unpack
-from tests.publishing.releases import texts
+from tests.release.editions.folders import RIGHT, WORKBOOK
+from tests.release.releases import texts
 from tests.students import ROOT, define
 
 FIRST_WORDING, CORRECTED = "It returns how many cards", "It counts the diamonds"

@@ -6,13 +6,13 @@ import zipfile
 import pytest
 
 from cardkit import progress
-from cardkit.course.catalogue import KIT
-from cardkit.grading.gradebook.pages import printed
-from cardkit.grading.gradebook.rubric import choose_rubric
-from cardkit.grading.gradebook.writing import CourseText, digests
-from cardkit.grading.hand_ins.documents import document_at
-from cardkit.grading.hand_ins.items import file_item
-from cardkit.grading.hand_ins.notebooks import read_notebook
+from cardkit.catalogue.courses import KIT
+from cardkit.gradebook.pages import printed
+from cardkit.gradebook.rubric import choose_rubric
+from cardkit.gradebook.writing import CourseText, digests
+from cardkit.marking.hand_ins.documents import document_at
+from cardkit.marking.hand_ins.items import file_item
+from cardkit.marking.hand_ins.notebooks import read_notebook
 from tests.classes import page, sheet, write
 from tests.commands import run, snapshot
 from tests.marks import Tab

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.checker import Attempt
-from cardkit.course.own import OWN_FILE, load_course
 from tests.course import instructor, lecturer
 
 

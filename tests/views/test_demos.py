@@ -8,8 +8,8 @@ import pytest
 from cardkit import check
 from cardkit.blackjack import play_dealer
 from cardkit.cli import main
+from cardkit.common.usage import UsageError
 from cardkit.trick import collect_columns, deal_columns
-from cardkit.usage import UsageError
 from cardkit.views import DealerPanel, Demo, Projector, ShuffleLab, TrickTable, plot_positions
 from tests.students import ROOT, define
 

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from cardkit import card, eights
+from cardkit.common.usage import UsageError
 from cardkit.eights import assignment_bot, play_bots, random_bot
 from cardkit.playing_cards import SUIT_NAMES, full_deck
-from cardkit.usage import UsageError
 from cardkit.views import EightsTable, tournament
 from cardkit.views.eights import table as widget
 from tests.students import define

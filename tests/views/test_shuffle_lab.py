@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cardkit.blackjack import CardDeck
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
 from cardkit.views import ShuffleLab
 from tests.students import define, sample_answer
 

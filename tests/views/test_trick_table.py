@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardkit import trick
-from cardkit.usage import UsageError
+from cardkit.common.usage import UsageError
 from cardkit.views import TrickTable
 from cardkit.views.trick.performance import Performance
 from tests.students import define

@@ -9,10 +9,10 @@ from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
+from cardkit.common.wording import counted
 from cardkit.runner.outside import functions_of
 from cardkit.runner.recompiling import codes_in, constants_in
 from cardkit.runner.values import flatten, plain
-from cardkit.wording import counted
 
 _SEQUENCES = (list, tuple, str, dict, set)
 

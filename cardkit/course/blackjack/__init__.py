@@ -1,6 +1,6 @@
 """The blackjack dealer."""
 
-from cardkit.course.lesson import Game, Lesson
+from cardkit.catalogue.lesson import Game, Lesson
 
 GAME = Game(
     name="blackjack",

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 from cardkit import blackjack
 from cardkit.checker import Exercise, Mistake
+from cardkit.checker.kinds.linked_lists import trips_on_none
 from cardkit.course.blackjack.chain_cases import (
     NO_HEAD_RETURNED,
     RETURNS_CURSOR,
     additions,
     at_least,
 )
-from cardkit.course.common.linked_lists import trips_on_none
 
 EXERCISE = Exercise(
     reference=blackjack.append,

@@ -1,8 +1,8 @@
 from cardkit import blackjack
 from cardkit.blackjack import link
 from cardkit.checker import Case, Exercise, Mistake
+from cardkit.checker.kinds.linked_lists import place
 from cardkit.course.blackjack.chain_cases import chains
-from cardkit.course.common.linked_lists import place
 
 EXERCISE = Exercise(
     reference=blackjack.node_at,

@@ -1,7 +1,7 @@
 from cardkit import blackjack
 from cardkit.checker import Exercise, Mistake
+from cardkit.checker.kinds.linked_lists import loops
 from cardkit.course.blackjack.chain_cases import additions, at_least
-from cardkit.course.common.linked_lists import loops
 
 EXERCISE = Exercise(
     reference=blackjack.push,

@@ -5,6 +5,7 @@ from random import Random
 from cardkit import blackjack
 from cardkit.blackjack import link
 from cardkit.checker import Case, Exercise, Mistake, Trial
+from cardkit.checker.kinds.linked_lists import trips_on_none
 from cardkit.course.blackjack.chain_cases import (
     NO_HEAD_RETURNED,
     RETURNS_CURSOR,
@@ -12,7 +13,6 @@ from cardkit.course.blackjack.chain_cases import (
     chains,
     returned_cards,
 )
-from cardkit.course.common.linked_lists import trips_on_none
 from cardkit.playing_cards import card
 
 

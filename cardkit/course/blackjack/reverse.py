@@ -1,7 +1,7 @@
 from cardkit import blackjack
 from cardkit.checker import Exercise, Mistake, Trial
+from cardkit.checker.kinds.linked_lists import loops
 from cardkit.course.blackjack.chain_cases import at_least, whole_lists
-from cardkit.course.common.linked_lists import loops
 
 
 def _all_turned(trial: Trial) -> bool:

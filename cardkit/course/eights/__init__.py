@@ -1,6 +1,6 @@
 """Crazy Eights."""
 
-from cardkit.course.lesson import Game, Lesson
+from cardkit.catalogue.lesson import Game, Lesson
 
 GAME = Game(
     name="eights",

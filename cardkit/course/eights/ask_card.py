@@ -6,7 +6,7 @@ from random import Random
 from cardkit import eights
 from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
 from cardkit.checker.judges import judge_dialogue
-from cardkit.course.common.asking import NEVER_ASKS, still_asks
+from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
 from cardkit.course.common.hands import short_name, some_cards, swapped
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, refuses, typing

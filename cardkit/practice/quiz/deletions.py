@@ -8,9 +8,9 @@ from random import Random
 from cardkit.checker import Attempt, Trial
 from cardkit.checker.search.kinds import Kind
 from cardkit.checker.search.program import Part, Source
+from cardkit.common.questions import Option, Question
 from cardkit.practice.quiz.facts import Call
 from cardkit.practice.quiz.wording import Item, line_name
-from cardkit.questions import Option, Question
 from cardkit.runner import Budget
 
 _MAX_CALL, _MAX_TRIALS, _MAX_LINES, _OPTIONS = 75, 12, 10, 3

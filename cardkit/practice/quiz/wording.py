@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from cardkit.checker.search.program import Source
+from cardkit.common.questions import Option, Question
 from cardkit.practice.quiz.facts import Call, Fact, NodeKey
 from cardkit.practice.quiz.probes import Site
-from cardkit.questions import Option, Question
 from cardkit.runner.values import printable
 
 _NTH = ["", "first", "second", "third"]

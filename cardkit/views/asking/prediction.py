@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardkit.questions import Question
+from cardkit.common.questions import Question
 from cardkit.report import Block, folded, prose, verbatim
 from cardkit.views.asking.question_view import QuestionView, answer_in_words, paragraphs
 

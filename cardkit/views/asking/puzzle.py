@@ -7,10 +7,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cardkit.common.usage import UsageError
+from cardkit.common.wording import counted
 from cardkit.report import Block, Report, prose, stack, verbatim
-from cardkit.usage import UsageError
 from cardkit.views.common.live import LiveView, row, script, style_sheet
-from cardkit.wording import counted
 
 MAX_DEPTH = 6
 _MARKED = "> button:first-child { background: #ffd447; color: #16181d; }"

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import ipywidgets as widgets
 
-from cardkit.questions import MAX_ANSWER, Option, Question
+from cardkit.common.questions import MAX_ANSWER, Option, Question
 from cardkit.report import Block, checklist, prose, stack
 from cardkit.views.common import card_art as art
 from cardkit.views.common.live import LiveView, alert, row, set_class, style_sheet

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardkit.questions import Question
+from cardkit.common.questions import Question
 from cardkit.report import Block, prose, stack
 from cardkit.views.asking.question_view import QuestionView, offered
 from cardkit.views.common.live import LiveView, alert, row, set_idle

@@ -7,8 +7,8 @@ from typing import Any
 
 from cardkit.blackjack import exact_odds, percentages
 from cardkit.blackjack.dealer import BEST
+from cardkit.common.wording import counted
 from cardkit.views.common.charts import BLUE, INK, ORANGE
-from cardkit.wording import counted
 
 ODDS = cache(exact_odds)
 # For a right dealer, the largest gap averages this, divided by the root of the number of hands.

@@ -7,11 +7,11 @@ from typing import Any
 from IPython.display import display
 
 from cardkit.chains import Camera, Photo
+from cardkit.common.wording import counted
 from cardkit.report import Report, prose, stack
 from cardkit.runner.console import Console
 from cardkit.runner.values import describe, plain
 from cardkit.views.common import chain_art
-from cardkit.wording import counted
 
 # The nodes of the last picture. Those that nothing leads to any more are drawn once, cut off.
 _last_drawn: list[Any] = []

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from types import MethodType
 
+from cardkit.common.wording import listed
 from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import essence
-from cardkit.wording import listed
 
 _NAMES_SHOWN = 3
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cardkit.common.usage import UsageError, require_function
 from cardkit.report import prose
-from cardkit.usage import UsageError, require_function
 from cardkit.views.common.live import LiveView, row, set_class, style_sheet
 
 Function = Callable[..., Any]

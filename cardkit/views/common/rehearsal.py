@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cardkit.common.usage import UsageError
 from cardkit.report import BAD, NEUTRAL, Report, breakdown, prose, transcript_of
 from cardkit.runner import run, script
 from cardkit.runner.values import describe
-from cardkit.usage import UsageError
 
 
 def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[object] = ()) -> Report:

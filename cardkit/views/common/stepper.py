@@ -16,12 +16,12 @@ from cardkit.chains.recording import (
     record,
     record_replay,
 )
+from cardkit.common.usage import UsageError, require_seed
 from cardkit.report import Block, prose, side_by_side, stack, transcript, verbatim
 from cardkit.runner import Dialogue
 from cardkit.runner.recompiling import original
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe, flatten
-from cardkit.usage import UsageError, require_seed
 from cardkit.views.common import chain_art
 from cardkit.views.common.chain_pictures import values_in_words
 from cardkit.views.common.live import LiveView, alert, row, set_idle

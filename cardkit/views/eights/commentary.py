@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
+from cardkit.common.wording import listed
 from cardkit.eights import words
 from cardkit.eights.game import wanted
 from cardkit.playing_cards import Card
 from cardkit.report import Block, prose
 from cardkit.views.eights.drawing import sort
 from cardkit.views.eights.session import Session, foul_report
-from cardkit.wording import listed
 
 
 def status(

@@ -5,13 +5,13 @@ from typing import Any
 
 from cardkit import eights
 from cardkit.arena.players import BotPlayer, ChoosingPlayer, FoulError, Player, name_of
+from cardkit.common.usage import UsageError
 from cardkit.eights import words
 from cardkit.eights.game import Game
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import Card
 from cardkit.runner import QUICK, run
 from cardkit.runner.values import describe
-from cardkit.usage import UsageError
 from cardkit.views.eights.session import seat_names
 
 Function = Callable[..., Any]

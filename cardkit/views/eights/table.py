@@ -9,12 +9,12 @@ from typing import Any, Self
 import ipywidgets as widgets
 
 from cardkit.arena.tournament import GameRecord
+from cardkit.common.usage import require_function
 from cardkit.eights import words
 from cardkit.eights.game import Deck, FirstEight, Game, IllegalMoveError
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
 from cardkit.report import Block, prose, stack
-from cardkit.usage import require_function
 from cardkit.views.common.live import LiveView, row, set_class, set_idle, style_sheet
 from cardkit.views.eights import commentary, drawing, seating
 from cardkit.views.eights.session import Session, foul_report

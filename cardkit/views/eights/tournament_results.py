@@ -9,16 +9,16 @@ from IPython.display import display
 
 from cardkit.arena.intervals import PAR
 from cardkit.arena.tournament import Standing, Tournament
+from cardkit.common.usage import UsageError, require_count
+from cardkit.common.wording import counted
 from cardkit.eights.rules import PLAYERS
 from cardkit.report import Block, Report, prose, table
 from cardkit.runner.shared import originals
-from cardkit.usage import UsageError, require_count
 from cardkit.views.common.charts import Chart
 from cardkit.views.common.progress import progress_bar
 from cardkit.views.eights.session import foul_report
 from cardkit.views.eights.table import EightsTable
 from cardkit.views.eights.tournament_charts import draw_history, draw_standings
-from cardkit.wording import counted
 
 _MAX_GAMES = 1_000_000
 _FORFEITS_SHOWN = 4

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from cardkit.common.usage import UsageError
 from cardkit.report import BAD, Report, breakdown, prose
 from cardkit.runner import run
 from cardkit.runner.values import describe
 from cardkit.trick import next_position
-from cardkit.usage import UsageError
 from cardkit.views.common.charts import BLUE, Chart
 
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from cardkit.common.usage import UsageError, require_function, require_seed
+from cardkit.common.wording import counted
 from cardkit.playing_cards import Card
 from cardkit.report import Block, prose, stack
 from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
-from cardkit.usage import UsageError, require_function, require_seed
 from cardkit.views.common import card_art as art
 from cardkit.views.common.live import LiveView, row, set_idle
 from cardkit.views.trick.drawing import WIDTH, Drawing, sections
 from cardkit.views.trick.performance import Performance
 from cardkit.views.trick.student_moves import guarded_collect, guarded_deal
-from cardkit.wording import counted
 
 
 class TrickTable(LiveView):

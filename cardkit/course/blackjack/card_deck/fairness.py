@@ -11,9 +11,16 @@ from cardkit.chains.decks import loop_over, most_telling
 from cardkit.checker import Case, Mistake, Objection, Trial
 from cardkit.checker.faults import as_student
 from cardkit.checker.search.laboratory import ALLOWANCE
+from cardkit.common.fairness import (
+    Grid,
+    Order,
+    count_unmoved,
+    fits_grid,
+    keeps_neighbours,
+    landings,
+)
 from cardkit.course.blackjack.card_deck.referee import Referee
 from cardkit.course.blackjack.card_deck.stage import DeckStage, calls_in, judge_script
-from cardkit.fairness import Grid, Order, count_unmoved, fits_grid, keeps_neighbours, landings
 from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose
 from cardkit.runner import Renew

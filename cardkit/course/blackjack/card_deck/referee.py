@@ -6,9 +6,9 @@ from typing import Any
 from cardkit.blackjack import Node
 from cardkit.chains import Photo
 from cardkit.checker import Mistake, Objection
+from cardkit.common.wording import counted
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.values import Opaque, State, describe
-from cardkit.wording import counted
 
 NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")
 _DECK = frozenset(full_deck())

@@ -12,6 +12,7 @@ from cardkit.chains import Camera, Photo, as_card
 from cardkit.chains.decks import construct, construct_method, loop_over
 from cardkit.checker import Case, Mistake, Objection, Stage, Trial
 from cardkit.checker.faults import as_student
+from cardkit.checker.kinds.linked_lists import panel
 from cardkit.course.blackjack.card_deck.referee import (
     INDEX_ERROR,
     LOOKING_MOVES_THE_HEAD,
@@ -20,7 +21,6 @@ from cardkit.course.blackjack.card_deck.referee import (
     listed_cards,
 )
 from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
-from cardkit.course.common.linked_lists import panel
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
 from cardkit.runner.hooks import paused

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardkit import trick
 from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
-from cardkit.course.common.asking import NEVER_ASKS
+from cardkit.checker.kinds.asking import NEVER_ASKS
 from cardkit.course.common.hands import counting, some_cards, transposed
 from cardkit.course.common.reading import cards_by_line, last_board, mentions
 from cardkit.course.trick.collect_columns import right_hands

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from cardkit.checker import Attempt, Case, Objection, Trial
+from cardkit.common.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.course.common.hands import counting
-from cardkit.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.runner import FULL
 from cardkit.runner.hooks import identity
 from cardkit.runner.values import describe, plain

@@ -7,8 +7,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardkit.blackjack import CardDeck, format_results, percentages, play_dealer
+from cardkit.common.usage import UsageError, require_count, require_function, require_seed
+from cardkit.common.wording import counted
 from cardkit.report import Block, prose, stack, verbatim
-from cardkit.usage import UsageError, require_count, require_function, require_seed
 from cardkit.views.blackjack.dealer_charts import ODDS, draw_gaps, draw_results, largest_gap
 from cardkit.views.blackjack.dealer_panel.dealers import DealerError, FastDealer, LinkedDealer
 from cardkit.views.blackjack.dealer_panel.hand import Hand
@@ -16,7 +17,6 @@ from cardkit.views.blackjack.dealer_panel.tally import Tally
 from cardkit.views.common.charts import Chart, Drawing
 from cardkit.views.common.live import STILL, alert, row
 from cardkit.views.common.work import WorkingView
-from cardkit.wording import counted
 
 _LINKED = {f"{count:,}": count for count in (100, 1_000, 10_000, 100_000)}
 _FAST = {f"{count} million": count * 1_000_000 for count in (1, 10, 100)}

@@ -7,14 +7,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardkit.fairness import landings
+from cardkit.common.fairness import landings
+from cardkit.common.usage import require_count, require_seed
+from cardkit.common.wording import counted
 from cardkit.report import Block, prose, stack
-from cardkit.usage import require_count, require_seed
 from cardkit.views.blackjack.shuffle_lab.experiment import experiment_on
 from cardkit.views.common.charts import BLUE, INK, Chart
 from cardkit.views.common.live import STILL, alert, row, set_idle
 from cardkit.views.common.work import WorkingView
-from cardkit.wording import counted
 
 _MORE = {f"{count:,} more": count for count in (100, 1_000, 10_000)}
 _MOST = 50_000

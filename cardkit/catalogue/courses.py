@@ -1,0 +1,167 @@
+"""Find the games, their lessons and their exercises, and where the notebooks are."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+from cardkit.catalogue.edition import Edition
+from cardkit.catalogue.lesson import Game, Lesson
+from cardkit.catalogue.worked import Worked, answer_cell
+from cardkit.checker import CheckError, Exercise
+from cardkit.common.usage import UsageError
+
+_PACKAGE = Path(__file__).parents[1]
+COURSE_FOLDER = _PACKAGE / "course"
+# Holds notebooks/, exercises/ and solutions/: inside an installed package, or beside a checkout's.
+MATERIAL = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
+WELCOME_NOTEBOOK = "notebooks/00_welcome.ipynb"
+DEMOS_NOTEBOOK = "notebooks/demos.ipynb"
+
+
+def _find_games() -> dict[str, Game]:
+    folders = [path.parent.name for path in COURSE_FOLDER.glob("*/__init__.py")]
+    modules = [import_module(f"cardkit.course.{name}") for name in folders]
+    games = [module.GAME for module in modules if hasattr(module, "GAME")]
+    return {game.name: game for game in sorted(games, key=lambda game: game.lessons[0].stem)}
+
+
+GAMES = _find_games()
+LESSONS = sorted((one for game in GAMES.values() for one in game.lessons), key=lambda x: x.stem)
+# The welcome's exercise belongs to no game, and does not count in `progress`.
+PRACTICE = "cards_left"
+MODULES = {PRACTICE: f"cardkit.course.{PRACTICE}"} | {
+    name: f"cardkit.course.{game.name}.{re.sub(r'(?<=[a-z])(?=[A-Z])', '_', name).lower()}"
+    for game in GAMES.values()
+    for lesson in game.lessons
+    for name in lesson.names
+}
+
+
+@cache
+def _kit_exercise(name: str) -> Exercise:
+    from cardkit.checker.kinds.declaration import (
+        complete,  # It is not needed until the first check.
+    )
+
+    exercise = import_module(MODULES[name]).EXERCISE
+    if exercise.name != name:
+        raise CheckError(f"The reference in {MODULES[name]} must be called {name}.")
+    return complete(exercise)
+
+
+class Course(Mapping[str, Exercise]):
+    """The kit's exercises by name, and those of an instructor, whose notebooks are under `home`.
+
+    Each is loaded, and an instructor's tested, when it is first looked up, which raises if it is
+    at fault. `fault` says why the instructor's file could not be used at all.
+    Where the kit has come to use an instructor's name or number, the instructor's wins.
+    With an `edition`, the course has only that edition's lessons, in its order.
+    """
+
+    def __init__(
+        self,
+        own: Sequence[Lesson] = (),
+        home: Path = MATERIAL,
+        fault: str = "",
+        edition: Edition | None = None,
+    ) -> None:
+        self.own, self._home, self.fault, self.edition = tuple(own), home, fault, edition
+        self.declared = {
+            one.name: one for lesson in own for one in lesson.exercises if isinstance(one, Exercise)
+        }
+        self._tested: dict[str, Exercise] = {}
+        kit = {
+            one.stem: replace(one, exercises=[n for n in one.names if n not in self.declared])
+            for one in LESSONS
+        }
+        self.lessons = (*kit.values(), *own)
+        self.parts = {name: [kit[one.stem] for one in game.lessons] for name, game in GAMES.items()}
+        if edition:
+            known = {lesson.stem: lesson for lesson in self.lessons}
+            self.lessons = tuple(known[stem] for stem in edition.lessons)
+            self.parts = {name: [known[s] for s in stems] for name, stems in edition.parts.items()}
+        self.lesson_of = {name: lesson for lesson in self.lessons for name in lesson.names}
+        self._names = dict.fromkeys([PRACTICE, *self.lesson_of])
+
+    def __getitem__(self, name: str) -> Exercise:
+        if name not in self.declared:
+            return _kit_exercise(name)
+        if name not in self._tested:
+            from cardkit.checker.kinds.declaration import verified
+
+            self._tested[name] = verified(self.declared[name])
+        return self._tested[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    @property
+    def example(self) -> str:
+        """The name of an exercise, for a message that shows how to call something."""
+        return "deal_columns" if "deal_columns" in self else PRACTICE
+
+    def optional(self, name: str) -> str:
+        """Say why an exercise need not be done, if there is a reason."""
+        try:
+            return self[name].optional
+        except Exception:  # `check` says what the fault is.
+            return "its check is at fault"
+
+    def home_of(self, name: str) -> Path:
+        """Return the folder that holds the notebooks of this exercise's lesson."""
+        lesson = self.lesson_of.get(name)
+        replaced = self.edition and lesson and (self._home / lesson.workbook).is_file()
+        return self._home if replaced or name in self.declared else MATERIAL
+
+    def offers(self, help_: Literal["solution", "puzzle"]) -> bool:
+        """Whether the instructor has left this kind of help open."""
+        return bool(getattr(self.edition, help_, True))
+
+    def is_public(self, name: str) -> bool:
+        """Whether students may see this exercise's reference. The kit's own are all public."""
+        if name not in self.declared or self.declared[name].public:
+            return True
+        # An edition keeps the worked answers of those that its course.toml lists, and no others.
+        return bool(self.edition and self.solution_of(name))
+
+    @property
+    def withheld(self) -> list[str]:
+        """The instructor's exercises that are not public."""
+        return [name for name in self.declared if not self.is_public(name)]
+
+    def solution_of(self, name: str) -> Worked | None:
+        """Return the notebook with this exercise's worked answer, if it is here."""
+        if not (lesson := self.lesson_of.get(name)):
+            return None
+        if self.edition:
+            cells = self.edition.worked.get(lesson.stem, ())
+            return cells if answer_cell(cells, name) is not None else None
+        return path if (path := self.home_of(name) / lesson.solution).is_file() else None
+
+    def part(self, name: str) -> tuple[Lesson, ...]:
+        """Return the lessons of a game or of a rubric, or the one with this number or name."""
+        wanted = name.strip().lower()
+        if wanted in self.parts:
+            return tuple(self.parts[wanted])
+        for lesson in self.lessons[::-1]:
+            if wanted.zfill(2) in (lesson.stem.lower(), lesson.number):
+                return (lesson,)
+        numbers = ", ".join(lesson.number for lesson in self.lessons)
+        parts = f"The {'parts' if self.edition else 'games'} are {', '.join(self.parts)}, and the"
+        raise UsageError(
+            f"There is no part {name!r}. {parts if self.parts else 'The'} lessons are "
+            f"{numbers}. {self.fault}".strip()
+        )
+
+
+KIT = Course()

@@ -1,0 +1,71 @@
+"""Find the source text that gives a withheld exercise away."""
+
+import ast
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import lru_cache
+from pathlib import Path
+from types import FunctionType
+
+from cardkit.catalogue.withheld.statements import DEFINITIONS, source_of, statements_in
+from cardkit.checker import Exercise
+from cardkit.runner.outside import functions_of
+
+# A wrong answer gives the reference away if it has this share of the reference's words, in order.
+_TELLING_SHARE = 0.5
+
+
+def definitions_of(function: object, path: Path) -> list[str]:
+    """Return the text of a function or a class, and then that of each of its helpers."""
+    name = getattr(function, "__name__", "")
+    named = [text for bound, text in _definitions(source_of(path)) if bound == name]
+    found = [*named[-1:], *(text for one in functions_of(function) for text in _texts(one))]
+    return list(dict.fromkeys(found))
+
+
+def telling_wrong_answers(exercise: Exercise, path: Path) -> Iterator[str]:
+    """Yield the text of each wrong answer that is much like the reference."""
+    right = _words("\n".join(definitions_of(exercise.reference, path)[:1]))
+    for wrong in (one for mistake in exercise.mistakes for one in mistake.like):
+        for text in definitions_of(wrong, path)[:1]:
+            blocks = SequenceMatcher(None, right, _words(text), False).get_matching_blocks()
+            if right and sum(block.size for block in blocks) >= _TELLING_SHARE * len(right):
+                yield text
+
+
+def _words(source: str) -> list[str]:
+    """The names, constants and kinds of node in the body of a definition."""
+    words = []
+    waiting: list[ast.AST] = [ast.parse(f"({source})" if source.startswith("lambda") else source)]
+    while waiting:
+        node = waiting.pop()
+        if not isinstance(node, ast.arguments):
+            waiting += reversed(list(ast.iter_child_nodes(node)))
+        if isinstance(node, ast.Name | ast.Constant):
+            words.append(ast.unparse(node))
+        elif isinstance(node, ast.Attribute | ast.operator | ast.cmpop | ast.For | ast.While):
+            words.append(getattr(node, "attr", type(node).__name__))
+    return words
+
+
+@lru_cache(maxsize=8)
+def _definitions(source: str) -> list[tuple[str, str]]:
+    found = statements_in(source)
+    return [(one.node.name, one.text) for one in found if isinstance(one.node, DEFINITIONS)]
+
+
+def _texts(function: FunctionType) -> Iterator[str]:
+    """A method or an inner function stands for the whole definition that holds it."""
+    code = function.__code__
+    if not (file := Path(code.co_filename)).is_file():
+        return
+    source = source_of(file)
+    if (outermost := code.co_qualname.partition(".")[0]) != "<lambda>":
+        yield from [text for name, text in _definitions(source) if name == outermost][-1:]
+        return
+    places = {(line, column) for line, _, column, _ in code.co_positions()}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
+            starts = (one for one in ast.walk(node.body) if isinstance(one, ast.expr))
+            if any((one.lineno, one.col_offset) in places for one in starts):
+                yield ast.get_source_segment(source, node) or ""

@@ -1,0 +1,147 @@
+"""Make exercises from what a release has recorded of them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from inspect import Parameter, Signature
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.withheld.data import decoded
+from cardkit.checker import Attempt, Case, Exercise, Mistake
+from cardkit.checker.kinds.classes import with_parts
+from cardkit.checker.kinds.declaration import with_dialogue
+from cardkit.checker.kinds.linked_lists import with_shape
+from cardkit.runner.values import same
+
+# The variables of a released file: the lessons as data, and the public exercises by name.
+LESSONS, PUBLIC = "CARDKIT_LESSONS", "CARDKIT_PUBLIC"
+FORMAT = 2
+
+Record = dict[str, Any]
+"""A withheld exercise, in literals. `recording.py` makes it."""
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """Stands for the reference's `Trial`, with as much of that as a verdict needs."""
+
+    value: Any
+    asked: int = 0
+    printed_lines: Sequence[Sequence[str]] = ()
+    arguments: Mapping[str, Any] | None = None
+    photo: Any = None
+
+    @property
+    def after(self) -> SimpleNamespace:
+        return SimpleNamespace(**(self.arguments or {}))
+
+    @property
+    def stage(self) -> SimpleNamespace:
+        return SimpleNamespace(after=self.photo)
+
+
+def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
+    """Return the lessons of a released cardkit_exercises.py, given its variables."""
+    if variables[LESSONS]["format"] > FORMAT:
+        raise ValueError("it is from a newer cardkit. Update cardkit.")
+    return [
+        Lesson(
+            lesson["stem"],
+            lesson["title"],
+            [
+                replace(variables[PUBLIC][one], public=True)
+                if isinstance(one, str)
+                else exercise_from(one)
+                for one in lesson["exercises"]
+            ],
+            decoded(lesson["questions"]),
+        )
+        for lesson in variables[LESSONS]["lessons"]
+    ]
+
+
+def exercise_from(record: Record) -> Exercise:
+    """Return a complete exercise, whose reference cannot be called."""
+    cases = [*map(case_from, record["cases"])]
+    outcomes = [_Outcome(**_each_decoded(one["gives"])) for one in record["cases"]]
+    exercise = Exercise(
+        reference=_class(record) if record["methods"] else _function(record["signature"], {}),
+        cases=lambda rng: cases,
+        mistakes=[_mistake(one, cases) for one in record["mistakes"]],
+        recorded=dict(zip(cases, outcomes, strict=True)),
+        puzzle=False,
+        **_each_decoded(record["settings"]),
+    )
+    if record["methods"]:
+        owners = dict(zip(cases, (one["method"] for one in record["cases"]), strict=True))
+        return with_parts(
+            exercise,
+            list(record["methods"]),
+            lambda method, rng: [case for case in cases if method in (None, owners[case])],
+        )
+    shape = decoded(record["shape"])
+    return with_dialogue(with_shape(exercise, shape) if shape else exercise, cases)
+
+
+def case_from(record: Record) -> Case:
+    """Return the case that a record has the inputs of."""
+    return Case(*decoded(record["arguments"]), **_each_decoded(record["with"]))
+
+
+def _each_decoded(literals: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: decoded(literal) for name, literal in literals.items()}
+
+
+def _refuse(*arguments: object, **named: object) -> None:
+    """This is the body of every withheld function, so it must mention no global variable."""
+    from cardkit.checker import CheckError
+
+    raise CheckError("Your instructor has not handed out this function.")
+
+
+def _signature(parameters: Sequence[Sequence[Any]]) -> Signature:
+    return Signature(
+        [
+            Parameter(
+                name, getattr(Parameter, kind), default=(*decoded(default), Parameter.empty)[0]
+            )
+            for name, kind, default in parameters
+        ]
+    )
+
+
+def _function(signature: Sequence[Any], variables: dict[str, Any]) -> Any:
+    name, parameters = signature
+    function: Any = FunctionType(_refuse.__code__, variables, name)
+    function.__signature__ = _signature(parameters)
+    return function
+
+
+def _class(record: Record) -> type:
+    """The steps find their variables where they always do: among the globals of a method."""
+    name, parameters = record["signature"]
+    variables = _each_decoded(record["variables"])
+    members = {"__module__": __name__, "__signature__": _signature(parameters)}
+    for method, (kind, signature) in record["methods"].items():
+        function = _function(signature, variables)
+        members[method] = property(function) if kind == "property" else function
+    return type(name, (), members)
+
+
+def _mistake(record: Record, cases: list[Case]) -> Mistake:
+    return Mistake(record["id"], record["explanation"], when=partial(_fits, record, cases))
+
+
+def _fits(record: Record, cases: list[Case], attempt: Attempt) -> bool:
+    """Do as `Mistake.error` and `Mistake.like` do, with the wrong answers' recorded endings."""
+    if record["error"] and re.search(record["error"], attempt.failure.run.error):
+        return True
+    for endings in record["like"]:
+        model = dict(zip(cases, endings, strict=True))
+        pairs = ((one.ending(), decoded(model[one.case][1])) for one in attempt.trials)
+        if all(same(*pair, lenient=True) for pair in pairs):
+            return not model[attempt.failure.case][0]
+    return False

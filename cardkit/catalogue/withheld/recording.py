@@ -1,0 +1,179 @@
+"""Record what an exercise's reference and wrong answers do in a notebook's cases."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from random import Random
+from typing import Any, cast
+
+from cardkit.catalogue.withheld.data import NotDataError, encoded
+from cardkit.catalogue.withheld.loading import Record
+from cardkit.catalogue.withheld.statements import free_in
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.checker.causes.set_order import varying_trial
+from cardkit.checker.exercise import Function
+from cardkit.checker.kinds.classes import methods_of, names_for_steps
+from cardkit.checker.kinds.linked_lists import ChainStage
+from cardkit.common.usage import UsageError
+
+MAX_CHARACTERS = 300_000
+_SETTINGS = (
+    *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
+    *("links_only", "praise", "own_ids", "many_right_answers", "result_in", "prints"),
+)
+_OF_A_CASE = ("typed", "refused", "steps", "note", "showcase", "kind", "needs")
+_DATA = "Use numbers, texts, cards, lists, sets, dictionaries and `link`"
+
+
+def refusal(name: str, cause: str, way_out: str = "") -> UsageError:
+    """Return the error for an exercise that cannot be withheld."""
+    start = f"{way_out}, or list" if way_out else "List"
+    return UsageError(
+        f"{name} cannot be checked without its reference: {cause}. {start} it as `public`, in "
+        "course.toml or with public=True, which hands the reference out."
+    )
+
+
+def record_of(declared: Exercise, exercise: Exercise) -> Record:
+    """Return the record of an exercise, given as it was declared and as it was completed."""
+    name = exercise.name
+    _require_no_code(declared)
+    owned = [
+        (part, case) for part in exercise.parts or [exercise] for case in part.cases(Random(0))
+    ]
+    with Attempt(exercise, exercise.reference) as attempt:
+        trials = [attempt.try_case(case, exercise.budget) for _, case in owned]
+        if varying := varying_trial(attempt):
+            raise refusal(name, f"{varying} depends on the order of a set", "Sort the set")
+    stage = trials[0].stage
+    with _as_data(name, "a hint or a setting is"):
+        record = {
+            "signature": _signature(exercise.reference),
+            "settings": {one: encoded(getattr(exercise, one)) for one in _SETTINGS},
+            "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
+            "methods": {part.method[0]: _method(part) for part in exercise.parts},
+        }
+    record["variables"] = variables_for(exercise, [case for _, case in owned])
+    record["cases"] = [_case(part, one) for (part, _), one in zip(owned, trials, strict=True)]
+    if (size := len(ascii(record))) > MAX_CHARACTERS:
+        cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
+        raise refusal(name, cause, "Mark the large ones secret=True")
+    record["mistakes"] = [_mistake(one, exercise, trials) for one in declared.mistakes]
+    return record
+
+
+def _require_no_code(declared: Exercise) -> None:
+    name, usual = declared.name, Exercise(reference=declared.reference, hints=[])
+    if declared.accept:
+        cause = "`accept=` is code, which may give the answer away"
+        raise refusal(name, cause, "Set a task that has one right result")
+    for field in (one.name for one in fields(Exercise)):
+        is_recorded = field in (*_SETTINGS, "cases", "mistakes", "puzzle")
+        if not is_recorded and getattr(declared, field) != getattr(usual, field):
+            raise refusal(name, f"`{field}=` cannot be handed out", "Do without it")
+    for case in declared.cases(Random(0)):
+        if case.repeat and not case.secret:
+            raise refusal(name, "a case has `repeat=`, which is for results that vary by chance")
+        if callable(case.typed) and not case.secret:
+            raise refusal(name, "a case has a function as `typed=`", "Give a list of replies")
+
+
+@contextmanager
+def _as_data(name: str, subject: str, way_out: str = _DATA) -> Iterator[None]:
+    try:
+        yield
+    except NotDataError as what:
+        raise refusal(name, f"{subject} {what}, which is not plain data", way_out) from None
+
+
+def _signature(function: Function) -> list[Any]:
+    parameters = [
+        [one.name, one.kind.name, [] if one.default is one.empty else [_default(one)]]
+        for one in inspect.signature(function).parameters.values()
+    ]
+    return [function.__name__, parameters]
+
+
+def _default(parameter: inspect.Parameter) -> Any:
+    """A default is only ever quoted, as an example. None will do for one that is not data."""
+    try:
+        return encoded(parameter.default)
+    except NotDataError:
+        return None
+
+
+def _method(part: Exercise) -> list[Any]:
+    name, kind = part.method[0], cast(type, part.reference)
+    is_property = isinstance(inspect.getattr_static(kind, name), property)
+    return ["property" if is_property else "method", _signature(methods_of(kind)[name])]
+
+
+def variables_for(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
+    """Return those of the file's variables that the steps use."""
+    known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
+    found = {}
+    for case in cases:
+        for name, step in free_in(one.source for one in case.steps):
+            if name in known and name != exercise.name:
+                subject = f"the step `{step}` uses `{name}`, and that is or holds"
+                with _as_data(exercise.name, subject, "Write the value into the step"):
+                    found[name] = encoded(known[name])
+    return found
+
+
+def _case(part: Exercise, trial: Trial) -> Record:
+    name, case = part.reference.__name__, trial.case
+    if not trial.run.finished:
+        raise refusal(name, f"{trial} does not go the same way each time", "Take the chance out")
+    with _as_data(name, "a step expects" if case.steps else "a case has"):
+        record = inputs_of(case)
+    with _as_data(name, f"{trial} gives"):
+        outcome = _outcome(trial)
+        record["gives"] = {one: encoded(value) for one, value in outcome.items()}
+    return record | ({"method": part.method[0]} if part.method else {})
+
+
+def inputs_of(case: Case) -> Record:
+    """Return a case as literals, without its result."""
+    given = {one: getattr(case, one) for one in _OF_A_CASE}
+    given = {one: value for one, value in given.items() if value != getattr(Case(), one)}
+    return {
+        "arguments": encoded(list(case.arguments)),
+        "with": {one: encoded(value) for one, value in given.items()},
+    }
+
+
+def _outcome(trial: Trial) -> dict[str, Any]:
+    """The reference's prompts, and whatever else no verdict looks at, are left out."""
+    exercise, outcome = trial.exercise, {"value": trial.value}
+    if trial.asked:
+        outcome["asked"] = trial.asked
+    if exercise.prints:
+        outcome["printed_lines"] = trial.printed_lines
+    if exercise.compare_arguments:
+        outcome["arguments"] = dict(vars(trial.after))
+    if exercise.result_in and isinstance(trial.stage, ChainStage):
+        outcome["photo"] = trial.stage.after
+    return outcome
+
+
+def has_code(mistake: Mistake) -> bool:
+    """Whether a mistake has a test that is a function, and so stays with the instructor."""
+    return replace(mistake, error="").has_test
+
+
+def _mistake(mistake: Mistake, exercise: Exercise, trials: list[Trial]) -> Record:
+    """A wrong answer is left out if its results are too large, or are not data."""
+    like = []
+    for wrong in mistake.like:
+        with Attempt(exercise, wrong) as attempt:
+            tried = [attempt.try_case(trial.case) for trial in trials]
+            try:
+                endings = [[one.passed, encoded(one.ending())] for one in tried]
+            except NotDataError:
+                continue
+        if len(ascii(endings)) <= MAX_CHARACTERS:
+            like.append(endings)
+    error = "" if has_code(mistake) else mistake.error
+    return {"id": mistake.id, "explanation": mistake.explanation, "error": error, "like": like}

@@ -1,0 +1,148 @@
+"""Write the students' cardkit_exercises.py from the instructor's."""
+
+import runpy
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.own_exercises import lessons_in, load_course
+from cardkit.catalogue.withheld import carrying, recording
+from cardkit.catalogue.withheld.data import NotDataError, encoded
+from cardkit.catalogue.withheld.giveaways import definitions_of, telling_wrong_answers
+from cardkit.catalogue.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
+from cardkit.catalogue.withheld.repeating import steady_records
+from cardkit.catalogue.withheld.trying import try_out
+from cardkit.checker import Exercise
+from cardkit.checker.kinds.declaration import added_in_marking
+from cardkit.common.usage import UsageError
+from cardkit.common.wording import counted, listed
+from cardkit.runner.outside import functions_of
+
+_DOCSTRING = (
+    '"""Your course, as `cardkit release` wrote it. `check` reads this file, so leave it be."""\n'
+)
+_WIDTH = 100
+# Any seed but a notebook's shows about how many cases marking adds.
+_A_MARKERS_SEED = 1
+
+
+@dataclass(frozen=True)
+class HandOut:
+    """The students' file, lines for the instructor, and the code that no release may hold."""
+
+    source: str
+    notes: list[str]
+    secrets: list[str]
+
+
+def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandOut:
+    """Return the lessons with these stems. Only the `public` exercises keep their references."""
+    course, variables = load_course(path), runpy.run_path(str(path))
+    if LESSONS in variables:
+        raise UsageError(f"{path} was written by a release. Use the file with your references.")
+    own = lessons_in(variables)
+    lessons = [one for stem in stems for one in own if one.stem == stem]
+    declared = {e.name: e for one in own for e in one.exercises if isinstance(e, Exercise)}
+    released = [name for lesson in lessons for name in lesson.names]
+    opened = [name for name in released if name in public]
+    kept = [one for name, one in declared.items() if name not in opened]
+    carrier = carrying.Carrier(path, variables, kept)
+    expressions = {name: carrier.carry(declared[name]) for name in opened}
+    records = steady_records(path, [name for name in released if name not in public])
+    source = students_source(lessons, records, carrier.texts, expressions)
+    try_out(source, course, released)
+    notes = [note for name in released for note in _notes(course, name, records.get(name))]
+    code = "\n".join([*carrier.texts, *expressions.values()])
+    shown = {one for n in declared if n in public for one in _code_of(declared[n], path)[:1]}
+    secrets = []
+    for exercise in (one for one in kept if one.name not in public):
+        texts = [one for one in _code_of(exercise, path) if one not in shown]
+        secrets += [one for one in texts if one not in code]
+        notes += _warnings(exercise, [one for one in texts if one in code], code)
+    return HandOut(source, notes, list(dict.fromkeys(secrets)))
+
+
+def _code_of(exercise: Exercise, path: Path) -> list[str]:
+    return [*definitions_of(exercise.reference, path), *telling_wrong_answers(exercise, path)]
+
+
+def _warnings(exercise: Exercise, shared: list[str], code: str) -> Iterator[str]:
+    """Say what of a withheld exercise is in the `code` that the public ones need."""
+    start = "Warning: a public exercise needs"
+    for text in shared:
+        line = text.splitlines()[0].removesuffix(":")
+        yield f"{start} `{line}`, so students can read it. {exercise.name} uses it too."
+    makers = [one.__qualname__ for one in functions_of(exercise.cases)]
+    for name in (one for one in makers if f"def {one}(" in code):
+        yield f"{start} `{name}`, so students can make the inputs that mark {exercise.name}."
+
+
+def students_source(
+    lessons: list[Lesson], records: dict[str, Record], code: list[str], public: dict[str, str]
+) -> str:
+    """Return a file with these records, and with the `code` that gives each public exercise."""
+    if not lessons:
+        return _DOCSTRING
+    entries = [
+        {
+            "stem": lesson.stem,
+            "title": lesson.title,
+            "questions": _questions(lesson),
+            "exercises": [records.get(name, name) for name in lesson.names],
+        }
+        for lesson in lessons
+    ]
+    items = "".join(f"    {name!a}: ({expression}),\n" for name, expression in public.items())
+    parts = [_DOCSTRING, *(f"{text}\n" for text in code)]
+    parts += [f"{PUBLIC} = {{\n{items}}}\n"] if public else []
+    return "\n".join([*parts, f"{LESSONS} = {_laid_out({'format': FORMAT, 'lessons': entries})}\n"])
+
+
+def _questions(lesson: Lesson) -> Any:
+    try:
+        return encoded(lesson.questions)
+    except NotDataError as what:
+        raise UsageError(
+            f"The `questions` of {lesson.stem} hold {what}, which is not plain data. Give that "
+            "argument to `predict` in the notebook."
+        ) from None
+
+
+def _laid_out(literal: Any, indent: str = "") -> str:
+    """A long dictionary, or a list of dictionaries, gets a line for each entry."""
+    inner, text = f"{indent} ", ascii(literal)
+    if len(text) > _WIDTH and isinstance(literal, dict) and "arguments" not in literal:
+        lines = [f"{inner}{key!a}: {_laid_out(one, inner)},\n" for key, one in literal.items()]
+        return f"{{\n{''.join(lines)}{indent}}}"
+    if isinstance(literal, list) and any(isinstance(one, dict) for one in literal):
+        lines = [f"{inner}{_laid_out(one, inner)},\n" for one in literal]
+        return f"[\n{''.join(lines)}{indent}]"
+    return text
+
+
+def _notes(course: Course, name: str, record: Record | None) -> Iterator[str]:
+    if not record:
+        yield f"{name} is public: students can read its reference."
+        return
+    added = len(added_in_marking(course[name], _A_MARKERS_SEED))
+    given = f"{name} is withheld. Students get {counted(len(record['cases']), 'case')}"
+    yield f"{given}, and marking adds {added or 'none'}."
+    if not added:
+        yield (
+            f"Warning: a table of the results that students get would earn full marks for {name}. "
+            "Draw some cases from `rng`, or add Case(..., secret=True)."
+        )
+    pairs = zip(course.declared[name].mistakes, record["mistakes"], strict=True)
+    fewer = [
+        mistake.id
+        for mistake, kept in pairs
+        if recording.has_code(mistake) or len(kept["like"]) < len(mistake.like)
+    ]
+    if fewer:
+        yield (
+            f"In {name}, `check` will name {listed(fewer, 'and')} less often than marking does, "
+            "since it gets only the plain results of `like`, and no `symptom`."
+        )

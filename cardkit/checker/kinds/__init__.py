@@ -1,0 +1,1 @@
+"""The kinds of exercise, and how a declaration becomes one of them."""

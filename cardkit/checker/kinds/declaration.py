@@ -1,0 +1,118 @@
+"""Work out from an exercise's reference and cases what kind of exercise it is, and test it."""
+
+from dataclasses import replace
+from random import Random
+
+from cardkit.checker import DIFFERENT, Attempt, Case, CheckError, Exercise, Mistake, Stage, Trial
+from cardkit.checker.attempt import run_trial
+from cardkit.checker.judges import judge_dialogue, matches_expected
+from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
+from cardkit.checker.kinds.classes import split_into_methods
+from cardkit.checker.kinds.linked_lists import on_linked_lists, with_chains_in_words
+from cardkit.runner.outside import undone
+from cardkit.runner.structure import accepts
+
+
+def complete(exercise: Exercise) -> Exercise:
+    """Return the exercise with all that follows from its declaration filled in."""
+    if exercise.parts or exercise.stage is not Stage:
+        return exercise
+    with undone(exercise.reference, seed=0):
+        cases = list(exercise.cases(Random(0)))
+        if any(case.steps for case in cases):
+            return split_into_methods(exercise, cases)
+        if exercise.judge is not matches_expected:
+            return exercise
+        exercise = _locate_the_result(on_linked_lists(exercise, cases), cases)
+    return with_dialogue(exercise, cases)
+
+
+def with_dialogue(exercise: Exercise, cases: list[Case]) -> Exercise:
+    """If prompts or complaints matter, return the exercise with a judge of those."""
+    strict = exercise.prints or exercise.must_prompt or any(case.refused for case in cases)
+    if strict and any(case.typed for case in cases):
+        usual = [one for one in (NEVER_ASKS, READS_ONCE) if one not in exercise.mistakes]
+        return replace(exercise, judge=judge_dialogue, mistakes=[*exercise.mistakes, *usual])
+    return exercise
+
+
+def _locate_the_result(exercise: Exercise, cases: list[Case]) -> Exercise:
+    """A reference that returns nothing has its result in its arguments, or else on the screen."""
+    trials = []
+    for case in cases:
+        trials.append(trial := run_trial(exercise, exercise.reference, case))
+        if trial.run.value is not None or not trial.run.finished:
+            return replace(exercise, in_place=exercise.in_place or exercise.compare_arguments)
+    changed = [
+        name
+        for name in exercise.signature
+        if any(vars(t.before).get(name) != vars(t.after).get(name) for t in trials)
+    ]
+    if changed:
+        return replace(exercise, result_in=changed, in_place=True)
+    return replace(exercise, prints=any(any(trial.printed_lines) for trial in trials))
+
+
+def _why(trial: Trial) -> str:
+    if not trial.run.finished:
+        ending = "asks for more than is `typed`." if still_asks(trial) else trial.run.ending
+        return f"It {ending}\n{trial.run.evidence}"
+    if trial.objection == DIFFERENT:
+        return "`accept` refuses its result." if trial.exercise.accept else "Its result varies."
+    return getattr(trial.objection, "explanation", trial.objection) or (
+        "It changes its argument. Add compare_arguments=True if an answer must do the same, or "
+        "in_place=True if it may."
+    )
+
+
+def verified(declared: Exercise) -> Exercise:
+    """Return the complete exercise, or raise if it is malformed or its reference does not pass."""
+    if declared.is_withheld:  # It was verified when it was recorded.
+        return declared
+    exercise = _verified(declared)
+    is_secret = [case.secret for case in declared.cases(Random(0))]
+    if not any(is_secret):
+        return exercise
+    if all(is_secret):
+        raise CheckError(f"Every case of {declared.name} is secret. `check` needs one that is not.")
+    shown = replace(declared, cases=lambda rng: [c for c in declared.cases(rng) if not c.secret])
+    return replace(_verified(shown), in_marking=exercise)
+
+
+def _verified(declared: Exercise) -> Exercise:
+    name = declared.name
+    if not callable(declared.cases) or not accepts(declared.cases, 1):
+        raise CheckError(f"In {name}, `cases` must be a function of one value: lambda rng: [...].")
+    cases = list(declared.cases(Random(0)))
+    if not declared.parts and not (cases and all(isinstance(case, Case) for case in cases)):
+        raise CheckError(f"{name} needs one or more cases, each a Case(...).")
+    if not declared.hints or isinstance(declared.hints, str):
+        raise CheckError(f"{name} needs a list of one or more hints.")
+    if not all(isinstance(one, Mistake) and not callable(one.like) for one in declared.mistakes):
+        raise CheckError(f"Each mistake of {name} must be a Mistake(id, explanation, like=[...]).")
+    if not all(isinstance(one.error, str) for one in declared.mistakes):
+        raise CheckError(f'In {name}, `error` must be in quotes, as in error="IndexError".')
+    for case in cases:
+        if isinstance(case.refused, str) or not set(case.refused) <= set(case.replies):
+            raise CheckError(f"In {name}, refused={case.refused!r} must list some of `typed`.")
+    exercise = complete(declared)
+    for part in exercise.parts or [exercise]:
+        with Attempt(part, part.reference) as attempt:
+            if attempt.cases and not attempt.passed:
+                why = f"{attempt.failure}. {_why(attempt.failure)}"
+                raise CheckError(f"The reference for {part.name} fails on {why}")
+    return exercise
+
+
+def added_in_marking(exercise: Exercise, seed: int) -> list[Case]:
+    """Return the cases that marking tries beyond a notebook's: the seed's, and the secret ones.
+
+    A test of fairness is not made twice, which would double its false alarms.
+    """
+    known = {_likeness(case) for case in exercise.cases(Random(0))}
+    cases = (exercise.in_marking or exercise).cases(Random(seed))
+    return [case for case in cases if not case.repeat and _likeness(case) not in known]
+
+
+def _likeness(case: Case) -> str:
+    return repr((with_chains_in_words(case.arguments), case.steps, case.note, case.replies))

@@ -1,0 +1,1 @@
+"""Small tools that every layer uses: files, text, errors and wording."""

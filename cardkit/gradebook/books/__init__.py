@@ -1,0 +1,58 @@
+"""Fill in the gradebooks of Canvas, Moodle, Blackboard and Brightspace, and pack their feedback."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from cardkit.gradebook.books import blackboard, brightspace, canvas, moodle
+from cardkit.gradebook.books.book import Book
+from cardkit.gradebook.books.feedback import Return, by_username, pack
+
+__all__ = ["SYSTEMS", "Book", "Return", "read_book", "write_feedback"]
+
+SYSTEMS = {
+    "canvas": "Canvas's gradebook export",
+    "moodle": "Moodle's offline grading worksheet",
+    "blackboard": "Blackboard's Grade Center download",
+    "brightspace": "Brightspace's grades export",
+}
+_READERS = {
+    "canvas": canvas.read,
+    "moodle": moodle.read,
+    "blackboard": blackboard.read,
+    "brightspace": brightspace.read,
+}
+_ADDRESSERS = {
+    "canvas": canvas.address,
+    "moodle": moodle.address,
+    "blackboard": blackboard.address,
+    "brightspace": brightspace.address,
+}
+
+
+def read_book(system: str, path: Path, column: str | None = None) -> Book:
+    """Read the file that the instructor exported. `column` names the assignment."""
+    return _READERS[system](path, column)
+
+
+def write_feedback(system: str, returns: Iterable[Return], out: Path) -> list[str]:
+    """Write the ZIP that the system takes back, and say where it goes and whom it leaves out."""
+    returns = list(returns)
+    parcels, advice = _ADDRESSERS[system](returns)
+    if not returns:
+        advice = "It is empty, as no mark was filled in."
+    elif not parcels:
+        parcels = by_username(returns)
+        advice = (
+            f"The pages are named by username, to be sent one by one: {system.title()} takes "
+            "feedback in bulk only for files from its own download."
+        )
+    pack(parcels, out)
+    reached = {person for parcel in parcels for person in parcel.people}
+    left_out = [
+        f"  {person.name} ({one.page.name})"
+        for one in returns
+        for person in one.people
+        if person not in reached
+    ]
+    title = f"Not in {out.name}, as {system.title()} has no place for them. Send these yourself:"
+    return [f"Feedback: {out}", advice, *([title, *left_out] if left_out else [])]

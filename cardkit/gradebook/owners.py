@@ -1,0 +1,312 @@
+"""Decide whose mark each hand-in earns, and say so when that is in doubt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from cardkit.common.text import original_name
+from cardkit.common.wording import listed
+from cardkit.gradebook.headings import letters, words
+from cardkit.gradebook.people import Directory, Person, is_called
+from cardkit.marking.hand_ins.downloads import claims as claims_in
+from cardkit.marking.hand_ins.downloads import readings
+from cardkit.marking.hand_ins.readme import Readme
+
+_AND = re.compile(r"[;&+/]|\band\b")
+_BRACKETED = re.compile(r"(.+?)\s*[(<](.+)[)>]")
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One hand-in, or a row typed by hand.
+
+    `decided` are the names, logins or ids that the instructor gave. They replace all other
+    evidence. With `accepted`, the file's own name or id stands whatever the readme says.
+    """
+
+    key: str
+    label: str
+    name: str
+    system: str = ""
+    id: str = ""
+    sure: bool = False
+    sources: tuple[str, ...] = ()
+    readme: Readme = Readme()
+    decided: tuple[str, ...] | None = None
+    accepted: bool = False
+
+
+@dataclass
+class Ownership:
+    """Who gets the mark, the author first. With any doubt, nobody gets it yet."""
+
+    people: list[Person] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+class _Tie(IntEnum):
+    """What ties a person to a hand-in. The stronger wins."""
+
+    PARTNER = 1
+    GROUP = 2
+    OWN = 3
+
+
+@dataclass
+class _Finding:
+    ties: dict[Person, _Tie] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Match:
+    """Whom a hand-in's own name or id points at. Several who are no group are candidates."""
+
+    people: list[Person] = field(default_factory=list)
+    tie: _Tie = _Tie.OWN
+    from_download: bool = False
+    doubt: str = ""
+    remark: str = ""
+
+
+def assign(
+    claims: Sequence[Claim], people: Sequence[Person] | None, system: str = ""
+) -> dict[str, Ownership]:
+    """Return each claim's owners, by its key. `system` is that of the people's gradebook."""
+    if people is None:
+        findings = {claim.key: _without_a_list(claim) for claim in claims}
+    else:
+        directory = Directory(people)
+        findings = {claim.key: _find(claim, directory, system) for claim in claims}
+        _settle(findings, {claim.key: claim.label for claim in claims})
+    return {
+        key: Ownership(list(one.ties), _phrases(one.doubts), _phrases(one.remarks))
+        for key, one in findings.items()
+    }
+
+
+def _phrases(phrases: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(phrase.replace(";", ",") for phrase in phrases))
+
+
+def _without_a_list(claim: Claim) -> _Finding:
+    """Only a username can be compared with a file's name, or with Blackboard's."""
+    readme = claim.readme
+    if claim.decided is not None or claim.accepted or not readme.username:
+        return _Finding()
+    names = [original_name(claim.name), claim.id, *(one for *_, one in claims_in(claim.sources))]
+    said = (readme.username.partition("@")[0], readme.name, readme.partner)
+    if claim.system not in ("", "blackboard") or any(_alike(a, b) for a in names for b in said):
+        return _Finding()
+    phrase = [f"its readme says {readme.username}"]
+    return _Finding(remarks=phrase) if claim.system else _Finding(doubts=phrase)
+
+
+def _alike(name: str, other: str) -> bool:
+    ours, theirs = set(words(name)), set(words(other))
+    return bool(ours and theirs) and (
+        ours <= theirs or theirs <= ours or is_called(Person(other), name)
+    )
+
+
+def _find(claim: Claim, directory: Directory, system: str) -> _Finding:
+    if claim.decided is not None:
+        return _as_decided(claim.decided, directory)
+    match, readme = _match(claim, directory, system), claim.readme
+    if match.doubt:
+        return _Finding(doubts=[match.doubt])
+    by_username, _ = _people_in(readme.username, directory, system)
+    by_name, _ = _people_in(readme.name, directory, system)
+    partners, strangers = _people_in(readme.partner, directory, system)
+    signed = list(dict.fromkeys(by_username + by_name))
+    at_odds = bool(by_username and by_name and not set(by_username) & set(by_name))
+    found = _Finding(remarks=[match.remark] if match.remark else [])
+
+    if match.tie == _Tie.OWN and len(match.people) != 1:
+        narrowed = [one for one in signed if not match.people or one in match.people]
+        if at_odds:
+            return _Finding(doubts=[f"its readme names both {_names(signed)}"])
+        if not narrowed or (match.people and len(narrowed) > 1):
+            return _Finding(doubts=[_no_one(claim.name, match.people)])
+        match.people = narrowed[:1]
+        found.remarks.append(f"matched to {narrowed[0].name} by its readme")
+    found.ties = dict.fromkeys(match.people, match.tie)
+
+    others = [one for one in signed if one not in found.ties]
+    together = found.ties.keys() & {*partners, *([] if at_odds else signed)}
+    if others and not together:
+        if not claim.accepted:
+            held = found.remarks if match.from_download else found.doubts
+            held.append(f"its readme says {_names(others)}")
+        return found
+    if readme.username and not signed and not _alike(claim.name, readme.username):
+        found.remarks.append(f"its readme says {readme.username}, who matches nobody")
+    for partner in others + partners:
+        found.ties.setdefault(partner, _Tie.PARTNER)
+    found.remarks += [f"partner {one} matches no one person" for one in strangers]
+    return found
+
+
+def _as_decided(texts: Iterable[str], directory: Directory) -> _Finding:
+    found = _Finding()
+    for text in texts:
+        people = directory.matching(text)
+        if len(people) == 1:
+            found.ties[people[0]] = _Tie.OWN
+        elif not people and (members := directory.members(text)):
+            found.ties = dict.fromkeys(members, _Tie.GROUP) | found.ties
+        else:
+            found.doubts.append(_no_one(text, people))
+    return found
+
+
+def _match(claim: Claim, directory: Directory, system: str) -> _Match:
+    """Go by what the hand-in is called, and leave its readme aside."""
+    meanings = [(claim.system, claim.id, claim.name)] if claim.system else []
+    meanings += claims_in(claim.sources)
+    agreeing = [
+        person
+        for source, id, name in meanings
+        if source in ("canvas", "moodle") and system in (source, "")
+        for person in directory.with_id(id)
+        if is_called(person, name)
+        or (source == "moodle" and letters(name + id) in map(letters, person.logins))
+    ]
+    if agreeing:
+        return _Match(list(dict.fromkeys(agreeing)), from_download=True)
+    if claim.system == "blackboard":
+        return _by_username(claim, [id for _, id, _ in meanings], directory, system)
+    if numbered := _by_student_number(claim, directory):
+        return numbered
+    if claim.system:
+        return _by_download(claim, directory, system)
+    for name in (claim.name, original_name(claim.name)):
+        # A Moodle id belongs to one assignment, and no student knows theirs.
+        if people := directory.matching(name, ids=system != "moodle"):
+            return _Match(people)
+        if members := directory.members(name):
+            return _Match(members, _Tie.GROUP)
+    names = [name for source, _, name in meanings if source != system]
+    return _Match(list(dict.fromkeys(one for name in names for one in directory.named(name))))
+
+
+def _by_student_number(claim: Claim, directory: Directory) -> _Match | None:
+    """Match a hand-in whose download has the school's number for the student, if anyone has it."""
+    numbers = {reading.number for source in claim.sources for reading in readings(source)}
+    people = [person for number in sorted(numbers) for person in directory.with_login(number)]
+    if not people or directory.members(claim.name):
+        return None
+    named = directory.named(claim.name)
+    if named and not set(named) & set(people):
+        return _Match(doubt=f"has the number of {_names(people)} but the name of {_names(named)}")
+    return _Match(people, from_download=True)
+
+
+def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:
+    """Match a hand-in from a download whose id and name do not lead to one person together."""
+    by_id = directory.with_id(claim.id) if claim.sure and claim.system == system == "canvas" else []
+    if members := directory.members(claim.name):
+        if outsiders := [one for one in by_id if one not in members]:
+            return _Match(doubt=f"handed in by {_names(outsiders)}, who is not in {claim.name}")
+        return _Match(members, _Tie.GROUP, from_download=True)
+    if by_id:
+        if others := [one for one in directory.matching(claim.name, False) if one not in by_id]:
+            return _Match(doubt=f"has the id of {_names(by_id)} but the name of {_names(others)}")
+        remark = f"matched to {_names(by_id)} by id alone (a group needs a class list)"
+        return _Match(by_id, from_download=True, remark=remark)
+    named = directory.named(claim.name)
+    comparable = claim.system == system != "brightspace" and claim.id.isdigit()
+    if comparable and (claim.sure or named):
+        return _Match(doubt=f"nobody has both the name {claim.name} and the id {claim.id}")
+    return _Match(named, from_download=bool(named))
+
+
+def _by_username(claim: Claim, usernames: list[str], directory: Directory, system: str) -> _Match:
+    """Without a receipt, the start of a username may have been taken for part of the title."""
+    if claim.sure:
+        longer = [one for one in usernames if one.endswith(claim.id)]
+        usernames = longer if claim.name == claim.id else [claim.id]
+    find = directory.with_id if system == "blackboard" else directory.with_login
+    if people := list(dict.fromkeys(one for username in usernames for one in find(username))):
+        return _Match(people, from_download=True)
+    if members := next(filter(None, map(directory.members, usernames)), None):
+        return _Match(members, _Tie.GROUP, from_download=True)
+    if system == "blackboard":
+        return _Match(doubt=_no_one(claim.id, []))
+    named = directory.named(claim.name)
+    return _Match(named, from_download=bool(named))
+
+
+def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Person], list[str]]:
+    """Return the people that a line of a readme names, and the parts that name no one person."""
+
+    if text.isdigit() and len(text) < 4:  # A count of partners, more likely than an id.
+        return [], [text]
+
+    def one(part: str) -> list[Person]:
+        forms = both.groups() if (both := _BRACKETED.fullmatch(part)) else (part,)
+        fits = [found for form in forms if (found := directory.matching(form, system != "moodle"))]
+        agreed = [person for person in fits[0] if person in fits[-1]] if fits else []
+        return agreed if len(agreed) == 1 else []
+
+    people, strangers = [], []
+    for whole in [text] if one(text) else _AND.split(text):
+        for part in map(str.strip, [whole] if one(whole.strip()) else whole.split(",")):
+            logins = [directory.with_login(word) for word in part.split()]
+            if found := one(part):
+                people += found
+            elif all(len(found) == 1 for found in logins) and not directory.named(part):
+                people += [found[0] for found in logins]
+            else:
+                strangers.append(part)
+    return people, strangers
+
+
+def _settle(findings: dict[str, _Finding], labels: dict[str, str]) -> None:
+    """Leave each person with one hand-in, or else put those that tie for them in doubt."""
+    rivals: dict[Person, dict[str, _Tie]] = defaultdict(dict)
+    for key, found in findings.items():
+        for person, tie in found.ties.items():
+            rivals[person][key] = tie
+    for person, ties in rivals.items():
+        strongest = max(ties.values())
+        best = [key for key, tie in ties.items() if tie == strongest]
+        for key, tie in ties.items():
+            found = findings[key]
+            others = _few([labels[one] for one in best[: _NAMED + 2] if one != key])
+            if not others:
+                if tie == _Tie.PARTNER:
+                    found.remarks.append(f"also counts for partner {person.name}")
+            elif tie < strongest:
+                del found.ties[person]
+                found.remarks.append(f"does not count for {person.name}, who has {others}")
+            elif tie == _Tie.PARTNER:
+                del found.ties[person]
+                found.remarks.append(f"does not count for {person.name}, whom {others} names too")
+            else:
+                found.doubts.append(f"shares {person.name} with {others}")
+
+
+def _no_one(text: str, people: Sequence[Person]) -> str:
+    if not people:
+        return f"nobody in the class matches {text}"
+    return f"several people match {text}: {_few([_told_apart(one) for one in people])}"
+
+
+def _told_apart(person: Person) -> str:
+    tag = person.id or max(sorted(person.logins), key=len, default="")
+    return f"{person.name} ({tag})" if tag else person.name
+
+
+def _names(people: Sequence[Person]) -> str:
+    return _few([person.name for person in people])
+
+
+def _few(names: list[str]) -> str:
+    shown = names if len(names) <= _NAMED else [*names[:_NAMED], "more"]
+    return listed(shown, "and") if shown else ""

@@ -1,0 +1,106 @@
+"""Turn a results folder into a sheet of questions for each student, and the keys."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from cardkit.common.files import replace
+from cardkit.common.text import file_stem
+from cardkit.common.usage import UsageError
+from cardkit.common.wording import counted
+from cardkit.gradebook.marks import Marks, kept_exercises
+from cardkit.gradebook.notices import section
+from cardkit.gradebook.pages import render
+from cardkit.gradebook.rows import Row
+from cardkit.marking.jobs import Terms, run_marking
+from cardkit.marking.limits import Limits
+from cardkit.marking.marker import Sitting
+from cardkit.marking.papers import papers_for
+from cardkit.marking.quizzing import QuizJob, Section
+from cardkit.views.common.progress import progress_bar
+
+ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`troubles` say why an answer could not be used. They are for the instructor alone."""
+
+    student: str
+    sections: list[Section]
+    troubles: list[str]
+
+
+def write_quizzes(
+    marks: Marks, out: Path, wanted: Sequence[str], seed: int, limits: Limits, workers: int | None
+) -> list[str]:
+    """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
+    store, rubric = marks.store, marks.rubric
+    rows = [row for row in marks.rows().values() if not row.entry.is_added]
+    students = [(row.entry, *one) for row in rows for one in enumerate(_students(row, marks))]
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UsageError(
+            f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
+        )
+    if unknown := [name for name in wanted if name not in rubric.exercises]:
+        raise UsageError(
+            f"{store.folder} has no marks for {unknown[0]}. It has: {', '.join(rubric.exercises)}."
+        )
+    if not students:
+        raise UsageError(f"{store.folder} holds no hand-ins.")
+    names = list(dict.fromkeys(wanted)) or sorted(
+        rubric.exercises, key=lambda name: -rubric.exercises[name]
+    )
+    own = kept_exercises(store)
+    own, sheets = own and own.resolve(), list[Sheet]()
+
+    def keep(label: str, sections: list[Section], troubles: list[str]) -> None:
+        sheets.append(Sheet(label, sections, troubles))
+        reached(next(done))
+
+    def jobs() -> Iterator[QuizJob]:
+        for entry, number, label in students:
+            record = store.load(entry.key) or entry.record
+            results = {name: record.results.get(name) for name in names}
+            passed = {name: one for name, one in results.items() if one and one.status == "passed"}
+            theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
+            if passed:
+                then = partial(keep, label)
+                paper = papers_for(own, seed).paper_for_all(passed)
+                sitting = Sitting(record.documents, store.data_of(record), paper)
+                yield QuizJob(sitting, passed, theirs, bool(wanted), then)
+            else:
+                keep(label, [], ["no answer has passed"])
+
+    with progress_bar(len(students), "students") as reached:
+        done = count(1)
+        run_marking(jobs(), Terms(tuple(names), seed, own), limits, workers)
+    sheets.sort(key=lambda sheet: sheet.student.casefold())
+    for sheet in sheets:
+        page = render("quiz", title=rubric.title, sheets=[sheet])
+        replace(out / SHEETS / f"{file_stem(sheet.student)}.html", page)
+    replace(out / ALL, render("quiz", title=rubric.title, sheets=sheets))
+    replace(out / KEYS, render("keys", title=rubric.title, sheets=sheets, seed=seed))
+    return _summary(sheets, out, seed)
+
+
+def _students(row: Row, marks: Marks) -> list[str]:
+    """Everyone who gets a hand-in's mark is asked about it. The row's name parts namesakes."""
+    names = [person.name for person in row.people] or marks.given_to(row.entry) or [row.student]
+    return [name if name == row.student else f"{name} ({row.student})" for name in names]
+
+
+def _summary(sheets: Sequence[Sheet], out: Path, seed: int) -> list[str]:
+    lines = [
+        f"Made {counted(len(sheets), 'sheet')}, seed {seed}.",
+        f"To print: {out / ALL}\nOne by one: {out / SHEETS}\nKeys, for you alone: {out / KEYS}",
+    ]
+    without = [
+        f"{sheet.student}: {'; '.join(sheet.troubles) or 'their code does the same in every call'}"
+        for sheet in sheets
+        if not sheet.sections
+    ]
+    return lines + section("These get one open question, with no key", without)

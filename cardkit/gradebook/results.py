@@ -1,0 +1,105 @@
+"""Write the pages of a results folder: one for each student, and the class report."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from statistics import median
+
+from cardkit.catalogue.courses import Course
+from cardkit.common.files import replace
+from cardkit.common.text import file_stem
+from cardkit.gradebook.failures import Failure, failures_in
+from cardkit.gradebook.pages import WORDS, lesson_page, render
+from cardkit.gradebook.people import Person
+from cardkit.gradebook.rows import Row, typed_remarks
+from cardkit.gradebook.rubric import Rubric
+from cardkit.gradebook.store import Store, StudentRecord
+from cardkit.gradebook.writing import CourseText, Writing
+from cardkit.marking.result import Result
+
+REPORT = "report.html"
+
+
+def page_of(label: str) -> str:
+    """Return where a student's page is, inside the results folder."""
+    return f"feedback/{file_stem(label)}.html"
+
+
+class Results:
+    """Writes only what has changed since it last wrote, with one record in memory at a time."""
+
+    def __init__(self, store: Store, rubric: Rubric, course: Course) -> None:
+        self._store, self._rubric, self._course = store, rubric, course
+        self._written: Mapping[str, Row] | None = None
+        self._examples: dict[tuple[str, str], Result] = {}
+
+    def write(self, rows: Mapping[str, Row], missing: Sequence[Person]) -> None:
+        """Bring the pages into line with the rows."""
+        if rows == self._written:
+            return
+        store, before = self._store, self._written or {}
+        for key, label in store.state.labels.items():
+            if key not in rows:
+                (store.folder / page_of(label)).unlink(missing_ok=True)
+            elif rows[key] != before.get(key):
+                replace(store.folder / page_of(label), self._page(rows[key]))
+        replace(store.folder / REPORT, self._report(list(rows.values()), missing))
+        self._written = rows
+
+    def writings(self, record: StudentRecord) -> list[tuple[str, Writing]]:
+        """Return what the student wrote or pasted in text cells, each with its place."""
+        return [
+            (document.place(writing.cell), writing)
+            for document in record.documents
+            for writing in self._course_text.writing_in(document)
+        ]
+
+    def example(self, failure: Failure) -> tuple[Row, Result]:
+        """Return the shortest of the answers that fail in one way, and whose it is."""
+        name = failure.exercise
+        row = min(failure.rows, key=lambda row: (row.entry.lengths[name], row.entry.key))
+        if (which := (row.entry.key, name)) not in self._examples:
+            self._examples[which] = (self._store.load(which[0]) or row.entry.record).results[name]
+        return row, self._examples[which]
+
+    def _page(self, row: Row) -> str:
+        record = self._store.load(row.entry.key) or row.entry.record
+        more = {"remarks": typed_remarks(row), "writings": self.writings(record)}
+        return render("student", row=row, record=record, rubric=self._rubric, **more)
+
+    def _report(self, rows: Sequence[Row], missing: Sequence[Person]) -> str:
+        readable = [row for row in rows if row.entry.readable]
+        statuses = {name: dict.fromkeys(WORDS, 0) for name in self._rubric.exercises}
+        for name, counts in statuses.items():
+            for row in readable:
+                result = row.entry.record.results.get(name)
+                counts[result.status if result else "not checked"] += 1
+        return render(
+            "report",
+            rubric=self._rubric,
+            rows=[(row, page_of(row.student)) for row in rows],
+            hand_ins=sum(not row.entry.is_added for row in rows),
+            readable=len(readable),
+            median=median([row.total.value or 0 for row in readable] or [0]),
+            statuses=statuses,
+            failures=[(one, self.example(one)[1]) for one in failures_in(rows, self._rubric)],
+            missing=missing,
+            lessons=self._course.lesson_of,
+            links=self._links,
+        )
+
+    @cached_property
+    def _course_text(self) -> CourseText:
+        return CourseText(self._course)
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        """Put the lessons beside the report, so that its links work wherever the folder goes."""
+        links: dict[str, str] = {}
+        for name in self._rubric.exercises:
+            lesson, folder = self._course.lesson_of[name], self._store.folder
+            source = self._course.home_of(name) / lesson.notebook
+            page = f"lessons/{lesson.stem}.html"
+            if source.is_file() and page not in links.values():
+                replace(folder / page, lesson_page(lesson.title, source))
+            links[name] = page if (folder / page).is_file() else ""
+        return links

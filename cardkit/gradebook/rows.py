@@ -1,0 +1,312 @@
+"""Work out a student's row from the verdicts, the rubric and the decisions.
+
+The sheet, the pages, the desk and the exports all show these rows, and so cannot disagree.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from cardkit.common.wording import counted, listed
+from cardkit.gradebook.decisions import CELL, COMMENT, NOTE, Decisions, Subject, Value
+from cardkit.gradebook.entries import WHOLE, Entry
+from cardkit.gradebook.lateness import MOST_DAYS, NAME_THE_ZONE, UNKNOWN_END, Timing
+from cardkit.gradebook.owners import Ownership
+from cardkit.gradebook.people import Person
+from cardkit.gradebook.rubric import DAYS_LATE, REMARKS, TOTAL, Rubric
+from cardkit.gradebook.tables import figure, number_in
+
+NO_HAND_IN = "no hand-in has this name"
+
+
+@dataclass(frozen=True)
+class Note:
+    """A comment on one student's column. `line` quotes the line of theirs that it is about.
+
+    `points` are the comment's own, and `deduction` is as much of them as the mark has room for.
+    """
+
+    id: str
+    comment: str
+    text: str
+    points: float
+    deduction: float
+    anchor: str
+    line: str
+    outdated: bool
+
+
+@dataclass
+class Mark:
+    """`given` is the number without any marker, and `typed` the decision that replaces it."""
+
+    column: str
+    most: float
+    given: float | None
+    typed: Value | None = None
+    notes: list[Note] = field(default_factory=list)
+    typed_is_outdated: bool = False
+    is_by_hand: bool = False
+
+    @property
+    def deductions(self) -> float:
+        """What the comments take off."""
+        return math.fsum(note.deduction for note in self.notes)
+
+    @property
+    def refusal(self) -> str:
+        """Why what was typed cannot count, if it cannot."""
+        return refusal_of(self.typed["text"], self.most) if self.typed else ""
+
+    @property
+    def start(self) -> float | None:
+        """What the comments come off. A typed mark already allows for those that were there."""
+        if self.refusal:
+            return None
+        if self.typed:
+            return float((number_in(self.typed["text"]) or 0) + self.typed["less"])
+        if self.is_by_hand and any(note.points > 0 for note in self.notes):
+            return self.most
+        return self.given
+
+    @property
+    def value(self) -> float | None:
+        """The mark, if there is one yet."""
+        start = self.start
+        return None if start is None else min(max(start - self.deductions, 0), self.most)
+
+    def limit_deductions(self) -> None:
+        """Cut each note's deduction down to what it really does to the mark.
+
+        Points that had not come off when a mark was typed stay out of that mark.
+        """
+        limits = self.typed.get("limits", {}) if self.typed else {}
+        for n, note in enumerate(self.notes):
+            if note.id in limits and abs(limits[note.id]) < abs(note.points):
+                self.notes[n] = replace(note, deduction=limits[note.id])
+        if self.value is None or self.start is None:
+            self.notes = [replace(note, deduction=0) for note in self.notes]
+            return
+        excess = round(self.deductions - (self.start - self.value), 6)
+        for n, note in reversed(list(enumerate(self.notes))):
+            if excess * note.deduction > 0:
+                unused = min(excess, note.deduction, key=abs)
+                self.notes[n] = replace(note, deduction=note.deduction - unused)
+                excess -= unused
+
+    @property
+    def cell(self) -> str:
+        """As the sheet shows it."""
+        if self.typed and self.refusal:
+            return str(self.typed["text"])
+        return "" if self.value is None else figure(self.value)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether a decision here was about other work than now stands."""
+        return self.typed_is_outdated or any(note.outdated for note in self.notes)
+
+
+@dataclass
+class Row:
+    """`holds` are what keeps it from being exported. `texts` are the cells that are not marks.
+
+    `given_to` are the names of those to whom a marker has given it.
+    """
+
+    entry: Entry
+    marks: dict[str, Mark]
+    days: Mark
+    due: datetime | None
+    percent: float
+    total: Mark
+    texts: dict[str, str]
+    people: list[Person]
+    doubts: list[str]
+    owner_remarks: list[str]
+    timing: Timing
+    given_to: Sequence[str] = ()
+    remarks: list[str] = field(default_factory=list)
+    holds: list[str] = field(default_factory=list)
+
+    @property
+    def student(self) -> str:
+        """Its name in the sheet."""
+        return self.entry.label
+
+    @property
+    def heading(self) -> str:
+        """Whom its feedback is addressed to."""
+        if not self.given_to:
+            return self.student
+        return listed([person.name for person in self.people] or self.given_to, "and")
+
+    @property
+    def numbers(self) -> dict[str, Mark]:
+        """Every cell that takes a number."""
+        return self.marks | ({DAYS_LATE: self.days} if self.due else {}) | {TOTAL: self.total}
+
+    @property
+    def sum(self) -> float:
+        """The marks added up, before any late penalty."""
+        return math.fsum(mark.value or 0 for mark in self.marks.values())
+
+    @property
+    def penalty(self) -> float:
+        """What being late costs."""
+        return round(self.sum * self.percent / 100, 2)
+
+    @property
+    def outdated(self) -> list[str]:
+        """The columns that were decided on other work."""
+        return [column for column, mark in self.numbers.items() if mark.outdated]
+
+    def hold(self, why: str) -> None:
+        """Keep the row from being exported, and say why among its remarks."""
+        self.holds.append(why)
+        self.remarks.append(why)
+
+    def waiting(self, rubric: Rubric) -> list[str]:
+        """Return the columns that a marker has yet to fill in."""
+        blank = [name for name in rubric.by_hand if not self.marks[name].cell]
+        return [] if self.total.typed else blank
+
+
+def refusal_of(text: str, most: float) -> str:
+    """Say why a text is no mark from 0 to `most`, as in "is above 10", or return nothing."""
+    if (number := number_in(text)) is None:
+        return "is not a number"
+    if number < 0:
+        return "is below 0"
+    return f"is above {figure(most)}" if number > round(most, 4) else ""
+
+
+def version_of(versions: dict[str, str], column: str) -> str:
+    """Return what a decision in a column is about: its answer, or else the whole work."""
+    return versions.get(column, versions[WHOLE])
+
+
+def lacks_results(entry: Entry, rubric: Rubric) -> bool:
+    """Whether the rubric needs a verdict, or part marks, that a stored hand-in does not have."""
+    missing = entry.record.unchecked or rubric.exercises.keys() - entry.record.results.keys()
+    return (entry.readable and bool(missing)) or _lacks_part_marks(entry, rubric)
+
+
+def _lacks_part_marks(entry: Entry, rubric: Rubric) -> bool:
+    wanted = rubric.credit_by_method or rubric.one_bug_costs_once
+    return wanted and entry.readable and not entry.record.fair
+
+
+def reckon(
+    entry: Entry,
+    rubric: Rubric,
+    decisions: Decisions,
+    owner: Ownership,
+    timing: Timing,
+) -> Row:
+    """Return the row."""
+    cells, results = decisions.of(entry.key, CELL), entry.record.results
+
+    def is_outdated(decision: Value, column: str) -> bool:
+        return decision["about"] not in (version_of(entry.versions, column), entry.versions[WHOLE])
+
+    def mark(column: str, most: float, given: float | None) -> Mark:
+        typed = cells.get(column)
+        return Mark(column, most, given, typed, [], bool(typed and is_outdated(typed, column)))
+
+    marks = {name: mark(name, most, None) for name, most in rubric.columns.items()}
+    for name in rubric.by_hand:
+        marks[name].is_by_hand = True
+    for name in rubric.exercises.keys() - entry.record.unchecked:
+        if name in results:
+            marks[name].given = rubric.earned(name, results[name])
+        elif entry.is_added or not (entry.readable or entry.record.is_placeholder):
+            marks[name].given = 0
+    for note_id, note in decisions.of(entry.key, NOTE).items():
+        comment = decisions.get(Subject("", COMMENT, note["comment"]))
+        if comment and (column := note["column"]) in marks:
+            points = comment["deduction"]
+            facts = comment["text"], points, points, note["anchor"], note["line"]
+            marks[column].notes.append(
+                Note(note_id, note["comment"], *facts, is_outdated(note, column))
+            )
+    for commented in marks.values():
+        commented.limit_deductions()
+    late = rubric.late
+    due = late.due(timing) if late else None
+    days = mark(DAYS_LATE, MOST_DAYS, _days_late(entry, rubric, timing))
+    percent = late.percent(days.value or 0) if late else 0
+    is_late = entry.record.late and not days.cell and not timing.is_extended
+    if late and is_late and late.percent(1) == late.percent(MOST_DAYS):
+        percent = late.percent(1)  # Every day costs the same, so it is enough to know "late".
+    total = mark(TOTAL, math.fsum(rubric.columns.values()), None)
+    whose = owner.people, owner.doubts, owner.remarks, timing
+    row = Row(entry, marks, days, due, percent, total, {}, *whose)
+    row.texts = {column: one["text"] for column, one in cells.items() if column not in row.numbers}
+    if not any(one.refusal for one in row.numbers.values() if one is not total):
+        total.given = row.sum - row.penalty
+    row.holds = [*owner.doubts, *_holds(row, rubric)]
+    row.remarks = list(dict.fromkeys([*_remarks(row, rubric), *owner.remarks, *row.holds]))
+    return row
+
+
+def typed_remarks(row: Row) -> str:
+    """Return what a marker has written to the student."""
+    return row.texts.get(REMARKS, "")
+
+
+def _days_late(entry: Entry, rubric: Rubric, timing: Timing) -> int | None:
+    """None if it may have been late, and nothing says by how much."""
+    if rubric.late and timing.submitted:
+        return rubric.late.days_late(timing)
+    # Canvas's download has no times, but it does say who was late.
+    is_on_time = entry.record.system == "canvas" and not entry.record.late
+    return 0 if is_on_time or entry.is_added else None
+
+
+def _how_to_learn_the_days(row: Row) -> str:
+    if UNKNOWN_END in row.timing.granted:
+        return ", as the end of its extension is not: type it"
+    if row.timing.submitted:
+        return f": {NAME_THE_ZONE}"
+    return "" if row.entry.record.late else ": type it, or give a newer --class-list"
+
+
+def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
+    yield from (f"{name} {one.refusal}" for name, one in row.numbers.items() if one.refusal)
+    if row.outdated:
+        yield f"the work has changed since you marked {', '.join(row.outdated)}"
+    if row.total.typed:
+        return
+    yield from (f"{name} has no mark" for name in rubric.exercises if not row.marks[name].cell)
+    if _lacks_part_marks(row.entry, rubric):
+        yield "it was marked without the rubric's part marks, so run grade again"
+    if rubric.late and rubric.late.has_a_penalty and not (row.days.cell or row.percent):
+        yield f"{DAYS_LATE} is not known{_how_to_learn_the_days(row)}"
+    if not row.entry.readable and not any(one.typed for one in row.marks.values()):
+        yield "it needs a mark by hand"
+
+
+def _remarks(row: Row, rubric: Rubric) -> Iterator[str]:
+    entry, record = row.entry, row.entry.record
+    if row.due and row.days.value:
+        yield f"{counted(math.ceil(row.days.value), 'day')} late"
+    elif record.late:
+        yield "late"
+    if row.due and row.timing.granted:
+        yield "has an extension in the gradebook"
+    if entry.is_added:
+        yield NO_HAND_IN
+    if entry.readme.partner:
+        yield f"partner: {entry.readme.partner}"
+    yield from (f"unreadable: {problem}" for problem in record.problems)
+    results = [record.results[name] for name in rubric.exercises if name in record.results]
+    if results and all(result.status == "not started" for result in results):
+        yield "no answers found"
+    yield from (result.remark for result in results if result.remark)
+    if entry.from_a_solution:
+        yield "has the markers of a solution notebook"
+    changed = [n for n, one in row.numbers.items() if one.typed and n not in rubric.by_hand]
+    if changed:
+        yield f"changed by hand: {', '.join(changed)}"

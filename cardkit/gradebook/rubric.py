@@ -1,0 +1,179 @@
+"""What each exercise is worth, and what is left to a marker."""
+
+import difflib
+import json
+import math
+import re
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from cardkit.catalogue.courses import GAMES, Course
+from cardkit.common.text import decode
+from cardkit.common.usage import UsageError
+from cardkit.gradebook.lateness import Lateness
+from cardkit.marking.result import Result
+
+STUDENT, TOTAL, REMARKS = "student", "total", "remarks"
+DAYS_LATE, ANSWER, ROW_KEY = "days late", "your decision", "row key"
+_TABLES = ("points", "extra_credit", "by_hand")
+_SWITCHES = ("credit_by_method", "one_bug_costs_once")
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """Extra credit counts towards a total, but not towards what the total is out of."""
+
+    title: str
+    points: dict[str, float]
+    extra_credit: dict[str, float]
+    by_hand: dict[str, float]
+    credit_by_method: bool = False
+    one_bug_costs_once: bool = False
+    late: Lateness | None = None
+
+    @property
+    def exercises(self) -> dict[str, float]:
+        """Every exercise that is checked, with its worth."""
+        return self.points | self.extra_credit
+
+    @property
+    def columns(self) -> dict[str, float]:
+        """Everything that gets a mark, with the most that it can be."""
+        return self.exercises | self.by_hand
+
+    @property
+    def out_of(self) -> float:
+        """Full marks."""
+        return math.fsum([*self.points.values(), *self.by_hand.values()])
+
+    def earned(self, name: str, result: Result) -> float:
+        """Return what the checker gives for an answer."""
+        if result.status == "passed":
+            return self.exercises[name]
+        share = max(self._own_share(result), self._retried_share(result))
+        return self.exercises[name] if share == 1 else round(self.exercises[name] * share, 2)
+
+    def explain(self, name: str, result: Result) -> str:
+        """Say why an answer that did not pass earns something, if it does."""
+        own, retried = self._own_share(result), self._retried_share(result)
+        if result.status == "passed" or not (own or retried):
+            return ""
+        if retried <= own:
+            return f"The methods that work earn {own:.0%} of the marks for `{name}`."
+        earlier = " and ".join(f"`{one}`" for one in result.stand_ins)
+        outcome = "passes" if retried == 1 else f"earns {retried:.0%} of its marks"
+        return (
+            f"One bug costs once. With a right {earlier} in place of yours, `{name}` {outcome}, "
+            "and that is what counts."
+        )
+
+    def _own_share(self, result: Result) -> float:
+        return result.share if self.credit_by_method else 0
+
+    def _retried_share(self, result: Result) -> float:
+        counts = self.one_bug_costs_once and (self.credit_by_method or result.retried == 1)
+        return result.retried if counts else 0
+
+    def label(self, name: str) -> str:
+        """Return an exercise's name as a list of marks shows it."""
+        return f"{name} (extra credit)" if name in self.extra_credit else name
+
+    def only(self, names: Collection[str]) -> Self:
+        """Return the rubric for some of its exercises."""
+        return replace(
+            self,
+            points={name: worth for name, worth in self.points.items() if name in names},
+            extra_credit={n: worth for n, worth in self.extra_credit.items() if n in names},
+        )
+
+    def toml(self) -> str:
+        """Return the text of a rubric file."""
+        lines = [f"title = {json.dumps(self.title, ensure_ascii=False)}"]
+        lines += [f"{switch} = {json.dumps(getattr(self, switch))}" for switch in _SWITCHES]
+        tables = {table: getattr(self, table) for table in _TABLES}
+        for table, entries in (tables | (self.late.tables() if self.late else {})).items():
+            lines += ["", f"[{table}]"]
+            for name, value in entries.items():
+                plain = name.isascii() and name.isidentifier()
+                key = name if plain else json.dumps(name, ensure_ascii=False)
+                lines.append(f"{key} = {json.dumps(value) if isinstance(value, str) else value}")
+        return "\n".join(lines) + "\n"
+
+
+def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric:
+    """Return the instructor's rubric, or a game's own, or else a point for each exercise."""
+    lessons = course.part(part) if part else course.lessons
+    names = [name for lesson in lessons for name in lesson.names]
+    if path:
+        if not path.is_file():
+            raise UsageError(f"There is no rubric {path}.")
+        rubric = parse_rubric(decode(path.read_bytes()), path.name, course).only(names)
+        if not rubric.exercises:
+            raise UsageError(f"{path.name} has no exercise{f' of part {part}' if part else ''}.")
+        return rubric
+    if course.edition and (text := course.edition.rubrics.get(wanted := str(part).strip().lower())):
+        return parse_rubric(text, f"the rubric {wanted}", course)
+    if game := GAMES.get(str(part).strip().lower()):
+        shipped = files(f"cardkit.course.{game.name}").joinpath(game.rubric)
+        return parse_rubric(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
+    extra = {name: 1.0 for name in names if course.optional(name)}
+    points = {name: 1.0 for name in names if name not in extra}
+    whole = course.edition.title if course.edition else "The whole course"
+    return Rubric(lessons[0].title if part else whole, points, extra, {}, True, True)
+
+
+def column_key(title: str) -> str:
+    """Return what stays of a column's title when it is tidied up, as `Format Board`."""
+    return re.sub(r"[\s_-]+", " ", title.casefold()).strip()
+
+
+def parse_rubric(text: str, name: str, course: Course) -> Rubric:
+    """Read a rubric, or say what is wrong in the file of this name."""
+    text = text.replace("\xa0", " ")  # Text that is copied from a web page has these for spaces.
+    try:
+        # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
+        stored = tomllib.loads(
+            re.sub(r"(?m)(= *\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00", text)
+        )
+        if strays := sorted(stored.keys() - {"title", *_SWITCHES, *_TABLES, "late", "extensions"}):
+            known = ", ".join(f"[{table}]" for table in (*_TABLES, "late", "extensions"))
+            raise ValueError(
+                f"{strays[0]} is not part of a rubric, which has a title, "
+                f"{', '.join(_SWITCHES)}, {known}."
+            )
+        switches = {switch: stored.get(switch, False) for switch in _SWITCHES}
+        for switch, value in switches.items():
+            if not isinstance(value, bool):
+                raise ValueError(f"{switch} must be true or false, without quotes.")
+        late = None
+        if stored.keys() & {"late", "extensions"}:
+            late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
+        points, extra, by_hand = (_table(stored.get(table, {}), table) for table in _TABLES)
+        for exercise in [*points, *extra]:
+            if exercise not in course.lesson_of:
+                close = difflib.get_close_matches(exercise, course.lesson_of, n=1)
+                advice = f"Did you mean {close[0]}?" if close else "Does it belong in [by_hand]?"
+                raise ValueError(f"no exercise is called {exercise}. {advice}")
+        fixed = [STUDENT, TOTAL, REMARKS, ANSWER, ROW_KEY, *([DAYS_LATE] if late else [])]
+        columns = [column.strip().lower() for column in (*fixed, *points, *extra, *by_hand)]
+        if twice := [column for column in columns if columns.count(column) > 1 or not column]:
+            raise ValueError(f"two columns would be called {twice[-1]!r}.")
+    except ValueError as error:
+        raise UsageError(f"In {name}: {error}") from None
+    title = str(stored.get("title", Path(name).stem))
+    return Rubric(title, points, extra, by_hand, **switches, late=late)
+
+
+def _table(table: Any, name: str) -> dict[str, float]:
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} must be a table, which starts with the line [{name}].")
+    for key, worth in table.items():
+        if key in _SWITCHES:
+            raise ValueError(f"{key} belongs at the top, above the first table.")
+        if type(worth) not in (int, float) or not 0 <= worth < 1e9:
+            raise ValueError(f"{key} must be a number from 0 up, without quotes. It is {worth!r}.")
+    return dict(table)

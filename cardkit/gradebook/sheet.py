@@ -1,0 +1,112 @@
+"""Write grades.csv, and remember each row as it was issued.
+
+A row carries the key of its own issue. So what has been typed into it can be told from any copy of
+the sheet, however old, and whatever Excel has done to its name.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import takewhile
+
+from cardkit.common.text import keep_a_copy
+from cardkit.gradebook.rows import Row, typed_remarks
+from cardkit.gradebook.rubric import (
+    ANSWER,
+    DAYS_LATE,
+    REMARKS,
+    ROW_KEY,
+    STUDENT,
+    TOTAL,
+    Rubric,
+)
+from cardkit.gradebook.store import SHEET, Store, append_lines, digest, read_lines
+from cardkit.gradebook.tables import number_in, write_table
+
+Cells = dict[str, str]
+FIRST_ROW = 2
+
+
+@dataclass
+class Issue:
+    """`remarks` are the kit's own. `taken` is what has since been read from a copy of this row."""
+
+    stamp: str
+    key: str
+    cells: Cells
+    remarks: list[str]
+    versions: dict[str, str]
+    taken: Cells = field(default_factory=dict)
+
+
+class Sheet:
+    """The sheet of one results folder, which the caller holds."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self.path = store, store.folder / SHEET
+        self._log = store.private / "issued.jsonl"
+        self.issues = {line["stamp"]: Issue(**line) for line in read_lines(self._log)}
+
+    @property
+    def is_as_written(self) -> bool:
+        """Whether nobody has saved it since."""
+        return self.path.is_file() and self._digest() == self._store.state.sheet_digest
+
+    def latest(self, key: str) -> Issue | None:
+        """Return a hand-in's row as it was last written."""
+        return self.issues.get(self._store.state.sheet.get(key, ""))
+
+    def from_format_1(self) -> list[Issue]:
+        """Return the rows of a format 1 sheet, which come before any that had a row key."""
+        return list(takewhile(lambda issue: not issue.stamp.startswith("k"), self.issues.values()))
+
+    def remember(self, issues: Sequence[Issue]) -> None:
+        """Save new issues, or what has been taken from old ones."""
+        if issues:
+            append_lines(self._log, map(asdict, issues))
+            self.issues |= {issue.stamp: issue for issue in issues}
+
+    def write(self, rows: Sequence[Row], rubric: Rubric) -> None:
+        """Replace the sheet if it is behind. One that a person has saved is first copied."""
+        state, numbers = self._store.state, number_columns(rubric)
+        issues = [self._issue(row, number) for number, row in enumerate(rows)]
+        stamps = {issue.key: issue.stamp for issue in issues}
+        if stamps == state.sheet and self.is_as_written:
+            return
+        self.remember([issue for issue in issues if issue.stamp not in self.issues])
+        others = dict.fromkeys(name for row in rows for name in row.texts if name != REMARKS)
+        lines = [[STUDENT, *numbers, REMARKS, *others, ANSWER, ROW_KEY]]
+        for row, issue in zip(rows, issues, strict=True):
+            cells = issue.cells | {STUDENT: row.student, ROW_KEY: issue.stamp}
+            cells[REMARKS] = "; ".join(filter(None, [*row.remarks, typed_remarks(row)]))
+            for name in numbers if state.delimiter == ";" else ():
+                if number_in(cells[name]) is not None:
+                    cells[name] = cells[name].replace(".", ",")
+            lines.append([cells.get(name, "") for name in lines[0]])
+        copy = None
+        if self.path.is_file() and not self.is_as_written:
+            copy = keep_a_copy(self.path, self._store.earlier)
+        try:
+            write_table(self.path, lines, state.delimiter)
+        except Exception:
+            if copy:
+                copy.unlink()
+            raise
+        state.sheet, state.sheet_digest = stamps, self._digest()
+        state.written, state.before = {}, {}
+        self._store.save_state()
+
+    def _issue(self, row: Row, number: int) -> Issue:
+        """Return the row's last issue if that is still true of it, and else a new one."""
+        cells = row.texts | {name: mark.cell for name, mark in row.numbers.items()}
+        facts = (row.entry.key, cells, row.remarks, row.entry.versions)
+        if (last := self.latest(row.entry.key)) and last == Issue(last.stamp, *facts):
+            return last
+        return Issue(f"k{digest([facts, len(self.issues), number])}", *facts)
+
+    def _digest(self) -> str:
+        return digest(self.path.read_bytes())
+
+
+def number_columns(rubric: Rubric) -> list[str]:
+    """Return the titles of the columns that take a number, in order."""
+    return [*rubric.columns, *([DAYS_LATE] if rubric.late else []), TOTAL]

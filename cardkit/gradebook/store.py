@@ -1,0 +1,233 @@
+"""The state that a results folder keeps between runs, in its `.cardkit` folder."""
+
+import hashlib
+import json
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardkit.common.files import replace
+from cardkit.common.usage import UsageError
+from cardkit.marking.hand_ins.data_files import DataFiles
+from cardkit.marking.hand_ins.documents import Document
+from cardkit.marking.hand_ins.outputs import SavedOutput
+from cardkit.marking.hand_ins.pictures import Picture, without_pictures
+from cardkit.marking.result import Result
+
+FORMAT = 3
+SHEET, RUBRIC = "grades.csv", "rubric.toml"
+# Long enough for one action at the desk to end.
+_SECONDS_TO_WAIT = 3
+_TEXT_COMPARED = 10_000
+
+
+@dataclass
+class StudentRecord:
+    """One student's hand-in and verdicts. `stamp` covers all that the verdicts depend on.
+
+    `origin` is where it was found. Only format 1 sets `replaces`, to where another of that name
+    once was, and only later ones are `fair`: their results tell what part of an answer works.
+    Work that has changed `outdates` the times in the class list with this digest.
+    """
+
+    key: str
+    name: str
+    system: str
+    id: str
+    late: bool
+    stamp: str
+    readme: str
+    problems: list[str]
+    documents: list[Document]
+    results: dict[str, Result]
+    origin: str = ""
+    replaces: str = ""
+    sure: bool = False
+    sources: list[str] = field(default_factory=list)
+    submitted: str = ""
+    fair: bool = False
+    outdates: str = ""
+    # The digest of each data file, by its path in the hand-in.
+    data: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def version(self) -> str:
+        """What changes with the work, though not with its files' names."""
+        texts = [
+            text if kind == "code" else without_pictures(text)[:_TEXT_COMPARED]
+            for document in self.documents
+            for kind, text in document.cells
+            if text.strip()
+        ]
+        return digest([sorted(texts), self.readme])
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether it only says whose a hand-in is, because the files have not been read yet."""
+        return not self.stamp
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The exercises that have no mark, because their checks were at fault."""
+        return [name for name, result in self.results.items() if result.status == "not checked"]
+
+
+@dataclass
+class State:
+    """`labels` go from keys to the sheet's names, and `sheet` to its rows' keys as last written.
+
+    `written` and `before` are format 1's account of the sheet, until that has been taken in.
+
+    A run lists its work before it begins, and clears the lists when it ends. `unread` are the keys
+    of the hand-ins that it was given. `unmarked` are those of stored work that it must mark again.
+    """
+
+    part: str | None = None
+    seed: int | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    sheet: dict[str, str] = field(default_factory=dict)
+    sheet_digest: str = ""
+    delimiter: str = ","
+    written: dict[str, dict[str, str]] = field(default_factory=dict)
+    before: dict[str, dict[str, str]] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    unmarked: list[str] = field(default_factory=list)
+
+
+class Store:
+    """Each record is a file of its own, so an interrupted run keeps all that it has marked."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.private = folder, folder / ".cardkit"
+        self.earlier = folder / "earlier"
+        self._state_file = self.private / "state.json"
+        self.exists = self._state_file.is_file()
+        stored = _read(self._state_file) if self.exists else {}
+        self.found_format: int = stored.pop("format", FORMAT)
+        self.state = State(**stored)
+        self.class_list = self.private / "class-list.csv"
+
+    def save_state(self) -> None:
+        """Write the state to its file."""
+        _write(self._state_file, asdict(self.state))
+
+    def save(self, record: StudentRecord) -> None:
+        """Write a record to its file, in place of any earlier one for that student."""
+        _write(self._path(record.key), asdict(record))
+
+    def keep_version(self, record: StudentRecord) -> None:
+        """Keep work that is about to be replaced, since decisions may be about it."""
+        _write(self._path(record.key, record.version), asdict(record))
+
+    def load(self, key: str, version: str = "") -> StudentRecord | None:
+        """Return a student's record, or one of their earlier versions, if there is one."""
+        if not self._path(key, version).is_file():
+            return None
+        stored = _read(self._path(key, version))
+        del stored["format"]
+        stored["documents"] = [
+            Document(
+                one["name"],
+                list(map(tuple, one["cells"])),
+                one["notebook"],
+                [Picture(*picture) for picture in one.get("pictures", ())],
+                [SavedOutput(*output) for output in one.get("outputs", ())],
+            )
+            for one in stored["documents"]
+        ]
+        stored["results"] = {name: Result(**one) for name, one in stored["results"].items()}
+        return StudentRecord(**stored)
+
+    def keep_data(self, data: DataFiles) -> dict[str, str]:
+        """Keep a hand-in's data files, each under its digest, and return those."""
+        digests = {name: hashlib.sha256(contents).hexdigest() for name, contents in data.items()}
+        for name, contents in data.items():
+            if not (path := self.private / "data" / digests[name]).is_file():
+                replace(path, contents)
+        return digests
+
+    def data_of(self, record: StudentRecord) -> DataFiles:
+        """Return the data files of a stored hand-in."""
+        paths = {name: self.private / "data" / digest for name, digest in record.data.items()}
+        return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+
+    def records(self) -> Iterator[tuple[str, StudentRecord]]:
+        """Yield each student's label and record, one at a time and in the order of the sheet."""
+        for key, label in sorted(self.state.labels.items(), key=lambda pair: pair[1].casefold()):
+            if record := self.load(key):
+                yield label, record
+
+    def _path(self, key: str, version: str = "") -> Path:
+        name = hashlib.sha256(key.encode()).hexdigest()[:20]
+        return self.private / (
+            f"versions/{name}-{version}.json" if version else f"records/{name}.json"
+        )
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other runs out of a results folder. The system lets go if this one is killed."""
+    from filelock import FileLock, Timeout  # A notebook, perhaps in a browser, never needs it.
+
+    (folder / ".cardkit").mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".cardkit" / "lock", timeout=_SECONDS_TO_WAIT)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"Another run of cardkit is using {folder}. Let it finish.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def draw_seed() -> int:
+    """Return a seed that no student can know, and that is never the one `submit` uses."""
+    return secrets.SystemRandom().randrange(10**8, 10**9)
+
+
+def digest(value: object) -> str:
+    """Return a short text that stands for a value."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
+
+
+def append_lines(path: Path, values: Iterable[dict[str, Any]]) -> None:
+    """Add a line of JSON for each value, and wait until they are on the disk."""
+    with path.open("ab") as file:
+        file.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    """Read what was appended. A last line without its end was never saved, and is removed."""
+    whole, end, rest = (path.read_bytes() if path.is_file() else b"").rpartition(b"\n")
+    if rest:
+        os.truncate(path, len(whole + end))
+    try:
+        return [json.loads(line) for line in whole.splitlines()]
+    except ValueError:
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> UsageError:
+    return UsageError(f"{path} is damaged. Put back a copy, or mark into a new folder.")
+
+
+def _write(path: Path, contents: dict[str, Any]) -> None:
+    replace(path, json.dumps({"format": FORMAT} | contents))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        contents: dict[str, Any] = json.loads(path.read_bytes())
+        later = contents["format"] > FORMAT
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise _damaged(path) from None
+    if later:
+        raise UsageError(f"{path} is from a newer cardkit. Update cardkit.")
+    return contents

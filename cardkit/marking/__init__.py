@@ -1,0 +1,1 @@
+"""Turn hand-ins into verdicts: read them, and run their code in confined processes."""

@@ -1,0 +1,167 @@
+"""Give the verdict on one reading of an answer, inside the hand-in's process."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+
+from cardkit.catalogue.courses import Course
+from cardkit.checker import Attempt, Examiner, Exercise, Trial, Verdict
+from cardkit.checker.attempt import prepare
+from cardkit.checker.credit import with_credit
+from cardkit.checker.kinds.declaration import added_in_marking
+from cardkit.checker.verdict import not_checked
+from cardkit.marking.doubts import Doubt, doubt_in, refused
+from cardkit.marking.loading import Reading
+from cardkit.marking.result import Result, blank
+from cardkit.marking.session import Guard
+from cardkit.runner import Run
+from cardkit.runner.structure import fingerprint
+
+AN_ANSWER = "answer "
+_SAVED_PASS = Doubt(
+    "the saved output shows that this code passed, but it does not when the cells run in order"
+)
+
+_prepared: dict[tuple[str, int], tuple[Exercise, Exercise | None]] = {}
+
+
+@dataclass
+class Judged:
+    """`runs` are all the calls that decided. `passes_check` is a notebook's own verdict."""
+
+    result: Result = field(init=False)
+    runs: list[Run] = field(default_factory=list)
+    failures: list[Trial] = field(default_factory=list)
+    passes_check: bool = False
+
+    def observe(self, attempt: Attempt, *_: object) -> None:
+        """Keep what an attempt has shown."""
+        self.runs += [trial.run for trial in attempt.opening]
+        self.failures += [] if attempt.passed else [attempt.failure]
+
+
+class Judge:
+    """Judges the answers of one hand-in, on a notebook's cases and then on those of the seed."""
+
+    def __init__(self, course: Course, seed: int, guard: Guard) -> None:
+        self._course, self._seed, self._guard = course, seed, guard
+        self._first_failures: dict[str, tuple[object, Trial]] = {}
+
+    def judge(self, reading: Reading, secret: bool, explain: bool) -> Judged | None:
+        """Return None if the answer still fails the case on which an earlier reading failed.
+
+        With `secret`, the secret cases are tried too. Without `explain`, only the mark matters.
+        """
+        name, judged = reading.exercise, Judged()
+        begin = partial(self._guard.announce, AN_ANSWER + name)
+        begin()
+        try:
+            if self._fails_as_before(reading):
+                return None
+            exercise = self._course[name]
+            if exercise.in_marking and not secret:
+                exercise = replace(exercise, in_marking=None)
+            verdict, share = self._examine(exercise, reading, judged, begin, explain)
+            doubt = None if verdict else next(self._doubts(reading, judged), None)
+        except MemoryError:
+            raise
+        except Exception as fault:
+            verdict, share, doubt = not_checked(fault), 0, None
+        about = reading.origin.program.about(reading.origin.statement)
+        about |= {"fingerprint": fingerprint(reading.answer), "reading": reading.number}
+        if doubt and verdict.status == "failed":
+            judged.result = blank(name, doubt.reason, *verdict.blocks, **about)
+        else:
+            remark = f"the check of {name} is at fault" if verdict._faults else ""
+            judged.result = Result.of(verdict, remark=remark, share=share, **about)
+        if judged.failures and not verdict:
+            self._first_failures.setdefault(name, (reading.answer, judged.failures[0]))
+        return judged
+
+    def _fails_as_before(self, reading: Reading) -> bool:
+        """Another version of a class may fail the same case, and yet have more that works."""
+        if reading.doubts or reading.exercise not in self._first_failures:
+            return False
+        answer, failure = self._first_failures[reading.exercise]
+        is_same = answer is reading.answer
+        if not is_same and (failure.exercise.method or self._has_passed_before(reading)):
+            return False
+        trial = _again(failure, reading.answer, briefly=is_same and failure.run.endless)
+        return not trial.passed and not doubt_in(trial.run)
+
+    def _has_passed_before(self, reading: Reading) -> bool:
+        passes = reading.program.saved_passes(reading.exercise)
+        return any(passes) and fingerprint(reading.answer) in filter(None, passes)
+
+    def _examine(
+        self,
+        exercise: Exercise,
+        reading: Reading,
+        judged: Judged,
+        begin: Callable[[], object],
+        explain: bool,
+    ) -> tuple[Verdict, float]:
+        """Give the notebook's own verdict, unless the seed's further cases find a fault."""
+        answer, seed, share = reading.answer, self._seed, 0.0
+        examiner = Examiner(self._course, observer=judged.observe, search=explain)
+
+        def on_failure(trial: Trial) -> None:
+            judged.failures.append(trial)
+            begin()
+
+        verdict = examiner.examine(exercise, answer)
+        judged.passes_check = bool(verdict)
+        further = _further(exercise, seed) if verdict else None
+        exercise = exercise.in_marking or exercise
+        if further:
+            with Attempt(further, answer, seed) as attempt:
+                passed = attempt.passed
+            if not passed:  # The diagnoses need the smallest cases too.
+                verdict = replace(examiner, seed=seed).examine(exercise, answer)
+        if verdict.status == "failed" and exercise.parts and isinstance(answer, type):
+            begin()
+            verdict, share = with_credit(verdict, exercise, answer, [0, seed], on_failure)
+        if explain and exercise.portrait and judged.runs:
+            begin()
+            cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
+            verdict.blocks += exercise.portrait(exercise, answer, cases[0])
+        return verdict, share
+
+    def _doubts(self, reading: Reading, judged: Judged) -> Iterator[Doubt]:
+        """Yield the reasons why an answer that fails here may not have failed for its student."""
+        refusals = self._guard.refusals
+        if refusals and judged.failures:  # They may have come from some other code.
+            before = len(refusals)
+            _again(judged.failures[0], reading.answer, briefly=True)
+            yield from map(refused, refusals[before:])
+        yield from filter(None, (doubt_in(trial.run) for trial in judged.failures))
+        yield from reading.doubts
+        lacks_a_name = any(trial.run.error.startswith("NameError") for trial in judged.failures)
+        may_have_passed = lacks_a_name and "" in reading.program.saved_passes(reading.exercise)
+        if not judged.passes_check and (may_have_passed or self._has_passed_before(reading)):
+            yield _SAVED_PASS
+
+
+def prepare_for(exercise: Exercise, seed: int) -> None:
+    """Work out the cases and their results once, before the hand-ins' processes are forked."""
+    prepare(exercise)
+    if further := _further(exercise, seed):
+        prepare(further, seed)
+    _prepared[exercise.name, seed] = exercise, further
+
+
+def _further(exercise: Exercise, seed: int) -> Exercise | None:
+    """Return the exercise with only the cases that marking adds, if it adds any."""
+    prepared, further = _prepared.get((exercise.name, seed), (None, None))
+    if prepared is exercise:
+        return further
+    cases = added_in_marking(exercise, seed)
+    return replace(exercise.in_marking or exercise, cases=lambda rng: cases) if cases else None
+
+
+def _again(failure: Trial, answer: object, briefly: bool) -> Trial:
+    exercise = replace(failure.exercise, cases=lambda rng: [failure.case])
+    budget = exercise.small_budget if briefly else exercise.budget
+    with Attempt(exercise, answer, budget=budget) as attempt:  # type: ignore[arg-type]
+        return attempt.opening[-1]

@@ -1,0 +1,223 @@
+"""Group the files under some paths by student."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from cardkit.catalogue.courses import GAMES
+from cardkit.common.text import one_line
+from cardkit.common.usage import UsageError
+from cardkit.marking.hand_ins.attempts import Upload, answered, latest
+from cardkit.marking.hand_ins.contents import read_contents
+from cardkit.marking.hand_ins.downloads import is_most, is_unmistakable, readings, recognise
+from cardkit.marking.hand_ins.items import Item, UnreadableError, file_item, folder_items, zip_items
+from cardkit.marking.hand_ins.readme import Readme
+
+Layout = Literal["class", "student"]
+_Entries = dict[str, list[Item]]
+
+_ENDINGS = re.compile(r"(\.(ipynb|pyw?|zip|json|txt|pdf|docx?|html?|rar|7z|png|jpe?g))+$", re.I)
+# What `submit` puts after the username.
+_HAND_INS = "|".join(re.escape(game.hand_in) for game in GAMES.values())
+_PART_SUFFIX = re.compile(rf"(?<=.)_({_HAND_INS}|lesson\d+|part-[a-z][\w-]*)(?=( ?\(\d+\))?$)")
+_WORKBOOK_NAME = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
+_DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
+_SAMPLE = 6
+
+
+@dataclass
+class HandIn:
+    """One student's or one group's files, from the entries `sources` of the place `origin`.
+
+    `system` and `id` are a download's, and it is `sure` if the whole of it was recognised.
+    `submitted` is in ISO form, if the download says.
+    """
+
+    name: str
+    origin: str
+    items: list[Item] = field(default_factory=list)
+    system: str = ""
+    id: str = ""
+    late: bool = False
+    submitted: str = ""
+    sure: bool = False
+    sources: list[str] = field(default_factory=list)
+
+
+def find_hand_ins(
+    paths: Sequence[Path], exercises: Collection[str], out: Path, layout: Layout | None = None
+) -> list[HandIn]:
+    """Return a hand-in for each student. `layout` says what each folder and ZIP holds."""
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"There is no {path}.")
+    paths = list({path.resolve(): path for path in paths}.values())
+    plain: dict[tuple[str, str], HandIn] = {}
+    downloaded: dict[tuple[str, str], list[Upload]] = defaultdict(list)
+    for origin, entries in _places(paths, out.resolve(), exercises, layout):
+        found = recognise(entries)
+        has_index = any(one.system == "brightspace" for one in found.values())
+        for entry, items in entries.items():
+            if reading := found.get(entry):
+                own = [] if reading.receipt else _own_items(items, reading.file)
+                key = reading.system, reading.id or reading.name
+                downloaded[key].append(Upload(entry, origin, reading, own))
+            elif not (has_index and entry == "index.html"):
+                name = _plain_name(entry, items)
+                whole = plain.setdefault((name, origin), HandIn(name, origin))
+                whole.items += _own_items(items)
+                whole.sources.append(entry)
+                whole.late |= any(one.late for one in readings(entry))
+    hand_ins = [*(_joined(one, exercises) for one in downloaded.values()), *plain.values()]
+    if not hand_ins:
+        raise UsageError(f"There are no hand-ins in {', '.join(map(str, paths))}.")
+    return hand_ins
+
+
+def _joined(uploads: Sequence[Upload], exercises: Collection[str]) -> HandIn:
+    items, last = latest(uploads, exercises)
+    said, sure = last.reading, any(one.reading.sure for one in uploads)
+    newest_first = sorted(uploads, key=lambda one: (one.reading.time, one.reading.upload))[::-1]
+    sources = list(dict.fromkeys(one.entry for one in newest_first))
+    facts = said.system, said.id, said.late, said.time, sure
+    return HandIn(said.name, last.origin, items, *facts, sources)
+
+
+def _places(
+    paths: Sequence[Path], out: Path, exercises: Collection[str], layout: Layout | None
+) -> Iterator[tuple[str, _Entries]]:
+    """Yield each class with its entries. Paths that are no class are one with their neighbours."""
+    given: dict[Path, _Entries] = defaultdict(dict)
+    for path in paths:
+        name = one_line(path.resolve().name)
+        given[path.resolve().parent][name] = _path_items(path, name, out)
+    for parent, entries in given.items():
+        found = recognise(entries)
+        for name, items in list(entries.items()):
+            if layout == "student" or (name in found and not layout):
+                continue
+            alone = len(paths) == 1
+            if (inside := _class_in(items, exercises, alone, layout == "class")) is not None:
+                del entries[name]
+                yield from _with_downloads_opened(str(parent / name), _entries(inside))
+        yield str(parent), entries
+
+
+def _path_items(path: Path, name: str, out: Path) -> list[Item]:
+    if not path.is_dir():
+        return [file_item(path, (name,))]
+    inside = folder_items(path, out)
+    return [Item((name,)), *(replace(item, parts=(name, *item.parts)) for item in inside)]
+
+
+def _class_in(
+    entry: Sequence[Item], exercises: Collection[str], alone: bool, certain: bool
+) -> list[Item] | None:
+    """Return what is in a folder or a ZIP, if it holds a class."""
+    is_folder, inside = _is_folder(entry), _inside(entry)
+    unwrapped = _unwrapped(inside)
+    if not is_folder and not inside:
+        return None
+    if not certain and _is_one_students(inside if is_folder else unwrapped):
+        return None
+    # Canvas's own name for the ZIP shows a download even where one student alone has handed in.
+    if entry[0].parts[0].startswith("submissions") and all(map(readings, _entries(inside))):
+        return inside
+    if (certain and not is_folder) or _is_class(unwrapped, exercises):
+        return unwrapped
+    return inside if certain or (alone and is_folder) else None
+
+
+def _with_downloads_opened(origin: str, entries: _Entries) -> Iterator[tuple[str, _Entries]]:
+    """A class's folder may hold whole downloads beside its other hand-ins."""
+    found, rest = recognise(entries), {}
+    for entry, items in entries.items():
+        bulk = {} if entry in found else _entries(_unwrapped(_inside(items)))
+        if is_most(inner := recognise(bulk), bulk) and len({one.id for one in inner.values()}) > 1:
+            yield str(Path(origin, entry)), _without_notes(bulk)
+        else:
+            rest[entry] = items
+    yield origin, _without_notes(rest)
+
+
+def _without_notes(entries: _Entries) -> _Entries:
+    notes = ("readme.txt", "readme.md")
+    return {entry: items for entry, items in entries.items() if entry.lower() not in notes}
+
+
+def _is_class(items: Sequence[Item], exercises: Collection[str]) -> bool:
+    """Whether these are a download, or entries, not drafts, that answer the same exercise."""
+    entries = _entries(items)
+    if is_most(recognise(entries), entries):
+        return True
+    if len(entries) < 2 or _is_one_students(items):
+        return False
+    answering = defaultdict(list)
+    for entry in list(entries)[:_SAMPLE]:
+        for name in sorted(answered(read_contents(entries[entry]), exercises)):
+            answering[name].append(entry)
+    rivals = max(answering.values(), key=len, default=[])
+    loose = [entries[entry][-1] for entry in rivals]
+    if all(len(item.parts) == 1 and not item.is_zip() for item in loose):
+        stems = {_DRAFT.sub("", _ENDINGS.sub("", entry).lower()) for entry in rivals}
+        return len(stems - {""}) > 2
+    return sum(bool(_DRAFT.sub("", entry.lower())) for entry in rivals) > 1
+
+
+def _entries(items: Sequence[Item]) -> _Entries:
+    entries = defaultdict(list)
+    for item in items:
+        entries[item.parts[0]].append(item)
+    return entries
+
+
+def _is_folder(entry: Sequence[Item]) -> bool:
+    return any(len(item.parts) > 1 or not item.opener for item in entry)
+
+
+def _inside(entry: Sequence[Item]) -> list[Item]:
+    """Return what is in a folder or a ZIP."""
+    if _is_folder(entry):
+        return _own_items(entry)
+    with suppress(UnreadableError):
+        return zip_items(entry[0]) if entry[0].is_zip() else []
+    return []
+
+
+def _unwrapped(items: list[Item]) -> list[Item]:
+    """Strip the top folders that hold everything, such as zipping a folder makes."""
+    while len(_entries(items)) == 1 and not is_unmistakable(items[0].parts[0]):
+        if not (inside := [item.inside() for item in items if len(item.parts) > 1]):
+            break
+        items = inside
+    return items
+
+
+def _is_one_students(items: Sequence[Item]) -> bool:
+    """Whether this is a work folder, a packed hand-in, or the workbooks under their own names."""
+    entries = _entries(items)
+    if "exercises" in entries and ("notebooks" in entries or len(entries) == 1):
+        return True
+    if (
+        "readme.txt" in entries
+        and Readme.parse(read_contents(entries["readme.txt"]).readme).username
+    ):
+        return True
+    files = [item for item in items if ".ipynb" in item.name.lower()]
+    numbers = {item.name[:2] for item in files if len(item.parts) == 1}
+    return len(numbers) == len(files) > 1 and all(_WORKBOOK_NAME.match(item.name) for item in files)
+
+
+def _own_items(entry: Sequence[Item], file: str = "") -> list[Item]:
+    """Return an entry's items as the student named them, without what a download put before."""
+    if _is_folder(entry):
+        return [item.inside() for item in entry if len(item.parts) > 1]
+    return [replace(item, parts=(file,)) if file else item for item in entry]
+
+
+def _plain_name(entry: str, items: Sequence[Item]) -> str:
+    return _PART_SUFFIX.sub("", entry if _is_folder(items) else _ENDINGS.sub("", entry) or entry)

@@ -1,0 +1,115 @@
+"""Mark one hand-in, inside its process. It asks its job for one order after another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from cardkit.catalogue.courses import Course
+from cardkit.marking.absence import explain_absence, unread_files
+from cardkit.marking.answers import AN_ANSWER, Judge, Judged
+from cardkit.marking.channel import Channel
+from cardkit.marking.hand_ins.data_files import DataFiles
+from cardkit.marking.hand_ins.documents import Document
+from cardkit.marking.loading import Loader, Reading
+from cardkit.marking.papers import Paper
+from cardkit.marking.referee import Inputs, observe
+from cardkit.marking.session import Casualties, Guard
+from cardkit.marking.stand_ins import StandIns, hands_over, remote_reference
+
+SEVERAL_FILES = "the best of several files counts"
+_FILES_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Order:
+    """Exercises to judge. With `secret`, their secret cases are tried too.
+
+    `stand_ins` name earlier answers whose references are to take their place. `inputs` has the
+    marking cases of each exercise that is judged outside the process.
+    """
+
+    exercises: tuple[str, ...]
+    secret: bool = False
+    stand_ins: tuple[str, ...] = ()
+    inputs: Mapping[str, Inputs] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One hand-in, and what its process needs in order to run it."""
+
+    documents: Sequence[Document]
+    data: DataFiles
+    paper: Paper
+    casualties: Casualties = field(default_factory=Casualties)
+
+    def loader(self, channel: Channel) -> Loader:
+        """Confine the process, and return a loader that announces each statement."""
+        channel.confine()
+        channel.announce("reading")
+        guard = Guard(channel.announce, self.casualties, channel.refusals)
+        return Loader(self.documents, self.data, self.paper.set_ups, guard)
+
+
+def mark(sitting: Sitting, seed: int, channel: Channel) -> None:
+    """Carry out the job's orders until it has none for this process."""
+    course = sitting.paper.course()
+    loader = sitting.loader(channel)
+    marker = _Marker(loader, Judge(course, seed, loader.guard), course, channel)
+    while order := channel.ask({"order": "next"}):
+        marker.carry_out(order)
+
+
+class _Marker:
+    def __init__(self, loader: Loader, judge: Judge, course: Course, channel: Channel) -> None:
+        self._loader, self._judge, self._course, self._channel = loader, judge, course, channel
+
+    def carry_out(self, order: Order) -> None:
+        """Send a result for each reading, until one passes."""
+        wanted, unread = dict.fromkeys(order.exercises), set(order.exercises)
+        self._channel.tell({"uses": {name: self._loader.earlier_answers(name) for name in wanted}})
+        stand_ins = {name: self._reference(name) for name in order.stand_ins}
+        for reading in self._loader.readings(wanted, stand_ins):
+            name = reading.exercise
+            unread.discard(name)
+            if stand_ins and hands_over(reading, stand_ins):
+                continue
+            judged = self._judge.judge(reading, order.secret, explain=not stand_ins)
+            if judged and self._passes(order, reading, judged, stand_ins):
+                del wanted[name]
+        for name in () if stand_ins else wanted:
+            absence = [explain_absence(self._loader, name, self._course)] if name in unread else []
+            for result in (*unread_files(self._loader, name), *absence):
+                self._channel.tell({"exercise": name, "result": vars(result)})
+
+    def _reference(self, name: str) -> Callable[..., object]:
+        if name in self._course and not self._course[name].is_withheld:
+            return self._course[name].reference
+        return remote_reference(
+            lambda given, replies: self._channel.ask({"call": name, "with": [given, replies]})
+        )
+
+    def _passes(self, order: Order, reading: Reading, judged: Judged, stand_ins: StandIns) -> bool:
+        """Send what was judged, and return whether it counts as a pass."""
+        name, result = reading.exercise, judged.result
+        result = replace(result, remark=result.remark or self._several_files(name))
+        if stand_ins:
+            result = replace(result, stand_ins=_called(judged, stand_ins))
+        message = {"exercise": name, "result": vars(result)}
+        if name in order.inputs and judged.runs and result.status in ("passed", "failed"):
+            begin = partial(self._channel.announce, AN_ANSWER + name)
+            observed = observe(self._course[name], reading.answer, order.inputs[name], begin)
+            return bool(self._channel.ask(message | {"observed": observed}))
+        self._channel.tell(message)
+        return result.status == "passed"
+
+    def _several_files(self, name: str) -> str:
+        files = [one.document.name for one in self._loader.programs if one.answers(name)]
+        more = " and more" if len(files) > _FILES_NAMED else ""
+        return f"{SEVERAL_FILES}: {', '.join(files[:_FILES_NAMED])}{more}" * (len(files) > 1)
+
+
+def _called(judged: Judged, stand_ins: StandIns) -> list[str]:
+    """One that no case has called has done its work while the answer was loaded."""
+    called = [n for n, one in stand_ins.items() if any(run.did_call(one) for run in judged.runs)]
+    return called or list(stand_ins)

@@ -1,0 +1,138 @@
+"""What a marking process is given of the course: never an instructor's withheld reference.
+
+It gets the file that a release would hand out. An exercise that no release could hold is marked
+in a further process, which has the instructor's whole file and decides nothing else.
+"""
+
+import linecache
+import runpy
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.own_exercises import OWN_FILE, lessons_in, open_course
+from cardkit.catalogue.withheld.carrying import Carrier
+from cardkit.catalogue.withheld.loading import Record
+from cardkit.catalogue.withheld.recording import record_of
+from cardkit.catalogue.withheld.trying import try_out
+from cardkit.catalogue.withheld.writing import students_source
+from cardkit.checker import Exercise
+from cardkit.common.usage import UsageError
+from cardkit.marking.hand_ins.documents import document_at
+from cardkit.marking.referee import Referee
+from cardkit.marking.stand_ins import can_be_called_outside
+
+
+@dataclass(frozen=True)
+class Paper:
+    """An instructor's file is given by its `path`, or as the `source` that students would get.
+
+    `set_ups` has every exercise in the course's order, with the first cell of its workbook.
+    """
+
+    set_ups: Mapping[str, str]
+    path: Path | None = None
+    source: str = ""
+
+    def course(self) -> Course:
+        """Return the course that it describes. Call this before the process is confined."""
+        path = self.path
+        if self.source:
+            (path := Path(mkdtemp(), OWN_FILE)).write_text(self.source, "utf-8")
+        if path:  # A method is grafted from its source.
+            linecache.getlines(str(path.resolve()))
+        return open_course(path)
+
+
+class Papers:
+    """The papers of a course. `referees` judge its withheld exercises, by name."""
+
+    def __init__(self, own: Path | None, seed: int) -> None:
+        self.course = open_course(own)
+        self._whole = self._released = Paper(set_ups_of(self.course), own)
+        self._left_out: set[str] = set()
+        self.referees: dict[str, Referee] = {}
+        records = {}
+        for name in filter(self._is_withheld, self.course.declared):
+            with suppress(Exception):  # A fault in it is reported when it is marked.
+                exercise = self.course[name]
+                records[name] = record_of(self.course.declared[name], exercise)
+                self.referees[name] = Referee(exercise, seed)
+        if own and self.referees:
+            self._release(own, {name: records[name] for name in self.referees})
+
+    def paper_for(self, name: str) -> Paper:
+        """Return the paper on which an exercise is marked."""
+        return self._whole if name in self._left_out else self._released
+
+    def paper_for_all(self, names: Iterable[str]) -> Paper:
+        """Return the paper that has all of these exercises."""
+        return self._released if self._left_out.isdisjoint(names) else self._whole
+
+    def can_stand_in(self, paper: Paper, name: str) -> bool:
+        """Whether a process with this paper can call an exercise's reference, there or outside."""
+        if name in self.course.declared and self.course.declared[name].is_withheld:
+            return False
+        is_on_it = paper is self._whole or name not in {*self._left_out, *self.referees}
+        return is_on_it or can_be_called_outside(self.course[name])
+
+    def has_secrets(self, name: str) -> bool:
+        """Whether an exercise has cases that no student may see."""
+        return name in self.course.declared and bool(self.course[name].in_marking)
+
+    def _is_withheld(self, name: str) -> bool:
+        """Without an edition students have the whole file, and a class keeps its part marks."""
+        declared = self.course.declared[name]
+        is_class = isinstance(declared.reference, type)
+        return not declared.is_withheld and bool(self.course.edition or not is_class)
+
+    def _release(self, own: Path, records: dict[str, Record]) -> None:
+        variables = runpy.run_path(str(own))
+        lessons = lessons_in(variables)
+        declared = {e.name: e for one in lessons for e in one.exercises if isinstance(e, Exercise)}
+        carrier, public = Carrier(own, variables, [declared[name] for name in records]), {}
+        for name in (one for one in declared if one not in records):
+            with suppress(UsageError):
+                public[name] = carrier.carry(declared[name])
+
+        def source_with(code: list[str], public: dict[str, str]) -> str:
+            self._left_out = declared.keys() - records.keys() - public.keys()
+            kept = [[name for name in one.names if name not in self._left_out] for one in lessons]
+            pairs = zip(lessons, kept, strict=True)
+            shortened = [replace(one, exercises=names, questions={}) for one, names in pairs]
+            return students_source(shortened, records, code, public)
+
+        try:
+            try_out(source := source_with(carrier.texts, public), self.course, list(public))
+        except UsageError:
+            source = source_with([], {})
+        self._released = Paper(self._whole.set_ups, source=source)
+
+
+def papers_for(own: Path | None, seed: int) -> Papers:
+    """Return the papers of a course. They are made once for a whole class."""
+    return _papers(own, own and own.read_bytes(), seed)
+
+
+@lru_cache(maxsize=1)
+def _papers(own: Path | None, contents: bytes | None, seed: int) -> Papers:
+    return Papers(own, seed)
+
+
+def set_ups_of(course: Course) -> dict[str, str]:
+    """Return the first code cell of each exercise's workbook, or "" where there is none."""
+    lessons = {name: course.lesson_of.get(name) for name in course}
+    return {
+        name: _first_cell(course.home_of(name) / lesson.workbook) if lesson else ""
+        for name, lesson in lessons.items()
+    }
+
+
+@cache
+def _first_cell(workbook: Path) -> str:
+    cells = document_at(workbook).cells if workbook.is_file() else []
+    return next((source for kind, source in cells if kind == "code"), "")

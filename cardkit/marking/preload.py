@@ -1,0 +1,22 @@
+"""Load what every hand-in needs. The fork server does this once, so that no process has to."""
+
+import gc
+import os
+from contextlib import suppress
+from importlib import import_module
+
+from cardkit.catalogue.courses import KIT
+from cardkit.marking import confinement
+from cardkit.marking.answers import prepare_for
+from cardkit.marking.pool import TO_PREPARE
+
+seed, *exercises = os.environ.get(TO_PREPARE, "0").split()
+for module in ("cardkit.marking.jobs", "cardkit.views", "cardkit.hand_in"):
+    import_module(module)
+if "plot_results" in exercises:
+    import_module("matplotlib.pyplot")
+for name in filter(KIT.__contains__, exercises):
+    with suppress(Exception):  # It is raised again, and reported, when that exercise is marked.
+        prepare_for(KIT[name], int(seed))
+confinement.prepare()
+gc.freeze()  # A collection in a fork would copy every page that it looks at.

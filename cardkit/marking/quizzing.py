@@ -1,0 +1,121 @@
+"""The job of making one student's questions, in a process with the marker's limits."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from cardkit.marking.channel import Channel, Message, Task
+from cardkit.marking.marker import Sitting
+from cardkit.marking.result import Result
+from cardkit.practice.quiz.choosing import FEWEST, make_quiz
+from cardkit.practice.quiz.wording import listing
+
+_MAX_RESTARTS = 20
+# A longer listing, or more to read before the questions, does not fit five minutes.
+_MAX_LINES, _MAX_READING = 40, 900
+
+
+@dataclass(frozen=True)
+class PaperQuestion:
+    """A question as plain text. Code in it stands between backticks."""
+
+    kind: str
+    setting: list[str]
+    text: str
+    options: list[str]
+    key: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """One answer's listing, and the questions about it."""
+
+    exercise: str
+    listing: str
+    questions: list[PaperQuestion]
+
+    @property
+    def merit(self) -> tuple[int, bool, int]:
+        """Enough questions, then fitting a page, then being of several kinds. More is better."""
+        reading = sum(len(line) for one in self.questions for line in one.setting)
+        fits = self.listing.count("\n") < _MAX_LINES and reading <= _MAX_READING
+        kinds = len({one.kind for one in self.questions})
+        return min(len(self.questions), FEWEST), fits, min(kinds, FEWEST)
+
+
+IDEAL = (FEWEST, True, FEWEST)
+
+
+class QuizJob:
+    """`passed` are the results to choose from, in order. With `every`, each gets a section."""
+
+    def __init__(
+        self,
+        sitting: Sitting,
+        passed: dict[str, Result],
+        seed: int,
+        every: bool,
+        then: Callable[[list[Section], list[str]], None],
+    ) -> None:
+        self._sitting, self._left, self._seed = sitting, dict(passed), seed
+        self._every, self._then = every, then
+        self._sections: list[Section] = []
+        self._troubles: list[str] = []
+        self._restarts = 0
+
+    def task(self) -> Task | None:
+        """Return the work on the answers that are left."""
+        if not self._left or self._restarts >= _MAX_RESTARTS:
+            return None
+        return partial(_make_sections, self._sitting, self._left, self._seed)
+
+    def on_message(self, message: Message) -> bool:
+        """Keep a section, and return whether another is wanted."""
+        questions = [PaperQuestion(**one) for one in message["questions"]]
+        self._sections += [section := Section(message["exercise"], message["listing"], questions)]
+        self._left.pop(section.exercise)
+        if section.merit == IDEAL and not self._every:
+            self._left.clear()
+        return bool(self._left)
+
+    def on_process_lost(self, step: str, why: str) -> None:
+        """A statement is left out from now on, and so is an answer."""
+        self._restarts += 1
+        if self._sitting.casualties.note(step, why):
+            return
+        if self._left.pop(step, None):
+            self._troubles.append(f"{step} {why}")
+        else:
+            self._troubles.append(f"the hand-in {why}")
+            self._left.clear()
+
+    def finish(self) -> None:
+        """Pass on every section that has questions, or else the best."""
+        sections = [one for one in self._sections if one.questions]
+        best = sorted(sections, key=lambda one: one.merit, reverse=True)[:1]
+        self._then(sections if self._every else best, self._troubles)
+
+
+def _make_sections(
+    sitting: Sitting, passed: dict[str, Result], seed: int, channel: Channel
+) -> None:
+    course = sitting.paper.course()
+    loader = sitting.loader(channel)
+    for name, result in list(passed.items()):
+        channel.announce(name)
+        with loader.reading_of(name, result.place, result.reading) as reading:
+            channel.announce(name)
+            items = make_quiz(course[name], reading.answer, course, seed) if reading else []
+        questions = [
+            PaperQuestion(
+                item.kind,
+                list(item.setting),
+                item.question.text,
+                [option.label for option in item.question.options],
+                item.question.answer,
+            )
+            for item in items
+        ]
+        sources = dict.fromkeys(source for item in items for source in item.sources)
+        if not channel.ask(asdict(Section(name, listing(sources), questions))):
+            return

@@ -1,0 +1,235 @@
+"""Judge a withheld exercise outside the process that runs the hand-in.
+
+That process is given the inputs of the marking cases, and sends back what the answer did with
+them. The reference and the right results stay here, and so does the decision.
+"""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple, replace
+from functools import cache, partial
+from random import Random
+from typing import Any, NamedTuple, cast
+
+from cardkit.catalogue.withheld.data import NotDataError, decoded, encoded
+from cardkit.catalogue.withheld.loading import case_from
+from cardkit.catalogue.withheld.recording import inputs_of, variables_for
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial, Verdict
+from cardkit.checker.account import account_of
+from cardkit.checker.case import SHOWS_NOTHING
+from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.kinds.classes import methods_of
+from cardkit.checker.kinds.declaration import added_in_marking
+from cardkit.checker.recognition import recognise
+from cardkit.report import prose
+from cardkit.runner import Dialogue, Halt, Run
+from cardkit.runner.errors import Crash
+from cardkit.runner.set_order import ORDERS
+from cardkit.runner.source import Line
+from cardkit.runner.values import Opaque, describe, plain
+
+# What the stages of classes and of linked lists keep of a call, besides its result.
+_OF_A_STAGE = ("outcomes", "before", "after")
+_MAX_RUNAWAYS = 2
+
+Inputs = dict[str, Any]
+"""The marking cases of one exercise as literals, in batches, without what they should give."""
+
+
+class Ruling(NamedTuple):
+    """`verdict` is None for a pass. `share` is how much of a failed class works.
+
+    `untried` are the methods that could only have been tried beside a right version of another.
+    """
+
+    verdict: Verdict | None
+    share: float = 0
+    untried: Sequence[str] = ()
+
+
+class _Batch(NamedTuple):
+    """Cases that are tried one after another. `part` is the exercise, or one of its methods."""
+
+    part: Exercise
+    cases: list[Case]
+
+
+class Referee:
+    """Holds one exercise's marking cases. Making one raises if they are not plain data."""
+
+    def __init__(self, exercise: Exercise, seed: int) -> None:
+        self._exercise = exercise
+        self._batches = {secret: _batches(exercise, seed, secret) for secret in (False, True)}
+        self.inputs = {secret: _inputs(exercise, self._batches[secret]) for secret in (False, True)}
+        self._expected = cache(self._reference_trial)
+
+    def rule(self, observed: str, secret: bool) -> Ruling:
+        """Judge what `observe` has sent. It may be anything, since a hand-in has had its say."""
+        batches, failed = self._batches[secret], []
+        for batch, rounds in zip(batches, _read(observed), strict=True):
+            tried = [self._trials(batch, one) for one in rounds]
+            failed.append(next((one for one in tried if not _all_pass(one)), tried[0]))
+        if not (wrong := [trials for trials in failed if not _all_pass(trials)]):
+            if [*map(len, failed)] != [len(batch.cases) for batch in batches]:
+                raise ValueError("Some cases were not tried.")
+            return Ruling(None)
+        verdict = _verdict_on(wrong[0])
+        if not self._exercise.parts:
+            return Ruling(verdict)
+        working, untried = _standing(batches, failed)
+        verdict.blocks.insert(0, prose("", f"{len(working)} of {len(batches)} methods work."))
+        return Ruling(verdict, len(working) / len(batches), untried)
+
+    def _reference_trial(self, case: Case) -> Trial:
+        batches = [*self._batches[False], *self._batches[True]]
+        part = next(batch.part for batch in batches if case in batch.cases)
+        with Attempt(part, part.reference) as attempt:
+            return attempt.try_case(case, part.budget)
+
+    def _trials(self, batch: _Batch, seen: list[dict[str, Any]]) -> list[Trial]:
+        pairs = zip(batch.cases, seen, strict=False)
+        return [_trial(batch.part, case, one, partial(self._expected, case)) for case, one in pairs]
+
+
+def _batches(exercise: Exercise, seed: int, secret: bool) -> list[_Batch]:
+    exercise = exercise if secret else replace(exercise, in_marking=None)
+    whole = exercise.in_marking or exercise
+    if not exercise.parts:
+        groups = list(exercise.cases(Random(0))), added_in_marking(exercise, seed)
+        return [_Batch(whole, cases) for cases in groups if cases]
+    return [_Batch(part, _distinct_cases(part, seed)) for part in whole.parts]
+
+
+def _distinct_cases(part: Exercise, seed: int) -> list[Case]:
+    cases = (case for number in (0, seed) for case in part.cases(Random(number)))
+    return list({repr((case.steps, case.replies)): case for case in cases}.values())
+
+
+def _inputs(exercise: Exercise, batches: list[_Batch]) -> Inputs:
+    every_case = [case for batch in batches for case in batch.cases]
+    return {
+        "variables": variables_for(exercise, every_case),
+        "batches": [[one.part.method[:1], [*map(inputs_of, one.cases)]] for one in batches],
+    }
+
+
+def observe(exercise: Exercise, answer: Any, inputs: Inputs, begin: Callable[[], object]) -> str:
+    """Try an answer on the inputs, in the hand-in's process. Return what it did, as a literal."""
+    if exercise.parts:  # Steps find their variables among the globals of a method.
+        variables = next(iter(methods_of(cast(type, exercise.reference)).values())).__globals__
+        variables |= {name: decoded(value) for name, value in inputs["variables"].items()}
+    observed = []
+    for method, records in inputs["batches"]:
+        part = next((one for one in exercise.parts if one.method[0] in method), exercise)
+        part = replace(part, cases=lambda rng, own=records: map(case_from, own))  # type: ignore[misc]
+        begin()
+        with Attempt(part, answer) as attempt:
+            rounds = [list(_observations(attempt))]
+            while attempt.set_order.line and len(rounds) < ORDERS:
+                attempt.set_order.number = len(rounds)
+                attempt.outside.restore()
+                rounds.append(list(_observations(attempt)))
+        observed.append(rounds)
+    return ascii(observed)
+
+
+def _observations(attempt: Attempt) -> Iterator[Any]:
+    runaways = 0
+    for case in attempt.cases:
+        trial = attempt.try_case(case, attempt.exercise.budget)
+        yield {name: _as_data(value) for name, value in _seen_in(trial).items()}
+        if (runaways := runaways + trial.run.endless) == _MAX_RUNAWAYS:
+            return
+
+
+def _seen_in(trial: Trial) -> dict[str, Any]:
+    outcome, stage, objection = trial.run, trial.stage, None
+    with suppress(Exception):  # It may ask for the right result. The referee asks it again.
+        objection = stage.objection(trial) if outcome.finished else None
+    if isinstance(objection, Mistake):
+        objection = [objection.id, objection.explanation]
+    crash = outcome.crash
+    return {name: getattr(stage, name) for name in _OF_A_STAGE if hasattr(stage, name)} | {
+        "value": outcome.value,
+        "arguments": outcome.arguments,
+        "left": stage.arguments_after(outcome),
+        "dialogue": astuple(outcome.dialogue),
+        "crash": crash and [crash.kind, crash.message, crash.meaning],
+        "halt": outcome.halt and outcome.halt.name,
+        "lines": [*map(astuple, outcome.lines)],
+        "objection": objection,
+    }
+
+
+def _as_data(value: Any) -> Any:
+    try:
+        return encoded(value)
+    except NotDataError:
+        return encoded(Opaque(describe(plain(value))))
+
+
+def _read(text: str) -> Any:
+    """Return the observations: for each batch, a round for each order of sets that was tried."""
+    return [
+        [[{n: decoded(v, may_import=False) for n, v in one.items()} for one in r] for r in rounds]
+        for rounds in ast.literal_eval(text)
+    ]
+
+
+def _trial(
+    part: Exercise, case: Case, seen: dict[str, Any], expected: Callable[[], Trial]
+) -> Trial:
+    """Return the trial that the hand-in's process has described."""
+    lines, crash = [Line(*line) for line in seen["lines"]], seen["crash"]
+    outcome = Run(
+        plain(seen["value"]),
+        plain(seen["arguments"]),
+        Dialogue(*seen["dialogue"]),
+        crash and Crash(crash[0], crash[1], lines, crash[2]),
+        seen["halt"] and Halt[seen["halt"]],
+        lines,
+    )
+    stage: Any = part.stage(part.reference, case)
+    kept = seen.keys() & _OF_A_STAGE
+    vars(stage).update({name: seen[name] for name in kept if type(seen[name]) is not Opaque})
+    stage.arguments_after = lambda _: plain(seen["left"])
+    if objection := seen["objection"]:
+        stage.objection = lambda _: objection if isinstance(objection, str) else Mistake(*objection)
+    return Trial(part, case, outcome, None, stage, expected)
+
+
+def _all_pass(trials: list[Trial]) -> bool:
+    return all(trial.passed for trial in trials)
+
+
+def _verdict_on(trials: list[Trial]) -> Verdict:
+    """Explain the first failure, by one of the exercise's mistakes if one fits."""
+    first = next(number for number, trial in enumerate(trials) if not trial.passed)
+    failure, part = trials[first], trials[first].exercise
+    attempt = Attempt(part, part.reference)
+    vars(attempt).update(opening=trials[: first + 1], trials=trials)
+    diagnosis = Diagnosis(None, "", failure)
+    if isinstance(failure.objection, Mistake):
+        diagnosis = Diagnosis(failure.objection.id, failure.objection.explanation, failure)
+    for mistake in (one for one in part.mistakes if not one.when):  # That would run the answer.
+        with suppress(Exception):
+            if not diagnosis.id and (example := recognise(mistake, attempt)):
+                diagnosis = Diagnosis(mistake.id, mistake.explanation, example)
+    return Verdict("failed", account_of(diagnosis), diagnosis.id)
+
+
+def _standing(batches: list[_Batch], tried: list[list[Trial]]) -> tuple[set[str], list[str]]:
+    """Return the methods that are seen to work, and those that need a broken one in every case."""
+    working, broken, untried = set[str](), set[str](), []
+    for batch, trials in zip(batches, tried, strict=True):
+        name, passed = batch.part.method[0], {trial.case for trial in trials if trial.passed}
+        ready = [case for case in batch.cases if broken.isdisjoint(case.needs)]
+        if not passed.issuperset(ready):
+            broken.add(name)
+        elif batch.cases and not ready:
+            untried.append(name)
+        else:
+            telling = [case for case in ready if case.kind != SHOWS_NOTHING]
+            working.update(method for case in telling for method in (name, *case.needs))
+    return working, untried

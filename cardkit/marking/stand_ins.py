@@ -1,0 +1,83 @@
+"""Put a reference in the place of an earlier answer, so that one bug costs once.
+
+A withheld reference stays outside the hand-in's process, which sends each call of it there.
+"""
+
+import ast
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cardkit.catalogue.withheld.data import decoded, encoded
+from cardkit.checker import Exercise, Stage
+from cardkit.marking.loading import Reading
+from cardkit.runner import Halt, run, script
+
+StandIns = Mapping[str, Callable[..., object]]
+
+
+def can_be_called_outside(exercise: Exercise) -> bool:
+    """Whether the reference is a function of plain data. A class or a chain cannot be sent."""
+    return not exercise.is_withheld and not exercise.parts and exercise.stage is Stage
+
+
+def call_reference(exercise: Exercise, given: str, replies: list[str]) -> Any:
+    """Make a call for `remote_reference`, and return what it did as a literal."""
+    arguments, named = decoded(ast.literal_eval(given), may_import=False)
+    returned = []
+
+    def through(reference: Callable[..., Any], *_: object) -> None:
+        returned.append(reference(*arguments, **named))
+
+    outcome = run(exercise.reference, typist=script(*replies), through=through)
+    asks = outcome.halt is Halt.INPUT
+    return encoded([returned, arguments, outcome.dialogue.screens[-1], asks, outcome.error])
+
+
+def remote_reference(ask: Callable[[str, list[str]], Any]) -> Callable[..., Any]:
+    """Return a function that has `call_reference` do its work, by way of `ask`."""
+
+    def reference(*arguments: Any, **named: Any) -> Any:
+        given, replies = ascii(encoded([list(arguments), named])), list[str]()
+        while True:  # The call is made again from its start, with one more reply each time.
+            returned, after, screen, asks, error = decoded(ask(given, replies))
+            if not asks:
+                break
+            shown, end, prompt = screen.rpartition("\n")
+            print(shown, end=end)
+            replies.append(input(prompt))
+        print(screen, end="")
+        if not returned:
+            raise ValueError(error)
+        result = returned[0]
+        for argument, changed in zip(arguments, after, strict=True):
+            result = argument if result is changed else result
+            if isinstance(argument, list):
+                argument[:] = changed
+            elif isinstance(argument, dict | set):
+                argument.clear()
+                argument.update(changed)
+        return result
+
+    return reference
+
+
+def hands_over(reading: Reading, stand_ins: StandIns) -> bool:
+    """Whether the answer is a stand-in, or does nothing but pass its arguments on to one."""
+    if any(reading.answer is one for one in stand_ins.values()):
+        return True
+    match reading.origin.statement.node:
+        case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
+            doing = [one for one in body if not isinstance(one, ast.Pass)]
+            values = [getattr(one, "value", one) for one in doing]
+        case ast.Assign(value=ast.Lambda(body=value)):
+            values = [value]
+        case _:
+            return False
+    match [one for one in values if not isinstance(one, ast.Constant | ast.Name)]:
+        case []:
+            return True
+        case [ast.Call(ast.Name(callee) | ast.Attribute(attr=callee), given, keywords)]:
+            passed = [*given, *(one.value for one in keywords)]
+            as_they_came = all(isinstance(one, ast.Name | ast.Starred) for one in passed)
+            return callee in stand_ins and as_they_came
+    return False

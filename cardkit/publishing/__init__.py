@@ -1,1 +1,0 @@
-"""Get the notebooks to their readers: build, copy, and serve them in a lab or on the web."""

@@ -1,0 +1,134 @@
+"""Regenerate the workbooks and every stored output."""
+
+import copy
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from cardkit.catalogue.own_exercises import course_in
+from cardkit.common.files import replace
+from cardkit.common.usage import UsageError
+from cardkit.release.kernel import OwnKernelFirst
+from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
+from cardkit.release.stills import keep_stills
+from cardkit.release.workbook import workbook_from
+from cardkit.student import progress_file
+
+# Nothing here names the machine or the version of Python that made the build.
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+_SECONDS_A_CELL = 120
+
+
+def build(root: Path, check: bool = False) -> list[str]:
+    """Rebuild the course in `root`, and return a line for each notebook that was out of date.
+
+    With `check`, nothing is written. Nothing is written either if a notebook or an exercise
+    is at fault.
+    """
+    if (root / progress_file.FILE_NAME).exists():
+        raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
+    if not any((root / "solutions").glob("*.ipynb")):
+        raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
+    course = course_in(root)
+    faults = [fault for name in course.declared for fault in faults_of(name, course)]
+    asked = {root / p: one.names for one in course.lessons for p in (one.solution, one.workbook)}
+    built = {}
+    for path, notebook in [] if faults else list(_sources(root)):
+        built[path], verdicts = run_notebook(notebook, path, root, asked.get(path, []))
+        faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
+    if faults:
+        raise UsageError("\n\n".join(["Nothing was built.", *faults]))
+    if strays := sorted(set((root / "exercises").glob("*.ipynb")) - built.keys()):
+        names = ", ".join(path.name for path in strays)
+        raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
+    drift = []
+    for path, notebook in built.items():
+        text = nbformat.writes(notebook) + "\n"
+        stored = path.read_bytes() if path.exists() else b""
+        if check and (difference := _difference(stored, text)):
+            drift.append(f"{path.relative_to(root).as_posix()}: {difference}")
+        elif not check and stored != text.encode("utf-8"):
+            replace(path, text.encode("utf-8"))
+            drift.append(f"{path.relative_to(root).as_posix()}: rebuilt")
+    return drift
+
+
+def _sources(root: Path) -> Iterator[tuple[Path, NotebookNode]]:
+    for path in sorted((root / "notebooks").glob("*.ipynb")):
+        yield path, read_notebook(path)
+    for path in sorted((root / "solutions").glob("*.ipynb")):
+        if not path.stem.endswith("_solution"):
+            raise UsageError(f"The name of solutions/{path.name} must end in _solution.ipynb.")
+        yield path, (solution := read_notebook(path))
+        name = path.stem.removesuffix("_solution") + "_workbook.ipynb"
+        yield root / "exercises" / name, workbook_from(solution, path.name)
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """Return a notebook, or say why the file is none."""
+    try:
+        notebook: NotebookNode = nbformat.reads(json.dumps(json.loads(path.read_bytes())), 4)
+        nbformat.validate(notebook)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        reason = str(error).partition("\n")[0]
+        raise UsageError(f"{path.name} is not a readable notebook: {reason}") from None
+    return notebook
+
+
+def run_notebook(
+    notebook: NotebookNode, path: Path, root: Path, names: list[str]
+) -> tuple[NotebookNode, Verdicts]:
+    """Execute a copy, and keep only what is the same from one run to the next.
+
+    A further cell, which is not kept, checks these exercises as the notebook has left them.
+    """
+    notebook = copy.deepcopy(notebook)
+    if names:
+        notebook.cells.append(nbformat.v4.new_code_cell(checking_cell(names)))
+    manager = AsyncKernelManager(kernel_spec_manager=OwnKernelFirst())
+    client = NotebookClient(notebook, manager, timeout=_SECONDS_A_CELL, coalesce_streams=True)
+    folder = path.parent if path.parent.is_dir() else root
+    try:
+        client.execute(cwd=str(folder), cleanup_kc=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        raise UsageError(f"{path.name} does not run to its end.\n{error}") from None
+    verdicts = json.loads(notebook.cells.pop().outputs[-1].text) if names else {}
+    keep_stills(notebook)
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    for cell in notebook.cells:
+        for passing in ("execution", "collapsed", "scrolled", "trusted"):
+            cell.metadata.pop(passing, None)
+        for output in cell.get("outputs", ()):
+            output.get("metadata", {}).pop("cardkit", None)  # It can vary with Python's version.
+            if output.output_type == "error":
+                output.traceback = [f"{output.ename}: {output.evalue}"]
+    return notebook, verdicts
+
+
+def _difference(stored: bytes, built: str) -> str:
+    """Say where a stored notebook differs. A chart's pixels vary with fonts; its text does not."""
+    try:
+        old = json.loads(stored, object_hook=_without_pixels)
+    except ValueError:
+        return "is missing or unreadable"
+    new = json.loads(built, object_hook=_without_pixels)
+    if old == new:
+        return ""
+    cells = old.get("cells", []) if isinstance(old, dict) else []
+    for number, (before, after) in enumerate(zip(cells, new["cells"], strict=False), start=1):
+        if before != after:
+            return f"cell {number} is out of date"
+    return "its cells or its metadata are out of date"
+
+
+def _without_pixels(node: dict[str, object]) -> dict[str, object]:
+    return node | {"image/png": ""} if isinstance(node.get("image/png"), str) else node

@@ -1,0 +1,60 @@
+"""Start an edition's folder, and copy the kit's files into it to be changed."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from cardkit.catalogue.courses import DEMOS_NOTEBOOK, GAMES, KIT, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.catalogue.own_exercises import OWN_FILE, course_in
+from cardkit.common.files import replace
+from cardkit.common.usage import UsageError
+from cardkit.release.editions.plan import PLAN_FILE, choices
+from cardkit.student.progress_file import FILE_NAME
+
+_MATERIAL = files(__package__) / "material"
+_EXAMPLE = (PLAN_FILE, OWN_FILE, "colours.toml", "solutions/11_colours_solution.ipynb")
+
+
+def start_edition(folder: Path) -> list[str]:
+    """Write the example, or a course.toml for the notebooks that are there. Return the names."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder for the edition.")
+    if (folder / FILE_NAME).exists():
+        raise UsageError(f"{folder} is a student's work folder. Name a new one.")
+    if (folder / PLAN_FILE).exists():
+        raise UsageError(f"{folder} has a {PLAN_FILE} already.")
+    if not has_material(folder):
+        rubric = files("cardkit.course.trick").joinpath(GAMES["trick"].rubric).read_bytes()
+        example = {name: (_MATERIAL / name).read_bytes() for name in _EXAMPLE}
+        return _add(folder, example | {"trick.toml": rubric})
+    weeks = [f'    ["{one.stem}"],' for one in choices(folder, course_in(folder))]
+    lines = ['title = "Programming with cards"', "", "weeks = [", *weeks, "]", ""]
+    return _add(folder, {PLAN_FILE: "\n".join(lines).encode()})
+
+
+def has_material(folder: Path) -> bool:
+    """Whether a folder has exercises or lessons of its own."""
+    patterns = (
+        OWN_FILE,
+        *(f"{one}/[0-9]*.ipynb" for one in ("notebooks", "exercises", "solutions")),
+    )
+    return any(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def copy_to_change(folder: Path, name: str) -> list[str]:
+    """Add the kit's lesson and solution, its welcome or demos, or a game's rubric."""
+    if game := GAMES.get(wanted := name.strip().lower()):
+        rubric = files(f"cardkit.course.{game.name}").joinpath(game.rubric)
+        return _add(folder, {f"{game.name}.toml": rubric.read_bytes()})
+    special = {"00": WELCOME_NOTEBOOK, "welcome": WELCOME_NOTEBOOK, "demos": DEMOS_NOTEBOOK}
+    if notebook := special.get(wanted.zfill(2)):
+        names = [notebook]
+    else:
+        names = [(lesson := KIT.part(name)[0]).notebook, lesson.solution]
+    return _add(folder, {one: (MATERIAL / one).read_bytes() for one in names})
+
+
+def _add(folder: Path, contents: dict[str, bytes]) -> list[str]:
+    """A file that is there already stays as it is."""
+    for name in (new := [name for name in contents if not (folder / name).exists()]):
+        replace(folder / name, contents[name])
+    return new

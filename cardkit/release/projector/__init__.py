@@ -1,0 +1,98 @@
+"""Serve the demos, or a lesson's slides, with Voila. Each page's template is in voila/."""
+
+import os
+import secrets
+import webbrowser
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from voila.app import Voila
+
+from cardkit.catalogue.courses import MATERIAL
+from cardkit.common.usage import UsageError
+from cardkit.release.build import read_notebook
+from cardkit.release.kernel import OWN_KERNEL_FIRST
+from cardkit.release.projector.lessons import find_lesson, shows_a_projector
+from cardkit.release.projector.slides import as_slides
+
+_PARTS = ("notebooks", "exercises", "solutions")
+_DEMOS = {
+    "VoilaConfiguration.template": "cardkit",
+    "VoilaExecutor.skip_cells_with_tag": "rehearsal",  # Such a cell plays a demo for the tests.
+}
+_SLIDES = {
+    "VoilaConfiguration.template": "cardkit-slides",
+    "VoilaConfiguration.allow_template_override": "NO",
+    "VoilaConfiguration.allow_theme_override": "NO",  # The page changes its theme by itself.
+    "VoilaExecutor.allow_errors": True,
+    "VoilaExecutor.coalesce_streams": True,
+}
+
+
+class _Server(Voila):  # type: ignore[misc]
+    with_browser = True
+    showing = "demos"
+
+    def launch_browser(self) -> None:
+        """Voila calls this once it listens. Its own version leaves out the token."""
+        address = f"{self.connection_url}?token={self.token}"
+        print(f"The {self.showing} are at {address}")
+        print("Keep this window open, and press Ctrl-C here to stop.", flush=True)
+        if self.with_browser:
+            webbrowser.open(address)
+
+    def exit(self, exit_status: int = 0) -> None:
+        """Voila calls this if it finds no port."""
+        self.stop()
+        raise UsageError(f"Port {self.port} is in use, or not allowed. Give another with --port.")
+
+
+def open_projector(
+    lesson: Path | None, port: int | None, browser: bool, home: Path = MATERIAL
+) -> None:
+    """Serve the demos or a notebook's slides on loopback, behind a token, until Ctrl-C."""
+    notebook = find_lesson(lesson, home).resolve()
+    is_projector = shows_a_projector(read_notebook(notebook))
+    if notebook.suffix != ".ipynb":
+        raise UsageError(f"Voila cannot read {notebook.name}. Its name must end in .ipynb.")
+    if not notebook.read_bytes().lstrip().startswith(b"{"):
+        raise UsageError(f"Voila cannot read {notebook.name}. Save it as UTF-8, without a BOM.")
+    if is_projector:
+        _server(notebook, _DEMOS, port, browser).start()
+        return
+    server = _server(notebook, _SLIDES, port, browser)
+    server.showing = "slides"
+    # Anyone else's notebook runs in its own folder, where its data and its exercises are.
+    is_the_kits = notebook.parent.parent == MATERIAL.resolve() and notebook.parent.name in _PARTS
+    with TemporaryDirectory(prefix="cardkit-slides-", ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder) if is_the_kits else None
+        server.voila_configuration.prelaunch_hook = lambda _, notebook, cwd: as_slides(
+            notebook, scratch
+        )
+        server.start()
+
+
+def _server(notebook: Path, page: Mapping[str, object], port: int | None, browser: bool) -> _Server:
+    places = [str(Path(__file__).parent), os.environ.get("JUPYTER_PATH", "")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, places))
+    options: dict[str, object] = {
+        "Voila.ip": "127.0.0.1",
+        "Voila.open_browser": True,
+        "VoilaConfiguration.kernel_spec_manager_class": OWN_KERNEL_FIRST,
+        "VoilaConfiguration.theme": "light",
+        "VoilaConfiguration.show_tracebacks": True,
+        **page,
+    }
+    if port is not None:
+        options |= {"Voila.port": port, "Voila.port_retries": 0}
+    server = _Server()
+    server.initialize([str(notebook), *(f"--{k}={v}" for k, v in options.items())])
+    server.token, server.with_browser = secrets.token_hex(24), browser
+    server.tornado_settings = {
+        "ws_ping_interval": 0,  # Loopback needs none, and Tornado warns about the default.
+        # The only POST is a closing page's, to end its kernel. Voila gives it no XSRF cookie.
+        "disable_check_xsrf": True,
+    }
+    server.log.addFilter(lambda record: False)  # A notebook's errors are shown on the page.
+    return server

@@ -1,0 +1,132 @@
+"""What `cardkit build` asks of an exercise, beyond a reference that passes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from cardkit.catalogue.courses import Course
+from cardkit.checker import Attempt, Examiner, Mistake, Verdict
+from cardkit.checker.causes.set_order import varying_trial
+from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.faults import describe_fault
+from cardkit.checker.recognition import recognise
+from cardkit.runner.states import NEGLIGIBLE
+from cardkit.runner.values import leaves
+from cardkit.student.checking import check
+
+Verdicts = Mapping[str, list[str]]
+"""The status and the message of each exercise."""
+
+
+def summary_of(name: str, course: Course) -> str:
+    """Say what an exercise turned out to be checked on, and whether it has a worked answer."""
+    exercise, solution = course[name], course.lesson_of[name].solution
+    arguments = [f"`{one}` afterwards" for one in exercise.result_in]
+    usual = "what it prints" if exercise.prints else "what it returns"
+    evidence = " and ".join([part.method[0] for part in exercise.parts] or arguments) or usual
+    missing = "" if (course.home_of(name) / solution).is_file() else f" There is no {solution}."
+    return f"{name} is checked on {evidence}.{missing}"
+
+
+def _spoilt(reference: Function, change: Function) -> Function:
+    """Return an answer whose result, if it is a list, a tuple or a text, has another length."""
+
+    def answer(*arguments: Any) -> Any:
+        result = reference(*arguments)
+        return change(result) if isinstance(result, list | tuple | str) else result
+
+    return answer
+
+
+def faults_of(name: str, course: Course) -> Iterator[str]:
+    """Say if an instructor's exercise passes too much, raises, or never recognises a mistake."""
+    exercise, examiner = course[name], Examiner(course, allow_reference=True)
+    if exercise.is_withheld:  # The instructor's own file was tested.
+        return
+    whole = exercise.in_marking or exercise
+    with Attempt(whole, whole.reference) as attempt:
+        if trial := varying_trial(attempt):
+            yield (
+                f"The result of {trial} depends on the order of a set, so no answer can be sure "
+                "to match it. Sort the set in the reference, or give `accept=`."
+            )
+        results = [] if exercise.accept else [trial.value for trial in attempt.opening]
+    if 0 < max((abs(one) for one in leaves(results) if type(one) is float), default=0) < NEGLIGIBLE:
+        yield (
+            f"Every decimal that {name} gives is so small that it counts as 0.0. Use larger values "
+            "or other units in the cases, or give `accept=`."
+        )
+    odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
+    answers = [] if exercise.parts else [lambda *arguments: None, *odd]
+    verdicts = [examiner.examine(exercise, answer) for answer in answers]
+    if verdicts and verdicts[0]:
+        yield (
+            f"A {name} that does nothing passes. In at least one case the reference must return a "
+            "result, print, or change an argument."
+        )
+    for fault in [fault for verdict in verdicts for fault in verdict._faults][:1]:
+        yield f"A test of {name} raises an error on a wrong answer. {describe_fault(fault)}"
+    for mistake in course.declared[name].mistakes:
+        reasons = [
+            why_not_recognised(mistake, version, one, course)
+            for version in filter(None, (exercise.in_marking, exercise))
+            for one in mistake.like
+        ]
+        if all(reasons):
+            why = reasons[0] if reasons else "It needs a wrong answer in like=[...] to be tried on."
+            yield f"The mistake {mistake.id} of {name} is never recognised. {why}"
+
+
+def why_not_recognised(
+    mistake: Mistake, exercise: Exercise, wrong: Function, course: Course
+) -> str:
+    """Try one of a mistake's wrong answers. Return "" if that mistake is the first to fit."""
+    reasons = []
+
+    def observer(attempt: Attempt, verdict: Verdict) -> None:
+        if not attempt.passed:
+            first = next((one for one in exercise.mistakes if recognise(one, attempt)), None)
+            if first is not mistake:
+                reasons.append(
+                    f"Its wrong answer is taken for {first.id}, which is listed earlier."
+                    if first
+                    else "Its wrong answer does not do the same when it is tried again."
+                )
+            elif mistake.has_test and not recognise(replace(mistake, like=()), attempt):
+                reasons.append(f"Its test does not hold for its wrong answer.\n{verdict.message}")
+            else:
+                reasons.append("")
+
+    verdict = Examiner(course, allow_reference=True, observer=observer).examine(exercise, wrong)
+    if verdict._faults:
+        return f"The check is at fault. {describe_fault(verdict._faults[0])}"
+    if verdict:
+        return "Its wrong answer passes every case. Add a case that it gets wrong."
+    return min(reasons, key=bool, default=f"Its wrong answer cannot be tried.\n{verdict.message}")
+
+
+def checking_cell(names: list[str]) -> str:
+    """Return code that prints the `Verdicts` on a notebook's answers, as JSON."""
+    return f"from {__name__} import print_verdicts\nprint_verdicts(globals(), {names!r})"
+
+
+def print_verdicts(variables: Mapping[str, Any], names: list[str]) -> None:
+    """Do the work of that code, in the notebook's kernel."""
+    verdicts = {name: ["absent", f"No cell defines {name}."] for name in names}
+    for name in verdicts.keys() & variables.keys():
+        verdict = check(variables[name], name)
+        verdicts[name] = [verdict.status, verdict.message]
+    print(json.dumps(verdicts))
+
+
+def faults_in_notebook(notebook: str, verdicts: Verdicts, worked: bool) -> Iterator[str]:
+    """Say which worked answers do not pass, or else which stubs do."""
+    for name, (status, message) in verdicts.items():
+        if worked and status != "passed":
+            yield f"The worked answer for {name} in {notebook} does not pass.\n{message}"
+        elif not worked and status == "passed":
+            yield (
+                f"The stub for {name} in {notebook} passes. Put the answer between "
+                "`### BEGIN SOLUTION` and `### END SOLUTION`."
+            )

@@ -1,0 +1,73 @@
+"""Find the course in a release, and list the files that a student gets from it."""
+
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cardkit.catalogue.courses import DEMOS_NOTEBOOK, LESSONS, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.common.usage import UsageError
+from cardkit.student.progress_file import FILE_NAME, SOLUTIONS
+
+_CLUTTER = (".", "__pycache__", "__MACOSX")
+
+
+@contextmanager
+def opened(release: Path) -> Iterator[Path]:
+    """Yield the folder with the notebooks of a release, of its ZIP, or of that folder itself."""
+    if release.is_dir():
+        yield _course_in(release, release)
+        return
+    if not release.exists():
+        raise UsageError(f"There is no release at {release}.")
+    with tempfile.TemporaryDirectory(prefix="cardkit-") as scratch:
+        try:
+            with zipfile.ZipFile(release) as archive:
+                archive.extractall(scratch)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise UsageError(f"{release} cannot be unpacked: {error}. Get it again.") from None
+        yield _course_in(Path(scratch), release)
+
+
+def _course_in(folder: Path, release: Path) -> Path:
+    """Unpacking a ZIP often puts one more folder around it."""
+    inner = [path for path in folder.iterdir() if not path.name.startswith(_CLUTTER)]
+    for top in [folder, *(inner if len(inner) == 1 else ())]:
+        for course in (top / "course", top):
+            if (course / FILE_NAME).exists():
+                raise UsageError(f"{release} is a student's work folder, not a release.")
+            if (course / "course.toml").is_file():
+                raise UsageError(
+                    f"{release} is an edition's own folder, which has the instructor's answers. "
+                    "Run `cardkit release` in it, and give what that writes."
+                )
+            if (course / WELCOME_NOTEBOOK).is_file():
+                return course
+    raise UsageError(f"{release} is not a release: it has no course/{WELCOME_NOTEBOOK}.")
+
+
+def kit_solutions(checkout: Path) -> list[Path]:
+    """Return the kit's own solution notebooks. An instructor may have put others beside them."""
+    return [path for lesson in LESSONS if (path := checkout / lesson.solution).is_file()]
+
+
+def files_of(source: Path, solutions: bool) -> dict[str, Path]:
+    """Return the files by their names in a work folder.
+
+    The demos are left out, because their bugs are a line away from the workbooks' answers.
+    """
+    if source.resolve() == MATERIAL.resolve() or (source / "pyproject.toml").exists():
+        paths = [*source.glob("notebooks/*.ipynb"), *source.glob("exercises/*.ipynb")]
+        paths += kit_solutions(source)
+    else:
+        paths = list(filter(Path.is_file, source.rglob("*")))
+    files = {path.relative_to(source).as_posix(): path for path in paths}
+    return {
+        name: files[name]
+        for name in sorted(files)
+        if name != DEMOS_NOTEBOOK
+        and (solutions or not name.startswith(f"{SOLUTIONS}/"))
+        and not any(part.startswith(_CLUTTER) for part in name.split("/"))
+    }

@@ -1,0 +1,181 @@
+"""Merge a release's notebook into a student's copy, a whole cell at a time.
+
+There are three sides: `old` as it was handed out, `mine` as the student has it, and `new`.
+Only the digests of `old` are known. This runs in the web edition too.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from cardkit.catalogue import correction
+from cardkit.common.wording import counted
+from cardkit.release.updating import versions
+from cardkit.release.updating.pairing import Pairs, ids_hold, pair, pair_by_place
+from cardkit.release.updating.versions import Cell, Mark, Notebook, marks_of, text_of
+
+_DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
+_WORDS = {
+    "corrected": ("cell", "corrected"),
+    "added": ("cell", "added"),
+    "removed": ("cell", "removed"),
+    "moved": ("cell", "in a new place"),
+    "beside": ("correction", "put beside your own work"),
+}
+
+
+def merge(
+    name: str, mine: Notebook, new: Notebook, given: Sequence[str] = ()
+) -> tuple[Notebook, str]:
+    """Return the student's notebook with the corrections in it, and what they were, if any.
+
+    `new` is stamped. `given` are the versions that the student is known to have had.
+    """
+    had, stamp = versions.stamp_of(mine), versions.stamp_of(new)
+    if had and (had["version"] == stamp["version"] or had["made"] > stamp["made"] != ""):
+        return mine, ""
+    old = had["version"] if had else versions.likeliest(name, mine, given)
+    merger = _Merger(versions.marks_in(old), mine, new, old_is_a_guess=not had)
+    merged = versions.stamped(mine | {"cells": merger.cells()}, stamp)
+    done = merger.done
+    return merged, ", ".join(
+        f"{counted(done[what], noun)} {how}" for what, (noun, how) in _WORDS.items() if done[what]
+    )
+
+
+class _Merger:
+    def __init__(
+        self, old: list[Mark], mine: Notebook, new: Notebook, old_is_a_guess: bool
+    ) -> None:
+        self.done: Counter[str] = Counter()
+        self._mine, self._new = mine["cells"], new["cells"]
+        self._my_marks, self._new_marks = marks_of(mine), marks_of(new)
+        self._ids = {mark.id for mark in self._my_marks}
+        self._has_ids = any(self._ids) or mine.get("nbformat_minor") not in (None, *range(5))
+        readings = (correction.read(text_of(cell)) for cell in self._mine)
+        self._notes = {
+            at: key for at, (key, rest) in enumerate(readings) if key and not rest.strip()
+        }
+        self._quoted = set(self._notes.values()) if old_is_a_guess else set()
+
+        self._old, self._old_of = old, pair(self._new_marks, old)
+        if not ids_hold(self._new_marks, old):
+            pair_by_place(self._old_of, self._new_marks, old)
+        self._added = [at for at in range(len(self._new)) if at not in self._old_of]
+        if old_is_a_guess:
+            self._look_for_the_added_cells_too()
+        self._mine_of = self._find_my_cells()
+        self._untouched = {
+            at for was, at in self._mine_of.items() if self._my_marks[at].digest == old[was].digest
+        }
+        self._definers = {
+            name: at
+            for at, cell in enumerate(self._mine)
+            if at not in self._untouched
+            for name in _defined(cell)
+        }
+
+    def _look_for_the_added_cells_too(self) -> None:
+        """The student may have had a later version than the guess."""
+        for at in self._added:
+            place = self._old_of[at - 1] + 1 if at else 0
+            self._old.insert(place, self._new_marks[at])
+            self._old_of = {key: was + (was >= place) for key, was in self._old_of.items()}
+            self._old_of[at] = place
+
+    def _find_my_cells(self) -> Pairs:
+        pairs = pair(self._old, self._my_marks)
+        added = {self._old_of[at] for at in self._added if at in self._old_of}
+        blank = {at for at, cell in enumerate(self._mine) if not text_of(cell).strip()}
+        pair_by_place(pairs, self._old, self._my_marks, added, blank | self._notes.keys())
+        return pairs
+
+    def cells(self) -> list[Cell]:
+        """Return the merged cells. A cell of the student's own stays behind the one it followed."""
+        places = {
+            at: self._mine_of[was]
+            for at, was in sorted(self._old_of.items())
+            if was in self._mine_of
+        }
+        # Each of the student's cells becomes a list of cells, and so does the top, at -1.
+        slots = {at: [cell] for at, cell in enumerate(self._mine)}
+        for at in [-1, *self._withdrawn(places)]:
+            slots[at] = []
+        runs = self._runs(places)
+        end = runs[-1][-1]
+        for at, cell in enumerate(self._new):
+            place, action = places.get(at), self._action(at, places.get(at))
+            end = end if place is None else runs[place][-1]
+            if action == "corrected" and place is not None:
+                self._ids.discard(self._my_marks[place].id if self._owns_its_id(place) else "")
+                slots[place][0] = self._with_a_free_id(cell)
+            elif action == "added":
+                slots[end].append(self._with_a_free_id(cell))
+            elif action == "beside":
+                answers = [self._definers[name] for name in _defined(cell) & self._definers.keys()]
+                near = place if place in answers or not answers else max(answers)
+                slots[end if near is None else near].insert(1, self._note(at))
+            self.done[action] += 1
+        return [cell for first in self._order(places) for at in runs[first] for cell in slots[at]]
+
+    def _action(self, at: int, place: int | None) -> str:
+        """Decide on the release's cell `at`, which the student has at `place`, or lacks."""
+        digest, is_added = self._new_marks[at].digest, at in self._added
+        if not is_added and digest == self._old[self._old_of[at]].digest:
+            return ""
+        if place is not None and digest == self._my_marks[place].digest:
+            return ""
+        names = _defined(self._new[at]) - (set() if place is None else _defined(self._mine[place]))
+        if not names & self._definers.keys():  # Run All must not replace a student's function.
+            if place in self._untouched:
+                return "corrected"
+            if place is None and is_added:
+                return "added"
+        return "" if digest in self._quoted else "beside"
+
+    def _withdrawn(self, places: Pairs) -> Iterator[int]:
+        """Yield the untouched cells, and the quoted ones, that the release no longer has."""
+        removed = self._untouched - set(places.values())
+        self.done["removed"] = len(removed)
+        yield from removed
+        current = {mark.digest for mark in self._new_marks}
+        yield from (at for at, key in self._notes.items() if key not in current)
+
+    def _runs(self, places: Pairs) -> dict[int, list[int]]:
+        """Group the student's cells, each of the release's with all others up to the next."""
+        starts = sorted([-1, *places.values()])
+        ends = [*starts[1:], len(self._mine)]
+        return {start: list(range(start, end)) for start, end in zip(starts, ends, strict=True)}
+
+    def _order(self, places: Pairs) -> list[int]:
+        """Follow the release's order, unless the student has one of their own."""
+        mine, theirs = sorted(places.values()), list(places.values())
+        if [places[at] for at in sorted(places, key=self._old_of.__getitem__)] != mine:
+            return [-1, *mine]
+        self.done["moved"] = sum(one != other for one, other in zip(mine, theirs, strict=True))
+        return [-1, *theirs]
+
+    def _note(self, at: int) -> Cell:
+        cell, key = self._new[at], self._new_marks[at].digest
+        source = correction.correction(cell["cell_type"], text_of(cell), key)
+        note = {"cell_type": "markdown", "metadata": {}, "source": source.splitlines(keepends=True)}
+        pictures = {"attachments": cell["attachments"]} if cell.get("attachments") else {}
+        return self._with_a_free_id(note | pictures)
+
+    def _owns_its_id(self, at: int) -> bool:
+        return sum(mark.id == self._my_marks[at].id for mark in self._my_marks) == 1
+
+    def _with_a_free_id(self, cell: Cell) -> Cell:
+        """Ids must differ, and a notebook of a format before 4.5 must have none."""
+        if not self._has_ids:
+            return {key: value for key, value in cell.items() if key != "id"}
+        spare = (f"cardkit-{number}" for number in count(1))
+        if not (id_ := cell.get("id")) or id_ in self._ids:
+            id_ = next(one for one in spare if one not in self._ids)
+        self._ids.add(id_)
+        return cell | {"id": id_}
+
+
+def _defined(cell: Cell) -> set[str]:
+    return set(_DEFINITION.findall(text_of(cell)) if cell["cell_type"] == "code" else ())

@@ -1,0 +1,56 @@
+"""Wheels of the kit and of the libraries that Pyodide lacks, made from this installation."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typing_extensions
+
+from cardkit.catalogue.courses import MATERIAL
+from cardkit.catalogue.worked import BEGIN, SOLUTION_ONLY
+from cardkit.common.files import package_files
+from cardkit.release.source import kit_solutions
+from cardkit.release.wheel import stem_of, wheel
+
+# All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
+_LIBRARIES = ("comm", "ijson", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
+# IPython runs this file as each kernel starts, which is why a notebook needs no extra cell.
+_START_UP = "etc/ipython/startup/cardkit_start.py"
+_START = b'__import__("importlib").import_module("cardkit.release.website.in_browser").start()\n'
+
+
+def wheels(source: Path | None = None) -> dict[str, bytes]:
+    """Return each wheel by its file name. With a `source`, it has only that one's workbooks."""
+    kit = dict([*package_files("cardkit"), *_material(source)])
+    kit[f"{stem_of('cardkit')}.data/data/{_START_UP}"] = _START
+    contents = {"cardkit": kit} | {name: dict(package_files(name)) for name in _LIBRARIES}
+    contents["beautifulsoup4"] = dict(package_files("bs4"))
+    module = Path(typing_extensions.__file__)  # Beautiful Soup needs it, and it is no package.
+    contents["typing_extensions"] = {module.name: module.read_bytes()}
+    return {f"{stem_of(name)}-py3-none-any.whl": wheel(name, contents[name]) for name in contents}
+
+
+def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
+    """Marking needs the workbooks' set-up cells, and `solution` and `puzzle` the worked answers."""
+    paths = [*(source or MATERIAL).glob("exercises/*.ipynb")]
+    paths += [] if source else kit_solutions(MATERIAL)
+    for path in sorted(paths):
+        notebook = json.loads(path.read_bytes())
+        set_up = next((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), None)
+        notebook["cells"] = [
+            cell | {"outputs": _printed_by(cell, path)} if "outputs" in cell else cell
+            for cell in notebook["cells"]
+            if path.parent.name == "exercises"
+            or cell is set_up
+            or BEGIN in "".join(cell["source"])
+            or SOLUTION_ONLY in cell["metadata"].get("tags", ())
+        ]
+        name = f"cardkit/material/{path.parent.name}/{path.name}"
+        yield name, json.dumps(notebook).encode()
+
+
+def _printed_by(cell: dict[str, Any], path: Path) -> list[Any]:
+    """A printout must know the printed text that a workbook comes with. No other output is kept."""
+    is_a_workbook = path.parent.name == "exercises"
+    return [one for one in cell["outputs"] if is_a_workbook and one["output_type"] == "stream"]

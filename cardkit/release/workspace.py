@@ -1,0 +1,161 @@
+"""Give a student's work folder the course. Only an update changes a file that is there."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK
+from cardkit.catalogue.own_exercises import OWN_FILE
+from cardkit.common.files import replace_unchanged
+from cardkit.common.usage import UsageError
+from cardkit.release.source import files_of, opened
+from cardkit.release.updating.corrections import correction_for
+from cardkit.release.updating.news import News
+from cardkit.release.updating.record import Record
+from cardkit.release.updating.release import Handout, edition_in, handout
+from cardkit.release.updating.versions import UnusableError
+from cardkit.student.progress_file import FILE_NAME, SOLUTIONS, create_progress_file
+
+
+def default_folder() -> Path:
+    """Return my-work, unless the current folder is a work folder already."""
+    return Path() if Path(FILE_NAME).is_file() else Path("my-work")
+
+
+def copy_course(folder: Path, solutions: bool = False, source: Path = MATERIAL) -> list[Path]:
+    """Add the files that the folder lacks, and return those."""
+    return [folder / name for name in prepare(folder, source, solutions=solutions).added]
+
+
+def prepare(
+    folder: Path,
+    source: Path,
+    release: Path | None = None,
+    solutions: bool = False,
+    update: bool = False,
+) -> News:
+    """Add what the folder lacks, and take the corrections or list them as waiting.
+
+    `release` is where the source can be found again.
+    """
+    if folder.resolve() in (MATERIAL.resolve(), source.resolve()):
+        raise UsageError(
+            f"{folder.resolve()} holds the course itself. Work in a folder of your own, "
+            "such as my-work, so that an update cannot touch your answers."
+        )
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder to work in.")
+    if refusal := objection(folder, source):
+        return News(refusal=refusal)
+    if not (source / WELCOME_NOTEBOOK).is_file():
+        raise UsageError("This cardkit has no course in it. Name a release, with --from PATH.")
+    record, edition, news = Record.of(folder), edition_in(source), News()
+    paths = files_of(source, solutions=True)
+    # The exercises come first, because whether a new notebook may follow depends on them.
+    files = {
+        name: handout(paths[name], edition)
+        for name in sorted(paths, key=lambda name: name != OWN_FILE)
+        if solutions or not name.startswith(f"{SOLUTIONS}/") or (folder / name).exists()
+    }
+    # To turn a folder of the kit's own course into an edition's is an update in itself.
+    joining = bool(edition and not record.title and (folder / WELCOME_NOTEBOOK).exists())
+    if release:
+        record.release = "" if source.resolve() == MATERIAL.resolve() else str(release.resolve())
+    if edition and (update or not (joining or record.title)):
+        record.title, record.made = edition.title, edition.made
+    _remember(record, folder)
+    create_progress_file(folder)
+    for name, new in files.items():
+        behind = OWN_FILE in (*news.waiting, *news.failed)
+        if (folder / name).exists():
+            _correct(folder, name, new, record, news, update)
+        elif (joining and not update) or (behind and _needs_new_exercises(name, folder, record)):
+            news.held_back.append(name)
+        elif replace_unchanged(folder / name, new.data, None):
+            news.added.append(name)
+            record.note(name, new.version)
+    _remember(record, folder)
+    return news
+
+
+def last_release(folder: Path) -> Path | None:
+    """Return the release that the folder was last given, if it is still there and can be read."""
+    if release := Record.of(folder).release:
+        with suppress(UsageError, OSError), opened(Path(release)):
+            return Path(release)
+    return None
+
+
+def other_course(folder: Path, source: Path) -> str:
+    """Say so if the folder was made for another course than this source's."""
+    record, edition = Record.of(folder), edition_in(source)
+    course = f'"{record.title}"' if record.title else "another course"
+    if source.resolve() == MATERIAL.resolve() and (record.title or record.release):
+        where = f"is no longer at {record.release}" if record.release else "was not named"
+        return f"This folder is for {course}, whose release {where}. Name it with --from PATH."
+    if record.title and not (edition and edition.title == record.title):
+        other = f'"{edition.title}"' if edition else "another course"
+        return f"This folder is for {course}, and that release is of {other}."
+    return ""
+
+
+def objection(folder: Path, source: Path) -> str:
+    """Say why this source must put nothing into the folder, if there is a reason."""
+    if why := other_course(folder, source):
+        return why
+    record, edition = Record.of(folder), edition_in(source)
+    if edition and edition.made < record.made:
+        return f"This folder has had a newer release than that one. Use the one of {record.made}."
+    if edition and record.title and (had := edition_in(folder)) and edition.week < had.week:
+        return f"This folder has week {had.week}, and that release stops at week {edition.week}."
+    return ""
+
+
+def _remember(record: Record, folder: Path) -> None:
+    """A full disk must not keep a student out of their notebooks, whose stamps are enough."""
+    with suppress(OSError):
+        record.save(folder)
+
+
+def _needs_new_exercises(name: str, folder: Path, record: Record) -> bool:
+    """Whether this is a notebook of a lesson that the folder's older exercises may not know."""
+    older = edition_in(folder)
+    known = Path(name).stem.startswith(tuple(older.lessons if older else ()))
+    return name.endswith(".ipynb") and not (known or name in (WELCOME_NOTEBOOK, *record.given))
+
+
+def _correct(
+    folder: Path, name: str, new: Handout, record: Record, news: News, update: bool
+) -> None:
+    try:
+        mine = (folder / name).read_bytes()
+        waiting = correction_for(name, mine, new, record.given.get(name, []))
+        if waiting and not update:
+            news.waiting.append(name)
+            return
+        if waiting:
+            news.changed[name] = waiting.apply(folder)
+        record.note(name, new.version)
+    except UnusableError as why:
+        news.failed[name] = str(why)
+    except OSError as error:
+        news.failed[name] = f"could not be read or written: {error.strerror or error}"
+
+
+def fresh_copy(folder: Path, notebook: Path) -> Path:
+    """Put a clean copy of one of a source's notebooks beside the student's own, and return it."""
+    data = handout(notebook, edition_in(notebook.parents[1])).data
+    ends = ("_fresh" if number == 1 else f"_fresh_{number}" for number in count(1))
+    targets = (folder / notebook.parent.name / f"{notebook.stem}{end}.ipynb" for end in ends)
+    return next(target for target in targets if replace_unchanged(target, data, None))
+
+
+def find_notebook(name: str, source: Path) -> Path:
+    """Return the source's workbook with this number, or its notebook with this file name."""
+    workbooks = sorted((source / "exercises").glob("*.ipynb"))
+    wanted = name.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".ipynb")
+    for path in [*workbooks, *sorted((source / "notebooks").glob("*.ipynb"))]:
+        if wanted == path.stem.lower() or (wanted and wanted.zfill(2) == path.stem[:2]):
+            return path
+    choices = ", ".join(path.stem[:2] for path in workbooks)
+    raise UsageError(f"There is no workbook {name!r}. The workbooks are {choices}.")

@@ -1,0 +1,1 @@
+"""What a student calls: check, hint, solution, predict, puzzle, quiz, progress and submit."""

@@ -1,0 +1,142 @@
+"""What a student calls: check, hint and solution."""
+
+import inspect
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import time
+
+from cardkit.catalogue.worked import worked_answer
+from cardkit.checker import CheckError, Exercise, Verdict, examine
+from cardkit.checker.verdict import USES_REFERENCE, not_checked
+from cardkit.common.usage import UsageError
+from cardkit.report import Block, Report, prose, verbatim
+from cardkit.runner.outside import functions_of
+from cardkit.runner.shared import TO_UNDO, originals
+from cardkit.runner.structure import fingerprint
+from cardkit.student.finding import current_course, find_exercise
+from cardkit.student.home import home
+from cardkit.student.practice import outlines_for
+from cardkit.student.progress_file import PROGRESS
+
+_hints_given: Counter[str] = Counter()
+
+
+@dataclass
+class _Lead:
+    """What the latest verdict can add about an answer's own code, and how much has been said."""
+
+    answer: object
+    code: str
+    hints: Sequence[str]
+    given: int = 0
+
+
+_leads: dict[str, _Lead] = {}
+
+
+def check(answer: object, name: str | None = None) -> Verdict:
+    """Try your function on many cases, and say what is wrong if anything is.
+
+    The exercise is found by the function's name. If yours has another, give `name` too.
+    """
+    with originals() as replaced:
+        verdict = _check(answer, name)
+        for one in replaced:
+            verdict.add_note(f"{one} {TO_UNDO}")
+        return verdict
+
+
+def _check(answer: object, name: str | None) -> Verdict:
+    course, began = current_course(), time()
+    if name is None and type(answer).__name__ in course:
+        kind = type(answer).__name__
+        raise UsageError(
+            f"check needs the class itself, and not one of its objects: check({kind})."
+        )
+    if name is None and not callable(answer):
+        raise UsageError(
+            "check needs the function's name alone, with no quotes and no brackets after it, "
+            f"as in check({course.example})."
+        )
+    try:
+        exercise = find_exercise(answer if name is None else name, "check")
+    except CheckError as fault:
+        return not_checked(fault)
+    if exercise.method:
+        whole = exercise.reference.__name__
+        raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
+    verdict = examine(exercise, answer, course)
+    verdict._code = fingerprint(answer)
+    _leads[exercise.name] = _Lead(answer, verdict._code, verdict._hints)
+    own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
+    if own_work and exercise.name in course.lesson_of:
+        entry = {"status": verdict.status, "code": verdict._code, "checked": began}
+        verdict.add_note(PROGRESS.note(home(), {exercise.name: entry}))
+    return verdict
+
+
+@originals()
+def hint(answer: object) -> Report:
+    """Show the next hint for an exercise, given your function or the exercise's name."""
+    exercise = find_exercise(answer, "hint")
+    total = len(exercise.hints)
+    _hints_given[exercise.name] = given = min(_hints_given[exercise.name] + 1, total)
+    blocks = [
+        prose(text, f"Hint {number} of {total}.")
+        for number, text in enumerate(exercise.hints[:given], start=1)
+    ]
+    whole = exercise.reference.__name__
+    own, more = _about_your_code(whole, answer)
+    if more or given < total:
+        return Report([*own, *blocks, prose("Run this again for the next hint.")])
+    return Report([*own, *blocks, *_after_the_hints(exercise)])
+
+
+def _after_the_hints(exercise: Exercise) -> list[Block]:
+    """An old copy of a workbook has not imported `puzzle`, so the import is shown too."""
+    course, whole, blocks = current_course(), exercise.reference.__name__, []
+    has_one = whole not in course.lesson_of or course.solution_of(whole)
+    last = f"`solution({whole})` shows a worked answer."
+    last = last if has_one and course.offers("solution") else ""
+    if not outlines_for(exercise, course):
+        return [prose(f"That is the last hint. {last}".strip())]
+    name = f'"{exercise.name}"' if exercise.method else exercise.name
+    blocks.append(prose("That is the last hint. For the lines of an answer, to put in order, run:"))
+    blocks.append(verbatim(f"from cardkit import puzzle\npuzzle({name})"))
+    return [*blocks, prose(f"After that, {last}")] if last else blocks
+
+
+def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
+    """Return one more hint on the code that was last checked, unless that code has changed."""
+    if not (lead := _leads.get(name)) or not lead.hints:
+        return [], False
+    home = functions_of(lead.answer)[0].__globals__
+    now = home.get(getattr(lead.answer, "__name__", ""), lead.answer)
+    if fingerprint(asked if getattr(asked, "__name__", "") == name else now) != lead.code:
+        return [], False
+    lead.given += 1
+    blocks = [prose(text, "In your code:") for text in lead.hints[: lead.given]]
+    return blocks, lead.given < len(lead.hints)
+
+
+@originals()
+def solution(answer: object) -> Report:
+    """Show a worked answer and explain it, given your function or the exercise's name."""
+    course = current_course()
+    exercise = course[find_exercise(answer, "solution").reference.__name__]
+    notebook = course.solution_of(exercise.name)
+    if not course.offers("solution") or (exercise.name in course.lesson_of and not notebook):
+        return Report([prose("Your instructor has not handed out a worked answer for this.")])
+    if notebook:
+        code, explanation = worked_answer(notebook, exercise.name)
+    else:
+        code, explanation = _without_annotations(exercise), ""
+    paragraphs = [prose(" ".join(text.split())) for text in explanation.split("\n\n") if text]
+    closing = prose("To make it yours, hide this and write it again from memory.")
+    return Report([prose("", "One way to do it."), verbatim(code), *paragraphs, closing])
+
+
+def _without_annotations(exercise: Exercise) -> str:
+    body = inspect.getsource(exercise.reference).partition("\n")[2]
+    return f"def {exercise.name}({', '.join(exercise.parameters)}):\n{body.rstrip()}"

@@ -1,0 +1,166 @@
+"""What a student calls to practise: puzzle and quiz."""
+
+import inspect
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from textwrap import dedent
+from types import CellType, FunctionType
+from typing import Any
+
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.worked import WORKED, worked_answer, worked_variables
+from cardkit.checker import Case, Exercise, examine
+from cardkit.checker.attempt import run_trial
+from cardkit.common.usage import UsageError, require_seed
+from cardkit.practice.puzzle.lines import MAX_LINES, Outline, outlines
+from cardkit.report import Block, Report, breakdown, prose, stack, verbatim
+from cardkit.runner.outside import functions_of, undone
+from cardkit.runner.shared import originals
+from cardkit.runner.source import is_generated
+from cardkit.runner.structure import accepts
+from cardkit.student.finding import current_course, find_exercise
+
+_MAX_INPUTS = 100
+
+
+@originals()
+def puzzle(exercise: object, *, seed: int = 1) -> object:
+    """Show the worked answer as lines to put in order, given your function or the exercise's name.
+
+    Solving it does not count as passing the exercise.
+    """
+    require_seed(seed)
+    course, part = current_course(), find_exercise(exercise, "puzzle")
+    whole = course[part.reference.__name__]
+    if not _has_a_puzzle(whole, course):
+        return Report([prose("Your instructor has not handed out a puzzle for this.")])
+    if not (found := outlines_for(part, course)):
+        words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
+        return Report([prose(words, "There is no puzzle.")])
+    from cardkit.practice.puzzle.board import Board  # These are slow to load.
+    from cardkit.views.asking.puzzle import Puzzle
+
+    if notebook := course.solution_of(whole.name):
+        variables = worked_variables(notebook, whole.name)
+    else:
+        variables = _variables_of(whole)
+    return Puzzle([Board(whole, course, one, variables, seed or 0) for one in found])
+
+
+def _has_a_puzzle(exercise: Exercise, course: Course) -> bool:
+    return exercise.puzzle and course.offers("puzzle") and course.is_public(exercise.name)
+
+
+def outlines_for(part: Exercise, course: Course) -> list[Outline]:
+    """Return the functions of an exercise, or of one of its parts, that make a puzzle."""
+    whole = course[part.reference.__name__]
+    with suppress(OSError, TypeError, LookupError, SyntaxError):  # There may be no source.
+        notebook = course.solution_of(whole.name)
+        source = worked_answer(notebook, whole.name)[0] if notebook else _source_of(whole)
+        found = outlines(source, whole.name) if _has_a_puzzle(whole, course) else []
+        wanted = [one for one in found if not part.method or one.name in part.method]
+        return [one for one in wanted if 1 <= len(one.body) <= MAX_LINES]
+    return []
+
+
+def _source_of(exercise: Exercise) -> str:
+    """A class from a file that was only run cannot be found by `inspect`, but its methods can."""
+    if not isinstance(exercise.reference, type):
+        return dedent(inspect.getsource(exercise.reference))
+    members = (getattr(one, "fget", one) for one in vars(exercise.reference).values())
+    written = [one for one in members if inspect.isfunction(one) and not is_generated(one)]
+    return f"class {exercise.name}:\n" + "\n".join(map(inspect.getsource, written))
+
+
+def _variables_of(exercise: Exercise) -> dict[str, Any]:
+    """A class is copied, since the checker refuses an answer that runs the reference's code."""
+    kind = exercise.reference
+    variables = dict(next(iter(functions_of(kind)), kind).__globals__)
+    if not isinstance(kind, type):
+        return variables
+    cell = CellType()
+
+    def copied(member: Any) -> Any:
+        if isinstance(member, property):
+            return property(*map(copied, (member.fget, member.fset, member.fdel)))
+        if isinstance(member, staticmethod | classmethod):
+            return type(member)(copied(member.__func__))
+        if not inspect.isfunction(member):
+            return member
+        old = inspect.unwrap(member)
+        cells = zip(old.__code__.co_freevars, old.__closure__ or (), strict=True)
+        closure = tuple(cell if name == "__class__" else one for name, one in cells)
+        home = variables if old.__globals__.get(kind.__name__) is kind else old.__globals__
+        code = old.__code__.replace(co_filename=WORKED)
+        new = FunctionType(code, home, old.__name__, old.__defaults__, closure)
+        new.__kwdefaults__ = old.__kwdefaults__
+        return new
+
+    slots = ("__dict__", "__weakref__", "__slots__", *getattr(kind, "__slots__", ()))
+    members = {name: copied(one) for name, one in vars(kind).items() if name not in slots}
+    cell.cell_contents = variables[kind.__name__] = type(kind.__name__, kind.__bases__, members)
+    return variables
+
+
+@originals()
+def quiz(
+    answer: object, name: str | None = None, *, seed: int = 1, inputs: Iterable[Any] | None = None
+) -> object:
+    """Ask three or four questions about your own function, once it passes its check.
+
+    For a function that is no exercise, give a few `inputs` to call it with.
+    """
+    require_seed(seed)
+    if not callable(answer):
+        raise UsageError(
+            "quiz needs your function's name alone, with no quotes and no brackets after it, "
+            f"as in quiz({current_course().example})."
+        )
+    course = current_course()
+    if inputs is not None:
+        exercise = _exercise_of(answer, list(inputs))
+        with undone(answer):
+            for trial in (run_trial(exercise, answer, case) for case in exercise.cases(None)):  # type: ignore[arg-type]
+                if not trial.run.finished:
+                    return Report(
+                        [
+                            prose(f"{trial} {trial.run.ending}", "No quiz yet."),
+                            *breakdown(trial.run),
+                        ]
+                    )
+    elif name is None and getattr(answer, "__name__", "") not in course and not course.fault:
+        own = getattr(answer, "__name__", "my_function")
+        raise UsageError(
+            f"No exercise is called {own}. Say which you mean, as in quiz({own}, "
+            f'"{course.example}"), or give values to call it with: '
+            f"quiz({own}, inputs=[3, 10, 25])."
+        )
+    else:
+        exercise = course[find_exercise(name or answer, "quiz").reference.__name__]
+        if not examine(exercise, answer, course):
+            words = f"A quiz is about code that works. `check({exercise.name})` says what is left."
+            return Report([prose(words, "No quiz yet.")])
+    from cardkit.practice.quiz.choosing import make_quiz  # These are slow to load.
+    from cardkit.views.asking.quiz import Page, Quiz
+
+    if not (items := make_quiz(exercise, answer, course, seed or 0)):
+        words = "A question needs a line of your own that does different things in different calls."
+        return Report([prose(words, "There is nothing to ask about this code.")])
+    return Quiz(answer, [Page(_setting(item), item.question, item.stepper) for item in items])
+
+
+def _exercise_of(answer: Any, inputs: Sequence[Any]) -> Exercise:
+    if not 2 <= len(inputs) <= _MAX_INPUTS or isinstance(answer, type):
+        raise UsageError(f"`inputs` needs a list of 2 to {_MAX_INPUTS} values, for a function.")
+    takes_one = len(inspect.signature(answer).parameters) == 1 and accepts(answer, 1)
+    groups = tuple if accepts(answer, 1) else (tuple, list)
+    if not accepts(answer, 1) and not all(isinstance(one, groups) for one in inputs):
+        raise UsageError("Put the values of each call in round brackets: inputs=[(1, 2), (5, 3)].")
+    cases = [
+        Case(*one) if isinstance(one, groups) and not takes_one else Case(one) for one in inputs
+    ]
+    return Exercise(reference=answer, cases=lambda _: cases, hints=[], in_place=True)
+
+
+def _setting(item: Any) -> Block:
+    return stack([verbatim(item.listing), *map(prose, item.setting)])

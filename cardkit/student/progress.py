@@ -1,0 +1,62 @@
+"""`progress`: how each lesson stands, and what is next."""
+
+from html import escape
+
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.own_exercises import find_own, open_course
+from cardkit.report import Block, Report, prose
+from cardkit.runner.shared import originals
+from cardkit.student.home import home
+from cardkit.student.progress_file import PROGRESS
+
+_STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
+
+
+@originals()
+def progress() -> Report:
+    """Show which exercises pass, by your checks and your saved workbooks, and what is next."""
+    from cardkit.student.catching_up import catch_up  # It loads the marker, which is slow.
+
+    course = open_course(find_own(folder := home()))
+    notes = catch_up(folder, course)
+    entries, warning = PROGRESS.entries(folder)
+    statuses = {name: entry["status"] for name, entry in entries.items()}
+    names = list(course.lesson_of)
+    waiting = [name for name in names if statuses.get(name) != "passed"]
+    blocks = [prose("", f"{len(names) - len(waiting)} of {len(names)} exercises passed.")]
+    required = (name for name in waiting if not course.optional(name))
+    name = next(required, waiting[0] if waiting else "")
+    for lesson in course.lessons:
+        is_next = lesson is course.lesson_of.get(name)
+        blocks.append(_lesson_progress(course, lesson, statuses, is_next))
+    if waiting:
+        blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
+    else:
+        blocks.append(prose("That is all of them. Well played!"))
+    report = Report(blocks)
+    for note in (*notes, warning):
+        report.add_note(note)
+    report.add_note(course.fault and f"Your instructor's exercises are missing. {course.fault}")
+    return report
+
+
+def _lesson_progress(
+    course: Course, lesson: Lesson, statuses: dict[str, str], is_next: bool
+) -> Block:
+    """List the exercises of a lesson that is under way. Any other gets one line."""
+    standing = {statuses.get(name, "not started") for name in lesson.names}
+    if standing == {"passed"}:
+        return prose("✓ all passed", lesson.title)
+    if standing == {"not started"} and not is_next:
+        return prose("○ not started", lesson.title)
+    lines = [
+        _STATUS_WORDS.get(statuses.get(name, ""), "○ {} is still to do").format(name)
+        + (f" ({reason})" if (reason := course.optional(name)) else "")
+        for name in lesson.names
+    ]
+    return Block(
+        "\n  ".join([lesson.title, *lines]),
+        f'<div style="margin:6px 0"><strong>{escape(lesson.title)}</strong>'
+        f'<div style="margin-left:16px">{"<br>".join(map(escape, lines))}</div></div>',
+    )

@@ -1,0 +1,100 @@
+"""Remember the last verdict on each exercise, across notebooks and across days."""
+
+import json
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from cardkit.common.files import replace
+
+# Its presence makes a folder a work folder.
+FILE_NAME = ".cardkit-progress.json"
+FORMAT = 1
+SOLUTIONS = "solutions"
+
+Entry = dict[str, Any]
+"""A `status`, and perhaps the fingerprint of the `code`, the time at which it was last `checked`,
+and a digest of the `saved` code that the status has been brought up to date with."""
+
+
+class UnreadableProgressError(Exception):
+    """The progress file is there, but this version cannot use it."""
+
+
+def create_progress_file(folder: Path) -> None:
+    """Give a work folder an empty record, unless it has one."""
+    if not (folder / FILE_NAME).exists():
+        _write(folder / FILE_NAME, {"format": FORMAT, "exercises": {}})
+
+
+class Progress:
+    """An entry for each exercise. Outside a work folder they last as long as the kernel does."""
+
+    def __init__(self) -> None:
+        self._unsaved: dict[str, Entry] = {}
+
+    def entries(self, folder: Path) -> tuple[dict[str, Entry], str]:
+        """Return the entries, and a warning if the saved ones could not be read."""
+        saved, warning = {}, ""
+        if path := find_progress_file(folder):
+            try:
+                saved = _read(path)["exercises"]
+            except (OSError, UnreadableProgressError) as error:
+                warning = f"Your saved progress could not be read: {error}"
+        return _merged(saved, self._unsaved), warning
+
+    def note(self, folder: Path, entries: dict[str, Entry]) -> str:
+        """Update these entries. Return a warning if that needed the student's attention."""
+        self._unsaved = _merged(self._unsaved, entries)
+        path, warning = find_progress_file(folder), ""
+        if path is None:
+            return ""
+        try:
+            try:
+                contents = _read(path)
+            except _DamagedError:
+                contents = {"format": FORMAT, "exercises": {}}
+                warning = f"Your progress file was damaged. It is kept as {_set_aside(path).name}."
+            _write(path, contents | {"exercises": _merged(contents["exercises"], self._unsaved)})
+        except (OSError, UnreadableProgressError) as error:
+            return f"This result could not be added to your saved progress: {error}"
+        self._unsaved.clear()
+        return warning
+
+
+PROGRESS = Progress()
+
+
+def _merged(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, Entry]:
+    return old | {name: old.get(name, {}) | entry for name, entry in new.items()}
+
+
+class _DamagedError(UnreadableProgressError):
+    pass
+
+
+def find_progress_file(here: Path) -> Path | None:
+    """Look beside the notebook and one folder up. Running a solution earns no progress."""
+    paths = [] if here.name == SOLUTIONS else [here / FILE_NAME, here.parent / FILE_NAME]
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        contents: dict[str, Any] = json.loads(path.read_bytes())  # Bytes, to allow for a BOM.
+        if contents["format"] > FORMAT:
+            raise UnreadableProgressError(f"{path.name} is from a newer cardkit. Update cardkit.")
+        if all(isinstance(entry["status"], str) for entry in contents["exercises"].values()):
+            return contents
+    except (ValueError, TypeError, KeyError, AttributeError):
+        pass
+    raise _DamagedError(f"{path.name} is damaged. Your next check will start a new one.")
+
+
+def _write(path: Path, contents: dict[str, Any]) -> None:
+    replace(path, json.dumps(contents, indent=1) + "\n")
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+    return path.rename(next(name for name in names if not name.exists()))

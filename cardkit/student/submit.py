@@ -1,0 +1,224 @@
+"""Pack a student's saved work for handing in, and mark it as the grader will."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from cardkit.catalogue.courses import GAMES, Course
+from cardkit.catalogue.own_exercises import find_own, open_course
+from cardkit.common.files import replace
+from cardkit.common.text import file_stem, keep_a_copy, one_line
+from cardkit.common.usage import UsageError
+from cardkit.gradebook.pages import WORDS, printed, render
+from cardkit.gradebook.rubric import Rubric, choose_rubric
+from cardkit.gradebook.tables import figure
+from cardkit.gradebook.writing import CourseText
+from cardkit.marking.hand_ins.data_files import MAX_DATA
+from cardkit.marking.hand_ins.documents import as_document
+from cardkit.marking.hand_ins.items import MEGABYTE
+from cardkit.marking.hand_ins.notebooks import Notebook
+from cardkit.marking.hand_ins.readme import Readme
+from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.result import Result
+from cardkit.report import BAD, GOOD, Block, Report, prose, stack, table
+from cardkit.student.progress_file import PROGRESS, Entry
+from cardkit.student.saved_work import SavedWork
+
+_README = "readme.txt"
+_A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
+_SAVE = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
+_TOO_LARGE = f"`{{}}` is not packed. Data files may take {MAX_DATA // MEGABYTE} MB together."
+
+
+@dataclass(frozen=True)
+class Packed:
+    """The ZIP, and what the student should know about it."""
+
+    path: Path
+    report: Report
+
+
+def last_readme(folder: Path, course: Course, part: str) -> Readme:
+    """Return what the last hand-in of this part said, or else whose the last of any part was."""
+    ending = _ending(course, part)
+    paths = folder.glob("*_*.zip")
+    for path in sorted(
+        paths, key=lambda one: (not one.name.endswith(ending), -one.stat().st_mtime)
+    ):
+        with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            last = Readme.as_written(archive.read(_README).decode("utf-8", "replace"))
+            if last.username:
+                return last if path.name.endswith(ending) else Readme(last.name, last.username)
+    return Readme()
+
+
+def _ending(course: Course, part: str) -> str:
+    if game := GAMES.get(name := part.strip().lower()):
+        return f"_{game.hand_in}.zip"
+    if name in course.parts and name[0].isalpha():
+        return f"_part-{name}.zip"
+    return f"_lesson{course.part(part)[0].number}.zip"
+
+
+def require_identity(name: str, username: str) -> None:
+    """Refuse a hand-in that would not say whose it is."""
+    if not name.strip():
+        raise UsageError("Please give your name.")
+    if not _A_USERNAME.fullmatch(username.strip()):
+        raise UsageError(
+            "Please give your username. It goes into the file's name, so it may have letters, "
+            "digits and . _ - @ + but no spaces."
+        )
+
+
+def submit(
+    folder: Path, part: str, readme: Readme, reached: Callable[[int, int], object] | None = None
+) -> Packed:
+    """Write the ZIP at the top of the work folder. An earlier one is kept.
+
+    `reached` is told how many answers have been marked, and of how many.
+    """
+    require_identity(readme.name, readme.username)
+    course = open_course(own := find_own(folder))
+    rubric, work = choose_rubric(course, part, None), SavedWork(folder)
+    warnings = work.left_out(lesson.stem for lesson in course.part(part))
+    bundle = work.bundle(work.defining(names := tuple(rubric.exercises)))
+    if not bundle.code:
+        words = f"No saved file in {folder} has an exercise of {rubric.title}."
+        raise UsageError(" ".join([words, *warnings]))
+    files: dict[str, Notebook | str] = {}
+    for name, file in bundle.code.items():
+        if isinstance(file.code, Notebook) and file.code.pictures_cut:
+            warnings.append(f"A picture in `{name}` is too large to pack. Use a smaller one.")
+        files[name] = _signed(file.code, readme)
+    warnings += [_TOO_LARGE.format(path.name) for path in bundle.too_large]
+    done = count(1)
+    results = mark_documents(
+        [as_document(name, code) for name, code in files.items()],
+        Terms(names, own=own),
+        reached and (lambda *_: reached(next(done), len(names))),
+        data=bundle.data,
+    )
+    warnings += _differences(results, PROGRESS.entries(folder)[0], work)
+
+    path = folder / f"{file_stem(readme.username)}{_ending(course, part)}"
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(_README, str(readme).replace("\n", "\r\n"))
+        archive.writestr("printout.html", _printout(rubric, readme, files, CourseText(course)))
+        for name, code in files.items():
+            archive.writestr(name, code if isinstance(code, str) else code.to_json())
+        for name, contents in bundle.data.items():
+            archive.writestr(name, contents)
+    if path.exists():
+        keep_a_copy(path, folder / "earlier")
+    replace(path, packed.getvalue())
+    blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
+    blocks += map(prose, _cuts(files))
+    blocks.append(
+        prose(f"It holds {', '.join([*files, *bundle.data])}, readme.txt and printout.html.")
+    )
+    upload = f"Upload `{path.name}`, which is at the top of your work folder."
+    opening = prose(upload, "Your hand-in is packed.")
+    return Packed(path, Report([opening, *blocks], BAD if warnings else GOOD))
+
+
+def _signed(code: Notebook | str, readme: Readme) -> Notebook | str:
+    """Put whose it is at the top of what has been read."""
+    who = [f"Name: {readme.name}", f"Username: {readme.username}"]
+    who += [f"Partner: {readme.partner}"] if readme.partner.strip() else []
+    heading = "\n".join(f"# {one_line(line)}" for line in who)
+    if isinstance(code, str):
+        return f"{heading}\n{code}"
+    cell = {"cell_type": "raw", "metadata": {}, "source": heading}
+    has_ids = any("id" in one for one in code.cells)
+    code.cells.insert(0, cell | ({"id": "handed-in-by"} if has_ids else {}))
+    return code
+
+
+def _cuts(files: Mapping[str, Notebook | str]) -> Iterator[str]:
+    notebooks = {name: code for name, code in files.items() if isinstance(code, Notebook)}
+    if flooded := [name for name, one in notebooks.items() if one.outputs_cut]:
+        yield (
+            f"Very long output was cut from the packed copy of {_listed(flooded)}. "
+            "All your code is packed. Your own files have not changed."
+        )
+
+
+def _printout(
+    rubric: Rubric, readme: Readme, files: Mapping[str, Notebook | str], course_text: CourseText
+) -> bytes:
+    pieces = [
+        (name, [("code", code)] if isinstance(code, str) else printed(code, course_text))
+        for name, code in files.items()
+    ]
+    page = render("notebooks", title=rubric.title, readme=str(readme), files=pieces)
+    return page.encode("utf-8", "replace")
+
+
+def _differences(
+    results: Mapping[str, Result], checked: Mapping[str, Entry], work: SavedWork
+) -> Iterator[str]:
+    groups: dict[str, list[str]] = {}
+    for name, result in results.items():
+        if (entry := checked.get(name, {})).get("status") == "passed":
+            saved = work.saved_since(name, entry.get("checked", 0))
+            groups.setdefault(_difference(result, entry.get("code", ""), saved), []).append(name)
+    return (words.format(_listed(names)) for words, names in groups.items() if words)
+
+
+def _difference(result: Result, passed_code: str, saved_since: bool) -> str:
+    """Explain an answer that once passed, if the saved one fails or may be an earlier version."""
+    known = bool(passed_code and result.fingerprint)
+    if result.status in ("passed", "not checked"):
+        if saved_since or not known or passed_code == result.fingerprint:
+            return ""
+        return "The saved {} is not the code that you last checked, though it passes too. " + _SAVE
+    if known and passed_code == result.fingerprint:
+        return (
+            "{} passed in your notebook, but not in marking, which starts afresh "
+            "and tries further cases. The verdict is below."
+        )
+    if saved_since:
+        return (
+            "{} passed before, but what you have saved since does not. "
+            "Check it again, mend it, save, and then pack again."
+        )
+    return "{} passed in your notebook, but not in the saved files. " + _SAVE
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
+    worths = rubric.exercises
+    earned = {name: rubric.earned(name, results[name]) for name in worths}
+    rows = [
+        [
+            rubric.label(name),
+            WORDS[results[name].status],
+            f"{figure(earned[name])} of {figure(most)}",
+        ]
+        for name, most in worths.items()
+    ]
+    yield table(["Exercise", "Saved files", "Marks"], rows)
+    total = f"{figure(sum(earned.values()))} of {figure(rubric.out_of)}."
+    by_hand = f" A person adds the marks for {', '.join(rubric.by_hand)}." if rubric.by_hand else ""
+    yield prose(f"Your instructor may use other weights and further cases.{by_hand}", total)
+    for name, result in results.items():
+        if result.status != "passed" and (
+            result.status != "not started" or " cell (" in result.text
+        ):
+            credit = [prose(words)] if (words := rubric.explain(name, result)) else []
+            whole = stack([Block(result.text, result.html), *credit])
+            yield Block(
+                f"\n{name}: {whole.text}",
+                f'<details><summary style="cursor:pointer">Why {name} does not pass</summary>'
+                f"{whole.html}</details>",
+            )
