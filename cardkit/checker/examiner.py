@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from cardkit.checker.account import SHORT_DIALOGUE, account_of
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.causes import diagnose
 from cardkit.checker.exercise import Exercise, Function
@@ -12,7 +11,14 @@ from cardkit.checker.mistake import Mistake
 from cardkit.checker.parameters import wrong_parameters
 from cardkit.checker.replay import stepper_for
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked, refusal
+from cardkit.checker.verdict import (
+    SHORT_DIALOGUE,
+    USES_REFERENCE,
+    Verdict,
+    account_of,
+    not_checked,
+    refusal,
+)
 from cardkit.report import Block, folded, prose, transcript
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain

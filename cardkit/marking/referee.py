@@ -16,12 +16,12 @@ from cardkit.catalogue.withheld.data import NotDataError, decoded, encoded
 from cardkit.catalogue.withheld.loading import case_from
 from cardkit.catalogue.withheld.recording import inputs_of, variables_for
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial, Verdict
-from cardkit.checker.account import account_of
 from cardkit.checker.case import SHOWS_NOTHING
+from cardkit.checker.causes.declared import recognise
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.kinds.classes import methods_of
 from cardkit.checker.kinds.declaration import added_in_marking
-from cardkit.checker.recognition import recognise
+from cardkit.checker.verdict import account_of
 from cardkit.report import prose
 from cardkit.runner import Dialogue, Halt, Run
 from cardkit.runner.errors import Crash

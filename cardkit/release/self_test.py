@@ -7,10 +7,10 @@ from typing import Any
 
 from cardkit.catalogue.courses import Course
 from cardkit.checker import Attempt, Examiner, Mistake, Verdict
-from cardkit.checker.causes.set_order import varying_trial
+from cardkit.checker.causes.declared import recognise
+from cardkit.checker.causes.outside import varying_trial
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.faults import describe_fault
-from cardkit.checker.recognition import recognise
 from cardkit.runner.states import NEGLIGIBLE
 from cardkit.runner.values import leaves
 from cardkit.student.checking import check

@@ -14,8 +14,8 @@ from cardkit.report import Block, Report, prose, verbatim
 from cardkit.runner.outside import functions_of
 from cardkit.runner.shared import TO_UNDO, originals
 from cardkit.runner.structure import fingerprint
-from cardkit.student.finding import current_course, find_exercise
 from cardkit.student.home import home
+from cardkit.student.lookup import current_course, find_exercise
 from cardkit.student.practice import outlines_for
 from cardkit.student.progress_file import PROGRESS
 

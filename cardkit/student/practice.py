@@ -18,7 +18,7 @@ from cardkit.runner.outside import functions_of, undone
 from cardkit.runner.shared import originals
 from cardkit.runner.source import is_generated
 from cardkit.runner.structure import accepts
-from cardkit.student.finding import current_course, find_exercise
+from cardkit.student.lookup import current_course, find_exercise
 
 _MAX_INPUTS = 100
 

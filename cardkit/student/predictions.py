@@ -15,7 +15,7 @@ from cardkit.runner.console import Console
 from cardkit.runner.kernel import cells_run, notebook_shell
 from cardkit.runner.outside import UNSET
 from cardkit.runner.shared import originals
-from cardkit.student.finding import current_course
+from cardkit.student.lookup import current_course
 
 QUESTIONS = COURSE_FOLDER / "questions"
 MAX_CHOICES = 12

@@ -124,9 +124,8 @@ def test_hints_narrow_the_line_down_and_never_give_the_answer(new_student):
 
 
 def test_a_syntax_tree_is_as_it_was_after_every_edit():
-    from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
+    from cardkit.checker.search.edits import Vocabulary, expression_edits, statement_edits
     from cardkit.checker.search.program import Source
-    from cardkit.checker.search.statement_edits import statement_edits
 
     source = Source.of(define(RIGHT, "count_below"))
     before, words, versions = ast.dump(source.tree), Vocabulary(["count"], [], [], [7]), set()

@@ -11,7 +11,7 @@ from cardkit.catalogue.withheld.data import NotDataError, encoded
 from cardkit.catalogue.withheld.loading import Record
 from cardkit.catalogue.withheld.statements import free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
-from cardkit.checker.causes.set_order import varying_trial
+from cardkit.checker.causes.outside import varying_trial
 from cardkit.checker.exercise import Function
 from cardkit.checker.kinds.classes import methods_of, names_for_steps
 from cardkit.checker.kinds.linked_lists import ChainStage

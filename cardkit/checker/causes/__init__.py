@@ -7,18 +7,15 @@ from functools import partial
 
 from cardkit.checker.causes import (
     declared,
-    endings,
     inputs,
     outside,
-    paths,
     results,
-    set_order,
+    runs,
     slips,
     symptoms,
 )
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.search.pointing import point
+from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.runner.experiments import InconclusiveError
 
 Cause = Callable[[Inquiry], Diagnosis | None]
@@ -26,7 +23,7 @@ Cause = Callable[[Inquiry], Diagnosis | None]
 # Each cause comes before its symptoms. The first list comes before the declared mistakes.
 _FIRST: list[Cause] = [
     outside.earlier_answer,
-    set_order.depends_on_set_order,
+    outside.depends_on_set_order,
     outside.reads_global,
     outside.remembers_last_call,
     slips.overruling_slip,
@@ -39,28 +36,28 @@ _LATER: list[Cause] = [
     results.one_result,
     results.wrong_type,
     inputs.one_size_only,
-    endings.broke_off,
-    endings.call_does_not_fit,
-    endings.misused_value,
-    endings.changes_argument,
+    runs.broke_off,
+    runs.call_does_not_fit,
+    runs.misused_value,
+    runs.changes_argument,
     results.sometimes_nothing,
     inputs.fails_on_an_edge,
-    endings.error_with_a_cause,
-    paths.loop_too_short,
-    paths.never_reached,
+    runs.error_with_a_cause,
+    runs.loop_too_short,
+    runs.never_reached,
     symptoms.same_symptom,
     inputs.fails_on_a_kind,
 ]
 # The others compare what single calls are given and return.
 _FOR_METHODS = {
     outside.earlier_answer,
-    set_order.depends_on_set_order,
+    outside.depends_on_set_order,
     slips.overruling_slip,
     slips.slip,
-    endings.broke_off,
-    endings.misused_value,
-    endings.error_with_a_cause,
-    paths.loop_too_short,
+    runs.broke_off,
+    runs.misused_value,
+    runs.error_with_a_cause,
+    runs.loop_too_short,
 }
 
 

@@ -1,4 +1,4 @@
-"""An answer's source, and how an edit is put into it for a moment."""
+"""The kinds of edit: how likely each is to be the slip, and what a hint may say of it."""
 
 import ast
 import builtins
@@ -6,11 +6,50 @@ import linecache
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
-from cardkit.checker.search.kinds import Kind
 from cardkit.runner.recompiling import Recompilable
 from cardkit.runner.source import Line
+
+
+class EditKind(Enum):
+    """Edits of a lower `rank` are tried first. `words` never give the new code."""
+
+    BOUNDARY = 0, "Look at the comparison sign. What should happen when both sides are equal?"
+    COMPARISON = 1, "Look at the comparison sign. Say in words when the test should be true."
+    OPERATOR = 1, "Look at the operator. Work out by hand what it gives in the call that fails."
+    CONNECTIVE = 1, "Look at the word that joins the tests. Must all be true, or is one enough?"
+    NEGATION = 2, "When is this test true, and when do you want it to be true?"
+    CONSTANT = 1, "This fixed value is not the one that is needed."
+    BY_ONE = 3, "This number is out by one."
+    NAME = 3, "Another of your variables is needed here. What does each hold at this moment?"
+    SPELLING = 0, "Compare this name with those that your other lines use."
+    VALUE = 5, "Another value is needed here. What does this one hold at this moment?"
+    INDEX = 4, "Do you need an index here, an item, a whole list, or its length?"
+    ATTRIBUTE = 3, "Look at the dots. Follow them one at a time, and see where they lead."
+    FUNCTION = 2, "This does another job than the one that you need here."
+    ARGUMENTS = 3, "Look at the values: which are there, and in what order?"
+    CONVERSION = 4, "This is not the kind of value that is needed here."
+    COPY = 4, "This is the list itself. A change to it shows under each of its names."
+    SURPLUS = 3, "A part of this expression does harm. Which part would you not miss?"
+    EMPTY = 5, "Does this test do the right thing when there is nothing there?"
+    INDENTATION = 2, "Look at the indentation. Under which `if` or loop does this line belong?"
+    ORDER = 3, "This line runs at the wrong moment. What should come just before and after it?"
+    REMOVAL = 4, "What would happen without this line?"
+    KEYWORD = 2, "Look at the first word of the line. Where should your code go on from here?"
+    UPDATE = 2, "Should this replace the old value, or build on it?"
+    UNUSED = 3, "This works out a value. Where does that value go?"
+    # Only a recognised slip leads to these.
+    ASSIGNMENT = 0, "Do you mean to ask about a value here, or to store one?"
+    CALL = 0, "Compare this with other places where you use a method. What follows the name?"
+    TWO_STEPS = 0, "This needs two steps: one that changes the list, and one that uses it."
+    WHOLE_TESTS = 0, "Each side of `or` and `and` must make sense as a test when read alone."
+    ENDING = 0, "Once this case is dealt with, nothing further should happen in the call."
+
+    def __init__(self, rank: int, words: str) -> None:
+        self.rank, self.words = rank, words
+
 
 Place = tuple[str, int]
 """A line, as its file and its number there."""
@@ -24,7 +63,7 @@ class Edit:
 
     source: "Source"
     node: ast.expr | ast.stmt
-    kind: Kind
+    kind: EditKind
     changes: tuple[Change, ...]
 
     @property
@@ -74,7 +113,7 @@ class Source(Recompilable):
         end = node.end_col_offset if node.end_lineno == node.lineno else None
         return text[node.col_offset : end].decode("utf-8", "ignore").strip()
 
-    def parts(self) -> Iterator["Part"]:
+    def parts(self) -> Iterator["CodePart"]:
         """Yield every statement and expression of the body, the outer ones first."""
         return _parts(self, self.tree, None, ["body"])
 
@@ -102,14 +141,14 @@ class Source(Recompilable):
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class CodePart:
     """A node, and where it sits: at `box[key]`, inside the part `parent`."""
 
     source: Source
     node: Any
     box: Any
     key: Any
-    parent: "Part | None"
+    parent: "CodePart | None"
 
     @property
     def text(self) -> str:
@@ -122,16 +161,16 @@ class Part:
         return self.parent.node if self.parent else self.source.tree
 
     @property
-    def statement(self) -> "Part":
+    def statement(self) -> "CodePart":
         """The innermost statement that this is, or is a part of."""
         is_inside = not isinstance(self.node, ast.stmt)
         return self.parent.statement if self.parent and is_inside else self
 
-    def edit(self, kind: Kind, *changes: Change) -> Edit:
+    def edit(self, kind: EditKind, *changes: Change) -> Edit:
         """Return an edit that calls this part into question."""
         return Edit(self.source, self.node, kind, changes)
 
-    def becomes(self, kind: Kind, new: str | ast.AST) -> Edit:
+    def becomes(self, kind: EditKind, new: str | ast.AST) -> Edit:
         """Return the edit that puts something else in this part's place."""
         return self.edit(kind, (self.box, self.key, new))
 
@@ -141,14 +180,14 @@ def _is_stored(node: ast.Name) -> bool:
 
 
 def _parts(
-    source: Source, owner: ast.AST, parent: Part | None, fields: list[str]
-) -> Iterator[Part]:
+    source: Source, owner: ast.AST, parent: CodePart | None, fields: list[str]
+) -> Iterator[CodePart]:
     for field in fields:
         value = getattr(owner, field, None)
         box = value if isinstance(value, list) else vars(owner)
         for key, node in enumerate(value) if isinstance(value, list) else [(field, value)]:
             if isinstance(node, ast.AST):
-                part = Part(source, node, box, key, parent)
+                part = CodePart(source, node, box, key, parent)
                 if is_part := isinstance(node, ast.expr | ast.stmt):
                     yield part
                 inner = [name for name in node._fields if name not in ("annotation", "returns")]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from math import sqrt
 
 from cardkit.checker.case import Case
-from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
+from cardkit.checker.search.edits import Vocabulary, expression_edits, statement_edits
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.search.shrinking import further_cases
-from cardkit.checker.search.statement_edits import statement_edits
 from cardkit.runner.recompiling import codes_in, constants_in, original
 from cardkit.runner.values import flatten, plain
 

@@ -7,16 +7,15 @@ from random import Random
 from types import FunctionType
 from typing import Any
 
-from cardkit.checker.search.expression_edits import Vocabulary, expression_edits
-from cardkit.checker.search.kinds import Kind
-from cardkit.checker.search.program import Part, Source
+from cardkit.checker.search.edits import Vocabulary, expression_edits
+from cardkit.checker.search.program import CodePart, EditKind, Source
 from cardkit.practice.puzzle.lines import Outline
 
 # The likeliest come first.
 _SLIPS = [
-    {Kind.BOUNDARY, Kind.CONNECTIVE, Kind.FUNCTION, Kind.ATTRIBUTE},
-    {Kind.OPERATOR, Kind.CONSTANT, Kind.ARGUMENTS, Kind.SURPLUS, Kind.NEGATION},
-    {Kind.COMPARISON, Kind.BY_ONE, Kind.NAME},
+    {EditKind.BOUNDARY, EditKind.CONNECTIVE, EditKind.FUNCTION, EditKind.ATTRIBUTE},
+    {EditKind.OPERATOR, EditKind.CONSTANT, EditKind.ARGUMENTS, EditKind.SURPLUS, EditKind.NEGATION},
+    {EditKind.COMPARISON, EditKind.BY_ONE, EditKind.NAME},
 ]
 # These are sought in the new part, which is followed by its whole line.
 _NONSENSE = re.compile(
@@ -45,30 +44,30 @@ def slips(
         if is_new and _is_plausible(part, edit.kind):
             with edit.applied() as compiles:
                 new = ast.unparse(part.box[part.key]) if compiles else ""
-                if edit.kind is Kind.OPERATOR and not _is_a_near_sign(part, source):
+                if edit.kind is EditKind.OPERATOR and not _is_a_near_sign(part, source):
                     continue
             text = _spliced(outline.source(outline.body), part.node, new)
             if new and text not in (*right, *found) and not _NONSENSE.search(f"{new}\n{text}"):
                 yield index, text
 
 
-def _is_plausible(part: Part, kind: Kind) -> bool:
+def _is_plausible(part: CodePart, kind: EditKind) -> bool:
     """Nobody writes `count.next` or `hand + 1`, and columns inside an f-string are unreliable."""
-    outer: Part | None = part
+    outer: CodePart | None = part
     while outer:
         if isinstance(outer.node, ast.JoinedStr):
             return False
         outer = outer.parent
-    if kind is Kind.ATTRIBUTE:
+    if kind is EditKind.ATTRIBUTE:
         return isinstance(part.node, ast.Attribute) and part.node.attr == "next"
-    if kind is Kind.CONSTANT:
+    if kind is EditKind.CONSTANT:
         return not isinstance(part.above, ast.Dict) and part.text != "None"
-    if kind is Kind.BY_ONE:
+    if kind is EditKind.BY_ONE:
         return part.key == "slice" or part.text.startswith("len(")
-    return not (kind is Kind.SURPLUS and isinstance(part.above, ast.Expr))
+    return not (kind is EditKind.SURPLUS and isinstance(part.above, ast.Expr))
 
 
-def _is_a_near_sign(edited: Part, source: Source) -> bool:
+def _is_a_near_sign(edited: CodePart, source: Source) -> bool:
     signs = ast.parse(source.quote(edited.node), mode="eval").body, edited.node
     return any({type(getattr(one, "op", None)) for one in signs} <= near for near in _NEAR_SIGNS)
 

@@ -6,8 +6,7 @@ from functools import partial
 from random import Random
 
 from cardkit.checker import Attempt, Trial
-from cardkit.checker.search.kinds import Kind
-from cardkit.checker.search.program import Part, Source
+from cardkit.checker.search.program import CodePart, EditKind, Source
 from cardkit.common.questions import Option, Question
 from cardkit.practice.quiz.facts import Call
 from cardkit.practice.quiz.wording import Item, line_name
@@ -38,7 +37,7 @@ def deletion_item(
     labels = rng.sample(sorted(small, key=len)[: 2 * _MAX_TRIALS], min(len(small), _MAX_TRIALS))
     parts = list(_deletable(source))
     for part in rng.sample(parts, min(len(parts), _MAX_LINES)):
-        with part.becomes(Kind.REMOVAL, "pass").applied() as compiles:
+        with part.becomes(EditKind.REMOVAL, "pass").applied() as compiles:
             outcomes = {one: _outcome(attempt, small[one][0]) for one in labels if compiles}
         needing = [one for one in outcomes if outcomes[one] == "wrong"]
         others = [one for one in outcomes if outcomes[one] == "same"][: _OPTIONS - 1]
@@ -60,7 +59,7 @@ def _label(call: Call) -> str:
     return ", where ".join([call.situation.call, *notes]).replace("`", "")
 
 
-def _deletable(source: Source) -> Iterator[Part]:
+def _deletable(source: Source) -> Iterator[CodePart]:
     statements = [part for part in source.parts() if isinstance(part.node, ast.stmt)]
     for part in statements:
         node = part.node
@@ -80,7 +79,7 @@ def _deletable(source: Source) -> Iterator[Part]:
             yield part
 
 
-def _lines(part: Part) -> str:
+def _lines(part: CodePart) -> str:
     first = line_name(part.source, part.node.lineno, is_alone=True)
     last = part.source.line(part.node.end_lineno).number
     return first if part.node.lineno == part.node.end_lineno else f"lines{first[4:]} and {last}"

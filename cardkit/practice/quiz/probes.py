@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardkit.checker.search.program import Part, Source
+from cardkit.checker.search.program import CodePart, Source
 from cardkit.runner.recompiling import with_constants
 
 ENTER, LEAVE, BEFORE, AFTER, ROUND, VALUE = "enter", "leave", "before", "after", "round", "value"
@@ -88,7 +88,7 @@ class Probes:
             for inner in ast.walk(child)
         }  # fmt: skip
         parts = [part for part in source.parts() if part.node not in hidden]
-        first, sites = len(self.sites), dict[Part, Site]()
+        first, sites = len(self.sites), dict[CodePart, Site]()
         for part in parts:
             sites[part] = _site(part, sites[part.parent] if part.parent else None)
         self.sites += sites.values()
@@ -109,7 +109,7 @@ class Probes:
         ast.fix_missing_locations(source.tree)
 
 
-def _site(part: Part, above: Site | None) -> Site:
+def _site(part: CodePart, above: Site | None) -> Site:
     holds = (
         name for name, held in vars(part.above).items() if held is part.box or held is part.node
     )
@@ -124,7 +124,7 @@ def _site(part: Part, above: Site | None) -> Site:
     return site
 
 
-def _has_a_value(part: Part) -> bool:
+def _has_a_value(part: CodePart) -> bool:
     node = part.node
     if isinstance(node, ast.stmt | ast.Constant | ast.Starred | ast.Slice | ast.FormattedValue):
         return False
