@@ -77,7 +77,7 @@ def report(rows: list[dict[str, Any]], exercises: dict[str, Exercise], show: boo
     yield f"With a cause: {share(sum(bool(v.mistake) for v in verdicts), len(verdicts))}"
     yield f"With a line: {share(sum(bool(v.lines) for v in verdicts), len(verdicts))}"
     yield f"With neither: {share(sum(not (v.mistake or v.lines) for v in verdicts), len(verdicts))}"
-    yield f"Faults in the check: {sum(bool(verdict._faults) for verdict in verdicts)}"
+    yield f"Faults in the check: {sum(bool(verdict.faults) for verdict in verdicts)}"
     yield f"Causes: {dict(Counter(verdict.mistake for verdict in verdicts).most_common())}"
     seconds, found = [one for *_, one in failed], []
     for row, _ in right:

@@ -55,7 +55,7 @@ def main() -> int:
         if not (first := judged(ours, code)) or not (second := judged(theirs, code)):
             continue
         live, withheld = first[0], second[0]
-        counts.update(all=1, status=live.status == withheld.status, faults=bool(withheld._faults))
+        counts.update(all=1, status=live.status == withheld.status, faults=bool(withheld.faults))
         if live.status == "failed":
             cause, lines = live.mistake == withheld.mistake, live.lines == withheld.lines
             counts.update(failed=1, cause=cause, lines=lines, text=live.message == withheld.message)

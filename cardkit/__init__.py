@@ -8,6 +8,7 @@ from typing import Any
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.kernel import notebook_shell
 from cardkit.student.checking import check, hint, solution
+from cardkit.student.display import connect_views
 from cardkit.student.practice import puzzle, quiz
 from cardkit.student.predictions import predict
 from cardkit.student.progress import progress
@@ -44,5 +45,6 @@ def unload_ipython_extension(shell: Any) -> None:
     import_module("cardkit.student.cells").uninstall()
 
 
+connect_views()
 if notebook_shell():
     notebook_shell().extension_manager.load_extension(__name__)

@@ -6,7 +6,7 @@ and suit the light theme and the dark one.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from textwrap import indent
 
@@ -28,6 +28,8 @@ class Block:
 
     text: str
     html: str
+    # A tip tells the reader to run a cell, so a page outside a notebook leaves it out.
+    is_tip: bool = False
 
     def __repr__(self) -> str:
         return self.text
@@ -42,7 +44,7 @@ Panel = tuple[str, str, str | None]
 
 def stack(blocks: Sequence[Block]) -> Block:
     """Blocks joined into one."""
-    return Block("\n".join(one.text for one in blocks), "".join(one.html for one in blocks))
+    return Block("\n".join(part.text for part in blocks), "".join(part.html for part in blocks))
 
 
 def inline(text: str) -> str:
@@ -58,6 +60,16 @@ def prose(text: str, lead: str = "") -> Block:
     """A paragraph, with `code` in backticks, after an opening in bold."""
     bold = f"<strong>{escape(lead)}</strong> " if lead else ""
     return Block(f"{lead} {text}".strip(), f'<p style="margin:6px 0">{bold}{inline(text)}</p>')
+
+
+def tip(purpose: str, code: str) -> Block:
+    """A paragraph that suggests running some code."""
+    return replace(prose(f"{purpose}, run `{code}` in a new cell."), is_tip=True)
+
+
+def notes(texts: Iterable[str]) -> list[Block]:
+    """A remark for each text that is not empty."""
+    return [prose(text, "Note:") for text in texts if text]
 
 
 def checklist(lines: Sequence[str]) -> Block:
@@ -154,12 +166,7 @@ class Report:
 
     def __init__(self, blocks: Iterable[Block], colour: str = NEUTRAL) -> None:
         self.blocks = list(blocks)
-        self._colour = colour
-
-    def add_note(self, note: str) -> None:
-        """Add a remark at the end, if there is one."""
-        if note:
-            self.blocks.append(prose(note, "Note:"))
+        self.colour = colour
 
     @property
     def message(self) -> str:
@@ -170,5 +177,5 @@ class Report:
         return self.message
 
     def _repr_html_(self) -> str:
-        style = f"border-left:5px solid {self._colour};padding:2px 12px;max-width:760px"
+        style = f"border-left:5px solid {self.colour};padding:2px 12px;max-width:760px"
         return f'<div style="{style}">{stack(self.blocks).html}</div>'

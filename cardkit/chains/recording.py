@@ -29,7 +29,7 @@ RESULT = "result"
 # The photos are charged to the same clock.
 _BUDGET = Budget(FULL.steps, seconds=3)
 
-Replay = Callable[[Callable[..., Any], Observer, Budget], Run]
+Caller = Callable[[Callable[..., Any], Observer, Budget], Run]
 """Makes a guarded call of what it is given in the function's place, and shows it to an observer."""
 
 
@@ -78,7 +78,7 @@ def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | N
     return record_replay(function, replay, seed)
 
 
-def record_replay(function: Callable[..., Any], replay: Replay, seed: int | None) -> Recording:
+def record_replay(function: Callable[..., Any], replay: Caller, seed: int | None) -> Recording:
     """Record a call that somebody else makes, and undo what it does outside itself."""
     recorder = _Recorder(function)
     with undone(function, seed):

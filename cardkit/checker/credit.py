@@ -15,17 +15,16 @@ from cardkit.checker.case import ESSENTIAL, SHOWS_NOTHING, Case
 from cardkit.checker.causes import diagnose
 from cardkit.checker.exercise import Exercise
 from cardkit.checker.grafts import Graft, grafts
-from cardkit.checker.methods import FAILS, UNWRITTEN, WORKS, is_written, listing, method_of
+from cardkit.checker.methods import is_written, method_of
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.checker.trial import Trial
-from cardkit.checker.verdict import USES_REFERENCE, Verdict, refusal
+from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
 from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.structure import is_unwritten
 
 _INIT = "__init__"
-_UNPROVEN = "○ `{}` could not be tried without the methods that do not work yet"
 # The work is counted in short trials, and not in seconds: a mark must not depend on the machine.
 _MAX_TRIALS = 1_500
 _STEPS_A_TRIAL, _TRIALS_A_RUNAWAY = 5_000, 200
@@ -51,12 +50,11 @@ def with_credit(
     if assessor.uses_reference:
         return refusal(USES_REFERENCE), 0
     standing = assessor.standing()
-    if set(standing.values()) == {WORKS}:  # It fails only now and then.
-        standing[verdict._culprit if verdict._culprit in standing else _INIT] = FAILS
-    working = sum(words == WORKS for words in standing.values())
-    lines = [words.format(name) for name, words in standing.items()]
-    verdict.blocks[: verdict._listed] = listing(working, lines)
-    return verdict, working / len(standing)
+    if set(standing.values()) == {MethodState.WORKS}:  # It fails only now and then.
+        standing[verdict.culprit if verdict.culprit in standing else _INIT] = MethodState.FAILS
+    methods = {name: MethodStatus(state) for name, state in standing.items()}
+    working = sum(status.works for status in methods.values())
+    return replace(verdict, methods=methods), working / len(methods)
 
 
 class _Assessor:
@@ -89,11 +87,15 @@ class _Assessor:
         has_defaults = any(name[:2] != "__" and not callable(one) for name, one in members)
         return has_defaults or not is_unwritten(inspect.getattr_static(self._answer, _INIT))
 
-    def standing(self) -> dict[str, str]:
-        """Return the words for each method."""
-        ranked = ((self._unwritten, UNWRITTEN), (self._broken, FAILS), (self._proven, WORKS))
+    def standing(self) -> dict[str, MethodState]:
+        """Return the state of each method."""
+        ranked = (
+            (self._unwritten, MethodState.UNWRITTEN),
+            (self._broken, MethodState.FAILS),
+            (self._proven, MethodState.WORKS),
+        )
         return {
-            name: next((words for names, words in ranked if name in names), _UNPROVEN)
+            name: next((state for names, state in ranked if name in names), MethodState.UNTRIED)
             for name in self._parts
         }
 

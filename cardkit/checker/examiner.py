@@ -1,7 +1,7 @@
 """Examine an answer: a function as a whole, and a class method by method."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.causes import diagnose
@@ -9,17 +9,9 @@ from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.methods import method_by_method
 from cardkit.checker.mistake import Mistake
 from cardkit.checker.parameters import wrong_parameters
-from cardkit.checker.replay import stepper_for
+from cardkit.checker.replay import Replay
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.verdict import (
-    SHORT_DIALOGUE,
-    USES_REFERENCE,
-    Verdict,
-    account_of,
-    not_checked,
-    refusal,
-)
-from cardkit.report import Block, folded, prose, transcript
+from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked, refusal
 from cardkit.runner.structure import is_unwritten
 from cardkit.runner.values import describe, plain
 
@@ -33,16 +25,15 @@ def examine(
 
 @dataclass(frozen=True)
 class Examiner:
-    """`observer` is shown each attempt once it is judged.
-
-    `allow_reference` is for trying a declaration's own answers, which may call the reference.
-    Without `search`, a failure is explained without trying edits.
-    """
+    """Gives verdicts, with options that `examine` leaves at their defaults."""
 
     course: Mapping[str, Exercise]
     seed: int = 0
+    # For trying a declaration's own answers, which may call the reference.
     allow_reference: bool = False
+    # Is shown each attempt once it is judged.
     observer: Callable[[Attempt, Verdict], None] = lambda attempt, verdict: None
+    # Whether to try edits in order to explain a failure.
     search: bool = True
 
     def examine(self, exercise: Exercise, answer: object) -> Verdict:
@@ -68,7 +59,7 @@ class Examiner:
                 f"Write the body of `{exercise.name}`, run its cell, and then check again. If you "
                 "have, look for an error under that cell, and indent every line of the body."
             )
-            return Verdict("not started", [prose(advice, "Not started.")])
+            return Verdict("not started", advice)
         if mistake := wrong_parameters(exercise, answer):
             return refusal(mistake)
         if exercise.parts:
@@ -78,45 +69,38 @@ class Examiner:
     def _try_cases(self, exercise: Exercise, answer: Function, search: bool = True) -> Verdict:
         with Attempt(exercise, answer, self.seed) as attempt:
             verdict = self._verdict_on(attempt, search and self.search)
-            replaced = (str(one) for trial in attempt.opening for one in trial.run.replaced)
-            for slip in dict.fromkeys(replaced):
-                verdict.add_note(slip)
+            replaced = (str(name) for trial in attempt.opening for name in trial.run.replaced)
+            verdict = verdict.with_notes(*dict.fromkeys(replaced))
             self.observer(attempt, verdict)
             return verdict
 
     def _verdict_on(self, attempt: Attempt, search: bool) -> Verdict:
-        off_limits = {attempt.exercise.reference: USES_REFERENCE, **attempt.exercise.off_limits}
-        for function, mistake in () if self.allow_reference else off_limits.items():
-            if any(trial.run.did_call(function) for trial in attempt.opening):
-                return refusal(mistake)
-        if attempt.passed and (objection := attempt.exercise.review(attempt)):
-            return refusal(objection)
+        if not self.allow_reference and (mistake := _call_off_limits(attempt)):
+            return refusal(mistake)
         if attempt.passed:
-            middle = attempt.opening[len(attempt.opening) // 2]
-            shown = next((trial for trial in attempt.opening if trial.case.showcase), middle)
-            verdict = Verdict("passed", _success(attempt), stepper=stepper_for(attempt, shown))
-            for remark in dict.fromkeys(trial.stage.remark() for trial in attempt.opening):
-                verdict.add_note(remark)
-            return verdict
+            objection = attempt.exercise.review(attempt)
+            return refusal(objection) if objection else _pass(attempt)
         diagnosis = diagnose(Inquiry(attempt, self.course, search))
-        lines = diagnosis.pointer.lines
-        stepper = stepper_for(attempt, diagnosis.trial, lines)
-        verdict = Verdict("failed", account_of(diagnosis), diagnosis.id, stepper)
-        verdict.lines = [line.number for line in lines]
-        verdict._hints, verdict._culprit = diagnosis.pointer.hints, diagnosis.culprit
-        verdict._add_faults(attempt.faults)
-        return verdict
+        replay = Replay(attempt, diagnosis.trial, diagnosis.pointer.lines)
+        return replace(Verdict.from_diagnosis(diagnosis), replay=replay, faults=attempt.faults)
 
 
-def _success(attempt: Attempt) -> Iterator[Block]:
-    exercise, count = attempt.exercise, len(attempt.cases)
-    praise = exercise.praise or f"`{exercise.name}` is right in all {count} cases."
-    yield prose(praise, "✓ Passed.")
-    for trial in attempt.opening:
-        if trial.case.showcase and (trial.printed.strip() or trial.asked):
-            shown = transcript(trial.run.dialogue)
-            blocks = [prose(trial.case.note), shown] if trial.case.note else [shown]
-            if shown.text.count("\n") < SHORT_DIALOGUE:
-                yield from blocks
-            else:
-                yield folded("See one of the runs", blocks)
+def _call_off_limits(attempt: Attempt) -> Mistake | None:
+    """Object if the answer has called a function that does its work for it."""
+    off_limits = {attempt.exercise.reference: USES_REFERENCE, **attempt.exercise.off_limits}
+    for function, mistake in off_limits.items():
+        if any(trial.run.did_call(function) for trial in attempt.opening):
+            return mistake
+    return None
+
+
+def _pass(attempt: Attempt) -> Verdict:
+    exercise, trials = attempt.exercise, attempt.opening
+    showcases = [trial for trial in trials if trial.case.showcase]
+    return Verdict(
+        "passed",
+        exercise.praise or f"`{exercise.name}` is right in all {len(attempt.cases)} cases.",
+        showcases=[trial for trial in showcases if trial.printed.strip() or trial.asked],
+        replay=Replay(attempt, showcases[0] if showcases else trials[len(trials) // 2]),
+        notes=list(dict.fromkeys(trial.stage.remark() for trial in trials)),
+    )

@@ -32,7 +32,7 @@ def explain(
     if not lines and verdict.status != "not checked":
         lines.append("No case was tried, for the reason that the verdict gives.")
     lines += ["", f"VERDICT: {verdict.status}, mistake {verdict.mistake}", verdict.message]
-    distinct = {describe_fault(fault): fault for fault in [*verdict._faults, *faults]}
+    distinct = {describe_fault(fault): fault for fault in [*verdict.faults, *faults]}
     for fault in distinct.values():
         lines += ["", "FAULT IN THE CHECK", "".join(format_exception(fault)).rstrip()]
     return "\n".join(lines), bool(distinct)

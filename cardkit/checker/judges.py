@@ -2,11 +2,11 @@
 
 from cardkit.checker.faults import CheckError
 from cardkit.checker.mistake import Mistake, Objection
-from cardkit.checker.trial import Trial
+from cardkit.checker.trial import StockObjection, Trial
 from cardkit.runner.contents import MAX_ITEMS, TOO_MUCH
 from cardkit.runner.values import incomparable_part, same, same_type
 
-DIFFERENT = "Your result differs from the expected one."
+DIFFERENT = StockObjection.DIFFERENT
 
 
 def matches_expected(trial: Trial) -> Objection:

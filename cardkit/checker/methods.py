@@ -8,28 +8,23 @@ from random import Random
 from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.parameters import wrong_method_parameters
-from cardkit.checker.verdict import USES_REFERENCE, Verdict, refusal
-from cardkit.report import Block, checklist, prose
+from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
 from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import is_unwritten
 
 TryCases = Callable[[Exercise, Function, bool], Verdict]
 """Gives the verdict on one part. The flag says whether a failure there will be the one shown."""
 
-WORKS, FAILS = "✓ `{}` works", "✗ `{}` does not work yet"
-UNWRITTEN = "○ `{}` is still to write"
-_WAITS = "○ `{}` will be tried once `{}` works"
-
 
 def method_by_method(
     exercise: Exercise, answer: Function, seed: int, try_cases: TryCases
 ) -> Verdict:
     """List how each method stands, and explain the first that fails."""
-    standing: dict[str, str] = {}
+    standing: dict[str, MethodStatus] = {}
     usable: set[str] = set()
     unproven: set[str] = set()
     indirect: set[str] = set()  # What these do shows only through other methods.
-    doubts: dict[str, str] = {}
+    doubts: dict[str, MethodStatus] = {}
     unwritten, verdicts = [], []
     for part in exercise.parts:
         name, cases = part.method[0], list(part.cases(Random(seed)))
@@ -39,65 +34,58 @@ def method_by_method(
         method = method_of(answer, part)
         if name != "__init__" and not is_written(answer, part):
             unwritten.append(part)
-            standing[name] = UNWRITTEN.format(name)
+            standing[name] = MethodStatus(MethodState.UNWRITTEN)
         elif mistake := wrong_method_parameters(part, method) if ready else None:
             verdicts.append(refusal(mistake))
-            standing[name] = FAILS.format(name)
+            standing[name] = MethodStatus(MethodState.FAILS)
         elif not ready and cases:
-            standing[name] = _WAITS.format(name, lacking[0])
+            standing[name] = MethodStatus(MethodState.WAITS, lacking[0])
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
             trimmed = replace(trimmed, suspects=leans_on)
-            verdict = try_cases(trimmed, answer, all(verdicts)) if ready else Verdict("passed", [])
+            verdict = try_cases(trimmed, answer, all(verdicts)) if ready else Verdict("passed")
             verdicts.append(verdict)
             if verdict and all(case.kind == SHOWS_NOTHING for case in ready):
                 usable.add(name)
                 unproven.add(name)
                 indirect |= {name} - {"__init__"}
-                standing[name] = f"○ `{name}` will be tried together with a later method"
+                standing[name] = MethodStatus(MethodState.TRIED_LATER)
             elif verdict:
                 usable.add(name)
                 unproven -= leans_on
-                standing |= {one: WORKS.format(one) for one in (name, *leans_on)}
+                standing |= {one: MethodStatus(MethodState.WORKS) for one in (name, *leans_on)}
                 if lacking:
-                    further = f" so far, and will be tried further once `{lacking[0]}` works"
-                    standing[name] += further
-            elif (culprit := verdict._culprit) and culprit != name:
-                standing[name] = _WAITS.format(name, culprit)
+                    standing[name] = MethodStatus(MethodState.WORKS_SO_FAR, lacking[0])
+            elif (culprit := verdict.culprit) and culprit != name:
+                standing[name] = MethodStatus(MethodState.WAITS, culprit)
                 if culprit in usable:
                     usable.remove(culprit)
-                    standing[culprit] = FAILS.format(culprit)
+                    standing[culprit] = MethodStatus(MethodState.FAILS)
             else:
-                standing[name], verdict._culprit = FAILS.format(name), name
-                doubt = f"? `{{}}` may be the cause, since it is tried together with `{name}`"
-                doubts = {one: doubt.format(one) for one in leans_on} | doubts
+                standing[name] = MethodStatus(MethodState.FAILS)
+                verdicts[-1] = replace(verdict, culprit=name)
+                doubts = dict.fromkeys(leans_on, MethodStatus(MethodState.SUSPECTED, name)) | doubts
     doubts = {one: doubts[one] for one in doubts.keys() & (unproven | indirect)}
-    working = usable - unproven - doubts.keys()
     if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
         return refusals[0]
     if len(usable) == len(exercise.parts):
-        lines = checklist([WORKS.format(name) for name in standing])
-        opening = prose(exercise.praise, "✓ Passed.")
-        notes = [note for verdict in verdicts for note in verdict.blocks[1:]]
-        return Verdict("passed", [opening, lines, *notes], None, verdicts[-1].step_through)
-    listed = listing(len(working), list((standing | doubts).values()))
+        return Verdict(
+            "passed",
+            exercise.praise,
+            methods=dict.fromkeys(standing, MethodStatus(MethodState.WORKS)),
+            showcases=[trial for verdict in verdicts for trial in verdict.showcases],
+            notes=[note for verdict in verdicts for note in verdict.notes],
+            replay=verdicts[-1].replay,
+        )
     if failures := [verdict for verdict in verdicts if not verdict]:
-        failures[0].blocks[:0], failures[0]._listed = listed, len(listed)
-        failures[0]._faults = [fault for one in failures for fault in one._faults]
-        return failures[0]
+        faults = [fault for one in failures for fault in one.faults]
+        return replace(failures[0], methods=standing | doubts, faults=faults)
     name = unwritten[0].method[0]
     words = f'Write `{name}`. For a nudge, run `hint("{unwritten[0].name}")`.'
     if any(functions_of(f.__globals__.get(name)) for f in functions_of(answer)):
         words = f"`{name}` is outside the class. If it is your method, indent it."
-    stepper = verdicts[-1].step_through if verdicts else None
-    verdict = Verdict("failed", [*listed, prose(words, "Next:")], None, stepper)
-    verdict._listed = len(listed)
-    return verdict
-
-
-def listing(working: int, lines: list[str]) -> list[Block]:
-    """Return the opening of a failed verdict, given a line for each method."""
-    return [prose("", f"{working} of {len(lines)} methods work."), checklist(lines)]
+    replay = verdicts[-1].replay if verdicts else None
+    return Verdict("failed", methods=standing | doubts, next_step=words, replay=replay)
 
 
 def is_written(answer: Function, part: Exercise) -> bool:

@@ -1,49 +1,75 @@
-"""Make a trial's call once more, for the stepper."""
+"""What the checker needs shown but cannot show itself: a call to step through, and linked lists.
+
+The checker imports no view. It describes these as data, and hands them to `DISPLAY`.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from types import CodeType, MethodType
+from typing import Any, NamedTuple
 
+from cardkit.chains import Photo
 from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.exercise import Function
 from cardkit.checker.trial import Trial
-from cardkit.report import Report, prose
+from cardkit.report import Block
 from cardkit.runner import Budget, Run
-from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.outside import Snapshot
 from cardkit.runner.source import Line
 from cardkit.runner.watchdog import Observer
 
 
-def stepper_for(attempt: Attempt, trial: Trial, lines: Sequence[Line] = ()) -> Callable[[], object]:
-    """Return what opens the call line by line, at the first of `lines` that it runs."""
+class Visit(NamedTuple):
+    """The moment before a statement's first, second or later run, or the moment `after` it."""
 
-    def opened() -> object:
-        own = trial.stage.stepper(trial)
-        stepper: Any = own() if own else replaying(attempt, trial)
-        stepper._open_at(lines)
-        return stepper
-
-    return lambda: as_experiment(attempt.answer, opened)
+    code: CodeType
+    lines: range
+    number: int
+    after: bool
 
 
-def as_experiment(answer: Function, open_stepper: Callable[[], object]) -> object:
-    """Return the stepper, or say why its call cannot be made again."""
-    try:
-        with experiment(Snapshot(answer)):
-            return open_stepper()
-    except InconclusiveError as error:
-        return Report([prose(f"{error} To step through it, leave that part out for now.")])
+class MethodCall(NamedTuple):
+    """One call out of a class's trial. `chance` is the state of `random` when it began."""
+
+    method: MethodType
+    arguments: Sequence[Any]
+    chance: Any
 
 
-def replaying(attempt: Attempt, trial: Trial) -> Any:
-    """Return a stepper at the start of the trial's call."""
-    from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
+@dataclass(frozen=True)
+class Replay:
+    """A trial to make once more in the stepper, or just one `method_call` out of it.
 
-    exercise, answer = attempt.exercise, attempt.answer
+    The stepper opens at the `visit`, or else at the first of the `lines` that is run.
+    """
 
-    def replay(via: Function, observe: Observer, budget: Budget) -> Run:
-        return run_trial(
-            exercise, answer, trial.case, budget, via, 0, lambda _, at: observe(at)
-        ).run
+    attempt: Attempt
+    trial: Trial
+    lines: Sequence[Line] = ()
+    visit: Visit | None = None
+    method_call: MethodCall | None = None
 
-    return Stepper._replaying(answer, replay, attempt.seed_for(trial.case))
+    @property
+    def seed(self) -> int:
+        """The seed that the answer's random numbers had."""
+        return self.attempt.seed_for(self.trial.case)
+
+    def run(self, via: Function, observe: Observer, budget: Budget) -> Run:
+        """Make the trial's call with `via` in the answer's place."""
+        exercise, answer, case = self.attempt.exercise, self.attempt.answer, self.trial.case
+        trial = run_trial(exercise, answer, case, budget, via, observer=lambda _, at: observe(at))
+        return trial.run
+
+    def open(self) -> object:
+        """Return the stepper, or a report on why the call cannot be made again."""
+        return DISPLAY.stepper(self)
+
+
+class Display:
+    """The views that the checker uses. `cardkit.student.display` supplies them at import."""
+
+    stepper: Callable[[Replay], object]
+    # Draws the linked lists in a photo, to a scale.
+    chains: Callable[[Photo, float], Block]
+
+
+DISPLAY = Display()

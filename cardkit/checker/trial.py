@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, cast
@@ -10,6 +11,12 @@ from cardkit.checker.case import Case
 from cardkit.checker.faults import CheckError
 from cardkit.runner import Run
 from cardkit.runner.values import describe, plain, same
+
+
+class StockObjection(StrEnum):
+    """An objection that the checker acts on, where any other sentence is only shown."""
+
+    DIFFERENT = "Your result differs from the expected one."
 
 
 class _Arguments(SimpleNamespace):
@@ -106,6 +113,11 @@ class Trial:
         if not self.run.finished:
             return None
         return self.stage.objection(self) or self.exercise.judge(self)
+
+    @property
+    def merely_differs(self) -> bool:
+        """Whether the result is wrong, and the judge has no more to say about it than that."""
+        return self.objection is StockObjection.DIFFERENT
 
     @property
     def changed_argument(self) -> bool:

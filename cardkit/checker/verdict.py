@@ -1,28 +1,35 @@
-"""The outcome of a check."""
+"""The outcome of a check, as data, and the one place where that data is put into words.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import Any, Literal, Self
+To add something to a verdict, give `Verdict` a field, and `_wording` a section that shows it.
+"""
 
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from enum import Enum
+from typing import Literal, NamedTuple, Self
+
+from cardkit.checker.comparison import compared_values
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.exercise import Exercise
 from cardkit.checker.faults import describe_fault
-from cardkit.checker.judges import DIFFERENT, wrong_arguments
 from cardkit.checker.mistake import Mistake
+from cardkit.checker.replay import Replay
 from cardkit.checker.trial import Trial
 from cardkit.report import (
     BAD,
     GOOD,
     NEUTRAL,
     Block,
-    Panel,
     Report,
+    checklist,
+    folded,
+    notes,
     prose,
-    side_by_side,
+    tip,
+    transcript,
     transcript_of,
     verbatim,
 )
-from cardkit.runner.values import describe, difference, same
+from cardkit.runner.source import Line
 
 Status = Literal["passed", "failed", "not started", "not checked"]
 
@@ -32,184 +39,248 @@ USES_REFERENCE = Mistake(
     "Write your own. If you have, an `import` has replaced it: run the cell with your code again.",
 )
 _COLOURS = {"passed": GOOD, "failed": BAD, "not started": NEUTRAL, "not checked": NEUTRAL}
+_LEADS = {
+    "passed": "✓ Passed.",
+    "failed": "Not yet.",
+    "not started": "Not started.",
+    "not checked": "Not checked.",
+}
+_SHORT_DIALOGUE, _LONG_DIALOGUE = 12, 60
 
 
+class MethodState(Enum):
+    """How one method of a class stands. The value is its line in the verdict's list."""
+
+    WORKS = "✓ `{name}` works"
+    WORKS_SO_FAR = "✓ `{name}` works so far, and will be tried further once `{other}` works"
+    FAILS = "✗ `{name}` does not work yet"
+    SUSPECTED = "? `{name}` may be the cause, since it is tried together with `{other}`"
+    UNWRITTEN = "○ `{name}` is still to write"
+    WAITS = "○ `{name}` will be tried once `{other}` works"
+    TRIED_LATER = "○ `{name}` will be tried together with a later method"
+    UNTRIED = "○ `{name}` could not be tried without the methods that do not work yet"
+
+
+class MethodStatus(NamedTuple):
+    """A method's state, and the `other` method that some states refer to."""
+
+    state: MethodState
+    other: str = ""
+
+    @property
+    def works(self) -> bool:
+        """Whether the method has passed all that it could be tried on."""
+        return self.state in (MethodState.WORKS, MethodState.WORKS_SO_FAR)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Verdict(Report):
-    """The outcome of a check. `mistake` is the id of its cause, or None.
+    """The outcome of a check. It is true only if the answer passed.
 
-    `lines` are the numbers of the lines that it points at, as their cell counts them.
+    A verdict is immutable. `dataclasses.replace` gives another, which is worded afresh.
     """
 
-    def __init__(
-        self,
-        status: Status,
-        blocks: Iterable[Block],
-        mistake: str | None = None,
-        stepper: Callable[[], object] | None = None,
-    ) -> None:
-        super().__init__(blocks, _COLOURS[status])
-        self.status = status
-        self.mistake = mistake
-        self.lines: list[int] = []
-        self._hints: Sequence[str] = ()
-        self._stepper = stepper
-        self._culprit: str | None = None
-        self._listed = 0  # How many of the first blocks list a class's methods.
-        self._faults: list[BaseException] = []
-        self._code = ""  # The fingerprint of the answer.
+    status: Status
+    # The first sentence: the praise, the call that failed, or why nothing was tried.
+    summary: str = ""
+    _: KW_ONLY
+
+    # The cause: its id, what it means, and for a class the method to blame.
+    mistake: str | None = None
+    explanation: str = ""
+    culprit: str | None = None
+
+    # The evidence: the failing trial, and the student's lines at which it broke off.
+    trial: Trial | None = None
+    traceback: Sequence[Line] = ()
+    # The expected values beside the answer's, and pictures too large to stand before the cause.
+    values: Sequence[Block] = ()
+    exhibits: Sequence[Block] = ()
+    # Passing trials whose dialogue is worth seeing.
+    showcases: Sequence[Trial] = ()
+    methods: Mapping[str, MethodStatus] = field(default_factory=dict)
+
+    # Where to look: the lines, a question about them, and what `hint` can add.
+    code_lines: Sequence[Line] = ()
+    question: str = ""
+    hints: Sequence[str] = ()
+    # What to write next, in a class that is right as far as it goes.
+    next_step: str = ""
+    replay: Replay | None = None
+
+    # Exceptions in the check itself.
+    faults: Sequence[BaseException] = ()
+    notes: Sequence[str] = ()
+    # Whatever a caller adds at the very end, such as a picture for the marker.
+    appendix: Sequence[Block] = ()
+    # Identifies the code that was checked.
+    fingerprint: str = ""
+    # Whether the reader can run another cell, as the tips suggest.
+    in_notebook: bool = True
+
+    def __post_init__(self) -> None:
+        # Wording cannot wait until display, when a student's own `len` may be back in force.
+        blocks = [block for block in _wording(self) if self.in_notebook or not block.is_tip]
+        object.__setattr__(self, "blocks", blocks)
+        object.__setattr__(self, "colour", _COLOURS[self.status])
+
+    @classmethod
+    def from_diagnosis(cls, diagnosis: Diagnosis) -> Self:
+        """Return the verdict on a failing trial. This may run the reference."""
+        trial, pointer = diagnosis.trial, diagnosis.pointer
+        return cls(
+            "failed",
+            str(trial),
+            mistake=diagnosis.id,
+            explanation=diagnosis.explanation,
+            culprit=diagnosis.culprit,
+            trial=trial,
+            traceback=trial.run.lines,
+            values=list(trial.stage.outcome(trial, compared_values(trial))),
+            exhibits=list(trial.stage.exhibits(trial)),
+            code_lines=pointer.lines,
+            question=pointer.question,
+            hints=pointer.hints,
+        )
+
+    @property
+    def lines(self) -> list[int]:
+        """The numbers of the lines that it points at, as their cell counts them."""
+        return [line.number for line in self.code_lines]
 
     def step_through(self) -> object:
         """Run the call that went wrong line by line. After a pass, run one that went right."""
-        if self._stepper:
-            return self._stepper()
+        if self.replay:
+            return self.replay.open()
         return Report([prose("This verdict has no call to step through.")])
 
+    def with_notes(self, *more: str) -> Self:
+        """Return the verdict with further notes. Empty ones are not shown."""
+        return replace(self, notes=[*self.notes, *more]) if any(more) else self
+
     def for_a_page(self) -> Self:
-        """Drop the advice to run another cell, and return the verdict."""
-        self.blocks = [block for block in self.blocks if "` in a new cell." not in block.text]
-        return self
+        """Return the verdict without the tips to run another cell."""
+        return replace(self, in_notebook=False)
 
     def _repr_mimebundle_(self, **options: object) -> tuple[dict[str, str], dict[str, object]]:
         """A saved pass says which code it was for, so that marking can tell if that has changed."""
-        return {}, {"cardkit": {"code": self._code}} if self and self._code else {}
+        return {}, {"cardkit": {"code": self.fingerprint}} if self and self.fingerprint else {}
 
     def __bool__(self) -> bool:
         return self.status == "passed"
 
-    def _add_faults(self, faults: Iterable[BaseException]) -> None:
-        """Own up to faults in the check. Only the first is shown."""
-        self._faults += faults
-        if self._faults:
-            cost = (
-                "Your answer may be right or wrong, and the other exercises still work."
-                if self.status == "not checked"
-                else "The result above stands, but a cause may have been missed."
-            )
-            words = f"The check is at fault, and not your code. {cost} Show your instructor this:"
-            lead = "Not checked." if self.status == "not checked" else "Note:"
-            self.blocks += [prose(words, lead), verbatim(describe_fault(self._faults[0]))]
-
 
 def refusal(mistake: Mistake) -> Verdict:
     """Return the verdict on an answer whose results do not matter."""
-    return Verdict("failed", [prose(mistake.explanation, "Not yet.")], mistake.id)
+    return Verdict("failed", mistake.explanation, mistake=mistake.id)
 
 
 def not_checked(fault: BaseException) -> Verdict:
     """Return the verdict of a check that could not tell whether the answer is right."""
-    verdict = Verdict("not checked", [])
-    verdict._add_faults([fault])
-    return verdict
+    return Verdict("not checked", faults=[fault])
 
 
-SHORT_DIALOGUE = 12
-_LONG_DIALOGUE = 60
+def _wording(verdict: Verdict) -> Iterator[Block]:
+    """Yield the sections of a verdict, from top to bottom. Each is left out if it has no data."""
+    yield from _opening(verdict)
+    yield from _showcases(verdict)
+    if verdict.trial:
+        yield from _what_happened(verdict, verdict.trial)
+        yield from map(prose, _findings(verdict, verdict.trial))
+    yield from _cause_and_lines(verdict)
+    if verdict.trial:
+        yield from _tips(verdict, verdict.trial)
+    if verdict.next_step:
+        yield prose(verdict.next_step, "Next:")
+    yield from verdict.exhibits
+    yield from _first_fault(verdict)
+    yield from notes(verdict.notes)
+    yield from verdict.appendix
 
 
-def account_of(diagnosis: Diagnosis) -> Iterator[Block]:
-    """Yield the parts of a failed verdict."""
-    trial, pointer = diagnosis.trial, diagnosis.pointer
-    run, name, stage = trial.run, trial.exercise.name, trial.stage
-    yield prose(str(trial), "Not yet.")
+def _opening(verdict: Verdict) -> list[Block]:
+    """A class's methods are listed after the praise, or before what failed."""
+    summary = [prose(verdict.summary, _LEADS[verdict.status])] if verdict.summary else []
+    if not verdict.methods:
+        return summary
+    listing = checklist(
+        [
+            status.state.value.format(name=name, other=status.other)
+            for name, status in verdict.methods.items()
+        ]
+    )
+    if verdict:
+        return [*summary, listing]
+    working = sum(status.works for status in verdict.methods.values())
+    return [prose("", f"{working} of {len(verdict.methods)} methods work."), listing, *summary]
+
+
+def _showcases(verdict: Verdict) -> Iterator[Block]:
+    for trial in verdict.showcases:
+        dialogue = transcript(trial.run.dialogue)
+        blocks = [prose(trial.case.note), dialogue] if trial.case.note else [dialogue]
+        if dialogue.text.count("\n") < _SHORT_DIALOGUE:
+            yield from blocks
+        else:
+            yield folded("See one of the runs", blocks)
+
+
+def _what_happened(verdict: Verdict, trial: Trial) -> Iterator[Block]:
+    run = trial.run
     if trial.case.note:
         yield prose(trial.case.note)
-    yield from _dialogue(trial)
-    yield from stage.outcome(trial, list(_comparison(trial)))
-    if run.evidence:
-        yield verbatim(run.evidence)
-    further = [verbatim(str(line)) for line in pointer.lines if line not in run.lines]
-    # Without a question of their own, the lines are what the explanation speaks of.
-    yield from map(prose, dict.fromkeys(_findings(trial, diagnosis)))
-    yield from () if pointer.question else further
-    if diagnosis.explanation not in ("", *_findings(trial, diagnosis)):
-        yield prose(diagnosis.explanation)
-    if trial.changed_argument and diagnosis.id != "changes-argument" and not run.halt:
-        yield prose("This call also changes what it was given, which the caller still needs.")
-    if pointer.question:
-        yield from (*further, prose(pointer.question))
-    if diagnosis.id != "earlier-answer":
-        if diagnosis.culprit:
-            name = f"{trial.exercise.reference.__name__}.{diagnosis.culprit}"
-        hint = f'hint("{name}")' if trial.exercise.method else f"hint({name})"
-        yield prose(f"For a nudge, run `{hint}` in a new cell.")
-    watch = f"check({trial.exercise.reference.__name__}).step_through()"
-    yield prose(f"To watch this call line by line, run `{watch}` in a new cell.")
-    yield from stage.exhibits(trial)
+    output_is_the_result = trial.exercise.prints and run.finished
+    if trial.asked or (trial.printed.strip() and not output_is_the_result):
+        yield prose("The dialogue:" if trial.asked else "Your code printed:")
+        yield transcript_of(run, _LONG_DIALOGUE if trial.case.typed else _SHORT_DIALOGUE)
+    yield from verdict.values
+    if error := [str(part) for part in (*verdict.traceback, run.crash) if part]:
+        yield verbatim("\n".join(error))
 
 
-def _findings(trial: Trial, diagnosis: Diagnosis) -> Iterator[str]:
+def _findings(verdict: Verdict, trial: Trial) -> list[str]:
     """A cause replaces the general words, but not an exception's meaning or a judge's finding."""
-    objection = trial.objection
-    if trial.run.crash or (trial.run.halt and not diagnosis.id):
-        yield trial.run.trouble
-    if isinstance(objection, str) and not (diagnosis.id and objection == DIFFERENT):
-        several = objection == DIFFERENT and trial.exercise.has_several_answers
-        yield (
-            "Your result is none of the right ones."
-            if several and trial.exercise.accept
-            else objection
-        )
+    if trial.run.crash or (trial.run.halt and not verdict.mistake):
+        return [trial.run.trouble]
+    if trial.merely_differs and verdict.mistake:
+        return []
+    if trial.merely_differs and trial.exercise.accept and trial.exercise.has_several_answers:
+        return ["Your result is none of the right ones."]
+    return [str(trial.objection)] if isinstance(trial.objection, str) else []
 
 
-def _dialogue(trial: Trial) -> Iterator[Block]:
-    dialogue = trial.run.dialogue
-    if not dialogue.shown.strip() and not dialogue.replies:
+def _cause_and_lines(verdict: Verdict) -> Iterator[Block]:
+    """The lines stand before their question. Without one, the explanation is about them."""
+    trial = verdict.trial
+    lines = [verbatim(str(line)) for line in verdict.code_lines if line not in verdict.traceback]
+    if not verdict.question:
+        yield from lines
+    already_said = _findings(verdict, trial) if trial else []
+    if verdict.explanation and verdict.explanation not in already_said:
+        yield prose(verdict.explanation)
+    changes_argument = trial and trial.changed_argument and not trial.run.halt
+    if changes_argument and verdict.mistake != "changes-argument":
+        yield prose("This call also changes what it was given, which the caller still needs.")
+    if verdict.question:
+        yield from lines
+        yield prose(verdict.question)
+
+
+def _tips(verdict: Verdict, trial: Trial) -> Iterator[Block]:
+    exercise, whole = trial.exercise, trial.exercise.reference.__name__
+    if verdict.mistake != "earlier-answer":
+        name = f"{whole}.{verdict.culprit}" if verdict.culprit else exercise.name
+        yield tip("For a nudge", f'hint("{name}")' if exercise.method else f"hint({name})")
+    yield tip("To watch this call line by line", f"check({whole}).step_through()")
+
+
+def _first_fault(verdict: Verdict) -> Iterator[Block]:
+    if not verdict.faults:
         return
-    if trial.exercise.prints and trial.run.finished and not dialogue.replies:
-        return  # It is shown as the result.
-    lines = _LONG_DIALOGUE if trial.case.typed else SHORT_DIALOGUE
-    yield prose("The dialogue:" if dialogue.replies else "Your code printed:")
-    yield transcript_of(trial.run, lines)
-
-
-def _comparison(trial: Trial) -> Iterator[Block]:
-    exercise, run = trial.exercise, trial.run
-    title, own = "One right answer" if exercise.has_several_answers else "Expected", "Yours"
-    panels, compared = [], None
-    if exercise.result_in:
-        names = " and ".join(exercise.result_in)
-        title, own = f"{title}, in {names} afterwards", f"{own}, in {names} afterwards"
-    expected = _panel(exercise, title, trial.expected, trial.expected)
-    returns_something = trial.expected is not None or not exercise.in_place
-    if not run.finished:
-        if trial.expected is not None or run.crash and trial.given and not exercise.in_place:
-            panels = [expected, ("Yours", "an error" if run.crash else "no result", None)]
-    elif trial.objection and returns_something and not same(trial.value, trial.expected):
-        panels = [expected, _panel(exercise, own, trial.value, trial.expected)]
-        compared = None if exercise.has_several_answers else (trial.expected, trial.value)
-    elif wrong := wrong_arguments(trial):
-        right, left = (getattr(one.after, wrong[0]) for one in (trial.reference, trial))
-        panels = [
-            _panel(exercise, f"Expected, in {wrong[0]} afterwards", right, right),
-            _panel(exercise, f"Yours, in {wrong[0]} afterwards", left, right),
-        ]
-        compared = right, left
-    elif trial.changed_argument or (exercise.in_place and trial.given and not trial.case.repeat):
-        pairs = list(zip(trial.given, run.arguments, strict=True))
-        before, after = next((pair for pair in pairs if not same(*pair, lenient=True)), pairs[0])
-        panels = [
-            _panel(exercise, "Before the call", before, before),
-            _panel(exercise, "After the call", after, after if exercise.in_place else before),
-        ]
-    if panels:
-        yield side_by_side(*panels)
-    if compared:
-        yield from hidden_difference(*compared)
-
-
-def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:
-    """Say where two values differ, if that lies beyond what is shown of them."""
-    found = difference(expected, value) if describe(expected) == describe(value) else None
-    if found and found.path:
-        runs = [(step, len(list(repeats))) for step, repeats in groupby(found.path)]
-        steps = [step * count if count < 4 else f"{step} ({count} times) " for step, count in runs]
-        place = "".join(steps if len(steps) < 12 else ["…", *steps[-10:]]).strip()
-        yours, wanted = describe(found.other, 80), describe(found.one, 80)
-        yield prose(f"They first differ at `{place}`. Yours has `{yours}` in place of `{wanted}`.")
-
-
-def _panel(exercise: Exercise, title: str, value: Any, other: Any) -> Panel:
-    if isinstance(value, str) and ("\n" in value or exercise.prints):
-        lines = [line[:200] for line in value.splitlines()[:30]]
-        return title, "\n".join(lines) if value else "(nothing)", None
-    return title, describe(value), exercise.picture(value, other) if exercise.picture else None
+    lead, cost = "Note:", "The result above stands, but a cause may have been missed."
+    if verdict.status == "not checked":
+        lead = _LEADS[verdict.status]
+        cost = "Your answer may be right or wrong, and the other exercises still work."
+    words = f"The check is at fault, and not your code. {cost} Show your instructor this:"
+    yield prose(words, lead)
+    yield verbatim(describe_fault(verdict.faults[0]))

@@ -10,7 +10,7 @@ from cardkit.marking.loading import Loader
 from cardkit.marking.programs import Program, defines
 from cardkit.marking.result import MAX_TEXT, Result, blank, failure
 from cardkit.marking.statements import MAX_STATEMENTS, Broken
-from cardkit.report import breakdown, prose, verbatim
+from cardkit.report import breakdown, verbatim
 
 _MAX_LINE = 200
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -35,9 +35,9 @@ def explain_absence(loader: Loader, name: str, course: Course) -> Result:
         if miss.doubts:
             return blank(name, miss.doubts[0].reason, *why, **miss.about)
         words = f"The lines that define `{name}` do not run to their end."
-        return failure(None, prose(words, "Not yet."), *why, **miss.about)
+        return failure(None, words, *why, **miss.about)
     reason = next(_reasons(loader, name, course), f"No file defines `{name}`.")
-    return Result.of(Verdict("not started", [prose(reason, "Not started.")]))
+    return Result.of(Verdict("not started", reason))
 
 
 def _unreadable(name: str, program: Program, part: Broken) -> Result:
@@ -49,7 +49,7 @@ def _unreadable(name: str, program: Program, part: Broken) -> Result:
         reason = f"the saved output shows a pass, but Python {_VERSION} cannot read the code"
         return blank(name, reason, evidence, **about)
     words = f"Python cannot read `{name}`, so it could not be run."
-    return failure("syntax-error", prose(words, "Not yet."), evidence, **about)
+    return failure("syntax-error", words, evidence, **about)
 
 
 def _reasons(loader: Loader, name: str, course: Course) -> Iterator[str]:

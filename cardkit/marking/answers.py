@@ -71,9 +71,9 @@ class Judge:
         about = reading.origin.program.about(reading.origin.statement)
         about |= {"fingerprint": fingerprint(reading.answer), "reading": reading.number}
         if doubt and verdict.status == "failed":
-            judged.result = blank(name, doubt.reason, *verdict.blocks, **about)
+            judged.result = blank(name, doubt.reason, *verdict.for_a_page().blocks, **about)
         else:
-            remark = f"the check of {name} is at fault" if verdict._faults else ""
+            remark = f"the check of {name} is at fault" if verdict.faults else ""
             judged.result = Result.of(verdict, remark=remark, share=share, **about)
         if judged.failures and not verdict:
             self._first_failures.setdefault(name, (reading.answer, judged.failures[0]))
@@ -125,7 +125,7 @@ class Judge:
         if explain and exercise.portrait and judged.runs:
             begin()
             cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
-            verdict.blocks += exercise.portrait(exercise, answer, cases[0])
+            verdict = replace(verdict, appendix=[*exercise.portrait(exercise, answer, cases[0])])
         return verdict, share
 
     def _doubts(self, reading: Reading, judged: Judged) -> Iterator[Doubt]:

@@ -116,7 +116,7 @@ class MarkingJob:
         if why.startswith("could not"):
             self._offer(name, blank(name, f"it {why}"))
         else:
-            words = prose(f"`{name}` {why}. The other answers were marked without it.", "Not yet.")
+            words = f"`{name}` {why}. The other answers were marked without it."
             self._offer(name, failure("had-to-be-stopped", words, remark=f"{name} {why}"))
 
     def finish(self) -> None:
@@ -238,7 +238,7 @@ def _with_secret_cases(name: str, shown: Result, secret: Result | None) -> Resul
     if not secret or secret.status == "not checked":
         result = shown.with_verdict(blank(name, "it could not be tried on the secret cases"))
     elif shown.status == "passed":
-        result = shown.with_verdict(failure(None, prose(_SECRET_FAILURE.format(name), "Not yet.")))
+        result = shown.with_verdict(failure(None, _SECRET_FAILURE.format(name)))
     else:
         note = prose("One more method fails on a case that your instructor keeps secret.", "Note:")
         result = replace(shown, text=f"{shown.text}\n{note.text}", html=shown.html + note.html)

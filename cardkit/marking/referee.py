@@ -21,8 +21,7 @@ from cardkit.checker.causes.declared import recognise
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.kinds.classes import methods_of
 from cardkit.checker.kinds.declaration import added_in_marking
-from cardkit.checker.verdict import account_of
-from cardkit.report import prose
+from cardkit.checker.verdict import MethodState, MethodStatus
 from cardkit.runner import Dialogue, Halt, Run
 from cardkit.runner.errors import Crash
 from cardkit.runner.set_order import ORDERS
@@ -77,9 +76,9 @@ class Referee:
         verdict = _verdict_on(wrong[0])
         if not self._exercise.parts:
             return Ruling(verdict)
-        working, untried = _standing(batches, failed)
-        verdict.blocks.insert(0, prose("", f"{len(working)} of {len(batches)} methods work."))
-        return Ruling(verdict, len(working) / len(batches), untried)
+        methods, untried = _standing(batches, failed)
+        working = sum(status.works for status in methods.values())
+        return Ruling(replace(verdict, methods=methods), working / len(batches), untried)
 
     def _reference_trial(self, case: Case) -> Trial:
         batches = [*self._batches[False], *self._batches[True]]
@@ -216,11 +215,13 @@ def _verdict_on(trials: list[Trial]) -> Verdict:
         with suppress(Exception):
             if not diagnosis.id and (example := recognise(mistake, attempt)):
                 diagnosis = Diagnosis(mistake.id, mistake.explanation, example)
-    return Verdict("failed", account_of(diagnosis), diagnosis.id)
+    return Verdict.from_diagnosis(diagnosis)
 
 
-def _standing(batches: list[_Batch], tried: list[list[Trial]]) -> tuple[set[str], list[str]]:
-    """Return the methods that are seen to work, and those that need a broken one in every case."""
+def _standing(
+    batches: list[_Batch], tried: list[list[Trial]]
+) -> tuple[dict[str, MethodStatus], list[str]]:
+    """Return how each method stands, and those that need a broken one in every case."""
     working, broken, untried = set[str](), set[str](), []
     for batch, trials in zip(batches, tried, strict=True):
         name, passed = batch.part.method[0], {trial.case for trial in trials if trial.passed}
@@ -232,4 +233,6 @@ def _standing(batches: list[_Batch], tried: list[list[Trial]]) -> tuple[set[str]
         else:
             telling = [case for case in ready if case.kind != SHOWS_NOTHING]
             working.update(method for case in telling for method in (name, *case.needs))
-    return working, untried
+    states = dict.fromkeys((batch.part.method[0] for batch in batches), MethodState.UNTRIED)
+    states |= dict.fromkeys(broken, MethodState.FAILS) | dict.fromkeys(working, MethodState.WORKS)
+    return {name: MethodStatus(state) for name, state in states.items()}, untried

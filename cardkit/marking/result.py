@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from cardkit.checker import Verdict
 from cardkit.checker.verdict import Status
-from cardkit.report import Block, folded, prose, verbatim
+from cardkit.report import Block, folded, verbatim
 
 MAX_TEXT, _MAX_HTML = 20_000, 400_000
 
@@ -41,7 +41,8 @@ class Result:
     @classmethod
     def of(cls, verdict: Verdict, **more: Any) -> "Result":
         """Keep a verdict, without the advice that only works in a notebook."""
-        text, html = verdict.for_a_page().message[:MAX_TEXT], verdict._repr_html_()
+        page = verdict.for_a_page()
+        text, html = page.message[:MAX_TEXT], page._repr_html_()
         html = html if len(html) <= _MAX_HTML else verbatim(text).html
         return cls(verdict.status, verdict.mistake, text, html, **more)
 
@@ -67,18 +68,14 @@ class Result:
         return replace(self, **verdict, remark=other.remark or self.remark)
 
 
-def failure(mistake: str | None, *blocks: Block, **more: Any) -> Result:
+def failure(mistake: str | None, summary: str, *blocks: Block, **more: Any) -> Result:
     """Return the result for an answer that could not even be checked."""
-    return Result.of(Verdict("failed", blocks, mistake), **more)
+    return Result.of(Verdict("failed", summary, mistake=mistake, appendix=blocks), **more)
 
 
 def blank(name: str, reason: str, *found: Block, **more: Any) -> Result:
     """Return the result for an answer that a person must look at, and what marking `found`."""
     words = f"`{name}` may be right or wrong. It has no mark yet, because {reason}."
-    shown = [one for one in found if "` in a new cell." not in one.text]
-    blocks = [
-        prose(words, "Not checked."),
-        *([folded("What marking found", shown)] if shown else []),
-    ]
+    appendix = [folded("What marking found", found)] if found else []
     remark = f"{name}: {reason.replace('`', '')}"
-    return Result.of(Verdict("not checked", blocks), remark=remark, **more)
+    return Result.of(Verdict("not checked", words, appendix=appendix), remark=remark, **more)

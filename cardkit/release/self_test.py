@@ -65,7 +65,7 @@ def faults_of(name: str, course: Course) -> Iterator[str]:
             f"A {name} that does nothing passes. In at least one case the reference must return a "
             "result, print, or change an argument."
         )
-    for fault in [fault for verdict in verdicts for fault in verdict._faults][:1]:
+    for fault in [fault for verdict in verdicts for fault in verdict.faults][:1]:
         yield f"A test of {name} raises an error on a wrong answer. {describe_fault(fault)}"
     for mistake in course.declared[name].mistakes:
         reasons = [
@@ -99,8 +99,8 @@ def why_not_recognised(
                 reasons.append("")
 
     verdict = Examiner(course, allow_reference=True, observer=observer).examine(exercise, wrong)
-    if verdict._faults:
-        return f"The check is at fault. {describe_fault(verdict._faults[0])}"
+    if verdict.faults:
+        return f"The check is at fault. {describe_fault(verdict.faults[0])}"
     if verdict:
         return "Its wrong answer passes every case. Add a case that it gets wrong."
     return min(reasons, key=bool, default=f"Its wrong answer cannot be tried.\n{verdict.message}")

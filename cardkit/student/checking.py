@@ -3,7 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import time
 
 from cardkit.catalogue.worked import worked_answer
@@ -41,10 +41,7 @@ def check(answer: object, name: str | None = None) -> Verdict:
     The exercise is found by the function's name. If yours has another, give `name` too.
     """
     with originals() as replaced:
-        verdict = _check(answer, name)
-        for one in replaced:
-            verdict.add_note(f"{one} {TO_UNDO}")
-        return verdict
+        return _check(answer, name).with_notes(*(f"{builtin} {TO_UNDO}" for builtin in replaced))
 
 
 def _check(answer: object, name: str | None) -> Verdict:
@@ -66,13 +63,12 @@ def _check(answer: object, name: str | None) -> Verdict:
     if exercise.method:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
-    verdict = examine(exercise, answer, course)
-    verdict._code = fingerprint(answer)
-    _leads[exercise.name] = _Lead(answer, verdict._code, verdict._hints)
+    verdict = replace(examine(exercise, answer, course), fingerprint=fingerprint(answer))
+    _leads[exercise.name] = _Lead(answer, verdict.fingerprint, verdict.hints)
     own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
-        entry = {"status": verdict.status, "code": verdict._code, "checked": began}
-        verdict.add_note(PROGRESS.note(home(), {exercise.name: entry}))
+        entry = {"status": verdict.status, "code": verdict.fingerprint, "checked": began}
+        return verdict.with_notes(PROGRESS.note(home(), {exercise.name: entry}))
     return verdict
 
 

@@ -5,7 +5,7 @@ from html import escape
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import find_own, open_course
-from cardkit.report import Block, Report, prose
+from cardkit.report import Block, Report, notes, prose
 from cardkit.runner.shared import originals
 from cardkit.student.home import home
 from cardkit.student.progress_file import PROGRESS
@@ -19,7 +19,7 @@ def progress() -> Report:
     from cardkit.student.catching_up import catch_up  # It loads the marker, which is slow.
 
     course = open_course(find_own(folder := home()))
-    notes = catch_up(folder, course)
+    remarks = catch_up(folder, course)
     entries, warning = PROGRESS.entries(folder)
     statuses = {name: entry["status"] for name, entry in entries.items()}
     names = list(course.lesson_of)
@@ -34,11 +34,8 @@ def progress() -> Report:
         blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
     else:
         blocks.append(prose("That is all of them. Well played!"))
-    report = Report(blocks)
-    for note in (*notes, warning):
-        report.add_note(note)
-    report.add_note(course.fault and f"Your instructor's exercises are missing. {course.fault}")
-    return report
+    missing = course.fault and f"Your instructor's exercises are missing. {course.fault}"
+    return Report([*blocks, *notes([*remarks, warning, missing])])
 
 
 def _lesson_progress(

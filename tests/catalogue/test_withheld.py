@@ -68,7 +68,7 @@ def test_a_slip_gets_the_verdict_that_the_reference_would_give(path, name, recei
         live = examine(ours(path)[name], define(code, name), ours(path))
         withheld = examine(theirs[name], define(code, name), theirs)
         assert (withheld.status, withheld.mistake) == (live.status, live.mistake), code
-        assert not withheld._faults
+        assert not withheld.faults
         if name != "show_hand":  # Its repair needs a text that only the reference has.
             assert withheld.lines == live.lines, code
         failures += live.status == "failed"

@@ -52,7 +52,7 @@ def verdict(name, body, keep_source=True):
     lines = "".join(f" {line}\n" for line in body.split("|"))
     source = f"def {name}({', '.join(exercise.parameters)}):\n{lines}"
     found = examine(exercise, define(source, name, keep_source), {})
-    assert found.status == "failed" and not found._faults, found.message
+    assert found.status == "failed" and not found.faults, found.message
     return found
 
 

@@ -33,7 +33,7 @@ def answer(set_up, effect, start=1):
 
 def check_and_replay(variables):
     verdict = examine(TOTAL, variables["total"], {})
-    assert verdict.status == "failed" and not verdict._faults
+    assert verdict.status == "failed" and not verdict.faults
     verdict.step_through()
     return verdict
 

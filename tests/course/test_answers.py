@@ -40,7 +40,7 @@ def test_verdict(sample):
         assert again.mistake not in [one.id for one in exercise.mistakes], again.message
     else:
         assert again.mistake == verdict.mistake or general in SEEN_IN_THE_SOURCE, again.message
-    assert verdict._faults == [] == again._faults
+    assert not verdict.faults and not again.faults
 
 
 def written_mistakes(place):

@@ -37,8 +37,8 @@ def try_every_test(attempt, verdict):
 
 def examine_thoroughly(name, source):
     verdict = Examiner(KIT, observer=try_every_test).examine(KIT[name], define(source, name))
-    if verdict._faults:
-        raise verdict._faults[0]
+    if verdict.faults:
+        raise verdict.faults[0]
     return verdict.status
 
 

@@ -69,7 +69,7 @@ def test_a_result_is_compared_by_its_state(right, wrong, shown, prepare):
     exercise = prepare(declared(function(f"return {right}"), Case(1), Case(2)))
     assert examine(exercise, function(f"return {right}"), {})
     verdict = examine(exercise, function(f"return {wrong}"), {})
-    assert verdict.status == "failed" and shown in verdict.message and not verdict._faults
+    assert verdict.status == "failed" and shown in verdict.message and not verdict.faults
 
 
 def test_an_argument_is_compared_by_its_state():

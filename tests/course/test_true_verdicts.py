@@ -12,7 +12,7 @@ def verdict(name, parameters, body):
     lines = "".join(f" {line}\n" for line in body.split("|"))
     start = "import random\nfrom cardkit.blackjack import Node, hand_value\n"
     found = check(define(f"{start}def {name}({parameters}):\n{lines}", name))
-    assert found.status == "failed" and not found._faults, found.message
+    assert found.status == "failed" and not found.faults, found.message
     return found
 
 

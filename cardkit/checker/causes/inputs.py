@@ -6,7 +6,6 @@ from itertools import combinations, permutations
 from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.common.wording import counted
@@ -45,7 +44,7 @@ def fails_on_an_edge(inquiry: Inquiry) -> Diagnosis | None:
 def fails_on_a_kind(inquiry: Inquiry) -> Diagnosis | None:
     """Just the calls of some broad kind go wrong, such as those with an unsorted list."""
     failure = inquiry.failure  # An error, or a judge's own finding, says more than this could.
-    return _diagnosis(inquiry, failure, edges=False) if failure.objection == DIFFERENT else None
+    return _diagnosis(inquiry, failure, edges=False) if failure.merely_differs else None
 
 
 def observation(inquiry: Inquiry, trial: Trial) -> str:

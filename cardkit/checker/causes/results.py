@@ -6,7 +6,6 @@ import re
 from cardkit.checker.causes.inputs import observation
 from cardkit.checker.causes.slips import slip_in
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.runner.outside import functions_of
@@ -197,7 +196,7 @@ def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
                 failure,
             )
     kinds = {type(trial.expected) for trial in inquiry.attempt.trials}
-    if failure.value is not None and failure.objection == DIFFERENT:
+    if failure.value is not None and failure.merely_differs:
         is_odd = not {type(failure.value), Opaque, type(None)} & kinds
         if is_odd and not {type(failure.value), *kinds} <= {int, float}:
             got = failure.value.description if type(failure.value) is Opaque else None

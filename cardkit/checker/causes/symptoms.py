@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.judges import DIFFERENT
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.runner.values import describe, flatten, same
@@ -25,7 +24,7 @@ def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
     exercise = inquiry.exercise
     if exercise.accept or exercise.many_right_answers or not inquiry.failure.run.finished:
         return None
-    found = {t: dict(_symptoms(t)) for t in inquiry.failures if t.objection == DIFFERENT}
+    found = {t: dict(_symptoms(t)) for t in inquiry.failures if t.merely_differs}
     if inquiry.failure not in found:
         return None
     shown = found[inquiry.failure]

@@ -12,6 +12,7 @@ from typing import Any, cast
 from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, Objection, Stage, Trial
 from cardkit.checker.case import SHOWS_NOTHING
+from cardkit.checker.comparison import hidden_difference
 from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import in_words, with_chains_in_words
 from cardkit.checker.kinds.own_objects import (
@@ -22,7 +23,6 @@ from cardkit.checker.kinds.own_objects import (
     replacing,
     replies_of,
 )
-from cardkit.checker.verdict import hidden_difference
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew, Run, run

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from cardkit.checker import DIFFERENT, Attempt, Case, CheckError, Exercise, Mistake, Stage, Trial
+from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Stage, Trial
 from cardkit.checker.attempt import run_trial
 from cardkit.checker.judges import judge_dialogue, matches_expected
 from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
@@ -57,7 +57,7 @@ def _why(trial: Trial) -> str:
     if not trial.run.finished:
         ending = "asks for more than is `typed`." if still_asks(trial) else trial.run.ending
         return f"It {ending}\n{trial.run.evidence}"
-    if trial.objection == DIFFERENT:
+    if trial.merely_differs:
         return "`accept` refuses its result." if trial.exercise.accept else "Its result varies."
     return getattr(trial.objection, "explanation", trial.objection) or (
         "It changes its argument. Add compare_arguments=True if an answer must do the same, or "

@@ -14,6 +14,7 @@ from cardkit.chains import Camera, Photo
 from cardkit.chains.fields import as_card, fields
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
 from cardkit.checker.kinds.gathering import GatheringWatch
+from cardkit.checker.replay import DISPLAY
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
@@ -58,9 +59,7 @@ def loops(value: Any) -> bool:
 
 def panel(title: str, photo: Photo, scale: float = 1) -> Panel:
     """Return a photo as one of the panels of `side_by_side`."""
-    from cardkit.views.common import chain_art  # The widgets are slow to load.
-
-    picture = chain_art.still(photo, scale=scale)
+    picture = DISPLAY.chains(photo, scale)
     return title, picture.text, picture.html
 
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count, islice
 from random import Random
-from textwrap import dedent
 from types import CellType
 from typing import Any
 
 from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.practice.puzzle.lines import Arrangement, Outline
 from cardkit.practice.puzzle.slips import slips
-from cardkit.report import Block, prose, verbatim
+from cardkit.report import prose
 from cardkit.runner.experiments import experiment
 from cardkit.runner.meanings import meaning_of
 from cardkit.runner.outside import Snapshot, functions_of
+from cardkit.runner.source import Line
 
 _MAX_TRIES, _LONG = 16, 5
 _LAYOUT = {
@@ -80,32 +80,27 @@ class Board:
             meaning = next((_LAYOUT[one] for one in _LAYOUT if error.msg.startswith(one)), "")
             if line.startswith(("elif", "else", "except", "finally")) and not meaning:
                 meaning = "This line must stand in line with the `if` or `try` that it belongs to."
-            blocks = [prose("Python cannot read these lines.", "Not yet.")]
-            blocks += [
-                verbatim(f"line {number}:\n    {line}"),
-                prose(meaning or meaning_of(message, line)),
-            ]
-            verdict = Verdict("failed", blocks)
-            verdict.lines = [number]
-            return verdict
+            return Verdict(
+                "failed",
+                "Python cannot read these lines.",
+                code_lines=[Line(self.outline.name, number, line)],
+                question=meaning or meaning_of(message, line),
+            )
         with experiment(Snapshot(answer)):
             verdict = examine(self._exercise, answer, self._course).for_a_page()
-        if verdict.status == "failed":
-            self._keep_to_the_arranged(verdict)
-        return verdict
+        return self._keep_to_the_arranged(verdict) if verdict.status == "failed" else verdict
 
-    def _keep_to_the_arranged(self, verdict: Verdict) -> None:
+    def _keep_to_the_arranged(self, verdict: Verdict) -> Verdict:
         """All that was supplied is right, whichever method or helper the trouble shows in."""
         name = self.outline.name
-        if self._exercise.parts and "methods work." in verdict.blocks[0].text:
-            words = f"The other methods are supplied, and right. So the cause is in `{name}`."
-            verdict.blocks[:2] = []
-            verdict.blocks.append(prose(words))
-        for index, block in enumerate(verdict.blocks):
-            own = re.sub(rf"(?m)^ +(?!{name},)\w+, line \d+(:\n.*)?(\n|$)", "", block.text)
-            if own != block.text:
-                verdict.blocks[index] = verbatim(dedent(own).rstrip()) if own else Block("", "")
-        verdict.lines = [n for n in verdict.lines if f"{name}, line {n}:" in verdict.message]
+        words = f"The other methods are supplied, and right. So the cause is in `{name}`."
+        return replace(
+            verdict,
+            methods={},
+            traceback=[line for line in verdict.traceback if line.function == name],
+            code_lines=[line for line in verdict.code_lines if line.function == name],
+            appendix=[prose(words)] if verdict.methods else [],
+        )
 
     def _answer(self, arrangement: Arrangement) -> Any:
         """Define it in a copy of the variables, so that only its own lines are searched."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardkit.checker import Attempt, Exercise, Trial, matches_expected
 from cardkit.checker.attempt import run_trial
-from cardkit.checker.replay import as_experiment, replaying
+from cardkit.checker.replay import MethodCall, Replay, Visit
 from cardkit.checker.search.laboratory import ALLOWANCE, own_sources
 from cardkit.checker.search.program import Source
 from cardkit.practice.quiz.deletions import deletion_item
@@ -22,7 +22,6 @@ from cardkit.practice.quiz.wording import Item, question_about, setting_of
 from cardkit.runner.experiments import InconclusiveError, experiment, is_bounded
 from cardkit.runner.outside import Snapshot, functions_of
 from cardkit.runner.sealed import is_sealed
-from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.runner.source import is_students
 
 MOST, FEWEST = 4, 3
@@ -200,17 +199,10 @@ def _stepper(
     visit: int = 1,
     after: bool = False,
 ) -> object:
-    from cardkit.views.common.stepper import Stepper  # The widgets are slow to load.
-
-    def opened() -> object:
-        if call.arguments:
-            GLOBAL_RANDOM.setstate(call.chance)
-            owner, *others = call.arguments
-            stepper = Stepper(MethodType(call.source.function, owner), *others)
-        else:
-            stepper = replaying(attempt, trial)
-        numbers = range(*(source.line(n).number for n in (lines.start, lines.stop)))
-        stepper._open_at_visit(source.code, numbers, visit, after)
-        return stepper
-
-    return as_experiment(attempt.answer, opened)
+    numbers = range(source.line(lines.start).number, source.line(lines.stop).number)
+    method_call = None
+    if call.arguments:
+        owner, *others = call.arguments
+        method_call = MethodCall(MethodType(call.source.function, owner), others, call.chance)
+    moment = Visit(source.code, numbers, visit, after)
+    return Replay(attempt, trial, visit=moment, method_call=method_call).open()

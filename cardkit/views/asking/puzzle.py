@@ -7,9 +7,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cardkit.checker import Verdict
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
-from cardkit.report import Block, Report, prose, stack, verbatim
+from cardkit.report import GOOD, Block, Report, prose, stack, verbatim
 from cardkit.views.common.live import LiveView, row, script, style_sheet
 
 MAX_DEPTH = 6
@@ -30,7 +31,8 @@ class Puzzle(LiveView):
     def __init__(self, boards: Sequence[Any]) -> None:
         super().__init__("ck-puzzle", "ck-wide")
         self._boards, self._index, self._round = boards, 0, 0
-        self._verdict: Any = None
+        self._verdict: Verdict | None = None
+        self._report: Report | None = None
         self._name = f"ck-{self.model_id}"
         self.add_class(self._name)
         self._order = widgets.Text().add_class("ck-order")
@@ -75,7 +77,7 @@ class Puzzle(LiveView):
             self._actions[pressed[1]]()
 
     def _forget(self) -> None:
-        self._verdict = None
+        self._verdict = self._report = None
         for stepper in self._stage.children:
             stepper._discard()
         self._stage.children = []
@@ -83,19 +85,19 @@ class Puzzle(LiveView):
     def _check(self) -> None:
         self._forget()
         if not (arrangement := self._arrangement()):
-            self._verdict = Report([prose("Move some lines into the function first.")])
+            self._report = Report([prose("Move some lines into the function first.")])
             return
-        self._verdict = verdict = self._board.judge(arrangement)
-        if verdict:
+        self._verdict = self._report = self._board.judge(arrangement)
+        if self._verdict:
             is_last = self._index == len(self._boards) - 1
             then = "" if is_last else " For the next one, press Next method."
             words = "A puzzle does not count as passing the exercise. Hide it, write the code "
             words += f"yourself from memory, and check that.{then}"
-            verdict.blocks[:] = [prose(words, "✓ Solved.")]
+            self._report = Report([prose(words, "✓ Solved.")], GOOD)
 
     def _step(self) -> None:
         self._check()
-        stepper = getattr(self._verdict, "step_through", lambda: None)()
+        stepper = None if self._verdict is None else self._verdict.step_through()
         self._stage.children = [stepper] if isinstance(stepper, LiveView) else []
 
     def _restart(self) -> None:
@@ -125,7 +127,7 @@ class Puzzle(LiveView):
         blocks = [self._status(), verbatim("\n".join(self._board.lines))]
         if arrangement := self._arrangement():
             blocks += [prose("Yours:"), verbatim(self._board.outline.source(arrangement).rstrip())]
-        return stack([*blocks, *getattr(self._verdict, "blocks", ())]).text
+        return stack([*blocks, *getattr(self._report, "blocks", ())]).text
 
     def _as_still(self) -> str:
         return self._status().html + verbatim("\n".join(self._board.lines)).html
@@ -156,7 +158,7 @@ class Puzzle(LiveView):
         first = len(self._board.outline.heading)
         pointed = [number - first for number in getattr(self._verdict, "lines", ())]
         marks = "".join(f".{self._name} .ck-built > li:nth-child({n}) {_MARKED}" for n in pointed)
-        verdict = self._verdict._repr_html_() if self._verdict is not None else ""
+        verdict = self._report._repr_html_() if self._report is not None else ""
         self._result.value = verdict and (
             f'<style>{marks}</style><div class="ck-status ck-brief" role="alert">{verdict}</div>'
         )

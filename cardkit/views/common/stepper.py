@@ -11,15 +11,18 @@ from cardkit.chains.recording import (
     MAX_STEPS,
     RESULT,
     Recording,
-    Replay,
     Step,
     record,
     record_replay,
 )
+from cardkit.checker.replay import Replay
 from cardkit.common.usage import UsageError, require_seed
-from cardkit.report import Block, prose, side_by_side, stack, transcript, verbatim
+from cardkit.report import Block, Report, prose, side_by_side, stack, transcript, verbatim
 from cardkit.runner import Dialogue
+from cardkit.runner.experiments import InconclusiveError, experiment
+from cardkit.runner.outside import Snapshot
 from cardkit.runner.recompiling import original
+from cardkit.runner.shared import GLOBAL_RANDOM
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe, flatten
 from cardkit.views.common import chain_art
@@ -55,10 +58,10 @@ class Stepper(LiveView):
         self._show(function, record(function, arguments, seed))
 
     @classmethod
-    def _replaying(cls, function: Callable[..., Any], replay: Replay, seed: int) -> Self:
+    def _replaying(cls, replay: Replay) -> Self:
         """Return a stepper for a call that a check makes, with its deck, its typist and so on."""
-        stepper = cls.__new__(cls)
-        stepper._show(function, record_replay(function, replay, seed))
+        stepper, answer = cls.__new__(cls), replay.attempt.answer
+        stepper._show(answer, record_replay(answer, replay.run, replay.seed))
         return stepper
 
     def _show(self, function: Callable[..., Any], recording: Recording) -> None:
@@ -206,6 +209,29 @@ class Stepper(LiveView):
     def _update_controls(self) -> None:
         for label, by in self._moves.items():
             set_idle(self._controls[label], self._at == (0 if by < 0 else len(self._photos) - 1))
+
+
+def open_replay(replay: Replay) -> Stepper | Report:
+    """Return a stepper at a replay's moment, or say why its call cannot be made again."""
+    try:
+        with experiment(Snapshot(replay.attempt.answer)):
+            stepper = _stepper_for(replay)
+            if replay.visit:
+                stepper._open_at_visit(*replay.visit)
+            else:
+                stepper._open_at(replay.lines)
+            return stepper
+    except InconclusiveError as error:
+        return Report([prose(f"{error} To step through it, leave that part out for now.")])
+
+
+def _stepper_for(replay: Replay) -> Stepper:
+    if call := replay.method_call:
+        GLOBAL_RANDOM.setstate(call.chance)
+        return Stepper(call.method, *call.arguments)
+    # A stage may offer a part of its trial, but a visit is counted from the start of the whole.
+    open_part = None if replay.visit else replay.trial.stage.stepper(replay.trial)
+    return open_part() if open_part else Stepper._replaying(replay)
 
 
 def _drawn(values: dict[str, Any]) -> dict[str, str]:

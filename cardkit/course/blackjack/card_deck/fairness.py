@@ -22,7 +22,7 @@ from cardkit.common.fairness import (
 from cardkit.course.blackjack.card_deck.referee import Referee
 from cardkit.course.blackjack.card_deck.stage import DeckStage, calls_in, judge_script
 from cardkit.playing_cards import full_deck
-from cardkit.report import Block, prose
+from cardkit.report import Block, prose, tip
 from cardkit.runner import Renew
 from cardkit.runner.clock import seconds_used
 from cardkit.runner.metering import metered
@@ -176,8 +176,9 @@ class ShuffleStage(DeckStage):
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         if trial.run.finished and (bias := self.finding[1]):
-            lab = " To see it, run `ShuffleLab(CardDeck)` in a new cell."
-            yield prose(bias if self._deals else bias + lab)  # The lab deals no cards.
+            yield prose(bias)
+            if not self._deals:  # The lab deals no cards.
+                yield tip("To see it", "ShuffleLab(CardDeck)")
         else:
             yield from super().outcome(trial, comparison)
 

@@ -1,0 +1,90 @@
+"""Choose the two values that a failed verdict sets side by side."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from cardkit.checker.judges import wrong_arguments
+from cardkit.checker.trial import Trial
+from cardkit.report import Block, Panel, prose, side_by_side
+from cardkit.runner.values import describe, difference, same
+
+
+def compared_values(trial: Trial) -> list[Block]:
+    """Return the results if they differ, or else an argument that ended up wrong."""
+    exercise = trial.exercise
+    has_a_result = trial.expected is not None or not exercise.in_place
+    if not trial.run.finished:
+        return _missing_result(trial)
+    if trial.objection and has_a_result and not same(trial.value, trial.expected):
+        return _results(trial)
+    if names := wrong_arguments(trial):
+        return _final_argument(trial, names[0])
+    if trial.changed_argument or (exercise.in_place and trial.given and not trial.case.repeat):
+        return _before_and_after(trial)
+    return []
+
+
+def _missing_result(trial: Trial) -> list[Block]:
+    none_is_a_result = trial.run.crash and trial.given and not trial.exercise.in_place
+    if trial.expected is None and not none_is_a_result:
+        return []
+    yours = "an error" if trial.run.crash else "no result"
+    return [side_by_side(_expected_panel(trial), ("Yours", yours, None))]
+
+
+def _results(trial: Trial) -> list[Block]:
+    yours = _panel(trial, _result_title(trial, "Yours"), trial.value, trial.expected)
+    panels = side_by_side(_expected_panel(trial), yours)
+    if trial.exercise.has_several_answers:
+        return [panels]
+    return [panels, *hidden_difference(trial.expected, trial.value)]
+
+
+def _final_argument(trial: Trial, name: str) -> list[Block]:
+    expected, yours = getattr(trial.reference.after, name), getattr(trial.after, name)
+    panels = side_by_side(
+        _panel(trial, f"Expected, in {name} afterwards", expected, expected),
+        _panel(trial, f"Yours, in {name} afterwards", yours, expected),
+    )
+    return [panels, *hidden_difference(expected, yours)]
+
+
+def _before_and_after(trial: Trial) -> list[Block]:
+    pairs = list(zip(trial.given, trial.run.arguments, strict=True))
+    before, after = next((pair for pair in pairs if not same(*pair, lenient=True)), pairs[0])
+    panels = side_by_side(
+        _panel(trial, "Before the call", before, before),
+        _panel(trial, "After the call", after, after if trial.exercise.in_place else before),
+    )
+    return [panels]
+
+
+def _expected_panel(trial: Trial) -> Panel:
+    title = "One right answer" if trial.exercise.has_several_answers else "Expected"
+    return _panel(trial, _result_title(trial, title), trial.expected, trial.expected)
+
+
+def _result_title(trial: Trial, title: str) -> str:
+    names = " and ".join(trial.exercise.result_in)
+    return f"{title}, in {names} afterwards" if names else title
+
+
+def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
+    """Show a value. Its picture, if the exercise draws one, marks where it departs from `model`."""
+    exercise = trial.exercise
+    if isinstance(value, str) and ("\n" in value or exercise.prints):
+        lines = [line[:200] for line in value.splitlines()[:30]]
+        return title, "\n".join(lines) if value else "(nothing)", None
+    return title, describe(value), exercise.picture(value, model) if exercise.picture else None
+
+
+def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:
+    """Say where two values differ, if that lies beyond what is shown of them."""
+    found = difference(expected, value) if describe(expected) == describe(value) else None
+    if found and found.path:
+        runs = [(step, len(list(repeats))) for step, repeats in groupby(found.path)]
+        steps = [step * count if count < 4 else f"{step} ({count} times) " for step, count in runs]
+        place = "".join(steps if len(steps) < 12 else ["…", *steps[-10:]]).strip()
+        yours, wanted = describe(found.other, 80), describe(found.one, 80)
+        yield prose(f"They first differ at `{place}`. Yours has `{yours}` in place of `{wanted}`.")

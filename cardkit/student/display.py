@@ -1,0 +1,23 @@
+"""Supply the checker with its views. They are slow to load, so each waits until it is needed."""
+
+from cardkit.chains import Photo
+from cardkit.checker.replay import DISPLAY, Replay
+from cardkit.report import Block
+
+
+def connect_views() -> None:
+    """Let verdicts open the stepper and draw linked lists."""
+    DISPLAY.stepper = _stepper
+    DISPLAY.chains = _chains
+
+
+def _stepper(replay: Replay) -> object:
+    from cardkit.views.common.stepper import open_replay
+
+    return open_replay(replay)
+
+
+def _chains(photo: Photo, scale: float) -> Block:
+    from cardkit.views.common import chain_art
+
+    return chain_art.still(photo, scale=scale)
