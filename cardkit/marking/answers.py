@@ -63,7 +63,9 @@ class Judge:
             if exercise.in_marking and not secret:
                 exercise = replace(exercise, in_marking=None)
             verdict, share = self._examine(exercise, reading, judged, begin, explain)
-            doubt = None if verdict else next(self._doubts(reading, judged), None)
+            doubt = (
+                self._guess_in(reading) if verdict else next(self._doubts(reading, judged), None)
+            )
         except MemoryError:
             raise
         except Exception as fault:
@@ -72,6 +74,8 @@ class Judge:
         about |= {"fingerprint": fingerprint(reading.answer), "reading": reading.number}
         if doubt and verdict.status == "failed":
             judged.result = blank(name, doubt.reason, *verdict.blocks, **about)
+        elif doubt and verdict:
+            judged.result = blank(name, doubt.reason, **about)
         else:
             remark = f"the check of {name} is at fault" if verdict._faults else ""
             judged.result = Result.of(verdict, remark=remark, share=share, **about)
@@ -127,6 +131,12 @@ class Judge:
             cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
             verdict.blocks += exercise.portrait(exercise, answer, cases[0])
         return verdict, share
+
+    def _guess_in(self, reading: Reading) -> Doubt | None:
+        """Return a guess on which a pass may rest, unless the student's own check passed too."""
+        if "" in reading.program.saved_passes(reading.exercise) or self._has_passed_before(reading):
+            return None
+        return next((doubt for doubt in reading.doubts if doubt.is_a_guess), None)
 
     def _doubts(self, reading: Reading, judged: Judged) -> Iterator[Doubt]:
         """Yield the reasons why an answer that fails here may not have failed for its student."""

@@ -1,7 +1,8 @@
 """Track where the marker's run of a notebook may differ from the student's own.
 
 A doubt begins at a statement that could not be run as the student ran it, and spreads to whatever
-is made from its variables. It never decides a mark: it only turns a failure into a blank.
+is made from its variables. It never gives a mark. It turns a failure into a blank, and so it does a
+pass that rests on a guess.
 """
 
 import builtins
@@ -36,6 +37,8 @@ class Doubt:
 
     reason: str
     slow: str = ""
+    # Whether the marker made a value up, with which a wrong answer might pass.
+    is_a_guess: bool = False
 
 
 def doubt_in(run: Run) -> Doubt | None:
@@ -139,6 +142,8 @@ class Doubts:
         self._objects: dict[int, tuple[object, list[Doubt]]] = {}
         # A `*` import, a magic or an `exec` may have been meant to set any name.
         self._missing_names: list[Doubt] = []
+        # These hold for every answer that is read from now on.
+        self.general: list[Doubt] = []
 
     def __bool__(self) -> bool:
         return bool(self._names or self._objects or self._missing_names)
@@ -146,11 +151,11 @@ class Doubts:
     def about(self, space: Space, name: str, value: object = UNSET) -> list[Doubt]:
         """Return the doubts about a variable, and about all that its value can use."""
         if not self:
-            return []
+            return [*self.general]
         own = {(id(space), name)}
         reach = _Reach(names=own, unbound=set() if name in space else own.copy())
         reach.follow([value])
-        return self._within(reach)
+        return [*self._within(reach), *self.general]
 
     def behind(self, statement: Statement, space: Space, modules: list[object]) -> list[Doubt]:
         """Return the doubts about what a statement uses. `modules` are those that it imports."""

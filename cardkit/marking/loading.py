@@ -237,7 +237,7 @@ class _Reader:
                 yield from self._with_values(session, name, spelling, values)
 
     def _note_the_miss(self, session: Session, name: str, spelling: str) -> None:
-        doubts = session.doubts.about(session.space, spelling)
+        doubts = session.doubts_about(spelling)
         self._require_enough_time(doubts)
         statement = self._program.written.get(spelling)
         about = self._program.about(statement) if statement else {}
@@ -258,7 +258,7 @@ class _Reader:
     def _read(
         self, session: Session, name: str, spelling: str, answer: object, origin: Origin
     ) -> Iterator[Reading]:
-        doubts = session.doubts.about(session.space, spelling, answer)
+        doubts = session.doubts_about(spelling, answer)
         self._require_enough_time(doubts)
         number = self._counts[name]
         self._counts[name] += 1

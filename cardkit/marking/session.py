@@ -24,7 +24,7 @@ from cardkit.marking.shell import Keyboard, Shell
 from cardkit.marking.statements import Statement
 from cardkit.runner import Budget, Halt, Run, run
 from cardkit.runner.hooks import paused
-from cardkit.runner.outside import Variable
+from cardkit.runner.outside import UNSET, Variable
 from cardkit.runner.shared import Replacement, current_folder
 
 # A statement that needs more is run again without this limit, if an answer turns out to use it.
@@ -124,7 +124,8 @@ class Session:
         with ExitStack() as stack:
             top = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
             stack.callback(_leave, current_folder(), top, known, path)
-            os.chdir(_lay_out(self._material, self.program, Path(top)))
+            self._top = Path(top)
+            os.chdir(_lay_out(self._material, self.program, self._top))
             sys.path.append(current_folder())  # A file called numpy.py must not hide NumPy.
             stack.enter_context(self.shell.installed())
             stack.enter_context(Variable("__main__", sys.modules).holding(self._main))
@@ -132,6 +133,15 @@ class Session:
             random.seed(0)
             self._furnish(self.program, self.space)
             yield
+
+    def doubts_about(self, name: str, value: object = UNSET) -> list[Doubt]:
+        """Return the doubts about one of the program's variables, and about its value."""
+        grown = (
+            Doubt(f"the code adds to `{file}` at each run, so what it held before is not known")
+            for file, handed_in in self._material.data.items()
+            if _has_grown(self._top / file, handed_in)
+        )
+        return [*self.doubts.about(self.space, name, value), *grown]
 
     def origin_of(self, value: object) -> Origin | None:
         """Return where the student's code has made this function or class, if it has."""
@@ -223,7 +233,8 @@ class Session:
         while self.shell.unsupported:
             doubts.append(Doubt(f"marking cannot run `{self.shell.unsupported.pop()}` in {place}"))
         if keyboard.guesses > guesses:
-            doubts.append(Doubt(f"{place} asks for input, and the reply was not saved with it"))
+            reason = f"{place} asks for input, and the reply was not saved with it"
+            doubts.append(Doubt(reason, is_a_guess=True))
         if not outcome.finished and not _was_saved(outcome, program, statement):
             doubts += self._about_the_failure(outcome, program, statement)
         return outcome, doubts
@@ -278,6 +289,8 @@ class Session:
                 self.adopt(space[name], program, statement)
         match statement.magic:
             case ["writefile" | "file", line, _] if (path := Path(line.strip())).suffix == ".py":
+                if self.shell.autoreloads and path.stem in sys.modules:
+                    self.doubts.general.append(Doubt(f"marking cannot `%autoreload` {path.name}"))
                 with suppress(OSError):
                     written = Document(path.as_posix(), [("code", path.read_text("utf-8"))], False)
                     self._modules |= own_modules([Program(written, program.label(statement))])
@@ -346,6 +359,15 @@ def _lay_out(material: Material, program: Program, top: Path) -> Path:
             folder.mkdir(parents=True, exist_ok=True)
             return folder
     return top
+
+
+def _has_grown(path: Path, start: bytes) -> bool:
+    """Whether a file has been appended to, since it was laid out with these contents."""
+    with suppress(OSError, ValueError):
+        if path.stat().st_size > len(start):
+            with path.open("rb") as file:
+                return file.read(len(start)) == start
+    return False
 
 
 def _leave(folder: str, top: str, known: set[str], path: list[str]) -> None:

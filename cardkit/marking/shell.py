@@ -17,7 +17,7 @@ from cardkit.runner.outside import Variable
 
 # These change nothing that an answer could notice.
 _IDLE_MAGICS = {
-    *("matplotlib", "config", "pip", "conda", "load_ext", "reload_ext", "autoreload", "xmode"),
+    *("matplotlib", "config", "pip", "conda", "load_ext", "reload_ext", "xmode"),
     *("who", "whos", "pinfo", "pinfo2", "history", "lsmagic", "precision", "pwd", "ls", "cat"),
     *("html", "HTML", "markdown", "latex", "svg", "javascript", "js", "clear", "pdb"),
 }
@@ -62,6 +62,7 @@ class Shell(Idle):
         self.variables: dict[str, Any] = {}
         self.checks: list[tuple[object, object]] = []
         self.unsupported: list[str] = []
+        self.autoreloads = False
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -71,6 +72,7 @@ class Shell(Idle):
         }
         stand_ins["cardkit", "check"] = self._check
         stand_ins["IPython.display", "display"] = display
+        stand_ins["getpass", "getpass"] = self._getpass
         with ExitStack() as stack:
             for (module, name), stand_in in stand_ins.items():
                 stack.enter_context(Variable(name, vars(import_module(module))).holding(stand_in))
@@ -81,6 +83,11 @@ class Shell(Idle):
     def _check(self, answer: object, name: object = None) -> Idle:
         self.checks.append((answer, name))
         return Idle()
+
+    def _getpass(self, prompt: str = "", stream: object = None) -> str:
+        """A notebook does not save what is typed in secret."""
+        self.unsupported.append("getpass")
+        return ""
 
     @property
     def user_ns(self) -> dict[str, Any]:
@@ -112,6 +119,8 @@ class Shell(Idle):
             os.chdir(line.strip().strip("\"'"))
         elif name == "env" and (setting := re.fullmatch(r"\s*(\w+)[= ]+(.*)", line)):
             os.environ[setting[1]] = setting[2].strip()
+        elif name == "autoreload":
+            self.autoreloads = line.strip() not in ("0", "off")
         elif name == "reset":
             for variable in [one for one in self.variables if not one.startswith("__")]:
                 del self.variables[variable]

@@ -109,6 +109,17 @@ def test_replies_come_from_the_saved_output(saved, source, output):
     ("parts", "reason"),
     [
         (["N = int(input())", WITH_N], "cell 2 asks for input, and the reply was not saved"),
+        (["N = 2 + int(input())", WITH_N, CHECK], "cell 2 asks for input, and the reply was not"),
+        (["from getpass import getpass", "N = len(getpass())", WITH_N], "cannot run getpass"),
+        (
+            [
+                "%autoreload 2",
+                "%%writefile mine.py\nN = 2",
+                "import mine\n" + WITH_N.replace("N", "mine.N"),
+                "%%writefile mine.py\nN = 3",
+            ],
+            "marking cannot %autoreload mine.py",
+        ),
         (["N = int(open('n.txt').read())", WITH_N], "the file n.txt is not in the hand-in"),
         ([WITH_N.replace("range(N)", "open('n.txt')")], "the file n.txt is not in the hand-in"),
         (["%run gone.ipynb", WITH_N], "the file gone.ipynb is not in the hand-in"),
@@ -140,6 +151,18 @@ def test_what_cannot_be_reproduced_is_left_blank_with_the_reason(saved, parts, r
 )
 def test_an_error_that_the_student_had_too_is_no_excuse(saved, cell):
     assert saved(cell, WITH_N, CHECK).status == "failed"
+
+
+def test_a_guessed_reply_is_enough_where_the_students_own_check_passed(saved):
+    assert saved("N = 2 + int(input())", WITH_N, (CHECK, a_pass(WITH_N))).status == "passed"
+    assert saved("name = input()", DEAL, CHECK).status == "passed"
+
+
+@pytest.mark.parametrize(("mode", "status"), [("a", "not checked"), ("w", "failed")])
+def test_a_file_that_grows_at_each_run_cannot_be_put_back(mode, status):
+    writes = f"with open('log', '{mode}') as file:\n    file.write('ab')"
+    work = cells(writes, "N = len(open('log').read())", WITH_N)
+    assert marked("deal_columns", work, data={"log": b"ab"}).status == status
 
 
 def test_each_notebook_finds_the_files_of_its_own_folder():
