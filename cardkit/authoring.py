@@ -1,6 +1,27 @@
-"""What an instructor's own `cardkit_exercises.py` is written with."""
+"""What exercises are declared with: ours in `course/`, and an instructor's own."""
 
 from cardkit.catalogue.lesson import Lesson
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.checker import (
+    Attempt,
+    Case,
+    Exercise,
+    Mistake,
+    Objection,
+    Symptom,
+    Trial,
+    matches_expected,
+)
+from cardkit.runner.values import flatten
 
-__all__ = ["Case", "Exercise", "Lesson", "Mistake"]
+__all__ = [
+    "Attempt",
+    "Case",
+    "Exercise",
+    "Lesson",
+    "Mistake",
+    "Objection",
+    "Symptom",
+    "Trial",
+    "flatten",
+    "matches_expected",
+]

@@ -46,7 +46,7 @@ def run_trial(
 
     `observer` is shown each step. `reference` gives the reference's trial of the same case.
     """
-    stage = exercise.stage(answer, case)
+    stage = exercise.kind.stage(answer, case)
     typist, faults = stage.typist(), []
 
     def reply(screen: str) -> str | None:
@@ -100,7 +100,9 @@ class _Groundwork:
         """Whether each case is one call, whose arguments are lists, numbers, texts and cards."""
         given = [list(case.arguments) for case in self.cases]
         is_data = {*EXACT, float}.issuperset(map(type, flatten(given)))
-        return is_data and self.exercise.stage is Stage and not any(c.repeat for c in self.cases)
+        return (
+            is_data and self.exercise.kind.stage is Stage and not any(c.repeat for c in self.cases)
+        )
 
 
 _prepared: dict[tuple[int, int], _Groundwork] = {}

@@ -66,14 +66,14 @@ def _expected_panel(trial: Trial) -> Panel:
 
 
 def _result_title(trial: Trial, title: str) -> str:
-    names = " and ".join(trial.exercise.result_in)
+    names = " and ".join(trial.exercise.kind.result_in)
     return f"{title}, in {names} afterwards" if names else title
 
 
 def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     """Show a value. Its picture, if the exercise draws one, marks where it departs from `model`."""
     exercise = trial.exercise
-    if isinstance(value, str) and ("\n" in value or exercise.prints):
+    if isinstance(value, str) and ("\n" in value or exercise.kind.prints):
         lines = [line[:200] for line in value.splitlines()[:30]]
         return title, "\n".join(lines) if value else "(nothing)", None
     return title, describe(value), exercise.picture(value, model) if exercise.picture else None

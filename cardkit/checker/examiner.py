@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.causes import diagnose
-from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.exercise import CustomKind, Exercise, Function
 from cardkit.checker.methods import method_by_method
 from cardkit.checker.mistake import Mistake
 from cardkit.checker.parameters import wrong_parameters
@@ -78,7 +78,8 @@ class Examiner:
         if not self.allow_reference and (mistake := _call_off_limits(attempt)):
             return refusal(mistake)
         if attempt.passed:
-            objection = attempt.exercise.review(attempt)
+            kind = attempt.exercise.kind
+            objection = kind.review(attempt) if isinstance(kind, CustomKind) else None
             return refusal(objection) if objection else _pass(attempt)
         diagnosis = diagnose(Inquiry(attempt, self.course, search))
         replay = Replay(attempt, diagnosis.trial, diagnosis.pointer.lines)

@@ -1,4 +1,4 @@
-"""What an exercise is declared with."""
+"""An exercise as its author declares it, and the kinds that say how it is run."""
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -19,70 +19,90 @@ Function = Callable[..., Any]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exercise:
-    """An exercise. Its name and its parameters are those of the reference."""
+class Kind:
+    """How an exercise's cases become calls, and where the result of a call is found.
 
-    # Public: docs/own-exercises.md describes these.
+    An author gives none. `kinds/declaration.py` works it out from the reference and the cases.
+    """
+
+    stage: Callable[[Function, Case], Stage] = Stage
+    budget: Budget = FULL
+    # The budget of the further calls that are made to explain a failure.
+    small_budget: Budget = QUICK
+    # If the reference returns nothing, the result is in these arguments, or is what it prints.
+    result_in: Sequence[str] = ()
+    prints: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionKind(Kind):
+    """A function of plain data. It returns its result, prints it, or leaves it in an argument."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassKind(Kind):
+    """A class, which is checked method by method. Each of its `parts` has a `MethodKind`."""
+
+    parts: Sequence["Exercise"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodKind(Kind):
+    """One method of a class. An answer may give it any of the `spellings`."""
+
+    spellings: Sequence[str]
+    # The methods that have not been seen to work by themselves, when this one is tried.
+    suspects: Collection[str] = ()
+    # Given a class in which this method is wrong, returns one that the others can be tried with.
+    mend: Callable[[type], Function] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CustomKind(Kind):
+    """A function whose check needs a set-up of its own, such as a deck that logs its calls."""
+
+    # Given an `Attempt` that has passed every case, may still object to how it is written.
+    review: Callable[[Any], Mistake | None] = lambda attempt: None
+    # Shows a marker what an answer draws in a case.
+    portrait: Callable[["Exercise", Function, Case], Iterable[Block]] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """An exercise. Its name and its parameters are those of the reference.
+
+    docs/own-exercises.md describes every field but `kind`.
+    """
+
     reference: Function
     cases: Callable[[Random], Iterable[Case]] = lambda rng: ()
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
+    praise: str = ""
+
+    # What counts as right.
     accept: Symptom | None = None
+    expect: Callable[[Trial], Any] | None = None
+    judge: Callable[[Trial], Objection] = matches_expected
+    off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
     in_place: bool = False
     compare_arguments: bool = False
     must_prompt: bool = False
     same_node: bool = False
     links_only: bool | None = None
+
+    # How it is offered.
+    picture: Callable[[Any, Any], str | None] | None = None
     optional: str = ""
     public: bool = False
     puzzle: bool = True
 
-    # For a check that needs more than those. docs/maintaining.md describes them.
-    judge: Callable[[Trial], Objection] = matches_expected
-    expect: Callable[[Trial], Any] | None = None
-    typical: Symptom = lambda trial: True
-    picture: Callable[[Any, Any], str | None] | None = None
-    many_right_answers: bool | None = None
-    off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
-    # Given an `Attempt` that has passed every case, may still object to how it is written.
-    review: Callable[[Any], Mistake | None] = lambda attempt: None
-    stage: Callable[[Function, Case], Stage] = Stage
-    budget: Budget = FULL
-    small_budget: Budget = QUICK
-    praise: str = ""
-    # Shows a marker what an answer draws in a case.
-    portrait: Callable[["Exercise", Function, Case], Iterable[Block]] | None = None
-    own_ids: Mapping[str, str] = field(default_factory=dict)
-
-    # A class has `parts`, each an exercise on one `method`, for which every spelling is listed.
-    parts: Sequence["Exercise"] = ()
-    method: Sequence[str] = ()
-    # The methods that have not been seen to work by themselves, when this one is tried.
-    suspects: Collection[str] = ()
-    # Given a class in which that method is wrong, returns one that the others can be tried with.
-    mend: Callable[[type], Function] | None = None
-    # If the reference returns nothing, the result is in these arguments, or is what it prints.
-    result_in: Sequence[str] = ()
-    prints: bool = False
-    # The same exercise with its secret cases too, if it has any.
-    in_marking: "Exercise | None" = None
-    # What a withheld reference did in each case. `reference` then has only a name and parameters.
-    recorded: Mapping[Case, Any] | None = None
-
-    @property
-    def is_withheld(self) -> bool:
-        """Whether the right result is known for the listed cases alone."""
-        return self.recorded is not None
+    kind: Kind = FunctionKind()
 
     @property
     def name(self) -> str:
         """The name that the student's function must have."""
         return ".".join([self.reference.__name__, *self.method[:1]])
-
-    @property
-    def has_several_answers(self) -> bool:
-        """Whether right answers may differ in their results."""
-        return bool(self.accept) if self.many_right_answers is None else self.many_right_answers
 
     @cached_property
     def signature(self) -> Mapping[str, inspect.Parameter]:
@@ -92,4 +112,63 @@ class Exercise:
     @property
     def parameters(self) -> list[str]:
         """The parameters that every answer needs."""
-        return [name for name, one in self.signature.items() if one.default is one.empty]
+        parameters = self.signature.values()
+        return [parameter.name for parameter in parameters if parameter.default is parameter.empty]
+
+    @property
+    def has_several_answers(self) -> bool:
+        """Whether right answers may differ in their results."""
+        return bool(self.accept or (self.expect and self.judge is matches_expected))
+
+    @property
+    def parts(self) -> Sequence["Exercise"]:
+        """The exercise on each method, if this one is on a class."""
+        return self.kind.parts if isinstance(self.kind, ClassKind) else ()
+
+    @property
+    def method(self) -> Sequence[str]:
+        """The spellings of the method, if this exercise is one of a class's parts."""
+        return self.kind.spellings if isinstance(self.kind, MethodKind) else ()
+
+    @property
+    def budget(self) -> Budget:
+        """What an answer may spend on one case."""
+        return self.kind.budget
+
+    @property
+    def small_budget(self) -> Budget:
+        """What it may spend on a call that is made to explain a failure."""
+        return self.kind.small_budget
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the right result is known for the listed cases alone."""
+        return isinstance(self, WithheldExercise)
+
+    @property
+    def in_marking(self) -> "Exercise | None":
+        """The same exercise with its secret cases too, if it has any."""
+        return self.with_secrets if isinstance(self, PartlySecretExercise) else None
+
+    def without_secrets(self) -> "Exercise":
+        """Return the exercise as `check` knows it, so that marking tries no secret case either."""
+        return Exercise(**self.declaration()) if self.in_marking else self
+
+    def declaration(self) -> dict[str, Any]:
+        """Return the arguments that would make this `Exercise` again."""
+        return {name: getattr(self, name) for name in Exercise.__dataclass_fields__}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartlySecretExercise(Exercise):
+    """An exercise whose `cases` leave out the secret ones. `with_secrets` has them all."""
+
+    with_secrets: Exercise
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithheldExercise(Exercise):
+    """An exercise as a release hands it out. Its reference has only a name and parameters."""
+
+    # What the real reference did in each case.
+    recorded: Mapping[Case, Any]

@@ -82,7 +82,7 @@ def _mistakes(
         if diagnosis is None:
             yield f"  no     {label}"
             continue
-        fitting.append(attempt.exercise.own_ids.get(str(diagnosis.id), str(diagnosis.id)))
+        fitting.append(str(diagnosis.id))
         numbers = [n for n, t in enumerate(attempt.trials, 1) if t.case is diagnosis.trial.case]
         case = f"case {numbers[0]}" if numbers else "a case of its own"
         yield f"  FITS   {label}, as {diagnosis.id}, on {case}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import count, islice, product
 from typing import Any
 
-from cardkit.checker.exercise import Exercise
+from cardkit.checker.exercise import Exercise, MethodKind
 from cardkit.runner.outside import functions_of
 from cardkit.runner.structure import definition
 
@@ -28,7 +28,8 @@ class Graft:
 def grafts(exercise: Exercise, answer: type, names: Collection[str]) -> Iterator[Graft]:
     """Yield the answer with these methods replaced, in each way that might fit its attributes."""
     parts = [part for part in exercise.parts if part.method[0] in names]
-    mended = {part.method[0]: part.mend(answer) for part in parts if part.mend}
+    kinds = [part.kind for part in parts if isinstance(part.kind, MethodKind)]
+    mended = {kind.spellings[0]: kind.mend(answer) for kind in kinds if kind.mend}
     for ready in [mended, {}] if mended else [{}]:
         borrowed = [part.method[0] for part in parts if part.method[0] not in ready]
         replaced = [inspect.getattr_static(answer, name, None) for name in borrowed]

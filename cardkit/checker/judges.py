@@ -16,7 +16,9 @@ def matches_expected(trial: Trial) -> Objection:
         require_comparable(trial, trial.expected)
         right = same_type(trial.value, trial.expected) and exercise.accept(trial)
     else:
-        right = _prints_the_same(trial) if exercise.prints else same(trial.value, trial.expected)
+        right = (
+            _prints_the_same(trial) if exercise.kind.prints else same(trial.value, trial.expected)
+        )
     if not right:
         require_comparable(trial, trial.expected)
         return DIFFERENT

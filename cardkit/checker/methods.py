@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from cardkit.checker.case import SHOWS_NOTHING
-from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.exercise import Exercise, Function, MethodKind
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
 from cardkit.runner.outside import functions_of
@@ -42,7 +42,8 @@ def method_by_method(
             standing[name] = MethodStatus(MethodState.WAITS, lacking[0])
         else:
             trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
-            trimmed = replace(trimmed, suspects=leans_on)
+            assert isinstance(part.kind, MethodKind)
+            trimmed = replace(trimmed, kind=replace(part.kind, suspects=leans_on))
             verdict = try_cases(trimmed, answer, all(verdicts)) if ready else Verdict("passed")
             verdicts.append(verdict)
             if verdict and all(case.kind == SHOWS_NOTHING for case in ready):

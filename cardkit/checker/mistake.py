@@ -9,42 +9,46 @@ from cardkit.checker.trial import Symptom, Trial
 
 @dataclass(frozen=True)
 class Mistake:
-    """It fits an answer that does the same as one of the wrong answers in `like`, in every case.
+    """A mistake fits an answer that does the same as one of the wrong answers in `like`.
 
     It also fits if all of these tests that are given hold:
 
     `error`: a pattern for the exception that ends the first failure.
     `symptom`: holds for every wrong result. It sees only types that the reference gives.
-    `in_first_failure`, `in_every_failure`: holds there, whatever the answer returned or raised.
-    `in_every_trial`: holds in all the trials `among`, which are by default the exercise's
-    `typical` ones. With `only`, all others must be right. Of a list of symptoms, one will do.
-    `when`: a test on the whole `Attempt`. It may return the trial to show.
+    `in_first_failure`: holds for that trial, whatever the answer returned or raised.
+    `in_every_trial`: holds for all the trials that `among` picks, or for all if it is left out.
+    Of a list of tests, one will do.
+    `when`: holds for the whole `Attempt`. It may return the trial to show.
 
     The verdict shows the smallest wrong trial that has the symptom, of those picked by `show`,
-    or else by `among`. `culprit` names the method to blame, if that is not the one being tried.
-    A mistake with no test at all is written inside a judge, which returns it.
+    or else by `among`. A mistake with no test at all is written inside a judge, which returns it.
     """
 
     id: str
     explanation: str
     like: Sequence[Callable[..., Any]] = ()
-    when: Callable[[Any], object] | None = None
     _: KW_ONLY
     error: str = ""
     symptom: Symptom | None = None
     in_first_failure: Symptom | None = None
-    in_every_failure: Symptom | None = None
     in_every_trial: Symptom | Sequence[Symptom] = ()
     among: Symptom | None = None
-    only: bool = False
     show: Symptom | None = None
-    culprit: Callable[[Trial], str | None] | None = None
+    when: Callable[[Any], object] | None = None
 
     @property
     def has_test(self) -> bool:
         """Whether anything but `like` recognises it."""
-        on_trials = self.symptom or self.in_first_failure or self.in_every_failure
-        return bool(self.error or on_trials or self.in_every_trial or self.when)
+        on_trials = self.symptom or self.in_first_failure or self.in_every_trial
+        return bool(self.error or on_trials or self.when)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherMethodsMistake(Mistake):
+    """A mistake in a class that comes to light in one method, and was made in another."""
+
+    # Names the method to blame for a trial.
+    culprit: Callable[[Trial], str | None]
 
 
 Objection = str | Mistake | None

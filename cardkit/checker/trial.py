@@ -61,10 +61,10 @@ class Trial:
         """The result: what was returned, printed or left in an argument. None after an error."""
         if not self.run.finished:
             return None
-        if self.exercise.result_in:
-            values = [getattr(self.after, name, None) for name in self.exercise.result_in]
+        if self.exercise.kind.result_in:
+            values = [getattr(self.after, name, None) for name in self.exercise.kind.result_in]
             return values if len(values) > 1 else values[0]
-        if self.exercise.prints:
+        if self.exercise.kind.prints:
             return "\n".join(line for lines in self.printed_lines for line in lines)
         return self.run.value
 
@@ -78,6 +78,21 @@ class Trial:
             text = "" if reply in self.case.refused else screen.removesuffix(prompt)
             screens.append([line.rstrip() for line in text.rstrip().lstrip("\n").splitlines()])
         return screens
+
+    @property
+    def finished(self) -> bool:
+        """Whether the call came to its end, without an error and without being stopped."""
+        return self.run.finished
+
+    @property
+    def error(self) -> str:
+        """The exception that ended the call, such as "IndexError: ...". Empty if there was none."""
+        return self.run.error
+
+    @property
+    def endless(self) -> bool:
+        """Whether the call had to be stopped, since it would not end."""
+        return self.run.endless
 
     @property
     def printed(self) -> str:

@@ -229,7 +229,7 @@ def _what_happened(verdict: Verdict, trial: Trial) -> Iterator[Block]:
     run = trial.run
     if trial.case.note:
         yield prose(trial.case.note)
-    output_is_the_result = trial.exercise.prints and run.finished
+    output_is_the_result = trial.exercise.kind.prints and run.finished
     if trial.asked or (trial.printed.strip() and not output_is_the_result):
         yield prose("The dialogue:" if trial.asked else "Your code printed:")
         yield transcript_of(run, _LONG_DIALOGUE if trial.case.typed else _SHORT_DIALOGUE)

@@ -1,6 +1,6 @@
 """Lesson 00: one small exercise on which to try `check`. It does not count in `progress`."""
 
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
 
 
 def cards_left(dealt: int) -> int:

@@ -9,6 +9,7 @@ from cardkit.catalogue.courses import Course
 from cardkit.checker import Attempt, Examiner, Exercise, Trial, Verdict
 from cardkit.checker.attempt import prepare
 from cardkit.checker.credit import with_credit
+from cardkit.checker.exercise import CustomKind
 from cardkit.checker.kinds.declaration import added_in_marking
 from cardkit.checker.verdict import not_checked
 from cardkit.marking.doubts import Doubt, doubt_in, refused
@@ -60,8 +61,8 @@ class Judge:
             if self._fails_as_before(reading):
                 return None
             exercise = self._course[name]
-            if exercise.in_marking and not secret:
-                exercise = replace(exercise, in_marking=None)
+            if not secret:
+                exercise = exercise.without_secrets()
             verdict, share = self._examine(exercise, reading, judged, begin, explain)
             doubt = (
                 self._guess_in(reading) if verdict else next(self._doubts(reading, judged), None)
@@ -126,10 +127,11 @@ class Judge:
         if verdict.status == "failed" and exercise.parts and isinstance(answer, type):
             begin()
             verdict, share = with_credit(verdict, exercise, answer, [0, seed], on_failure)
-        if explain and exercise.portrait and judged.runs:
+        portrait = exercise.kind.portrait if isinstance(exercise.kind, CustomKind) else None
+        if explain and portrait and judged.runs:
             begin()
             cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
-            verdict = replace(verdict, appendix=[*exercise.portrait(exercise, answer, cases[0])])
+            verdict = replace(verdict, appendix=[*portrait(exercise, answer, cases[0])])
         return verdict, share
 
     def _guess_in(self, reading: Reading) -> Doubt | None:

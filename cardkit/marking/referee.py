@@ -92,7 +92,7 @@ class Referee:
 
 
 def _batches(exercise: Exercise, seed: int, secret: bool) -> list[_Batch]:
-    exercise = exercise if secret else replace(exercise, in_marking=None)
+    exercise = exercise if secret else exercise.without_secrets()
     whole = exercise.in_marking or exercise
     if not exercise.parts:
         groups = list(exercise.cases(Random(0))), added_in_marking(exercise, seed)
@@ -189,7 +189,7 @@ def _trial(
         seen["halt"] and Halt[seen["halt"]],
         lines,
     )
-    stage: Any = part.stage(part.reference, case)
+    stage: Any = part.kind.stage(part.reference, case)
     kept = seen.keys() & _OF_A_STAGE
     vars(stage).update({name: seen[name] for name in kept if type(seen[name]) is not Opaque})
     stage.arguments_after = lambda _: plain(seen["left"])

@@ -17,7 +17,7 @@ StandIns = Mapping[str, Callable[..., object]]
 
 def can_be_called_outside(exercise: Exercise) -> bool:
     """Whether the reference is a function of plain data. A class or a chain cannot be sent."""
-    return not exercise.is_withheld and not exercise.parts and exercise.stage is Stage
+    return not exercise.is_withheld and not exercise.parts and exercise.kind.stage is Stage
 
 
 def call_reference(exercise: Exercise, given: str, replies: list[str]) -> Any:

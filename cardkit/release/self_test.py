@@ -22,8 +22,8 @@ Verdicts = Mapping[str, list[str]]
 def summary_of(name: str, course: Course) -> str:
     """Say what an exercise turned out to be checked on, and whether it has a worked answer."""
     exercise, solution = course[name], course.lesson_of[name].solution
-    arguments = [f"`{one}` afterwards" for one in exercise.result_in]
-    usual = "what it prints" if exercise.prints else "what it returns"
+    arguments = [f"`{one}` afterwards" for one in exercise.kind.result_in]
+    usual = "what it prints" if exercise.kind.prints else "what it returns"
     evidence = " and ".join([part.method[0] for part in exercise.parts] or arguments) or usual
     missing = "" if (course.home_of(name) / solution).is_file() else f" There is no {solution}."
     return f"{name} is checked on {evidence}.{missing}"

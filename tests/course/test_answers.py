@@ -33,13 +33,12 @@ def test_verdict(sample):
     # A marker will use other seeds, and Python does not always have the source.
     again = examine(exercise, sample.answer(keep_source=False), KIT, seed=7)
     assert again.status == verdict.status and again.lines == [], again.message
-    general = {own: id for id, own in exercise.own_ids.items()}.get(
-        verdict.mistake, verdict.mistake
-    )
     if sample.verdict == "wrong":  # Other cases may show a general symptom, but no declared one.
         assert again.mistake not in [one.id for one in exercise.mistakes], again.message
     else:
-        assert again.mistake == verdict.mistake or general in SEEN_IN_THE_SOURCE, again.message
+        assert again.mistake == verdict.mistake or verdict.mistake in SEEN_IN_THE_SOURCE, (
+            again.message
+        )
     assert not verdict.faults and not again.faults
 
 
@@ -47,7 +46,7 @@ def written_mistakes(place):
     """The id and the words of each `Mistake(...)` in a file or a folder, also inside a judge."""
     for path in place.rglob("*.py") if place.is_dir() else [place]:
         for node in ast.walk(ast.parse(path.read_bytes())):
-            is_one = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Mistake"
+            is_one = isinstance(node, ast.Call) and getattr(node.func, "id", "").endswith("Mistake")
             if is_one and isinstance(node.args[0], ast.Constant):  # Not an instructor's, read back.
                 yield node.args[0].value, ast.unparse(node.args[1])
 

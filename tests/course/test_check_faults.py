@@ -30,9 +30,8 @@ def try_every_test(attempt, verdict):
             if not mistake.among or any(pick(trial) for pick in picks):
                 for symptom in [symptoms] if callable(symptoms) else symptoms:
                     symptom(trial)
-            for symptom in filter(None, [mistake.in_first_failure, mistake.in_every_failure]):
-                if trial.wrong:
-                    symptom(trial)
+            if mistake.in_first_failure and trial.wrong:
+                mistake.in_first_failure(trial)
 
 
 def examine_thoroughly(name, source):

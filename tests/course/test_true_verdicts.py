@@ -30,7 +30,7 @@ UNLINKS = "if not head: return None|if head.card == card: return head.next|at = 
         ("remove", "head, card",
          UNLINKS + "while at.next and at.next.card != card: at = at.next|at.next = at.next.next"
          "|return head",
-         "crashes-on-a-missing-card", 8, "`at.next` is `None` here"),
+         "fails-when-missing", 8, "`at.next` is `None` here"),
         ("shuffle_hand", "hand",
          "random.choice(hand)|for i in range(len(hand)):| j = random.randint(0, i)"
          "| hand[i], hand[j] = hand[j], hand[i]",

@@ -11,6 +11,7 @@ from typing import Any
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.withheld.data import decoded
 from cardkit.checker import Attempt, Case, Exercise, Mistake
+from cardkit.checker.exercise import FunctionKind, WithheldExercise
 from cardkit.checker.kinds.classes import with_parts
 from cardkit.checker.kinds.declaration import with_dialogue
 from cardkit.checker.kinds.linked_lists import with_shape
@@ -19,6 +20,12 @@ from cardkit.runner.values import same
 # The variables of a released file: the lessons as data, and the public exercises by name.
 LESSONS, PUBLIC = "CARDKIT_LESSONS", "CARDKIT_PUBLIC"
 FORMAT = 2
+# The fields of an exercise, and of its kind, that a record keeps. Any other in it is ignored.
+SETTINGS = (
+    *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
+    *("links_only", "praise"),
+)
+KIND_SETTINGS = ("result_in", "prints")
 
 Record = dict[str, Any]
 """A withheld exercise, in literals. `recording.py` makes it."""
@@ -67,13 +74,15 @@ def exercise_from(record: Record) -> Exercise:
     """Return a complete exercise, whose reference cannot be called."""
     cases = [*map(case_from, record["cases"])]
     outcomes = [_Outcome(**_each_decoded(one["gives"])) for one in record["cases"]]
-    exercise = Exercise(
+    settings = record["settings"]
+    exercise = WithheldExercise(
         reference=_class(record) if record["methods"] else _function(record["signature"], {}),
         cases=lambda rng: cases,
         mistakes=[_mistake(one, cases) for one in record["mistakes"]],
         recorded=dict(zip(cases, outcomes, strict=True)),
         puzzle=False,
-        **_each_decoded(record["settings"]),
+        kind=FunctionKind(**{name: decoded(settings[name]) for name in KIND_SETTINGS}),
+        **{name: decoded(settings[name]) for name in SETTINGS if name in settings},
     )
     if record["methods"]:
         owners = dict(zip(cases, (one["method"] for one in record["cases"]), strict=True))

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, cast
 
 from cardkit.catalogue.withheld.data import NotDataError, encoded
-from cardkit.catalogue.withheld.loading import Record
+from cardkit.catalogue.withheld.loading import KIND_SETTINGS, SETTINGS, Record
 from cardkit.catalogue.withheld.statements import free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.causes.outside import varying_trial
@@ -18,10 +18,6 @@ from cardkit.checker.kinds.linked_lists import ChainStage
 from cardkit.common.usage import UsageError
 
 MAX_CHARACTERS = 300_000
-_SETTINGS = (
-    *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
-    *("links_only", "praise", "own_ids", "many_right_answers", "result_in", "prints"),
-)
 _OF_A_CASE = ("typed", "refused", "steps", "note", "showcase", "kind", "needs")
 _DATA = "Use numbers, texts, cards, lists, sets, dictionaries and `link`"
 
@@ -50,7 +46,8 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
     with _as_data(name, "a hint or a setting is"):
         record = {
             "signature": _signature(exercise.reference),
-            "settings": {one: encoded(getattr(exercise, one)) for one in _SETTINGS},
+            "settings": {name: encoded(getattr(exercise, name)) for name in SETTINGS}
+            | {name: encoded(getattr(exercise.kind, name)) for name in KIND_SETTINGS},
             "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
             "methods": {part.method[0]: _method(part) for part in exercise.parts},
         }
@@ -69,7 +66,7 @@ def _require_no_code(declared: Exercise) -> None:
         cause = "`accept=` is code, which may give the answer away"
         raise refusal(name, cause, "Set a task that has one right result")
     for field in (one.name for one in fields(Exercise)):
-        is_recorded = field in (*_SETTINGS, "cases", "mistakes", "puzzle")
+        is_recorded = field in (*SETTINGS, "cases", "mistakes", "puzzle")
         if not is_recorded and getattr(declared, field) != getattr(usual, field):
             raise refusal(name, f"`{field}=` cannot be handed out", "Do without it")
     for case in declared.cases(Random(0)):
@@ -149,11 +146,11 @@ def _outcome(trial: Trial) -> dict[str, Any]:
     exercise, outcome = trial.exercise, {"value": trial.value}
     if trial.asked:
         outcome["asked"] = trial.asked
-    if exercise.prints:
+    if exercise.kind.prints:
         outcome["printed_lines"] = trial.printed_lines
     if exercise.compare_arguments:
         outcome["arguments"] = dict(vars(trial.after))
-    if exercise.result_in and isinstance(trial.stage, ChainStage):
+    if exercise.kind.result_in and isinstance(trial.stage, ChainStage):
         outcome["photo"] = trial.stage.after
     return outcome
 

@@ -15,6 +15,7 @@ from cardkit.checker.causes import (
     symptoms,
 )
 from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.exercise import MethodKind
 from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.runner.experiments import InconclusiveError
 
@@ -74,8 +75,7 @@ def diagnose(inquiry: Inquiry) -> Diagnosis:
             if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
                 found = replace(found, pointer=point(inquiry, found.trial))
             found = replace(found, culprit=found.culprit or _mended_suspect(inquiry, found))
-    found = found or Diagnosis(None, "", inquiry.attempt.failure)
-    return replace(found, id=inquiry.exercise.own_ids.get(found.id or "", found.id))
+    return found or Diagnosis(None, "", inquiry.attempt.failure)
 
 
 @contextmanager
@@ -92,7 +92,8 @@ def _faults_noted(inquiry: Inquiry) -> Iterator[None]:
 def _mended_suspect(inquiry: Inquiry, found: Diagnosis) -> str | None:
     """Name the other method, if the lines are all in it and an edit there mends every case."""
     methods = {line.function for line in found.pointer.lines}
-    if len(methods) != 1 or not methods <= set(inquiry.exercise.suspects):
+    kind = inquiry.exercise.kind
+    if len(methods) != 1 or not isinstance(kind, MethodKind) or not methods <= set(kind.suspects):
         return None
     repair = inquiry.repair(found.trial)
     return methods.pop() if repair and not repair.left else None

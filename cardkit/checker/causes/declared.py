@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.causes.slips import slip_in
 from cardkit.checker.diagnosis import Diagnosis, Pointer
-from cardkit.checker.mistake import Mistake
+from cardkit.checker.mistake import Mistake, OtherMethodsMistake
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner.values import same_type
@@ -31,7 +31,7 @@ def _listed(inquiry: Inquiry, mistake: Mistake) -> Diagnosis | None:
 
 def _diagnosis(inquiry: Inquiry, mistake: Mistake, trial: Trial) -> Diagnosis:
     """A mistake is told by what an answer does. A slip in the code may add why it does so."""
-    culprit = mistake.culprit(trial) if mistake.culprit else None
+    culprit = mistake.culprit(trial) if isinstance(mistake, OtherMethodsMistake) else None
     found = slip_in(inquiry, [trial])
     pointer = (
         Pointer(found.pointer.lines, found.explanation, found.pointer.hints) if found else None
@@ -64,13 +64,8 @@ def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:
         models = [trial.expected for trial in attempt.trials]
         yield all(t.run.finished and any(same_type(t.value, one) for one in models) for t in wrong)
         yield _example(attempt, mistake, mistake.symptom, wrong, mistake.show)
-    if mistake.in_every_failure:
-        wrong = [trial for trial in attempt.trials if trial.wrong]
-        yield _example(attempt, mistake, mistake.in_every_failure, wrong, mistake.show)
     if symptoms := mistake.in_every_trial:
-        among = mistake.among or attempt.exercise.typical
-        yield not mistake.only or all(among(trial) for trial in attempt.trials if trial.wrong)
-        chosen, show = list(filter(among, attempt.trials)), mistake.show or mistake.among
+        chosen, show = list(filter(mistake.among, attempt.trials)), mistake.show or mistake.among
         options = [symptoms] if callable(symptoms) else symptoms
         yield next(
             filter(None, (_example(attempt, mistake, one, chosen, show) for one in options)), None
@@ -95,7 +90,8 @@ def _example(
 def _earlier_ones_that_fit(named: Mistake, trial: Trial) -> int:
     count = 0
     for mistake in takewhile(lambda one: one is not named, trial.exercise.mistakes):
-        if callable(symptom := mistake.in_every_trial) and not (mistake.among or mistake.when):
-            with suppress(Exception):  # It is written for the typical trials only.
-                count += bool(symptom(trial))
+        if callable(symptom := mistake.in_every_trial) and not mistake.when:
+            shows = mistake.show or mistake.among
+            with suppress(Exception):  # It is written for the trials `among` only.
+                count += bool((not shows or shows(trial)) and symptom(trial))
     return count

@@ -106,7 +106,7 @@ def _of_a_kind(one: object, other: object) -> bool:
 def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
     @wraps(attempt.answer)
     def sharing(*arguments: object) -> object:
-        staged = attempt.exercise.stage is not Stage
+        staged = attempt.exercise.kind.stage is not Stage
         with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
             return attempt.answer(*arguments)
 

@@ -21,7 +21,7 @@ def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
     attempt, exercise, failure = inquiry.attempt, inquiry.exercise, inquiry.attempt.failure
     if not all(trial.run.finished for trial in attempt.trials):
         return None
-    if exercise.prints and not any(trial.value for trial in attempt.trials):
+    if exercise.kind.prints and not any(trial.value for trial in attempt.trials):
         if failure.run.value is None:
             return Diagnosis("prints-nothing", "Your function prints no result.", failure)
         return Diagnosis(
@@ -30,8 +30,8 @@ def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
             "is for a person to read: use `print`.",
             failure,
         )
-    if exercise.result_in and all(trial.before == trial.after for trial in attempt.trials):
-        name = exercise.result_in[0]
+    if exercise.kind.result_in and all(trial.before == trial.after for trial in attempt.trials):
+        name = exercise.kind.result_in[0]
         returns = "" if failure.run.value is None else " Returning a new value is not enough."
         return Diagnosis(
             "leaves-argument-unchanged",
@@ -141,7 +141,7 @@ def one_result(inquiry: Inquiry) -> Diagnosis | None:
             inquiry.attempt.failure,
         )
     varies = any(not same(trial.expected, trials[0].expected) for trial in trials)
-    if not (constant and varies and len(trials) >= _ENOUGH_CALLS) or inquiry.exercise.prints:
+    if not (constant and varies and len(trials) >= _ENOUGH_CALLS) or inquiry.exercise.kind.prints:
         return None
     return Diagnosis(
         "always-the-same",

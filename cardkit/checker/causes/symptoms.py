@@ -22,7 +22,7 @@ _NEEDED = {
 def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
     """The wrong results all differ in one way. Failing that, the smallest and most others do."""
     exercise = inquiry.exercise
-    if exercise.accept or exercise.many_right_answers or not inquiry.failure.run.finished:
+    if exercise.has_several_answers or not inquiry.failure.run.finished:
         return None
     found = {t: dict(_symptoms(t)) for t in inquiry.failures if t.merely_differs}
     if inquiry.failure not in found:
@@ -44,7 +44,11 @@ def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
 def _symptoms(trial: Trial) -> Found:
     got, wanted = trial.value, trial.expected
     for name, given in vars(trial.before).items():
-        if same(got, given) and isinstance(got, list | str | dict) and not trial.exercise.result_in:
+        if (
+            same(got, given)
+            and isinstance(got, list | str | dict)
+            and not trial.exercise.kind.result_in
+        ):
             yield (
                 "returns-it-unchanged",
                 (

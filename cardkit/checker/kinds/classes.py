@@ -13,6 +13,7 @@ from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, Objection, Stage, Trial
 from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.comparison import hidden_difference
+from cardkit.checker.exercise import ClassKind, MethodKind
 from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import in_words, with_chains_in_words
 from cardkit.checker.kinds.own_objects import (
@@ -323,9 +324,17 @@ def with_parts(
 ) -> Exercise:
     """Return the exercise with a part for each method. `cases_of` None are those of them all."""
     stage = partial(_StepsStage, cast(type, exercise.reference))
-    whole = replace(exercise, stage=stage, cases=partial(cases_of, None))
     parts = [
-        replace(whole, method=[name, *_ALSO_SERVES.get(name, ())], cases=partial(cases_of, name))
+        replace(
+            exercise,
+            kind=MethodKind(stage=stage, spellings=[name, *_ALSO_SERVES.get(name, ())]),
+            cases=partial(cases_of, name),
+        )
         for name in names
     ]
-    return replace(whole, parts=parts, praise=exercise.praise or "Every method works.")
+    return replace(
+        exercise,
+        kind=ClassKind(stage=stage, parts=parts),
+        cases=partial(cases_of, None),
+        praise=exercise.praise or "Every method works.",
+    )

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Stage, Trial
+from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Trial
 from cardkit.checker.attempt import run_trial
+from cardkit.checker.exercise import FunctionKind, PartlySecretExercise
 from cardkit.checker.judges import judge_dialogue, matches_expected
 from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.checker.kinds.classes import split_into_methods
@@ -15,7 +16,7 @@ from cardkit.runner.structure import accepts
 
 def complete(exercise: Exercise) -> Exercise:
     """Return the exercise with all that follows from its declaration filled in."""
-    if exercise.parts or exercise.stage is not Stage:
+    if not isinstance(exercise.kind, FunctionKind):
         return exercise
     with undone(exercise.reference, seed=0):
         cases = list(exercise.cases(Random(0)))
@@ -29,7 +30,7 @@ def complete(exercise: Exercise) -> Exercise:
 
 def with_dialogue(exercise: Exercise, cases: list[Case]) -> Exercise:
     """If prompts or complaints matter, return the exercise with a judge of those."""
-    strict = exercise.prints or exercise.must_prompt or any(case.refused for case in cases)
+    strict = exercise.kind.prints or exercise.must_prompt or any(case.refused for case in cases)
     if strict and any(case.typed for case in cases):
         usual = [one for one in (NEVER_ASKS, READS_ONCE) if one not in exercise.mistakes]
         return replace(exercise, judge=judge_dialogue, mistakes=[*exercise.mistakes, *usual])
@@ -49,8 +50,9 @@ def _locate_the_result(exercise: Exercise, cases: list[Case]) -> Exercise:
         if any(vars(t.before).get(name) != vars(t.after).get(name) for t in trials)
     ]
     if changed:
-        return replace(exercise, result_in=changed, in_place=True)
-    return replace(exercise, prints=any(any(trial.printed_lines) for trial in trials))
+        return replace(exercise, kind=replace(exercise.kind, result_in=changed), in_place=True)
+    prints = any(any(trial.printed_lines) for trial in trials)
+    return replace(exercise, kind=replace(exercise.kind, prints=prints))
 
 
 def _why(trial: Trial) -> str:
@@ -76,7 +78,7 @@ def verified(declared: Exercise) -> Exercise:
     if all(is_secret):
         raise CheckError(f"Every case of {declared.name} is secret. `check` needs one that is not.")
     shown = replace(declared, cases=lambda rng: [c for c in declared.cases(rng) if not c.secret])
-    return replace(_verified(shown), in_marking=exercise)
+    return PartlySecretExercise(**_verified(shown).declaration(), with_secrets=exercise)
 
 
 def _verified(declared: Exercise) -> Exercise:

@@ -13,6 +13,7 @@ from cardkit.blackjack import Node, link
 from cardkit.chains import Camera, Photo
 from cardkit.chains.fields import as_card, fields
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
+from cardkit.checker.exercise import Kind
 from cardkit.checker.kinds.gathering import GatheringWatch
 from cardkit.checker.replay import DISPLAY
 from cardkit.playing_cards import Card, cards
@@ -45,6 +46,13 @@ class Shape:
     relinks: bool = False
     copies: bool = False
     links_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkedListKind(Kind):
+    """A function that takes or returns a linked list."""
+
+    shape: Shape
 
 
 def place(index: int | None) -> Opaque:
@@ -213,7 +221,7 @@ class ChainStage(Stage):
         ending = "After your call" if trial.run.finished else "When your code stopped"
         panels = [panel("Before", self.before)] if self._heads else []
         panels.append(panel(ending, self.after))
-        changes_a_chain = bool({*trial.exercise.result_in} & {*self._heads.values()})
+        changes_a_chain = bool({*trial.exercise.kind.result_in} & {*self._heads.values()})
         if self.shape.returns_chain and not loops(trial.expected):
             panels.append(panel("Expected", Camera().photo({"result": link(trial.expected or [])})))
         elif changes_a_chain:
@@ -348,8 +356,13 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
 def with_shape(exercise: Exercise, shape: Shape) -> Exercise:
     """Return the exercise with the stage and the usual mistakes of one on linked lists."""
     mistakes = [*exercise.mistakes, *(MISTAKES if shape.heads else ())]
-    ids = {"fails-when-empty": "forgets-the-empty-list", **exercise.own_ids}
-    return replace(exercise, stage=partial(ChainStage, shape), mistakes=mistakes, own_ids=ids)
+    kind = LinkedListKind(
+        stage=partial(ChainStage, shape),
+        shape=shape,
+        result_in=exercise.kind.result_in,
+        prints=exercise.kind.prints,
+    )
+    return replace(exercise, kind=kind, mistakes=mistakes)
 
 
 def trips_on_none(trial: Trial) -> bool:
@@ -382,6 +395,8 @@ MISTAKES = [
         "leaves-argument-unchanged",
         "The caller finds the chain as it was. `cursor = ...` and `head = ...` move only a "
         "variable. To change the list, give some node's `.next` or `.card` a new value.",
-        in_every_trial=lambda t: t.exercise.result_in and t.run.finished and t.before == t.after,
+        in_every_trial=lambda t: (
+            t.exercise.kind.result_in and t.run.finished and t.before == t.after
+        ),
     ),
 ]

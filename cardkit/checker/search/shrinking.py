@@ -61,7 +61,7 @@ def _list_in(exercise: Exercise, case: Case) -> int | None:
     if exercise.is_withheld:
         return None
     lists = [i for i, one in enumerate(case.arguments) if type(one) in (list, tuple)]
-    is_plain = exercise.stage is Stage and exercise.judge is matches_expected
+    is_plain = exercise.kind.stage is Stage and exercise.judge is matches_expected
     is_special = case.note or case.typed or case.repeat or case.kind
     return lists[0] if is_plain and not is_special and len(lists) == 1 else None
 

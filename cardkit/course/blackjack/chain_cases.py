@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
+from cardkit.authoring import Case, Mistake, Symptom, Trial
 from cardkit.blackjack import link
-from cardkit.checker import Case, Mistake, Symptom, Trial
 from cardkit.course.common.hands import some_cards
 from cardkit.playing_cards import Card, card, cards
 
@@ -38,7 +38,7 @@ def additions(rng: Random) -> Iterator[Case]:
 
 def _relinked_rightly(trial: Trial) -> bool:
     """Whether the caller's own variable now leads to the right cards."""
-    return bool(trial.run.finished and trial.after.head == trial.expected)
+    return bool(trial.finished and trial.after.head == trial.expected)
 
 
 def returned_cards(trial: Trial) -> list[Card]:

@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement
 from random import Random
 
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.blackjack.dealer import BEST, POINTS, hard_value
-from cardkit.checker import Case, Exercise, Mistake
 from cardkit.course.common.hands import some_cards
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 
@@ -61,7 +61,6 @@ def _lowers_without_an_ace(hand: Hand, times: int) -> int:
 EXERCISE = Exercise(
     reference=blackjack.hand_value,
     cases=_cases,
-    own_ids={"or-without-comparison": "everything-is-a-picture"},
     hints=[
         "Leave the aces out at first. Can you add up 7, 4 and a king?",
         "An ace's worth depends on the whole hand, so decide it after the loop.",

@@ -2,7 +2,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.checker import Case, Exercise, Mistake, Objection, Stage, Trial, matches_expected
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, matches_expected
+from cardkit.checker import Stage
+from cardkit.checker.exercise import CustomKind
 from cardkit.checker.faults import as_student
 from cardkit.playing_cards import card
 from cardkit.report import Block, side_by_side
@@ -33,7 +35,7 @@ class _NodeStage(Stage):
         return f"`node = Node({first})`"
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
-        if trial.run.finished:
+        if trial.finished:
             sides = {"Expected": trial.expected, "Yours": trial.value}
             words = "node.card: {}\nnode.next: {}"
             texts = {title: words.format(*map(describe, pair)) for title, pair in sides.items()}
@@ -91,7 +93,7 @@ def _judge(trial: Trial) -> Objection:
 
 EXERCISE = Exercise(
     reference=blackjack.Node,
-    stage=_NodeStage,
+    kind=CustomKind(stage=_NodeStage),
     cases=lambda rng: [
         Case(card("AS")),
         Case(card("7H"), card("AS")),

@@ -1,8 +1,9 @@
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.blackjack import link
-from cardkit.checker import Case, Exercise, Mistake
 from cardkit.checker.kinds.linked_lists import place
 from cardkit.course.blackjack.chain_cases import chains
+from cardkit.course.common.mistakes import fails_only
 
 EXERCISE = Exercise(
     reference=blackjack.node_at,
@@ -44,15 +45,15 @@ EXERCISE = Exercise(
             "at that one?",
             in_every_trial=lambda t: t.wrong,
             among=lambda t: t.before.index == len(t.before.head) - 1,
-            only=True,
+            when=fails_only(lambda t: t.before.index == len(t.before.head) - 1),
         ),
         Mistake(
             "result-is-dropped",
             "Index 0 works, and every other index gives `None`. If your function calls itself, "
             "does it `return` what that call gives back?",
-            in_every_trial=lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.finished and t.value is None,
             among=lambda t: t.before.index > 0,
-            only=True,
+            when=fails_only(lambda t: t.before.index > 0),
         ),
         Mistake(
             "never-gets-further",

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
 from cardkit.blackjack.dealer import SCORES
-from cardkit.checker import Case, Exercise, Mistake, Symptom, Trial
 
 # Rounding to one decimal place is fine.
 _SLACK = 0.0500001
@@ -49,7 +49,6 @@ EXERCISE = Exercise(
     reference=blackjack.percentages,
     cases=_counts,
     accept=lambda t: _is_near(t.value, t.expected),
-    many_right_answers=False,
     hints=[
         "3 hands out of 12 are 25 percent. Which two steps lead from 3 and 12 to 25?",
         "You need the number of all the hands first. `counts.values()` gives the counts alone.",

@@ -6,11 +6,14 @@ from random import Random
 from typing import Any
 
 from cardkit import blackjack
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial, matches_expected
 from cardkit.blackjack import hand_value, link
 from cardkit.blackjack.dealer import BEST, STANDS_ON, Deck, hard_value, is_soft
-from cardkit.checker import Case, Exercise, Mistake, Objection, Stage, Trial, matches_expected
+from cardkit.checker import Stage
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.blackjack.spy_deck import Enough, SpyDeck
 from cardkit.course.common.hands import some_cards
+from cardkit.course.common.mistakes import is_wrong
 from cardkit.playing_cards import Card, cards, full_deck
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
@@ -35,7 +38,7 @@ class _StackedStage(Stage):
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         drawn = self.deck.dealt
-        if trial.run.finished or drawn:
+        if trial.finished or drawn:
             yield side_by_side(
                 ("Your dealer drew", describe(drawn), picture(drawn, lambda *_: None))
             )
@@ -103,12 +106,16 @@ def _judge_dealer(trial: Trial) -> Objection:
     return None
 
 
+def _busts_are_alike(attempt: Attempt) -> bool:
+    results = {repr(trial.value) for trial in attempt.trials if trial.expected > BEST}
+    return len(results) == 1 and all(t.expected > BEST for t in attempt.trials if t.wrong)
+
+
 EXERCISE = Exercise(
     reference=blackjack.play_dealer,
-    stage=_StackedStage,
+    kind=CustomKind(stage=_StackedStage),
     cases=_stacks,
     judge=_judge_dealer,
-    own_ids={"method-not-called": "deal-not-called"},
     hints=[
         "The dealer has no choices to make. When does she draw, and when does she stop?",
         "Keep her cards in a list, and ask `hand_value` about the whole list each time.",
@@ -164,22 +171,23 @@ EXERCISE = Exercise(
             "busts-all-alike",
             "Every bust hand gets the same result. The table has a row for each of 22 to 26, so "
             "return the real score.",
-            in_every_trial=lambda t: t.run.finished,
+            in_every_trial=lambda t: t.finished,
             among=lambda t: t.expected > BEST,
-            only=True,
-            when=lambda a: len({repr(t.value) for t in a.trials if t.expected > BEST}) == 1,
+            when=_busts_are_alike,
         ),
         Mistake(
             "value-never-updated",
             "Your dealer draws until the deck is empty. Is the value worked out again after each "
             "card, and does each card go into the hand?",
-            in_every_failure=lambda t: len(t.stage.deck.dealt) == 52,
+            in_every_trial=lambda t: len(t.stage.deck.dealt) == 52,
+            among=is_wrong,
         ),
         Mistake(
             "draws-a-spare-card",
             "The score is right, but a card too many has left the deck. Each `deck.deal()` takes a "
             "card, so call it only when the dealer needs one.",
-            in_every_failure=lambda t: t.value == t.expected and len(t.stage.deck.dealt) > 0,
+            in_every_trial=lambda t: t.value == t.expected and len(t.stage.deck.dealt) > 0,
+            among=is_wrong,
             in_first_failure=lambda t: isinstance(t.objection, str),
         ),
     ],

@@ -3,8 +3,8 @@ from dataclasses import replace
 from random import Random
 
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.blackjack import link
-from cardkit.checker import Case, Exercise, Mistake, Trial
 from cardkit.checker.kinds.linked_lists import trips_on_none
 from cardkit.course.blackjack.chain_cases import (
     NO_HEAD_RETURNED,
@@ -13,6 +13,7 @@ from cardkit.course.blackjack.chain_cases import (
     chains,
     returned_cards,
 )
+from cardkit.course.common.mistakes import tested_on
 from cardkit.playing_cards import card
 
 
@@ -52,11 +53,68 @@ def _head_stays(trial: Trial) -> bool:
     return trips_on_none(trial) or returned_cards(trial)[:1] == [trial.before.card]
 
 
+_MISTAKES = [
+    Mistake(
+        "removes-nothing",
+        "The list comes back as it was. Is your test true at the node that holds the card? It "
+        "must compare that node's `.card`. And is some node's `.next` then given a new value? "
+        "Nothing else changes a list.",
+        in_every_trial=lambda t: t.value == t.before.head,
+    ),
+    Mistake(
+        "cannot-remove-the-head",
+        "Your function can remove any card but the first. No node comes before that one, so "
+        "there is no arrow to move. Which node should be returned as the new head?",
+        in_every_trial=_head_stays,
+        among=lambda t: _index(t) == 0,
+        when=lambda a: a.passes(_behind_the_head),
+    ),
+    replace(NO_HEAD_RETURNED, among=_missing),
+    NO_HEAD_RETURNED,
+    replace(RETURNS_CURSOR, among=_well_inside, show=_behind_the_head),
+    Mistake(
+        "removes-every-match",
+        "Your function goes on after it has removed the card, and removes it again further "
+        "on. Stop at the first match.",
+        in_every_trial=lambda t: t.value == [c for c in t.before.head if c != t.before.card],
+        among=_in_the_middle,
+    ),
+    Mistake(
+        "cuts-off-the-rest",
+        "The cards after the unwanted one are lost too. The node before it must link to the "
+        "node after it, and not to `None`.",
+        in_every_trial=lambda t: t.value == t.before.head[: _index(t)],
+    ),
+    Mistake(
+        "previous-never-advances",
+        "All the cards between the head and the unwanted one are lost too. If you keep a "
+        "variable for the node before the cursor, does it move on in every turn?",
+        in_every_trial=lambda t: t.value == t.before.head[:1] + t.before.head[_index(t) + 1 :],
+        among=_behind_the_head,
+    ),
+    Mistake(
+        "removes-the-next-one",
+        "Your function removes the node after the unwanted one. By the time that the cursor is "
+        "on the card, it is too late. The arrow to move belongs to the node before.",
+        in_every_trial=lambda t: (
+            t.value == [c for i, c in enumerate(t.before.head) if i != _index(t) + 1]
+        ),
+        among=_in_the_middle,
+        show=lambda t: _index(t) >= 0,
+    ),
+    Mistake(
+        "misses-the-last-node",
+        "Your function can remove any card but the last. When does the loop stop, and has it "
+        "looked at the last node by then? Once it is gone, is there a next one to go to?",
+        in_every_trial=lambda t: t.wrong,
+        among=lambda t: 0 < _index(t) == len(t.before.head) - 1,
+        when=lambda a: a.passes(lambda t: 0 <= _index(t) < len(t.before.head) - 1),
+    ),
+]
+
 EXERCISE = Exercise(
     reference=blackjack.remove,
     cases=_removals,
-    typical=_behind_the_head,
-    own_ids={"fails-when-missing": "crashes-on-a-missing-card"},
     hints=[
         "Draw three boxes, and cross out the middle one. Which arrow must move, and to where?",
         "That arrow belongs to the node before the unwanted one. So look one node ahead: compare "
@@ -65,62 +123,5 @@ EXERCISE = Exercise(
         "Outline: deal with the empty list, and then with a match at the head. Otherwise walk "
         "while there is a next node. If that one matches, link past it and stop. Return `head`.",
     ],
-    mistakes=[
-        Mistake(
-            "removes-nothing",
-            "The list comes back as it was. Is your test true at the node that holds the card? It "
-            "must compare that node's `.card`. And is some node's `.next` then given a new value? "
-            "Nothing else changes a list.",
-            in_every_trial=lambda t: t.value == t.before.head,
-        ),
-        Mistake(
-            "cannot-remove-the-head",
-            "Your function can remove any card but the first. No node comes before that one, so "
-            "there is no arrow to move. Which node should be returned as the new head?",
-            in_every_trial=_head_stays,
-            among=lambda t: _index(t) == 0,
-            when=lambda a: a.passes(_behind_the_head),
-        ),
-        replace(NO_HEAD_RETURNED, among=_missing),
-        NO_HEAD_RETURNED,
-        replace(RETURNS_CURSOR, among=_well_inside, show=_behind_the_head),
-        Mistake(
-            "removes-every-match",
-            "Your function goes on after it has removed the card, and removes it again further "
-            "on. Stop at the first match.",
-            in_every_trial=lambda t: t.value == [c for c in t.before.head if c != t.before.card],
-            among=_in_the_middle,
-        ),
-        Mistake(
-            "cuts-off-the-rest",
-            "The cards after the unwanted one are lost too. The node before it must link to the "
-            "node after it, and not to `None`.",
-            in_every_trial=lambda t: t.value == t.before.head[: _index(t)],
-        ),
-        Mistake(
-            "previous-never-advances",
-            "All the cards between the head and the unwanted one are lost too. If you keep a "
-            "variable for the node before the cursor, does it move on in every turn?",
-            in_every_trial=lambda t: t.value == t.before.head[:1] + t.before.head[_index(t) + 1 :],
-            among=_behind_the_head,
-        ),
-        Mistake(
-            "removes-the-next-one",
-            "Your function removes the node after the unwanted one. By the time that the cursor is "
-            "on the card, it is too late. The arrow to move belongs to the node before.",
-            in_every_trial=lambda t: (
-                t.value == [c for i, c in enumerate(t.before.head) if i != _index(t) + 1]
-            ),
-            among=_in_the_middle,
-            show=lambda t: _index(t) >= 0,
-        ),
-        Mistake(
-            "misses-the-last-node",
-            "Your function can remove any card but the last. When does the loop stop, and has it "
-            "looked at the last node by then? Once it is gone, is there a next one to go to?",
-            in_every_trial=lambda t: t.wrong,
-            among=lambda t: 0 < _index(t) == len(t.before.head) - 1,
-            when=lambda a: a.passes(lambda t: 0 <= _index(t) < len(t.before.head) - 1),
-        ),
-    ],
+    mistakes=tested_on(_behind_the_head, _MISTAKES),
 )

@@ -1,7 +1,8 @@
 from cardkit import blackjack
-from cardkit.checker import Exercise, Mistake, Trial
+from cardkit.authoring import Exercise, Mistake, Trial
 from cardkit.checker.kinds.linked_lists import loops
 from cardkit.course.blackjack.chain_cases import at_least, whole_lists
+from cardkit.course.common.mistakes import tested_on
 
 
 def _all_turned(trial: Trial) -> bool:
@@ -10,10 +11,39 @@ def _all_turned(trial: Trial) -> bool:
     )
 
 
+_MISTAKES = [
+    Mistake(
+        "returns-the-wrong-end",
+        "Every arrow is turned, but what you return is not the new first node. Which of your "
+        "variables holds that node when the loop ends?",
+        in_every_trial=lambda t: (
+            t.finished and _all_turned(t) and t.value in (None, t.before.head[:1])
+        ),
+    ),
+    Mistake(
+        "loses-the-rest",
+        "Only the first node is left. Once its arrow is turned, it no longer leads to the "
+        "second node. Keep the next node in a variable before you turn the arrow.",
+        in_every_trial=lambda t: t.value == t.before.head[:1],
+    ),
+    Mistake(
+        "stops-a-node-early",
+        "The last card is missing. Does the loop stop while the cursor is still on that node?",
+        in_every_trial=lambda t: t.finished and t.value == (t.before.head[-2::-1] or None),
+    ),
+    Mistake(
+        "leaves-a-loop",
+        "The old first node is now the last, so its link must become `None`. Does it still "
+        "lead to the node that used to follow it?",
+        in_every_trial=lambda t: (
+            loops(t.value) and t.before.head and t.stage.after.boxes[0].next == 1
+        ),
+    ),
+]
+
 EXERCISE = Exercise(
     reference=blackjack.reverse,
     cases=whole_lists,
-    typical=at_least(2),
     optional="challenge",
     hints=[
         "Think of two chains: the nodes that are done, and those that are left. In each turn, one "
@@ -22,33 +52,5 @@ EXERCISE = Exercise(
         "Outline: `done` starts as `None`. While the cursor is on a node: keep its `.next`, link "
         "it to `done`, move `done` to it, and move the cursor to what you kept. Return `done`.",
     ],
-    mistakes=[
-        Mistake(
-            "returns-the-wrong-end",
-            "Every arrow is turned, but what you return is not the new first node. Which of your "
-            "variables holds that node when the loop ends?",
-            in_every_trial=lambda t: (
-                t.run.finished and _all_turned(t) and t.value in (None, t.before.head[:1])
-            ),
-        ),
-        Mistake(
-            "loses-the-rest",
-            "Only the first node is left. Once its arrow is turned, it no longer leads to the "
-            "second node. Keep the next node in a variable before you turn the arrow.",
-            in_every_trial=lambda t: t.value == t.before.head[:1],
-        ),
-        Mistake(
-            "stops-a-node-early",
-            "The last card is missing. Does the loop stop while the cursor is still on that node?",
-            in_every_trial=lambda t: t.run.finished and t.value == (t.before.head[-2::-1] or None),
-        ),
-        Mistake(
-            "leaves-a-loop",
-            "The old first node is now the last, so its link must become `None`. Does it still "
-            "lead to the node that used to follow it?",
-            in_every_trial=lambda t: (
-                loops(t.value) and t.before.head and t.stage.after.boxes[0].next == 1
-            ),
-        ),
-    ],
+    mistakes=tested_on(at_least(2), _MISTAKES),
 )

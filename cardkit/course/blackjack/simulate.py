@@ -7,20 +7,14 @@ from itertools import groupby
 from typing import Any
 
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Symptom, Trial, matches_expected
 from cardkit.blackjack import hand_value
 from cardkit.blackjack.dealer import BEST, STANDS_ON, play_hands
-from cardkit.checker import (
-    Case,
-    Exercise,
-    Mistake,
-    Objection,
-    Stage,
-    Symptom,
-    Trial,
-    matches_expected,
-)
+from cardkit.checker import Stage
+from cardkit.checker.exercise import CustomKind
 from cardkit.checker.verdict import USES_REFERENCE
 from cardkit.course.blackjack.spy_deck import SPARE_HANDS, Enough, SpyDeck
+from cardkit.course.common.mistakes import tested_on
 from cardkit.playing_cards import Card
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
@@ -158,15 +152,61 @@ def _tallies(tally: Callable[[Counter[int]], dict[Any, Any]]) -> Symptom:
     return lambda t: not _misuse(t) and t.value == tally(Counter(map(hand_value, _hands_dealt(t))))
 
 
+_MISTAKES = [
+    Mistake(
+        "never-constructs",
+        "The deck that your function is given is still empty. Construct it first.",
+        error="^IndexError",
+        in_first_failure=lambda t: "construct" not in t.stage.deck.calls,
+    ),
+    Mistake(
+        "keeps-the-none",
+        "Your deck has become `None`. `construct_deck` and `shuffle` change the deck itself, "
+        "and return nothing. Call each on a line of its own, with no `=`.",
+        error=r"^AttributeError: 'NoneType' object has no attribute '(deal|shuffle)'",
+    ),
+    Mistake(
+        "missing-key",
+        "A score has no count yet when your code tries to add to it. Start every score from "
+        "17 to 26 at 0, before the loop. `range` leaves out its upper limit.",
+        error=r"^KeyError: \d\d$",
+    ),
+    Mistake(
+        "resets-the-tally",
+        "Only the last hand is counted. Are the counts made afresh inside the loop?",
+        in_every_trial=lambda t: not _misuse(t) and t.value == {hand_value(_hands_dealt(t)[-1]): 1},
+    ),
+    Mistake(
+        "count-stuck-at-one",
+        "No count ever gets past 1. Add 1 to the old count, with `+=`. `= 1` and `=+ 1` both "
+        "replace it.",
+        in_every_trial=_tallies(lambda counts: dict.fromkeys(counts, 1)),
+    ),
+    Mistake(
+        "first-count-is-zero",
+        "Every count is 1 too small. When a score comes for the first time, that hand counts.",
+        in_every_trial=_tallies(lambda counts: {s: n - 1 for s, n in counts.items() if n > 1}),
+    ),
+    Mistake(
+        "leaves-out-busts",
+        "The hands that went over 21 are not counted. Each of 22 to 26 has its own count.",
+        in_every_trial=_tallies(lambda counts: {s: n for s, n in counts.items() if s <= BEST}),
+    ),
+    Mistake(
+        "text-keys",
+        'Your keys are text, such as `"17"`. Use the score itself, which is a number.',
+        in_every_trial=_tallies(lambda counts: {str(s): n for s, n in counts.items()}),
+    ),
+]
+
 EXERCISE = Exercise(
     reference=blackjack.simulate,
-    stage=_SimulationStage,
+    kind=CustomKind(stage=_SimulationStage),
     cases=lambda rng: [
         *(Case(1, hands) for hands in (1, 2, 3, 12)),
         *(Case(rng.getrandbits(32), hands) for hands in (rng.randint(20, 40), 200)),
     ],
     judge=_judge,
-    typical=lambda t: t.run.finished,
     off_limits={blackjack.simulate_fast: USES_REFERENCE, play_hands: USES_REFERENCE},
     praise="One construct, one shuffle before each hand, and every hand counted.",
     hints=[
@@ -175,52 +215,5 @@ EXERCISE = Exercise(
         "Outline: construct the deck, and make a count of 0 for each score from 17 to 26. For "
         "each hand: shuffle, play, and add 1 to that score's count. Return the counts.",
     ],
-    mistakes=[
-        Mistake(
-            "never-constructs",
-            "The deck that your function is given is still empty. Construct it first.",
-            error="^IndexError",
-            in_first_failure=lambda t: "construct" not in t.stage.deck.calls,
-        ),
-        Mistake(
-            "keeps-the-none",
-            "Your deck has become `None`. `construct_deck` and `shuffle` change the deck itself, "
-            "and return nothing. Call each on a line of its own, with no `=`.",
-            error=r"^AttributeError: 'NoneType' object has no attribute '(deal|shuffle)'",
-        ),
-        Mistake(
-            "missing-key",
-            "A score has no count yet when your code tries to add to it. Start every score from "
-            "17 to 26 at 0, before the loop. `range` leaves out its upper limit.",
-            error=r"^KeyError: \d\d$",
-        ),
-        Mistake(
-            "resets-the-tally",
-            "Only the last hand is counted. Are the counts made afresh inside the loop?",
-            in_every_trial=lambda t: (
-                not _misuse(t) and t.value == {hand_value(_hands_dealt(t)[-1]): 1}
-            ),
-        ),
-        Mistake(
-            "count-stuck-at-one",
-            "No count ever gets past 1. Add 1 to the old count, with `+=`. `= 1` and `=+ 1` both "
-            "replace it.",
-            in_every_trial=_tallies(lambda counts: dict.fromkeys(counts, 1)),
-        ),
-        Mistake(
-            "first-count-is-zero",
-            "Every count is 1 too small. When a score comes for the first time, that hand counts.",
-            in_every_trial=_tallies(lambda counts: {s: n - 1 for s, n in counts.items() if n > 1}),
-        ),
-        Mistake(
-            "leaves-out-busts",
-            "The hands that went over 21 are not counted. Each of 22 to 26 has its own count.",
-            in_every_trial=_tallies(lambda counts: {s: n for s, n in counts.items() if s <= BEST}),
-        ),
-        Mistake(
-            "text-keys",
-            'Your keys are text, such as `"17"`. Use the score itself, which is a number.',
-            in_every_trial=_tallies(lambda counts: {str(s): n for s, n in counts.items()}),
-        ),
-    ],
+    mistakes=tested_on(lambda t: t.finished, _MISTAKES),
 )

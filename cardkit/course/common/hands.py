@@ -4,8 +4,8 @@ from collections.abc import Collection, Hashable, Iterable
 from random import Random
 from typing import Any
 
+from cardkit.authoring import flatten
 from cardkit.playing_cards import SUITS, Card, full_deck
-from cardkit.runner.values import flatten
 from cardkit.trick import new_hand
 
 

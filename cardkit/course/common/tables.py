@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Any
 
-from cardkit.checker import Attempt, Mistake
+from cardkit.authoring import Attempt, Mistake, flatten
 from cardkit.runner.outside import functions_of, variables_of
 from cardkit.runner.recompiling import codes_in
 from cardkit.runner.source import is_homemade
-from cardkit.runner.values import flatten, plain
+from cardkit.runner.values import plain
 
 TABLE_OF_RESULTS = Mistake(
     "table-of-results",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
 from cardkit.checker.judges import judge_dialogue
 from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
 from cardkit.course.common.hands import short_name, some_cards, swapped
@@ -14,7 +14,6 @@ from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, card, cards, full_deck
 from cardkit.runner import QUICK, run, script
 from cardkit.runner.outside import undone
-from cardkit.runner.values import flatten
 
 _OTHERS = ("2C 7H", "JS", "4D 6S")
 
@@ -161,7 +160,7 @@ EXERCISE = Exercise(
             "Your function takes the card out of the hand. It should only say which card was "
             "picked. `take_turn` moves it.",
             in_first_failure=lambda t: (
-                t.run.finished and len(flatten(t.after.hands[:1])) < len(t.before.hands[0])
+                t.finished and len(flatten(t.after.hands[:1])) < len(t.before.hands[0])
             ),
         ),
         Mistake(
@@ -272,7 +271,7 @@ EXERCISE = Exercise(
             "question-mark-costs-the-turn",
             "After `?` your function returns, so the player loses the turn. Show the hands, and "
             "then let the loop go round to ask again.",
-            in_first_failure=lambda t: t.case.kind == "peek" and t.run.finished and t.asked == 1,
+            in_first_failure=lambda t: t.case.kind == "peek" and t.finished and t.asked == 1,
         ),
         Mistake(
             "index-past-the-end",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
 from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, refuses, typing
 from cardkit.playing_cards import SUIT_NAMES, SUITS
@@ -91,7 +91,7 @@ EXERCISE = Exercise(
             "one may be no suit at all. Test the whole text.",
             in_first_failure=lambda t: (
                 t.case.kind in ("empty", "longer")
-                and (accepted(t) or t.run.error.startswith("IndexError"))
+                and (accepted(t) or t.error.startswith("IndexError"))
             ),
         ),
         Mistake(

@@ -5,7 +5,8 @@ from itertools import permutations
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.course.common.mistakes import fails_only, is_wrong
 from cardkit.course.eights.matching import (
     CARD_ERRORS,
     Rule,
@@ -44,7 +45,7 @@ def _best_cards(trial: Trial) -> Sequence[Card | None]:
 def _chooses_by(rule: Rule) -> Symptom:
     def symptom(trial: Trial) -> bool:
         playable = _playable(trial, rule)
-        return trial.run.finished and (trial.value in playable if playable else trial.value is None)
+        return trial.finished and (trial.value in playable if playable else trial.value is None)
 
     return symptom
 
@@ -68,7 +69,7 @@ def _goes_by(index: int) -> Symptom:
     def symptom(trial: Trial) -> bool:
         card = trial.before.hand[index]
         found = card if card in _playable(trial) else None
-        return trial.run.finished and trial.value == found
+        return trial.finished and trial.value == found
 
     return symptom
 
@@ -77,7 +78,6 @@ EXERCISE = Exercise(
     reference=eights.choose_card,
     cases=_turns,
     expect=lambda trial: nearest(trial, _best_cards(trial)),
-    many_right_answers=True,
     hints=[
         "The bot has a first choice, a second choice and a last one. Say the three in words.",
         "You know that an eight is needed only after you have looked at every card in the hand.",
@@ -105,9 +105,9 @@ EXERCISE = Exercise(
             "never-plays-an-eight",
             "Your code keeps an eight even when no other card can be played. Then it is time to "
             'play it. If you do look for one, is the rank compared with the text `"8"`?',
-            in_every_trial=lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.finished and t.value is None,
             among=lambda t: is_eight(t.expected),
-            only=True,
+            when=fails_only(lambda t: is_eight(t.expected)),
         ),
         *wrong_rules(_chooses_by),
         Mistake(
@@ -149,14 +149,16 @@ EXERCISE = Exercise(
             "nothing-to-play",
             "Your code works until no card can be played. The result must be `None` then, with "
             "no quotes. What does your code do when it has found nothing?",
-            in_every_failure=lambda t: not _can_play(t),
+            in_every_trial=lambda t: not _can_play(t),
+            among=is_wrong,
         ),
         Mistake(
             "loses-the-eight",
             "Your code works until an eight is the only card that can be played. It should return "
             "that card then. When you find an eight, do you keep the card itself? Can a later "
             "turn of the loop replace it?",
-            in_every_failure=lambda t: t.run.finished and is_eight(t.expected),
+            in_every_trial=lambda t: t.finished and is_eight(t.expected),
+            among=is_wrong,
         ),
         Mistake(
             "accepts-any-card",

@@ -5,8 +5,9 @@ from itertools import permutations, product
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Symptom, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom, Trial
 from cardkit.course.common.hands import some_cards
+from cardkit.course.common.mistakes import is_wrong
 from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, is_eight, nearest
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import RANKS, SUIT_SPELLINGS, SUITS, Card, cards
@@ -56,7 +57,7 @@ def _always(suit: str) -> Symptom:
 
 
 def _never(suit: str) -> Symptom:
-    return lambda t: t.run.finished and t.value != suit and (not t.wrong or suit in _commonest(t))
+    return lambda t: t.finished and t.value != suit and (not t.wrong or suit in _commonest(t))
 
 
 def _rarest(least: int) -> Symptom:
@@ -89,7 +90,6 @@ EXERCISE = Exercise(
     reference=eights.choose_suit,
     cases=_leftovers,
     expect=lambda trial: nearest(trial, _commonest(trial)),
-    many_right_answers=True,
     hints=[
         "Start with one suit. How would you count the hearts in a hand?",
         'Do that for each of `"C"`, `"D"`, `"H"` and `"S"`. A loop over the four letters saves '
@@ -197,14 +197,16 @@ EXERCISE = Exercise(
             "empty-hand",
             "Your code works until the hand is empty. It must still return one of the four "
             "letters then. What does it do when there is no card to look at?",
-            in_every_failure=_nothing_to_count,
+            in_every_trial=_nothing_to_count,
+            among=is_wrong,
             show=lambda t: not t.before.hand,
         ),
         Mistake(
             "only-eights",
             "Your code works until the hand holds nothing but eights. If you leave those out, "
             "there is nothing to count. Any of the four letters is right then.",
-            in_every_failure=_nothing_to_count,
+            in_every_trial=_nothing_to_count,
+            among=is_wrong,
         ),
         Mistake(
             "forgets-a-suit",
@@ -224,7 +226,8 @@ EXERCISE = Exercise(
             "stuck-on-a-tie",
             "Your code works until suits tie for the most cards. Any of the tied suits is right. "
             "With equal counts, `>` is false both ways round. What does your code do then?",
-            in_every_failure=lambda t: len(_commonest(t)) > 1,
+            in_every_trial=lambda t: len(_commonest(t)) > 1,
+            among=is_wrong,
             show=_no_eights,
         ),
         CARD_HAS_NO_INDEX,

@@ -5,7 +5,9 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
+from cardkit.checker import DIFFERENT
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items, some_cards
 from cardkit.course.eights.stock_stage import (
     WRONG_STOCK,
@@ -18,7 +20,6 @@ from cardkit.course.eights.stock_stage import (
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Panel
-from cardkit.runner.values import flatten
 from cardkit.views.common.pictures import picture
 
 _DEALT = PLAYERS * HAND_SIZE
@@ -98,7 +99,7 @@ def _full(trial: Trial) -> bool:
 
 def _clear(trial: Trial) -> bool:
     """A short stock may run out, and so hide a mistake that shows on every full deck."""
-    return trial.run.finished or _full(trial)
+    return trial.finished or _full(trial)
 
 
 def _places_left(trial: Trial) -> list[int]:
@@ -113,7 +114,7 @@ def _leaves_gaps(trial: Trial) -> bool:
 
 
 def _dealt(trial: Trial) -> list[Any]:
-    return flatten(trial.value) if trial.run.finished else []
+    return flatten(trial.value) if trial.finished else []
 
 
 EXERCISE = Exercise(
@@ -121,7 +122,7 @@ EXERCISE = Exercise(
     cases=_stocks,
     judge=_judge,
     expect=_nearest_right_hands,
-    stage=_DealStage,
+    kind=CustomKind(stage=_DealStage),
     in_place=True,
     hints=[
         "Deal to one player first. How do you move the top card of the stock into a hand?",
@@ -279,7 +280,7 @@ EXERCISE = Exercise(
             "Have you made the four empty hands before you deal cards into them? And does the "
             "index of a hand stay between 0 and 3?",
             in_every_trial=lambda t: (
-                t.run.error == "IndexError: list index out of range"
+                t.error == "IndexError: list index out of range"
                 and len(t.before.stock) - len(t.after.stock) <= PLAYERS + 1
             ),
         ),

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Symptom, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Symptom, Trial, flatten
+from cardkit.checker import DIFFERENT
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items
+from cardkit.course.common.mistakes import fails_only, is_wrong
 from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
-from cardkit.runner.values import flatten
 
 
 def _draws(rng: Random) -> Iterator[Case]:
@@ -47,7 +49,7 @@ def _gained(trial: Trial, drawn: list[Card]) -> bool:
 
 
 def _right_result(trial: Trial) -> bool:
-    return trial.run.finished and trial.value == trial.expected
+    return trial.finished and trial.value == trial.expected
 
 
 def _right_hand(trial: Trial) -> bool:
@@ -122,7 +124,7 @@ EXERCISE = Exercise(
     reference=eights.draw_until_playable,
     cases=_draws,
     judge=_judge,
-    stage=_DrawStage,
+    kind=CustomKind(stage=_DrawStage),
     in_place=True,
     hints=[
         "Draw one card first: it leaves the top of the stock, and it joins the hand.",
@@ -146,7 +148,7 @@ EXERCISE = Exercise(
             "there a loop? Does a `return` or a `break` end it too soon? If you test with "
             "`is_playable`, give it the new card, `top` and `suit`, in that order.",
             in_every_trial=lambda t: (
-                t.run.finished and t.after.stock in (t.before.stock[1:], t.before.stock[:-1])
+                t.finished and t.after.stock in (t.before.stock[1:], t.before.stock[:-1])
             ),
             among=lambda t: t.before.stock,
         ),
@@ -161,7 +163,7 @@ EXERCISE = Exercise(
             "Your code draws no card at all. Is the test of your loop false from the start? "
             "The loop should run while the stock still has cards.",
             in_every_trial=lambda t: (
-                t.run.finished and not t.value and t.after == t.before and not t.printed
+                t.finished and not t.value and t.after == t.before and not t.printed
             ),
         ),
         *wrong_rules(_draws_by),
@@ -187,7 +189,7 @@ EXERCISE = Exercise(
             "look at each new card? A variable keeps its old card until you give it another.",
             in_every_trial=lambda t: t.after.stock == [] and _gained(t, t.before.stock),
             among=lambda t: len(_due(t)) > 1 or _finds_none(t),
-            only=True,
+            when=fails_only(lambda t: len(_due(t)) > 1 or _finds_none(t)),
             show=lambda t: not _right_stock(t),
         ),
         Mistake(
@@ -250,26 +252,27 @@ EXERCISE = Exercise(
             "The right cards move, but after more than one draw your function gives `None`. Is "
             "there a `return` for a later card too? If the function calls itself, it must return "
             "what that call gives.",
-            in_every_trial=lambda t: t.run.finished and t.value is None and _right_hand(t),
+            in_every_trial=lambda t: t.finished and t.value is None and _right_hand(t),
             among=lambda t: len(_due(t)) > 1,
-            only=True,
+            when=fails_only(lambda t: len(_due(t)) > 1),
         ),
         Mistake(
             "draws-from-empty-stock",
             "Your code tries to draw when the stock is empty. Before each draw, make sure that "
             "there is a card. If there is none, the result is `None`.",
-            in_every_failure=lambda t: (
-                _finds_none(t) and t.after.stock == [] and t.run.error.startswith("IndexError")
+            in_every_trial=lambda t: (
+                _finds_none(t) and t.after.stock == [] and t.error.startswith("IndexError")
             ),
+            among=is_wrong,
         ),
         Mistake(
             "forgets-the-last-card",
             "Your code gives up one card too soon. The last card of the stock must be drawn and "
             "tested like the others. Look at where you test for an empty stock, and with what "
             "number.",
-            in_every_trial=lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.finished and t.value is None,
             among=lambda t: _needs_the_last_card(t) or not t.before.stock,
-            only=True,
+            when=fails_only(lambda t: _needs_the_last_card(t) or not t.before.stock),
         ),
         Mistake(
             "returns-unplayable-card",
@@ -277,7 +280,7 @@ EXERCISE = Exercise(
             "played. The result is `None` then.",
             in_every_trial=lambda t: not t.before.stock or t.value == t.before.stock[-1],
             among=_finds_none,
-            only=True,
+            when=fails_only(_finds_none),
             show=lambda t: t.before.stock,
         ),
         Mistake(
@@ -288,7 +291,7 @@ EXERCISE = Exercise(
                 _right_hand(t) and t.value is not None and not isinstance(t.value, Card)
             ),
             among=_finds_none,
-            only=True,
+            when=fails_only(_finds_none),
         ),
         Mistake(
             "adds-card-as-list",

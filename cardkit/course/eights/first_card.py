@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial
+from cardkit.checker import DIFFERENT
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items
+from cardkit.course.common.mistakes import fails_only, is_wrong
 from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
 from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, are_cards, change, result
 from cardkit.playing_cards import Card, cards
@@ -90,7 +93,7 @@ NO_SHUFFLE = Mistake(
     "skip the eight, or to move it. The whole stock must be shuffled.",
     in_every_trial=lambda t: _keeps_every_card(t) and (_unshuffled(t) or not _telling(t)),
     among=_eight_on_top,
-    only=True,
+    when=fails_only(_eight_on_top),
     show=_telling,
 )
 SAME_CARD_EVERY_TIME = Mistake(
@@ -132,10 +135,9 @@ EXERCISE = Exercise(
     cases=_stocks,
     judge=_judge,
     expect=_starter,
-    stage=_StarterStage,
+    kind=CustomKind(stage=_StarterStage),
     in_place=True,
     praise="`first_card` never started the pile with an eight, and it lost no card.",
-    own_ids={"keeps-the-none": "keeps-none-from-shuffle"},
     hints=[
         "Start with a stock whose top card is not an eight. What has to happen then?",
         "`stock[0]` lets you look at the top card without taking it. `random.shuffle(stock)` "
@@ -195,7 +197,7 @@ EXERCISE = Exercise(
             "Your code goes on until it has an eight. It should go on until it has any other "
             "card. Is your test the wrong way round?",
             in_every_trial=lambda t: is_eight(t.value),
-            among=lambda t: t.run.finished and any(map(is_eight, t.before.stock)),
+            among=lambda t: t.finished and any(map(is_eight, t.before.stock)),
         ),
         Mistake(
             "needless-shuffle",
@@ -209,7 +211,7 @@ EXERCISE = Exercise(
             "An eight has left the stock and never comes back, so the game is a card short. "
             "Leave the eight in the stock, or put it back before you shuffle.",
             in_every_trial=lambda t: (
-                t.run.finished and t.before.stock[0] not in [t.value, *t.after.stock]
+                t.finished and t.before.stock[0] not in [t.value, *t.after.stock]
             ),
             among=lambda t: _eight_on_top(t) and t.value is not None,
         ),
@@ -218,23 +220,23 @@ EXERCISE = Exercise(
             "The eight is now in the stock more than once. `stock[0]` only looks at a card. If "
             "the eight was never taken out, it does not need to be put back.",
             in_every_trial=lambda t: [t.value, *t.after.stock].count(t.before.stock[0]) > 1,
-            among=lambda t: _eight_on_top(t) and t.run.finished and not is_eight(t.value),
+            among=lambda t: _eight_on_top(t) and t.finished and not is_eight(t.value),
         ),
         Mistake(
             "returns-the-old-eight",
             "Your function returns the eight that was on top at the start. A variable keeps its "
             "card when the stock is shuffled. After a shuffle, look at the top card again.",
             in_every_trial=lambda t: t.value == t.before.stock[0],
-            among=lambda t: t.run.finished,
+            among=lambda t: t.finished,
             show=_eight_on_top,
         ),
         Mistake(
             "nothing-after-an-eight",
             "When an eight is on top, your function gives `None`. After the shuffle it still has "
             "to take a card and return it. Does every way through your code end in a `return`?",
-            in_every_trial=lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.finished and t.value is None,
             among=_eight_on_top,
-            only=True,
+            when=fails_only(_eight_on_top),
         ),
         Mistake(
             "shuffles-a-copy",
@@ -242,7 +244,7 @@ EXERCISE = Exercise(
             "you work on a copy? `stock = ...` only moves the name to another list.",
             in_every_trial=lambda t: t.value == t.expected and t.after.stock == t.before.stock,
             among=_eight_on_top,
-            only=True,
+            when=fails_only(_eight_on_top),
         ),
         NO_SHUFFLE,
         Mistake(
@@ -257,7 +259,8 @@ EXERCISE = Exercise(
             "When an eight is on top, your loop never ends. Does the stock really get shuffled "
             "inside the loop? And does your test then look at the new top card? A variable "
             "keeps its old card until you give it another.",
-            in_every_failure=lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
+            in_every_trial=lambda t: _eight_on_top(t) and t.run.halt is Halt.LOOP,
+            among=is_wrong,
         ),
         Mistake(
             "list-has-no-shuffle",

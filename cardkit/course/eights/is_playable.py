@@ -2,7 +2,8 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.checker import Case, Exercise, Mistake, Symptom
+from cardkit.authoring import Case, Exercise, Mistake, Symptom
+from cardkit.course.common.mistakes import fails_only
 from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 
@@ -20,7 +21,7 @@ def _plays(rng: Random) -> Iterator[Case]:
 
 def _decides_by(rule: Rule) -> Symptom:
     return lambda t: (
-        t.run.finished and bool(t.value) == rule(t.before.card, t.before.top, t.before.suit)
+        t.finished and bool(t.value) == rule(t.before.card, t.before.top, t.before.suit)
     )
 
 
@@ -53,9 +54,9 @@ EXERCISE = Exercise(
             "none-for-false",
             "When the card cannot be played, your function gives `None`. That happens when it "
             "reaches its end without a `return`. What should it return then?",
-            in_every_trial=lambda t: t.run.finished and t.value is None,
+            in_every_trial=lambda t: t.finished and t.value is None,
             among=lambda t: not t.expected,
-            only=True,
+            when=fails_only(lambda t: not t.expected),
         ),
         Mistake(
             "not-true-or-false",

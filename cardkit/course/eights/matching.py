@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from cardkit.checker import Case, Mistake, Symptom, Trial
+from cardkit.authoring import Case, Mistake, Symptom, Trial
 from cardkit.course.common.hands import shuffled_deck
 from cardkit.eights.rules import WILD, is_playable
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card

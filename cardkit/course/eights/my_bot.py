@@ -6,7 +6,10 @@ from random import Random
 
 from cardkit import eights
 from cardkit.arena.players import LADDER
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Objection, Stage, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.checker import Stage
+from cardkit.checker.exercise import CustomKind
+from cardkit.course.common.mistakes import is_wrong
 from cardkit.eights.bots import move, split
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card
@@ -121,14 +124,13 @@ A_KIT_BOT = Mistake(
 EXERCISE = Exercise(
     reference=eights.my_bot,
     cases=_positions,
+    accept=lambda trial: _is_legal(trial) is None,
     judge=_is_legal,
     expect=lambda trial: plain(eights.assignment_bot(trial.before.view)),
-    stage=_ViewStage,
-    many_right_answers=True,
+    kind=CustomKind(stage=_ViewStage),
     off_limits=dict.fromkeys(LADDER, A_KIT_BOT),
     praise="Your bot made a legal move in every position. `tournament(my_bot)` shows how well it "
     "plays.",
-    own_ids={"sometimes-none": "a-path-without-return"},
     hints=[
         "Start with the simplest bot that is legal: the first card of `view.playable`.",
         "An eight fits on anything, so it is worth keeping for when nothing else does.",
@@ -168,21 +170,24 @@ EXERCISE = Exercise(
             "Your bot goes wrong in seat 3 only. The player after seat 3 is seat 0, so the next "
             "seat is `(view.seat + 1) % 4`.",
             error="^IndexError",
-            in_every_failure=lambda t: t.before.view.seat == 3,
+            in_every_trial=lambda t: t.before.view.seat == 3,
+            among=is_wrong,
             when=lambda a: a.retry(Case(replace(a.failure.before.view, seat=0))).passed,
         ),
         Mistake(
             "no-moves-yet",
             "Your bot goes wrong on the first move of a game, when `view.moves` is still empty.",
             error="^IndexError",
-            in_every_failure=lambda t: not t.before.view.moves,
+            in_every_trial=lambda t: not t.before.view.moves,
+            among=is_wrong,
         ),
         Mistake(
             "stuck-with-eights",
             "Your bot goes wrong when eights are all that it can play. Save them while there is "
             "something else, and play one when there is not. It may be the last card.",
             in_first_failure=lambda t: not isinstance(t.objection, Mistake),
-            in_every_failure=lambda t: all(card.rank == WILD for card in t.before.view.playable),
+            in_every_trial=lambda t: all(card.rank == WILD for card in t.before.view.playable),
+            among=is_wrong,
             when=lambda a: any(t.passed for t in a.trials),
         ),
     ],

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cardkit.checker import Mistake, Stage, Trial
+from cardkit.authoring import Mistake, Trial
+from cardkit.checker import Stage
 from cardkit.playing_cards import Card
 from cardkit.report import Block, Panel, side_by_side
 from cardkit.runner.values import describe
@@ -55,7 +56,7 @@ def result(trial: Trial, right: bool, wanted: str = "") -> list[Panel]:
         return [("Result (right)", shortened(trial.value), None)]
     stopped = "an error" if trial.run.crash else "no result"
     return [
-        ("Your result", shortened(trial.value) if trial.run.finished else stopped, None),
+        ("Your result", shortened(trial.value) if trial.finished else stopped, None),
         ("Result should be", wanted or shortened(trial.expected), None),
     ]
 

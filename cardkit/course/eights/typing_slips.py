@@ -1,6 +1,6 @@
 """What `ask_suit` and `ask_card` share: cases of one slip each, and mistakes in asking again."""
 
-from cardkit.checker import Case, Mistake, Trial
+from cardkit.authoring import Case, Mistake, Trial
 from cardkit.checker.kinds.asking import READS_ONCE
 from cardkit.runner import Halt
 
@@ -14,17 +14,17 @@ def typing(kind: str, *arguments: object, typed: list[str], note: str = "") -> C
 
 def refuses(trial: Trial) -> bool:
     """Whether the function asked for more than there was to type, or gave up."""
-    return trial.run.halt is Halt.INPUT or (trial.run.finished and trial.value is None)
+    return trial.run.halt is Halt.INPUT or (trial.finished and trial.value is None)
 
 
 def accepted(trial: Trial) -> bool:
     """Whether the first reply brought a result."""
-    return trial.run.finished and trial.asked == 1 and trial.value is not None
+    return trial.finished and trial.asked == 1 and trial.value is not None
 
 
 def passes(trials: list[Trial], kind: str) -> bool:
     """Whether at least one trial of this kind gave the right result."""
-    return any(t.case.kind == kind and t.run.finished and t.value == t.expected for t in trials)
+    return any(t.case.kind == kind and t.finished and t.value == t.expected for t in trials)
 
 
 ASKING_AGAIN = [
@@ -32,16 +32,14 @@ ASKING_AGAIN = [
     Mistake(
         "asks-only-once",
         "After a bad answer your function gives up. It must ask again, for as long as it takes.",
-        in_first_failure=lambda t: (
-            t.run.finished and t.asked < len(t.case.replies) and t.value is None
-        ),
+        in_first_failure=lambda t: t.finished and t.asked < len(t.case.replies) and t.value is None,
     ),
     Mistake(
         "drops-the-new-answer",
         "Your code asks again, but the good answer never comes back. If the function calls "
         "itself to ask again, it must `return` the result of that call.",
         in_first_failure=lambda t: (
-            t.run.finished and t.asked == len(t.case.replies) > 1 and t.value is None
+            t.finished and t.asked == len(t.case.replies) > 1 and t.value is None
         ),
     ),
 ]

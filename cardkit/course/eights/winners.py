@@ -6,8 +6,11 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Case, Exercise, Mistake, Stage, Symptom, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.checker import Stage
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import card_set, shuffled_deck
+from cardkit.course.common.mistakes import fails_only, is_wrong
 from cardkit.course.eights.matching import seats_in
 from cardkit.course.eights.stock_stage import shortened
 from cardkit.eights.rules import PLAYERS
@@ -54,7 +57,7 @@ def _seats_with(trial: Trial, size: int) -> list[int]:
 
 
 def _gives(seats: Callable[[Trial], list[int]]) -> Symptom:
-    return lambda t: t.run.finished and seats_in(_items(t)) == seats(t)
+    return lambda t: t.finished and seats_in(_items(t)) == seats(t)
 
 
 def _best_so_far(trial: Trial, ties: bool) -> list[int]:
@@ -86,8 +89,7 @@ EXERCISE = Exercise(
     reference=eights.winners,
     cases=_endings,
     accept=lambda t: seats_in(t.value) == t.expected,
-    many_right_answers=False,
-    stage=_SeatsStage,
+    kind=CustomKind(stage=_SeatsStage),
     hints=[
         "Four players hold 3, 1, 4 and 1 cards. Who wins? What did you have to find out first?",
         "There are two jobs: find the smallest number of cards, and then find who has that many.",
@@ -113,9 +115,9 @@ EXERCISE = Exercise(
             "nobody-wins-a-tie",
             "Your code finds no winner when players tie for the fewest cards. They all win. "
             "Does your test ask for fewer cards than every other player?",
-            in_every_trial=lambda t: t.run.finished and t.value in ([], None),
+            in_every_trial=lambda t: t.finished and t.value in ([], None),
             among=lambda t: len(t.expected) > 1,
-            only=True,
+            when=fails_only(lambda t: len(t.expected) > 1),
         ),
         Mistake(
             "repeats-a-seat",
@@ -155,7 +157,7 @@ EXERCISE = Exercise(
             "Your code finds a winner only when a hand is empty. A game can also end because "
             "the stock runs out, and then the fewest cards win. Do you compare with 0, or start "
             "your smallest size at 0? No hand is smaller than that.",
-            in_every_trial=lambda t: t.run.finished and (t.value or []) == _seats_with(t, 0),
+            in_every_trial=lambda t: t.finished and (t.value or []) == _seats_with(t, 0),
         ),
         Mistake(
             "keeps-earlier-leaders",
@@ -213,7 +215,8 @@ EXERCISE = Exercise(
             "starts-too-low",
             "Your code works until every hand is large. Does your smallest size start at a "
             "fixed number? Players who draw a lot can all hold more cards than that.",
-            in_every_failure=lambda t: min(_sizes(t)) > 5,
+            in_every_trial=lambda t: min(_sizes(t)) > 5,
+            among=is_wrong,
         ),
     ],
 )

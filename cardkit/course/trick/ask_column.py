@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.course.trick.column_replies import (
     CRASHES_ON_TEXT,
@@ -68,7 +68,7 @@ EXERCISE = Exercise(
             "asks-only-once",
             "After a bad answer your function gives up, or returns that answer. "
             "It must ask again, for as long as it takes.",
-            in_first_failure=lambda t: has_slips(t) and t.run.finished,
+            in_first_failure=lambda t: has_slips(t) and t.finished,
             in_every_trial=lambda t: t.asked == 1 and t.run.halt is None,
             among=has_slips,
         ),
@@ -76,7 +76,7 @@ EXERCISE = Exercise(
             "gives-up",
             "Your function allows only so many tries. `if` asks again once, and `for` a fixed "
             "number of times. `while` goes on for as long as it takes.",
-            in_first_failure=lambda t: len(t.case.replies) > t.asked > 1 and t.run.finished,
+            in_first_failure=lambda t: len(t.case.replies) > t.asked > 1 and t.finished,
         ),
         CRASHES_ON_TEXT,
     ],

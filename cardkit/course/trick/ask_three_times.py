@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.checker.judges import uses_every_reply
 from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
 from cardkit.course.trick.column_replies import CRASHES_ON_TEXT, VALID, has_slips, slips
@@ -34,7 +34,7 @@ EXERCISE = Exercise(
             "bad-answer-uses-a-round",
             "A bad answer uses up one of your three rounds. It should not count. "
             "Which of your functions keeps asking until it has a good answer?",
-            in_first_failure=lambda t: has_slips(t) and t.run.finished and t.asked == 3,
+            in_first_failure=lambda t: has_slips(t) and t.finished and t.asked == 3,
         ),
         Mistake(
             "repeats-one-answer",

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from cardkit import trick
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Trial, flatten
 from cardkit.course.common.hands import (
     card_set,
     counting,
@@ -15,7 +15,8 @@ from cardkit.course.common.hands import (
     some_numbers,
     transposed,
 )
-from cardkit.runner.values import flatten, same
+from cardkit.course.common.mistakes import tested_on
+from cardkit.runner.values import same
 from cardkit.views.common.pictures import comparison
 
 
@@ -70,13 +71,81 @@ def _middle(hand: Any) -> list[Any]:
     return hand[len(hand) // 3 :][: len(hand) // 3] if isinstance(hand, list) else []
 
 
+_MISTAKES = [
+    Mistake(
+        "append-for-extend",
+        "Your hand has whole lists in it, where it should have cards. `append`, commas and "
+        "extra brackets keep a list as one item. `extend` and `+` add the cards in it.",
+        in_every_trial=lambda t: (
+            t.value != flatten(t.value) and card_set(t.value) == card_set(t.before.columns)
+        ),
+    ),
+    Mistake(
+        "compares-number-with-text",
+        'Your code compares `chosen` with text. It is a number, and `1 == "1"` is `False`.',
+        in_first_failure=lambda t: t.objection and len(t.before.columns[0]) == 1,
+        when=_wants_text,
+    ),
+    Mistake(
+        "chosen-not-moved",
+        "Your code picks the columns up in the same order whatever the answer is. "
+        "Use `chosen` to decide which column goes in the middle. If you have an `or` in a "
+        "condition, make sure that each side of it is a whole test.",
+        when=_ignores_the_answer,
+    ),
+    Mistake(
+        "chosen-first",
+        "Your code puts the chosen column on top. It belongs in the middle, so pick up one "
+        "of the other columns before it.",
+        in_every_trial=lambda t: len(_order(t)) == 3 and _order(t)[0] == t.before.chosen,
+    ),
+    Mistake(
+        "chosen-last",
+        "Your code puts the chosen column at the bottom. It belongs in the middle, so keep "
+        "one of the other columns to pick up after it.",
+        in_every_trial=lambda t: _order(t)[2:3] == [t.before.chosen],
+    ),
+    Mistake(
+        "answer-as-index",
+        "Your code puts the column to the right of the chosen one in the middle. The "
+        "spectator counts 1, 2, 3, but the indexes of `columns` are 0, 1, 2.",
+        in_every_trial=lambda t: _order(t)[1:2] == [t.before.chosen + 1],
+        among=lambda t: _full_size(t) and t.before.chosen < 3,
+        show=lambda t: True,
+    ),
+    Mistake(
+        "collects-rows",
+        "Your code picks the cards up row by row, which only undoes the deal. "
+        "Pick up one whole column at a time.",
+        in_every_trial=lambda t: (
+            len(flatten(t.value)) > 3
+            and same_items(flatten(t.value)[:3], transposed(t.before.columns)[0])
+        ),
+    ),
+    Mistake(
+        "turns-columns-over",
+        "The chosen column is in the middle, but upside down. Keep the order of its cards.",
+        in_every_trial=lambda t: _middle(t.value)[::-1] == t.before.columns[t.before.chosen - 1],
+    ),
+    Mistake(
+        "column-twice-or-missing",
+        "For this answer your hand does not have each column exactly once. "
+        "Check which two columns are the other ones.",
+        when=lambda a: all(sorted(_order(t)) not in ([], [1, 2, 3]) for t in _same_answer(a)),
+    ),
+    Mistake(
+        "one-answer-wrong",
+        "Your code is right for the other two answers, and wrong for this one. "
+        "Look at the branch that handles it.",
+        when=lambda a: not a.failure.changed_argument and a.failures == _same_answer(a),
+    ),
+]
+
 EXERCISE = Exercise(
     reference=trick.collect_columns,
     cases=_tables,
     expect=_nearest_right_hand,
     picture=comparison,
-    many_right_answers=True,
-    typical=_full_size,
     hints=[
         "Write down on paper an order of the three columns for each answer: 1, 2 and 3.",
         "The spectator counts from 1, and lists count from 0. Which index does column 1 have?",
@@ -84,75 +153,5 @@ EXERCISE = Exercise(
         "Outline: one branch for each answer. In each, return one of the other columns, then the "
         "chosen one, then the remaining one, joined together.",
     ],
-    mistakes=[
-        Mistake(
-            "append-for-extend",
-            "Your hand has whole lists in it, where it should have cards. `append`, commas and "
-            "extra brackets keep a list as one item. `extend` and `+` add the cards in it.",
-            in_every_trial=lambda t: (
-                t.value != flatten(t.value) and card_set(t.value) == card_set(t.before.columns)
-            ),
-        ),
-        Mistake(
-            "compares-number-with-text",
-            'Your code compares `chosen` with text. It is a number, and `1 == "1"` is `False`.',
-            in_first_failure=lambda t: t.objection and len(t.before.columns[0]) == 1,
-            when=_wants_text,
-        ),
-        Mistake(
-            "chosen-not-moved",
-            "Your code picks the columns up in the same order whatever the answer is. "
-            "Use `chosen` to decide which column goes in the middle. If you have an `or` in a "
-            "condition, make sure that each side of it is a whole test.",
-            when=_ignores_the_answer,
-        ),
-        Mistake(
-            "chosen-first",
-            "Your code puts the chosen column on top. It belongs in the middle, so pick up one "
-            "of the other columns before it.",
-            in_every_trial=lambda t: len(_order(t)) == 3 and _order(t)[0] == t.before.chosen,
-        ),
-        Mistake(
-            "chosen-last",
-            "Your code puts the chosen column at the bottom. It belongs in the middle, so keep "
-            "one of the other columns to pick up after it.",
-            in_every_trial=lambda t: _order(t)[2:3] == [t.before.chosen],
-        ),
-        Mistake(
-            "answer-as-index",
-            "Your code puts the column to the right of the chosen one in the middle. The "
-            "spectator counts 1, 2, 3, but the indexes of `columns` are 0, 1, 2.",
-            in_every_trial=lambda t: _order(t)[1:2] == [t.before.chosen + 1],
-            among=lambda t: _full_size(t) and t.before.chosen < 3,
-            show=lambda t: True,
-        ),
-        Mistake(
-            "collects-rows",
-            "Your code picks the cards up row by row, which only undoes the deal. "
-            "Pick up one whole column at a time.",
-            in_every_trial=lambda t: (
-                len(flatten(t.value)) > 3
-                and same_items(flatten(t.value)[:3], transposed(t.before.columns)[0])
-            ),
-        ),
-        Mistake(
-            "turns-columns-over",
-            "The chosen column is in the middle, but upside down. Keep the order of its cards.",
-            in_every_trial=lambda t: (
-                _middle(t.value)[::-1] == t.before.columns[t.before.chosen - 1]
-            ),
-        ),
-        Mistake(
-            "column-twice-or-missing",
-            "For this answer your hand does not have each column exactly once. "
-            "Check which two columns are the other ones.",
-            when=lambda a: all(sorted(_order(t)) not in ([], [1, 2, 3]) for t in _same_answer(a)),
-        ),
-        Mistake(
-            "one-answer-wrong",
-            "Your code is right for the other two answers, and wrong for this one. "
-            "Look at the branch that handles it.",
-            when=lambda a: not a.failure.changed_argument and a.failures == _same_answer(a),
-        ),
-    ],
+    mistakes=tested_on(_full_size, _MISTAKES),
 )

@@ -3,7 +3,7 @@
 from random import Random
 
 from cardkit import trick
-from cardkit.checker import Mistake, Trial
+from cardkit.authoring import Mistake, Trial
 
 VALID = ("1", "2", "3")
 OTHER_NUMBERS = ("0", "4", "7", "-1", "12", "23", "123", "11", "30")

@@ -3,7 +3,7 @@ from random import Random
 from typing import Any
 
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Trial, flatten
 from cardkit.course.common.hands import (
     card_set,
     counting,
@@ -12,7 +12,7 @@ from cardkit.course.common.hands import (
     some_numbers,
     transposed,
 )
-from cardkit.runner.values import flatten
+from cardkit.course.common.mistakes import tested_on
 from cardkit.views.common.pictures import comparison
 
 
@@ -38,14 +38,109 @@ def _skips_cards(trial: Trial) -> bool:
     return crash.kind == "IndexError" and (left_with_gaps or "pop index" in crash.message)
 
 
+_MISTAKES = [
+    Mistake(
+        "deals-blocks",
+        "Your code fills column 1 before it starts column 2. A dealer gives one card to each "
+        "column in turn. Which column should the second card go to?",
+        in_every_trial=lambda t: (
+            len(_columns(t)) == 3 and flatten(t.value) == t.before.hand and len(t.value[0]) > 1
+        ),
+    ),
+    Mistake(
+        "returns-rows",
+        "Your lists are the rows of the table, each with three cards. The result should be "
+        "three lists, one for each column, however many cards there are.",
+        in_every_trial=lambda t: t.value == transposed(t.expected),
+    ),
+    Mistake(
+        "removes-while-counting",
+        "Your code takes cards out of a list while it counts its way up that list. The other "
+        "cards slide down, so it skips some or runs off the end. Read the cards, and leave "
+        "them where they are.",
+        in_every_trial=_skips_cards,
+    ),
+    Mistake(
+        "one-list-three-times",
+        "Every column has every card. `[[]] * 3` and `a = b = c = []` make one list with three "
+        "names, so each column needs its own `[]`. And each card should be appended only once.",
+        in_every_trial=lambda t: t.value == [t.before.hand] * 3,
+    ),
+    Mistake(
+        "one-flat-list",
+        "Your result is one list of cards. It should be a list that holds three lists. "
+        "`+` melts lists into one, while `[a, b, c]` keeps them apart.",
+        in_every_trial=lambda t: t.value == flatten(t.expected),
+    ),
+    Mistake(
+        "wrong-first-column",
+        "The right cards are together, but in the wrong columns. The first card has index 0, "
+        "and it belongs in the first column. What is `0 % 3`?",
+        in_every_trial=lambda t: t.value != t.expected and same_items(t.value, t.expected),
+    ),
+    Mistake(
+        "upside-down",
+        "Your columns are upside down. Start with `hand[0]`, and add each card at the end of "
+        "its column. `pop()` takes from the end of a list, and `insert(0, ...)` adds in front.",
+        in_every_trial=lambda t: same_items([column[::-1] for column in _columns(t)], t.expected),
+    ),
+    Mistake(
+        "deals-indexes",
+        "Your columns hold indexes or positions, and not the cards. `hand[index]` is the card.",
+        like=[
+            lambda hand: trick.deal_columns(range(len(hand))),
+            lambda hand: trick.deal_columns(counting(len(hand))),
+        ],
+    ),
+    Mistake(
+        "misses-an-end",
+        "A card at one end of the hand is never dealt. `range(len(hand))` starts at 0 and "
+        "already stops at the last index, so it needs no `1` and no `- 1`.",
+        in_every_trial=lambda t: (
+            card_set(t.value) in (set(t.before.hand[1:]), set(t.before.hand[:-1]))
+        ),
+    ),
+    Mistake(
+        "deals-by-value",
+        "Your code picks the column from the number on the card. That only works for 1, 2, "
+        "3, ... in order. Pick it from the card's index in the hand.",
+        like=[
+            lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)],
+            lambda hand: [[n for n in hand if n % 3 == k] for k in range(3)],
+        ],
+    ),
+    Mistake(
+        "deals-to-two",
+        "Your code takes turns between two columns only. There are three to deal to.",
+        in_every_trial=lambda t: (
+            [c for c in _columns(t) if c] == [t.before.hand[::2], t.before.hand[1::2]]
+        ),
+    ),
+    Mistake(
+        "keeps-only-the-last",
+        "Only the end of the hand is on the table. Is the line that adds a card inside the "
+        "loop? And does it `append` the card, or does it replace what was there?",
+        in_every_trial=lambda t: (
+            card_set(t.value) in (set(t.before.hand[-1:]), set(t.before.hand[-3:]))
+            and isinstance(t.value, list)
+            and len(t.value) == 3
+        ),
+    ),
+    Mistake(
+        "quotient-for-remainder",
+        "Your code gives three cards in a row to one column. `//` says which row a card is "
+        "in. The remainder, `%`, says which column.",
+        in_every_trial=lambda t: (
+            t.value == [t.before.hand[:3], t.before.hand[3:6], t.before.hand[6:]]
+        ),
+        among=lambda t: len(t.before.hand) <= 9,
+    ),
+]
+
 EXERCISE = Exercise(
     reference=trick.deal_columns,
     cases=_hands,
     picture=comparison,
-    typical=lambda t: (
-        len(t.before.hand) == 21
-    ),  # On other sizes a fixed 7 or 21 may hide a mistake.
-    own_ids={"item-as-index": "cards-for-indexes"},
     hints=[
         "Deal six cards on paper. Which indexes go to column 1? Which to column 2?",
         "The indexes 0, 3, 6, ... share a column. What is the remainder when you divide them by 3?",
@@ -53,104 +148,6 @@ EXERCISE = Exercise(
         "Outline: make the three empty columns. For each index of the hand, append that card to "
         "its column. After the loop, return the columns.",
     ],
-    mistakes=[
-        Mistake(
-            "deals-blocks",
-            "Your code fills column 1 before it starts column 2. A dealer gives one card to each "
-            "column in turn. Which column should the second card go to?",
-            in_every_trial=lambda t: (
-                len(_columns(t)) == 3 and flatten(t.value) == t.before.hand and len(t.value[0]) > 1
-            ),
-        ),
-        Mistake(
-            "returns-rows",
-            "Your lists are the rows of the table, each with three cards. The result should be "
-            "three lists, one for each column, however many cards there are.",
-            in_every_trial=lambda t: t.value == transposed(t.expected),
-        ),
-        Mistake(
-            "removes-while-counting",
-            "Your code takes cards out of a list while it counts its way up that list. The other "
-            "cards slide down, so it skips some or runs off the end. Read the cards, and leave "
-            "them where they are.",
-            in_every_trial=_skips_cards,
-        ),
-        Mistake(
-            "one-list-three-times",
-            "Every column has every card. `[[]] * 3` and `a = b = c = []` make one list with three "
-            "names, so each column needs its own `[]`. And each card should be appended only once.",
-            in_every_trial=lambda t: t.value == [t.before.hand] * 3,
-        ),
-        Mistake(
-            "one-flat-list",
-            "Your result is one list of cards. It should be a list that holds three lists. "
-            "`+` melts lists into one, while `[a, b, c]` keeps them apart.",
-            in_every_trial=lambda t: t.value == flatten(t.expected),
-        ),
-        Mistake(
-            "wrong-first-column",
-            "The right cards are together, but in the wrong columns. The first card has index 0, "
-            "and it belongs in the first column. What is `0 % 3`?",
-            in_every_trial=lambda t: t.value != t.expected and same_items(t.value, t.expected),
-        ),
-        Mistake(
-            "upside-down",
-            "Your columns are upside down. Start with `hand[0]`, and add each card at the end of "
-            "its column. `pop()` takes from the end of a list, and `insert(0, ...)` adds in front.",
-            in_every_trial=lambda t: same_items(
-                [column[::-1] for column in _columns(t)], t.expected
-            ),
-        ),
-        Mistake(
-            "deals-indexes",
-            "Your columns hold indexes or positions, and not the cards. `hand[index]` is the card.",
-            like=[
-                lambda hand: trick.deal_columns(range(len(hand))),
-                lambda hand: trick.deal_columns(counting(len(hand))),
-            ],
-        ),
-        Mistake(
-            "misses-an-end",
-            "A card at one end of the hand is never dealt. `range(len(hand))` starts at 0 and "
-            "already stops at the last index, so it needs no `1` and no `- 1`.",
-            in_every_trial=lambda t: (
-                card_set(t.value) in (set(t.before.hand[1:]), set(t.before.hand[:-1]))
-            ),
-        ),
-        Mistake(
-            "deals-by-value",
-            "Your code picks the column from the number on the card. That only works for 1, 2, "
-            "3, ... in order. Pick it from the card's index in the hand.",
-            like=[
-                lambda hand: [[n for n in hand if (n - 1) % 3 == k] for k in range(3)],
-                lambda hand: [[n for n in hand if n % 3 == k] for k in range(3)],
-            ],
-        ),
-        Mistake(
-            "deals-to-two",
-            "Your code takes turns between two columns only. There are three to deal to.",
-            in_every_trial=lambda t: (
-                [c for c in _columns(t) if c] == [t.before.hand[::2], t.before.hand[1::2]]
-            ),
-        ),
-        Mistake(
-            "keeps-only-the-last",
-            "Only the end of the hand is on the table. Is the line that adds a card inside the "
-            "loop? And does it `append` the card, or does it replace what was there?",
-            in_every_trial=lambda t: (
-                card_set(t.value) in (set(t.before.hand[-1:]), set(t.before.hand[-3:]))
-                and isinstance(t.value, list)
-                and len(t.value) == 3
-            ),
-        ),
-        Mistake(
-            "quotient-for-remainder",
-            "Your code gives three cards in a row to one column. `//` says which row a card is "
-            "in. The remainder, `%`, says which column.",
-            in_every_trial=lambda t: (
-                t.value == [t.before.hand[:3], t.before.hand[3:6], t.before.hand[6:]]
-            ),
-            among=lambda t: len(t.before.hand) <= 9,
-        ),
-    ],
+    # On other sizes a fixed 7 or 21 may hide a mistake.
+    mistakes=tested_on(lambda t: len(t.before.hand) == 21, _MISTAKES),
 )

@@ -5,10 +5,19 @@ from random import Random
 from typing import Any
 
 from cardkit import trick
-from cardkit.checker import DIFFERENT, Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import (
+    Attempt,
+    Case,
+    Exercise,
+    Mistake,
+    Objection,
+    Trial,
+    flatten,
+    matches_expected,
+)
 from cardkit.course.common.hands import counting, some_cards, some_numbers, transposed
+from cardkit.course.common.mistakes import tested_on
 from cardkit.course.common.reading import cards_by_line
-from cardkit.runner.values import flatten
 
 
 def _tables(rng: Random) -> Iterator[Case]:
@@ -42,17 +51,19 @@ def _heading_runs_on(trial: Trial) -> bool:
     return bool(len(first.expandtabs()) > len(second.expandtabs()) + 2)
 
 
-def _has_a_line_for_each_row(trial: Trial) -> Objection:
-    if not isinstance(trial.value, str):
-        return DIFFERENT if trial.value is None else "The result must be one piece of text."
+def _has_a_line_for_each_row(trial: Trial) -> bool:
     rows, lines = _rows(trial), _shown(trial)
     if rows[0][0] == 1:  # Headings and row labels look like these cards, so allow for extras.
         remaining = iter(lines)
-        right = all(any(_holds_in_order(line, row) for line in remaining) for row in rows)
-    else:
-        right = lines == rows
-    if not right:
-        return DIFFERENT
+        return all(any(_holds_in_order(line, row) for line in remaining) for row in rows)
+    return bool(lines == rows)
+
+
+def _judge(trial: Trial) -> Objection:
+    if not isinstance(trial.value, str | None):
+        return "The result must be one piece of text."
+    if objection := matches_expected(trial):
+        return objection
     if _heading_runs_on(trial):
         return Mistake(
             "heading-runs-on",
@@ -77,12 +88,97 @@ def _only_one_kind(attempt: Attempt) -> bool:
     return len(kinds) == 2 and {passed for _, passed in kinds} == {True, False}
 
 
+_MISTAKES = [
+    Mistake(
+        "a-line-for-each-column",
+        "Each of your lines is a whole column, so the table lies on its side. A line needs "
+        "one card from each column. Let the outer loop go through the rows.",
+        in_every_trial=lambda t: _shown(t) == t.before.columns,
+    ),
+    Mistake(
+        "no-line-breaks",
+        'All the cards are on one line. Add `"\\n"` at the end of each row. '
+        "It has a backslash, not a `/`.",
+        in_every_trial=lambda t: len(_shown(t)) == 1 and len(_shown(t)[0]) == len(_cards(t)) > 3,
+    ),
+    Mistake(
+        "a-line-for-each-card",
+        "Each card has a line to itself. End the line after the third card of a row. "
+        "Look at how far that statement is indented.",
+        in_every_trial=lambda t: [len(line) for line in _shown(t)] == [1] * len(_cards(t)),
+    ),
+    Mistake(
+        "only-the-last-row",
+        "Only the last row is there. Each row seems to replace the text so far, or is added "
+        "only after the loop. Add every row to the text, inside the loop.",
+        in_every_trial=lambda t: _shown(t) == _rows(t)[-1:],
+    ),
+    Mistake(
+        "misses-a-row",
+        "The first or the last row is missing. The rows have the indexes from 0 up to, but "
+        "not including, the length of a column.",
+        in_every_trial=lambda t: (
+            isinstance(t.value, str) and _shown(t) in (_rows(t)[1:], _rows(t)[:-1])
+        ),
+    ),
+    Mistake(
+        "always-three-rows",
+        "Your table always has three rows. `len(columns)` counts the columns. The number of "
+        "rows is the length of one column.",
+        in_every_trial=lambda t: _shown(t) == _rows(t)[:3],
+    ),
+    Mistake(
+        "rows-pile-up",
+        "Each line repeats the rows before it. Start every row from an empty line.",
+        in_every_trial=lambda t: _shown(t)[1:2] == [flatten(_rows(t)[:2])],
+    ),
+    Mistake(
+        "returns-a-list",
+        'Your function returns a list. `"\\n".join(lines)` makes one text from its lines.',
+        in_every_trial=lambda t: (
+            isinstance(t.value, list) and all(isinstance(line, str) for line in t.value)
+        ),
+    ),
+    Mistake(
+        "forgets-the-f",
+        "The curly brackets appear in your text just as you typed them. "
+        "Put an `f` before the opening quote.",
+        in_every_trial=lambda t: isinstance(t.value, str) and "{" in t.value and not _shown(t),
+    ),
+    Mistake(
+        "prints-the-rows",
+        "Your function prints the rows, and leaves them out of the text that it returns. "
+        "Add each row to that text.",
+        in_every_trial=lambda t: (
+            isinstance(t.value, str) and not _shown(t) and str(t.before.columns[0][0]) in t.printed
+        ),
+    ),
+    Mistake(
+        "whole-columns-in-a-row",
+        "Each of your lines holds whole columns. Take one card from each, with the row as "
+        "its index.",
+        in_every_trial=lambda t: len(_shown(t)) > 1 and _shown(t)[0] == _cards(t) != _rows(t)[0],
+    ),
+    Mistake(
+        "no-gaps",
+        "The numbers in a row run together, so nobody can tell where one ends. "
+        "Put a space or a bar between them.",
+        in_every_trial=lambda t: "616263" in str(t.value),
+        among=lambda t: t.before.columns[0][0] == 61 and t.finished,
+    ),
+    Mistake(
+        "cards-or-numbers-only",
+        "Your function works for numbers or for cards, and it must work for both. "
+        '`str(card)` and `f"{card:>3}"` suit either.',
+        when=_only_one_kind,
+    ),
+]
+
 EXERCISE = Exercise(
     reference=trick.format_board,
     cases=_tables,
-    judge=_has_a_line_for_each_row,
-    many_right_answers=True,
-    typical=lambda t: len(t.before.columns[0]) == 7 and t.before.columns[0][0] != 1,
+    accept=_has_a_line_for_each_row,
+    judge=_judge,
     hints=[
         "Text is written a line at a time, and a line is a row. Which three cards make the first?",
         "The cards of one row have the same index in each column: `columns[0][row]`, and so on.",
@@ -91,95 +187,7 @@ EXERCISE = Exercise(
         "Outline: start with a heading. For each row, add the card from each column with a gap "
         "after it, and then end the line. After the loops, return the text.",
     ],
-    mistakes=[
-        Mistake(
-            "a-line-for-each-column",
-            "Each of your lines is a whole column, so the table lies on its side. A line needs "
-            "one card from each column. Let the outer loop go through the rows.",
-            in_every_trial=lambda t: _shown(t) == t.before.columns,
-        ),
-        Mistake(
-            "no-line-breaks",
-            'All the cards are on one line. Add `"\\n"` at the end of each row. '
-            "It has a backslash, not a `/`.",
-            in_every_trial=lambda t: (
-                len(_shown(t)) == 1 and len(_shown(t)[0]) == len(_cards(t)) > 3
-            ),
-        ),
-        Mistake(
-            "a-line-for-each-card",
-            "Each card has a line to itself. End the line after the third card of a row. "
-            "Look at how far that statement is indented.",
-            in_every_trial=lambda t: [len(line) for line in _shown(t)] == [1] * len(_cards(t)),
-        ),
-        Mistake(
-            "only-the-last-row",
-            "Only the last row is there. Each row seems to replace the text so far, or is added "
-            "only after the loop. Add every row to the text, inside the loop.",
-            in_every_trial=lambda t: _shown(t) == _rows(t)[-1:],
-        ),
-        Mistake(
-            "misses-a-row",
-            "The first or the last row is missing. The rows have the indexes from 0 up to, but "
-            "not including, the length of a column.",
-            in_every_trial=lambda t: (
-                isinstance(t.value, str) and _shown(t) in (_rows(t)[1:], _rows(t)[:-1])
-            ),
-        ),
-        Mistake(
-            "always-three-rows",
-            "Your table always has three rows. `len(columns)` counts the columns. The number of "
-            "rows is the length of one column.",
-            in_every_trial=lambda t: _shown(t) == _rows(t)[:3],
-        ),
-        Mistake(
-            "rows-pile-up",
-            "Each line repeats the rows before it. Start every row from an empty line.",
-            in_every_trial=lambda t: _shown(t)[1:2] == [flatten(_rows(t)[:2])],
-        ),
-        Mistake(
-            "returns-a-list",
-            'Your function returns a list. `"\\n".join(lines)` makes one text from its lines.',
-            in_every_trial=lambda t: (
-                isinstance(t.value, list) and all(isinstance(line, str) for line in t.value)
-            ),
-        ),
-        Mistake(
-            "forgets-the-f",
-            "The curly brackets appear in your text just as you typed them. "
-            "Put an `f` before the opening quote.",
-            in_every_trial=lambda t: isinstance(t.value, str) and "{" in t.value and not _shown(t),
-        ),
-        Mistake(
-            "prints-the-rows",
-            "Your function prints the rows, and leaves them out of the text that it returns. "
-            "Add each row to that text.",
-            in_every_trial=lambda t: (
-                isinstance(t.value, str)
-                and not _shown(t)
-                and str(t.before.columns[0][0]) in t.printed
-            ),
-        ),
-        Mistake(
-            "whole-columns-in-a-row",
-            "Each of your lines holds whole columns. Take one card from each, with the row as "
-            "its index.",
-            in_every_trial=lambda t: (
-                len(_shown(t)) > 1 and _shown(t)[0] == _cards(t) != _rows(t)[0]
-            ),
-        ),
-        Mistake(
-            "no-gaps",
-            "The numbers in a row run together, so nobody can tell where one ends. "
-            "Put a space or a bar between them.",
-            in_every_trial=lambda t: "616263" in str(t.value),
-            among=lambda t: t.before.columns[0][0] == 61 and t.run.finished,
-        ),
-        Mistake(
-            "cards-or-numbers-only",
-            "Your function works for numbers or for cards, and it must work for both. "
-            '`str(card)` and `f"{card:>3}"` suit either.',
-            when=_only_one_kind,
-        ),
-    ],
+    mistakes=tested_on(
+        lambda t: len(t.before.columns[0]) == 7 and t.before.columns[0][0] != 1, _MISTAKES
+    ),
 )

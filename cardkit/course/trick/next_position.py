@@ -1,12 +1,13 @@
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import counting
 from cardkit.course.common.tables import object_to_a_table
 
 EXERCISE = Exercise(
     reference=trick.next_position,
     cases=lambda rng: map(Case, counting(21)),
-    review=object_to_a_table,
+    kind=CustomKind(review=object_to_a_table),
     hints=[
         "Which row is the card dealt to? And how many cards end up above its column?",
         "Positions 1, 2 and 3 make row 1. Positions 4, 5 and 6 make row 2. Which operator groups "

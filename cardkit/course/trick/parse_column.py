@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import trick
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Symptom
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom
 from cardkit.course.trick.column_replies import NOT_NUMBERS, OTHER_NUMBERS, VALID
 from cardkit.runner.outside import variables_of
 from cardkit.runner.values import same

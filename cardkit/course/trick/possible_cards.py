@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.course.common.hands import card_set, counting, same_items, some_cards
 from cardkit.course.trick.play_trick import USES_THE_ENGINE
 from cardkit.trick.game import Trick
@@ -41,13 +41,8 @@ EXERCISE = Exercise(
     reference=trick.possible_cards,
     cases=_answers,
     accept=lambda t: same_items(t.value, t.expected),
-    many_right_answers=False,
     picture=_surplus,
     off_limits={Trick.choose: USES_THE_ENGINE},
-    own_ids={
-        "fails-when-empty": "forgets-no-answers",
-        "changes-list-in-loop": "removes-while-looping",
-    },
     hints=[
         "Before any answer, every card is possible. What does one answer rule out?",
         "Keep two lists: the whole hand, which is dealt and collected, and the cards that are "

@@ -3,7 +3,7 @@
 import re
 
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial
 
 # The shortest explanation has about this much in it. Some scripts need no spaces, and few signs.
 _FEWEST_WORDS, _FEWEST_LETTERS, _FEWEST_SIGNS = 4, 25, 10

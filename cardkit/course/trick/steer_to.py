@@ -1,12 +1,13 @@
 from cardkit import trick
-from cardkit.checker import Case, Exercise, Mistake
+from cardkit.authoring import Case, Exercise, Mistake
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import counting
 from cardkit.course.common.tables import object_to_a_table
 
 EXERCISE = Exercise(
     reference=trick.steer_to,
     cases=lambda rng: map(Case, counting(27)),
-    review=object_to_a_table,
+    kind=CustomKind(review=object_to_a_table),
     optional="challenge",
     hints=[
         "Think of how many cards must end up above the spectator's: from 0 to 26.",

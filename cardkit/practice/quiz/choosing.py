@@ -84,7 +84,7 @@ def _record(
             left = ALLOWANCE // max(len(exercise.parts), 1)
             most = _MAX_CASES_A_METHOD if is_class else _MAX_CASES
             cases = rng.sample(cases[: 2 * most], min(len(cases), most))
-            for case in (one for one in cases if part.stage(answer, one).effort < ALLOWANCE):
+            for case in (one for one in cases if part.kind.stage(answer, one).effort < ALLOWANCE):
                 recorder = Recorder(probes, roots, partial(_is_known, course), is_class)
                 attempt.outside.restore()
                 attempt.outside.seed(attempt.seed_for(case))

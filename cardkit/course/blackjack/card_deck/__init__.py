@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from cardkit import blackjack
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
 from cardkit.checker.case import ESSENTIAL
+from cardkit.checker.exercise import ClassKind, MethodKind
 from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
 from cardkit.course.blackjack.card_deck.fairness import ShuffleStage, judge_shuffles
 from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
@@ -70,7 +71,7 @@ EMPTY_DECK = Mistake(
     "forgets-the-empty-deck",
     "The deck has no cards to deal here, so there is no top node to look at. Does your method "
     "allow for `None`?",
-    in_first_failure=lambda t: "'NoneType'" in t.run.error and not t.stage.referee.undealt,
+    in_first_failure=lambda t: "'NoneType'" in t.error and not t.stage.referee.undealt,
 )
 
 _FAIRNESS = ("construct, shuffle, loop", 2400)
@@ -97,16 +98,14 @@ def _part(
 
     return Exercise(
         reference=blackjack.CardDeck,
-        method=method,
+        kind=MethodKind(
+            spellings=method, stage=stage, budget=LONG, small_budget=_REPLAY, mend=mend
+        ),
         cases=cases,
         hints=hints,
         mistakes=[*ANY_METHOD, *mistakes],
         expect=lambda trial: None,
-        budget=LONG,
-        small_budget=_REPLAY,
-        stage=stage,
         judge=judge,
-        mend=mend,
     )
 
 
@@ -259,7 +258,7 @@ _SHUFFLE = _part(
 
 EXERCISE = Exercise(
     reference=blackjack.CardDeck,
-    parts=(_INIT, _CONSTRUCT, _DEAL, _LEN, _ITER, _SHUFFLE),
+    kind=ClassKind(parts=(_INIT, _CONSTRUCT, _DEAL, _LEN, _ITER, _SHUFFLE)),
     praise="Your deck is a real chain of nodes, and its shuffle showed no bias.",
     hints=[
         "Write one method at a time, from the top down, and run `check(CardDeck)` after each.",

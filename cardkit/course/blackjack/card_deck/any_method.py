@@ -4,8 +4,9 @@ import inspect
 import re
 from collections.abc import Iterable
 
+from cardkit.authoring import Attempt, Case, Mistake, Trial
 from cardkit.chains.fields import fields
-from cardkit.checker import Attempt, Case, Mistake, Trial
+from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.course.blackjack.node import MISSPELT_INIT
 from cardkit.runner.outside import variables_of
 
@@ -17,12 +18,12 @@ def _uses_an_outside_deck(attempt: Attempt) -> bool:
     outside = any(
         type(variable.get()).__name__ == name for variable in variables_of(attempt.answer)
     )
-    return outside or "name 'deck' is not defined" in attempt.failure.run.error
+    return outside or "name 'deck' is not defined" in attempt.failure.error
 
 
 def _set_only_as_a_local(attempt: Attempt) -> bool:
     missing = re.match(
-        r"AttributeError: '\w+' object has no attribute '(\w+)'", attempt.failure.run.error
+        r"AttributeError: '\w+' object has no attribute '(\w+)'", attempt.failure.error
     )
     code = getattr(inspect.getattr_static(attempt.answer, "__init__"), "__code__", None)
     return bool(missing and code and missing[1] in code.co_varnames[code.co_argcount :])
@@ -34,7 +35,7 @@ def _names_a_method(attempt: Attempt, names: Iterable[str]) -> bool:
 
 def stuck(failure: Trial, on_a_loop: bool) -> bool:
     """Whether a walk went on for ever, along a chain that has a loop or one that has none."""
-    if not failure.run.endless:
+    if not failure.endless:
         return False
     before, after = failure.stage.before, failure.stage.after
     if on_a_loop:
@@ -55,7 +56,7 @@ def cured_by(attempt: Attempt, repair: str, after: bool) -> bool:
 
 ANY_METHOD = [
     MISSPELT_INIT,
-    Mistake(
+    OtherMethodsMistake(
         "uses-an-unwritten-method",
         "This method uses another one that is still to write, as the list above shows. That is "
         "fine. Write that one next, and check again.",
@@ -65,16 +66,14 @@ ANY_METHOD = [
     Mistake(
         "method-without-self",
         "One method calls another through the deck. Put `self.` in front of its name.",
-        when=lambda a: _names_a_method(
-            a, re.findall(r"^NameError: name '(\w+)'", a.failure.run.error)
-        ),
+        when=lambda a: _names_a_method(a, re.findall(r"^NameError: name '(\w+)'", a.failure.error)),
     ),
     Mistake(
         "attribute-hides-a-method",
         "The deck has an attribute with the same name as one of its methods, and that hides the "
         "method. Give the attribute another name.",
         when=lambda a: (
-            "not callable" in a.failure.run.error
+            "not callable" in a.failure.error
             and _names_a_method(a, fields(a.failure.stage.deck) or ())
         ),
     ),
@@ -84,7 +83,7 @@ ANY_METHOD = [
         "called on is `self`, whatever the caller's variable is called.",
         when=_uses_an_outside_deck,
     ),
-    Mistake(
+    OtherMethodsMistake(
         "init-forgets-self",
         "`__init__` gives a value to a plain variable of that name, and a plain variable is "
         "forgotten when the method ends. Put `self.` in front of it there.",
@@ -97,14 +96,14 @@ ANY_METHOD = [
         "gives it a first value, with `self.` in front.",
         error=r"^AttributeError: 'CardDeck' object has no attribute",
     ),
-    Mistake(
+    OtherMethodsMistake(
         "top-not-reset",
         "All the cards are in the chain, but the deck does not start dealing at the first one. "
         "Both `construct_deck` and `shuffle` must end by making the first node the top.",
         when=lambda a: a.failure.stage.made[-1] != "other" and cured_by(a, "top", after=True),
         culprit=lambda t: t.stage.last_of("new", "construct", "shuffle"),
     ),
-    Mistake(
+    OtherMethodsMistake(
         "walks-a-loop",
         "The chain had a loop in it before this call, so a walk along it never reaches `None`. "
         "Look for the arrow that leads backwards. Which earlier call made it?",

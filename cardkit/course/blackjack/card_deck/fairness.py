@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from cardkit.authoring import Case, Mistake, Objection, Trial
 from cardkit.chains.decks import loop_over, most_telling
-from cardkit.checker import Case, Mistake, Objection, Trial
 from cardkit.checker.faults import as_student
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.common.fairness import (
@@ -183,11 +183,11 @@ class ShuffleStage(DeckStage):
             yield from super().outcome(trial, comparison)
 
     def exhibits(self, trial: Trial) -> Iterator[Block]:
-        if not (trial.run.finished and self.finding[1]):
+        if not (trial.finished and self.finding[1]):
             yield from super().exhibits(trial)
 
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
-        return None if trial.run.finished and self.finding[1] else super().stepper(trial)
+        return None if trial.finished and self.finding[1] else super().stepper(trial)
 
     def remark(self) -> str:
         count = len(self._decks) - 1

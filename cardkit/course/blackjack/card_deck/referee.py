@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from cardkit.authoring import Mistake, Objection
 from cardkit.blackjack import Node
 from cardkit.chains import Photo
-from cardkit.checker import Mistake, Objection
+from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.common.wording import counted
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.values import Opaque, State, describe
@@ -57,7 +58,7 @@ LOOKING_MOVES_THE_HEAD = Mistake(
     "This method should only look, but it changed the deck. Walk along the chain with a cursor "
     "of your own. Moving an attribute of `self` moves the deck's top for good.",
 )
-SIZE_OUT_OF_STEP = Mistake(
+SIZE_OUT_OF_STEP = OtherMethodsMistake(
     "size-out-of-step",
     "Your deck keeps its size in an attribute, and that number no longer matches the cards. "
     "Every method that adds, deals or takes back cards must bring it up to date.",

@@ -8,9 +8,10 @@ from itertools import groupby
 from types import MethodType
 from typing import Any
 
+from cardkit.authoring import Case, Mistake, Objection, Trial
 from cardkit.chains import Camera, Photo, as_card
 from cardkit.chains.decks import construct, construct_method, loop_over
-from cardkit.checker import Case, Mistake, Objection, Stage, Trial
+from cardkit.checker import Stage
 from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import panel
 from cardkit.course.blackjack.card_deck.referee import (
@@ -213,7 +214,7 @@ class DeckStage(Stage):
         call = self.made[self._blamed]
         code = {"loop": "the loop", "other": "making another deck"}.get(call, _CODE[call])
         before, after = self.before, self.after
-        ending = f"After {code}" if trial.run.finished else "When your code stopped"
+        ending = f"After {code}" if trial.finished else "When your code stopped"
         if before is _NOTHING:
             yield side_by_side(panel(ending, after))
         elif (before.pointers, before.boxes) == (after.pointers, after.boxes):

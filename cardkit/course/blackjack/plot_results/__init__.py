@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import blackjack
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial
 from cardkit.blackjack.dealer import SCORES
-from cardkit.checker import Case, Exercise, Mistake, Objection, Trial
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.blackjack.plot_results.portrait import portrait
 from cardkit.course.blackjack.plot_results.stage import (
     ROUNDING,
@@ -133,11 +134,8 @@ def _cases(rng: Random) -> Iterator[Case]:
 
 EXERCISE = Exercise(
     reference=blackjack.plot_results,
-    stage=PlotStage,
-    budget=_PATIENT,
-    small_budget=_PATIENT,
+    kind=CustomKind(stage=PlotStage, budget=_PATIENT, small_budget=_PATIENT, portrait=portrait),
     cases=_cases,
-    portrait=portrait,
     judge=_judge,
     expect=lambda trial: None,
     praise="Your chart shows the right heights over the right scores, and both axes are labelled.",

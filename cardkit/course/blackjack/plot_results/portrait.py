@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from cardkit.checker import Attempt, Case, Exercise
+from cardkit.authoring import Attempt, Case, Exercise
 from cardkit.course.blackjack.plot_results.stage import PlotStage
 from cardkit.report import Block
 from cardkit.runner import FULL, Budget
@@ -55,7 +55,9 @@ def _png(figure: Any) -> bytes:
 
 def portrait(exercise: Exercise, answer: Callable[..., Any], case: Case) -> Iterator[Block]:
     """Yield a picture of each chart, even if the answer then breaks off."""
-    with Attempt(replace(exercise, stage=_PortraitStage), answer) as attempt:
+    with Attempt(
+        replace(exercise, kind=replace(exercise.kind, stage=_PortraitStage)), answer
+    ) as attempt:
         stage = attempt.try_case(case, _WITH_DRAWING).stage
     for picture in stage.pictures.values():
         source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"

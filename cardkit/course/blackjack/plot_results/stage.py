@@ -10,7 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.checker import Case, CheckError, Stage, Trial
+from cardkit.authoring import Case, Trial
+from cardkit.checker import CheckError, Stage
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.outside import Variable, variables_of

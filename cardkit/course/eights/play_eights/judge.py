@@ -6,7 +6,7 @@ is played again on a twin of the deck that differs in just that.
 
 from collections.abc import Iterable
 
-from cardkit.checker import Mistake, Objection, Trial
+from cardkit.authoring import Mistake, Objection, Trial
 from cardkit.course.common.hands import stand_ins, swapped
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.play_eights import stacked_decks as decks

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from cardkit.checker import Attempt, Mistake, Symptom, Trial
+from cardkit.authoring import Attempt, Mistake, Symptom, Trial
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.matching import is_eight
 from cardkit.course.eights.play_eights import stacked_decks as decks

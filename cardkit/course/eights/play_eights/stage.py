@@ -6,7 +6,8 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Case, Stage, Trial
+from cardkit.authoring import Case, Trial
+from cardkit.checker import Stage
 from cardkit.course.common.hands import short_name
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.matching import seats_in
@@ -127,7 +128,7 @@ class GameStage(Stage):
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
         if trial.run.halt is Halt.INPUT:
             yield prose("The person typed every move of the right game, and is still being asked.")
-        elif trial.run.finished and seats_in(trial.value) != trial.expected:
+        elif trial.finished and seats_in(trial.value) != trial.expected:
             yield from comparison
         if self.conventions.legible and not trial.run.crash and not ends_rightly(trial):
             yield from islice(_plays_not_seen(trial), 1)

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Exercise, Mistake, Trial
+from cardkit.authoring import Exercise, Mistake, Trial
+from cardkit.checker.exercise import CustomKind
 from cardkit.checker.kinds.asking import still_asks
 from cardkit.course.eights.take_turn.judge import WRONG_RESULT, judge
 from cardkit.course.eights.take_turn.stage import TurnStage, card_played, cases, turn_of
@@ -26,7 +27,7 @@ EXERCISE = Exercise(
     cases=cases,
     judge=judge,
     expect=lambda trial: turn_of(trial).after(card_played(trial)).suit,
-    stage=TurnStage,
+    kind=CustomKind(stage=TurnStage),
     in_place=True,
     praise="Your `take_turn` played, drew and named suits rightly, for the bots and the person.",
     hints=[
@@ -72,7 +73,7 @@ EXERCISE = Exercise(
             "that were a card. Test for `None`, and end the turn there.",
             in_first_failure=lambda t: (
                 not turn_of(t).plays
-                and (None in t.after.pile or re.search("None|not in list", t.run.error))
+                and (None in t.after.pile or re.search("None|not in list", t.error))
             ),
         ),
         Mistake(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cardkit import eights
-from cardkit.checker import Mistake, Objection, Trial
+from cardkit.authoring import Mistake, Objection, Trial
 from cardkit.course.common.hands import commonest_suits, stand_ins, swapped
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.take_turn.stage import Table, Turn, card_played, table_left, turn_of

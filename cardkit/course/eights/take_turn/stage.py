@@ -6,7 +6,8 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.checker import Case, Stage, Trial
+from cardkit.authoring import Case, Trial
+from cardkit.checker import Stage
 from cardkit.course.common.hands import commonest_suits, short_name, some_cards
 from cardkit.course.eights.person import Rehearsal
 from cardkit.eights.rules import PLAYERS, WILD
@@ -161,7 +162,7 @@ class TurnStage(Stage):
         return f'`take_turn({table.seat}, hands, stock, pile, "{table.suit}")`'
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
-        turn, left = turn_of(trial), table_left(trial) if trial.run.finished else None
+        turn, left = turn_of(trial), table_left(trial) if trial.finished else None
         panels = {"Before": turn.table.text("suit")}
         panels["Expected after"] = turn.after(card_played(trial)).text("returns")
         if left:

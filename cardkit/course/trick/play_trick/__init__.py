@@ -8,15 +8,17 @@ from random import Random
 from typing import Any
 
 from cardkit import trick
-from cardkit.checker import DIFFERENT, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
+from cardkit.checker import DIFFERENT
 from cardkit.checker.kinds.asking import NEVER_ASKS
 from cardkit.course.common.hands import counting, some_cards, transposed
+from cardkit.course.common.mistakes import tested_on
 from cardkit.course.common.reading import cards_by_line, last_board, mentions
 from cardkit.course.trick.collect_columns import right_hands
 from cardkit.course.trick.play_trick.spectator import Spectator
 from cardkit.playing_cards import full_deck
 from cardkit.runner import Halt
-from cardkit.runner.values import flatten, same
+from cardkit.runner.values import same
 from cardkit.trick.game import ROUNDS, Trick
 
 _HEADING = 4  # No more different words than these.
@@ -155,12 +157,115 @@ USES_THE_ENGINE = Mistake(
     "uses-reference", "This hands the work to the kit's own trick. Write your own."
 )
 
+_MISTAKES = [
+    NEVER_ASKS,
+    Mistake(
+        "ignores-the-hand",
+        "Your program deals a hand of its own, so the spectator's card is not on the table. "
+        "Use the hand that arrives in the parameter.",
+        in_first_failure=_shows_other_cards,
+    ),
+    Mistake(
+        "reveals-the-top-card",
+        "Your program names the top card of the last hand. In this trick the chosen column "
+        "goes to the middle, and so does the card: it is the 11th.",
+        in_every_trial=lambda t: (
+            [t.value] != [t.expected] == _last_column(t)[3:4]
+            and t.value in (column[0] for column in t.typist.rounds[ROUNDS - 1].board)
+        ),
+    ),
+    Mistake(
+        "returns-a-sentence",
+        "Your function returns a sentence. Print the sentence, and return the card itself.",
+        in_every_trial=lambda t: (
+            isinstance(t.value, str) and str(t.expected) in t.value != str(t.expected)
+        ),
+    ),
+    Mistake(
+        "returns-the-position",
+        "Your function returns a position or an index. Return the card that lies there.",
+        in_every_trial=lambda t: t.value in (10, 11),
+    ),
+    Mistake(
+        "reveals-index-11",
+        "Your program names the card just after the right one. Indexes start at 0, so "
+        "`hand[11]` is the 12th card.",
+        in_every_trial=lambda t: _last_column(t)[3:5] == [t.expected, t.value],
+    ),
+    Mistake(
+        "reveals-index-9",
+        "Your program names the card just before the right one. Ten cards lie above the 11th.",
+        in_every_trial=lambda t: _last_column(t)[2:4] == [t.value, t.expected],
+    ),
+    Mistake(
+        "drops-the-collected-hand",
+        "Every round shows the same table, so the collected cards are never dealt. Keep what "
+        "`collect_columns` returns, and deal that hand afresh inside the loop.",
+        in_every_trial=lambda t: (
+            len(t.typist.rounds) > 1 and len(t.typist.boards) == 1 and t.finished
+        ),
+    ),
+    Mistake(
+        "reuses-the-first-answer",
+        "Your program uses the first answer in all three rounds. The card moves to another "
+        "column, so ask in every round and collect with that new answer.",
+        in_every_trial=_uses_one_answer,
+    ),
+    Mistake(
+        "asks-before-showing",
+        "Your program asks for a column before it has shown that round's table, so the "
+        "spectator can only guess. In each round, print the table and then ask.",
+        in_every_trial=lambda t: t.typist.guesses and last_board(t.printed, t.typist.hand),
+    ),
+    Mistake(
+        "shows-one-table",
+        "Your program asks three times, but it shows the table only once. The spectator needs "
+        "to see the new table in every round.",
+        in_every_trial=lambda t: len(t.typist.rounds) == 1 and t.typist.repeats == 2 and t.finished,
+    ),
+    Mistake(
+        "too-few-rounds",
+        "Your program stops before the third round, while several cards still fit the "
+        "answers. Count the turns of your loop: `range(1, 3)` gives only 1 and 2.",
+        in_every_trial=lambda t: (
+            0 < len(t.typist.rounds) < ROUNDS and not t.typist.repeats and t.finished
+        ),
+    ),
+    Mistake(
+        "reveals-too-early",
+        "Your program takes the 11th card of an earlier hand. Collect after the third answer "
+        "too, and take the card from that last hand.",
+        in_every_trial=lambda t: (
+            len(t.typist.boards) == ROUNDS
+            and t.value in (t.typist.boards[0][1][3], t.typist.boards[-1][1][3])
+        ),
+    ),
+    Mistake(
+        "column-not-in-the-middle",
+        "From one table to the next, the chosen column does not go to the middle of the hand. "
+        "`collect_columns` needs the answer as the number 1, 2 or 3, which `ask_column` gives "
+        "and `input` does not. Do not shuffle between rounds.",
+        in_first_failure=_misplaces_the_column,
+    ),
+    Mistake(
+        "no-second-chance",
+        "Your program works until the spectator mistypes. Anything but 1, 2 or 3 must bring "
+        "the same question again. `ask_column` does that.",
+        in_first_failure=lambda t: t.typist.clumsy,
+    ),
+    Mistake(
+        "never-satisfied",
+        "The spectator kept giving good answers, and your program kept asking. "
+        "What is meant to end your loop?",
+        in_first_failure=lambda t: t.run.halt is Halt.INPUT and t.typist.rounds,
+    ),
+]
+
 EXERCISE = Exercise(
     reference=trick.play_trick,
     cases=_spectators,
     judge=_finds_and_names_the_card,
     expect=lambda trial: trial.typist.card,
-    typical=lambda trial: not trial.typist.clumsy,
     off_limits={Trick.choose: USES_THE_ENGINE},
     praise="Your program found all 21 cards, and typing mistakes did not put it off.",
     hints=[
@@ -170,109 +275,5 @@ EXERCISE = Exercise(
         "Outline: welcome. Three times: deal `hand`, print the table, ask, and store the collected "
         "cards in `hand`. After the loop, print the 11th card and return it.",
     ],
-    mistakes=[
-        NEVER_ASKS,
-        Mistake(
-            "ignores-the-hand",
-            "Your program deals a hand of its own, so the spectator's card is not on the table. "
-            "Use the hand that arrives in the parameter.",
-            in_first_failure=_shows_other_cards,
-        ),
-        Mistake(
-            "reveals-the-top-card",
-            "Your program names the top card of the last hand. In this trick the chosen column "
-            "goes to the middle, and so does the card: it is the 11th.",
-            in_every_trial=lambda t: (
-                [t.value] != [t.expected] == _last_column(t)[3:4]
-                and t.value in (column[0] for column in t.typist.rounds[ROUNDS - 1].board)
-            ),
-        ),
-        Mistake(
-            "returns-a-sentence",
-            "Your function returns a sentence. Print the sentence, and return the card itself.",
-            in_every_trial=lambda t: (
-                isinstance(t.value, str) and str(t.expected) in t.value != str(t.expected)
-            ),
-        ),
-        Mistake(
-            "returns-the-position",
-            "Your function returns a position or an index. Return the card that lies there.",
-            in_every_trial=lambda t: t.value in (10, 11),
-        ),
-        Mistake(
-            "reveals-index-11",
-            "Your program names the card just after the right one. Indexes start at 0, so "
-            "`hand[11]` is the 12th card.",
-            in_every_trial=lambda t: _last_column(t)[3:5] == [t.expected, t.value],
-        ),
-        Mistake(
-            "reveals-index-9",
-            "Your program names the card just before the right one. Ten cards lie above the 11th.",
-            in_every_trial=lambda t: _last_column(t)[2:4] == [t.value, t.expected],
-        ),
-        Mistake(
-            "drops-the-collected-hand",
-            "Every round shows the same table, so the collected cards are never dealt. Keep what "
-            "`collect_columns` returns, and deal that hand afresh inside the loop.",
-            in_every_trial=lambda t: (
-                len(t.typist.rounds) > 1 and len(t.typist.boards) == 1 and t.run.finished
-            ),
-        ),
-        Mistake(
-            "reuses-the-first-answer",
-            "Your program uses the first answer in all three rounds. The card moves to another "
-            "column, so ask in every round and collect with that new answer.",
-            in_every_trial=_uses_one_answer,
-        ),
-        Mistake(
-            "asks-before-showing",
-            "Your program asks for a column before it has shown that round's table, so the "
-            "spectator can only guess. In each round, print the table and then ask.",
-            in_every_trial=lambda t: t.typist.guesses and last_board(t.printed, t.typist.hand),
-        ),
-        Mistake(
-            "shows-one-table",
-            "Your program asks three times, but it shows the table only once. The spectator needs "
-            "to see the new table in every round.",
-            in_every_trial=lambda t: (
-                len(t.typist.rounds) == 1 and t.typist.repeats == 2 and t.run.finished
-            ),
-        ),
-        Mistake(
-            "too-few-rounds",
-            "Your program stops before the third round, while several cards still fit the "
-            "answers. Count the turns of your loop: `range(1, 3)` gives only 1 and 2.",
-            in_every_trial=lambda t: (
-                0 < len(t.typist.rounds) < ROUNDS and not t.typist.repeats and t.run.finished
-            ),
-        ),
-        Mistake(
-            "reveals-too-early",
-            "Your program takes the 11th card of an earlier hand. Collect after the third answer "
-            "too, and take the card from that last hand.",
-            in_every_trial=lambda t: (
-                len(t.typist.boards) == ROUNDS
-                and t.value in (t.typist.boards[0][1][3], t.typist.boards[-1][1][3])
-            ),
-        ),
-        Mistake(
-            "column-not-in-the-middle",
-            "From one table to the next, the chosen column does not go to the middle of the hand. "
-            "`collect_columns` needs the answer as the number 1, 2 or 3, which `ask_column` gives "
-            "and `input` does not. Do not shuffle between rounds.",
-            in_first_failure=_misplaces_the_column,
-        ),
-        Mistake(
-            "no-second-chance",
-            "Your program works until the spectator mistypes. Anything but 1, 2 or 3 must bring "
-            "the same question again. `ask_column` does that.",
-            in_first_failure=lambda t: t.typist.clumsy,
-        ),
-        Mistake(
-            "never-satisfied",
-            "The spectator kept giving good answers, and your program kept asking. "
-            "What is meant to end your loop?",
-            in_first_failure=lambda t: t.run.halt is Halt.INPUT and t.typist.rounds,
-        ),
-    ],
+    mistakes=tested_on(lambda trial: not trial.typist.clumsy, _MISTAKES),
 )

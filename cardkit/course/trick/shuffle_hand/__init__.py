@@ -3,7 +3,7 @@
 from random import Random
 
 from cardkit import trick
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
 from cardkit.course.common.hands import counting, same_items, some_cards, some_numbers
 from cardkit.course.trick.shuffle_hand import shuffles
 
@@ -20,7 +20,7 @@ def _fair_and_by_hand(trial: Trial) -> Objection:
 
 
 def _finished(trial: Trial) -> bool:
-    return trial.run.finished
+    return trial.finished
 
 
 def _leaves_the_hand(attempt: Attempt) -> bool:
@@ -126,7 +126,7 @@ EXERCISE = Exercise(
             "empties-the-hand",
             "Your function takes the cards out of the hand, and never puts them back. `hand = ...` "
             "only moves the name to another list. `hand.extend(...)` fills the list itself.",
-            in_first_failure=lambda t: t.run.finished and t.after.hand == [],
+            in_first_failure=lambda t: t.finished and t.after.hand == [],
         ),
         Mistake(
             "picks-past-the-end",

@@ -6,7 +6,7 @@ from itertools import chain, product
 from random import Random
 from typing import Any
 
-from cardkit.checker import Attempt, Case, Objection, Trial
+from cardkit.authoring import Attempt, Case, Objection, Trial
 from cardkit.common.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.course.common.hands import counting
 from cardkit.runner import FULL
