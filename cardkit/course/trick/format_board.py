@@ -60,7 +60,7 @@ def _has_a_line_for_each_row(trial: Trial) -> bool:
 
 
 def _judge(trial: Trial) -> Objection:
-    if not isinstance(trial.value, str | None):
+    if trial.value is not None and not isinstance(trial.value, str):
         return "The result must be one piece of text."
     if objection := matches_expected(trial):
         return objection
