@@ -69,7 +69,7 @@ def _judge(trial: Trial) -> Objection:
             "heading-runs-on",
             'The first row is on the same line as the heading. End the heading with `"\\n"`.',
         )
-    if trial.value.strip() in trial.printed:
+    if str(trial.value).strip() in trial.printed:
         return Mistake(
             "prints-it-too",
             "Your text is right, but your function also prints it. Only return it. The caller "
