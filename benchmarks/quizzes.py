@@ -18,7 +18,7 @@ from time import process_time
 from benchmarks.real_failures import declared
 from cardkit.catalogue.courses import KIT
 from cardkit.checker import Exercise, examine
-from cardkit.practice.quiz.choosing import FEWEST, make_quiz
+from cardkit.practice.quiz.selection import FEWEST, make_quiz
 from tests.quiz_keys import fault_in
 from tests.students import define, samples
 

@@ -11,11 +11,10 @@ from contextlib import contextmanager, redirect_stdout
 from io import StringIO
 from textwrap import dedent
 
-from cardkit.chains import Camera
-from cardkit.chains.fields import as_card
 from cardkit.checker import Attempt
 from cardkit.checker.attempt import run_trial
 from cardkit.runner import Budget
+from cardkit.runner.chains import Camera, as_card
 from cardkit.runner.values import describe
 from tests.students import define
 

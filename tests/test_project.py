@@ -28,7 +28,7 @@ LAYERS = [
     {"views"},
     {"practice"},
     {"checker"},
-    {"report", "chains", "arena"},
+    {"report", "arena"},
     {"runner", "trick", "blackjack", "eights"},
     {"common"},
     {"playing_cards"},

@@ -12,8 +12,8 @@ from cardkit import eights
 from cardkit.eights import bots
 from cardkit.eights.game import Game, IllegalMoveError
 from cardkit.runner import FULL, Budget, Run, run
-from cardkit.runner.clock import seconds_used
 from cardkit.runner.values import describe, plain
+from cardkit.runner.watchdog import seconds_used
 
 LADDER = (eights.random_bot, eights.assignment_bot, eights.longest_suit_bot, eights.champion_bot)
 # After this many stops a bot gets only so many times its longest finished move. Otherwise one

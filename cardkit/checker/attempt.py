@@ -17,10 +17,10 @@ from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
 from cardkit.runner.contents import EXACT
 from cardkit.runner.experiments import ordinary_cases
-from cardkit.runner.hooks import reporting
-from cardkit.runner.outside import Snapshot
-from cardkit.runner.screening import Screen, screening
+from cardkit.runner.loop_counter import Screen, screening
 from cardkit.runner.set_order import ORDERS, SetOrder, holds_a_set, in_force
+from cardkit.runner.snapshot import Snapshot
+from cardkit.runner.tracing import reporting
 from cardkit.runner.values import flatten
 
 # Once this many further cases have had to be stopped, the rest would only cost time.

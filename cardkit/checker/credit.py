@@ -22,7 +22,7 @@ from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
 from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.inspection import is_unwritten
 
 _INIT = "__init__"
 # The work is counted in short trials, and not in seconds: a mark must not depend on the machine.

@@ -12,7 +12,7 @@ from cardkit.checker.parameters import wrong_parameters
 from cardkit.checker.replay import Replay
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked, refusal
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.inspection import is_unwritten
 from cardkit.runner.values import describe, plain
 
 

@@ -10,8 +10,8 @@ from itertools import count, islice, product
 from typing import Any
 
 from cardkit.checker.exercise import Exercise, MethodKind
-from cardkit.runner.outside import functions_of
-from cardkit.runner.structure import definition
+from cardkit.runner.inspection import definition
+from cardkit.runner.variables import functions_of
 
 _MAX_RENAMINGS = 30
 _files = count()

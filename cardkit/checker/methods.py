@@ -9,8 +9,8 @@ from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.exercise import Exercise, Function, MethodKind
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
-from cardkit.runner.outside import functions_of
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.inspection import is_unwritten
+from cardkit.runner.variables import functions_of
 
 TryCases = Callable[[Exercise, Function, bool], Verdict]
 """Gives the verdict on one part. The flag says whether a failure there will be the one shown."""

@@ -5,7 +5,7 @@ from types import FunctionType
 
 from cardkit.checker.exercise import Exercise, Function
 from cardkit.checker.mistake import Mistake
-from cardkit.runner.structure import accepts
+from cardkit.runner.inspection import accepts
 
 
 def wrong_method_parameters(part: Exercise, method: Function | None) -> Mistake | None:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from types import CodeType, MethodType
 from typing import Any, NamedTuple
 
-from cardkit.chains import Photo
 from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.exercise import Function
 from cardkit.checker.trial import Trial
 from cardkit.report import Block
 from cardkit.runner import Budget, Run
+from cardkit.runner.chains import Photo
 from cardkit.runner.source import Line
 from cardkit.runner.watchdog import Observer
 

@@ -17,7 +17,7 @@ from cardkit.marking.loading import Reading
 from cardkit.marking.result import Result, blank
 from cardkit.marking.session import Guard
 from cardkit.runner import Run
-from cardkit.runner.structure import fingerprint
+from cardkit.runner.inspection import fingerprint
 
 AN_ANSWER = "answer "
 _SAVED_PASS = Doubt(

@@ -13,7 +13,7 @@ from cardkit.marking.jobs import Terms, run_marking
 from cardkit.marking.limits import Limits
 from cardkit.marking.marker import Sitting
 from cardkit.marking.result import Result
-from cardkit.runner.outside import variables_of
+from cardkit.runner.variables import variables_of
 
 # The same on every machine, so that a seed gives the same leaderboard.
 _SHARES_OF_THE_WORK = 8

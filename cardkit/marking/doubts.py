@@ -17,9 +17,9 @@ from typing import Any
 
 from cardkit.marking.statements import Statement
 from cardkit.runner import Run
-from cardkit.runner.outside import UNSET, names_in
-from cardkit.runner.recompiling import codes_in
+from cardkit.runner.rewriting import codes_in
 from cardkit.runner.source import is_homemade, is_students
+from cardkit.runner.variables import UNSET, names_in
 
 _MAX_OBJECTS = 5_000
 _NO_MODULE = re.compile(r"No module named '(([^'.]+)[^']*)'")

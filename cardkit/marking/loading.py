@@ -21,8 +21,8 @@ from cardkit.marking.programs import Program, is_home
 from cardkit.marking.session import Guard, Material, Origin, Session
 from cardkit.marking.statements import Statement
 from cardkit.runner import Run
-from cardkit.runner.outside import UNSET, Variable
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.inspection import is_unwritten
+from cardkit.runner.variables import UNSET, Variable
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from cardkit.marking.limits import Limits
 from cardkit.marking.meter import SECONDS_BETWEEN_LOOKS, Meter
 from cardkit.marking.session import event_loop
 from cardkit.marking.warden import Warden, end
-from cardkit.runner.clock import leave_waiting_to_the_parent
+from cardkit.runner.watchdog import leave_waiting_to_the_parent
 
 # Tells the fork server the seed and the exercises that it may prepare for.
 TO_PREPARE = "CARDKIT_TO_PREPARE"

@@ -10,7 +10,7 @@ from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.outputs import SavedOutput
 from cardkit.marking.result import MAX_TEXT
 from cardkit.marking.statements import Broken, Statement, TooLongError, split
-from cardkit.runner.structure import is_written
+from cardkit.runner.inspection import is_written
 
 # With what a browser or Canvas adds to the name of a second copy.
 _FILE_SUFFIX = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)

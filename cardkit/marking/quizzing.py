@@ -7,7 +7,7 @@ from functools import partial
 from cardkit.marking.channel import Channel, Message, Task
 from cardkit.marking.marker import Sitting
 from cardkit.marking.result import Result
-from cardkit.practice.quiz.choosing import FEWEST, make_quiz
+from cardkit.practice.quiz.selection import FEWEST, make_quiz
 from cardkit.practice.quiz.wording import listing
 
 _MAX_RESTARTS = 20

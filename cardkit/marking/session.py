@@ -23,9 +23,9 @@ from cardkit.marking.programs import Program, imported_by, is_home, own_modules,
 from cardkit.marking.shell import Keyboard, Shell
 from cardkit.marking.statements import Statement
 from cardkit.runner import Budget, Halt, Run, run
-from cardkit.runner.hooks import paused
-from cardkit.runner.outside import UNSET, Variable
-from cardkit.runner.shared import Replacement, current_folder
+from cardkit.runner.shared_state import Replacement, current_folder
+from cardkit.runner.tracing import paused
+from cardkit.runner.variables import UNSET, Variable
 
 # A statement that needs more is run again without this limit, if an answer turns out to use it.
 _QUICK = Budget(steps=100_000, seconds=0.25, stride=32)

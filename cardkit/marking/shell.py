@@ -13,7 +13,7 @@ from IPython.lib.pretty import pretty
 
 from cardkit.marking.hand_ins.outputs import SavedOutput
 from cardkit.marking.statements import MAGICS_THAT_RUN_CODE
-from cardkit.runner.outside import Variable
+from cardkit.runner.variables import Variable
 
 # These change nothing that an answer could notice.
 _IDLE_MAGICS = {

@@ -16,7 +16,7 @@ from typing import cast
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cardkit.marking.hand_ins.documents import Document
-from cardkit.runner.outside import names_in
+from cardkit.runner.variables import names_in
 
 MAX_STATEMENTS = 20_000
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

@@ -17,7 +17,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from cardkit.runner.permissions import refuse
-from cardkit.runner.recompiling import codes_in, hook_call, marker, with_fields
+from cardkit.runner.rewriting import codes_in, hook_call, marker, with_fields
 from cardkit.runner.source import is_homemade, is_students
 
 MOST_ITEMS = 1_000_000

@@ -11,19 +11,18 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
-from cardkit.runner.clock import Deadline
 from cardkit.runner.console import Console, Dialogue, Typist, script
 from cardkit.runner.errors import Crash
 from cardkit.runner.experiments import in_experiment, only_reading, precautions
-from cardkit.runner.hooks import Reporter, paused, reporting
 from cardkit.runner.kernel import current_shell
-from cardkit.runner.metering import metered
-from cardkit.runner.outside import Variable, all_holding, variables_of
-from cardkit.runner.recompiling import original
-from cardkit.runner.shared import GLOBAL_RANDOM, Replacement, SharedState
+from cardkit.runner.loop_counter import metered
+from cardkit.runner.rewriting import original
+from cardkit.runner.shared_state import GLOBAL_RANDOM, Replacement, SharedState
 from cardkit.runner.source import Line
+from cardkit.runner.tracing import Reporter, paused, reporting
 from cardkit.runner.values import copied, plain
-from cardkit.runner.watchdog import FULL, Budget, Halt, Observer, Stop, Watchdog
+from cardkit.runner.variables import Variable, all_holding, variables_of
+from cardkit.runner.watchdog import FULL, Budget, Deadline, Halt, Observer, Stop, Watchdog
 
 Renew = Callable[[], int]
 """Grants the whole budget again, and returns the number of steps so far."""

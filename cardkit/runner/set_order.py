@@ -17,10 +17,10 @@ from types import CodeType
 from typing import Any
 
 from cardkit.runner.contents import EXACT, Contents, read
-from cardkit.runner.outside import functions_of, variables_of
-from cardkit.runner.recompiling import codes_in, hook_call, original, rewriting, with_fields
+from cardkit.runner.rewriting import codes_in, hook_call, original, rewriting, with_fields
 from cardkit.runner.source import Line, is_homemade
 from cardkit.runner.values import describe, plain
+from cardkit.runner.variables import functions_of, variables_of
 
 ORDERS = 4
 """How many orders there are: rising, falling, and two that have another member in front."""

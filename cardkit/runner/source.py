@@ -10,14 +10,11 @@ from itertools import islice
 from pathlib import Path
 from types import CodeType, FunctionType, TracebackType
 
+from cardkit.common.references import WATCHED_MODULES, is_building_block
 from cardkit.runner.kernel import blank_lines_dropped
 
 _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
-_BUILDING_BLOCKS = _KIT / "blackjack"
-# Students call these, and can keep their loops going: with a chain that has no end, or with one
-# list for both the hand and the stock.
-WATCHED_MODULES = ("cardkit.blackjack.linked", "cardkit.eights.rules")
 _WATCHED_FILES = [_KIT.parent / f"{name.replace('.', '/')}.py" for name in WATCHED_MODULES]
 
 
@@ -55,7 +52,7 @@ def _is_homemade_module(name: str) -> bool:
     if name.partition(".")[0] in sys.stdlib_module_names:
         return False
     file = None if name == "__main__" else getattr(sys.modules.get(name), "__file__", None)
-    return file is None or is_students(file) or Path(file).parent == _BUILDING_BLOCKS
+    return file is None or is_students(file) or is_building_block(name)
 
 
 def students_tracebacks(error: BaseException) -> list[TracebackType]:

@@ -11,9 +11,9 @@ from cardkit.checker import CheckError, Exercise, Verdict, examine
 from cardkit.checker.verdict import USES_REFERENCE, not_checked
 from cardkit.common.usage import UsageError
 from cardkit.report import Block, Report, prose, verbatim
-from cardkit.runner.outside import functions_of
-from cardkit.runner.shared import TO_UNDO, originals
-from cardkit.runner.structure import fingerprint
+from cardkit.runner.inspection import fingerprint
+from cardkit.runner.shared_state import TO_UNDO, originals
+from cardkit.runner.variables import functions_of
 from cardkit.student.home import home
 from cardkit.student.lookup import current_course, find_exercise
 from cardkit.student.practice import outlines_for

@@ -1,8 +1,8 @@
 """Supply the checker with its views. They are slow to load, so each waits until it is needed."""
 
-from cardkit.chains import Photo
 from cardkit.checker.replay import DISPLAY, Replay
 from cardkit.report import Block
+from cardkit.runner.chains import Photo
 
 
 def connect_views() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cardkit.catalogue.own_exercises import find_own
 from cardkit.runner.kernel import notebook_shell
-from cardkit.runner.shared import current_folder
+from cardkit.runner.shared_state import current_folder
 from cardkit.student.progress_file import SOLUTIONS, find_progress_file
 
 _AT_IMPORT = current_folder()

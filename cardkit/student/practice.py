@@ -12,12 +12,13 @@ from cardkit.catalogue.worked import WORKED, worked_answer, worked_variables
 from cardkit.checker import Case, Exercise, examine
 from cardkit.checker.attempt import run_trial
 from cardkit.common.usage import UsageError, require_seed
-from cardkit.practice.puzzle.lines import MAX_LINES, Outline, outlines
+from cardkit.practice.outline import MAX_LINES, Outline, outlines
 from cardkit.report import Block, Report, breakdown, prose, stack, verbatim
-from cardkit.runner.outside import functions_of, undone
-from cardkit.runner.shared import originals
+from cardkit.runner.inspection import accepts
+from cardkit.runner.shared_state import originals
+from cardkit.runner.snapshot import undone
 from cardkit.runner.source import is_generated
-from cardkit.runner.structure import accepts
+from cardkit.runner.variables import functions_of
 from cardkit.student.lookup import current_course, find_exercise
 
 _MAX_INPUTS = 100
@@ -37,7 +38,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
     if not (found := outlines_for(part, course)):
         words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
         return Report([prose(words, "There is no puzzle.")])
-    from cardkit.practice.puzzle.board import Board  # These are slow to load.
+    from cardkit.practice.puzzle import Board  # These are slow to load.
     from cardkit.views.asking.puzzle import Puzzle
 
     if notebook := course.solution_of(whole.name):
@@ -140,7 +141,7 @@ def quiz(
         if not examine(exercise, answer, course):
             words = f"A quiz is about code that works. `check({exercise.name})` says what is left."
             return Report([prose(words, "No quiz yet.")])
-    from cardkit.practice.quiz.choosing import make_quiz  # These are slow to load.
+    from cardkit.practice.quiz.selection import make_quiz  # These are slow to load.
     from cardkit.views.asking.quiz import Page, Quiz
 
     if not (items := make_quiz(exercise, answer, course, seed or 0)):

@@ -13,8 +13,8 @@ from cardkit.common.usage import UsageError
 from cardkit.report import Report, prose
 from cardkit.runner.console import Console
 from cardkit.runner.kernel import cells_run, notebook_shell
-from cardkit.runner.outside import UNSET
-from cardkit.runner.shared import originals
+from cardkit.runner.shared_state import originals
+from cardkit.runner.variables import UNSET
 from cardkit.student.lookup import current_course
 
 QUESTIONS = COURSE_FOLDER / "questions"
@@ -63,7 +63,7 @@ def predict(
         source, name = "".join(cells_run()[-1:]), repr((question, choices, of, wrong, why))
         if _answered.get(name, source) != source:
             return
-        from cardkit.student.cells.holding import Holding
+        from cardkit.student.cells.held_output import Holding
 
         options = _options(declared, inspect.currentframe().f_back.f_globals)  # type: ignore[union-attr]
         _asking[:] = [shell.execution_count]

@@ -6,7 +6,7 @@ from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import find_own, open_course
 from cardkit.report import Block, Report, notes, prose
-from cardkit.runner.shared import originals
+from cardkit.runner.shared_state import originals
 from cardkit.student.home import home
 from cardkit.student.progress_file import PROGRESS
 

@@ -4,8 +4,7 @@ from collections import Counter
 import pytest
 
 from cardkit.arena import players
-from cardkit.arena.intervals import interval
-from cardkit.arena.tournament import Tournament
+from cardkit.arena.tournament import Tournament, interval
 from cardkit.common.usage import UsageError
 from cardkit.eights import Game, assignment_bot, longest_suit_bot, random_bot
 from tests.students import define

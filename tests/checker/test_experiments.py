@@ -10,10 +10,10 @@ from textwrap import indent
 import pytest
 
 from cardkit.checker import Case, Exercise, examine
-from cardkit.practice.quiz.choosing import make_quiz
+from cardkit.practice.quiz.selection import make_quiz
 from cardkit.runner import QUICK, run
 from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.outside import Snapshot
+from cardkit.runner.snapshot import Snapshot
 from tests.students import ROOT, define
 
 

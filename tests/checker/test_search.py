@@ -9,7 +9,7 @@ from cardkit import check, hint
 from cardkit.catalogue.courses import KIT
 from cardkit.checker import examine
 from cardkit.checker.search import laboratory
-from cardkit.runner.sealed import is_sealed
+from cardkit.runner.experiments import is_sealed
 from tests.checker.test_causes import EXERCISES
 from tests.slips import planted
 from tests.students import define

@@ -9,7 +9,7 @@ import pytest
 from cardkit.catalogue.courses import KIT
 from cardkit.checker import examine
 from cardkit.checker.credit import with_credit
-from cardkit.runner import clock
+from cardkit.runner import watchdog
 from tests.course import instructor
 from tests.marking.marked import cells, marked
 from tests.students import ROOT, define
@@ -114,7 +114,7 @@ def test_each_bug_in_a_deck_costs_one_method(changes, lost):
 def test_a_machine_that_is_slow_between_trials_gives_the_same_share(monkeypatch):
     deck, exercise = define(changed(DECK, NO_KINGS), "CardDeck"), KIT["CardDeck"]
     verdict, trials = examine(exercise, deck, KIT), []
-    monkeypatch.setattr(clock, "process_time", lambda: time.process_time() + 60 * len(trials))
+    monkeypatch.setattr(watchdog, "process_time", lambda: time.process_time() + 60 * len(trials))
     assert with_credit(verdict, exercise, deck, [0], trials.append)[1] == 5 / 6
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.limits import Limits
-from cardkit.runner.structure import fingerprint
+from cardkit.runner.inspection import fingerprint
 from tests.classes import DEAL, WRONG_DEAL, write
 from tests.marking.marked import cells, marked, script
 from tests.students import define

@@ -13,7 +13,7 @@ import pytest
 
 from cardkit.marking import meter
 from cardkit.marking.limits import Limits
-from cardkit.runner import clock, run, watchdog
+from cardkit.runner import run, watchdog
 from tests.patience import SECONDS
 from tests.students import ROOT, define
 
@@ -138,8 +138,7 @@ def test_only_a_wait_of_its_own_is_charged(monkeypatch, status, seconds_a_look, 
 
 def test_in_a_notebook_one_long_pause_stops_nothing_but_a_loop_that_waits_is_stopped(monkeypatch):
     now = [0.0]
-    for module in (clock, watchdog):
-        monkeypatch.setattr(module, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(watchdog, "perf_counter", lambda: now[0])
     monkeypatch.setattr(watchdog, "_SECONDS_OF_WAITING", 5)
     pausing = define("def f(turns):\n    for _ in range(turns):\n        now[0] += 90", "f")
     pausing.__globals__["now"] = now

@@ -6,7 +6,7 @@ from cardkit import check, hint, progress, puzzle
 from cardkit.catalogue.courses import KIT
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.common.usage import UsageError
-from cardkit.practice.puzzle.lines import outlines
+from cardkit.practice.outline import outlines
 from tests.students import ROOT, define
 
 pytestmark = pytest.mark.usefixtures("new_student")

@@ -7,7 +7,7 @@ from cardkit.catalogue.courses import KIT
 from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import Case, Exercise
 from cardkit.common.usage import UsageError
-from cardkit.practice.quiz.choosing import make_quiz
+from cardkit.practice.quiz.selection import make_quiz
 from tests.classes import WRONG_DEAL
 from tests.quiz_keys import fault_in
 from tests.students import ROOT, define

@@ -8,8 +8,8 @@ import pytest
 
 from cardkit import card, check
 from cardkit.blackjack import CardDeck, link
-from cardkit.chains import Camera
 from cardkit.common.usage import UsageError
+from cardkit.runner.chains import Camera
 from cardkit.views import Stepper, plot_cost, show_chain
 from cardkit.views.common import chain_art, chain_pictures
 from tests.students import define, sample_answer

@@ -16,10 +16,10 @@ from types import ModuleType
 from typing import Any
 
 from cardkit.blackjack import Node
-from cardkit.chains.photo import Box, Photo
 from cardkit.checker.kinds.classes import Step
 from cardkit.checker.kinds.linked_lists import Shape
 from cardkit.playing_cards import Card, card, cards
+from cardkit.runner.chains import Box, Photo
 from cardkit.runner.states import Link, Part
 from cardkit.runner.values import NamedItems, Opaque, State, kind_of
 

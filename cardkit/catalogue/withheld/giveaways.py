@@ -9,7 +9,7 @@ from types import FunctionType
 
 from cardkit.catalogue.withheld.statements import DEFINITIONS, source_of, statements_in
 from cardkit.checker import Exercise
-from cardkit.runner.outside import functions_of
+from cardkit.runner.variables import functions_of
 
 # A wrong answer gives the reference away if it has this share of the reference's words, in order.
 _TELLING_SHARE = 0.5

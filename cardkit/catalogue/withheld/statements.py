@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardkit.runner.outside import names_in
-from cardkit.runner.recompiling import codes_in
+from cardkit.runner.rewriting import codes_in
+from cardkit.runner.variables import names_in
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 

@@ -19,7 +19,7 @@ from cardkit.checker import Exercise
 from cardkit.checker.kinds.declaration import added_in_marking
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted, listed
-from cardkit.runner.outside import functions_of
+from cardkit.runner.variables import functions_of
 
 _DOCSTRING = (
     '"""Your course, as `cardkit release` wrote it. `check` reads this file, so leave it be."""\n'

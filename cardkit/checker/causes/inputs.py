@@ -9,9 +9,9 @@ from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.common.wording import counted
-from cardkit.runner.outside import functions_of
-from cardkit.runner.recompiling import codes_in, constants_in
+from cardkit.runner.rewriting import codes_in, constants_in
 from cardkit.runner.values import flatten, plain
+from cardkit.runner.variables import functions_of
 
 _SEQUENCES = (list, tuple, str, dict, set)
 

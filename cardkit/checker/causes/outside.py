@@ -14,11 +14,11 @@ from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner import FULL, QUICK
 from cardkit.runner.experiments import InconclusiveError, is_bounded
-from cardkit.runner.outside import UNSET, Variable, functions_of, variables_of
+from cardkit.runner.inspection import accepts
 from cardkit.runner.set_order import ORDERS
 from cardkit.runner.source import Line
-from cardkit.runner.structure import accepts
 from cardkit.runner.values import flatten, plain
+from cardkit.runner.variables import UNSET, Variable, functions_of, variables_of
 
 ELSEWHERE = ("earlier-answer", "remembers-last-call")
 """With these, no line of the function need be wrong."""

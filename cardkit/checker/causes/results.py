@@ -8,10 +8,10 @@ from cardkit.checker.causes.slips import slip_in
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
-from cardkit.runner.outside import functions_of
-from cardkit.runner.recompiling import codes_in, constants_in
-from cardkit.runner.structure import can_return_a_value, has_loop
+from cardkit.runner.inspection import can_return_a_value, has_loop
+from cardkit.runner.rewriting import codes_in, constants_in
 from cardkit.runner.values import Opaque, describe, flatten, kind_of, plain, same
+from cardkit.runner.variables import functions_of
 
 _ENOUGH_CALLS = 3
 

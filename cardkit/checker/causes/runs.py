@@ -9,9 +9,9 @@ from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.checker.search.laboratory import Trace
 from cardkit.checker.search.program import CodePart
 from cardkit.runner import Halt
-from cardkit.runner.outside import functions_of
+from cardkit.runner.inspection import accepts
 from cardkit.runner.source import Line
-from cardkit.runner.structure import accepts
+from cardkit.runner.variables import functions_of
 
 _HALT_IDS = {
     Halt.LOOP: "endless-loop",

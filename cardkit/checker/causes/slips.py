@@ -11,8 +11,8 @@ from cardkit.checker.search.inquiry import Inquiry, hints_on
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.checker.trial import Trial
-from cardkit.runner.outside import functions_of
-from cardkit.runner.structure import returns_in_first_turn
+from cardkit.runner.inspection import returns_in_first_turn
+from cardkit.runner.variables import functions_of
 
 FIRST_TURN = {
     "return": "This loop never gets a second turn, because a `return` inside it ends the whole "

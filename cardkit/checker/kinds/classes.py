@@ -27,9 +27,9 @@ from cardkit.checker.kinds.own_objects import (
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew, Run, run
+from cardkit.runner.inspection import can_return_a_value
 from cardkit.runner.source import is_generated
 from cardkit.runner.states import OPTIONAL
-from cardkit.runner.structure import can_return_a_value
 from cardkit.runner.values import Opaque, State, describe, incomparable_part, plain, same
 
 # A name inside the kit, so that a step is never quoted as a line of the student's.

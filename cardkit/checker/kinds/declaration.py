@@ -10,8 +10,8 @@ from cardkit.checker.judges import judge_dialogue, matches_expected
 from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.checker.kinds.classes import split_into_methods
 from cardkit.checker.kinds.linked_lists import on_linked_lists, with_chains_in_words
-from cardkit.runner.outside import undone
-from cardkit.runner.structure import accepts
+from cardkit.runner.inspection import accepts
+from cardkit.runner.snapshot import undone
 
 
 def complete(exercise: Exercise) -> Exercise:

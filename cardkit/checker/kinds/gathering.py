@@ -11,7 +11,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from cardkit.blackjack import Node, link
-from cardkit.chains.fields import fields, items
+from cardkit.runner.chains import fields, items
 from cardkit.runner.source import is_students
 
 _MAX_EVENTS = 400

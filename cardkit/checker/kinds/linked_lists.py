@@ -10,8 +10,6 @@ from functools import cached_property, partial
 from typing import Any
 
 from cardkit.blackjack import Node, link
-from cardkit.chains import Camera, Photo
-from cardkit.chains.fields import as_card, fields
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
 from cardkit.checker.exercise import Kind
 from cardkit.checker.kinds.gathering import GatheringWatch
@@ -19,10 +17,11 @@ from cardkit.checker.replay import DISPLAY
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
+from cardkit.runner.chains import Camera, Photo, as_card, fields
 from cardkit.runner.contents import MAX_ITEMS, TOO_MUCH
-from cardkit.runner.outside import functions_of
 from cardkit.runner.source import is_homemade
 from cardkit.runner.values import MAX_NESTING, Opaque, describe, flatten, plain, same
+from cardkit.runner.variables import functions_of
 
 _LOOP = "a chain that loops"
 _BROKEN_LINK = Opaque("a chain with a link that is no node")

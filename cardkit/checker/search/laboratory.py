@@ -11,12 +11,10 @@ from cardkit.checker.case import Case
 from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
-from cardkit.runner.clock import seconds_used
-from cardkit.runner.experiments import is_bounded
-from cardkit.runner.outside import functions_of
-from cardkit.runner.sealed import is_sealed
+from cardkit.runner.experiments import is_bounded, is_sealed
 from cardkit.runner.source import Line
-from cardkit.runner.watchdog import Stop
+from cardkit.runner.variables import functions_of
+from cardkit.runner.watchdog import Stop, seconds_used
 
 ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""

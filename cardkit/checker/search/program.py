@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from cardkit.runner.recompiling import Recompilable
+from cardkit.runner.rewriting import Recompilable
 from cardkit.runner.source import Line
 
 

@@ -11,7 +11,7 @@ from cardkit.checker.search.edits import Vocabulary, expression_edits, statement
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, Place, Source
 from cardkit.checker.search.shrinking import further_cases
-from cardkit.runner.recompiling import codes_in, constants_in, original
+from cardkit.runner.rewriting import codes_in, constants_in, original
 from cardkit.runner.values import flatten, plain
 
 # What is spent on finding a second line that would do as well as the first.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from cardkit.playing_cards import RANK_PATTERN, RANK_SPELLINGS, SUIT_PATTERN, SUIT_SPELLINGS, Card
-from cardkit.runner.hooks import paused
+from cardkit.runner.tracing import paused
 
 _GAP = r"(?:[^\w|\n]{1,4}| of )"
 _NOTATIONS = [

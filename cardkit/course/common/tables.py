@@ -13,10 +13,10 @@ from types import FunctionType
 from typing import Any
 
 from cardkit.authoring import Attempt, Mistake, flatten
-from cardkit.runner.outside import functions_of, variables_of
-from cardkit.runner.recompiling import codes_in
+from cardkit.runner.rewriting import codes_in
 from cardkit.runner.source import is_homemade
 from cardkit.runner.values import plain
+from cardkit.runner.variables import functions_of, variables_of
 
 TABLE_OF_RESULTS = Mistake(
     "table-of-results",

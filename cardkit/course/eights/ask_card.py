@@ -13,7 +13,7 @@ from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, r
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, card, cards, full_deck
 from cardkit.runner import QUICK, run, script
-from cardkit.runner.outside import undone
+from cardkit.runner.snapshot import undone
 
 _OTHERS = ("2C 7H", "JS", "4D 6S")
 

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.course.common.reading import YES_OR_NO, cards_in
 from cardkit.eights.rules import HAND_SIZE
 from cardkit.runner import QUICK, Halt, Run, Typist, run, script
-from cardkit.runner.outside import undone
+from cardkit.runner.snapshot import undone
 from cardkit.runner.values import printable
 
 _ANOTHER_GAME = re.compile(r"again|another|replay", re.IGNORECASE)

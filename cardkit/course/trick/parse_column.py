@@ -9,8 +9,8 @@ from random import Random
 from cardkit import trick
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom
 from cardkit.course.trick.column_replies import NOT_NUMBERS, OTHER_NUMBERS, VALID
-from cardkit.runner.outside import variables_of
 from cardkit.runner.values import same
+from cardkit.runner.variables import variables_of
 
 
 class _Text(str):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardkit.checker.search.program import CodePart, Source
-from cardkit.runner.recompiling import with_constants
+from cardkit.runner.rewriting import with_constants
 
 ENTER, LEAVE, BEFORE, AFTER, ROUND, VALUE = "enter", "leave", "before", "after", "round", "value"
 LOOPS = (ast.For, ast.While)

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from cardkit.runner.outside import Variable
-from cardkit.runner.shared import originals
+from cardkit.runner.shared_state import originals
+from cardkit.runner.variables import Variable
 from cardkit.student.cells.output_limit import OutputLimit
 from cardkit.student.cells.tracebacks import last_line, traceback_of, wants_the_usual
 

@@ -8,12 +8,12 @@ from types import TracebackType
 from typing import Any
 
 from cardkit.common.usage import UsageError
+from cardkit.runner.error_meanings import meaning_of
 from cardkit.runner.errors import Crash
 from cardkit.runner.kernel import cells_run
-from cardkit.runner.meanings import meaning_of
+from cardkit.runner.name_errors import explain_unknown
 from cardkit.runner.source import failing_columns, is_students, students_tracebacks
 from cardkit.runner.values import printable
-from cardkit.student.cells.unknown_names import explain_unknown
 
 _MAX_MESSAGE, _MAX_LINE, _MAX_PLACES = 2_000, 200, 4
 _MAX_ERRORS, _MAX_NOTES = 3, 10

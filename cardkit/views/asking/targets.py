@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardkit.chains import Camera, Photo
 from cardkit.common.questions import Option
 from cardkit.common.usage import UsageError
 from cardkit.playing_cards import Card
+from cardkit.runner.chains import Camera, Photo
 from cardkit.runner.values import describe, flatten, plain
 from cardkit.views.common import card_art as art
 

@@ -8,7 +8,7 @@ from cardkit.blackjack import CardDeck, Node
 from cardkit.common.usage import UsageError
 from cardkit.report import BAD, Report, breakdown, prose
 from cardkit.runner import LONG, Run, run
-from cardkit.runner.outside import undone
+from cardkit.runner.snapshot import undone
 from cardkit.views.common.charts import Chart
 
 _SIZES = (13, 26, 52, 104, 156, 208)

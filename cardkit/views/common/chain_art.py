@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from cardkit.chains import Box, Photo
 from cardkit.playing_cards import Card
 from cardkit.report import Block
+from cardkit.runner.chains import Box, Photo
 from cardkit.runner.values import describe
 from cardkit.views.common import card_art as art
 

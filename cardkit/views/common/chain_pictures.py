@@ -6,9 +6,9 @@ from typing import Any
 
 from IPython.display import display
 
-from cardkit.chains import Camera, Photo
 from cardkit.common.wording import counted
 from cardkit.report import Report, prose, stack
+from cardkit.runner.chains import Camera, Photo
 from cardkit.runner.console import Console
 from cardkit.runner.values import describe, plain
 from cardkit.views.common import chain_art

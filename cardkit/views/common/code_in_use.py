@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MethodType
 
 from cardkit.common.wording import listed
-from cardkit.runner.outside import functions_of
-from cardkit.runner.structure import essence
+from cardkit.runner.inspection import essence
+from cardkit.runner.variables import functions_of
 
 _NAMES_SHOWN = 3
 

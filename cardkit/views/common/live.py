@@ -14,7 +14,7 @@ import ipywidgets as widgets
 from cardkit.common.usage import UsageError
 from cardkit.report import Block, prose
 from cardkit.runner.kernel import current_shell, notebook_shell
-from cardkit.runner.shared import originals
+from cardkit.runner.shared_state import originals
 from cardkit.views.common.code_in_use import CodeInUse
 
 STILL = "This is a still picture. Run the cell to play."

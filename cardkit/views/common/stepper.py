@@ -7,22 +7,15 @@ from html import escape
 from types import CodeType
 from typing import Any, Self
 
-from cardkit.chains.recording import (
-    MAX_STEPS,
-    RESULT,
-    Recording,
-    Step,
-    record,
-    record_replay,
-)
 from cardkit.checker.replay import Replay
 from cardkit.common.usage import UsageError, require_seed
 from cardkit.report import Block, Report, prose, side_by_side, stack, transcript, verbatim
 from cardkit.runner import Dialogue
 from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.outside import Snapshot
-from cardkit.runner.recompiling import original
-from cardkit.runner.shared import GLOBAL_RANDOM
+from cardkit.runner.recording import MAX_STEPS, RESULT, Recording, Step, record, record_replay
+from cardkit.runner.rewriting import original
+from cardkit.runner.shared_state import GLOBAL_RANDOM
+from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe, flatten
 from cardkit.views.common import chain_art

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardkit.runner import LONG, Renew, Run, run
 from cardkit.runner.kernel import current_cell
-from cardkit.runner.outside import Snapshot, undone
+from cardkit.runner.snapshot import Snapshot, undone
 from cardkit.views.common.live import LiveView, set_idle
 from cardkit.views.common.progress import meter, progress_bar
 

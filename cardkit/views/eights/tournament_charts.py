@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardkit.arena.intervals import PAR
-from cardkit.arena.tournament import Standing
+from cardkit.arena.tournament import PAR, Standing
 from cardkit.views.common.card_art import shorten
 from cardkit.views.common.charts import BLUE, INK
 

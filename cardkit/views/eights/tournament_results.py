@@ -7,13 +7,12 @@ from typing import Any
 
 from IPython.display import display
 
-from cardkit.arena.intervals import PAR
-from cardkit.arena.tournament import Standing, Tournament
+from cardkit.arena.tournament import PAR, Standing, Tournament
 from cardkit.common.usage import UsageError, require_count
 from cardkit.common.wording import counted
 from cardkit.eights.rules import PLAYERS
 from cardkit.report import Block, Report, prose, table
-from cardkit.runner.shared import originals
+from cardkit.runner.shared_state import originals
 from cardkit.views.common.charts import Chart
 from cardkit.views.common.progress import progress_bar
 from cardkit.views.eights.session import foul_report

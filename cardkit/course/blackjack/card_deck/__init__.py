@@ -20,9 +20,9 @@ from cardkit.course.blackjack.card_deck.referee import (
 )
 from cardkit.course.blackjack.card_deck.stage import METHODS, DeckStage, calls_in, judge_script
 from cardkit.runner import LONG, Budget, Halt
-from cardkit.runner.outside import Variable as Variable
-from cardkit.runner.outside import functions_of
-from cardkit.runner.outside import variables_of as variables_of
+from cardkit.runner.variables import Variable as Variable
+from cardkit.runner.variables import functions_of
+from cardkit.runner.variables import variables_of as variables_of
 
 
 def _only_the_tail_is_left(trial: Trial) -> bool:

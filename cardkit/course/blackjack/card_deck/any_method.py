@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 
 from cardkit.authoring import Attempt, Case, Mistake, Trial
-from cardkit.chains.fields import fields
 from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.course.blackjack.node import MISSPELT_INIT
-from cardkit.runner.outside import variables_of
+from cardkit.runner.chains import fields
+from cardkit.runner.variables import variables_of
 
 _MOST_TO_REPLAY = 10
 

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from cardkit.authoring import Case, Mistake, Objection, Trial
-from cardkit.chains.decks import loop_over, most_telling
 from cardkit.checker.faults import as_student
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.common.fairness import (
@@ -24,8 +23,9 @@ from cardkit.course.blackjack.card_deck.stage import DeckStage, calls_in, judge_
 from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose, tip
 from cardkit.runner import Renew
-from cardkit.runner.clock import seconds_used
-from cardkit.runner.metering import metered
+from cardkit.runner.loop_counter import metered
+from cardkit.runner.watchdog import seconds_used
+from cardkit.views.blackjack.any_deck import loop_over, most_telling
 
 # A slow shuffle is tried fewer times. These are turns of a loop, or lines if the guard must stay.
 _STEPS_A_SHUFFLE = 3_000

@@ -6,10 +6,9 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from cardkit.chains import Camera
-from cardkit.chains.decks import construct_method
-from cardkit.chains.fields import fields
 from cardkit.playing_cards import full_deck
+from cardkit.runner.chains import Camera, fields
+from cardkit.views.blackjack.any_deck import construct_method
 
 
 def completing(answer: Any) -> Callable[[Any], None]:

@@ -5,10 +5,10 @@ from typing import Any
 
 from cardkit.authoring import Mistake, Objection
 from cardkit.blackjack import Node
-from cardkit.chains import Photo
 from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.common.wording import counted
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
+from cardkit.runner.chains import Photo
 from cardkit.runner.values import Opaque, State, describe
 
 NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")

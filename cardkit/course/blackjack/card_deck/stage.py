@@ -9,8 +9,6 @@ from types import MethodType
 from typing import Any
 
 from cardkit.authoring import Case, Mistake, Objection, Trial
-from cardkit.chains import Camera, Photo, as_card
-from cardkit.chains.decks import construct, construct_method, loop_over
 from cardkit.checker import Stage
 from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import panel
@@ -24,11 +22,13 @@ from cardkit.course.blackjack.card_deck.referee import (
 from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side
 from cardkit.runner import LONG, Renew, run
-from cardkit.runner.hooks import paused
-from cardkit.runner.outside import undone
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.chains import Camera, Photo, as_card
+from cardkit.runner.inspection import is_unwritten
+from cardkit.runner.snapshot import undone
+from cardkit.runner.tracing import paused
 from cardkit.runner.values import plain
 from cardkit.views import Stepper
+from cardkit.views.blackjack.any_deck import construct, construct_method, loop_over
 
 _A_DECK = 52
 _EFFORT_A_PHOTO = 250

@@ -11,7 +11,7 @@ from cardkit.authoring import Attempt, Case, Exercise
 from cardkit.course.blackjack.plot_results.stage import PlotStage
 from cardkit.report import Block
 from cardkit.runner import FULL, Budget
-from cardkit.runner.hooks import paused
+from cardkit.runner.tracing import paused
 
 _MAX_CHARTS, _MAX_ARTISTS, _MAX_BYTES = 3, 2_000, 80_000
 _PIXELS = 640

@@ -14,7 +14,7 @@ from cardkit.authoring import Case, Trial
 from cardkit.checker import CheckError, Stage
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
-from cardkit.runner.outside import Variable, variables_of
+from cardkit.runner.variables import Variable, variables_of
 from cardkit.views.common import chart_reading
 from cardkit.views.common.chart_reading import Reading, Series
 

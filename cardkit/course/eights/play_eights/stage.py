@@ -21,7 +21,7 @@ from cardkit.eights.rules import PLAYERS, WILD
 from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Block, folded, prose, verbatim
 from cardkit.runner import Halt, Renew, Typist
-from cardkit.runner.outside import functions_of
+from cardkit.runner.variables import functions_of
 
 _SEATS = [f"Player {seat}" for seat in range(PLAYERS)]
 _SLIPS = {

@@ -10,7 +10,7 @@ from cardkit.authoring import Attempt, Case, Objection, Trial
 from cardkit.common.fairness import Order, count_unmoved, find_bias, fits, keeps_neighbours
 from cardkit.course.common.hands import counting
 from cardkit.runner import FULL
-from cardkit.runner.hooks import identity
+from cardkit.runner.tracing import identity
 from cardkit.runner.values import describe, plain
 
 

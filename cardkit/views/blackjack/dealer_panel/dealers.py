@@ -12,11 +12,11 @@ from typing import Any, NoReturn
 
 from cardkit.blackjack import CardDeck, play_dealer, simulate_fast
 from cardkit.blackjack.dealer import play_hands
-from cardkit.chains import as_card
-from cardkit.chains.decks import construct
 from cardkit.playing_cards import Card
 from cardkit.report import Block, breakdown, prose
+from cardkit.runner.chains import as_card
 from cardkit.runner.values import describe, plain
+from cardkit.views.blackjack.any_deck import construct
 from cardkit.views.common.work import UnfinishedError, repeated
 
 # A wrong score is drawn like any other, as long as it fits on the chart.

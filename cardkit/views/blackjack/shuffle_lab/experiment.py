@@ -6,13 +6,13 @@ from types import MethodType
 from typing import Any
 
 from cardkit.blackjack import link
-from cardkit.chains.decks import construct, construct_method, loop_over, most_telling
 from cardkit.common.fairness import Order, find_bias
 from cardkit.common.usage import UsageError
 from cardkit.playing_cards import RANKS, Card
 from cardkit.report import Block, breakdown, prose
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.inspection import is_unwritten
 from cardkit.runner.values import describe, plain
+from cardkit.views.blackjack.any_deck import construct, construct_method, loop_over, most_telling
 from cardkit.views.common.work import UnfinishedError, repeated
 
 SUIT = [Card(rank, "S") for rank in RANKS]

@@ -7,23 +7,28 @@ watchdog would stop it, so a call that finishes here would have finished there t
 import ast
 import inspect
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from types import FunctionType
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import repeat
+from operator import length_hint
+from types import CodeType, FunctionType
 from typing import Any
 
-from cardkit.runner.clock import Deadline
-from cardkit.runner.hooks import Calls, Step, identity
-from cardkit.runner.outside import Snapshot
-from cardkit.runner.recompiling import (
+from cardkit.runner.experiments import watched_functions
+from cardkit.runner.inspection import has_loop
+from cardkit.runner.rewriting import (
+    Recompilable,
     can_be_rewritten,
+    codes_in,
     hook_call,
     is_rewriting,
     rewriting,
+    with_constants,
     with_fields,
 )
-from cardkit.runner.sealed import watched_functions
-from cardkit.runner.watchdog import MAX_DEPTH, Budget, Stop
+from cardkit.runner.snapshot import Snapshot
+from cardkit.runner.tracing import Calls, Step, identity, paused
+from cardkit.runner.watchdog import MAX_DEPTH, Budget, Deadline, Stop
 
 _SHARE_OF_THE_BUDGET = 0.01
 _TURNS_BETWEEN_DEPTHS = 32
@@ -105,3 +110,43 @@ def _reporting(node: Any) -> Any:
         case ast.comprehension(ifs=tests):
             return with_fields(node, ifs=[hook_call("turn", node.iter), *tests])
     return node
+
+
+_TICK = "\0tick"
+
+
+@contextmanager
+def metered(answer: Callable[..., object], turns: int) -> Iterator[Callable[[], int] | None]:
+    """Inside a guarded call, lift the guard, and let all loops have so many turns between them.
+
+    After that, each turn raises. Yield what tells the turns that are left, or None if the guard
+    has to stay. The guard's clock runs on meanwhile, so renew the budget afterwards.
+    """
+    fuel = repeat(True, turns)
+    with paused():
+        functions = watched_functions(answer, Snapshot(answer))
+        looping = [one for one in functions or () if any(map(has_loop, codes_in(one.__code__)))]
+        codes = [_counting(function, fuel.__next__) for function in looping]
+        possible = functions is not None and all(codes)
+    if not possible:
+        yield None
+        return
+    with paused(), ExitStack() as stack:
+        for function, code in zip(looping, codes, strict=True):
+            stack.callback(setattr, function, "__code__", function.__code__)
+            function.__code__ = code or function.__code__
+        yield lambda: length_hint(fuel)
+
+
+def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | None:
+    if not (source := Recompilable.of(function)):
+        return None
+    for node in list(ast.walk(source.tree)):
+        call = ast.Call(ast.Constant(_TICK), [], [])
+        if isinstance(node, ast.For | ast.While):
+            node.body.insert(0, ast.Expr(call))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, call)
+    ast.fix_missing_locations(source.tree)
+    code = source.compiled()
+    return with_constants(code, {_TICK: tick}) if code else None

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
-from cardkit.chains.camera import MAX_NODES
-from cardkit.chains.fields import as_card
 from cardkit.common.fairness import Order, find_bias
 from cardkit.playing_cards import Card
-from cardkit.runner.structure import is_unwritten
+from cardkit.runner.chains import MAX_NODES, as_card
+from cardkit.runner.inspection import is_unwritten
 
 
 def construct_method(kind: Any) -> str:

@@ -1,4 +1,4 @@
-"""Read and write the state of one object, without running any of the student's code."""
+"""Save and restore what an answer can change outside itself, without running any of its code."""
 
 import io
 import random
@@ -6,9 +6,9 @@ import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator, MappingView
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
-from operator import eq, is_
+from operator import eq, is_, is_not
 from types import (
     BuiltinMethodType,
     FunctionType,
@@ -19,9 +19,13 @@ from types import (
 )
 from typing import Any
 
+from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.source import is_homemade, is_students
+from cardkit.runner.variables import UNSET, Variable, global_names, imported_names, variables_in
 
-UNSET = object()
+_MAX_HOLDERS = 20_000
+_ATOMS = {int, float, complex, bool, str, bytes, type(None), object}
+_ANY_GLOBAL = {"globals", "exec", "eval"}
 METHODS = (MethodType, BuiltinMethodType, MethodWrapperType)
 _CACHED_FUNCTION = type(lru_cache(len))
 # The objects of these modules keep their state in attributes, as a student's own do.
@@ -238,3 +242,117 @@ def _is_inert(thing: Any, package: str) -> bool:
     is_code = hasattr(kind, "__get__") or kind is partial or kind.__name__ == "ufunc"
     is_code = is_code or (package == "operator" or hasattr(thing, "__wrapped__"))
     return is_value or is_code or package in _INERT or issubclass(kind, random.Random | MappingView)
+
+
+StandIn = Callable[[Any], Any]
+"""Given an object whose state cannot be put back, returns it or something to use in its place."""
+
+
+class Snapshot:
+    """The state that an answer can change outside itself, kept so that it can be put back.
+
+    It covers all that the answer's variables, default arguments and attributes lead to:
+    containers, the student's objects, classes and modules, and random number generators.
+    """
+
+    def __init__(self, answer: Callable[..., Any]) -> None:
+        self.functions: list[FunctionType] = []
+        self._holders: list[Holder] = []
+        self._generators: list[tuple[Any, Any]] = [(GLOBAL_RANDOM, GLOBAL_RANDOM.getstate())]
+        self._irreversible: dict[int, object] = {}
+        self._stand_in: StandIn | None = None
+        seen: dict[int, object] = {id(GLOBAL_RANDOM): GLOBAL_RANDOM}
+        waiting = deque[object]([answer])
+        while waiting:
+            if type(thing := waiting.popleft()) not in _ATOMS and id(thing) not in seen:
+                seen[id(thing)] = thing
+                waiting.extend(self._record(thing))
+
+    def _record(self, thing: Any) -> list[object]:
+        """Keep one object's state, and return what it leads to."""
+        holders = holders_in(thing)
+        if holders is None or (holders and len(self._holders) > _MAX_HOLDERS):
+            self._irreversible[id(thing)] = thing
+            return []
+        reached = parts_of(thing)
+        if issubclass(type(thing), random.Random) and type(thing) is not random.SystemRandom:
+            self._generators.append((thing, random.Random.getstate(thing)))
+        elif type(thing) is FunctionType and is_students(thing.__code__.co_filename):
+            self.functions.append(thing)
+            holders += _holders_of_variables(thing)
+            reached += map(sys.modules.get, imported_names(thing.__code__))
+        self._holders += holders
+        return [*(one for holder in holders for one in holder.references), *reached]
+
+    def seed(self, seed: int) -> None:
+        """Make the answer's random numbers repeatable."""
+        for offset, (generator, _) in enumerate(self._generators):
+            random.Random.seed(generator, seed + offset)
+
+    def chance(self) -> list[object]:
+        """Return the states of the generators, which tell whether any has been drawn on."""
+        return [random.Random.getstate(generator) for generator, _ in self._generators]
+
+    def changed(self) -> bool:
+        """Whether a variable or an object differs from how it was."""
+        return any(holder.changed() for holder in self._holders)
+
+    def restore(self) -> None:
+        """Restore the variables, the objects and the generators."""
+        for holder in self._holders:
+            holder.restore()
+        for generator, state in self._generators:
+            random.Random.setstate(generator, state)
+        if self._irreversible and self._stand_in:
+            self._put_in(self._stand_in)
+
+    @contextmanager
+    def standing_in(self, stand_in: StandIn) -> Iterator[None]:
+        """Keep what cannot be put back out of the answer's reach, and restore all afterwards."""
+        outer, self._stand_in = self._stand_in, stand_in
+        try:
+            if self._irreversible:
+                self.restore()
+            yield
+        finally:
+            self._stand_in = outer
+            self.restore()
+
+    def _put_in(self, stand_in: StandIn) -> None:
+        made = {key: stand_in(thing) for key, thing in self._irreversible.items()}
+
+        def replaced(value: Any) -> Any:
+            if type(value) in METHODS and (owner := replaced(value.__self__)) is not value.__self__:
+                return getattr(owner, value.__name__)
+            if type(value) is partial and (new := replaced(parts := (value.func, *value.args))):
+                return value if new is parts else partial(*new, **value.keywords)
+            if type(value) is tuple and any(map(is_not, new := tuple(map(replaced, value)), value)):
+                return new
+            return made.get(id(value), value)
+
+        for holder in self._holders:
+            if any(map(is_not, values := list(map(replaced, holder.references)), holder.saved)):
+                holder.write(values)
+
+
+def _holders_of_variables(function: FunctionType) -> list[Holder]:
+    holders = [_holder_of(variable) for variable in variables_in(function)]
+    if not _ANY_GLOBAL.isdisjoint(global_names(function.__code__)):
+        holders.append(namespace(function.__globals__))
+    return holders
+
+
+def _holder_of(variable: Variable) -> Holder:
+    return Holder(lambda: [variable.get()], lambda values: variable.set(values[0]))
+
+
+@contextmanager
+def undone(answer: Callable[..., Any], seed: int | None = None) -> Iterator[None]:
+    """Undo, after the block, what the answer changed outside itself. `seed` seeds `random`."""
+    outside = Snapshot(answer)
+    try:
+        if seed is not None:
+            outside.seed(seed)
+        yield
+    finally:
+        outside.restore()

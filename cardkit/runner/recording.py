@@ -12,16 +12,15 @@ from itertools import islice
 from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any
 
-from cardkit.chains.camera import MAX_NODES, Camera
-from cardkit.chains.fields import as_card, fields
-from cardkit.chains.photo import Photo
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.runner import FULL, Budget, Dialogue, Run, run
+from cardkit.runner.chains import MAX_NODES, Camera, Photo, as_card, fields
 from cardkit.runner.console import Console
-from cardkit.runner.outside import functions_of, undone
+from cardkit.runner.inspection import accepts
+from cardkit.runner.snapshot import undone
 from cardkit.runner.source import Line, is_students, is_watched, number_in_cell
-from cardkit.runner.structure import accepts
+from cardkit.runner.variables import functions_of
 from cardkit.runner.watchdog import Observer, Stop
 
 MAX_STEPS = 1000

@@ -4,7 +4,7 @@ import pytest
 
 from cardkit import cards
 from cardkit.blackjack import link
-from cardkit.chains import Camera
+from cardkit.runner.chains import Camera
 from tests.students import define
 
 DESIGNS = {

@@ -12,8 +12,8 @@ from operator import is_not
 from types import CodeType, FunctionType
 from typing import Any, Self
 
+from cardkit.runner.inspection import definition, lambda_definitions, shared_definition
 from cardkit.runner.source import is_generated
-from cardkit.runner.structure import definition, lambda_definitions, shared_definition
 
 MAX_NODES = 4_000
 _MAX_KEPT = 256

@@ -12,7 +12,7 @@ from itertools import pairwise
 from types import CodeType
 from typing import cast
 
-from cardkit.runner.outside import each_function_of, functions_of
+from cardkit.runner.variables import each_function_of, functions_of
 
 _EMPTY_BODY_OPCODES = {"RESUME", "NOP", "RETURN_VALUE"}
 _MAX_PARSED = 32

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from cardkit.runner.outside import UNSET, Variable
+from cardkit.runner.variables import UNSET, Variable
 
 # A cell that shows more than this has been changed into something else, perhaps into a flood.
 _MAX_OUTPUTS, _MAX_CHARACTERS = 2_000, 20_000

@@ -1,1 +1,0 @@
-"""A worked answer as lines to put in order: a Parsons problem."""
