@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from cardkit.common.usage import require_known_format
+
 # The last line of a generated cardkit_exercises.py gives this name a value.
 VARIABLE = "CARDKIT_EDITION"
 FORMAT = 1
@@ -36,6 +38,5 @@ class Edition:
     def stored(cls, value: Mapping[str, Any]) -> Self:
         """Read the value back."""
         fields = dict(value)
-        if fields.pop("format") > FORMAT:
-            raise ValueError("it is from a newer cardkit. Update cardkit.")
+        require_known_format(fields.pop("format"), FORMAT, "it")
         return cls(**fields)

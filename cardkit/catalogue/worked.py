@@ -1,12 +1,13 @@
 """Worked answers. Each is written once, in its solution notebook."""
 
 import ast
-import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from cardkit.common.notebooks import Cell, code_sources, is_code, read_cells, source_of, tags_of
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 # A cell with this tag is left out of the workbook. After an answer, it explains that answer.
@@ -15,21 +16,22 @@ SOLUTION_ONLY = "solution-only"
 WORKED = "<worked answer>"
 
 
-Cells = Sequence[Mapping[str, Any]]
+Cells = Sequence[Cell]
 Worked = Path | Cells
 """A solution notebook, or those of its cells that an edition has kept."""
 
 
-def is_solution_only(cell: Mapping[str, Any]) -> bool:
+def is_solution_only(cell: Cell) -> bool:
     """Whether a cell has that tag, however it is spelt: a slip must not hand an answer out."""
-    tags = cell["metadata"].get("tags", ())
-    return any(re.fullmatch(r"solutions?[\W_]*only", tag.strip(), re.IGNORECASE) for tag in tags)
+    return any(
+        re.fullmatch(r"solutions?[\W_]*only", tag.strip(), re.IGNORECASE) for tag in tags_of(cell)
+    )
 
 
 def answer_cell(cells: Cells, name: str) -> int | None:
     """Return the index of the cell with the worked answer."""
     for index, cell in enumerate(cells):
-        is_answer = cell["cell_type"] == "code" and BEGIN in (source := "".join(cell["source"]))
+        is_answer = is_code(cell) and BEGIN in (source := source_of(cell))
         if is_answer and re.search(rf"^(def|class) {name}\b", source, flags=re.MULTILINE):
             return index
     return None
@@ -39,9 +41,9 @@ def worked_answer(notebook: Worked, name: str) -> tuple[str, str]:
     """Return the code that defines `name` in a solution notebook, and its explanation."""
     if (index := answer_cell(cells := _cells(notebook), name)) is None:
         raise LookupError(f"{getattr(notebook, 'name', 'It')} has no worked answer for {name}.")
-    lines = "".join(cells[index]["source"]).splitlines()
+    lines = source_of(cells[index]).splitlines()
     explanations = [
-        "".join(cell["source"]) for cell in cells[index + 1 : index + 2] if is_solution_only(cell)
+        source_of(cell) for cell in cells[index + 1 : index + 2] if is_solution_only(cell)
     ]
     return "\n".join(line for line in lines if line.strip() not in (BEGIN, END)), "".join(
         explanations
@@ -49,14 +51,14 @@ def worked_answer(notebook: Worked, name: str) -> tuple[str, str]:
 
 
 def _cells(notebook: Worked) -> Cells:
-    return json.loads(notebook.read_bytes())["cells"] if isinstance(notebook, Path) else notebook
+    return read_cells(notebook) if isinstance(notebook, Path) else notebook
 
 
 def worked_variables(notebook: Worked, name: str) -> dict[str, Any]:
     """Run the imports, definitions and assignments of a solution notebook that an answer needs."""
     cells = _cells(notebook)
     binding: dict[str, tuple[int, ast.stmt]] = {}
-    for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
+    for source in code_sources(cells):
         with suppress(SyntaxError):  # A cell with a magic in it.
             for statement in ast.parse(source).body:
                 place = 1 + max((number for number, _ in binding.values()), default=0)

@@ -1,11 +1,14 @@
-"""Write a file safely, and read those of an installed package."""
+"""Write a file or a ZIP safely, and read those of an installed package."""
 
+import io
 import os
 import re
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import IO
 
 _COMPILED = (".pyc", ".so", ".pyd")
 
@@ -48,6 +51,42 @@ def _draft_of(path: Path) -> Iterator[Path]:
         yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(
+    members: Mapping[str, str | bytes], *, dated: bool = True, scripts: Collection[str] = ()
+) -> bytes:
+    """Return a ZIP of these files. Those named in `scripts` are executable.
+
+    Unless it is `dated`, the same files always give the same bytes.
+    """
+    packed = io.BytesIO()
+    _pack(packed, members.items(), dated, scripts)
+    return packed.getvalue()
+
+
+def write_zip(path: Path, members: Iterable[tuple[str, str | bytes]]) -> None:
+    """Write a ZIP in one move, with only one of its files in memory at a time."""
+    with _draft_of(path) as draft:
+        with draft.open("wb") as file:
+            _pack(file, members, dated=True, scripts=())
+        draft.replace(path)
+
+
+def _pack(
+    file: IO[bytes],
+    members: Iterable[tuple[str, str | bytes]],
+    dated: bool,
+    scripts: Collection[str],
+) -> None:
+    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo  # Most notebooks never need it.
+
+    with ZipFile(file, "w") as archive:
+        for name, contents in members:
+            entry = ZipInfo(name, time.localtime()[:6]) if dated else ZipInfo(name)
+            entry.create_system = 3  # Unix, or an archive from Windows would lose its modes.
+            entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
+            archive.writestr(entry, contents, ZIP_DEFLATED)
 
 
 def package_files(package: str) -> Iterator[tuple[str, bytes]]:

@@ -2,9 +2,21 @@
 
 from numbers import Integral
 
+FROM_A_NEWER_KIT = "is from a newer cardkit"
+
 
 class UsageError(TypeError, ValueError):
     """The kit was given something that it cannot use. The message says what to do."""
+
+
+class NewerFormatError(UsageError):
+    """A file was stored by a later version of the kit than this one."""
+
+
+def require_known_format(stored: int, newest_known: int, file: object) -> None:
+    """Refuse a file whose format number is higher than this version of the kit can read."""
+    if stored > newest_known:
+        raise NewerFormatError(f"{file} {FROM_A_NEWER_KIT}. Update cardkit.")
 
 
 def require_count(count: object, of: str, most: int | None = None) -> None:

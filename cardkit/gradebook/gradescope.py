@@ -1,17 +1,15 @@
 """An autograder for Gradescope. It carries this copy of the kit, which is not on any index."""
 
-import io
 import json
 import math
 import sys
-import zipfile
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
-from cardkit.common.files import package_files, requirements
+from cardkit.common.files import package_files, requirements, zipped
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.gradebook.lateness import NAME_THE_ZONE, Lateness, Timing
@@ -63,14 +61,7 @@ def autograder(
     contents |= dict(package_files("cardkit"))
     for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):
         contents[f"cardkit/material/exercises/{path.name}"] = path.read_bytes()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or an archive from Windows would lose its modes.
-            entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return zipped(contents, dated=False, scripts=scripts)
 
 
 def mark_submission(root: Path) -> None:

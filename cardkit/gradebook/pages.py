@@ -12,12 +12,20 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cardkit.common.notebooks import (
+    is_code,
+    joined,
+    output_data,
+    output_text,
+    outputs_of,
+    read_cells,
+    source_of,
+)
 from cardkit.gradebook.lateness import Lateness
 from cardkit.gradebook.tables import figure
-from cardkit.gradebook.writing import CourseText, Writing, text_of
+from cardkit.gradebook.writing import CourseText, Writing
 from cardkit.marking.hand_ins.documents import as_document
-from cardkit.marking.hand_ins.items import file_item
-from cardkit.marking.hand_ins.notebooks import CUT_NOTE, Notebook, joined, read_notebook
+from cardkit.marking.hand_ins.notebooks import CUT_NOTE, Notebook
 from cardkit.report import inline
 from cardkit.runner.values import printable
 
@@ -63,13 +71,13 @@ def lesson_page(title: str, notebook: Path) -> str:
     import mistune
 
     pieces: list[Piece] = []
-    for cell in read_notebook(file_item(notebook)).cells:
-        source = joined(cell.get("source"))
+    for cell in read_cells(notebook):
+        source = source_of(cell)
         if cell.get("cell_type") == "markdown":
             unlinked = re.sub(r"\[([^]]*)\]\([^)]*\.ipynb\)", r"\1", source)
             pieces.append(("html", str(mistune.html(unlinked))))
         else:
-            pieces += [("code", source), *_outputs(cell.get("outputs") or (), trusted=True)]
+            pieces += [("code", source), *_outputs(outputs_of(cell), trusted=True)]
     return render("notebooks", title=title, readme="", files=[("", pieces)])
 
 
@@ -77,8 +85,8 @@ def printed(notebook: Notebook, course_text: CourseText) -> Iterator[Piece]:
     """Yield a student's headings, writing, code and saved output. None of it is taken as HTML."""
     written = {one.cell: one for one in course_text.writing_in(as_document("", notebook))}
     for number, cell in enumerate(notebook.cells):
-        source = joined(cell.get("source"))
-        if cell.get("cell_type") != "code":
+        source = source_of(cell)
+        if not is_code(cell):
             own = set(written[number].text.splitlines() if number in written else ())
             headings = re.finditer(r"^##+ (.+)", source, re.MULTILINE)
             yield from (("heading", found[1]) for found in headings if found[0] not in own)
@@ -95,35 +103,30 @@ def _own_outputs(cell: dict[str, Any], course_text: CourseText) -> list[dict[str
     A workbook comes with outputs, which stay until their cell is run. The kit's verdicts, tables
     and widgets are not the student's either, except for the transcript that `rehearse` shows.
     """
-    saved = cell.get("outputs") or ()
-    outputs = [output for output in saved if not course_text.is_given_output(text_of(output))]
-    if _REHEARSAL.search(joined(cell.get("source"))):
+    saved = outputs_of(cell)
+    outputs = [output for output in saved if not course_text.is_given_output(output_text(output))]
+    if _REHEARSAL.search(source_of(cell)):
         return [_transcript_in(output) if _is_drawn(output) else output for output in outputs]
     if any(map(_is_drawn, saved)):
-        return [output for output in outputs if not _data(output)]
+        return [output for output in outputs if not output_data(output)]
     return outputs
 
 
 def _transcript_in(rehearsal: dict[str, Any]) -> dict[str, Any]:
     """The transcript comes first and is indented. The kit's own sentences after it are not."""
-    lines = text_of(rehearsal).splitlines()
+    lines = output_text(rehearsal).splitlines()
     return {"text": dedent("\n".join(takewhile(lambda line: not line[:4].strip(), lines)))}
 
 
 def _is_drawn(output: dict[str, Any]) -> bool:
     """Whether it has HTML or a widget, as all that the kit shows does."""
-    return any(kind == "text/html" or "widget" in kind for kind in _data(output))
-
-
-def _data(output: dict[str, Any]) -> dict[str, Any]:
-    data = output.get("data")
-    return data if isinstance(data, dict) else {}
+    return any(kind == "text/html" or "widget" in kind for kind in output_data(output))
 
 
 def _outputs(outputs: Iterable[dict[str, Any]], trusted: bool) -> Iterator[Piece]:
     for output in outputs:
-        data = _data(output)
-        lines = printable(text_of(output)).splitlines()
+        data = output_data(output)
+        lines = printable(output_text(output)).splitlines()
         if trusted and "text/html" in data:
             yield "html", joined(data["text/html"])
         elif "image/png" in data:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.common.files import replace
-from cardkit.common.usage import UsageError
+from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 from cardkit.marking.hand_ins.data_files import DataFiles
 from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.outputs import SavedOutput
@@ -225,9 +225,9 @@ def _write(path: Path, contents: dict[str, Any]) -> None:
 def _read(path: Path) -> dict[str, Any]:
     try:
         contents: dict[str, Any] = json.loads(path.read_bytes())
-        later = contents["format"] > FORMAT
+        require_known_format(contents["format"], FORMAT, path)
+    except NewerFormatError:
+        raise
     except (ValueError, KeyError, TypeError, AttributeError):
         raise _damaged(path) from None
-    if later:
-        raise UsageError(f"{path} is from a newer cardkit. Update cardkit.")
     return contents

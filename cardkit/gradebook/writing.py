@@ -11,9 +11,10 @@ from typing import Any
 
 from cardkit.catalogue import correction
 from cardkit.catalogue.courses import COURSE_FOLDER, MATERIAL, Course
+from cardkit.common.notebooks import is_code, output_text, outputs_of, source_of
 from cardkit.marking.hand_ins.documents import Document, document_at
 from cardkit.marking.hand_ins.items import UnreadableError, file_item
-from cardkit.marking.hand_ins.notebooks import joined, read_notebook
+from cardkit.marking.hand_ins.notebooks import read_notebook
 from cardkit.marking.hand_ins.pictures import Picture, without_pictures
 
 # A row for each text cell of a released notebook that has since changed, and for each output
@@ -87,21 +88,14 @@ class CourseText:
         return most if _length(most) >= _MIN_SHARED else set()
 
 
-def text_of(output: dict[str, Any]) -> str:
-    """Return what a cell's output says as plain text."""
-    data = output["data"] if isinstance(output.get("data"), dict) else {}
-    error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
-    return joined(output.get("text") or data.get("text/plain") or error)
-
-
 def given_rows(cells: Iterable[Mapping[str, Any]], with_outputs: bool) -> set[str]:
     """Return the rows by which a handed-out notebook's text cells and outputs are known later."""
     texts = []
     for cell in cells:
-        if cell.get("cell_type") != "code":
-            texts.append(joined(cell.get("source")))
+        if not is_code(cell):
+            texts.append(source_of(cell))
         elif with_outputs:
-            texts += map(text_of, cell.get("outputs") or ())
+            texts += map(output_text, outputs_of(cell))
     return {" ".join(sorted(digests(text))) for text in texts}
 
 
@@ -111,7 +105,7 @@ def _outputs_of_the_kits_workbooks() -> set[frozenset[str]]:
     for path in MATERIAL.glob("exercises/*.ipynb"):
         with suppress(UnreadableError):
             for cell in read_notebook(file_item(path)).cells:
-                given |= {digests(text_of(output)) for output in cell.get("outputs") or ()}
+                given |= {digests(output_text(output)) for output in outputs_of(cell)}
     return given
 
 

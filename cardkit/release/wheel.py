@@ -4,9 +4,10 @@ import base64
 import csv
 import hashlib
 import io
-import zipfile
 from collections.abc import Mapping
 from importlib.metadata import distribution
+
+from cardkit.common.files import zipped
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: cardkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -31,11 +32,7 @@ def wheel(name: str, contents: Mapping[str, bytes]) -> bytes:
     rows = [(path, _digest(data), len(data)) for path, data in contents.items()]
     csv.writer(record).writerows([*rows, (f"{about}/RECORD", "", "")])
     contents[f"{about}/RECORD"] = record.getvalue().encode()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for path, data in contents.items():  # ZipInfo has a fixed date, so a build repeats.
-            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return zipped(contents, dated=False)
 
 
 def _digest(data: bytes) -> str:

@@ -2,7 +2,6 @@
 
 import builtins
 import difflib
-import json
 import linecache
 import os
 import re
@@ -12,6 +11,7 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import Any
 
+from cardkit.common.notebooks import code_sources, read_cells
 from cardkit.common.usage import UsageError
 from cardkit.runner.kernel import cells_run
 from cardkit.runner.shared_state import TO_UNDO, assigned_in_place_of_a_call, is_protected
@@ -144,7 +144,6 @@ def _saved_cells(shell: Any) -> list[str]:
     try:
         if path.stat().st_size > _MAX_NOTEBOOK_BYTES:
             return []
-        cells = json.loads(path.read_bytes())["cells"]
-        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (OSError, ValueError, KeyError, TypeError):
+        return code_sources(read_cells(path))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return []

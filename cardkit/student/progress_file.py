@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.common.files import replace
+from cardkit.common.usage import NewerFormatError, require_known_format
 
 # Its presence makes a folder a work folder.
 FILE_NAME = ".cardkit-progress.json"
@@ -82,10 +83,11 @@ def find_progress_file(here: Path) -> Path | None:
 def _read(path: Path) -> dict[str, Any]:
     try:
         contents: dict[str, Any] = json.loads(path.read_bytes())  # Bytes, to allow for a BOM.
-        if contents["format"] > FORMAT:
-            raise UnreadableProgressError(f"{path.name} is from a newer cardkit. Update cardkit.")
+        require_known_format(contents["format"], FORMAT, path.name)
         if all(isinstance(entry["status"], str) for entry in contents["exercises"].values()):
             return contents
+    except NewerFormatError as error:
+        raise UnreadableProgressError(str(error)) from None
     except (ValueError, TypeError, KeyError, AttributeError):
         pass
     raise _DamagedError(f"{path.name} is damaged. Your next check will start a new one.")

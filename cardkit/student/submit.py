@@ -1,6 +1,5 @@
 """Pack a student's saved work for handing in, and mark it as the grader will."""
 
-import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from cardkit.catalogue.courses import GAMES, Course
 from cardkit.catalogue.own_exercises import find_own, open_course
-from cardkit.common.files import replace
+from cardkit.common.files import replace, zipped
 from cardkit.common.text import file_stem, keep_a_copy, one_line
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.pages import WORDS, printed, render
@@ -107,17 +106,16 @@ def submit(
     warnings += _differences(results, PROGRESS.entries(folder)[0], work)
 
     path = folder / f"{file_stem(readme.username)}{_ending(course, part)}"
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_README, str(readme).replace("\n", "\r\n"))
-        archive.writestr("printout.html", _printout(rubric, readme, files, CourseText(course)))
-        for name, code in files.items():
-            archive.writestr(name, code if isinstance(code, str) else code.to_json())
-        for name, contents in bundle.data.items():
-            archive.writestr(name, contents)
+    members: dict[str, str | bytes] = {
+        _README: str(readme).replace("\n", "\r\n"),
+        "printout.html": _printout(rubric, readme, files, CourseText(course)),
+    }
+    for name, code in files.items():
+        members[name] = code if isinstance(code, str) else code.to_json()
+    packed = zipped(members | dict(bundle.data))
     if path.exists():
         keep_a_copy(path, folder / "earlier")
-    replace(path, packed.getvalue())
+    replace(path, packed)
     blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
     blocks += map(prose, _cuts(files))
     blocks.append(

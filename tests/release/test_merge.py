@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 
 from cardkit.catalogue import correction
+from cardkit.common.notebooks import source_of
 from cardkit.release.updating import versions
 from cardkit.release.updating.merge import merge
 
@@ -27,7 +28,7 @@ def published(cells):
 
 def shown(notebook):
     """Each cell's text, with a quoted correction as its last line in brackets."""
-    texts = map(versions.text_of, notebook["cells"])
+    texts = map(source_of, notebook["cells"])
     return [f"[{quoted(text)}]" if correction.read(text)[0] else text for text in texts]
 
 
@@ -54,7 +55,7 @@ def without_metadata(notebook):
 
 
 def with_windows_lines(notebook):
-    texts = (versions.text_of(one).replace("\n", "\r\n") + "\r\n" for one in notebook["cells"])
+    texts = (source_of(one).replace("\n", "\r\n") + "\r\n" for one in notebook["cells"])
     cells = [
         one | {"source": text.splitlines(keepends=True)}
         for one, text in zip(notebook["cells"], texts, strict=True)
@@ -160,7 +161,7 @@ def edited(cells, rng, fresh):
 
 
 def plain(one):
-    return versions.text_of(one).strip()
+    return source_of(one).strip()
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -179,7 +180,7 @@ def test_no_students_text_is_lost_and_every_correction_arrives(seed):
             given.append(versions.version_of(publish(course)))
             before = set(map(plain, course))
             for one in mine["cells"]:
-                one["source"] = versions.text_of(one)
+                one["source"] = source_of(one)
             mine = mine | {"cells": edited(mine["cells"], rng, ours)}
             for resave in (without_ids, with_new_ids, without_metadata, with_windows_lines):
                 mine = resave(mine) if rng.random() < 0.15 else mine

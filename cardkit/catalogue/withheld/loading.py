@@ -15,6 +15,7 @@ from cardkit.checker.exercise import FunctionKind, WithheldExercise
 from cardkit.checker.kinds.classes import with_parts
 from cardkit.checker.kinds.declaration import with_dialogue
 from cardkit.checker.kinds.linked_lists import with_shape
+from cardkit.common.usage import require_known_format
 from cardkit.runner.values import same
 
 # The variables of a released file: the lessons as data, and the public exercises by name.
@@ -52,8 +53,7 @@ class _Outcome:
 
 def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
     """Return the lessons of a released cardkit_exercises.py, given its variables."""
-    if variables[LESSONS]["format"] > FORMAT:
-        raise ValueError("it is from a newer cardkit. Update cardkit.")
+    require_known_format(variables[LESSONS]["format"], FORMAT, "it")
     return [
         Lesson(
             lesson["stem"],

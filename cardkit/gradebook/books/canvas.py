@@ -1,12 +1,11 @@
 """Canvas: the gradebook export, and the ZIP for "Re-Upload Submissions"."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardkit.common.files import zipped
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.books.book import Book, choose_column, open_table, require_ids
 from cardkit.gradebook.books.feedback import PAGE, Parcel, Return
@@ -103,10 +102,7 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
 
 
 def _in_a_zip(page: Path) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(PAGE, page.read_bytes())
-    return packed.getvalue()
+    return zipped({PAGE: page.read_bytes()})
 
 
 def _in_a_notebook(page: Path) -> bytes:

@@ -1,12 +1,11 @@
 """Pack feedback pages into a ZIP, a page at a time."""
 
-import os
-import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from cardkit.common.files import write_zip
 from cardkit.common.text import file_stem
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.people import Directory, Person
@@ -62,14 +61,7 @@ def _username(person: Person) -> str:
 
 def pack(parcels: Iterable[Parcel], out: Path) -> None:
     """Write the whole ZIP in one move."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f".{os.getpid()}.zip.tmp")
     try:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-            for parcel in parcels:
-                archive.writestr(parcel.name, parcel.wrap(parcel.page))
-        draft.replace(out)
+        write_zip(out, ((parcel.name, parcel.wrap(parcel.page)) for parcel in parcels))
     except PermissionError:
         raise UsageError(f"{out} cannot be replaced. Close it, and try again.") from None
-    finally:
-        draft.unlink(missing_ok=True)

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cardkit.common.notebooks import source_of
 from cardkit.common.text import decode
 from cardkit.marking.hand_ins.items import MEGABYTE, Item, UnreadableError, file_item
-from cardkit.marking.hand_ins.notebooks import Notebook, joined, read_notebook
+from cardkit.marking.hand_ins.notebooks import Notebook, read_notebook
 from cardkit.marking.hand_ins.outputs import SavedOutput, saved_output
 from cardkit.marking.hand_ins.pictures import Picture, pictures_in, without_pictures
 
@@ -86,7 +87,7 @@ def as_document(name: str, code: Notebook | str) -> Document:
     else:
         document = Document(name, [], notebook=True)
         for number, cell in enumerate(code.cells):
-            kind, text = str(cell.get("cell_type")), joined(cell.get("source"))
+            kind, text = str(cell.get("cell_type")), source_of(cell)
             if kind != "code":
                 document.pictures.extend(pictures_in(number, cell))
                 if len(text := without_pictures(text)) > _MAX_TEXT_CELL:

@@ -5,6 +5,7 @@ import json
 from contextlib import suppress
 from typing import IO, Any
 
+from cardkit.common.notebooks import joined, source_of
 from cardkit.common.text import decode, decoding
 from cardkit.marking.hand_ins.items import MAX_FILE, MAX_STREAMED, MEGABYTE, Item, UnreadableError
 from cardkit.marking.hand_ins.json_stream import GAP, JsonStream, Room
@@ -64,7 +65,7 @@ class Notebook:
             else:
                 cell[key] = self._whole()
             self._require_room()
-        self.pictures_cut |= GAP in joined(cell.get("source"))
+        self.pictures_cut |= GAP in source_of(cell)
         return cell
 
     def _outputs(self) -> list[dict[str, Any]]:
@@ -148,12 +149,6 @@ def read_notebook(item: Item) -> Notebook:
             mended = json.dumps(stored, ensure_ascii=False).encode("utf-8", "replace")
             return Notebook(decoding(io.BytesIO(mended)))
     raise UnreadableError("is cut off or damaged")
-
-
-def joined(lines: object) -> str:
-    """Return a notebook's text, which is stored whole or as a list of lines."""
-    text = "".join(map(str, lines)) if isinstance(lines, list) else str(lines or "")
-    return text.replace("\r\n", "\n").encode("utf-8", "replace").decode("utf-8")
 
 
 def _number(text: str) -> Any:

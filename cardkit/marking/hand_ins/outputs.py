@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from cardkit.marking.hand_ins.notebooks import joined
+from cardkit.common.notebooks import joined, outputs_of
 
 _PASSED = "✓ Passed."
 _MAX_DIALOGUE = 5_000
@@ -25,7 +25,7 @@ class SavedOutput(NamedTuple):
 
 def saved_output(number: int, cell: dict[str, Any]) -> SavedOutput | None:
     """Return None for a cell that was not run."""
-    outputs = cell.get("outputs") or []
+    outputs = outputs_of(cell)
     if not outputs and cell.get("execution_count") is None:
         return None
     errors = (str(one.get("ename")) for one in outputs if one.get("output_type") == "error")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from cardkit.common.notebooks import joined, source_of
 from cardkit.marking.hand_ins.json_stream import GAP
-from cardkit.marking.hand_ins.notebooks import joined
 
 # Base64 may be wrapped over lines, if a bracket or a quote shows where it ends.
 _DATA_URI = re.compile(
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 def pictures_in(number: int, cell: dict[str, Any]) -> Iterator[Picture]:
     """Yield what the cell shows. An attachment stays stored after its link has been deleted."""
-    source, attachments = joined(cell.get("source")), cell.get("attachments")
+    source, attachments = source_of(cell), cell.get("attachments")
     text = without_pictures(source)
     links = f"{text}\n{unquote(text)}"
     for name, forms in attachments.items() if isinstance(attachments, dict) else ():

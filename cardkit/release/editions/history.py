@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from cardkit.common.files import replace
-from cardkit.common.usage import UsageError
+from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 
 _FILE, _FORMAT = ".cardkit-releases.json", 1
 
@@ -38,9 +38,10 @@ class History:
             return cls()
         try:
             stored = json.loads(path.read_bytes())
-            if stored.pop("format") > _FORMAT:
-                raise UsageError(f"{path} is from a newer cardkit. Update cardkit.")
+            require_known_format(stored.pop("format"), _FORMAT, path)
             return cls(**stored)
+        except NewerFormatError:
+            raise
         except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, AttributeError):
             raise UsageError(f"{path} is damaged. Restore it, or else delete it.") from None
 

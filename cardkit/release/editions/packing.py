@@ -1,6 +1,5 @@
 """Put the kit and its starter around an edition, as a folder or a ZIP."""
 
-import io
 import json
 import re
 import zipfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.edition import Edition
-from cardkit.common.files import package_files, requirements
+from cardkit.common.files import package_files, requirements, zipped
 from cardkit.release.wheel import stem_of, wheel
 
 # start.py reads this file.
@@ -58,13 +57,9 @@ def _kit() -> bytes:
     return wheel("cardkit", contents | {f"{stem}.dist-info/entry_points.txt": command})
 
 
-def zipped(contents: Mapping[str, bytes], top: str) -> bytes:
+def zipped_in(folder: str, contents: Mapping[str, bytes]) -> bytes:
     """Return a ZIP with the files in one folder."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in contents.items():
-            archive.writestr(f"{top}/{name}", data)
-    return packed.getvalue()
+    return zipped({f"{folder}/{name}": data for name, data in contents.items()})
 
 
 def is_a_release(path: Path) -> bool:

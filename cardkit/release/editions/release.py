@@ -12,7 +12,7 @@ from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.release import destination
 from cardkit.release.editions.history import History
-from cardkit.release.editions.packing import beside_git, is_a_release, slug, with_the_kit, zipped
+from cardkit.release.editions.packing import beside_git, is_a_release, slug, with_the_kit, zipped_in
 from cardkit.release.editions.plan import Plan
 from cardkit.release.editions.staging import Stage, for_students, written
 from cardkit.release.editions.trying import try_out
@@ -38,7 +38,7 @@ def release(
     history = _history_after(stage)
     stage.edition = replace(stage.edition, made=history.made)
     if form == "zip":
-        files.replace(out, zipped(with_the_kit(stage.contents(), stage.edition), top))
+        files.replace(out, zipped_in(top, with_the_kit(stage.contents(), stage.edition)))
         ending = f"Hand out {out}. Students unpack it, and run `python start.py` in it."
     elif form == "folder":
         with written(beside_git(with_the_kit(stage.contents(), stage.edition), out)) as built:

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from cardkit.catalogue import correction
+from cardkit.common.notebooks import is_code, source_of
 from cardkit.common.wording import counted
 from cardkit.release.updating import versions
 from cardkit.release.updating.pairing import Pairs, ids_hold, pair, pair_by_place
-from cardkit.release.updating.versions import Cell, Mark, Notebook, marks_of, text_of
+from cardkit.release.updating.versions import Cell, Mark, Notebook, marks_of
 
 _DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
 _WORDS = {
@@ -53,7 +54,7 @@ class _Merger:
         self._my_marks, self._new_marks = marks_of(mine), marks_of(new)
         self._ids = {mark.id for mark in self._my_marks}
         self._has_ids = any(self._ids) or mine.get("nbformat_minor") not in (None, *range(5))
-        readings = (correction.read(text_of(cell)) for cell in self._mine)
+        readings = (correction.read(source_of(cell)) for cell in self._mine)
         self._notes = {
             at: key for at, (key, rest) in enumerate(readings) if key and not rest.strip()
         }
@@ -87,7 +88,7 @@ class _Merger:
     def _find_my_cells(self) -> Pairs:
         pairs = pair(self._old, self._my_marks)
         added = {self._old_of[at] for at in self._added if at in self._old_of}
-        blank = {at for at, cell in enumerate(self._mine) if not text_of(cell).strip()}
+        blank = {at for at, cell in enumerate(self._mine) if not source_of(cell).strip()}
         pair_by_place(pairs, self._old, self._my_marks, added, blank | self._notes.keys())
         return pairs
 
@@ -158,7 +159,7 @@ class _Merger:
 
     def _note(self, at: int) -> Cell:
         cell, key = self._new[at], self._new_marks[at].digest
-        source = correction.correction(cell["cell_type"], text_of(cell), key)
+        source = correction.correction(cell["cell_type"], source_of(cell), key)
         note = {"cell_type": "markdown", "metadata": {}, "source": source.splitlines(keepends=True)}
         pictures = {"attachments": cell["attachments"]} if cell.get("attachments") else {}
         return self._with_a_free_id(note | pictures)
@@ -178,4 +179,4 @@ class _Merger:
 
 
 def _defined(cell: Cell) -> set[str]:
-    return set(_DEFINITION.findall(text_of(cell)) if cell["cell_type"] == "code" else ())
+    return set(_DEFINITION.findall(source_of(cell)) if is_code(cell) else ())

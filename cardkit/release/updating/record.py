@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from cardkit.common.files import replace
-from cardkit.common.usage import UsageError
+from cardkit.common.usage import require_known_format
 from cardkit.release.updating.release import edition_in
 
 FILE_NAME = ".cardkit-course.json"
@@ -34,8 +34,9 @@ class Record:
         except (FileNotFoundError, NotADirectoryError, ValueError):
             stored = None
         match stored:
-            case {"format": int(format_)} if format_ > FORMAT:
-                raise UsageError(f"{folder / FILE_NAME} is from a newer cardkit. Update cardkit.")
+            case {"format": int(format_)}:
+                require_known_format(format_, FORMAT, folder / FILE_NAME)
+        match stored:
             case {"title": str(title), "made": str(made), "release": str(at), "given": dict(given)}:
                 record = cls(title, made, at, given)
             case _:

@@ -11,6 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardkit.common.notebooks import source_of
+from cardkit.common.usage import FROM_A_NEWER_KIT
+
 FORMAT = 1
 _STAMP = "cardkit"
 # The versions that were released before notebooks had a stamp.
@@ -49,11 +52,6 @@ def serialized(notebook: Notebook) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def text_of(cell: Cell) -> str:
-    """Return a cell's source, which is stored whole or as lines."""
-    return "".join(cell.get("source") or "").replace("\r\n", "\n")
-
-
 def digest(data: bytes) -> str:
     """Return what stands for these contents."""
     return hashlib.sha256(data).hexdigest()[:12]
@@ -63,7 +61,7 @@ def marks_of(notebook: Notebook) -> list[Mark]:
     """Outputs do not count, and nor does the white space that editors trim."""
     marks = []
     for cell in notebook["cells"]:
-        lines = [line.rstrip() for line in text_of(cell).strip("\n").rstrip().split("\n")]
+        lines = [line.rstrip() for line in source_of(cell).strip("\n").rstrip().split("\n")]
         pictures = (cell.get("attachments") or {}).values()
         lines += sorted("".join("".join(data).split()) for one in pictures for data in one.values())
         text = "\n".join(lines).encode("utf-8", "backslashreplace")
@@ -96,7 +94,7 @@ def stamp_of(notebook: Notebook) -> dict[str, Any]:
     """Return the stamp, which is empty if there is none."""
     match stamp := notebook.get("metadata", {}).get(_STAMP):
         case {"format": int(format_)} if format_ > FORMAT:
-            raise UnusableError("is from a newer cardkit")
+            raise UnusableError(FROM_A_NEWER_KIT)
         case {"format": int(), "made": str(), "version": str()}:
             return dict(stamp)
     return {}

@@ -10,6 +10,7 @@ import typing_extensions
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.worked import BEGIN, SOLUTION_ONLY
 from cardkit.common.files import package_files
+from cardkit.common.notebooks import is_code, source_of, tags_of
 from cardkit.release.source import kit_solutions
 from cardkit.release.wheel import stem_of, wheel
 
@@ -37,14 +38,14 @@ def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
     paths += [] if source else kit_solutions(MATERIAL)
     for path in sorted(paths):
         notebook = json.loads(path.read_bytes())
-        set_up = next((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), None)
+        set_up = next((cell for cell in notebook["cells"] if is_code(cell)), None)
         notebook["cells"] = [
             cell | {"outputs": _printed_by(cell, path)} if "outputs" in cell else cell
             for cell in notebook["cells"]
             if path.parent.name == "exercises"
             or cell is set_up
-            or BEGIN in "".join(cell["source"])
-            or SOLUTION_ONLY in cell["metadata"].get("tags", ())
+            or BEGIN in source_of(cell)
+            or SOLUTION_ONLY in tags_of(cell)
         ]
         name = f"cardkit/material/{path.parent.name}/{path.name}"
         yield name, json.dumps(notebook).encode()
