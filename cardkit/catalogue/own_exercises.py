@@ -67,7 +67,7 @@ def _open(path: Path, contents: bytes) -> Course:
         lessons = lessons_in(variables)
         complaint = _complaint(lessons) if lessons or not edition else ""
     except (Exception, SystemExit) as error:
-        complaint = f"has an error in {describe_fault(error).removeprefix(f'{path.name}, ')}"
+        complaint = f"has an error in {describe_fault(error, path.name)}"
     if complaint:
         return Course(fault=f"{path.name} {complaint}")
     return Course(lessons, path.parent, edition=edition)

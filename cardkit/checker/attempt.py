@@ -97,12 +97,11 @@ class _Groundwork:
 
     @cached_property
     def are_plain_calls(self) -> bool:
-        """Whether each case is one call, whose arguments are lists, numbers, texts and cards."""
-        given = [list(case.arguments) for case in self.cases]
-        is_data = {*EXACT, float}.issuperset(map(type, flatten(given)))
-        return (
-            is_data and self.exercise.kind.stage is Stage and not any(c.repeat for c in self.cases)
-        )
+        """Whether each case is a single call, on data that can be compared exactly."""
+        arguments = flatten([list(case.arguments) for case in self.cases])
+        is_data = {*EXACT, float}.issuperset(map(type, arguments))
+        repeats = any(case.repeat for case in self.cases)
+        return is_data and self.exercise.kind.stage is Stage and not repeats
 
 
 _prepared: dict[tuple[int, int], _Groundwork] = {}
@@ -122,7 +121,7 @@ def prepare(exercise: Exercise, seed: int = 0) -> None:
         _prepared[id(exercise), seed] = work
         if not exercise.is_withheld:
             work.references = _constant_trials(exercise, exercise.reference, seed)
-            for model in (one for mistake in exercise.mistakes for one in mistake.like):
+            for model in (wrong for mistake in exercise.mistakes for wrong in mistake.like):
                 work.models[model] = _constant_trials(exercise, model, seed)
 
 
@@ -252,9 +251,11 @@ class Attempt:
             return passes
         noted = [self.exercise.reference, *self.exercise.off_limits]
         with screening(self.answer, self.outside, noted, self._budget) as screen:
-            for case in cases if screen else ():
+            if not screen:
+                return passes
+            for case in cases:
                 trial = self.try_case(case, self._budget, screen=screen)
-                if screen.gave_up or self.outside.changed() or not trial.passed:  # type: ignore[union-attr]
+                if screen.gave_up or self.outside.changed() or not trial.passed:
                     self.outside.restore()
                     break
                 passes.append(trial)

@@ -8,12 +8,11 @@ from cardkit.checker.causes import diagnose
 from cardkit.checker.exercise import CustomKind, Exercise, Function
 from cardkit.checker.methods import method_by_method
 from cardkit.checker.mistake import Mistake
-from cardkit.checker.parameters import wrong_parameters
+from cardkit.checker.parameters import not_a_function, wrong_parameters
 from cardkit.checker.replay import Replay
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked, refusal
 from cardkit.runner.inspection import is_unwritten
-from cardkit.runner.values import describe, plain
 
 
 def examine(
@@ -48,10 +47,7 @@ class Examiner:
     def _examine(self, exercise: Exercise, answer: object) -> Verdict:
         wants_class = isinstance(exercise.reference, type)
         if not callable(answer) or (wants_class and not isinstance(answer, type)):
-            kind, keyword = ("class", "class") if wants_class else ("function", "def")
-            words = f"`{exercise.name}` must be a {kind}, not `{describe(plain(answer), 60)}`."
-            words += f" Run the cell with its `{keyword}`."
-            return refusal(Mistake("not-a-function", words))
+            return refusal(not_a_function(exercise, answer))
         if answer is exercise.reference and not self.allow_reference:
             return refusal(USES_REFERENCE)
         if is_unwritten(answer):

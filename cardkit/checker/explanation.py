@@ -1,4 +1,4 @@
-"""For a maintainer: how a verdict came about."""
+"""The text of `cardkit explain`, which shows an exercise's author how a verdict came about."""
 
 from collections.abc import Iterator, Mapping
 from traceback import format_exception
@@ -83,14 +83,22 @@ def _mistakes(
             yield f"  no     {label}"
             continue
         fitting.append(str(diagnosis.id))
-        numbers = [n for n, t in enumerate(attempt.trials, 1) if t.case is diagnosis.trial.case]
-        case = f"case {numbers[0]}" if numbers else "a case of its own"
-        yield f"  FITS   {label}, as {diagnosis.id}, on {case}"
-    if verdict.mistake is None:
-        yield "None fits, so the verdict shows the first failure and names no cause."
-    elif fitting[:1] != [verdict.mistake]:
-        yield f"{verdict.mistake} wins, since a call that is off limits comes before all of these."
-    elif rivals := ", ".join(fitting[1:]):
-        yield f"{verdict.mistake} wins, as the first that fits. It is tried before {rivals}."
-    else:
-        yield f"{verdict.mistake} wins, as the only one that fits."
+        yield f"  FITS   {label}, as {diagnosis.id}, on {_case_of(diagnosis.trial, attempt)}"
+    yield _winner(verdict.mistake, fitting)
+
+
+def _case_of(trial: Trial, attempt: Attempt) -> str:
+    for number, tried in enumerate(attempt.trials, start=1):
+        if tried.case is trial.case:
+            return f"case {number}"
+    return "a case of its own"
+
+
+def _winner(mistake: str | None, fitting: list[str]) -> str:
+    if mistake is None:
+        return "None fits, so the verdict shows the first failure and names no cause."
+    if fitting[:1] != [mistake]:
+        return f"{mistake} wins, since a call that is off limits comes before all of these."
+    if rivals := ", ".join(fitting[1:]):
+        return f"{mistake} wins, as the first that fits. It is tried before {rivals}."
+    return f"{mistake} wins, as the only one that fits."

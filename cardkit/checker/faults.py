@@ -8,6 +8,8 @@ from typing import Any
 from cardkit.common.usage import UsageError
 from cardkit.runner.source import is_students
 
+_COURSE = Path(__file__).parents[1] / "course"
+
 
 class CheckError(UsageError):
     """An exercise is declared wrongly, or its reference does not pass."""
@@ -26,15 +28,23 @@ def is_students_error(error: Exception) -> bool:
     )
 
 
-def describe_fault(error: BaseException) -> str:
-    """Name an exception and its place: the innermost line of a declaration, if there is one."""
+def describe_fault(error: BaseException, known_file: str = "") -> str:
+    """Name an exception and its place. The file's name is left out if it is the `known_file`."""
     if isinstance(error, CheckError):
         return str(error)
     if isinstance(error, SyntaxError) and Path(error.filename or "").is_file():
-        return f"{Path(str(error.filename)).name}, line {error.lineno}: SyntaxError: {error.msg}"
+        file, line, words = str(error.filename), error.lineno, f"SyntaxError: {error.msg}"
+    else:
+        file, line = _place_of(error)
+        words = f"{type(error).__name__}: {error}"
+    name = Path(file).name
+    return f"line {line}: {words}" if name == known_file else f"{name}, line {line}: {words}"
+
+
+def _place_of(error: BaseException) -> tuple[str, int]:
+    """Return the innermost line of a declaration, or failing that the innermost of all."""
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     declared = [
-        place for place in places if is_students(place[0]) or "course" in Path(place[0]).parts
+        (file, line) for file, line in places if is_students(file) or _COURSE in Path(file).parents
     ]
-    file, line = (declared or places)[-1]
-    return f"{Path(file).name}, line {line}: {type(error).__name__}: {error}"
+    return (declared or places)[-1]

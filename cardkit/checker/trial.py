@@ -26,9 +26,9 @@ class _Arguments(SimpleNamespace):
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """All values are plain data: tuples are lists, and so are linked lists.
+    """One call of an answer, with all that a judge needs to know about it.
 
-    `run_reference` tries the same case on the exercise's reference.
+    All values are plain data: tuples are lists, and so are linked lists.
     """
 
     exercise: Any
@@ -36,6 +36,7 @@ class Trial:
     run: Run
     typist: Any
     stage: Any
+    # Tries the same case on the exercise's reference.
     run_reference: Callable[[], "Trial"]
 
     @cached_property
@@ -135,6 +136,11 @@ class Trial:
         return self.objection is StockObjection.DIFFERENT
 
     @property
+    def lacks_a_result(self) -> bool:
+        """Whether the call finished with None, where a right answer has a result."""
+        return self.run.finished and self.value is None and self.expected is not None
+
+    @property
     def changed_argument(self) -> bool:
         """Whether the answer changed what it was meant to leave alone."""
         if self.exercise.in_place:
@@ -164,7 +170,7 @@ class Trial:
         return [self.value, self.run.halt and self.run.halt.name, error, left]
 
     def __str__(self) -> str:
-        shown = (describe(plain(one, keep_tuples=True)) for one in self.stage.arguments)
+        shown = (describe(plain(value, keep_tuples=True)) for value in self.stage.arguments)
         return str(self.stage.call(self) or f"`{self.exercise.name}({', '.join(shown)})`")
 
 

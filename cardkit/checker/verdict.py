@@ -8,8 +8,10 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
 from typing import Literal, NamedTuple, Self
 
+from cardkit.checker.causes.outside import EARLIER_ANSWER
+from cardkit.checker.causes.runs import CHANGES_ARGUMENT
 from cardkit.checker.comparison import compared_values
-from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.diagnosis import Diagnosis, general_cause
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.mistake import Mistake
 from cardkit.checker.replay import Replay
@@ -33,11 +35,12 @@ from cardkit.runner.source import Line
 
 Status = Literal["passed", "failed", "not started", "not checked"]
 
-USES_REFERENCE = Mistake(
+_USES_REFERENCE = general_cause(
     "uses-reference",
     "This is the kit's own version of the exercise, or it hands the work to that version. "
     "Write your own. If you have, an `import` has replaced it: run the cell with your code again.",
 )
+USES_REFERENCE = Mistake(_USES_REFERENCE.id, _USES_REFERENCE.words)
 _COLOURS = {"passed": GOOD, "failed": BAD, "not started": NEUTRAL, "not checked": NEUTRAL}
 _LEADS = {
     "passed": "✓ Passed.",
@@ -259,7 +262,7 @@ def _cause_and_lines(verdict: Verdict) -> Iterator[Block]:
     if verdict.explanation and verdict.explanation not in already_said:
         yield prose(verdict.explanation)
     changes_argument = trial and trial.changed_argument and not trial.run.halt
-    if changes_argument and verdict.mistake != "changes-argument":
+    if changes_argument and verdict.mistake != CHANGES_ARGUMENT.id:
         yield prose("This call also changes what it was given, which the caller still needs.")
     if verdict.question:
         yield from lines
@@ -268,7 +271,7 @@ def _cause_and_lines(verdict: Verdict) -> Iterator[Block]:
 
 def _tips(verdict: Verdict, trial: Trial) -> Iterator[Block]:
     exercise, whole = trial.exercise, trial.exercise.reference.__name__
-    if verdict.mistake != "earlier-answer":
+    if verdict.mistake != EARLIER_ANSWER.id:
         name = f"{whole}.{verdict.culprit}" if verdict.culprit else exercise.name
         yield tip("For a nudge", f'hint("{name}")' if exercise.method else f"hint({name})")
     yield tip("To watch this call line by line", f"check({whole}).step_through()")

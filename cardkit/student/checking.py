@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import time
 
+from cardkit.catalogue.courses import Course
 from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import CheckError, Exercise, Verdict, examine
 from cardkit.checker.verdict import USES_REFERENCE, not_checked
@@ -23,16 +24,16 @@ _hints_given: Counter[str] = Counter()
 
 
 @dataclass
-class _Lead:
-    """What the latest verdict can add about an answer's own code, and how much has been said."""
+class _LastCheck:
+    """The latest verdict's hints on an answer's own code, and how many have been given."""
 
     answer: object
-    code: str
+    fingerprint: str
     hints: Sequence[str]
     given: int = 0
 
 
-_leads: dict[str, _Lead] = {}
+_last_checks: dict[str, _LastCheck] = {}
 
 
 def check(answer: object, name: str | None = None) -> Verdict:
@@ -64,7 +65,7 @@ def _check(answer: object, name: str | None) -> Verdict:
         whole = exercise.reference.__name__
         raise UsageError(f"Check the whole class, with check({whole}). It reports on each method.")
     verdict = replace(examine(exercise, answer, course), fingerprint=fingerprint(answer))
-    _leads[exercise.name] = _Lead(answer, verdict.fingerprint, verdict.hints)
+    _last_checks[exercise.name] = _LastCheck(answer, verdict.fingerprint, verdict.hints)
     own_work = verdict.status in ("passed", "failed") and verdict.mistake != USES_REFERENCE.id
     if own_work and exercise.name in course.lesson_of:
         entry = {"status": verdict.status, "code": verdict.fingerprint, "checked": began}
@@ -91,29 +92,40 @@ def hint(answer: object) -> Report:
 
 def _after_the_hints(exercise: Exercise) -> list[Block]:
     """An old copy of a workbook has not imported `puzzle`, so the import is shown too."""
-    course, whole, blocks = current_course(), exercise.reference.__name__, []
-    has_one = whole not in course.lesson_of or course.solution_of(whole)
-    last = f"`solution({whole})` shows a worked answer."
-    last = last if has_one and course.offers("solution") else ""
+    course, whole = current_course(), exercise.reference.__name__
+    offer = f"`solution({whole})` shows a worked answer." if _has_a_solution(whole, course) else ""
     if not outlines_for(exercise, course):
-        return [prose(f"That is the last hint. {last}".strip())]
+        return [prose(f"That is the last hint. {offer}".strip())]
     name = f'"{exercise.name}"' if exercise.method else exercise.name
-    blocks.append(prose("That is the last hint. For the lines of an answer, to put in order, run:"))
-    blocks.append(verbatim(f"from cardkit import puzzle\npuzzle({name})"))
-    return [*blocks, prose(f"After that, {last}")] if last else blocks
+    blocks = [
+        prose("That is the last hint. For the lines of an answer, to put in order, run:"),
+        verbatim(f"from cardkit import puzzle\npuzzle({name})"),
+    ]
+    return [*blocks, prose(f"After that, {offer}")] if offer else blocks
 
 
 def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
-    """Return one more hint on the code that was last checked, unless that code has changed."""
-    if not (lead := _leads.get(name)) or not lead.hints:
+    """Return the hints so far on the code that was last checked, and whether there are more.
+
+    There are none once that code has changed.
+    """
+    last = _last_checks.get(name)
+    if not last or not last.hints:
         return [], False
-    home = functions_of(lead.answer)[0].__globals__
-    now = home.get(getattr(lead.answer, "__name__", ""), lead.answer)
-    if fingerprint(asked if getattr(asked, "__name__", "") == name else now) != lead.code:
+    if getattr(asked, "__name__", "") != name:  # The student gave the exercise's name.
+        variables = functions_of(last.answer)[0].__globals__
+        asked = variables.get(getattr(last.answer, "__name__", ""), last.answer)
+    if fingerprint(asked) != last.fingerprint:
         return [], False
-    lead.given += 1
-    blocks = [prose(text, "In your code:") for text in lead.hints[: lead.given]]
-    return blocks, lead.given < len(lead.hints)
+    last.given += 1
+    blocks = [prose(text, "In your code:") for text in last.hints[: last.given]]
+    return blocks, last.given < len(last.hints)
+
+
+def _has_a_solution(name: str, course: Course) -> bool:
+    """An exercise in no lesson has no notebook, and shows its reference instead."""
+    is_handed_out = name not in course.lesson_of or bool(course.solution_of(name))
+    return is_handed_out and course.offers("solution")
 
 
 @originals()
@@ -121,10 +133,9 @@ def solution(answer: object) -> Report:
     """Show a worked answer and explain it, given your function or the exercise's name."""
     course = current_course()
     exercise = course[find_exercise(answer, "solution").reference.__name__]
-    notebook = course.solution_of(exercise.name)
-    if not course.offers("solution") or (exercise.name in course.lesson_of and not notebook):
+    if not _has_a_solution(exercise.name, course):
         return Report([prose("Your instructor has not handed out a worked answer for this.")])
-    if notebook:
+    if notebook := course.solution_of(exercise.name):
         code, explanation = worked_answer(notebook, exercise.name)
     else:
         code, explanation = _without_annotations(exercise), ""

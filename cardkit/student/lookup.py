@@ -15,30 +15,43 @@ def current_course() -> Course:
 
 def find_exercise(answer: object, caller: str) -> Exercise:
     """Return the exercise, or the part of a class, that has this name or this function's."""
-    exercises = current_course()
+    course = current_course()
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
-    owner, _, method = str(name).rpartition(".")
     try:
-        if name in exercises:
-            return exercises[str(name)]
-        for kind in [one for one in exercises if one == owner or (not owner and one[0].isupper())]:
-            if parts := [part for part in exercises[kind].parts if method in part.method]:
-                return parts[0]
+        if exercise := _named(str(name), course):
+            return exercise
     except Exception as fault:
         raise CheckError(f"The check of {name} cannot be used. {describe_fault(fault)}") from fault
-    if name and exercises.fault:
-        raise CheckError(f"{name} is not one of the kit's exercises, and {exercises.fault}")
+    if name and course.fault:
+        raise CheckError(f"{name} is not one of the kit's exercises, and {course.fault}")
     if name is None and not callable(answer):
         raise UsageError(
             f"{caller} needs the function's name alone, with no brackets after it, "
-            f"as in {caller}({exercises.example})."
+            f"as in {caller}({course.example})."
         )
+    raise _no_such_exercise(name, course, caller)
+
+
+def _named(name: str, course: Course) -> Exercise | None:
+    """A method may be named with its class, as in "Stack.push", or without it."""
+    if name in course:
+        return course[name]
+    owner, _, method = name.rpartition(".")
+    for candidate in course:
+        if candidate == owner or (not owner and candidate[0].isupper()):
+            for part in course[candidate].parts:
+                if method in part.method:
+                    return part
+    return None
+
+
+def _no_such_exercise(name: str | None, course: Course, caller: str) -> UsageError:
     import difflib
 
-    close = difflib.get_close_matches(str(name).lower(), exercises, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(exercises)}."
+    close = difflib.get_close_matches(str(name).lower(), course, n=1)
+    advice = f"Did you mean {close[0]}?" if close else f"The exercises are {', '.join(course)}."
     given = "my_function, " if caller == "check" else ""
-    raise UsageError(
+    return UsageError(
         f"No exercise is called {name or 'that'}. {advice}\nTo keep a name of your own, say which "
-        f'exercise you mean: {caller}({given}"{close[0] if close else exercises.example}").'
+        f'exercise you mean: {caller}({given}"{close[0] if close else course.example}").'
     )

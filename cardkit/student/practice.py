@@ -35,7 +35,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
     whole = course[part.reference.__name__]
     if not _has_a_puzzle(whole, course):
         return Report([prose("Your instructor has not handed out a puzzle for this.")])
-    if not (found := outlines_for(part, course)):
+    if not (puzzles := outlines_for(part, course)):
         words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
         return Report([prose(words, "There is no puzzle.")])
     from cardkit.practice.puzzle import Board  # These are slow to load.
@@ -45,7 +45,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
         variables = worked_variables(notebook, whole.name)
     else:
         variables = _variables_of(whole)
-    return Puzzle([Board(whole, course, one, variables, seed or 0) for one in found])
+    return Puzzle([Board(whole, course, outline, variables, seed or 0) for outline in puzzles])
 
 
 def _has_a_puzzle(exercise: Exercise, course: Course) -> bool:
@@ -55,12 +55,17 @@ def _has_a_puzzle(exercise: Exercise, course: Course) -> bool:
 def outlines_for(part: Exercise, course: Course) -> list[Outline]:
     """Return the functions of an exercise, or of one of its parts, that make a puzzle."""
     whole = course[part.reference.__name__]
+    if not _has_a_puzzle(whole, course):
+        return []
     with suppress(OSError, TypeError, LookupError, SyntaxError):  # There may be no source.
         notebook = course.solution_of(whole.name)
         source = worked_answer(notebook, whole.name)[0] if notebook else _source_of(whole)
-        found = outlines(source, whole.name) if _has_a_puzzle(whole, course) else []
-        wanted = [one for one in found if not part.method or one.name in part.method]
-        return [one for one in wanted if 1 <= len(one.body) <= MAX_LINES]
+        return [
+            outline
+            for outline in outlines(source, whole.name)
+            if not part.method or outline.name in part.method
+            if 1 <= len(outline.body) <= MAX_LINES
+        ]
     return []
 
 
@@ -68,8 +73,8 @@ def _source_of(exercise: Exercise) -> str:
     """A class from a file that was only run cannot be found by `inspect`, but its methods can."""
     if not isinstance(exercise.reference, type):
         return dedent(inspect.getsource(exercise.reference))
-    members = (getattr(one, "fget", one) for one in vars(exercise.reference).values())
-    written = [one for one in members if inspect.isfunction(one) and not is_generated(one)]
+    members = (getattr(member, "fget", member) for member in vars(exercise.reference).values())
+    written = [member for member in filter(inspect.isfunction, members) if not is_generated(member)]
     return f"class {exercise.name}:\n" + "\n".join(map(inspect.getsource, written))
 
 
@@ -90,7 +95,7 @@ def _variables_of(exercise: Exercise) -> dict[str, Any]:
             return member
         old = inspect.unwrap(member)
         cells = zip(old.__code__.co_freevars, old.__closure__ or (), strict=True)
-        closure = tuple(cell if name == "__class__" else one for name, one in cells)
+        closure = tuple(cell if name == "__class__" else old_cell for name, old_cell in cells)
         home = variables if old.__globals__.get(kind.__name__) is kind else old.__globals__
         code = old.__code__.replace(co_filename=WORKED)
         new = FunctionType(code, home, old.__name__, old.__defaults__, closure)
@@ -98,7 +103,7 @@ def _variables_of(exercise: Exercise) -> dict[str, Any]:
         return new
 
     slots = ("__dict__", "__weakref__", "__slots__", *getattr(kind, "__slots__", ()))
-    members = {name: copied(one) for name, one in vars(kind).items() if name not in slots}
+    members = {name: copied(member) for name, member in vars(kind).items() if name not in slots}
     cell.cell_contents = variables[kind.__name__] = type(kind.__name__, kind.__bases__, members)
     return variables
 
@@ -118,29 +123,15 @@ def quiz(
             f"as in quiz({current_course().example})."
         )
     course = current_course()
-    if inputs is not None:
-        exercise = _exercise_of(answer, list(inputs))
-        with undone(answer):
-            for trial in (run_trial(exercise, answer, case) for case in exercise.cases(None)):  # type: ignore[arg-type]
-                if not trial.run.finished:
-                    return Report(
-                        [
-                            prose(f"{trial} {trial.run.ending}", "No quiz yet."),
-                            *breakdown(trial.run),
-                        ]
-                    )
-    elif name is None and getattr(answer, "__name__", "") not in course and not course.fault:
-        own = getattr(answer, "__name__", "my_function")
-        raise UsageError(
-            f"No exercise is called {own}. Say which you mean, as in quiz({own}, "
-            f'"{course.example}"), or give values to call it with: '
-            f"quiz({own}, inputs=[3, 10, 25])."
-        )
+    if inputs is None:
+        exercise = _exercise_named(name, answer, course)
+        obstacle = _failed_check(exercise, answer, course)
     else:
-        exercise = course[find_exercise(name or answer, "quiz").reference.__name__]
-        if not examine(exercise, answer, course):
-            words = f"A quiz is about code that works. `check({exercise.name})` says what is left."
-            return Report([prose(words, "No quiz yet.")])
+        cases = _cases_from(list(inputs), answer)
+        exercise = Exercise(reference=answer, cases=lambda _: cases, hints=[], in_place=True)
+        obstacle = _unfinished_call(exercise, cases)
+    if obstacle:
+        return Report(obstacle)
     from cardkit.practice.quiz.selection import make_quiz  # These are slow to load.
     from cardkit.views.asking.quiz import Page, Quiz
 
@@ -150,17 +141,47 @@ def quiz(
     return Quiz(answer, [Page(_setting(item), item.question, item.stepper) for item in items])
 
 
-def _exercise_of(answer: Any, inputs: Sequence[Any]) -> Exercise:
+def _exercise_named(name: str | None, answer: object, course: Course) -> Exercise:
+    own_name = getattr(answer, "__name__", "my_function")
+    if name is None and own_name not in course and not course.fault:
+        raise UsageError(
+            f"No exercise is called {own_name}. Say which you mean, as in quiz({own_name}, "
+            f'"{course.example}"), or give values to call it with: '
+            f"quiz({own_name}, inputs=[3, 10, 25])."
+        )
+    return course[find_exercise(name or answer, "quiz").reference.__name__]
+
+
+def _failed_check(exercise: Exercise, answer: object, course: Course) -> list[Block]:
+    if examine(exercise, answer, course):
+        return []
+    words = f"A quiz is about code that works. `check({exercise.name})` says what is left."
+    return [prose(words, "No quiz yet.")]
+
+
+def _cases_from(inputs: Sequence[Any], answer: Any) -> list[Case]:
+    """An input is one value, or a group that holds all the values of a call."""
     if not 2 <= len(inputs) <= _MAX_INPUTS or isinstance(answer, type):
         raise UsageError(f"`inputs` needs a list of 2 to {_MAX_INPUTS} values, for a function.")
-    takes_one = len(inspect.signature(answer).parameters) == 1 and accepts(answer, 1)
-    groups = tuple if accepts(answer, 1) else (tuple, list)
-    if not accepts(answer, 1) and not all(isinstance(one, groups) for one in inputs):
+    if accepts(answer, 1):
+        takes_more = len(inspect.signature(answer).parameters) > 1
+        return [
+            Case(*given) if takes_more and isinstance(given, tuple) else Case(given)
+            for given in inputs
+        ]
+    if not all(isinstance(given, tuple | list) for given in inputs):
         raise UsageError("Put the values of each call in round brackets: inputs=[(1, 2), (5, 3)].")
-    cases = [
-        Case(*one) if isinstance(one, groups) and not takes_one else Case(one) for one in inputs
-    ]
-    return Exercise(reference=answer, cases=lambda _: cases, hints=[], in_place=True)
+    return [Case(*given) for given in inputs]
+
+
+def _unfinished_call(exercise: Exercise, cases: list[Case]) -> list[Block]:
+    """Describe the first call of the student's own function that does not finish, if any."""
+    with undone(exercise.reference):
+        for case in cases:
+            trial = run_trial(exercise, exercise.reference, case)
+            if not trial.run.finished:
+                return [prose(f"{trial} {trial.run.ending}", "No quiz yet."), *breakdown(trial.run)]
+    return []
 
 
 def _setting(item: Any) -> Block:

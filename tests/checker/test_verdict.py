@@ -1,5 +1,6 @@
 """The engine, on an exercise that has nothing to do with cards."""
 
+import dataclasses
 import functools
 import random
 
@@ -87,3 +88,18 @@ def test_the_students_text_stays_text():
     html = found._repr_html_()
     assert "<script" not in html and "<img" not in html
     assert "&lt;script&gt;a" in html and "ValueError: &lt;img src=x&gt;" in html
+
+
+def test_a_verdict_is_data_and_a_changed_copy_is_worded_afresh():
+    found = verdict("def total(numbers):\n return numbers[0] + numbers[1]")
+    assert (found.trial.given, found.lines) == ([[1]], [2])
+    assert found.code_lines == found.traceback and not found.faults
+    assert "total, line 2" in found.message
+    assert "total, line 2" not in dataclasses.replace(found, code_lines=[], traceback=[]).message
+
+
+def test_a_page_loses_the_tips_and_nothing_that_merely_reads_like_one():
+    found = verdict("def total(numbers):\n print('Run `x` in a new cell.')\n return 0")
+    page = found.for_a_page().message
+    assert "Run `x` in a new cell." in page and "step_through" not in page
+    assert "step_through" in found.message

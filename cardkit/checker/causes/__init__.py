@@ -1,11 +1,24 @@
-"""Name the cause of a failure: one that any exercise can have, or one of its own."""
+"""Name the cause of a failure: a general one, or one of the exercise's declared mistakes.
+
+The first cause that fits wins, and `order.py` lists the phases in which they are tried. To add a
+general cause, write its words and its detector in the file of its phase:
+
+    RETURNS_A_SET = general_cause("returns-a-set", "Your function gives a set, and not a list.")
+
+    @detector(Phase.RESULTS)
+    def returns_a_set(inquiry: Inquiry) -> Diagnosis | None:
+        failure = inquiry.failure
+        fits = isinstance(failure.value, set) and isinstance(failure.expected, list)
+        return RETURNS_A_SET.shown_by(failure) if fits else None
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from cardkit.checker.causes import (
+# Importing a file registers its detectors.
+from cardkit.checker.causes import (  # noqa: F401
     declared,
     inputs,
     outside,
@@ -14,68 +27,45 @@ from cardkit.checker.causes import (
     slips,
     symptoms,
 )
+from cardkit.checker.causes.order import DETECTORS, Phase
 from cardkit.checker.diagnosis import Diagnosis
 from cardkit.checker.exercise import MethodKind
 from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.runner.experiments import InconclusiveError
 
-Cause = Callable[[Inquiry], Diagnosis | None]
-
-# Each cause comes before its symptoms. The first list comes before the declared mistakes.
-_FIRST: list[Cause] = [
-    outside.earlier_answer,
-    outside.depends_on_set_order,
-    outside.reads_global,
-    outside.remembers_last_call,
-    slips.overruling_slip,
-    results.returns_a_function,
-]
-_LATER: list[Cause] = [
-    slips.slip,
-    results.result_misplaced,
-    results.returns_nothing,
-    results.one_result,
-    results.wrong_type,
-    inputs.one_size_only,
-    runs.broke_off,
-    runs.call_does_not_fit,
-    runs.misused_value,
-    runs.changes_argument,
-    results.sometimes_nothing,
-    inputs.fails_on_an_edge,
-    runs.error_with_a_cause,
-    runs.loop_too_short,
-    runs.never_reached,
-    symptoms.same_symptom,
-    inputs.fails_on_a_kind,
-]
-# The others compare what single calls are given and return.
-_FOR_METHODS = {
-    outside.earlier_answer,
-    outside.depends_on_set_order,
-    slips.overruling_slip,
-    slips.slip,
-    runs.broke_off,
-    runs.misused_value,
-    runs.error_with_a_cause,
-    runs.loop_too_short,
-}
+# With these, no line of the function need be wrong.
+_ELSEWHERE = (outside.EARLIER_ANSWER.id, outside.REMEMBERS_LAST_CALL.id)
 
 
 def diagnose(inquiry: Inquiry) -> Diagnosis:
     """Return the first cause that fits, with its lines. Errors go into `attempt.faults`."""
-    found = None
     with inquiry.experimenting():
-        for _, find in candidates(inquiry):
-            with _faults_noted(inquiry):
-                if found := find():
-                    break
+        diagnosis = _first_that_fits(inquiry)
         with _faults_noted(inquiry):
-            found = found or Diagnosis(None, "", inquiry.failure)
-            if not found.pointer.lines and found.id not in outside.ELSEWHERE and not found.culprit:
-                found = replace(found, pointer=point(inquiry, found.trial))
-            found = replace(found, culprit=found.culprit or _mended_suspect(inquiry, found))
-    return found or Diagnosis(None, "", inquiry.attempt.failure)
+            diagnosis = diagnosis or Diagnosis(None, "", inquiry.failure)
+            if not (diagnosis.pointer.lines or diagnosis.culprit or diagnosis.id in _ELSEWHERE):
+                diagnosis = replace(diagnosis, pointer=point(inquiry, diagnosis.trial))
+            if not diagnosis.culprit:
+                diagnosis = replace(diagnosis, culprit=_mended_suspect(inquiry, diagnosis))
+    return diagnosis or Diagnosis(None, "", inquiry.attempt.failure)
+
+
+def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
+    """Yield a label and a test for each possible cause, in the order in which they are tried."""
+    for phase in Phase:
+        if phase is Phase.DECLARED:
+            yield from declared.candidates(inquiry)
+        for detect, for_methods in DETECTORS[phase]:
+            if for_methods or not inquiry.exercise.method:
+                yield f"general: {detect.__name__}", partial(detect, inquiry)
+
+
+def _first_that_fits(inquiry: Inquiry) -> Diagnosis | None:
+    for _, detect in candidates(inquiry):
+        with _faults_noted(inquiry):
+            if diagnosis := detect():
+                return diagnosis
+    return None
 
 
 @contextmanager
@@ -89,24 +79,10 @@ def _faults_noted(inquiry: Inquiry) -> Iterator[None]:
         inquiry.attempt.faults.append(fault)
 
 
-def _mended_suspect(inquiry: Inquiry, found: Diagnosis) -> str | None:
+def _mended_suspect(inquiry: Inquiry, diagnosis: Diagnosis) -> str | None:
     """Name the other method, if the lines are all in it and an edit there mends every case."""
-    methods = {line.function for line in found.pointer.lines}
-    kind = inquiry.exercise.kind
+    kind, methods = inquiry.exercise.kind, {line.function for line in diagnosis.pointer.lines}
     if len(methods) != 1 or not isinstance(kind, MethodKind) or not methods <= set(kind.suspects):
         return None
-    repair = inquiry.repair(found.trial)
+    repair = inquiry.repair(diagnosis.trial)
     return methods.pop() if repair and not repair.left else None
-
-
-def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
-    """Yield a label and a test for each possible cause, in the order in which they are tried."""
-
-    def general(causes: list[Cause]) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
-        for cause in causes:
-            if not inquiry.exercise.method or cause in _FOR_METHODS:
-                yield f"general: {cause.__name__}", partial(cause, inquiry)
-
-    yield from general(_FIRST)
-    yield from declared.candidates(inquiry)
-    yield from general(_LATER)

@@ -1,4 +1,4 @@
-"""The mistakes that an exercise lists, and those that its judge names."""
+"""Recognise the mistakes that an exercise lists. `Mistake` says what each of their tests means."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,9 +14,11 @@ from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner.values import same_type
 
+_EXAMPLES = 3
+
 
 def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis | None]]]:
-    """Yield a label and a test for each."""
+    """Yield a label and a test for each listed mistake, and for the one that the judge names."""
     failure = inquiry.attempt.failure
     for mistake in inquiry.exercise.mistakes:
         yield f"declared: {mistake.id}", partial(_listed, inquiry, mistake)
@@ -32,14 +34,10 @@ def _listed(inquiry: Inquiry, mistake: Mistake) -> Diagnosis | None:
 def _diagnosis(inquiry: Inquiry, mistake: Mistake, trial: Trial) -> Diagnosis:
     """A mistake is told by what an answer does. A slip in the code may add why it does so."""
     culprit = mistake.culprit(trial) if isinstance(mistake, OtherMethodsMistake) else None
-    found = slip_in(inquiry, [trial])
-    pointer = (
-        Pointer(found.pointer.lines, found.explanation, found.pointer.hints) if found else None
-    )
-    return Diagnosis(mistake.id, mistake.explanation, trial, pointer or Pointer(), culprit)
-
-
-_EXAMPLES = 3
+    pointer = Pointer()
+    if slip := slip_in(inquiry, [trial]):
+        pointer = Pointer(slip.pointer.lines, slip.explanation, slip.pointer.hints)
+    return Diagnosis(mistake.id, mistake.explanation, trial, pointer, culprit)
 
 
 def recognise(mistake: Mistake, attempt: Attempt) -> Trial | None:
@@ -61,35 +59,46 @@ def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:
         yield mistake.in_first_failure(attempt.failure)
     if mistake.symptom:
         wrong = [trial for trial in attempt.trials if trial.wrong]
-        models = [trial.expected for trial in attempt.trials]
-        yield all(t.run.finished and any(same_type(t.value, one) for one in models) for t in wrong)
+        yield _have_usual_types(wrong, attempt)
         yield _example(attempt, mistake, mistake.symptom, wrong, mistake.show)
-    if symptoms := mistake.in_every_trial:
-        chosen, show = list(filter(mistake.among, attempt.trials)), mistake.show or mistake.among
-        options = [symptoms] if callable(symptoms) else symptoms
-        yield next(
-            filter(None, (_example(attempt, mistake, one, chosen, show) for one in options)), None
-        )
+    if mistake.in_every_trial:
+        yield _example_in_every_trial(mistake, attempt)
     if mistake.when:
         yield mistake.when(attempt)
+
+
+def _have_usual_types(trials: list[Trial], attempt: Attempt) -> bool:
+    """Whether each of the trials has a result, of a type that the reference gives too."""
+    models = [trial.expected for trial in attempt.trials]
+    return all(
+        trial.run.finished and any(same_type(trial.value, model) for model in models)
+        for trial in trials
+    )
+
+
+def _example_in_every_trial(mistake: Mistake, attempt: Attempt) -> Trial | None:
+    trials, symptoms = list(filter(mistake.among, attempt.trials)), mistake.in_every_trial
+    for symptom in [symptoms] if callable(symptoms) else symptoms:
+        if example := _example(attempt, mistake, symptom, trials, mistake.show or mistake.among):
+            return example
+    return None
 
 
 def _example(
     attempt: Attempt, mistake: Mistake, symptom: Symptom, trials: list[Trial], show: Symptom | None
 ) -> Trial | None:
-    """If all these trials have the symptom, return a small wrong one to show."""
+    """If all these trials have the symptom, return a small wrong one that `show` picks."""
     if not trials or not all(map(symptom, trials)):
         return None
-    examples = (t for t in attempt.trials if t.wrong and (not show or show(t)) and symptom(t))
+    wrong = (trial for trial in attempt.trials if trial.wrong)
+    examples = islice(filter(symptom, filter(show, wrong)), _EXAMPLES)
     # In the very smallest, this mistake may look just like another.
-    return min(
-        islice(examples, _EXAMPLES), key=partial(_earlier_ones_that_fit, mistake), default=None
-    )
+    return min(examples, key=partial(_earlier_mistakes_that_fit, mistake), default=None)
 
 
-def _earlier_ones_that_fit(named: Mistake, trial: Trial) -> int:
+def _earlier_mistakes_that_fit(named: Mistake, trial: Trial) -> int:
     count = 0
-    for mistake in takewhile(lambda one: one is not named, trial.exercise.mistakes):
+    for mistake in takewhile(lambda other: other is not named, trial.exercise.mistakes):
         if callable(symptom := mistake.in_every_trial) and not mistake.when:
             shows = mistake.show or mistake.among
             with suppress(Exception):  # It is written for the trials `among` only.

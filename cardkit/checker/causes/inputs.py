@@ -1,217 +1,248 @@
 """Causes that show in which inputs go wrong and which go right."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from typing import Any
 
-from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.causes.order import Phase, detector
+from cardkit.checker.diagnosis import Cause, Diagnosis, general_cause
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
-from cardkit.common.wording import counted
-from cardkit.runner.rewriting import codes_in, constants_in
-from cardkit.runner.values import flatten, plain
-from cardkit.runner.variables import functions_of
 
-_SEQUENCES = (list, tuple, str, dict, set)
+# The words of each are the question that follows "It goes wrong when ...".
+FAILS_WHEN_EMPTY = general_cause("fails-when-empty", "What should your code do in that case?")
+FAILS_ON_ONE_TYPE = general_cause(
+    "fails-on-one-type", "Which line needs it to be a list, or a tuple?"
+)
+FAILS_ON_ONE_ITEM = general_cause(
+    "fails-on-one-item",
+    "That {unit} is both the first and the last. Does your code allow for that?",
+)
+RIGHT_ONLY_WHEN_EMPTY = general_cause(
+    "right-only-when-empty",
+    "What should happen to each {unit}? Follow the first one through your code.",
+)
+RIGHT_ONLY_WHEN_SHORT = general_cause("right-only-when-short", "What becomes of the second {unit}?")
+RIGHT_ONLY_WHEN_SORTED = general_cause(
+    "right-only-when-sorted", "Does your code count on the order of the items, or change it?"
+)
+FAILS_WHEN_MISSING = general_cause(
+    "fails-when-missing",
+    "What does your code do when it has looked at everything and found nothing?",
+)
+FAILS_WHEN_PRESENT = general_cause(
+    "fails-when-present", "What do your tests do when they compare two equal values?"
+)
+FAILS_AT_THE_START = general_cause(
+    "fails-at-the-start", "What should your code do at the start of {whole}?"
+)
+FAILS_AT_THE_END = general_cause(
+    "fails-at-the-end", "What should your code do at the end of {whole}?"
+)
+FAILS_ON_REPEATS = general_cause(
+    "fails-on-repeats", "What does your code do when it meets the second of them?"
+)
+FAILS_ON_ZERO = general_cause(
+    "fails-on-zero", "Follow that value through each of your tests and loops."
+)
+FAILS_ON_NEGATIVES = general_cause(
+    "fails-on-negatives", "Does a starting value or a test take every number to be positive?"
+)
+
+_COLLECTIONS = {list, tuple, str, dict, set}
+# The meanings of these errors already ask what should happen when there is nothing.
+_ERRORS_THAT_ASK = ("index-into-empty", "no-value-yet")
+
+_Test = tuple[Cause, str, Callable[..., object]]
+"""A cause, the words that follow a parameter's name, and a test of its value."""
 
 
-@dataclass(frozen=True)
-class _Kind:
-    """A kind of input. `holds` takes the arguments, and may raise TypeError where it does not.
+@dataclass(frozen=True, eq=False)
+class _InputKind:
+    """The calls whose arguments at these `indices` pass the test `holds`."""
 
-    An `edge` is a special case that is often forgotten, so that one failure is evidence enough.
-    """
-
-    id: str
+    cause: Cause
     when: str
-    question: str
-    holds: Callable[[Sequence[Any]], object]
-    edge: bool = False
+    holds: Callable[..., object]
+    indices: tuple[int, ...]
 
     def includes(self, trial: Trial) -> bool:
         try:
-            return bool(self.holds(trial.stage.arguments))
+            return bool(self.holds(*(trial.stage.arguments[index] for index in self.indices)))
         except (TypeError, IndexError, ValueError):
             return False
 
 
+@detector(Phase.EDGE_CASES)
 def fails_on_an_edge(inquiry: Inquiry) -> Diagnosis | None:
-    """Just the calls of one or two special kinds go wrong."""
-    return _diagnosis(inquiry, inquiry.failure, edges=True)
+    """Just the calls of one or two special kinds go wrong. One such failure is evidence enough."""
+    return _diagnosis(inquiry, _failing_edges(inquiry))
 
 
+@detector(Phase.INPUTS)
 def fails_on_a_kind(inquiry: Inquiry) -> Diagnosis | None:
     """Just the calls of some broad kind go wrong, such as those with an unsorted list."""
-    failure = inquiry.failure  # An error, or a judge's own finding, says more than this could.
-    return _diagnosis(inquiry, failure, edges=False) if failure.merely_differs else None
-
-
-def observation(inquiry: Inquiry, trial: Trial) -> str:
-    """Say which special inputs go wrong, if that can be said."""
-    kinds = _failing_kinds(inquiry, trial, edges=True)
-    return _sentence(inquiry, kinds) if kinds else ""
-
-
-def _diagnosis(inquiry: Inquiry, trial: Trial, edges: bool) -> Diagnosis | None:
-    if not (kinds := _failing_kinds(inquiry, trial, edges)):
+    # An error, or a judge's own finding, says more than this could.
+    if not inquiry.failure.merely_differs or len(inquiry.attempt.failures) < 2:
         return None
-    asked = trial.run.trouble.endswith("?") and kinds[0].question.startswith("What")
-    question = "" if asked else kinds[0].question
-    return Diagnosis(kinds[0].id, f"{_sentence(inquiry, kinds)} {question}".strip(), trial)
+    return _diagnosis(inquiry, _covering(inquiry, _broad_kinds(inquiry), most=1))
 
 
-def _sentence(inquiry: Inquiry, kinds: Sequence[_Kind]) -> str:
-    passes = sum(trial.passed for trial in inquiry.attempt.trials)
-    when = ", and when ".join(kind.when for kind in kinds)
-    return f"Your function is right in {passes} of the calls tried. It goes wrong when {when}."
+def failing_edge_cases(inquiry: Inquiry) -> str:
+    """Say which special inputs go wrong, if that can be said."""
+    kinds = _failing_edges(inquiry)
+    return _observation(inquiry, kinds) if kinds else ""
 
 
-def _failing_kinds(inquiry: Inquiry, shown: Trial, edges: bool) -> list[_Kind]:
-    """Return kinds that hold no pass and, between them, every failure. The first holds `shown`."""
-    failures = inquiry.failures
-    passes = [trial for trial in inquiry.attempt.trials if trial.passed]
-    declared = len(inquiry.attempt.failures)
-    if not passes or not (edges or declared > 1):
-        return []
-    held = {
-        kind: set(filter(kind.includes, failures))
-        for kind in _kinds(_names(inquiry), [*failures, *passes])
-        if kind.edge == edges and not any(map(kind.includes, passes))
-        if len(passes) > 1 or kind.id == "right-only-when-empty"  # One pass may be luck.
-    }
+def _diagnosis(inquiry: Inquiry, kinds: list[_InputKind]) -> Diagnosis | None:
+    if not kinds:
+        return None
+    cause, crash, words = kinds[0].cause, inquiry.failure.run.crash, _observation(inquiry, kinds)
+    is_asked = cause is FAILS_WHEN_EMPTY and crash and crash.cause in _ERRORS_THAT_ASK
+    if not is_asked:
+        words += f" {cause.words}"
+    return cause.saying(words).shown_by(inquiry.failure)
+
+
+def _observation(inquiry: Inquiry, kinds: Sequence[_InputKind]) -> str:
+    count, when = len(inquiry.passes), ", and when ".join(kind.when for kind in kinds)
+    return f"Your function is right in {count} of the calls tried. It goes wrong when {when}."
+
+
+def _failing_edges(inquiry: Inquiry) -> list[_InputKind]:
     # Two kinds that between them cover nearly every call say nothing.
-    for size in (1, 2) if edges and 2 * len(passes) >= declared else (1,):
-        for group in combinations([kind for kind in held if held[kind]], size):
+    most = 2 if 2 * len(inquiry.passes) >= len(inquiry.attempt.failures) else 1
+    return _covering(inquiry, _edge_cases(inquiry), most)
+
+
+def _covering(inquiry: Inquiry, kinds: Iterator[_InputKind], most: int) -> list[_InputKind]:
+    """Return kinds that hold no pass and, between them, every failure.
+
+    The first holds the failure that is shown.
+    """
+    passes, failures = inquiry.passes, inquiry.failures
+    held: dict[_InputKind, set[Trial]] = {}
+    for kind in kinds if passes else ():
+        may_be_luck = len(passes) == 1 and kind.cause != RIGHT_ONLY_WHEN_EMPTY
+        if may_be_luck or any(map(kind.includes, passes)):
+            continue
+        if trials := set(filter(kind.includes, failures)):
+            held[kind] = trials
+    for size in range(1, most + 1):
+        for group in combinations(held, size):
             if set[Trial]().union(*(held[kind] for kind in group)).issuperset(failures):
-                return sorted(group, key=lambda kind: shown not in held[kind])
+                return sorted(group, key=lambda kind: inquiry.failure not in held[kind])
     return []
 
 
-def _names(inquiry: Inquiry) -> list[str]:
-    """The student's own names for the parameters."""
-    names = list(inquiry.exercise.signature)
-    for function in functions_of(inquiry.attempt.answer)[:1]:
-        own = function.__code__.co_varnames[: function.__code__.co_argcount]
-        names[: len(own)] = own
-    return names[: len(inquiry.failure.stage.arguments)]
+@dataclass(frozen=True)
+class _Parameter:
+    """One of the answer's parameters, and the types of all the values that it has been given."""
+
+    index: int
+    name: str
+    types: set[type]
+
+    @property
+    def is_list(self) -> bool:
+        return self.types <= {list, tuple}
+
+    @property
+    def is_number(self) -> bool:
+        return self.types <= {int, float}
+
+    @property
+    def unit(self) -> str:
+        return "character" if self.types == {str} else "item"
+
+    def kinds(self, tests: Iterable[_Test], *others: int) -> Iterator[_InputKind]:
+        for cause, words, holds in tests:
+            yield _InputKind(cause, f"`{self.name}` {words}", holds, (self.index, *others))
 
 
-def _kinds(names: list[str], trials: list[Trial]) -> Iterator[_Kind]:
-    if any(len(trial.stage.arguments) < len(names) for trial in trials):
-        return
-    types = [{type(trial.stage.arguments[i]) for trial in trials} for i in range(len(names))]
-    many = [i for i, kinds in enumerate(types) if kinds.issubset(_SEQUENCES)]
-    lists = [i for i in many if types[i] <= {list, tuple}]
-    for index in many:
-        yield from _by_size(index, f"`{names[index]}`", types[index])
-    for one, other in permutations(range(len(names)), 2):
-        if other in lists and one not in lists:
-            yield from _by_place(one, f"`{names[one]}`", other, f"`{names[other]}`")
-    for index, name in enumerate(names):
-        if types[index] <= {int, float}:
-            yield from _of_a_number(index, f"`{name}`")
-        elif index in lists:
-            yield from _by_contents(index, f"`{name}`")
+def _parameters(inquiry: Inquiry) -> list[_Parameter]:
+    """Return the parameters that the failing call fills, if every other call fills them too."""
+    names = inquiry.parameter_names[: len(inquiry.failure.stage.arguments)]
+    calls = [trial.stage.arguments for trial in (*inquiry.failures, *inquiry.passes)]
+    if any(len(arguments) < len(names) for arguments in calls):
+        return []
+    return [
+        _Parameter(index, name, {type(arguments[index]) for arguments in calls})
+        for index, name in enumerate(names)
+    ]
 
 
-def _by_size(i: int, name: str, types: set[type]) -> Iterator[_Kind]:
-    then = "What should your code do in that case?"
-    yield _Kind("fails-when-empty", f"{name} is empty", then, lambda a: not a[i], edge=True)
-    if types == {list, tuple}:
-        why = "To Python, `[]` and `()` are not equal. Which test would suit both?"
-        yield _Kind("fails-when-empty", f"{name} is `()`", why, lambda a: a[i] == (), edge=True)
-        yield _Kind("fails-when-empty", f"{name} is `[]`", why, lambda a: a[i] == [], edge=True)
-        ask = "Which line needs it to be a list, or a tuple?"
-        yield _Kind("fails-on-one-type", f"{name} is a tuple", ask, lambda a: type(a[i]) is tuple)
-        yield _Kind("fails-on-one-type", f"{name} is a list", ask, lambda a: type(a[i]) is list)
-    unit = "character" if types == {str} else "item"
-    ask = f"That {unit} is both the first and the last. Does your code allow for that?"
-    yield _Kind("fails-on-one-item", f"{name} has one {unit}", ask, lambda a: len(a[i]) == 1, True)
-    ask = f"What should happen to each {unit}? Follow the first one through your code."
-    yield _Kind("right-only-when-empty", f"{name} is not empty", ask, lambda a: a[i])
-    ask = f"What becomes of the second {unit}?"
-    several = f"{name} has more than one {unit}"
-    yield _Kind("right-only-when-short", several, ask, lambda a: len(a[i]) > 1)
+def _edge_cases(inquiry: Inquiry) -> Iterator[_InputKind]:
+    """Yield the special cases that are often forgotten."""
+    parameters = _parameters(inquiry)
+    for parameter in parameters:
+        if parameter.types <= _COLLECTIONS:
+            yield from parameter.kinds(_smallest_sizes(parameter))
+    for item, whole in permutations(parameters, 2):
+        if whole.is_list and not item.is_list:
+            yield from item.kinds(_places_in(f"`{whole.name}`"), whole.index)
+    for parameter in parameters:
+        if parameter.is_number:
+            yield from parameter.kinds([(FAILS_ON_ZERO, "is 0", lambda number: number == 0)])
 
 
-def _by_place(i: int, name: str, j: int, whole: str) -> Iterator[_Kind]:
-    def edge(id: str, when: str, question: str, holds: Callable[[Any, Any], object]) -> _Kind:
-        return _Kind(id, f"{name} {when}", question, lambda a: holds(a[i], a[j]), edge=True)
+def _smallest_sizes(parameter: _Parameter) -> Iterator[_Test]:
+    yield FAILS_WHEN_EMPTY, "is empty", lambda items: not items
+    if parameter.types == {list, tuple}:
+        words = "To Python, `[]` and `()` are not equal. Which test would suit both?"
+        yield FAILS_WHEN_EMPTY.saying(words), "is `()`", lambda items: items == ()
+        yield FAILS_WHEN_EMPTY.saying(words), "is `[]`", lambda items: items == []
+    unit = parameter.unit
+    yield FAILS_ON_ONE_ITEM.about(unit=unit), f"has one {unit}", lambda items: len(items) == 1
 
-    ask = "What does your code do when it has looked at everything and found nothing?"
-    yield edge("fails-when-missing", f"is not in {whole}", ask, lambda x, items: x not in items)
+
+def _places_in(whole: str) -> Iterator[_Test]:
+    """Yield tests of where a value stands in a list."""
+    yield FAILS_WHEN_MISSING, f"is not in {whole}", lambda value, items: value not in items
     when = f"is missing from {whole}, and {whole} is not empty"
-    yield edge("fails-when-missing", when, ask, lambda x, items: items and x not in items)
-    yield edge(
-        "fails-when-present",
-        f"is equal to an item of {whole}",
-        "What do your tests do when they compare two equal values?",
-        lambda one, items: one in items,
-    )
-    start, end = (
-        f"What should your code do at the {side} of {whole}?" for side in ("start", "end")
-    )
-    for id, when, question, holds in [
-        ("end", "is larger than every item of", end, lambda one, items: one > max(items)),
-        ("start", "is smaller than every item of", start, lambda one, items: one < min(items)),
-        ("start", "is the first item of", start, lambda one, items: one == items[0]),
-        ("end", "is the last item of", end, lambda one, items: one == items[-1]),
-    ]:
-        yield edge(f"fails-at-the-{id}", f"{when} {whole}", question, holds)
-    yield edge(
-        "fails-on-repeats",
-        f"is in {whole} more than once",
-        "What does your code do after the first match?",
-        lambda one, items: items.count(one) > 1,
-    )
+    yield FAILS_WHEN_MISSING, when, lambda value, items: items and value not in items
+    yield FAILS_WHEN_PRESENT, f"is equal to an item of {whole}", lambda value, items: value in items
+    start, end = FAILS_AT_THE_START.about(whole=whole), FAILS_AT_THE_END.about(whole=whole)
+    yield end, f"is larger than every item of {whole}", lambda value, items: value > max(items)
+    yield start, f"is smaller than every item of {whole}", lambda value, items: value < min(items)
+    yield start, f"is the first item of {whole}", lambda value, items: value == items[0]
+    yield end, f"is the last item of {whole}", lambda value, items: value == items[-1]
+    repeats = FAILS_ON_REPEATS.saying("What does your code do after the first match?")
+    yield repeats, f"is in {whole} more than once", lambda value, items: items.count(value) > 1
 
 
-def _of_a_number(i: int, name: str) -> Iterator[_Kind]:
-    ask = "Follow that value through each of your tests and loops."
-    yield _Kind("fails-on-zero", f"{name} is 0", ask, lambda a: a[i] == 0, edge=True)
-    yield _Kind("fails-on-negatives", f"{name} is negative", ask, lambda a: a[i] < 0)
+def _broad_kinds(inquiry: Inquiry) -> Iterator[_InputKind]:
+    """Yield the kinds of input that take in many calls."""
+    parameters = _parameters(inquiry)
+    for parameter in parameters:
+        if parameter.types <= _COLLECTIONS:
+            yield from parameter.kinds(_types_and_sizes(parameter))
+    for parameter in parameters:
+        yield from parameter.kinds(_contents(parameter))
 
 
-def _by_contents(i: int, name: str) -> Iterator[_Kind]:
-    yield _Kind(
-        "fails-on-repeats",
-        f"{name} has two equal items",
-        "What does your code do when it meets the second of them?",
-        lambda a: len(set(map(repr, a[i]))) < len(a[i]),
-    )
-    for order, reverse in (("rising", False), ("falling", True)):
-        yield _Kind(
-            "right-only-when-sorted",
-            f"{name} is not already in {order} order",
-            "Does your code count on the order of the items, or change it?",
-            lambda a, reverse=reverse: list(a[i]) != sorted(a[i], reverse=reverse),  # type: ignore[misc]
-        )
-    yield _Kind(
-        "fails-on-negatives",
-        f"{name} holds a negative number",
-        "Does a starting value or a test take every number to be positive?",
-        lambda a: min(a[i]) < 0,
-    )
+def _types_and_sizes(parameter: _Parameter) -> Iterator[_Test]:
+    if parameter.types == {list, tuple}:
+        yield FAILS_ON_ONE_TYPE, "is a tuple", lambda items: type(items) is tuple
+        yield FAILS_ON_ONE_TYPE, "is a list", lambda items: type(items) is list
+    unit = parameter.unit
+    yield RIGHT_ONLY_WHEN_EMPTY.about(unit=unit), "is not empty", bool
+    when = f"has more than one {unit}"
+    yield RIGHT_ONLY_WHEN_SHORT.about(unit=unit), when, lambda items: len(items) > 1
 
 
-def one_size_only(inquiry: Inquiry) -> Diagnosis | None:
-    """Only the cases of one size have the right result, and that size is written in the code."""
-    attempt, sizes = inquiry.attempt, dict[int, list[bool]]()
-    for trial in attempt.trials:
-        if trial.given and isinstance(trial.given[0], list):
-            sizes.setdefault(len(flatten(trial.given[0])), []).append(not trial.wrong)
-    working = [size for size, right in sizes.items() if any(right)]
-    if len(sizes) < 3 or len(working) != 1 or not all(sizes[size := working[0]]):
-        return None
-    codes = [code for one in functions_of(attempt.answer) for code in codes_in(one.__code__)]
-    numbers = [n for n in flatten(plain(constants_in(codes))) if type(n) is int and n > 2]
-    # Most wrong answers get the smallest case right by luck.
-    if size == min(sizes) or not any(size % n == 0 or abs(size - n) <= 1 for n in numbers):
-        return None
-    return Diagnosis(
-        "one-size-only",
-        f"Your function has the right result for {counted(size, 'item')}, but not for other "
-        "amounts. Is a fixed number written into it? `len` tells you how many there really are.",
-        next(trial for trial in attempt.trials if trial.wrong),
-    )
+def _contents(parameter: _Parameter) -> Iterator[_Test]:
+    if parameter.is_number:
+        yield FAILS_ON_NEGATIVES.saying(FAILS_ON_ZERO.words), "is negative", lambda value: value < 0
+    elif parameter.is_list:
+        yield FAILS_ON_REPEATS, "has two equal items", _has_repeats
+        when = "is not already in rising order"
+        yield RIGHT_ONLY_WHEN_SORTED, when, lambda items: list(items) != sorted(items)
+        when = "is not already in falling order"
+        yield RIGHT_ONLY_WHEN_SORTED, when, lambda items: list(items) != sorted(items, reverse=True)
+        yield FAILS_ON_NEGATIVES, "holds a negative number", lambda items: min(items) < 0
+
+
+def _has_repeats(items: Sequence[Any]) -> bool:
+    return len(set(map(repr, items))) < len(items)

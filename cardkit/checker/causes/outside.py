@@ -1,4 +1,4 @@
-"""Causes that lie outside the function: another answer, a global, or an earlier call."""
+"""Causes outside the function: another answer, a set's order, a global, or an earlier call."""
 
 import copy
 from contextlib import suppress
@@ -7,7 +7,9 @@ from types import ModuleType
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
-from cardkit.checker.diagnosis import Diagnosis, Pointer
+from cardkit.checker.causes.order import Phase, detector
+from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
+from cardkit.checker.exercise import Exercise
 from cardkit.checker.judges import judge_dialogue, matches_expected, uses_every_reply
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.stage import Stage
@@ -20,130 +22,56 @@ from cardkit.runner.source import Line
 from cardkit.runner.values import flatten, plain
 from cardkit.runner.variables import UNSET, Variable, functions_of, variables_of
 
-ELSEWHERE = ("earlier-answer", "remembers-last-call")
-"""With these, no line of the function need be wrong."""
-_SMALL = 100
+_SMALL_NUMBER = 100
 
-
-def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
-    """A helper fails its own check, and the reference in its place changes the outcome."""
-    attempt, course, failure = inquiry.attempt, inquiry.course, inquiry.attempt.failure
-    helpers = {variable.name: variable for variable in variables_of(attempt.answer)}
-    for name in course:
-        if name == attempt.exercise.reference.__name__ or name not in helpers:
-            continue
-        helper = helpers[name].get()
-        if not any(failure.run.did_call(function) for function in functions_of(helper)[:1]):
-            continue
-        attempt.outside.restore()
-        exercise = course[name]
-        with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own:
-            if own.passed:
-                continue
-        # An answer may have helpers of its own design, which the reference would only break.
-        fits = accepts(helper, len(exercise.parameters))
-        own_design = attempt.exercise.method or isinstance(helper, type) or not fits
-        if exercise.is_withheld:  # There is nothing to put in its place.
-            matters = fits and not attempt.exercise.method
-        else:
-            with helpers[name].holding(exercise.reference):
-                mended = attempt.try_case(failure.case)
-            matters = mended.passed or not (own_design or mended.ends_like(failure))
-        if matters:
-            return Diagnosis(
-                "earlier-answer",
-                f"This uses your `{name}`, which does not pass yet. "
-                f"Run `check({name})` and mend that first.",
-                failure,
-            )
-    return None
-
-
-def reads_global(inquiry: Inquiry) -> Diagnosis | None:
-    """The answer works, or at least varies, once an outside variable holds the argument."""
-    attempt = inquiry.attempt
-    attempt.outside.restore()
-    for variable in variables_of(attempt.answer):
-        value = variable.get()
-        if value is UNSET or callable(value) or isinstance(value, ModuleType):
-            continue
-        for index, parameter in enumerate(attempt.exercise.parameters):
-            if _stands_for(attempt, variable, value, index):
-                code = functions_of(attempt.answer)[0].__code__
-                theirs = code.co_varnames[index] if index < code.co_argcount else parameter
-                return Diagnosis(
-                    "reads-global",
-                    f"Your code uses `{variable.name}`, a variable from outside the function. "
-                    f"The value for this call is in the parameter `{theirs}`. Use that one.",
-                    attempt.failure,
-                )
-    return None
-
-
-def _stands_for(attempt: Attempt, variable: Variable, value: object, index: int) -> bool:
-    """Whether the answer uses a variable in the place of one of its parameters."""
-    failure = attempt.failure
-    with suppress(InconclusiveError):
-        mended = _try_with(attempt, failure.case, variable, index)
-        if mended.ends_like(failure) and not mended.passed:
-            return False
-        ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
-            trial.ends_like(failure) for trial in attempt.trials
-        )
-        return ignores_arguments or all(
-            _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
-        )
-    return False
-
-
-def _of_a_kind(one: object, other: object) -> bool:
-    """Whether one value could be taken for the other: a list of suits is no hand of cards."""
-    items = [{type(item) for item in flatten(plain(value))} for value in (one, other)]
-    texts = [str in kinds for kinds in items if kinds]
-    return type(one) is type(other) and len(set(texts)) < 2
-
-
-def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
-    @wraps(attempt.answer)
-    def sharing(*arguments: object) -> object:
-        staged = attempt.exercise.kind.stage is not Stage
-        with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
-            return attempt.answer(*arguments)
-
-    numbers = [abs(one) for one in flatten(plain(case.arguments)) if isinstance(one, int | float)]
-    if max(numbers, default=0) > _SMALL and not is_bounded(attempt.outside):
-        raise InconclusiveError("give a large number to code that cannot be bounded")
-    attempt.outside.restore()
-    return attempt.try_case(case, via=sharing)
-
-
-def remembers_last_call(inquiry: Inquiry) -> Diagnosis | None:
-    """A second call with the same case goes otherwise than the first."""
-    attempt = inquiry.attempt
-    for case in (attempt.cases[0], attempt.failure.case):
-        first = attempt.retry(case)
-        if not attempt.outside.changed() or first.run.halt:
-            continue
-        second = attempt.try_case(case)
-        differs = not second.passed and not second.ends_like(first)
-        if differs or (first.passed and case is attempt.failure.case and not case.repeat):
-            return Diagnosis(
-                "remembers-last-call",
-                "This was not the first call, and your function has kept something from the "
-                "call before. A value made outside the function, or as a default in the `def` "
-                "line, lives on between calls. Make it afresh inside the function.",
-                second if differs else attempt.failure,
-            )
-    return None
-
-
-_EXPLANATION = (
-    "Your result depends on the order of a set. A set has no order of its own: Python may give "
-    "its items in another one each time that it starts, so your code can be right today and wrong "
-    "tomorrow. The check tries several orders. Use a list where the order matters, or sort the set."
+EARLIER_ANSWER = general_cause(
+    "earlier-answer",
+    "This uses your `{name}`, which does not pass yet. Run `check({name})` and mend that first.",
 )
 
 
+@detector(Phase.OUTSIDE, for_methods=True)
+def earlier_answer(inquiry: Inquiry) -> Diagnosis | None:
+    """A helper fails its own check, and the reference in its place changes the outcome."""
+    attempt, course = inquiry.attempt, inquiry.course
+    variables = {variable.name: variable for variable in variables_of(attempt.answer)}
+    for name in course:
+        if name == attempt.exercise.reference.__name__ or name not in variables:
+            continue
+        functions = functions_of(variables[name].get())
+        was_called = functions and attempt.failure.run.did_call(functions[0])
+        if was_called and _is_to_blame(attempt, variables[name], course[name]):
+            return EARLIER_ANSWER.about(name=name).shown_by(attempt.failure)
+    return None
+
+
+def _is_to_blame(attempt: Attempt, variable: Variable, exercise: Exercise) -> bool:
+    """Whether the variable holds a wrong answer to an earlier exercise, and that matters here."""
+    helper, failure = variable.get(), attempt.failure
+    attempt.outside.restore()
+    with Attempt(exercise, helper, attempt.seed, QUICK if failure.run.halt else FULL) as own_check:
+        if own_check.passed:
+            return False
+    fits = accepts(helper, len(exercise.parameters))
+    if exercise.is_withheld:  # There is nothing to put in its place.
+        return fits and not attempt.exercise.method
+    with variable.holding(exercise.reference):
+        mended = attempt.try_case(failure.case)
+    # An answer may have helpers of its own design, which the reference would only break.
+    own_design = attempt.exercise.method or isinstance(helper, type) or not fits
+    return mended.passed or not (own_design or mended.ends_like(failure))
+
+
+DEPENDS_ON_SET_ORDER = general_cause(
+    "depends-on-set-order",
+    "Your result depends on the order of a set. A set has no order of its own: Python may give its "
+    "items in another one each time that it starts, so your code can be right today and wrong "
+    "tomorrow. The check tries several orders. Use a list where the order matters, or sort the "
+    "set.",
+)
+
+
+@detector(Phase.OUTSIDE, for_methods=True)
 def depends_on_set_order(inquiry: Inquiry) -> Diagnosis | None:
     """The failing case goes another way when a set gives its members in another order."""
     attempt = inquiry.attempt
@@ -151,10 +79,10 @@ def depends_on_set_order(inquiry: Inquiry) -> Diagnosis | None:
         return None
     trials, lines = _in_each_order(attempt, attempt.failure.case)
     failure, line = trials[attempt.set_order.number], lines[attempt.set_order.number]
-    if failure.passed or not line or not (any(one.passed for one in trials) or _differ(trials)):
+    if failure.passed or not line or not (any(trial.passed for trial in trials) or _differ(trials)):
         return None
     pointer = Pointer([line], "This line takes the items of a set in the order that they come.")
-    return Diagnosis("depends-on-set-order", _EXPLANATION, failure, pointer)
+    return DEPENDS_ON_SET_ORDER.shown_by(failure, pointer)
 
 
 def varying_trial(attempt: Attempt) -> Trial | None:
@@ -185,3 +113,91 @@ def _differ(trials: list[Trial]) -> bool:
     is_exact = exercise.judge in (matches_expected, uses_every_reply, judge_dialogue)
     has_one_result = is_exact and not (exercise.accept or exercise.expect)
     return has_one_result and not all(trial.ends_like(trials[0]) for trial in trials)
+
+
+READS_GLOBAL = general_cause(
+    "reads-global",
+    "Your code uses `{variable}`, a variable from outside the function. The value for this call is "
+    "in the parameter `{parameter}`. Use that one.",
+)
+
+
+@detector(Phase.OUTSIDE)
+def reads_global(inquiry: Inquiry) -> Diagnosis | None:
+    """The answer works, or at least varies, once an outside variable holds the argument."""
+    attempt = inquiry.attempt
+    attempt.outside.restore()
+    for variable in variables_of(attempt.answer):
+        value = variable.get()
+        if value is UNSET or callable(value) or isinstance(value, ModuleType):
+            continue
+        for index in range(len(attempt.exercise.parameters)):
+            if _stands_for(attempt, variable, value, index):
+                parameter = inquiry.parameter_names[index]
+                cause = READS_GLOBAL.about(variable=variable.name, parameter=parameter)
+                return cause.shown_by(attempt.failure)
+    return None
+
+
+def _stands_for(attempt: Attempt, variable: Variable, value: object, index: int) -> bool:
+    """Whether the answer uses a variable in the place of one of its parameters."""
+    failure = attempt.failure
+    with suppress(InconclusiveError):
+        mended = _try_with(attempt, failure.case, variable, index)
+        if mended.ends_like(failure) and not mended.passed:
+            return False
+        ignores_arguments = _of_a_kind(value, failure.stage.arguments[index]) and all(
+            trial.ends_like(failure) for trial in attempt.trials
+        )
+        return ignores_arguments or all(
+            _try_with(attempt, trial.case, variable, index).passed for trial in attempt.trials
+        )
+    return False
+
+
+def _of_a_kind(first: object, second: object) -> bool:
+    """Whether one value could be taken for the other: a list of texts is no list of numbers."""
+    item_types = [{type(item) for item in flatten(plain(value))} for value in (first, second)]
+    holds_text = {str in types for types in item_types if types}
+    return type(first) is type(second) and len(holds_text) < 2
+
+
+def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> Trial:
+    """Try a case while the variable holds one of its arguments."""
+
+    @wraps(attempt.answer)
+    def sharing(*arguments: object) -> object:
+        staged = attempt.exercise.kind.stage is not Stage
+        with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
+            return attempt.answer(*arguments)
+
+    items = flatten(plain(case.arguments))
+    largest = max((abs(item) for item in items if isinstance(item, int | float)), default=0)
+    if largest > _SMALL_NUMBER and not is_bounded(attempt.outside):
+        raise InconclusiveError("give a large number to code that cannot be bounded")
+    attempt.outside.restore()
+    return attempt.try_case(case, via=sharing)
+
+
+REMEMBERS_LAST_CALL = general_cause(
+    "remembers-last-call",
+    "This was not the first call, and your function has kept something from the call before. A "
+    "value made outside the function, or as a default in the `def` line, lives on between calls. "
+    "Make it afresh inside the function.",
+)
+
+
+@detector(Phase.OUTSIDE)
+def remembers_last_call(inquiry: Inquiry) -> Diagnosis | None:
+    """A second call with the same case goes otherwise than the first."""
+    attempt = inquiry.attempt
+    for case in (attempt.cases[0], attempt.failure.case):
+        first = attempt.retry(case)
+        if not attempt.outside.changed() or first.run.halt:
+            continue
+        second = attempt.try_case(case)
+        if not second.passed and not second.ends_like(first):
+            return REMEMBERS_LAST_CALL.shown_by(second)
+        if first.passed and case is attempt.failure.case and not case.repeat:
+            return REMEMBERS_LAST_CALL.shown_by(attempt.failure)
+    return None

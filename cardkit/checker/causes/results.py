@@ -1,13 +1,14 @@
 """Causes that show in what kind of result there is: none, always one, or one of another type."""
 
-import ast
 import re
+from types import CodeType
+from typing import Any
 
-from cardkit.checker.causes.inputs import observation
-from cardkit.checker.causes.slips import slip_in
-from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.causes.order import Phase, detector
+from cardkit.checker.diagnosis import Diagnosis, general_cause
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
+from cardkit.common.wording import counted
 from cardkit.runner.inspection import can_return_a_value, has_loop
 from cardkit.runner.rewriting import codes_in, constants_in
 from cardkit.runner.values import Opaque, describe, flatten, kind_of, plain, same
@@ -15,95 +16,67 @@ from cardkit.runner.variables import functions_of
 
 _ENOUGH_CALLS = 3
 
+PRINTS_NOTHING = general_cause("prints-nothing", "Your function prints no result.")
+RETURNS_INSTEAD_OF_PRINTING = general_cause(
+    "returns-instead-of-printing",
+    "Your function returns its result, so nothing appears on the screen. Here the result is for a "
+    "person to read: use `print`.",
+)
+LEAVES_ARGUMENT_UNCHANGED = general_cause(
+    "leaves-argument-unchanged",
+    "Your function must change `{name}` itself, and the caller finds it as it was.{returns} Did "
+    "you write `{name} = ...`? That only moves the name to another value.",
+)
 
+
+@detector(Phase.RESULTS)
 def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
     """The job is to print, or to change an argument, and the answer never does."""
-    attempt, exercise, failure = inquiry.attempt, inquiry.exercise, inquiry.attempt.failure
-    if not all(trial.run.finished for trial in attempt.trials):
+    kind, trials, failure = inquiry.exercise.kind, inquiry.attempt.trials, inquiry.attempt.failure
+    if not all(trial.run.finished for trial in trials):
         return None
-    if exercise.kind.prints and not any(trial.value for trial in attempt.trials):
-        if failure.run.value is None:
-            return Diagnosis("prints-nothing", "Your function prints no result.", failure)
-        return Diagnosis(
-            "returns-instead-of-printing",
-            "Your function returns its result, so nothing appears on the screen. Here the result "
-            "is for a person to read: use `print`.",
-            failure,
-        )
-    if exercise.kind.result_in and all(trial.before == trial.after for trial in attempt.trials):
-        name = exercise.kind.result_in[0]
-        returns = "" if failure.run.value is None else " Returning a new value is not enough."
-        return Diagnosis(
-            "leaves-argument-unchanged",
-            f"Your function must change `{name}` itself, and the caller finds it as it was."
-            f"{returns} Did you write `{name} = ...`? That only moves the name to another value.",
-            failure,
-        )
+    returns_a_value = failure.run.value is not None
+    if kind.prints and not any(trial.value for trial in trials):
+        cause = RETURNS_INSTEAD_OF_PRINTING if returns_a_value else PRINTS_NOTHING
+        return cause.shown_by(failure)
+    if kind.result_in and all(trial.before == trial.after for trial in trials):
+        returns = " Returning a new value is not enough." if returns_a_value else ""
+        cause = LEAVES_ARGUMENT_UNCHANGED.about(name=kind.result_in[0], returns=returns)
+        return cause.shown_by(failure)
     return None
 
 
+PRINTS_INSTEAD_OF_RETURNING = general_cause(
+    "prints-instead-of-returning",
+    "Your function prints its result but does not return it. `print` shows a value to a person. "
+    "`return` hands it back to the code that made the call.",
+)
+NO_RETURN = general_cause(
+    "no-return",
+    "Your function never returns a value, so the caller gets `None`. Hand the result back with "
+    "`return`.",
+)
+ALWAYS_NONE = general_cause(
+    "always-none",
+    "Your function returns `None` whatever it is given. Is the `return` with the result behind a "
+    "test that is never true? Or is the result itself `None`?",
+)
+
+
+@detector(Phase.RESULTS)
 def returns_nothing(inquiry: Inquiry) -> Diagnosis | None:
     """Every call gives None."""
     trials, failure = inquiry.attempt.trials, inquiry.attempt.failure
-    functions = functions_of(inquiry.attempt.answer)
-    if not _lacks_a_result(failure) or any(trial.value is not None for trial in trials):
+    if not failure.lacks_a_result or any(trial.value is not None for trial in trials):
         return None
     finished = [trial for trial in trials if trial.run.finished]
-    printing = [trial for trial in finished if _lacks_a_result(trial) and trial.printed.strip()]
+    printing = [trial for trial in finished if trial.lacks_a_result and trial.printed.strip()]
     if printing and all(map(_prints_its_result, finished)):
-        return Diagnosis(
-            "prints-instead-of-returning",
-            "Your function prints its result but does not return it. `print` shows a value to "
-            "a person. `return` hands it back to the code that made the call.",
-            printing[0],
-        )
+        return PRINTS_INSTEAD_OF_RETURNING.shown_by(printing[0])
+    functions = functions_of(inquiry.attempt.answer)
     if functions and not can_return_a_value(functions[0].__code__):
-        return Diagnosis(
-            "no-return",
-            "Your function never returns a value, so the caller gets `None`. "
-            "Hand the result back with `return`.",
-            failure,
-        )
-    if len(finished) < len(trials):
-        return None
-    return Diagnosis(
-        "always-none",
-        "Your function returns `None` whatever it is given. Is the `return` with the result "
-        "behind a test that is never true? Or is the result itself `None`?",
-        failure,
-    )
-
-
-def sometimes_nothing(inquiry: Inquiry) -> Diagnosis | None:
-    """Some path through the function ends without a result."""
-    failure = inquiry.failure
-    if not _lacks_a_result(failure) or failure.run.value is not None:
-        return None
-    match _last_statement(inquiry):
-        case ast.Return(value=None | ast.Constant(value=None)):
-            words = "This call ends at a `return` that gives `None`. Should it get that far?"
-        case ast.Return():
-            return None
-        case _:
-            words = (
-                "This call gives `None`, as a function does when it gets to its end without a "
-                "`return`. Follow this call through your code. Which `return` should it get to?"
-            )
-    return Diagnosis("sometimes-none", f"{observation(inquiry, failure)} {words}".strip(), failure)
-
-
-def _last_statement(inquiry: Inquiry) -> ast.stmt | None:
-    """Return the statement that ended the failing call, if that is known."""
-    for trace in inquiry.traces[:1]:
-        source = inquiry.lab.sources[0]
-        parts = [part for part in source.parts() if isinstance(part.node, ast.stmt)]
-        statements = {source.place(part.node): part.node for part in parts}
-        return next((statements[at] for at in reversed(trace.path) if at in statements), None)
-    return None
-
-
-def _lacks_a_result(trial: Trial) -> bool:
-    return trial.run.finished and trial.value is None and trial.expected is not None
+        return NO_RETURN.shown_by(failure)
+    return ALWAYS_NONE.shown_by(failure) if len(finished) == len(trials) else None
 
 
 def _prints_its_result(trial: Trial) -> bool:
@@ -119,88 +92,149 @@ def _words(value: object) -> set[str]:
     return set(re.findall(r"\w+", " ".join(map(str, flatten(value)))))
 
 
-def one_result(inquiry: Inquiry) -> Diagnosis | None:
-    """There is one result only, though the cases need several."""
-    trials = inquiry.attempt.trials
-    values = [trial.value for trial in trials if trial.value is not None]
-    if (
-        not values
-        or type(values[0]) is Opaque
-        or not all(same(value, values[0]) for value in values)
-    ):
+HARD_CODED = general_cause(
+    "hard-coded",
+    "Your function knows only one result. That result suits one example, but the function has to "
+    "work it out afresh from whatever it is given.",
+)
+
+
+@detector(Phase.RESULTS)
+def hard_coded(inquiry: Inquiry) -> Diagnosis | None:
+    """The answer has one result only, which is written into it to suit an example."""
+    trials, result = inquiry.attempt.trials, _only_result(inquiry)
+    if result is None:
         return None
-    if not all(trial.run.finished for trial in trials) or not inquiry.failure.wrong:
-        return None
-    fitting = [trial for trial in trials if trial.passed and trial.value is not None]
-    constant = len(values) == len(trials)
-    if fitting and (constant or len(fitting) == 1) and _is_on_purpose(inquiry, values[0], constant):
-        return Diagnosis(
-            "hard-coded",
-            "Your function knows only one result. That result suits one example, but the function "
-            "has to work it out afresh from whatever it is given.",
-            inquiry.attempt.failure,
-        )
-    varies = any(not same(trial.expected, trials[0].expected) for trial in trials)
-    if not (constant and varies and len(trials) >= _ENOUGH_CALLS) or inquiry.exercise.kind.prints:
-        return None
-    return Diagnosis(
-        "always-the-same",
-        f"Your function gives `{describe(values[0], 60)}` in all {len(trials)} calls that were "
-        "tried. Which of your lines should make the result depend on the input?",
-        inquiry.attempt.failure,
-    )
-
-
-def _is_on_purpose(inquiry: Inquiry, value: object, constant: bool) -> bool:
-    """Code that does try to work a result out may always end at 0, at `False` or at nothing."""
-    functions = functions_of(inquiry.attempt.answer)
-    codes = [code for function in functions for code in codes_in(function.__code__)]
-    written = flatten(plain(constants_in(codes)))
-    if value not in (0, 1, ""):
-        is_spelt_out = all(one in written for one in flatten(value))
-        return bool(flatten(value)) and (constant or is_spelt_out and not any(map(has_loop, codes)))
-    return sum(type(one) is type(value) for one in written) == 1 and not any(map(has_loop, codes))
-
-
-def returns_a_function(inquiry: Inquiry) -> Diagnosis | None:
-    """The result is a function, so nothing can be read from comparing it with the right one."""
-    for failure in inquiry.failures:
-        if type(failure.value) is not Opaque or "the function" not in failure.value.description:
-            continue
-        return slip_in(inquiry, [failure]) or Diagnosis(
-            "returns-a-function",
-            "Your function returns a function itself, and not its result. A call needs round "
-            "brackets after the name, with any values inside them.",
-            failure,
-        )
+    suited = sum(trial.passed and trial.value is not None for trial in trials)
+    is_constant = all(trial.value is not None for trial in trials)
+    if suited and (is_constant or suited == 1) and _is_on_purpose(inquiry, result, is_constant):
+        return HARD_CODED.shown_by(inquiry.attempt.failure)
     return None
 
 
-def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
-    """The result only looks right when it is printed, or is of another kind altogether."""
+def _only_result(inquiry: Inquiry) -> Any:
+    """Return the one result of all the calls that give any. Return None if there is no such."""
+    trials = inquiry.attempt.trials
+    values = [trial.value for trial in trials if trial.value is not None]
+    if not values or type(values[0]) is Opaque or not all(trial.run.finished for trial in trials):
+        return None
+    is_alone = all(same(value, values[0]) for value in values)
+    return values[0] if is_alone and inquiry.failure.wrong else None
+
+
+def _is_on_purpose(inquiry: Inquiry, result: object, is_constant: bool) -> bool:
+    """Code that does try to work a result out may always end at 0, at `False` or at nothing."""
+    codes = _codes_of(inquiry)
+    literals, loops = _literals_in(codes), any(map(has_loop, codes))
+    if result in (0, 1, ""):
+        return sum(type(literal) is type(result) for literal in literals) == 1 and not loops
+    items = flatten(result)
+    is_spelt_out = all(item in literals for item in items)
+    return bool(items) and (is_constant or (is_spelt_out and not loops))
+
+
+def _codes_of(inquiry: Inquiry) -> list[CodeType]:
+    functions = functions_of(inquiry.attempt.answer)
+    return [code for function in functions for code in codes_in(function.__code__)]
+
+
+def _literals_in(codes: list[CodeType]) -> list[Any]:
+    return flatten(plain(constants_in(codes)))
+
+
+ALWAYS_THE_SAME = general_cause(
+    "always-the-same",
+    "Your function gives `{result}` in all {count} calls that were tried. Which of your lines "
+    "should make the result depend on the input?",
+)
+
+
+@detector(Phase.RESULTS)
+def always_the_same(inquiry: Inquiry) -> Diagnosis | None:
+    """Every call gives the same result, though the cases need several."""
+    trials, result = inquiry.attempt.trials, _only_result(inquiry)
+    if result is None or any(trial.value is None for trial in trials):
+        return None
+    should_vary = any(not same(trial.expected, trials[0].expected) for trial in trials)
+    if not should_vary or len(trials) < _ENOUGH_CALLS or inquiry.exercise.kind.prints:
+        return None
+    cause = ALWAYS_THE_SAME.about(result=describe(result, 60), count=len(trials))
+    return cause.shown_by(inquiry.attempt.failure)
+
+
+RETURNS_TEXT = general_cause(
+    "returns-text",
+    "Your function gives the text `{got}` where `{wanted}` is needed. They look alike when "
+    "printed, but the quotes mark text, and to Python they are not equal.",
+)
+RETURNS_DECIMAL = general_cause(
+    "returns-decimal",
+    "Your function gives the decimal `{got}` where a whole number is needed. `/` and `float` "
+    "always give decimals. `//` and `int` give whole numbers.",
+)
+
+
+@detector(Phase.RESULTS)
+def look_alike(inquiry: Inquiry) -> Diagnosis | None:
+    """The result holds a text or a decimal in the place of a number."""
     failure = inquiry.failure
     for got, wanted in zip(flatten(failure.value), flatten(failure.expected), strict=False):
         if isinstance(got, str) and not isinstance(wanted, str) and got.strip() == str(wanted):
-            return Diagnosis(
-                "returns-text",
-                f"Your function gives the text `{describe(got)}` where `{describe(wanted)}` is "
-                "needed. They look alike when printed, but the quotes mark text, and to Python "
-                "they are not equal.",
-                failure,
-            )
+            return RETURNS_TEXT.about(got=describe(got), wanted=describe(wanted)).shown_by(failure)
         if type(got) is float and type(wanted) is int:
-            return Diagnosis(
-                "returns-decimal",
-                f"Your function gives the decimal `{got}` where a whole number is needed. "
-                "`/` and `float` always give decimals. `//` and `int` give whole numbers.",
-                failure,
-            )
-    kinds = {type(trial.expected) for trial in inquiry.attempt.trials}
-    if failure.value is not None and failure.merely_differs:
-        is_odd = not {type(failure.value), Opaque, type(None)} & kinds
-        if is_odd and not {type(failure.value), *kinds} <= {int, float}:
-            got = failure.value.description if type(failure.value) is Opaque else None
-            words = f"Your function gives {got or kind_of(failure.value)}, which is another kind "
-            words += f"of value than {kind_of(failure.expected)}. Look at what follows `return`."
-            return Diagnosis("wrong-kind-of-result", words, failure)
+            return RETURNS_DECIMAL.about(got=got).shown_by(failure)
     return None
+
+
+WRONG_KIND_OF_RESULT = general_cause(
+    "wrong-kind-of-result",
+    "Your function gives {got}, which is another kind of value than {wanted}. Look at what "
+    "follows `return`.",
+)
+
+
+@detector(Phase.RESULTS)
+def wrong_type(inquiry: Inquiry) -> Diagnosis | None:
+    """The result is of a type that no right result has."""
+    failure, result = inquiry.failure, inquiry.failure.value
+    usual = {type(trial.expected) for trial in inquiry.attempt.trials}
+    if result is None or not failure.merely_differs:
+        return None
+    if usual & {type(result), Opaque, type(None)} or {type(result), *usual} <= {int, float}:
+        return None
+    got = result.description if type(result) is Opaque else kind_of(result)
+    return WRONG_KIND_OF_RESULT.about(got=got, wanted=kind_of(failure.expected)).shown_by(failure)
+
+
+ONE_SIZE_ONLY = general_cause(
+    "one-size-only",
+    "Your function has the right result for {items}, but not for other amounts. Is a fixed number "
+    "written into it? `len` tells you how many there really are.",
+)
+
+
+@detector(Phase.RESULTS)
+def one_size_only(inquiry: Inquiry) -> Diagnosis | None:
+    """Only the cases of one size have the right result, and that size is written in the code."""
+    trials = inquiry.attempt.trials
+    size = _only_working_size(trials)
+    if size is None:
+        return None
+    literals = _literals_in(_codes_of(inquiry))
+    numbers = [literal for literal in literals if type(literal) is int and literal > 2]
+    if not any(size % number == 0 or abs(size - number) <= 1 for number in numbers):
+        return None
+    example = next(trial for trial in trials if trial.wrong)
+    return ONE_SIZE_ONLY.about(items=counted(size, "item")).shown_by(example)
+
+
+def _only_working_size(trials: list[Trial]) -> int | None:
+    """Return the size of list for which all results are right, if none is for any other."""
+    right, wrong = set[int](), set[int]()
+    for trial in trials:
+        if trial.given and isinstance(trial.given[0], list):
+            (wrong if trial.wrong else right).add(len(flatten(trial.given[0])))
+    if len(right) != 1 or len(wrong) < 2 or right & wrong:
+        return None
+    size = right.pop()
+    return size if size > min(wrong) else None  # The smallest case is often right by luck.

@@ -1,10 +1,13 @@
-"""Causes that show in how a call ended, and in what it left behind."""
+"""Causes that show in how a call ended, in what it left behind, and in which lines it ran."""
 
 import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cardkit.checker.diagnosis import Diagnosis, Pointer
+from cardkit.checker.causes.inputs import failing_edge_cases
+from cardkit.checker.causes.order import Phase, detector
+from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
+from cardkit.checker.parameters import WRONG_PARAMETERS
 from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.checker.search.laboratory import Trace
 from cardkit.checker.search.program import CodePart
@@ -13,11 +16,59 @@ from cardkit.runner.inspection import accepts
 from cardkit.runner.source import Line
 from cardkit.runner.variables import functions_of
 
-_HALT_IDS = {
-    Halt.LOOP: "endless-loop",
-    Halt.PRINTING: "endless-printing",
-    Halt.RECURSION: "endless-recursion",
+_ENOUGH_CALLS = 3
+
+# The runner has the words for these, since it also explains calls outside a check.
+_HALTS = {
+    Halt.LOOP: general_cause("endless-loop"),
+    Halt.PRINTING: general_cause("endless-printing"),
+    Halt.RECURSION: general_cause("endless-recursion"),
 }
+EXITS = general_cause("exits")
+ASKS_FOR_INPUT = general_cause(
+    "asks-for-input",
+    "Your function calls `input()`, but it should not ask anything. All that it needs arrives in "
+    "its parameters.",
+)
+
+
+@detector(Phase.ENDINGS, for_methods=True)
+def broke_off(inquiry: Inquiry) -> Diagnosis | None:
+    """The call had to be stopped, or tried to end the program."""
+    failure = inquiry.attempt.failure
+    run = failure.run
+    if run.halt in _HALTS:
+        return _HALTS[run.halt].saying(run.trouble).shown_by(failure)
+    if run.crash and run.crash.kind == "SystemExit":
+        return EXITS.saying(run.trouble).shown_by(failure)
+    if run.halt is Halt.INPUT and not any(case.typed for case in inquiry.attempt.cases):
+        return ASKS_FOR_INPUT.shown_by(failure)
+    return None
+
+
+_TOO_FEW_PARAMETERS = WRONG_PARAMETERS.saying(
+    "This call gives `{function}` more values than your `def` line has parameters for. It needs "
+    "one for `{last.name}` too. A default, as in `{last.name}={last.default!r}`, lets a caller "
+    "leave that value out."
+)
+
+
+@detector(Phase.ENDINGS)
+def call_does_not_fit(inquiry: Inquiry) -> Diagnosis | None:
+    """The call gives a value for which the reference has a default, and the answer no place."""
+    answer, failure = inquiry.attempt.answer, inquiry.attempt.failure
+    crash, functions = failure.run.crash, functions_of(answer)
+    if not crash or crash.lines or crash.kind != "TypeError" or not functions:
+        return None
+    parameters = list(inquiry.exercise.signature.values())
+    if accepts(answer, len(parameters)):
+        return None
+    code = functions[0].__code__
+    heading = Line.of(code, code.co_firstlineno)
+    cause = _TOO_FEW_PARAMETERS.about(function=inquiry.exercise.name, last=parameters[-1])
+    return cause.shown_by(failure, Pointer([heading] if heading.text else []))
+
+
 # These are slips in the line itself, whichever inputs happen to get there.
 _MISUSES = (
     "hidden-name",
@@ -28,114 +79,141 @@ _MISUSES = (
 )
 
 
-def broke_off(inquiry: Inquiry) -> Diagnosis | None:
-    """The call had to be stopped, or tried to end the program."""
-    attempt, failure = inquiry.attempt, inquiry.attempt.failure
-    run = failure.run
-    if run.halt in _HALT_IDS:
-        return Diagnosis(_HALT_IDS[run.halt], run.trouble, failure)
-    if run.crash and run.crash.kind == "SystemExit":
-        return Diagnosis("exits", run.trouble, failure)
-    if run.halt is Halt.INPUT and not any(case.typed for case in attempt.cases):
-        return Diagnosis(
-            "asks-for-input",
-            "Your function calls `input()`, but it should not ask anything. "
-            "All that it needs arrives in its parameters.",
-            failure,
-        )
-    return None
-
-
-def call_does_not_fit(inquiry: Inquiry) -> Diagnosis | None:
-    """The call gives a value for which the reference has a default, and the answer no place."""
-    failure, functions = inquiry.attempt.failure, functions_of(inquiry.attempt.answer)
-    crash, wanted = failure.run.crash, list(inquiry.exercise.signature.values())
-    if not crash or crash.lines or crash.kind != "TypeError" or not functions:
-        return None
-    if accepts(inquiry.attempt.answer, len(wanted)):
-        return None
-    code, last = functions[0].__code__, wanted[-1]
-    words = (
-        f"This call gives `{inquiry.exercise.name}` more values than your `def` line has "
-        f"parameters for. It needs one for `{last.name}` too. A default, as in "
-        f"`{last.name}={last.default!r}`, lets a caller leave that value out."
-    )
-    lines = [line for line in [Line.of(code, code.co_firstlineno)] if line.text]
-    return Diagnosis("wrong-parameters", words, failure, Pointer(lines))
-
-
+@detector(Phase.ENDINGS, for_methods=True)
 def misused_value(inquiry: Inquiry) -> Diagnosis | None:
     """The error comes from a wrong name, or a value of the wrong kind."""
-    found = error_with_a_cause(inquiry)
-    return found if found and found.id in _MISUSES else None
+    diagnosis = error_with_a_cause(inquiry)
+    return diagnosis if diagnosis and diagnosis.id in _MISUSES else None
 
 
-def error_with_a_cause(inquiry: Inquiry) -> Diagnosis | None:
-    """The values on the line show why the error came."""
-    crash = inquiry.failure.run.crash
-    return Diagnosis(crash.cause, crash.meaning, inquiry.failure) if crash and crash.cause else None
+CHANGES_ARGUMENT = general_cause(
+    "changes-argument",
+    "Your function changes the list that it was given, and the caller still needs that list. A "
+    "second name for a list is not a copy, and `pop`, `extend` and `+=` all change a list. Build a "
+    "new list, or work on a copy.",
+)
+_CHANGES_DICTIONARY = CHANGES_ARGUMENT.saying(
+    "Your function changes the dictionary that the caller still needs. Put the results into a new "
+    "dictionary."
+)
 
 
+@detector(Phase.ENDINGS)
 def changes_argument(inquiry: Inquiry) -> Diagnosis | None:
     """The caller finds another list or dictionary than it handed over."""
     failure = inquiry.failure
     if not failure.run.finished or not failure.changed_argument:
         return None
-    if any(isinstance(argument, dict) for argument in failure.given):
-        advice = "Put the results into a new dictionary."
-        words = f"Your function changes the dictionary that the caller still needs. {advice}"
-        return Diagnosis("changes-argument", words, failure)
-    return Diagnosis(
-        "changes-argument",
-        "Your function changes the list that it was given, and the caller still needs that "
-        "list. A second name for a list is not a copy, and `pop`, `extend` and `+=` all change "
-        "a list. Build a new list, or work on a copy.",
-        failure,
-    )
+    has_dictionary = any(isinstance(argument, dict) for argument in failure.given)
+    return (_CHANGES_DICTIONARY if has_dictionary else CHANGES_ARGUMENT).shown_by(failure)
 
 
-_ENOUGH_CALLS = 3
+SOMETIMES_NONE = general_cause("sometimes-none")
 
 
+@detector(Phase.ENDINGS)
+def sometimes_nothing(inquiry: Inquiry) -> Diagnosis | None:
+    """Some path through the function ends without a result."""
+    failure = inquiry.failure
+    if not failure.lacks_a_result or failure.run.value is not None:
+        return None
+    match _last_statement(inquiry):
+        case ast.Return(value=None | ast.Constant(value=None)):
+            words = "This call ends at a `return` that gives `None`. Should it get that far?"
+        case ast.Return():
+            return None
+        case _:
+            words = (
+                "This call gives `None`, as a function does when it gets to its end without a "
+                "`return`. Follow this call through your code. Which `return` should it get to?"
+            )
+    return SOMETIMES_NONE.saying(f"{failing_edge_cases(inquiry)} {words}".strip()).shown_by(failure)
+
+
+def _last_statement(inquiry: Inquiry) -> ast.stmt | None:
+    """Return the statement that ended the failing call, if that is known."""
+    if not inquiry.traces:
+        return None
+    source, path = inquiry.lab.sources[0], inquiry.traces[0].path
+    statements = {part.place: part.node for part in source.parts() if part.is_statement}
+    return next((statements[place] for place in reversed(path) if place in statements), None)
+
+
+@detector(Phase.PATHS, for_methods=True)
+def error_with_a_cause(inquiry: Inquiry) -> Diagnosis | None:
+    """The values on the line show why the error came. The runner has named that cause."""
+    crash = inquiry.failure.run.crash
+    return Diagnosis(crash.cause, crash.meaning, inquiry.failure) if crash and crash.cause else None
+
+
+LOOP_NEVER_RUNS = general_cause(
+    "loop-never-runs",
+    "The loop on line {number} does not get a turn in any call that was tried. What does it find "
+    "when it first gets there?",
+)
+LOOP_RUNS_ONCE = general_cause(
+    "loop-runs-once",
+    "The loop on line {number} does not get more than one turn in any call that was tried. What "
+    "ends it so soon?",
+)
+
+
+@detector(Phase.PATHS, for_methods=True)
 def loop_too_short(inquiry: Inquiry) -> Diagnosis | None:
     """In every call that gets to a loop, it has no turn, or one at most."""
-    shown = inquiry.failure
     for loop in _statements(inquiry, ast.For, ast.While):
-        reaching = [t for t in inquiry.traces if loop.source.place(loop.node) in t.places]
-        most = max((_turns(loop, trace) for trace in reaching), default=2)
-        if most > 1 or len(reaching) < _ENOUGH_CALLS or reaching[0].trial is not shown:
-            continue
-        if not shown.run.finished or _turns(loop, reaching[0]) < most:
-            continue
-        repaired = _repaired_trace(inquiry)
-        if _turns(loop, repaired) <= most if repaired else most:
-            continue
-        line = loop.source.line(loop.node.lineno)
-        id, how = ("loop-runs-once", "more than one") if most else ("loop-never-runs", "a")
-        words = (
-            f"The loop on line {line.number} does not get {how} turn in any call that was tried. "
-            f"What {'ends it so soon' if most else 'does it find when it first gets there'}?"
-        )
-        pointer = point(inquiry, shown)
-        return Diagnosis(id, words, shown, pointer if pointer.lines else Pointer([line]))
+        turns = _too_few_turns(inquiry, loop)
+        if turns is not None:
+            cause = (LOOP_RUNS_ONCE if turns else LOOP_NEVER_RUNS).about(number=loop.line.number)
+            pointer = point(inquiry, inquiry.failure)
+            pointer = pointer if pointer.lines else Pointer([loop.line])
+            return cause.shown_by(inquiry.failure, pointer)
     return None
 
 
+def _too_few_turns(inquiry: Inquiry, loop: CodePart) -> int | None:
+    """Return the most turns that a loop ever gets, if that is 0 or 1 and seems to matter."""
+    reaching = [trace for trace in inquiry.traces if loop.place in trace.places]
+    if len(reaching) < _ENOUGH_CALLS or reaching[0].trial is not inquiry.failure:
+        return None
+    most = max(_turns(loop, trace) for trace in reaching)
+    if most > 1 or not inquiry.failure.run.finished or _turns(loop, reaching[0]) < most:
+        return None
+    repaired = _repaired_trace(inquiry)
+    # One turn may be just right, so only a repair can show that it is not.
+    needs_more = _turns(loop, repaired) > most if repaired else most == 0
+    return most if needs_more else None
+
+
+def _turns(loop: CodePart, trace: Trace) -> int:
+    """Count the moves from a loop's heading into its body."""
+    heading, body, last = loop.node.lineno, loop.node.body[0].lineno, loop.node.end_lineno
+    numbers = [place[1] for place in trace.path if loop.source.holds(place)]
+    return sum(heading <= before < body <= after <= last for before, after in pairwise(numbers))
+
+
+LINE_NEVER_REACHED = general_cause(
+    "line-never-reached",
+    "None of the calls that were tried ever gets to line {number}. Which test keeps them all away?",
+)
+
+
+@detector(Phase.PATHS)
 def never_reached(inquiry: Inquiry) -> Diagnosis | None:
     """No call gets to a branch, and the repair makes the failing one get there."""
-    run = {place for trace in inquiry.traces for place in trace.places}
+    reached = {place for trace in inquiry.traces for place in trace.places}
     branches = [
-        (part.source, block[0])
-        for part in _statements(inquiry, ast.If)
-        for block in (part.node.body, part.node.orelse)
-        if block and part.source.place(part.node) in run and part.source.place(block[0]) not in run
+        (test.source, block[0])
+        for test in _statements(inquiry, ast.If)
+        for block in (test.node.body, test.node.orelse)
+        if block and test.place in reached and test.source.place(block[0]) not in reached
     ]
-    repaired = _repaired_trace(inquiry) if branches else None
-    for source, first in branches if repaired else ():
-        if repaired and source.place(first) in repaired.places:
-            words = "None of the calls that were tried ever gets to line "
-            words += f"{source.line(first.lineno).number}. Which test keeps them all away?"
-            return Diagnosis("line-never-reached", words, inquiry.failure)
+    if not branches or not (repaired := _repaired_trace(inquiry)):
+        return None
+    for source, statement in branches:
+        if source.place(statement) in repaired.places:
+            number = source.line(statement.lineno).number
+            return LINE_NEVER_REACHED.about(number=number).shown_by(inquiry.failure)
     return None
 
 
@@ -143,22 +221,12 @@ def _statements(inquiry: Inquiry, *kinds: type[ast.stmt]) -> Iterator[CodePart]:
     """Yield nothing unless every case has been traced. A body must have lines of its own."""
     for source in inquiry.lab.sources if inquiry.saw_every_case else ():
         for part in source.parts():
-            if isinstance(part.node, kinds) and part.node.body[0].lineno > part.node.lineno:  # type: ignore[attr-defined]
+            if type(part.node) in kinds and part.node.body[0].lineno > part.node.lineno:
                 yield part
 
 
-def _turns(loop: CodePart, trace: Trace) -> int:
-    """Count the moves from a loop's heading into its body."""
-    file, first = loop.source.place(loop.node)
-    body, last = loop.node.body[0].lineno, loop.node.end_lineno
-    tree = loop.source.tree
-    own = [
-        n for name, n in trace.path if name == file and tree.lineno < n <= (tree.end_lineno or 0)
-    ]
-    return sum(first <= before < body <= now <= last for before, now in pairwise(own))
-
-
 def _repaired_trace(inquiry: Inquiry) -> Trace | None:
+    """Trace the failing case after the one edit that mends every case, if there is one."""
     repair = inquiry.repair(inquiry.failure)
     if not repair or repair.left or repair.together:
         return None

@@ -4,73 +4,159 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.causes.order import Phase, detector
+from cardkit.checker.diagnosis import Cause, Diagnosis, general_cause
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.runner.values import describe, flatten, same
 
-Found = Iterator[tuple[str, str]]
-"""The id and the words of each symptom that a result has, the most telling first."""
+OPPOSITE = general_cause(
+    "opposite",
+    "Your function gives the opposite of the right answer in every call that was tried. Which way "
+    "round is your test?",
+)
+RETURNS_IT_UNCHANGED = general_cause(
+    "returns-it-unchanged",
+    "Your result is just `{name}` as it came in. Which line is meant to make it differ, does that "
+    "line run, and is its work what you return?",
+)
 
+# Of a truth value or a number.
+TRUE_TOO_OFTEN = general_cause(
+    "true-too-often",
+    "Whenever your function is wrong, it says `{got}` where it should not. Which test sends this "
+    "call that way?",
+)
+FALSE_TOO_OFTEN = general_cause("false-too-often", TRUE_TOO_OFTEN.words)
+OFF_BY_ONE = general_cause(
+    "off-by-one",
+    "Your result is 1 too {size}. Look at where your counting starts, and at the moment when it "
+    "stops.",
+)
+WRONG_SIGN = general_cause("wrong-sign", "Your result has the right size and the wrong sign.")
+
+# Of a text or a list. A unit is an item, a line or a character.
+WRONG_SPACING = general_cause(
+    "wrong-spacing", "Your text differs only in its spaces or its line breaks."
+)
+WRONG_CAPITALS = general_cause(
+    "wrong-capitals", "Your text differs only in which letters are capitals."
+)
+BACKWARDS = general_cause(
+    "backwards",
+    "Your result has the right {unit}s, but backwards. Which end do you start from, and at which "
+    "end do you add?",
+)
+WRONG_ORDER = general_cause(
+    "wrong-order",
+    "Your result has the right {unit}s, in the wrong order. Which line decides where each one "
+    "goes?",
+)
+WRONG_NESTING = general_cause(
+    "wrong-nesting",
+    "Your result has the right values in the right order, but not in the right lists. Compare the "
+    "brackets. `append` adds one item, even if that item is a list.",
+)
+WRONG_PLACES = general_cause(
+    "wrong-places",
+    "Your result has the right values, in the wrong places. Which line decides where each one "
+    "goes?",
+)
+DUPLICATES = general_cause(
+    "duplicates",
+    "Your result has all the right {unit}s, but it has `{item}` too often. Which line puts it in, "
+    "or should take it out?",
+)
+FIRST_MISSING = general_cause(
+    "first-missing", "Your result lacks only its first {unit}. Where does your loop start?"
+)
+LAST_MISSING = general_cause(
+    "last-missing", "Your result lacks only its last {unit}. Where does your loop stop?"
+)
+ONE_TOO_MANY = general_cause(
+    "one-too-many", "Your result is right without its {end} {unit}. Where does your loop {verb}?"
+)
+EMPTY_RESULT = general_cause(
+    "empty-result", "Your result is empty. Which line should put the first {unit} in?"
+)
+SOME_MISSING = general_cause(
+    "some-missing",
+    "All that is in your result belongs there, but it is short of `{item}`. Follow that {unit} "
+    "through your code. Where is it passed over, or taken out?",
+)
+TOO_MANY = general_cause(
+    "too-many",
+    "Your result has all the right {unit}s, and more, such as `{item}`. Follow that {unit} back "
+    "through your code. Where does it come in?",
+)
+
+# Of a dictionary.
+_KEY_MISSING = SOME_MISSING.saying(
+    "Your result has no key `{key}`. Which line should put it in, and does that line run for it?"
+)
+_KEY_TOO_MANY = TOO_MANY.saying(
+    "Your result has a key too many, `{key}`. Which test should have kept it out?"
+)
+WRONG_VALUES = general_cause(
+    "wrong-values",
+    "Your result has the right keys, but a wrong value at `{key}`. What does that value start as, "
+    "and which line changes it?",
+)
+
+_AT_AN_END = (FIRST_MISSING, LAST_MISSING, ONE_TOO_MANY)
 # These often fit by chance, so every wrong call must have them, and there must be so many.
-_NEEDED = {
-    **dict.fromkeys(["off-by-one", "true-too-often", "false-too-often"], 3),
-    **dict.fromkeys(["wrong-sign", "first-missing", "last-missing", "one-too-many"], 2),
+_CALLS_NEEDED = {
+    **dict.fromkeys([OFF_BY_ONE, TRUE_TOO_OFTEN, FALSE_TOO_OFTEN], 3),
+    **dict.fromkeys([WRONG_SIGN, *_AT_AN_END], 2),
 }
 
 
+@detector(Phase.SYMPTOMS)
 def same_symptom(inquiry: Inquiry) -> Diagnosis | None:
     """The wrong results all differ in one way. Failing that, the smallest and most others do."""
-    exercise = inquiry.exercise
-    if exercise.has_several_answers or not inquiry.failure.run.finished:
+    shown = inquiry.failure
+    if inquiry.exercise.has_several_answers or not shown.merely_differs:
         return None
-    found = {t: dict(_symptoms(t)) for t in inquiry.failures if t.merely_differs}
-    if inquiry.failure not in found:
-        return None
-    shown = found[inquiry.failure]
-    if all(type(t.value) is bool and t in found for t in inquiry.attempt.trials):
-        words = "Your function gives the opposite of the right answer in every call that was tried."
-        return Diagnosis("opposite", f"{words} Which way round is your test?", inquiry.failure)
-    if not any(trial.value and trial.expected for trial in found):  # No end can be told apart.
-        shown = {id: shown[id] for id in shown if not id.startswith(("first-", "last-", "one-"))}
-    counts = Counter(id for symptoms in found.values() for id in symptoms)
-    for id in sorted(shown, key=lambda id: counts[id] < len(found)):
-        alike = sum(symptoms.get(id) == shown[id] for symptoms in found.values())
-        if alike == len(found) >= _NEEDED[id] if id in _NEEDED else 2 * counts[id] >= len(found):
-            return Diagnosis(id, shown[id], inquiry.failure)
-    return None
+    failures = [trial for trial in inquiry.failures if trial.merely_differs]
+    if all(type(trial.value) is bool and trial in failures for trial in inquiry.attempt.trials):
+        return OPPOSITE.shown_by(shown)
+    symptom = _typical_symptom(failures)
+    return symptom.shown_by(shown) if symptom else None
 
 
-def _symptoms(trial: Trial) -> Found:
+def _typical_symptom(failures: list[Trial]) -> Cause | None:
+    """Return a symptom of the first failure that enough of the others share."""
+    wordings = [{cause: cause.words for cause in _symptoms(trial)} for trial in failures]
+    candidates = [cause.saying(words) for cause, words in wordings[0].items()]
+    if not any(trial.value and trial.expected for trial in failures):  # No end can be told apart.
+        candidates = [cause for cause in candidates if cause not in _AT_AN_END]
+    counts = Counter(cause for wording in wordings for cause in wording)
+    candidates.sort(key=lambda cause: counts[cause] < len(failures))
+    return next((cause for cause in candidates if _is_shared(cause, wordings)), None)
+
+
+def _is_shared(cause: Cause, wordings: list[dict[Cause, str]]) -> bool:
+    """Whether enough failures have a symptom, given the words for each one's symptoms."""
+    if cause in _CALLS_NEEDED:
+        all_alike = all(wording.get(cause) == cause.words for wording in wordings)
+        return all_alike and len(wordings) >= _CALLS_NEEDED[cause]
+    return 2 * sum(cause in wording for wording in wordings) >= len(wordings)
+
+
+def _symptoms(trial: Trial) -> Iterator[Cause]:
+    """Yield the symptoms that a result has, the most telling first."""
     got, wanted = trial.value, trial.expected
-    for name, given in vars(trial.before).items():
-        if (
-            same(got, given)
-            and isinstance(got, list | str | dict)
-            and not trial.exercise.kind.result_in
-        ):
-            yield (
-                "returns-it-unchanged",
-                (
-                    f"Your result is just `{name}` as it came in. Which line is meant to make it "
-                    "differ, does that line run, and is its work what you return?"
-                ),
-            )
+    if isinstance(got, list | str | dict) and not trial.exercise.kind.result_in:
+        for name, given in vars(trial.before).items():
+            if same(got, given):
+                yield RETURNS_IT_UNCHANGED.about(name=name)
     match got, wanted:
         case bool(), bool():
-            words = f"Whenever your function is wrong, it says `{got}` where it should not."
-            yield f"{got}-too-often".lower(), f"{words} Which test sends this call that way?"
+            yield (TRUE_TOO_OFTEN if got else FALSE_TOO_OFTEN).about(got=got)
         case int(), int() if abs(got - wanted) == 1:
-            size = "large" if got > wanted else "small"
-            yield (
-                "off-by-one",
-                (
-                    f"Your result is 1 too {size}. Look at where your counting starts, and at the "
-                    "moment when it stops."
-                ),
-            )
+            yield OFF_BY_ONE.about(size="large" if got > wanted else "small")
         case int() | float(), int() | float() if got == -wanted:
-            yield "wrong-sign", "Your result has the right size and the wrong sign."
+            yield WRONG_SIGN
         case str(), str():
             yield from _of_texts(got, wanted)
         case list(), list():
@@ -79,87 +165,60 @@ def _symptoms(trial: Trial) -> Found:
             yield from _of_dictionaries(got, wanted)
 
 
-def _of_texts(got: str, wanted: str) -> Found:
+def _of_texts(got: str, wanted: str) -> Iterator[Cause]:
     if "".join(got.split()) == "".join(wanted.split()):
-        yield "wrong-spacing", "Your text differs only in its spaces or its line breaks."
+        yield WRONG_SPACING
     elif got.lower() == wanted.lower():
-        yield "wrong-capitals", "Your text differs only in which letters are capitals."
+        yield WRONG_CAPITALS
     elif "\n" in got + wanted:
         yield from _of_lists(got.splitlines(), wanted.splitlines(), "line")
     else:
         yield from _of_lists(list(got), list(wanted), "character")
 
 
-def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Found:
-    ours, theirs = list(map(repr, got)), list(map(repr, wanted))
-    extra, lacking = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
+def _of_lists(got: list[Any], wanted: list[Any], unit: str) -> Iterator[Cause]:
+    got_keys, wanted_keys = list(map(repr, got)), list(map(repr, wanted))  # Lists have no hash.
+    extra = Counter(got_keys) - Counter(wanted_keys)
+    lacking = Counter(wanted_keys) - Counter(got_keys)
     if not extra and not lacking:
-        if len(ours) > 2 and ours == theirs[::-1]:
-            words = "Which end do you start from, and at which end do you add?"
-            yield "backwards", f"Your result has the right {unit}s, but backwards. {words}"
-        words = "Which line decides where each one goes?"
-        yield "wrong-order", f"Your result has the right {unit}s, in the wrong order. {words}"
+        if len(got) > 2 and got_keys == wanted_keys[::-1]:
+            yield BACKWARDS.about(unit=unit)
+        yield WRONG_ORDER.about(unit=unit)
         return
     if same(flatten(got), flatten(wanted)):
-        yield (
-            "wrong-nesting",
-            (
-                "Your result has the right values in the right order, but not in the right lists. "
-                "Compare the brackets. `append` adds one item, even if that item is a list."
-            ),
-        )
+        yield WRONG_NESTING
     elif sorted(map(repr, flatten(got))) == sorted(map(repr, flatten(wanted))):
-        words = "Which line decides where each one goes?"
-        yield "wrong-places", f"Your result has the right values, in the wrong places. {words}"
-    if not lacking and extra.keys() <= set(theirs):
-        twice = describe(got[ours.index(next(iter(extra)))], 40)
-        yield (
-            "duplicates",
-            (
-                f"Your result has all the right {unit}s, but it has `{twice}` too often. "
-                "Which line puts it in, or should take it out?"
-            ),
-        )
-    for end, rest in (("last", slice(None, -1)), ("first", slice(1, None))):
-        where = f"Where does your loop {'stop' if end == 'last' else 'start'}?"
-        if ours == theirs[rest]:
-            yield f"{end}-missing", f"Your result lacks only its {end} {unit}. {where}"
-        if theirs == ours[rest]:
-            yield "one-too-many", f"Your result is right without its {end} {unit}. {where}"
+        yield WRONG_PLACES
+    if not lacking and extra.keys() <= set(wanted_keys):
+        yield DUPLICATES.about(unit=unit, item=_first_of(extra, got))
+    yield from _of_the_ends(got_keys, wanted_keys, unit)
     if not got:
-        yield "empty-result", f"Your result is empty. Which line should put the first {unit} in?"
+        yield EMPTY_RESULT.about(unit=unit)
     elif not extra:
-        lost = describe(wanted[theirs.index(next(iter(lacking)))], 40)
-        yield (
-            "some-missing",
-            (
-                f"All that is in your result belongs there, but it is short of `{lost}`. Follow "
-                f"that {unit} through your code. Where is it passed over, or taken out?"
-            ),
-        )
+        yield SOME_MISSING.about(unit=unit, item=_first_of(lacking, wanted))
     elif not lacking:
-        spare = describe(got[ours.index(next(iter(extra)))], 40)
-        yield (
-            "too-many",
-            (
-                f"Your result has all the right {unit}s, and more, such as `{spare}`. Follow that "
-                f"{unit} back through your code. Where does it come in?"
-            ),
-        )
+        yield TOO_MANY.about(unit=unit, item=_first_of(extra, got))
 
 
-def _of_dictionaries(got: dict[Any, Any], wanted: dict[Any, Any]) -> Found:
+def _first_of(keys: Counter[str], items: list[Any]) -> str:
+    return describe(next(item for item in items if repr(item) in keys), 40)
+
+
+def _of_the_ends(got: list[str], wanted: list[str], unit: str) -> Iterator[Cause]:
+    if got == wanted[:-1]:
+        yield LAST_MISSING.about(unit=unit)
+    if wanted == got[:-1]:
+        yield ONE_TOO_MANY.about(unit=unit, end="last", verb="stop")
+    if got == wanted[1:]:
+        yield FIRST_MISSING.about(unit=unit)
+    if wanted == got[1:]:
+        yield ONE_TOO_MANY.about(unit=unit, end="first", verb="start")
+
+
+def _of_dictionaries(got: dict[Any, Any], wanted: dict[Any, Any]) -> Iterator[Cause]:
     if lacking := [key for key in wanted if key not in got]:
-        words = "Which line should put it in, and does that line run for it?"
-        yield "some-missing", f"Your result has no key `{describe(lacking[0], 40)}`. {words}"
-    elif spare := [key for key in got if key not in wanted]:
-        words = "Which test should have kept it out?"
-        yield "too-many", f"Your result has a key too many, `{describe(spare[0], 40)}`. {words}"
+        yield _KEY_MISSING.about(key=describe(lacking[0], 40))
+    elif extra := [key for key in got if key not in wanted]:
+        yield _KEY_TOO_MANY.about(key=describe(extra[0], 40))
     elif wrong := [key for key in wanted if not same(got[key], wanted[key])]:
-        yield (
-            "wrong-values",
-            (
-                f"Your result has the right keys, but a wrong value at `{describe(wrong[0], 30)}`. "
-                "What does that value start as, and which line changes it?"
-            ),
-        )
+        yield WRONG_VALUES.about(key=describe(wrong[0], 30))

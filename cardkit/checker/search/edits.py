@@ -1,4 +1,4 @@
-"""The small edits of one expression."""
+"""The small edits that the search tries: first those of an expression, then of a statement."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,8 @@ _ALIKE = [
     ("keys", "values", "items"),
     ("randint", "randrange"),
 ]
-_MAX_CHOICES = 10
+_MAX_CHOICES, _MAX_CONSTANT_LENGTH = 10, 8
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def expression_edits(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
         return
     yield from operator_edits(part)
     yield from _constants(part, words)
-    yield from _names(part, words)
+    if not part.is_the("func"):
+        yield from _names(part, words)
+        yield from _attributes(part, words)
     yield from _calls(part)
     if not isinstance(getattr(part.node, "ctx", None), ast.Store):
         yield from _tests(part)
@@ -81,44 +84,57 @@ def operator_edits(part: CodePart) -> Iterator[Edit]:
 
 
 def _constants(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
-    others: Sequence[object] = ()
     match part.node:
-        case ast.Constant(value=bool(value)):
-            others = [not value]
-        case ast.Constant(value=int(value)):
-            known = [one for one in words.constants if type(one) is int][:_MAX_CHOICES]
-            others = [one for one in (value + 1, value - 1, 0, 1, -1, *known) if one != value]
-        case ast.Constant(value=str(value) | float(value)) if len(str(value)) < 8:
-            alike = [one for one in words.constants if type(one) is type(value) and one != value]
-            others = [one for one in alike if len(str(one)) < 8][:_MAX_CHOICES]
-            if isinstance(value, str) and value.isdecimal():
-                others = [str(int(value) - 1), str(int(value) + 1), *others]
-        case ast.Constant(value=None):
-            others = [0, False]
-        case ast.List(elts=[]) | ast.Tuple(elts=[]):
-            yield part.becomes(EditKind.CONVERSION, "()" if part.text == "[]" else "[]")
+        case ast.Constant(value=value) if _is_editable(value):
+            for new in dict.fromkeys(map(repr, _other_constants(value, words))):
+                yield part.becomes(EditKind.CONSTANT, new)
+        case ast.List(elts=[]):
+            yield part.becomes(EditKind.CONVERSION, "()")
+        case ast.Tuple(elts=[]):
+            yield part.becomes(EditKind.CONVERSION, "[]")
         case _:
             return
-    yield from (part.becomes(EditKind.CONSTANT, new) for new in dict.fromkeys(map(repr, others)))
     if not isinstance(part.above, ast.JoinedStr | ast.Expr):
         yield from (part.becomes(EditKind.VALUE, name) for name in words.variables[:_MAX_CHOICES])
 
 
+def _is_editable(value: object) -> bool:
+    """A long text is a message, which no small edit would put right."""
+    if isinstance(value, str | float):
+        return len(str(value)) < _MAX_CONSTANT_LENGTH
+    return value is None or isinstance(value, int)
+
+
+def _other_constants(value: object, words: Vocabulary) -> Sequence[object]:
+    known = [constant for constant in words.constants if type(constant) is type(value)]
+    match value:
+        case None:
+            return [0, False]
+        case bool():
+            return [not value]
+        case int():
+            numbers = (value + 1, value - 1, 0, 1, -1, *known[:_MAX_CHOICES])
+            return [number for number in numbers if number != value]
+    others = [other for other in known if other != value and _is_editable(other)][:_MAX_CHOICES]
+    if isinstance(value, str) and value.isdecimal():
+        return [str(int(value) - 1), str(int(value) + 1), *others]
+    return others
+
+
 def _names(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
-    node = part.node
-    if isinstance(part.above, ast.Call) and part.above.func is node:
+    if not isinstance(node := part.node, ast.Name):
         return
-    if isinstance(node, ast.Name):
-        for name in words.variables:
-            if name != node.id:
-                yield part.becomes(
-                    EditKind.SPELLING if node.id in words.unknown else EditKind.NAME, name
-                )
-        if isinstance(node.ctx, ast.Store):
-            yield from (part.becomes(EditKind.SPELLING, name) for name in words.unknown)
-        elif not isinstance(part.above, ast.Attribute):
-            yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1", "None"))
-    if isinstance(node, ast.Attribute):
+    kind = EditKind.SPELLING if node.id in words.unknown else EditKind.NAME
+    yield from (part.becomes(kind, name) for name in words.variables if name != node.id)
+    if isinstance(node.ctx, ast.Store):
+        yield from (part.becomes(EditKind.SPELLING, name) for name in words.unknown)
+    elif not isinstance(part.above, ast.Attribute):
+        yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1", "None"))
+
+
+def _attributes(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
+    """Yield the edits that drop, change or add the name after a dot."""
+    if isinstance(node := part.node, ast.Attribute):
         owner = ast.unparse(node.value)
         yield part.becomes(EditKind.ATTRIBUTE, owner)
         for name in words.attributes:
@@ -133,7 +149,8 @@ def _calls(part: CodePart) -> Iterator[Edit]:
     if not isinstance(node := part.node, ast.Call):
         return
     owner, dot, name = ast.unparse(node.func).rpartition(".")
-    for other in (one for group in _ALIKE if name in group for one in group if one != name):
+    alike = next((group for group in _ALIKE if name in group), ())
+    for other in (other for other in alike if other != name):
         yield part.edit(EditKind.FUNCTION, (vars(node), "func", f"{owner}{dot}{other}"))
     given = node.args
     if len(given) == 2:
@@ -155,9 +172,8 @@ def _calls(part: CodePart) -> Iterator[Edit]:
 
 
 def _tests(part: CodePart) -> Iterator[Edit]:
-    node, above = part.node, part.above
-    is_test = getattr(above, "test", None) is node or isinstance(above, ast.BoolOp)
-    match node:
+    is_test = part.is_the("test") or isinstance(part.above, ast.BoolOp)
+    match part.node:
         case ast.UnaryOp(op=ast.Not(), operand=inner):
             yield part.becomes(EditKind.NEGATION, inner)
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):
@@ -174,10 +190,10 @@ def _by_position(part: CodePart) -> Iterator[Edit]:
     node, above = part.node, part.above
     if not isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript | ast.Attribute):
         return
-    if node is getattr(above, "func", None) or isinstance(above, ast.Attribute):
+    if part.is_the("func") or isinstance(above, ast.Attribute):
         return
     text = f"({part.text})"
-    if node is getattr(above, "iter", None):
+    if part.is_the("iter"):
         for new in ("range(len({}))", "range({})", "{}[1:]", "{}[:-1]", "{}[::-1]"):
             yield part.becomes(EditKind.INDEX, new.format(text))
     elif not (isinstance(above, ast.Subscript) and above.value is node):
@@ -198,8 +214,8 @@ def _kernels(node: ast.expr) -> list[ast.expr]:
     match node:
         case ast.BinOp(left=left, right=right):
             return [left, right]
-        case ast.BoolOp(values=[one, other]):
-            return [one, other]
+        case ast.BoolOp(values=[left, right]):
+            return [left, right]
         case ast.BoolOp(op=word, values=tests):
             fewer = ([test for test in tests if test is not dropped] for dropped in tests)
             return [ast.copy_location(ast.BoolOp(word, rest), node) for rest in fewer]
@@ -212,9 +228,6 @@ def _kernels(node: ast.expr) -> list[ast.expr]:
     return []
 
 
-_ALL = slice(None)
-
-
 def statement_edits(part: CodePart) -> Iterator[Edit]:
     """Yield the edits of this statement. Those of its expressions are not among them."""
     node = part.node
@@ -224,6 +237,7 @@ def statement_edits(part: CodePart) -> Iterator[Edit]:
     yield from operator_edits(part)
     yield from moves(part)
     yield from _keywords(part)
+    yield from _updates(part)
     if not hasattr(node, "body") or isinstance(node, ast.If) and not node.orelse:
         yield part.becomes(EditKind.REMOVAL, "pass")
 
@@ -255,39 +269,50 @@ def moves(part: CodePart) -> Iterator[Edit]:
 
 def moved_out(part: CodePart, outer: CodePart) -> Edit:
     """Return the edit that puts a statement just after one that it is now inside."""
-    rest = [one for one in part.box if one is not part.node]
+    rest = [statement for statement in part.box if statement is not part.node]
     changes = _filled(part.box, rest, part.node), _put(outer.box, outer.key + 1, [part.node])
     return part.edit(EditKind.INDENTATION, *changes)
 
 
 def _keywords(part: CodePart) -> Iterator[Edit]:
-    node, block, index = part.node, part.box, part.key
-    match node:
-        case ast.Break() | ast.Continue():
-            yield part.becomes(EditKind.KEYWORD, "continue" if part.text == "break" else "break")
+    match node := part.node:
+        case ast.Break():
+            yield part.becomes(EditKind.KEYWORD, "continue")
+        case ast.Continue():
+            yield part.becomes(EditKind.KEYWORD, "break")
         case ast.While(test=test, body=body):
             yield part.becomes(EditKind.KEYWORD, ast.copy_location(ast.If(test, body, []), node))
         case ast.If(test=test, body=body, orelse=otherwise):
             if not otherwise:
-                yield part.becomes(
-                    EditKind.KEYWORD, ast.copy_location(ast.While(test, body, []), node)
-                )
-            if index and isinstance(last := _last_branch(block[index - 1]), ast.If):
-                without = (block, _ALL, block[:index] + block[index + 1 :])
-                if not last.orelse:
-                    yield part.edit(EditKind.KEYWORD, without, (last.orelse, _ALL, [node]))
-            if part.parent and len(block) == 1 and part.box is getattr(part.above, "orelse", 0):
-                apart = _put(part.parent.box, part.parent.key + 1, [node])
-                yield part.edit(EditKind.KEYWORD, (block, _ALL, []), apart)
+                loop = ast.copy_location(ast.While(test, body, []), node)
+                yield part.becomes(EditKind.KEYWORD, loop)
+            yield from _if_or_elif(part)
+
+
+def _if_or_elif(part: CodePart) -> Iterator[Edit]:
+    """Yield the edits that turn an `if` into an `elif`, or the other way."""
+    node, block, index = part.node, part.box, part.key
+    previous = _last_branch(block[index - 1]) if index else None
+    if isinstance(previous, ast.If) and not previous.orelse:
+        without = (block, _ALL, block[:index] + block[index + 1 :])
+        yield part.edit(EditKind.KEYWORD, without, (previous.orelse, _ALL, [node]))
+    if part.parent and len(block) == 1 and block is getattr(part.above, "orelse", None):
+        apart = _put(part.parent.box, part.parent.key + 1, [node])
+        yield part.edit(EditKind.KEYWORD, (block, _ALL, []), apart)
+
+
+def _updates(part: CodePart) -> Iterator[Edit]:
+    """Yield the edits that change where a statement's value goes."""
+    match part.node:
         case ast.AugAssign(target=target, value=value):
             yield part.becomes(EditKind.UPDATE, f"{ast.unparse(target)} = {ast.unparse(value)}")
-        case ast.Assign(targets=[ast.Name() | ast.Subscript() | ast.Attribute() as one]):
-            name, new = ast.unparse(one), ast.unparse(node.value)
+        case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
+            name, new = ast.unparse(target), ast.unparse(value)
             yield part.becomes(EditKind.UPDATE, f"{name} += {new}")
-            if isinstance(one, ast.Name) and one.id in part.source.code.co_varnames[:1]:
+            if name in part.source.code.co_varnames[:1]:
                 yield part.becomes(EditKind.COPY, f"{name}[:] = {new}")
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value]) | value):
-            if node is block[-1]:
+            if part.node is part.box[-1]:
                 yield part.becomes(EditKind.UNUSED, f"return {ast.unparse(value)}")
 
 

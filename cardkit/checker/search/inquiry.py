@@ -1,4 +1,4 @@
-"""All the evidence on one failing attempt. Each piece is gathered when it is first asked for."""
+"""Gather the evidence on one failing attempt, and choose the lines that its verdict points at."""
 
 import ast
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from functools import cached_property
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
-from cardkit.checker.diagnosis import MAX_LINES, Pointer
+from cardkit.checker.diagnosis import Pointer
 from cardkit.checker.exercise import Exercise
 from cardkit.checker.search.laboratory import ALLOWANCE, Laboratory, Trace
 from cardkit.checker.search.program import Edit
@@ -17,10 +17,16 @@ from cardkit.checker.search.shrinking import shrunk
 from cardkit.checker.trial import Trial
 from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.source import Line
+from cardkit.runner.variables import functions_of
+
+_MAX_LINES, _MAX_QUOTE = 2, 70
 
 
 class Inquiry:
-    """`course` holds the exercises that the answer may build on. `search` allows edits."""
+    """What a cause may ask about a failing attempt. Each piece is gathered when first needed.
+
+    `course` holds the exercises that the answer may build on. `search` allows edits.
+    """
 
     def __init__(
         self, attempt: Attempt, course: Mapping[str, Exercise], search: bool = True
@@ -52,17 +58,30 @@ class Inquiry:
         return self.failures[0]
 
     @cached_property
+    def passes(self) -> list[Trial]:
+        """The trials that pass."""
+        return [trial for trial in self.attempt.trials if trial.passed]
+
+    @property
+    def parameter_names(self) -> list[str]:
+        """The reference's parameters, under the student's own names as far as there are any."""
+        names = list(self.exercise.signature)
+        for function in functions_of(self.attempt.answer)[:1]:
+            own = function.__code__.co_varnames[: function.__code__.co_argcount]
+            names[: len(own)] = own
+        return names
+
+    @cached_property
     def traces(self) -> list[Trace]:
         """The traces of the failures and then of the passes, as far as half the allowance goes.
 
         There are none if the answer cannot be edited, or does not do the same again.
         """
         lab, traces = self.lab, list[Trace]()
-        passes = [trial for trial in self.attempt.trials if trial.passed]
-        trials = [*self.failures[:3], *passes, *self.failures[3:]]
+        trials = [*self.failures[:3], *self.passes, *self.failures[3:]]
         if self.failure.case in self._too_dear or not lab.sources:
             return []
-        for trial in (one for one in trials if one.case not in self._too_dear):
+        for trial in (trial for trial in trials if trial.case not in self._too_dear):
             if traces and (lab.left < ALLOWANCE // 2 or lab.is_spent):
                 break
             try:
@@ -86,41 +105,34 @@ class Inquiry:
 
     def repair(self, shown: Trial) -> Repair | None:
         """Return a repair that mends this trial too."""
-        if shown not in self._repairs:
-            whole = [one for one in self._repairs.values() if one and not one.left]
-            if whole or not self.traces or self.lab.is_spent or shown.case in self._too_dear:
-                return whole[0] if whole else None
-            known = self._too_dear | {shown.case, *(trace.trial.case for trace in self.traces)}
-            untried = [case for case in self.attempt.cases if case not in known]
-            found = find_repair(self.lab, self.lab.trace(shown), self.traces, untried)
-            self._repairs[shown] = found and replace(found, tried_on_all=not self._too_dear)
+        if shown in self._repairs:
+            return self._repairs[shown]
+        for repair in self._repairs.values():
+            if repair and not repair.left:
+                return repair
+        if not self.traces or self.lab.is_spent or shown.case in self._too_dear:
+            return None
+        known = self._too_dear | {shown.case, *(trace.trial.case for trace in self.traces)}
+        untried = [case for case in self.attempt.cases if case not in known]
+        repair = find_repair(self.lab, self.lab.trace(shown), self.traces, untried)
+        self._repairs[shown] = repair and replace(repair, tried_on_all=not self._too_dear)
         return self._repairs[shown]
-
-
-_QUESTION = "What does it do in the call above, and what should it do?"
-_MAX_QUOTE = 70
 
 
 def point(inquiry: Inquiry, trial: Trial) -> Pointer:
     """Return the best evidence on where this trial goes wrong. It may have no lines."""
     repair = inquiry.repair(trial)
-    harm = _harm(inquiry, trial)
-    stop = _where_it_stopped(trial)
-    if repair and not repair.left:
-        pointer = _at_repair(repair, inquiry.lab.trace(trial))
-    elif harm or stop:
-        return harm or stop or Pointer()
-    else:
-        trace = inquiry.lab.trace(trial) if repair else None
-        pointer = (
-            _at_repair(repair, trace) if repair and trace else _run_only_by_failures(inquiry, trial)
-        )
-    lines = list(pointer.lines)
-    for other in (harm, stop):
-        if other and len(lines) < MAX_LINES and other.lines[0] not in lines:
-            lines.append(other.lines[0])
-            pointer = replace(pointer, question=f"{other.question} {pointer.question}".strip())
-    return replace(pointer, lines=lines)
+    sightings = [seen for seen in (_harm(inquiry, trial), _where_it_stopped(trial)) if seen]
+    if sightings and (not repair or repair.left):
+        return sightings[0]
+    if not repair:
+        return _run_only_by_failures(inquiry, trial)
+    pointer = _at_repair(repair, inquiry.lab.trace(trial))
+    for seen in sightings:
+        if len(pointer.lines) < _MAX_LINES and seen.lines[0] not in pointer.lines:
+            question = f"{seen.question} {pointer.question}".strip()
+            pointer = Pointer([*pointer.lines, seen.lines[0]], question, pointer.hints)
+    return pointer
 
 
 def hints_on(edit: Edit) -> list[str]:
@@ -141,26 +153,32 @@ def _at_repair(repair: Repair, shown: Trace) -> Pointer:
     lines = list(dict.fromkeys(edit.line for edit in repair.edits))
     if repair.together:
         lines.sort(key=lambda line: line.number)
-    first, last = (f"line {line.number}" for line in (lines[0], lines[-1]))
+    if len(lines) == 1 and repair.edits[0].place not in shown.places:
+        question = f"The call above never gets to line {lines[0].number}."
+        question += " Should it? What keeps it away?"
+    else:
+        subject = "it" if len(lines) == 1 else "each"
+        question = _effect_of(repair, lines)
+        question += f" What does {subject} do in the call above, and what should it do?"
+    edits = repair.edits if repair.together else repair.edits[:1]
+    return Pointer(lines, question, [hint for edit in edits for hint in hints_on(edit)])
+
+
+def _effect_of(repair: Repair, lines: list[Line]) -> str:
+    first, last = f"line {lines[0].number}", f"line {lines[-1].number}"
     effect = "make every case pass" if repair.tried_on_all else "mend this call"
     if repair.left:
-        words = f"A small change to {first} would mend this call, though not all the others."
-    elif len(lines) == 1:
+        return f"A small change to {first} would mend this call, though not all the others."
+    if len(lines) == 1:
         change = "Two small changes" if repair.together else "A small change"
-        words = f"{change} to {first} would {effect}."
-    elif repair.together:
-        words = f"Small changes to both {first} and {last} would {effect}."
-    else:
-        words = f"A small change to {first} would {effect}. So would one to {last} instead."
-    question = _QUESTION if len(lines) == 1 else _QUESTION.replace("does it", "does each")
-    if len(lines) == 1 and repair.edits[0].place not in shown.places:
-        words, question = f"The call above never gets to {first}.", "Should it? What keeps it away?"
-    edits = repair.edits if repair.together else repair.edits[:1]
-    return Pointer(lines, f"{words} {question}", [one for edit in edits for one in hints_on(edit)])
+        return f"{change} to {first} would {effect}."
+    if repair.together:
+        return f"Small changes to both {first} and {last} would {effect}."
+    return f"A small change to {first} would {effect}. So would one to {last} instead."
 
 
 def _where_it_stopped(trial: Trial) -> Pointer | None:
-    """The account of the failure shows this line in any case, so it needs no question."""
+    """The verdict shows this line in any case, so it needs no question."""
     lines, crash = [line for line in trial.run.lines[-1:] if line.text], trial.run.crash
     if not lines:
         return None
@@ -173,8 +191,8 @@ def _where_it_stopped(trial: Trial) -> Pointer | None:
 def _harm(inquiry: Inquiry, trial: Trial) -> Pointer | None:
     if not inquiry.traces or not trial.stage.harm(trial, {}):
         return None
-    found = inquiry.lab.harmful_line(trial)
-    return Pointer([found[0]], f"Line {found[0].number} {found[1]}.") if found else None
+    line, harm = inquiry.lab.harmful_line(trial)
+    return Pointer([line], f"Line {line.number} {harm}.") if line else None
 
 
 def _run_only_by_failures(inquiry: Inquiry, trial: Trial) -> Pointer:

@@ -20,6 +20,7 @@ ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""
 _STEPS_A_NODE = 2
 _LEAST_STEPS, _MOST_STEPS = 600, 40_000
+_OTHER_STEPS_A_MOVE = 8
 _MAX_BYTES = 1_000_000
 # Several times what the allowance takes. Only steps such as sorting a huge list can use it up.
 _SECONDS = 5
@@ -48,6 +49,41 @@ class Trace:
         return self.passed == other.passed and self.trial.ends_like(other.trial)
 
 
+class _Tracer:
+    """Records a call's moves between the lines of some files, and stops it at a limit.
+
+    Python's versions agree on moves between lines, but not on the steps within one.
+    """
+
+    def __init__(self, files: Collection[str], limit: int) -> None:
+        self.path: list[Place] = []
+        self.other_steps = 0
+        self._files, self._limit = files, limit
+        self._frame: FrameType | None = None
+        self._line: int | None = None
+        self._file, self._is_own = "", False
+
+    def observe(self, _: Stage, frame: FrameType) -> None:
+        if frame is not self._frame:  # Asking for a frame's code is an audit event, and slow.
+            self._frame, self._file = frame, frame.f_code.co_filename
+            self._is_own = self._file in self._files
+        if self._is_own and (line := frame.f_lineno) != self._line:
+            self._line = line
+            self.path.append((self._file, line))
+        elif not self._is_own and self._file == _GENERATED:
+            return
+        else:
+            self.other_steps += 1
+        if len(self.path) > self._limit or self.other_steps > _OTHER_STEPS_A_MOVE * self._limit:
+            raise Stop
+
+
+def _overhead(trial: Trial) -> int:
+    """Return what a trial's stage, repeats and dialogue cost, in steps."""
+    dialogue = len(trial.printed) // 4 + 5 * trial.asked
+    return int(trial.stage.effort) + 4 * len(trial.run.repeats) + dialogue
+
+
 def own_sources(answer: object, others: Collection[str]) -> list[Source]:
     """Return an answer's functions and helpers, without the `others`, which have checks."""
     functions = functions_of(answer)
@@ -61,13 +97,13 @@ def own_sources(answer: object, others: Collection[str]) -> list[Source]:
 
 
 class Laboratory:
-    """`sources` is empty if nothing may be tried. `others` are the names of other exercises."""
+    """Runs the experiments of one verdict. `others` are the names of other exercises."""
 
     def __init__(self, attempt: Attempt, others: Collection[str], search: bool = True) -> None:
         self.attempt = attempt
         self.left = ALLOWANCE if search else 0
         self._others = others
-        self._files = {one.__code__.co_filename for one in functions_of(attempt.answer)}
+        self._files = {function.__code__.co_filename for function in functions_of(attempt.answer)}
         self._lengths: dict[Case, int] = {}
         self._traces: dict[Case, Trace] = {}
 
@@ -82,7 +118,7 @@ class Laboratory:
 
     @cached_property
     def sources(self) -> list[Source]:
-        """The functions that may be edited."""
+        """The functions that may be edited. There are none if nothing may be tried."""
         if not (self.left and self.is_sealed and is_bounded(self.attempt.outside)):
             return []
         return own_sources(self.attempt.answer, self._others)
@@ -98,11 +134,8 @@ class Laboratory:
 
     def line_at(self, place: Place) -> Line | None:
         """Return a line, if it is in one of the sources."""
-        for source in self.sources:
-            first, last = source.tree.lineno, source.tree.end_lineno or 0
-            if source.code.co_filename == place[0] and first < place[1] <= last:
-                return source.line(place[1])
-        return None
+        holders = (source for source in self.sources if source.holds(place))
+        return next((source.line(place[1]) for source in holders), None)
 
     def trace(self, trial: Trial) -> Trace:
         """Return the trace of the unedited answer. Call it while no edit is applied."""
@@ -123,39 +156,21 @@ class Laboratory:
     def run(self, case: Case, patient: bool = False) -> Trace:
         """Try a case as the code now stands. Unless `patient`, expect no much longer run."""
         size = len(repr(case.arguments)) // 4
-        limit = _LEAST_STEPS + 10 * size + 4 * self._lengths.get(case, 0)
-        limit = _MOST_STEPS if patient else min(limit, _MOST_STEPS)
-        budget = self.attempt.exercise.budget
-        if case.repeat or budget.stride > 1:  # These end by themselves.
-            limit = max(limit, 30 * case.repeat)
-        path: list[Place] = []
-        last, repeats = None, 0
-        running: FrameType | None = None
-        file, is_own = "", False
-
-        def observe(_: Stage, frame: FrameType) -> None:
-            # Python's versions agree on moves between lines, but not on the steps within one.
-            nonlocal last, repeats, running, file, is_own
-            if frame is not running:  # Asking for a frame's code is an audit event, and slow.
-                running, file = frame, frame.f_code.co_filename
-                is_own = file in self._files
-            if is_own and (line := frame.f_lineno) != last:
-                path.append((file, last := line))
-            elif not is_own and file == _GENERATED:
-                return
-            else:
-                repeats += 1
-            if len(path) > limit or repeats > 8 * limit:
-                raise Stop
-
+        limit = self._step_limit(case, size, patient)
+        tracer = _Tracer(self._files, limit)
         self.attempt.outside.restore()
-        budget = replace(budget, stride=1, bytes=_MAX_BYTES, brief=True)
-        trial = self.attempt.try_case(case, budget, observer=observe)
-        cut = len(path) > limit or repeats > 8 * limit or trial.run.endless
-        self.left -= trial.stage.effort + 2 * size + (limit if cut else len(path))
-        self.left -= 4 * len(trial.run.repeats) + len(trial.printed) // 4 + 5 * trial.asked
-        self.left -= 4 * limit if repeats > 8 * limit else 0
-        return Trace(trial, path, cut, not cut and trial.passed)
+        budget = replace(self.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
+        trial = self.attempt.try_case(case, budget, observer=tracer.observe)
+        is_stuck = tracer.other_steps > _OTHER_STEPS_A_MOVE * limit
+        cut = len(tracer.path) > limit or is_stuck or trial.run.endless
+        self.left -= 2 * size + _overhead(trial)
+        self.left -= 5 * limit if is_stuck else limit if cut else len(tracer.path)
+        return Trace(trial, tracer.path, cut, not cut and trial.passed)
+
+    def _step_limit(self, case: Case, size: int, patient: bool) -> int:
+        expected = _LEAST_STEPS + 10 * size + 4 * self._lengths.get(case, 0)
+        limit = _MOST_STEPS if patient else min(expected, _MOST_STEPS)
+        return max(limit, 30 * case.repeat)  # Repeated calls end by themselves.
 
     def passes(self, case: Case, patient: bool = False) -> bool:
         """Whether a case passes as the code now stands. A judge may choke on an edit's result."""
@@ -165,7 +180,7 @@ class Laboratory:
             self.left -= _LEAST_STEPS
             return False
 
-    def harmful_line(self, trial: Trial) -> tuple[Line, str] | None:
+    def harmful_line(self, trial: Trial) -> tuple[Line | None, str]:
         """Return the line after which the harm that a trial ends with was there, and that harm."""
         path: list[Place] = []
         harms: list[str] = []
@@ -181,4 +196,4 @@ class Laboratory:
         harm = self.attempt.try_case(trial.case, observer=observe).stage.harm(trial, {})
         sound = [step for step, before in enumerate(harms) if before != harm]
         line = self.line_at(path[sound[-1]]) if harm and sound else None
-        return (line, harm) if line else None
+        return line, harm

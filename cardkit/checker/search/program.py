@@ -1,4 +1,4 @@
-"""The kinds of edit: how likely each is to be the slip, and what a hint may say of it."""
+"""An answer's source as a tree of parts, and how an edit is put into it for a moment."""
 
 import ast
 import builtins
@@ -12,9 +12,14 @@ from typing import Any
 from cardkit.runner.rewriting import Recompilable
 from cardkit.runner.source import Line
 
+Place = tuple[str, int]
+"""A line, as its file and its number there."""
+Change = tuple[Any, Any, Any]
+"""`container[key] = value`, in a syntax tree. A text stands for the code that it spells."""
+
 
 class EditKind(Enum):
-    """Edits of a lower `rank` are tried first. `words` never give the new code."""
+    """A kind of edit. A lower `rank` is tried first. `words` are a hint, without the new code."""
 
     BOUNDARY = 0, "Look at the comparison sign. What should happen when both sides are equal?"
     COMPARISON = 1, "Look at the comparison sign. Say in words when the test should be true."
@@ -49,12 +54,6 @@ class EditKind(Enum):
 
     def __init__(self, rank: int, words: str) -> None:
         self.rank, self.words = rank, words
-
-
-Place = tuple[str, int]
-"""A line, as its file and its number there."""
-Change = tuple[Any, Any, Any]
-"""`container[key] = value`, in a syntax tree. A text stands for the code that it spells."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +101,12 @@ class Source(Recompilable):
     def place(self, node: ast.expr | ast.stmt) -> Place:
         """Return where a node begins."""
         return self.code.co_filename, node.lineno
+
+    def holds(self, place: Place) -> bool:
+        """Whether a line is in the function's body."""
+        file, number = place
+        first, last = self.tree.lineno, self.tree.end_lineno or 0
+        return file == self.code.co_filename and first < number <= last
 
     def line(self, number: int) -> Line:
         """Return a line as the student sees it."""
@@ -156,6 +161,25 @@ class CodePart:
         return ast.unparse(self.node)
 
     @property
+    def place(self) -> Place:
+        """Where the node begins."""
+        return self.source.place(self.node)
+
+    @property
+    def line(self) -> Line:
+        """That line, as the student sees it."""
+        return self.source.line(self.node.lineno)
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether the node is a statement, and not an expression."""
+        return isinstance(self.node, ast.stmt)
+
+    def is_the(self, field: str) -> bool:
+        """Whether the node is this field of the one above, such as the "iter" of a loop."""
+        return getattr(self.above, field, None) is self.node
+
+    @property
     def above(self) -> ast.AST:
         """The node that holds this one."""
         return self.parent.node if self.parent else self.source.tree
@@ -163,8 +187,7 @@ class CodePart:
     @property
     def statement(self) -> "CodePart":
         """The innermost statement that this is, or is a part of."""
-        is_inside = not isinstance(self.node, ast.stmt)
-        return self.parent.statement if self.parent and is_inside else self
+        return self.parent.statement if self.parent and not self.is_statement else self
 
     def edit(self, kind: EditKind, *changes: Change) -> Edit:
         """Return an edit that calls this part into question."""

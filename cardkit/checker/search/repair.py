@@ -23,7 +23,7 @@ _WEIGHT_OF_SUSPICION = 5
 
 @dataclass(frozen=True)
 class Repair:
-    """Each of the `edits` is enough, unless they work only `together`.
+    """Edits that mend an answer. Each is enough, unless they work only `together`.
 
     `left` is the number of cases that still fail.
     """
@@ -38,9 +38,9 @@ def find_repair(
     lab: Laboratory, shown: Trace, traces: Sequence[Trace], untried: list[Case]
 ) -> Repair | None:
     """Return the best repair. It mends the case that is shown, and breaks none."""
-    failing = [shown.trial.case]
-    failing += [t.trial.case for t in traces if not t.passed and t.trial.case not in failing]
-    sound = [t.trial.case for t in traces if t.passed]
+    failures = [shown, *(trace for trace in traces if not trace.passed)]
+    failing = list(dict.fromkeys(trace.trial.case for trace in failures))
+    sound = [trace.trial.case for trace in traces if trace.passed]
     suspicion = _suspicion(traces)
     search = _Search(lab, failing, sound, untried)
     search.through(shown, suspicion)
@@ -57,7 +57,7 @@ def find_repair(
 
 
 class _Search:
-    """`whole` are the edits that mend everything. `best` has the fewest failures left."""
+    """Tries edits in turn, until `enough` of them have each mended everything."""
 
     def __init__(
         self,
@@ -67,7 +67,9 @@ class _Search:
         untried: list[Case],
         enough: int = 2,
     ) -> None:
+        # The edits that mend everything.
         self.whole: list[Edit] = []
+        # Of the others, the one that leaves the fewest cases failing, and those cases.
         self.best: tuple[Edit, list[Case]] | None = None
         self._lab, self._enough = lab, enough
         self._failing, self._sound, self._untried = failing, list(sound), untried
@@ -101,15 +103,21 @@ class _Search:
                 self._sound.insert(0, self._sound.pop(self._sound.index(case)))
                 return None
         rest: list[Case] = []
-        room = 0 if self.whole else len(self.best[1]) - 1 if self.best else len(others)
+        room = self._failures_allowed()
         for case in others:
             if not self._passes(case, patient=not rest):
                 rest.append(case)
                 if len(rest) > room or lab.is_spent:
                     return None
-        return (
-            rest if rest or all(self._passes(one, patient=True) for one in self._untried) else None
-        )
+        if rest or all(self._passes(case, patient=True) for case in self._untried):
+            return rest
+        return None
+
+    def _failures_allowed(self) -> int:
+        """Return how many cases an edit may leave failing, and still be better than the best."""
+        if self.whole:
+            return 0
+        return len(self.best[1] if self.best else self._failing) - 1
 
 
 def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:
@@ -135,25 +143,25 @@ def _ranked(lab: Laboratory, shown: Trace, suspicion: dict[Place, float]) -> lis
 def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
     """Only what the failing call ran can be to blame, or a statement that it should have run."""
     parts = list(source.parts())
-    if not any(source.place(part.node) in shown.places for part in parts):
+    if not any(part.place in shown.places for part in parts):
         return
     attributes = Counter(
         part.node.attr
         for part in parts
-        if isinstance(part.node, ast.Attribute) and getattr(part.above, "func", 0) is not part.node
+        if isinstance(part.node, ast.Attribute) and not part.is_the("func")
     )
     common = [name for name, _ in attributes.most_common(6)]
     words = Vocabulary(source.variables, source.unknown_names, common, _constants(lab, source))
     for part in parts:
-        if isinstance(part.node, ast.stmt):
+        if part.is_statement:
             yield from statement_edits(part)
-        elif {source.place(part.node), source.place(part.statement.node)} & shown.places:
+        elif {part.place, part.statement.place} & shown.places:
             yield from expression_edits(part, words)
 
 
 def _constants(lab: Laboratory, source: Source) -> list[object]:
     reference = getattr(lab.attempt.exercise.reference, "__code__", source.code)
-    found = [one for code in (reference, source.code) for one in codes_in(original(code))]
-    values = flatten(plain(constants_in(found)))
+    codes = [inner for code in (reference, source.code) for inner in codes_in(original(code))]
+    values = flatten(plain(constants_in(codes)))
     # The order of a code's constants differs between versions of Python.
-    return sorted({one for one in values if type(one) in (int, float, str)}, key=repr)
+    return sorted({value for value in values if type(value) in (int, float, str)}, key=repr)

@@ -20,67 +20,67 @@ _SMALL_ENOUGH = 3
 _MAX_TRIES = 60
 _MAX_FURTHER = 20
 Rule = Callable[[Sequence[Any]], bool]
+"""A test that a call's arguments must pass."""
 
 
 def shrunk(lab: Laboratory, trial: Trial) -> Trial | None:
     """Return a smaller trial that fails in the same way, if there is one."""
-    index, best, tries = _list_in(trial.exercise, trial.case), trial, 0
+    index = _list_in(trial.exercise, trial.case)
     if index is None or len(trial.case.arguments[index]) <= _SMALL_ENOUGH:
         return None
     if trial.run.halt or not lab.is_sealed:
         return None
-    rules = _rules(lab.attempt.cases, index)
-    while tries < _MAX_TRIES:
-        for arguments in _smaller(best.case.arguments, index):
-            if tries < _MAX_TRIES and all(rule(arguments) for rule in rules):
-                tries += 1
-                if found := _fails_alike(lab, Case(*arguments), trial):
-                    best = found
-                    break
-        else:
+    best, rules = trial.case, _rules(lab.attempt.cases, index)
+    smaller = _smaller_cases(best, index, rules)
+    for _ in range(_MAX_TRIES):
+        if (case := next(smaller, None)) is None:
             break
-    return None if best is trial else lab.attempt.retry(best.case)
+        if _fails_alike(lab, case, trial):
+            best, smaller = case, _smaller_cases(case, index, rules)
+    return None if best is trial.case else lab.attempt.retry(best)
 
 
 def further_cases(attempt: Attempt) -> list[Case]:
     """Return some shortened copies of the cases, to show up a repair that fits only by luck."""
-    found: dict[str, Case] = {}
+    exercise, copies = attempt.exercise, dict[str, Case]()
     for case in attempt.cases:
-        if (index := _list_in(attempt.exercise, case)) is not None:
-            rules = _rules(attempt.cases, index)
-            allowed = (one for one in _smaller(case.arguments, index) if all(r(one) for r in rules))
-            found |= {repr(one): Case(*one) for one in islice(allowed, 5)}
-        if len(found) >= _MAX_FURTHER:
+        if (index := _list_in(exercise, case)) is not None:
+            smaller = _smaller_cases(case, index, _rules(attempt.cases, index))
+            copies |= {repr(copy.arguments): copy for copy in islice(smaller, 5)}
+        if len(copies) >= _MAX_FURTHER:
             break
-    exercise = attempt.exercise
-    return [c for c in found.values() if run_trial(exercise, exercise.reference, c).run.finished]
+    trials = (run_trial(exercise, exercise.reference, case) for case in copies.values())
+    return [trial.case for trial in trials if trial.run.finished]
 
 
 def _list_in(exercise: Exercise, case: Case) -> int | None:
     """Return the index of a plain case's only list, if the reference can be asked about others."""
     if exercise.is_withheld:
         return None
-    lists = [i for i, one in enumerate(case.arguments) if type(one) in (list, tuple)]
+    lists = [index for index, value in enumerate(case.arguments) if type(value) in (list, tuple)]
     is_plain = exercise.kind.stage is Stage and exercise.judge is matches_expected
     is_special = case.note or case.typed or case.repeat or case.kind
     return lists[0] if is_plain and not is_special and len(lists) == 1 else None
 
 
-def _smaller(arguments: Sequence[Any], index: int) -> Iterator[list[Any]]:
-    items = arguments[index]
+def _smaller_cases(case: Case, index: int, rules: list[Rule]) -> Iterator[Case]:
+    """Yield the case with a stretch cut out of its list, the longest stretches first."""
+    items = case.arguments[index]
     for size in sorted({len(items) // 2, len(items) // 4, 3, 2, 1} - {0}, reverse=True):
         for start in range(len(items) - size, -1, -size):
+            rest = items[:start] + items[start + size :]
+            arguments = [*case.arguments[:index], rest, *case.arguments[index + 1 :]]
             # An empty input is a case of its own, and would hide what goes wrong with the others.
-            if rest := items[:start] + items[start + size :]:
-                yield [*arguments[:index], rest, *arguments[index + 1 :]]
+            if rest and all(rule(arguments) for rule in rules):
+                yield Case(*arguments)
 
 
 def _rules(cases: Sequence[Case], index: int) -> list[Rule]:
     """Whatever holds in every declared case may be a promise that the task makes."""
     known = [case.arguments for case in cases]
-    if not all(len(one) == len(known[0]) and type(one[index]) in (list, tuple) for one in known):
+    if not all(len(call) == len(known[0]) and type(call[index]) in (list, tuple) for call in known):
         return [lambda arguments: False]
-    sizes = {len(one[index]) for one in known}
+    sizes = {len(call[index]) for call in known}
     step = gcd(*(size - min(sizes) for size in sizes))
     if not step:
         return [lambda arguments: False]
@@ -97,6 +97,8 @@ def _rules(cases: Sequence[Case], index: int) -> list[Rule]:
 
 
 def _links(index: int, other: int) -> list[Rule]:
+    """Guess how another argument belongs to the list: as one of its items, or as an index."""
+
     def parts(items: Sequence[Any]) -> list[Any]:
         return [
             part for item in items for part in (item if type(item) in (list, tuple) else [item])
@@ -109,14 +111,16 @@ def _links(index: int, other: int) -> list[Rule]:
     ]
 
 
-def _fails_alike(lab: Laboratory, case: Case, model: Trial) -> Trial | None:
+def _fails_alike(lab: Laboratory, case: Case, model: Trial) -> bool:
     try:
         trace = lab.run(case)
-        trial = trace.trial
-        is_usual = same_type(trial.expected, model.expected) or not model.expected
+        is_usual = same_type(trace.trial.expected, model.expected) or not model.expected
     except (CheckError, InconclusiveError):  # The input is not one that may be tried.
-        return None
-    crashes = [one.run.crash and one.run.crash.kind for one in (trial, model)]
-    alike = crashes[0] == crashes[1] and trial.run.lines == model.run.lines
-    alike = alike and trial.wrong == model.wrong and (trial.value is None) == (model.value is None)
-    return trial if is_usual and alike and not (trace.passed or trace.cut) else None
+        return False
+    return is_usual and not (trace.passed or trace.cut) and _manner(trace.trial) == _manner(model)
+
+
+def _manner(trial: Trial) -> list[object]:
+    """Return how a trial fails, apart from its values."""
+    error = trial.run.crash and trial.run.crash.kind
+    return [error, trial.run.lines, trial.wrong, trial.value is None]
