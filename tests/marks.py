@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cardkit.gradebook.desk.actions import Form, perform
-from cardkit.gradebook.desk.session import Session
-from cardkit.gradebook.desk.views import Page
+from cardkit.gradebook.desk.session import DeskSession
+from cardkit.gradebook.desk.views import DeskPage
 from cardkit.gradebook.people import Directory
 from tests.classes import sheet, write
 from tests.commands import run
@@ -78,12 +78,12 @@ class Tab:
     """One tab of a desk, without the server. It acts on what it saw when it last looked."""
 
     def __init__(self, out, session=None):
-        self.session = session or Session(out, "TA")
+        self.session = session or DeskSession(out, "TA")
         self.look()
 
     def look(self, **query):
         with self.session.held():
-            page = Page(self.session, query)
+            page = DeskPage(self.session, query)
             self.seen = len(page.marks.decisions.actions)
             self.tickets = {row.student: page.ticket(row) for row in self.session.rows.values()}
             return page.html()

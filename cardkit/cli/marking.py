@@ -16,9 +16,9 @@ from cardkit.common.text import keep_a_copy
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.gradebook import grade, gradescope
-from cardkit.gradebook.books import SYSTEMS
-from cardkit.gradebook.export import Choices, export, feedback_beside
-from cardkit.gradebook.marks import kept_exercises, opened
+from cardkit.gradebook.export import ExportOptions, export, feedback_beside
+from cardkit.gradebook.lms import SYSTEMS
+from cardkit.gradebook.results_folder import kept_exercises, opened
 from cardkit.gradebook.rubric import choose_rubric
 from cardkit.gradebook.store import Store, draw_seed
 from cardkit.marking.confinement import kernel_enforces
@@ -176,7 +176,7 @@ def _grade(options: argparse.Namespace) -> int:
         for path in options.paths
         for found in (sorted(glob.glob(str(path))) if not path.exists() else []) or [path]  # noqa: PTH207
     ]
-    chosen = grade.Options(
+    chosen = grade.GradeOptions(
         options.part,
         options.rubric,
         None,
@@ -233,7 +233,7 @@ def _fill_in(options: argparse.Namespace) -> int:
             _require_new(feedback_beside(out))
         elif out.exists():
             keep_a_copy(out, marks.store.earlier)
-        choices = Choices(options.column, options.scale, options.no_late_policy)
+        choices = ExportOptions(options.column, options.scale, options.no_late_policy)
         notes = export(marks, options.system, options.file, out, choices)
     print("\n".join(notes))
     return 0

@@ -1,20 +1,20 @@
 """Put the totals and comments into the instructor's own gradebook, and pack the feedback."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.books import Book, Return, read_book, write_feedback
-from cardkit.gradebook.marks import Marks
-from cardkit.gradebook.notices import about_the_deadline, refused, section
-from cardkit.gradebook.people import Person, enriched, first_time
-from cardkit.gradebook.results import page_of
+from cardkit.gradebook.class_list import add_from_class_list
+from cardkit.gradebook.lms import Book, Feedback, read_book, write_feedback
+from cardkit.gradebook.people import Person, first_time
+from cardkit.gradebook.reports import page_of
+from cardkit.gradebook.results_folder import ResultsFolder, about_the_deadline, refused, section
 from cardkit.gradebook.rows import Row, typed_remarks
 from cardkit.gradebook.rubric import Rubric
+from cardkit.gradebook.spreadsheets import figure, number_in
 from cardkit.gradebook.store import RUBRIC
-from cardkit.gradebook.tables import figure, number_in
 
 _HELD = "Held back, and left out of the file"
 _OLD_MARKS = "Of those left out, these keep the mark that the gradebook already has"
@@ -26,7 +26,7 @@ _ONE_PENALTY = (
 
 
 @dataclass(frozen=True)
-class Choices:
+class ExportOptions:
     """The options of an export. With `no_late_policy`, the gradebook takes no penalty itself."""
 
     column: str | None = None
@@ -34,57 +34,99 @@ class Choices:
     no_late_policy: bool = False
 
 
-def export(marks: Marks, system: str, source: Path, out: Path, choices: Choices) -> list[str]:
+def export(
+    marks: ResultsFolder, system: str, source: Path, out: Path, choices: ExportOptions
+) -> list[str]:
     """Write the marks that are complete and current, and return what the instructor must know."""
     book = read_book(system, source, choices.column)
     factor, notices = _scale_factor(system, book, marks.rubric, choices.scale)
     notices += marks.take_in().notices
-    enriched(book.people, marks.class_list or [])
+    add_from_class_list(book.people, marks.class_list or [])
     # The marks are the sheet's. The gradebook says whose they are, and when the work came.
     in_book = marks.rows(book.people, system)
     if book.has_times:
         owners = {key: row.people for key, row in in_book.items() if not row.doubts}
         marks.learn_times(owners, source.name)
     rows = marks.publish()
-    told: dict[str, list[str]] = defaultdict(list)
-    returns = []
     may_deduct = book.may_take_a_late_penalty and not choices.no_late_policy
+    filling = _Filling(book, factor, marks.store.folder)
     for key, row in rows.items():
-        people = in_book[key].people
-        holds = [*row.holds, *in_book[key].doubts, *_unfinished(row, people, marks.rubric)]
+        owned = in_book[key]
+        holds = [*row.holds, *owned.doubts, *_unfinished(row, owned.people, marks.rubric)]
         if may_deduct and row.percent and _is_late_in_canvas(row, marks):
             holds.append(_PENALTY_TWICE)
             notices.append(_ONE_PENALTY)
         if holds:
-            unreadable = [f"unreadable: {problem}" for problem in row.entry.record.problems]
-            told[_HELD].append(f"{row.student} ({'; '.join(dict.fromkeys(unreadable + holds))})")
-            marked = filter(book.mark_of, people)
-            told[_OLD_MARKS] += [f"{person.name} ({book.mark_of(person)})" for person in marked]
-            continue
-        for person in people:
-            for title, who in _put(book, person, row, factor):
-                told[title].append(who)
-        filled = [person for person in people if person in book.filled]
-        if len(filled) > 1:
-            names = ", ".join(person.name for person in filled)
-            told["One mark for several"].append(f"{row.student}: {names}")
-        told["Remarks"] += [f"{row.student}: {one}" for one in in_book[key].owner_remarks]
-        record, page = row.entry.record, marks.store.folder / page_of(row.student)
-        facts = record.system, record.id, record.name, record.sources
-        returns += [Return(filled, *facts, page)] if filled else []
-    claimed = {person for row in in_book.values() for person in row.people}
-    absent = [person.name for person in book.people if person not in claimed]
-    told[f"Rows of {source.name} with no hand-in, left out"] = absent
+            filling.hold_back(row, owned.people, holds)
+        else:
+            filling.fill_in(row, owned.people, owned.owner_remarks)
+    filling.note_the_absent(in_book.values(), source)
     book.write(out)
     count = f"{len(book.filled)} of {len(book.people)}"
     return [
         f"Filled in {book.heading!r} for {count} students, in {out}",
-        *write_feedback(system, returns, feedback_beside(out)),
+        *write_feedback(system, filling.feedback, feedback_beside(out)),
         *dict.fromkeys(notices),
         *about_the_deadline(marks, rows),
         *refused(rows),
-        *(line for title, names in told.items() for line in section(title, names, None)),
+        *filling.summary(),
     ]
+
+
+class _Filling:
+    """Fills in a gradebook row by row. It gathers the feedback, and what to tell the instructor."""
+
+    def __init__(self, book: Book, factor: float, folder: Path) -> None:
+        self._book, self._factor, self._folder = book, factor, folder
+        self._told: dict[str, list[str]] = defaultdict(list)
+        self.feedback: list[Feedback] = []
+
+    def hold_back(self, row: Row, people: Sequence[Person], reasons: list[str]) -> None:
+        """Leave a row out, and say why."""
+        unreadable = [f"unreadable: {problem}" for problem in row.entry.record.problems]
+        why = "; ".join(dict.fromkeys(unreadable + reasons))
+        self._told[_HELD].append(f"{row.student} ({why})")
+        for person in people:
+            if old_mark := self._book.mark_of(person):
+                self._told[_OLD_MARKS].append(f"{person.name} ({old_mark})")
+
+    def fill_in(self, row: Row, people: Sequence[Person], remarks: list[str]) -> None:
+        """Give a row's total to each of its people."""
+        for person in people:
+            self._put(person, row)
+        filled = [person for person in people if person in self._book.filled]
+        if len(filled) > 1:
+            names = ", ".join(person.name for person in filled)
+            self._told["One mark for several"].append(f"{row.student}: {names}")
+        self._told["Remarks"] += [f"{row.student}: {remark}" for remark in remarks]
+        if filled:
+            record, page = row.entry.record, self._folder / page_of(row.student)
+            self.feedback.append(
+                Feedback(filled, record.system, record.id, record.name, record.sources, page)
+            )
+
+    def note_the_absent(self, rows: Iterable[Row], source: Path) -> None:
+        """List the gradebook's people to whom none of these rows belongs."""
+        claimed = {person for row in rows for person in row.people}
+        absent = [person.name for person in self._book.people if person not in claimed]
+        self._told[f"Rows of {source.name} with no hand-in, left out"] = absent
+
+    def summary(self) -> list[str]:
+        """Return all that there is to tell, under titles."""
+        return [line for title, names in self._told.items() for line in section(title, names, None)]
+
+    def _put(self, person: Person, row: Row) -> None:
+        book, told = self._book, self._told
+        if refusal := book.refusal(person):
+            told[f"Left out: {refusal}"].append(person.name)
+            return
+        mark, old_mark = round((row.total.value or 0) * self._factor, 2), book.mark_of(person)
+        if book.capped and book.most is not None and mark > book.most:
+            told["Brought down to the column's maximum"].append(f"{person.name} ({figure(mark)})")
+            mark = book.most
+        if old_mark and number_in(old_mark) != mark:
+            told["An earlier grade was replaced"].append(f"{person.name} ({old_mark})")
+        book.put(person, mark, " ".join(_comments(row)))
 
 
 def _unfinished(row: Row, people: Sequence[Person], rubric: Rubric) -> Iterator[str]:
@@ -99,7 +141,7 @@ def _unfinished(row: Row, people: Sequence[Person], rubric: Rubric) -> Iterator[
         )
 
 
-def _is_late_in_canvas(row: Row, marks: Marks) -> bool:
+def _is_late_in_canvas(row: Row, marks: ResultsFolder) -> bool:
     """Whether Canvas's download called this hand-in late, or one that it has replaced."""
     return row.entry.record.late or any(
         entry.record.late and (marks.aside(entry) or {}).get("into") == row.entry.key
@@ -110,20 +152,6 @@ def _is_late_in_canvas(row: Row, marks: Marks) -> bool:
 def feedback_beside(out: Path) -> Path:
     """Return the name of the ZIP that goes with a filled-in gradebook."""
     return out.with_name(f"{out.stem}-feedback.zip")
-
-
-def _put(book: Book, person: Person, row: Row, factor: float) -> Iterator[tuple[str, str]]:
-    """Fill in one person's row if it may be, and yield each thing to tell, with its title."""
-    if refusal := book.refusal(person):
-        yield f"Left out: {refusal}", person.name
-        return
-    mark, old = round((row.total.value or 0) * factor, 2), book.mark_of(person).strip()
-    if book.capped and book.most is not None and mark > book.most:
-        yield "Brought down to the column's maximum", f"{person.name} ({figure(mark)})"
-        mark = book.most
-    if old and number_in(old) != mark:
-        yield "An earlier grade was replaced", f"{person.name} ({old})"
-    book.put(person, mark, " ".join(_comments(row)))
 
 
 def _comments(row: Row) -> Iterator[str]:

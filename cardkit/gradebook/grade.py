@@ -14,18 +14,23 @@ from cardkit.common.files import replace
 from cardkit.common.text import keep_a_copy
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
-from cardkit.gradebook.deciding import ANSWERS
+from cardkit.gradebook.class_list import read_class_list
 from cardkit.gradebook.decisions import ASIDE, Changes, Subject
-from cardkit.gradebook.entries import Entry
+from cardkit.gradebook.edits import ANSWERS
 from cardkit.gradebook.identity import identify, seen_from
 from cardkit.gradebook.leaderboard import write_leaderboard
-from cardkit.gradebook.marks import Marks, digest_of_list, kept_exercises
-from cardkit.gradebook.notices import about_the_deadline, refused, section
-from cardkit.gradebook.people import read_class_list
-from cardkit.gradebook.results import REPORT
+from cardkit.gradebook.reports import REPORT
+from cardkit.gradebook.results_folder import (
+    ResultsFolder,
+    about_the_deadline,
+    digest_of_list,
+    kept_exercises,
+    refused,
+    section,
+)
 from cardkit.gradebook.rows import Row, lacks_results
 from cardkit.gradebook.rubric import ANSWER, Rubric, choose_rubric
-from cardkit.gradebook.store import RUBRIC, SHEET, Store, StudentRecord, draw_seed, holding
+from cardkit.gradebook.store import RUBRIC, SHEET, Entry, Store, StudentRecord, draw_seed, holding
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.roster import HandIn, Layout, find_hand_ins
 from cardkit.marking.jobs import MarkingJob, Terms, run_marking
@@ -41,7 +46,7 @@ _DELETED = {"why": "its row was deleted"}
 
 
 @dataclass(frozen=True)
-class Options:
+class GradeOptions:
     """What is left as None is as it was in the folder's last run."""
 
     part: str | None = None
@@ -55,32 +60,34 @@ class Options:
     class_list: Path | None = None
 
 
-def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
+def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
     """Mark whatever has changed since the last run, write the results, and return a summary."""
-    course, _, _ = _settle_terms(_claim(out, paths), options)  # Bad options leave nothing behind.
+    course, _, _ = _settle_terms(
+        _require_a_usable_folder(out, paths), options
+    )  # Bad options leave nothing behind.
     hand_ins = find_hand_ins(paths, course.lesson_of, out, options.layout)
     class_list = options.class_list and read_class_list(options.class_list)
     with holding(out):
         course, part, rubric = _settle_terms(store := Store(out), options)
-        marks = Marks(store, course, rubric)
+        marks = ResultsFolder(store, course, rubric)
         marks.class_list = class_list or marks.class_list
         # What was typed is about the work as it was, so it is taken in before any marking.
-        intake = marks.take_in()
+        typed = marks.take_in()
         seed = next(s for s in (options.seed, store.state.seed, draw_seed()) if s is not None)
         keyed = identify(hand_ins, marks.entries.values(), store)
         _list_the_work(marks, keyed, _changes_the_cases(store, seed, options))
         store.state.part, store.state.seed = part, seed
         store.save_state()
-        _keep(store, rubric, course, options)
+        _keep_the_terms(store, rubric, course, options)
         earlier_list, marks.list_digest = marks.list_digest, digest_of_list(store.class_list)
-        _set_aside(marks, intake.deleted, keyed)
+        _set_aside(marks, typed.deleted, keyed)
         own = options.exercises or kept_exercises(store)
         terms = Terms(tuple(rubric.exercises), seed, own and own.resolve())
         _mark(marks, keyed, terms, options, earlier_list)
         store.state.unread = [key for key in store.state.unread if key not in keyed]
         store.state.unmarked = []
         store.save_state()
-        notices = dict.fromkeys([*intake.notices, *marks.take_in().notices])
+        notices = dict.fromkeys([*typed.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
             f"{rubric.title}: marked {counted(len(keyed), 'hand-in')}, seed {seed}.",
@@ -95,7 +102,7 @@ def grade(paths: Sequence[Path], out: Path, options: Options) -> list[str]:
         return lines
 
 
-def _findings(marks: Marks, rows: dict[str, Row]) -> Iterator[str]:
+def _findings(marks: ResultsFolder, rows: dict[str, Row]) -> Iterator[str]:
     held = {row.student: row.remarks for row in rows.values() if row.holds}
     others = {row.student: row.remarks for row in rows.values() if row.remarks and not row.holds}
     for title, remarks in (("Remarks", others), ("Not exported until you decide", held)):
@@ -108,32 +115,46 @@ def _findings(marks: Marks, rows: dict[str, Row]) -> Iterator[str]:
 
 
 def _advice(
-    marks: Marks, rows: dict[str, Row], paths: int, hand_ins: Sequence[HandIn], options: Options
+    marks: ResultsFolder,
+    rows: dict[str, Row],
+    paths: int,
+    hand_ins: Sequence[HandIn],
+    options: GradeOptions,
 ) -> Iterator[str]:
     """Yield the options that the instructor may have meant to give."""
     course = marks.course
+    if marks.store.state.part is None and marks.rubric == choose_rubric(course, None, None):
+        for part in _parts_with_all_the_answers(course, rows):
+            out_of = choose_rubric(course, part, None).out_of
+            yield f"All the answers are for {part}. For marks out of {out_of:g}, add --part {part}."
+    names = (name for hand_in in hand_ins for name in hand_in.sources)
+    if not course.edition and any("_part-" in name for name in names):
+        yield f"These hand-ins are from an edition. {TO_USE_AN_EDITION}"
+    if not options.layout:
+        yield from _advice_on_the_layout(rows, paths, hand_ins)
+
+
+def _parts_with_all_the_answers(course: Course, rows: dict[str, Row]) -> list[str]:
     lessons = {
         course.lesson_of.get(name)
         for row in rows.values()
         for name, result in row.entry.record.results.items()
         if result.status != "not started"
     }
-    if marks.store.state.part is None and marks.rubric == choose_rubric(course, None, None):
-        for part in (
-            part for part in course.parts if lessons and lessons <= set(course.part(part))
-        ):
-            out_of = choose_rubric(course, part, None).out_of
-            yield f"All the answers are for {part}. For marks out of {out_of:g}, add --part {part}."
-    if not course.edition and any("_part-" in name for one in hand_ins for name in one.sources):
-        yield f"These hand-ins are from an edition. {TO_USE_AN_EDITION}"
-    if not options.layout and len(hand_ins) <= paths:
+    return [part for part in course.parts if lessons and lessons <= set(course.part(part))]
+
+
+def _advice_on_the_layout(
+    rows: dict[str, Row], paths: int, hand_ins: Sequence[HandIn]
+) -> Iterator[str]:
+    if len(hand_ins) <= paths:
         if any(SEVERAL_FILES in remark for row in rows.values() for remark in row.remarks):
             yield "If one of these is really a whole class, add --each class."
-    elif not options.layout and not any(one.system for one in hand_ins) and len(hand_ins) < 5:
+    elif len(hand_ins) < 5 and not any(hand_in.system for hand_in in hand_ins):
         yield "If these files are really one student's, add --each student."
 
 
-def _claim(out: Path, paths: Sequence[Path]) -> Store:
+def _require_a_usable_folder(out: Path, paths: Sequence[Path]) -> Store:
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file. --out needs a folder.")
     if any(path.resolve() == out.resolve() for path in paths):
@@ -147,7 +168,7 @@ def _claim(out: Path, paths: Sequence[Path]) -> Store:
     return store
 
 
-def _settle_terms(store: Store, options: Options) -> tuple[Course, str | None, Rubric]:
+def _settle_terms(store: Store, options: GradeOptions) -> tuple[Course, str | None, Rubric]:
     course = load_course(options.exercises or kept_exercises(store))
     if options.part and not course.edition:
         try:
@@ -160,7 +181,9 @@ def _settle_terms(store: Store, options: Options) -> tuple[Course, str | None, R
     return course, part, rubric
 
 
-def _settle_rubric(store: Store, course: Course, options: Options) -> tuple[str | None, Rubric]:
+def _settle_rubric(
+    store: Store, course: Course, options: GradeOptions
+) -> tuple[str | None, Rubric]:
     """The folder's rubric, which may have been edited, holds until the usual one changes."""
     part, kept = options.part or store.state.part, store.folder / RUBRIC
     if options.rubric:
@@ -178,7 +201,7 @@ def _is_as_before(store: Store, course: Course, part: str | None, usual: Rubric)
     return usual == choose_rubric(open_course(kept_exercises(store)), store.state.part, None)
 
 
-def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> None:
+def _keep_the_terms(store: Store, rubric: Rubric, course: Course, options: GradeOptions) -> None:
     """Leave the rubric, the class list, and the exercises with their workbooks, for later."""
     kept = store.folder / RUBRIC
     try:
@@ -200,7 +223,7 @@ def _keep(store: Store, rubric: Rubric, course: Course, options: Options) -> Non
                 replace(store.private / name, workbook.read_bytes())
 
 
-def _changes_the_cases(store: Store, seed: int, options: Options) -> bool:
+def _changes_the_cases(store: Store, seed: int, options: GradeOptions) -> bool:
     """Whether this run has another seed, or other exercises, than the stored verdicts had."""
     if seed != store.state.seed:
         return True
@@ -210,7 +233,7 @@ def _changes_the_cases(store: Store, seed: int, options: Options) -> bool:
     return False
 
 
-def _list_the_work(marks: Marks, keyed: Mapping[str, HandIn], has_new_cases: bool) -> None:
+def _list_the_work(marks: ResultsFolder, keyed: Mapping[str, HandIn], has_new_cases: bool) -> None:
     """Note what this run has to do, so that no stale mark is exported if it is stopped.
 
     Each new hand-in gets a placeholder, by which the next run knows it under the same label.
@@ -224,7 +247,7 @@ def _list_the_work(marks: Marks, keyed: Mapping[str, HandIn], has_new_cases: boo
             store.save(_record(key, replace_fields(hand_in, items=[]), None, store))
 
 
-def _set_aside(marks: Marks, deleted: set[str], keyed: Mapping[str, HandIn]) -> None:
+def _set_aside(marks: ResultsFolder, deleted: set[str], keyed: Mapping[str, HandIn]) -> None:
     """A deleted row stays away for as long as its hand-in does."""
     decisions = marks.decisions
     gone: Changes = {Subject(key, ASIDE): _DELETED for key in deleted - keyed.keys()}
@@ -234,7 +257,11 @@ def _set_aside(marks: Marks, deleted: set[str], keyed: Mapping[str, HandIn]) -> 
 
 
 def _mark(
-    marks: Marks, keyed: Mapping[str, HandIn], terms: Terms, options: Options, earlier_list: str
+    marks: ResultsFolder,
+    keyed: Mapping[str, HandIn],
+    terms: Terms,
+    options: GradeOptions,
+    earlier_list: str,
 ) -> None:
     """Mark the hand-ins, and any stored one that lacks what the rubric needs."""
     store = marks.store
@@ -262,21 +289,12 @@ def _mark(
             record = _record(key, keyed[key], earlier, store) if key in keyed else earlier
             assert record
             if earlier:
-                record.outdates = (
-                    earlier.outdates if earlier.version == record.version else earlier_list
-                )
-            basis = (
-                record.documents,
-                record.data,
-                terms.exercises,
-                terms.seed,
-                own,
-                options.limits,
-            )
-            stamp = hashlib.sha256(ascii((*basis, _kit_stamp())).encode()).hexdigest()
-            unchanged = earlier and earlier.stamp == stamp and not earlier.unchecked
-            record.stamp, record.fair = stamp, True
-            if earlier and unchanged:
+                is_same_work = earlier.version == record.version
+                record.stale_class_list = earlier.stale_class_list if is_same_work else earlier_list
+            stamp = _stamp(record, terms, own, options.limits)
+            is_current = earlier and earlier.stamp == stamp and not earlier.unchecked
+            record.stamp, record.has_part_marks = stamp, True
+            if earlier and is_current:
                 finish(record, earlier.results)
             elif record.documents:
                 then = partial(finish, record)
@@ -292,23 +310,40 @@ def _mark(
             raise
 
 
-def _record(key: str, one: HandIn, earlier: StudentRecord | None, store: Store) -> StudentRecord:
+def _record(
+    key: str, hand_in: HandIn, earlier: StudentRecord | None, store: Store
+) -> StudentRecord:
     """Return the record of a hand-in that is yet to be marked."""
-    contents = read_contents(one.items)
-    who = earlier if earlier and earlier.system and not one.system else one
+    contents = read_contents(hand_in.items)
+    # A loose file that continues a hand-in from a download keeps that one's id.
+    who = earlier if earlier and earlier.system and not hand_in.system else hand_in
     record = StudentRecord(
-        *(key, who.name, who.system, who.id, one.late, ""),
-        *(contents.readme, contents.problems, contents.documents, {}),
-        origin=seen_from(store.folder, one.origin),
+        key=key,
+        name=who.name,
+        system=who.system,
+        id=who.id,
+        late=hand_in.late,
+        stamp="",
+        readme=contents.readme,
+        problems=contents.problems,
+        documents=contents.documents,
+        results={},
+        origin=seen_from(store.folder, hand_in.origin),
         replaces=earlier.replaces if earlier else "",
         sure=who.sure or bool(earlier and earlier.sure),
-        sources=one.sources,
-        submitted=one.submitted,
+        sources=hand_in.sources,
+        submitted=hand_in.submitted,
         data=store.keep_data(contents.data),
     )
     if earlier and earlier.version != record.version:
         store.keep_version(earlier)
     return record
+
+
+def _stamp(record: StudentRecord, terms: Terms, own_file: bytes, limits: Limits) -> str:
+    """Return a digest of all that a hand-in's verdicts depend on."""
+    basis = record.documents, record.data, terms.exercises, terms.seed, own_file, limits
+    return hashlib.sha256(ascii((*basis, _kit_stamp())).encode()).hexdigest()
 
 
 @cache

@@ -14,8 +14,8 @@ from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.gradebook.lateness import NAME_THE_ZONE, Lateness, Timing
 from cardkit.gradebook.rubric import Rubric, choose_rubric
+from cardkit.gradebook.spreadsheets import figure
 from cardkit.gradebook.store import RUBRIC
-from cardkit.gradebook.tables import figure
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.items import folder_items
 from cardkit.marking.jobs import Terms, mark_documents

@@ -1,15 +1,14 @@
-"""Which stored hand-in a new one continues. Two are taken for one only on evidence."""
+"""Find which stored hand-in a new one continues. Two are taken for one only on evidence."""
 
 import os
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count, permutations
 from pathlib import Path
 
 from cardkit.common.text import file_stem, original_name
-from cardkit.gradebook.entries import WHOLE, Entry
-from cardkit.gradebook.store import Store, StudentRecord
+from cardkit.gradebook.old_formats import download_id, own_name
+from cardkit.gradebook.store import WHOLE, Entry, Store, StudentRecord
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.downloads import claims
 from cardkit.marking.hand_ins.roster import HandIn
@@ -25,54 +24,76 @@ def identify(
     # A stopped run of an earlier release has left labels that belong to no record.
     keys = {entry.key for entry in known}
     store.state.labels = {key: label for key, label in store.state.labels.items() if key in keys}
-    by_id, by_name, by_claim = defaultdict(list), defaultdict(list), defaultdict(list)
-    for entry in (entry for entry in known if not entry.is_added):
-        record = entry.record
-        if record.system:  # Format 1 had an anonymous id as the name.
-            by_id[record.system, record.id or record.name].append(entry)
-        else:
-            by_name[_without_folder(record)].append(entry)
-            for claim in claims(record.sources):
-                by_claim[claim].append(entry)
-    claimed = Counter(claim for one in hand_ins if not one.system for claim in claims(one.sources))
-
-    def continued(one: HandIn) -> Entry | None:
-        if one.system:
-            same_id = by_id[one.system, one.id]
-            same = [entry for entry in same_id if entry.record.name == one.name]
-            # Moodle numbers its teams and its participants alike, so there the name counts too.
-            same += [entry for entry in same_id if entry.record.sure and one.system != "moodle"]
-            same += by_claim[one.system, one.id, one.name]
-        else:
-            here = seen_from(store.folder, one.origin)
-            same = [entry for entry in by_name[one.name] if entry.record.origin == here]
-            same += [
-                entry
-                for claim in claims(one.sources)
-                for entry in by_id[claim[:2]]
-                if entry.record.name == claim[2] and (entry.record.sure or claimed[claim] == 1)
-            ]
-        return same[0] if same else None
-
-    found: dict[str, HandIn] = {}
+    stored = _StoredHandIns(known, hand_ins, store.folder)
+    continuing: dict[str, HandIn] = {}
     new = []
-    for one in hand_ins:
-        if not (match := continued(one)):
-            new.append(one)
-        elif (whole := found.setdefault(match.key, one)) is not one:
-            whole.items += one.items
-            whole.sources += one.sources
-            whole.late |= one.late
-    candidates = [
-        (one, entry)
-        for one in new
-        for entry in by_name[one.name]
-        if not one.system and entry.key not in found
-    ]
-    for one, entry in _moved(candidates, new, store.folder):
-        if entry.key not in found and any(one is other for other in new):
-            found[entry.key], new = one, [other for other in new if other is not one]
-    return found | _label(new, store)
+    for hand_in in hand_ins:
+        if not (entry := stored.continued_by(hand_in)):
+            new.append(hand_in)
+        elif (first := continuing.setdefault(entry.key, hand_in)) is not hand_in:
+            first.items += hand_in.items
+            first.sources += hand_in.sources
+            first.late |= hand_in.late
+    candidates = [pair for pair in stored.namesakes_of(new) if pair[1].key not in continuing]
+    moved: set[int] = set()
+    for hand_in, entry in _moved(candidates, new, store.folder):
+        if entry.key not in continuing and id(hand_in) not in moved:
+            continuing[entry.key] = hand_in
+            moved.add(id(hand_in))
+    return continuing | _label([hand_in for hand_in in new if id(hand_in) not in moved], store)
+
+
+class _StoredHandIns:
+    """The stored hand-ins, indexed by each kind of evidence.
+
+    A claim is what a loose file's name would say if it came from a download: system, id and name.
+    """
+
+    def __init__(self, entries: Iterable[Entry], arrivals: Iterable[HandIn], folder: Path) -> None:
+        self._folder = folder
+        self._by_id: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        self._by_name: dict[str, list[Entry]] = defaultdict(list)
+        self._by_claim: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            record = entry.record
+            if record.system:
+                self._by_id[record.system, download_id(record)].append(entry)
+            elif not entry.is_added:
+                self._by_name[own_name(record)].append(entry)
+                for claim in claims(record.sources):
+                    self._by_claim[claim].append(entry)
+        loose = (hand_in for hand_in in arrivals if not hand_in.system)
+        self._times_claimed = Counter(
+            claim for hand_in in loose for claim in claims(hand_in.sources)
+        )
+
+    def continued_by(self, hand_in: HandIn) -> Entry | None:
+        """Return the stored hand-in that has the same id, or the same name in the same folder."""
+        matches = self._for_a_download(hand_in) if hand_in.system else self._for_a_file(hand_in)
+        return next(matches, None)
+
+    def namesakes_of(self, hand_ins: Iterable[HandIn]) -> list[tuple[HandIn, Entry]]:
+        """Pair each loose hand-in with the stored ones of its name."""
+        loose = (hand_in for hand_in in hand_ins if not hand_in.system)
+        return [(hand_in, entry) for hand_in in loose for entry in self._by_name[hand_in.name]]
+
+    def _for_a_download(self, hand_in: HandIn) -> Iterator[Entry]:
+        same_id = self._by_id[hand_in.system, hand_in.id]
+        yield from (entry for entry in same_id if entry.record.name == hand_in.name)
+        # Moodle numbers its teams and its participants alike, so there the name counts too.
+        if hand_in.system != "moodle":
+            yield from (entry for entry in same_id if entry.record.sure)
+        yield from self._by_claim[hand_in.system, hand_in.id, hand_in.name]
+
+    def _for_a_file(self, hand_in: HandIn) -> Iterator[Entry]:
+        here = seen_from(self._folder, hand_in.origin)
+        yield from (entry for entry in self._by_name[hand_in.name] if entry.record.origin == here)
+        for claim in claims(hand_in.sources):
+            system, id, name = claim
+            for entry in self._by_id[system, id]:
+                is_certain = entry.record.sure or self._times_claimed[claim] == 1
+                if entry.record.name == name and is_certain:
+                    yield entry
 
 
 def namesakes(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -80,16 +101,19 @@ def namesakes(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     groups = defaultdict(list)
     for entry in entries:
         record = entry.record
-        groups["", original_name(_without_folder(record)).casefold()].append(entry)
+        groups["", original_name(own_name(record)).casefold()].append(entry)
         if record.id:
             groups[record.system, record.id].append(entry)
-    found: dict[str, dict[str, Entry]] = defaultdict(dict)
+    rivals: dict[str, dict[str, Entry]] = defaultdict(dict)
     for group in groups.values():
-        for one, other in ((one, other) for one in group for other in group if one is not other):
-            a, b = one.record, other.record
-            if not (a.id and b.id and a.system == b.system and a.id != b.id):
-                found[one.key][other.key] = other
-    return {key: list(others.values()) for key, others in found.items()}
+        for entry, other in permutations(group, 2):
+            if not _have_different_ids(entry.record, other.record):
+                rivals[entry.key][other.key] = other
+    return {key: list(others.values()) for key, others in rivals.items()}
+
+
+def _have_different_ids(first: StudentRecord, second: StudentRecord) -> bool:
+    return bool(first.id and second.id) and first.system == second.system and first.id != second.id
 
 
 def seen_from(folder: Path, place: str) -> str:
@@ -115,13 +139,20 @@ def stems_in_use(store: Store) -> set[str]:
 
 def _label(new: Sequence[HandIn], store: Store) -> dict[str, HandIn]:
     """A key is made once, and means nothing after that. A label never changes either."""
-    labels, taken, names = store.state.labels, stems_in_use(store), Counter(o.name for o in new)
+    labels, taken, names = (
+        store.state.labels,
+        stems_in_use(store),
+        Counter(hand_in.name for hand_in in new),
+    )
     keyed = {}
-    for one in new:
-        keys = (f"{one.system}:{one.id}:{one.name}{f':{n}' if n > 1 else ''}" for n in count(1))
-        keyed[key := next(key for key in keys if key not in labels)] = one
-        tags = ["", one.id] if one.system or names[one.name] == 1 else []
-        labels[key] = free_label(one.name, [*tags, Path(one.origin).name], taken)
+    for hand_in in new:
+        keys = (
+            f"{hand_in.system}:{hand_in.id}:{hand_in.name}{f':{n}' if n > 1 else ''}"
+            for n in count(1)
+        )
+        keyed[key := next(key for key in keys if key not in labels)] = hand_in
+        tags = ["", hand_in.id] if hand_in.system or names[hand_in.name] == 1 else []
+        labels[key] = free_label(hand_in.name, [*tags, Path(hand_in.origin).name], taken)
     return keyed
 
 
@@ -130,11 +161,12 @@ def _moved(
 ) -> list[tuple[HandIn, Entry]]:
     """Return the namesakes whose folder has been moved or copied, as the same work in it shows."""
     alike = [pair for pair in candidates if _version(pair[0]) == pair[1].versions[WHOLE]]
-    sizes = Counter(one.origin for one in new)
-    pairs = Counter((one.origin, entry.record.origin) for one, entry in alike)
+    sizes = Counter(hand_in.origin for hand_in in new)
+    pairs = Counter((hand_in.origin, entry.record.origin) for hand_in, entry in alike)
     copies = {pair for pair, n in pairs.items() if n >= _ENOUGH_ALIKE and 2 * n > sizes[pair[0]]}
     gone = [pair for pair in alike if not (folder.resolve() / pair[1].record.origin).exists()]
-    return [(o, e) for o, e in candidates if (o.origin, e.record.origin) in copies] + gone
+    copied = [pair for pair in candidates if (pair[0].origin, pair[1].record.origin) in copies]
+    return copied + gone
 
 
 def _version(hand_in: HandIn) -> str:
@@ -142,10 +174,3 @@ def _version(hand_in: HandIn) -> str:
     return StudentRecord(
         "", "", "", "", False, "", contents.readme, [], contents.documents, {}
     ).version
-
-
-def _without_folder(record: StudentRecord) -> str:
-    """Format 1 put the folder after a name that came twice."""
-    if record.fair or record.is_placeholder:
-        return record.name
-    return re.sub(rf" \((.*/)?{re.escape(Path(record.origin).name)}\)$", "", record.name)

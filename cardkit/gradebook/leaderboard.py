@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from cardkit.common.files import replace
 from cardkit.gradebook.pages import render
 from cardkit.gradebook.rows import Row
+from cardkit.gradebook.spreadsheets import write_table
 from cardkit.gradebook.store import Store
-from cardkit.gradebook.tables import write_table
 from cardkit.marking.contest import hold_contest
 from cardkit.marking.limits import Limits
 from cardkit.marking.marker import Sitting

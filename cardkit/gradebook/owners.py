@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Self
 
 from cardkit.common.text import original_name
 from cardkit.common.wording import listed
-from cardkit.gradebook.headings import letters, words
-from cardkit.gradebook.people import Directory, Person, is_called
+from cardkit.gradebook.people import Directory, Person, is_called, letters, words
 from cardkit.marking.hand_ins.downloads import claims as claims_in
 from cardkit.marking.hand_ins.downloads import readings
 from cardkit.marking.hand_ins.readme import Readme
@@ -17,6 +17,9 @@ from cardkit.marking.hand_ins.readme import Readme
 _AND = re.compile(r"[;&+/]|\band\b")
 _BRACKETED = re.compile(r"(.+?)\s*[(<](.+)[)>]")
 _NAMED = 3
+
+_Meanings = list[tuple[str, str, str]]
+"""The system, the id and the name that a hand-in's file names may stand for."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,28 @@ class _Match:
     remark: str = ""
 
 
+@dataclass(frozen=True)
+class _Signature:
+    """Whom a readme names. It `is_at_odds` if its name and its username are different people's.
+
+    `strangers` are the partners that match no one person.
+    """
+
+    authors: list[Person]
+    partners: list[Person]
+    strangers: list[str]
+    is_at_odds: bool
+
+    @classmethod
+    def of(cls, readme: Readme, directory: Directory, system: str) -> Self:
+        """Look a readme's lines up in the class."""
+        by_username, _ = _people_in(readme.username, directory, system)
+        by_name, _ = _people_in(readme.name, directory, system)
+        partners, strangers = _people_in(readme.partner, directory, system)
+        is_at_odds = bool(by_username and by_name) and set(by_username).isdisjoint(by_name)
+        return cls(list(dict.fromkeys(by_username + by_name)), partners, strangers, is_at_odds)
+
+
 def assign(
     claims: Sequence[Claim], people: Sequence[Person] | None, system: str = ""
 ) -> dict[str, Ownership]:
@@ -85,8 +110,8 @@ def assign(
         findings = {claim.key: _find(claim, directory, system) for claim in claims}
         _settle(findings, {claim.key: claim.label for claim in claims})
     return {
-        key: Ownership(list(one.ties), _phrases(one.doubts), _phrases(one.remarks))
-        for key, one in findings.items()
+        key: Ownership(list(finding.ties), _phrases(finding.doubts), _phrases(finding.remarks))
+        for key, finding in findings.items()
     }
 
 
@@ -117,59 +142,81 @@ def _alike(name: str, other: str) -> bool:
 def _find(claim: Claim, directory: Directory, system: str) -> _Finding:
     if claim.decided is not None:
         return _as_decided(claim.decided, directory)
-    match, readme = _match(claim, directory, system), claim.readme
+    match = _match(claim, directory, system)
     if match.doubt:
         return _Finding(doubts=[match.doubt])
-    by_username, _ = _people_in(readme.username, directory, system)
-    by_name, _ = _people_in(readme.name, directory, system)
-    partners, strangers = _people_in(readme.partner, directory, system)
-    signed = list(dict.fromkeys(by_username + by_name))
-    at_odds = bool(by_username and by_name and not set(by_username) & set(by_name))
-    found = _Finding(remarks=[match.remark] if match.remark else [])
-
+    signature = _Signature.of(claim.readme, directory, system)
+    finding = _Finding(remarks=[match.remark] if match.remark else [])
     if match.tie == _Tie.OWN and len(match.people) != 1:
-        narrowed = [one for one in signed if not match.people or one in match.people]
-        if at_odds:
-            return _Finding(doubts=[f"its readme names both {_names(signed)}"])
-        if not narrowed or (match.people and len(narrowed) > 1):
-            return _Finding(doubts=[_no_one(claim.name, match.people)])
-        match.people = narrowed[:1]
-        found.remarks.append(f"matched to {narrowed[0].name} by its readme")
-    found.ties = dict.fromkeys(match.people, match.tie)
+        if doubt := _narrow_down(match, signature, claim):
+            return _Finding(doubts=[doubt])
+        finding.remarks.append(f"matched to {match.people[0].name} by its readme")
+    finding.ties = dict.fromkeys(match.people, match.tie)
+    _add_the_readmes_people(finding, signature, claim, match.from_download)
+    return finding
 
-    others = [one for one in signed if one not in found.ties]
-    together = found.ties.keys() & {*partners, *([] if at_odds else signed)}
-    if others and not together:
+
+def _narrow_down(match: _Match, signature: _Signature, claim: Claim) -> str:
+    """Let the readme choose the author, where the name fits none or several. Return any doubt."""
+    if signature.is_at_odds:
+        return f"its readme names both {_names(signature.authors)}"
+    fitting = [author for author in signature.authors if not match.people or author in match.people]
+    if not fitting or (match.people and len(fitting) > 1):
+        return _no_one(claim.name, match.people)
+    match.people = fitting[:1]
+    return ""
+
+
+def _add_the_readmes_people(
+    finding: _Finding, signature: _Signature, claim: Claim, from_download: bool
+) -> None:
+    """Add the partners, unless the readme is someone else's and leaves the owner out."""
+    others = [author for author in signature.authors if author not in finding.ties]
+    named = signature.partners + ([] if signature.is_at_odds else signature.authors)
+    if others and finding.ties.keys().isdisjoint(named):
         if not claim.accepted:
-            held = found.remarks if match.from_download else found.doubts
-            held.append(f"its readme says {_names(others)}")
-        return found
-    if readme.username and not signed and not _alike(claim.name, readme.username):
-        found.remarks.append(f"its readme says {readme.username}, who matches nobody")
-    for partner in others + partners:
-        found.ties.setdefault(partner, _Tie.PARTNER)
-    found.remarks += [f"partner {one} matches no one person" for one in strangers]
-    return found
+            phrases = finding.remarks if from_download else finding.doubts
+            phrases.append(f"its readme says {_names(others)}")
+        return
+    username = claim.readme.username
+    if username and not signature.authors and not _alike(claim.name, username):
+        finding.remarks.append(f"its readme says {username}, who matches nobody")
+    for partner in others + signature.partners:
+        finding.ties.setdefault(partner, _Tie.PARTNER)
+    finding.remarks += [f"partner {name} matches no one person" for name in signature.strangers]
 
 
 def _as_decided(texts: Iterable[str], directory: Directory) -> _Finding:
-    found = _Finding()
+    finding = _Finding()
     for text in texts:
         people = directory.matching(text)
         if len(people) == 1:
-            found.ties[people[0]] = _Tie.OWN
+            finding.ties[people[0]] = _Tie.OWN
         elif not people and (members := directory.members(text)):
-            found.ties = dict.fromkeys(members, _Tie.GROUP) | found.ties
+            finding.ties = dict.fromkeys(members, _Tie.GROUP) | finding.ties
         else:
-            found.doubts.append(_no_one(text, people))
-    return found
+            finding.doubts.append(_no_one(text, people))
+    return finding
 
 
 def _match(claim: Claim, directory: Directory, system: str) -> _Match:
     """Go by what the hand-in is called, and leave its readme aside."""
     meanings = [(claim.system, claim.id, claim.name)] if claim.system else []
     meanings += claims_in(claim.sources)
-    agreeing = [
+    if agreeing := _by_id_and_name(meanings, directory, system):
+        return _Match(agreeing, from_download=True)
+    if claim.system == "blackboard":
+        return _by_username(claim, [id for _, id, _ in meanings], directory, system)
+    if numbered := _by_student_number(claim, directory):
+        return numbered
+    if claim.system:
+        return _by_download(claim, directory, system)
+    return _by_file_name(claim, meanings, directory, system)
+
+
+def _by_id_and_name(meanings: _Meanings, directory: Directory, system: str) -> list[Person]:
+    """Return those whom both the id and the name in a Canvas or Moodle download point at."""
+    people = [
         person
         for source, id, name in meanings
         if source in ("canvas", "moodle") and system in (source, "")
@@ -177,14 +224,11 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
         if is_called(person, name)
         or (source == "moodle" and letters(name + id) in map(letters, person.logins))
     ]
-    if agreeing:
-        return _Match(list(dict.fromkeys(agreeing)), from_download=True)
-    if claim.system == "blackboard":
-        return _by_username(claim, [id for _, id, _ in meanings], directory, system)
-    if numbered := _by_student_number(claim, directory):
-        return numbered
-    if claim.system:
-        return _by_download(claim, directory, system)
+    return list(dict.fromkeys(people))
+
+
+def _by_file_name(claim: Claim, meanings: _Meanings, directory: Directory, system: str) -> _Match:
+    """Match a hand-in that is from no download."""
     for name in (claim.name, original_name(claim.name)):
         # A Moodle id belongs to one assignment, and no student knows theirs.
         if people := directory.matching(name, ids=system != "moodle"):
@@ -192,7 +236,7 @@ def _match(claim: Claim, directory: Directory, system: str) -> _Match:
         if members := directory.members(name):
             return _Match(members, _Tie.GROUP)
     names = [name for source, _, name in meanings if source != system]
-    return _Match(list(dict.fromkeys(one for name in names for one in directory.named(name))))
+    return _Match(list(dict.fromkeys(person for name in names for person in directory.named(name))))
 
 
 def _by_student_number(claim: Claim, directory: Directory) -> _Match | None:
@@ -211,11 +255,13 @@ def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:
     """Match a hand-in from a download whose id and name do not lead to one person together."""
     by_id = directory.with_id(claim.id) if claim.sure and claim.system == system == "canvas" else []
     if members := directory.members(claim.name):
-        if outsiders := [one for one in by_id if one not in members]:
+        if outsiders := [person for person in by_id if person not in members]:
             return _Match(doubt=f"handed in by {_names(outsiders)}, who is not in {claim.name}")
         return _Match(members, _Tie.GROUP, from_download=True)
     if by_id:
-        if others := [one for one in directory.matching(claim.name, False) if one not in by_id]:
+        if others := [
+            person for person in directory.matching(claim.name, False) if person not in by_id
+        ]:
             return _Match(doubt=f"has the id of {_names(by_id)} but the name of {_names(others)}")
         remark = f"matched to {_names(by_id)} by id alone (a group needs a class list)"
         return _Match(by_id, from_download=True, remark=remark)
@@ -232,7 +278,7 @@ def _by_username(claim: Claim, usernames: list[str], directory: Directory, syste
         longer = [one for one in usernames if one.endswith(claim.id)]
         usernames = longer if claim.name == claim.id else [claim.id]
     find = directory.with_id if system == "blackboard" else directory.with_login
-    if people := list(dict.fromkeys(one for username in usernames for one in find(username))):
+    if people := list(dict.fromkeys(person for username in usernames for person in find(username))):
         return _Match(people, from_download=True)
     if members := next(filter(None, map(directory.members, usernames)), None):
         return _Match(members, _Tie.GROUP, from_download=True)
@@ -248,17 +294,17 @@ def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Perso
     if text.isdigit() and len(text) < 4:  # A count of partners, more likely than an id.
         return [], [text]
 
-    def one(part: str) -> list[Person]:
+    def only_person(part: str) -> list[Person]:
         forms = both.groups() if (both := _BRACKETED.fullmatch(part)) else (part,)
         fits = [found for form in forms if (found := directory.matching(form, system != "moodle"))]
         agreed = [person for person in fits[0] if person in fits[-1]] if fits else []
         return agreed if len(agreed) == 1 else []
 
     people, strangers = [], []
-    for whole in [text] if one(text) else _AND.split(text):
-        for part in map(str.strip, [whole] if one(whole.strip()) else whole.split(",")):
+    for whole in [text] if only_person(text) else _AND.split(text):
+        for part in map(str.strip, [whole] if only_person(whole.strip()) else whole.split(",")):
             logins = [directory.with_login(word) for word in part.split()]
-            if found := one(part):
+            if found := only_person(part):
                 people += found
             elif all(len(found) == 1 for found in logins) and not directory.named(part):
                 people += [found[0] for found in logins]
@@ -270,26 +316,26 @@ def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Perso
 def _settle(findings: dict[str, _Finding], labels: dict[str, str]) -> None:
     """Leave each person with one hand-in, or else put those that tie for them in doubt."""
     rivals: dict[Person, dict[str, _Tie]] = defaultdict(dict)
-    for key, found in findings.items():
-        for person, tie in found.ties.items():
+    for key, finding in findings.items():
+        for person, tie in finding.ties.items():
             rivals[person][key] = tie
     for person, ties in rivals.items():
         strongest = max(ties.values())
         best = [key for key, tie in ties.items() if tie == strongest]
         for key, tie in ties.items():
-            found = findings[key]
+            finding = findings[key]
             others = _few([labels[one] for one in best[: _NAMED + 2] if one != key])
             if not others:
                 if tie == _Tie.PARTNER:
-                    found.remarks.append(f"also counts for partner {person.name}")
+                    finding.remarks.append(f"also counts for partner {person.name}")
             elif tie < strongest:
-                del found.ties[person]
-                found.remarks.append(f"does not count for {person.name}, who has {others}")
+                del finding.ties[person]
+                finding.remarks.append(f"does not count for {person.name}, who has {others}")
             elif tie == _Tie.PARTNER:
-                del found.ties[person]
-                found.remarks.append(f"does not count for {person.name}, whom {others} names too")
+                del finding.ties[person]
+                finding.remarks.append(f"does not count for {person.name}, whom {others} names too")
             else:
-                found.doubts.append(f"shares {person.name} with {others}")
+                finding.doubts.append(f"shares {person.name} with {others}")
 
 
 def _no_one(text: str, people: Sequence[Person]) -> str:

@@ -22,8 +22,8 @@ from cardkit.common.notebooks import (
     source_of,
 )
 from cardkit.gradebook.lateness import Lateness
-from cardkit.gradebook.tables import figure
-from cardkit.gradebook.writing import CourseText, Writing
+from cardkit.gradebook.spreadsheets import figure
+from cardkit.gradebook.student_text import CourseText, Writing
 from cardkit.marking.hand_ins.documents import as_document
 from cardkit.marking.hand_ins.notebooks import CUT_NOTE, Notebook
 from cardkit.report import inline

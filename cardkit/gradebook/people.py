@@ -1,31 +1,94 @@
-"""The people of a class, as a class list or a gradebook gives them."""
+"""The people of a class, and how the columns and cells of a table name them."""
 
 import re
-from collections import Counter, defaultdict
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Literal
 
-from cardkit.common.usage import UsageError
-from cardkit.gradebook.headings import (
-    IDENTITY,
-    Role,
-    id_in,
-    is_ruined,
-    letters,
-    role_of,
-    ruin,
-    text_in,
-    words,
-)
-from cardkit.gradebook.tables import Table, find_table, read_text
-from cardkit.gradebook.worksheet_times import WorksheetTimes
-from cardkit.marking.hand_ins.times import time_in, times_in
+from cardkit.common.text import one_line
+from cardkit.marking.hand_ins.times import MONTHS, time_in
+
+Role = Literal["name", "first", "last", "id", "number", "login", "group", "groups", "time", ""]
+IDENTITY: tuple[Role, ...] = ("name", "first", "last", "id", "number", "login")
+
+# Each is matched against a heading's letters and digits alone, without accents.
+_HEADINGS: dict[Role, str] = {
+    "name": r"(student|full|sortable|display)*names?|students?|learner|(last|first){2}name"
+    r"|lastnamefirstname|vollstandigername|nomcomplet|nombrecompleto|nomecompleto|volledigenaam",
+    "first": r"(student)?(first|given|fore)names?|first|vorname|prenom|nombre|nome|voornaam",
+    "last": r"(student)?(last|family|sur)names?|last|nachname|nom(defamille)?|apellidos?"
+    r"|cognome|sobrenome|achternaam",
+    "id": r"id|identifier|canvas(user)?id",
+    "number": r"(student|matric|matriculation|registration|candidate|id)(id|no|nr|num|number)"
+    r"|(sis)?userid|sisid|orgdefinedid|integrationid|matrikelnummer",
+    "login": r"(student|sis)?(user(name)?|login)s?(id|name)?|netid|benutzername|anmeldename"
+    r"|(student|school|university)?e?mail(s|address|adresse|adres)?|(adressede)?courriel"
+    r"|(direccionde)?correo(electronico)?",
+    "groups": r"groups|gruppen|groupes|grupos|groepen",
+    "group": r"[a-z]*(groups?|teams?)|(group|team)(name|code|no|number)"
+    r"|gr(ou|u|oe)pp?[aeo]?",
+    "time": r"(date|time)?(submitted|handedin)(at|on)?|(submission|handin)(date|time)"
+    r"|lastmodifiedsubmission|zuletztgeandertabgabe",
+}
+_MONTH = "|".join(map(str.title, MONTHS))
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+(\d\d)")
+_NO_VALUE = re.compile(r"-+|#?(?i:n/a)|#[\w/]+[!?]|NaN|NULL", re.ASCII)
+_RUINED = re.compile(rf"\d([.,]\d+)?[Ee]\+\d+|\d\d?[-.] ?({_MONTH})|({_MONTH})-\d\d")
 
 # Rows that Canvas or a spreadsheet's user adds.
-_NOBODY = ("", "pointspossible", "studenttest", "teststudent", "total", "average")
-_PARTICIPANT = re.compile(r"(?:[^\W\d]{5,}[ /]\D*|Participante?)(\d+)")  # Moodle's identifier.
+NOBODY = ("", "pointspossible", "studenttest", "teststudent", "total", "average")
+MOODLE_IDENTIFIER = re.compile(r"(?:[^\W\d]{5,}[ /]\D*|Participante?)(\d+)")  # Moodle's identifier.
 _LONG_NUMBER = re.compile(r"\d{5,}")
+
+
+def words(text: str) -> list[str]:
+    """Return the words in lower case, without accents or apostrophes."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f'’]", "", letters))
+
+
+def letters(text: str) -> str:
+    """Return what is left of a name however it is spaced, punctuated or capitalised."""
+    return "".join(words(text))
+
+
+def role_of(heading: str) -> Role:
+    """Return what a column holds, or "" if it says nothing about who a person is."""
+    key = letters(heading)
+    return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, key)), "")
+
+
+def text_in(cell: str) -> str:
+    """Return a cell's text without a spreadsheet's marks for text and for no value."""
+    text = " ".join(one_line(re.sub("[\u200b\ufeff]", "", cell)).split())
+    if _NO_VALUE.fullmatch(text):
+        return ""
+    return found[1] if (found := re.fullmatch(r'="(.*)"', text)) else text
+
+
+def id_in(cell: str) -> str:
+    """Return an id or a username, without Brightspace's # or a spreadsheet's number format."""
+    text = unicodedata.normalize("NFKC", text_in(cell)).lstrip("#'")
+    if (found := _EXPONENT.fullmatch(text)) and len(found[2]) == int(found[3]):
+        return found[1] + found[2]  # Every digit is still there.
+    if re.fullmatch(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*", text):
+        return re.sub(r"\D", "", text)
+    return found[1] if (found := re.fullmatch(r"(\d+)[.,]0+", text)) else text
+
+
+def is_ruined(id: str) -> bool:
+    """Whether a spreadsheet has rounded this id, or taken it for a date."""
+    return bool(_RUINED.fullmatch(id))
+
+
+def ruined_id_message(file: str, row: int, id: str) -> str:
+    """Return the message for an id that is ruined."""
+    return (
+        f"In {file}, row {row}, a spreadsheet has turned an id or a username into {id}. "
+        "Use the file as it was downloaded, or format the column as text and fill it in again."
+    )
 
 
 @dataclass(eq=False)
@@ -84,7 +147,7 @@ class Directory:
         """Return a group's members. A file's name may have lost the group's punctuation."""
         alike = self._groups.get(letters(group), set()) if letters(group) else set()
         if len(alike) > 1:
-            alike = {one for one in alike if words(one) == words(group)}
+            alike = {name for name in alike if words(name) == words(group)}
         return self._under("group", min(alike) if len(alike) == 1 else group.casefold())
 
     def _under(self, kind: str, key: str) -> list[Person]:
@@ -108,54 +171,46 @@ def is_called(person: Person, name: str) -> bool:
     return letters(name) in _spellings(own) or (len(own) > 1 and set(own) <= set(words(name)))
 
 
-def enriched(people: Sequence[Person], class_list: Sequence[Person]) -> None:
-    """Give a gradebook's people what the class list knows of them, where it is plain who is who."""
-    book, listed = Directory(people), Directory(class_list)
-    pairs = []
-    for entry in class_list:
-        numbers = [entry.id] if len(entry.id) > 4 else []  # A short one may only count the rows.
-        found = {one for login in (*entry.logins, *numbers) for one in book.with_login(login)}
-        if len(found) > 1:  # Two addresses may begin alike.
-            found = {one for one in found if entry.logins & one.logins == entry.logins}
-        found = found or {one for one in book.with_id(entry.id) if is_called(one, entry.name)}
-        if not found and len(listed.named(entry.name)) == 1:
-            found = set(book.named(entry.name))
-        if len(found) == 1:
-            pairs.append((found.pop(), entry))
-    times_matched = Counter(person for person, _ in pairs)
-    for person, entry in pairs:
-        if times_matched[person] == 1:
-            person.logins |= entry.logins | {entry.id.casefold()} - {""}
-            if not is_called(person, entry.name) and not book.named(entry.name):
-                person.logins.add(entry.name.casefold())
-            person.groups |= entry.groups
-            person.username = person.username or entry.username
-
-
 def person_in(row: Sequence[str], roles: Sequence[Role]) -> Person:
     """Return the person in a row whose columns have these roles."""
-    cells: dict[Role, list[str]] = defaultdict(list)
-    for role, cell in zip(roles, row, strict=True):
-        text = id_in(cell) if role in ("id", "number", "login") else text_in(cell)
-        if text:
-            cells[role].append(text)
-    first, last, name = (next(iter(cells[role]), "") for role in ("first", "last", "name"))
-    if not set(words(f"{first} {last}")) <= set(words(name)):
-        name = f"{first or name} {last or (name if first else '')}".strip()
-    logins = [one for one in cells["login"] + cells["number"] if not is_ruined(one)]
-    id = next(iter(cells["id"] + cells["number"]), "")
-    person = Person(name or next(iter(logins), id), id)
-    if participant := _PARTICIPANT.fullmatch(id):
+    cells = _cells_by_role(row, roles)
+    logins = [login for login in cells["login"] + cells["number"] if not is_ruined(login)]
+    id = _first(cells["id"] + cells["number"])
+    person = Person(_full_name(cells) or _first(logins) or id, id)
+    if participant := MOODLE_IDENTIFIER.fullmatch(id):
         person.id = participant[1]
         logins.append(id)
-    person.logins = {
-        form.casefold() for login in logins for form in (login, login.partition("@")[0]) if form
-    }
-    person.username = next((one.partition("@")[0] for one in cells["login"] if one in logins), "")
+    forms = [*logins, *map(_without_domain, logins)]
+    person.logins = {form.casefold() for form in forms if form}
+    person.username = _without_domain(_first(name for name in cells["login"] if name in logins))
     listed = (group.strip() for cell in cells["groups"] for group in cell.split(","))
     person.groups = {*cells["group"], *filter(None, listed)}
     person.submitted = time_in(cells["time"][0]) if cells["time"] else ""
     return person
+
+
+def _cells_by_role(row: Sequence[str], roles: Sequence[Role]) -> dict[Role, list[str]]:
+    cells: dict[Role, list[str]] = defaultdict(list)
+    for role, cell in zip(roles, row, strict=True):
+        if text := id_in(cell) if role in ("id", "number", "login") else text_in(cell):
+            cells[role].append(text)
+    return cells
+
+
+def _full_name(cells: dict[Role, list[str]]) -> str:
+    """Beside a column of first or last names, one that is headed "name" may hold the other half."""
+    first, last, name = _first(cells["first"]), _first(cells["last"]), _first(cells["name"])
+    if set(words(f"{first} {last}")) <= set(words(name)):
+        return name
+    return f"{first or name} {last or (name if first else '')}".strip()
+
+
+def _first(texts: Iterable[str]) -> str:
+    return next(iter(texts), "")
+
+
+def _without_domain(login: str) -> str:
+    return login.partition("@")[0]
 
 
 def first_time(people: Iterable[Person]) -> str:
@@ -165,91 +220,4 @@ def first_time(people: Iterable[Person]) -> str:
 
 def is_nobody(person: Person) -> bool:
     """Whether the row that this came from is for no student, as a row of totals is."""
-    return letters(person.name) in _NOBODY
-
-
-def read_class_list(path: Path) -> list[Person]:
-    """Read a CSV with headings, or one name or username a line."""
-    table = _headed(path, 2) or _headed(path, 1) or _one_a_line(path)
-    roles = [role_of(heading) for heading in table.header]
-    people: dict[object, Person] = {}
-    extensions: list[list[str]] = [[] for _ in table.rows]
-    if _is_a_worksheet(table, roles):
-        worksheet = WorksheetTimes(table.header, table.rows)
-        extensions = worksheet.extensions()
-        if (submitted := worksheet.submitted_column()) is not None:
-            roles[submitted] = "time"
-    times = _times(path, table, roles)
-    for number, row, time, ends in zip(table.numbers, table.rows, times, extensions, strict=True):
-        for role, cell in zip(roles, row, strict=True):
-            if role in IDENTITY and is_ruined(id_in(cell)):
-                raise UsageError(ruin(path.name, number, id_in(cell)))
-        person = person_in(row, roles)
-        if is_nobody(person) or row == table.header:
-            continue
-        # An export has a row for each of a person's groups or sections.
-        same = people.setdefault(person.id or frozenset(person.logins) or number, person)
-        if letters(same.name) != letters(person.name):
-            raise UsageError(
-                f"In {path.name}, row {number}, {person.name} has the id or username of "
-                f"{same.name}. Give each their own."
-            )
-        same.logins |= person.logins
-        same.groups |= person.groups
-        same.submitted = max(same.submitted, time)
-        same.extensions += ends
-    if not people:
-        raise UsageError(f"{path.name} lists nobody.")
-    return list(people.values())
-
-
-def _is_a_worksheet(table: Table, roles: Sequence[Role]) -> bool:
-    """Whether the rows have Moodle's identifiers."""
-    ids = roles.index("id") if "id" in roles else 0
-    return any(_PARTICIPANT.fullmatch(text_in(row[ids])) for row in table.rows)
-
-
-def _headed(path: Path, known: int) -> Table | None:
-    def is_header(row: list[str], _: object) -> bool:
-        roles = [role for role in map(role_of, row) if role]
-        # Canvas's "Student, Test" may stand in a list of names.
-        several = sum(map(bool, row)) > 1 and letters("".join(row)) not in _NOBODY
-        return several and len(roles) >= known and any(role in IDENTITY for role in roles)
-
-    return find_table(path, is_header)
-
-
-def _one_a_line(path: Path) -> Table:
-    raw = read_text(path).split("\n")
-    texts = (text_in(line).strip(',; "') for line in raw)
-    lines = {number: text for number, text in enumerate(texts, 1) if text}
-    top = next((n for n in list(lines)[:10] if role_of(lines[n]) in IDENTITY), 0)
-    lines = {number: text for number, text in lines.items() if number > top}
-    for number, text in lines.items():
-        is_name = re.fullmatch(r'[^,;|"\d@]+, [^,;|"\d@]+', text)
-        if "\t" in raw[number - 1].strip() or (re.search("[,;|]", text) and not is_name):
-            raise UsageError(
-                f"{path.name} has several columns in row {number}, and no headings that say "
-                "what they hold. Put headings such as name, username, email and group on top."
-            )
-    rows = [[text, "" if re.search("[ ,]", text) else text] for text in lines.values()]
-    return Table(["name", "username"], rows, ",", list(lines))
-
-
-def _times(path: Path, table: Table, roles: list[Role]) -> list[str]:
-    """Return each row's time. Whether the day or the month is first is told by all the rows."""
-    cells = [text_in(row[roles.index("time")]) if "time" in roles else "" for row in table.rows]
-    options = {cell: times_in(cell) for cell in cells if re.search(r"\d", cell)}
-    settled = {form for found in options.values() if len(found) == 1 for form in found}
-    times = {}
-    for number, cell in zip(table.numbers, cells, strict=True):
-        if (found := options.get(cell)) is not None:
-            meant = {found[form] for form in found if form in settled} or set(found.values())
-            if len(meant) != 1:
-                fault = "could have the day or the month first" if meant else "is not a time"
-                raise UsageError(
-                    f"In {path.name}, row {number}, {cell!r} {fault}. "
-                    "Write it as year-month-day hour:minute."
-                )
-            times[cell] = meant.pop()
-    return [times.get(cell, "") for cell in cells]
+    return letters(person.name) in NOBODY

@@ -11,9 +11,8 @@ from cardkit.common.files import replace
 from cardkit.common.text import file_stem
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
-from cardkit.gradebook.marks import Marks, kept_exercises
-from cardkit.gradebook.notices import section
 from cardkit.gradebook.pages import render
+from cardkit.gradebook.results_folder import ResultsFolder, kept_exercises, section
 from cardkit.gradebook.rows import Row
 from cardkit.marking.jobs import Terms, run_marking
 from cardkit.marking.limits import Limits
@@ -35,7 +34,12 @@ class Sheet:
 
 
 def write_quizzes(
-    marks: Marks, out: Path, wanted: Sequence[str], seed: int, limits: Limits, workers: int | None
+    marks: ResultsFolder,
+    out: Path,
+    wanted: Sequence[str],
+    seed: int,
+    limits: Limits,
+    workers: int | None,
 ) -> list[str]:
     """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
     store, rubric = marks.store, marks.rubric
@@ -87,7 +91,7 @@ def write_quizzes(
     return _summary(sheets, out, seed)
 
 
-def _students(row: Row, marks: Marks) -> list[str]:
+def _students(row: Row, marks: ResultsFolder) -> list[str]:
     """Everyone who gets a hand-in's mark is asked about it. The row's name parts namesakes."""
     names = [person.name for person in row.people] or marks.given_to(row.entry) or [row.student]
     return [name if name == row.student else f"{name} ({row.student})" for name in names]

@@ -10,12 +10,12 @@ from datetime import datetime
 
 from cardkit.common.wording import counted, listed
 from cardkit.gradebook.decisions import CELL, COMMENT, NOTE, Decisions, Subject, Value
-from cardkit.gradebook.entries import WHOLE, Entry
 from cardkit.gradebook.lateness import MOST_DAYS, NAME_THE_ZONE, UNKNOWN_END, Timing
 from cardkit.gradebook.owners import Ownership
 from cardkit.gradebook.people import Person
 from cardkit.gradebook.rubric import DAYS_LATE, REMARKS, TOTAL, Rubric
-from cardkit.gradebook.tables import figure, number_in
+from cardkit.gradebook.spreadsheets import figure, number_in
+from cardkit.gradebook.store import WHOLE, Entry
 
 NO_HAND_IN = "no hand-in has this name"
 
@@ -39,7 +39,7 @@ class Note:
 
 @dataclass
 class Mark:
-    """`given` is the number without any marker, and `typed` the decision that replaces it."""
+    """One number of a row. `given` is what the kit gives, and `typed` a marker's replacement."""
 
     column: str
     most: float
@@ -110,8 +110,9 @@ class Mark:
 
 @dataclass
 class Row:
-    """`holds` are what keeps it from being exported. `texts` are the cells that are not marks.
+    """One hand-in's marks.
 
+    `holds` are what keeps it from being exported. `texts` are the cells that are not marks.
     `given_to` are the names of those to whom a marker has given it.
     """
 
@@ -195,60 +196,101 @@ def lacks_results(entry: Entry, rubric: Rubric) -> bool:
 
 def _lacks_part_marks(entry: Entry, rubric: Rubric) -> bool:
     wanted = rubric.credit_by_method or rubric.one_bug_costs_once
-    return wanted and entry.readable and not entry.record.fair
+    return wanted and entry.readable and not entry.record.has_part_marks
 
 
-def reckon(
+def build_row(
     entry: Entry,
     rubric: Rubric,
     decisions: Decisions,
     owner: Ownership,
     timing: Timing,
 ) -> Row:
-    """Return the row."""
-    cells, results = decisions.of(entry.key, CELL), entry.record.results
-
-    def is_outdated(decision: Value, column: str) -> bool:
-        return decision["about"] not in (version_of(entry.versions, column), entry.versions[WHOLE])
-
-    def mark(column: str, most: float, given: float | None) -> Mark:
-        typed = cells.get(column)
-        return Mark(column, most, given, typed, [], bool(typed and is_outdated(typed, column)))
-
-    marks = {name: mark(name, most, None) for name, most in rubric.columns.items()}
-    for name in rubric.by_hand:
-        marks[name].is_by_hand = True
-    for name in rubric.exercises.keys() - entry.record.unchecked:
-        if name in results:
-            marks[name].given = rubric.earned(name, results[name])
-        elif entry.is_added or not (entry.readable or entry.record.is_placeholder):
-            marks[name].given = 0
-    for note_id, note in decisions.of(entry.key, NOTE).items():
-        comment = decisions.get(Subject("", COMMENT, note["comment"]))
-        if comment and (column := note["column"]) in marks:
-            points = comment["deduction"]
-            facts = comment["text"], points, points, note["anchor"], note["line"]
-            marks[column].notes.append(
-                Note(note_id, note["comment"], *facts, is_outdated(note, column))
-            )
-    for commented in marks.values():
-        commented.limit_deductions()
-    late = rubric.late
-    due = late.due(timing) if late else None
-    days = mark(DAYS_LATE, MOST_DAYS, _days_late(entry, rubric, timing))
-    percent = late.percent(days.value or 0) if late else 0
-    is_late = entry.record.late and not days.cell and not timing.is_extended
-    if late and is_late and late.percent(1) == late.percent(MOST_DAYS):
-        percent = late.percent(1)  # Every day costs the same, so it is enough to know "late".
-    total = mark(TOTAL, math.fsum(rubric.columns.values()), None)
-    whose = owner.people, owner.doubts, owner.remarks, timing
-    row = Row(entry, marks, days, due, percent, total, {}, *whose)
-    row.texts = {column: one["text"] for column, one in cells.items() if column not in row.numbers}
-    if not any(one.refusal for one in row.numbers.values() if one is not total):
+    """Return a hand-in's row: its marks, its late penalty, its total and its remarks."""
+    marks = _marks(entry, rubric, decisions)
+    days = _mark(entry, decisions, DAYS_LATE, MOST_DAYS, _days_late(entry, rubric, timing))
+    total = _mark(entry, decisions, TOTAL, math.fsum(rubric.columns.values()), None)
+    row = Row(
+        entry=entry,
+        marks=marks,
+        days=days,
+        due=rubric.late.due(timing) if rubric.late else None,
+        percent=_percent_off(entry, rubric, timing, days),
+        total=total,
+        texts={},
+        people=owner.people,
+        doubts=owner.doubts,
+        owner_remarks=owner.remarks,
+        timing=timing,
+    )
+    for column, typed in decisions.of(entry.key, CELL).items():
+        if column not in row.numbers:
+            row.texts[column] = typed["text"]
+    if not any(mark.refusal for mark in row.numbers.values() if mark is not total):
         total.given = row.sum - row.penalty
     row.holds = [*owner.doubts, *_holds(row, rubric)]
-    row.remarks = list(dict.fromkeys([*_remarks(row, rubric), *owner.remarks, *row.holds]))
+    remarks = [*_lateness_remarks(row), *_remarks(row, rubric), *owner.remarks, *row.holds]
+    row.remarks = list(dict.fromkeys(remarks))
     return row
+
+
+def _marks(entry: Entry, rubric: Rubric, decisions: Decisions) -> dict[str, Mark]:
+    """Return the mark for each column of the rubric, with its comments."""
+    marks = {
+        column: _mark(entry, decisions, column, most, _checkers_mark(entry, rubric, column))
+        for column, most in rubric.columns.items()
+    }
+    for column in rubric.by_hand:
+        marks[column].is_by_hand = True
+    for note_id, stored in decisions.of(entry.key, NOTE).items():
+        comment = decisions.get(Subject("", COMMENT, stored["comment"]))
+        if comment and (column := stored["column"]) in marks:
+            note = Note(
+                id=note_id,
+                comment=stored["comment"],
+                text=comment["text"],
+                points=comment["deduction"],
+                deduction=comment["deduction"],
+                anchor=stored["anchor"],
+                line=stored["line"],
+                outdated=_is_outdated(stored, entry, column),
+            )
+            marks[column].notes.append(note)
+    for mark in marks.values():
+        mark.limit_deductions()
+    return marks
+
+
+def _mark(
+    entry: Entry, decisions: Decisions, column: str, most: float, given: float | None
+) -> Mark:
+    typed = decisions.get(Subject(entry.key, CELL, column))
+    is_outdated = bool(typed and _is_outdated(typed, entry, column))
+    return Mark(column, most, given, typed, typed_is_outdated=is_outdated)
+
+
+def _is_outdated(decision: Value, entry: Entry, column: str) -> bool:
+    return decision["about"] not in (version_of(entry.versions, column), entry.versions[WHOLE])
+
+
+def _checkers_mark(entry: Entry, rubric: Rubric, column: str) -> float | None:
+    """Return what the verdict earns, or None for a marker's column or a missing verdict."""
+    record = entry.record
+    if column not in rubric.exercises or column in record.unchecked:
+        return None
+    if column in record.results:
+        return rubric.earned(column, record.results[column])
+    has_no_code = entry.is_added or not (entry.readable or record.is_placeholder)
+    return 0 if has_no_code else None
+
+
+def _percent_off(entry: Entry, rubric: Rubric, timing: Timing, days: Mark) -> float:
+    if not (late := rubric.late):
+        return 0
+    is_late_by_unknown_days = entry.record.late and not days.cell and not timing.is_extended
+    if is_late_by_unknown_days and late.percent(1) == late.percent(MOST_DAYS):
+        return late.percent(1)  # Every day costs the same, so it is enough to know "late".
+    return late.percent(days.value or 0)
 
 
 def typed_remarks(row: Row) -> str:
@@ -274,7 +316,7 @@ def _how_to_learn_the_days(row: Row) -> str:
 
 
 def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
-    yield from (f"{name} {one.refusal}" for name, one in row.numbers.items() if one.refusal)
+    yield from (f"{name} {mark.refusal}" for name, mark in row.numbers.items() if mark.refusal)
     if row.outdated:
         yield f"the work has changed since you marked {', '.join(row.outdated)}"
     if row.total.typed:
@@ -284,29 +326,38 @@ def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
         yield "it was marked without the rubric's part marks, so run grade again"
     if rubric.late and rubric.late.has_a_penalty and not (row.days.cell or row.percent):
         yield f"{DAYS_LATE} is not known{_how_to_learn_the_days(row)}"
-    if not row.entry.readable and not any(one.typed for one in row.marks.values()):
+    if not row.entry.readable and not any(mark.typed for mark in row.marks.values()):
         yield "it needs a mark by hand"
+
+
+def _lateness_remarks(row: Row) -> Iterator[str]:
+    if row.due and row.days.value:
+        yield f"{counted(math.ceil(row.days.value), 'day')} late"
+    elif row.entry.record.late:
+        yield "late"
+    if row.due and row.timing.granted:
+        yield "has an extension in the gradebook"
+
+
+def _checkers_remarks(entry: Entry, rubric: Rubric) -> Iterator[str]:
+    results = [
+        entry.record.results[name] for name in rubric.exercises if name in entry.record.results
+    ]
+    if results and all(result.status == "not started" for result in results):
+        yield "no answers found"
+    yield from (result.remark for result in results if result.remark)
 
 
 def _remarks(row: Row, rubric: Rubric) -> Iterator[str]:
     entry, record = row.entry, row.entry.record
-    if row.due and row.days.value:
-        yield f"{counted(math.ceil(row.days.value), 'day')} late"
-    elif record.late:
-        yield "late"
-    if row.due and row.timing.granted:
-        yield "has an extension in the gradebook"
     if entry.is_added:
         yield NO_HAND_IN
     if entry.readme.partner:
         yield f"partner: {entry.readme.partner}"
     yield from (f"unreadable: {problem}" for problem in record.problems)
-    results = [record.results[name] for name in rubric.exercises if name in record.results]
-    if results and all(result.status == "not started" for result in results):
-        yield "no answers found"
-    yield from (result.remark for result in results if result.remark)
+    yield from _checkers_remarks(entry, rubric)
     if entry.from_a_solution:
         yield "has the markers of a solution notebook"
-    changed = [n for n, one in row.numbers.items() if one.typed and n not in rubric.by_hand]
+    changed = [name for name, mark in row.numbers.items() if mark.typed and not mark.is_by_hand]
     if changed:
         yield f"changed by hand: {', '.join(changed)}"

@@ -108,6 +108,7 @@ def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric
     """Return the instructor's rubric, or a game's own, or else a point for each exercise."""
     lessons = course.part(part) if part else course.lessons
     names = [name for lesson in lessons for name in lesson.names]
+    wanted = str(part).strip().lower()
     if path:
         if not path.is_file():
             raise UsageError(f"There is no rubric {path}.")
@@ -115,15 +116,19 @@ def choose_rubric(course: Course, part: str | None, path: Path | None) -> Rubric
         if not rubric.exercises:
             raise UsageError(f"{path.name} has no exercise{f' of part {part}' if part else ''}.")
         return rubric
-    if course.edition and (text := course.edition.rubrics.get(wanted := str(part).strip().lower())):
+    if course.edition and (text := course.edition.rubrics.get(wanted)):
         return parse_rubric(text, f"the rubric {wanted}", course)
-    if game := GAMES.get(str(part).strip().lower()):
+    if game := GAMES.get(wanted):
         shipped = files(f"cardkit.course.{game.name}").joinpath(game.rubric)
         return parse_rubric(shipped.read_text(encoding="utf-8"), shipped.name, course).only(names)
+    whole = course.edition.title if course.edition else "The whole course"
+    return _a_point_each(lessons[0].title if part else whole, names, course)
+
+
+def _a_point_each(title: str, names: Collection[str], course: Course) -> Rubric:
     extra = {name: 1.0 for name in names if course.optional(name)}
     points = {name: 1.0 for name in names if name not in extra}
-    whole = course.edition.title if course.edition else "The whole course"
-    return Rubric(lessons[0].title if part else whole, points, extra, {}, True, True)
+    return Rubric(title, points, extra, {}, credit_by_method=True, one_bug_costs_once=True)
 
 
 def column_key(title: str) -> str:
@@ -134,38 +139,48 @@ def column_key(title: str) -> str:
 def parse_rubric(text: str, name: str, course: Course) -> Rubric:
     """Read a rubric, or say what is wrong in the file of this name."""
     text = text.replace("\xa0", " ")  # Text that is copied from a web page has these for spaces.
+    # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
+    text = re.sub(r"(?m)(= *\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00", text)
     try:
-        # TOML before 1.1 insists on the seconds, which nobody types in a deadline.
-        stored = tomllib.loads(
-            re.sub(r"(?m)(= *\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00", text)
-        )
-        if strays := sorted(stored.keys() - {"title", *_SWITCHES, *_TABLES, "late", "extensions"}):
-            known = ", ".join(f"[{table}]" for table in (*_TABLES, "late", "extensions"))
-            raise ValueError(
-                f"{strays[0]} is not part of a rubric, which has a title, "
-                f"{', '.join(_SWITCHES)}, {known}."
-            )
-        switches = {switch: stored.get(switch, False) for switch in _SWITCHES}
-        for switch, value in switches.items():
-            if not isinstance(value, bool):
-                raise ValueError(f"{switch} must be true or false, without quotes.")
-        late = None
-        if stored.keys() & {"late", "extensions"}:
-            late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
-        points, extra, by_hand = (_table(stored.get(table, {}), table) for table in _TABLES)
-        for exercise in [*points, *extra]:
-            if exercise not in course.lesson_of:
-                close = difflib.get_close_matches(exercise, course.lesson_of, n=1)
-                advice = f"Did you mean {close[0]}?" if close else "Does it belong in [by_hand]?"
-                raise ValueError(f"no exercise is called {exercise}. {advice}")
-        fixed = [STUDENT, TOTAL, REMARKS, ANSWER, ROW_KEY, *([DAYS_LATE] if late else [])]
-        columns = [column.strip().lower() for column in (*fixed, *points, *extra, *by_hand)]
-        if twice := [column for column in columns if columns.count(column) > 1 or not column]:
-            raise ValueError(f"two columns would be called {twice[-1]!r}.")
+        rubric = _rubric_from(tomllib.loads(text), Path(name).stem)
+        _require_known_exercises(rubric, course)
+        _require_distinct_columns(rubric)
     except ValueError as error:
         raise UsageError(f"In {name}: {error}") from None
-    title = str(stored.get("title", Path(name).stem))
+    return rubric
+
+
+def _rubric_from(stored: dict[str, Any], usual_title: str) -> Rubric:
+    tables = (*_TABLES, "late", "extensions")
+    if strays := sorted(stored.keys() - {"title", *_SWITCHES, *tables}):
+        known = ", ".join([*_SWITCHES, *(f"[{table}]" for table in tables)])
+        raise ValueError(f"{strays[0]} is not part of a rubric, which has a title, {known}.")
+    switches = {switch: stored.get(switch, False) for switch in _SWITCHES}
+    for switch, value in switches.items():
+        if not isinstance(value, bool):
+            raise ValueError(f"{switch} must be true or false, without quotes.")
+    late = None
+    if stored.keys() & {"late", "extensions"}:
+        late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
+    points, extra, by_hand = (_table(stored.get(table, {}), table) for table in _TABLES)
+    title = str(stored.get("title", usual_title))
     return Rubric(title, points, extra, by_hand, **switches, late=late)
+
+
+def _require_known_exercises(rubric: Rubric, course: Course) -> None:
+    for exercise in rubric.exercises:
+        if exercise not in course.lesson_of:
+            close = difflib.get_close_matches(exercise, course.lesson_of, n=1)
+            advice = f"Did you mean {close[0]}?" if close else "Does it belong in [by_hand]?"
+            raise ValueError(f"no exercise is called {exercise}. {advice}")
+
+
+def _require_distinct_columns(rubric: Rubric) -> None:
+    fixed = [STUDENT, TOTAL, REMARKS, ANSWER, ROW_KEY, *([DAYS_LATE] if rubric.late else [])]
+    titles = (*fixed, *rubric.points, *rubric.extra_credit, *rubric.by_hand)
+    columns = [title.strip().lower() for title in titles]
+    if twice := [column for column in columns if columns.count(column) > 1 or not column]:
+        raise ValueError(f"two columns would be called {twice[-1]!r}.")
 
 
 def _table(table: Any, name: str) -> dict[str, float]:

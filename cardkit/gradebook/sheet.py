@@ -6,7 +6,6 @@ the sheet, however old, and whatever Excel has done to its name.
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import takewhile
 
 from cardkit.common.text import keep_a_copy
 from cardkit.gradebook.rows import Row, typed_remarks
@@ -19,16 +18,21 @@ from cardkit.gradebook.rubric import (
     TOTAL,
     Rubric,
 )
+from cardkit.gradebook.spreadsheets import number_in, write_table
 from cardkit.gradebook.store import SHEET, Store, append_lines, digest, read_lines
-from cardkit.gradebook.tables import number_in, write_table
 
 Cells = dict[str, str]
 FIRST_ROW = 2
+# A letter first keeps a spreadsheet from taking a row key for a number.
+ROW_KEY_START = "k"
 
 
 @dataclass
-class Issue:
-    """`remarks` are the kit's own. `taken` is what has since been read from a copy of this row."""
+class IssuedRow:
+    """A row as the kit wrote it into the sheet, under the row key `stamp`.
+
+    `remarks` are the kit's own. `taken` is what has since been read from a copy of this row.
+    """
 
     stamp: str
     key: str
@@ -44,22 +48,18 @@ class Sheet:
     def __init__(self, store: Store) -> None:
         self._store, self.path = store, store.folder / SHEET
         self._log = store.private / "issued.jsonl"
-        self.issues = {line["stamp"]: Issue(**line) for line in read_lines(self._log)}
+        self.issues = {line["stamp"]: IssuedRow(**line) for line in read_lines(self._log)}
 
     @property
     def is_as_written(self) -> bool:
         """Whether nobody has saved it since."""
         return self.path.is_file() and self._digest() == self._store.state.sheet_digest
 
-    def latest(self, key: str) -> Issue | None:
+    def latest(self, key: str) -> IssuedRow | None:
         """Return a hand-in's row as it was last written."""
         return self.issues.get(self._store.state.sheet.get(key, ""))
 
-    def from_format_1(self) -> list[Issue]:
-        """Return the rows of a format 1 sheet, which come before any that had a row key."""
-        return list(takewhile(lambda issue: not issue.stamp.startswith("k"), self.issues.values()))
-
-    def remember(self, issues: Sequence[Issue]) -> None:
+    def remember(self, issues: Sequence[IssuedRow]) -> None:
         """Save new issues, or what has been taken from old ones."""
         if issues:
             append_lines(self._log, map(asdict, issues))
@@ -67,44 +67,55 @@ class Sheet:
 
     def write(self, rows: Sequence[Row], rubric: Rubric) -> None:
         """Replace the sheet if it is behind. One that a person has saved is first copied."""
-        state, numbers = self._store.state, number_columns(rubric)
+        state = self._store.state
         issues = [self._issue(row, number) for number, row in enumerate(rows)]
         stamps = {issue.key: issue.stamp for issue in issues}
         if stamps == state.sheet and self.is_as_written:
             return
         self.remember([issue for issue in issues if issue.stamp not in self.issues])
-        others = dict.fromkeys(name for row in rows for name in row.texts if name != REMARKS)
-        lines = [[STUDENT, *numbers, REMARKS, *others, ANSWER, ROW_KEY]]
-        for row, issue in zip(rows, issues, strict=True):
-            cells = issue.cells | {STUDENT: row.student, ROW_KEY: issue.stamp}
-            cells[REMARKS] = "; ".join(filter(None, [*row.remarks, typed_remarks(row)]))
-            for name in numbers if state.delimiter == ";" else ():
-                if number_in(cells[name]) is not None:
-                    cells[name] = cells[name].replace(".", ",")
-            lines.append([cells.get(name, "") for name in lines[0]])
+        self._replace_file(_table(rows, issues, rubric, decimal_comma=state.delimiter == ";"))
+        state.sheet, state.sheet_digest = stamps, self._digest()
+        self._store.save_state()
+
+    def _replace_file(self, table: list[list[str]]) -> None:
         copy = None
         if self.path.is_file() and not self.is_as_written:
             copy = keep_a_copy(self.path, self._store.earlier)
         try:
-            write_table(self.path, lines, state.delimiter)
+            write_table(self.path, table, self._store.state.delimiter)
         except Exception:
             if copy:
                 copy.unlink()
             raise
-        state.sheet, state.sheet_digest = stamps, self._digest()
-        state.written, state.before = {}, {}
-        self._store.save_state()
 
-    def _issue(self, row: Row, number: int) -> Issue:
+    def _issue(self, row: Row, number: int) -> IssuedRow:
         """Return the row's last issue if that is still true of it, and else a new one."""
         cells = row.texts | {name: mark.cell for name, mark in row.numbers.items()}
         facts = (row.entry.key, cells, row.remarks, row.entry.versions)
-        if (last := self.latest(row.entry.key)) and last == Issue(last.stamp, *facts):
+        if (last := self.latest(row.entry.key)) and last == IssuedRow(last.stamp, *facts):
             return last
-        return Issue(f"k{digest([facts, len(self.issues), number])}", *facts)
+        return IssuedRow(ROW_KEY_START + digest([facts, len(self.issues), number]), *facts)
 
     def _digest(self) -> str:
         return digest(self.path.read_bytes())
+
+
+def _table(
+    rows: Sequence[Row], issues: Sequence[IssuedRow], rubric: Rubric, decimal_comma: bool
+) -> list[list[str]]:
+    """Return the header and the lines of the sheet."""
+    numbers = number_columns(rubric)
+    markers_own = dict.fromkeys(name for row in rows for name in row.texts if name != REMARKS)
+    header = [STUDENT, *numbers, REMARKS, *markers_own, ANSWER, ROW_KEY]
+    lines = [header]
+    for row, issue in zip(rows, issues, strict=True):
+        cells = issue.cells | {STUDENT: row.student, ROW_KEY: issue.stamp}
+        cells[REMARKS] = "; ".join(filter(None, [*row.remarks, typed_remarks(row)]))
+        for name in numbers:
+            if decimal_comma and number_in(cells[name]) is not None:
+                cells[name] = cells[name].replace(".", ",")
+        lines.append([cells.get(name, "") for name in header])
+    return lines
 
 
 def number_columns(rubric: Rubric) -> list[str]:

@@ -1,4 +1,4 @@
-"""The state that a results folder keeps between runs, in its `.cardkit` folder."""
+"""The hand-ins and the state that a results folder keeps between runs, in its `.cardkit` folder."""
 
 import hashlib
 import json
@@ -6,16 +6,18 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from cardkit.common.files import replace
+from cardkit.catalogue.worked import BEGIN
+from cardkit.common import files
 from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 from cardkit.marking.hand_ins.data_files import DataFiles
 from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.outputs import SavedOutput
 from cardkit.marking.hand_ins.pictures import Picture, without_pictures
+from cardkit.marking.hand_ins.readme import Readme
 from cardkit.marking.result import Result
 
 FORMAT = 3
@@ -23,34 +25,43 @@ SHEET, RUBRIC = "grades.csv", "rubric.toml"
 # Long enough for one action at the desk to end.
 _SECONDS_TO_WAIT = 3
 _TEXT_COMPARED = 10_000
+# The fields of a record that have another name in its file.
+_STORED_AS = {"has_part_marks": "fair", "stale_class_list": "outdates"}
+
+# The start of the key of a row that was typed into the sheet, and has no hand-in.
+ADDED = "added:"
+# Stands for the whole work, among the versions of its answers.
+WHOLE = ""
 
 
 @dataclass
 class StudentRecord:
-    """One student's hand-in and verdicts. `stamp` covers all that the verdicts depend on.
-
-    `origin` is where it was found. Only format 1 sets `replaces`, to where another of that name
-    once was, and only later ones are `fair`: their results tell what part of an answer works.
-    Work that has changed `outdates` the times in the class list with this digest.
-    """
+    """One student's hand-in and its verdicts."""
 
     key: str
     name: str
+    # The learning system whose download it is from, and its id there. Both may be empty.
     system: str
     id: str
     late: bool
+    # A digest of all that the verdicts depend on.
     stamp: str
     readme: str
     problems: list[str]
     documents: list[Document]
     results: dict[str, Result]
+    # The folder in which it was found.
     origin: str = ""
+    # In format 1, where another hand-in of this name once was.
     replaces: str = ""
+    # Whether the download's pattern fits beyond chance.
     sure: bool = False
     sources: list[str] = field(default_factory=list)
     submitted: str = ""
-    fair: bool = False
-    outdates: str = ""
+    # Whether its results tell what part of an answer works. Those of format 1 do not.
+    has_part_marks: bool = False
+    # The digest of the class list whose times are of this student's earlier work.
+    stale_class_list: str = ""
     # The digest of each data file, by its path in the hand-in.
     data: dict[str, str] = field(default_factory=dict)
 
@@ -78,22 +89,21 @@ class StudentRecord:
 
 @dataclass
 class State:
-    """`labels` go from keys to the sheet's names, and `sheet` to its rows' keys as last written.
-
-    `written` and `before` are format 1's account of the sheet, until that has been taken in.
-
-    A run lists its work before it begins, and clears the lists when it ends. `unread` are the keys
-    of the hand-ins that it was given. `unmarked` are those of stored work that it must mark again.
-    """
+    """What a folder remembers of its runs. A key stands for one hand-in through all of them."""
 
     part: str | None = None
     seed: int | None = None
+    # Each hand-in's name in the sheet.
     labels: dict[str, str] = field(default_factory=dict)
+    # The row key with which each hand-in was last written to the sheet.
     sheet: dict[str, str] = field(default_factory=dict)
     sheet_digest: str = ""
     delimiter: str = ","
+    # Format 1's account of its last two sheets, until `old_formats` has converted it.
     written: dict[str, dict[str, str]] = field(default_factory=dict)
     before: dict[str, dict[str, str]] = field(default_factory=dict)
+    # A run lists its work before it begins, and clears the lists when it ends: the hand-ins that
+    # it was given, and the stored ones that it must mark again.
     unread: list[str] = field(default_factory=list)
     unmarked: list[str] = field(default_factory=list)
 
@@ -117,11 +127,11 @@ class Store:
 
     def save(self, record: StudentRecord) -> None:
         """Write a record to its file, in place of any earlier one for that student."""
-        _write(self._path(record.key), asdict(record))
+        _write(self._path(record.key), _as_stored(record))
 
     def keep_version(self, record: StudentRecord) -> None:
         """Keep work that is about to be replaced, since decisions may be about it."""
-        _write(self._path(record.key, record.version), asdict(record))
+        _write(self._path(record.key, record.version), _as_stored(record))
 
     def load(self, key: str, version: str = "") -> StudentRecord | None:
         """Return a student's record, or one of their earlier versions, if there is one."""
@@ -129,17 +139,9 @@ class Store:
             return None
         stored = _read(self._path(key, version))
         del stored["format"]
-        stored["documents"] = [
-            Document(
-                one["name"],
-                list(map(tuple, one["cells"])),
-                one["notebook"],
-                [Picture(*picture) for picture in one.get("pictures", ())],
-                [SavedOutput(*output) for output in one.get("outputs", ())],
-            )
-            for one in stored["documents"]
-        ]
-        stored["results"] = {name: Result(**one) for name, one in stored["results"].items()}
+        stored |= {name: stored.pop(old) for name, old in _STORED_AS.items() if old in stored}
+        stored["documents"] = list(map(_document, stored["documents"]))
+        stored["results"] = {name: Result(**result) for name, result in stored["results"].items()}
         return StudentRecord(**stored)
 
     def keep_data(self, data: DataFiles) -> dict[str, str]:
@@ -147,7 +149,7 @@ class Store:
         digests = {name: hashlib.sha256(contents).hexdigest() for name, contents in data.items()}
         for name, contents in data.items():
             if not (path := self.private / "data" / digests[name]).is_file():
-                replace(path, contents)
+                files.replace(path, contents)
         return digests
 
     def data_of(self, record: StudentRecord) -> DataFiles:
@@ -214,12 +216,26 @@ def read_lines(path: Path) -> list[dict[str, Any]]:
         raise _damaged(path) from None
 
 
+def _as_stored(record: StudentRecord) -> dict[str, Any]:
+    return {_STORED_AS.get(name, name): value for name, value in asdict(record).items()}
+
+
+def _document(stored: dict[str, Any]) -> Document:
+    return Document(
+        stored["name"],
+        list(map(tuple, stored["cells"])),
+        stored["notebook"],
+        [Picture(*picture) for picture in stored.get("pictures", ())],
+        [SavedOutput(*output) for output in stored.get("outputs", ())],
+    )
+
+
 def _damaged(path: Path) -> UsageError:
     return UsageError(f"{path} is damaged. Put back a copy, or mark into a new folder.")
 
 
 def _write(path: Path, contents: dict[str, Any]) -> None:
-    replace(path, json.dumps({"format": FORMAT} | contents))
+    files.replace(path, json.dumps({"format": FORMAT} | contents))
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -231,3 +247,54 @@ def _read(path: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError, AttributeError):
         raise _damaged(path) from None
     return contents
+
+
+@dataclass(frozen=True)
+class Entry:
+    """As much of a hand-in as its row needs, so that a whole class fits in memory.
+
+    `record` lacks its documents and its verdicts' texts. `versions` has a digest of each answer,
+    and one of the WHOLE work. `lengths` are those of its answers' code.
+    """
+
+    label: str
+    record: StudentRecord
+    readme: Readme = Readme()
+    readable: bool = False
+    from_a_solution: bool = False
+    versions: dict[str, str] = field(default_factory=lambda: {WHOLE: ""})
+    lengths: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """What stays the same through every run."""
+        return self.record.key
+
+    @property
+    def is_added(self) -> bool:
+        """Whether it is a row with no hand-in."""
+        return self.key.startswith(ADDED)
+
+    @classmethod
+    def of(cls, label: str, record: StudentRecord) -> Self:
+        """Summarise a record."""
+        results = record.results
+        brief: dict[str, Result] = {
+            name: replace(result, text="", html="", private_text="", private_html="", code="")
+            for name, result in results.items()
+        }
+        return cls(
+            label,
+            replace(record, documents=[], results=brief, readme=""),
+            Readme.parse(record.readme),
+            bool(record.documents),
+            any(BEGIN in source for file in record.documents for _, source in file.cells),
+            {WHOLE: record.version}
+            | {name: digest([result.code, result.status]) for name, result in results.items()},
+            {name: len(result.code) for name, result in results.items()},
+        )
+
+    @classmethod
+    def added(cls, key: str, label: str) -> Self:
+        """Stand in for the hand-in that a typed row lacks."""
+        return cls(label, StudentRecord(key, label, "", "", False, "", "", [], [], {}))

@@ -8,9 +8,9 @@ and the time of marking. A column whose heading is not known is found by this or
 import re
 from collections.abc import Sequence
 
-from cardkit.gradebook.headings import letters, role_of, text_in
 from cardkit.gradebook.lateness import UNKNOWN_END
-from cardkit.gradebook.tables import number_in
+from cardkit.gradebook.people import letters, role_of, text_in
+from cardkit.gradebook.spreadsheets import number_in
 from cardkit.marking.hand_ins.times import time_in
 
 Column = list[str]

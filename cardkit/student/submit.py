@@ -15,8 +15,8 @@ from cardkit.common.text import file_stem, keep_a_copy, one_line
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.pages import WORDS, printed, render
 from cardkit.gradebook.rubric import Rubric, choose_rubric
-from cardkit.gradebook.tables import figure
-from cardkit.gradebook.writing import CourseText
+from cardkit.gradebook.spreadsheets import figure
+from cardkit.gradebook.student_text import CourseText
 from cardkit.marking.hand_ins.data_files import MAX_DATA
 from cardkit.marking.hand_ins.documents import as_document
 from cardkit.marking.hand_ins.items import MEGABYTE

@@ -124,7 +124,7 @@ class Term:
 def quick_marking(monkeypatch):
     monkeypatch.setattr(grade, "MarkingJob", Job)
     monkeypatch.setattr(grade, "run_marking", lambda jobs, *_: list(jobs))
-    monkeypatch.setattr("cardkit.gradebook.results.lesson_page", lambda *_: "")
+    monkeypatch.setattr("cardkit.gradebook.reports.lesson_page", lambda *_: "")
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.books import SYSTEMS, Return, read_book, write_feedback
+from cardkit.gradebook.lms import SYSTEMS, Feedback, read_book, write_feedback
 from cardkit.gradebook.people import Person
 from tests.classes import write
 from tests.marks import find_person
@@ -227,7 +227,7 @@ AA, BB = Person("Ñu_Aa", "101", {"aa1"}, {"team_2"}), Person("Bo Bb", "102", {"
 def sent(tmp_path, system, *returns):
     page = write(tmp_path, {"page.html": "<p>Ñ</p>"}) / "page.html"
     out = tmp_path / "feedback.zip"
-    lines = write_feedback(system, (Return(*one, page) for one in returns), out)
+    lines = write_feedback(system, (Feedback(*one, page) for one in returns), out)
     with zipfile.ZipFile(out) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     return files, [line.strip() for line in lines if line.startswith("  ")]

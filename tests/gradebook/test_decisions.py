@@ -271,8 +271,8 @@ def test_remarks_that_format_2_has_shown_become_private_again(new_student, monke
     out = unpack("results-folder.zip", new_student) / "marks"
     with monkeypatch.context() as as_released:
         as_released.setattr(store, "FORMAT", 2)
-        as_released.setattr("cardkit.gradebook.marks.withdraw_from_pages", lambda *_: None)
-        as_released.setattr("cardkit.gradebook.intake.kept_private", lambda typed, _: typed)
+        as_released.setattr("cardkit.gradebook.results_folder.withdraw_from_pages", lambda *_: None)
+        as_released.setattr("cardkit.gradebook.old_formats.kept_private", lambda typed, _: typed)
         Tab(out).do("remark", "s3", value=f"nearly. {added}")
     assert "nearly" in page(out, "s3")
     Tab(out)

@@ -3,8 +3,9 @@
 import pytest
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.people import Person, enriched, read_class_list
-from cardkit.gradebook.tables import read_table
+from cardkit.gradebook.class_list import add_from_class_list, read_class_list
+from cardkit.gradebook.people import Person
+from cardkit.gradebook.spreadsheets import read_table
 from tests.classes import write, zipped
 from tests.marks import find_person
 
@@ -103,7 +104,7 @@ def test_a_gradebook_learns_logins_and_groups_only_where_it_is_plain_who_is_who(
     book = [Person("Aa, Robert", "1", {"aa1"}), Person("Bb, Bo", "2")]
     book += [Person("Cc Cc", "3"), Person("Cc Cc", "4"), Person("Dd Dd", "5", {"5"})]
     listed = [Person("Bob Aa", "", {"aa1"}, {"Red"}), Person("Bo Bb", "5", {"bb2"}, {"Blue"})]
-    enriched(book, [*listed, Person("Cc Cc", "", {"cc3"}, {"Red"})])
+    add_from_class_list(book, [*listed, Person("Cc Cc", "", {"cc3"}, {"Red"})])
     assert [one.groups for one in book] == [{"Red"}, {"Blue"}, set(), set(), set()]
     assert [find_person(text, book) for text in ("Bob Aa", "bb2", "cc3")] == [*book[:2], None]
 

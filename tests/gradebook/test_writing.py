@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from cardkit.catalogue.courses import KIT
 from cardkit.gradebook.pages import printed
-from cardkit.gradebook.writing import CourseText
+from cardkit.gradebook.student_text import CourseText
 from cardkit.marking.hand_ins import json_stream
 from cardkit.marking.hand_ins.documents import Document, document_at
 from cardkit.marking.hand_ins.items import file_item

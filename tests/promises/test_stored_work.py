@@ -9,7 +9,7 @@ from cardkit import progress
 from cardkit.catalogue.courses import KIT
 from cardkit.gradebook.pages import printed
 from cardkit.gradebook.rubric import choose_rubric
-from cardkit.gradebook.writing import CourseText, digests
+from cardkit.gradebook.student_text import CourseText, digests
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.hand_ins.items import file_item
 from cardkit.marking.hand_ins.notebooks import read_notebook

@@ -12,7 +12,7 @@ import pytest
 
 from cardkit.catalogue.courses import KIT
 from cardkit.catalogue.own_exercises import OWN_FILE
-from cardkit.gradebook.writing import CourseText
+from cardkit.gradebook.student_text import CourseText
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.release.updating import record, versions
 from tests.classes import DEAL, WRONG_DEAL, page, sheet, write

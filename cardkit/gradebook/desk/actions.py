@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from cardkit.common.text import one_line
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted, listed
-from cardkit.gradebook import deciding
+from cardkit.gradebook import edits
 from cardkit.gradebook.decisions import ASIDE, CELL, COMMENT, NOTE, Changes, Subject
 from cardkit.gradebook.desk.listings import line_at
-from cardkit.gradebook.desk.session import Session, handle
-from cardkit.gradebook.entries import WHOLE
+from cardkit.gradebook.desk.session import DeskSession, handle
 from cardkit.gradebook.rows import Row, refusal_of
 from cardkit.gradebook.rubric import REMARKS
-from cardkit.gradebook.store import digest
-from cardkit.gradebook.tables import figure, number_in
+from cardkit.gradebook.spreadsheets import figure, number_in
+from cardkit.gradebook.store import WHOLE, digest
 
 MAX_TEXT = 2000
 
@@ -50,7 +49,7 @@ def _within_limit(text: str) -> str:
     return text
 
 
-def perform(session: Session, form: Form) -> str:
+def perform(session: DeskSession, form: Form) -> str:
     """Do it, and return what was done. A UsageError leaves everything as it was."""
     decisions, via = session.marks.decisions, f"desk {form['tab']}"
     if form["do"] == "undo":
@@ -75,7 +74,7 @@ def perform(session: Session, form: Form) -> str:
     return what
 
 
-def _bearing_on(session: Session, changes: Changes) -> set[Subject]:
+def _bearing_on(session: DeskSession, changes: Changes) -> set[Subject]:
     """A typed mark allows for the comments in its column, so it must have been made with them."""
     return {
         *changes,
@@ -88,7 +87,7 @@ def _bearing_on(session: Session, changes: Changes) -> set[Subject]:
     }
 
 
-def _rows(session: Session, form: Form) -> list[Row]:
+def _rows(session: DeskSession, form: Form) -> list[Row]:
     rows = []
     for student in form.students or [""]:
         name, _, work = student.partition(":")
@@ -104,7 +103,7 @@ def _column(form: Form, columns: Mapping[str, object]) -> str:
     return form["column"]
 
 
-def _mark(session: Session, form: Form) -> tuple[str, Changes]:
+def _mark(session: DeskSession, form: Form) -> tuple[str, Changes]:
     rows, text, why = _rows(session, form), form["value"], form["why"]
     column, changes = _column(form, rows[0].numbers), Changes()
     if text and (refusal := refusal_of(text, rows[0].numbers[column].most)):
@@ -117,25 +116,25 @@ def _mark(session: Session, form: Form) -> tuple[str, Changes]:
         if is_for_a_group and not form["replace"] and has_own_mark(session, row, column):
             kept.append(row)
         else:
-            changes |= deciding.set_cell(row, column, text, why, row.entry.versions)
+            changes |= edits.set_cell(row, column, text, why, row.entry.versions)
     what = f"Set {column} to {text}" if text else f"Cleared {column}"
     return f"{what}, but kept {counted(len(kept), 'own mark')}" if kept else what, changes
 
 
-def has_own_mark(session: Session, row: Row, column: str) -> bool:
+def has_own_mark(session: DeskSession, row: Row, column: str) -> bool:
     """Whether a marker has typed this mark for this student alone."""
     source = session.marks.decisions.source(Subject(row.entry.key, CELL, column))
     return bool(row.numbers[column].typed and source and len(source.keys) == 1)
 
 
-def _remark(session: Session, form: Form) -> tuple[str, Changes]:
+def _remark(session: DeskSession, form: Form) -> tuple[str, Changes]:
     row = _rows(session, form)[0]
-    return "Wrote the remarks", deciding.set_cell(
+    return "Wrote the remarks", edits.set_cell(
         row, REMARKS, form.lines("value"), "", row.entry.versions
     )
 
 
-def _wording(session: Session, form: Form) -> dict[str, object]:
+def _wording(session: DeskSession, form: Form) -> dict[str, object]:
     """Points come off however they are written, as 2 or -2. Only +2 gives points back."""
     most = max(session.marks.rubric.columns.values())
     points = number_in(form["deduction"] or "0")
@@ -147,7 +146,7 @@ def _wording(session: Session, form: Form) -> dict[str, object]:
     return {"text": form["text"], "deduction": -points if gives_back else abs(points)}
 
 
-def _comment(session: Session, form: Form) -> tuple[str, Changes]:
+def _comment(session: DeskSession, form: Form) -> tuple[str, Changes]:
     """Attach a stored comment, or a new one. The same words and points are the same comment."""
     rows, decisions = _rows(session, form), session.marks.decisions
     column, stored, changes = _column(form, rows[0].marks), decisions.of("", COMMENT), Changes()
@@ -167,11 +166,11 @@ def _comment(session: Session, form: Form) -> tuple[str, Changes]:
             line = line_at(session.marks.store.load(row.entry.key) or row.entry.record, anchor)
         note = {"comment": comment, "column": column, "anchor": anchor, "line": line}
         subject = Subject(row.entry.key, NOTE, digest([comment, column, anchor]))
-        changes[subject] = note | deciding.about(row.entry.versions, column)
+        changes[subject] = note | edits.about(row.entry.versions, column)
     return f"Commented on {column}", changes
 
 
-def columns_of_comments(session: Session) -> dict[str, list[str]]:
+def columns_of_comments(session: DeskSession) -> dict[str, list[str]]:
     """Return the columns of the rubric that each stored comment has been made for."""
     decisions, columns = session.marks.decisions, defaultdict[str, set[str]](set)
     for action in decisions.actions:
@@ -182,7 +181,7 @@ def columns_of_comments(session: Session) -> dict[str, list[str]]:
     return {comment: sorted(names & known) for comment, names in columns.items()}
 
 
-def _column_for(session: Session, comment: str, shown: str) -> str:
+def _column_for(session: DeskSession, comment: str, shown: str) -> str:
     """A comment that is used again goes to its own column, whichever the dialog shows."""
     own = columns_of_comments(session).get(comment) or [shown]
     if shown in own:
@@ -192,46 +191,46 @@ def _column_for(session: Session, comment: str, shown: str) -> str:
     return own[0]
 
 
-def _detach(session: Session, form: Form) -> tuple[str, Changes]:
+def _detach(session: DeskSession, form: Form) -> tuple[str, Changes]:
     return "Took a comment off", {
         Subject(_rows(session, form)[0].entry.key, NOTE, form["note"]): None
     }
 
 
-def _reword(session: Session, form: Form) -> tuple[str, Changes]:
+def _reword(session: DeskSession, form: Form) -> tuple[str, Changes]:
     return "Changed a comment", {Subject("", COMMENT, form["comment"]): _wording(session, form)}
 
 
-def _delete(session: Session, form: Form) -> tuple[str, Changes]:
+def _delete(session: DeskSession, form: Form) -> tuple[str, Changes]:
     subjects = [Subject("", COMMENT, form["comment"]), *_notes_of(session, form["comment"])]
     return "Deleted a comment", dict.fromkeys(subjects)
 
 
-def _settle(session: Session, form: Form) -> tuple[str, Changes]:
+def _settle(session: DeskSession, form: Form) -> tuple[str, Changes]:
     row, answer = _rows(session, form)[0], form["choice"] or form["value"]
     parts = session.rows, session.marks.decisions, row.entry.versions
     try:
-        return "Settled", deciding.settle(row, answer, *parts)
+        return "Settled", edits.settle(row, answer, *parts)
     except UsageError as why:
         raise UsageError(f"Not saved: {why}.") from None
 
 
-def _confirm(session: Session, form: Form) -> tuple[str, Changes]:
+def _confirm(session: DeskSession, form: Form) -> tuple[str, Changes]:
     row = _rows(session, form)[0]
-    return "Kept the marks", deciding.confirm(row, session.marks.decisions, row.entry.versions)
+    return "Kept the marks", edits.confirm(row, session.marks.decisions, row.entry.versions)
 
 
-def _restore(session: Session, form: Form) -> tuple[str, Changes]:
+def _restore(session: DeskSession, form: Form) -> tuple[str, Changes]:
     keys = [key for key in session.marks.entries if handle(key) == form["value"]]
     return "Brought back", {Subject(key, ASIDE): None for key in keys}
 
 
-def _notes_of(session: Session, comment: str) -> list[Subject]:
+def _notes_of(session: DeskSession, comment: str) -> list[Subject]:
     notes = session.marks.decisions.everything(NOTE)
     return [subject for subject, note in notes.items() if note["comment"] == comment]
 
 
-def _require_unused_comments(session: Session, number: int) -> None:
+def _require_unused_comments(session: DeskSession, number: int) -> None:
     """Undoing a comment's first use would take it from everyone who has had it since."""
     for action in session.marks.decisions.actions[number - 1 : number]:
         for subject in action.changes:
@@ -240,7 +239,7 @@ def _require_unused_comments(session: Session, number: int) -> None:
                 raise UsageError("Others have that comment too by now. Take it off instead.")
 
 
-_ACTIONS: dict[str, Callable[[Session, Form], tuple[str, Changes]]] = {
+_ACTIONS: dict[str, Callable[[DeskSession, Form], tuple[str, Changes]]] = {
     action.__name__.lstrip("_"): action
     for action in (_mark, _remark, _comment, _detach, _reword, _delete, _settle, _confirm, _restore)
 }

@@ -1,6 +1,7 @@
-"""A student's code as lines that a comment can be attached to."""
+"""A student's code as the desk shows it: in lines to comment on, and with names hidden."""
 
 import difflib
+import re
 from collections.abc import Iterator
 
 from markupsafe import Markup
@@ -9,11 +10,46 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from cardkit.common.usage import UsageError
+from cardkit.gradebook.rows import Row
 from cardkit.gradebook.store import StudentRecord, digest
+
+_BLANK = "▒▒▒"
+_COMMENT_OR_STRING = re.compile(r"#.*|(\"\"\"|''')(?s:.*?)\1|([\"'])[^\"'\n]*\2")
+_BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
 
 MAX_LINES = 2000
 _MAX_COLOURED, _MAX_QUOTED = 20_000, 200
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+
+
+class Hider:
+    """Knows the names from the file, the readme and the class list. Without a row it hides none."""
+
+    def __init__(self, row: Row | None) -> None:
+        self._names = None
+        if row:
+            entry, readme = row.entry, row.entry.readme
+            names = [entry.label, entry.record.id, readme.name, readme.username, readme.partner]
+            names += [name for one in row.people for name in (one.name, *one.logins)]
+            # A short number is more likely to be a card than an id.
+            words = set(re.findall(r"(?!\d{1,4}(?![^\W_]))[^\W_]{2,}", " ".join(names)))
+            if words:
+                self._names = re.compile(rf"(?<![^\W_])({'|'.join(words)})(?![^\W_])", re.I)
+
+    def text(self, text: str) -> str:
+        """Hide the names anywhere."""
+        return self._names.sub(_BLANK, text) if self._names else text
+
+    def code(self, code: str) -> str:
+        """Hide them in comments and strings only, since a student may be called Max."""
+        return _COMMENT_OR_STRING.sub(self._found, code) if self._names else code
+
+    def html(self, html: str) -> str:
+        """Hide them outside the tags."""
+        return _BETWEEN_TAGS.sub(self._found, html) if self._names else html
+
+    def _found(self, found: re.Match[str]) -> str:
+        return self.text(found[0])
 
 
 def lines_of(source: str, shown: str) -> Iterator[tuple[str, Markup]]:

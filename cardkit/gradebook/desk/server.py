@@ -13,8 +13,8 @@ from tornado.web import Application, HTTPError, RequestHandler
 
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.desk.actions import Form, OutOfDateError, perform
-from cardkit.gradebook.desk.session import Session
-from cardkit.gradebook.desk.views import Page
+from cardkit.gradebook.desk.session import DeskSession
+from cardkit.gradebook.desk.views import DeskPage
 
 _HOST = "127.0.0.1"
 _MAX_BODY = 2_000_000
@@ -28,13 +28,13 @@ _POLICY = (
 
 def open_desk(folder: Path, marker: str, port: int | None, browser: bool) -> None:
     """Serve until Ctrl-C."""
-    session = Session(folder, marker)
+    session = DeskSession(folder, marker)
     with session.held():  # A folder that cannot be read is refused here, and not in the browser.
         pass
     asyncio.run(_serve(session, port or 0, browser))
 
 
-async def _serve(session: Session, port: int, browser: bool) -> None:
+async def _serve(session: DeskSession, port: int, browser: bool) -> None:
     token = secrets.token_hex(24)
     routes = [("/", _Desk), (r"/desk\.(css|js)", _Static)]
     application = Application(routes, session=session, token=token, log_function=lambda _: None)
@@ -75,7 +75,7 @@ class _Desk(_Guarded):
         query = {name: self.get_query_argument(name) for name in self.request.query_arguments}
         try:
             with session.held():
-                html = Page(session, query).html()
+                html = DeskPage(session, query).html()
         except (UsageError, OSError) as why:
             self.set_status(503)
             html = (

@@ -5,21 +5,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.marks import Marks, require_marks
+from cardkit.gradebook.results_folder import ResultsFolder, require_marks
 from cardkit.gradebook.rows import Row
 from cardkit.gradebook.store import RUBRIC, digest, holding
 
 _WATCHED = (RUBRIC, ".cardkit/state.json", ".cardkit/decisions.jsonl", ".cardkit/records")
 
 
-class Session:
+class DeskSession:
     """`rows` go by `handle`. `trouble` is why the sheet is behind the decisions, if it is."""
 
     def __init__(self, folder: Path, marker: str) -> None:
         require_marks(folder)
         self._folder, self._marker = folder, marker
         self._seen: object = None
-        self.marks: Marks
+        self.marks: ResultsFolder
         self.rows: dict[str, Row] = {}
         self.notices: list[str] = []
         self.trouble = ""
@@ -29,7 +29,7 @@ class Session:
         """Hold the folder, and first catch up with whatever else has changed it."""
         with holding(self._folder):
             if stale := self._seen != self._signature():
-                self.marks = Marks.at(self._folder, self._marker)
+                self.marks = ResultsFolder.at(self._folder, self._marker)
             if stale or self.trouble or not self.marks.sheet.is_as_written:
                 self._seen = None  # In case the sheet is refused.
                 self.notices = self.marks.take_in().notices

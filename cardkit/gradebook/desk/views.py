@@ -12,15 +12,14 @@ from cardkit.common.wording import counted
 from cardkit.gradebook import pages
 from cardkit.gradebook.decisions import COMMENT, NOTE, Action, Subject
 from cardkit.gradebook.desk.actions import MAX_TEXT, columns_of_comments, has_own_mark
-from cardkit.gradebook.desk.hiding import Hider
-from cardkit.gradebook.desk.listings import changes_between, lines_of
-from cardkit.gradebook.desk.session import Session, handle
-from cardkit.gradebook.entries import WHOLE
-from cardkit.gradebook.failures import failures_in
+from cardkit.gradebook.desk.listings import Hider, changes_between, lines_of
+from cardkit.gradebook.desk.session import DeskSession, handle
 from cardkit.gradebook.identity import namesakes
-from cardkit.gradebook.notices import about_the_deadline
+from cardkit.gradebook.reports import group_failures
+from cardkit.gradebook.results_folder import about_the_deadline
 from cardkit.gradebook.rows import Row, typed_remarks
-from cardkit.gradebook.store import digest
+from cardkit.gradebook.store import WHOLE, StudentRecord, digest
+from cardkit.gradebook.student_text import Writing
 
 VIEWS = {
     "work": "Students",
@@ -35,10 +34,10 @@ _TEMPLATES = pages.TEMPLATES.overlay(
 )
 
 
-class Page:
+class DeskPage:
     """One request's view of the class. With names hidden, the order gives none away either."""
 
-    def __init__(self, session: Session, query: Mapping[str, str]) -> None:
+    def __init__(self, session: DeskSession, query: Mapping[str, str]) -> None:
         self.session, self.marks, self.rubric = session, session.marks, session.marks.rubric
         self.hidden = bool(query.get("hide"))
         self.view = query["view"] if query.get("view") in VIEWS else "work"
@@ -147,13 +146,7 @@ class Page:
         record, hider = store.load(row.entry.key) or row.entry.record, self.hider(row)
         onwards = [*self.order[place + 1 :], *self.order[:place]]
         parts = ["", *self.rubric.columns]
-        decided = [one.typed for one in row.numbers.values() if one.typed and one.typed_is_outdated]
-        notes = self.marks.decisions.of(row.entry.key, NOTE)
-        decided += [notes[n.id] for one in row.marks.values() for n in one.notes if n.outdated]
-        earlier = store.load(row.entry.key, decided[0]["work"]) if decided else None
-        writings = (
-            [] if self.focus in self.rubric.exercises else self.marks.results.writings(record)
-        )
+        earlier = self._work_that_was_marked(row)
         return {
             "row": row,
             "record": record,
@@ -161,30 +154,42 @@ class Page:
             "lines": lambda source: lines_of(source, hider.code(source)),
             "notes": [note for mark in row.marks.values() for note in mark.notes],
             "remarks": typed_remarks(row),
-            "facts": [one for one in row.remarks if one not in row.holds]
-            if not self.hidden
-            else [
-                hider.text(one)
-                for one in row.remarks
-                if one not in (*row.holds, *row.owner_remarks)
-            ],
-            "writings": [
-                (place, replace(one, text=hider.text(one.text), heading=hider.text(one.heading)))
-                for place, one in writings
-            ],
+            "facts": self._facts(row),
+            "writings": self._writings(record, hider),
             "changes": earlier and hider.text(changes_between(earlier, record)),
             "place": place + 1,
             "everyone": [rows[student] for student in self.order],
             "neighbours": [self.order[(place + step) % len(rows)] for step in (-1, 1)],
-            "undone": next((one for one in onwards if not self.is_done(rows[one])), ""),
+            "undone": next((student for student in onwards if not self.is_done(rows[student])), ""),
             "parts": [parts[(parts.index(self.focus) + step) % len(parts)] for step in (-1, 1)],
         }
 
+    def _work_that_was_marked(self, row: Row) -> StudentRecord | None:
+        """Return the earlier version of the work, if a decision was made on one."""
+        marks, notes = row.numbers.values(), self.marks.decisions.of(row.entry.key, NOTE)
+        outdated = [mark.typed for mark in marks if mark.typed and mark.typed_is_outdated]
+        outdated += [notes[note.id] for mark in marks for note in mark.notes if note.outdated]
+        return self.marks.store.load(row.entry.key, outdated[0]["work"]) if outdated else None
+
+    def _facts(self, row: Row) -> list[str]:
+        """Return the remarks that need no decision. Those about the owner may hold a name."""
+        left_out = [*row.holds, *(row.owner_remarks if self.hidden else ())]
+        hider = self.hider(row)
+        return [hider.text(remark) for remark in row.remarks if remark not in left_out]
+
+    def _writings(self, record: StudentRecord, hider: Hider) -> list[tuple[str, Writing]]:
+        if self.focus in self.rubric.exercises:
+            return []
+        return [
+            (place, replace(cell, text=hider.text(cell.text), heading=hider.text(cell.heading)))
+            for place, cell in self.marks.reports.writings(record)
+        ]
+
     def _mistakes(self) -> dict[str, Any]:
-        found = failures_in((self.session.rows[one] for one in self.order), self.rubric)
+        found = group_failures((self.session.rows[one] for one in self.order), self.rubric)
         if self.focus in self.rubric.exercises:
             found = [failure for failure in found if failure.exercise == self.focus]
-        return {"failures": [(one, *self.marks.results.example(one)) for one in found]}
+        return {"failures": [(one, *self.marks.reports.example(one)) for one in found]}
 
     def _settle(self) -> dict[str, Any]:
         marks, rows = self.marks, {row.entry.key: row for row in self.session.rows.values()}

@@ -18,7 +18,7 @@ from cardkit.catalogue.withheld.writing import HandOut, hand_out
 from cardkit.catalogue.worked import SOLUTION_ONLY, answer_cell, is_solution_only
 from cardkit.common import files
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.writing import given_rows
+from cardkit.gradebook.student_text import given_rows
 from cardkit.release.build import read_notebook
 from cardkit.release.editions.history import History
 from cardkit.release.editions.leaks import require_no_leak

@@ -1,15 +1,25 @@
-"""A gradebook with one column to fill in, whichever system it is from."""
+"""What the four systems share: a gradebook with one column to fill in, and a ZIP of feedback."""
 
 import html
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
+from cardkit.common.files import write_zip
+from cardkit.common.text import file_stem
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.headings import id_in, is_ruined, ruin, text_in
-from cardkit.gradebook.people import Person
-from cardkit.gradebook.tables import (
+from cardkit.gradebook.people import (
+    Directory,
+    Person,
+    id_in,
+    is_ruined,
+    letters,
+    ruined_id_message,
+    text_in,
+)
+from cardkit.gradebook.spreadsheets import (
     Table,
     as_text,
     figure,
@@ -21,10 +31,14 @@ from cardkit.gradebook.tables import (
 _OURS = re.compile(r" ?\[Marking notes: [^\]]*\]")
 _EXCUSED = ("ex", "excused", "exempt")
 
+PAGE = "feedback.html"
+
 
 @dataclass
 class Book:
-    """`rows` are the table's own lists. A `capped` system refuses a mark above `most`.
+    """A system's file, in which one column is to be filled in.
+
+    `rows` are the table's own lists. A `capped` system refuses a mark above `most`.
 
     `column` is the one to fill in, and `comments` takes comments. The system does not read the
     `ignored` columns back. The file to upload lacks the `left_out` columns, and has only the rows
@@ -115,11 +129,22 @@ def require_ids(path: Path, table: Table, column: int) -> None:
     seen: dict[str, int] = {}
     for number, row in zip(table.numbers, table.rows, strict=True):
         if is_ruined(id := id_in(row[column])):
-            raise UsageError(ruin(path.name, number, id))
+            raise UsageError(ruined_id_message(path.name, number, id))
         if id and seen.setdefault(id, number) != number:
             raise UsageError(
                 f"In {path.name}, rows {seen[id]} and {number} are both for {id}. Delete one."
             )
+
+
+def matching_headings(table: Table, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    """Return the match of each heading that fits a pattern, by its column."""
+    matches = enumerate(map(pattern.fullmatch, table.header))
+    return {column: match for column, match in matches if match}
+
+
+def columns_headed(table: Table, *keys: str) -> list[int]:
+    """Return the columns whose headings are one of these, once only their letters are left."""
+    return [column for column, heading in enumerate(table.header) if letters(heading) in keys]
 
 
 def choose_column(path: Path, table: Table, titles: Mapping[int, str], wanted: str | None) -> int:
@@ -136,3 +161,57 @@ def choose_column(path: Path, table: Table, titles: Mapping[int, str], wanted: s
     listed = ", ".join(repr(table.header[n]) for n in titles)
     opening = f"has no one column {wanted!r}" if wanted else "does not show which column to fill in"
     raise UsageError(f"{path.name} {opening}. Give --column one of these: {listed}.")
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """A page, the people it is for, and what their hand-in was called in the download."""
+
+    people: list[Person]
+    system: str
+    id: str
+    name: str
+    sources: Sequence[str]
+    page: Path
+
+    @property
+    def members(self) -> list[Person]:
+        """Those of the people who are in a group of the hand-in's name."""
+        return Directory(self.people).members(self.name)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """An entry of the ZIP, and whom it reaches. `wrap` turns the page into the entry's bytes."""
+
+    name: str
+    page: Path
+    people: Sequence[Person]
+    wrap: Callable[[Path], bytes] = Path.read_bytes
+
+
+def by_username(
+    returns: Iterable[Feedback], username: Callable[[Person], str] | None = None
+) -> list[Parcel]:
+    """Return a page for each person, under their username, or else their name."""
+    parcels: dict[str, Parcel] = {}
+    for feedback in returns:
+        for person in feedback.people:
+            stem = file_stem((username or _username)(person))
+            names = (f"{stem}.html" if n == 1 else f"{stem} ({n}).html" for n in count(1))
+            name = next(name for name in names if name.casefold() not in parcels)
+            parcels[name.casefold()] = Parcel(name, feedback.page, [person])
+    return list(parcels.values())
+
+
+def _username(person: Person) -> str:
+    logins = sorted(login for login in person.logins if "@" not in login and " " not in login)
+    return person.username or min(logins, key=str.isdigit, default=person.name)
+
+
+def pack(parcels: Iterable[Parcel], out: Path) -> None:
+    """Write the whole ZIP in one move."""
+    try:
+        write_zip(out, ((parcel.name, parcel.wrap(parcel.page)) for parcel in parcels))
+    except PermissionError:
+        raise UsageError(f"{out} cannot be replaced. Close it, and try again.") from None

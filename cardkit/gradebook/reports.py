@@ -1,22 +1,74 @@
-"""Write the pages of a results folder: one for each student, and the class report."""
+"""Write the pages of a results folder: the feedback for each student, and the class report."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import median
+from typing import NamedTuple
 
 from cardkit.catalogue.courses import Course
 from cardkit.common.files import replace
 from cardkit.common.text import file_stem
-from cardkit.gradebook.failures import Failure, failures_in
-from cardkit.gradebook.pages import WORDS, lesson_page, render
+from cardkit.gradebook.pages import lesson_page, render
 from cardkit.gradebook.people import Person
 from cardkit.gradebook.rows import Row, typed_remarks
 from cardkit.gradebook.rubric import Rubric
 from cardkit.gradebook.store import Store, StudentRecord
-from cardkit.gradebook.writing import CourseText, Writing
+from cardkit.gradebook.student_text import CourseText, Writing
 from cardkit.marking.result import Result
 
+EARLIER = "earlier-answer"
+_TITLES = {EARLIER: "fails because of an earlier answer", "": "no mistake named"}
+
 REPORT = "report.html"
+
+
+class ExerciseSummary(NamedTuple):
+    """A line of the class report's table, for which templates/report.html lists the columns.
+
+    `rows` are those of the hand-ins that could be read.
+    """
+
+    name: str
+    rows: Sequence[Row]
+
+    def students(self, status: str) -> int:
+        """Count the answers that have this status."""
+        results = (row.entry.record.results.get(self.name) for row in self.rows)
+        return sum((result.status if result else "not checked") == status for result in results)
+
+    def percent(self, status: str) -> float:
+        """Return the share of the answers that have this status, out of 100."""
+        return 100 * self.students(status) / len(self.rows)
+
+
+class FailureGroup(NamedTuple):
+    """The students whose answers to one exercise have one mistake, which may have no name."""
+
+    exercise: str
+    mistake: str
+    rows: list[Row]
+
+    @property
+    def title(self) -> str:
+        """The mistake in words."""
+        return _TITLES.get(self.mistake) or self.mistake.replace("-", " ")
+
+    @property
+    def is_named(self) -> bool:
+        """Whether there is something particular to teach again."""
+        return self.mistake not in _TITLES
+
+
+def group_failures(rows: Iterable[Row], rubric: Rubric) -> list[FailureGroup]:
+    """Return the groups, the commonest first."""
+    groups = defaultdict(list)
+    for row in rows:
+        for name, result in row.entry.record.results.items():
+            if result.status == "failed" and name in rubric.exercises:
+                groups[name, EARLIER if result.retried == 1 else result.mistake or ""].append(row)
+    failures = [FailureGroup(*which, rows) for which, rows in groups.items()]
+    return sorted(failures, key=lambda group: (-len(group.rows), group.exercise, group.mistake))
 
 
 def page_of(label: str) -> str:
@@ -24,7 +76,7 @@ def page_of(label: str) -> str:
     return f"feedback/{file_stem(label)}.html"
 
 
-class Results:
+class Reports:
     """Writes only what has changed since it last wrote, with one record in memory at a time."""
 
     def __init__(self, store: Store, rubric: Rubric, course: Course) -> None:
@@ -53,7 +105,7 @@ class Results:
             for writing in self._course_text.writing_in(document)
         ]
 
-    def example(self, failure: Failure) -> tuple[Row, Result]:
+    def example(self, failure: FailureGroup) -> tuple[Row, Result]:
         """Return the shortest of the answers that fail in one way, and whose it is."""
         name = failure.exercise
         row = min(failure.rows, key=lambda row: (row.entry.lengths[name], row.entry.key))
@@ -68,11 +120,7 @@ class Results:
 
     def _report(self, rows: Sequence[Row], missing: Sequence[Person]) -> str:
         readable = [row for row in rows if row.entry.readable]
-        statuses = {name: dict.fromkeys(WORDS, 0) for name in self._rubric.exercises}
-        for name, counts in statuses.items():
-            for row in readable:
-                result = row.entry.record.results.get(name)
-                counts[result.status if result else "not checked"] += 1
+        groups = group_failures(rows, self._rubric)
         return render(
             "report",
             rubric=self._rubric,
@@ -80,8 +128,8 @@ class Results:
             hand_ins=sum(not row.entry.is_added for row in rows),
             readable=len(readable),
             median=median([row.total.value or 0 for row in readable] or [0]),
-            statuses=statuses,
-            failures=[(one, self.example(one)[1]) for one in failures_in(rows, self._rubric)],
+            exercises=[ExerciseSummary(name, readable) for name in self._rubric.exercises],
+            failures=[(group, self.example(group)[1]) for group in groups],
             missing=missing,
             lessons=self._course.lesson_of,
             links=self._links,

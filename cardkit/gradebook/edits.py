@@ -15,10 +15,10 @@ from cardkit.gradebook.decisions import (
     Subject,
     Value,
 )
-from cardkit.gradebook.entries import WHOLE, Entry
 from cardkit.gradebook.identity import namesakes
 from cardkit.gradebook.rows import Row, version_of
 from cardkit.gradebook.spreadsheets import could_become
+from cardkit.gradebook.store import WHOLE, Entry
 
 OK, NOBODY, SAME_AS = "ok", "nobody", "same as "
 ANSWERS = f"{OK}, {NOBODY}, {SAME_AS}ANOTHER ROW, or the usernames of those whose work it is"

@@ -4,11 +4,28 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardkit.gradebook.books.book import Book, choose_column, open_table, require_ids
-from cardkit.gradebook.books.feedback import PAGE, Parcel, Return
-from cardkit.gradebook.headings import IDENTITY, id_in, letters, role_of
-from cardkit.gradebook.people import Person, is_called, is_nobody, person_in
-from cardkit.gradebook.tables import number_in
+from cardkit.gradebook.lms.book import (
+    PAGE,
+    Book,
+    Feedback,
+    Parcel,
+    choose_column,
+    columns_headed,
+    matching_headings,
+    open_table,
+    require_ids,
+)
+from cardkit.gradebook.people import (
+    IDENTITY,
+    Person,
+    id_in,
+    is_called,
+    is_nobody,
+    letters,
+    person_in,
+    role_of,
+)
+from cardkit.gradebook.spreadsheets import number_in
 from cardkit.marking.hand_ins.downloads import readings
 
 _KEYS = ("orgdefinedid", "username")
@@ -24,41 +41,43 @@ def read(path: Path, column: str | None) -> Book:
 
     needs = "the Username or OrgDefinedId of a Brightspace export, and a Points Grade column"
     table = open_table(path, is_header, needs)
-    keys = [n for n, heading in enumerate(table.header) if letters(heading) in _KEYS]
+    keys = columns_headed(table, *_KEYS)
     for key in keys:
         require_ids(path, table, key)
     roles = [role_of(heading) for heading in table.header]
     rows = {person_in(row, roles): row for row in table.rows if any(id_in(row[n]) for n in keys)}
     rows = {person: row for person, row in rows.items() if not is_nobody(person)}
-    items = {n: found for n, one in enumerate(table.header) if (found := _ITEM.fullmatch(one))}
-    index = choose_column(path, table, {n: one["title"] for n, one in items.items()}, column)
+    items = matching_headings(table, _ITEM)
+    index = choose_column(path, table, {n: item["title"] for n, item in items.items()}, column)
     most = _MOST.search(items[index]["about"] or "")
     book = Book(table, rows, index, number_in(most[1]) if most else None)
-    ends = [n for n, heading in enumerate(table.header) if letters(heading) == "endoflineindicator"]
+    ends = columns_headed(table, "endoflineindicator")
     needed = {index, *keys, *ends, *(n for n, role in enumerate(roles) if role in IDENTITY)}
     book.left_out = set(range(len(roles))) - needed
     return book
 
 
-def _has_sent(person: Person, hand_in: Return) -> bool:
+def _has_sent(person: Person, hand_in: Feedback) -> bool:
     """Whether the download has this person's name or student number."""
     numbers = {reading.number.casefold() for name in hand_in.sources for reading in readings(name)}
     return is_called(person, hand_in.name) or bool(numbers & person.logins)
 
 
-def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
+def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Each page goes under the name that the download gave to the latest attempt."""
     parcels = []
-    for one in returns:
+    for feedback in returns:
         attempts = [
             (reading.time, source, reading.file)
-            for source in one.sources
+            for source in feedback.sources
             for reading in readings(source)
             if reading.system == "brightspace"
         ]
-        people = one.members or [person for person in one.people if _has_sent(person, one)]
+        people = feedback.members or [
+            person for person in feedback.people if _has_sent(person, feedback)
+        ]
         if attempts and people:
             _, source, file = max(attempts)
             name = source.removesuffix(file) + PAGE if file else f"{source}/{PAGE}"
-            parcels.append(Parcel(name, one.page, people))
+            parcels.append(Parcel(name, feedback.page, people))
     return parcels, "Upload it on the assignment's submissions page, with Add Feedback Files."

@@ -7,11 +7,18 @@ from pathlib import Path
 
 from cardkit.common.files import zipped
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.books.book import Book, choose_column, open_table, require_ids
-from cardkit.gradebook.books.feedback import PAGE, Parcel, Return
-from cardkit.gradebook.headings import id_in, letters, role_of
-from cardkit.gradebook.people import person_in
-from cardkit.gradebook.tables import Table, number_in
+from cardkit.gradebook.lms.book import (
+    PAGE,
+    Book,
+    Feedback,
+    Parcel,
+    choose_column,
+    matching_headings,
+    open_table,
+    require_ids,
+)
+from cardkit.gradebook.people import Person, id_in, letters, person_in, role_of
+from cardkit.gradebook.spreadsheets import Table, number_in
 from cardkit.marking.hand_ins.downloads import readings
 
 # The importer finds these by their place and their spelling.
@@ -34,35 +41,44 @@ def read(path: Path, column: str | None) -> Book:
 
     table = open_table(path, is_header, "the Student, ID and Section columns of a Canvas gradebook")
     _put_in_order(table)
-    ids, roles = table.header.index("ID"), [role_of(heading) for heading in table.header]
-    require_ids(path, table, ids)
-    rows = {}
-    for row in table.rows:
-        if id_in(row[ids]).isdigit():
-            row[ids] = id_in(row[ids])  # Canvas would read 1,001 as the user 1.
-            rows[person_in(row, roles)] = row
+    rows = _rows(path, table)
     points = next((row for row in table.rows if letters(row[0]) == "pointspossible"), None)
     titles = {
-        n: found[1]
-        for n, heading in enumerate(table.header)
-        if (found := _ASSIGNMENT.fullmatch(heading))
-        and not (points and "read only" in points[n].lower())
+        n: assignment[1]
+        for n, assignment in matching_headings(table, _ASSIGNMENT).items()
+        if not (points and "read only" in points[n].lower())
     }
     index = choose_column(path, table, titles, column)
     book = Book(table, rows, index, number_in(points[index]) if points else None)
     others = {n for n, heading in enumerate(table.header) if heading not in _FIRST_COLUMNS}
     book.left_out = others - {index}
     book.preamble = [row for row in table.rows if row is points or _POSTING.match(row[index])]
-    hidden = [person for person in rows if book.mark_of(person).upper() == "N/A"]
-    if rows and len(hidden) == len(rows):
+    book.refusals = dict.fromkeys(_not_assigned(path, book), "not assigned to them in Canvas")
+    book.may_take_a_late_penalty = True
+    return book
+
+
+def _rows(path: Path, table: Table) -> dict[Person, list[str]]:
+    ids, roles = table.header.index("ID"), list(map(role_of, table.header))
+    require_ids(path, table, ids)
+    rows = {}
+    for row in table.rows:
+        if id_in(row[ids]).isdigit():
+            row[ids] = id_in(row[ids])  # Canvas would read 1,001 as the user 1.
+            rows[person_in(row, roles)] = row
+    return rows
+
+
+def _not_assigned(path: Path, book: Book) -> list[Person]:
+    """Return those who have N/A, or refuse a file in which everyone has."""
+    people = [person for person in book.people if book.mark_of(person).upper() == "N/A"]
+    if people and len(people) == len(book.people):
         raise UsageError(
             f"In {path.name} everyone has N/A under {book.heading!r}, and Canvas would drop their "
             "marks. Either it is anonymous and its grades are not posted yet, or it is assigned "
             "to nobody. Post or assign it, and export the gradebook again."
         )
-    book.refusals = dict.fromkeys(hidden, "not assigned to them in Canvas")
-    book.may_take_a_late_penalty = True
-    return book
+    return people
 
 
 def _put_in_order(table: Table) -> None:
@@ -73,17 +89,17 @@ def _put_in_order(table: Table) -> None:
     table.rows = [[row[n] for n in (*first, *rest)] for row in table.rows]
 
 
-def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
+def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Canvas attaches a file under the name of one that the student sent, so it takes that form."""
     parcels = []
-    for one in returns:
-        owners = {person.id: [person] for person in one.people}
-        if one.id.startswith("anon_"):
-            owners[one.id] = one.people[:1]
+    for feedback in returns:
+        owners = {person.id: [person] for person in feedback.people}
+        if feedback.id.startswith("anon_"):
+            owners[feedback.id] = feedback.people[:1]
         uploads = [
             (reading, ending)
             for ending in _WRAPPERS
-            for source in one.sources
+            for source in feedback.sources
             for reading in readings(source)
             if reading.upload and reading.id in owners and reading.file.lower().endswith(ending)
         ]
@@ -93,7 +109,9 @@ def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
             who = f"user_{reading.id}" if reading.id.isdigit() else reading.id
             name = f"{who}_{reading.upload}_feedback{ending}"
             parcels.append(
-                Parcel(name, one.page, one.members or owners[reading.id], _WRAPPERS[ending])
+                Parcel(
+                    name, feedback.page, feedback.members or owners[reading.id], _WRAPPERS[ending]
+                )
             )
     return parcels, (
         "Upload it on the assignment's page, with Re-Upload Submissions. Each student gets a "

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from cardkit.gradebook.books import blackboard, brightspace, canvas, moodle
-from cardkit.gradebook.books.book import Book
-from cardkit.gradebook.books.feedback import Return, by_username, pack
+from cardkit.gradebook.lms import blackboard, brightspace, canvas, moodle
+from cardkit.gradebook.lms.book import Book, Feedback, by_username, pack
 
-__all__ = ["SYSTEMS", "Book", "Return", "read_book", "write_feedback"]
+__all__ = ["SYSTEMS", "Book", "Feedback", "read_book", "write_feedback"]
 
 SYSTEMS = {
     "canvas": "Canvas's gradebook export",
@@ -34,7 +33,7 @@ def read_book(system: str, path: Path, column: str | None = None) -> Book:
     return _READERS[system](path, column)
 
 
-def write_feedback(system: str, returns: Iterable[Return], out: Path) -> list[str]:
+def write_feedback(system: str, returns: Iterable[Feedback], out: Path) -> list[str]:
     """Write the ZIP that the system takes back, and say where it goes and whom it leaves out."""
     returns = list(returns)
     parcels, advice = _ADDRESSERS[system](returns)
@@ -49,9 +48,9 @@ def write_feedback(system: str, returns: Iterable[Return], out: Path) -> list[st
     pack(parcels, out)
     reached = {person for parcel in parcels for person in parcel.people}
     left_out = [
-        f"  {person.name} ({one.page.name})"
-        for one in returns
-        for person in one.people
+        f"  {person.name} ({feedback.page.name})"
+        for feedback in returns
+        for person in feedback.people
         if person not in reached
     ]
     title = f"Not in {out.name}, as {system.title()} has no place for them. Send these yourself:"

@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.books.book import Book, choose_column, open_table, require_ids
-from cardkit.gradebook.books.feedback import Parcel, Return, by_username
-from cardkit.gradebook.headings import id_in, letters, role_of
-from cardkit.gradebook.people import Person, person_in
-from cardkit.gradebook.tables import number_in, write_exactly
+from cardkit.gradebook.lms.book import (
+    Book,
+    Feedback,
+    Parcel,
+    by_username,
+    choose_column,
+    columns_headed,
+    matching_headings,
+    open_table,
+    require_ids,
+)
+from cardkit.gradebook.people import Person, id_in, person_in, role_of
+from cardkit.gradebook.spreadsheets import Table, number_in, write_exactly
 
 # Such as "Lab [Total Pts: 10 Score] |4711". Without the id, an upload would make a new column.
 _COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<about>[^\[\]]*)\])?\s*\|\d+", re.DOTALL)
@@ -27,10 +35,10 @@ class _GradeCenter(Book):
     def put(self, person: Person, mark: float, comment: str = "") -> None:
         """A comment needs its format beside it."""
         super().put(person, mark, comment)
-        row, headings = self.rows[person], [letters(one) for one in self.table.header]
-        if self.comments is not None and row[self.comments] and "feedbackformat" in headings:
-            n = headings.index("feedbackformat")
-            row[n] = row[n] or "SMART_TEXT"
+        row = self.rows[person]
+        if self.comments is not None and row[self.comments]:
+            for column in columns_headed(self.table, "feedbackformat"):
+                row[column] = row[column] or "SMART_TEXT"
 
     def write(self, out: Path) -> None:
         """Blackboard asks for quotes around every cell."""
@@ -45,35 +53,46 @@ def read(path: Path, column: str | None) -> Book:
 
     needs = "the Username column of a Blackboard download, and a heading that ends in |number"
     table = open_table(path, is_header, needs)
-    headings, roles = [letters(one) for one in table.header], [role_of(one) for one in table.header]
-    ids = headings.index("username") if "username" in headings else roles.index("login")
+    rows = _rows(path, table)
+    marks = matching_headings(table, _COLUMN)
+    # A calculated column is worth "up to" its points.
+    titles = {n: mark["title"] for n, mark in marks.items() if "up to" not in (mark["about"] or "")}
+    index = choose_column(path, table, titles, column)
+    book = _GradeCenter(table, rows, index, _points(path, marks[index]))
+    book.left_out = marks.keys() - {index}
+    if len(marks) > 1:  # Nothing says which of them a comment is about.
+        book.left_out.update(columns_headed(table, *_COMMENT_COLUMNS))
+    else:
+        book.comments = next(iter(columns_headed(table, "feedbacktolearner")), None)
+    return book
+
+
+def _rows(path: Path, table: Table) -> dict[Person, list[str]]:
+    """Return each person's row. Their id is their username."""
+    roles = list(map(role_of, table.header))
+    ids = [*columns_headed(table, "username"), roles.index("login")][0]
     require_ids(path, table, ids)
     rows = {}
     for row in table.rows:
         if username := id_in(row[ids]):
             rows[person := person_in(row, roles)] = row
             person.id = username
-    marks = {n: found for n, one in enumerate(table.header) if (found := _COLUMN.fullmatch(one))}
-    # A calculated column is worth "up to" its points.
-    titles = {n: one["title"] for n, one in marks.items() if "up to" not in (one["about"] or "")}
-    index = choose_column(path, table, titles, column)
-    about = marks[index]["about"] or ""
+    return rows
+
+
+def _points(path: Path, heading: re.Match[str]) -> float | None:
+    """Return a column's maximum, or refuse one that is not shown as points."""
+    about = heading["about"] or ""
     if shown := _NOT_POINTS.search(about):
         raise UsageError(
-            f"In {path.name}, {titles[index]!r} is shown as {shown[0]}, not as points. "
+            f"In {path.name}, {heading['title']!r} is shown as {shown[0]}, not as points. "
             "Set its primary display to Score, and download it again."
         )
     points = re.search(r"\d[\d.,]*", about)
-    book = _GradeCenter(table, rows, index, number_in(points[0]) if points else None)
-    book.left_out = marks.keys() - {index}
-    if len(marks) > 1:  # Nothing says which of them a comment is about.
-        book.left_out |= {n for n, heading in enumerate(headings) if heading in _COMMENT_COLUMNS}
-    if len(marks) == 1 and "feedbacktolearner" in headings:
-        book.comments = headings.index("feedbacktolearner")
-    return book
+    return number_in(points[0]) if points else None
 
 
-def address(returns: Sequence[Return]) -> tuple[list[Parcel], str]:
+def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Name each page by its username."""
     advice = "Blackboard takes no feedback files in bulk. The pages are named by username."
     return by_username(returns, lambda person: person.id or person.name), advice

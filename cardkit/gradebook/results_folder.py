@@ -1,4 +1,4 @@
-"""A results folder, open: its hand-ins, its decisions, and the rows that follow from them."""
+"""An open results folder: its hand-ins, its decisions, and the rows that follow from them."""
 
 import hashlib
 from collections import Counter
@@ -10,7 +10,8 @@ from pathlib import Path
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.common.usage import UsageError
-from cardkit.common.wording import listed
+from cardkit.common.wording import counted, listed
+from cardkit.gradebook.class_list import read_class_list
 from cardkit.gradebook.decisions import (
     ASIDE,
     OWNERS,
@@ -20,24 +21,25 @@ from cardkit.gradebook.decisions import (
     Subject,
     Value,
 )
-from cardkit.gradebook.entries import ADDED, WHOLE, Entry
 from cardkit.gradebook.identity import namesakes
-from cardkit.gradebook.intake import Intake
 from cardkit.gradebook.lateness import Timing
+from cardkit.gradebook.old_formats import doubts_about, withdraw_from_pages
 from cardkit.gradebook.owners import Claim, Ownership, assign
-from cardkit.gradebook.people import Person, first_time, read_class_list
-from cardkit.gradebook.private_remarks import withdraw_from_pages
-from cardkit.gradebook.results import Results
-from cardkit.gradebook.rows import Row, reckon
-from cardkit.gradebook.rubric import Rubric, choose_rubric
-from cardkit.gradebook.sheet import Sheet
-from cardkit.gradebook.store import RUBRIC, Store, holding
+from cardkit.gradebook.people import Person, first_time
+from cardkit.gradebook.reports import Reports
+from cardkit.gradebook.rows import Row, build_row
+from cardkit.gradebook.rubric import DAYS_LATE, Rubric, choose_rubric
+from cardkit.gradebook.sheet import FIRST_ROW, Sheet
+from cardkit.gradebook.sheet_import import SheetImport
+from cardkit.gradebook.store import ADDED, RUBRIC, SHEET, WHOLE, Entry, Store, holding
 
 STOPPED = "grade was stopped before it finished, so run it on this hand-in again"
 
+_LISTED = 15
 
-class Marks:
-    """Whoever makes or uses one must be `holding` its folder."""
+
+class ResultsFolder:
+    """A folder that `grade` writes. Whoever makes or uses one must be `holding` it."""
 
     def __init__(self, store: Store, course: Course, rubric: Rubric, marker: str = "") -> None:
         self.store, self.course, self.rubric = store, course, rubric
@@ -49,25 +51,27 @@ class Marks:
             for key, label in store.state.labels.items()
             if key.startswith(ADDED)
         } | {record.key: Entry.of(label, record) for label, record in store.records()}
-        self.results = Results(store, rubric, course)
+        self.reports = Reports(store, rubric, course)
         withdraw_from_pages(store, self.sheet, self.decisions)
 
     @classmethod
-    def at(cls, folder: Path, marker: str = "") -> "Marks":
+    def at(cls, folder: Path, marker: str = "") -> "ResultsFolder":
         """Open a folder that has been marked into, with the rubric that it keeps."""
         course = load_course(kept_exercises(store := Store(folder)))
         return cls(store, course, choose_rubric(course, None, folder / RUBRIC), marker)
 
-    def take_in(self) -> Intake:
+    def take_in(self) -> SheetImport:
         """Record whatever has been typed into the sheet."""
-        parts = self.store, self.sheet, self.decisions, self.rubric, self.entries
-        (intake := Intake(*parts, self.rows)).run()
-        return intake
+        typed = SheetImport(
+            self.store, self.sheet, self.decisions, self.rubric, self.entries, self.rows
+        )
+        typed.run()
+        return typed
 
     def publish(self) -> dict[str, Row]:
         """Bring the pages, the report and the sheet up to date, and return their rows."""
         rows = self.rows()
-        self.results.write(rows, self.missing(rows))
+        self.reports.write(rows, self.missing(rows))
         self.sheet.write(list(rows.values()), self.rubric)
         return rows
 
@@ -100,7 +104,7 @@ class Marks:
             owner = replace(owner, doubts=doubts, remarks=remarks)
             own_name = [entry.record.name] if times_named[entry.record.name] == 1 else []
             timing = self._timing(entry, owner.people, [*names, *own_name])
-            rows[entry.key] = reckon(entry, self.rubric, self.decisions, owner, timing)
+            rows[entry.key] = build_row(entry, self.rubric, self.decisions, owner, timing)
             rows[entry.key].given_to = names
             if entry.key in unfinished:
                 rows[entry.key].hold(STOPPED)
@@ -153,7 +157,7 @@ class Marks:
         """A time that was known before the work changed is that of the earlier work."""
         if entry.record.submitted:
             return entry.record.submitted
-        if in_the_list and entry.record.outdates != self.list_digest:
+        if in_the_list and entry.record.stale_class_list != self.list_digest:
             return in_the_list
         is_current = learnt.get("work") == entry.versions[WHOLE]
         return str(learnt["submitted"]) if is_current and learnt["submitted"] > in_the_list else ""
@@ -183,8 +187,8 @@ class Marks:
 
         if unsettled := [other.label for other in rivals if not told_apart(other)]:
             yield f"may be the same student as {listed(unsettled[:3], 'or')}"
-        if entry.record.replaces and not self._owners(entry):
-            yield f"replaces a hand-in of this name from {entry.record.replaces}"
+        if not self._owners(entry):
+            yield from doubts_about(entry.record)
 
 
 def _has_the_time_already(known: Value, news: Value) -> bool:
@@ -195,11 +199,11 @@ def _has_the_time_already(known: Value, news: Value) -> bool:
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[Marks]:
+def opened(folder: Path) -> Iterator[ResultsFolder]:
     """Hold a folder that has been marked into, and open it."""
     require_marks(folder)
     with holding(folder):
-        yield Marks.at(folder)
+        yield ResultsFolder.at(folder)
 
 
 def digest_of_list(path: Path) -> str:
@@ -216,3 +220,38 @@ def require_marks(folder: Path) -> None:
 def kept_exercises(store: Store) -> Path | None:
     """Return the copy of an instructor's file that a folder was marked with, if it has one."""
     return store.private / OWN_FILE if (store.private / OWN_FILE).is_file() else None
+
+
+def section(title: str, lines: Sequence[str], most: int | None = _LISTED) -> list[str]:
+    """Return the lines under a title, or nothing if there are none."""
+    shown = [f"  {line}" for line in lines[:most]]
+    more = [f"  and {len(lines) - len(shown)} more"] if len(lines) > len(shown) else []
+    return [f"{title}:", *shown, *more] if lines else []
+
+
+def refused(rows: dict[str, Row]) -> list[str]:
+    """List each cell that is no mark, by its row and column."""
+    cells = [
+        f"row {number} ({row.student}), column {name}: {mark.cell[:40]} {mark.refusal}"
+        for number, row in enumerate(rows.values(), start=FIRST_ROW)
+        for name, mark in row.numbers.items()
+        if mark.refusal
+    ]
+    return section(f"Refused in {SHEET}, and not exported", cells, None)
+
+
+def about_the_deadline(marks: ResultsFolder, rows: dict[str, Row]) -> Iterator[str]:
+    """Yield what would otherwise let a deadline or an extension pass unnoticed."""
+    if not (late := marks.rubric.late):
+        return
+    used = {name for row in rows.values() for name in row.timing.extensions}
+    if unused := [name for name in late.extensions if name not in used]:
+        yield f"No hand-in goes by the name on these extensions: {', '.join(unused)}."
+    undecided = (row for row in rows.values() if not (row.percent or row.total.typed))
+    untimed = [row for row in undecided if not (row.days.cell or row.timing.submitted)]
+    if untimed and late.has_a_penalty:
+        yield (
+            f"No time of handing in is known for {counted(len(untimed), 'row')}. Type their "
+            f"{DAYS_LATE}, or give a class list that has the times. An export to Moodle finds "
+            "them in its worksheet."
+        )
