@@ -116,7 +116,7 @@ def _times(path: Path, table: Table, roles: list[Role]) -> list[str]:
     ]
 
 
-def _one_time(by_form: Mapping[str, str], sure_forms: set[str], place: str) -> str:
+def _one_time(by_form: Mapping[int, str], sure_forms: set[int], place: str) -> str:
     meant = {by_form[form] for form in by_form.keys() & sure_forms} or set(by_form.values())
     if len(meant) != 1:
         fault = "could have the day or the month first" if meant else "is not a time"
