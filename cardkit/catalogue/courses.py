@@ -1,7 +1,7 @@
 """Find the games, their lessons and their exercises, and where the notebooks are."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -53,6 +53,15 @@ def _kit_exercise(name: str) -> Exercise:
     return complete(exercise)
 
 
+def _without(lesson: Lesson, names: Collection[str]) -> Lesson:
+    return replace(lesson, exercises=[name for name in lesson.names if name not in names])
+
+
+def _lessons_of(game: Game, lessons: list[Lesson]) -> list[Lesson]:
+    stems = {lesson.stem for lesson in game.lessons}
+    return [lesson for lesson in lessons if lesson.stem in stems]
+
+
 class Course(Mapping[str, Exercise]):
     """The kit's exercises by name, and those of an instructor, whose notebooks are under `home`.
 
@@ -70,20 +79,17 @@ class Course(Mapping[str, Exercise]):
         edition: Edition | None = None,
     ) -> None:
         self.own, self._home, self.fault, self.edition = tuple(own), home, fault, edition
-        self.declared = {
-            one.name: one for lesson in own for one in lesson.exercises if isinstance(one, Exercise)
-        }
+        listed = (exercise for lesson in own for exercise in lesson.exercises)
+        self.declared = {e.name: e for e in listed if isinstance(e, Exercise)}
         self._tested: dict[str, Exercise] = {}
-        kit = {
-            one.stem: replace(one, exercises=[n for n in one.names if n not in self.declared])
-            for one in LESSONS
-        }
-        self.lessons = (*kit.values(), *own)
-        self.parts = {name: [kit[one.stem] for one in game.lessons] for name, game in GAMES.items()}
+        kit = [_without(lesson, self.declared) for lesson in LESSONS]
+        self.lessons = (*kit, *own)
+        known = {lesson.stem: lesson for lesson in self.lessons}
         if edition:
-            known = {lesson.stem: lesson for lesson in self.lessons}
             self.lessons = tuple(known[stem] for stem in edition.lessons)
             self.parts = {name: [known[s] for s in stems] for name, stems in edition.parts.items()}
+        else:
+            self.parts = {name: _lessons_of(game, kit) for name, game in GAMES.items()}
         self.lesson_of = {name: lesson for lesson in self.lessons for name in lesson.names}
         self._names = dict.fromkeys([PRACTICE, *self.lesson_of])
 

@@ -4,17 +4,20 @@ A case that fails beside a broken method is tried again with a right one grafted
 proof. A failure may only show that the graft does not fit, and then the case is left out.
 """
 
+import ast
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+import linecache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import count, islice, product
 from random import Random
+from typing import Any
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import ESSENTIAL, SHOWS_NOTHING, Case
 from cardkit.checker.causes import diagnose
-from cardkit.checker.exercise import Exercise
-from cardkit.checker.grafts import Graft, grafts
+from cardkit.checker.exercise import Exercise, MethodKind
 from cardkit.checker.methods import is_written, method_of
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.search.inquiry import Inquiry
@@ -22,13 +25,27 @@ from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.checker.trial import Trial
 from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
 from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.inspection import is_unwritten
+from cardkit.runner.inspection import definition, is_unwritten
+from cardkit.runner.variables import functions_of
 
 _INIT = "__init__"
 # The work is counted in short trials, and not in seconds: a mark must not depend on the machine.
 _MAX_TRIALS = 1_500
 _STEPS_A_TRIAL, _TRIALS_A_RUNAWAY = 5_000, 200
 _MAX_RUNAWAYS = 2
+_MAX_RENAMINGS = 30
+_graft_numbers = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Graft:
+    """A subclass of the answer, with right methods in the place of some of its own.
+
+    It is `faithful` if those set every attribute that the replaced methods did.
+    """
+
+    subclass: type
+    faithful: bool
 
 
 def with_credit(
@@ -58,6 +75,8 @@ def with_credit(
 
 
 class _Assessor:
+    """Settles, one part after another, which methods are broken and which are proven."""
+
     def __init__(
         self,
         exercise: Exercise,
@@ -83,8 +102,8 @@ class _Assessor:
     def _is_written(self, name: str) -> bool:
         if name != _INIT:
             return is_written(self._answer, self._parts[name])
-        members = [one for base in self._answer.__mro__[:-1] for one in vars(base).items()]
-        has_defaults = any(name[:2] != "__" and not callable(one) for name, one in members)
+        members = [item for base in self._answer.__mro__[:-1] for item in vars(base).items()]
+        has_defaults = any(name[:2] != "__" and not callable(value) for name, value in members)
         return has_defaults or not is_unwritten(inspect.getattr_static(self._answer, _INIT))
 
     def standing(self) -> dict[str, MethodState]:
@@ -128,8 +147,9 @@ class _Assessor:
 
     def _cases(self, part: Exercise) -> list[Case]:
         cases: dict[str, Case] = {}
-        for case in (one for seed in self._seeds for one in part.cases(Random(seed))):
-            cases.setdefault(repr((case.arguments, case.steps, case.replies)), case)
+        for seed in self._seeds:
+            for case in part.cases(Random(seed)):
+                cases.setdefault(repr((case.arguments, case.steps, case.replies)), case)
         return list(cases.values())
 
     def _replaced_for_a_pass(
@@ -145,7 +165,7 @@ class _Assessor:
         involved = {*case.needs, *self._called_in(trial)} - {name}
         broken = frozenset(involved & self._broken)
         suspects = involved - broken - (self._proven - (set() if trial.run.endless else {_INIT}))
-        for more in [set(), *({one} for one in self._parts if one in suspects)]:
+        for more in [set(), *({other} for other in self._parts if other in suspects)]:
             if (names := broken | more) and self._is_cured(part, case, names):
                 self._broken |= more
                 self._unseen |= more
@@ -161,7 +181,7 @@ class _Assessor:
 
     def _called_in(self, trial: Trial) -> Iterator[str]:
         for name, part in self._parts.items():
-            if any(trial.run.did_call(getattr(self._answer, one, len)) for one in part.method):
+            if any(trial.run.did_call(getattr(self._answer, word, len)) for word in part.method):
                 yield name
 
     def _attempt(self, part: Exercise, kind: type, case: Case) -> Attempt:
@@ -174,7 +194,7 @@ class _Assessor:
 
     def _try(self, part: Exercise, graft: Graft, case: Case) -> Trial:
         self._trials_left -= 1
-        with self._attempt(part, graft.kind, case) as attempt, experiment(attempt.outside):
+        with self._attempt(part, graft.subclass, case) as attempt, experiment(attempt.outside):
             trial = self._only_trial(attempt)
         work = (trial.run.steps + trial.stage.effort) // _STEPS_A_TRIAL
         self._trials_left -= _TRIALS_A_RUNAWAY if trial.run.endless else work
@@ -183,7 +203,7 @@ class _Assessor:
     def _each_graft(self, names: frozenset[str]) -> Iterator[Graft]:
         if names not in self._grafts:
             self._grafts[names] = list(grafts(self._exercise, self._answer, names))
-        return (one for one in list(self._grafts[names]) if self._trials_left > 0)
+        return (graft for graft in list(self._grafts[names]) if self._trials_left > 0)
 
     def _is_cured(self, part: Exercise, case: Case, names: frozenset[str]) -> bool:
         runaways = 0
@@ -193,7 +213,7 @@ class _Assessor:
             except InconclusiveError:
                 continue
             if trial.passed:
-                self._grafts[names].sort(key=lambda one: one is not graft)
+                self._grafts[names].sort(key=lambda other: other is not graft)
                 return True
             runaways += trial.run.endless
             if runaways == _MAX_RUNAWAYS or trial.stage.effort >= ALLOWANCE:
@@ -204,15 +224,102 @@ class _Assessor:
         self, part: Exercise, case: Case, names: frozenset[str], passed: list[Case]
     ) -> bool:
         """Whether the method fails beside a graft that has been seen to fit."""
-        controls = [(part, one) for one in passed if names & {*one.needs}]
+        controls = [(part, control) for control in passed if names & {*control.needs}]
         if not controls:
             return False
         for other in (self._parts[name] for name in names):
-            own = [one for one in self._cases(other) if not self._broken - names & {*one.needs}]
-            controls += [(other, one) for one in own]
+            still_broken = self._broken - names
+            controls += [(other, c) for c in self._cases(other) if still_broken.isdisjoint(c.needs)]
         for graft in self._each_graft(names):
             with suppress(InconclusiveError):
-                if graft.faithful and all(self._try(one, graft, c).passed for one, c in controls):
+                if graft.faithful and all(self._try(p, graft, c).passed for p, c in controls):
                     trial = self._try(part, graft, case)
                     return trial.stage.failed_in(trial) not in names
         return False
+
+
+def grafts(exercise: Exercise, answer: type, names: Collection[str]) -> Iterator[Graft]:
+    """Yield the answer with these methods replaced, in each way that might fit its attributes."""
+    kinds = [part.kind for part in exercise.parts if isinstance(part.kind, MethodKind)]
+    replaced = {kind.spellings[0]: kind for kind in kinds if kind.spellings[0] in names}
+    mended = {name: kind.mend(answer) for name, kind in replaced.items() if kind.mend}
+    if mended:
+        yield from _grafts_with(mended, exercise.reference, answer, replaced)
+    yield from _grafts_with({}, exercise.reference, answer, replaced)
+
+
+def _grafts_with(
+    mended: Mapping[str, Any], reference: Any, answer: type, replaced: Mapping[str, MethodKind]
+) -> Iterator[Graft]:
+    """Yield the grafts that have the `mended` methods, and borrow the others from the reference."""
+    borrowed = [name for name in replaced if name not in mended]
+    theirs = _attributes_set_by(inspect.getattr_static(answer, name, None) for name in borrowed)
+    for methods, stored in _borrowed(reference, answer, borrowed):
+        members = {**_constants(reference, answer), **methods, **mended}
+        for name, kind in replaced.items():  # The class may call it by another spelling.
+            if not name.startswith("__"):
+                members |= dict.fromkeys(kind.spellings, members[name])
+        members["__module__"] = answer.__module__
+        yield Graft(type(answer.__name__, (answer,), members), faithful=theirs <= stored)
+
+
+def _borrowed(
+    reference: Any, answer: type, names: list[str]
+) -> Iterator[tuple[dict[str, Any], set[str]]]:
+    """Yield the reference's methods under each renaming, and the attributes that they then set."""
+    methods = {name: inspect.getattr_static(reference, name) for name in names}
+    if not all(map(_tree, methods.values())):
+        return
+    members = (member for base in reference.__mro__ for member in vars(base).values())
+    state = _attributes_set_by(members) - _constants(reference, answer).keys()
+    used = {node.attr for method in methods.values() for node in _on_self(_tree(method))}
+    stored = _attributes_set_by(methods.values())
+    own = _attributes_set_by(functions_of(answer))
+    for renaming in islice(_renamings(sorted(used & state), sorted(own)), _MAX_RENAMINGS):
+        renamed = {name: _renamed(method, renaming) for name, method in methods.items()}
+        yield renamed, {renaming.get(old, old) for old in stored}
+
+
+def _renamings(old: list[str], own: list[str]) -> Iterator[dict[str, str]]:
+    """Yield each way to give the reference's attributes their own names, or the student's."""
+    for new in product(*(dict.fromkeys([name, *own]) for name in old)):
+        if len(set(new)) == len(new):
+            yield dict(zip(old, new, strict=True))
+
+
+def _constants(reference: Any, answer: type) -> dict[str, Any]:
+    """Return the functions that a new object of the reference keeps, as a source of chance."""
+    with suppress(TypeError):
+        kept = vars(reference())
+        return {k: staticmethod(v) for k, v in kept.items() if callable(v) and k not in dir(answer)}
+    return {}
+
+
+def _tree(method: Any) -> ast.FunctionDef | None:
+    code = getattr(getattr(method, "fget", method), "__code__", None)
+    return definition(code) if code else None
+
+
+def _on_self(tree: ast.FunctionDef | None) -> Iterator[ast.Attribute]:
+    if tree and tree.args.args:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value) == tree.args.args[0].arg:
+                yield node
+
+
+def _attributes_set_by(methods: Iterable[Any]) -> set[str]:
+    nodes = (node for method in methods for node in _on_self(_tree(method)))
+    return {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
+
+
+def _renamed(method: Any, renaming: Mapping[str, str]) -> Any:
+    """The copy gets a file name like a cell's, so that the guard watches it."""
+    tree = _tree(method)
+    assert tree
+    for node in _on_self(tree):
+        node.attr = renaming.get(node.attr, node.attr)
+    text, filename = f"{ast.unparse(tree)}\n", f"<graft {next(_graft_numbers)}>"
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    space = dict(getattr(method, "fget", method).__globals__)
+    exec(compile(text, filename, "exec"), space)
+    return space[tree.name]

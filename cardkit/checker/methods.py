@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from cardkit.checker.case import SHOWS_NOTHING
+from cardkit.checker.case import SHOWS_NOTHING, Case
 from cardkit.checker.exercise import Exercise, Function, MethodKind
 from cardkit.checker.parameters import wrong_method_parameters
 from cardkit.checker.verdict import USES_REFERENCE, MethodState, MethodStatus, Verdict, refusal
@@ -20,73 +20,121 @@ def method_by_method(
     exercise: Exercise, answer: Function, seed: int, try_cases: TryCases
 ) -> Verdict:
     """List how each method stands, and explain the first that fails."""
-    standing: dict[str, MethodStatus] = {}
-    usable: set[str] = set()
-    unproven: set[str] = set()
-    indirect: set[str] = set()  # What these do shows only through other methods.
-    doubts: dict[str, MethodStatus] = {}
-    unwritten, verdicts = [], []
+    survey = _Survey(answer, try_cases)
     for part in exercise.parts:
-        name, cases = part.method[0], list(part.cases(Random(seed)))
-        ready = [case for case in cases if usable.issuperset(case.needs)]
-        lacking = [need for case in cases for need in case.needs if need not in usable]
-        leans_on = (unproven | indirect) & {need for case in ready for need in case.needs}
-        method = method_of(answer, part)
-        if name != "__init__" and not is_written(answer, part):
-            unwritten.append(part)
-            standing[name] = MethodStatus(MethodState.UNWRITTEN)
-        elif mistake := wrong_method_parameters(part, method) if ready else None:
-            verdicts.append(refusal(mistake))
-            standing[name] = MethodStatus(MethodState.FAILS)
-        elif not ready and cases:
-            standing[name] = MethodStatus(MethodState.WAITS, lacking[0])
+        survey.examine(part, list(part.cases(Random(seed))))
+    for verdict in survey.verdicts:
+        if verdict.mistake == USES_REFERENCE.id:
+            return verdict
+    if len(survey.usable) == len(exercise.parts):
+        return survey.passed(exercise.praise)
+    return survey.next_to_write() if all(survey.verdicts) else survey.first_failure()
+
+
+class _Survey:
+    """Keeps track of how the methods stand, while they are examined in the order of the parts."""
+
+    def __init__(self, answer: Function, try_cases: TryCases) -> None:
+        self._answer, self._try_cases = answer, try_cases
+        self.verdicts: list[Verdict] = []
+        # The methods that later cases may call.
+        self.usable: set[str] = set()
+        self._standing: dict[str, MethodStatus] = {}
+        self._unwritten: list[Exercise] = []
+        # Those that have run to their end, though no case has yet shown what they did.
+        self._unproven: set[str] = set()
+        # Those whose work only ever shows through other methods.
+        self._indirect: set[str] = set()
+        # For each of these two kinds, the first method that has failed beside it.
+        self._failed_beside: dict[str, str] = {}
+
+    def examine(self, part: Exercise, cases: list[Case]) -> None:
+        """Try a method on those of its cases that need only usable methods."""
+        name, method = part.method[0], method_of(self._answer, part)
+        ready = [case for case in cases if self.usable.issuperset(case.needs)]
+        lacking = [need for case in cases for need in case.needs if need not in self.usable]
+        if name != "__init__" and not is_written(self._answer, part):
+            self._unwritten.append(part)
+            self._standing[name] = MethodStatus(MethodState.UNWRITTEN)
+        elif cases and not ready:
+            self._standing[name] = MethodStatus(MethodState.WAITS, lacking[0])
+        elif ready and (mistake := wrong_method_parameters(part, method)):
+            self.verdicts.append(refusal(mistake))
+            self._standing[name] = MethodStatus(MethodState.FAILS)
         else:
-            trimmed = replace(part, cases=lambda _, ready=ready: ready)  # type: ignore[misc]
-            assert isinstance(part.kind, MethodKind)
-            trimmed = replace(trimmed, kind=replace(part.kind, suspects=leans_on))
-            verdict = try_cases(trimmed, answer, all(verdicts)) if ready else Verdict("passed")
-            verdicts.append(verdict)
-            if verdict and all(case.kind == SHOWS_NOTHING for case in ready):
-                usable.add(name)
-                unproven.add(name)
-                indirect |= {name} - {"__init__"}
-                standing[name] = MethodStatus(MethodState.TRIED_LATER)
-            elif verdict:
-                usable.add(name)
-                unproven -= leans_on
-                standing |= {one: MethodStatus(MethodState.WORKS) for one in (name, *leans_on)}
-                if lacking:
-                    standing[name] = MethodStatus(MethodState.WORKS_SO_FAR, lacking[0])
-            elif (culprit := verdict.culprit) and culprit != name:
-                standing[name] = MethodStatus(MethodState.WAITS, culprit)
-                if culprit in usable:
-                    usable.remove(culprit)
-                    standing[culprit] = MethodStatus(MethodState.FAILS)
-            else:
-                standing[name] = MethodStatus(MethodState.FAILS)
-                verdicts[-1] = replace(verdict, culprit=name)
-                doubts = dict.fromkeys(leans_on, MethodStatus(MethodState.SUSPECTED, name)) | doubts
-    doubts = {one: doubts[one] for one in doubts.keys() & (unproven | indirect)}
-    if refusals := [one for one in verdicts if one.mistake == USES_REFERENCE.id]:
-        return refusals[0]
-    if len(usable) == len(exercise.parts):
+            self._try(part, ready, lacking)
+
+    def _try(self, part: Exercise, ready: list[Case], lacking: list[str]) -> None:
+        assert isinstance(part.kind, MethodKind)
+        name = part.method[0]
+        suspects = self._doubtful & {need for case in ready for need in case.needs}
+        part = replace(part, cases=lambda rng: ready, kind=replace(part.kind, suspects=suspects))
+        is_first = all(self.verdicts)
+        verdict = self._try_cases(part, self._answer, is_first) if ready else Verdict("passed")
+        if not verdict:
+            self._note_failure(name, verdict, suspects)
+            return
+        self.verdicts.append(verdict)
+        self.usable.add(name)
+        if all(case.kind == SHOWS_NOTHING for case in ready):
+            self._unproven.add(name)
+            self._indirect |= {name} - {"__init__"}
+            self._standing[name] = MethodStatus(MethodState.TRIED_LATER)
+            return
+        self._unproven -= suspects
+        self._standing |= dict.fromkeys([name, *suspects], MethodStatus(MethodState.WORKS))
+        if lacking:
+            self._standing[name] = MethodStatus(MethodState.WORKS_SO_FAR, lacking[0])
+
+    def _note_failure(self, name: str, verdict: Verdict, suspects: set[str]) -> None:
+        culprit = verdict.culprit or name
+        self.verdicts.append(replace(verdict, culprit=culprit))
+        if culprit == name:
+            self._standing[name] = MethodStatus(MethodState.FAILS)
+            self._failed_beside = dict.fromkeys(suspects, name) | self._failed_beside
+            return
+        self._standing[name] = MethodStatus(MethodState.WAITS, culprit)
+        if culprit in self.usable:
+            self.usable.remove(culprit)
+            self._standing[culprit] = MethodStatus(MethodState.FAILS)
+
+    @property
+    def _doubtful(self) -> set[str]:
+        return self._unproven | self._indirect
+
+    def _methods(self) -> dict[str, MethodStatus]:
+        return self._standing | {
+            name: MethodStatus(MethodState.SUSPECTED, other)
+            for name, other in self._failed_beside.items()
+            if name in self._doubtful
+        }
+
+    def passed(self, praise: str) -> Verdict:
+        """Return the verdict on a class in which every method works."""
         return Verdict(
             "passed",
-            exercise.praise,
-            methods=dict.fromkeys(standing, MethodStatus(MethodState.WORKS)),
-            showcases=[trial for verdict in verdicts for trial in verdict.showcases],
-            notes=[note for verdict in verdicts for note in verdict.notes],
-            replay=verdicts[-1].replay,
+            praise,
+            methods=dict.fromkeys(self._standing, MethodStatus(MethodState.WORKS)),
+            showcases=[trial for verdict in self.verdicts for trial in verdict.showcases],
+            notes=[note for verdict in self.verdicts for note in verdict.notes],
+            replay=self.verdicts[-1].replay,
         )
-    if failures := [verdict for verdict in verdicts if not verdict]:
-        faults = [fault for one in failures for fault in one.faults]
-        return replace(failures[0], methods=standing | doubts, faults=faults)
-    name = unwritten[0].method[0]
-    words = f'Write `{name}`. For a nudge, run `hint("{unwritten[0].name}")`.'
-    if any(functions_of(f.__globals__.get(name)) for f in functions_of(answer)):
-        words = f"`{name}` is outside the class. If it is your method, indent it."
-    replay = verdicts[-1].replay if verdicts else None
-    return Verdict("failed", methods=standing | doubts, next_step=words, replay=replay)
+
+    def first_failure(self) -> Verdict:
+        """Return the verdict on the first method that fails, with the list of them all."""
+        failures = [verdict for verdict in self.verdicts if not verdict]
+        faults = [fault for verdict in failures for fault in verdict.faults]
+        return replace(failures[0], methods=self._methods(), faults=faults)
+
+    def next_to_write(self) -> Verdict:
+        """Return the verdict on a class that is right as far as it goes."""
+        part = self._unwritten[0]
+        name = part.method[0]
+        words = f'Write `{name}`. For a nudge, run `hint("{part.name}")`.'
+        if any(functions_of(f.__globals__.get(name)) for f in functions_of(self._answer)):
+            words = f"`{name}` is outside the class. If it is your method, indent it."
+        replay = self.verdicts[-1].replay if self.verdicts else None
+        return Verdict("failed", methods=self._methods(), next_step=words, replay=replay)
 
 
 def is_written(answer: Function, part: Exercise) -> bool:

@@ -8,18 +8,19 @@ PURE_MODULES = (
     "cardkit.eights",
     "cardkit.trick",
     "cardkit.playing_cards",
+    "cardkit.common.nodes",
     "cardkit.views.common.pictures",
 )
 """These modules and packages only compute and print, so a call of them can safely be repeated."""
 
-WATCHED_MODULES = ("cardkit.blackjack.linked", "cardkit.eights.rules")
+WATCHED_MODULES = ("cardkit.common.nodes", "cardkit.blackjack.linked", "cardkit.eights.rules")
 """The steps of these modules count against a student's budget.
 
 A student can keep their loops going: with a chain that has no end, or with one list for both the
 hand and the stock.
 """
 
-_BUILDING_BLOCKS = "cardkit.blackjack."
+_BUILDING_BLOCKS = ("cardkit.common.nodes", "cardkit.blackjack.")
 
 
 def is_building_block(module: str) -> bool:

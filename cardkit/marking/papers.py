@@ -15,11 +15,10 @@ from tempfile import mkdtemp
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE, lessons_in, open_course
-from cardkit.catalogue.withheld.carrying import Carrier
+from cardkit.catalogue.withheld.hand_out import students_source, try_out
 from cardkit.catalogue.withheld.loading import Record
 from cardkit.catalogue.withheld.recording import record_of
-from cardkit.catalogue.withheld.trying import try_out
-from cardkit.catalogue.withheld.writing import students_source
+from cardkit.catalogue.withheld.source_code import Carrier
 from cardkit.checker import Exercise
 from cardkit.common.usage import UsageError
 from cardkit.marking.hand_ins.documents import document_at

@@ -12,7 +12,7 @@ from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple, cast
 
-from cardkit.catalogue.withheld.data import NotDataError, decoded, encoded
+from cardkit.catalogue.withheld.literals import NotDataError, decoded, encoded
 from cardkit.catalogue.withheld.loading import case_from
 from cardkit.catalogue.withheld.recording import inputs_of, variables_for
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial, Verdict

@@ -7,7 +7,7 @@ import ast
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cardkit.catalogue.withheld.data import decoded, encoded
+from cardkit.catalogue.withheld.literals import decoded, encoded
 from cardkit.checker import Exercise, Stage
 from cardkit.marking.loading import Reading
 from cardkit.runner import Halt, run, script

@@ -8,7 +8,7 @@ import pytest
 
 from cardkit import check, hint, progress, puzzle, quiz, solution
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
-from cardkit.catalogue.withheld.writing import hand_out
+from cardkit.catalogue.withheld.hand_out import hand_out
 from cardkit.checker import Attempt, Case, CheckError, examine
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.jobs import Terms, mark_documents

@@ -14,8 +14,8 @@ import pytest
 from cardkit import card, cards
 from cardkit.blackjack import link
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course, open_course
-from cardkit.catalogue.withheld.data import decoded, encoded
-from cardkit.catalogue.withheld.writing import hand_out
+from cardkit.catalogue.withheld.hand_out import hand_out
+from cardkit.catalogue.withheld.literals import decoded, encoded
 from cardkit.checker import examine
 from cardkit.common.usage import UsageError
 from tests.classes import write

@@ -4,7 +4,7 @@ import ast
 from random import Random
 
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
-from cardkit.catalogue.withheld.writing import hand_out
+from cardkit.catalogue.withheld.hand_out import hand_out
 from tests.slips import planted
 from tests.students import define
 

@@ -24,8 +24,6 @@ EXCEPTIONS = {
     "Node",
     "push",
     "node_at",
-    "append",
-    "remove",
     "reverse",
     "CardDeck",
     "play_dealer",

@@ -9,7 +9,7 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from cardkit.catalogue.lesson import Lesson
-from cardkit.catalogue.withheld.data import decoded
+from cardkit.catalogue.withheld.literals import decoded
 from cardkit.checker import Attempt, Case, Exercise, Mistake
 from cardkit.checker.exercise import FunctionKind, WithheldExercise
 from cardkit.checker.kinds.classes import with_parts

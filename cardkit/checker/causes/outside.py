@@ -10,7 +10,8 @@ from cardkit.checker.case import Case
 from cardkit.checker.causes.order import Phase, detector
 from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
 from cardkit.checker.exercise import Exercise
-from cardkit.checker.judges import judge_dialogue, matches_expected, uses_every_reply
+from cardkit.checker.judges import matches_expected
+from cardkit.checker.kinds.dialogue import judge_dialogue, uses_every_reply
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial

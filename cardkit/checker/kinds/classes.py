@@ -9,7 +9,6 @@ from random import Random
 from types import FrameType, FunctionType
 from typing import Any, cast
 
-from cardkit.blackjack import link
 from cardkit.checker import Case, CheckError, Exercise, Objection, Stage, Trial
 from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.comparison import hidden_difference
@@ -24,6 +23,7 @@ from cardkit.checker.kinds.own_objects import (
     replacing,
     replies_of,
 )
+from cardkit.common.nodes import link
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew, Run, run

@@ -6,10 +6,10 @@ from random import Random
 from cardkit.checker import Attempt, Case, CheckError, Exercise, Mistake, Trial
 from cardkit.checker.attempt import run_trial
 from cardkit.checker.exercise import FunctionKind, PartlySecretExercise
-from cardkit.checker.judges import judge_dialogue, matches_expected
-from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
+from cardkit.checker.judges import matches_expected
 from cardkit.checker.kinds.classes import split_into_methods
-from cardkit.checker.kinds.linked_lists import on_linked_lists, with_chains_in_words
+from cardkit.checker.kinds.dialogue import NEVER_ASKS, READS_ONCE, judge_dialogue, still_asks
+from cardkit.checker.kinds.linked_lists import is_chain, on_linked_lists, with_chains_in_words
 from cardkit.runner.inspection import accepts
 from cardkit.runner.snapshot import undone
 
@@ -22,8 +22,9 @@ def complete(exercise: Exercise) -> Exercise:
         cases = list(exercise.cases(Random(0)))
         if any(case.steps for case in cases):
             return split_into_methods(exercise, cases)
-        if exercise.judge is not matches_expected:
-            return exercise
+        if exercise.judge is not matches_expected:  # A judge knows where to find the result.
+            takes_chains = any(is_chain(argument) for case in cases for argument in case.arguments)
+            return on_linked_lists(exercise, cases) if takes_chains else exercise
         exercise = _locate_the_result(on_linked_lists(exercise, cases), cases)
     return with_dialogue(exercise, cases)
 
@@ -32,7 +33,9 @@ def with_dialogue(exercise: Exercise, cases: list[Case]) -> Exercise:
     """If prompts or complaints matter, return the exercise with a judge of those."""
     strict = exercise.kind.prints or exercise.must_prompt or any(case.refused for case in cases)
     if strict and any(case.typed for case in cases):
-        usual = [one for one in (NEVER_ASKS, READS_ONCE) if one not in exercise.mistakes]
+        usual = [
+            mistake for mistake in (NEVER_ASKS, READS_ONCE) if mistake not in exercise.mistakes
+        ]
         return replace(exercise, judge=judge_dialogue, mistakes=[*exercise.mistakes, *usual])
     return exercise
 
@@ -82,21 +85,8 @@ def verified(declared: Exercise) -> Exercise:
 
 
 def _verified(declared: Exercise) -> Exercise:
-    name = declared.name
-    if not callable(declared.cases) or not accepts(declared.cases, 1):
-        raise CheckError(f"In {name}, `cases` must be a function of one value: lambda rng: [...].")
-    cases = list(declared.cases(Random(0)))
-    if not declared.parts and not (cases and all(isinstance(case, Case) for case in cases)):
-        raise CheckError(f"{name} needs one or more cases, each a Case(...).")
-    if not declared.hints or isinstance(declared.hints, str):
-        raise CheckError(f"{name} needs a list of one or more hints.")
-    if not all(isinstance(one, Mistake) and not callable(one.like) for one in declared.mistakes):
-        raise CheckError(f"Each mistake of {name} must be a Mistake(id, explanation, like=[...]).")
-    if not all(isinstance(one.error, str) for one in declared.mistakes):
-        raise CheckError(f'In {name}, `error` must be in quotes, as in error="IndexError".')
-    for case in cases:
-        if isinstance(case.refused, str) or not set(case.refused) <= set(case.replies):
-            raise CheckError(f"In {name}, refused={case.refused!r} must list some of `typed`.")
+    _require_sound_cases(declared)
+    _require_sound_advice(declared)
     exercise = complete(declared)
     for part in exercise.parts or [exercise]:
         with Attempt(part, part.reference) as attempt:
@@ -104,6 +94,30 @@ def _verified(declared: Exercise) -> Exercise:
                 why = f"{attempt.failure}. {_why(attempt.failure)}"
                 raise CheckError(f"The reference for {part.name} fails on {why}")
     return exercise
+
+
+def _require_sound_cases(declared: Exercise) -> None:
+    name = declared.name
+    if not callable(declared.cases) or not accepts(declared.cases, 1):
+        raise CheckError(f"In {name}, `cases` must be a function of one value: lambda rng: [...].")
+    cases = list(declared.cases(Random(0)))
+    if not declared.parts and not (cases and all(isinstance(case, Case) for case in cases)):
+        raise CheckError(f"{name} needs one or more cases, each a Case(...).")
+    for case in cases:
+        if isinstance(case.refused, str) or not set(case.refused) <= set(case.replies):
+            raise CheckError(f"In {name}, refused={case.refused!r} must list some of `typed`.")
+
+
+def _require_sound_advice(declared: Exercise) -> None:
+    name = declared.name
+    if not declared.hints or isinstance(declared.hints, str):
+        raise CheckError(f"{name} needs a list of one or more hints.")
+    for mistake in [*declared.mistakes, *declared.off_limits.values()]:
+        if not isinstance(mistake, Mistake) or callable(mistake.like):
+            wanted = "a Mistake(id, explanation, like=[...])"
+            raise CheckError(f"Each mistake of {name} must be {wanted}.")
+        if not isinstance(mistake.error, str):
+            raise CheckError(f'In {name}, `error` must be in quotes, as in error="IndexError".')
 
 
 def added_in_marking(exercise: Exercise, seed: int) -> list[Case]:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
-from cardkit.blackjack import Node, link
+from cardkit.common.nodes import Node, link
 from cardkit.runner.chains import fields, items
 from cardkit.runner.source import is_students
 

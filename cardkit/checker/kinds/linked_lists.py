@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from cardkit.blackjack import Node, link
 from cardkit.checker import Case, CheckError, Exercise, Mistake, Objection, Stage, Trial
 from cardkit.checker.exercise import Kind
 from cardkit.checker.kinds.gathering import GatheringWatch
 from cardkit.checker.replay import DISPLAY
+from cardkit.common.nodes import Node, link
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner import QUICK, Renew, Run, run
@@ -150,6 +150,11 @@ class ChainStage(Stage):
         return bool({*self.after.chain(self.after.pointers.get("result"))} & {*self.before.boxes})
 
     @property
+    def returns_a_copy(self) -> bool:
+        """Whether the result is a chain that the answer was given, made again of new nodes."""
+        return not self.reuses_nodes and self._follow("result") in self.arguments
+
+    @property
     def gathers(self) -> bool:
         """Whether the answer has put the chain's cards or nodes into a Python collection."""
         return bool(self._watch and self._watch.found)
@@ -259,7 +264,7 @@ def _node_class(answer: Callable[..., Any], camera: Camera) -> Callable[..., Any
     return theirs if follows else Node
 
 
-def _is_chain(thing: Any, at_least: int = 2) -> bool:
+def is_chain(thing: Any, at_least: int = 2) -> bool:
     """Only a real link proves that an object of another class than the kit's is a node.
 
     A node has one value and one link. An object that has more, as in a tree, is no chain.
@@ -299,7 +304,7 @@ def with_chains_in_words(value: Any, depth: int = 0) -> Any:
     """Return a value with each chain in it described, so that its nodes' names do not matter."""
     if type(value) in (list, tuple) and depth < MAX_NESTING and len(value) <= _MAX_NODES:
         return [with_chains_in_words(item, depth + 1) for item in value]
-    if not _is_chain(value, at_least=1):
+    if not is_chain(value, at_least=1):
         return value
     camera = Camera()
     camera.learn([value])
@@ -323,33 +328,42 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
         index: names[index]
         for case in cases
         for index, argument in enumerate(case.arguments[: len(names)])
-        if _is_chain(argument)
+        if is_chain(argument)
     }
-    results, stages = [], []
+    rehearsals = []
     for case in cases:
-        stages.append(stage := ChainStage(Shape(heads, links_only=True), exercise.reference, case))
+        stage = ChainStage(Shape(heads, links_only=True), exercise.reference, case)
         run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
-        results.append(stage.result)
-        if (
-            not heads
-            and not isinstance(results[-1], list | tuple | None)
-            and not _is_chain(results[-1], 1)
-        ):
+        rehearsals.append(stage)
+        may_be_a_chain = isinstance(stage.result, list | tuple | None) or is_chain(stage.result, 1)
+        if not heads and not may_be_a_chain:
             return exercise
-    nested = [item for one in results if isinstance(one, list | tuple) for item in one]
-    if not heads and not any(map(_is_chain, results + nested)):
+    if not heads and not any(_holds_a_chain(stage.result) for stage in rehearsals):
         return exercise
-    returns_chain = any(map(_is_chain, results)) and not exercise.same_node
-    relinks = exercise.in_place or not all(stage.untouched for stage in stages)
-    copies = returns_chain and all(
-        not stage.reuses_nodes and stage._follow("result") in stage.arguments for stage in stages
-    )
-    void = all(result is None for result in results)
-    shape = Shape(heads, returns_chain, exercise.same_node, void, relinks, copies and bool(heads))
+    return with_shape(exercise, _shape_of(exercise, heads, rehearsals))
+
+
+def _holds_a_chain(result: Any) -> bool:
+    return is_chain(result) or (isinstance(result, list | tuple) and any(map(is_chain, result)))
+
+
+def _shape_of(exercise: Exercise, heads: dict[int, str], rehearsals: list[ChainStage]) -> Shape:
+    """Describe the reference, given the stages on which it has done each case."""
+    results = [stage.result for stage in rehearsals]
+    returns_chain = any(map(is_chain, results)) and not exercise.same_node
+    relinks = exercise.in_place or not all(stage.untouched for stage in rehearsals)
     links_only = exercise.links_only
     if links_only is None:  # A function that only looks may well be meant to fill a list.
-        links_only = (returns_chain or relinks) and not any(stage.gathers for stage in stages)
-    return with_shape(exercise, replace(shape, links_only=links_only))
+        links_only = (returns_chain or relinks) and not any(stage.gathers for stage in rehearsals)
+    return Shape(
+        heads,
+        returns_chain=returns_chain,
+        finds_node=exercise.same_node,
+        returns_nothing=all(result is None for result in results),
+        relinks=relinks,
+        copies=bool(heads) and returns_chain and all(stage.returns_a_copy for stage in rehearsals),
+        links_only=links_only,
+    )
 
 
 def with_shape(exercise: Exercise, shape: Shape) -> Exercise:
@@ -364,11 +378,6 @@ def with_shape(exercise: Exercise, shape: Shape) -> Exercise:
     return replace(exercise, kind=kind, mistakes=mistakes)
 
 
-def trips_on_none(trial: Trial) -> bool:
-    """Whether the answer asked None for a card or a link."""
-    return trial.run.error.startswith("AttributeError: 'NoneType'")
-
-
 _LIST_ERROR = re.compile(
     r"Node.*(not (iterable|subscriptable|reversible)|no len|concatenate list"
     r"|attribute '(append|insert|remove|reverse|index|pop)')"
@@ -378,7 +387,7 @@ MISTAKES = [
         "treats-it-as-a-list",
         "`head` is one node, and not a Python list. It has no `len`, no `[...]` and no list "
         "methods, and `for` cannot go through it. All that it has is `.card` and `.next`.",
-        in_every_trial=lambda t: _LIST_ERROR.search(t.run.error),
+        in_every_trial=lambda t: _LIST_ERROR.search(t.error),
         among=lambda t: len(t.stage.before.boxes) >= 2,
         show=lambda t: True,
     ),
@@ -388,14 +397,12 @@ MISTAKES = [
         "turn? `cursor.next` alone only looks at the next node, and `head.next` is the same node "
         "each time. It takes an `=` to move a variable.",
         in_every_trial=lambda t: True,
-        among=lambda t: t.run.endless and t.stage.untouched and not t.stage.before.closers,
+        among=lambda t: t.endless and t.stage.untouched and not t.stage.before.closers,
     ),
     Mistake(
         "leaves-argument-unchanged",
         "The caller finds the chain as it was. `cursor = ...` and `head = ...` move only a "
         "variable. To change the list, give some node's `.next` or `.card` a new value.",
-        in_every_trial=lambda t: (
-            t.exercise.kind.result_in and t.run.finished and t.before == t.after
-        ),
+        in_every_trial=lambda t: t.exercise.kind.result_in and t.finished and t.before == t.after,
     ),
 ]

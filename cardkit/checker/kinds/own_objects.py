@@ -58,8 +58,7 @@ def questions_for(objects: list[Any], candidates: list[str], evaluate: Evaluate)
     """
     useful = (_as_often_as_useful(question, objects, evaluate) for question in candidates)
     questions = [question for question in useful if question]
-    public = [name for name in _attributes(objects[0]) if not name.startswith("_")]
-    public = [name for name in public if all(name in _attributes(one) for one in objects)]
+    public = _public_attributes(objects)
     if not questions:
         return [f"{SUBJECT}.{name}" for name in public]
     parameters = inspect.signature(type(objects[0])).parameters
@@ -68,8 +67,14 @@ def questions_for(objects: list[Any], candidates: list[str], evaluate: Evaluate)
         for name in public
         if name in parameters
         and f"{SUBJECT}.{name}" not in questions
-        and all(type(read(_attributes(one)[name])) is not Contents for one in objects)
+        and all(type(read(_attributes(subject)[name])) is not Contents for subject in objects)
     ]
+
+
+def _public_attributes(objects: list[Any]) -> list[str]:
+    """Name the public attributes that all these objects have."""
+    public = [name for name in _attributes(objects[0]) if not name.startswith("_")]
+    return [name for name in public if all(name in _attributes(subject) for subject in objects)]
 
 
 def _as_often_as_useful(question: str, objects: list[Any], evaluate: Evaluate) -> str:

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 from cardkit import blackjack
 from cardkit.authoring import Exercise, Mistake
-from cardkit.checker.kinds.linked_lists import trips_on_none
 from cardkit.course.blackjack.chain_cases import (
     NO_HEAD_RETURNED,
     RETURNS_CURSOR,
     additions,
     at_least,
+    trips_on_none,
 )
 from cardkit.course.common.mistakes import tested_on
 

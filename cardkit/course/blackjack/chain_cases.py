@@ -41,6 +41,11 @@ def _relinked_rightly(trial: Trial) -> bool:
     return bool(trial.finished and trial.after.head == trial.expected)
 
 
+def trips_on_none(trial: Trial) -> bool:
+    """Whether the answer asked None for a card or a link."""
+    return trial.error.startswith("AttributeError: 'NoneType'")
+
+
 def returned_cards(trial: Trial) -> list[Card]:
     """The cards of the chain that came back. Empty if no sound chain did."""
     return trial.value if isinstance(trial.value, list) else []

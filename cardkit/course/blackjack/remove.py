@@ -5,13 +5,13 @@ from random import Random
 from cardkit import blackjack
 from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.blackjack import link
-from cardkit.checker.kinds.linked_lists import trips_on_none
 from cardkit.course.blackjack.chain_cases import (
     NO_HEAD_RETURNED,
     RETURNS_CURSOR,
     SMALL,
     chains,
     returned_cards,
+    trips_on_none,
 )
 from cardkit.course.common.mistakes import tested_on
 from cardkit.playing_cards import card

@@ -5,8 +5,7 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
-from cardkit.checker.judges import judge_dialogue
-from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
+from cardkit.checker.kinds.dialogue import NEVER_ASKS, judge_dialogue, still_asks
 from cardkit.course.common.hands import short_name, some_cards, swapped
 from cardkit.course.common.reading import cards_in
 from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, refuses, typing

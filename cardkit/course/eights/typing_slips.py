@@ -1,7 +1,7 @@
 """What `ask_suit` and `ask_card` share: cases of one slip each, and mistakes in asking again."""
 
 from cardkit.authoring import Case, Mistake, Trial
-from cardkit.checker.kinds.asking import READS_ONCE
+from cardkit.checker.kinds.dialogue import READS_ONCE
 from cardkit.runner import Halt
 
 

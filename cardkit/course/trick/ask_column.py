@@ -5,7 +5,7 @@ from random import Random
 
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake
-from cardkit.checker.kinds.asking import NEVER_ASKS, READS_ONCE, still_asks
+from cardkit.checker.kinds.dialogue import NEVER_ASKS, READS_ONCE, still_asks
 from cardkit.course.trick.column_replies import (
     CRASHES_ON_TEXT,
     NOT_NUMBERS,

@@ -3,8 +3,7 @@ from random import Random
 
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake
-from cardkit.checker.judges import uses_every_reply
-from cardkit.checker.kinds.asking import NEVER_ASKS, still_asks
+from cardkit.checker.kinds.dialogue import NEVER_ASKS, still_asks, uses_every_reply
 from cardkit.course.trick.column_replies import CRASHES_ON_TEXT, VALID, has_slips, slips
 
 

@@ -11,7 +11,7 @@ from textwrap import dedent
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE
-from cardkit.catalogue.withheld.giveaways import definitions_of
+from cardkit.catalogue.withheld.source_code import definitions_of
 from cardkit.catalogue.worked import BEGIN, END, answer_cell
 from cardkit.common.usage import UsageError
 from cardkit.release.build import read_notebook

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
-from cardkit.catalogue.withheld.writing import HandOut, hand_out
+from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.common.usage import UsageError
 from cardkit.release.editions.leaks import require_no_leak
 from cardkit.release.editions.staging import written

@@ -14,7 +14,7 @@ from cardkit.catalogue.courses import DEMOS_NOTEBOOK
 from cardkit.catalogue.edition import Edition
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import OWN_FILE
-from cardkit.catalogue.withheld.writing import HandOut, hand_out
+from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.catalogue.worked import SOLUTION_ONLY, answer_cell, is_solution_only
 from cardkit.common import files
 from cardkit.common.usage import UsageError

@@ -6,7 +6,7 @@ from typing import Any
 from cardkit import eights
 from cardkit.authoring import Exercise, Mistake, Trial
 from cardkit.checker.exercise import CustomKind
-from cardkit.checker.kinds.asking import still_asks
+from cardkit.checker.kinds.dialogue import still_asks
 from cardkit.course.eights.take_turn.judge import WRONG_RESULT, judge
 from cardkit.course.eights.take_turn.stage import TurnStage, card_played, cases, turn_of
 from cardkit.playing_cards import SUIT_NAMES, Card

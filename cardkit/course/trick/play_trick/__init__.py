@@ -10,7 +10,7 @@ from typing import Any
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
 from cardkit.checker import DIFFERENT
-from cardkit.checker.kinds.asking import NEVER_ASKS
+from cardkit.checker.kinds.dialogue import NEVER_ASKS
 from cardkit.course.common.hands import counting, some_cards, transposed
 from cardkit.course.common.mistakes import tested_on
 from cardkit.course.common.reading import cards_by_line, last_board, mentions

@@ -15,9 +15,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from cardkit.blackjack import Node
 from cardkit.checker.kinds.classes import Step
 from cardkit.checker.kinds.linked_lists import Shape
+from cardkit.common.nodes import Node
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.chains import Box, Photo
 from cardkit.runner.states import Link, Part

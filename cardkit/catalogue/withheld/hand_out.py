@@ -1,24 +1,31 @@
-"""Write the students' cardkit_exercises.py from the instructor's."""
+"""Write the students' cardkit_exercises.py from the instructor's, and try it out."""
 
 import runpy
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
-from cardkit.catalogue.own_exercises import lessons_in, load_course
-from cardkit.catalogue.withheld import carrying, recording
-from cardkit.catalogue.withheld.data import NotDataError, encoded
-from cardkit.catalogue.withheld.giveaways import definitions_of, telling_wrong_answers
+from cardkit.catalogue.own_exercises import OWN_FILE, lessons_in, load_course, open_course
+from cardkit.catalogue.withheld.literals import NotDataError, encoded
 from cardkit.catalogue.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
-from cardkit.catalogue.withheld.repeating import steady_records
-from cardkit.catalogue.withheld.trying import try_out
-from cardkit.checker import Exercise
+from cardkit.catalogue.withheld.recording import has_code, refusal, steady_records
+from cardkit.catalogue.withheld.source_code import (
+    Carrier,
+    definitions_of,
+    public_refusal,
+    telling_wrong_answers,
+)
+from cardkit.checker import Attempt, Exercise
+from cardkit.checker.faults import describe_fault
 from cardkit.checker.kinds.declaration import added_in_marking
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted, listed
+from cardkit.runner.values import same
 from cardkit.runner.variables import functions_of
 
 _DOCSTRING = (
@@ -43,26 +50,35 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     course, variables = load_course(path), runpy.run_path(str(path))
     if LESSONS in variables:
         raise UsageError(f"{path} was written by a release. Use the file with your references.")
-    own = lessons_in(variables)
-    lessons = [one for stem in stems for one in own if one.stem == stem]
-    declared = {e.name: e for one in own for e in one.exercises if isinstance(e, Exercise)}
+    all_lessons = lessons_in(variables)
+    lessons = [lesson for stem in stems for lesson in all_lessons if lesson.stem == stem]
+    declared = Course(all_lessons).declared
     released = [name for lesson in lessons for name in lesson.names]
     opened = [name for name in released if name in public]
-    kept = [one for name, one in declared.items() if name not in opened]
-    carrier = carrying.Carrier(path, variables, kept)
+    carrier = Carrier(path, variables, [declared[name] for name in declared if name not in opened])
     expressions = {name: carrier.carry(declared[name]) for name in opened}
     records = steady_records(path, [name for name in released if name not in public])
     source = students_source(lessons, records, carrier.texts, expressions)
     try_out(source, course, released)
     notes = [note for name in released for note in _notes(course, name, records.get(name))]
     code = "\n".join([*carrier.texts, *expressions.values()])
-    shown = {one for n in declared if n in public for one in _code_of(declared[n], path)[:1]}
-    secrets = []
-    for exercise in (one for one in kept if one.name not in public):
-        texts = [one for one in _code_of(exercise, path) if one not in shown]
-        secrets += [one for one in texts if one not in code]
-        notes += _warnings(exercise, [one for one in texts if one in code], code)
-    return HandOut(source, notes, list(dict.fromkeys(secrets)))
+    secrets, warnings = _secrets(declared, public, path, code)
+    return HandOut(source, notes + warnings, secrets)
+
+
+def _secrets(
+    declared: Mapping[str, Exercise], public: Collection[str], path: Path, code: str
+) -> tuple[list[str], list[str]]:
+    """Return the source that no release may hold, and warnings of any that `code` holds anyway."""
+    opened = [exercise for name, exercise in declared.items() if name in public]
+    shown = {text for exercise in opened for text in _code_of(exercise, path)[:1]}
+    secrets, warnings = list[str](), list[str]()
+    for name, exercise in declared.items():
+        if name not in public:
+            texts = [text for text in _code_of(exercise, path) if text not in shown]
+            secrets += [text for text in texts if text not in code]
+            warnings += _warnings(exercise, [text for text in texts if text in code], code)
+    return list(dict.fromkeys(secrets)), warnings
 
 
 def _code_of(exercise: Exercise, path: Path) -> list[str]:
@@ -139,10 +155,54 @@ def _notes(course: Course, name: str, record: Record | None) -> Iterator[str]:
     fewer = [
         mistake.id
         for mistake, kept in pairs
-        if recording.has_code(mistake) or len(kept["like"]) < len(mistake.like)
+        if has_code(mistake) or len(kept["like"]) < len(mistake.like)
     ]
     if fewer:
         yield (
             f"In {name}, `check` will name {listed(fewer, 'and')} less often than marking does, "
             "since it gets only the plain results of `like`, and no `symptom`."
         )
+
+
+def try_out(source: str, ours: Course, names: Sequence[str]) -> None:
+    """Refuse an exercise that the file with this `source` would judge otherwise than `ours`."""
+    if not names:
+        return
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, OWN_FILE)).write_text(source, "utf-8")
+        _compare(ours, open_course(file), names)
+
+
+def _compare(ours: Course, theirs: Course, names: Sequence[str]) -> None:
+    if theirs.fault:
+        raise UsageError(
+            f"The public exercises need more of your file than could be found: the students' "
+            f"{theirs.fault}. Build their cases inside functions, or take them out of `public`."
+        )
+    for name in names:
+        try:
+            fault = _difference(ours[name], theirs[name])
+        except Exception as error:
+            fault = f"it is at fault there ({describe_fault(error)})"
+        if fault:
+            cause = f"it was tried on what students would get, and {fault}"
+            if theirs.declared[name].is_withheld:
+                raise refusal(name, cause)
+            raise public_refusal(name, cause, "Build what it needs inside a function")
+
+
+def _difference(ours: Exercise, theirs: Exercise) -> str:
+    if len(list(ours.cases(Random(0)))) != len(list(theirs.cases(Random(0)))):
+        return "it has other cases there"
+    with Attempt(theirs, ours.reference) as attempt:
+        if attempt.passed:
+            return ""
+        # Each file has its own copy of a class, such as that of an error which a step expects.
+        if not theirs.is_withheld and same(_endings(ours), _endings(theirs), lenient=True):
+            return ""
+        return f"your reference fails there, on {attempt.failure}"
+
+
+def _endings(exercise: Exercise) -> list[Any]:
+    with Attempt(exercise, exercise.reference) as attempt:
+        return [trial.ending() for trial in attempt.opening]

@@ -1,0 +1,291 @@
+"""Read an instructor's file: which code gives an answer away, and which a public exercise needs."""
+
+import ast
+import sys
+import tokenize
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from types import FunctionType
+from typing import Any
+
+from cardkit.catalogue.lesson import Lesson
+from cardkit.checker import Exercise
+from cardkit.common.usage import UsageError
+from cardkit.runner.rewriting import codes_in
+from cardkit.runner.source import is_students
+from cardkit.runner.variables import functions_of, names_in
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# A wrong answer gives the reference away if it has this share of the reference's words, in order.
+_TELLING_SHARE = 0.5
+_SEEDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`changes` are the variables whose contents it may alter, as `CASES.append(...)` does."""
+
+    node: ast.stmt
+    text: str
+    first_line: int
+    reads: frozenset[str]
+    binds: frozenset[str]
+    changes: frozenset[str]
+
+    def has_line(self, number: int) -> bool:
+        """Whether the line is one of its own."""
+        return self.first_line <= number <= (self.node.end_lineno or 0)
+
+
+def reads_and_binds(source: str) -> tuple[set[str], set[str]]:
+    """Return the global variables that some code reads, and those that it gives a value."""
+    top = compile(source, "", "exec", dont_inherit=True)
+    reads, binds = set[str](), set(names_in(top, ["STORE_NAME"]))
+    for code in codes_in(top):
+        of_a_class = set() if code is top else set(names_in(code, ["STORE_NAME"]))
+        reads |= set(names_in(code, ["LOAD_NAME", "LOAD_GLOBAL"])) - of_a_class
+        binds |= set(names_in(code, ["STORE_GLOBAL"]))
+    return reads, binds
+
+
+def free_in(steps: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each variable that a step reads before an earlier one has set it, with that step."""
+    bound: set[str] = set()
+    for step in steps:
+        reads, binds = reads_and_binds(step)
+        yield from ((name, step) for name in sorted(reads - bound))
+        bound |= binds
+
+
+def source_of(path: Path) -> str:
+    """Read a Python file in the encoding that Python would take it to have."""
+    with tokenize.open(path) as file:
+        return file.read()
+
+
+def statements_in(source: str) -> list[Statement]:
+    """Return a file's statements. An import of several names counts as one for each."""
+    return [one for node in ast.parse(source).body for one in _statements(node, source)]
+
+
+def _statements(node: ast.stmt, source: str) -> Iterator[Statement]:
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+        return
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        start = ast.unparse(node).rpartition("import ")[0]
+        texts = [f"{start}import {ast.unparse(alias)}" for alias in node.names]
+    else:
+        decorators = getattr(node, "decorator_list", [])
+        lines = [f"@{ast.get_source_segment(source, one)}" for one in decorators]
+        texts = ["\n".join([*lines, ast.get_source_segment(source, node) or ""])]
+    first = min(one.lineno for one in (node, *getattr(node, "decorator_list", [])))
+    for text in texts:
+        reads, binds = reads_and_binds(text)
+        if isinstance(node, ast.For):  # Another loop may have a variable of the same name.
+            reads -= {one.id for one in ast.walk(node.target) if isinstance(one, ast.Name)}
+        changes = set() if isinstance(node, DEFINITIONS) else reads & set(_changed_by(node))
+        yield Statement(node, text, first, frozenset(reads), frozenset(binds), frozenset(changes))
+
+
+def _changed_by(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        touched: list[ast.expr] = []
+        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            touched = [call.func, *call.args] if ast.unparse(call.func) != "print" else []
+        elif isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
+            touched = [node]
+        for one in touched:
+            while isinstance(one, ast.Attribute | ast.Subscript):
+                one = one.value
+            if isinstance(one, ast.Name):
+                yield one.id
+
+
+def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
+    """Return, in order, the statements that give these variables their values."""
+    wanted = set(names)
+    while True:
+        found = [
+            one for one in statements if _is_general(one) or wanted & (one.binds | one.changes)
+        ]
+        more = {name for one in found for name in one.reads} - wanted
+        if not more:
+            return found
+        wanted |= more
+
+
+def _is_general(statement: Statement) -> bool:
+    node = statement.node
+    return isinstance(node, ast.ImportFrom) and (
+        node.module == "__future__" or node.names[0].name == "*"
+    )
+
+
+def definitions_of(function: object, path: Path) -> list[str]:
+    """Return the text of a function or a class, and then that of each of its helpers."""
+    name = getattr(function, "__name__", "")
+    named = [text for bound, text in _definitions(source_of(path)) if bound == name]
+    found = [*named[-1:], *(text for one in functions_of(function) for text in _texts(one))]
+    return list(dict.fromkeys(found))
+
+
+def telling_wrong_answers(exercise: Exercise, path: Path) -> Iterator[str]:
+    """Yield the text of each wrong answer that is much like the reference."""
+    right = _words("\n".join(definitions_of(exercise.reference, path)[:1]))
+    for wrong in (one for mistake in exercise.mistakes for one in mistake.like):
+        for text in definitions_of(wrong, path)[:1]:
+            blocks = SequenceMatcher(None, right, _words(text), False).get_matching_blocks()
+            if right and sum(block.size for block in blocks) >= _TELLING_SHARE * len(right):
+                yield text
+
+
+def _words(source: str) -> list[str]:
+    """The names, constants and kinds of node in the body of a definition."""
+    words = []
+    waiting: list[ast.AST] = [ast.parse(f"({source})" if source.startswith("lambda") else source)]
+    while waiting:
+        node = waiting.pop()
+        if not isinstance(node, ast.arguments):
+            waiting += reversed(list(ast.iter_child_nodes(node)))
+        if isinstance(node, ast.Name | ast.Constant):
+            words.append(ast.unparse(node))
+        elif isinstance(node, ast.Attribute | ast.operator | ast.cmpop | ast.For | ast.While):
+            words.append(getattr(node, "attr", type(node).__name__))
+    return words
+
+
+@lru_cache(maxsize=8)
+def _definitions(source: str) -> list[tuple[str, str]]:
+    found = statements_in(source)
+    return [(one.node.name, one.text) for one in found if isinstance(one.node, DEFINITIONS)]
+
+
+def _texts(function: FunctionType) -> Iterator[str]:
+    """A method or an inner function stands for the whole definition that holds it."""
+    code = function.__code__
+    if not (file := Path(code.co_filename)).is_file():
+        return
+    source = source_of(file)
+    if (outermost := code.co_qualname.partition(".")[0]) != "<lambda>":
+        yield from [text for name, text in _definitions(source) if name == outermost][-1:]
+        return
+    places = {(line, column) for line, _, column, _ in code.co_positions()}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
+            starts = (one for one in ast.walk(node.body) if isinstance(one, ast.expr))
+            if any((one.lineno, one.col_offset) in places for one in starts):
+                yield ast.get_source_segment(source, node) or ""
+
+
+def public_refusal(name: str, cause: str, way_out: str) -> UsageError:
+    """Return the error for a public exercise that cannot be handed out."""
+    return UsageError(
+        f"{name} cannot be handed out with its reference: {cause}. {way_out}, or do not list "
+        f"{name} as `public`."
+    )
+
+
+class Carrier:
+    """`variables` are those of the file at `path`. Nothing of the `kept` exercises may go out."""
+
+    def __init__(self, path: Path, variables: dict[str, Any], kept: Collection[Exercise]) -> None:
+        self._path, self._variables, self._kept = path, variables, kept
+        self._source = source_of(path)
+        self._statements = statements_in(self._source)
+        self._carried: set[Statement] = set()
+
+    @property
+    def texts(self) -> list[str]:
+        """The statements that the exercises so far need, in the file's order."""
+        return [one.text for one in self._statements if one in self._carried]
+
+    def carry(self, exercise: Exercise) -> str:
+        """Take the statements that an exercise needs. Return the expression that then gives it."""
+        name, expression = exercise.name, self._expression(exercise)
+        names = reads_and_binds(f"({expression})")[0] | set(_used_by_steps(exercise))
+        needed = needed_for(names, self._statements)
+        for statement in needed:
+            self._require_harmless(name, statement)
+        _require_one_meaning(name, needed)
+        trees = [ast.parse(f"({expression})"), *(one.node for one in needed)]
+        keywords = (one for tree in trees for one in ast.walk(tree) if isinstance(one, ast.keyword))
+        has_secrets = any(case.secret for case in exercise.cases(Random(0)))
+        if has_secrets or any(one.arg == "secret" for one in keywords):
+            cause = "its cases go out as code, and some of those are secret"
+            raise public_refusal(name, cause, "Give it cases of its own, with none secret")
+        self._carried.update(needed)
+        return expression
+
+    def _expression(self, exercise: Exercise) -> str:
+        """It is the name of a variable, or a call that is written in a lesson's list."""
+        for name, value in self._variables.items():
+            if value is exercise:
+                return name
+        for text in self._listed_calls(exercise.name):
+            with suppress(Exception):  # It may use the variable of a comprehension.
+                made = eval(f"({text})", dict(self._variables))
+                if isinstance(made, Exercise) and made.reference is exercise.reference:
+                    return text
+        way_out = f"Write `{exercise.name.upper()} = Exercise(...)` and list that in the lesson"
+        raise public_refusal(
+            exercise.name, "it cannot be told apart from the rest of the file", way_out
+        )
+
+    def _listed_calls(self, name: str) -> Iterator[str]:
+        for statement in (one for one in self._statements if not isinstance(one.node, DEFINITIONS)):
+            for node in ast.walk(statement.node):
+                for item in node.elts if isinstance(node, ast.List | ast.Tuple) else ():
+                    if isinstance(item, ast.Call) and name in reads_and_binds(ast.unparse(item))[0]:
+                        yield ast.get_source_segment(self._source, item) or ""
+
+    def _require_harmless(self, name: str, statement: Statement) -> None:
+        place = f"it needs line {statement.first_line} of {self._path.name}"
+        values = [self._variables.get(one) for one in statement.binds]
+        for other in self._kept:
+            own = definitions_of(other.reference, self._path)[:1]
+            if any(text in statement.text for text in own) or any(
+                value is other or value is other.reference for value in values
+            ):
+                cause = f"{place}, which would bring {other.name} along"
+                raise public_refusal(name, cause, f"Make it do without {other.name}")
+        if any(isinstance(value, Lesson) for value in values):
+            raise public_refusal(name, f"{place}, which declares a lesson", "Declare it on its own")
+        for module in _imported_by(statement.node):
+            file = getattr(sys.modules.get(module), "__file__", None)
+            if file and is_students(file):
+                cause = f"{place}, which imports {module}, and students do not get that file"
+                raise public_refusal(name, cause, f"Move the code into {self._path.name}")
+
+
+def _used_by_steps(exercise: Exercise) -> Iterator[str]:
+    """Steps are text, and `submit` draws those of another seed."""
+    for case in (one for seed in range(_SEEDS) for one in exercise.cases(Random(seed))):
+        steps = (one if isinstance(one, str) else one[0] for one in case.steps)
+        yield from (name for name, _ in free_in(steps))
+
+
+def _require_one_meaning(name: str, needed: list[Statement]) -> None:
+    """Of two definitions of one name, either may belong to another exercise."""
+    first: dict[str, Statement] = {}
+    for statement in (one for one in needed if isinstance(one.node, (ast.Assign, *DEFINITIONS))):
+        is_assignment = isinstance(statement.node, ast.Assign)
+        own = statement.binds - statement.reads if is_assignment else {statement.node.name}  # type: ignore[attr-defined]
+        for variable in sorted(own):
+            if first.setdefault(variable, statement) is not statement:
+                lines = f"lines {first[variable].first_line} and {statement.first_line}"
+                raise public_refusal(
+                    name, f"it needs `{variable}`, which {lines} define", "Rename one"
+                )
+
+
+def _imported_by(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.ImportFrom):
+            yield node.module or ""
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
