@@ -67,7 +67,7 @@ def test_every_mistake_has_a_sample_and_its_own_words(name):
 
 
 def test_the_mistakes_that_exercises_share_have_samples_too():
-    places = [ROOT / "cardkit/course", ROOT / "cardkit/checker/kinds/dialogue.py"]
+    places = [ROOT / "cardkit/course", ROOT / "cardkit/checker/kinds"]
     ids = {id for place in places for id, _ in written_mistakes(place)}
     # Only an instructor's exercises can have this one, and test_authoring.py tries it.
     assert ids - {sample.verdict for sample in SAMPLES} == {"leaves-argument-unchanged"}
