@@ -7,7 +7,7 @@ import sys
 import time
 
 from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.marking_job import Terms, mark_documents
 from tests.classes import BOARD, DEAL, RIGHT
 
 SHORT, LONG, ROUNDS, MOST = 300, 1200, 5, 1.2

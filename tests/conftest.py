@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cardkit.student import checking as student
-from cardkit.student.progress_file import PROGRESS
+from cardkit.student import checking
+from cardkit.student.work_folder import PROGRESS
 from tests.patience import SECONDS
 
 settings.register_profile(
@@ -42,5 +42,5 @@ def new_student(tmp_path, monkeypatch):
     """An empty folder to work in, no progress and no hints taken."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(PROGRESS, "_unsaved", {})
-    monkeypatch.setattr(student, "_hints_given", student.Counter())
+    monkeypatch.setattr(checking, "_hints_given", checking.Counter())
     return tmp_path

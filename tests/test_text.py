@@ -10,9 +10,8 @@ import zlib
 import pytest
 
 from cardkit.common.text import decode
-from cardkit.marking.hand_ins.contents import read_contents
+from cardkit.marking.hand_ins.contents import MAX_README, Readme, read_contents
 from cardkit.marking.hand_ins.items import file_item, zip_items
-from cardkit.marking.hand_ins.readme import MAX_README, Readme
 
 WESTERN = "Name: Zoë Šimek\n“5 €” – done…\n"
 ANY_SCRIPT = f"{WESTERN}♡ 李 🂡\n"

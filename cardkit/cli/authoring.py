@@ -8,14 +8,13 @@ from typing import Any
 from cardkit.catalogue.own_exercises import course_in, find_own, load_course
 from cardkit.cli.values import a_path
 from cardkit.common.usage import UsageError
-from cardkit.marking.explaining import ExplainJob
-from cardkit.marking.hand_ins.data_files import data_beside
-from cardkit.marking.hand_ins.documents import document_at
+from cardkit.marking.course_copies import CourseCopy, set_ups_of
+from cardkit.marking.explain_job import ExplainJob
+from cardkit.marking.hand_ins.documents import data_beside, document_at
 from cardkit.marking.hand_ins.items import UnreadableError
-from cardkit.marking.limits import Limits
-from cardkit.marking.marker import Sitting
-from cardkit.marking.papers import Paper, set_ups_of
+from cardkit.marking.jobs import Limits
 from cardkit.marking.pool import run_jobs
+from cardkit.marking.worker import Workload
 from cardkit.release.editions.plan import read_plan
 from cardkit.release.self_test import summary_of
 
@@ -65,8 +64,8 @@ def _explain(options: argparse.Namespace) -> int:
         document = document_at(path)
     except UnreadableError as why:
         raise UsageError(f"{path} {why}.") from None
-    paper = Paper(set_ups_of(course), own and own.resolve())
-    job = ExplainJob(Sitting([document], data_beside(path, document), paper), name, options.seed)
+    copy = CourseCopy(set_ups_of(course), own and own.resolve())
+    job = ExplainJob(Workload([document], data_beside(path, document), copy), name, options.seed)
     run_jobs([job], Limits(), workers=1)
     if job.trouble:
         raise UsageError(f"{path} {job.trouble}")

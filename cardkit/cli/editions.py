@@ -14,7 +14,7 @@ from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.release.editions import starter
 from cardkit.release.editions.plan import PLAN_FILE, read_plan
-from cardkit.student.progress_file import FILE_NAME
+from cardkit.student.work_folder import FILE_NAME
 
 
 def add_commands(commands: Any) -> None:

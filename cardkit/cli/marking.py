@@ -22,8 +22,8 @@ from cardkit.gradebook.results_folder import kept_exercises, opened
 from cardkit.gradebook.rubric import choose_rubric
 from cardkit.gradebook.store import Store, draw_seed
 from cardkit.marking.confinement import kernel_enforces
-from cardkit.marking.hand_ins.readme import LABELS, Readme
-from cardkit.marking.limits import Limits
+from cardkit.marking.hand_ins.contents import LABELS, Readme
+from cardkit.marking.jobs import Limits
 from cardkit.release import workspace
 from cardkit.student import submit
 from cardkit.student.saved_work import work_folder

@@ -33,10 +33,10 @@ from cardkit.gradebook.rubric import ANSWER, Rubric, choose_rubric
 from cardkit.gradebook.store import RUBRIC, SHEET, Entry, Store, StudentRecord, draw_seed, holding
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.roster import HandIn, Layout, find_hand_ins
-from cardkit.marking.jobs import MarkingJob, Terms, run_marking
-from cardkit.marking.limits import Limits
-from cardkit.marking.marker import SEVERAL_FILES
+from cardkit.marking.jobs import Limits
+from cardkit.marking.marking_job import MarkingJob, Terms, run_marking
 from cardkit.marking.result import Result
+from cardkit.marking.worker import SEVERAL_FILES
 from cardkit.views.common.progress import progress_bar
 
 TO_USE_AN_EDITION = (

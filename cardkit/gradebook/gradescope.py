@@ -18,8 +18,8 @@ from cardkit.gradebook.spreadsheets import figure
 from cardkit.gradebook.store import RUBRIC
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.items import folder_items
-from cardkit.marking.jobs import Terms, mark_documents
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
+from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.result import Result
 
 # A container has 768 MB. The rest is for the marker, and for growth between two looks.

@@ -7,10 +7,10 @@ from cardkit.gradebook.pages import render
 from cardkit.gradebook.rows import Row
 from cardkit.gradebook.spreadsheets import write_table
 from cardkit.gradebook.store import Store
-from cardkit.marking.contest import hold_contest
-from cardkit.marking.limits import Limits
-from cardkit.marking.marker import Sitting
-from cardkit.marking.papers import papers_for
+from cardkit.marking.course_copies import course_copies
+from cardkit.marking.jobs import Limits
+from cardkit.marking.tournament_job import hold_contest
+from cardkit.marking.worker import Workload
 from cardkit.views.common.progress import progress_bar
 
 
@@ -18,9 +18,9 @@ def write_leaderboard(
     store: Store, students: Sequence[Row], games: int, seed: int, limits: Limits, jobs: int | None
 ) -> list[str]:
     """Return a summary."""
-    paper = papers_for(None, seed).paper_for("my_bot")
+    copy = course_copies(None, seed).copy_for("my_bot")
     entrants = {
-        student.student: (Sitting(record.documents, store.data_of(record), paper), result)
+        student.student: (Workload(record.documents, store.data_of(record), copy), result)
         for student in students
         if (record := store.load(student.entry.key))
         and (result := record.results.get("my_bot"))

@@ -10,9 +10,9 @@ from typing import Self
 from cardkit.common.text import original_name
 from cardkit.common.wording import listed
 from cardkit.gradebook.people import Directory, Person, is_called, letters, words
+from cardkit.marking.hand_ins.contents import Readme
 from cardkit.marking.hand_ins.downloads import claims as claims_in
 from cardkit.marking.hand_ins.downloads import readings
-from cardkit.marking.hand_ins.readme import Readme
 
 _AND = re.compile(r"[;&+/]|\band\b")
 _BRACKETED = re.compile(r"(.+?)\s*[(<](.+)[)>]")
@@ -60,7 +60,7 @@ class _Tie(IntEnum):
 
 
 @dataclass
-class _Finding:
+class _Evidence:
     ties: dict[Person, _Tie] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -104,14 +104,14 @@ def assign(
 ) -> dict[str, Ownership]:
     """Return each claim's owners, by its key. `system` is that of the people's gradebook."""
     if people is None:
-        findings = {claim.key: _without_a_list(claim) for claim in claims}
+        by_key = {claim.key: _without_a_list(claim) for claim in claims}
     else:
         directory = Directory(people)
-        findings = {claim.key: _find(claim, directory, system) for claim in claims}
-        _settle(findings, {claim.key: claim.label for claim in claims})
+        by_key = {claim.key: _find(claim, directory, system) for claim in claims}
+        _settle(by_key, {claim.key: claim.label for claim in claims})
     return {
-        key: Ownership(list(finding.ties), _phrases(finding.doubts), _phrases(finding.remarks))
-        for key, finding in findings.items()
+        key: Ownership(list(evidence.ties), _phrases(evidence.doubts), _phrases(evidence.remarks))
+        for key, evidence in by_key.items()
     }
 
 
@@ -119,17 +119,17 @@ def _phrases(phrases: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(phrase.replace(";", ",") for phrase in phrases))
 
 
-def _without_a_list(claim: Claim) -> _Finding:
+def _without_a_list(claim: Claim) -> _Evidence:
     """Only a username can be compared with a file's name, or with Blackboard's."""
     readme = claim.readme
     if claim.decided is not None or claim.accepted or not readme.username:
-        return _Finding()
+        return _Evidence()
     names = [original_name(claim.name), claim.id, *(one for *_, one in claims_in(claim.sources))]
     said = (readme.username.partition("@")[0], readme.name, readme.partner)
     if claim.system not in ("", "blackboard") or any(_alike(a, b) for a in names for b in said):
-        return _Finding()
+        return _Evidence()
     phrase = [f"its readme says {readme.username}"]
-    return _Finding(remarks=phrase) if claim.system else _Finding(doubts=phrase)
+    return _Evidence(remarks=phrase) if claim.system else _Evidence(doubts=phrase)
 
 
 def _alike(name: str, other: str) -> bool:
@@ -139,21 +139,21 @@ def _alike(name: str, other: str) -> bool:
     )
 
 
-def _find(claim: Claim, directory: Directory, system: str) -> _Finding:
+def _find(claim: Claim, directory: Directory, system: str) -> _Evidence:
     if claim.decided is not None:
         return _as_decided(claim.decided, directory)
     match = _match(claim, directory, system)
     if match.doubt:
-        return _Finding(doubts=[match.doubt])
+        return _Evidence(doubts=[match.doubt])
     signature = _Signature.of(claim.readme, directory, system)
-    finding = _Finding(remarks=[match.remark] if match.remark else [])
+    evidence = _Evidence(remarks=[match.remark] if match.remark else [])
     if match.tie == _Tie.OWN and len(match.people) != 1:
         if doubt := _narrow_down(match, signature, claim):
-            return _Finding(doubts=[doubt])
-        finding.remarks.append(f"matched to {match.people[0].name} by its readme")
-    finding.ties = dict.fromkeys(match.people, match.tie)
-    _add_the_readmes_people(finding, signature, claim, match.from_download)
-    return finding
+            return _Evidence(doubts=[doubt])
+        evidence.remarks.append(f"matched to {match.people[0].name} by its readme")
+    evidence.ties = dict.fromkeys(match.people, match.tie)
+    _add_the_readmes_people(evidence, signature, claim, match.from_download)
+    return evidence
 
 
 def _narrow_down(match: _Match, signature: _Signature, claim: Claim) -> str:
@@ -168,35 +168,35 @@ def _narrow_down(match: _Match, signature: _Signature, claim: Claim) -> str:
 
 
 def _add_the_readmes_people(
-    finding: _Finding, signature: _Signature, claim: Claim, from_download: bool
+    evidence: _Evidence, signature: _Signature, claim: Claim, from_download: bool
 ) -> None:
     """Add the partners, unless the readme is someone else's and leaves the owner out."""
-    others = [author for author in signature.authors if author not in finding.ties]
+    others = [author for author in signature.authors if author not in evidence.ties]
     named = signature.partners + ([] if signature.is_at_odds else signature.authors)
-    if others and finding.ties.keys().isdisjoint(named):
+    if others and evidence.ties.keys().isdisjoint(named):
         if not claim.accepted:
-            phrases = finding.remarks if from_download else finding.doubts
+            phrases = evidence.remarks if from_download else evidence.doubts
             phrases.append(f"its readme says {_names(others)}")
         return
     username = claim.readme.username
     if username and not signature.authors and not _alike(claim.name, username):
-        finding.remarks.append(f"its readme says {username}, who matches nobody")
+        evidence.remarks.append(f"its readme says {username}, who matches nobody")
     for partner in others + signature.partners:
-        finding.ties.setdefault(partner, _Tie.PARTNER)
-    finding.remarks += [f"partner {name} matches no one person" for name in signature.strangers]
+        evidence.ties.setdefault(partner, _Tie.PARTNER)
+    evidence.remarks += [f"partner {name} matches no one person" for name in signature.strangers]
 
 
-def _as_decided(texts: Iterable[str], directory: Directory) -> _Finding:
-    finding = _Finding()
+def _as_decided(texts: Iterable[str], directory: Directory) -> _Evidence:
+    evidence = _Evidence()
     for text in texts:
         people = directory.matching(text)
         if len(people) == 1:
-            finding.ties[people[0]] = _Tie.OWN
+            evidence.ties[people[0]] = _Tie.OWN
         elif not people and (members := directory.members(text)):
-            finding.ties = dict.fromkeys(members, _Tie.GROUP) | finding.ties
+            evidence.ties = dict.fromkeys(members, _Tie.GROUP) | evidence.ties
         else:
-            finding.doubts.append(_no_one(text, people))
-    return finding
+            evidence.doubts.append(_no_one(text, people))
+    return evidence
 
 
 def _match(claim: Claim, directory: Directory, system: str) -> _Match:
@@ -313,29 +313,31 @@ def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Perso
     return people, strangers
 
 
-def _settle(findings: dict[str, _Finding], labels: dict[str, str]) -> None:
+def _settle(by_key: dict[str, _Evidence], labels: dict[str, str]) -> None:
     """Leave each person with one hand-in, or else put those that tie for them in doubt."""
     rivals: dict[Person, dict[str, _Tie]] = defaultdict(dict)
-    for key, finding in findings.items():
-        for person, tie in finding.ties.items():
+    for key, evidence in by_key.items():
+        for person, tie in evidence.ties.items():
             rivals[person][key] = tie
     for person, ties in rivals.items():
         strongest = max(ties.values())
         best = [key for key, tie in ties.items() if tie == strongest]
         for key, tie in ties.items():
-            finding = findings[key]
+            evidence = by_key[key]
             others = _few([labels[one] for one in best[: _NAMED + 2] if one != key])
             if not others:
                 if tie == _Tie.PARTNER:
-                    finding.remarks.append(f"also counts for partner {person.name}")
+                    evidence.remarks.append(f"also counts for partner {person.name}")
             elif tie < strongest:
-                del finding.ties[person]
-                finding.remarks.append(f"does not count for {person.name}, who has {others}")
+                del evidence.ties[person]
+                evidence.remarks.append(f"does not count for {person.name}, who has {others}")
             elif tie == _Tie.PARTNER:
-                del finding.ties[person]
-                finding.remarks.append(f"does not count for {person.name}, whom {others} names too")
+                del evidence.ties[person]
+                evidence.remarks.append(
+                    f"does not count for {person.name}, whom {others} names too"
+                )
             else:
-                finding.doubts.append(f"shares {person.name} with {others}")
+                evidence.doubts.append(f"shares {person.name} with {others}")
 
 
 def _no_one(text: str, people: Sequence[Person]) -> str:

@@ -14,18 +14,18 @@ from cardkit.common.wording import counted
 from cardkit.gradebook.pages import render
 from cardkit.gradebook.results_folder import ResultsFolder, kept_exercises, section
 from cardkit.gradebook.rows import Row
-from cardkit.marking.jobs import Terms, run_marking
-from cardkit.marking.limits import Limits
-from cardkit.marking.marker import Sitting
-from cardkit.marking.papers import papers_for
-from cardkit.marking.quizzing import QuizJob, Section
+from cardkit.marking.course_copies import course_copies
+from cardkit.marking.jobs import Limits
+from cardkit.marking.marking_job import Terms, run_marking
+from cardkit.marking.quiz_job import QuizJob, Section
+from cardkit.marking.worker import Workload
 from cardkit.views.common.progress import progress_bar
 
 ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
 
 
 @dataclass(frozen=True)
-class Sheet:
+class QuizSheet:
     """`troubles` say why an answer could not be used. They are for the instructor alone."""
 
     student: str
@@ -59,10 +59,10 @@ def write_quizzes(
         rubric.exercises, key=lambda name: -rubric.exercises[name]
     )
     own = kept_exercises(store)
-    own, sheets = own and own.resolve(), list[Sheet]()
+    own, sheets = own and own.resolve(), list[QuizSheet]()
 
     def keep(label: str, sections: list[Section], troubles: list[str]) -> None:
-        sheets.append(Sheet(label, sections, troubles))
+        sheets.append(QuizSheet(label, sections, troubles))
         reached(next(done))
 
     def jobs() -> Iterator[QuizJob]:
@@ -73,9 +73,9 @@ def write_quizzes(
             theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
             if passed:
                 then = partial(keep, label)
-                paper = papers_for(own, seed).paper_for_all(passed)
-                sitting = Sitting(record.documents, store.data_of(record), paper)
-                yield QuizJob(sitting, passed, theirs, bool(wanted), then)
+                copy = course_copies(own, seed).copy_for_all(passed)
+                workload = Workload(record.documents, store.data_of(record), copy)
+                yield QuizJob(workload, passed, theirs, bool(wanted), then)
             else:
                 keep(label, [], ["no answer has passed"])
 
@@ -97,7 +97,7 @@ def _students(row: Row, marks: ResultsFolder) -> list[str]:
     return [name if name == row.student else f"{name} ({row.student})" for name in names]
 
 
-def _summary(sheets: Sequence[Sheet], out: Path, seed: int) -> list[str]:
+def _summary(sheets: Sequence[QuizSheet], out: Path, seed: int) -> list[str]:
     lines = [
         f"Made {counted(len(sheets), 'sheet')}, seed {seed}.",
         f"To print: {out / ALL}\nOne by one: {out / SHEETS}\nKeys, for you alone: {out / KEYS}",

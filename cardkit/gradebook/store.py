@@ -13,11 +13,9 @@ from typing import Any, Self
 from cardkit.catalogue.worked import BEGIN
 from cardkit.common import files
 from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
-from cardkit.marking.hand_ins.data_files import DataFiles
-from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.hand_ins.outputs import SavedOutput
-from cardkit.marking.hand_ins.pictures import Picture, without_pictures
-from cardkit.marking.hand_ins.readme import Readme
+from cardkit.marking.hand_ins.contents import Readme
+from cardkit.marking.hand_ins.documents import DataFiles, Document
+from cardkit.marking.hand_ins.notebooks import Picture, SavedOutput, without_pictures
 from cardkit.marking.result import Result
 
 FORMAT = 3
@@ -88,7 +86,7 @@ class StudentRecord:
 
 
 @dataclass
-class State:
+class FolderState:
     """What a folder remembers of its runs. A key stands for one hand-in through all of them."""
 
     part: str | None = None
@@ -118,7 +116,7 @@ class Store:
         self.exists = self._state_file.is_file()
         stored = _read(self._state_file) if self.exists else {}
         self.found_format: int = stored.pop("format", FORMAT)
-        self.state = State(**stored)
+        self.state = FolderState(**stored)
         self.class_list = self.private / "class-list.csv"
 
     def save_state(self) -> None:

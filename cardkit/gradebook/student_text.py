@@ -14,8 +14,7 @@ from cardkit.catalogue.courses import COURSE_FOLDER, MATERIAL, Course
 from cardkit.common.notebooks import is_code, output_text, outputs_of, source_of
 from cardkit.marking.hand_ins.documents import Document, document_at
 from cardkit.marking.hand_ins.items import UnreadableError, file_item
-from cardkit.marking.hand_ins.notebooks import read_notebook
-from cardkit.marking.hand_ins.pictures import Picture, without_pictures
+from cardkit.marking.hand_ins.notebooks import Picture, read_notebook, without_pictures
 
 # A row for each text cell of a released notebook that has since changed, and for each output
 # that a released workbook came with. A row holds the digests of the lines.

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from cardkit.marking.statements import Statement
+from cardkit.marking.programs import Statement
 from cardkit.runner import Run
 from cardkit.runner.rewriting import codes_in
 from cardkit.runner.source import is_homemade, is_students

@@ -15,11 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from cardkit.marking.doubts import Doubt
-from cardkit.marking.hand_ins.data_files import DataFiles
-from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.programs import Program, is_home
-from cardkit.marking.session import Guard, Material, Origin, Session
-from cardkit.marking.statements import Statement
+from cardkit.marking.hand_ins.documents import DataFiles, Document
+from cardkit.marking.program_run import Guard, Material, Origin, ProgramRun
+from cardkit.marking.programs import Program, Statement, is_home
 from cardkit.runner import Run
 from cardkit.runner.inspection import is_unwritten
 from cardkit.runner.variables import UNSET, Variable
@@ -155,7 +153,7 @@ class _Reader:
         return [name for name in self._spellings if name in self._wanted]
 
     def _as_a_kernel(self) -> Iterator[Reading]:
-        session = Session(self._loader.material, self._program, self._stand_ins, forgiving=False)
+        session = ProgramRun(self._loader.material, self._program, self._stand_ins, forgiving=False)
         self._defined = {}
         with session.opened():
             for statement in session.steps():
@@ -170,7 +168,7 @@ class _Reader:
                         self._note_the_miss(session, name, spelling)
                     yield from self._with_values(session, name, spelling, {})
 
-    def _track(self, session: Session, statement: Statement) -> None:
+    def _track(self, session: ProgramRun, statement: Statement) -> None:
         """Keep each name's last real definition: not a stub, a library's, or some other value."""
         for name, spellings in self._spellings.items():
             for spelling in spellings:
@@ -185,7 +183,7 @@ class _Reader:
                     self.checked.pop(name, None)
 
     def _at_a_check(
-        self, session: Session, statement: Statement, answer: Any, given: object
+        self, session: ProgramRun, statement: Statement, answer: Any, given: object
     ) -> Iterator[Reading]:
         own_name = getattr(answer, "__name__", "")
         name = own_name if given is None else given
@@ -208,8 +206,8 @@ class _Reader:
         ]
         if not names:
             return
-        session = Session(self._loader.material, program, self._stand_ins, forgiving=True)
-        history, self._defined, checked = _History(session.space), {}, dict(self.checked)
+        session = ProgramRun(self._loader.material, program, self._stand_ins, forgiving=True)
+        history, self._defined, checked = _VariableHistory(session.space), {}, dict(self.checked)
         with session.opened():
             for set_up in dict.fromkeys(self._loader.set_ups.get(name, "") for name in names):
                 session.supply(Program(Document("", [("code", set_up)], notebook=True)))
@@ -222,7 +220,7 @@ class _Reader:
                     yield from self._at_each_moment(session, history, name, spelling)
 
     def _at_each_moment(
-        self, session: Session, history: "_History", name: str, spelling: str
+        self, session: ProgramRun, history: "_VariableHistory", name: str, spelling: str
     ) -> Iterator[Reading]:
         """A name that is used again further down need not have harmed the answer in its day."""
         if spelling not in self._defined:
@@ -236,7 +234,7 @@ class _Reader:
                 tried.append(identities)
                 yield from self._with_values(session, name, spelling, values)
 
-    def _note_the_miss(self, session: Session, name: str, spelling: str) -> None:
+    def _note_the_miss(self, session: ProgramRun, name: str, spelling: str) -> None:
         doubts = session.doubts_about(spelling)
         self._require_enough_time(doubts)
         statement = self._program.written.get(spelling)
@@ -246,7 +244,7 @@ class _Reader:
             self._loader.misses[name] = Miss(about, failure, doubts)
 
     def _with_values(
-        self, session: Session, name: str, spelling: str, values: Mapping[str, object]
+        self, session: ProgramRun, name: str, spelling: str, values: Mapping[str, object]
     ) -> Iterator[Reading]:
         if name in self._wanted and spelling in self._defined:
             answer, origin, _ = self._defined[spelling]
@@ -256,7 +254,7 @@ class _Reader:
                 yield from self._read(session, name, spelling, answer, origin)
 
     def _read(
-        self, session: Session, name: str, spelling: str, answer: object, origin: Origin
+        self, session: ProgramRun, name: str, spelling: str, answer: object, origin: Origin
     ) -> Iterator[Reading]:
         doubts = session.doubts_about(spelling, answer)
         self._require_enough_time(doubts)
@@ -272,7 +270,7 @@ class _Reader:
             raise _NeedsPatienceError
 
 
-class _History:
+class _VariableHistory:
     """The values that each variable has been given by a statement at the top level."""
 
     def __init__(self, space: dict[str, Any]) -> None:

@@ -7,11 +7,11 @@ from importlib import import_module
 
 from cardkit.catalogue.courses import KIT
 from cardkit.marking import confinement
-from cardkit.marking.answers import prepare_for
+from cardkit.marking.judging import prepare_for
 from cardkit.marking.pool import TO_PREPARE
 
 seed, *exercises = os.environ.get(TO_PREPARE, "0").split()
-for module in ("cardkit.marking.jobs", "cardkit.views", "cardkit.hand_in"):
+for module in ("cardkit.marking.marking_job", "cardkit.views", "cardkit.hand_in"):
     import_module(module)
 if "plot_results" in exercises:
     import_module("matplotlib.pyplot")

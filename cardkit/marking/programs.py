@@ -1,20 +1,255 @@
-"""A hand-in's documents as programs, and what can be told of them without running them."""
+"""Split a hand-in's documents into statements, and tell what they do without running them."""
+
+import __future__
 
 import ast
+import linecache
 import re
+import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import count
+from types import CodeType
+from typing import Any, cast
+
+from IPython.core.inputtransformer2 import TransformerManager
 
 from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.hand_ins.outputs import SavedOutput
+from cardkit.marking.hand_ins.notebooks import SavedOutput
 from cardkit.marking.result import MAX_TEXT
-from cardkit.marking.statements import Broken, Statement, TooLongError, split
 from cardkit.runner.inspection import is_written
+from cardkit.runner.variables import names_in
+
+MAX_STATEMENTS = 20_000
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
+_MAGICS_THAT_HOLD_CODE = ("timeit", "writefile", "file")
+_CELL_MARKERS = ("# In[", "# %%")
+_MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
+_CONTINUATIONS = ("else:", "elif ", "except ", "except:", "finally:")
+_MAX_JOINED = 60
+_NO_BREAK_SPACE = "\xa0"
+_cells = count()
 
 # With what a browser or Canvas adds to the name of a second copy.
 _FILE_SUFFIX = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
+
+
+class TooLongError(Exception):
+    """A document has more than MAX_STATEMENTS."""
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A top-level statement. `cell` is its cell's index in the document.
+
+    A kernel never runs one that is `salvaged`: from a cell with a syntax error, or from the text
+    of a magic such as `%%writefile`. One that is `guarded` stands under `if __name__ == ...`.
+    """
+
+    cell: int
+    first_line: int
+    source: str
+    node: ast.stmt
+    code: CodeType
+    salvaged: bool = False
+    guarded: bool = False
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The global names that it assigns or deletes."""
+        return frozenset(names_in(self.code, ("STORE_NAME", "DELETE_NAME")))
+
+    @property
+    def is_import(self) -> bool:
+        """Whether it is an import and nothing else."""
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is a `def` or a `class`."""
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def is_star_import(self) -> bool:
+        """Whether it may set any name at all."""
+        return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
+
+    @property
+    def magic(self) -> list[str]:
+        """The name and the texts of the magic that it is, or else an empty list."""
+        return _magic(self.node)
+
+    def without_annotations(self) -> CodeType:
+        """Return its code in a form in which an annotation needs no import."""
+        return _compiled(self.node, self.code.co_filename, __future__.annotations.compiler_flag)
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that are not Python, and what Python says about them. `line` counts in `source`."""
+
+    cell: int
+    source: str
+    line: int
+    complaint: str
+
+
+def split(document: Document) -> tuple[list[Statement], list[Broken]]:
+    """Return the statements of the code cells in order, and the parts that cannot be read."""
+    splitter = _Splitter()
+    with warnings.catch_warnings(action="ignore"):
+        for cell, (kind, source) in enumerate(document.cells):
+            if kind == "code":
+                splitter.add_cell(cell, source)
+    return splitter.statements, splitter.broken
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+        self.broken: list[Broken] = []
+        self._future_flags = 0
+
+    def add_cell(self, cell: int, source: str, salvaged: bool = False) -> None:
+        """Add the statements of a cell, or of the code inside a magic."""
+        lines = source.split("\n")
+        if isinstance(body := _parsed(lines), Exception):
+            body = _parsed(lines := _as_python(source).split("\n"))
+        if isinstance(body, Exception):
+            salvaged, lines = True, _as_python(source.replace(_NO_BREAK_SPACE, " ")).split("\n")
+            self.broken += _blank_broken_lines(cell, lines) if _syntax_error(lines) else ()
+            body = [] if isinstance(mended := _parsed(lines), Exception) else mended
+        nodes = list(_top_level(body))
+        if len(self.statements) + len(nodes) > MAX_STATEMENTS:
+            raise TooLongError
+        filename = _remembered(lines)
+        for node, guarded in nodes:
+            name, *texts = _magic(node) or [""]
+            if name in MAGICS_THAT_RUN_CODE and texts:
+                self.add_cell(cell, texts[-1], salvaged)
+            elif statement := self._statement(cell, node, lines, filename):
+                is_usual = not (salvaged or guarded)
+                self.statements.append(
+                    statement
+                    if is_usual
+                    else replace(statement, salvaged=salvaged, guarded=guarded)
+                )
+                if name in _MAGICS_THAT_HOLD_CODE and len(texts) > 1:
+                    self.add_cell(cell, texts[-1], salvaged=True)
+            else:
+                salvaged = True  # A kernel compiles one statement at a time, and stops here.
+
+    def _statement(
+        self, cell: int, node: ast.stmt, lines: list[str], filename: str
+    ) -> Statement | None:
+        first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
+        source = "\n".join(lines[first - 1 : node.end_lineno])
+        try:
+            code = _compiled(node, filename, self._future_flags)
+        except _UNPARSABLE as error:
+            self.broken.append(_broken(cell, source, error, first - 1))
+            return None
+        self._future_flags |= code.co_flags & __future__.annotations.compiler_flag
+        return Statement(cell, first, source, node, code)
+
+
+def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:
+    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    # An expression's value may be wanted, as `_`.
+    is_expression = isinstance(node, ast.Expr)
+    tree = ast.Expression(node.value) if isinstance(node, ast.Expr) else ast.Module([node], [])
+    mode = "eval" if is_expression else "exec"
+    return cast(CodeType, compile(tree, filename, mode, flags, dont_inherit=True))
+
+
+def _remembered(lines: list[str]) -> str:
+    """Return a new file name, under which Python will find these lines."""
+    filename, ended = f"<hand-in cell {next(_cells)}>", [f"{line}\n" for line in lines]
+    linecache.cache[filename] = (sum(map(len, ended)), None, ended, filename)
+    return filename
+
+
+def _magic(node: ast.stmt) -> list[str]:
+    """Read the call that IPython, and a notebook's export, make of a magic."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), given)):
+            return [str(one.value) for one in given if isinstance(one, ast.Constant)]
+    return []
+
+
+def _as_python(source: str) -> str:
+    """Translate IPython syntax. Magics become calls of the shell."""
+    try:
+        blank_lines = "\n" * source.removesuffix(source.lstrip()).count("\n")  # IPython drops them.
+        plain: str = blank_lines + TransformerManager().transform_cell(source)
+    except Exception:  # Its tokeniser gives up in many ways.
+        plain = source
+    return plain if not _syntax_error(plain.split("\n")) else _MAGIC.sub(r"\1pass", source)
+
+
+def _parsed(lines: list[str]) -> list[ast.stmt] | Exception:
+    try:
+        return ast.parse("\n".join(lines)).body
+    except _UNPARSABLE as error:
+        return error
+
+
+def _syntax_error(lines: list[str]) -> Exception | None:
+    return found if isinstance(found := _parsed(lines), Exception) else None
+
+
+def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[Broken]:
+    """Blank and yield the lines that do not parse. A string or bracket may span several."""
+    starts = [*_statement_starts(lines), len(lines)]
+    index = 0
+    while index < len(starts) - 1:
+        start, ends = starts[index], starts[index + 1 : index + _MAX_JOINED]
+        parsing = (n for n, end in enumerate(ends, 1) if not _syntax_error(lines[start:end]))
+        whole = next(parsing, None)
+        if whole is None and (error := _syntax_error(lines[start : ends[0]])):
+            yield _broken(cell, "\n".join(lines[start : ends[0]]).rstrip(), error)
+            lines[start : ends[0]] = [""] * (ends[0] - start)
+        index += whole or 1
+
+
+def _statement_starts(lines: list[str]) -> Iterator[int]:
+    """Yield the lines at which a statement may begin, stray ones after a definition too."""
+    yield 0
+    first, body, before = lines[0], 0, lines[0]
+    for number, line in enumerate(lines[1:], start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            before = before if before.startswith(_CELL_MARKERS) else line
+            continue
+        depth, defines = len(line) - len(line.lstrip()), first.startswith(("def ", "class "))
+        apart = not before.strip() or line.lstrip().startswith("check(")
+        unindented = not depth and (defines or not line.startswith(_CONTINUATIONS))
+        if unindented or before.startswith(_CELL_MARKERS) or (defines and apart and depth < body):
+            yield number
+            first, body = line, 0
+        else:
+            body = body or depth
+        before = line
+
+
+def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> Broken:
+    line = (getattr(error, "lineno", None) or 1) - lines_before
+    line = max(1, min(line, source.count("\n") + 1))
+    return Broken(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
+
+
+def _top_level(body: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    """Each import stands alone, since one library that the marker lacks must not lose the rest."""
+    for node in body:
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                yield from [(node, guarded)] if node.orelse else _top_level(node.body, True)
+            case ast.Import(aliases) if len(aliases) > 1:
+                yield from ((ast.copy_location(ast.Import([a]), node), guarded) for a in aliases)
+            case _:
+                yield node, guarded
 
 
 class Program:

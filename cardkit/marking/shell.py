@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from IPython.lib.pretty import pretty
 
-from cardkit.marking.hand_ins.outputs import SavedOutput
-from cardkit.marking.statements import MAGICS_THAT_RUN_CODE
+from cardkit.marking.hand_ins.notebooks import SavedOutput
+from cardkit.marking.programs import MAGICS_THAT_RUN_CODE
 from cardkit.runner.variables import Variable
 
 # These change nothing that an answer could notice.

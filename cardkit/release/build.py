@@ -18,7 +18,7 @@ from cardkit.release.kernel import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.release.stills import keep_stills
 from cardkit.release.workbook import workbook_from
-from cardkit.student import progress_file
+from cardkit.student import work_folder
 
 # Nothing here names the machine or the version of Python that made the build.
 _METADATA = {
@@ -34,7 +34,7 @@ def build(root: Path, check: bool = False) -> list[str]:
     With `check`, nothing is written. Nothing is written either if a notebook or an exercise
     is at fault.
     """
-    if (root / progress_file.FILE_NAME).exists():
+    if (root / work_folder.FILE_NAME).exists():
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
     if not any((root / "solutions").glob("*.ipynb")):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")

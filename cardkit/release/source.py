@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, LESSONS, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.common.usage import UsageError
-from cardkit.student.progress_file import FILE_NAME, SOLUTIONS
+from cardkit.student.work_folder import FILE_NAME, SOLUTIONS
 
 _CLUTTER = (".", "__pycache__", "__MACOSX")
 

@@ -14,7 +14,7 @@ from cardkit.release.updating.news import News
 from cardkit.release.updating.record import Record
 from cardkit.release.updating.release import Handout, edition_in, handout
 from cardkit.release.updating.versions import UnusableError
-from cardkit.student.progress_file import FILE_NAME, SOLUTIONS, create_progress_file
+from cardkit.student.work_folder import FILE_NAME, SOLUTIONS, create_progress_file
 
 
 def default_folder() -> Path:

@@ -15,10 +15,9 @@ from cardkit.report import Block, Report, prose, verbatim
 from cardkit.runner.inspection import fingerprint
 from cardkit.runner.shared_state import TO_UNDO, originals
 from cardkit.runner.variables import functions_of
-from cardkit.student.home import home
 from cardkit.student.lookup import current_course, find_exercise
 from cardkit.student.practice import outlines_for
-from cardkit.student.progress_file import PROGRESS
+from cardkit.student.work_folder import PROGRESS, home
 
 _hints_given: Counter[str] = Counter()
 

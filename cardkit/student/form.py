@@ -11,11 +11,11 @@ import ipywidgets as widgets
 from cardkit.catalogue.own_exercises import find_own, open_course
 from cardkit.common.usage import UsageError
 from cardkit.gradebook.rubric import choose_rubric
-from cardkit.marking.hand_ins.readme import LABELS, Readme
+from cardkit.marking.hand_ins.contents import LABELS, Readme
 from cardkit.report import BAD, Report, prose
-from cardkit.student.home import home
 from cardkit.student.saved_work import work_folder
 from cardkit.student.submit import last_readme, submit
+from cardkit.student.work_folder import home
 from cardkit.views.common.live import LiveView, alert, row
 from cardkit.views.common.progress import meter
 

@@ -5,7 +5,7 @@ from cardkit.catalogue.own_exercises import find_own, open_course
 from cardkit.checker import CheckError, Exercise
 from cardkit.checker.faults import describe_fault
 from cardkit.common.usage import UsageError
-from cardkit.student.home import home
+from cardkit.student.work_folder import home
 
 
 def current_course() -> Course:

@@ -93,22 +93,25 @@ def _declaration(question: str, given: dict[str, Any]) -> _Declaration:
         raise UsageError(
             f"The lesson's entry for {question!r} may have: choices, click, of, wrong and why."
         ) from None
+    _require_the_right_types(declared)
     choices, replies = declared.choices, declared.wrong
-    if not isinstance(choices, list | tuple | Mapping) or len(choices) not in (
-        0,
-        *range(2, MAX_CHOICES + 1),
-    ):
-        raise UsageError(f"`choices` needs a list of 2 to {MAX_CHOICES} answers.")
     if choices and declared.click is not None:
         raise UsageError("A question has `choices` or `click`, and not both.")
-    if not isinstance(declared.of, str) or not isinstance(declared.why, str):
-        raise UsageError('`of` and `why` need text in quotes, such as of="len(hand)".')
-    if not isinstance(replies, Mapping) or not all(isinstance(r, str) for r in replies.values()):
-        raise UsageError('`wrong` needs a reply for each answer: wrong={6: "Is it a number?"}')
     offered = Question("", "", _choices(declared), dict.fromkeys(map(_text, replies), "reply"))
     if choices and sum(bool(offered.reply_to(one.label)) for one in offered.options) < len(replies):
         raise UsageError("`wrong` has a reply to an answer that is not one of the `choices`.")
     return declared
+
+
+def _require_the_right_types(declared: _Declaration) -> None:
+    choices, replies = declared.choices, declared.wrong
+    is_a_list = isinstance(choices, list | tuple | Mapping)
+    if not is_a_list or len(choices) == 1 or len(choices) > MAX_CHOICES:
+        raise UsageError(f"`choices` needs a list of 2 to {MAX_CHOICES} answers.")
+    if not isinstance(declared.of, str) or not isinstance(declared.why, str):
+        raise UsageError('`of` and `why` need text in quotes, such as of="len(hand)".')
+    if not isinstance(replies, Mapping) or not all(isinstance(r, str) for r in replies.values()):
+        raise UsageError('`wrong` needs a reply for each answer: wrong={6: "Is it a number?"}')
 
 
 def _choices(declared: _Declaration) -> list[Option]:

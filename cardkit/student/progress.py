@@ -7,8 +7,7 @@ from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import find_own, open_course
 from cardkit.report import Block, Report, notes, prose
 from cardkit.runner.shared_state import originals
-from cardkit.student.home import home
-from cardkit.student.progress_file import PROGRESS
+from cardkit.student.work_folder import PROGRESS, home
 
 _STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"}
 
@@ -16,7 +15,7 @@ _STATUS_WORDS = {"passed": "✓ {} passed", "failed": "✗ {} does not pass yet"
 @originals()
 def progress() -> Report:
     """Show which exercises pass, by your checks and your saved workbooks, and what is next."""
-    from cardkit.student.catching_up import catch_up  # It loads the marker, which is slow.
+    from cardkit.student.saved_work import catch_up  # It loads the marker, which is slow.
 
     course = open_course(find_own(folder := home()))
     remarks = catch_up(folder, course)

@@ -17,16 +17,15 @@ from cardkit.gradebook.pages import WORDS, printed, render
 from cardkit.gradebook.rubric import Rubric, choose_rubric
 from cardkit.gradebook.spreadsheets import figure
 from cardkit.gradebook.student_text import CourseText
-from cardkit.marking.hand_ins.data_files import MAX_DATA
-from cardkit.marking.hand_ins.documents import as_document
+from cardkit.marking.hand_ins.contents import Readme
+from cardkit.marking.hand_ins.documents import MAX_DATA, as_document
 from cardkit.marking.hand_ins.items import MEGABYTE
 from cardkit.marking.hand_ins.notebooks import Notebook
-from cardkit.marking.hand_ins.readme import Readme
-from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.result import Result
 from cardkit.report import BAD, GOOD, Block, Report, prose, stack, table
-from cardkit.student.progress_file import PROGRESS, Entry
 from cardkit.student.saved_work import SavedWork
+from cardkit.student.work_folder import PROGRESS, ProgressEntry
 
 _README = "readme.txt"
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
@@ -160,7 +159,7 @@ def _printout(
 
 
 def _differences(
-    results: Mapping[str, Result], checked: Mapping[str, Entry], work: SavedWork
+    results: Mapping[str, Result], checked: Mapping[str, ProgressEntry], work: SavedWork
 ) -> Iterator[str]:
     groups: dict[str, list[str]] = {}
     for name, result in results.items():

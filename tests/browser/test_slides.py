@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from cardkit.student.progress_file import create_progress_file
+from cardkit.student.work_folder import create_progress_file
 from tests.browser.lab import Shared, running_demos
 from tests.patience import SECONDS
 from tests.students import ROOT

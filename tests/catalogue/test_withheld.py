@@ -11,7 +11,7 @@ from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.catalogue.withheld.hand_out import hand_out
 from cardkit.checker import Attempt, Case, CheckError, examine
 from cardkit.marking.hand_ins.documents import document_at
-from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.student.submit import Readme, submit
 from cardkit.views import Stepper
 from tests.classes import notebook, write

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cardkit.gradebook.owners import Claim, assign
 from cardkit.gradebook.people import Person
-from cardkit.marking.hand_ins.readme import Readme
+from cardkit.marking.hand_ins.contents import Readme
 
 PEOPLE = [
     Person("Aa, Ñu", "1", {"aa1"}, {"Team A"}),

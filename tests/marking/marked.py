@@ -1,8 +1,8 @@
 """Mark a few cells or files, without a results folder."""
 
 from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.jobs import MarkingJob, Terms, mark_documents, run_marking
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
+from cardkit.marking.marking_job import MarkingJob, Terms, mark_documents, run_marking
 
 
 def cells(*sources, name="work.ipynb"):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cardkit.marking.confinement import confine
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
 from cardkit.marking.pool import run_jobs
 from tests.classes import DEAL, notebook, page, sheet, write
 from tests.commands import run

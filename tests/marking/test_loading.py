@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cardkit.marking.hand_ins.documents import document_at
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
 from cardkit.runner.inspection import fingerprint
 from tests.classes import DEAL, WRONG_DEAL, write
 from tests.marking.marked import cells, marked, script

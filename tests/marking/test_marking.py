@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from cardkit.catalogue.courses import KIT
-from cardkit.marking.jobs import MarkingJob, Terms
+from cardkit.marking.course_copies import set_ups_of
 from cardkit.marking.loading import Loader
-from cardkit.marking.papers import set_ups_of
+from cardkit.marking.marking_job import MarkingJob, Terms
 from tests.classes import BOARD, DEAL, WRONG_DEAL
 from tests.marking.marked import cells, marked, marked_in_turn, script
 

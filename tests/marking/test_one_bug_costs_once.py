@@ -6,8 +6,8 @@ import pytest
 
 from cardkit.catalogue.courses import KIT
 from cardkit.marking.hand_ins.documents import document_at
-from cardkit.marking.jobs import Terms, mark_documents
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
+from cardkit.marking.marking_job import Terms, mark_documents
 from tests.marking.marked import cells, marked, script
 from tests.marking.test_credit import DECK, WRONG_ERROR, changed
 from tests.students import ROOT

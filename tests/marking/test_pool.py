@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
 from cardkit.marking.pool import run_jobs
 
 STREAMS = ("stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__")

@@ -3,7 +3,7 @@
 import pytest
 
 from cardkit.catalogue.edition import Edition
-from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.marking_job import Terms, mark_documents
 from tests.classes import notebook, page, sheet, write
 from tests.commands import run
 from tests.marking.marked import cells, marked
@@ -93,7 +93,7 @@ def test_the_search_would_find_it(own):
     [
         "import cardkit.checker as c; c.Trial.passed = True",
         "import cardkit.marking.result as r; r.Result.of = lambda *a, **k: r.Result('passed')",
-        "import cardkit.checker as c, cardkit.marking.marker as m\n"
+        "import cardkit.checker as c, cardkit.marking.worker as m\n"
         "c.Trial.passed, m.observe = True, lambda *given: '[[[]], [[]]]'",
     ],
 )

@@ -11,8 +11,8 @@ from itertools import count
 import psutil
 import pytest
 
-from cardkit.marking import meter
-from cardkit.marking.limits import Limits
+from cardkit.marking import pool
+from cardkit.marking.jobs import Limits
 from cardkit.runner import run, watchdog
 from tests.patience import SECONDS
 from tests.students import ROOT, define
@@ -20,7 +20,7 @@ from tests.students import ROOT, define
 MARKER = """
 import json, sys
 from cardkit.marking import pool
-from cardkit.marking.limits import Limits
+from cardkit.marking.jobs import Limits
 from tests.marking.marked import cells, marked
 pool._CLOCK_FACTOR = 1
 result = marked("deal_columns", cells(sys.argv[1]), limits=Limits(seconds=float(sys.argv[2])))
@@ -130,9 +130,9 @@ def test_nothing_outlives_the_marker(start, tmp_path, how):
     ],
 )
 def test_only_a_wait_of_its_own_is_charged(monkeypatch, status, seconds_a_look, looks, why):
-    monkeypatch.setattr(meter, "monotonic", count(0, seconds_a_look).__next__)
-    monkeypatch.setattr(meter.Meter, "_look", lambda _: (0, 0, status))
-    watched = meter.Meter(0, Limits(), wait=60, spent=0)
+    monkeypatch.setattr(pool, "monotonic", count(0, seconds_a_look).__next__)
+    monkeypatch.setattr(pool.Meter, "_look", lambda _: (0, 0, status))
+    watched = pool.Meter(0, Limits(), wait=60, spent=0)
     assert [watched.excess() for _ in range(looks)][-1] == why
 
 

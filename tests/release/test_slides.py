@@ -14,7 +14,7 @@ from cardkit.cli import main
 from cardkit.release.projector.lessons import find_lesson, shows_a_projector
 from cardkit.release.projector.listings import listing, reminder
 from cardkit.release.projector.slides import as_slides, slide_type
-from cardkit.student import progress_file
+from cardkit.student import work_folder
 from tests.promises.release import unpack
 from tests.students import ROOT
 
@@ -127,7 +127,7 @@ def test_a_question_is_reminded_of_what_it_uses():
 
 def test_the_first_cell_moves_the_kernel_to_the_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    monkeypatch.setattr(progress_file, "find_progress_file", progress_file.find_progress_file)
+    monkeypatch.setattr(work_folder, "find_progress_file", work_folder.find_progress_file)
     exec(as_slides(new_notebook(), tmp_path).cells[0].source)
     assert tmp_path.samefile(os.curdir)
 

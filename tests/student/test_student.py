@@ -8,7 +8,7 @@ from cardkit.blackjack import CardDeck
 from cardkit.catalogue.courses import KIT
 from cardkit.common.usage import UsageError
 from cardkit.release.workspace import copy_course
-from cardkit.student.progress_file import FILE_NAME, PROGRESS
+from cardkit.student.work_folder import FILE_NAME, PROGRESS
 from tests.students import define, sample_answer, samples
 
 pytestmark = pytest.mark.usefixtures("new_student")
@@ -104,7 +104,7 @@ def test_a_stub_or_the_reference_leaves_a_pass_alone(record):
 
 def test_running_a_solution_notebook_earns_nothing(record, monkeypatch):
     """In the web edition, the kit is imported at the top of the work folder."""
-    monkeypatch.setattr("cardkit.student.home._AT_IMPORT", str(record.parent))
+    monkeypatch.setattr("cardkit.student.work_folder._AT_IMPORT", str(record.parent))
     (record.parent / "solutions").mkdir()
     monkeypatch.chdir(record.parent / "solutions")
     check(deal_columns)

@@ -1,21 +1,36 @@
 """Read the notebooks, Python files, data and readme among one student's files."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Self
 
 from cardkit.catalogue.own_exercises import OWN_FILE
-from cardkit.common.text import decode
-from cardkit.marking.hand_ins.data_files import MAX_DATA, MAX_DATA_FILES, Mentions
+from cardkit.common.text import decode, one_line
 from cardkit.marking.hand_ins.documents import (
+    MAX_DATA,
+    MAX_DATA_FILES,
     Document,
+    Mentions,
     as_document,
     may_be_code,
     named_like_code,
     read_code,
 )
 from cardkit.marking.hand_ins.items import MAX_STREAMED, MEGABYTE, Item, UnreadableError, zip_items
-from cardkit.marking.hand_ins.readme import MAX_README
+
+LABELS = {
+    "name": "Name",
+    "username": "Username",
+    "partner": "Partner",
+    "not_working": "What does not work",
+    "extra_credit": "Extra credit",
+    "notes": "Notes",
+}
+_FIELDS = {label.lower(): field for field, label in LABELS.items()} | {"user name": "username"}
+_NOTHING = ("", "-", "none", "no", "n/a", "nobody")
+MAX_README = 20_000
 
 MAX_ZIPS_DEEP = 4
 MAX_FILES = 500
@@ -24,6 +39,42 @@ MAX_TOTAL = 200 * MEGABYTE
 LARGE, MAX_ALL_LARGE = 5 * MEGABYTE, 2000 * MEGABYTE
 _MAX_PROBLEMS = 3
 _FOR_PEOPLE = (".pdf", ".doc", ".docx", ".odt", ".pptx", ".html", ".png", ".jpg", ".jpeg", ".mp4")
+
+
+@dataclass(frozen=True)
+class Readme:
+    """What a student says about a hand-in."""
+
+    name: str = ""
+    username: str = ""
+    partner: str = ""
+    not_working: str = ""
+    extra_credit: str = ""
+    notes: str = ""
+
+    def __str__(self) -> str:
+        """Further lines of an entry are indented, so that none can pass for a label."""
+        entries = {label: getattr(self, field).strip() for field, label in LABELS.items()}
+        texts = {label: "\n    ".join(text.splitlines()) for label, text in entries.items()}
+        return "".join(f"{label}: {text or '-'}\n" for label, text in texts.items())
+
+    @classmethod
+    def as_written(cls, text: str) -> Self:
+        """Read back every entry of a readme that the kit wrote."""
+        entries = re.findall(
+            r"^(\w[\w ]*): (.*(?:\n    .*)*)", text.replace("\r", ""), re.MULTILINE
+        )
+        texts = {_FIELDS.get(label.lower()): one.replace("\n    ", "\n") for label, one in entries}
+        return cls(**{field: one for field, one in texts.items() if field and one != "-"})
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read the name, username and partner. One typed by hand may lack any of them."""
+        found: dict[str, str] = {}
+        for label, value in re.findall(r"^(\w[\w ]*?) *[:=](.*)", text, re.MULTILINE):
+            if (field := _FIELDS.get(label.lower())) in ("name", "username", "partner"):
+                found.setdefault(field, one_line(value)[:100])
+        return cls(**{key: value for key, value in found.items() if value.lower() not in _NOTHING})
 
 
 class _LimitError(Exception):
@@ -128,13 +179,21 @@ def _is_large(item: Item) -> bool:
     return item.path is None if item.is_zip() else may_be_code(item.name)
 
 
-def _without_course_files(items: Sequence[Item]) -> Iterable[Item]:
-    """Skip the lessons, solutions and kit in a zipped work folder: they must earn nothing."""
+def _course_folders(items: Sequence[Item]) -> set[tuple[str, ...]]:
+    """Return the paths of the lessons and the solutions, which lie beside `exercises`."""
     homes = {item.parts[:-2] for item in items if item.parts[-2:-1] == ("exercises",)}
     homes |= {item.parts[:-1] for item in items if item.name == "exercises" and not item.opener}
-    course = {(*home, name) for home in homes for name in ("notebooks", "solutions")}
+    return {(*home, name) for home in homes for name in ("notebooks", "solutions")}
+
+
+def _kit_folders(items: Sequence[Item]) -> set[tuple[str, ...]]:
     kits = {item.parts[:-2] for item in items if item.parts[-2:] == ("cardkit", "__init__.py")}
-    kit = {(*top, name) for top in kits for name in ("cardkit", "tests", "benchmarks", "start.py")}
+    return {(*top, name) for top in kits for name in ("cardkit", "tests", "benchmarks", "start.py")}
+
+
+def _without_course_files(items: Sequence[Item]) -> Iterable[Item]:
+    """Skip the lessons, solutions and kit in a zipped work folder: they must earn nothing."""
+    course, kit = _course_folders(items), _kit_folders(items)
     for item in items:
         in_course = item.parts[:-1] in course and item.name[:2].isdigit()
         in_kit = any(item.parts[: len(path)] == path for path in kit)

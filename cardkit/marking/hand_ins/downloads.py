@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from os.path import commonprefix
 from statistics import median_low
 
 from cardkit.common.text import decode, one_line
@@ -39,7 +39,7 @@ _MAX_RECEIPT = 1_000_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class EntryName:
     """What an entry's name may mean. `file` is the name that the student gave, if it is in it.
 
     `upload` is Canvas's number for the file, and a `receipt` is Blackboard's note of an attempt.
@@ -58,19 +58,21 @@ class Reading:
     number: str = ""
 
 
-def readings(entry: str) -> list[Reading]:
+def readings(entry: str) -> list[EntryName]:
     """Return everything that a name could mean, taken by itself."""
     if found := _MOODLE.fullmatch(entry):
-        return [Reading("moodle", found["id"] or "", found["name"], found["file"])]
+        return [EntryName("moodle", found["id"] or "", found["name"], found["file"])]
     if found := _BRIGHTSPACE_NUMBERED.fullmatch(entry) or _BRIGHTSPACE.fullmatch(entry):
         parts = found.groupdict("")
         who, time, number = (parts["id"], parts["name"]), parts["time"], parts.get("number", "")
-        return [Reading("brightspace", *who, parts["file"], time=time_in(time), number=number)]
+        return [EntryName("brightspace", *who, parts["file"], time=time_in(time), number=number)]
     if found := _BLACKBOARD.fullmatch(entry):
         time = time_in("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
         stem, file, receipt = found["stem"], found["file"] or "", found["ending"] == ".txt"
         users = [stem[mark.end() :] for mark in re.finditer("(?<=.)_(?=.)", stem)]
-        return [Reading("blackboard", one, one, file, time=time, receipt=receipt) for one in users]
+        return [
+            EntryName("blackboard", one, one, file, time=time, receipt=receipt) for one in users
+        ]
     return list(_canvas_readings(entry))
 
 
@@ -85,9 +87,9 @@ def is_unmistakable(entry: str) -> bool:
     return any(one.system != "canvas" for one in readings(entry))
 
 
-def recognise(entries: Entries) -> dict[str, Reading]:
+def recognise(entries: Entries) -> dict[str, EntryName]:
     """Return the one meaning of each entry that belongs to a download, judged by all of them."""
-    options: dict[str, dict[str, list[Reading]]] = defaultdict(dict)
+    options: dict[str, dict[str, list[EntryName]]] = defaultdict(dict)
     for entry in entries:
         if meanings := readings(entry):
             options[meanings[0].system][entry] = meanings
@@ -111,7 +113,7 @@ def is_most(found: Collection[str], entries: Iterable[str]) -> bool:
     return len(found) > len(others)
 
 
-def _canvas_readings(entry: str) -> Iterator[Reading]:
+def _canvas_readings(entry: str) -> Iterator[EntryName]:
     """A group's name may end in a number, and a file's may begin with one."""
     if anonymous := _CANVAS_ANONYMOUS.fullmatch(entry):
         splits = [(anonymous["id"], anonymous)]
@@ -122,12 +124,12 @@ def _canvas_readings(entry: str) -> Iterator[Reading]:
         # Canvas takes the underscores from around a number inside a name.
         if not re.search(r"_\d+_", name) and (rest := _CANVAS_FILE.fullmatch(found["rest"])):
             late, upload = bool(found["late"]), int(rest["upload"] or 0)
-            yield Reading(
+            yield EntryName(
                 "canvas", found["id"], name or found["id"], rest["file"], late, "", upload
             )
 
 
-def _canvas(options: Mapping[str, list[Reading]]) -> dict[str, Reading]:
+def _canvas(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
     """Canvas numbers files as they come, so those of one assignment have numbers of one size."""
     kept = {entry: list(filter(_could_be_ids, found)) for entry, found in options.items()}
     kept = {entry: found for entry, found in kept.items() if found}
@@ -142,17 +144,17 @@ def _canvas(options: Mapping[str, list[Reading]]) -> dict[str, Reading]:
     return {}
 
 
-def _could_be_ids(one: Reading) -> bool:
+def _could_be_ids(one: EntryName) -> bool:
     """Dates and pairs of small numbers are what people put in names themselves."""
     small = len(one.id) < 3 and 0 < one.upload < 100
     return not (small or _DATE.fullmatch(one.id) or _DATE.fullmatch(str(one.upload)))
 
 
-def _nearest(options: Iterable[Reading], upload: int) -> Reading:
+def _nearest(options: Iterable[EntryName], upload: int) -> EntryName:
     return min(options, key=lambda one: abs(math.log((one.upload or upload) / upload)))
 
 
-def _is_canvas(found: Collection[Reading]) -> bool:
+def _is_canvas(found: Collection[EntryName]) -> bool:
     """Whether there are several users, mostly with a name and with file numbers of their own."""
     users = {(one.id, one.name) for one in found}
     ids, names = {id for id, _ in users}, Counter(name for _, name in users)
@@ -160,16 +162,18 @@ def _is_canvas(found: Collection[Reading]) -> bool:
     uploads = defaultdict(list)
     for one in found:
         uploads[one.upload or one.id].append(one)
-    # Only the members of a group that is marked one by one share a number, and then the file too.
-    clash = any(
-        len({one.id for one in same}) > 1 and len({one.file for one in same}) > 1
-        for same in uploads.values()
-    )
-    several = len(ids) > 1 and len(uploads) > 1
-    return several and not clash and len(users) <= 1.5 * len(ids) and len(named) > len(ids) / 2
+    has_several = len(ids) > 1 and len(uploads) > 1
+    has_own_names = len(users) <= 1.5 * len(ids) and len(named) > len(ids) / 2
+    return has_several and has_own_names and not any(map(_is_a_clash, uploads.values()))
 
 
-def _brightspace(options: Mapping[str, list[Reading]]) -> dict[str, Reading]:
+def _is_a_clash(same_number: list[EntryName]) -> bool:
+    """Only the members of a group that is marked one by one share a number, and then the file."""
+    ids, files = {entry.id for entry in same_number}, {entry.file for entry in same_number}
+    return len(ids) > 1 and len(files) > 1
+
+
+def _brightspace(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
     """The first number is the student's. Where all share it, both numbers are the id."""
     found = {entry: meanings[0] for entry, meanings in options.items()}
     pairs = {entry: entry.partition(" ")[0] for entry in found}
@@ -179,19 +183,13 @@ def _brightspace(options: Mapping[str, list[Reading]]) -> dict[str, Reading]:
     return found
 
 
-def _blackboard(options: Mapping[str, list[Reading]], entries: Entries) -> dict[str, Reading]:
+def _blackboard(options: Mapping[str, list[EntryName]], entries: Entries) -> dict[str, EntryName]:
     """Both the title and the username may hold underscores. Receipts tell where one ends."""
     stems = {entry: found["stem"] for entry in options if (found := _BLACKBOARD.fullmatch(entry))}
-    signed = {}
-    for entry, meanings in options.items():
-        if meanings[0].receipt and entries[entry]:
-            name, user = _signature(entries[entry][0])
-            if user in (one.id for one in meanings):
-                signed[stems[entry]] = user, name
+    receipts = _signed_receipts(options, entries)
+    signed = {stems[entry]: signature for entry, signature in receipts}
     titles = {stem.removesuffix(user) for stem, (user, _) in signed.items()}
-    if not titles and len(set(stems.values())) > 1:
-        shared = takewhile(lambda one: len(set(one)) == 1, zip(*stems.values(), strict=False))
-        titles = {"".join(one[0] for one in shared).rpartition("_")[0] + "_"}
+    titles = titles or _shared_title(set(stems.values()))
     chosen = {}
     for entry, meanings in options.items():
         stem = stems[entry]
@@ -200,6 +198,22 @@ def _blackboard(options: Mapping[str, list[Reading]], entries: Entries) -> dict[
         user, name = signed.get(stem) or (fits[0] if len(fits) == 1 else stem, "")
         chosen[entry] = replace(meanings[0], id=user, name=name or user, sure=user != stem)
     return chosen
+
+
+def _signed_receipts(
+    options: Mapping[str, list[EntryName]], entries: Entries
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Yield each receipt that names one of its possible users, with that username and the name."""
+    for entry, meanings in options.items():
+        if meanings[0].receipt and entries[entry]:
+            name, user = _signature(entries[entry][0])
+            if any(meaning.id == user for meaning in meanings):
+                yield entry, (user, name)
+
+
+def _shared_title(stems: set[str]) -> set[str]:
+    """Without receipts, the title is what all the names begin with."""
+    return {commonprefix([*stems]).rpartition("_")[0] + "_"} if len(stems) > 1 else set()
 
 
 def _signature(receipt: Item) -> tuple[str, str]:

@@ -1,11 +1,14 @@
-"""Read a notebook, however large its outputs, and keep only as much of them as a person reads."""
+"""Read a notebook of any size: its cells, what its outputs say, and its pasted pictures."""
 
 import io
 import json
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+from urllib.parse import unquote
 
-from cardkit.common.notebooks import joined, source_of
+from cardkit.common.notebooks import joined, outputs_of, source_of
 from cardkit.common.text import decode, decoding
 from cardkit.marking.hand_ins.items import MAX_FILE, MAX_STREAMED, MEGABYTE, Item, UnreadableError
 from cardkit.marking.hand_ins.json_stream import GAP, JsonStream, Room
@@ -16,6 +19,16 @@ _MAX_OUTPUTS = 100  # In one cell.
 _CELL_OUTPUTS, _ALL_OUTPUTS = 2 * MEGABYTE, 20 * MEGABYTE
 _ALL_ATTACHMENTS = 30 * MEGABYTE
 _ALL_METADATA = 2 * MEGABYTE
+
+_PASSED = "✓ Passed."
+_MAX_DIALOGUE = 5_000
+
+# Base64 may be wrapped over lines, if a bracket or a quote shows where it ends.
+_DATA_URI = re.compile(
+    rf"""data:(?P<kind>image/[\w.+-]{{1,30}})(?:;[\w=-]{{1,30}}){{0,3}};base64,
+    (?P<data>[\w+/=]*+{re.escape(GAP)}[\w+/=]*+|[\w+/=\r\n]*+(?=[)"'])|[\w+/=]*+)""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Notebook:
@@ -158,3 +171,74 @@ def _number(text: str) -> Any:
 
 def _stream(text: str, name: str = "stdout") -> dict[str, Any]:
     return {"output_type": "stream", "name": name, "text": text}
+
+
+class SavedOutput(NamedTuple):
+    """What a code cell did when it was last run.
+
+    `error` names the exception that ended it. `printed` is its text, in which most front ends also
+    keep the replies to input(). JupyterLab keeps those apart, in `typed`. `passes` has an entry for
+    each verdict that passed: the fingerprint of the code, or "" if the verdict does not give it.
+    """
+
+    cell: int
+    error: str
+    printed: str
+    typed: str
+    passes: list[str]
+
+
+def saved_output(number: int, cell: dict[str, Any]) -> SavedOutput | None:
+    """Return None for a cell that was not run."""
+    outputs = outputs_of(cell)
+    if not outputs and cell.get("execution_count") is None:
+        return None
+    errors = (str(one.get("ename")) for one in outputs if one.get("output_type") == "error")
+    printed, typed = _stream_text(outputs, "stdout"), _stream_text(outputs, "stdin")
+    passes = [_fingerprint(output) for output in outputs if _is_a_pass(output)]
+    return SavedOutput(number, next(errors, ""), printed, typed, passes)
+
+
+def _stream_text(outputs: list[dict[str, Any]], name: str) -> str:
+    texts = (joined(output.get("text")) for output in outputs if output.get("name") == name)
+    return "".join(texts)[:_MAX_DIALOGUE]
+
+
+def _is_a_pass(output: dict[str, Any]) -> bool:
+    match output:
+        case {"data": {"text/plain": text}} | {"text": text}:
+            return joined(text).startswith(_PASSED)
+    return False
+
+
+def _fingerprint(output: dict[str, Any]) -> str:
+    match output:
+        case {"metadata": {"cardkit": {"code": str(fingerprint)}}}:
+            return fingerprint
+    return ""
+
+
+class Picture(NamedTuple):
+    """`kind` is a media type, and `data` is base64. It is empty if the picture was too large."""
+
+    cell: int
+    kind: str
+    data: str
+
+
+def pictures_in(number: int, cell: dict[str, Any]) -> Iterator[Picture]:
+    """Yield what the cell shows. An attachment stays stored after its link has been deleted."""
+    source, attachments = source_of(cell), cell.get("attachments")
+    text = without_pictures(source)
+    links = f"{text}\n{unquote(text)}"
+    for name, forms in attachments.items() if isinstance(attachments, dict) else ():
+        if f"attachment:{name}" in links and isinstance(forms, dict) and forms:
+            kind = min(forms, key=lambda kind: "svg" in kind)
+            yield Picture(number, kind.lower(), joined(forms[kind]))
+    for found in _DATA_URI.finditer(source):
+        yield Picture(number, found["kind"].lower(), "" if GAP in found[0] else found["data"])
+
+
+def without_pictures(source: str) -> str:
+    """Return a cell's text, with a word in place of each data URI."""
+    return _DATA_URI.sub("picture", source)

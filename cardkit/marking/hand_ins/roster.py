@@ -1,21 +1,26 @@
-"""Group the files under some paths by student."""
+"""Group the files under some paths by student, and choose the attempt that counts."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 from cardkit.catalogue.courses import GAMES
 from cardkit.common.text import one_line
 from cardkit.common.usage import UsageError
-from cardkit.marking.hand_ins.attempts import Upload, answered, latest
-from cardkit.marking.hand_ins.contents import read_contents
-from cardkit.marking.hand_ins.downloads import is_most, is_unmistakable, readings, recognise
+from cardkit.marking.hand_ins.contents import Contents, Readme, read_contents
+from cardkit.marking.hand_ins.downloads import (
+    EntryName,
+    is_most,
+    is_unmistakable,
+    readings,
+    recognise,
+)
 from cardkit.marking.hand_ins.items import Item, UnreadableError, file_item, folder_items, zip_items
-from cardkit.marking.hand_ins.readme import Readme
 
 Layout = Literal["class", "student"]
 _Entries = dict[str, list[Item]]
@@ -27,6 +32,82 @@ _PART_SUFFIX = re.compile(rf"(?<=.)_({_HAND_INS}|lesson\d+|part-[a-z][\w-]*)(?=(
 _WORKBOOK_NAME = re.compile(r"\d\d_\w+_(workbook|solution)\b", re.IGNORECASE)
 _DRAFT = re.compile(r"untitled\d*|draft|final|copy\d*|old|new|fresh|backup|\(\d+\)|v\d+$|[\W_]")
 _SAMPLE = 6
+
+
+@dataclass(frozen=True)
+class Upload:
+    """An entry of a download, with its items under the names that the student gave them."""
+
+    entry: str
+    origin: str
+    reading: EntryName
+    items: list[Item]
+
+
+def answered(contents: Contents, exercises: Collection[str]) -> set[str]:
+    """Return the exercises that these files define, rightly or wrongly."""
+    code = "\n".join(source for one in contents.documents for _, source in one.cells)
+    return set(re.findall(r"^(?:def|class) +(\w+)", code, re.MULTILINE)).intersection(exercises)
+
+
+def latest(uploads: Sequence[Upload], exercises: Collection[str]) -> tuple[list[Item], Upload]:
+    """Return the items that count, and the upload that says when they were handed in.
+
+    An earlier file gives way to a later one of its name, or to later ones that answer all of its
+    exercises. So an attempt that adds one file adds to the rest, and has no time without code.
+    """
+    attempts = _attempts(uploads)
+    if len(attempts) == 1:
+        return _items_of(attempts[0]), attempts[0][0]
+    kept, last = [], None
+    names: set[tuple[str, ...]] = set()
+    done: set[str] = set()
+    for attempt in attempts:
+        items = [item for item in _items_of(attempt) if item.opener]
+        answered_now = set()
+        for item in items:
+            if item.parts not in names:
+                contents = read_contents([item])
+                answers = answered(contents, exercises)
+                if last is None or _adds_something(contents, answers, done):
+                    kept.append(item)
+                    answered_now |= answers
+        if last is None and read_contents(items).documents:
+            last = attempt[0]
+        names |= {item.parts for item in items}
+        done |= answered_now
+    return kept, last or attempts[0][0]
+
+
+def _items_of(attempt: list[Upload]) -> list[Item]:
+    return [item for upload in attempt for item in upload.items]
+
+
+def _adds_something(contents: Contents, answers: set[str], done: set[str]) -> bool:
+    """Whether an earlier file answers a further exercise, or is a module or a readme."""
+    return bool(answers - done if answers else contents.documents or contents.readme)
+
+
+def _attempts(uploads: Sequence[Upload]) -> list[list[Upload]]:
+    """Group the uploads, the latest first. Those whose order is not known are one attempt."""
+    if all(upload.reading.time for upload in uploads):
+        ordered = sorted(uploads, key=lambda upload: upload.reading.time, reverse=True)
+        return [_once(same) for _, same in groupby(ordered, lambda upload: upload.reading.time)]
+    if uploads[0].reading.system != "canvas":
+        return [_once(uploads)]
+    # A Canvas download holds one attempt, and later files have higher numbers.
+    downloads: dict[tuple[str, str, bool], list[Upload]] = {}
+    for upload in sorted(uploads, key=lambda upload: -upload.reading.upload):
+        key = upload.origin, upload.reading.name, upload.reading.late
+        same = downloads.setdefault(key, [])
+        if all(other.reading.file != upload.reading.file for other in same):
+            same.append(upload)
+    return [sorted(same, key=lambda upload: upload.entry) for same in downloads.values()]
+
+
+def _once(uploads: Iterable[Upload]) -> list[Upload]:
+    """An entry that two downloads have alike counts once. Moodle's may differ under one name."""
+    return list({one.entry if one.reading.time else id(one): one for one in uploads}.values())
 
 
 @dataclass

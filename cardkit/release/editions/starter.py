@@ -8,7 +8,7 @@ from cardkit.catalogue.own_exercises import OWN_FILE, course_in
 from cardkit.common.files import replace
 from cardkit.common.usage import UsageError
 from cardkit.release.editions.plan import PLAN_FILE, choices
-from cardkit.student.progress_file import FILE_NAME
+from cardkit.student.work_folder import FILE_NAME
 
 _MATERIAL = files(__package__) / "material"
 _EXAMPLE = (PLAN_FILE, OWN_FILE, "colours.toml", "solutions/11_colours_solution.ipynb")

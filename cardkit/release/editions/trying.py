@@ -6,9 +6,8 @@ from pathlib import Path
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import load_course
 from cardkit.common.usage import UsageError
-from cardkit.marking.hand_ins.data_files import data_beside
-from cardkit.marking.hand_ins.documents import document_at
-from cardkit.marking.jobs import Terms, mark_documents
+from cardkit.marking.hand_ins.documents import data_beside, document_at
+from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.release.build import read_notebook, run_notebook
 from cardkit.release.editions.plan import Plan
 from cardkit.release.editions.staging import Stage, for_the_instructor, written

@@ -2,11 +2,11 @@
 
 import os
 
-from cardkit.student import progress_file
+from cardkit.student import work_folder
 
 
 def prepare(scratch: str | None) -> None:
     """Keep verdicts in memory, even in a work folder, and move to any `scratch` folder."""
-    progress_file.find_progress_file = lambda here: None
+    work_folder.find_progress_file = lambda here: None
     if scratch:
         os.chdir(scratch)

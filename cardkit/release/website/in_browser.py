@@ -8,7 +8,7 @@ from typing import Any
 from IPython import get_ipython
 
 from cardkit.release.website.no_charts import stand_in_if_missing
-from cardkit.student.progress_file import create_progress_file
+from cardkit.student.work_folder import create_progress_file
 
 # The kernel fetches a library when a cell imports it. These names need one without saying so.
 NEEDS_A_LIBRARY = {

@@ -1,6 +1,6 @@
 import pytest
 
-from cardkit.student.progress_file import create_progress_file
+from cardkit.student.work_folder import create_progress_file
 from tests.kernel import running_kernel
 
 

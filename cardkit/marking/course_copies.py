@@ -27,7 +27,7 @@ from cardkit.marking.stand_ins import can_be_called_outside
 
 
 @dataclass(frozen=True)
-class Paper:
+class CourseCopy:
     """An instructor's file is given by its `path`, or as the `source` that students would get.
 
     `set_ups` has every exercise in the course's order, with the first cell of its workbook.
@@ -47,12 +47,12 @@ class Paper:
         return open_course(path)
 
 
-class Papers:
-    """The papers of a course. `referees` judge its withheld exercises, by name."""
+class CourseCopies:
+    """The copies of a course. `referees` judge its withheld exercises, by name."""
 
     def __init__(self, own: Path | None, seed: int) -> None:
         self.course = open_course(own)
-        self._whole = self._released = Paper(set_ups_of(self.course), own)
+        self._whole = self._released = CourseCopy(set_ups_of(self.course), own)
         self._left_out: set[str] = set()
         self.referees: dict[str, Referee] = {}
         records = {}
@@ -64,19 +64,19 @@ class Papers:
         if own and self.referees:
             self._release(own, {name: records[name] for name in self.referees})
 
-    def paper_for(self, name: str) -> Paper:
-        """Return the paper on which an exercise is marked."""
+    def copy_for(self, name: str) -> CourseCopy:
+        """Return the copy on which an exercise is marked."""
         return self._whole if name in self._left_out else self._released
 
-    def paper_for_all(self, names: Iterable[str]) -> Paper:
-        """Return the paper that has all of these exercises."""
+    def copy_for_all(self, names: Iterable[str]) -> CourseCopy:
+        """Return the copy that has all of these exercises."""
         return self._released if self._left_out.isdisjoint(names) else self._whole
 
-    def can_stand_in(self, paper: Paper, name: str) -> bool:
-        """Whether a process with this paper can call an exercise's reference, there or outside."""
+    def can_stand_in(self, copy: CourseCopy, name: str) -> bool:
+        """Whether a process with this copy can call an exercise's reference, there or outside."""
         if name in self.course.declared and self.course.declared[name].is_withheld:
             return False
-        is_on_it = paper is self._whole or name not in {*self._left_out, *self.referees}
+        is_on_it = copy is self._whole or name not in {*self._left_out, *self.referees}
         return is_on_it or can_be_called_outside(self.course[name])
 
     def has_secrets(self, name: str) -> bool:
@@ -109,17 +109,17 @@ class Papers:
             try_out(source := source_with(carrier.texts, public), self.course, list(public))
         except UsageError:
             source = source_with([], {})
-        self._released = Paper(self._whole.set_ups, source=source)
+        self._released = CourseCopy(self._whole.set_ups, source=source)
 
 
-def papers_for(own: Path | None, seed: int) -> Papers:
-    """Return the papers of a course. They are made once for a whole class."""
-    return _papers(own, own and own.read_bytes(), seed)
+def course_copies(own: Path | None, seed: int) -> CourseCopies:
+    """Return the copies of a course. They are made once for a whole class."""
+    return _copies(own, own and own.read_bytes(), seed)
 
 
 @lru_cache(maxsize=1)
-def _papers(own: Path | None, contents: bytes | None, seed: int) -> Papers:
-    return Papers(own, seed)
+def _copies(own: Path | None, contents: bytes | None, seed: int) -> CourseCopies:
+    return CourseCopies(own, seed)
 
 
 def set_ups_of(course: Course) -> dict[str, str]:

@@ -3,16 +3,16 @@
 from functools import partial
 
 from cardkit.checker.explanation import explain
-from cardkit.marking.absence import explain_absence
-from cardkit.marking.channel import Channel, Message, Task
-from cardkit.marking.marker import Sitting
+from cardkit.marking.jobs import Channel, Message, Task
+from cardkit.marking.judging import explain_absence
+from cardkit.marking.worker import Workload
 
 
 class ExplainJob:
     """Afterwards it has an `account`, or else a `trouble` that says why there is none."""
 
-    def __init__(self, sitting: Sitting, exercise: str, seed: int) -> None:
-        self._sitting, self._exercise, self._seed = sitting, exercise, seed
+    def __init__(self, workload: Workload, exercise: str, seed: int) -> None:
+        self._workload, self._exercise, self._seed = workload, exercise, seed
         self.account = self.trouble = ""
         self.has_fault = False
 
@@ -20,7 +20,7 @@ class ExplainJob:
         """Return the work, until something has come of it."""
         if self.account or self.trouble:
             return None
-        return partial(_explain, self._sitting, self._exercise, self._seed)
+        return partial(_explain, self._workload, self._exercise, self._seed)
 
     def on_message(self, message: Message) -> None:
         """Keep what the process has found."""
@@ -29,16 +29,16 @@ class ExplainJob:
 
     def on_process_lost(self, step: str, why: str) -> None:
         """A statement is left out from now on. Anything else ends the job."""
-        if not self._sitting.casualties.note(step, why):
+        if not self._workload.casualties.note(step, why):
             self.trouble = f"has code that {why}."
 
     def finish(self) -> None:
         """The caller reads the outcome."""
 
 
-def _explain(sitting: Sitting, name: str, seed: int, channel: Channel) -> None:
-    course = sitting.paper.course()
-    loader = sitting.loader(channel)
+def _explain(workload: Workload, name: str, seed: int, channel: Channel) -> None:
+    course = workload.copy.course()
+    loader = workload.loader(channel)
     for reading in loader.readings([name]):
         channel.announce(name)
         account, has_fault = explain(course[name], reading.answer, course, seed)

@@ -7,7 +7,7 @@ import pytest
 
 from cardkit import check, progress
 from cardkit.release.workspace import copy_course
-from cardkit.student import catching_up
+from cardkit.student import saved_work
 from tests.classes import BOARD, DEAL, notebook, write
 from tests.student.test_submit import DEALING, solve
 from tests.students import ROOT, define
@@ -19,13 +19,13 @@ WRONG = DEAL.replace("2::3", "1::3")
 def marked(new_student, monkeypatch):
     """The names that each call of `progress` has had to check."""
     copy_course(new_student, solutions=True)
-    calls, mark = [], catching_up.mark_documents
+    calls, mark = [], saved_work.mark_documents
 
     def noting(documents, terms, each, data):
         calls.append(terms.exercises)
         return mark(documents, terms, each, data=data)
 
-    monkeypatch.setattr(catching_up, "mark_documents", noting)
+    monkeypatch.setattr(saved_work, "mark_documents", noting)
     return calls
 
 

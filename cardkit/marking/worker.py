@@ -5,15 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from cardkit.catalogue.courses import Course
-from cardkit.marking.absence import explain_absence, unread_files
-from cardkit.marking.answers import AN_ANSWER, Judge, Judged
-from cardkit.marking.channel import Channel
-from cardkit.marking.hand_ins.data_files import DataFiles
-from cardkit.marking.hand_ins.documents import Document
+from cardkit.marking.course_copies import CourseCopy
+from cardkit.marking.hand_ins.documents import DataFiles, Document
+from cardkit.marking.jobs import Channel
+from cardkit.marking.judging import AN_ANSWER, Judge, Judged, explain_absence, unread_files
 from cardkit.marking.loading import Loader, Reading
-from cardkit.marking.papers import Paper
+from cardkit.marking.program_run import Casualties, Guard
 from cardkit.marking.referee import Inputs, observe
-from cardkit.marking.session import Casualties, Guard
 from cardkit.marking.stand_ins import StandIns, hands_over, remote_reference
 
 SEVERAL_FILES = "the best of several files counts"
@@ -35,12 +33,12 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Workload:
     """One hand-in, and what its process needs in order to run it."""
 
     documents: Sequence[Document]
     data: DataFiles
-    paper: Paper
+    copy: CourseCopy
     casualties: Casualties = field(default_factory=Casualties)
 
     def loader(self, channel: Channel) -> Loader:
@@ -48,19 +46,19 @@ class Sitting:
         channel.confine()
         channel.announce("reading")
         guard = Guard(channel.announce, self.casualties, channel.refusals)
-        return Loader(self.documents, self.data, self.paper.set_ups, guard)
+        return Loader(self.documents, self.data, self.copy.set_ups, guard)
 
 
-def mark(sitting: Sitting, seed: int, channel: Channel) -> None:
+def mark(workload: Workload, seed: int, channel: Channel) -> None:
     """Carry out the job's orders until it has none for this process."""
-    course = sitting.paper.course()
-    loader = sitting.loader(channel)
-    marker = _Marker(loader, Judge(course, seed, loader.guard), course, channel)
+    course = workload.copy.course()
+    loader = workload.loader(channel)
+    marker = _Worker(loader, Judge(course, seed, loader.guard), course, channel)
     while order := channel.ask({"order": "next"}):
         marker.carry_out(order)
 
 
-class _Marker:
+class _Worker:
     def __init__(self, loader: Loader, judge: Judge, course: Course, channel: Channel) -> None:
         self._loader, self._judge, self._course, self._channel = loader, judge, course, channel
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from cardkit.marking.channel import Channel, Message, Task
-from cardkit.marking.marker import Sitting
+from cardkit.marking.jobs import Channel, Message, Task
 from cardkit.marking.result import Result
+from cardkit.marking.worker import Workload
 from cardkit.practice.quiz.selection import FEWEST, make_quiz
 from cardkit.practice.quiz.wording import listing
 
@@ -51,13 +51,13 @@ class QuizJob:
 
     def __init__(
         self,
-        sitting: Sitting,
+        workload: Workload,
         passed: dict[str, Result],
         seed: int,
         every: bool,
         then: Callable[[list[Section], list[str]], None],
     ) -> None:
-        self._sitting, self._left, self._seed = sitting, dict(passed), seed
+        self._workload, self._left, self._seed = workload, dict(passed), seed
         self._every, self._then = every, then
         self._sections: list[Section] = []
         self._troubles: list[str] = []
@@ -67,7 +67,7 @@ class QuizJob:
         """Return the work on the answers that are left."""
         if not self._left or self._restarts >= _MAX_RESTARTS:
             return None
-        return partial(_make_sections, self._sitting, self._left, self._seed)
+        return partial(_make_sections, self._workload, self._left, self._seed)
 
     def on_message(self, message: Message) -> bool:
         """Keep a section, and return whether another is wanted."""
@@ -81,7 +81,7 @@ class QuizJob:
     def on_process_lost(self, step: str, why: str) -> None:
         """A statement is left out from now on, and so is an answer."""
         self._restarts += 1
-        if self._sitting.casualties.note(step, why):
+        if self._workload.casualties.note(step, why):
             return
         if self._left.pop(step, None):
             self._troubles.append(f"{step} {why}")
@@ -97,10 +97,10 @@ class QuizJob:
 
 
 def _make_sections(
-    sitting: Sitting, passed: dict[str, Result], seed: int, channel: Channel
+    workload: Workload, passed: dict[str, Result], seed: int, channel: Channel
 ) -> None:
-    course = sitting.paper.course()
-    loader = sitting.loader(channel)
+    course = workload.copy.course()
+    loader = workload.loader(channel)
     for name, result in list(passed.items()):
         channel.announce(name)
         with loader.reading_of(name, result.place, result.reading) as reading:

@@ -1,21 +1,26 @@
-"""Remember the last verdict on each exercise, across notebooks and across days."""
+"""Find the student's work folder, and keep each exercise's last verdict in its progress file."""
 
 import json
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.own_exercises import find_own
 from cardkit.common.files import replace
 from cardkit.common.usage import NewerFormatError, require_known_format
+from cardkit.runner.kernel import notebook_shell
+from cardkit.runner.shared_state import current_folder
 
 # Its presence makes a folder a work folder.
 FILE_NAME = ".cardkit-progress.json"
 FORMAT = 1
 SOLUTIONS = "solutions"
 
-Entry = dict[str, Any]
+ProgressEntry = dict[str, Any]
 """A `status`, and perhaps the fingerprint of the `code`, the time at which it was last `checked`,
 and a digest of the `saved` code that the status has been brought up to date with."""
+
+_AT_IMPORT = current_folder()
 
 
 class UnreadableProgressError(Exception):
@@ -32,9 +37,9 @@ class Progress:
     """An entry for each exercise. Outside a work folder they last as long as the kernel does."""
 
     def __init__(self) -> None:
-        self._unsaved: dict[str, Entry] = {}
+        self._unsaved: dict[str, ProgressEntry] = {}
 
-    def entries(self, folder: Path) -> tuple[dict[str, Entry], str]:
+    def entries(self, folder: Path) -> tuple[dict[str, ProgressEntry], str]:
         """Return the entries, and a warning if the saved ones could not be read."""
         saved, warning = {}, ""
         if path := find_progress_file(folder):
@@ -44,7 +49,7 @@ class Progress:
                 warning = f"Your saved progress could not be read: {error}"
         return _merged(saved, self._unsaved), warning
 
-    def note(self, folder: Path, entries: dict[str, Entry]) -> str:
+    def note(self, folder: Path, entries: dict[str, ProgressEntry]) -> str:
         """Update these entries. Return a warning if that needed the student's attention."""
         self._unsaved = _merged(self._unsaved, entries)
         path, warning = find_progress_file(folder), ""
@@ -66,7 +71,9 @@ class Progress:
 PROGRESS = Progress()
 
 
-def _merged(old: dict[str, Entry], new: dict[str, Entry]) -> dict[str, Entry]:
+def _merged(
+    old: dict[str, ProgressEntry], new: dict[str, ProgressEntry]
+) -> dict[str, ProgressEntry]:
     return old | {name: old.get(name, {}) | entry for name, entry in new.items()}
 
 
@@ -100,3 +107,15 @@ def _write(path: Path, contents: dict[str, Any]) -> None:
 def _set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
     return path.rename(next(name for name in names if not name.exists()))
+
+
+def home() -> Path:
+    """Return the first that belongs to a course: where the kernel began, here, or at the import."""
+    began = getattr(notebook_shell(), "starting_dir", "")
+    places = [Path(place) for place in (began, current_folder(), _AT_IMPORT) if place]
+    in_a_course = (
+        place
+        for place in places
+        if place.name == SOLUTIONS or find_progress_file(place) or find_own(place)
+    )
+    return next(in_a_course, Path(current_folder() or _AT_IMPORT))

@@ -17,11 +17,9 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from cardkit.marking.doubts import Doubt, Doubts, Space, doubt_in, missing_file, refused
-from cardkit.marking.hand_ins.data_files import DataFiles
-from cardkit.marking.hand_ins.documents import Document
-from cardkit.marking.programs import Program, imported_by, is_home, own_modules, stem_of
+from cardkit.marking.hand_ins.documents import DataFiles, Document
+from cardkit.marking.programs import Program, Statement, imported_by, is_home, own_modules, stem_of
 from cardkit.marking.shell import Keyboard, Shell
-from cardkit.marking.statements import Statement
 from cardkit.runner import Budget, Halt, Run, run
 from cardkit.runner.shared_state import Replacement, current_folder
 from cardkit.runner.tracing import paused
@@ -96,7 +94,7 @@ def event_loop() -> asyncio.AbstractEventLoop:
     return asyncio.new_event_loop()
 
 
-class Session:
+class ProgramRun:
     """One run of one program, with the files and modules of its hand-in.
 
     In a kernel, an error ends its cell, and a cell with a syntax error does not run. A `forgiving`

@@ -8,18 +8,17 @@ from typing import Any
 from cardkit.arena.players import LADDER, name_of
 from cardkit.arena.tournament import Deal, Standing, Tournament, rank
 from cardkit.eights.rules import PLAYERS
-from cardkit.marking.channel import Channel, Message, Task
-from cardkit.marking.jobs import Terms, run_marking
-from cardkit.marking.limits import Limits
-from cardkit.marking.marker import Sitting
+from cardkit.marking.jobs import Channel, Limits, Message, Task
+from cardkit.marking.marking_job import Terms, run_marking
 from cardkit.marking.result import Result
+from cardkit.marking.worker import Workload
 from cardkit.runner.variables import variables_of
 
 # The same on every machine, so that a seed gives the same leaderboard.
 _SHARES_OF_THE_WORK = 8
 _BOT = "bot "
 
-Entrant = tuple[Sitting, Result]
+Entrant = tuple[Workload, Result]
 """A hand-in, and the result that its `my_bot` passed with."""
 
 
@@ -89,9 +88,9 @@ class _Share:
 
 def _play(entrants: Mapping[str, Entrant], deals: int, seed: int, channel: Channel) -> None:
     bots: dict[str, Any] = {f"{name_of(bot)} (the kit's)": bot for bot in LADDER}
-    for name, (sitting, result) in entrants.items():
+    for name, (workload, result) in entrants.items():
         channel.tell({"loading": name})
-        with sitting.loader(channel).reading_of("my_bot", result.place, result.reading) as reading:
+        with workload.loader(channel).reading_of("my_bot", result.place, result.reading) as reading:
             if not reading:
                 raise LookupError("its bot could not be loaded again")
             bots[name] = partial(_announced, partial(channel.announce, _BOT + name), reading.answer)

@@ -1,0 +1,279 @@
+"""The job of marking one hand-in: it gives its process orders, and settles the results.
+
+No text is taken from a process once it has been given a secret case or a withheld reference's
+results, so the order is: every verdict, then the secret cases, then the tries with stand-ins.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from cardkit.common.wording import listed
+from cardkit.marking.course_copies import CourseCopy, course_copies
+from cardkit.marking.hand_ins.documents import DataFiles, Document
+from cardkit.marking.jobs import Channel, Job, Limits, Message, Task
+from cardkit.marking.judging import AN_ANSWER
+from cardkit.marking.program_run import Casualties
+from cardkit.marking.result import Result, blank, failure
+from cardkit.marking.stand_ins import call_reference
+from cardkit.marking.worker import Order, Workload, mark
+from cardkit.report import prose
+
+DEFAULT_SEED = 1
+_MAX_RESTARTS = 60
+# Each is a guess at the results of the marking cases.
+_MAX_RULINGS = 4
+_RANKS = {"passed": 0, "not checked": 1, "failed": 2, "not started": 3}
+_SECRET_FAILURE = (
+    "`{}` passes the cases of your notebook, but not one that your instructor keeps secret. "
+    "Read the task again: which inputs does it allow that you have not tried?"
+)
+_IN_A_RETRY = "it could not be tried with a right version of an earlier answer that it uses"
+
+OnResult = Callable[[str, Result], object]
+Results = dict[str, Result]
+_Plan = Iterator[tuple[CourseCopy, Order]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What every hand-in is marked on. `own` is an instructor's exercises file."""
+
+    exercises: tuple[str, ...]
+    seed: int = DEFAULT_SEED
+    own: Path | None = None
+
+
+class MarkingJob:
+    """Calls `then` with a result for every exercise, and `each` with one as soon as it is final."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        terms: Terms,
+        then: Callable[[Results], None],
+        each: OnResult | None = None,
+        data: DataFiles | None = None,
+    ) -> None:
+        self._documents, self._data, self._terms = documents, data or {}, terms
+        self._then, self._each = then, each
+        self._copies, self._casualties = course_copies(terms.own, terms.seed), Casualties()
+        self._results: Results = {}
+        self._uses: dict[str, list[str]] = {}
+        self._reported: set[str] = set()
+        self._restarts = 0
+        # The order that is under way, with its copy, and what has come of it.
+        self._found: Results = {}
+        self._rulings: list[str] = []
+        self._stopped: set[str] = set()
+        self._plan = self._all_orders()
+        self._current = next(self._plan, None)
+        self._is_given = False
+
+    def task(self) -> Task | None:
+        """Return the work on the next order's copy."""
+        if not self._current or self._restarts >= _MAX_RESTARTS:
+            return None
+        self._is_given = False
+        workload = Workload(self._documents, self._data, self._current[0], self._casualties)
+        return partial(mark, workload, self._terms.seed)
+
+    def on_message(self, message: Message) -> object:
+        """Give the next order, take a result, or call a reference that stands in."""
+        if "order" in message:
+            return self._next_order()
+        if not self._current or not self._is_given:
+            raise ValueError("No order is under way.")
+        order = self._current[1]
+        if "uses" in message:
+            self._uses |= {name: list(used) for name, used in dict(message["uses"]).items()}
+            return None
+        if "call" in message and message["call"] in order.stand_ins:
+            return call_reference(self._copies.course[message["call"]], *message["with"])
+        if (name := message["exercise"]) not in order.exercises:
+            raise ValueError(f"{name} was not asked for.")
+        result = Result.received(message["result"])
+        if name in order.inputs and result.status in ("passed", "failed"):
+            result = self._refereed(name, result, message.get("observed"), order.secret)
+        self._offer(name, result)
+        if result.status == "passed" and not (order.secret or self._copies.has_secrets(name)):
+            self._report(name, result)
+        return result.status == "passed"
+
+    def on_process_lost(self, step: str, why: str) -> None:
+        """A statement is left out from now on, and an answer fails, if they are to blame."""
+        self._restarts += 1
+        if self._casualties.note(step, why):
+            return
+        if not step.startswith(AN_ANSWER):
+            self._restarts = _MAX_RESTARTS
+            return
+        self._stopped.add(name := step.removeprefix(AN_ANSWER))
+        if why.startswith("could not"):
+            self._offer(name, blank(name, f"it {why}"))
+        else:
+            words = f"`{name}` {why}. The other answers were marked without it."
+            self._offer(name, failure("had-to-be-stopped", words, remark=f"{name} {why}"))
+
+    def finish(self) -> None:
+        """Whatever is not settled by now is not checked."""
+        results = {}
+        for name in self._terms.exercises:
+            result = self._results.get(name)
+            if self._current and name not in self._reported:
+                result = None
+            results[name] = result or blank(name, "the hand-in could not be run")
+            self._report(name, results[name])
+        self._then(results)
+
+    def _report(self, name: str, result: Result) -> None:
+        if name in self._terms.exercises and name not in self._reported:
+            self._reported.add(name)
+            self._results[name] = result
+            if self._each:
+                self._each(name, result)
+
+    def _next_order(self) -> Order | None:
+        """Return None if the next order needs a process with another copy."""
+        if self._current and self._is_given:
+            copy, self._current = self._current[0], next(self._plan, None)
+            if not self._current or self._current[0] is not copy:
+                self._is_given = False
+                return None
+        if not self._current:
+            return None
+        order, self._is_given = self._current[1], True
+        passed = {name for name, result in self._found.items() if result.status == "passed"}
+        left = [name for name in order.exercises if name not in passed | self._stopped]
+        return replace(order, exercises=tuple(left))
+
+    def _offer(self, name: str, result: Result) -> None:
+        """Keep the better result. One that was not checked may be right."""
+        offers = [self._found.get(name, result), result]
+        self._found[name] = min(offers, key=lambda one: (_RANKS[one.status], -one.share))
+
+    def _refereed(self, name: str, claim: Result, observed: str | None, secret: bool) -> Result:
+        """The process may say that an answer fails, but not that it passes, nor how well."""
+        self._rulings += [name] if claim.status == "passed" or claim.share else []
+        if observed is None or self._rulings.count(name) > _MAX_RULINGS:
+            return replace(claim, status="failed", share=0)
+        try:
+            ruling = self._copies.referees[name].rule(observed, secret)
+        except Exception as fault:
+            return claim.with_verdict(
+                blank(name, f"its results could not be judged ({fault!r:.100})")
+            )
+        if ruling.verdict is None:
+            return claim
+        share = ruling.share if claim.status == "passed" else min(ruling.share, claim.share)
+        claim = replace(claim, share=share)
+        if ruling.untried:
+            claim = replace(claim, remark=f"{name}: {listed(ruling.untried, 'and')} not tried")
+        declared = {mistake.id for mistake in self._copies.course[name].mistakes}
+        knows_more = ruling.verdict.mistake in declared and claim.mistake not in declared
+        is_news = claim.status == "passed" or (knows_more and not share)
+        return claim.with_verdict(Result.of(ruling.verdict)) if is_news else claim
+
+    def _all_orders(self) -> _Plan:
+        yield from self._settle(self._terms.exercises)
+        failed = [name for name in self._terms.exercises if self._status(name) == "failed"]
+        earlier = {name: self._earlier(name) for name in failed}
+        needed = dict.fromkeys(one for names in earlier.values() for one in names)
+        yield from self._settle([name for name in needed if name not in self._results])
+        for name in filter(earlier.__contains__, self._copies.course):
+            if wrong := [one for one in earlier[name] if self._status(one) != "passed"]:
+                yield from self._retry(name, wrong)
+
+    def _status(self, name: str) -> str:
+        return self._results[name].status if name in self._results else ""
+
+    def _earlier(self, name: str) -> list[str]:
+        names = list(self._copies.course.lesson_of)
+        before = names[: names.index(name)] if name in names else []
+        return [one for one in before if one in self._uses.get(name, ())]
+
+    def _orders(self, names: Sequence[str], found: Results, order: Order) -> _Plan:
+        """Yield an order for each copy that the exercises need, and gather their results."""
+        copies, referees = self._copies, self._copies.referees
+        for copy in {id(one): one for one in map(copies.copy_for, names)}.values():
+            own = tuple(name for name in names if copies.copy_for(name) is copy)
+            inputs = {name: referees[name].inputs[order.secret] for name in own if name in referees}
+            self._found, self._rulings, self._stopped = {}, [], set()
+            yield copy, replace(order, exercises=own, inputs=inputs)
+            found |= self._found
+
+    def _settle(self, names: Sequence[str]) -> _Plan:
+        yield from self._orders(names, self._results, Order(()))
+        scoring = [name for name in names if name in self._results and self._results[name].worth]
+        secret, found = [name for name in scoring if self._copies.has_secrets(name)], Results()
+        yield from self._orders(secret, found, Order((), secret=True))
+        for name in secret:
+            self._results[name] = _with_secret_cases(name, self._results[name], found.get(name))
+
+    def _retry(self, name: str, wrong: Sequence[str]) -> _Plan:
+        """Try a failed answer again, with references in place of the `wrong` ones that it uses."""
+        copies, own, found = self._copies, self._results[name], Results()
+        copy = copies.copy_for(name)
+        usable = [one for one in wrong if copies.can_stand_in(copy, one)]
+        if lacking := [one for one in wrong if one not in usable and one in copies.referees]:
+            remark = f"{name} could not be tried with a right {listed(lacking, 'and')}"
+            self._results[name] = own = replace(own, remark=remark)
+        if usable:
+            yield from self._orders([name], found, Order((), secret=True, stand_ins=tuple(usable)))
+        if (result := found.get(name)) and result.status == "not checked":
+            self._results[name] = own.with_verdict(blank(name, _IN_A_RETRY))
+        elif result and result.worth > own.share:
+            called = [one for one in usable if one in result.stand_ins]
+            self._results[name] = replace(own, stand_ins=called, retried=result.worth)
+
+
+def _with_secret_cases(name: str, shown: Result, secret: Result | None) -> Result:
+    """Only the mark is taken from a try on the secret cases. Its verdict is for the marker."""
+    if secret and secret.worth >= shown.worth:
+        return shown
+    if not secret or secret.status == "not checked":
+        result = shown.with_verdict(blank(name, "it could not be tried on the secret cases"))
+    elif shown.status == "passed":
+        result = shown.with_verdict(failure(None, _SECRET_FAILURE.format(name)))
+    else:
+        note = prose("One more method fails on a case that your instructor keeps secret.", "Note:")
+        result = replace(shown, text=f"{shown.text}\n{note.text}", html=shown.html + note.html)
+    if not secret:
+        return result
+    return replace(result, share=secret.share, private_text=secret.text, private_html=secret.html)
+
+
+def mark_documents(
+    documents: Sequence[Document],
+    terms: Terms,
+    each: OnResult | None = None,
+    limits: Limits | None = None,
+    data: DataFiles | None = None,
+) -> Results:
+    """Return the results for one hand-in."""
+    results: Results = {}
+    job = MarkingJob(documents, terms, results.update, each, data)
+    run_marking([job], terms, limits or Limits(), workers=1)
+    return results
+
+
+def run_marking(jobs: Iterable[Job], terms: Terms, limits: Limits, workers: int | None) -> None:
+    """Run the jobs in processes. A browser's Python has none, and runs them as they are."""
+    if sys.platform == "emscripten":
+        for job in jobs:
+            _run_here(job)
+        return
+    from cardkit.marking import pool
+
+    pool.run_jobs(jobs, limits, workers or pool.cores(), terms.exercises, terms.seed)
+
+
+def _run_here(job: Job) -> None:
+    def tell(message: Message) -> object:
+        return None if "step" in message else job.on_message(message)
+
+    while task := job.task():
+        task(Channel(tell, tell, confine=lambda: None))
+    job.finish()
