@@ -90,7 +90,7 @@ def test_ctrl_c_keeps_the_hands_so_far_after_showing_progress(capsys, monkeypatc
         raise KeyboardInterrupt
 
     monkeypatch.setattr(dealer_terminal, "_linked", interrupted)
-    monkeypatch.setattr("cardkit.views.common.progress._IN_A_TERMINAL", {"mininterval": 0})
+    monkeypatch.setattr("cardkit.views.progress._IN_A_TERMINAL", {"mininterval": 0})
     status, table, progress = dealer(capsys)
     assert status == 130 and "Stopped after 2,000 of 100,000 hands." in table
     assert "   20  1,000   50.000" in table and "2.00k/100k" in progress

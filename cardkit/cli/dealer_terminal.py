@@ -11,9 +11,9 @@ from cardkit.blackjack.dealer import play_hands
 from cardkit.blackjack.fast import deal_batches
 from cardkit.blackjack.shoe import Shoe
 from cardkit.common.usage import UsageError, require_count
-from cardkit.views.blackjack.dealer_charts import draw_results
-from cardkit.views.common.charts import Chart
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.blackjack.charts import draw_results
+from cardkit.views.charts import Chart
+from cardkit.views.progress import progress_bar
 
 _TYPES = (".png", ".svg", ".pdf")
 _BATCH_SIZE = 1_000

@@ -9,7 +9,7 @@ PURE_MODULES = (
     "cardkit.trick",
     "cardkit.playing_cards",
     "cardkit.common.nodes",
-    "cardkit.views.common.pictures",
+    "cardkit.views.pictures",
 )
 """These modules and packages only compute and print, so a call of them can safely be repeated."""
 

@@ -37,7 +37,7 @@ from cardkit.marking.jobs import Limits
 from cardkit.marking.marking_job import MarkingJob, Terms, run_marking
 from cardkit.marking.result import Result
 from cardkit.marking.worker import SEVERAL_FILES
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.progress import progress_bar
 
 TO_USE_AN_EDITION = (
     "To mark by an edition, run this in its folder, or add --exercises DIR/course.toml."

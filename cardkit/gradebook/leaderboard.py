@@ -11,7 +11,7 @@ from cardkit.marking.course_copies import course_copies
 from cardkit.marking.jobs import Limits
 from cardkit.marking.tournament_job import hold_contest
 from cardkit.marking.worker import Workload
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.progress import progress_bar
 
 
 def write_leaderboard(

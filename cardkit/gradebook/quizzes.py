@@ -19,7 +19,7 @@ from cardkit.marking.jobs import Limits
 from cardkit.marking.marking_job import Terms, run_marking
 from cardkit.marking.quiz_job import QuizJob, Section
 from cardkit.marking.worker import Workload
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.progress import progress_bar
 
 ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
 

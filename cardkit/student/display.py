@@ -12,12 +12,12 @@ def connect_views() -> None:
 
 
 def _stepper(replay: Replay) -> object:
-    from cardkit.views.common.stepper import open_replay
+    from cardkit.views.stepper import open_replay
 
     return open_replay(replay)
 
 
 def _chains(photo: Photo, scale: float) -> Block:
-    from cardkit.views.common import chain_art
+    from cardkit.views import chain_art
 
     return chain_art.still(photo, scale=scale)

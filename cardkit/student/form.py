@@ -16,8 +16,8 @@ from cardkit.report import BAD, Report, prose
 from cardkit.student.saved_work import work_folder
 from cardkit.student.submit import last_readme, submit
 from cardkit.student.work_folder import home
-from cardkit.views.common.live import LiveView, alert, row
-from cardkit.views.common.progress import meter
+from cardkit.views.live import LiveView, alert, row
+from cardkit.views.progress import meter
 
 _PACK = "Pack my hand-in"
 _PROMPTS = {

@@ -39,7 +39,7 @@ def puzzle(exercise: object, *, seed: int = 1) -> object:
         words = f"A puzzle needs a worked answer of 1 to {MAX_LINES} lines, and this has none such."
         return Report([prose(words, "There is no puzzle.")])
     from cardkit.practice.puzzle import Board  # These are slow to load.
-    from cardkit.views.asking.puzzle import Puzzle
+    from cardkit.views.puzzle import Puzzle
 
     if notebook := course.solution_of(whole.name):
         variables = worked_variables(notebook, whole.name)
@@ -133,7 +133,7 @@ def quiz(
     if obstacle:
         return Report(obstacle)
     from cardkit.practice.quiz.selection import make_quiz  # These are slow to load.
-    from cardkit.views.asking.quiz import Page, Quiz
+    from cardkit.views.questions import Page, Quiz
 
     if not (items := make_quiz(exercise, answer, course, seed or 0)):
         words = "A question needs a line of your own that does different things in different calls."

@@ -126,7 +126,7 @@ def _text(answer: object) -> str:
 
 def _options(declared: _Declaration, variables: dict[str, Any]) -> list[Option]:
     """What is to be clicked is drawn as it is now, before the rest of the cell has changed it."""
-    from cardkit.views.asking.targets import targets
+    from cardkit.views.questions import targets
 
     if (click := declared.click) is None:
         return _choices(declared)
@@ -143,7 +143,7 @@ def _ask(
 ) -> None:
     from IPython.display import display
 
-    from cardkit.views.asking.prediction import Prediction
+    from cardkit.views.questions import Prediction
 
     _asking.clear()
     try:
@@ -174,7 +174,7 @@ def _question(
 
 
 def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> str:
-    from cardkit.views.asking.targets import in_words
+    from cardkit.views.questions import in_words
 
     if holding.error:
         kind = type(holding.error).__name__

@@ -27,7 +27,7 @@ from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.programs import Program
 from cardkit.marking.result import Result
 from cardkit.student.work_folder import PROGRESS, ProgressEntry, find_progress_file
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.progress import progress_bar
 
 _THE_SEED_OF_CHECK = 0
 

@@ -1,16 +1,15 @@
 """Things to look at and play with in a notebook."""
 
-from cardkit.views.blackjack.cost_chart import plot_cost
-from cardkit.views.blackjack.dealer_panel.widget import DealerPanel
-from cardkit.views.blackjack.shuffle_lab.widget import ShuffleLab
-from cardkit.views.common.chain_pictures import show_chain
-from cardkit.views.common.charts import describe_plain_figures
-from cardkit.views.common.demos import Demo, Projector
-from cardkit.views.common.pictures import show
-from cardkit.views.common.rehearsal import rehearse
-from cardkit.views.common.stepper import Stepper
+from cardkit.views.blackjack.charts import plot_cost
+from cardkit.views.blackjack.dealer_panel import DealerPanel
+from cardkit.views.blackjack.shuffle_lab import ShuffleLab
+from cardkit.views.charts import describe_plain_figures
+from cardkit.views.demos import Demo, Projector
 from cardkit.views.eights.table import EightsTable
-from cardkit.views.eights.tournament_results import tournament
+from cardkit.views.eights.tournament import tournament
+from cardkit.views.pictures import show, show_chain
+from cardkit.views.rehearsal import rehearse
+from cardkit.views.stepper import Stepper
 from cardkit.views.trick.position_chart import plot_positions
 from cardkit.views.trick.table import TrickTable
 

@@ -10,8 +10,7 @@ from cardkit import card, check
 from cardkit.blackjack import CardDeck, link
 from cardkit.common.usage import UsageError
 from cardkit.runner.chains import Camera
-from cardkit.views import Stepper, plot_cost, show_chain
-from cardkit.views.common import chain_art, chain_pictures
+from cardkit.views import Stepper, chain_art, pictures, plot_cost, show_chain
 from tests.students import define, sample_answer
 
 CODE = """
@@ -34,7 +33,7 @@ CODE = """
 
 
 def test_the_callers_variables_are_found_and_text_stays_text(monkeypatch):
-    monkeypatch.setattr(chain_pictures, "display", (shown := []).append)
+    monkeypatch.setattr(pictures, "display", (shown := []).append)
     first = link(["<b>", 2, 3])
     second = first.next
     show_chain(first, end=second.next)

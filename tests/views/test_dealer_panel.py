@@ -6,7 +6,7 @@ import pytest
 
 from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
 from cardkit.views import DealerPanel
-from cardkit.views.blackjack import dealer_charts
+from cardkit.views.blackjack import charts
 from tests.students import define, sample_answer
 
 
@@ -80,5 +80,5 @@ def test_stop_is_heard_during_a_run_and_keeps_the_hands_so_far():
 
 
 def test_the_usual_gap_is_what_a_right_dealer_averages():
-    gaps = [dealer_charts.largest_gap(simulate_fast(2500, seed)) for seed in range(400)]
-    assert statistics.fmean(gaps) * 50 == pytest.approx(dealer_charts._USUAL_GAP, rel=0.06)
+    gaps = [charts.largest_gap(simulate_fast(2500, seed)) for seed in range(400)]
+    assert statistics.fmean(gaps) * 50 == pytest.approx(charts._USUAL_GAP, rel=0.06)

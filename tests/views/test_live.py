@@ -6,8 +6,7 @@ import random
 import pytest
 
 from cardkit.blackjack import link
-from cardkit.views import DealerPanel, EightsTable, ShuffleLab, Stepper, TrickTable
-from cardkit.views.common import work
+from cardkit.views import DealerPanel, EightsTable, ShuffleLab, Stepper, TrickTable, progress
 from tests.students import define
 
 OLD = "def mine(*given):\n    return helper(given)\ndef helper(given):\n    return None\n"
@@ -60,7 +59,7 @@ def test_slices_of_any_length_give_the_same_result_and_leave_no_trace(monkeypatc
     )
     mix, state = define(code, "mix"), random.getstate()
     whole = repr(ShuffleLab(mix, shuffles=60, seed=1))
-    monkeypatch.setattr(work, "_A_SLICE", 0)
+    monkeypatch.setattr(progress, "_A_SLICE", 0)
     assert repr(ShuffleLab(mix, shuffles=60, seed=1)) == whole
     assert mix.__globals__["calls"] == [] and random.getstate() == state
 
@@ -75,7 +74,7 @@ def test_a_slow_shuffle_is_made_as_often_as_was_asked():
 def test_stop_keeps_the_shuffles_so_far_and_more_can_be_asked_for_meanwhile(monkeypatch):
     async def play():
         lab = ShuffleLab(random.shuffle, shuffles=10)
-        monkeypatch.setattr(work, "_A_SLICE", 0)
+        monkeypatch.setattr(progress, "_A_SLICE", 0)
         for label in ("1,000 more", "100 more"):
             lab._controls[label].click()
         assert "1 of 1,099 shuffles" in lab._verdict_box.value
@@ -87,7 +86,7 @@ def test_stop_keeps_the_shuffles_so_far_and_more_can_be_asked_for_meanwhile(monk
 
 
 def test_the_lab_says_when_it_is_full(monkeypatch):
-    monkeypatch.setattr("cardkit.views.blackjack.shuffle_lab.widget._MOST", 50)
+    monkeypatch.setattr("cardkit.views.blackjack.shuffle_lab._MOST", 50)
     lab = ShuffleLab(random.shuffle, shuffles=10)
     lab.press("100 more")
     assert "made 50 shuffles. That is the most that the lab keeps." in repr(lab)

@@ -3,8 +3,7 @@
 import pytest
 
 from cardkit import cards, trick
-from cardkit.views import plot_positions, rehearse, show
-from cardkit.views.common import pictures
+from cardkit.views import pictures, plot_positions, rehearse, show
 from tests.students import define
 
 

@@ -18,7 +18,7 @@ from cardkit.playing_cards import Card, cards, full_deck
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.values import describe
-from cardkit.views.common.pictures import picture
+from cardkit.views.pictures import picture
 
 
 class _StackedStage(Stage):

@@ -20,7 +20,7 @@ from cardkit.course.eights.stock_stage import (
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
 from cardkit.report import Panel
-from cardkit.views.common.pictures import picture
+from cardkit.views.pictures import picture
 
 _DEALT = PLAYERS * HAND_SIZE
 _MOST_HANDS_SHOWN = 7

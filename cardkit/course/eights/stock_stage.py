@@ -8,7 +8,7 @@ from cardkit.checker import Stage
 from cardkit.playing_cards import Card
 from cardkit.report import Block, Panel, side_by_side
 from cardkit.runner.values import describe
-from cardkit.views.common.pictures import picture
+from cardkit.views.pictures import picture
 
 _MOST_WRITTEN = 13
 _MOST_DRAWN = 6

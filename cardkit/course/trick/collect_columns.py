@@ -17,7 +17,7 @@ from cardkit.course.common.hands import (
 )
 from cardkit.course.common.mistakes import tested_on
 from cardkit.runner.values import same
-from cardkit.views.common.pictures import comparison
+from cardkit.views.pictures import comparison
 
 
 def _tables(rng: Random) -> Iterator[Case]:

@@ -13,7 +13,7 @@ from cardkit.course.common.hands import (
     transposed,
 )
 from cardkit.course.common.mistakes import tested_on
-from cardkit.views.common.pictures import comparison
+from cardkit.views.pictures import comparison
 
 
 def _hands(rng: Random) -> Iterator[Case]:

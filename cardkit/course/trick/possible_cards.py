@@ -10,7 +10,7 @@ from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.course.common.hands import card_set, counting, same_items, some_cards
 from cardkit.course.trick.play_trick import USES_THE_ENGINE
 from cardkit.trick.game import Trick
-from cardkit.views.common.pictures import picture
+from cardkit.views.pictures import picture
 
 
 def _answers(rng: Random) -> Iterator[Case]:

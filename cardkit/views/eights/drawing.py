@@ -1,17 +1,20 @@
-"""The table in SVG: three opponents, the stock, the pile and the suit in force."""
+"""What the Crazy Eights table shows: its picture in SVG, its status text and its log."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 from urllib.parse import quote
 
+from cardkit.common.wording import listed
 from cardkit.eights import words
-from cardkit.eights.game import Game
+from cardkit.eights.game import Game, wanted
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import RANKS, SUIT_NAMES, Card
-from cardkit.views.common import card_art as art
-from cardkit.views.eights.session import Session
+from cardkit.report import Block, prose
+from cardkit.views import card_art as art
+from cardkit.views.eights.session import Session, foul_report
 
 WIDTH = 540
 # The colours alternate, so that two suits side by side do not run together.
@@ -182,3 +185,49 @@ def describe(game: Game, names: Sequence[str], open_seats: Collection[int]) -> l
         for seat, (name, hand) in enumerate(zip(names, game.hands, strict=True))
     ]
     return [f"Top card: {game.top}", f"Suit: {suit}", f"Stock: {len(game.stock)}", *hands]
+
+
+# ------------------------------------------------------------ the status and the log
+
+
+def status(
+    session: Session, open_seats: Collection[int], playable: Sequence[Card], doubtful: bool
+) -> list[Block]:
+    """Return the lines above the table. `doubtful` tells that `playable` is not right."""
+    game, name = session.game, session.names[session.game.seat]
+    just_moved = session.yours and game.moves and game.moves[-1].seat == 0
+    recent = game.moves[-1:] if just_moved else game.moves
+    told = list(words.tell(recent, session.names, open_seats))
+    named = bool(game.moves) and game.moves[-1].action == "name"
+    latest = " ".join(told[-2:] if named else told[-1:]) or f"The first card is {game.top}."
+    if game.over:
+        won = not session.watched and 0 in game.winners
+        return [prose(session.result(), "Well played!" if won else "Game over."), prose(latest)]
+    if foul := session.foul:
+        lead = f"The code of {name} went wrong." if session.winners is None else f"{name} forfeits."
+        return [*foul_report(foul, lead), prose("Press Next, and the kit's bot steps in.")]
+    if not session.yours:
+        return [prose("", f"{name} is to move."), prose(latest)]
+    if game.due == "name":
+        return [prose("Which suit must the next card have?", "Name a suit."), prose(latest)]
+    if doubtful:
+        task = f"You need {wanted(game.top, game.suit)}."
+    elif playable:
+        task = f"You can play {listed(sort(playable), 'or')}."
+    else:
+        task = f"You need {wanted(game.top, game.suit)}. Press Draw."
+    return [prose(task, "Your turn."), prose(latest)]
+
+
+def log(session: Session, open_seats: Collection[int]) -> Iterator[str]:
+    """Yield the whole game so far, with what the bots' code printed in its place."""
+    game = session.game
+    yield f"The first card is {game.pile[0]}."
+    shown = len(game.moves) + bool(session.foul)
+    cuts = sorted({0, shown, *(place for place in session.printed if place < shown)})
+    for start, end in pairwise(cuts):
+        if start in session.printed:
+            yield f"Printed: {session.printed[start]}"
+        yield from words.tell(game.moves[start:end], session.names, open_seats)
+    if game.over:
+        yield session.result()

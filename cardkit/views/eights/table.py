@@ -15,9 +15,9 @@ from cardkit.eights.game import Deck, FirstEight, Game, IllegalMoveError
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
 from cardkit.report import Block, prose, stack
-from cardkit.views.common.live import LiveView, row, set_class, set_idle, style_sheet
-from cardkit.views.eights import commentary, drawing, seating
-from cardkit.views.eights.session import Session, foul_report
+from cardkit.views.eights import drawing
+from cardkit.views.eights.session import Session, foul_report, playable_cards, seat_players
+from cardkit.views.live import LiveView, row, set_class, set_idle, style_sheet
 
 _SECONDS = {"play": 0.95, "name": 1.1, "draw": 0.5}
 _FAST = 0.25
@@ -52,7 +52,7 @@ class EightsTable(LiveView):
         for option, function in own.items():
             if function is not None:
                 require_function(function, option)
-        self._seating = seating.seat(bots, choose_card, choose_suit)
+        self._seating = seat_players(bots, choose_card, choose_suit)
         self._is_playable, self._open_hands, self._seed = is_playable, open_hands, seed
         self._moving = self._running = False
         self._notice = ""
@@ -96,7 +96,7 @@ class EightsTable(LiveView):
         self._fast = self._checkbox("Fast", False, self._stop_animation)
         self._owner = widgets.HTML().add_class("ck-owner")
         self._log = widgets.HTML().add_class("ck-log")
-        style = style_sheet("eights/table.css", drawing.card_styles())
+        style = style_sheet("eights.css", drawing.card_styles())
         options = row([peek, new_game, self._fast])
         rows = row(moves, "ck-felt", "ck-moves"), self._owner, self._hand, options
         self._lay_out(*rows, above=[style], beside=self._log)
@@ -186,7 +186,7 @@ class EightsTable(LiveView):
     def _mark(self) -> None:
         session = self._session
         if session.yours and session.game.due != "name":
-            self._marks = seating.playable_cards(self._is_playable, session.game)
+            self._marks = playable_cards(self._is_playable, session.game)
         else:
             self._marks = [], None
 
@@ -213,7 +213,7 @@ class EightsTable(LiveView):
 
     def _status(self) -> Block:
         playable, error = self._marks
-        blocks = commentary.status(self._session, self._open_seats(), playable, bool(error))
+        blocks = drawing.status(self._session, self._open_seats(), playable, bool(error))
         if self._notice:
             blocks[1:] = [prose(self._notice, "Not that." if self._session.yours else "")]
         if error:
@@ -228,7 +228,7 @@ class EightsTable(LiveView):
         return drawing.Drawing(self._session, self._open_seats(), moving)
 
     def _as_text(self) -> str:
-        log = commentary.log(self._session, self._open_seats())
+        log = drawing.log(self._session, self._open_seats())
         return "\n".join([self._status().text, *self._lines(), f"Log: {' '.join(log)}"])
 
     def _as_still(self) -> str:
@@ -268,7 +268,7 @@ class EightsTable(LiveView):
         on_turn = near in session.won or (game.seat == near and not game.over)
         owner = escape(f"{session.names[near]} · {words.count(len(hand))}")
         self._owner.value = f'<span class="{"ck-on-turn" if on_turn else ""}">{owner}</span>'
-        log = commentary.log(session, self._open_seats())
+        log = drawing.log(session, self._open_seats())
         lines = "".join(f"<div>{escape(line)}</div>" for line in log)
         self._log.value = (
             f'<div role="region" aria-label="The game so far" tabindex="0"><div>{lines}</div></div>'

@@ -8,8 +8,8 @@ from html import escape
 from itertools import pairwise
 from typing import Any
 
-from cardkit.views.common import card_art as art
-from cardkit.views.trick.timeline import GAP, Moment
+from cardkit.views import card_art as art
+from cardkit.views.trick.performance import GAP, Moment
 
 WIDTH = 520
 _MARGIN = 12

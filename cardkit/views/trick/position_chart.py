@@ -9,7 +9,7 @@ from cardkit.report import BAD, Report, breakdown, prose
 from cardkit.runner import run
 from cardkit.runner.values import describe
 from cardkit.trick import next_position
-from cardkit.views.common.charts import BLUE, Chart
+from cardkit.views.charts import BLUE, Chart
 
 
 def plot_positions(

@@ -10,11 +10,10 @@ from cardkit.playing_cards import Card
 from cardkit.report import Block, prose, stack
 from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
-from cardkit.views.common import card_art as art
-from cardkit.views.common.live import LiveView, row, set_idle
+from cardkit.views import card_art as art
+from cardkit.views.live import LiveView, row, set_idle
 from cardkit.views.trick.drawing import WIDTH, Drawing, sections
-from cardkit.views.trick.performance import Performance
-from cardkit.views.trick.student_moves import guarded_collect, guarded_deal
+from cardkit.views.trick.performance import Performance, guarded_collect, guarded_deal
 
 
 class TrickTable(LiveView):

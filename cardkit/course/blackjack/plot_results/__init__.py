@@ -19,7 +19,7 @@ from cardkit.course.blackjack.plot_results.stage import (
     ways_to_read,
 )
 from cardkit.runner import FULL, Budget
-from cardkit.views.common.chart_reading import Reading
+from cardkit.views.charts import Reading
 
 # matplotlib's own work is charged to the student's clock.
 _PATIENT = Budget(FULL.steps, seconds=3)

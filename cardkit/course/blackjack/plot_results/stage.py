@@ -15,8 +15,7 @@ from cardkit.checker import CheckError, Stage
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.variables import Variable, variables_of
-from cardkit.views.common import chart_reading
-from cardkit.views.common.chart_reading import Reading, Series
+from cardkit.views.charts import Reading, Series, read_figure
 
 Drawn = dict[int, float]
 ROUNDING = 0.051
@@ -90,7 +89,7 @@ class PlotStage(Stage):
 
     def _read(self) -> None:
         for figure in self._figures:
-            panels = chart_reading.read(figure)
+            panels = read_figure(figure)
             self.readings[:0] = [*joined(panels), *panels]  # The latest goes first.
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:

@@ -18,10 +18,9 @@ from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe, flatten
-from cardkit.views.common import chain_art
-from cardkit.views.common.chain_pictures import values_in_words
-from cardkit.views.common.live import LiveView, alert, row, set_idle
-from cardkit.views.common.pictures import picture
+from cardkit.views import chain_art
+from cardkit.views.live import LiveView, alert, row, set_idle
+from cardkit.views.pictures import picture, values_in_words
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"

@@ -1,7 +1,7 @@
-"""Run a tournament, and show its results."""
+"""Run a tournament between bots, and show its results as a table and charts."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,15 +13,18 @@ from cardkit.common.wording import counted
 from cardkit.eights.rules import PLAYERS
 from cardkit.report import Block, Report, prose, table
 from cardkit.runner.shared_state import originals
-from cardkit.views.common.charts import Chart
-from cardkit.views.common.progress import progress_bar
+from cardkit.views.card_art import shorten
+from cardkit.views.charts import BLUE, INK, Chart
 from cardkit.views.eights.session import foul_report
 from cardkit.views.eights.table import EightsTable
-from cardkit.views.eights.tournament_charts import draw_history, draw_standings
+from cardkit.views.progress import progress_bar
 
 _MAX_GAMES = 1_000_000
 _FORFEITS_SHOWN = 4
 _CHARTED = 30
+
+_STYLES = ((BLUE, "-"), ("#b34700", "--"), ("#17603f", "-."), ("#7b3294", ":"))
+_MAX_NAME = 28
 
 
 @originals()
@@ -123,3 +126,49 @@ def _row(row: Standing) -> list[str]:
     # An end that is nearly 25% needs a further digit to show which side it is on.
     digits = 2 if any(0 < abs(end - PAR) < 0.0005 for end in (row.low, row.high)) else 1
     return [name, f"{row.share:.1%}", f"{row.low:.{digits}%} to {row.high:.{digits}%}", finding]
+
+
+# ------------------------------------------------------------ the charts
+
+
+def _label(name: str) -> str:
+    """A name as matplotlib will show it: no formula between dollars, and not hidden by a `_`."""
+    name = shorten(name, _MAX_NAME).replace("$", r"\$")
+    return f" {name}" if name.startswith("_") else name
+
+
+def _percent(share: float) -> float:
+    return round(100 * share, 2)
+
+
+def draw_standings(rows: Sequence[Standing], axes: Any) -> None:
+    """Draw a dot for each share on a line for its interval, with the best at the top."""
+    for place, row in enumerate(rows):
+        points = [_percent(share) for share in (row.low, row.share, row.high)]
+        axes.plot(points, [place] * 3, "o-", markevery=[1], color=BLUE, label=_label(row.name))
+        axes.vlines(points[::2], place - 0.14, place + 0.14, color=BLUE)
+    axes.vlines(100 * PAR, -0.6, len(rows) - 0.4, color=INK, linestyle="--", linewidth=1)
+    axes.set_yticks(range(len(rows)), [_label(row.name) for row in rows])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_title(f"After {rows[0].games:,} games")
+    axes.set_xlabel("Percent of the wins, with the 95% interval (dashes: 25%)")
+    axes.grid(axis="x", alpha=0.25)
+
+
+def draw_history(tables: Sequence[Sequence[Standing]], names: Sequence[str], axes: Any) -> None:
+    """Draw each bot's share after each number of games, in a band for its interval."""
+    for name, (colour, dashes) in zip(names, _STYLES, strict=False):
+        rows = [row for table in tables for row in table if row.name == name]
+        games, shares = [row.games for row in rows], [_percent(row.share) for row in rows]
+        axes.plot(games, shares, marker=".", linestyle=dashes, color=colour, label=_label(name))
+        ends = [_percent(row.low) for row in rows], [_percent(row.high) for row in rows]
+        axes.fill_between(games, *ends, color=colour, alpha=0.16, linewidth=0)
+        for end in ends:
+            axes.plot(games, end, color=colour, linewidth=0.4)
+    axes.hlines(100 * PAR, tables[0][0].games, tables[-1][0].games, color=INK, linewidth=1)
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter("")
+    axes.set_title("The share so far, in its 95% interval (black line: 25%)")
+    axes.set(xlabel="Games played", ylabel="Percent of the wins")
+    axes.legend(frameon=False)

@@ -9,7 +9,7 @@ from cardkit.playing_cards import Card
 from cardkit.report import Block
 from cardkit.runner.chains import Box, Photo
 from cardkit.runner.values import describe
-from cardkit.views.common import card_art as art
+from cardkit.views import card_art as art
 
 PER_ROW = 7
 MAX_DRAWN = 63

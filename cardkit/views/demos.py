@@ -10,7 +10,7 @@ import ipywidgets as widgets
 
 from cardkit.common.usage import UsageError, require_function
 from cardkit.report import prose
-from cardkit.views.common.live import LiveView, row, set_class, style_sheet
+from cardkit.views.live import LiveView, row, set_class, style_sheet
 
 Function = Callable[..., Any]
 _SEEDS = range(1_000_000)
@@ -44,7 +44,7 @@ class Demo(LiveView):
         self._code = self._checkbox("Code", False, lambda: None)
         bar = row([self._seed, self._button("Reset", self._reset), self._bug, self._code], "ck-bar")
         self._reset()
-        self._lay_out(self._stage, above=[style_sheet("common/demos.css"), bar])
+        self._lay_out(self._stage, above=[style_sheet("demos.css"), bar])
 
     def press(self, *labels: str) -> None:
         """Press the demo's own controls, or those of every widget in it."""

@@ -11,7 +11,7 @@ from cardkit.checker import Verdict
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.report import GOOD, Block, Report, prose, stack, verbatim
-from cardkit.views.common.live import LiveView, row, script, style_sheet
+from cardkit.views.live import LiveView, row, script, style_sheet
 
 MAX_DEPTH = 6
 _MARKED = "> button:first-child { background: #ffd447; color: #16181d; }"
@@ -48,7 +48,7 @@ class Puzzle(LiveView):
             row(buttons, "ck-actions"),
             self._result,
             self._stage,
-            above=[style_sheet("asking/puzzle.css"), script("asking/puzzle.js"), self._order],
+            above=[style_sheet("puzzle.css"), script("puzzle.js"), self._order],
         )
 
     @property

@@ -2,20 +2,23 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
+from types import MethodType
 from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as widgets
 
 from cardkit.common.usage import UsageError
+from cardkit.common.wording import listed
 from cardkit.report import Block, prose
+from cardkit.runner.inspection import essence
 from cardkit.runner.kernel import current_shell, notebook_shell
 from cardkit.runner.shared_state import originals
-from cardkit.views.common.code_in_use import CodeInUse
+from cardkit.runner.variables import functions_of
 
 STILL = "This is a still picture. Run the cell to play."
 _NO_KERNEL = prose(
@@ -24,6 +27,8 @@ _NO_KERNEL = prose(
     "This is only a picture now.",
 )
 _views: "WeakSet[LiveView]" = WeakSet()
+
+_NAMES_SHOWN = 3
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
@@ -105,7 +110,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         old_code = self._old_code().html
         set_class(self, "ck-old", bool(old_code))
         self._notices.value = (
-            f'<style onload="{escape(_read("common/live.js"))}">{_read("common/live.css")}</style>'
+            f'<style onload="{escape(_read("live.js"))}">{_read("live.css")}</style>'
             f'<div class="ck-no-kernel">{_NO_KERNEL.html}</div>'
             + (old_code and f'<div class="ck-old-code" role="alert">{old_code}</div>')
         )
@@ -208,7 +213,7 @@ def script(name: str) -> Any:
 
 @cache
 def _read(name: str) -> str:
-    return files("cardkit.views").joinpath(name).read_text(encoding="utf-8")
+    return files("cardkit.views").joinpath("static", name).read_text(encoding="utf-8")
 
 
 def row(children: Sequence[Any], *classes: str) -> Any:
@@ -232,3 +237,57 @@ def set_idle(control: Any, idle: bool) -> None:
 def set_class(widget: Any, name: str, wanted: bool) -> None:
     """Add a CSS class to a widget, or remove it."""
     (widget.add_class if wanted else widget.remove_class)(name)
+
+
+# --------------------------------------------- noticing that the student's code has been rewritten
+
+
+class CodeInUse:
+    """Takes functions, methods, classes and objects, or lists and dictionaries of them."""
+
+    def __init__(self, given: Iterable[object]) -> None:
+        self._named = [_Named(thing) for thing in _flattened(given)]
+
+    def warning(self) -> str:
+        """Say what has changed since, if anything has. Comments and layout do not count."""
+        changes = {one: one.changes() for one in self._named}
+        if not (names := list(dict.fromkeys(name for each in changes.values() for name in each))):
+            return ""
+        shown = listed([f"`{name}`" for name in names[:_NAMES_SHOWN]], "and")
+        kinds = [one.name for one in changes if changes[one] and one.is_an_object]
+        first = f"Run the cell that makes your `{kinds[0]}`, and then" if kinds else "Run"
+        return f"You have changed {shown}, and this is about the old code. {first} this cell again."
+
+
+class _Named:
+    """A piece of code, and the global name that its new version would take."""
+
+    def __init__(self, thing: object) -> None:
+        owner = thing.__self__ if isinstance(thing, MethodType) else thing
+        self.is_an_object = not hasattr(owner, "__qualname__") and bool(functions_of(type(owner)))
+        self._code = type(owner) if self.is_an_object else owner
+        functions = functions_of(self._code)
+        self._home = functions[0].__globals__ if functions else {}
+        own_name = getattr(self._code, "__qualname__", functions and functions[0].__qualname__)
+        self.name = str(own_name).partition(".")[0]
+        # An object keeps the class that it was made from, which may be old already.
+        self._then = _versions(self._code) if self.is_an_object else self._now()
+
+    def changes(self) -> list[str]:
+        now = self._now()
+        return [name for name in self._then | now if self._then.get(name) != now.get(name)]
+
+    def _now(self) -> dict[str, object]:
+        return _versions(self._code) | _versions(self._home.get(self.name))
+
+
+def _versions(code: object) -> dict[str, object]:
+    return {function.__qualname__: essence(function.__code__) for function in functions_of(code)}
+
+
+def _flattened(given: Iterable[object]) -> Iterator[object]:
+    for thing in given:
+        if isinstance(thing, Mapping):
+            yield from thing.values()
+        else:
+            yield from thing if type(thing) in (list, tuple) else [thing]  # type: ignore[misc]

@@ -1,1 +1,0 @@
-"""Widgets that ask something of the student: predictions, quizzes and puzzles."""

@@ -1,1 +1,0 @@
-"""The blackjack dealer: one hand to watch, and millions to count."""

@@ -1,1 +1,0 @@
-"""A lab that shows whether a shuffle is fair."""

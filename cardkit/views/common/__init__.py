@@ -1,1 +1,0 @@
-"""Pictures, charts and widgets that belong to no one game."""
