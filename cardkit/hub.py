@@ -18,7 +18,7 @@ from cardkit.catalogue.courses import MATERIAL
 from cardkit.common.usage import UsageError
 from cardkit.release import workspace
 from cardkit.release.source import opened
-from cardkit.release.updating.news import News
+from cardkit.release.workspace import News
 
 _FOLDER = "cardkit-course"
 

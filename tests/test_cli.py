@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from cardkit.blackjack import CardDeck, exact_odds, format_results, simulate, simulate_fast
-from cardkit.cli import dealer_terminal, main
+from cardkit.cli import games, main
 from tests.commands import play_on_a_console, run
 
 
@@ -89,7 +89,7 @@ def test_ctrl_c_keeps_the_hands_so_far_after_showing_progress(capsys, monkeypatc
         yield from ({17: 600, 26: 400}, {20: 1000})
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(dealer_terminal, "_linked", interrupted)
+    monkeypatch.setattr(games, "_linked", interrupted)
     monkeypatch.setattr("cardkit.views.progress._IN_A_TERMINAL", {"mininterval": 0})
     status, table, progress = dealer(capsys)
     assert status == 130 and "Stopped after 2,000 of 100,000 hands." in table

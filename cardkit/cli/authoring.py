@@ -1,11 +1,13 @@
-"""The commands for whoever writes exercises: build and explain."""
+"""The commands for whoever writes or shows lessons: `demo`, `site`, `build` and `explain`."""
 
 import argparse
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import course_in, find_own, load_course
+from cardkit.cli import editions
 from cardkit.cli.values import a_path
 from cardkit.common.usage import UsageError
 from cardkit.marking.course_copies import CourseCopy, set_ups_of
@@ -19,8 +21,29 @@ from cardkit.release.editions.plan import read_plan
 from cardkit.release.self_test import summary_of
 
 
-def add_commands(commands: Any) -> None:
-    """Add the two commands to the parser."""
+def add_commands(commands: Any, serving: argparse.ArgumentParser) -> None:
+    """Add the four commands to the parser. `demo` takes the options of `serving` too."""
+    command = commands.add_parser(
+        "demo", parents=[serving], help="show the demos, or a lesson's slides, on a projector"
+    )
+    command.add_argument(
+        "notebook",
+        metavar="LESSON",
+        nargs="?",
+        type=a_path,
+        help="a lesson's number, or any notebook, such as your own copy of demos.ipynb",
+    )
+    command.set_defaults(command=_demo)
+
+    command = commands.add_parser("site", help="build the course as a static web site")
+    command.add_argument("folder", metavar="DIR", type=a_path, help="a new folder, or your site's")
+    command.add_argument("--solutions", action="store_true", help="put the solutions on it too")
+    command.add_argument("--exercises", metavar="FILE", type=a_path, help="add your own exercises")
+    command.add_argument(
+        "--pyodide", metavar="DIR", type=a_path, help="host Python too, from this Pyodide release"
+    )
+    command.set_defaults(command=_site)
+
     command = commands.add_parser("build", help="test the exercises, and regenerate the notebooks")
     command.add_argument("--check", action="store_true", help="only report what is out of date")
     command.set_defaults(command=_build)
@@ -31,6 +54,28 @@ def add_commands(commands: Any) -> None:
     command.add_argument("--exercises", metavar="FILE", type=a_path, help="your own exercises")
     command.add_argument("--seed", type=int, default=0, help="a marker's (default: a notebook's)")
     command.set_defaults(command=_explain)
+
+
+def _demo(options: argparse.Namespace) -> int:
+    from cardkit.release.projector import open_projector  # Voila is slow to load.
+
+    with editions.exercises_for(None, with_worked=True) as own:
+        home = own.parent if own else MATERIAL
+        open_projector(options.notebook, options.port, not options.no_browser, home)
+    return 0
+
+
+def _site(options: argparse.Namespace) -> int:
+    from cardkit.release.website.build import as_published, build_site
+
+    if editions.edition_near(options.exercises):
+        raise UsageError(
+            "This is an edition, and `cardkit site` would publish the kit's own course. Run "
+            f'`cardkit release --as site --out "{options.folder}"`.'
+        )
+    with as_published(options.exercises, options.solutions) as (own, notes):
+        print(*notes, build_site(options.folder, options.solutions, own, options.pyodide), sep="\n")
+    return 0
 
 
 def _build(options: argparse.Namespace) -> int:

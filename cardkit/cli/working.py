@@ -98,7 +98,7 @@ def _lab(options: argparse.Namespace) -> int:
     options.folder = options.folder or workspace.default_folder()
     notebook, _ = _copy(options)
     print("Starting JupyterLab. Keep this window open, and press Ctrl-C here to stop.", flush=True)
-    from cardkit.release.lab import open_lab  # JupyterLab is slow to load.
+    from cardkit.release.jupyter import open_lab  # Jupyter is slow to load.
 
     open_lab(options.folder, notebook, options.port, browser=not options.no_browser)
     return 0

@@ -1,9 +1,10 @@
-"""Regenerate the workbooks and every stored output."""
+"""Regenerate the workbooks from their solutions, and every stored output."""
 
 import copy
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from jupyter_client.manager import AsyncKernelManager
@@ -12,12 +13,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from cardkit.catalogue.own_exercises import course_in
+from cardkit.catalogue.worked import BEGIN, END, is_solution_only
 from cardkit.common.files import replace
 from cardkit.common.usage import UsageError
-from cardkit.release.kernel import OwnKernelFirst
+from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
-from cardkit.release.stills import keep_stills
-from cardkit.release.workbook import workbook_from
 from cardkit.student import work_folder
 
 # Nothing here names the machine or the version of Python that made the build.
@@ -26,6 +26,11 @@ _METADATA = {
     "language_info": {"name": "python"},
 }
 _SECONDS_A_CELL = 120
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+STUB = "pass  # Replace this line with your code."
+_TEXT_STUB = "Replace this line with your answer."
 
 
 def build(root: Path, check: bool = False) -> list[str]:
@@ -132,3 +137,45 @@ def _difference(stored: bytes, built: str) -> str:
 
 def _without_pixels(node: dict[str, object]) -> dict[str, object]:
     return node | {"image/png": ""} if isinstance(node.get("image/png"), str) else node
+
+
+def keep_stills(notebook: dict[str, Any]) -> None:
+    """Drop the live form of each output that has a still one."""
+    for cell in notebook.get("cells", ()):
+        for output in cell.get("outputs", ()):
+            if {"text/html", "image/png"} & output.get("data", {}).keys():
+                output["data"].pop(WIDGET, None)
+
+
+# ------------------------------------------------------------ a workbook from its solution
+
+
+def workbook_from(solution: NotebookNode, name: str) -> NotebookNode:
+    """Return a copy with a stub for each answer, and without the solution-only cells."""
+    workbook = copy.deepcopy(solution)
+    workbook.cells = []
+    for number, cell in enumerate(copy.deepcopy(solution.cells), start=1):
+        if not is_solution_only(cell):
+            stub = STUB if cell.cell_type == "code" else _TEXT_STUB
+            cell.source = _with_stubs(cell.source, stub, f"{name}, cell {number}")
+            workbook.cells.append(cell)
+    return workbook
+
+
+def _with_stubs(source: str, stub: str, place: str) -> str:
+    lines, inside = [], False
+    for line in source.split("\n"):
+        marker = line.strip()
+        if marker in (BEGIN, END):
+            if inside == (marker == BEGIN):
+                raise UsageError(f"{place}: `{marker}` is out of turn.")
+            inside = marker == BEGIN
+            if inside:
+                lines.append(line.replace(BEGIN, stub).rstrip())
+        elif marker.lstrip("# ").upper().split() in (BEGIN.split()[1:], END.split()[1:]):
+            raise UsageError(f"{place}: write `{BEGIN}` or `{END}` exactly, not `{marker}`.")
+        elif not inside:
+            lines.append(line)
+    if inside:
+        raise UsageError(f"{place}: `{BEGIN}` has no `{END}`.")
+    return "\n".join(lines)

@@ -1,14 +1,19 @@
-"""Find the course in a release, and list the files that a student gets from it."""
+"""Find the course in a release, and give its files as a student gets them."""
 
+import ast
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, LESSONS, MATERIAL, WELCOME_NOTEBOOK
+from cardkit.catalogue.edition import VARIABLE, Edition
+from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.common.usage import UsageError
+from cardkit.release import versions
 from cardkit.student.work_folder import FILE_NAME, SOLUTIONS
 
 _CLUTTER = (".", "__pycache__", "__MACOSX")
@@ -71,3 +76,42 @@ def files_of(source: Path, solutions: bool) -> dict[str, Path]:
         and (solutions or not name.startswith(f"{SOLUTIONS}/"))
         and not any(part.startswith(_CLUTTER) for part in name.split("/"))
     }
+
+
+def edition_in(folder: Path) -> Edition | None:
+    """Read the edition from a folder's exercises, without running them."""
+    try:
+        text = (folder / OWN_FILE).read_text(encoding="utf-8", errors="replace")
+        line = text.rpartition(f"{VARIABLE} = ")[2].partition("\n")[0]
+        value = ast.literal_eval(line)
+    except (FileNotFoundError, NotADirectoryError, SyntaxError, ValueError):
+        return None
+    try:
+        return Edition.stored(value)
+    except (TypeError, KeyError):
+        return None
+    except ValueError as error:
+        raise UsageError(f"{folder / OWN_FILE} cannot be used: {error}") from None
+
+
+@dataclass(frozen=True)
+class Handout:
+    """One file. A `notebook` is stamped, in `data` too."""
+
+    data: bytes
+    version: str
+    notebook: versions.Notebook | None = None
+
+
+def handout(path: Path, edition: Edition | None) -> Handout:
+    """Return a file of a source as the student gets it."""
+    data = path.read_bytes()
+    if path.suffix != ".ipynb":
+        return Handout(data, versions.digest(data))
+    try:
+        notebook = versions.parse(data)
+    except versions.UnusableError as why:
+        raise UsageError(f"The course's {path.name} {why}. Get the release again.") from None
+    stamp = versions.new_stamp(notebook, edition.made if edition else "")
+    notebook = versions.stamped(notebook, stamp)
+    return Handout(versions.serialized(notebook), stamp["version"], notebook)

@@ -1,20 +1,167 @@
 """Give a student's work folder the course. Only an update changes a file that is there."""
 
+import json
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Self
 
 from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK
 from cardkit.catalogue.own_exercises import OWN_FILE
-from cardkit.common.files import replace_unchanged
-from cardkit.common.usage import UsageError
-from cardkit.release.source import files_of, opened
-from cardkit.release.updating.corrections import correction_for
-from cardkit.release.updating.news import News
-from cardkit.release.updating.record import Record
-from cardkit.release.updating.release import Handout, edition_in, handout
-from cardkit.release.updating.versions import UnusableError
+from cardkit.common.files import replace, replace_unchanged
+from cardkit.common.usage import UsageError, require_known_format
+from cardkit.common.wording import counted
+from cardkit.release import versions
+from cardkit.release.merge import merge
+from cardkit.release.source import Handout, edition_in, files_of, handout, opened
+from cardkit.release.versions import UnusableError
 from cardkit.student.work_folder import FILE_NAME, SOLUTIONS, create_progress_file
+
+RECORD_FILE = ".cardkit-course.json"
+_FORMAT = 1
+
+# `submit` keeps its earlier ZIPs here too. page/static/copies.js names its copies the same way.
+COPIES = "earlier"
+
+
+@dataclass
+class Record:
+    """`title` and `made` are those of the newest edition that was taken, and empty without one.
+
+    `release` is where the course was last found, unless it is the kit's own. `given` has the
+    versions of each file, oldest first.
+    """
+
+    title: str = ""
+    made: str = ""
+    release: str = ""
+    given: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        """Read it. A folder whose record is lost still knows its edition from its exercises."""
+        try:
+            stored = json.loads((folder / RECORD_FILE).read_bytes())
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            stored = None
+        match stored:
+            case {"format": int(format_)}:
+                require_known_format(format_, _FORMAT, folder / RECORD_FILE)
+        match stored:
+            case {"title": str(title), "made": str(made), "release": str(at), "given": dict(given)}:
+                record = cls(title, made, at, given)
+            case _:
+                record = cls()
+        if (edition := edition_in(folder)) and record.title in ("", edition.title):
+            record.title, record.made = edition.title, max(record.made, edition.made)
+        return record
+
+    def note(self, name: str, version: str) -> None:
+        """Make this the latest version of a file."""
+        self.given[name] = [*(one for one in self.given.get(name, ()) if one != version), version]
+
+    def save(self, folder: Path) -> None:
+        """Write it, if it has changed."""
+        path = folder / RECORD_FILE
+        data = (json.dumps({"format": _FORMAT} | asdict(self), indent=1) + "\n").encode()
+        if not path.is_file() or path.read_bytes() != data:
+            replace(path, data)
+
+
+@dataclass
+class News:
+    """All are by the file's name. A `refusal` says why nothing was taken from the source."""
+
+    added: list[str] = field(default_factory=list)
+    changed: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+    waiting: list[str] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)
+    refusal: str = ""
+
+    def done(self) -> list[str]:
+        """Return the lines that say what has happened."""
+        notebooks = sum(name.endswith(".ipynb") for name in self.added)
+        added = _some(notebooks, "notebook") + _some(len(self.added) - notebooks, "other file")
+        first = f"Added {' and '.join(added)}." if added else "Nothing new to add."
+        if self.changed:
+            lines = [f"{first} Corrected {counted(len(self.changed), 'file')}:"]
+            lines += [f"  {name}: {words}" for name, words in self.changed.items()]
+            lines += [f"Copies from before the update are in {COPIES}/."]
+        else:
+            lines = [f"{self.refusal or first} No file of yours was changed."]
+        return lines + [f"Left as it is: {name} {why}." for name, why in self.failed.items()]
+
+    def offer(self) -> str:
+        """Return a sentence about what an update would bring, if anything."""
+        notebooks = sum(name.endswith(".ipynb") for name in self.held_back)
+        parts = _some(notebooks, "new notebook")
+        parts += [f"corrections to {one}" for one in _some(len(self.waiting), "file")]
+        if not parts and not self.held_back:
+            return ""
+        return f"An update is waiting{', with ' if parts else ''}{' and '.join(parts)}."
+
+
+def _some(number: int, noun: str) -> list[str]:
+    return [counted(number, noun)] if number else []
+
+
+# ------------------------------------------------------------ correcting one file
+
+
+@dataclass(frozen=True)
+class Correction:
+    """The file `name`, which held `before`, is to hold `after`, or to have that `beside` it."""
+
+    name: str
+    before: bytes
+    after: bytes
+    words: str
+    beside: bool = False
+
+    def apply(self, folder: Path) -> str:
+        """Keep a copy, then change the file in one move. Return what was done."""
+        path = folder / self.name
+        if self.beside:
+            ends = ("_new" if number == 1 else f"_new_{number}" for number in count(1))
+            new = _put((path.with_stem(path.stem + end) for end in ends), self.after)
+            return f"{self.words} {new.name}"
+        # Under this name nothing takes it for a workbook, even in a ZIP of the whole folder.
+        stem = path.name.replace(".", "-")
+        _put((folder / COPIES / f"{stem}-{number}.bak" for number in count(1)), self.before)
+        if not replace_unchanged(path.resolve(), self.after, self.before):
+            raise versions.UnusableError("was saved just now. Update again")
+        return self.words
+
+
+def correction_for(name: str, mine: bytes, new: Handout, given: Sequence[str]) -> Correction | None:
+    """Return what is waiting for this file. `given` are the versions that it has had."""
+    if mine == new.data:
+        return None
+    if new.notebook is not None:
+        merged, words = merge(name, versions.parse(mine), new.notebook, given)
+        return Correction(name, mine, versions.serialized(merged), words) if words else None
+    if versions.digest(mine) in given:
+        return Correction(name, mine, new.data, "replaced")
+    if name == OWN_FILE:  # The notebooks cannot be checked with any other.
+        return Correction(name, mine, new.data, f"replaced, and yours is kept in {COPIES}/")
+    if new.version in given[-1:]:
+        return None
+    return Correction(name, mine, new.data, "yours stays, and the course's is", beside=True)
+
+
+def _put(paths: Iterable[Path], data: bytes) -> Path:
+    """Return the first path that is free for these contents, or has them from an earlier try."""
+    return next(
+        path
+        for path in paths
+        if replace_unchanged(path, data, None) or (path.is_file() and path.read_bytes() == data)
+    )
+
+
+# ------------------------------------------------------------ preparing the whole folder
 
 
 def default_folder() -> Path:

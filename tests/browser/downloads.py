@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from cardkit.release.website.runtime import FOR_THE_KERNEL, with_dependencies
+from cardkit.release.website.build import FOR_THE_KERNEL, with_dependencies
 
 CACHE = Path(__file__).parents[2] / ".cache"
 AXE = "4.14.1"

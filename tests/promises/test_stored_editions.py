@@ -10,7 +10,7 @@ import json
 import pytest
 
 from cardkit import check, hint, progress
-from cardkit.release.editions.history import History
+from cardkit.release.editions.staging import History
 from tests.classes import page, sheet
 from tests.commands import run, snapshot
 from tests.promises.release import SECOND, unpack

@@ -4,8 +4,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cardkit.cli import main
 from cardkit.common.usage import UsageError
-from cardkit.release.build import build
-from cardkit.release.workbook import workbook_from
+from cardkit.release.build import build, workbook_from
 from cardkit.release.workspace import copy_course
 from tests.commands import snapshot
 

@@ -9,8 +9,8 @@ import pytest
 
 from cardkit.catalogue import correction
 from cardkit.common.notebooks import source_of
-from cardkit.release.updating import versions
-from cardkit.release.updating.merge import merge
+from cardkit.release import versions
+from cardkit.release.merge import merge
 
 
 def cell(id_, text):

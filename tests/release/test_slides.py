@@ -11,9 +11,8 @@ from nbformat.v4 import new_markdown_cell as text
 from nbformat.v4 import new_notebook
 
 from cardkit.cli import main
-from cardkit.release.projector.lessons import find_lesson, shows_a_projector
-from cardkit.release.projector.listings import listing, reminder
-from cardkit.release.projector.slides import as_slides, slide_type
+from cardkit.release.projector import find_lesson, shows_a_projector
+from cardkit.release.slides import as_slides, listing, reminder, slide_type
 from cardkit.student import work_folder
 from tests.promises.release import unpack
 from tests.students import ROOT

@@ -14,7 +14,7 @@ from cardkit.catalogue.courses import KIT
 from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.gradebook.student_text import CourseText
 from cardkit.marking.hand_ins.documents import document_at
-from cardkit.release.updating import record, versions
+from cardkit.release import versions, workspace
 from tests.classes import DEAL, WRONG_DEAL, page, sheet, write
 from tests.commands import run, snapshot
 from tests.promises.release import unpack
@@ -114,7 +114,7 @@ def test_a_folder_keeps_to_its_edition_and_never_goes_back(work, week_2, tmp_pat
     run("init", work, "--from", week_2, "--update")
     shutil.rmtree(week_2)
     if lost:
-        write(work, {record.FILE_NAME: "{"})
+        write(work, {workspace.RECORD_FILE: "{"})
     (work / NEXT).unlink()
     before, other = snapshot(work), release(tmp_path / "other", 3, "Games 102")
     for options, status, words in [

@@ -17,8 +17,8 @@ from cardkit.cli import main
 from cardkit.common.usage import UsageError
 from cardkit.release import destination
 from cardkit.release.website import build, in_browser
-from cardkit.release.website.runtime import copy_pyodide
-from cardkit.release.website.wheels import wheels
+from cardkit.release.website.build import copy_pyodide
+from cardkit.release.wheels import site_wheels
 from tests.classes import write
 from tests.release.releases import WORKBOOK, cells, release
 from tests.students import ROOT
@@ -124,7 +124,7 @@ def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
 
 @pytest.mark.slow
 def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):
-    assert (made := wheels()) == wheels()
+    assert (made := site_wheels()) == site_wheels()
     for name, data in made.items():
         (tmp_path / name).write_bytes(data)
     pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-compile", "--target", "in"]
@@ -158,14 +158,14 @@ def test_matplotlib_is_fetched_before_any_chart(monkeypatch, path):
 
 def test_the_stand_in_for_pyplot_hands_over_once_matplotlib_has_come():
     code = """
-from cardkit.release.website import no_charts
-found, no_charts.find_spec = no_charts.find_spec, lambda name: None
-no_charts.stand_in_if_missing()
+from cardkit.release.website import in_browser
+found, in_browser.find_spec = in_browser.find_spec, lambda name: None
+in_browser.stand_in_if_missing()
 import matplotlib.pyplot as plt
 figure, axes = plt.subplots()
 axes.bar([1], [2])[0].set_color("red")
-no_charts.find_spec = found
-no_charts.stand_in_if_missing()
+in_browser.find_spec = found
+in_browser.stand_in_if_missing()
 print(plt.subplots.__module__)
 """
     printed = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
@@ -173,7 +173,7 @@ print(plt.subplots.__module__)
 
 
 def test_the_wheel_keeps_all_that_a_puzzle_needs(tmp_path):
-    with zipfile.ZipFile(io.BytesIO(next(iter(wheels().values())))) as wheel:
+    with zipfile.ZipFile(io.BytesIO(next(iter(site_wheels().values())))) as wheel:
         wheel.extractall(tmp_path)
     for name, lesson in KIT.lesson_of.items():
         kept, whole = tmp_path / "cardkit/material" / lesson.solution, ROOT / lesson.solution
@@ -181,7 +181,7 @@ def test_the_wheel_keeps_all_that_a_puzzle_needs(tmp_path):
 
 
 def test_the_wheel_knows_the_text_that_a_workbook_comes_with_and_no_other_output():
-    with zipfile.ZipFile(io.BytesIO(next(iter(wheels().values())))) as wheel:
+    with zipfile.ZipFile(io.BytesIO(next(iter(site_wheels().values())))) as wheel:
         kept = wheel.read("cardkit/material/exercises/08_eights_rules_workbook.ipynb")
     outputs = [one for cell in json.loads(kept)["cells"] for one in cell.get("outputs", ())]
     assert {output["output_type"] for output in outputs} == {"stream"}

@@ -25,7 +25,7 @@ class Passage:
 
 
 def never(plan: Plan) -> bool:
-    """For what every edition gets anew, from signposts.py."""
+    """For what every edition gets anew, from `add_signposts`."""
     return False
 
 

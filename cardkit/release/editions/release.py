@@ -1,21 +1,40 @@
-"""Test an edition, and write what students get."""
+"""Test an edition, and write what students get: a ZIP, a folder or a site."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from importlib import resources
 from pathlib import Path
 
-from cardkit.catalogue.courses import DEMOS_NOTEBOOK, WELCOME_NOTEBOOK
+from cardkit.catalogue.courses import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.catalogue.edition import Edition
+from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.own_exercises import load_course
 from cardkit.common import files
+from cardkit.common.files import requirements, zipped
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
+from cardkit.marking.hand_ins.documents import data_beside, document_at
+from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.release import destination
-from cardkit.release.editions.history import History
-from cardkit.release.editions.packing import beside_git, is_a_release, slug, with_the_kit, zipped_in
+from cardkit.release.build import read_notebook, run_notebook
 from cardkit.release.editions.plan import Plan
-from cardkit.release.editions.staging import Stage, for_students, written
-from cardkit.release.editions.trying import try_out
+from cardkit.release.editions.staging import (
+    History,
+    Stage,
+    for_students,
+    for_the_instructor,
+    written,
+)
+from cardkit.release.self_test import faults_in_notebook, faults_of
+from cardkit.release.wheels import kit_wheel, stem_of
+
+# start.py reads this file.
+ABOUT = "kit/release.json"
+_FOR_GIT = {".gitignore": [b".venv/", b"my-work/", b"earlier/"], ".gitattributes": [b"* -text"]}
 
 
 def release(
@@ -105,3 +124,105 @@ def _warnings(edition: Edition, last: History) -> Iterator[str]:
             f"Warning: the last release went up to week {last.week}. A work folder that has that "
             f"week refuses this release. For a correction, give --week {last.week}."
         )
+
+
+# ------------------------------------------------------------ testing it as students will get it
+
+
+def try_out(stage: Stage, announce: Callable[[str], object]) -> None:
+    """Run the instructor's notebooks, or say what is at fault. The kit's tests run the others."""
+    plan, lessons = stage.plan, stage.plan.lessons(stage.edition.week)
+    with for_the_instructor(plan, stage.edition.week) as own:
+        course = load_course(own)
+        declared = [name for name in course.declared if name in course.lesson_of]
+        _refuse([fault for name in declared for fault in faults_of(name, course)])
+        with written(stage.contents()) as folder:
+            _refuse(list(_run_notebooks(stage, folder, announce)))
+            for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
+                _refuse(list(_faults_in_marking(lesson, plan, own, folder)))
+
+
+def _faults_in_marking(lesson: Lesson, plan: Plan, own: Path, folder: Path) -> Iterator[str]:
+    """Mark a solution notebook, with the data files that students get in `folder`."""
+    worked = document_at(plan.folder / lesson.solution)
+    data = data_beside(folder / lesson.workbook, worked)
+    results = mark_documents([worked], Terms(tuple(lesson.names), own=own), data=data)
+    for name, result in results.items():
+        if result.status != "passed":
+            yield f"The worked answer for {name} passes `check`, but not marking.\n{result.text}"
+
+
+def _run_notebooks(stage: Stage, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:
+    plan = stage.plan
+    workbooks: dict[str, Lesson] = {one.workbook: one for one in plan.lessons()}
+    for name, notebook in stage.notebooks.items():
+        lesson = workbooks.get(name)
+        names = lesson.names if lesson else []
+        has_solution = lesson and _is_own(lesson.solution, plan)
+        if lesson and has_solution:
+            announce(lesson.solution)
+            # It runs where the workbook will, among the files that students have.
+            place = (folder / name).with_name((path := plan.folder / lesson.solution).name)
+            _, verdicts = run_notebook(read_notebook(path), place, folder, names)
+            yield from faults_in_notebook(path.name, verdicts, worked=True)
+        if has_solution or _is_own(name, plan):
+            announce(name)
+            stage.notebooks[name], verdicts = run_notebook(notebook, folder / name, folder, names)
+            yield from faults_in_notebook((folder / name).name, verdicts, worked=False)
+
+
+def _is_own(name: str, plan: Plan) -> bool:
+    return (plan.folder / name).is_file()
+
+
+def _refuse(faults: list[str]) -> None:
+    if faults:
+        raise UsageError("\n\n".join(faults))
+
+
+# ------------------------------------------------------------ the kit and its starter around it
+
+
+def slug(title: str) -> str:
+    """Return a short name for a folder. Windows limits the length of a path."""
+    return "-".join(re.findall(r"\w+", title.lower()))[:24].strip("-") or "course"
+
+
+def with_the_kit(course: Mapping[str, bytes], edition: Edition) -> dict[str, bytes]:
+    """Return every file of a release, given those of its course."""
+    name = f"kit/{stem_of('cardkit')}-py3-none-any.whl"
+    libraries = requirements(without=["voila"])
+    about = {"format": 1, "title": edition.title, "week": edition.week, "made": edition.made}
+    readme = (
+        resources.files(__package__).joinpath("material/release.md").read_text(encoding="utf-8")
+    )
+    return {f"course/{path}": data for path, data in course.items()} | {
+        name: kit_wheel(),
+        ABOUT: json.dumps(about | {"wheel": name, "libraries": libraries}, indent=1).encode(),
+        "requirements.txt": "\n".join([*libraries, f"./{name}", ""]).encode(),
+        "start.py": (MATERIAL / "start.py").read_bytes(),
+        "README.md": readme.format(title=edition.title, week=edition.week).encode(),
+    }
+
+
+def beside_git(contents: Mapping[str, bytes], folder: Path) -> dict[str, bytes]:
+    """Add what git needs to know, after any lines that the folder has already."""
+    whole = dict(contents)
+    for name, lines in _FOR_GIT.items():
+        own = (folder / name).read_bytes().splitlines() if (folder / name).is_file() else []
+        whole[name] = b"\n".join([*own, *(line for line in lines if line not in own), b""])
+    return whole
+
+
+def zipped_in(folder: str, contents: Mapping[str, bytes]) -> bytes:
+    """Return a ZIP with the files in one folder."""
+    return zipped({f"{folder}/{name}": data for name, data in contents.items()})
+
+
+def is_a_release(path: Path) -> bool:
+    """Whether a file is the ZIP of one, and of nothing that a student has added."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        names = [name.partition("/")[2] for name in archive.namelist()]
+    return ABOUT in names and not any(name.startswith("my-work/") for name in names)

@@ -1,11 +1,13 @@
 """Put an edition's files together: as students get it, or as a marker needs it."""
 
+import json
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import nbformat
 from nbformat import NotebookNode
@@ -17,14 +19,53 @@ from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.catalogue.worked import SOLUTION_ONLY, answer_cell, is_solution_only
 from cardkit.common import files
-from cardkit.common.usage import UsageError
+from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 from cardkit.gradebook.student_text import given_rows
 from cardkit.release.build import read_notebook
-from cardkit.release.editions.history import History
 from cardkit.release.editions.leaks import require_no_leak
-from cardkit.release.editions.mentions import files_used
 from cardkit.release.editions.plan import Plan
-from cardkit.release.editions.tailoring import tailored, tailored_demos
+from cardkit.release.editions.tailoring import files_used, tailored, tailored_demos
+
+_FILE, _FORMAT = ".cardkit-releases.json", 1
+
+
+@dataclass(frozen=True)
+class History:
+    """The last release's title, week, date and `digest`, and the `Edition.texts` of them all.
+
+    With those, a sentence that was corrected since is not taken for a student's own writing.
+    """
+
+    title: str = ""
+    week: int = 0
+    made: str = ""
+    digest: str = ""
+    texts: Sequence[str] = ()
+
+    @staticmethod
+    def now() -> str:
+        """Return the time as a release has it."""
+        return datetime.now(UTC).isoformat(timespec="seconds")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Return the history of the edition in a folder."""
+        if not (path := folder / _FILE).is_file():
+            return cls()
+        try:
+            stored = json.loads(path.read_bytes())
+            require_known_format(stored.pop("format"), _FORMAT, path)
+            return cls(**stored)
+        except NewerFormatError:
+            raise
+        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, AttributeError):
+            raise UsageError(f"{path} is damaged. Restore it, or else delete it.") from None
+
+    def save(self, folder: Path) -> None:
+        """Store it."""
+        files.replace(
+            folder / _FILE, json.dumps({"format": _FORMAT} | asdict(self), indent=0) + "\n"
+        )
 
 
 @dataclass

@@ -1,17 +1,29 @@
 """Gather an edition's notebooks, the instructor's before the kit's, and fit them to its plan."""
 
-from nbformat import NotebookNode
+import html
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from nbformat import NotebookNode, v4
 from nbformat.v4 import upgrade
 
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.common.usage import UsageError
-from cardkit.release.build import read_notebook
-from cardkit.release.editions.mentions import settle_links, unmet_needs
+from cardkit.common.wording import listed
+from cardkit.release.build import read_notebook, workbook_from
 from cardkit.release.editions.passages import without_untrue_passages
-from cardkit.release.editions.plan import Plan, is_the_kits
-from cardkit.release.editions.signposts import add_signposts
-from cardkit.release.workbook import workbook_from
+from cardkit.release.editions.plan import Plan, choices, is_the_kits
+
+_CONTENTS = re.compile(r"^\| Lesson \| Workbook \|.*(\n\|.*)*", re.MULTILINE)
+
+_LINK = re.compile(r"\[([^\]\n]*)\]\((?!\w+:)([^)#\n]+\.ipynb)(?:#[^)\n]*)?\)")
+_NUMBERS = re.compile(r"\b(?:lesson|workbook)s? (\d\d\b(?:(?:,| and| or| to) \d\d\b)*)", re.I)
+_FILE = re.compile(r"""["'(]([^"'()\n]+\.\w{1,8})["') ]|^\s*(?:from|import) (\w+)""", re.MULTILINE)
 
 
 def tailored(plan: Plan, week: int) -> tuple[dict[str, NotebookNode], list[str]]:
@@ -92,3 +104,159 @@ def _text(notebook: NotebookNode) -> list[str]:
 
 def _clear(cell: NotebookNode) -> None:
     cell.outputs, cell.execution_count = [], None
+
+
+# ------------------------------------------------------- the contents, the forms, and what is next
+
+
+def add_signposts(notebooks: Mapping[str, NotebookNode], plan: Plan, week: int) -> None:
+    """Add them to the notebooks of a release, which are given by their names in the course."""
+    lessons, welcome = plan.lessons(week), notebooks[WELCOME_NOTEBOOK]
+    _add_title_and_contents(welcome, plan.title, _contents(notebooks, plan, week))
+    for name, part in plan.parts.items():
+        if (last := part.lessons[-1]) in lessons:
+            _add_form(notebooks[last.workbook], name, [one.number for one in part.lessons])
+    ends = [WELCOME_NOTEBOOK, *(_pages(one, notebooks)[-1] for one in lessons)]
+    for end, following in zip(ends, [*lessons, None], strict=True):
+        if following:
+            page = _pages(following, notebooks)[0]
+            kind = "workbook" if page == following.workbook else "lesson"
+            words = f"Save your work, and go on to [{kind} {following.number}](../{page})."
+        elif week < len(plan.weeks):
+            words = "Save your work. That is all that has been handed out so far."
+        else:
+            words = "Save your work. That is the end of the course."
+        notebooks[end].cells.append(v4.new_markdown_cell(words, id="edition-next"))
+    for lesson in lessons:
+        first, *others = _pages(lesson, notebooks)
+        if others and not any(others[0] in cell.source for cell in notebooks[first].cells):
+            words = f"Go on to [workbook {lesson.number}](../{others[0]})."
+            notebooks[first].cells.append(v4.new_markdown_cell(words, id="edition-workbook"))
+
+
+def _pages(lesson: Lesson, notebooks: Mapping[str, NotebookNode]) -> list[str]:
+    return [name for name in (lesson.notebook, lesson.workbook) if name in notebooks]
+
+
+def _as_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|$#~])", r"\\\1", html.escape(text, quote=False))
+
+
+def _contents(notebooks: Mapping[str, NotebookNode], plan: Plan, week: int) -> str:
+    rows = ["| Week | Lesson | Workbook |", "|---|---|---|"]
+    for number, lessons in enumerate(plan.weeks[:week], start=1):
+        for lesson in lessons:
+            title, workbook = _as_markdown(lesson.title), ""
+            if lesson.notebook in notebooks:
+                title = f"[{title}](../{lesson.notebook})"
+            if lesson.workbook in notebooks:
+                workbook = f"[Workbook {lesson.number}](../{lesson.workbook})"
+            rows.append(f"| {number} | {title} | {workbook} |")
+    return "\n".join(rows)
+
+
+def _add_title_and_contents(welcome: NotebookNode, title: str, contents: str) -> None:
+    texts = [cell for cell in welcome.cells if cell.cell_type == "markdown"]
+    for cell in texts[:1]:
+        heading = f"# 00 · {_as_markdown(title)}\n"
+        cell.source = cell.source.replace("# 00 · Welcome\n", heading)
+    if listing := next((cell for cell in texts if _CONTENTS.search(cell.source)), None):
+        listing.source = _CONTENTS.sub(lambda _: contents, listing.source)
+    else:
+        words = f"## The course\n\n{contents}"
+        welcome.cells.append(v4.new_markdown_cell(words, id="edition-contents"))
+
+
+def _add_form(workbook: NotebookNode, part: str, numbers: list[str]) -> None:
+    if any(re.search(rf"HandInForm\(\W?{part}\W?\)", cell.source) for cell in workbook.cells):
+        return
+    which = f"workbooks {listed(numbers, 'and')}, **save every one**"
+    words = (
+        f"## Hand it in\n\nTo hand in {which if numbers[1:] else 'this workbook, **save it**'}, "
+        "and then fill in this form. It tries the saved answers, and packs them into one ZIP for "
+        "you to upload."
+    )
+    code = f'from cardkit.hand_in import HandInForm\n\nHandInForm("{part}")'
+    workbook.cells.append(v4.new_markdown_cell(words, id=f"edition-hand-in-{part}"[:64]))
+    workbook.cells.append(v4.new_code_cell(code, id=f"edition-form-{part}"[:64]))
+
+
+# ------------------------------------------------------------ what a notebook says of other files
+
+
+def _target(name: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
+
+
+def unmet_needs(
+    notebooks: Mapping[str, NotebookNode], lesson: Lesson | None, plan: Plan
+) -> list[str]:
+    """Say which lessons these notebooks speak of that the edition lacks, or has too late."""
+    known, order = choices(plan.folder, plan.course), plan.numbers
+    numbered = {one.number: one for one in known}
+    pages = {page: one.number for one in known for page in (one.notebook, one.workbook)}
+    faults: dict[str, str] = {}
+    cells = ((name, cell) for name, notebook in notebooks.items() for cell in notebook.cells)
+    for name, line in ((name, line) for name, cell in cells for line in cell.source.splitlines()):
+        numbers = [one for found in _NUMBERS.findall(line) for one in re.findall(r"\d\d", found)]
+        numbers += [pages.get(_target(name, link), "") for _, link in _LINK.findall(line)]
+        for number in filter(numbered.__contains__, numbers):
+            if number not in order:
+                trouble = "which is not in the weeks"
+            elif lesson and _comes_too_late(numbered[number], lesson, order):
+                trouble = "which comes after it in the weeks"
+            else:
+                continue
+            whose = f"Lesson {lesson.number}" if lesson else "The edition"
+            faults.setdefault(
+                number,
+                f"{whose} needs lesson {number}, {trouble}. {name} says:\n"
+                f"    {_sentence(line, number)}\n"
+                f"Put {number} before it, or reword that in your own copy of the notebook.",
+            )
+    return list(faults.values())
+
+
+def _comes_too_late(named: Lesson, lesson: Lesson, order: list[str]) -> bool:
+    """Only the kit's numbers tell a look back from a look ahead."""
+    looks_back = is_the_kits(named) and is_the_kits(lesson) and named.number < lesson.number
+    return looks_back and order.index(named.number) > order.index(lesson.number)
+
+
+def _sentence(line: str, number: str) -> str:
+    return next((one for one in re.split(r"(?<=[.!?]) ", line) if number in one), line)[:200]
+
+
+def settle_links(
+    name: str, notebook: NotebookNode, given: Collection[str], plan: Plan
+) -> list[str]:
+    """Turn each link to a later week into plain text. Say which links would lead nowhere."""
+    later = {page for one in plan.lessons() for page in (one.notebook, one.workbook)}
+    faults = []
+
+    def settled(link: re.Match[str]) -> str:
+        if (target := _target(name, link[2])) in given:
+            return link[0]
+        if target not in later:
+            faults.append(f"{name} links to {link[2]}, which students will not have.")
+        return link[1]
+
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _LINK.sub(settled, cell.source)
+    return faults
+
+
+def files_used(notebooks: Mapping[str, NotebookNode], plan: Plan) -> Iterator[tuple[str, Path]]:
+    """Yield the pictures, data and modules in the instructor's folder that the notebooks name."""
+    for name, notebook in notebooks.items():
+        found = (one for cell in notebook.cells for one in _FILE.findall(cell.source))
+        for target in (_target(name, file or f"{module}.py") for file, module in found):
+            private = target.startswith((".", "/", "solutions/")) or target == OWN_FILE
+            if private or target.endswith((".ipynb", ".toml")) or re.search(r'[:*?<>|"\\]', target):
+                continue
+            # A workbook is made from its solution, so its files may lie beside that.
+            places = (target, re.sub(r"^exercises/", "solutions/", target))
+            paths = (plan.folder / place for place in places if len(place) < 200)
+            if path := next(filter(Path.is_file, paths), None):
+                yield target, path

@@ -2,25 +2,33 @@
 
 import hashlib
 import json
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
-from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK
+from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK, Course
+from cardkit.catalogue.own_exercises import OWN_FILE, load_course
+from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.common.files import replace
 from cardkit.common.usage import UsageError
 from cardkit.release import destination
-from cardkit.release.lab_settings import SETTINGS
-from cardkit.release.source import files_of
-from cardkit.release.updating.release import edition_in, handout
-from cardkit.release.updating.versions import digest
-from cardkit.release.website.runtime import copy_pyodide
-from cardkit.release.website.wheels import wheels
+from cardkit.release.editions.leaks import require_no_leak
+from cardkit.release.editions.staging import written
+from cardkit.release.jupyter import SETTINGS
+from cardkit.release.source import edition_in, files_of, handout
+from cardkit.release.versions import digest
+from cardkit.release.website.in_browser import NEEDS_A_LIBRARY
+from cardkit.release.wheels import site_wheels
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _WIDGETS = "@jupyter-widgets/jupyterlab-manager"
@@ -39,6 +47,10 @@ _BUTTONS = {
         ]
     },
 }
+
+_LOCK = "pyodide-lock.json"
+_CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", _LOCK)
+FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
 
 
 def build_site(
@@ -76,7 +88,7 @@ def build_site(
             version = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
             if absent := copy_pyodide(pyodide, lite / "static/pyodide", version):
                 notes.append(f"That Pyodide lacks {' and '.join(absent)}: there will be no charts.")
-        kit = {_hashed_path(name, data): data for name, data in wheels(source).items()}
+        kit = {_hashed_path(name, data): data for name, data in site_wheels(source).items()}
         _configure(lite, list(kit))
         _run_jupyterlite(lite, built)
         digests = {name: digest(one.data) for name, one in handouts.items()}
@@ -139,3 +151,83 @@ def _run_jupyterlite(source: Path, built: Path) -> None:
     )
     if done.returncode:
         raise UsageError(f"JupyterLite could not build the site.\n{done.stderr[-2000:]}")
+
+
+# -------------------------------- a copy of Pyodide, for browsers that cannot reach the public one
+
+
+def copy_pyodide(source: Path, target: Path, version: str) -> list[str]:
+    """Copy what the course needs of a release, and return the libraries that it lacks."""
+    advice = f"It must be the unpacked pyodide-{version}.tar.bz2, from Pyodide's releases."
+    try:
+        packages = dict(json.loads((source / _LOCK).read_bytes())["packages"])
+    except (OSError, ValueError, KeyError, TypeError):
+        raise UsageError(f"{source} has no readable {_LOCK}. {advice}") from None
+    files = {name: _files(name, packages, source) for name in (*FOR_THE_KERNEL, *NEEDS_A_LIBRARY)}
+    absent = [name for name in files if not files[name]]
+    missing = [name for name in _CORE if not (source / name).is_file()]
+    if missing := missing + [name for name in absent if name in FOR_THE_KERNEL]:
+        raise UsageError(f"{source} lacks {', '.join(missing)}. {advice}")
+    target.mkdir(parents=True)
+    for file in {*_CORE, *(one for needed in files.values() for one in needed)}:
+        shutil.copyfile(source / file, target / file)
+    return absent
+
+
+def with_dependencies(names: Iterable[str], packages: dict[str, Any]) -> Iterator[str]:
+    """Yield the names of these packages in a lock file, and of all that they depend on."""
+    waiting = list(names)
+    for name in waiting:
+        yield name
+        needed = (re.sub(r"[-_.]+", "-", one).lower() for one in packages[name]["depends"])
+        waiting += [one for one in needed if one not in waiting]
+
+
+def _files(name: str, packages: dict[str, Any], source: Path) -> list[str]:
+    """Return all the files that a package needs, or none if any is missing."""
+    try:
+        files = [packages[one]["file_name"] for one in with_dependencies([name], packages)]
+    except KeyError:
+        return []
+    return files if all((source / file).is_file() for file in files) else []
+
+
+# ---------------------------------------------- an instructor's lessons, where there is no edition
+
+
+@contextmanager
+def as_published(own: Path | None, solutions: bool) -> Iterator[tuple[Path | None, list[str]]]:
+    """Yield a folder with the students' file of exercises and the notebooks, and some notes.
+
+    Only a public exercise keeps its reference, and only a wholly public lesson its solution.
+    """
+    if own is None:
+        yield None, []
+        return
+    course = load_course(own)
+    withheld = course.withheld
+    names, notes = _notebooks(course, own.parent, solutions)
+    if any(one.is_withheld for one in course.declared.values()):  # A release has written it.
+        given = HandOut(own.read_text("utf-8"), [], [])
+    else:
+        public = course.declared.keys() - withheld
+        given = hand_out(own, [lesson.stem for lesson in course.own], public)
+    contents = {name: (own.parent / name).read_bytes() for name in names}
+    contents[OWN_FILE] = given.source.encode()
+    require_no_leak(contents, course, own.parent, withheld, given.secrets)
+    with written(contents) as folder:
+        yield folder, [*given.notes, *notes]
+
+
+def _notebooks(course: Course, folder: Path, solutions: bool) -> tuple[list[str], list[str]]:
+    """Return the names of the notebooks to publish, and a note on each solution that stays."""
+    names, notes = [], []
+    for lesson in course.own:
+        if not (folder / lesson.workbook).is_file():
+            raise UsageError(f"{folder / lesson.workbook} is missing. Run `cardkit build`.")
+        names += [lesson.notebook, lesson.workbook]
+        if solutions and all(map(course.is_public, lesson.names)):
+            names.append(lesson.solution)
+        elif solutions:
+            notes.append(f"{lesson.solution} is left out, since it has answers that are withheld.")
+    return [name for name in names if (folder / name).is_file()], notes

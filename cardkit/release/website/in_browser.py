@@ -1,13 +1,17 @@
 """What the web edition's kernel does as it starts, and before each cell."""
 
 import re
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from IPython import get_ipython
 
-from cardkit.release.website.no_charts import stand_in_if_missing
 from cardkit.student.work_folder import create_progress_file
 
 # The kernel fetches a library when a cell imports it. These names need one without saying so.
@@ -18,6 +22,12 @@ NEEDS_A_LIBRARY = {
     "numpy": re.compile(r"simulate_fast|DealerPanel"),
 }
 _DRIVE = Path("/drive")
+
+_NO_CHART = (
+    "There is no chart, because matplotlib could not be loaded. Your code is not at fault.\n"
+    "Check your connection, and run the cell again. Everything else works without it."
+)
+_NAMES = ("matplotlib", "matplotlib.pyplot")
 
 
 def start() -> None:
@@ -46,3 +56,61 @@ async def fetch_libraries(lines: list[str]) -> list[str]:
                 await pyodide_js.loadPackage(library)
     stand_in_if_missing()
     return lines
+
+
+# ------------------------------------------------ a stand-in for pyplot, if it could not be loaded
+
+
+class _Anything:
+    """A function, figure or pair of axes that draws nothing, and says so once a cell."""
+
+    told = False
+
+    def __call__(self, *_: object, **__: object) -> "_Anything":
+        if not self.told:
+            self.told = True
+            print(_NO_CHART)
+        return self
+
+    def __getattr__(self, name: str) -> "_Anything":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self
+
+    def __getitem__(self, _: object) -> "_Anything":
+        return self
+
+    def __setitem__(self, *_: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator["_Anything"]:
+        return iter((self, self))  # As in `figure, axes = plt.subplots()`.
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
+_ANYTHING = _Anything()
+
+
+class _StandIn(ModuleType):
+    """A notebook keeps its `plt`, so this hands over to the real module once there is one."""
+
+    __path__: list[str] = []  # Any other part of matplotlib is still not found.
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        module = import_module(self.__name__)
+        return _ANYTHING if isinstance(module, _StandIn) else getattr(module, name)
+
+
+def stand_in_if_missing() -> None:
+    """Call this before each cell, after any attempt to load matplotlib."""
+    _ANYTHING.told = False
+    for name in _NAMES:
+        if isinstance(sys.modules.get(name), _StandIn):
+            del sys.modules[name]
+    if find_spec("matplotlib") is None:
+        sys.modules.update({name: _StandIn(name) for name in _NAMES})
+        vars(sys.modules["matplotlib"])["pyplot"] = sys.modules["matplotlib.pyplot"]

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from cardkit import check, puzzle
 from cardkit.cli import main
 from cardkit.common.usage import UsageError
-from cardkit.release.editions.own_site import as_published
+from cardkit.release.website.build import as_published
 from tests.classes import write
 from tests.students import define
 

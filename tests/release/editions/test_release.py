@@ -161,7 +161,7 @@ def test_only_a_release_is_written_over(edition, capsys):
 def test_start_py_takes_in_a_newer_release_of_the_same_course(edition, tmp_path, monkeypatch):
     def released(week, day, title="CS 1"):
         monkeypatch.setattr(
-            "cardkit.release.editions.history.History.now", lambda: f"2027-01-0{day}"
+            "cardkit.release.editions.staging.History.now", lambda: f"2027-01-0{day}"
         )
         write(edition, {"course.toml": f'title = "{title}"\nweeks = [1, 2]'})
         assert run("release", "--week", week, "--out", path := edition / f"{day}.zip") == 0

@@ -10,8 +10,7 @@ from cardkit import check, hint, progress, puzzle, quiz, solution
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.gradebook.gradescope import mark_submission
-from cardkit.release import source
-from cardkit.release.website import wheels
+from cardkit.release import source, wheels
 from cardkit.student.practice import outlines_for
 from tests.classes import page, write
 from tests.commands import run

@@ -79,7 +79,7 @@ async function take(drive, files, memory) {
   try {
     if (!(await drive.saveOpenDocuments())) throw new Error("An open notebook could not be saved.");
     kernel = await app.serviceManager.kernels.startNew({ name: "python" });
-    await kernel.requestExecute({ code: "import cardkit.release.website.merging" }).done;
+    await kernel.requestExecute({ code: "import cardkit.release.merge" }).done;
     for (const path of await waiting(drive, files, memory)) {
       try {
         const words = await correct(drive, kernel, path, memory.settled[path]);
@@ -130,7 +130,7 @@ async function sha256(bytes) {
 
 async function inPython(kernel, request) {
   // JSON's way to write a string is Python's too.
-  const code = `cardkit.release.website.merging.print_merged(${JSON.stringify(JSON.stringify(request))})`;
+  const code = `cardkit.release.merge.print_merged(${JSON.stringify(JSON.stringify(request))})`;
   const future = kernel.requestExecute({ code, store_history: false });
   let printed = "";
   future.onIOPub = ({ content }) => void (printed += content.name === "stdout" ? content.text : "");

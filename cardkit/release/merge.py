@@ -4,6 +4,7 @@ There are three sides: `old` as it was handed out, `mine` as the student has it,
 Only the digests of `old` are known. This runs in the web edition too.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,19 @@ from itertools import count
 from cardkit.catalogue import correction
 from cardkit.common.notebooks import is_code, source_of
 from cardkit.common.wording import counted
-from cardkit.release.updating import versions
-from cardkit.release.updating.pairing import Pairs, ids_hold, pair, pair_by_place
-from cardkit.release.updating.versions import Cell, Mark, Notebook, marks_of
+from cardkit.release import versions
+from cardkit.release.versions import (
+    Cell,
+    Mark,
+    Notebook,
+    Pairs,
+    UnusableError,
+    ids_hold,
+    marks_of,
+    pair,
+    pair_by_place,
+    parse,
+)
 
 _DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
 _WORDS = {
@@ -180,3 +191,16 @@ class _Merger:
 
 def _defined(cell: Cell) -> set[str]:
     return set(_DEFINITION.findall(source_of(cell)) if is_code(cell) else ())
+
+
+def print_merged(request: str) -> None:
+    """Merge for the web edition's page, which calls this in a kernel of its own.
+
+    It takes `name`, `mine` and `new` as JSON, and prints `notebook` and `words`, or `fault`.
+    """
+    asked = json.loads(request)
+    try:
+        notebook, words = merge(asked["name"], parse(asked["mine"]), parse(asked["new"]))
+        print(json.dumps({"notebook": notebook, "words": words}))
+    except UnusableError as why:
+        print(json.dumps({"fault": str(why)}))

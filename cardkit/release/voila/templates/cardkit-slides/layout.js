@@ -1,3 +1,68 @@
+// Arrange blocks of known sizes so that they can be magnified the most. This touches no element.
+// Lengths are a notebook's own pixels, in which the smallest text is 14 and 12.5 in a drawing.
+const GAP = 16, SPACE = 8;
+const STEP = 40, WIDTHS = Array.from({ length: 20 }, (_, index) => 200 + STEP * index);
+const LEAST_SCALE = 18 / 14, MOST_SCALE = 1.9;
+
+// A block has `heights`, one for each of the WIDTHS, and Infinity where it is too wide.
+// It may be `tied` to the block before it, or be a `result` that reads well beside that one.
+// They go in one column, or in two with bands above and below. Null means that nothing fits.
+function arrange(blocks, room) {
+  const count = blocks.length, least = LEAST_SCALE * room.unit, most = MOST_SCALE * room.unit;
+  const height = (from, to, size) => {
+    let sum = 0;
+    for (let index = from; index < to; index++) sum += blocks[index].heights[size] + SPACE;
+    return sum;
+  };
+  let best = null;
+  const consider = (width, tall, liking, runs) => {
+    const fit = Math.min(room.width / width, room.height / (tall - SPACE));
+    if (fit < least) return;
+    const scale = Math.max(least, Math.min(most, 0.95 * fit));
+    const score = scale * liking + width / 1e5;
+    if (!best || score > best.score) best = { score, scale, width, runs: runs() };
+  };
+  WIDTHS.forEach((width, size) =>
+    consider(width, height(0, count, size), 1, () => [{ from: 0, to: count, size, x: 0, y: 0 }]));
+
+  for (let top = 0; top < count - 1; top++) {
+    if (top && blocks[top].tied && !blocks[top - 1].heading) continue;
+    for (let split = top + 1; split < count; split++) {
+      for (const end of blocks[split].tied ? [] : new Set([count, Math.max(split + 1, count - 1)])) {
+        if (end < count && blocks[end].tied) continue;
+        const liking = liked(blocks[split - 1], blocks[split]) - (end < count ? 0.03 : 0)
+          - (!top && blocks[0].heading ? 0.03 : 0);
+        WIDTHS.forEach((leftWidth, left) => WIDTHS.forEach((rightWidth, right) => {
+          const size = (leftWidth + rightWidth - WIDTHS[0]) / STEP;
+          if (size >= WIDTHS.length) return;
+          const y = height(0, top, size);
+          const foot = y + Math.max(height(top, split, left), height(split, end, right));
+          consider(WIDTHS[size] + GAP, foot + height(end, count, size), liking - foot / 1e5, () => [
+            { from: 0, to: top, size, x: 0, y: 0 },
+            { from: top, to: split, size: left, x: 0, y },
+            { from: split, to: end, size: right, x: leftWidth + GAP, y },
+            { from: end, to: count, size, x: 0, y: foot },
+          ]);
+        }));
+      }
+    }
+  }
+  return best;
+}
+
+// How well a second column begins between two blocks. One column counts as 1.
+function liked(before, after) {
+  if (!after.result) return 0.82;
+  return before.result && !before.question ? 0.76 : 0.9;
+}
+
+// What does not fit keeps the least scale, and scrolls.
+function overflowing(blocks, room) {
+  const scale = LEAST_SCALE * room.unit;
+  const size = Math.max(0, WIDTHS.findLastIndex((width) => width * scale <= room.width));
+  return { scale, width: WIDTHS[size], runs: [{ from: 0, to: blocks.length, size, x: 0, y: 0 }] };
+}
+
 // Cut the page's cells into slides, and a slide into blocks, and measure those.
 // A block is a paragraph, a listing, an output, or one part of a prediction.
 const WRAPS_FROM = 760, TALLEST = 470, TALLEST_DRAWING = 500, LEAST_IN_A_DRAWING = 12.5;
@@ -185,4 +250,71 @@ function enlarge(image) {
     text.setAttribute("font-size", given * Math.max(1, LEAST_IN_A_DRAWING / (size * most)));
   }
   image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(drawing))}`;
+}
+
+// Share a slide's blocks among screens, when one screen cannot hold them all legibly.
+// A screen shows the blocks `from` one index up `to` another.
+const fits = (blocks, from, to, room) => arrange(blocks.slice(from, to), room) !== null;
+
+// The screen that goes on from a block. It ends between two cells if it can.
+function screenFrom(blocks, start, room) {
+  const ends = blocks.map((_, index) => index + 1).filter((end) => end > start).reverse();
+  const whole = (end) => blocks[end]?.group !== blocks[end - 1].group;
+  const firstAsked = blocks.findIndex((block, index) => index >= start && block.question);
+  // A question has the screen's end to itself, to leave room for its answer.
+  const limit = blocks.findIndex((block, index) => firstAsked >= 0 && index > firstAsked && block.waits);
+  const possible = ends.filter((end) => (limit < 0 || end <= limit) && !blocks[end]?.tied);
+  const fitting = possible.filter((end) => fits(blocks, start, end, room));
+  let to = fitting.find(whole) ?? fitting[0] ?? start + 1;
+  // A cell that will be cut anyway may as well begin here.
+  const next = possible.findLast((end) => end > to && whole(end));
+  if (next && !fits(blocks, to, next, room)) to = fitting[0] ?? to;
+  // A question is shown with as much as there is room for of what led up to it.
+  let from = start;
+  const asks = blocks.slice(start, to).some((block) => block.element.matches(".ck-answers"));
+  while (asks && from && !blocks[from - 1].question && fits(blocks, from - 1, to, room)) from--;
+  // Text that follows a result is likely to be about it.
+  const before = blocks[start - 1], isText = blocks[start].cell.matches(".ck-prose");
+  if (from === start && isText && before?.result) {
+    const code = blocks.findLastIndex((block, index) => index < start && !block.result);
+    const earlier = before.question ? Math.max(0, code) : start - 1;
+    if (fits(blocks, earlier, to, room)) from = earlier;
+  }
+  return { from, to, start };
+}
+
+// Every place at which Next stops: a screen, and how far it is `shown`.
+function stopsOf(blocks, room) {
+  const stops = [];
+  for (let start = 0; start < blocks.length; start = stops.at(-1).to) {
+    stops.push(...stepsOf(blocks, screenFrom(blocks, start, room)));
+  }
+  return stops.length ? stops : [{ from: 0, to: 0, shown: 0 }];
+}
+
+function stepsOf(blocks, { from, to, start }) {
+  const steps = [];
+  for (let shown = start + 1; shown <= to; shown++) {
+    if (shown === to || blocks[shown].waits) steps.push({ from, to, shown });
+  }
+  return steps;
+}
+
+// A screen whose block `grown` has become too large gives up its end, which Next then shows,
+// and its beginning. It keeps that block's cell whole for as long as it can.
+function screenAround(blocks, { from, to, shown }, grown, room) {
+  const inCell = (block) => block.group === blocks[grown].group;
+  const first = Math.max(from, blocks.findLastIndex((block, index) =>
+    index <= grown && (!inCell(blocks[index - 1] ?? {}) || block.element.matches("[data-part=listing]"))));
+  const range = (low, high) => Array.from({ length: high - low + 1 }, (_, index) => low + index);
+  const ends = range(grown + 1, Math.max(shown, grown + 1)).reverse();
+  const choices = [
+    [from, to],
+    ...range(from, first).map((start) => [start, ends[0]]),
+    ...ends.map((end) => [first, end]),
+    ...ends.flatMap((end) => range(first, grown).map((start) => [start, end])),
+  ];
+  const [start, end] = choices.find(([a, b]) => (a === from || !blocks[a].tied) && fits(blocks, a, b, room))
+    ?? [grown, grown + 1];
+  return { from: start, to: end, shown: Math.min(shown, end) };
 }

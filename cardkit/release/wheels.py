@@ -1,7 +1,12 @@
-"""Wheels of the kit and of the libraries that Pyodide lacks, made from this installation."""
+"""Make wheels from this installation: of the kit, and of the libraries that Pyodide lacks."""
 
+import base64
+import csv
+import hashlib
+import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +14,12 @@ import typing_extensions
 
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.worked import BEGIN, SOLUTION_ONLY
-from cardkit.common.files import package_files
+from cardkit.common.files import package_files, zipped
 from cardkit.common.notebooks import is_code, source_of, tags_of
 from cardkit.release.source import kit_solutions
-from cardkit.release.wheel import stem_of, wheel
+
+_PAGE = "cardkit/release/page/"
+_WHEEL = "Wheel-Version: 1.0\nGenerator: cardkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 # All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
 _LIBRARIES = ("comm", "ijson", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
@@ -21,7 +28,47 @@ _START_UP = "etc/ipython/startup/cardkit_start.py"
 _START = b'__import__("importlib").import_module("cardkit.release.website.in_browser").start()\n'
 
 
-def wheels(source: Path | None = None) -> dict[str, bytes]:
+def stem_of(name: str) -> str:
+    """Return how the names of a package's wheel and of its folders of metadata begin."""
+    return f"{name}-{distribution(name).version}"
+
+
+def wheel(name: str, contents: Mapping[str, bytes]) -> bytes:
+    """Return a wheel of these files. It asks for no other package."""
+    installed, about = distribution(name), f"{stem_of(name)}.dist-info"
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {installed.version}\n"
+    contents = dict(contents) | {
+        f"{about}/METADATA": metadata.encode(),
+        f"{about}/WHEEL": _WHEEL.encode(),
+    }
+    for file in installed.files or ():
+        if file.name.upper().startswith("LICENSE") and file.parts[0].endswith(".dist-info"):
+            contents[f"{about}/licenses/{file.name}"] = file.read_binary()
+    record = io.StringIO()
+    rows = [(path, _digest(data), len(data)) for path, data in contents.items()]
+    csv.writer(record).writerows([*rows, (f"{about}/RECORD", "", "")])
+    contents[f"{about}/RECORD"] = record.getvalue().encode()
+    return zipped(contents, dated=False)
+
+
+def kit_wheel() -> bytes:
+    """Return the wheel for a release, which has none of its notebooks."""
+    contents, stem = dict(package_files("cardkit")), stem_of("cardkit")
+    extension = f"{stem}.data/data/share/jupyter/labextensions/cardkit-page/"
+    for name in [name for name in contents if name.startswith(_PAGE)]:
+        contents[extension + name.removeprefix(_PAGE)] = contents[name]
+    command = b"[console_scripts]\ncardkit = cardkit.cli:main\n"
+    return wheel("cardkit", contents | {f"{stem}.dist-info/entry_points.txt": command})
+
+
+def _digest(data: bytes) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+
+
+# ------------------------------------------------------------ the web edition
+
+
+def site_wheels(source: Path | None = None) -> dict[str, bytes]:
     """Return each wheel by its file name. With a `source`, it has only that one's workbooks."""
     kit = dict([*package_files("cardkit"), *_material(source)])
     kit[f"{stem_of('cardkit')}.data/data/{_START_UP}"] = _START

@@ -1,4 +1,4 @@
-"""Start JupyterLab on a work folder."""
+"""Jupyter as the kit sets it up: its kernel, JupyterLab's settings, and the server."""
 
 import json
 import os
@@ -7,11 +7,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from jupyterlab.labapp import LabApp
+from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
 
-from cardkit.release.kernel import OWN_KERNEL_FIRST
-from cardkit.release.lab_settings import SETTINGS
-
+# On a student's computer and on the web alike.
+SETTINGS: dict[str, object] = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    # Interrupt reaches only the kernel's main thread, so that is where a click must be handled.
+    "@jupyterlab/apputils-extension:kernels-settings": {"commsOverSubshells": "disabled"},
+}
 # The first is for the demos and the second for the web edition. Neither is of use to a student.
 _DISABLED = ["@voila-dashboards/jupyterlab-preview", "@jupyterlite/pyodide-kernel-extension"]
 _FILES = {
@@ -20,8 +23,28 @@ _FILES = {
 }
 
 
+class OwnKernelFirst(KernelSpecManager):
+    """Makes `python3` this Python, which has cardkit, whatever else is installed by that name."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        """Return a kernel's description. Ours keeps its start-up warnings off the terminal.
+
+        It loads the kit at once, to explain the error of a student who has skipped the import.
+        """
+        if kernel_name != NATIVE_KERNEL_NAME:
+            return super().get_kernel_spec(kernel_name)
+        spec = KernelSpecManager(kernel_dirs=[]).get_kernel_spec(kernel_name)
+        spec.argv += ["--log-level=ERROR", "--IPKernelApp.extra_extensions=cardkit"]
+        return spec
+
+
+OWN_KERNEL_FIRST = f"{__name__}.{OwnKernelFirst.__name__}"
+
+
 def open_lab(folder: Path, notebook: str, port: int | None, browser: bool) -> None:
     """Serve the folder on loopback, behind a token, until Ctrl-C."""
+    from jupyterlab.labapp import LabApp  # It is slow to load.
+
     options = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder.resolve(),
