@@ -69,7 +69,7 @@ FULL_MARKS = {
     "later-workbook/02.ipynb": GOOD,
     "later-workbook/03.ipynb": (ROOT / "exercises/03_collecting_workbook.ipynb").read_bytes(),
     "input.ipynb": notebook(
-        "name = input('Name? ')\n" + DEAL, "N = int(input()) + 2", WITH_N, BOARD
+        "name = input('Name? ')\n" + DEAL, "hands = int(input())\nN = 3", WITH_N, BOARD
     ),
     "magics.ipynb": notebook(
         f"%pip install x\n!echo hi\nlen?\n{DEAL}", f"%%time\n{BOARD}", "pip install x"
