@@ -19,8 +19,8 @@ from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial, Verdict
 from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.causes.declared import recognise
 from cardkit.checker.diagnosis import Diagnosis
-from cardkit.checker.kinds.classes import methods_of
 from cardkit.checker.kinds.declaration import added_in_marking
+from cardkit.checker.kinds.steps import methods_of
 from cardkit.checker.verdict import MethodState, MethodStatus
 from cardkit.runner import Dialogue, Halt, Run
 from cardkit.runner.errors import Crash

@@ -21,8 +21,6 @@ EXCEPTIONS = {
     "next_position",
     "possible_cards",
     "steer_to",
-    "Node",
-    "push",
     "node_at",
     "reverse",
     "CardDeck",

@@ -6,7 +6,7 @@ Numbers, texts and lists stand for themselves. All else is a tuple that starts w
 import math
 import sys
 from collections import Counter, OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from datetime import date
 from decimal import Decimal
@@ -15,8 +15,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from cardkit.checker.kinds.classes import Step
 from cardkit.checker.kinds.linked_lists import Shape
+from cardkit.checker.kinds.steps import Step
 from cardkit.common.nodes import Node
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.chains import Box, Photo
@@ -45,48 +45,62 @@ class NotDataError(Exception):
 
 def encoded(value: Any) -> Any:
     """Return a literal for a value. A list or a node that is in it twice stays one object."""
-    numbers: dict[int, int] = {}
+    return _Writer().write(value, depth=0)
 
-    def write(item: Any, depth: int) -> Any:
-        def each(items: Any) -> list[Any]:
-            return [write(one, depth + 1) for one in items]
 
+class _Writer:
+    """Writes one value. It numbers the mutable parts, so that a second mention can refer back."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+
+    def write(self, item: Any, depth: int) -> Any:
         kind: Any = list if type(item) is NamedItems else type(item)
         if kind in (type(None), bool, int, str, bytes) or kind is float and math.isfinite(item):
             return item
-        if id(item) in numbers:
-            return "same", numbers[id(item)]
+        if id(item) in self._numbers:
+            return "same", self._numbers[id(item)]
         if depth > _MAX_DEPTH:
             raise NotDataError(f"a value that is nested more than {_MAX_DEPTH} deep")
         if kind is Node:
-            held = []
-            while type(item) is Node and id(item) not in numbers:
-                if vars(item).keys() != {"card", "next"}:
-                    raise NotDataError("a node with more than a card and a link")
-                numbers[id(item)] = len(numbers)
-                held.append(item.card)
-                item = item.next
-            return "chain", *each([*held, item])
+            return "chain", *self._each(self._contents_of_chain(item), depth)
         if kind in (list, set, deque, *_MAPPINGS):
-            numbers[id(item)] = len(numbers)
+            self._numbers[id(item)] = len(self._numbers)
+        return self._compound(item, kind, depth)
+
+    def _compound(self, item: Any, kind: type, depth: int) -> Any:
+        if kind is list and {*map(type, item)} == {Card}:
+            return "cards", " ".join(map(_spelt, item))
         if kind is list:
-            is_hand = {*map(type, item)} == {Card}
-            return ("cards", " ".join(map(_spelt, item))) if is_hand else each(item)
+            return self._each(item, depth)
         if kind in (set, frozenset):
-            return kind.__name__, *sorted(each(item), key=repr)
+            return kind.__name__, *sorted(self._each(item, depth), key=repr)
         if kind is tuple or kind is deque and item.maxlen is None:
-            return kind.__name__, *each(item)
+            return kind.__name__, *self._each(item, depth)
         if kind in _MAPPINGS:
-            return kind.__name__, *map(each, item.items())
+            return kind.__name__, *(self._each(pair, depth) for pair in item.items())
         if kind in _RECORDS:
-            return kind.__name__, *each(getattr(item, one.name) for one in fields(item))
+            values = [getattr(item, field.name) for field in fields(item)]
+            return kind.__name__, *self._each(values, depth)
         return _leaf(item)
 
-    return write(value, 0)
+    def _each(self, items: Iterable[Any], depth: int) -> list[Any]:
+        return [self.write(item, depth + 1) for item in items]
+
+    def _contents_of_chain(self, node: Any) -> list[Any]:
+        """Number the nodes. Return their cards, and then whatever the last link leads to."""
+        held = []
+        while type(node) is Node and id(node) not in self._numbers:
+            if vars(node).keys() != {"card", "next"}:
+                raise NotDataError("a node with more than a card and a link")
+            self._numbers[id(node)] = len(self._numbers)
+            held.append(node.card)
+            node = node.next
+        return [*held, node]
 
 
-def _spelt(one: Card) -> str:
-    return one.rank + one.suit
+def _spelt(card: Card) -> str:
+    return card.rank + card.suit
 
 
 def _leaf(item: Any) -> tuple[Any, ...]:
@@ -112,47 +126,58 @@ def _is_everywhere(module: str | None) -> bool:
 
 def decoded(literal: Any, may_import: bool = True) -> Any:
     """Return the value that a literal stands for. One from a hand-in may not name a module."""
-    made: list[Any] = []
+    return _Reader(may_import).read(literal)
 
-    def new(empty: Any) -> Any:
-        made.append(empty)
-        return empty
 
-    def read(item: Any) -> Any:
+class _Reader:
+    """Reads one literal. It makes the mutable parts in the order in which they were numbered."""
+
+    def __init__(self, may_import: bool) -> None:
+        self._may_import = may_import
+        self._made: list[Any] = []
+
+    def read(self, item: Any) -> Any:
         if type(item) is list:
-            (items := new([])).extend(map(read, item))
+            items = self._new([])
+            items.extend(map(self.read, item))
             return items
         if type(item) is not tuple:
             return item
         tag, *parts = item
         if tag == "same":
-            return made[parts[0]]
-        if tag == "import" and not may_import:
+            return self._made[parts[0]]
+        if tag == "import" and not self._may_import:
             return Opaque(f"the function {parts[1]}" if parts[1] else "a module")
         if tag == "cards":
-            return new(cards(parts[0]))
+            return self._new(cards(parts[0]))
         if tag == "chain":
-            nodes = [new(Node(None)) for _ in parts[:-1]]
-            *held, end = map(read, parts)
-            for node, one, following in zip(nodes, held, [*nodes[1:], end], strict=True):
-                node.card, node.next = one, following
-            return nodes[0]
-        if (kind := _KINDS.get(tag)) is None:
-            return _read_leaf(tag, parts)
+            return self._chain(parts)
+        return self._compound(_KINDS[tag], parts) if tag in _KINDS else _read_leaf(tag, parts)
+
+    def _new(self, value: Any) -> Any:
+        self._made.append(value)
+        return value
+
+    def _chain(self, parts: list[Any]) -> Any:
+        nodes = [self._new(Node(None)) for _ in parts[:-1]]
+        *held, end = map(self.read, parts)
+        for node, value, following in zip(nodes, held, [*nodes[1:], end], strict=True):
+            node.card, node.next = value, following
+        return nodes[0]
+
+    def _compound(self, kind: Any, parts: list[Any]) -> Any:
         if kind in (tuple, frozenset):
-            return kind(map(read, parts))
+            return kind(map(self.read, parts))
         if kind in _RECORDS:
-            return _KINDS[tag](*map(read, parts))
-        whole = new(_KINDS[tag]())
+            return kind(*map(self.read, parts))
+        whole = self._new(kind())
         if kind in _MAPPINGS:
             for key, entry in parts:
-                key = read(key)
-                whole[key] = read(entry)
+                key = self.read(key)
+                whole[key] = self.read(entry)
         else:
-            (whole.update if kind is set else whole.extend)(map(read, parts))
+            (whole.update if kind is set else whole.extend)(map(self.read, parts))
         return whole
-
-    return read(literal)
 
 
 def _read_leaf(tag: str, parts: list[Any]) -> Any:

@@ -27,8 +27,8 @@ from cardkit.catalogue.withheld.source_code import free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.causes.outside import varying_trial
 from cardkit.checker.exercise import Function
-from cardkit.checker.kinds.classes import methods_of, names_for_steps
 from cardkit.checker.kinds.linked_lists import ChainStage
+from cardkit.checker.kinds.steps import methods_of, names_for_steps
 from cardkit.common.usage import UsageError
 
 MAX_CHARACTERS = 300_000

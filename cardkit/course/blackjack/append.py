@@ -18,7 +18,7 @@ _MISTAKES = [
         "Then it has left the list, and nothing that you do to it changes a node. Stop on the "
         "last node, and set that node's `.next`.",
         in_every_trial=lambda t: (
-            t.stage.untouched and (trips_on_none(t) or t.value == t.before.head)
+            t.after.head == t.before.head and (trips_on_none(t) or t.value == t.before.head)
         ),
     ),
     NO_HEAD_RETURNED,

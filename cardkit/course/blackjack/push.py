@@ -1,15 +1,25 @@
 from cardkit import blackjack
 from cardkit.authoring import Exercise, Mistake
-from cardkit.checker.kinds.linked_lists import loops
+from cardkit.blackjack import Node
 from cardkit.course.blackjack.chain_cases import additions, at_least
 from cardkit.course.common.mistakes import tested_on
+
+
+def _links_to_itself(head: Node | None, card: object) -> Node:
+    head = Node(card)
+    head.next = head
+    return head
+
 
 _MISTAKES = [
     Mistake(
         "links-to-itself",
         "The new node links to itself, and nothing leads from it to the old cards. Did `head` "
         "move to the new node before the link was made? Link first, and move afterwards.",
-        in_every_trial=lambda t: loops(t.value) and t.stage.untouched,
+        like=[
+            _links_to_itself,
+            lambda head, card: _links_to_itself(head, card) if head else Node(card),
+        ],
     ),
     Mistake(
         "drops-the-rest",

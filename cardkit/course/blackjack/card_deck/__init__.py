@@ -2,15 +2,20 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 from cardkit import blackjack
-from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
+from cardkit.authoring import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.authoring import Objection as Objection
 from cardkit.checker.case import ESSENTIAL
 from cardkit.checker.exercise import ClassKind, MethodKind
+from cardkit.checker.kinds.steps import Step
+from cardkit.checker.kinds.steps import StepsStage as StepsStage
+from cardkit.checker.kinds.steps import raised as raised
 from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
-from cardkit.course.blackjack.card_deck.fairness import ShuffleStage, judge_shuffles
+from cardkit.course.blackjack.card_deck.fairness import ShuffleStage
+from cardkit.course.blackjack.card_deck.fairness import judge_shuffles as judge_shuffles
 from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
 from cardkit.course.blackjack.card_deck.referee import (
     ACE_AND_ONE,
@@ -18,11 +23,25 @@ from cardkit.course.blackjack.card_deck.referee import (
     NO_INDEX_ERROR,
     SIZE_OUT_OF_STEP,
 )
-from cardkit.course.blackjack.card_deck.stage import METHODS, DeckStage, calls_in, judge_script
+from cardkit.course.blackjack.card_deck.stage import METHODS as METHODS
+from cardkit.course.blackjack.card_deck.stage import DeckStage
+from cardkit.course.blackjack.card_deck.stage import calls_in as calls_in
+from cardkit.course.blackjack.card_deck.stage import judge_script as judge_script
+from cardkit.course.blackjack.card_deck.steps import (
+    CONSTRUCT,
+    DEAL,
+    LEN,
+    LOOP,
+    MEND_TAILS,
+    NEW,
+    OTHER,
+    OTHER_DEALS,
+    SHUFFLE,
+)
+from cardkit.course.blackjack.card_deck.steps import MEND_TOPS as MEND_TOPS
+from cardkit.course.blackjack.card_deck.steps import ON_ANOTHER_DECK as ON_ANOTHER_DECK
 from cardkit.runner import LONG, Budget, Halt
-from cardkit.runner.variables import Variable as Variable
 from cardkit.runner.variables import functions_of
-from cardkit.runner.variables import variables_of as variables_of
 
 
 def _only_the_tail_is_left(trial: Trial) -> bool:
@@ -39,11 +58,11 @@ def _len_calls_itself(attempt: Attempt) -> bool:
 
 def _crashes_by_chance(attempt: Attempt) -> bool:
     made = attempt.failure.stage.made
-    if set(made[2:]) != {"shuffle"}:
+    if set(made[2:]) != {SHUFFLE}:
         return False
-    seen = set()
+    case, seen = Case(steps=[NEW, CONSTRUCT, SHUFFLE]), set()
     for seed_offset in range(1, 200):
-        seen.add(attempt.try_case(Case("construct, shuffle"), seed_offset=seed_offset).passed)
+        seen.add(attempt.try_case(case, seed_offset=seed_offset).passed)
         if len(seen) == 2:
             return True
     return False
@@ -53,13 +72,13 @@ NEVER_ADVANCES = Mistake(
     "cursor-never-advances",
     "The chain has an end, but your loop never gets there. Does your cursor move on to the next "
     "node in every turn?",
-    in_first_failure=lambda t: t.stage.made[-1] in ("len", "loop") and stuck(t, on_a_loop=False),
+    in_first_failure=lambda t: t.stage.made[-1] in (LEN, LOOP) and stuck(t, on_a_loop=False),
 )
 STALE_TAIL = Mistake(
     "stale-tail",
     "Your deck keeps an attribute for its last node, and before this call it no longer held the "
     "last node. Every method that relinks the chain, or empties it, must bring that up to date.",
-    when=lambda a: bool(a.failure.stage.tails) and cured_by(a, "tail", after=False),
+    when=lambda a: bool(a.failure.stage.tails) and cured_by(a, MEND_TAILS, after=False),
 )
 TAIL_NOT_RESET = Mistake(
     "stale-tail",
@@ -74,44 +93,50 @@ EMPTY_DECK = Mistake(
     in_first_failure=lambda t: "'NoneType'" in t.error and not t.stage.referee.undealt,
 )
 
-_FAIRNESS = ("construct, shuffle, loop", 2400)
 _REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)
+_FAIRNESS_SHUFFLES = 2400
+
+
+def _case(method: str, steps: list[Step], *shuffles: int) -> Case:
+    """Return a case on a new deck. It waits until the other methods in it have passed."""
+    steps = [NEW, *steps]
+    needs = list(dict.fromkeys(name for step in steps for name in step.calls if name != method))
+    kind = ESSENTIAL if _FAIRNESS_SHUFFLES in shuffles else ""
+    return Case(*shuffles, steps=steps, needs=needs, kind=kind)
 
 
 def _part(
-    *method: str,
-    scripts: Callable[[Random], Iterable[str | tuple[str, int]]],
+    *spellings: str,
+    scripts: Callable[[Random], Iterable[list[Step]]],
+    repeated: Iterable[tuple[list[Step], int]] = (),
     hints: list[str],
     mistakes: Iterable[Mistake] = (),
-    stage: type[DeckStage] = DeckStage,
-    judge: Callable[[Trial], Objection] = judge_script,
     mend: Callable[[type], Callable[..., object]] | None = None,
 ) -> Exercise:
-    """Declare a method's check. A script waits until the other methods in it have passed."""
+    """Declare a method's check. Each of the `repeated` scripts comes with a number of shuffles."""
 
-    def cases(rng: Random) -> Iterable[Case]:
-        for script in scripts(rng):
-            arguments = (script,) if isinstance(script, str) else script
-            used = dict.fromkeys(METHODS[call][0] for call in ["new", *calls_in(arguments[0])])
-            needs = [name for name in used if name != method[0]]
-            yield Case(*arguments, needs=needs, kind=ESSENTIAL if script == _FAIRNESS else "")
+    def cases(rng: Random) -> Iterator[Case]:
+        yield from (_case(spellings[0], steps) for steps in scripts(rng))
+        yield from (_case(spellings[0], steps, shuffles) for steps, shuffles in repeated)
 
+    stage = ShuffleStage if repeated else DeckStage
     return Exercise(
         reference=blackjack.CardDeck,
         kind=MethodKind(
-            spellings=method, stage=stage, budget=LONG, small_budget=_REPLAY, mend=mend
+            spellings=spellings, stage=stage, budget=LONG, small_budget=_REPLAY, mend=mend
         ),
         cases=cases,
         hints=hints,
         mistakes=[*ANY_METHOD, *mistakes],
+        # The stage makes every objection, so nothing is compared.
         expect=lambda trial: None,
-        judge=judge,
+        judge=lambda trial: None,
     )
 
 
-_INIT = _part(
+_INIT_PART = _part(
     "__init__",
-    scripts=lambda rng: [""],
+    scripts=lambda rng: [[]],
     hints=[
         "A new deck has no cards. What does a variable hold when its linked list is empty?",
         "Decide now how the deck will find its dealt cards again. Each link that it needs for "
@@ -120,11 +145,11 @@ _INIT = _part(
         "Both start as `None`.",
     ],
 )
-_CONSTRUCT = _part(
+_CONSTRUCT_PART = _part(
     "construct_deck",
     "constructDeck",
     mend=completing,
-    scripts=lambda rng: ["construct, other", "construct 2"],
+    scripts=lambda rng: [[CONSTRUCT, OTHER], [CONSTRUCT, CONSTRUCT]],
     hints=[
         "Every suit has every rank. That is one loop inside another.",
         '`card("10" + "H")` makes a card. Put each one in a new node at the front of the chain.',
@@ -133,13 +158,13 @@ _CONSTRUCT = _part(
     ],
     mistakes=[STALE_TAIL, TAIL_NOT_RESET, ACE_AND_ONE],
 )
-_DEAL = _part(
+_DEAL_PART = _part(
     "deal",
     scripts=lambda rng: [
-        "construct, deal 2, other, deal",
-        "deal",
-        "construct, deal 54",
-        "construct, deal 3, construct, deal 53",
+        [CONSTRUCT, DEAL, DEAL, OTHER_DEALS, DEAL],
+        [DEAL],
+        [CONSTRUCT, *[DEAL] * 54],
+        [CONSTRUCT, *[DEAL] * 3, CONSTRUCT, *[DEAL] * 53],
     ],
     hints=[
         "`deal` has two jobs: it gives back the top card, and it makes the next card the top.",
@@ -149,15 +174,15 @@ _DEAL = _part(
     ],
     mistakes=[ANOTHER_ERROR, NO_INDEX_ERROR],
 )
-_LEN = _part(
+_LEN_PART = _part(
     "__len__",
     scripts=lambda rng: [
-        "construct, len 2",
-        "len",
-        "construct 2, len",
-        "construct, deal, len 2, deal, len",
-        f"construct, deal {rng.randint(2, 9)}, len, construct, len",
-        "construct, deal 52, len, deal, len",
+        [CONSTRUCT, LEN, LEN],
+        [LEN],
+        [CONSTRUCT, CONSTRUCT, LEN],
+        [CONSTRUCT, DEAL, LEN, LEN, DEAL, LEN],
+        [CONSTRUCT, *[DEAL] * rng.randint(2, 9), LEN, CONSTRUCT, LEN],
+        [CONSTRUCT, *[DEAL] * 52, LEN, DEAL, LEN],
     ],
     hints=[
         "Python calls this method when someone writes `len(deck)`. It counts the undealt cards.",
@@ -181,16 +206,16 @@ _LEN = _part(
         SIZE_OUT_OF_STEP,
     ],
 )
-_ITER = _part(
+_ITER_PART = _part(
     "__iter__",
     "__getitem__",
     mend=dealing_a_copy,
     scripts=lambda rng: [
-        "construct, loop 2",
-        "loop",
-        "construct, loop, len",
-        "construct, loop, deal, loop 2, deal, loop",
-        "construct, deal 52, loop",
+        [CONSTRUCT, LOOP, LOOP],
+        [LOOP],
+        [CONSTRUCT, LOOP, LEN],
+        [CONSTRUCT, LOOP, DEAL, LOOP, LOOP, DEAL, LOOP],
+        [CONSTRUCT, *[DEAL] * 52, LOOP],
     ],
     hints=[
         "Python calls this method when someone writes `for card in deck`.",
@@ -209,21 +234,21 @@ _ITER = _part(
         EMPTY_DECK,
     ],
 )
-_SHUFFLE = _part(
+_SHUFFLE_PART = _part(
     "shuffle",
-    stage=ShuffleStage,
-    judge=judge_shuffles,
     scripts=lambda rng: [
-        "construct, shuffle",
-        "construct, shuffle 4, loop",
-        "construct, deal 3, shuffle, deal 2, shuffle 2",
-        "construct, deal 3, shuffle, len",
-        f"construct, deal {rng.randint(1, 9)}, shuffle, loop, deal 2, loop",
-        "construct, deal 3, construct, shuffle",
-        "construct, deal 52, shuffle, deal 53",
-        _FAIRNESS,
-        ("construct, deal 5, shuffle, loop", 150),
-        ("construct, deal 52, shuffle, loop", 40),
+        [CONSTRUCT, SHUFFLE],
+        [CONSTRUCT, *[SHUFFLE] * 4, LOOP],
+        [CONSTRUCT, *[DEAL] * 3, SHUFFLE, DEAL, DEAL, SHUFFLE, SHUFFLE],
+        [CONSTRUCT, *[DEAL] * 3, SHUFFLE, LEN],
+        [CONSTRUCT, *[DEAL] * rng.randint(1, 9), SHUFFLE, LOOP, DEAL, DEAL, LOOP],
+        [CONSTRUCT, *[DEAL] * 3, CONSTRUCT, SHUFFLE],
+        [CONSTRUCT, *[DEAL] * 52, SHUFFLE, *[DEAL] * 53],
+    ],
+    repeated=[
+        ([CONSTRUCT, SHUFFLE, LOOP], _FAIRNESS_SHUFFLES),
+        ([CONSTRUCT, *[DEAL] * 5, SHUFFLE, LOOP], 150),
+        ([CONSTRUCT, *[DEAL] * 52, SHUFFLE, LOOP], 40),
     ],
     hints=[
         "There are three steps: get hold of all 52 nodes, put them in a random order, and link "
@@ -258,7 +283,9 @@ _SHUFFLE = _part(
 
 EXERCISE = Exercise(
     reference=blackjack.CardDeck,
-    kind=ClassKind(parts=(_INIT, _CONSTRUCT, _DEAL, _LEN, _ITER, _SHUFFLE)),
+    kind=ClassKind(
+        parts=(_INIT_PART, _CONSTRUCT_PART, _DEAL_PART, _LEN_PART, _ITER_PART, _SHUFFLE_PART)
+    ),
     praise="Your deck is a real chain of nodes, and its shuffle showed no bias.",
     hints=[
         "Write one method at a time, from the top down, and run `check(CardDeck)` after each.",

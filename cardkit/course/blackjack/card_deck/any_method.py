@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterable
 
 from cardkit.authoring import Attempt, Case, Mistake, Trial
+from cardkit.checker.kinds.steps import Step
 from cardkit.checker.mistake import OtherMethodsMistake
+from cardkit.course.blackjack.card_deck.steps import (
+    CONSTRUCT,
+    MEND_TOPS,
+    NEW,
+    ON_ANOTHER_DECK,
+    SHUFFLE,
+)
 from cardkit.course.blackjack.node import MISSPELT_INIT
 from cardkit.runner.chains import fields
 from cardkit.runner.variables import variables_of
@@ -43,15 +51,15 @@ def stuck(failure: Trial, on_a_loop: bool) -> bool:
     return not before.closers and before.boxes == after.boxes and bool(before.boxes)
 
 
-def cured_by(attempt: Attempt, repair: str, after: bool) -> bool:
-    """Whether a repair, next to the last call that adds cards, makes the difference."""
-    made = attempt.failure.stage.made[1:]
-    adding = [index for index, call in enumerate(made) if call in ("construct", "shuffle")]
+def cured_by(attempt: Attempt, repair: Step, after: bool) -> bool:
+    """Whether a repair, next to the last step that adds cards, makes the difference."""
+    made = attempt.failure.stage.made
+    adding = [index for index, step in enumerate(made) if step in (CONSTRUCT, SHUFFLE)]
     if not adding or len(adding) > _MOST_TO_REPLAY:
         return False
     at = adding[-1] + after
-    repaired, as_it_was = (Case(", ".join(c)) for c in ([*made[:at], repair, *made[at:]], made))
-    return attempt.retry(repaired).passed and not attempt.retry(as_it_was).passed
+    repaired = Case(steps=[*made[:at], repair, *made[at:]])
+    return attempt.retry(repaired).passed and not attempt.retry(Case(steps=list(made))).passed
 
 
 ANY_METHOD = [
@@ -100,14 +108,16 @@ ANY_METHOD = [
         "top-not-reset",
         "All the cards are in the chain, but the deck does not start dealing at the first one. "
         "Both `construct_deck` and `shuffle` must end by making the first node the top.",
-        when=lambda a: a.failure.stage.made[-1] != "other" and cured_by(a, "top", after=True),
-        culprit=lambda t: t.stage.last_of("new", "construct", "shuffle"),
+        when=lambda a: (
+            a.failure.stage.made[-1] not in ON_ANOTHER_DECK and cured_by(a, MEND_TOPS, after=True)
+        ),
+        culprit=lambda t: t.stage.last_of(NEW, CONSTRUCT, SHUFFLE),
     ),
     OtherMethodsMistake(
         "walks-a-loop",
         "The chain had a loop in it before this call, so a walk along it never reaches `None`. "
         "Look for the arrow that leads backwards. Which earlier call made it?",
         in_first_failure=lambda t: stuck(t, on_a_loop=True),
-        culprit=lambda t: t.stage.last_of("new", "construct", "shuffle"),
+        culprit=lambda t: t.stage.last_of(NEW, CONSTRUCT, SHUFFLE),
     ),
 ]

@@ -1,17 +1,29 @@
 """Follow what a deck should hold, call by call, and object when the student's deck differs."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from cardkit.authoring import Mistake, Objection
 from cardkit.blackjack import Node
+from cardkit.checker.kinds.steps import Step, raised
 from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.common.wording import counted
+from cardkit.course.blackjack.card_deck.steps import (
+    CONSTRUCT,
+    DEAL,
+    LEN,
+    LOOP,
+    NEW,
+    OTHER,
+    OTHER_DEALS,
+    SHUFFLE,
+)
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.chains import Photo
 from cardkit.runner.values import Opaque, State, describe
 
-NODE, INDEX_ERROR = Opaque("a node"), Opaque("IndexError")
+NODE, INDEX_ERROR = Opaque("a node"), raised(IndexError)
 _DECK = frozenset(full_deck())
 _MAX_SENTINELS = 2
 
@@ -37,7 +49,7 @@ ANOTHER_ERROR = Mistake(
     "Your code does notice that no card is left. Which error does the task ask `deal` to raise? "
     "A caller that waits for that one will not catch another.",
     in_first_failure=lambda t: (
-        t.stage.made[-1] == "deal"
+        t.stage.made[-1] is DEAL
         and not t.stage.referee.undealt
         and t.run.crash
         and t.run.crash.on_purpose
@@ -49,7 +61,7 @@ NO_INDEX_ERROR = Mistake(
     "There is no card to deal here, so `deal` must stop with an error of its own choosing: "
     "`raise IndexError(...)`. Test for that first. Printing or returning is not enough.",
     in_first_failure=lambda t: (
-        t.stage.made[-1] == "deal" and t.run.crash and not t.stage.referee.undealt
+        t.stage.made[-1] is DEAL and t.run.crash and not t.stage.referee.undealt
     ),
 )
 
@@ -63,7 +75,7 @@ SIZE_OUT_OF_STEP = OtherMethodsMistake(
     "Your deck keeps its size in an attribute, and that number no longer matches the cards. "
     "Every method that adds, deals or takes back cards must bring it up to date.",
     error="should return >= 0",
-    culprit=lambda t: t.stage.last_of("new", "construct", "shuffle", "deal"),
+    culprit=lambda t: t.stage.last_of(NEW, CONSTRUCT, SHUFFLE, DEAL),
 )
 COUNTS_DEALT = Mistake(
     "includes-dealt-cards", "The dealt cards are included. Leave them out: start at the top node."
@@ -99,7 +111,7 @@ def _has_cards(collection: Any) -> bool:
 
 
 class Referee:
-    """Has a rule for each call of a script, which `judge` finds by name: `_deal` for "deal".
+    """Has a rule for each step.
 
     A rule takes the call's result and the photos around it, and may return an objection.
     Before it returns a mistake, it puts what it observed in `seen`.
@@ -112,14 +124,23 @@ class Referee:
         self._order: list[Card] | None = None
         self._constructed = False
         self._looped = False
-        self._last_call = ""
+        self._has_just_looked = False
 
-    def judge(self, call: str, result: Any, before: Photo, after: Photo) -> Objection:
-        """Take note of a call that finished."""
-        rule = getattr(self, f"_{call}", None)  # The stage's own repairs have none.
+    def judge(self, step: Step, result: Any, before: Photo, after: Photo) -> Objection:
+        """Take note of a step that finished."""
+        rules: dict[Step, Callable[[Any, Photo, Photo], Objection]] = {
+            NEW: self._new,
+            CONSTRUCT: self._construct,
+            DEAL: self._deal,
+            LEN: self._len,
+            LOOP: self._loop,
+            SHUFFLE: self._shuffle,
+            OTHER: self._other,
+            OTHER_DEALS: self._other,
+        }
         self.seen = ""
-        objection: Objection = rule and rule(result, before, after)
-        self._last_call = call
+        objection = rules[step](result, before, after) if step in rules else None
+        self._has_just_looked = step in (LEN, LOOP)
         return objection
 
     def _new(self, result: None, before: Photo, after: Photo) -> Objection:
@@ -178,49 +199,7 @@ class Referee:
                 "neighbours.",
             )
         self.seen = _census(held)
-        if not self.seen:
-            return None
-        if not all(isinstance(item, Card) for item in held):
-            if all(map(_is_a_node, held)):
-                return Mistake(
-                    "nodes-in-nodes",
-                    "The new nodes hold the old nodes, where they should hold cards. A node from "
-                    "your list can be linked in as it is. It needs no `Node(...)` around it.",
-                )
-            return self.seen
-        if dealt and Counter(held) == Counter(undealt):
-            return Mistake(
-                "dealt-never-come-back",
-                "The dealt cards are still missing after the shuffle. The deck is constructed only "
-                "once, so it has to keep hold of the cards that it deals, and `shuffle` has to "
-                "take them back.",
-            )
-        if not dealt and Counter(held) == Counter([*_DECK, *_DECK]):
-            return Mistake(
-                "keeps-the-old-chain",
-                "Every card is there twice. The shuffled cards were added to the old chain. Start "
-                "them on an empty one.",
-            )
-        if len(held) == len(_DECK):
-            return Mistake(
-                "overwrites-a-card",
-                "Does a swap write one card over another before that one is kept somewhere? Or can "
-                "the same card be picked twice, as it can with `random.choice` and "
-                "`random.choices`?",
-            )
-        if len(held) < len(_DECK):
-            return Mistake(
-                "loses-nodes",
-                "Some nodes are no longer in the chain. Is every node linked in again, from the "
-                "first to the last? And does the deck then keep the new first node as its head?",
-            )
-        if len(held) < 2 * len(_DECK):
-            return Mistake(
-                "dealt-come-back-twice",
-                "Some cards are in the deck twice. Once the dealt cards are back, does the deck "
-                "forget that they were dealt? And does `construct_deck` forget them too?",
-            )
-        return self.seen
+        return (_why_cards_are_amiss(held, undealt, dealt) or self.seen) if self.seen else None
 
     def _refill(self) -> None:
         self.undealt, self.dealt, self._order = set(_DECK), [], None
@@ -254,6 +233,11 @@ class Referee:
                     "The caller gets `None`, and no card. Hand the card back with `return`.",
                 )
             return self.seen
+        return self._dealt_card(result, before, after)
+
+    def _dealt_card(self, result: Card, before: Photo, after: Photo) -> Objection:
+        """Object if `deal` has given another card than the top one."""
+        gave = f"`deal` returned `{describe(result, 60)}`"
         if result in self.dealt:
             self.seen = f"{gave} again."
             if self.dealt == [result]:
@@ -291,7 +275,7 @@ class Referee:
         if result == right:
             return None
         self.seen = f"`len(deck)` gave {result}, and it should be {right}."
-        if self._last_call in ("len", "loop"):
+        if self._has_just_looked:
             return LOOKING_MOVES_THE_HEAD
         if any(type(value) is int and value == result for value in before.values.values()):
             return SIZE_OUT_OF_STEP
@@ -321,11 +305,56 @@ class Referee:
             return self.seen
         if len(result) != (right := len(self.undealt)):
             self.seen = f"The loop was given {counted(len(result), 'card')}, and not {right}."
-        if self._last_call in ("len", "loop") and len(result) < right:
+        if self._has_just_looked and len(result) < right:
             return LOOKING_MOVES_THE_HEAD
         if self.dealt and set(result) == _DECK:
             return COUNTS_DEALT
         return STOPS_EARLY if len(result) == right - 1 and not self.dealt else self.seen
+
+
+def _why_cards_are_amiss(held: list[Any], undealt: set[Card], dealt: list[Card]) -> Mistake | None:
+    """Name the mistake of a shuffle after which the chain is no full deck."""
+    if not all(isinstance(item, Card) for item in held):
+        if all(map(_is_a_node, held)):
+            return Mistake(
+                "nodes-in-nodes",
+                "The new nodes hold the old nodes, where they should hold cards. A node from "
+                "your list can be linked in as it is. It needs no `Node(...)` around it.",
+            )
+        return None
+    if dealt and Counter(held) == Counter(undealt):
+        return Mistake(
+            "dealt-never-come-back",
+            "The dealt cards are still missing after the shuffle. The deck is constructed only "
+            "once, so it has to keep hold of the cards that it deals, and `shuffle` has to "
+            "take them back.",
+        )
+    if not dealt and Counter(held) == Counter([*_DECK, *_DECK]):
+        return Mistake(
+            "keeps-the-old-chain",
+            "Every card is there twice. The shuffled cards were added to the old chain. Start "
+            "them on an empty one.",
+        )
+    if len(held) == len(_DECK):
+        return Mistake(
+            "overwrites-a-card",
+            "Does a swap write one card over another before that one is kept somewhere? Or can "
+            "the same card be picked twice, as it can with `random.choice` and "
+            "`random.choices`?",
+        )
+    if len(held) < len(_DECK):
+        return Mistake(
+            "loses-nodes",
+            "Some nodes are no longer in the chain. Is every node linked in again, from the "
+            "first to the last? And does the deck then keep the new first node as its head?",
+        )
+    if len(held) < 2 * len(_DECK):
+        return Mistake(
+            "dealt-come-back-twice",
+            "Some cards are in the deck twice. Once the dealt cards are back, does the deck "
+            "forget that they were dealt? And does `construct_deck` forget them too?",
+        )
+    return None
 
 
 def _is_a_node(held: Any) -> bool:
@@ -373,6 +402,10 @@ def _why_not_a_deck(held: list[Any]) -> Mistake | None:
             "The nodes hold something other than cards. The dealer needs each card's `.rank`, so "
             'make real ones, as `card("10" + "H")` does.',
         )
+    return _why_not_every_card(held)
+
+
+def _why_not_every_card(held: list[Card]) -> Mistake | None:
     ranks, suits = {card.rank for card in held}, {card.suit for card in held}
     if len(held) == 56 and sum(card.rank == "A" for card in held) == 8:
         return ACE_AND_ONE

@@ -1,23 +1,31 @@
-"""Put a student's deck through a script of calls, such as "construct, deal 3, shuffle"."""
+"""Take the steps of a case on a student's deck, with a photo and a ruling after each."""
 
 import random
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial, reduce
 from itertools import groupby
 from types import MethodType
 from typing import Any
 
+from cardkit import blackjack
 from cardkit.authoring import Case, Mistake, Objection, Trial
-from cardkit.checker import Stage
-from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import panel
+from cardkit.checker.kinds.steps import Step, StepsStage
 from cardkit.course.blackjack.card_deck.referee import (
-    INDEX_ERROR,
     LOOKING_MOVES_THE_HEAD,
     NODE,
     Referee,
     listed_cards,
+)
+from cardkit.course.blackjack.card_deck.steps import (
+    CONSTRUCT,
+    DEAL,
+    LEN,
+    LOOP,
+    NEW,
+    ON_ANOTHER_DECK,
+    SHUFFLE,
 )
 from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side
@@ -28,118 +36,79 @@ from cardkit.runner.snapshot import undone
 from cardkit.runner.tracing import paused
 from cardkit.runner.values import plain
 from cardkit.views import Stepper
-from cardkit.views.blackjack.any_deck import construct, construct_method, loop_over
+from cardkit.views.blackjack.any_deck import construct_method, loop_over
 
 _A_DECK = 52
 _EFFORT_A_PHOTO = 250
 _HALF = 0.68  # Two decks at this scale fit side by side in a verdict.
 _NOTHING = Photo({}, {})
-_CODE = {
-    "new": "deck = CardDeck()",
-    "construct": "deck.construct_deck()",
-    "deal": "deck.deal()",
-    "len": "len(deck)",
-    "loop": "for card in deck",
-    "shuffle": "deck.shuffle()",
-    "other": "other = CardDeck()`, `other.construct_deck()",
-}
-METHODS = {
-    "new": ("__init__",),
-    "other": ("construct_deck",),
-    "construct": ("construct_deck", "constructDeck"),
-    "deal": ("deal",),
-    "len": ("__len__",),
-    "loop": ("__iter__",),
-    "shuffle": ("shuffle",),
-}
 
 
-def calls_in(script: str) -> list[str]:
-    """Spell a script out: "deal 2" is two calls."""
-    steps = re.findall(r"([a-z]+) ?(\d*)", script)
-    return [call for call, times in steps for _ in range(int(times or 1))]
+class DeckStage(StepsStage):
+    """Takes the steps until the referee objects. `made` lists them, the last one included.
 
-
-def judge_script(trial: Trial) -> Objection:
-    """Object to the call at which the referee stopped the script."""
-    if has_misspelt_init(trial.stage.answer):
-        return MISSPELT_INIT
-    stage: DeckStage = trial.stage
-    return stage.fault
-
-
-class DeckStage(Stage):
-    """Makes the calls until the referee objects. `made` lists them, the last one included."""
+    The order of a deck is the student's to choose, so no result is compared with the reference's.
+    """
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
-        super().__init__(answer, case)
+        super().__init__(blackjack.CardDeck, answer, case)
+        self.variables.update(
+            loop_over=loop_over, mend_tails=self._mend_tails, mend_tops=self._mend_tops
+        )
         self.referee = Referee()
         self.fault: Objection = None
-        self.made: list[str] = []
+        self.made: list[Step] = []
         self.tails: list[str] = []
-        self.deck: Any = None
         self._camera = Camera()
-        self._photos: dict[int, Photo] = {}  # By the number of calls made.
+        self._photos: dict[int, Photo] = {}  # By the number of steps taken.
         self._chance = random.getstate()
         self._remark = ""
 
+    @property
+    def deck(self) -> Any:
+        """The student's deck, once it has been made."""
+        return self.variables.get("deck")
+
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        self._take_all(self.case.steps, renew)
+
+    def _take_all(self, steps: Sequence[Step], renew: Renew) -> None:
         self._chance = random.getstate()
-        calls = ["new", *calls_in(arguments[0])]
-        for index, call in enumerate(calls):
+        for index, step in enumerate(steps):
             renew()
-            self.made.append(call)
+            self.made.append(step)
             # Photos take time, and the middle of a long run of deals shows nothing new.
-            routine = index >= 3 and calls[index - 3 : index + 5] == ["deal"] * 8
-            self._judge(call, self._make(call), photograph=not routine)
+            routine = index >= 3 and steps[index - 3 : index + 5] == [DEAL] * 8
+            value = self.take(step)
+            result = list(map(self._read, value)) if step is LOOP else self._read(value)
+            self._judge(step, result, photograph=not routine)
             if self.fault:
                 break
 
+    def take(self, step: Step) -> Any:
+        if step.calls == CONSTRUCT.calls:
+            spelling = construct_method(self.answer)
+            step = replace(step, source=step.source.replace("construct_deck", spelling))
+        value = super().take(step)
+        return None if step is NEW else value
+
+    def objection(self, trial: Trial) -> Objection:
+        return MISSPELT_INIT if has_misspelt_init(self.answer) else self.fault
+
     @paused()  # This runs none of the student's code, and is far quicker unwatched.
-    def _judge(self, call: str, result: Any, photograph: bool = True) -> None:
+    def _judge(self, step: Step, result: Any, photograph: bool = True) -> None:
         if photograph:
             self.effort += _EFFORT_A_PHOTO
             self._photos[len(self.made)] = self._photo()
         before, after = (self._photos.get(len(self.made) - n, _NOTHING) for n in (1, 0))
-        self.fault = self.referee.judge(call, result, before, after)
-        if self.made == ["new", "construct"]:
+        self.fault = self.referee.judge(step, result, before, after)
+        if self.made == [NEW, CONSTRUCT]:
             self.tails = _tails(after)
-        if call == "deal" and listed_cards(after):
+        if step is DEAL and listed_cards(after):
             self._remark = (
                 "Your deck keeps its dealt cards in a Python list. That works, but a strict marker "
                 "may want them in a chain too."
             )
-
-    def _make(self, call: str) -> Any:
-        if call in ("tail", "top"):
-            return self._mend_tails() if call == "tail" else self._mend_tops()
-        try:
-            result = as_student(self._use_the_deck, call)
-        except IndexError:
-            if call != "deal":
-                raise
-            return INDEX_ERROR
-        return list(map(self._read, result)) if call == "loop" else self._read(result)
-
-    def _use_the_deck(self, call: str) -> Any:
-        match call:
-            case "new":
-                self.deck = self.answer()
-            case "construct":
-                construct(self.deck)
-            case "other":
-                construct(other := self.answer())
-                for _ in range(self.made.count("deal")):
-                    other.deal()
-            case "shuffle":
-                self.deck.shuffle()
-            case "len":
-                return len(self.deck)
-            case "loop":
-                return loop_over(self.deck)
-            case "deal":
-                return self.deck.deal()
-        return None
 
     def _read(self, result: Any) -> Any:
         return as_card(result) or (NODE if self._camera.is_node(result) else plain(result))
@@ -159,10 +128,8 @@ class DeckStage(Stage):
     def _point(self, names: list[str], node: int | None) -> None:
         for name in names:
             *path, attribute = name.split(".")[1:]
-            owner = as_student(reduce, getattr, path, self.deck)
-            as_student(
-                setattr, owner, attribute, None if node is None else self._camera.nodes[node]
-            )
+            owner = reduce(getattr, path, self.deck)
+            setattr(owner, attribute, None if node is None else self._camera.nodes[node])
 
     def _photo(self) -> Photo:
         variables = {} if self.deck is None else {"deck": self.deck}
@@ -187,12 +154,12 @@ class DeckStage(Stage):
         return self._photos.get(self._blamed + 1) or self._photo()
 
     def failed_in(self, trial: Trial) -> str | None:
-        return METHODS[self.made[self._blamed]][0]
+        return next(iter(self.made[self._blamed].calls), None)
 
     def call(self, trial: Trial) -> str:
-        counted = [(call, len(list(same))) for call, same in groupby(self.made)]
+        counted = [(step, len(list(same))) for step, same in groupby(self.made)]
         times = {1: "", 2: " twice"}
-        return ", ".join(f"`{_CODE[call]}`{times.get(n, f' {n:,} times')}" for call, n in counted)
+        return ", ".join(f"{_quoted(step)}{times.get(n, f' {n:,} times')}" for step, n in counted)
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
         if isinstance(self.fault, Mistake) and self.referee.seen:
@@ -200,19 +167,20 @@ class DeckStage(Stage):
 
     def unwritten_method(self, trial: Trial) -> str | None:
         """Name a method that the call used, and that is still a stub."""
-        for name in (names[0] for call, names in METHODS.items() if call != "new"):
+        for name in (step.calls[0] for step in (CONSTRUCT, DEAL, LEN, LOOP, SHUFFLE)):
             method = getattr(self.answer, name, None)
             if method and is_unwritten(method) and trial.run.did_call(method):
                 return name
         return None
 
-    def last_of(self, *calls: str) -> str | None:
-        """Name the method of the latest of these calls, before the one that failed."""
-        return next((METHODS[call][0] for call in self.made[-2::-1] if call in calls), None)
+    def last_of(self, *steps: Step) -> str | None:
+        """Name the method of the latest of these steps, before the one that failed."""
+        return next((step.calls[0] for step in self.made[-2::-1] if step in steps), None)
 
     def exhibits(self, trial: Trial) -> Iterator[Block]:
-        call = self.made[self._blamed]
-        code = {"loop": "the loop", "other": "making another deck"}.get(call, _CODE[call])
+        step = self.made[self._blamed]
+        code = "making another deck" if step in ON_ANOTHER_DECK else step.source
+        code = "the loop" if step is LOOP else code
         before, after = self.before, self.after
         ending = f"After {code}" if trial.finished else "When your code stopped"
         if before is _NOTHING:
@@ -223,21 +191,21 @@ class DeckStage(Stage):
             yield side_by_side(panel(f"Before {code}", before, _HALF), panel(ending, after, _HALF))
 
     def stepper(self, trial: Trial) -> Callable[[], object] | None:
-        call = self.made[self._blamed]
-        names = () if call in ("new", "other") else METHODS[call]
-        names = (construct_method(self.answer),) if call == "construct" else names
-        name = next((n for n in names if callable(getattr(self.answer, n, None))), None)
-        return partial(self._open_stepper, name) if name else None
+        step = self.made[self._blamed]
+        if step is NEW or step in ON_ANOTHER_DECK:
+            return None
+        name = construct_method(self.answer) if step is CONSTRUCT else step.calls[0]
+        is_method = callable(getattr(self.answer, name, None))
+        return partial(self._open_stepper, name) if is_method else None
 
     def _open_stepper(self, method: str) -> Stepper:
         """Bring a new deck to the same point, with the same random numbers."""
         replay = DeckStage(self.answer, self.case)
 
         def perform(_: object, __: object, renew: Renew) -> None:
-            for call in self.made[: self._blamed]:
+            for step in self.made[: self._blamed]:
                 renew()
-                replay.made.append(call)
-                replay._make(call)
+                replay.take(step)
 
         with undone(self.answer):
             random.setstate(self._chance)
@@ -246,6 +214,11 @@ class DeckStage(Stage):
 
     def remark(self) -> str:
         return self._remark
+
+
+def _quoted(step: Step) -> str:
+    lines = ["for card in deck"] if step is LOOP else step.source.split("; ")
+    return ", ".join(f"`{line}`" for line in lines)
 
 
 def _tails(photo: Photo) -> list[str]:

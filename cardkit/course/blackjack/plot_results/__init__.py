@@ -33,39 +33,51 @@ _SCORE = re.compile(r"score", re.IGNORECASE)
 def _judge(trial: Trial) -> Objection:
     counts, readings = trial.before.counts, trial.stage.readings
     if (reading := right_one(trial)) is None:
-        if any(unit_of(whole, counts) for whole in joined(readings)):
-            return Mistake(
-                "shows-too-soon",
-                "The bars are spread over several charts. `plt.show()` finishes a chart, so call "
-                "it once, after the last bar.",
-            )
-        drawn = [found for found in readings if any(ways_to_read(found))]
-        if drawn:
-            return _wrong_data(drawn[0], counts)
-        return Mistake(
-            "draws-nothing",
-            "No bars were drawn. `plt.bar` takes the scores, and then their heights.",
-        )
-    if not any(series.kind == "bars" for found in readings for series in found.series):
+        return _why_no_chart_is_right(readings, counts)
+    if not any(series.kind == "bars" for chart in readings for series in chart.series):
         return Mistake(
             "no-bars",
             "Your chart has the right numbers, but as a line or as dots. The task asks for a bar "
             "for each score. `plt.bar` draws those.",
         )
     if not (reading.along.strip() and reading.across.strip()):
-        late = any(found.along or found.across for found in readings if not found.series)
-        if late:
-            return Mistake(
-                "labels-after-show",
-                "The labels went into another, empty chart. `plt.figure()` starts a new chart, and "
-                "`plt.show()` finishes one. The labels must not come before the one, or after the "
-                "other.",
-            )
+        return _why_a_label_is_missing(readings)
+    return _wrong_labels(reading, counts)
+
+
+def _why_no_chart_is_right(readings: list[Reading], counts: dict[int, int]) -> Objection:
+    if any(unit_of(whole, counts) for whole in joined(readings)):
         return Mistake(
-            "axis-not-labelled",
-            "A reader cannot tell what the numbers mean. Label both axes. `plt.xlabel` and "
-            "`plt.ylabel` are functions, so the text goes in brackets after them.",
+            "shows-too-soon",
+            "The bars are spread over several charts. `plt.show()` finishes a chart, so call "
+            "it once, after the last bar.",
         )
+    drawn = [chart for chart in readings if any(ways_to_read(chart))]
+    if drawn:
+        return _wrong_data(drawn[0], counts)
+    return Mistake(
+        "draws-nothing",
+        "No bars were drawn. `plt.bar` takes the scores, and then their heights.",
+    )
+
+
+def _why_a_label_is_missing(readings: list[Reading]) -> Mistake:
+    late = any(chart.along or chart.across for chart in readings if not chart.series)
+    if late:
+        return Mistake(
+            "labels-after-show",
+            "The labels went into another, empty chart. `plt.figure()` starts a new chart, and "
+            "`plt.show()` finishes one. The labels must not come before the one, or after the "
+            "other.",
+        )
+    return Mistake(
+        "axis-not-labelled",
+        "A reader cannot tell what the numbers mean. Label both axes. `plt.xlabel` and "
+        "`plt.ylabel` are functions, so the text goes in brackets after them.",
+    )
+
+
+def _wrong_labels(reading: Reading, counts: dict[int, int]) -> Mistake | None:
     along, across, unit = reading.along, reading.across, unit_of(reading, counts)
     says_amount = [bool(_PERCENT.search(text) or _AMOUNT.search(text)) for text in (along, across)]
     if says_amount == [True, False] and _SCORE.search(across):
@@ -78,7 +90,7 @@ def _judge(trial: Trial) -> Objection:
     else:
         plain_count = re.fullmatch(r"counts?|(number of )?hands", across.strip().lower())
         agree = not plain_count or unit == "counts" or bool(_PERCENT.search(reading.title))
-    if not (agree):
+    if not agree:
         return Mistake(
             "label-and-heights-differ",
             "The label names one thing, and the heights show another. Draw counts or percentages, "

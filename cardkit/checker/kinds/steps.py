@@ -1,0 +1,174 @@
+"""Take the steps of a case on a class: lines of Python, with the answer in the class's place."""
+
+import ast
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType
+from typing import Any
+
+from cardkit.checker import Case, Objection, Stage, Trial
+from cardkit.checker.comparison import hidden_difference
+from cardkit.checker.faults import as_student
+from cardkit.checker.kinds.linked_lists import in_words, with_chains_in_words
+from cardkit.checker.kinds.own_objects import (
+    SUBJECT,
+    copy_of,
+    replacing,
+    replies_of,
+)
+from cardkit.common.nodes import link
+from cardkit.playing_cards import card, cards
+from cardkit.report import Block, prose, side_by_side, verbatim
+from cardkit.runner import Renew
+from cardkit.runner.source import is_generated
+from cardkit.runner.states import OPTIONAL
+from cardkit.runner.values import Opaque, describe, plain, same
+
+# A name inside the kit, so that a step is never quoted as a line of the student's.
+_FILE = f"{__file__}<step>"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A line of Python. The reference decides what counts: what it `prints`, or else any `value`.
+
+    If the value holds objects of the exercise's class, `questions` are asked of each.
+    """
+
+    source: str
+    raises: type[Exception] | None = None
+    value: bool = True
+    prints: bool = False
+    calls: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+
+
+class StepsStage(Stage):
+    """Takes a case's steps. The result has an item for each, to compare with the reference's."""
+
+    def __init__(self, reference: type, answer: Callable[..., Any], case: Case) -> None:
+        super().__init__(answer, case)
+        self.variables = names_for_steps(reference) | {reference.__name__: answer}
+        self.outcomes: list[Any] = []
+        self.printed: list[str] = []
+        self.keeps_objects = False
+        self.objects: list[list[Any]] = []  # Those of the class that each step gave, if kept.
+        self._class_name = reference.__name__
+
+    def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
+        console: Any = sys.stdout
+        for step in self.case.steps:
+            renew()
+            shown = len(console.dialogue().shown)
+            self.objects.append([])
+            value = self.take(step)
+            self.printed.append(console.dialogue().shown[shown:].strip())
+            outcome = self._outcome(value, step)
+            text = in_words("prints", self.printed[-1])
+            self.outcomes.append(text if step.prints else outcome if step.value else None)
+        return self.outcomes
+
+    def take(self, step: Step) -> Any:
+        """Return the value of an expression, or the one that is given to a variable."""
+        code, target = _compiled(step.source)
+        try:
+            value = as_student(eval, code, self.variables)
+        except Exception as error:
+            if not (step.raises and isinstance(error, step.raises)):
+                raise
+            return raised(step.raises)
+        return self.variables.get(target) if target else value
+
+    def _outcome(self, value: Any, step: Step) -> Any:
+        """Return a step's value as plain data. An object of the class is known by its replies."""
+
+        def replies(own: Any) -> Any:
+            if self.keeps_objects:
+                self.objects[-1].append(copy_of(own))
+            if not step.questions:
+                return None
+            return replies_of(own, self._class_name, step.questions, self.evaluate)
+
+        names = {self._class_name, self.answer.__name__}
+        return plain(with_chains_in_words(replacing(value, names, replies)))
+
+    def evaluate(self, question: str, subject: Any) -> Any:
+        """Return an object's reply to a question about it."""
+        code = _compiled(question)[0]
+        return with_chains_in_words(as_student(eval, code, self.variables | {SUBJECT: subject}))
+
+    def _last(self, trial: Trial) -> int:
+        """The index of the first step that went wrong."""
+        wanted = trial.expected if trial.run.finished else self.outcomes
+        differing = (n for n, outcome in enumerate(self.outcomes) if not same(outcome, wanted[n]))
+        return next(differing, min(len(self.outcomes), len(self.case.steps) - 1))
+
+    def objection(self, trial: Trial) -> Objection:
+        for step, outcome in zip(self.case.steps, self.outcomes, strict=True):
+            if step.raises and outcome != raised(step.raises):
+                return f"`{step.source}` must stop with `raise {step.raises.__name__}(...)` here."
+        return None
+
+    def failed_in(self, trial: Trial) -> str | None:
+        return next(reversed(self.case.steps[self._last(trial)].calls), None)
+
+    def call(self, trial: Trial) -> str:
+        return f"`{self.case.steps[self._last(trial)].source}`"
+
+    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
+        last = self._last(trial)
+        yield prose("The steps:")
+        yield verbatim("\n".join(step.source for step in self.case.steps[: last + 1]))
+        if self.case.steps[last].questions and not trial.run.finished:
+            asked = [
+                f"`{text}`" for text in self.case.steps[last].questions if OPTIONAL not in text
+            ]
+            yield prose(
+                f"What the last step gives is called `it`, and read with {', '.join(asked)}."
+            )
+        if trial.run.finished:
+            sides = {"Expected": trial.expected, "Yours": trial.value}
+            yield side_by_side(
+                *((title, describe(side[last]), None) for title, side in sides.items())
+            )
+            yield from hidden_difference(trial.expected[last], trial.value[last])
+
+
+def raised(error: type[Exception]) -> Opaque:
+    """Stand for the value of a step that has raised the error which it was allowed to."""
+    return Opaque(f"raises {error.__name__}")
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> tuple[CodeType, str]:
+    """Return a step's code, and the variable to which it gives a value last, if there is one."""
+    match ast.parse(source).body:
+        case [ast.Expr()]:
+            return compile(source, _FILE, "eval"), ""
+        case [*_, ast.Assign(targets=[ast.Name(id=target), *_])]:
+            return compile(source, _FILE, "exec"), target
+    return compile(source, _FILE, "exec"), ""
+
+
+def names_for_steps(reference: type) -> dict[str, Any]:
+    """Return the variables that a step may use: those of the class's file, and three of ours."""
+    first = min(methods_of(reference).values(), key=is_generated, default=None)
+    return {"card": card, "cards": cards, "link": link} | (first.__globals__ if first else {})
+
+
+def methods_of(kind: type) -> dict[str, FunctionType]:
+    """Return a class's methods by name. A property counts as one."""
+    members = {name: value for base in kind.__mro__[::-1] for name, value in vars(base).items()}
+    members.pop("__annotate_func__", None)  # Python 3.14 keeps a class's annotations in this.
+    members = {name: getattr(value, "fget", None) or value for name, value in members.items()}
+    return {name: value for name, value in members.items() if isinstance(value, FunctionType)}
+
+
+def method_called(reference: type, frame: FrameType) -> str | None:
+    """Name the method whose frame this is, if a step or a question has called it directly."""
+    if not frame.f_back or frame.f_back.f_code.co_filename != _FILE:
+        return None
+    methods = methods_of(reference).items()
+    return next((name for name, method in methods if method.__code__ is frame.f_code), None)
