@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from cardkit.checker.judges import wrong_arguments
+from cardkit.checker.replay import DISPLAY
 from cardkit.checker.trial import Trial
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner.values import describe, difference, same
@@ -76,7 +77,8 @@ def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     if isinstance(value, str) and ("\n" in value or exercise.kind.prints):
         lines = [line[:200] for line in value.splitlines()[:30]]
         return title, "\n".join(lines) if value else "(nothing)", None
-    return title, describe(value), exercise.picture(value, model) if exercise.picture else None
+    picture = DISPLAY.cards(value, model, bool(exercise.accept)) if exercise.picture else None
+    return title, describe(value), picture
 
 
 def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:

@@ -92,7 +92,7 @@ class Exercise:
     links_only: bool | None = None
 
     # How it is offered.
-    picture: Callable[[Any, Any], str | None] | None = None
+    picture: bool = False
     optional: str = ""
     public: bool = False
     puzzle: bool = True

@@ -70,6 +70,9 @@ class Display:
     stepper: Callable[[Replay], object]
     # Draws the linked lists in a photo, to a scale.
     chains: Callable[[Photo, float], Block]
+    # Draws a result as cards, with a cross on each that differs from the expected result.
+    # The flag says that their order does not count.
+    cards: Callable[[object, object, bool], str | None]
 
 
 DISPLAY = Display()

@@ -37,8 +37,10 @@ def picture(value: Any, marker: Marker, count_from: int = 1) -> str | None:
     return None
 
 
-def comparison(value: Any, other: Any) -> str | None:
-    """Draw `value`, with a cross on each card that `other` does not have in the same spot."""
+def comparison(value: Any, other: Any, in_any_order: bool) -> str | None:
+    """Draw `value`, with a cross on each card that `other` lacks in the same spot, or anywhere."""
+    if in_any_order:
+        return picture(value, lambda _, card: None if card in flatten(other) else "cross")
 
     def marker(indexes: tuple[int, ...], item: Any) -> art.Mark | None:
         twin = other

@@ -13,7 +13,6 @@ EXCEPTIONS = {
     "parse_column",
     "ask_column",
     "ask_three_times",
-    "deal_columns",
     "format_board",
     "collect_columns",
     "play_trick",

@@ -24,7 +24,7 @@ FORMAT = 2
 # The fields of an exercise, and of its kind, that a record keeps. Any other in it is ignored.
 SETTINGS = (
     *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
-    *("links_only", "praise"),
+    *("links_only", "praise", "picture"),
 )
 KIND_SETTINGS = ("result_in", "prints")
 

@@ -17,7 +17,6 @@ from cardkit.course.common.hands import (
 )
 from cardkit.course.common.mistakes import tested_on
 from cardkit.runner.values import same
-from cardkit.views.pictures import comparison
 
 
 def _tables(rng: Random) -> Iterator[Case]:
@@ -145,7 +144,7 @@ EXERCISE = Exercise(
     reference=trick.collect_columns,
     cases=_tables,
     expect=_nearest_right_hand,
-    picture=comparison,
+    picture=True,
     hints=[
         "Write down on paper an order of the three columns for each answer: 1, 2 and 3.",
         "The spectator counts from 1, and lists count from 0. Which index does column 1 have?",

@@ -13,7 +13,6 @@ from cardkit.course.common.hands import (
     transposed,
 )
 from cardkit.course.common.mistakes import tested_on
-from cardkit.views.pictures import comparison
 
 
 def _hands(rng: Random) -> Iterator[Case]:
@@ -140,7 +139,7 @@ _MISTAKES = [
 EXERCISE = Exercise(
     reference=trick.deal_columns,
     cases=_hands,
-    picture=comparison,
+    picture=True,
     hints=[
         "Deal six cards on paper. Which indexes go to column 1? Which to column 2?",
         "The indexes 0, 3, 6, ... share a column. What is the remainder when you divide them by 3?",

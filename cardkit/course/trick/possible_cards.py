@@ -10,7 +10,6 @@ from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.course.common.hands import card_set, counting, same_items, some_cards
 from cardkit.course.trick.play_trick import USES_THE_ENGINE
 from cardkit.trick.game import Trick
-from cardkit.views.pictures import picture
 
 
 def _answers(rng: Random) -> Iterator[Case]:
@@ -18,10 +17,6 @@ def _answers(rng: Random) -> Iterator[Case]:
         every = [list(answers) for answers in product((1, 2, 3), repeat=count)]
         yield from (Case(counting(21), answers) for answers in every)
         yield from (Case(some_cards(21, rng), rng.choice(every)) for _ in range(2 * count + 1))
-
-
-def _surplus(value: Any, other: Any) -> str | None:
-    return picture(value, lambda _, card: None if card in other else "cross")
 
 
 def _answered(trial: Trial) -> bool:
@@ -41,7 +36,7 @@ EXERCISE = Exercise(
     reference=trick.possible_cards,
     cases=_answers,
     accept=lambda t: same_items(t.value, t.expected),
-    picture=_surplus,
+    picture=True,
     off_limits={Trick.choose: USES_THE_ENGINE},
     hints=[
         "Before any answer, every card is possible. What does one answer rule out?",
