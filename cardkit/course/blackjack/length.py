@@ -10,12 +10,6 @@ _MISTAKES = [
         "the last node? That node has no next one, but it counts too.",
         in_every_trial=lambda t: t.value == len(t.before.head) - 1,
     ),
-    Mistake(
-        "counts-one-too-many",
-        "Your count is always 1 too large. How many nodes have been counted before the loop "
-        "starts? `None` at the end is not a node.",
-        in_every_trial=lambda t: t.value == len(t.before.head) + 1,
-    ),
 ]
 
 EXERCISE = Exercise(

@@ -17,13 +17,20 @@ def _cases(rng: Random) -> Iterator[Case]:
     yield Case(steps=[alone, "node.card, node.next"])
     yield Case(steps=[alone, other, "node.card"])
     for first in ('card("7H")', rng.randint(2, 99), 'card("KC")'):
-        yield Case(steps=[other, f"node = Node({first}, other)", "node.next is other", "node.card"])
+        linked = f"node = Node({first}, other)"
+        yield Case(steps=[other, linked, "node.next is other", "node.card", "other.next is None"])
     # Every later exercise moves links.
     yield Case(steps=[alone, other, "node.next = other", "node.next is other"])
 
 
 def _last_value(trial: Trial) -> Any:
     return trial.value[-1] if trial.finished else None
+
+
+def _is_shared(trial: Trial) -> bool:
+    if trial.case.steps[-1].source == "other.next is None":
+        return trial.finished
+    return bool(_last_value(trial) == card("KC"))
 
 
 def _attributes(attempt: Attempt, operation: str) -> set[str]:
@@ -82,9 +89,9 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "stored-in-the-class",
-            "Making another node changed this one. `Node.card` is one variable that all the nodes "
+            "Making one node changed the other. `Node.card` is one variable that all the nodes "
             "share. `self.card` belongs to one node.",
-            in_first_failure=lambda t: _last_value(t) == card("KC"),
+            in_first_failure=_is_shared,
         ),
         Mistake(
             "swaps-card-and-next",

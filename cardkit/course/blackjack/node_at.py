@@ -48,14 +48,6 @@ EXERCISE = Exercise(
             when=fails_only(lambda t: t.before.index == len(t.before.head) - 1),
         ),
         Mistake(
-            "result-is-dropped",
-            "Index 0 works, and every other index gives `None`. If your function calls itself, "
-            "does it `return` what that call gives back?",
-            in_every_trial=lambda t: t.finished and t.value is None,
-            among=lambda t: t.before.index > 0,
-            when=fails_only(lambda t: t.before.index > 0),
-        ),
-        Mistake(
             "never-gets-further",
             "However large the index is, your function stays at the front of the chain. Each step "
             "must start from where the cursor is now, and must be stored in the cursor.",

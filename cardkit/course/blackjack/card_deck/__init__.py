@@ -7,15 +7,11 @@ from random import Random
 
 from cardkit import blackjack
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Trial
-from cardkit.authoring import Objection as Objection
 from cardkit.checker.case import ESSENTIAL
 from cardkit.checker.exercise import ClassKind, MethodKind
 from cardkit.checker.kinds.steps import Step
-from cardkit.checker.kinds.steps import StepsStage as StepsStage
-from cardkit.checker.kinds.steps import raised as raised
 from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
 from cardkit.course.blackjack.card_deck.fairness import ShuffleStage
-from cardkit.course.blackjack.card_deck.fairness import judge_shuffles as judge_shuffles
 from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
 from cardkit.course.blackjack.card_deck.referee import (
     ACE_AND_ONE,
@@ -23,10 +19,7 @@ from cardkit.course.blackjack.card_deck.referee import (
     NO_INDEX_ERROR,
     SIZE_OUT_OF_STEP,
 )
-from cardkit.course.blackjack.card_deck.stage import METHODS as METHODS
 from cardkit.course.blackjack.card_deck.stage import DeckStage
-from cardkit.course.blackjack.card_deck.stage import calls_in as calls_in
-from cardkit.course.blackjack.card_deck.stage import judge_script as judge_script
 from cardkit.course.blackjack.card_deck.steps import (
     CONSTRUCT,
     DEAL,
@@ -38,8 +31,6 @@ from cardkit.course.blackjack.card_deck.steps import (
     OTHER_DEALS,
     SHUFFLE,
 )
-from cardkit.course.blackjack.card_deck.steps import MEND_TOPS as MEND_TOPS
-from cardkit.course.blackjack.card_deck.steps import ON_ANOTHER_DECK as ON_ANOTHER_DECK
 from cardkit.runner import LONG, Budget, Halt
 from cardkit.runner.variables import functions_of
 
@@ -85,12 +76,6 @@ TAIL_NOT_RESET = Mistake(
     "The head is `None`, but the attribute for the last node is not. The new nodes were added "
     "behind the old last node. When you empty the chain, set both to `None`.",
     in_first_failure=_only_the_tail_is_left,
-)
-EMPTY_DECK = Mistake(
-    "forgets-the-empty-deck",
-    "The deck has no cards to deal here, so there is no top node to look at. Does your method "
-    "allow for `None`?",
-    in_first_failure=lambda t: "'NoneType'" in t.error and not t.stage.referee.undealt,
 )
 
 _REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)
@@ -202,7 +187,6 @@ _LEN_PART = _part(
             "nodes.",
             when=_len_calls_itself,
         ),
-        EMPTY_DECK,
         SIZE_OUT_OF_STEP,
     ],
 )
@@ -231,7 +215,6 @@ _ITER_PART = _part(
             error=r"^TypeError: (iter\(\) returned non-|.*__iter__\(\) must return an )iterator",
         ),
         NEVER_ADVANCES,
-        EMPTY_DECK,
     ],
 )
 _SHUFFLE_PART = _part(
