@@ -27,8 +27,11 @@ def method_by_method(
         if verdict.mistake == USES_REFERENCE.id:
             return verdict
     if len(survey.usable) == len(exercise.parts):
-        return survey.passed(exercise.praise)
-    return survey.next_to_write() if all(survey.verdicts) else survey.first_failure()
+        verdict = survey.passed(exercise.praise)
+    else:
+        verdict = survey.next_to_write() if all(survey.verdicts) else survey.first_failure()
+    # A list of one method would tell the student nothing.
+    return verdict if len(exercise.parts) > 1 else replace(verdict, methods={})
 
 
 class _Survey:
