@@ -30,7 +30,9 @@ def _find_games() -> dict[str, Game]:
 
 
 GAMES = _find_games()
-LESSONS = sorted((one for game in GAMES.values() for one in game.lessons), key=lambda x: x.stem)
+LESSONS = sorted(
+    (lesson for game in GAMES.values() for lesson in game.lessons), key=lambda x: x.stem
+)
 # The welcome's exercise belongs to no game, and does not count in `progress`.
 PRACTICE = "cards_left"
 MODULES = {PRACTICE: f"cardkit.course.{PRACTICE}"} | {

@@ -23,7 +23,7 @@ class Lesson:
     @property
     def names(self) -> list[str]:
         """The names of the exercises."""
-        return [one if isinstance(one, str) else one.name for one in self.exercises]
+        return [entry if isinstance(entry, str) else entry.name for entry in self.exercises]
 
     @property
     def number(self) -> str:

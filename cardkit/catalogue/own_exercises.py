@@ -79,8 +79,8 @@ def lessons_in(variables: dict[str, Any]) -> list[Lesson]:
         from cardkit.catalogue.withheld.loading import lessons_from
 
         return lessons_from(variables)
-    found = [one for v in variables.values() for one in (v if type(v) is list else [v])]
-    return list(dict.fromkeys(one for one in found if isinstance(one, Lesson)))
+    found = [item for v in variables.values() for item in (v if type(v) is list else [v])]
+    return list(dict.fromkeys(item for item in found if isinstance(item, Lesson)))
 
 
 def _complaint(lessons: list[Lesson]) -> str:

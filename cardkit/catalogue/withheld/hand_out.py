@@ -91,8 +91,8 @@ def _warnings(exercise: Exercise, shared: list[str], code: str) -> Iterator[str]
     for text in shared:
         line = text.splitlines()[0].removesuffix(":")
         yield f"{start} `{line}`, so students can read it. {exercise.name} uses it too."
-    makers = [one.__qualname__ for one in functions_of(exercise.cases)]
-    for name in (one for one in makers if f"def {one}(" in code):
+    makers = [function.__qualname__ for function in functions_of(exercise.cases)]
+    for name in (maker for maker in makers if f"def {maker}(" in code):
         yield f"{start} `{name}`, so students can make the inputs that mark {exercise.name}."
 
 
@@ -131,10 +131,10 @@ def _laid_out(literal: Any, indent: str = "") -> str:
     """A long dictionary, or a list of dictionaries, gets a line for each entry."""
     inner, text = f"{indent} ", ascii(literal)
     if len(text) > _WIDTH and isinstance(literal, dict) and "arguments" not in literal:
-        lines = [f"{inner}{key!a}: {_laid_out(one, inner)},\n" for key, one in literal.items()]
+        lines = [f"{inner}{key!a}: {_laid_out(item, inner)},\n" for key, item in literal.items()]
         return f"{{\n{''.join(lines)}{indent}}}"
-    if isinstance(literal, list) and any(isinstance(one, dict) for one in literal):
-        lines = [f"{inner}{_laid_out(one, inner)},\n" for one in literal]
+    if isinstance(literal, list) and any(isinstance(item, dict) for item in literal):
+        lines = [f"{inner}{_laid_out(item, inner)},\n" for item in literal]
         return f"[\n{''.join(lines)}{indent}]"
     return text
 

@@ -59,10 +59,10 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
             lesson["stem"],
             lesson["title"],
             [
-                replace(variables[PUBLIC][one], public=True)
-                if isinstance(one, str)
-                else exercise_from(one)
-                for one in lesson["exercises"]
+                replace(variables[PUBLIC][entry], public=True)
+                if isinstance(entry, str)
+                else exercise_from(entry)
+                for entry in lesson["exercises"]
             ],
             decoded(lesson["questions"]),
         )
@@ -73,19 +73,19 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
 def exercise_from(record: Record) -> Exercise:
     """Return a complete exercise, whose reference cannot be called."""
     cases = [*map(case_from, record["cases"])]
-    outcomes = [_Outcome(**_each_decoded(one["gives"])) for one in record["cases"]]
+    outcomes = [_Outcome(**_each_decoded(case["gives"])) for case in record["cases"]]
     settings = record["settings"]
     exercise = WithheldExercise(
         reference=_class(record) if record["methods"] else _function(record["signature"], {}),
         cases=lambda rng: cases,
-        mistakes=[_mistake(one, cases) for one in record["mistakes"]],
+        mistakes=[_mistake(mistake, cases) for mistake in record["mistakes"]],
         recorded=dict(zip(cases, outcomes, strict=True)),
         puzzle=False,
         kind=FunctionKind(**{name: decoded(settings[name]) for name in KIND_SETTINGS}),
         **{name: decoded(settings[name]) for name in SETTINGS if name in settings},
     )
     if record["methods"]:
-        owners = dict(zip(cases, (one["method"] for one in record["cases"]), strict=True))
+        owners = dict(zip(cases, (case["method"] for case in record["cases"]), strict=True))
         return with_parts(
             exercise,
             list(record["methods"]),
@@ -150,7 +150,7 @@ def _fits(record: Record, cases: list[Case], attempt: Attempt) -> bool:
         return True
     for endings in record["like"]:
         model = dict(zip(cases, endings, strict=True))
-        pairs = ((one.ending(), decoded(model[one.case][1])) for one in attempt.trials)
+        pairs = ((trial.ending(), decoded(model[trial.case][1])) for trial in attempt.trials)
         if all(same(*pair, lenient=True) for pair in pairs):
             return not model[attempt.failure.case][0]
     return False

@@ -72,7 +72,7 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
     if (size := len(ascii(record))) > MAX_CHARACTERS:
         cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
         raise refusal(name, cause, "Mark the large ones secret=True")
-    record["mistakes"] = [_mistake(one, exercise, trials) for one in declared.mistakes]
+    record["mistakes"] = [_mistake(mistake, exercise, trials) for mistake in declared.mistakes]
     return record
 
 
@@ -81,7 +81,7 @@ def _require_no_code(declared: Exercise) -> None:
     if declared.accept:
         cause = "`accept=` is code, which may give the answer away"
         raise refusal(name, cause, "Set a task that has one right result")
-    for field in (one.name for one in fields(Exercise)):
+    for field in (field.name for field in fields(Exercise)):
         is_recorded = field in (*SETTINGS, "cases", "mistakes", "puzzle")
         if not is_recorded and getattr(declared, field) != getattr(usual, field):
             raise refusal(name, f"`{field}=` cannot be handed out", "Do without it")
@@ -102,8 +102,8 @@ def _as_data(name: str, subject: str, way_out: str = _DATA) -> Iterator[None]:
 
 def _signature(function: Function) -> list[Any]:
     parameters = [
-        [one.name, one.kind.name, [] if one.default is one.empty else [_default(one)]]
-        for one in inspect.signature(function).parameters.values()
+        [p.name, p.kind.name, [] if p.default is p.empty else [_default(p)]]
+        for p in inspect.signature(function).parameters.values()
     ]
     return [function.__name__, parameters]
 
@@ -127,7 +127,7 @@ def variables_for(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
     found = {}
     for case in cases:
-        for name, step in free_in(one.source for one in case.steps):
+        for name, step in free_in(step.source for step in case.steps):
             if name in known and name != exercise.name:
                 subject = f"the step `{step}` uses `{name}`, and that is or holds"
                 with _as_data(exercise.name, subject, "Write the value into the step"):
@@ -143,17 +143,17 @@ def _case(part: Exercise, trial: Trial) -> Record:
         record = inputs_of(case)
     with _as_data(name, f"{trial} gives"):
         outcome = _outcome(trial)
-        record["gives"] = {one: encoded(value) for one, value in outcome.items()}
+        record["gives"] = {key: encoded(value) for key, value in outcome.items()}
     return record | ({"method": part.method[0]} if part.method else {})
 
 
 def inputs_of(case: Case) -> Record:
     """Return a case as literals, without its result."""
-    given = {one: getattr(case, one) for one in _OF_A_CASE}
-    given = {one: value for one, value in given.items() if value != getattr(Case(), one)}
+    given = {key: getattr(case, key) for key in _OF_A_CASE}
+    given = {key: value for key, value in given.items() if value != getattr(Case(), key)}
     return {
         "arguments": encoded(list(case.arguments)),
-        "with": {one: encoded(value) for one, value in given.items()},
+        "with": {key: encoded(value) for key, value in given.items()},
     }
 
 
@@ -183,7 +183,7 @@ def _mistake(mistake: Mistake, exercise: Exercise, trials: list[Trial]) -> Recor
         with Attempt(exercise, wrong) as attempt:
             tried = [attempt.try_case(trial.case) for trial in trials]
             try:
-                endings = [[one.passed, encoded(one.ending())] for one in tried]
+                endings = [[trial.passed, encoded(trial.ending())] for trial in tried]
             except NotDataError:
                 continue
         if len(ascii(endings)) <= MAX_CHARACTERS:
@@ -198,7 +198,7 @@ def steady_records(path: Path, names: Sequence[str]) -> dict[str, Record]:
         return {}
     first, *others = (_in_a_process(path, names, seed) for seed in _SEEDS)
     for name, record in first.items():
-        for other in (one[name] for one in others):
+        for other in (records[name] for records in others):
             if _inputs(other) != _inputs(record):
                 cause = "its cases differ from run to run"
                 raise refusal(name, cause, "Take all chance from `rng`, and sort any set")

@@ -70,7 +70,7 @@ def source_of(path: Path) -> str:
 
 def statements_in(source: str) -> list[Statement]:
     """Return a file's statements. An import of several names counts as one for each."""
-    return [one for node in ast.parse(source).body for one in _statements(node, source)]
+    return [statement for node in ast.parse(source).body for statement in _statements(node, source)]
 
 
 def _statements(node: ast.stmt, source: str) -> Iterator[Statement]:
@@ -81,13 +81,13 @@ def _statements(node: ast.stmt, source: str) -> Iterator[Statement]:
         texts = [f"{start}import {ast.unparse(alias)}" for alias in node.names]
     else:
         decorators = getattr(node, "decorator_list", [])
-        lines = [f"@{ast.get_source_segment(source, one)}" for one in decorators]
+        lines = [f"@{ast.get_source_segment(source, decorator)}" for decorator in decorators]
         texts = ["\n".join([*lines, ast.get_source_segment(source, node) or ""])]
-    first = min(one.lineno for one in (node, *getattr(node, "decorator_list", [])))
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
     for text in texts:
         reads, binds = reads_and_binds(text)
         if isinstance(node, ast.For):  # Another loop may have a variable of the same name.
-            reads -= {one.id for one in ast.walk(node.target) if isinstance(one, ast.Name)}
+            reads -= {part.id for part in ast.walk(node.target) if isinstance(part, ast.Name)}
         changes = set() if isinstance(node, DEFINITIONS) else reads & set(_changed_by(node))
         yield Statement(node, text, first, frozenset(reads), frozenset(binds), frozenset(changes))
 
@@ -99,11 +99,11 @@ def _changed_by(statement: ast.stmt) -> Iterator[str]:
             touched = [call.func, *call.args] if ast.unparse(call.func) != "print" else []
         elif isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
             touched = [node]
-        for one in touched:
-            while isinstance(one, ast.Attribute | ast.Subscript):
-                one = one.value
-            if isinstance(one, ast.Name):
-                yield one.id
+        for target in touched:
+            while isinstance(target, ast.Attribute | ast.Subscript):
+                target = target.value
+            if isinstance(target, ast.Name):
+                yield target.id
 
 
 def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
@@ -111,9 +111,11 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
     wanted = set(names)
     while True:
         found = [
-            one for one in statements if _is_general(one) or wanted & (one.binds | one.changes)
+            statement
+            for statement in statements
+            if _is_general(statement) or wanted & (statement.binds | statement.changes)
         ]
-        more = {name for one in found for name in one.reads} - wanted
+        more = {name for statement in found for name in statement.reads} - wanted
         if not more:
             return found
         wanted |= more
@@ -130,14 +132,14 @@ def definitions_of(function: object, path: Path) -> list[str]:
     """Return the text of a function or a class, and then that of each of its helpers."""
     name = getattr(function, "__name__", "")
     named = [text for bound, text in _definitions(source_of(path)) if bound == name]
-    found = [*named[-1:], *(text for one in functions_of(function) for text in _texts(one))]
+    found = [*named[-1:], *(text for helper in functions_of(function) for text in _texts(helper))]
     return list(dict.fromkeys(found))
 
 
 def telling_wrong_answers(exercise: Exercise, path: Path) -> Iterator[str]:
     """Yield the text of each wrong answer that is much like the reference."""
     right = _words("\n".join(definitions_of(exercise.reference, path)[:1]))
-    for wrong in (one for mistake in exercise.mistakes for one in mistake.like):
+    for wrong in (like for mistake in exercise.mistakes for like in mistake.like):
         for text in definitions_of(wrong, path)[:1]:
             blocks = SequenceMatcher(None, right, _words(text), False).get_matching_blocks()
             if right and sum(block.size for block in blocks) >= _TELLING_SHARE * len(right):
@@ -162,7 +164,7 @@ def _words(source: str) -> list[str]:
 @lru_cache(maxsize=8)
 def _definitions(source: str) -> list[tuple[str, str]]:
     found = statements_in(source)
-    return [(one.node.name, one.text) for one in found if isinstance(one.node, DEFINITIONS)]
+    return [(s.node.name, s.text) for s in found if isinstance(s.node, DEFINITIONS)]
 
 
 def _texts(function: FunctionType) -> Iterator[str]:
@@ -177,8 +179,8 @@ def _texts(function: FunctionType) -> Iterator[str]:
     places = {(line, column) for line, _, column, _ in code.co_positions()}
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
-            starts = (one for one in ast.walk(node.body) if isinstance(one, ast.expr))
-            if any((one.lineno, one.col_offset) in places for one in starts):
+            starts = (part for part in ast.walk(node.body) if isinstance(part, ast.expr))
+            if any((part.lineno, part.col_offset) in places for part in starts):
                 yield ast.get_source_segment(source, node) or ""
 
 
@@ -202,7 +204,7 @@ class Carrier:
     @property
     def texts(self) -> list[str]:
         """The statements that the exercises so far need, in the file's order."""
-        return [one.text for one in self._statements if one in self._carried]
+        return [statement.text for statement in self._statements if statement in self._carried]
 
     def carry(self, exercise: Exercise) -> str:
         """Take the statements that an exercise needs. Return the expression that then gives it."""
@@ -212,10 +214,12 @@ class Carrier:
         for statement in needed:
             self._require_harmless(name, statement)
         _require_one_meaning(name, needed)
-        trees = [ast.parse(f"({expression})"), *(one.node for one in needed)]
-        keywords = (one for tree in trees for one in ast.walk(tree) if isinstance(one, ast.keyword))
+        trees = [ast.parse(f"({expression})"), *(statement.node for statement in needed)]
+        keywords = (
+            node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.keyword)
+        )
         has_secrets = any(case.secret for case in exercise.cases(Random(0)))
-        if has_secrets or any(one.arg == "secret" for one in keywords):
+        if has_secrets or any(keyword.arg == "secret" for keyword in keywords):
             cause = "its cases go out as code, and some of those are secret"
             raise public_refusal(name, cause, "Give it cases of its own, with none secret")
         self._carried.update(needed)
@@ -237,7 +241,7 @@ class Carrier:
         )
 
     def _listed_calls(self, name: str) -> Iterator[str]:
-        for statement in (one for one in self._statements if not isinstance(one.node, DEFINITIONS)):
+        for statement in (s for s in self._statements if not isinstance(s.node, DEFINITIONS)):
             for node in ast.walk(statement.node):
                 for item in node.elts if isinstance(node, ast.List | ast.Tuple) else ():
                     if isinstance(item, ast.Call) and name in reads_and_binds(ast.unparse(item))[0]:
@@ -245,7 +249,7 @@ class Carrier:
 
     def _require_harmless(self, name: str, statement: Statement) -> None:
         place = f"it needs line {statement.first_line} of {self._path.name}"
-        values = [self._variables.get(one) for one in statement.binds]
+        values = [self._variables.get(variable) for variable in statement.binds]
         for other in self._kept:
             own = definitions_of(other.reference, self._path)[:1]
             if any(text in statement.text for text in own) or any(
@@ -264,15 +268,15 @@ class Carrier:
 
 def _used_by_steps(exercise: Exercise) -> Iterator[str]:
     """Steps are text, and `submit` draws those of another seed."""
-    for case in (one for seed in range(_SEEDS) for one in exercise.cases(Random(seed))):
-        steps = (one if isinstance(one, str) else one[0] for one in case.steps)
+    for case in (case for seed in range(_SEEDS) for case in exercise.cases(Random(seed))):
+        steps = (step if isinstance(step, str) else step[0] for step in case.steps)
         yield from (name for name, _ in free_in(steps))
 
 
 def _require_one_meaning(name: str, needed: list[Statement]) -> None:
     """Of two definitions of one name, either may belong to another exercise."""
     first: dict[str, Statement] = {}
-    for statement in (one for one in needed if isinstance(one.node, (ast.Assign, *DEFINITIONS))):
+    for statement in (s for s in needed if isinstance(s.node, (ast.Assign, *DEFINITIONS))):
         is_assignment = isinstance(statement.node, ast.Assign)
         own = statement.binds - statement.reads if is_assignment else {statement.node.name}  # type: ignore[attr-defined]
         for variable in sorted(own):

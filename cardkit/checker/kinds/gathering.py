@@ -27,8 +27,8 @@ class GatheringWatch:
     def __init__(self, nodes: Iterable[Any]) -> None:
         self.found = False
         # They are kept, or something else could be given their ids.
-        self._kept = [one for node in nodes for one in (node, *(fields(node) or {}).values())]
-        self._ids = {id(one) for one in self._kept if one is not None}
+        self._kept = [part for node in nodes for part in (node, *(fields(node) or {}).values())]
+        self._ids = {id(part) for part in self._kept if part is not None}
         self._collected: list[Any] = []
         self._events = 0
         self._had_gathered: dict[str, bool] = {}
@@ -69,13 +69,13 @@ class GatheringWatch:
         """A set has no order, so it cannot do a chain's work. It may guard against a loop."""
         if issubclass(type(value), _COLLECTIONS):
             held = self._start_of(value)
-            pairs = (self._start_of(one) for one in held if type(one) in _COLLECTIONS)
+            pairs = (self._start_of(item) for item in held if type(item) in _COLLECTIONS)
             enough = _ENOUGH_IN_A_TUPLE if type(value) is tuple else _ENOUGH
             # Each item counts once, also if it is a pair such as (index, card).
             in_pairs = {next((id(x) for x in pair if id(x) in self._ids), 0) for pair in pairs}
             return len(self._ids.intersection([*map(id, held), *in_pairs])) >= enough
         attributes = () if id(value) in self._ids else (fields(value) or {}).values()
-        return any(self._gathers(one) for one in attributes if type(one) in _COLLECTIONS)
+        return any(self._gathers(held) for held in attributes if type(held) in _COLLECTIONS)
 
     def _start_of(self, collection: Any) -> list[Any]:
         return (items(collection) or [])[: 4 * len(self._ids)]

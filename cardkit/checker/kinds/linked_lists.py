@@ -82,7 +82,7 @@ class ChainStage(Stage):
             raise CheckError(f"A case may have {_MAX_NODES} nodes at most.")
         self.effort = 300 + 40 * len(given.boxes)
         chains = {i: given.cards(given.pointers.get(name)) for i, name in self._heads.items()}
-        self.arguments = [chains.get(i, one) for i, one in enumerate(case.arguments)]
+        self.arguments = [chains.get(i, given) for i, given in enumerate(case.arguments)]
         # Plain chains of the kit's nodes can be made of the student's own instead.
         is_plain = sum(map(len, chains.values())) == len(given.boxes) and not given.closers
         kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
@@ -218,7 +218,9 @@ class ChainStage(Stage):
         return "changes the caller's chain" if changed and not self.shape.relinks else ""
 
     def call(self, trial: Trial) -> str:
-        shown = [self._heads.get(index) or describe(one) for index, one in enumerate(trial.given)]
+        shown = [
+            self._heads.get(index) or describe(given) for index, given in enumerate(trial.given)
+        ]
         return f"`{trial.exercise.name}({', '.join(shown)})`"
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
@@ -311,7 +313,7 @@ def with_chains_in_words(value: Any, depth: int = 0) -> Any:
     held = _held_in(value, camera)
     if not isinstance(held, list):
         return value
-    is_said_in_full = all(type(one) in _SAID_IN_FULL for one in flatten(held))
+    is_said_in_full = all(type(item) in _SAID_IN_FULL for item in flatten(held))
     return in_words("a chain of", held) if is_said_in_full else value
 
 

@@ -79,7 +79,9 @@ def _public_attributes(objects: list[Any]) -> list[str]:
 
 def _as_often_as_useful(question: str, objects: list[Any], evaluate: Evaluate) -> str:
     """A question that changes the object, as `it.take()` does, is repeated to see the rest."""
-    counts = [sum(1 for _ in _useful_replies(question, copy_of(one), evaluate)) for one in objects]
+    counts = [
+        sum(1 for _ in _useful_replies(question, copy_of(subject), evaluate)) for subject in objects
+    ]
     if min(counts) < 2:
         return question if min(counts) else ""
     return f"[{question} for _ in range({min(counts)})]"
