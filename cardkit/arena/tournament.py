@@ -106,22 +106,12 @@ class Tournament:
         order = sorted(self._entries, key=lambda _: uniform())
         records, forfeits = [], []
         wins: defaultdict[str, list[float]] = defaultdict(list)
-        outside = GLOBAL_RANDOM.getstate()
-        try:
-            for start in range(0, len(order), PLAYERS):
-                # Those who make up the last table have played already, and score nothing there.
-                table, scoring = (order * 2)[start : start + PLAYERS], len(order) - start
-                for turn in range(PLAYERS):
-                    places = [(seat + turn) % PLAYERS for seat in range(PLAYERS)]
-                    GLOBAL_RANDOM.seed(bot_seed + start + turn)
-                    records.append(record := _play([table[place] for place in places], seed))
-                    for seat, name in enumerate(record.names):
-                        if places[seat] < scoring:
-                            won = seat in record.winners
-                            wins[name].append(1 / len(record.winners) if won else 0)
-                    forfeits += [f.foul.name for f in record.forfeits if places[f.seat] < scoring]
-        finally:
-            GLOBAL_RANDOM.setstate(outside)
+        for record, scoring_seats in _play_tables(order, seed, bot_seed):
+            records.append(record)
+            for seat in scoring_seats:
+                share = 1 / len(record.winners) if seat in record.winners else 0
+                wins[record.names[seat]].append(share)
+            forfeits += [f.foul.name for f in record.forfeits if f.seat in scoring_seats]
         deal = Deal(records, {name: fmean(wins[name]) for name in wins}, forfeits)
         if keep:
             self._deals.append(deal)
@@ -145,6 +135,25 @@ def rank(names: Sequence[str], deals: Sequence[Deal]) -> list[Standing]:
         for name in dict.fromkeys(names)
     ]
     return sorted(table, key=lambda standing: -standing.share)
+
+
+def _play_tables(
+    order: list[BotPlayer], seed: int, bot_seed: int
+) -> list[tuple[GameRecord, list[int]]]:
+    """Play a deal four times at each table. Return each game with the seats that score in it."""
+    games, outside = [], GLOBAL_RANDOM.getstate()
+    try:
+        for start in range(0, len(order), PLAYERS):
+            # Those who make up the last table have played already, and score nothing there.
+            table, scoring = (order * 2)[start : start + PLAYERS], len(order) - start
+            for turn in range(PLAYERS):
+                places = [(seat + turn) % PLAYERS for seat in range(PLAYERS)]
+                GLOBAL_RANDOM.seed(bot_seed + start + turn)
+                record = _play([table[place] for place in places], seed)
+                games.append((record, [seat for seat in range(PLAYERS) if places[seat] < scoring]))
+    finally:
+        GLOBAL_RANDOM.setstate(outside)
+    return games
 
 
 def _play(players: Sequence[BotPlayer], seed: int) -> GameRecord:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from random import Random
 from time import perf_counter
-from types import FrameType
 from typing import Any, Self
 
 from cardkit.checker.case import Case
@@ -22,13 +21,15 @@ from cardkit.runner.set_order import ORDERS, SetOrder, holds_a_set, in_force
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.tracing import reporting
 from cardkit.runner.values import flatten
+from cardkit.runner.watchdog import Observer
 
 # Once this many further cases have had to be stopped, the rest would only cost time.
 _MAX_RUNAWAYS = 3
 # If tracing the remaining cases would take this long, a screen is worth setting up.
 _SECONDS_WORTH_SCREENING = 0.008
 
-Observer = Callable[[Stage, FrameType], None]
+ObserverFor = Callable[[Stage], Observer]
+"""Given a trial's stage, returns what is to be shown each step."""
 
 
 def run_trial(
@@ -38,13 +39,13 @@ def run_trial(
     budget: Budget = FULL,
     via: Function | None = None,
     repeat: int = 0,
-    observer: Observer | None = None,
+    observer: ObserverFor | None = None,
     reference: Callable[[], Trial] | None = None,
     screen: Screen | None = None,
 ) -> Trial:
     """Try one case. An exception in the stage or the typist is raised, and not recorded.
 
-    `observer` is shown each step. `reference` gives the reference's trial of the same case.
+    `reference` gives the reference's trial of the same case.
     """
     stage = exercise.kind.stage(answer, case)
     typist, faults = stage.typist(), []
@@ -73,7 +74,7 @@ def run_trial(
             budget=budget,
             repeat=repeat,
             through=perform,
-            observer=partial(observer, stage) if observer else None,
+            observer=observer(stage) if observer else None,
             reporter=screen.reporting if screen else reporting,
         )
     if faults:
@@ -183,7 +184,7 @@ class Attempt:
         budget: Budget | None = None,
         via: Function | None = None,
         seed_offset: int = 0,
-        observer: Observer | None = None,
+        observer: ObserverFor | None = None,
         screen: Screen | None = None,
     ) -> Trial:
         """Try one case, with whatever earlier calls have left behind.

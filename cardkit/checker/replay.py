@@ -56,7 +56,7 @@ class Replay:
     def run(self, via: Function, observe: Observer, budget: Budget) -> Run:
         """Make the trial's call with `via` in the answer's place."""
         exercise, answer, case = self.attempt.exercise, self.attempt.answer, self.trial.case
-        trial = run_trial(exercise, answer, case, budget, via, observer=lambda _, at: observe(at))
+        trial = run_trial(exercise, answer, case, budget, via, observer=lambda _: observe)
         return trial.run
 
     def open(self) -> object:

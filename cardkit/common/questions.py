@@ -13,6 +13,7 @@ _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 _COUNTS = {"never": 0, "once": 1, "twice": 2} | {word: n for n, word in enumerate(_NUMBERS)}
 _SUIT_SIGNS = "♣♧♢♦♡♥♠♤"
 _TIDY = str.maketrans("“”„‘’−()", '"""\'\'-[]', "\ufe0e\ufe0f`")
+_NEVER_A_TEXT = r"[-\d.\s,\[\]]*|True|False|None"  # For these keys, quotes make an answer wrong.
 # It is compiled when first used, which keeps the kit's import quick.
 _TOKEN = rf"""(?xi) (?P<quoted>(?<!\w)(?:"[^"\n]*"|'[^'\n]*'))
     | (?P<card>(?<!\w){RANK_PATTERN}\ of\ {SUIT_PATTERN}(?!\w)
@@ -32,7 +33,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
-    """`key` is the right answer. If there are `options`, it is what one of them `means`.
+    """A question and its right answer, the `key`. With `options`, it is what one of them `means`.
 
     `replies` say, for likely wrong answers, which belief leads there.
     """
@@ -46,17 +47,19 @@ class Question:
     @property
     def answer(self) -> str:
         """The right answer, as it is offered."""
-        return next((one.label for one in self.options if one.means == self.key), self.key)
+        return next((option.label for option in self.options if option.means == self.key), self.key)
 
     def accepts(self, given: str) -> bool:
         """Whether an option's label, or a typed text, is right."""
         if self.options:
-            return any(one.label == given and one.means == self.key for one in self.options)
+            return any(
+                option.label == given and option.means == self.key for option in self.options
+            )
         return agrees(given, self.key)
 
     def reply_to(self, given: str) -> str:
         """Return the reply to a wrong answer, if it was foreseen."""
-        spellings = [given, *(one.means for one in self.options if one.label == given)]
+        spellings = [given, *(option.means for option in self.options if option.label == given)]
         for fits in (_is_exactly, agrees):
             for wrong, reply in self.replies.items():
                 if any(fits(spelling, wrong) for spelling in spellings):
@@ -69,14 +72,14 @@ class Question:
 def shown_by(result: str, options: Sequence[Option]) -> Option | None:
     """Return the option that a result is, or else the longest that stands in it, if one does."""
     whole = _tokens(result)
-    found = {
+    contained = {
         tuple(part): option
         for option in options
         if (part := _tokens(option.means))
         and any(whole[start : start + len(part)] == part for start in range(len(whole)))
     }
-    longest = [part for part in found if len(part) == max(map(len, found))]
-    return found[longest[0]] if len(longest) == 1 else None
+    longest = [part for part in contained if len(part) == max(map(len, contained))]
+    return contained[longest[0]] if len(longest) == 1 else None
 
 
 def agrees(given: str, key: str) -> bool:
@@ -89,23 +92,39 @@ def agrees(given: str, key: str) -> bool:
         word = re.sub(r"\s*times?\W*$", "", given.strip().casefold())
         given = str(_COUNTS.get(word, word))
     if key.startswith("{") and "[" not in key:  # A dictionary's order is of no account.
-        entries = [sorted(map(_tokens, one.strip().strip("{}").split(","))) for one in (given, key)]
-        return entries[0] == entries[1]
-    ours, theirs = _tokens(key), _tokens(given)
-    if _has_quotes(ours) and not _has_quotes(theirs):
-        if len(ours) == 1:
-            return ours[0][1:-1] == given.strip()
-        words = re.findall(r"[\[\]]|[^\s,\[\]]+", given.translate(_TIDY))
-        theirs = [
-            t for one in words for t in ([f'"{one}"'] if f'"{one}"' in ours else _tokens(one))
-        ]
-    elif not _has_quotes(ours) and not re.fullmatch(r"[-\d.\s,\[\]]*|True|False|None", key):
-        theirs = _unquoted(theirs)
-    if "[" not in theirs and ours.count("[") == 1 and (ours[0], ours[-1]) == ("[", "]"):
-        ours = ours[1:-1] or ours
-    elif "[" not in ours and theirs.count("[") == 1 and (theirs[0], theirs[-1]) == ("[", "]"):
-        theirs = theirs[1:-1]
-    return ours == theirs
+        return _entries(given) == _entries(key)
+    wanted, typed = _tokens(key), _tokens(given)
+    if _has_quotes(wanted) and not _has_quotes(typed):
+        if len(wanted) == 1:
+            return wanted[0][1:-1] == given.strip()
+        typed = _with_quotes_supplied(given, wanted)
+    elif not _has_quotes(wanted) and not re.fullmatch(_NEVER_A_TEXT, key):
+        typed = _unquoted(typed)
+    return _same_but_for_brackets(typed, wanted)
+
+
+def _entries(dictionary: str) -> list[list[str]]:
+    return sorted(map(_tokens, dictionary.strip().strip("{}").split(",")))
+
+
+def _with_quotes_supplied(given: str, wanted: list[str]) -> list[str]:
+    """Return the tokens of a text, with quotes round each word that the key has in quotes."""
+    tokens = []
+    for word in re.findall(r"[\[\]]|[^\s,\[\]]+", given.translate(_TIDY)):
+        tokens += [f'"{word}"'] if f'"{word}"' in wanted else _tokens(word)
+    return tokens
+
+
+def _same_but_for_brackets(typed: list[str], wanted: list[str]) -> bool:
+    if "[" not in typed and _is_a_flat_list(wanted):
+        return typed == (wanted[1:-1] or wanted)
+    if "[" not in wanted and _is_a_flat_list(typed):
+        return typed[1:-1] == wanted
+    return typed == wanted
+
+
+def _is_a_flat_list(tokens: list[str]) -> bool:
+    return tokens.count("[") == 1 and (tokens[0], tokens[-1]) == ("[", "]")
 
 
 def _is_exactly(given: str, key: str) -> bool:
@@ -113,18 +132,20 @@ def _is_exactly(given: str, key: str) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    found = re.finditer(_TOKEN, normalize("NFKC", text).translate(_TIDY))
-    return [_spelling(one) for one in found if one[0].casefold() not in ("and", "the", "then")]
+    matches = re.finditer(_TOKEN, normalize("NFKC", text).translate(_TIDY))
+    return [
+        _spelling(match) for match in matches if match[0].casefold() not in ("and", "the", "then")
+    ]
 
 
-def _spelling(found: re.Match[str]) -> str:
-    if found["quoted"]:
-        return f'"{found[0][1:-1]}"'
-    if found["number"]:
-        return found[0].rstrip("0").rstrip(".") if "." in found[0] else found[0]
+def _spelling(match: re.Match[str]) -> str:
+    if match["quoted"]:
+        return f'"{match[0][1:-1]}"'
+    if match["number"]:
+        return match[0].rstrip("0").rstrip(".") if "." in match[0] else match[0]
     with suppress(ValueError):
-        return repr(card(found[0])) if found["card"] else found[0].casefold()
-    return found[0]
+        return repr(card(match[0])) if match["card"] else match[0].casefold()
+    return match[0]
 
 
 def _has_quotes(tokens: list[str]) -> bool:

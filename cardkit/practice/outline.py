@@ -32,13 +32,13 @@ class Outline:
 
 def outlines(source: str, name: str) -> list[Outline]:
     """Return the outline of the function with this name, or of each method of such a class."""
-    found = [one for one in ast.parse(source).body if getattr(one, "name", "") == name]
-    if not found:
+    definitions = [node for node in ast.parse(source).body if getattr(node, "name", "") == name]
+    if not definitions:
         return []
-    if isinstance(found[-1], ast.FunctionDef):
-        return [_outline(source, found[-1], "")]
-    members = getattr(found[-1], "body", ())
-    return [_outline(source, one, name) for one in members if isinstance(one, ast.FunctionDef)]
+    if isinstance(definitions[-1], ast.FunctionDef):
+        return [_outline(source, definitions[-1], "")]
+    members = getattr(definitions[-1], "body", ())
+    return [_outline(source, node, name) for node in members if isinstance(node, ast.FunctionDef)]
 
 
 def _outline(source: str, function: ast.FunctionDef, owner: str) -> Outline:
@@ -47,7 +47,7 @@ def _outline(source: str, function: ast.FunctionDef, owner: str) -> Outline:
     for parameter in ast.walk(function.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
-    heading = [f"@{ast.unparse(one)}" for one in function.decorator_list]
+    heading = [f"@{ast.unparse(node)}" for node in function.decorator_list]
     heading.append(f"def {function.name}({ast.unparse(function.args)}):")
     if owner:
         heading = [f"class {owner}:", *(f"    {line}" for line in heading)]
@@ -55,18 +55,21 @@ def _outline(source: str, function: ast.FunctionDef, owner: str) -> Outline:
     if statements and not lines[statements[0].lineno - 1][: statements[0].col_offset].strip():
         body = logical_lines("".join(lines[statements[0].lineno - 1 :]))
     else:  # All of it follows the `def`, on one line.
-        body = [(ast.unparse(one), 0) for one in statements]
+        body = [(ast.unparse(node), 0) for node in statements]
     return Outline(function.name, owner, heading, " ".join(task.split("\n\n")[0].split()), body)
 
 
 def logical_lines(block: str) -> list[tuple[str, int]]:
     """Return a block's statements and heads without their comments, each on one line."""
-    found, text, depth, end = list[tuple[str, int]](), "", -block[:1].isspace(), (0, 0)
+    lines: list[tuple[str, int]] = []
+    text, end = "", (0, 0)
+    depth = -1 if block[:1].isspace() else 0  # The block's own indentation does not count.
     rows = block.splitlines(keepends=True)
     for token in tokenize.generate_tokens(io.StringIO(block).readline):
         depth += (token.type == tokenize.INDENT) - (token.type == tokenize.DEDENT)
         if token.type == tokenize.NEWLINE:
-            found, text = [*found, (text, depth)], ""
+            lines.append((text, depth))
+            text = ""
         elif token.type not in _NO_CODE:
             (row, column), word = token.start, token.string
             if text and row == end[0]:
@@ -78,4 +81,4 @@ def logical_lines(block: str) -> list[tuple[str, int]]:
             # The source is quoted, since a token of an f-string may differ from its spelling.
             text += rows[row - 1][column : token.end[1]] if token.end[0] == row else word
             end = token.end
-    return found
+    return lines

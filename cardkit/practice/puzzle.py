@@ -1,4 +1,4 @@
-"""A worked answer as lines to put in order: a Parsons problem."""
+"""A worked answer as lines to put in order, with a wrong one or two: a Parsons problem."""
 
 import ast
 import linecache
@@ -13,7 +13,7 @@ from typing import Any
 
 from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.checker.search.edits import Vocabulary, expression_edits
-from cardkit.checker.search.program import CodePart, EditKind, Source
+from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.practice.outline import Arrangement, Outline
 from cardkit.report import prose
 from cardkit.runner.error_meanings import meaning_of
@@ -35,64 +35,6 @@ _NONSENSE = re.compile(
     re.MULTILINE,
 )
 _NEAR_SIGNS = [{ast.Add, ast.Sub}, {ast.Div, ast.FloorDiv, ast.Mod}]
-
-
-def slips(
-    outline: Outline, function: FunctionType, found: Mapping[str, int], rng: Random
-) -> Iterator[tuple[int, str]]:
-    """Yield the index of a line and a changed copy of it, for lines that have none yet."""
-    right = {text for text, _ in outline.body}
-    if not (source := Source.of(function)) or any("\n" in text for text in right):
-        return
-    parts = [part for part in source.parts() if isinstance(part.node, ast.expr)]
-    links = ["next"] if "next" in source.code.co_names else []
-    words = Vocabulary(source.variables, [], links, [])
-    edits = [(part, edit) for part in parts for edit in expression_edits(part, words)]
-    rng.shuffle(edits)
-    for part, edit in [one for kinds in _SLIPS for one in edits if one[1].kind in kinds]:
-        index = part.node.lineno - len(outline.heading) - 1
-        is_new = index not in found.values() or len(outline.body) == 1
-        if is_new and _is_plausible(part, edit.kind):
-            with edit.applied() as compiles:
-                new = ast.unparse(part.box[part.key]) if compiles else ""
-                if edit.kind is EditKind.OPERATOR and not _is_a_near_sign(part, source):
-                    continue
-            text = _spliced(outline.source(outline.body), part.node, new)
-            if new and text not in (*right, *found) and not _NONSENSE.search(f"{new}\n{text}"):
-                yield index, text
-
-
-def _is_plausible(part: CodePart, kind: EditKind) -> bool:
-    """Nobody writes `count.next` or `hand + 1`, and columns inside an f-string are unreliable."""
-    outer: CodePart | None = part
-    while outer:
-        if isinstance(outer.node, ast.JoinedStr):
-            return False
-        outer = outer.parent
-    if kind is EditKind.ATTRIBUTE:
-        return isinstance(part.node, ast.Attribute) and part.node.attr == "next"
-    if kind is EditKind.CONSTANT:
-        return not isinstance(part.above, ast.Dict) and part.text != "None"
-    if kind is EditKind.BY_ONE:
-        return part.key == "slice" or part.text.startswith("len(")
-    return not (kind is EditKind.SURPLUS and isinstance(part.above, ast.Expr))
-
-
-def _is_a_near_sign(edited: CodePart, source: Source) -> bool:
-    signs = ast.parse(source.quote(edited.node), mode="eval").body, edited.node
-    return any({type(getattr(one, "op", None)) for one in signs} <= near for near in _NEAR_SIGNS)
-
-
-def _spliced(source: str, old: Any, new: str) -> str:
-    line: bytes = source.splitlines()[old.lineno - 1].encode("utf-8")
-    before, after = (
-        line[: old.col_offset].decode("utf-8"),
-        line[old.end_col_offset :].decode("utf-8"),
-    )
-    is_double = '"' not in new and (b'"' in line or b"'" not in line)
-    return (before + (new.replace("'", '"') if is_double else new) + after).strip()
-
-
 _MAX_TRIES, _LONG = 16, 5
 _LAYOUT = {
     "expected an indented block": "A line that ends with `:` needs a line under it that is one "
@@ -106,7 +48,7 @@ _files = count(1)
 
 
 class Board:
-    """`variables` are those among which the worked answer was defined."""
+    """One function's puzzle. `variables` are those among which the worked answer was defined."""
 
     def __init__(
         self,
@@ -124,15 +66,16 @@ class Board:
         """Near copies of right lines. With one in the place of its model, the answer fails."""
         answer, name = self._answer(self.outline.body), self.outline.name
         function = functions_of(vars(answer)[name] if self.outline.owner else answer)[0]
-        wanted, found = 1 if 2 < len(self.outline.body) < _LONG else 2, dict[str, int]()
-        for index, text in islice(slips(self.outline, function, found, self._rng), _MAX_TRIES):
+        wanted = 1 if 2 < len(self.outline.body) < _LONG else 2
+        taken: dict[str, int] = {}
+        for index, text in islice(_slips(self.outline, function, taken, self._rng), _MAX_TRIES):
             body = list(self.outline.body)
             body[index] = text, body[index][1]
             if self._fails(body):
-                found[text] = index
-            if len(found) == wanted:
+                taken[text] = index
+            if len(taken) == wanted:
                 break
-        return list(found)
+        return list(taken)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -140,29 +83,32 @@ class Board:
         right = [text for text, _ in self.outline.body]
         lines = [*right, *self.wrong_lines]
         self._rng.shuffle(lines)
-        return lines[::-1] if [one for one in lines if one in right] == right else lines
+        return lines[::-1] if [line for line in lines if line in right] == right else lines
 
     def judge(self, arrangement: Arrangement) -> Verdict:
         """Return the checker's verdict, or say why Python cannot read the lines."""
         try:
             answer = self._answer(arrangement)
         except SyntaxError as error:
-            rows = self.outline.source(arrangement).splitlines()
-            above = re.search(r"on line (\d+)", error.msg)
-            number = min(int(above[1]) if above else error.lineno or 1, len(rows))
-            line, message = rows[number - 1].strip(), f"{type(error).__name__}: {error.msg}"
-            meaning = next((_LAYOUT[one] for one in _LAYOUT if error.msg.startswith(one)), "")
-            if line.startswith(("elif", "else", "except", "finally")) and not meaning:
-                meaning = "This line must stand in line with the `if` or `try` that it belongs to."
-            return Verdict(
-                "failed",
-                "Python cannot read these lines.",
-                code_lines=[Line(self.outline.name, number, line)],
-                question=meaning or meaning_of(message, line),
-            )
+            return self._unreadable(arrangement, error)
         with experiment(Snapshot(answer)):
             verdict = examine(self._exercise, answer, self._course).for_a_page()
         return self._keep_to_the_arranged(verdict) if verdict.status == "failed" else verdict
+
+    def _unreadable(self, arrangement: Arrangement, error: SyntaxError) -> Verdict:
+        rows = self.outline.source(arrangement).splitlines()
+        above = re.search(r"on line (\d+)", error.msg)
+        number = min(int(above[1]) if above else error.lineno or 1, len(rows))
+        line, message = rows[number - 1].strip(), f"{type(error).__name__}: {error.msg}"
+        meaning = next((_LAYOUT[start] for start in _LAYOUT if error.msg.startswith(start)), "")
+        if line.startswith(("elif", "else", "except", "finally")) and not meaning:
+            meaning = "This line must stand in line with the `if` or `try` that it belongs to."
+        return Verdict(
+            "failed",
+            "Python cannot read these lines.",
+            code_lines=[Line(self.outline.name, number, line)],
+            question=meaning or meaning_of(message, line),
+        )
 
     def _keep_to_the_arranged(self, verdict: Verdict) -> Verdict:
         """All that was supplied is right, whichever method or helper the trouble shows in."""
@@ -184,10 +130,8 @@ class Board:
         exec(compile(source, file, "exec", dont_inherit=True), variables)
         if not outline.owner:
             return variables[outline.name]
-        worked, method = (
-            self._variables[outline.owner],
-            vars(variables[outline.owner])[outline.name],
-        )
+        worked = self._variables[outline.owner]
+        method = vars(variables[outline.owner])[outline.name]
         # The arranged method comes first, which makes it the one whose lines are pointed at.
         variables[outline.owner] = whole = type(outline.owner, (worked,), {outline.name: method})
         whole.__module__ = "__main__"
@@ -204,8 +148,8 @@ class Board:
         exercise, name = self._exercise, self.outline.name
         try:
             answer = self._answer(body)
-            parts = [one for one in exercise.parts if name in one.method]
-            parts += [one for one in exercise.parts if one not in parts and name[:2] == "__"]
+            parts = [part for part in exercise.parts if name in part.method]
+            parts += [part for part in exercise.parts if part not in parts and name[:2] == "__"]
             for part in parts or exercise.parts or [exercise]:
                 attempt = Attempt(part, answer, budget=replace(part.budget, brief=True))
                 with attempt, experiment(attempt.outside):
@@ -214,3 +158,73 @@ class Board:
         except Exception:
             return False
         return False
+
+
+# ---------------------------------------------------------------- the wrong lines
+
+
+def _slips(
+    outline: Outline, function: FunctionType, taken: Mapping[str, int], rng: Random
+) -> Iterator[tuple[int, str]]:
+    """Yield the index of a line and a copy of it with a beginner's slip.
+
+    `taken` has the wrong lines that the caller has kept so far, each with the index of its model.
+    """
+    right = {text for text, _ in outline.body}
+    if not (source := Source.of(function)) or any("\n" in text for text in right):
+        return
+    for part, edit in _likely_edits(source, rng):
+        index = part.node.lineno - len(outline.heading) - 1
+        is_free = index not in taken.values() or len(outline.body) == 1
+        if is_free and _is_plausible(part, edit.kind) and (new := _edited_text(part, edit)):
+            text = _spliced(outline.source(outline.body), part.node, new)
+            if text not in (*right, *taken) and not _NONSENSE.search(f"{new}\n{text}"):
+                yield index, text
+
+
+def _likely_edits(source: Source, rng: Random) -> list[tuple[CodePart, Edit]]:
+    """Return edits of the expressions, the likeliest kinds first and otherwise in random order."""
+    parts = [part for part in source.parts() if isinstance(part.node, ast.expr)]
+    links = ["next"] if "next" in source.code.co_names else []
+    words = Vocabulary(source.variables, [], links, [])
+    edits = [(part, edit) for part in parts for edit in expression_edits(part, words)]
+    rng.shuffle(edits)
+    return [(part, edit) for kinds in _SLIPS for part, edit in edits if edit.kind in kinds]
+
+
+def _edited_text(part: CodePart, edit: Edit) -> str:
+    """Return a part as an edit leaves it, or "" if that is no program or an unlikely operator."""
+    with edit.applied() as compiles:
+        if not compiles or (edit.kind is EditKind.OPERATOR and not _is_a_near_sign(part)):
+            return ""
+        return ast.unparse(part.box[part.key])
+
+
+def _is_plausible(part: CodePart, kind: EditKind) -> bool:
+    """Nobody writes `count.next` or `hand + 1`, and columns inside an f-string are unreliable."""
+    outer: CodePart | None = part
+    while outer:
+        if isinstance(outer.node, ast.JoinedStr):
+            return False
+        outer = outer.parent
+    if kind is EditKind.ATTRIBUTE:
+        return isinstance(part.node, ast.Attribute) and part.node.attr == "next"
+    if kind is EditKind.CONSTANT:
+        return not isinstance(part.above, ast.Dict) and part.text != "None"
+    if kind is EditKind.BY_ONE:
+        return part.key == "slice" or part.text.startswith("len(")
+    return not (kind is EditKind.SURPLUS and isinstance(part.above, ast.Expr))
+
+
+def _is_a_near_sign(edited: CodePart) -> bool:
+    before = ast.parse(edited.source.quote(edited.node), mode="eval").body
+    signs = {type(getattr(node, "op", None)) for node in (before, edited.node)}
+    return any(signs <= near for near in _NEAR_SIGNS)
+
+
+def _spliced(source: str, old: Any, new: str) -> str:
+    line: bytes = source.splitlines()[old.lineno - 1].encode("utf-8")
+    before = line[: old.col_offset].decode("utf-8")
+    after = line[old.end_col_offset :].decode("utf-8")
+    is_double = '"' not in new and (b'"' in line or b"'" not in line)
+    return (before + (new.replace("'", '"') if is_double else new) + after).strip()

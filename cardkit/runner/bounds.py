@@ -27,6 +27,7 @@ _DEPTH = 50
 _TOO_MUCH = "do so much in one step"
 _SIGNS = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift", ast.Mod: "mod"}
 _CONTAINERS = {list, tuple, set, frozenset, dict, deque}
+_REPEATABLE = (str, bytes, bytearray, list, tuple, deque)
 # These take no longer for a large number than for a small one.
 _CHEAP = {
     *("len", "min", "max", "abs", "int", "float", "bool", "divmod", "isinstance", "type", "super"),
@@ -176,19 +177,23 @@ def finite(values: Any) -> Any:
 
 def _size(name: str, function: Any, values: list[Any]) -> float:
     """Estimate how many items a call makes or goes over. Values that do not fit it give 0."""
-    owner = getattr(function, "__self__", None)
+    size = _size_of_arithmetic(name, values)
+    if size is None:
+        size = _size_of_text(name, getattr(function, "__self__", None), values)
+    if size is None:
+        size = 0 if name in ("mod", "pow", "sum", "sorted") else _largest(values)
+    return size
+
+
+def _size_of_arithmetic(name: str, values: list[Any]) -> float | None:
     match name, values:
-        case "mul" | "imul", [one, other]:
-            return _size_of_product(one, other)
+        case "mul" | "imul", [left, right]:
+            return _size_of_product(left, right)
         case "pow" | "ipow", [numbers.Rational() as base, numbers.Rational() as power]:
-            exponent = int(power.numerator)
-            grows = base not in (-1, 0, 1) and (exponent > 0 or not isinstance(base, int))
-            return grows * _ITEMS_A_BIT * _bits(base) * abs(exponent)
+            return _size_of_power(base, int(power.numerator))
         case "lshift" | "ilshift", [int(number), int(places)]:
             return _ITEMS_A_BIT * (_bits(number) + places)
-        case "mod", [str(text), filling]:
-            return _weight([filling]) + ("*" in text) * _largest([filling]) + _width(text)
-        case "range", _ if all(isinstance(one, int) for one in values):
+        case "range", _ if all(isinstance(value, int) for value in values):
             start, stop, step = (0, *values, 1) if len(values) == 1 else (*values, 1, 1, 1)[:3]
             return (stop - start) // step if step else 0
         case "factorial" | "comb" | "perm", [int(number), *_]:
@@ -198,28 +203,36 @@ def _size(name: str, function: Any, values: list[Any]) -> float:
             return math.inf if too_many else _ITEMS_A_BIT * sum(map(_bits, factors))  # type: ignore[call-overload]
         case "sum", [Sized() as items, Sized()]:
             return len(items) * _weight([items]) // 100
+    return None
+
+
+def _size_of_text(name: str, owner: object, values: list[Any]) -> float | None:
+    match name, values:
+        case "mod", [str(text), filling]:
+            return _weight([filling]) + ("*" in text) * _largest([filling]) + _width(text)
         case "join", [items] if isinstance(owner, str | bytes):
             return _weight(values) + len(owner) * operator.length_hint(items, 100)
         case "replace", [str(old), str(new), *_] if isinstance(owner, str):
             return owner.count(old) * len(new)
         case "format", _:
-            specs = [one for one in (owner, *values[1:]) if isinstance(one, str)]
+            specs = [spec for spec in (owner, *values[1:]) if isinstance(spec, str)]
             has_nested = isinstance(owner, str) and ":{" in owner.replace(">", "").replace("<", "")
             return _weight(values) + sum(map(_width, specs)) + has_nested * _largest(values)
         case "print" | "str" | "repr" | "hash" | "dumps" | "pprint" | "display", _:
             return _weight(values)
-        case "mod" | "pow" | "sum" | "sorted", _:
-            return 0
-    return _largest(values)
+    return None
 
 
-def _size_of_product(one: Any, other: Any) -> int:
-    for items, times in ((one, other), (other, one)):
-        if isinstance(times, int) and isinstance(
-            items, str | bytes | bytearray | list | tuple | deque
-        ):
+def _size_of_power(base: numbers.Rational, exponent: int) -> int:
+    grows = base not in (-1, 0, 1) and (exponent > 0 or not isinstance(base, int))
+    return _ITEMS_A_BIT * _bits(base) * abs(exponent) if grows else 0
+
+
+def _size_of_product(left: Any, right: Any) -> int:
+    for items, times in ((left, right), (right, left)):
+        if isinstance(times, int) and isinstance(items, _REPEATABLE):
             return len(items) * times
-    return _ITEMS_A_BIT * (_bits(one) + _bits(other))
+    return _ITEMS_A_BIT * (_bits(left) + _bits(right))
 
 
 def _bits(number: object) -> int:
@@ -235,7 +248,7 @@ def _largest(values: list[Any]) -> int:
     largest = 0
     for value in values:
         if type(value) is tuple:
-            value = math.prod([one for one in value[:4] if isinstance(one, int)])
+            value = math.prod([side for side in value[:4] if isinstance(side, int)])
         if isinstance(value, int):
             largest = max(largest, abs(value))
     return largest
@@ -252,11 +265,13 @@ def _weight(values: list[Any]) -> int:
     for _ in range(_DEPTH):
         if (kinds := set(map(type, values))).isdisjoint(_CONTAINERS) and str not in kinds:
             break
-        containers = [one for one in values if type(one) in _CONTAINERS]
-        total += sum(map(len, containers)) + sum(len(one) for one in values if type(one) is str)
+        containers = [value for value in values if type(value) in _CONTAINERS]
+        total += sum(map(len, containers)) + sum(
+            len(value) for value in values if type(value) is str
+        )
         if not containers or total > MOST_ITEMS:
             break
-        inside = (one.items() if type(one) is dict else one for one in containers)
+        inside = (value.items() if type(value) is dict else value for value in containers)
         values = list(chain.from_iterable(inside))
     return total
 
@@ -294,9 +309,9 @@ def _added(target: Any, values: Any) -> Any:
 
 def _reads(iterator: object, target: object, depth: int = 8) -> bool:
     parts = gc.get_referents(iterator)
-    inner = (one for one in parts if isinstance(one, tuple | Iterator))
-    return any(one is target for one in parts) or (
-        depth > 0 and any(_reads(one, target, depth - 1) for one in inner)
+    inner = (part for part in parts if isinstance(part, tuple | Iterator))
+    return any(part is target for part in parts) or (
+        depth > 0 and any(_reads(part, target, depth - 1) for part in inner)
     )
 
 

@@ -30,7 +30,7 @@ Performer = Callable[[Callable[..., Any], list[Any], Renew], Any]
 """Given the function and its arguments, makes the call or calls, and returns the result."""
 
 _ENDLESS_PRINT_CHARACTERS = 3_000
-_WATCHED_REPEATS = 20
+_TRACED_REPEATS = 20
 
 _HALTS = {
     Halt.LOOP: "Your code did not finish, so it was stopped. A loop seems to go on for ever. "
@@ -126,98 +126,132 @@ def run(
     is_experiment, variables = in_experiment(), variables_of(function)
     watchdog = Watchdog(budget, observer, weighs=is_experiment)
     console = Console(typist or script(), watchdog)
-    given = copied(list(arguments), {})
-    result, crash, kept = None, None, list[Any]()
-    repeats: list[list[Any]] = []
-    steps_a_call = 0.0
-    copier: Any = list.copy if repeat and {*map(type, arguments)} == {list} else copy.copy
-
-    def outcome() -> list[Any]:
-        """Return the first call's result and then its arguments, as they were just after it."""
-        if not kept:
-            kept.extend(map(plain, [None if watchdog.halt else result, *given]))
-        return kept
-
-    def renew() -> int:
-        watchdog.renew()
-        console.start_again()
-        return watchdog.steps
-
-    def again() -> None:
-        if console.characters:
-            console.start_again()
-        repeats.append(fresh := [*map(copier, arguments)])
-        function(*fresh)
-
-    def watched(count: int) -> None:
-        while len(repeats) < count and watchdog.steps < budget.steps // 4:
-            renew()
-            again()
-
-    def unwatched() -> bool:
-        """Make the other calls at full speed. Return False if the guard must see them after all."""
-        chance, done = GLOBAL_RANDOM.getstate(), len(repeats)
-        clock, floor = Deadline(budget.seconds), budget.steps // 8
-        with metered(function, budget.steps // 4) as turns_left, suppress(Exception):
-            for _ in range(repeat - done if turns_left else 0):
-                if turns_left() <= floor or clock.has_passed():  # type: ignore[misc]
-                    break
-                again()
-            watchdog.renew()
-            if turns_left and turns_left():
-                return True
-        GLOBAL_RANDOM.setstate(chance)
-        del repeats[done:]
-        return False
-
-    # Being stopped inside an `except` leaves Python believing that it still handles that
-    # exception, and later tracebacks would show it. A generator has its own record of that.
-    def calls() -> Iterator[None]:
-        nonlocal result, crash, steps_a_call
-        try:
-            try:
-                result = through(function, given, renew)
-            finally:
-                shared.restore()
-            if repeat:
-                with paused():
-                    outcome()
-                watched(min(repeat, _WATCHED_REPEATS))
-            steps_a_call = watchdog.steps / (len(repeats) + 1)
-            if len(repeats) < repeat and (observer or not unwatched()):
-                watched(repeat)
-        except (KeyboardInterrupt, Stop):
-            raise
-        except RecursionError:
-            watchdog.stop(Halt.RECURSION)
-        except BaseException as error:
-            crash = Crash.of(error, budget.brief)
-        finally:
-            if repeats:
-                shared.restore()
-        yield
-
+    call = _GuardedCall(function, arguments, watchdog, console)
     patches = _io_patches(variables, console) + (precautions(variables) if is_experiment else [])
     with all_holding(patches), only_reading() if is_experiment else nullcontext():
         shared = SharedState()
         with watchdog.watching(reporter), suppress(Stop):
-            next(calls())
-    halt, (value, *after) = watchdog.halt, outcome()
-    if halt is Halt.LOOP and console.characters > _ENDLESS_PRINT_CHARACTERS:
-        halt = Halt.PRINTING
-    return Run(
-        value=None if halt or crash else value,
-        arguments=after,
-        dialogue=console.dialogue(),
-        crash=None if halt else crash,
-        halt=halt,
-        lines=crash.lines if crash and not halt else [watchdog.line] if watchdog.line else [],
-        called=list(map(original, watchdog.calls.values())),
-        steps=watchdog.steps,
-        repeats=repeats,
-        steps_a_call=steps_a_call,
-        replaced=shared.replaced,
-    )
+            next(call.make(through, repeat, shared))
+    return call.record(shared.replaced)
+
+
+class _GuardedCall:
+    """One call with its repeats, while they are being made."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        watchdog: Watchdog,
+        console: Console,
+    ) -> None:
+        self._function, self._arguments = function, arguments
+        self._watchdog, self._console = watchdog, console
+        self._given = copied(list(arguments), {})
+        self._result: Any = None
+        self._crash: Crash | None = None
+        self._outcome: list[Any] = []
+        self._repeats: list[list[Any]] = []
+        self._steps_a_call = 0.0
+        self._copy: Any = list.copy if {*map(type, arguments)} == {list} else copy.copy
+
+    def make(self, through: Performer, repeat: int, shared: SharedState) -> Iterator[None]:
+        """Make the call and its repeats, on the first `next`.
+
+        Being stopped inside an `except` leaves Python believing that it still handles that
+        exception, and later tracebacks would show it. A generator has its own record of that.
+        """
+        try:
+            try:
+                self._result = through(self._function, self._given, self._renew)
+            finally:
+                shared.restore()
+            if repeat:
+                self._repeat(repeat)
+            else:
+                self._steps_a_call = self._watchdog.steps
+        except (KeyboardInterrupt, Stop):
+            raise
+        except RecursionError:
+            self._watchdog.stop(Halt.RECURSION)
+        except BaseException as error:
+            self._crash = Crash.of(error, self._watchdog.budget.brief)
+        finally:
+            if self._repeats:
+                shared.restore()
+        yield
+
+    def record(self, replaced: Sequence[Replacement]) -> Run:
+        """Return what the call did."""
+        watchdog = self._watchdog
+        halt = watchdog.halt
+        if halt is Halt.LOOP and self._console.characters > _ENDLESS_PRINT_CHARACTERS:
+            halt = Halt.PRINTING
+        crash = None if halt else self._crash
+        loop_lines = [watchdog.line] if watchdog.line else []
+        value, *arguments = self._outcome or self._plain_outcome()
+        return Run(
+            value=None if halt or crash else value,
+            arguments=arguments,
+            dialogue=self._console.dialogue(),
+            crash=crash,
+            halt=halt,
+            lines=crash.lines if crash else loop_lines,
+            called=list(map(original, watchdog.calls.values())),
+            steps=watchdog.steps,
+            repeats=self._repeats,
+            steps_a_call=self._steps_a_call,
+            replaced=replaced,
+        )
+
+    def _plain_outcome(self) -> list[Any]:
+        """Return the first call's result and then its arguments, as they are now."""
+        return [*map(plain, [None if self._watchdog.halt else self._result, *self._given])]
+
+    def _renew(self) -> int:
+        self._watchdog.renew()
+        self._console.start_again()
+        return self._watchdog.steps
+
+    def _repeat(self, count: int) -> None:
+        with paused():  # A repeat may change what the first call returned.
+            self._outcome = self._plain_outcome()
+        self._repeat_traced(min(count, _TRACED_REPEATS))
+        self._steps_a_call = self._watchdog.steps / (len(self._repeats) + 1)
+        if len(self._repeats) == count:
+            return
+        if self._watchdog.observer or not self._repeat_untraced(count):
+            self._repeat_traced(count)
+
+    def _repeat_traced(self, count: int) -> None:
+        watchdog = self._watchdog
+        while len(self._repeats) < count and watchdog.steps < watchdog.budget.steps // 4:
+            self._renew()
+            self._call_again()
+
+    def _repeat_untraced(self, count: int) -> bool:
+        """Make the other calls at full speed. Return False if the guard must see them after all."""
+        budget = self._watchdog.budget
+        chance, done = GLOBAL_RANDOM.getstate(), len(self._repeats)
+        deadline, reserve = Deadline(budget.seconds), budget.steps // 8
+        with metered(self._function, budget.steps // 4) as turns_left, suppress(Exception):
+            if turns_left:
+                for _ in range(count - done):
+                    if turns_left() <= reserve or deadline.has_passed():
+                        break
+                    self._call_again()
+            self._watchdog.renew()
+            if turns_left and turns_left():
+                return True
+        GLOBAL_RANDOM.setstate(chance)
+        del self._repeats[done:]
+        return False
+
+    def _call_again(self) -> None:
+        if self._console.characters:
+            self._console.start_again()
+        self._repeats.append(fresh := [*map(self._copy, self._arguments)])
+        self._function(*fresh)
 
 
 def _io_patches(variables: list[Variable], console: Console) -> list[tuple[Variable, object]]:

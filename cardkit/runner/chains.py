@@ -1,4 +1,8 @@
-"""Inspect any linked list, whatever its classes and attributes are called."""
+"""Inspect any linked list, whatever its classes and attributes are called.
+
+A `Camera` finds the nodes among some variables by how they are linked, and takes a `Photo` of them.
+None of the student's code is run.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,6 +20,11 @@ from cardkit.runner.values import describe, plain
 
 _RANKS = RANK_SPELLINGS | {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
 _MAX_NODE_KEYS = 3
+_MAX_ALIKE = 6
+# An endless loop can make millions of nodes.
+MAX_NODES = 240
+_MAX_DEPTH = 3
+_NO_LINK = object()
 
 
 def fields(thing: Any) -> dict[Any, Any] | None:
@@ -27,16 +36,19 @@ def fields(thing: Any) -> dict[Any, Any] | None:
         return thing if 0 < len(thing) <= _MAX_NODE_KEYS else None
     if kind in (list, tuple):
         return dict(enumerate(thing)) if len(thing) == 2 else None
-    if kind is not SimpleNamespace and not is_homemade(kind):
-        return None
+    return _attributes(thing) if kind is SimpleNamespace or is_homemade(kind) else None
+
+
+def _attributes(thing: Any) -> dict[str, Any]:
+    kind = type(thing)
     if isinstance(thing, tuple):
         return dict(zip(getattr(kind, "_fields", ()), thing, strict=False))
-    found = dict(vars(thing)) if kind.__dictoffset__ else {}
+    attributes = dict(vars(thing)) if kind.__dictoffset__ else {}
     for base in kind.__mro__[:-1]:
         for name, slot in vars(base).items() if "__slots__" in vars(base) else ():
             if isinstance(slot, MemberDescriptorType) and hasattr(thing, name):
-                found[name] = slot.__get__(thing)
-    return found
+                attributes[name] = slot.__get__(thing)
+    return attributes
 
 
 def items(thing: Any) -> list[Any] | None:
@@ -51,10 +63,13 @@ def as_card(thing: Any) -> Card | None:
     """Return the card that a thing is: the kit's, or the student's own with a rank and a suit."""
     if type(thing) is Card:
         return thing
-    found = {str(name).lstrip("_"): value for name, value in (fields(thing) or {}).items()}
-    if isinstance(thing, dict) or not {"rank", "suit"} <= found.keys():
+    members = {str(name).lstrip("_"): value for name, value in (fields(thing) or {}).items()}
+    if isinstance(thing, dict) or not {"rank", "suit"} <= members.keys():
         return None
-    rank, suit = _RANKS.get(_spelling(found["rank"])), SUIT_SPELLINGS.get(_spelling(found["suit"]))
+    rank, suit = (
+        _RANKS.get(_spelling(members["rank"])),
+        SUIT_SPELLINGS.get(_spelling(members["suit"])),
+    )
     return Card(rank, suit) if rank and suit else None
 
 
@@ -62,9 +77,6 @@ def _spelling(value: object) -> str:
     if isinstance(value, Enum):
         return value.name.lower()
     return str(value).strip().lower() if type(value) in (str, int) else ""
-
-
-_MAX_ALIKE = 6
 
 
 @dataclass(frozen=True)
@@ -108,11 +120,11 @@ class Photo:
     @cached_property
     def reachable(self) -> set[int]:
         """The nodes that some variable leads to. The others are cut off."""
-        found: set[int] = set()
+        reached: set[int] = set()
         for node in [*self.pointers.values(), *(n for g in self.groups.values() for n in g)]:
-            if node not in found:
-                found.update(self.chain(node))
-        return found
+            if node not in reached:
+                reached.update(self.chain(node))
+        return reached
 
     @cached_property
     def runs(self) -> list[list[int]]:
@@ -153,19 +165,15 @@ class Photo:
                 target = say(self.boxes[last.next].card)
                 end = f"back to {target} (a loop)" if last.next in run else f"joins at {target}"
             said = []
-            for one, alike in groupby(tagged(node, say(self.boxes[node].card)) for node in run):
+            for label, alike in groupby(tagged(node, say(self.boxes[node].card)) for node in run):
                 count = len(list(alike))
-                said += [one] * count if count <= _MAX_ALIKE else [one, f"{count - 1} more like it"]
+                said += (
+                    [label] * count if count <= _MAX_ALIKE else [label, f"{count - 1} more like it"]
+                )
             words = arrow.join([*said, end])
             yield words if run[0] in self.reachable else f"Cut off: {words}"
         if self.names(None):
             yield tagged(None, "None")
-
-
-# An endless loop can make millions of nodes.
-MAX_NODES = 240
-_MAX_DEPTH = 3
-_NO_LINK = object()
 
 
 class Camera:
@@ -186,43 +194,46 @@ class Camera:
         pointers: dict[str, int | None] = {}
         groups, values = {}, {}
         for name, thing in self._flatten(variables):
-            inside = items(thing) or []
             if thing is None or self.is_node(thing):
                 pointers[name] = self._register(thing)
-            elif nodes := [item for item in inside[:MAX_NODES] if self.is_node(item)]:
-                groups[name] = [n for n in map(self._register, nodes) if n is not None]
+            elif numbers := self._register_items(thing):
+                groups[name] = numbers
             elif not callable(thing):
                 values[name] = _display_value(thing)
-        boxes: dict[int, Box] = {}
-        while len(boxes) < min(len(self.nodes), MAX_NODES):  # Each box may find a further node.
-            boxes[len(boxes)] = self._box(self.nodes[len(boxes)])
+        boxes = self._boxes()
         pointers = {name: node for name, node in pointers.items() if node is None or node in boxes}
         groups = {name: [n for n in nodes if n in boxes] for name, nodes in groups.items()}
         return Photo(boxes, pointers, groups, values)
+
+    def _register_items(self, collection: Any) -> list[int]:
+        nodes = filter(self.is_node, (items(collection) or [])[:MAX_NODES])
+        return [number for number in map(self._register, nodes) if number is not None]
+
+    def _boxes(self) -> dict[int, Box]:
+        boxes: dict[int, Box] = {}
+        while len(boxes) < min(len(self.nodes), MAX_NODES):  # Each box may find a further node.
+            boxes[len(boxes)] = self._box(self.nodes[len(boxes)])
+        return boxes
 
     def is_node(self, thing: Any) -> bool:
         """Whether an object's type links to its own type, or has an empty field that could."""
         return self._link(thing, fields(thing)) is not _NO_LINK
 
-    def _link(self, thing: Any, found: dict[Any, Any] | None) -> Any:
-        if not found:
+    def _link(self, thing: Any, members: dict[Any, Any] | None) -> Any:
+        """Return the name of the field that links a node, or _NO_LINK if this is no node."""
+        if not members:
             return _NO_LINK
-        if "next" in found and is_building_block(type(thing).__module__):
+        if "next" in members and is_building_block(type(thing).__module__):
             return "next"
-        kind = _kind(thing, found)
+        kind = _kind(thing, members)
         if kind in self._links:
             link = self._links[kind]
             # Any pair or dictionary may share a node's shape.
-            fits = not isinstance(kind, tuple) or found[link] is None or fields(found[link])
+            fits = not isinstance(kind, tuple) or members[link] is None or fields(members[link])
             return link if fits else _NO_LINK
         if isinstance(thing, list | tuple) or _has_methods(type(thing)):
             return _NO_LINK
-        # A lone node shows no link. It holds something, and has room for one.
-        empty = [name for name, value in found.items() if value is None]
-        full = [value for value in found.values() if value is not None]
-        if empty and full and all(as_card(value) or fields(value) is None for value in full):
-            return next((name for name in empty if "prev" not in str(name)), empty[0])
-        return next((name for name in found if "next" in str(name)), _NO_LINK)
+        return _likely_link(members)
 
     def learn(self, things: Iterable[Any]) -> None:
         """Infer each type's link field: the one that holds an object of the same type."""
@@ -233,28 +244,28 @@ class Camera:
             if id(thing) in seen:
                 continue
             seen.add(id(thing))
-            if (found := fields(thing)) is None:
+            if (members := fields(thing)) is None:
                 waiting.extend((items(thing) or ())[:_MAX_DEPTH])
                 continue
-            kind = _kind(thing, found)
+            kind = _kind(thing, members)
             if kind in self._links:
                 continue
-            for name, value in sorted(found.items(), key=lambda item: "prev" in str(item[0])):
-                if (inner := fields(value)) and _kind(value, inner) == kind and _may_link(found):
+            for name, value in sorted(members.items(), key=lambda item: "prev" in str(item[0])):
+                if (inner := fields(value)) and _kind(value, inner) == kind and _may_link(members):
                     self._links.setdefault(kind, name)
-            waiting.extend(found.values())
+            waiting.extend(members.values())
 
     def _flatten(self, variables: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[str, Any]]:
         for name, thing in variables.items():
-            found = None if type(thing) in (dict, list, tuple) else fields(thing)
-            if found is None or depth == _MAX_DEPTH or self.is_node(thing) or as_card(thing):
+            members = None if type(thing) in (dict, list, tuple) else fields(thing)
+            if members is None or depth == _MAX_DEPTH or self.is_node(thing) or as_card(thing):
                 yield name, thing
                 continue
             if (inside := items(thing)) is not None:  # A class that is itself a list.
                 yield name, inside
             shared = {k: v for k, v in vars(type(thing)).items() if v is None or self.is_node(v)}
-            found = {k: v for k, v in shared.items() if not k.startswith("__")} | found
-            yield from self._flatten({f"{name}.{k}": v for k, v in found.items()}, depth + 1)
+            members = {k: v for k, v in shared.items() if not k.startswith("__")} | members
+            yield from self._flatten({f"{name}.{k}": v for k, v in members.items()}, depth + 1)
 
     def _register(self, node: Any) -> int | None:
         if node is None:
@@ -265,27 +276,41 @@ class Camera:
         return self._numbers[id(node)]
 
     def _box(self, node: Any) -> Box:
-        found = fields(node) or {}
-        link = self._link(node, found)
-        following = found.get(link)
-        rest = [value for name, value in found.items() if name != link]
-        rest = [value for value in rest if type(value) is not type(node) or as_card(value)] or rest
-        cards = [card for card in map(as_card, [node, *rest]) if card]
-        held = cards[0] if cards else _display_value(next((v for v in rest if v is not None), None))
-        if link is not _NO_LINK and link not in found:
+        members = fields(node) or {}
+        link = self._link(node, members)
+        following = members.get(link)
+        held = _held_by(node, [value for name, value in members.items() if name != link])
+        if link is not _NO_LINK and link not in members:
             return Box(held, None, "nothing yet")
         if following is None or self.is_node(following):
             return Box(held, self._register(following))
         return Box(held, None, describe(_display_value(following), 30))
 
 
-def _kind(thing: Any, found: dict[Any, Any]) -> object:
-    return (type(thing), *found) if type(thing) in (dict, list, tuple) else type(thing)
+def _likely_link(members: dict[Any, Any]) -> Any:
+    """Guess the link of a lone node. Such a node holds something, and has room for a link."""
+    empty = [name for name, value in members.items() if value is None]
+    full = [value for value in members.values() if value is not None]
+    if empty and full and all(as_card(value) or fields(value) is None for value in full):
+        return next((name for name in empty if "prev" not in str(name)), empty[0])
+    return next((name for name in members if "next" in str(name)), _NO_LINK)
 
 
-def _may_link(found: dict[Any, Any]) -> bool:
+def _held_by(node: Any, values: list[Any]) -> Any:
+    """Return what a node holds, given its fields other than the link: a card, if there is one."""
+    data = [value for value in values if type(value) is not type(node) or as_card(value)] or values
+    if card := next(filter(None, map(as_card, [node, *data])), None):
+        return card
+    return _display_value(next((value for value in data if value is not None), None))
+
+
+def _kind(thing: Any, members: dict[Any, Any]) -> object:
+    return (type(thing), *members) if type(thing) in (dict, list, tuple) else type(thing)
+
+
+def _may_link(members: dict[Any, Any]) -> bool:
     """Whether the fields could be a node's. Two piles in a list are no chain."""
-    return not all(type(value) is list for value in found.values())
+    return not all(type(value) is list for value in members.values())
 
 
 def _has_methods(kind: type) -> bool:

@@ -134,7 +134,7 @@ def _is_from_numpy(kind: type) -> bool:
 
 
 def _read_numpy(value: Any) -> Any:
-    base: Any = next(one for one in type(value).__mro__ if one.__module__.startswith("numpy"))
+    base: Any = next(kind for kind in type(value).__mro__ if kind.__module__.startswith("numpy"))
     if base.size.__get__(value) > MAX_ITEMS:
         return TOO_MUCH
     converted = base.tolist(value)
@@ -164,7 +164,7 @@ def _read_container(value: Any, base: Any) -> Contents | Opaque:
     if base.__len__(value[: MAX_ITEMS + 1] if base is range else value) > MAX_ITEMS:
         return TOO_MUCH
     if _CONTAINERS[base] == "dict":
-        items = [one for pair in base.items(value) for one in pair]
+        items = [half for pair in base.items(value) for half in pair]
     else:
         items = list(base.__iter__(value))
     attributes = {} if type(value) is base else _attributes(value)
@@ -198,21 +198,23 @@ def _hides_its_state(kind: type) -> bool:
 
 def _attributes(value: Any) -> dict[str, Any]:
     """Return an object's attributes and slots, less those that its class says are not state."""
-    found: dict[Any, Any] = {}
+    stored: dict[Any, Any] = {}
     not_state = {"__orig_class__"}
     for base in reversed(type(value).__mro__[:-1]):
         members = vars(base)
         if type(members.get("__dict__")).__name__ in ("getset_descriptor", "member_descriptor"):
-            found |= members["__dict__"].__get__(value)
+            stored |= members["__dict__"].__get__(value)
         for name, member in members.items():
             if type(member) is cached_property:
                 not_state.add(name)
             elif type(member) is MemberDescriptorType and "__slots__" in members:
                 with suppress(AttributeError):  # The slot is empty.
-                    found[name] = member.__get__(value)
+                    stored[name] = member.__get__(value)
         declared = members.get("__dataclass_fields__", {})
         not_state.update(name for name, field in declared.items() if not field.compare)
-    return {name: one for name, one in found.items() if type(name) is str and name not in not_state}
+    return {
+        name: held for name, held in stored.items() if type(name) is str and name not in not_state
+    }
 
 
 def with_article(noun: str) -> str:

@@ -1,6 +1,7 @@
-"""What Python's error messages mean, in a beginner's words."""
+"""What Python's error messages mean, in a beginner's words. `name_errors` has the NameErrors."""
 
 import re
+from dataclasses import dataclass
 
 # The first pattern that is found in "Kind: message", a line break and the student's line wins.
 # \1 is its first group.
@@ -35,11 +36,6 @@ _MEANINGS = (
         "A loop over a dictionary cannot add keys to it, or remove them. Fill a new dictionary.",
     ),
     (
-        r"^UnboundLocalError: .*'(\w+)'.*\n.*\b\1\(",
-        r"This function has a variable called `\1`, which hides the function `\1(...)`. "
-        "Give your variable another name.",
-    ),
-    (
         r"^TypeError: '\w+' object is not callable\n.*\b(\w+)\(\1\)",
         r"`\1` is a variable here, and not a function. It already holds a value, so write `\1` "
         "alone.",
@@ -47,20 +43,6 @@ _MEANINGS = (
     (
         r"^AttributeError: A card cannot be changed.*\n.*\.next *=",
         "A card has no link. Put the card in a node, and set the link of that node.",
-    ),
-    (
-        r"^UnboundLocalError: .*'(\w+)'",
-        r"`\1` is used before this function has given it a value. "
-        "If it is the name that you mean, set it first, inside the function.",
-    ),
-    (
-        r"^NameError: name '(?:true|false|none)'",
-        "`True`, `False` and `None` each begin with a capital letter.",
-    ),
-    (
-        r"^NameError: .*'(\w+)'",
-        r"Python does not know the name `\1`. Check its spelling, and that you have run "
-        "the cell that defines or imports it.",
     ),
     (
         r"^ValueError: invalid literal for int",
@@ -238,9 +220,18 @@ _MEANINGS = (
 )
 
 
+@dataclass(frozen=True)
+class ErrorFact:
+    """What was so when an error came. If it `is_enough`, the message's meaning is left out."""
+
+    cause: str | None
+    words: str
+    is_enough: bool = True
+
+
 def meaning_of(error: str, line: str) -> str:
     """Explain an error's last line, such as "KeyError: 22", given the code that raised it."""
     for pattern, meaning in _MEANINGS:
-        if found := re.search(pattern, f"{error}\n{line}"):
-            return found.expand(meaning)
+        if match := re.search(pattern, f"{error}\n{line}"):
+            return match.expand(meaning)
     return "Python could not carry out this line."

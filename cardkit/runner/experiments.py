@@ -1,7 +1,8 @@
 """Run an answer more often than its cases need, or changed, so that no harm can come of it.
 
 Inside `experiment`, each guarded call may only read (`permissions.py`), has its operations
-bounded (`bounds.py`), and leaves no variable changed (`Snapshot`).
+bounded (`bounds.py`), and leaves no variable changed (`snapshot.py`). `is_sealed` tells whether
+an answer has no way to reach outside itself in the first place.
 """
 
 import ast
@@ -38,8 +39,15 @@ from cardkit.runner.source import is_homemade
 from cardkit.runner.variables import UNSET, Variable, functions_of, imported_names, variables_of
 
 _SEQUENCES: list[Any] = [[], (), "", "é", b"", range(0), range(2**70), {}, set()]
-_COPYABLE = {type(iter(one)) for one in _SEQUENCES} | {type(reversed([])), reversed}
+_COPYABLE = {type(iter(sample)) for sample in _SEQUENCES} | {type(reversed([])), reversed}
 _USES = ("iter", "next", "call", "getitem", "setitem", "delitem", "len", "bool", "enter", "exit")
+_QUIET_MODULES = {
+    *("bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"),
+    *("heapq", "math", "operator", "random", "re", "statistics", "string", "textwrap", "time"),
+    *("itertools", "typing", "secrets", "builtins", "__future__"),
+}
+_WAYS_OUT = {"open", "exec", "eval", "globals", "__import__", "breakpoint", "get_ipython"}
+_MAX_VALUES = 20_000
 _is_on = ContextVar("is_on", default=False)
 
 
@@ -90,7 +98,7 @@ def precautions(variables: list[Variable]) -> list[tuple[Variable, object]]:
     """Return what to replace during one call. `variables` are those that the answer mentions."""
     opener = _opener(real := io.open)  # noqa: UP020
     # IPython gives each notebook an `open` of its own.
-    openers = [one for one in variables if _is_opener(one.get(), real)]
+    openers = [variable for variable in variables if _is_opener(variable.get(), real)]
     openers += [Variable("open", vars(builtins)), Variable("open", vars(io))]
     patches: list[tuple[Variable, object]] = [
         *((variable, opener) for variable in openers),
@@ -183,13 +191,7 @@ for _use in _USES:
     setattr(_OutOfReach, f"__{_use}__", _OutOfReach._refuse)
 
 
-_QUIET_MODULES = {
-    *("bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"),
-    *("heapq", "math", "operator", "random", "re", "statistics", "string", "textwrap", "time"),
-    *("itertools", "typing", "secrets", "builtins", "__future__"),
-}
-_WAYS_OUT = {"open", "exec", "eval", "globals", "__import__", "breakpoint", "get_ipython"}
-_MAX_VALUES = 20_000
+# ---------------------------------------------------------------- what an answer can reach
 
 
 def is_sealed(things: Iterable[object]) -> bool:
@@ -205,7 +207,7 @@ def watched_functions(answer: object, outside: Snapshot) -> list[FunctionType] |
     if (reached := _reached([answer])) is None:
         return None
     homes = {_home_of(thing) for thing in reached}
-    imports = (name for one in outside.functions for name in imported_names(one.__code__))
+    imports = (name for function in outside.functions for name in imported_names(function.__code__))
     imports_the_kit = any(name.startswith("cardkit") for name in imports)
     functions = list(outside.functions)
     for name in WATCHED_MODULES:
@@ -247,18 +249,27 @@ def _inside(thing: Any) -> Iterable[object] | None:
         return [thing.func, thing.args, thing.keywords]
     if functions_of(thing):
         return _used_by(thing)
+    return _inside_callable(thing) if callable(thing) else _inside_object(thing)
+
+
+def _inside_callable(thing: Any) -> list[object] | None:
+    """Do the same for a class or a function that has none of the student's code."""
     if isinstance(thing, type):
-        return () if is_homemade(thing) or _is_quiet(thing.__module__) else None
-    if callable(thing):
-        owner = getattr(thing, "__self__", None)
-        is_quiet = _is_quiet(getattr(thing, "__module__", None) or type(owner).__module__)
-        return [owner] if is_quiet and getattr(thing, "__name__", "") not in _WAYS_OUT else None
-    if hasattr(type(thing), "__next__"):  # What is read from it cannot be put back.
+        return [] if is_homemade(thing) or _is_quiet(thing.__module__) else None
+    owner = getattr(thing, "__self__", None)
+    is_quiet = _is_quiet(getattr(thing, "__module__", None) or type(owner).__module__)
+    return [owner] if is_quiet and getattr(thing, "__name__", "") not in _WAYS_OUT else None
+
+
+def _inside_object(thing: object) -> list[object] | None:
+    kind = type(thing)
+    if hasattr(kind, "__next__"):  # What is read from it cannot be put back.
         return None
-    if type(thing).__module__.startswith("cardkit.") and not is_homemade(type(thing)):
-        return () if ".views." not in type(thing).__module__ else None
-    own = getattr(thing, "__dict__", {}) if is_homemade(type(thing)) else {}
-    return [type(thing), *own.values()]
+    if is_homemade(kind):
+        return [kind, *getattr(thing, "__dict__", {}).values()]
+    if kind.__module__.startswith("cardkit."):
+        return None if ".views." in kind.__module__ else []
+    return [kind]
 
 
 def _used_by(answer: Any) -> list[object] | None:
@@ -275,8 +286,8 @@ def _used_by(answer: Any) -> list[object] | None:
         elif variable.name in _WAYS_OUT:
             return None
     if isinstance(answer, type):
-        members = [one for name, one in vars(answer).items() if not name.startswith("_")]
-        used += [one for one in members if not hasattr(type(one), "__get__")]
+        members = [member for name, member in vars(answer).items() if not name.startswith("_")]
+        used += [member for member in members if not hasattr(type(member), "__get__")]
     return used
 
 

@@ -61,7 +61,7 @@ def accepts(function: Callable[..., object], count: int) -> bool:
 def fingerprint(answer: object) -> str:
     """Return a short hash of the answer and its helpers, which ignores comments and layout."""
     definitions = [shared_definition(function.__code__) for function in functions_of(answer)]
-    texts = sorted(ast.unparse(one) for one in definitions if one)
+    texts = sorted(ast.unparse(tree) for tree in definitions if tree)
     if not texts or len(texts) < len(definitions):
         return ""
     return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:12]

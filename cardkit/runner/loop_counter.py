@@ -1,33 +1,31 @@
-"""Try a call without the tracer, which makes code several times slower.
+"""Run an answer without the tracer, which makes code several times slower.
 
-Each function and each loop reports to a `Screen` instead. That gives up on a call long before the
-watchdog would stop it, so a call that finishes here would have finished there too.
+The answer is rewritten so that each call and each turn of a loop reports to a counter, which stops
+it in the tracer's place. `screening` does that for whole guarded calls, and `metered` for the many
+repeats inside one.
 """
 
 import ast
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import repeat
 from operator import length_hint
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from cardkit.runner.experiments import watched_functions
 from cardkit.runner.inspection import has_loop
 from cardkit.runner.rewriting import (
-    Recompilable,
-    can_be_rewritten,
     codes_in,
     hook_call,
     is_rewriting,
     rewriting,
-    with_constants,
     with_fields,
 )
 from cardkit.runner.snapshot import Snapshot
-from cardkit.runner.tracing import Calls, Step, identity, paused
+from cardkit.runner.tracing import Calls, StepHandler, identity, paused
 from cardkit.runner.watchdog import MAX_DEPTH, Budget, Deadline, Stop
 
 _SHARE_OF_THE_BUDGET = 0.01
@@ -35,7 +33,11 @@ _TURNS_BETWEEN_DEPTHS = 32
 
 
 class Screen:
-    """Takes the tracer's place for one call at a time. Afterwards, ask whether it `gave_up`."""
+    """A counter that takes the tracer's place for one call at a time.
+
+    It gives up on a call long before the watchdog would stop it, so a call that finishes here
+    would have finished there too. Afterwards, ask whether it `gave_up`.
+    """
 
     def __init__(self, budget: Budget) -> None:
         self.gave_up = False
@@ -43,7 +45,7 @@ class Screen:
         self._calls: Calls | None = None
 
     @contextmanager
-    def reporting(self, step: Step, calls: Calls) -> Iterator[None]:
+    def reporting(self, step: StepHandler, calls: Calls) -> Iterator[None]:
         """Note in `calls` the rewritten functions that are called. No steps are reported."""
         self._turns = int(_SHARE_OF_THE_BUDGET * self._budget.steps)
         self._deadline = Deadline(_SHARE_OF_THE_BUDGET * self._budget.seconds)
@@ -88,31 +90,14 @@ def screening(
     `Run.did_call` then knows only of the answer's own functions, and of those that are `noted`.
     """
     others: list[Any] = list(noted)
-    are_plain = all(type(one) is FunctionType and inspect.unwrap(one) is one for one in others)
-    watched = watched_functions(answer, outside) if are_plain and not is_rewriting() else None
-    functions = list(dict.fromkeys([*watched, *others])) if watched else []
-    if not (functions and all(map(can_be_rewritten, functions))):
-        yield None
-        return
-    screen = Screen(budget)
-    with rewriting(functions, _reporting, {"enter": screen.enter, "turn": screen.turn}):
-        yield screen
-
-
-def _reporting(node: Any) -> Any:
-    match node:
-        case ast.FunctionDef() | ast.For() | ast.While():
-            call = hook_call("enter" if isinstance(node, ast.FunctionDef) else "turn", node)
-            return with_fields(node, body=[ast.copy_location(ast.Expr(call), node), *node.body])
-        case ast.Lambda(body=body):
-            both = ast.BoolOp(ast.And(), [hook_call("turn", body), body])
-            return with_fields(node, body=ast.copy_location(both, body))
-        case ast.comprehension(ifs=tests):
-            return with_fields(node, ifs=[hook_call("turn", node.iter), *tests])
-    return node
-
-
-_TICK = "\0tick"
+    are_plain = all(type(f) is FunctionType and inspect.unwrap(f) is f for f in others)
+    if are_plain and not is_rewriting() and (watched := watched_functions(answer, outside)):
+        screen = Screen(budget)
+        with _counting([*watched, *others], screen.enter, screen.turn) as is_counted:
+            if is_counted:
+                yield screen
+                return
+    yield None
 
 
 @contextmanager
@@ -122,31 +107,32 @@ def metered(answer: Callable[..., object], turns: int) -> Iterator[Callable[[], 
     After that, each turn raises. Yield what tells the turns that are left, or None if the guard
     has to stay. The guard's clock runs on meanwhile, so renew the budget afterwards.
     """
-    fuel = repeat(True, turns)
+    fuel, free = repeat(True, turns), repeat(True)  # These count without a call of Python code.
     with paused():
-        functions = watched_functions(answer, Snapshot(answer))
-        looping = [one for one in functions or () if any(map(has_loop, codes_in(one.__code__)))]
-        codes = [_counting(function, fuel.__next__) for function in looping]
-        possible = functions is not None and all(codes)
-    if not possible:
-        yield None
-        return
-    with paused(), ExitStack() as stack:
-        for function, code in zip(looping, codes, strict=True):
-            stack.callback(setattr, function, "__code__", function.__code__)
-            function.__code__ = code or function.__code__
-        yield lambda: length_hint(fuel)
+        if (watched := watched_functions(answer, Snapshot(answer))) is not None:
+            looping = [f for f in watched if any(map(has_loop, codes_in(f.__code__)))]
+            with _counting(looping, free.__next__, fuel.__next__) as is_counted:
+                if is_counted:
+                    yield lambda: length_hint(fuel)
+                    return
+    yield None
 
 
-def _counting(function: FunctionType, tick: Callable[[], bool]) -> CodeType | None:
-    if not (source := Recompilable.of(function)):
-        return None
-    for node in list(ast.walk(source.tree)):
-        call = ast.Call(ast.Constant(_TICK), [], [])
-        if isinstance(node, ast.For | ast.While):
-            node.body.insert(0, ast.Expr(call))
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, call)
-    ast.fix_missing_locations(source.tree)
-    code = source.compiled()
-    return with_constants(code, {_TICK: tick}) if code else None
+def _counting(
+    functions: Iterable[FunctionType], enter: Callable[[], bool], turn: Callable[[], bool]
+) -> AbstractContextManager[bool]:
+    """Have functions call `enter` as they begin, and `turn` in each loop. Both must return True."""
+    return rewriting(functions, _with_counter, {"enter": enter, "turn": turn})
+
+
+def _with_counter(node: Any) -> Any:
+    match node:
+        case ast.FunctionDef() | ast.For() | ast.While():
+            call = hook_call("enter" if isinstance(node, ast.FunctionDef) else "turn", node)
+            return with_fields(node, body=[ast.copy_location(ast.Expr(call), node), *node.body])
+        case ast.Lambda(body=body):
+            both = ast.BoolOp(ast.And(), [hook_call("enter", body), body])
+            return with_fields(node, body=ast.copy_location(both, body))
+        case ast.comprehension(ifs=tests):
+            return with_fields(node, ifs=[hook_call("turn", node.iter), *tests])
+    return node

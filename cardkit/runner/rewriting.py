@@ -1,4 +1,8 @@
-"""Compile one function anew, from a syntax tree that may be changed."""
+"""Compile a function anew from a changed syntax tree, and swap its code for the length of a block.
+
+`rewriting` applies a rule to functions. The search and the quiz change a `Recompilable`'s tree
+themselves. All of them put the new code in place with `swapped_code`.
+"""
 
 import ast
 import dis
@@ -17,6 +21,7 @@ from cardkit.runner.source import is_generated
 
 MAX_NODES = 4_000
 _MAX_KEPT = 256
+_MARKER = "\0"  # Begins a text constant that stands for a hook.
 _INLINE = dis.opmap.keys() & {"LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"}
 _SIGNS = {dis.opmap[name] for name in ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")}
 _LEAVES = {ast.Name, ast.Constant, ast.Load, ast.Store, ast.arg}
@@ -51,7 +56,7 @@ class Recompilable:
         if (tree := definition(function.__code__)) is None:
             return None
         source = cls(function, tree)
-        return source if source.size <= MAX_NODES and _under(function, ()) else None
+        return source if source.size <= MAX_NODES and _compiled_under(function, ()) else None
 
     @cached_property
     def size(self) -> int:
@@ -64,7 +69,7 @@ class Recompilable:
         The rules that are in force are applied to it.
         """
         code = self.compiled_by(_in_force.get({}))
-        return code and _with_hooks(code)
+        return code and with_hooks(code, _hooks_in_force())
 
     def compiled_by(self, rules: Iterable[Rule]) -> CodeType | None:
         """Return the same under these rules, with their markers still in it."""
@@ -76,9 +81,13 @@ class Recompilable:
                 code = compile(self._module, self.code.co_filename, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError):
             return None
-        found = (one for one in codes_in(code) if one.co_name == self.code.co_name)
-        own = next((one for one in found if one.co_firstlineno == self.code.co_firstlineno), None)
-        return own if own and own.co_freevars == self.code.co_freevars else None
+        for inner in codes_in(code):
+            if (inner.co_name, inner.co_firstlineno) == (
+                self.code.co_name,
+                self.code.co_firstlineno,
+            ):
+                return inner if inner.co_freevars == self.code.co_freevars else None
+        return None
 
 
 @dataclass(frozen=True)
@@ -95,23 +104,44 @@ def original(code: CodeType) -> CodeType:
 
 
 @contextmanager
-def rewriting(functions: Iterable[FunctionType], rule: Rule, hooks: Hooks) -> Iterator[None]:
-    """Apply a rule to the functions during the block, after the rules that are in force already.
-
-    It also holds for whatever is compiled in the block. A function without source stays as it is.
-    """
-    before = [(function, function.__code__) for function in functions]
-    token = _in_force.set(rules := {**_in_force.get({}), rule: hooks})
+def swapped_code(codes: Mapping[FunctionType, CodeType | None]) -> Iterator[None]:
+    """Give each function its new code during the block. With None, it keeps its own."""
+    before = {function: function.__code__ for function in codes}
     try:
-        for function, code in before:
-            if new := _under(function, tuple(rules)):
-                constants = (*(new := _with_hooks(new)).co_consts, _Original(original(code)))
-                function.__code__ = new.replace(co_consts=constants)
+        for function, code in codes.items():
+            function.__code__ = code or function.__code__
         yield
     finally:
-        _in_force.reset(token)
-        for function, code in before:
+        for function, code in before.items():
             function.__code__ = code
+
+
+@contextmanager
+def rewriting(functions: Iterable[FunctionType], rule: Rule, hooks: Hooks) -> Iterator[bool]:
+    """Apply a rule to the functions during the block, after the rules that are in force already.
+
+    It also holds for whatever is compiled in the block. A function without source stays as it is,
+    so yield whether all of them have been rewritten. Those that a dataclass supplies do not count.
+    """
+    token = _in_force.set({**_in_force.get({}), rule: hooks})
+    try:
+        codes = {function: _code_in_force(function) for function in functions}
+        with swapped_code(codes):
+            yield all(code or is_generated(function) for function, code in codes.items())
+    finally:
+        _in_force.reset(token)
+
+
+def _code_in_force(function: FunctionType) -> CodeType | None:
+    """Return a function's code under the rules in force, with its original as the last constant."""
+    if not (code := _compiled_under(function, tuple(_in_force.get()))):
+        return None
+    code = with_hooks(code, _hooks_in_force())
+    return code.replace(co_consts=(*code.co_consts, _Original(original(function.__code__))))
+
+
+def _hooks_in_force() -> Hooks:
+    return {name: hook for hooks in _in_force.get({}).values() for name, hook in hooks.items()}
 
 
 def is_rewriting() -> bool:
@@ -121,37 +151,45 @@ def is_rewriting() -> bool:
 
 def can_be_rewritten(function: FunctionType) -> bool:
     """Whether Python has a function's source, or the function is a dataclass's and needs none."""
-    return is_generated(function) or _under(function, ()) is not None
+    return is_generated(function) or _compiled_under(function, ()) is not None
 
 
-def _under(function: FunctionType, rules: tuple[Rule, ...]) -> CodeType | None:
+def _compiled_under(function: FunctionType, rules: tuple[Rule, ...]) -> CodeType | None:
     """Compile a function's source under some rules, if that is the source of what it runs."""
     code = original(function.__code__)
     if (key := (code, code.co_filename, rules)) not in _compiled:
         if len(_compiled) >= _MAX_KEPT:
             del _compiled[next(iter(_compiled))]
-        trees = [tree] if (tree := shared_definition(code)) else lambda_definitions(code)
-        sources = (Recompilable(function, tree) for tree in trees)
-        if rules and len(trees) == 1:
-            _compiled[key] = _under(function, ()) and next(sources).compiled_by(rules)
-        else:
-            own = (one for one in sources if _is_alike(one.compiled_by(()), code))
-            _compiled[key] = next((one.compiled_by(rules) if rules else code for one in own), None)
+        _compiled[key] = _compile(function, code, rules)
     return _compiled[key]
+
+
+def _compile(function: FunctionType, code: CodeType, rules: tuple[Rule, ...]) -> CodeType | None:
+    tree = shared_definition(code)
+    if tree and rules:  # Whether the source is current is worked out once, for all the rules.
+        return _compiled_under(function, ()) and Recompilable(function, tree).compiled_by(rules)
+    for candidate in [tree] if tree else lambda_definitions(code):
+        source = Recompilable(function, candidate)
+        if _is_alike(source.compiled_by(()), code):
+            return source.compiled_by(rules) if rules else code
+    return None
 
 
 def _is_alike(again: CodeType | None, code: CodeType) -> bool:
     """A file may have been edited since it was run. Equal sources need not give equal code."""
-    return again is not None and _marks(again) == _marks(code)
+    return again is not None and _traits(again) == _traits(code)
 
 
-def _marks(whole: CodeType) -> list[object]:
+def _traits(whole: CodeType) -> list[object]:
+    """Return the names, constants and operators of some code, which one source always gives."""
     codes = list(codes_in(whole))
-    steps = (zip(one.co_code[::2], one.co_code[1::2], strict=True) for one in codes)
+    steps = [
+        step for code in codes for step in zip(code.co_code[::2], code.co_code[1::2], strict=True)
+    ]
     return [
-        [(one.co_names, one.co_varnames) for one in codes],
-        {one for one in constants_in(codes) if type(one) is not CodeType},
-        [step for each in steps for step in each if step[0] in _SIGNS],
+        [(code.co_names, code.co_varnames) for code in codes],
+        {constant for constant in constants_in(codes) if type(constant) is not CodeType},
+        [(opcode, argument) for opcode, argument in steps if opcode in _SIGNS],
     ]
 
 
@@ -161,7 +199,7 @@ def _rewritten(node: Any, rule: Rule) -> Any:
     for name in node._fields:
         old = getattr(node, name, None)
         if type(old) is list:
-            new = [_rewritten(one, rule) if _has_parts(one) else one for one in old]
+            new = [_rewritten(child, rule) if _has_parts(child) else child for child in old]
             if any(map(is_not, new, old)):
                 changes[name] = new
         elif _has_parts(old) and (new := _rewritten(old, rule)) is not old:
@@ -182,7 +220,7 @@ def with_fields(node: Any, **fields: object) -> Any:
 
 def marker(name: str, place: ast.AST) -> ast.expr:
     """Return a constant that is to become the hook of that name."""
-    return ast.copy_location(ast.Constant(f"\0{name}"), place)
+    return ast.copy_location(ast.Constant(_MARKER + name), place)
 
 
 def hook_call(name: str, place: ast.AST, *arguments: ast.expr, keywords: Any = ()) -> ast.Call:
@@ -190,16 +228,17 @@ def hook_call(name: str, place: ast.AST, *arguments: ast.expr, keywords: Any = (
     return ast.copy_location(ast.Call(marker(name, place), [*arguments], [*keywords]), place)
 
 
-def _with_hooks(code: CodeType) -> CodeType:
-    hooks = _in_force.get({}).values()
-    values = {f"\0{name}": value for each in hooks for name, value in each.items()}
-    return with_constants(code, values) if values else code
+def with_hooks(code: CodeType, hooks: Hooks) -> CodeType:
+    """Put each hook in the place of its marker. As a constant, it needs no variable to reach it."""
 
+    def filled_in(constant: object) -> object:
+        if type(constant) is CodeType:
+            return with_hooks(constant, hooks)
+        if type(constant) is str and constant[:1] == _MARKER:
+            return hooks.get(constant[1:], constant)
+        return constant
 
-def with_constants(code: CodeType, values: Mapping[str, object]) -> CodeType:
-    """Put values in the place of text constants, so that no variable is needed to reach them."""
-    inside = (with_constants(c, values) if type(c) is CodeType else c for c in code.co_consts)
-    return code.replace(co_consts=tuple(values.get(c, c) if type(c) is str else c for c in inside))
+    return code.replace(co_consts=tuple(map(filled_in, code.co_consts))) if hooks else code
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -212,10 +251,10 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 def constants_in(codes: Iterable[CodeType]) -> list[object]:
     """Return each code's constants. From Python 3.14, the commonest are in its instructions."""
-    found: list[object] = []
+    constants: list[object] = []
     for code in codes:
         steps = dis.get_instructions(code) if _INLINE else ()
-        inline = (one.argval for one in steps if one.opname in _INLINE)
-        values = [*code.co_consts, *(one for one in inline if isinstance(one, int | str))]
-        found += {(type(one), one): one for one in values}.values()
-    return found
+        inline = (step.argval for step in steps if step.opname in _INLINE)
+        values = [*code.co_consts, *(value for value in inline if isinstance(value, int | str))]
+        constants += {(type(value), value): value for value in values}.values()
+    return constants

@@ -9,7 +9,7 @@ import dis
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
@@ -28,17 +28,9 @@ ORDERS = 4
 _READ_THE_ORDER = {
     *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "dict", "str", "repr"),
     *("print", "format", "join", "extend", "extendleft", "writelines", "Counter"),
-    *(
-        "deque",
-        "OrderedDict",
-        "chain",
-        "islice",
-        "cycle",
-        "product",
-        "permutations",
-    ),
-    *("combinations", "accumulate", "pairwise", "zip_longest", "mode", "multimode", "link"),
-    "cards",
+    *("deque", "OrderedDict", "chain", "islice", "cycle", "product", "permutations"),
+    *("combinations", "accumulate", "pairwise", "zip_longest", "mode", "multimode"),
+    *("link", "cards"),
 }
 # These read one argument, by its index, and may keep another.
 _READ_ONE = {"fromkeys": 0, "reduce": 1, "nlargest": 1, "nsmallest": 1}
@@ -110,13 +102,12 @@ def in_force(order: SetOrder, answers: Sequence[object], given_a_set: bool) -> I
 
     Code whose source Python does not have keeps Python's own order.
     """
-    functions = dict.fromkeys(function for one in answers for function in functions_of(one))
-    with ExitStack() as stack:
-        makes_one = any(_makes_a_set(original(one.__code__)) for one in functions)
-        outside = (value for one in answers for value in _outside_values(one))
-        if given_a_set or makes_one or holds_a_set(outside):
-            hooks = {_TO_READ: order.to_read, _TO_POP: order.to_pop}
-            stack.enter_context(rewriting(functions, _in_order, hooks))
+    functions = dict.fromkeys(function for answer in answers for function in functions_of(answer))
+    makes_one = any(_makes_a_set(original(function.__code__)) for function in functions)
+    outside = (value for answer in answers for value in _outside_values(answer))
+    may_meet_one = given_a_set or makes_one or holds_a_set(outside)
+    hooks = {_TO_READ: order.to_read, _TO_POP: order.to_pop}
+    with rewriting(functions, _in_order, hooks) if may_meet_one else nullcontext():
         yield
 
 
@@ -157,16 +148,16 @@ def holds_a_set(values: Iterable[object]) -> bool:
 
 def _inside(value: Any) -> list[Any]:
     """Return what a container or a home-made object holds, apart from numbers, texts and cards."""
-    kind, found = type(value), []
+    kind, held = type(value), []
     if kind in (list, tuple):
-        found = value
+        held = value
     elif issubclass(kind, type):
-        found = list(vars(value).values()) if is_homemade(value) else []
+        held = list(vars(value).values()) if is_homemade(value) else []
     elif issubclass(kind, dict | list | tuple | deque) or is_homemade(kind):
         if type(contents := read(value)) is Contents:
-            found = [*contents.attributes.values(), *contents.items]
-        found += [value.default_factory] if kind is defaultdict else []
-    return [one for one in found if type(one) not in EXACT]
+            held = [*contents.attributes.values(), *contents.items]
+        held += [value.default_factory] if kind is defaultdict else []
+    return [item for item in held if type(item) not in EXACT]
 
 
 def _in_order(node: Any) -> Any:
@@ -187,7 +178,7 @@ def _in_order(node: Any) -> Any:
                 node, func=with_fields(method, value=_wrapped(method.value, _TO_POP))
             )
         case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
-            can_tie = len(node.args) == 1 and any(one.arg == "key" for one in node.keywords)
+            can_tie = len(node.args) == 1 and any(keyword.arg == "key" for keyword in node.keywords)
             reads_all = name in _READ_THE_ORDER or (name in _BREAK_TIES_BY_THE_ORDER and can_tie)
             arguments = [
                 _wrapped(argument) if reads_all or _READ_ONE.get(name) == index else argument

@@ -34,11 +34,11 @@ _chdir, _getcwd = os.chdir, os.getcwd
 
 
 def _functions_in(module: ModuleType) -> dict[str, Any]:
-    found = {name: value for name, value in vars(module).items() if callable(value)}
+    functions = {name: value for name, value in vars(module).items() if callable(value)}
     if module is random:  # That slip may well come before the kit is imported.
-        lost = {*random.__all__} - found.keys()
-        found |= {name: getattr(GLOBAL_RANDOM, name) for name in lost & {*dir(GLOBAL_RANDOM)}}
-    return {name: found[name] for name in found if name not in _SET_BY_A_SHELL}
+        lost = {*random.__all__} - functions.keys()
+        functions |= {name: getattr(GLOBAL_RANDOM, name) for name in lost & {*dir(GLOBAL_RANDOM)}}
+    return {name: functions[name] for name in functions if name not in _SET_BY_A_SHELL}
 
 
 _NAMESPACES = [vars(module) for module in _MODULES]
@@ -76,7 +76,7 @@ def assigned_in_place_of_a_call(name: str) -> str:
 
 def is_protected(module: str, name: str) -> bool:
     """Whether this is one of the library functions that are looked after here."""
-    return any(one.__name__ == module and name in _ORIGINALS[one] for one in _MODULES)
+    return any(known.__name__ == module and name in _ORIGINALS[known] for known in _MODULES)
 
 
 def _differences(module: ModuleType, before: dict[str, Any]) -> Iterator[Replacement]:
@@ -89,24 +89,26 @@ def _differences(module: ModuleType, before: dict[str, Any]) -> Iterator[Replace
 def _replacements() -> list[Replacement]:
     """Return the library functions that have been replaced since the kit was imported."""
     return [
-        one
+        replacement
         for module, functions in _ORIGINALS.items()
-        for one in _differences(module, functions)
-        if not (callable(one.value) and _OFTEN_WRAPPED & {module.__name__, one.name})
+        for replacement in _differences(module, functions)
+        if not (
+            callable(replacement.value) and _OFTEN_WRAPPED & {module.__name__, replacement.name}
+        )
     ]
 
 
 @contextmanager
 def originals() -> Iterator[list[Replacement]]:
     """Put the replaced functions back for the time of the block, and yield which they are."""
-    found = _replacements()
+    replacements = _replacements()
     try:
-        for one in found:
-            one.set(one.original)
-        yield found
+        for replacement in replacements:
+            replacement.set(replacement.original)
+        yield replacements
     finally:
-        for one in found:
-            one.set(one.value)
+        for replacement in replacements:
+            replacement.set(replacement.value)
 
 
 def current_folder() -> str:
@@ -137,9 +139,9 @@ class SharedState:
         """Undo what the call did to them, and add that to `replaced`."""
         if not _are_unchanged(self._before):
             for module, before in zip(_MODULES, self._before, strict=True):
-                for one in _differences(module, before):
-                    one.set(one.original)
-                    self.replaced.append(one)
+                for replacement in _differences(module, before):
+                    replacement.set(replacement.original)
+                    self.replaced.append(replacement)
         if current_folder() != self._folder:
             with suppress(OSError):
                 _chdir(self._folder)

@@ -92,7 +92,7 @@ def parts_of(thing: Any) -> list[Any]:
         return [*parts, kind]
     if issubclass(kind, type):
         members = vars(thing).items() if is_homemade(thing) else ()
-        special = [one for name, one in members if _is_special(name) and callable(one)]
+        special = [member for name, member in members if _is_special(name) and callable(member)]
         return [*special, *thing.__bases__]
     if kind in METHODS:
         return [thing.__self__, getattr(thing, "__func__", None)]
@@ -125,7 +125,7 @@ def _named(
         return [part for pair in list(items()) if not _is_special(pair[0]) for part in pair]
 
     def write(flat: list[Any]) -> None:
-        now, wanted = (dict(_pairs(one)) for one in (read(), flat))
+        now, wanted = (dict(_pairs(listing)) for listing in (read(), flat))
         for name in now.keys() - wanted.keys():
             remove(name)
         for name, value in wanted.items():
@@ -157,7 +157,9 @@ def _module(module: ModuleType) -> list[Holder]:
     if module.__name__ == "__main__" or (file and is_students(file)):
         return [namespace(vars(module))]
     if module.__name__ in ("numpy", "numpy.random") and (chance := sys.modules.get("numpy.random")):
-        return [Holder(lambda: [chance.get_state()], lambda one: chance.set_state(*one), _alike)]
+        return [
+            Holder(lambda: [chance.get_state()], lambda saved: chance.set_state(*saved), _alike)
+        ]
     return []
 
 
@@ -207,9 +209,11 @@ def _rewind(stream: Any, state: Any) -> None:
 
 def _in_numpy(thing: Any) -> list[Holder]:
     if type(thing).__name__ == "ndarray" and thing.flags.writeable:
-        return [Holder(lambda: [thing.copy()], lambda one: thing.__setitem__(..., *one), _alike)]
+        return [
+            Holder(lambda: [thing.copy()], lambda saved: thing.__setitem__(..., *saved), _alike)
+        ]
     if bits := getattr(thing, "bit_generator", None):
-        return [Holder(lambda: [bits.state], lambda one: setattr(bits, "state", *one), _alike)]
+        return [Holder(lambda: [bits.state], lambda saved: setattr(bits, "state", *saved), _alike)]
     return []
 
 
@@ -282,7 +286,7 @@ class Snapshot:
             holders += _holders_of_variables(thing)
             reached += map(sys.modules.get, imported_names(thing.__code__))
         self._holders += holders
-        return [*(one for holder in holders for one in holder.references), *reached]
+        return [*(held for holder in holders for held in holder.references), *reached]
 
     def seed(self, seed: int) -> None:
         """Make the answer's random numbers repeatable."""

@@ -17,6 +17,9 @@ _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
 _WATCHED_FILES = [_KIT.parent / f"{name.replace('.', '/')}.py" for name in WATCHED_MODULES]
 
+Place = tuple[str, int]
+"""A line, as its file and its number there."""
+
 
 @cache
 def is_students(filename: str) -> bool:
@@ -57,12 +60,12 @@ def _is_homemade_module(name: str) -> bool:
 
 def students_tracebacks(error: BaseException) -> list[TracebackType]:
     """Return the steps of an exception's traceback that are in the student's code."""
-    found, step = [], error.__traceback__
+    steps, step = [], error.__traceback__
     while step is not None:
         if is_students(step.tb_frame.f_code.co_filename):
-            found.append(step)
+            steps.append(step)
         step = step.tb_next
-    return found
+    return steps
 
 
 def failing_columns(step: TracebackType) -> tuple[str, int, int]:

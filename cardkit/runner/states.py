@@ -87,18 +87,18 @@ def leaves_of(state: State) -> Iterator[Any]:
 def state_of(value: object, room: int) -> tuple[State | Opaque, int]:
     """Return the state of a value that has `Contents`, and what is left of the room for items."""
     numbers = {id(value): 0}
-    found = [(value, read(value))]  # Each value is kept, or another could be given its id.
+    reached = [(value, read(value))]  # Each value is kept, or another could be given its id.
 
     def leaf_or_link(item: object) -> Any:
         if id(item) not in numbers:
             if type(contents := read(item)) is not Contents:
                 return contents
-            numbers[id(item)] = len(found)
-            found.append((item, contents))
+            numbers[id(item)] = len(reached)
+            reached.append((item, contents))
         return Link(numbers[id(item)])
 
     parts = []
-    for _, (name, attributes, container, items) in found:  # The list grows as links are followed.
+    for _, (name, attributes, container, items) in reached:  # The list grows as links are followed.
         room -= 1 + len(attributes) + len(items)
         if room < 0:
             return TOO_MUCH, room
@@ -210,8 +210,8 @@ class _Walker:
             # Two leaves can have one hash, as -1 and -2 do.
             told_apart = entry if type(entry[0]) is Link else entry[:1]
             return [
-                (_value_summary(one, self._summaries), "" if type(one) is Link else repr(one))
-                for one in told_apart
+                (_value_summary(value, self._summaries), "" if type(value) is Link else repr(value))
+                for value in told_apart
             ]
 
         return sorted(part.entries, key=rank)
@@ -221,28 +221,31 @@ def _paired(
     ours: _Walker, left: Part, theirs: _Walker, right: Part
 ) -> list[tuple[str, Any, Any]] | None:
     """Return the values of two parts that must be the same, or None if their shapes differ."""
-    if (left.name, left.container, len(left.items)) != (
-        right.name,
-        right.container,
-        len(right.items),
-    ):
+    is_alike = left.name == right.name and left.container == right.container
+    if not is_alike or len(left.items) != len(right.items):
         return None
-    attributes, others = dict(left.attributes), dict(right.attributes)
-    for name in attributes.keys() ^ others.keys():
-        if name.endswith(OPTIONAL):
-            del (attributes if name in attributes else others)[name]
-    # A private attribute may have any name. Those whose names differ are paired in their order.
-    unmatched = [name for name in attributes if name not in others]
-    spare = [name for name in others if name not in attributes]
-    if len(unmatched) != len(spare) or not all(name[:1] == "_" for name in unmatched + spare):
+    if (pairs := _paired_attributes(dict(left.attributes), dict(right.attributes))) is None:
         return None
-    renamed = dict(zip(unmatched, spare, strict=True))
-    pairs = [(f".{name}", one, others[renamed.get(name, name)]) for name, one in attributes.items()]
     for index, entries in enumerate(zip(ours.entries(left), theirs.entries(right), strict=True)):
         key = index if left.container == "list" else entries[0][0]
         label = "[…]" if type(key) is Link else f"[{leaf_text(key)}]"
         pairs += [(label, *values) for values in zip(*entries, strict=True)]
     return pairs
+
+
+def _paired_attributes(
+    ours: dict[str, Any], theirs: dict[str, Any]
+) -> list[tuple[str, Any, Any]] | None:
+    for name in ours.keys() ^ theirs.keys():
+        if name.endswith(OPTIONAL):
+            del (ours if name in ours else theirs)[name]
+    # A private attribute may have any name. Those whose names differ are paired in their order.
+    unmatched = [name for name in ours if name not in theirs]
+    spare = [name for name in theirs if name not in ours]
+    if len(unmatched) != len(spare) or not all(name[:1] == "_" for name in unmatched + spare):
+        return None
+    renamed = dict(zip(unmatched, spare, strict=True))
+    return [(f".{name}", value, theirs[renamed.get(name, name)]) for name, value in ours.items()]
 
 
 def _summaries(parts: Sequence[Part]) -> list[int]:
@@ -264,7 +267,7 @@ def _summary(part: Part, summaries: Sequence[int]) -> int:
         for name, value in part.attributes
         if not name.endswith(OPTIONAL)
     )
-    entries = [tuple(_value_summary(one, summaries) for one in entry) for entry in part.entries]
+    entries = [tuple(_value_summary(value, summaries) for value in entry) for entry in part.entries]
     if part.container != "list":
         entries.sort()
     return hash((part.name, *attributes, *entries))
@@ -300,13 +303,16 @@ def state_text(state: State, limit: int) -> str:
             return f"<the same {part.name or part.container} again>"
         room -= len(part.name) + 2
         inside = (*ancestors, value.number)
-        entries = [": ".join(text(one, inside) for one in entry) for entry in part.entries[:limit]]
+        entries = [
+            ": ".join(text(inner, inside) for inner in entry) for entry in part.entries[:limit]
+        ]
         listed = ", ".join(sorted(entries) if part.container == "set" else entries)
         held = f"[{listed}]" if part.container == "list" else f"{{{listed}}}"
         if not part.name:
             return held if entries or part.container != "set" else "set()"
         named = [
-            f"{name.removesuffix(OPTIONAL)}={text(one, inside)}" for name, one in part.attributes
+            f"{name.removesuffix(OPTIONAL)}={text(inner, inside)}"
+            for name, inner in part.attributes
         ]
         return f"{part.name}({', '.join([held, *named] if entries else named)})"
 

@@ -19,14 +19,14 @@ from cardkit.runner.source import is_watched
 identity = object.__hash__
 """Tells living objects apart. `id` is an audit event, and so is slow once there is a hook."""
 
-Step = Callable[[FrameType], int]
+StepHandler = Callable[[FrameType], int]
 Calls = dict[int, CodeType]
-Reporter = Callable[[Step, Calls], AbstractContextManager[None]]
+Reporter = Callable[[StepHandler, Calls], AbstractContextManager[None]]
 
 if sys.version_info >= (3, 12):
 
     @contextmanager
-    def reporting(step: Step, calls: Calls) -> Iterator[None]:
+    def reporting(step: StepHandler, calls: Calls) -> Iterator[None]:
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
         monitoring, events = sys.monitoring, sys.monitoring.events
         thread = threading.get_ident()
@@ -81,7 +81,7 @@ else:
         return _JUMP_TO_ITSELF in code.co_code
 
     @contextmanager
-    def reporting(step: Step, calls: Calls) -> Iterator[None]:
+    def reporting(step: StepHandler, calls: Calls) -> Iterator[None]:
         """Call `step` at each step of student code, and note in `calls` whatever is called."""
         finalizers: list[object] = []
         tracers: dict[int, object] = {}

@@ -73,7 +73,7 @@ class NamedItems(list[Any]):
 
     def __repr__(self) -> str:
         fields = (
-            f"{label}={describe(one)}" for label, one in zip(self._labels, self, strict=False)
+            f"{label}={describe(item)}" for label, item in zip(self._labels, self, strict=False)
         )
         return f"{self._name}({', '.join(fields)})"
 
@@ -98,6 +98,7 @@ class _Copier:
         self.room = MAX_ITEMS
 
     def copy(self, item: Any, parents: tuple[int, ...], as_key: bool = False) -> Any:
+        """Return an item's plain copy. `parents` are the ids of the containers that it lies in."""
         kind = type(item)
         if kind in SIMPLE or kind is int and -_SMALL < item < _SMALL or kind is State:
             return item
@@ -108,13 +109,11 @@ class _Copier:
             return item.copy()
         if type(contents := read(item)) is not Contents:
             return contents
-        is_nested = id(item) not in parents and len(parents) <= MAX_NESTING
-        can_be_key = issubclass(kind, tuple | frozenset)
-        if kind is NamedItems or not contents.name and is_nested and (can_be_key or not as_key):
+        if _stays_a_container(item, contents, parents, as_key):
             self.room -= len(contents.items)
-            copied = self._container(item, contents, (*parents, id(item)), as_key)
-            if copied is not None:
-                return copied
+            container = self._container(item, contents, (*parents, id(item)), as_key)
+            if container is not None:
+                return container
         state, self.room = state_of(item, self.room)
         return state
 
@@ -122,10 +121,11 @@ class _Copier:
         self, item: Any, contents: Contents, parents: tuple[int, ...], as_key: bool
     ) -> Any:
         """Return None if two keys or members have the same state, and so would become one."""
-        items, kind = contents.items, type(item)
+        items = contents.items
         if contents.container == "dict":
             keys = [self.copy(key, parents, as_key=True) for key in items[::2]]
-            entries = dict(zip(keys, [self.copy(one, parents) for one in items[1::2]], strict=True))
+            values = [self.copy(value, parents) for value in items[1::2]]
+            entries = dict(zip(keys, values, strict=True))
             return entries if len(entries) == len(keys) else None
         if contents.container == "set":
             members = {self.copy(member, parents, as_key=True) for member in items}
@@ -133,14 +133,29 @@ class _Copier:
                 return None
             return frozenset(members) if as_key else members
         if not _are_simple(items):
-            items = [self.copy(one, parents, as_key) for one in items]
-        if as_key:
-            return tuple(items)
+            items = [self.copy(inner, parents, as_key) for inner in items]
+        return tuple(items) if as_key else self._sequence(item, items)
+
+    def _sequence(self, original: Any, items: list[Any]) -> Any:
+        kind = type(original)
         if kind is NamedItems:
-            return NamedItems(items, item._name, item._labels)
-        if issubclass(kind, tuple) and type(labels := getattr(kind, "_fields", None)) is tuple:
-            return NamedItems(items, kind.__name__, (one for one in labels if type(one) is str))
-        return tuple(items) if self.keep_tuples and issubclass(kind, tuple) else items
+            return NamedItems(items, original._name, original._labels)
+        if not issubclass(kind, tuple):
+            return items
+        if type(labels := getattr(kind, "_fields", None)) is tuple:
+            return NamedItems(items, kind.__name__, (text for text in labels if type(text) is str))
+        return tuple(items) if self.keep_tuples else items
+
+
+def _stays_a_container(
+    item: Any, contents: Contents, parents: tuple[int, ...], as_key: bool
+) -> bool:
+    """Whether an item is copied as a list, a set or a dictionary, and not as a `State`."""
+    if type(item) is NamedItems:
+        return True
+    if contents.name or id(item) in parents or len(parents) > MAX_NESTING:
+        return False
+    return not as_key or issubclass(type(item), tuple | frozenset)
 
 
 def _are_simple(items: list[Any]) -> bool:
@@ -168,14 +183,7 @@ def same(one: Any, other: Any, lenient: bool = False) -> bool:
     if kind in EXACT:
         return kind is type(other) and one == other
     if isinstance(one, list) and isinstance(other, list):
-        if type(one) is type(other) is NamedItems and one._labels != other._labels:
-            return False
-        if len(one) != len(other):
-            return False
-        # Cards and small numbers are mostly the very same objects.
-        if EXACT.issuperset(map(type, one)) and all(map(is_, one, other)):
-            return True
-        return all(map(same, one, other, repeat(lenient)))
+        return _same_lists(one, other, lenient)
     if kind is not type(other):
         return False
     if kind is State:
@@ -188,6 +196,17 @@ def same(one: Any, other: Any, lenient: bool = False) -> bool:
             return pairs is not None
         return all(same(one[key], other[partner], lenient) for key, partner in pairs)
     return same_leaf(one, other, lenient)
+
+
+def _same_lists(one: list[Any], other: list[Any], lenient: bool) -> bool:
+    if type(one) is NamedItems and type(other) is NamedItems and one._labels != other._labels:
+        return False
+    if len(one) != len(other):
+        return False
+    # Cards and small numbers are mostly the very same objects.
+    if EXACT.issuperset(map(type, one)) and all(map(is_, one, other)):
+        return True
+    return all(map(same, one, other, repeat(lenient)))
 
 
 def _paired_keys(
@@ -229,7 +248,9 @@ def difference(one: Any, other: Any) -> Difference | None:
 
 def incomparable_part(value: Any) -> Opaque | None:
     """Return the first thing in a plain value that cannot be compared, if there is one."""
-    return next((one for one in leaves(value) if type(one) is Opaque and one.digest is None), None)
+    return next(
+        (leaf for leaf in leaves(value) if type(leaf) is Opaque and leaf.digest is None), None
+    )
 
 
 def leaves(value: Any) -> Iterator[Any]:
@@ -246,9 +267,12 @@ def leaves(value: Any) -> Iterator[Any]:
 def same_type(value: Any, model: Any) -> bool:
     """Whether a plain value is built like another. A set may stand for a list, and 1 for 1.0."""
     if isinstance(value, list | set) and isinstance(model, list | set):
-        samples = {root_of(one).name if type(one) is State else type(one): one for one in model}
+        samples = {
+            root_of(sample).name if type(sample) is State else type(sample): sample
+            for sample in model
+        }
         return not model or all(
-            any(same_type(item, one) for one in samples.values()) for item in value
+            any(same_type(item, sample) for sample in samples.values()) for item in value
         )
     if type(value) is type(model) is State:
         return root_of(value).name == root_of(model).name

@@ -81,7 +81,7 @@ def functions_of(answer: object) -> list[FunctionType]:
 
 def each_function_of(answer: object) -> Iterator[FunctionType]:
     """Yield the same, looking no further than is asked for."""
-    found: set[FunctionType] = set()
+    seen: set[FunctionType] = set()
     classes: list[type] = []
     waiting = deque([answer])
     while waiting:
@@ -99,8 +99,8 @@ def each_function_of(answer: object) -> Iterator[FunctionType]:
                 classes.append(item)
                 waiting.extend([vars(item).get("__init__"), *vars(item).values(), *item.__bases__])
         elif isinstance(item, FunctionType) and is_students(item.__code__.co_filename):
-            if item not in found:
-                found.add(item)
+            if item not in seen:
+                seen.add(item)
                 yield item
                 waiting.extend(variable.get() for variable in variables_in(item))
         elif callable(item) and "__wrapped__" in getattr(item, "__dict__", ()):
@@ -127,7 +127,7 @@ def variables_in(function: FunctionType) -> Iterator[Variable]:
 def names_in(code: CodeType, operations: Sequence[str]) -> list[str]:
     """Return the names that these operations are given. `dis` would take far longer."""
     # The lowest bit of the argument of LOAD_GLOBAL is a flag.
-    shifts = {dis.opmap[one]: int(one == "LOAD_GLOBAL") for one in operations}
+    shifts = {dis.opmap[name]: int(name == "LOAD_GLOBAL") for name in operations}
     names, high = [], 0
     for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
         if operation in shifts:
@@ -149,5 +149,5 @@ def global_names(code: CodeType) -> tuple[str, ...]:
 @lru_cache(maxsize=256)
 def imported_names(code: CodeType) -> tuple[str, ...]:
     """Return the modules that some code imports."""
-    inside = (imported_names(one) for one in code.co_consts if isinstance(one, CodeType))
+    inside = (imported_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
     return (*names_in(code, ["IMPORT_NAME"]), *(name for names in inside for name in names))

@@ -1,4 +1,4 @@
-"""Decide when a call has gone on too long, and stop it."""
+"""Decide when a call has gone on too long, by its steps, its time and its memory, and stop it."""
 
 import gc
 import math
@@ -23,6 +23,20 @@ SLOWNESS = 5 if sys.platform == "emscripten" else 1
 # A longer gap between two steps may be a laptop asleep, so no more of it counts.
 _LONGEST_GAP = 1.0
 _counts_waiting = True
+
+MAX_DEPTH = 600
+_SPARE_DEPTH = 200
+MAX_BYTES = 50_000_000
+MAX_NUMBER_BITS = 1_000_000
+# The steps during which lines are counted, to find the loop that is to blame.
+_SAMPLE = range(3_000, 6_000)
+_SECONDS_BETWEEN_CHECKS = 0.004
+_SECONDS_OF_WAITING = 5
+# Tracing memory is slow, so it begins only when a call has gone on for a while with heavy steps.
+_SECONDS_UNWEIGHED, _SECONDS_A_LIGHT_STEP = 0.03, 0.000_01
+_MAX_TRACED_BYTES = 50_000_000
+_MAX_NODES_FREED = 300
+_never_freed: list[list[object]] = []
 
 
 def seconds_used() -> float:
@@ -62,21 +76,6 @@ def leave_waiting_to_the_parent() -> None:
     """Stop the wall clocks of this process. Only from outside can a wait be told from a stall."""
     global _counts_waiting
     _counts_waiting = False
-
-
-MAX_DEPTH = 600
-_SPARE_DEPTH = 200
-MAX_BYTES = 50_000_000
-MAX_NUMBER_BITS = 1_000_000
-# The steps during which lines are counted, to find the loop that is to blame.
-_SAMPLE = range(3_000, 6_000)
-_SECONDS_BETWEEN_CHECKS = 0.004
-_SECONDS_OF_WAITING = 5
-# Tracing memory is slow, so it begins only when a call has gone on for a while with heavy steps.
-_SECONDS_UNWEIGHED, _SECONDS_A_LIGHT_STEP = 0.03, 0.000_01
-_MAX_TRACED_BYTES = 50_000_000
-_MAX_NODES_FREED = 300
-_never_freed: list[list[object]] = []
 
 
 @dataclass(frozen=True)
@@ -128,10 +127,10 @@ class Watchdog:
         self.line: Line | None = None
         self.calls: Calls = {}
         self.steps = 0
-        self._budget = budget
+        self.budget = budget
         self._too_deep = _depth() + MAX_DEPTH
         self._visits: defaultdict[FrameType, Counter[int]] = defaultdict(Counter)
-        self._observer = observer
+        self.observer = observer
         self._sample = _SAMPLE
         self._stride = 1
         self._next_clock_check = 0.0
@@ -141,7 +140,7 @@ class Watchdog:
 
     def renew(self) -> None:
         """Grant the whole budget again, for a further call."""
-        self._last_step = self.steps + self._budget.steps
+        self._last_step = self.steps + self.budget.steps
         self._resampled = False
         if perf_counter() > self._restart:  # The clocks are slow to read.
             self._start_clock()
@@ -151,7 +150,7 @@ class Watchdog:
         self._restart = perf_counter() + _SECONDS_BETWEEN_CHECKS
         # Processor time, so that a busy machine does not fail a right answer. The far later
         # deadline on the clock is for code that waits.
-        self._cpu_deadline = seconds_used() + self._budget.seconds
+        self._cpu_deadline = seconds_used() + self.budget.seconds
         self._wall, self._first_step = WallClock(), self.steps
 
     @contextmanager
@@ -198,9 +197,9 @@ class Watchdog:
         if self.halt:
             raise Stop
         self.steps = steps = self.steps + self._stride
-        if self._observer:
+        if self.observer:
             try:
-                self._observer(frame)
+                self.observer(frame)
             except Stop:
                 _keep_long_chains()
                 raise
@@ -213,9 +212,9 @@ class Watchdog:
             self._next_clock_check = now + _SECONDS_BETWEEN_CHECKS
             if len(sys.modules) > self._modules:  # A slow first import is not an endless loop.
                 self._start_clock()
-            longest = self._budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
+            longest = self.budget.seconds * SLOWNESS + _SECONDS_OF_WAITING
             late = self._wall.seconds() > longest or seconds_used() > self._cpu_deadline
-            if late or _has_huge_value(frame, self._budget.bytes) or self._is_too_heavy():
+            if late or _has_huge_value(frame, self.budget.bytes) or self._is_too_heavy():
                 self.stop_loop(frame)
         return self._stride - 1
 
@@ -223,7 +222,7 @@ class Watchdog:
         if self._is_tracing:
             return tracemalloc.get_traced_memory()[0] > _MAX_TRACED_BYTES
         if self._weighs and not tracemalloc.is_tracing():
-            seconds = seconds_used() - self._cpu_deadline + self._budget.seconds
+            seconds = seconds_used() - self._cpu_deadline + self.budget.seconds
             light = _SECONDS_A_LIGHT_STEP * (self.steps - self._first_step)
             if seconds > max(_SECONDS_UNWEIGHED, light):
                 self._is_tracing = True
@@ -237,7 +236,7 @@ class Watchdog:
             if self._resampled:
                 self.stop_loop(frame)
             self._resample()
-        self._stride = 1 if self.steps < self._sample.stop else self._budget.stride
+        self._stride = 1 if self.steps < self._sample.stop else self.budget.stride
         self._next_step_check = self.steps + max(64, 8 * self._stride)
 
     def _resample(self) -> None:
@@ -276,7 +275,7 @@ def _keep_long_chains() -> None:
     """
     if sys.platform == "emscripten":
         # The collector is off during a call, so all that the call has made is still young.
-        made = [one for one in gc.get_objects(generation=0) if is_homemade(type(one))]
+        made = [thing for thing in gc.get_objects(generation=0) if is_homemade(type(thing))]
         if len(made) > _MAX_NODES_FREED:
             _never_freed.append(made)
 

@@ -12,7 +12,14 @@ from cardkit.common.usage import UsageError, require_seed
 from cardkit.report import Block, Report, prose, side_by_side, stack, transcript, verbatim
 from cardkit.runner import Dialogue
 from cardkit.runner.experiments import InconclusiveError, experiment
-from cardkit.runner.recording import MAX_STEPS, RESULT, Recording, Step, record, record_replay
+from cardkit.runner.recording import (
+    MAX_STEPS,
+    RESULT,
+    RecordedStep,
+    Recording,
+    record,
+    record_replay,
+)
 from cardkit.runner.rewriting import original
 from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.snapshot import Snapshot
@@ -112,7 +119,7 @@ class Stepper(LiveView):
         self._came_from = self._at
 
     @property
-    def _step(self) -> Step | None:
+    def _step(self) -> RecordedStep | None:
         """The line that is next to run. At the end, the one that went wrong, if one did."""
         steps = self._recording.steps
         if self._at < len(steps):

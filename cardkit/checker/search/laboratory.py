@@ -4,17 +4,18 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import FrameType
+from types import CodeType
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
-from cardkit.checker.search.program import Edit, Place, Source
+from cardkit.checker.search.program import Edit, Source
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner.experiments import is_bounded, is_sealed
-from cardkit.runner.source import Line
+from cardkit.runner.recording import Recorder
+from cardkit.runner.source import Line, Place
 from cardkit.runner.variables import functions_of
-from cardkit.runner.watchdog import Stop, seconds_used
+from cardkit.runner.watchdog import Observer, seconds_used
 
 ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""
@@ -25,7 +26,6 @@ _MAX_BYTES = 1_000_000
 # Several times what the allowance takes. Only steps such as sorting a huge list can use it up.
 _SECONDS = 5
 _HARM_CHECKS = 200
-_GENERATED = "<string>"  # The file of a dataclass's methods, also of those that a stage uses.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,35 +47,6 @@ class Trace:
         if self.cut or other.cut:
             return self.cut == other.cut
         return self.passed == other.passed and self.trial.ends_like(other.trial)
-
-
-class _Tracer:
-    """Records a call's moves between the lines of some files, and stops it at a limit.
-
-    Python's versions agree on moves between lines, but not on the steps within one.
-    """
-
-    def __init__(self, files: Collection[str], limit: int) -> None:
-        self.path: list[Place] = []
-        self.other_steps = 0
-        self._files, self._limit = files, limit
-        self._frame: FrameType | None = None
-        self._line: int | None = None
-        self._file, self._is_own = "", False
-
-    def observe(self, _: Stage, frame: FrameType) -> None:
-        if frame is not self._frame:  # Asking for a frame's code is an audit event, and slow.
-            self._frame, self._file = frame, frame.f_code.co_filename
-            self._is_own = self._file in self._files
-        if self._is_own and (line := frame.f_lineno) != self._line:
-            self._line = line
-            self.path.append((self._file, line))
-        elif not self._is_own and self._file == _GENERATED:
-            return
-        else:
-            self.other_steps += 1
-        if len(self.path) > self._limit or self.other_steps > _OTHER_STEPS_A_MOVE * self._limit:
-            raise Stop
 
 
 def _overhead(trial: Trial) -> int:
@@ -157,20 +128,30 @@ class Laboratory:
         """Try a case as the code now stands. Unless `patient`, expect no much longer run."""
         size = len(repr(case.arguments)) // 4
         limit = self._step_limit(case, size, patient)
-        tracer = _Tracer(self._files, limit)
+        recorder = Recorder[None](self._is_own, limit, _OTHER_STEPS_A_MOVE * limit)
         self.attempt.outside.restore()
         budget = replace(self.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
-        trial = self.attempt.try_case(case, budget, observer=tracer.observe)
-        is_stuck = tracer.other_steps > _OTHER_STEPS_A_MOVE * limit
-        cut = len(tracer.path) > limit or is_stuck or trial.run.endless
+        trial = self.attempt.try_case(case, budget, observer=lambda _: recorder.observer())
+        is_stuck = recorder.other_steps > _OTHER_STEPS_A_MOVE * limit
+        cut = recorder.is_cut or trial.run.endless
         self.left -= 2 * size + _overhead(trial)
-        self.left -= 5 * limit if is_stuck else limit if cut else len(tracer.path)
-        return Trace(trial, tracer.path, cut, not cut and trial.passed)
+        self.left -= 5 * limit if is_stuck else limit if cut else len(recorder.path)
+        return Trace(trial, recorder.path, cut, not cut and trial.passed)
 
     def _step_limit(self, case: Case, size: int, patient: bool) -> int:
         expected = _LEAST_STEPS + 10 * size + 4 * self._lengths.get(case, 0)
         limit = _MOST_STEPS if patient else min(expected, _MOST_STEPS)
         return max(limit, 30 * case.repeat)  # Repeated calls end by themselves.
+
+    def _is_own(self, code: CodeType) -> bool:
+        return code.co_filename in self._files
+
+    def _is_in_a_source(self, code: CodeType) -> bool:
+        return any(
+            source.code.co_filename == code.co_filename
+            and source.code.co_firstlineno <= code.co_firstlineno <= (source.tree.end_lineno or 0)
+            for source in self.sources
+        )
 
     def passes(self, case: Case, patient: bool = False) -> bool:
         """Whether a case passes as the code now stands. A judge may choke on an edit's result."""
@@ -182,18 +163,14 @@ class Laboratory:
 
     def harmful_line(self, trial: Trial) -> tuple[Line | None, str]:
         """Return the line after which the harm that a trial ends with was there, and that harm."""
-        path: list[Place] = []
-        harms: list[str] = []
+        recorder = Recorder[str](self._is_in_a_source, _HARM_CHECKS)
 
-        def observe(stage: Stage, frame: FrameType) -> None:
-            if self.line_at(place := (frame.f_code.co_filename, frame.f_lineno)):
-                if len(path) == _HARM_CHECKS:
-                    raise Stop
-                harms.append(stage.harm(trial, frame.f_locals))
-                path.append(place)
+        def observer(stage: Stage) -> Observer:
+            return recorder.observer(lambda frame: stage.harm(trial, frame.f_locals))
 
         self.attempt.outside.restore()
-        harm = self.attempt.try_case(trial.case, observer=observe).stage.harm(trial, {})
-        sound = [step for step, before in enumerate(harms) if before != harm]
-        line = self.line_at(path[sound[-1]]) if harm and sound else None
+        harm = self.attempt.try_case(trial.case, observer=observer).stage.harm(trial, {})
+        moves = zip(recorder.path, recorder.captures, strict=True)
+        sound = [place for place, before in moves if before != harm]
+        line = self.line_at(sound[-1]) if harm and sound else None
         return line, harm

@@ -9,11 +9,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from cardkit.runner.rewriting import Recompilable
-from cardkit.runner.source import Line
+from cardkit.runner.rewriting import Recompilable, swapped_code
+from cardkit.runner.source import Line, Place
 
-Place = tuple[str, int]
-"""A line, as its file and its number there."""
 Change = tuple[Any, Any, Any]
 """`container[key] = value`, in a syntax tree. A text stands for the code that it spells."""
 
@@ -78,8 +76,7 @@ class Edit:
     @contextmanager
     def applied(self) -> Iterator[bool]:
         """Give the student's function the edited code for the block. Yield whether that worked."""
-        function = self.source.function
-        code, before = function.__code__, [(box, key, box[key]) for box, key, _ in self.changes]
+        before = [(box, key, box[key]) for box, key, _ in self.changes]
         try:
             try:
                 for box, key, value in self.changes:
@@ -87,10 +84,9 @@ class Edit:
                 edited = self.source.compiled()
             except SyntaxError:
                 edited = None
-            function.__code__ = edited or code
-            yield edited is not None
+            with swapped_code({self.source.function: edited}):
+                yield edited is not None
         finally:
-            function.__code__ = code
             for box, key, value in reversed(before):
                 box[key] = value
 

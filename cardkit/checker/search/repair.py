@@ -9,9 +9,10 @@ from math import sqrt
 from cardkit.checker.case import Case
 from cardkit.checker.search.edits import Vocabulary, expression_edits, statement_edits
 from cardkit.checker.search.laboratory import Laboratory, Trace
-from cardkit.checker.search.program import Edit, Place, Source
+from cardkit.checker.search.program import Edit, Source
 from cardkit.checker.search.shrinking import further_cases
 from cardkit.runner.rewriting import codes_in, constants_in, original
+from cardkit.runner.source import Place
 from cardkit.runner.values import flatten, plain
 
 # What is spent on finding a second line that would do as well as the first.

@@ -1,6 +1,5 @@
 """Questions about a student's own code.
 
-`probes` puts calls into it. `recorder` turns those into `facts`, with the `situation` and the
-`givens` that they follow from. `wording` makes a question of a fact, `deletions` asks what a line
-is for, and `choosing` picks a few.
+`probes` puts calls into it, and `collector` turns what they report into `facts`. `wording` makes a
+question of a fact, and `selection` picks a few, with one on what a line is for.
 """

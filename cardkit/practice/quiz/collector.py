@@ -1,4 +1,8 @@
-"""Turn what the probes report into facts about each call."""
+"""Turn what the probes report into facts about each call.
+
+Whatever comes from outside the listed code is a given, which a question has to state. That is a
+reply, a random number, a card from a closed deck, or the result of an unlisted function.
+"""
 
 import ast
 import copy
@@ -18,6 +22,8 @@ from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.tracing import paused
 from cardkit.runner.watchdog import Stop
 
+MAX_NTH = 3
+_MAX_EFFORT, _MAX_CALLS, _MAX_EVENTS = 250, 12, 20_000
 _ASKED_IN_ANY_ORDER = {"len", "set", "frozenset", "bool", "sorted", "sum", "min", "max"}
 _UNREPEATABLE = {"secrets", "time", "datetime", "os", "posix", "nt", "uuid", "numpy"}
 
@@ -45,22 +51,22 @@ class Givens:
         return is_given
 
     def _comes_from_outside(self, site: Site, value: Any) -> bool:
-        parts = [self._values[one][0] for one in site.inside if one in self._values]
-        if not isinstance(site.node, ast.Call):
-            reads = isinstance(site.node, ast.Attribute | ast.Subscript) and not callable(value)
-            return reads and bool(parts) and self._is_closed(parts[0])
+        parts = [self._values[inner][0] for inner in site.inside if inner in self._values]
+        if isinstance(site.node, ast.Call):
+            return self._is_an_outside_call(*parts)
+        reads = isinstance(site.node, ast.Attribute | ast.Subscript) and not callable(value)
+        return reads and bool(parts) and self._is_closed(parts[0])
+
+    def _is_an_outside_call(self, callee: Any, *arguments: Any) -> bool:
         before = self._chance, self._replies
         self._chance, self._replies = GLOBAL_RANDOM.getstate(), _replies()
-        callee, owner = parts[0], getattr(parts[0], "__self__", None)
-        if any(one.function is getattr(callee, "__func__", callee) for one in self._sources):
+        if any(source.function is getattr(callee, "__func__", callee) for source in self._sources):
             return False
-        module = str(getattr(callee, "__module__", "") or type(owner).__module__).partition(".")[0]
-        has_own_chance = isinstance(owner, random.Random) and owner is not GLOBAL_RANDOM
-        if has_own_chance or module in _UNREPEATABLE or callee in (id, hash):
+        if _is_unrepeatable(callee):
             self.can_be_stated = False  # The stepper could not show the same again.
         return (
             before != (self._chance, self._replies)
-            or any(map(self._is_closed, (owner, *parts[1:])))
+            or any(map(self._is_closed, (getattr(callee, "__self__", None), *arguments)))
             or not self._is_known(callee)
         )
 
@@ -68,25 +74,36 @@ class Givens:
         key = written(value) if is_plain(value) else key_of(value, self._camera)
         words = f"`{key}`" if is_plain(value) else f"the node with `{key}`"
         is_a_statement = bool(site.above and isinstance(site.above.node, ast.Expr))
-        for one in site.inside[1:]:
-            argument, before = self._values.get(one, (None, ""))
-            is_mixed = is_a_statement and isinstance(argument, list)  # Even if it stays as it was.
-            if before and is_plain(argument) and (is_mixed or written(argument) != before):
-                words += f", leaving `{one.text}` as `{written(argument)}`"
-            elif not is_plain(argument) and (
-                isinstance(argument, list | dict | set) or self._has_nodes(argument)
-            ):
-                self.can_be_stated = False  # It may have been changed, and there is no saying how.
+        changes = "".join(self._change_to(inner, is_a_statement) for inner in site.inside[1:])
         if not key:
             self._closed.append(value)
-        elif "leaving" in words or not is_a_statement:
-            self._givens.append((site, words))
+        elif changes or not is_a_statement:
+            self._givens.append((site, words + changes))
+
+    def _change_to(self, site: Site, is_a_statement: bool) -> str:
+        """Say how an outside call has left one of its arguments, if it may have changed it."""
+        argument, before = self._values.get(site, (None, ""))
+        if not is_plain(argument):
+            if isinstance(argument, list | dict | set) or self._has_nodes(argument):
+                self.can_be_stated = False  # It may have been changed, and there is no saying how.
+            return ""
+        is_mixed = is_a_statement and isinstance(argument, list)  # Even if it stays as it was.
+        if before and (is_mixed or written(argument) != before):
+            return f", leaving `{site.text}` as `{written(argument)}`"
+        return ""
 
     def _has_nodes(self, value: Any) -> bool:
         return not is_plain(value) and not self._is_closed(value) and self._camera.is_node(value)
 
     def _is_closed(self, value: Any) -> bool:
-        return any(value is one for one in self._closed)
+        return any(value is closed for closed in self._closed)
+
+
+def _is_unrepeatable(callee: Any) -> bool:
+    owner = getattr(callee, "__self__", None)
+    module = str(getattr(callee, "__module__", "") or type(owner).__module__).partition(".")[0]
+    has_own_chance = isinstance(owner, random.Random) and owner is not GLOBAL_RANDOM
+    return has_own_chance or module in _UNREPEATABLE or callee in (id, hash)
 
 
 def _replies() -> int:
@@ -105,11 +122,7 @@ def _order_matters(site: Site, value: Any) -> bool:
     return site.role == "iter" or isinstance(site.above.node, ast.Starred | ast.FormattedValue)
 
 
-MAX_NTH = 3
-_MAX_EFFORT, _MAX_CALLS, _MAX_EVENTS = 250, 12, 20_000
-
-
-class Recorder:
+class FactCollector:
     """The hook for one trial. `is_known` says whether a student can tell what a function gives."""
 
     def __init__(
@@ -191,7 +204,7 @@ class Recorder:
         if call.is_whole:
             self._count_lines(call)
             if isinstance((last := self._latest[frame]).node, ast.Return) and not error:
-                top = next(one for one in self._probes.sites if one.source is call.source)
+                top = next(site for site in self._probes.sites if site.source is call.source)
                 self._note(Fact("return", top), last.node.lineno, last)
         self._root, self._is_on = None, False
 
@@ -227,13 +240,10 @@ class Recorder:
         last = self._latest[frame]
         has_left = sys.exception() or isinstance(last.node, ast.Return)
         has_left = has_left or isinstance(last.node, ast.Break) and last.loops[-1] is loop
-        if not has_left:
-            self._arrive(loop)
-        if (
-            (nth := self._rounds[loop]) <= MAX_NTH
-            and not has_left
-            and (frame, loop) in self._starts
-        ):
+        if has_left:
+            return
+        self._arrive(loop)
+        if (nth := self._rounds[loop]) <= MAX_NTH and (frame, loop) in self._starts:
             visit, before = self._starts[frame, loop]
             self._starts[frame, loop] = visit, (now := self._variables(frame))
             self._note_changes(Fact("round", loop, nth), before, now)
@@ -250,8 +260,8 @@ class Recorder:
 
     def _variables(self, frame: FrameType) -> dict[str, str]:
         return {
-            name: key_of(one, self._camera)
-            for name, one in frame.f_locals.items()
+            name: key_of(value, self._camera)
+            for name, value in frame.f_locals.items()
             if name.isidentifier()
         }
 

@@ -1,23 +1,27 @@
-"""What is known about a call, and how a value is written as a key."""
+"""What a call starts with and what is known about it, written so that a student can follow it."""
 
 import inspect
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NamedTuple
 
 from cardkit.playing_cards import Card
 from cardkit.practice.quiz.probes import Site
-from cardkit.runner.chains import Camera, as_card
+from cardkit.runner.chains import Camera, Photo, as_card
 from cardkit.runner.values import describe, plain
 
-_MAX_ITEMS, _MAX_CALL = 60, 90
+_MAX_ITEMS, _MAX_CALL, _MAX_KEY = 60, 90, 40
 _SIMPLE = (bool, int, float, str, type(None), Card)
 
 
 @dataclass(frozen=True)
 class Situation:
-    """`closed` are the arguments that cannot be written out, such as a deck of the check's."""
+    """How a call begins, as the text of the call and notes on the values that it can see.
+
+    `closed` are the arguments that cannot be written out, such as a deck of the check's.
+    """
 
     call: str
     notes: tuple[str, ...]
@@ -37,12 +41,12 @@ def is_plain(value: Any, depth: int = 3) -> bool:
     if not depth or type(value) not in (list, tuple, dict, set) or len(value) > _MAX_ITEMS:
         return False
     inside = [*value, *value.values()] if type(value) is dict else value
-    return all(is_plain(one, depth - 1) for one in inside)
+    return all(is_plain(item, depth - 1) for item in inside)
 
 
 def written(value: Any) -> str:
     """Write a plain value. A card of the student's own class is written as the kit's is."""
-    if type(value) in (list, tuple) and not all(type(one) in _SIMPLE for one in value):
+    if type(value) in (list, tuple) and not all(type(item) in _SIMPLE for item in value):
         inside = ", ".join(map(written, value))
         return f"[{inside}]" if type(value) is list else f"({inside})"
     return describe(as_card(value) or plain(value, keep_tuples=True), 1000)
@@ -53,33 +57,54 @@ def situation_at(frame: FrameType, camera: Camera) -> Situation:
     code = frame.f_code
     names, rest, keywords, variables = inspect.getargvalues(frame)
     given = {name: variables[name] for name in [*names, rest, keywords] if name}
-    texts = {name: written(value) for name, value in given.items() if is_plain(value)}
+    texts = _plain_texts(given)
+    objects = {name: value for name, value in given.items() if name not in texts}
+    photo = camera.photo(objects)
     outside = {name: frame.f_globals[name] for name in code.co_names if name in frame.f_globals}
-    notes = [f"`{name}` is `{written(one)}`." for name, one in outside.items() if is_plain(one)]
-    photo = camera.photo({name: one for name, one in given.items() if name not in texts})
-    if len(photo.pointers) == 1 and photo.boxes and len(lines := list(photo.lines())) == 1:
-        name, chain = lines[0][1:].split("] ", 1)
-        notes.append(f"`{name}` is the chain `{chain}`.")
-    elif photo.pointers:
-        notes += [f"`{line}`" for line in photo.lines() if not line.startswith("Cut off")]
-        notes.append("A name in square brackets points at what follows it.")
-    parts = {name: one for name, one in photo.values.items() if "." in name and is_plain(one)}
-    notes += [f"`{name}` is `{written(one)}`." for name, one in parts.items()]
-    described = {*texts, *(name.partition(".")[0] for name in (*photo.pointers, *parts))}
-    is_method = "." in code.co_qualname.rpartition("<locals>.")[2] and bool(names)
-    is_whole = len(parts) == sum("." in name for name in photo.values) and not photo.groups
-    closed = [one for name, one in given.items() if name not in described or not is_whole]
-    closed = [one for one in closed if not is_plain(one)]
+    attributes = {name: value for name, value in photo.values.items() if "." in name}
+    notes = _statements(_plain_texts(outside)) + _chains_in_words(photo)
+    notes += _statements(_plain_texts(attributes))
     if len(", ".join(texts.values())) > _MAX_CALL or rest or keywords or code.co_kwonlyargcount:
-        notes[:0] = [f"`{name}` is `{text}`." for name, text in texts.items()]
-        texts = {}
-    arguments = ", ".join(texts.get(name, name) for name in list(given)[is_method:])
-    owner = f"{names[0]}." if is_method else ""
-    call = f"{owner}{code.co_name}({arguments})"
-    return Situation(call, tuple(notes), bool(photo.boxes), tuple(closed))
+        notes, texts = _statements(texts) + notes, {}
+    is_method = "." in code.co_qualname.rpartition("<locals>.")[2] and bool(names)
+    call = _call_text(code.co_name, list(given), texts, is_method)
+    return Situation(call, tuple(notes), bool(photo.boxes), _closed(objects, attributes, photo))
 
 
-_MAX_KEY = 40
+def _plain_texts(variables: Mapping[str, Any]) -> dict[str, str]:
+    return {name: written(value) for name, value in variables.items() if is_plain(value)}
+
+
+def _statements(texts: Mapping[str, str]) -> list[str]:
+    return [f"`{name}` is `{text}`." for name, text in texts.items()]
+
+
+def _chains_in_words(photo: Photo) -> list[str]:
+    if not photo.pointers:
+        return []
+    lines = list(photo.lines())
+    if len(photo.pointers) == 1 and photo.boxes and len(lines) == 1:
+        name, chain = lines[0][1:].split("] ", 1)
+        return [f"`{name}` is the chain `{chain}`."]
+    quoted = [f"`{line}`" for line in lines if not line.startswith("Cut off")]
+    return [*quoted, "A name in square brackets points at what follows it."]
+
+
+def _call_text(function: str, names: list[str], texts: Mapping[str, str], is_method: bool) -> str:
+    """Write a call. An argument that has no text goes by its parameter's name."""
+    if is_method:
+        function, names = f"{names[0]}.{function}", names[1:]
+    return f"{function}({', '.join(texts.get(name, name) for name in names)})"
+
+
+def _closed(
+    objects: Mapping[str, Any], attributes: Mapping[str, Any], photo: Photo
+) -> tuple[object, ...]:
+    """Return the objects that the notes do not describe. If any part is left out, that is all."""
+    if photo.groups or not all(map(is_plain, attributes.values())):
+        return tuple(objects.values())
+    described = {name.partition(".")[0] for name in (*photo.pointers, *attributes)}
+    return tuple(value for name, value in objects.items() if name not in described)
 
 
 class NodeKey(str):

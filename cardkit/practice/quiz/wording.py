@@ -13,7 +13,8 @@ from cardkit.runner.values import printable
 
 _NTH = ["", "first", "second", "third"]
 _MAX_COUNT, _MAX_QUOTE = 15, 60
-_FOR_A_NODE = "For a node, give the card that it holds."
+_OTHER_TIMES = {-1: "That was the value one time earlier.", 1: "That comes one time later."}
+_LOOP_ENDINGS = {ast.For: ", when it has nothing left", ast.While: ", when its test is false"}
 
 
 @dataclass(frozen=True)
@@ -52,76 +53,128 @@ def listing(sources: Iterable[Source]) -> str:
 
 
 def line_name(source: Source, number: int, is_alone: bool) -> str:
-    """Such as "line 4", or "line 4 of `deal`" if there are other functions."""
-    return f"line {source.line(number).number}" + (
-        "" if is_alone else f" of `{source.code.co_name}`"
-    )
-
-
-def is_alone_on_its_line(site: Site, sites: Sequence[Site]) -> bool:
-    """Whether a statement, or the head of a block, has one line and has it to itself."""
-    node = site.node
-    statements = (one for one in sites if one.source is site.source and one.statement is one)
-    sharers = sum(one.node.lineno == node.lineno for one in statements)
-    return sharers == 1 == len(site.lines) and node.lineno != site.source.tree.lineno
+    """Return "line 4" if the function `is_alone` in the listing, and else "line 4 of `deal`"."""
+    line = f"line {source.line(number).number}"
+    return line if is_alone else f"{line} of `{source.code.co_name}`"
 
 
 def question_about(
     fact: Fact, call: Call, sites: Sequence[Site], is_alone: bool
 ) -> Question | None:
-    """Return None if the fact makes no fair question."""
-    site, key = fact.site, call.findings[fact].key
-    line = line_name(site.source, site.node.lineno, is_alone)
-    is_root = site.source is call.source and not call.is_recursive
-    repeats = site.may_repeat or not is_root
-    nth = _NTH[fact.nth]
-    may_be_a_node = key == "None" and call.situation.has_nodes
-    note = f" {_FOR_A_NODE}" if isinstance(key, NodeKey) or may_be_a_node else ""
-    if call.has_caught and site.within(ast.Try) and (fact.nth > 1 or fact.kind == "count"):
+    """Return None if the fact makes no fair question. `is_alone` is as for `line_name`."""
+    if call.has_caught and fact.site.within(ast.Try) and (fact.nth > 1 or fact.kind == "count"):
         return None  # Does a line that raised an error count as one that ran?
-    if fact.kind == "value":
-        if not _can_be_quoted(site) or call.is_recursive and _has_a_call(site):
+    writer = _QuestionWriter(fact, call, sites, is_alone)
+    ask = {
+        "value": writer.value_of_expression,
+        "return": writer.which_return,
+        "after": writer.variable_after_line,
+        "count": writer.times_run,
+        "round": writer.variable_after_turn,
+        "exit": writer.which_exit,
+    }
+    return ask[fact.kind]()
+
+
+class _QuestionWriter:
+    """Has a method for each kind of fact, which returns None if its question would be unfair."""
+
+    def __init__(self, fact: Fact, call: Call, sites: Sequence[Site], is_alone: bool) -> None:
+        self._fact, self._call, self._is_alone = fact, call, is_alone
+        self._site, self._key, self._nth = fact.site, call.findings[fact].key, _NTH[fact.nth]
+        self._sites = [site for site in sites if site.source is fact.site.source]
+        self._line = self._line_of(fact.site)
+        is_run_once = fact.site.source is call.source and not call.is_recursive
+        self._repeats = fact.site.may_repeat or not is_run_once
+
+    def value_of_expression(self) -> Question | None:
+        if not _can_be_quoted(self._site) or self._may_recurse():
             return None
-        when = f", the {nth} time that it is worked out" if repeats else ""
-        text = f"What does `{site.source.quote(site.node)}` give on {line}{when}?{note}"
-        return Question(text, key, replies=_neighbours(fact, call))
-    if fact.kind == "return":
-        returns = [
-            one for one in sites if one.source is site.source and type(one.node) is ast.Return
-        ]
-        text = "Which `return` ends the call?"
-        calls_itself = site.source.code.co_name in site.source.code.co_names
-        return None if calls_itself else _of_lines(text, key, returns, sites, is_alone)
-    if not is_alone_on_its_line(site, sites):
-        return None
-    if fact.kind == "after":
-        if call.is_recursive and _has_a_call(site):
+        quote = self._site.source.quote(self._site.node)
+        when = f", the {self._nth} time that it is worked out" if self._repeats else ""
+        return self._about_a_value(f"What does `{quote}` give on {self._line}{when}?")
+
+    def variable_after_line(self) -> Question | None:
+        if not self._has_its_own_line() or self._may_recurse():
             return None
-        when = f" for the {nth} time" if repeats else ""
-        text = f"What is in `{fact.name}` just after {line} has run{when}?{note}"
-        return Question(text, key, replies=_neighbours(fact, call))
-    if fact.kind == "count":
-        is_fair = repeats and int(key) <= _MAX_COUNT and site.source in call.ran
+        when = f" for the {self._nth} time" if self._repeats else ""
+        text = f"What is in `{self._fact.name}` just after {self._line} has run{when}?"
+        return self._about_a_value(text)
+
+    def variable_after_turn(self) -> Question | None:
+        targets = (site for site in self._site.inside if site.role == "target")
+        loop_variables = {site.text for target in targets for site in _all(target)}
+        if not self._is_a_simple_loop() or self._fact.name in loop_variables:
+            return None
+        when = f"after the {self._nth} time round the loop on {self._line}"
+        return self._about_a_value(f"What is in `{self._fact.name}` {when}?")
+
+    def times_run(self) -> Question | None:
+        count = int(self._key)
+        is_fair = self._repeats and count <= _MAX_COUNT and self._site.source in self._call.ran
+        if not (is_fair and self._has_its_own_line()):
+            return None
         slip = "You are one out. Look again at the first time round and at the last."
-        replies = {str(int(key) + step): slip for step in (-1, 1)}
-        text = f"How many times does {line} run, in the whole call?"
-        return Question(text, key, replies=replies) if is_fair else None
-    if repeats or site.node.orelse:
-        return None
-    if fact.kind == "round":
-        targets = {one.text for part in site.inside if part.role == "target" for one in _all(part)}
-        text = f"What is in `{fact.name}` after the {nth} time round the loop on {line}?{note}"
-        return (
-            None if fact.name in targets else Question(text, key, replies=_neighbours(fact, call))
-        )
-    exits = [
-        one
-        for one in _all(site)
-        if type(one.node) is ast.Return or type(one.node) is ast.Break and one.loops[-1:] == [site]
-    ]
-    is_endless = any(one.role == "test" and type(one.node) is ast.Constant for one in site.inside)
-    options = exits if is_endless else [site, *exits]
-    return _of_lines(f"Which line ends the loop on {line}?", key, options, sites, is_alone)
+        text = f"How many times does {self._line} run, in the whole call?"
+        return Question(text, self._key, replies={str(count - 1): slip, str(count + 1): slip})
+
+    def which_return(self) -> Question | None:
+        code = self._site.source.code
+        if code.co_name in code.co_names:  # It calls itself.
+            return None
+        returns = [site for site in self._sites if type(site.node) is ast.Return]
+        return self._choice_of_line("Which `return` ends the call?", returns)
+
+    def which_exit(self) -> Question | None:
+        if not self._is_a_simple_loop():
+            return None
+        loop = self._site
+        exits = [site for site in _all(loop) if _leaves(site, loop)]
+        is_endless = any(s.role == "test" and type(s.node) is ast.Constant for s in loop.inside)
+        options = exits if is_endless else [loop, *exits]
+        return self._choice_of_line(f"Which line ends the loop on {self._line}?", options)
+
+    def _about_a_value(self, text: str) -> Question:
+        may_be_a_node = self._key == "None" and self._call.situation.has_nodes
+        if isinstance(self._key, NodeKey) or may_be_a_node:
+            text += " For a node, give the card that it holds."
+        replies = {}
+        for step, words in _OTHER_TIMES.items():
+            if other := self._call.findings.get(self._fact._replace(nth=self._fact.nth + step)):
+                replies[other.key] = words
+        return Question(text, self._key, replies=replies)
+
+    def _choice_of_line(self, text: str, sites: Sequence[Site]) -> Question | None:
+        if len({site.node.lineno for site in sites}) < max(len(sites), 2):
+            return None
+        options = []
+        for site in sites:
+            label = self._line_of(site) + _LOOP_ENDINGS.get(type(site.node), "")
+            options.append(Option(f"L{label[1:]}".replace("`", ""), str(site.node.lineno)))
+        return Question(text, self._key, options)
+
+    def _line_of(self, site: Site) -> str:
+        return line_name(site.source, site.node.lineno, self._is_alone)
+
+    def _has_its_own_line(self) -> bool:
+        """Whether the statement, or the head of its block, has one line and has it to itself."""
+        number = self._site.node.lineno
+        sharers = sum(s.statement is s and s.node.lineno == number for s in self._sites)
+        return sharers == 1 == len(self._site.lines) and number != self._site.source.tree.lineno
+
+    def _is_a_simple_loop(self) -> bool:
+        """Whether the loop is come to once, and has no `else`."""
+        return self._has_its_own_line() and not self._repeats and not self._site.node.orelse
+
+    def _may_recurse(self) -> bool:
+        """Whether the site may run again before it has ended, which makes "first" unclear."""
+        has_a_call = any(isinstance(site.node, ast.Call) for site in _all(self._site))
+        return self._call.is_recursive and has_a_call
+
+
+def _leaves(site: Site, loop: Site) -> bool:
+    is_its_break = type(site.node) is ast.Break and site.loops[-1:] == [loop]
+    return is_its_break or type(site.node) is ast.Return
 
 
 def setting_of(call: Call, givens: Sequence[tuple[Site, str]]) -> list[str]:
@@ -134,7 +187,7 @@ def setting_of(call: Call, givens: Sequence[tuple[Site, str]]) -> list[str]:
         if "(" not in text and len(set(values)) == 1:
             lines.append(f"`{text}` is {values[0]}.")
         else:
-            link = "; then " if any("leaving" in one for one in values) else ", then "
+            link = "; then " if any("leaving" in value for value in values) else ", then "
             lines.append(f"`{text}` gives {link.join(values)}.")
     return lines
 
@@ -146,34 +199,6 @@ def _shortened(site: Site) -> str:
     return site.source.quote(site.node) if is_one_line else site.text
 
 
-def _of_lines(
-    text: str, key: str, options: Sequence[Site], sites: Sequence[Site], is_alone: bool
-) -> Question | None:
-    if len({one.node.lineno for one in options}) < max(len(options), 2):
-        return None
-    endings = {ast.For: ", when it has nothing left", ast.While: ", when its test is false"}
-    labels = (
-        line_name(one.source, one.node.lineno, is_alone) + endings.get(type(one.node), "")
-        for one in options
-    )
-    offered = [
-        Option(f"L{label[1:]}".replace("`", ""), str(one.node.lineno))
-        for one, label in zip(options, labels, strict=True)
-    ]
-    return Question(text, key, offered)
-
-
-def _neighbours(fact: Fact, call: Call) -> dict[str, str]:
-    replies = {}
-    for step, words in (
-        (-1, "That was the value one time earlier."),
-        (1, "That comes one time later."),
-    ):
-        if other := call.findings.get(fact._replace(nth=fact.nth + step)):
-            replies[other.key] = words
-    return replies
-
-
 def _can_be_quoted(site: Site) -> bool:
     node = site.node
     if isinstance(node, ast.Name) or site.within(ast.JoinedStr) or node.lineno != node.end_lineno:
@@ -183,9 +208,5 @@ def _can_be_quoted(site: Site) -> bool:
     return is_once and len(quote) <= _MAX_QUOTE and "`" not in quote
 
 
-def _has_a_call(site: Site) -> bool:
-    return any(isinstance(one.node, ast.Call) for one in _all(site))
-
-
 def _all(site: Site) -> list[Site]:
-    return [site, *(one for inner in site.inside for one in _all(inner))]
+    return [site, *(part for inner in site.inside for part in _all(inner))]

@@ -64,8 +64,8 @@ class Holding:
     def let_go(self) -> None:
         """Show what has been held, and hold nothing more."""
         self.is_holding, held, self._held = False, self._held, []
-        for one in held:
-            one.send()
+        for output in held:
+            output.send()
 
     def hold(self, held: Held) -> None:
         """Keep an output, while there is room."""

@@ -19,8 +19,26 @@ from cardkit.common.wording import counted
 from cardkit.report import BAD, Report, prose, verbatim
 from cardkit.runner.variables import Variable
 
-_MAX_WIDTH = 1_000
-_REDRAWS_A_SECOND = 40
+# A character weighs 1. So there is room for about 4,000 short lines, or 190 small pictures.
+_ROOM, _ROOM_AT_THE_END = 500_000, 5_000
+_A_LINE, _A_MESSAGE = 100, 2_500
+# A page holds an image far more easily than text. There is room for 20 MB of them.
+_IMAGE_BYTES_A_CHARACTER = 40
+_IMAGE_TYPES = ("image/", "audio/", "video/", "application/pdf")
+_EMBEDDED = re.compile(r";base64,[\w+/=\\\n]+", re.ASCII)
+_MAX_TEXT, _MAX_DISPLAY = 200_000, 10_000_000
+_UPDATES_A_SECOND = 50
+_FLUSHES_A_SECOND, _FLUSHES_AT_ONCE = 10, 2_000
+_LATEST_LINES = 5
+_MAX_WIDTH, _REDRAWS_A_SECOND = 1_000, 40  # Of a progress line.
+_KERNELS = ("ipykernel", "pyodide_kernel")
+_TO_INTERRUPT = (
+    "If a cell like this does not end, choose Kernel ▸ Interrupt Kernel. "
+    "Then look for a loop that goes on for ever."
+)
+
+Withheld = tuple[Callable[[Any], object], Any]
+"""An output that is held back: what sends it, and its text or its data by media type."""
 
 
 class Pace:
@@ -40,7 +58,7 @@ class Pace:
 
 
 class ProgressLine:
-    """Merges the writes to such a line. It takes only its `width` on the page."""
+    """Merges the writes to a line that is redrawn with `\\r`. It takes up only its `width`."""
 
     def __init__(self) -> None:
         self.width = self._column = 0
@@ -78,27 +96,6 @@ class ProgressLine:
         return text
 
 
-# A character weighs 1. So there is room for about 4,000 short lines, or 190 small pictures.
-_ROOM, _ROOM_AT_THE_END = 500_000, 5_000
-_A_LINE, _A_MESSAGE = 100, 2_500
-# A page holds an image far more easily than text. There is room for 20 MB of them.
-_IMAGE_BYTES_A_CHARACTER = 40
-_IMAGE_TYPES = ("image/", "audio/", "video/", "application/pdf")
-_EMBEDDED = re.compile(r";base64,[\w+/=\\\n]+", re.ASCII)
-_MAX_TEXT, _MAX_DISPLAY = 200_000, 10_000_000
-_UPDATES_A_SECOND = 50
-_FLUSHES_A_SECOND, _FLUSHES_AT_ONCE = 10, 2_000
-_LATEST_LINES = 5
-_KERNELS = ("ipykernel", "pyodide_kernel")
-_TO_INTERRUPT = (
-    "If a cell like this does not end, choose Kernel ▸ Interrupt Kernel. "
-    "Then look for a loop that goes on for ever."
-)
-
-Held = tuple[Callable[[Any], object], Any]
-"""An output that is held back: what sends it, and its text or its data by media type."""
-
-
 class OutputLimit:
     """Stands between a kernel's streams and displays, and the page."""
 
@@ -109,7 +106,7 @@ class OutputLimit:
         self._streams: set[Any] = set()
         self._unflushed: set[Any] = set()
         self._input: Callable[..., str] = builtins.input
-        self._held: deque[Held] = deque(maxlen=_ROOM_AT_THE_END)
+        self._held: deque[Withheld] = deque(maxlen=_ROOM_AT_THE_END)
         self._held_updates: dict[object, Callable[[], object]] = {}
         self._updates = Pace(_UPDATES_A_SECOND, burst=_UPDATES_A_SECOND)
         self._line, self._line_stream = ProgressLine(), None
@@ -310,9 +307,9 @@ class OutputLimit:
             update=not is_new,
         )
 
-    def _ending(self) -> list[Held]:
+    def _ending(self) -> list[Withheld]:
         """Return the last outputs that fit, from the start of a line."""
-        ending: list[Held] = []
+        ending: list[Withheld] = []
         room = _ROOM_AT_THE_END
         for send, content in reversed(self._held.copy()):
             if isinstance(content, str) and _weight(content) > room:
@@ -322,7 +319,7 @@ class OutputLimit:
                 return _from_a_whole_line(ending[::-1])
         return ending[::-1]
 
-    def _summary(self, ending: list[Held]) -> str:
+    def _summary(self, ending: list[Withheld]) -> str:
         texts = [content for _, content in ending if isinstance(content, str)]
         lines = self._held_lines - sum(text.count("\n") for text in texts)
         displays = self._held_displays - (len(ending) - len(texts))
@@ -355,7 +352,7 @@ def _first_part(text: str, room: int) -> str:
     return "".join(kept)
 
 
-def _from_a_whole_line(ending: list[Held]) -> list[Held]:
+def _from_a_whole_line(ending: list[Withheld]) -> list[Withheld]:
     """Drop the piece of a line that an ending begins with, unless that is all there is."""
     for index, (send, content) in enumerate(ending):
         if not isinstance(content, str):

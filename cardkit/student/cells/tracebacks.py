@@ -11,7 +11,7 @@ from cardkit.common.usage import UsageError
 from cardkit.runner.error_meanings import meaning_of
 from cardkit.runner.errors import Crash
 from cardkit.runner.kernel import cells_run
-from cardkit.runner.name_errors import explain_unknown
+from cardkit.runner.name_errors import HIDDEN_NAME
 from cardkit.runner.source import failing_columns, is_students, students_tracebacks
 from cardkit.runner.values import printable
 
@@ -37,7 +37,7 @@ def traceback_of(error: BaseException, shell: Any) -> list[str]:
     """Return the lines to show: the errors that led to this one, and then this one."""
     earlier = list(_earlier_errors(error))[::-1]
     told = [
-        [*_one_error(one, shell, explain=False), words] for one, words in earlier[-_MAX_ERRORS:]
+        [*_one_error(cause, shell, explain=False), words] for cause, words in earlier[-_MAX_ERRORS:]
     ]
     if len(earlier) > _MAX_ERRORS:
         told[0] = [*_one_error(earlier[0][0], shell, explain=False), "\n…\n"]
@@ -69,22 +69,30 @@ def _places_and_message(error: BaseException, shell: Any, explain: bool) -> list
     # A function that calls itself is shown once, where it went wrong.
     steps = {step.tb_frame.f_code: step for step in students_tracebacks(error)}.values()
     places = [place for step in steps for place in _step(step, shell)]
-    kind, message = type(error).__name__, last_line(error)
+    kind = type(error).__name__
     if isinstance(error, SyntaxError) and error.text and is_students(error.filename or ""):
-        source, error = _source_name(error.filename or "", shell), _most_exact(error)
-        message, line = error.msg, (error.text or " ").splitlines()[0].rstrip()
-        start = (error.offset or 1) - 1
-        end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else 0
-        places.append(_quote(f"{source}, line {error.lineno}", line, start, max(end, start + 1)))
-        meaning = meaning_of(f"{kind}: {message}", line.strip())
+        exact = _most_exact(error)
+        line = (exact.text or " ").splitlines()[0].rstrip()
+        places.append(_unreadable_line(exact, line, _source_name(error.filename or "", shell)))
+        message, meaning = exact.msg, meaning_of(f"{kind}: {exact.msg}", line.strip())
     else:
-        meaning = explain_unknown(error, shell) or Crash.of(error).meaning
-    if isinstance(error, UsageError) and "hides the" not in meaning:
-        meaning = ""  # The kit's own message is in plain words already.
+        message, meaning = last_line(error), _meaning(error, shell)
     if len(places) > _MAX_PLACES:
         places[1 : 1 - _MAX_PLACES] = ["…\n"]
     ending = f"{_BOLD}{kind}{_PLAIN}" + (f": {message}" if message else "")
     return [*places, *([f"{meaning}\n"] if meaning and explain else []), ending]
+
+
+def _meaning(error: BaseException, shell: Any) -> str:
+    """The kit's own message is in plain words already, but cannot know of a hidden name."""
+    crash = Crash.of(error, shell=shell)
+    return "" if isinstance(error, UsageError) and crash.cause != HIDDEN_NAME else crash.meaning
+
+
+def _unreadable_line(error: SyntaxError, line: str, source_name: str) -> str:
+    start = (error.offset or 1) - 1
+    end = (error.end_offset or 0) - 1 if error.end_lineno == error.lineno else 0
+    return _quote(f"{source_name}, line {error.lineno}", line, start, max(end, start + 1))
 
 
 def _most_exact(error: SyntaxError) -> SyntaxError:

@@ -25,8 +25,8 @@ def construct(deck: Any) -> None:
 def loop_over(deck: Any) -> list[Any]:
     """Return a deck's cards, even if they never end. A student's own kind becomes the kit's."""
     # Not `list(deck)`, which would call `__len__` too.
-    found = list(islice(iter(deck), MAX_NODES))
-    return found if set(map(type, found)) == {Card} else [as_card(item) or item for item in found]
+    held = list(islice(iter(deck), MAX_NODES))
+    return held if set(map(type, held)) == {Card} else [as_card(item) or item for item in held]
 
 
 def most_telling(decks: Sequence[Sequence[Any]]) -> tuple[list[Order], str | None]:
