@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -68,9 +69,23 @@ def test_no_modules_import_each_other():
     assert "cardkit.checker.trial" in list(graph.static_order())  # A cycle raises.
 
 
-def test_the_runner_knows_no_game():
-    used = {used for part, used in imports() if part in ("runner", "report")}
-    assert used == {"runner", "common"}
+def test_the_runner_and_the_checker_import_no_game_and_no_view():
+    by_runner = {used for part, used in imports() if part in ("runner", "report")}
+    assert by_runner == {"runner", "common", "playing_cards"}
+    by_checker = {used for part, used in imports() if part == "checker"}
+    assert not by_checker & {"views", "arena", "trick", "blackjack", "eights"}
+
+
+def test_the_runner_and_the_checker_name_no_game():
+    """A comment, a string or a part of a longer name counts too."""
+    game = re.compile(r"(?<![a-z])(?i:trick|blackjack|eights|crazy|dealer|bust)s?(?![a-z])")
+    named = [
+        (path.name, word)
+        for part in ("runner", "checker")
+        for path in (ROOT / "cardkit" / part).rglob("*.py")
+        for word in game.findall(path.read_text(encoding="utf-8"))
+    ]
+    assert named == []
 
 
 def test_heavy_libraries_wait_until_they_are_needed():
