@@ -7,8 +7,8 @@ from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
 from cardkit.checker.kinds.dialogue import NEVER_ASKS, judge_dialogue, still_asks
 from cardkit.course.common.hands import short_name, some_cards, swapped
-from cardkit.course.common.reading import cards_in
-from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, refuses, typing
+from cardkit.course.common.printed_cards import cards_in
+from cardkit.course.eights.typed_replies import ASKING_AGAIN, accepted, passes, refuses, typing
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, card, cards, full_deck
 from cardkit.runner import QUICK, run, script

@@ -4,7 +4,7 @@ from random import Random
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.checker.kinds.dialogue import NEVER_ASKS, still_asks
-from cardkit.course.eights.typing_slips import ASKING_AGAIN, accepted, passes, refuses, typing
+from cardkit.course.eights.typed_replies import ASKING_AGAIN, accepted, passes, refuses, typing
 from cardkit.playing_cards import SUIT_NAMES, SUITS
 from cardkit.runner import Halt
 

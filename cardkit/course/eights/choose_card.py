@@ -7,7 +7,7 @@ from random import Random
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.matching import (
+from cardkit.course.eights.pile_rules import (
     CARD_ERRORS,
     Rule,
     is_eight,

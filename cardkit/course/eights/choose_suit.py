@@ -8,7 +8,7 @@ from cardkit import eights
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom, Trial
 from cardkit.course.common.hands import some_cards
 from cardkit.course.common.mistakes import is_wrong
-from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, is_eight, nearest
+from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX, is_eight, nearest
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import RANKS, SUIT_SPELLINGS, SUITS, Card, cards
 

@@ -9,7 +9,7 @@ from cardkit.checker import DIFFERENT
 from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
+from cardkit.course.eights.pile_rules import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel

@@ -9,7 +9,7 @@ from cardkit.checker import DIFFERENT
 from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.matching import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
+from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
 from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, are_cards, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel

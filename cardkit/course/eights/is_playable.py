@@ -4,7 +4,7 @@ from random import Random
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Symptom
 from cardkit.course.common.mistakes import fails_only
-from cardkit.course.eights.matching import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
+from cardkit.course.eights.pile_rules import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 
 

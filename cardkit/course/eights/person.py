@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from cardkit.course.common.reading import YES_OR_NO, cards_in
+from cardkit.course.common.printed_cards import YES_OR_NO, cards_in
 from cardkit.eights.rules import HAND_SIZE
 from cardkit.runner import QUICK, Halt, Run, Typist, run, script
 from cardkit.runner.snapshot import undone

@@ -11,7 +11,7 @@ from cardkit.checker import Stage
 from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import card_set, shuffled_deck
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.matching import seats_in
+from cardkit.course.eights.pile_rules import seats_in
 from cardkit.course.eights.stock_stage import shortened
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import Card

@@ -17,7 +17,7 @@ from cardkit.authoring import (
 )
 from cardkit.course.common.hands import counting, some_cards, some_numbers, transposed
 from cardkit.course.common.mistakes import tested_on
-from cardkit.course.common.reading import cards_by_line
+from cardkit.course.common.printed_cards import cards_by_line
 
 
 def _tables(rng: Random) -> Iterator[Case]:

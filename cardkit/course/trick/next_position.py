@@ -2,7 +2,7 @@ from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake
 from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import counting
-from cardkit.course.common.tables import object_to_a_table
+from cardkit.course.trick.lookup_tables import object_to_a_table
 
 EXERCISE = Exercise(
     reference=trick.next_position,

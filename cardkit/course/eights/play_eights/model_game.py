@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from cardkit.course.common.hands import commonest_suits
-from cardkit.course.eights.matching import is_eight
+from cardkit.course.eights.pile_rules import is_eight
 from cardkit.course.eights.play_eights.stacked_decks import Stacked
 from cardkit.eights import choose_suit, winners
 from cardkit.eights.rules import PLAYERS, is_playable

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from cardkit.authoring import Attempt, Mistake, Symptom, Trial
-from cardkit.course.common.reading import cards_in
-from cardkit.course.eights.matching import is_eight
+from cardkit.course.common.printed_cards import cards_in
+from cardkit.course.eights.pile_rules import is_eight
 from cardkit.course.eights.play_eights import stacked_decks as decks
 from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Rules, with_its_suit
 from cardkit.course.eights.play_eights.stage import (
