@@ -209,9 +209,8 @@ def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
     by_hand = f" A person adds the marks for {', '.join(rubric.by_hand)}." if rubric.by_hand else ""
     yield prose(f"Your instructor may use other weights and further cases.{by_hand}", total)
     for name, result in results.items():
-        if result.status != "passed" and (
-            result.status != "not started" or " cell (" in result.text
-        ):
+        # An answer that is not started has a place if it is in a text cell or a comment.
+        if result.status != "passed" and (result.status != "not started" or result.place):
             credit = [prose(words)] if (words := rubric.explain(name, result)) else []
             whole = stack([Block(result.text, result.html), *credit])
             yield Block(

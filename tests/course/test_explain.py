@@ -40,7 +40,8 @@ def test_the_cases_the_mistakes_and_the_winner_are_shown(explain):
 def test_the_loser_of_two_that_fit_is_named(explain):
     stuck = "def choose_suit(hand): return 'H'"
     text = explain(stuck, "choose_suit")[1]
-    assert "always-one-suit wins, as the first that fits. It is tried before hard-coded." in text
+    rivals = "hard-coded, always-the-same"
+    assert f"always-one-suit wins, as the first that fits. It is tried before {rivals}." in text
 
 
 @pytest.mark.parametrize("name", ["CardDeck", "remove", "ask_card", "play_eights", "cards_left"])
