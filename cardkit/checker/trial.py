@@ -46,7 +46,7 @@ class Trial:
 
     @cached_property
     def before(self) -> Any:
-        """The same by name, as in `trial.before.hand`."""
+        """The same by name, as in `trial.before.numbers`."""
         return self._by_name(self.given)
 
     @cached_property

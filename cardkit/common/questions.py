@@ -43,6 +43,8 @@ class Question:
     options: Sequence[Option] = ()
     replies: Mapping[str, str] = field(default_factory=dict)
     why: str = ""
+    # Whether the answer may be a node, which is typed as the card that it holds.
+    may_be_a_node: bool = False
 
     @property
     def answer(self) -> str:

@@ -36,6 +36,10 @@ class Channel:
 Task = Callable[[Channel], None]
 
 
+class Mishap(str):
+    """The words for why a process was lost, when the hand-in's code may not be to blame."""
+
+
 class Job(Protocol):
     """Work for one process at a time. A message may come from a hand-in, and so be anything."""
 

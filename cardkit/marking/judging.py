@@ -206,7 +206,9 @@ def explain_absence(loader: Loader, name: str, course: Course) -> Result:
             return blank(name, miss.doubts[0].reason, *why, **miss.about)
         words = f"The lines that define `{name}` do not run to their end."
         return failure(None, words, *why, **miss.about)
-    reason = next(_reasons(loader, name, course), f"No file defines `{name}`.")
+    for place, reason in _text_that_is_not_run(loader, name):
+        return Result.of(Verdict("not started", reason), place=place)
+    reason = next(_code_that_does_not_count(loader, name, course), f"No file defines `{name}`.")
     return Result.of(Verdict("not started", reason))
 
 
@@ -222,24 +224,17 @@ def _unreadable(name: str, program: Program, part: Broken) -> Result:
     return failure("syntax-error", words, evidence, **about)
 
 
-def _reasons(loader: Loader, name: str, course: Course) -> Iterator[str]:
-    """Yield what may have become of an answer, the likeliest first."""
-    yield from _text_that_is_not_run(loader, name)
-    yield from _code_that_does_not_count(loader, name, course)
-
-
-def _text_that_is_not_run(loader: Loader, name: str) -> Iterator[str]:
+def _text_that_is_not_run(loader: Loader, name: str) -> Iterator[tuple[str, str]]:
+    """Yield the place and the words for each cell that holds the answer, but not as code."""
     for program in loader.programs:
         for cell, (kind, source) in enumerate(program.document.cells):
             place = program.document.place(cell)
             if kind != "code" and defines(name).search(source):
                 sort = "Markdown" if kind == "markdown" else "raw"
-                yield (
-                    f"`{name}` is in a {sort} cell ({place}), "
-                    "which is text and is never run. Change that cell to Code."
-                )
+                words = f"`{name}` is in a {sort} cell ({place}), which is text and is never run."
+                yield place, f"{words} Change that cell to Code."
             elif defines(name, before="#+").search(source):
-                yield f"`{name}` is only in a comment or a Markdown cell ({place})."
+                yield place, f"`{name}` is only in a comment or a Markdown cell ({place})."
 
 
 def _code_that_does_not_count(loader: Loader, name: str, course: Course) -> Iterator[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from cardkit.common.wording import listed
 from cardkit.marking.course_copies import CourseCopy, course_copies
 from cardkit.marking.hand_ins.documents import DataFiles, Document
-from cardkit.marking.jobs import Channel, Job, Limits, Message, Task
+from cardkit.marking.jobs import Channel, Job, Limits, Message, Mishap, Task
 from cardkit.marking.judging import AN_ANSWER
 from cardkit.marking.program_run import Casualties
 from cardkit.marking.result import Result, blank, failure
@@ -111,7 +111,7 @@ class MarkingJob:
             self._restarts = _MAX_RESTARTS
             return
         self._stopped.add(name := step.removeprefix(AN_ANSWER))
-        if why.startswith("could not"):
+        if isinstance(why, Mishap):
             self._offer(name, blank(name, f"it {why}"))
         else:
             words = f"`{name}` {why}. The other answers were marked without it."

@@ -22,14 +22,14 @@ from typing import Any
 import psutil
 
 from cardkit.marking.confinement import confine
-from cardkit.marking.jobs import Channel, Job, Limits, Message, Task
+from cardkit.marking.jobs import Channel, Job, Limits, Message, Mishap, Task
 from cardkit.marking.program_run import event_loop
 from cardkit.marking.warden import Warden, end
 from cardkit.runner.watchdog import leave_waiting_to_the_parent
 
 # Tells the fork server the seed and the exercises that it may prepare for.
 TO_PREPARE = "CARDKIT_TO_PREPARE"
-_KILLED = "could not be checked, since something else ended its process"
+_KILLED = Mishap("could not be checked, since something else ended its process")
 _MAX_MESSAGE = 20_000_000
 _MESSAGES_AT_A_TIME = 100
 _MAX_WRITTEN = 50_000_000
@@ -152,7 +152,7 @@ class _Running:
             self.process.join(1)
             alive = False
         except (ValueError, LookupError, TypeError, RecursionError) as error:
-            return f"could not be checked, since its process sent nonsense ({error!r:.100})"
+            return Mishap(f"could not be checked, since its process sent nonsense ({error!r:.100})")
         if self._done:
             return ""
         if alive:
@@ -165,6 +165,8 @@ class _Running:
             self._meter = Meter(self.process.pid, self._limits, longest, float(message["cpu"]))
         elif "fault" in message:
             self.fault = str(message["fault"])
+        elif "mishap" in message:
+            self.fault = Mishap(message["mishap"])
         elif "done" in message:
             self._done = True
         elif "asks" in message:
@@ -237,7 +239,7 @@ def _in_the_process(
     except MemoryError:
         send({"fault": f"used more than {limits.megabytes:,} MB of memory"})
     except Exception as error:
-        send({"fault": f"could not be checked ({error!r:.200})"})
+        send({"mishap": f"could not be checked ({error!r:.200})"})
     finally:
         leave(0)  # Without waiting for any thread that an answer has left running.
 
@@ -304,7 +306,7 @@ class Meter:
         if self._waited > self._wait:
             return f"was still waiting after {self._wait:g} seconds"
         if self._held_up > _SECONDS_HELD_UP:
-            return "could not be checked, since its process was held up"
+            return Mishap("could not be checked, since its process was held up")
         return None
 
     def _look(self) -> tuple[float, int, str]:

@@ -149,7 +149,9 @@ class Photo:
         """Return the variables that hold a node, or None."""
         return [name for name, held in self.pointers.items() if held == node]
 
-    def lines(self, say: Callable[[Any], str] = describe, arrow: str = " → ") -> Iterator[str]:
+    def lines(
+        self, say: Callable[[Any], str] = describe, arrow: str = " → ", with_cut_off: bool = True
+    ) -> Iterator[str]:
         """Yield the photo in words, a line for each stretch."""
 
         def tagged(node: int | None, words: str) -> str:
@@ -171,7 +173,10 @@ class Photo:
                     [label] * count if count <= _MAX_ALIKE else [label, f"{count - 1} more like it"]
                 )
             words = arrow.join([*said, end])
-            yield words if run[0] in self.reachable else f"Cut off: {words}"
+            if run[0] in self.reachable:
+                yield words
+            elif with_cut_off:
+                yield f"Cut off: {words}"
         if self.names(None):
             yield tagged(None, "None")
 

@@ -10,7 +10,7 @@ import sys
 from array import array
 from collections import OrderedDict, UserDict, UserList, UserString, deque
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
@@ -64,6 +64,12 @@ class Opaque:
 
     description: str
     digest: str | None = ""
+    is_function: bool = field(default=False, compare=False)
+
+    @classmethod
+    def function(cls, name: str, digest: str | None = None) -> "Opaque":
+        """Return what stands for a function, or for anything else that can be called."""
+        return cls(f"the function {name}", digest, is_function=True)
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
@@ -144,14 +150,14 @@ def _read_numpy(value: Any) -> Any:
 def _function(function: Any) -> Opaque:
     """A class, or a function of a library, is known by its name. Any other may do anything."""
     if type(function) is MethodType:
-        return Opaque(f"the function {getattr(function.__func__, '__name__', '')}", digest=None)
+        return Opaque.function(getattr(function.__func__, "__name__", ""))
     if type(function) is FunctionType:
         is_known = not function.__closure__ and not is_students(function.__code__.co_filename)
     elif isinstance(function, type):  # One that a call has made may hold that call's values.
         is_known = "<locals>" not in function.__qualname__
     else:
         is_known = type(function.__self__) is ModuleType
-    return Opaque(f"the function {function.__name__}", digest="" if is_known else None)
+    return Opaque.function(function.__name__, digest="" if is_known else None)
 
 
 def _is_kits_constant(kind: type) -> bool:
@@ -179,8 +185,7 @@ def _read_object(value: Any) -> Any:
         return Contents(kind.__name__, _attributes(value), "list", list(arguments))
     if any(map(_hides_its_state, kind.__mro__)):
         name = kind.__name__ + (" object" if hasattr(kind, "__next__") else "")
-        is_function = callable(value)
-        return Opaque(f"the function {name}" if is_function else with_article(name), digest=None)
+        return Opaque.function(name) if callable(value) else Opaque(with_article(name), digest=None)
     attributes = _attributes(value)
     is_wrapper = not {UserList, UserDict, UserString}.isdisjoint(kind.__mro__)
     if is_wrapper and attributes.keys() == {"data"}:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 
 # The first pattern that is found in "Kind: message", a line break and the student's line wins.
 # \1 is its first group.
@@ -220,11 +221,26 @@ _MEANINGS = (
 )
 
 
+class ErrorCause(StrEnum):
+    """The causes that the values on a failing line can show. Each is an id of a verdict."""
+
+    HIDDEN_NAME = "hidden-name"
+    UNKNOWN_NAME = "unknown-name"
+    NO_VALUE_YET = "no-value-yet"
+    NO_SUCH_ATTRIBUTE = "no-such-attribute"
+    USES_NONE = "uses-none"
+    WRONG_BRACKETS = "wrong-brackets"
+    WRONG_KIND_OF_VALUE = "wrong-kind-of-value"
+    INDEX_INTO_EMPTY = "index-into-empty"
+    INDEX_PAST_THE_END = "index-past-the-end"
+    MISSING_KEY = "missing-key"
+
+
 @dataclass(frozen=True)
 class ErrorFact:
     """What was so when an error came. If it `is_enough`, the message's meaning is left out."""
 
-    cause: str | None
+    cause: ErrorCause | None
     words: str
     is_enough: bool = True
 

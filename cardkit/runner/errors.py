@@ -15,7 +15,7 @@ from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
 from cardkit.common.wording import counted
-from cardkit.runner.error_meanings import ErrorFact, meaning_of
+from cardkit.runner.error_meanings import ErrorCause, ErrorFact, meaning_of
 from cardkit.runner.name_errors import closest, fact_about_name
 from cardkit.runner.source import Line, failing_text, students_tracebacks
 from cardkit.runner.values import describe, kind_of, plain, printable
@@ -42,7 +42,7 @@ class Crash:
     lines: list[Line]
     meaning: str
     expression: str = ""
-    cause: str | None = None
+    cause: ErrorCause | None = None
     on_purpose: bool = False
 
     @classmethod
@@ -93,7 +93,9 @@ def _fact_about_values(error: BaseException) -> ErrorFact | None:
     if not re.search("has no attribute|not supported between|unsupported operand", str(error)):
         return None
     words = "The error comes from inside a function that this line calls. One of the values that "
-    return ErrorFact("wrong-kind-of-value", f"{words}you give it is not of the kind that it needs.")
+    return ErrorFact(
+        ErrorCause.WRONG_KIND_OF_VALUE, f"{words}you give it is not of the kind that it needs."
+    )
 
 
 def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterator[ErrorFact]:
@@ -108,24 +110,28 @@ def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterato
             yield from _no_such_item(whole, index, frame)
         case KeyError(args=[key]), ast.Subscript(value=whole):
             words = f"`{ast.unparse(whole)}` has no key `{describe(plain(key), 40)}` here."
-            yield ErrorFact("missing-key", f"{words} A key must be put in before it is read.")
+            yield ErrorFact(
+                ErrorCause.MISSING_KEY, f"{words} A key must be put in before it is read."
+            )
         case AttributeError(), ast.Attribute() | ast.Call(func=ast.Attribute()):
             yield from _no_such_attribute(error, node, frame)
         case TypeError(), ast.Subscript(value=whole) if inspect.isroutine(_peek(whole, frame)):
             words = f"`{ast.unparse(whole)}` is a function, and square brackets pick an item."
-            yield ErrorFact("wrong-brackets", f"{words} A call needs round brackets.")
+            yield ErrorFact(ErrorCause.WRONG_BRACKETS, f"{words} A call needs round brackets.")
         case TypeError(), ast.Call(func=whole) if type(_peek(whole, frame)) in (*_SEQUENCES, dict):
             words = f"{_kind_in_words(whole, frame)}, and round brackets call a function."
-            yield ErrorFact("wrong-brackets", f"{words} To pick an item, use square brackets.")
+            yield ErrorFact(
+                ErrorCause.WRONG_BRACKETS, f"{words} To pick an item, use square brackets."
+            )
         case TypeError(), _ if "'type' object" in str(error):
             words = "A name on this line stands for a kind of value, as `list` and `str` do, and "
             yield ErrorFact(
-                "wrong-kind-of-value", f"{words}not for a value. Did you mean a variable?"
+                ErrorCause.WRONG_KIND_OF_VALUE, f"{words}not for a value. Did you mean a variable?"
             )
         case TypeError(), _:
             kinds = dict.fromkeys(_kind_in_words(operand, frame) for operand in _operands(node))
             if words := ", and ".join(filter(None, kinds)):
-                yield ErrorFact("wrong-kind-of-value", f"Here {words}.", is_enough=False)
+                yield ErrorFact(ErrorCause.WRONG_KIND_OF_VALUE, f"Here {words}.", is_enough=False)
 
 
 def _operands(node: ast.AST) -> list[ast.expr]:
@@ -148,13 +154,13 @@ def _no_such_item(whole: ast.expr, index: ast.expr, frame: FrameType) -> Iterato
         advice = "What should happen when there is nothing in it?"
         if isinstance(frame.f_locals.get(name), list) and not _is_parameter(name, frame):
             advice = "Should something have been put into it by now?"
-        yield ErrorFact("index-into-empty", f"{words} {advice}")
+        yield ErrorFact(ErrorCause.INDEX_INTO_EMPTY, f"{words} {advice}")
     elif type(number) is int:
         size = f"`{name}` has {counted(len(items), _SEQUENCES[type(items)])} here"
         last = f"last index is {len(items) - 1}" if number > 0 else f"lowest index is {-len(items)}"
         asked = "" if ast.unparse(index) == str(number) else f"`{ast.unparse(index)}`, which is "
         words = f"{size}, so its {last}. This line asks for index {asked}{number}."
-        yield ErrorFact("index-past-the-end", words)
+        yield ErrorFact(ErrorCause.INDEX_PAST_THE_END, words)
 
 
 def _is_parameter(name: str, frame: FrameType) -> bool:
@@ -170,12 +176,12 @@ def _no_such_attribute(error: Any, node: ast.AST, frame: FrameType) -> Iterator[
     if value is None:
         words = f"`{owner}` is `None` here, and `None` has no `.{name}`."
         # If a list was meant, the usual meaning says where a None comes from.
-        yield ErrorFact("uses-none", words, is_enough=not hasattr(list, name))
+        yield ErrorFact(ErrorCause.USES_NONE, words, is_enough=not hasattr(list, name))
     elif type(value) in (*_SEQUENCES, int, float, bool, dict, set):
         close = closest(name, dir(value))
         advice = f"Did you mean `.{close}`?" if close else f"Is that what `{owner}` should hold?"
         words = f"`{owner}` is {kind_of(value)} here, which has no `.{name}`. {advice}"
-        yield ErrorFact("no-such-attribute", words)
+        yield ErrorFact(ErrorCause.NO_SUCH_ATTRIBUTE, words)
 
 
 def _kind_in_words(node: ast.expr, frame: FrameType) -> str:

@@ -13,14 +13,13 @@ from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
 from cardkit.common.usage import UsageError
-from cardkit.runner.error_meanings import ErrorFact
+from cardkit.runner.error_meanings import ErrorCause, ErrorFact
 from cardkit.runner.inspection import shared_definition
 from cardkit.runner.kernel import cells_run
 from cardkit.runner.shared_state import TO_UNDO, assigned_in_place_of_a_call, is_protected
 from cardkit.runner.source import failing_text, students_tracebacks
 from cardkit.runner.values import describe, plain
 
-HIDDEN_NAME = "hidden-name"
 _MAX_NOTEBOOK_BYTES = 10_000_000
 _MAX_NAMES_LISTED = 8
 # Among the many names of a notebook, a likeness must be closer to mean anything.
@@ -35,13 +34,15 @@ def fact_about_name(error: BaseException, line: str, shell: Any = None) -> Error
     place = next(reversed(students_tracebacks(error)), None)
     if not isinstance(error, NameError):
         words = _hiding(error, place) if place else ""
-        return ErrorFact(HIDDEN_NAME, words) if words else None
+        return ErrorFact(ErrorCause.HIDDEN_NAME, words) if words else None
     quoted = re.search(r"'(\w+)'", str(error))
     if not quoted or re.match(rf"raise {type(error).__name__}\b", line):
         return None
     name, frame = quoted[1], _frame_with_source(place)
     if isinstance(error, UnboundLocalError):
-        return ErrorFact("no-value-yet" if frame else None, _no_value_yet(name, line, frame))
+        return ErrorFact(
+            ErrorCause.NO_VALUE_YET if frame else None, _no_value_yet(name, line, frame)
+        )
     if not (shell and place):
         return _unknown_name(name, frame, [])
     if words := _cell_that_should_set(name, shell):
@@ -79,7 +80,7 @@ def _unknown_name(name: str, frame: FrameType | None, notebook_names: list[str])
         if function and own:
             listed = ", ".join(f"`{variable}`" for variable in own[:_MAX_NAMES_LISTED])
             advice += f" `{function.co_name}` has these names of its own: {listed}."
-    cause = "unknown-name" if own else None
+    cause = ErrorCause.UNKNOWN_NAME if own else None
     return ErrorFact(cause, f"Python does not know the name `{name}`. {advice}")
 
 

@@ -69,7 +69,7 @@ class QuestionView(LiveView):
         return button
 
     def _box(self) -> list[Any]:
-        has_cards = re.search("[♣♢♡♠]", self.question.key) or "a node" in self.question.text
+        has_cards = re.search("[♣♢♡♠]", self.question.key) or self.question.may_be_a_node
         how = "Type a card as QC or 10H" if has_cards else ""
         how = how or ("Put text in quotes" if '"' in self.question.key else "")
         # Sent letter by letter, the text could arrive after the press. live.js handles Enter.

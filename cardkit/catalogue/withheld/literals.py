@@ -147,7 +147,7 @@ class _Reader:
         if tag == "same":
             return self._made[parts[0]]
         if tag == "import" and not self._may_import:
-            return Opaque(f"the function {parts[1]}" if parts[1] else "a module")
+            return Opaque.function(parts[1], digest="") if parts[1] else Opaque("a module")
         if tag == "cards":
             return self._new(cards(parts[0]))
         if tag == "chain":

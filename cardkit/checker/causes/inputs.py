@@ -9,6 +9,7 @@ from cardkit.checker.causes.order import Phase, detector
 from cardkit.checker.diagnosis import Cause, Diagnosis, general_cause
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
+from cardkit.runner.error_meanings import ErrorCause
 
 # The words of each are the question that follows "It goes wrong when ...".
 FAILS_WHEN_EMPTY = general_cause("fails-when-empty", "What should your code do in that case?")
@@ -52,7 +53,7 @@ FAILS_ON_NEGATIVES = general_cause(
 
 _COLLECTIONS = {list, tuple, str, dict, set}
 # The meanings of these errors already ask what should happen when there is nothing.
-_ERRORS_THAT_ASK = ("index-into-empty", "no-value-yet")
+_ERRORS_THAT_ASK = (ErrorCause.INDEX_INTO_EMPTY, ErrorCause.NO_VALUE_YET)
 
 _Test = tuple[Cause, str, Callable[..., object]]
 """A cause, the words that follow a parameter's name, and a test of its value."""

@@ -12,6 +12,7 @@ from cardkit.checker.search.inquiry import Inquiry, point
 from cardkit.checker.search.laboratory import Trace
 from cardkit.checker.search.program import CodePart
 from cardkit.runner import Halt
+from cardkit.runner.error_meanings import ErrorCause
 from cardkit.runner.inspection import accepts
 from cardkit.runner.source import Line
 from cardkit.runner.variables import functions_of
@@ -24,6 +25,7 @@ _HALTS = {
     Halt.PRINTING: general_cause("endless-printing"),
     Halt.RECURSION: general_cause("endless-recursion"),
 }
+_ERRORS = {cause: general_cause(cause.value) for cause in ErrorCause}
 EXITS = general_cause("exits")
 ASKS_FOR_INPUT = general_cause(
     "asks-for-input",
@@ -71,11 +73,11 @@ def call_does_not_fit(inquiry: Inquiry) -> Diagnosis | None:
 
 # These are slips in the line itself, whichever inputs happen to get there.
 _MISUSES = (
-    "hidden-name",
-    "no-such-attribute",
-    "unknown-name",
-    "wrong-brackets",
-    "wrong-kind-of-value",
+    ErrorCause.HIDDEN_NAME,
+    ErrorCause.NO_SUCH_ATTRIBUTE,
+    ErrorCause.UNKNOWN_NAME,
+    ErrorCause.WRONG_BRACKETS,
+    ErrorCause.WRONG_KIND_OF_VALUE,
 )
 
 
@@ -143,7 +145,9 @@ def _last_statement(inquiry: Inquiry) -> ast.stmt | None:
 def error_with_a_cause(inquiry: Inquiry) -> Diagnosis | None:
     """The values on the line show why the error came. The runner has named that cause."""
     crash = inquiry.failure.run.crash
-    return Diagnosis(crash.cause, crash.meaning, inquiry.failure) if crash and crash.cause else None
+    if not crash or not crash.cause:
+        return None
+    return _ERRORS[crash.cause].saying(crash.meaning).shown_by(inquiry.failure)
 
 
 LOOP_NEVER_RUNS = general_cause(

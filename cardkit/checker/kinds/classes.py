@@ -146,8 +146,7 @@ def _rehearse(reference: type, steps: list[Step], case: Case) -> tuple[list[Step
 
 def _with_what_counts(reference: type, step: Step, outcome: Any, printed: str) -> Step:
     """Decide from what the reference did whether a step's value counts, or what it prints."""
-    is_function = isinstance(outcome, Opaque) and outcome.description.startswith("the function")
-    if is_function and incomparable_part(outcome):
+    if isinstance(outcome, Opaque) and outcome.is_function and incomparable_part(outcome):
         raise CheckError(f"The step `{step.source}` names a method. A call needs brackets.")
     is_assignment = not isinstance(ast.parse(step.source).body[-1], ast.Expr)
     is_iterator = "__iter__" in step.calls and isinstance(outcome, State)

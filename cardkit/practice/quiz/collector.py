@@ -15,7 +15,16 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from cardkit.checker.search.program import Source
-from cardkit.practice.quiz.facts import Call, Fact, Finding, is_plain, key_of, situation_at, written
+from cardkit.practice.quiz.facts import (
+    Call,
+    Fact,
+    Finding,
+    Given,
+    is_plain,
+    key_of,
+    situation_at,
+    written,
+)
 from cardkit.practice.quiz.probes import ENTER, LEAVE, LOOPS, Probes, Site
 from cardkit.runner.chains import Camera
 from cardkit.runner.shared_state import GLOBAL_RANDOM
@@ -78,7 +87,7 @@ class Givens:
         if not key:
             self._closed.append(value)
         elif changes or not is_a_statement:
-            self._givens.append((site, words + changes))
+            self._givens.append(Given(site, words + changes, bool(changes)))
 
     def _change_to(self, site: Site, is_a_statement: bool) -> str:
         """Say how an outside call has left one of its arguments, if it may have changed it."""

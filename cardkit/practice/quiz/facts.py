@@ -86,7 +86,7 @@ def _chains_in_words(photo: Photo) -> list[str]:
     if len(photo.pointers) == 1 and photo.boxes and len(lines) == 1:
         name, chain = lines[0][1:].split("] ", 1)
         return [f"`{name}` is the chain `{chain}`."]
-    quoted = [f"`{line}`" for line in lines if not line.startswith("Cut off")]
+    quoted = [f"`{line}`" for line in photo.lines(with_cut_off=False)]
     return [*quoted, "A name in square brackets points at what follows it."]
 
 
@@ -120,6 +120,14 @@ class Fact(NamedTuple):
     name: str = ""
 
 
+class Given(NamedTuple):
+    """A value from outside the student's code, in words. Those may also tell of `changes`."""
+
+    site: Site
+    words: str
+    changes: bool
+
+
 class Finding(NamedTuple):
     """How a fact came out, after how much work and how many givens, and at which moment."""
 
@@ -141,7 +149,7 @@ class Call:
     chance: Any
     ran: list[Any]
     findings: dict[Fact, Finding] = field(default_factory=dict)
-    givens: list[tuple[Site, str]] = field(default_factory=list)
+    givens: list[Given] = field(default_factory=list)
     visits: Counter[Site] = field(default_factory=Counter)
     is_whole: bool = False
     is_recursive: bool = False

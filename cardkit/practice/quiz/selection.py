@@ -17,8 +17,8 @@ from cardkit.checker.search.laboratory import ALLOWANCE, own_sources
 from cardkit.checker.search.program import CodePart, EditKind, Source
 from cardkit.common.questions import Option, Question
 from cardkit.practice.quiz.collector import FactCollector
-from cardkit.practice.quiz.facts import Call, Fact
-from cardkit.practice.quiz.probes import Probes, Site
+from cardkit.practice.quiz.facts import Call, Fact, Given
+from cardkit.practice.quiz.probes import Probes
 from cardkit.practice.quiz.wording import Item, line_name, question_about, setting_of
 from cardkit.runner import Budget
 from cardkit.runner.experiments import InconclusiveError, experiment, is_bounded, is_sealed
@@ -169,7 +169,7 @@ def _candidates(samples: Sequence[_Sample], rng: Random) -> Iterator[_Candidate]
     for sample in samples:
         call, taste_for_call = sample.call, 1.5 * rng.random()
         for fact, finding in call.findings.items():
-            givens = [words for _, words in call.givens[: finding.givens]]
+            givens = [given.words for given in call.givens[: finding.givens]]
             size = call.situation.size + sum(map(len, givens))
             is_of_a_value = fact.kind in ("after", "round", "value")
             is_stated = is_of_a_value and bool(givens) and f"`{finding.key}`" in givens[-1]
@@ -225,11 +225,11 @@ def _item(candidate: _Candidate, probes: Probes, rng: Random) -> Item | None:
     return Item(fact.kind, setting, question, call.ran, stepper, sample.case, call.number)
 
 
-def _spares(call: Call, rng: Random) -> Iterator[tuple[Site, str]]:
+def _spares(call: Call, rng: Random) -> Iterator[Given]:
     """Yield further givens, which are never reached. Without them, their number is the count."""
-    for site in dict.fromkeys(site for site, _ in call.givens):
+    for site in dict.fromkeys(given.site for given in call.givens):
         if "(" in site.text and (site.may_repeat or len(call.ran) > 1 or call.is_recursive):
-            own = [given for given in call.givens if given[0] is site]
+            own = [given for given in call.givens if given.site is site]
             yield from rng.choices(own, k=rng.randint(1, 2))
 
 

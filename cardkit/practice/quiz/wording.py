@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cardkit.checker.search.program import Source
 from cardkit.common.questions import Option, Question
-from cardkit.practice.quiz.facts import Call, Fact, NodeKey
+from cardkit.practice.quiz.facts import Call, Fact, Given, NodeKey
 from cardkit.practice.quiz.probes import Site
 from cardkit.runner.values import printable
 
@@ -136,13 +136,14 @@ class _QuestionWriter:
 
     def _about_a_value(self, text: str) -> Question:
         may_be_a_node = self._key == "None" and self._call.situation.has_nodes
-        if isinstance(self._key, NodeKey) or may_be_a_node:
+        may_be_a_node = may_be_a_node or isinstance(self._key, NodeKey)
+        if may_be_a_node:
             text += " For a node, give the card that it holds."
         replies = {}
         for step, words in _OTHER_TIMES.items():
             if other := self._call.findings.get(self._fact._replace(nth=self._fact.nth + step)):
                 replies[other.key] = words
-        return Question(text, self._key, replies=replies)
+        return Question(text, self._key, replies=replies, may_be_a_node=may_be_a_node)
 
     def _choice_of_line(self, text: str, sites: Sequence[Site]) -> Question | None:
         if len({site.node.lineno for site in sites}) < max(len(sites), 2):
@@ -177,17 +178,18 @@ def _leaves(site: Site, loop: Site) -> bool:
     return is_its_break or type(site.node) is ast.Return
 
 
-def setting_of(call: Call, givens: Sequence[tuple[Site, str]]) -> list[str]:
+def setting_of(call: Call, givens: Sequence[Given]) -> list[str]:
     """Return the sentences that come before a question."""
     lines = [f"The call is `{call.situation.call}`.", *call.situation.notes]
-    grouped: dict[str, list[str]] = {}
-    for site, words in givens:
-        grouped.setdefault(_shortened(site), []).append(words)
-    for text, values in grouped.items():
+    grouped: dict[str, list[Given]] = {}
+    for given in givens:
+        grouped.setdefault(_shortened(given.site), []).append(given)
+    for text, group in grouped.items():
+        values = [given.words for given in group]
         if "(" not in text and len(set(values)) == 1:
             lines.append(f"`{text}` is {values[0]}.")
         else:
-            link = "; then " if any("leaving" in value for value in values) else ", then "
+            link = "; then " if any(given.changes for given in group) else ", then "
             lines.append(f"`{text}` gives {link.join(values)}.")
     return lines
 

@@ -8,10 +8,9 @@ from types import TracebackType
 from typing import Any
 
 from cardkit.common.usage import UsageError
-from cardkit.runner.error_meanings import meaning_of
+from cardkit.runner.error_meanings import ErrorCause, meaning_of
 from cardkit.runner.errors import Crash
 from cardkit.runner.kernel import cells_run
-from cardkit.runner.name_errors import HIDDEN_NAME
 from cardkit.runner.source import failing_columns, is_students, students_tracebacks
 from cardkit.runner.values import printable
 
@@ -86,7 +85,11 @@ def _places_and_message(error: BaseException, shell: Any, explain: bool) -> list
 def _meaning(error: BaseException, shell: Any) -> str:
     """The kit's own message is in plain words already, but cannot know of a hidden name."""
     crash = Crash.of(error, shell=shell)
-    return "" if isinstance(error, UsageError) and crash.cause != HIDDEN_NAME else crash.meaning
+    return (
+        ""
+        if isinstance(error, UsageError) and crash.cause != ErrorCause.HIDDEN_NAME
+        else crash.meaning
+    )
 
 
 def _unreadable_line(error: SyntaxError, line: str, source_name: str) -> str:
