@@ -47,7 +47,10 @@ def confirm(row: Row, decisions: Decisions, versions: Versions) -> Changes:
     for column, mark in row.numbers.items():
         subjects = [Subject(row.entry.key, NOTE, note.id) for note in mark.notes if note.outdated]
         subjects += [Subject(row.entry.key, CELL, column)] if mark.typed_is_outdated else []
-        changes |= {one: (decisions.get(one) or {}) | about(versions, column) for one in subjects}
+        changes |= {
+            subject: (decisions.get(subject) or {}) | about(versions, column)
+            for subject in subjects
+        }
     return changes
 
 
@@ -61,7 +64,7 @@ def settle(
     if answer.lower().startswith(SAME_AS):
         return _join(entry, _row_called(answer[len(SAME_AS) :].strip(), row, rows), decisions)
     subject = Subject(entry.key, OWNERS)
-    others = namesakes([one.entry for one in rows.values()]).get(entry.key, [])
+    others = namesakes([other.entry for other in rows.values()]).get(entry.key, [])
     value = dict(decisions.get(subject) or {})
     value["apart"] = sorted({*value.get("apart", ()), *(other.key for other in others)})
     if answer.lower() == OK:
@@ -73,9 +76,12 @@ def settle(
 
 
 def _row_called(name: str, row: Row, rows: Mapping[str, Row]) -> Entry:
-    entries = [one.entry for one in rows.values() if one is not row]
-    found = [one for one in entries if one.label.casefold() == name.casefold()]
-    if not found and len(found := [one for one in entries if could_become(one.label, name)]) != 1:
+    entries = [other.entry for other in rows.values() if other is not row]
+    found = [entry for entry in entries if entry.label.casefold() == name.casefold()]
+    if (
+        not found
+        and len(found := [entry for entry in entries if could_become(entry.label, name)]) != 1
+    ):
         raise UsageError(f"no other row is called {name}")
     return found[0]
 

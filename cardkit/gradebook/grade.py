@@ -106,7 +106,9 @@ def _findings(marks: ResultsFolder, rows: dict[str, Row]) -> Iterator[str]:
     held = {row.student: row.remarks for row in rows.values() if row.holds}
     others = {row.student: row.remarks for row in rows.values() if row.remarks and not row.holds}
     for title, remarks in (("Remarks", others), ("Not exported until you decide", held)):
-        yield from section(title, [f"{who}: {'; '.join(one)}" for who, one in remarks.items()])
+        yield from section(
+            title, [f"{who}: {'; '.join(phrases)}" for who, phrases in remarks.items()]
+        )
     if any(row.doubts or row.outdated for row in rows.values()):
         yield f"Decide in `cardkit review`, or type under {ANSWER!r}: {ANSWERS}."
     yield from refused(rows)
@@ -196,7 +198,7 @@ def _settle_rubric(
 
 def _is_as_before(store: Store, course: Course, part: str | None, usual: Rubric) -> bool:
     if not course.edition:
-        now, before = (course.part(one) if one else () for one in (part, store.state.part))
+        now, before = (course.part(name) if name else () for name in (part, store.state.part))
         return now == before
     return usual == choose_rubric(open_course(kept_exercises(store)), store.state.part, None)
 
@@ -252,7 +254,7 @@ def _set_aside(marks: ResultsFolder, deleted: set[str], keyed: Mapping[str, Hand
     decisions = marks.decisions
     gone: Changes = {Subject(key, ASIDE): _DELETED for key in deleted - keyed.keys()}
     decisions.record("Deleted the row", gone, SHEET)
-    back = [one for key in keyed if decisions.get(one := Subject(key, ASIDE)) == _DELETED]
+    back = [subject for key in keyed if decisions.get(subject := Subject(key, ASIDE)) == _DELETED]
     decisions.record("Handed in again", dict.fromkeys(back), "grade")
 
 

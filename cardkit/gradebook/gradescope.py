@@ -56,7 +56,7 @@ def autograder(
         contents[OWN_FILE] = own.read_bytes()
         workbooks = (own.parent / lesson.workbook for lesson in load_course(own).lessons)
         contents |= {
-            f"exercises/{one.name}": one.read_bytes() for one in workbooks if one.is_file()
+            f"exercises/{path.name}": path.read_bytes() for path in workbooks if path.is_file()
         }
     contents |= dict(package_files("cardkit"))
     for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):

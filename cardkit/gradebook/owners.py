@@ -124,7 +124,7 @@ def _without_a_list(claim: Claim) -> _Evidence:
     readme = claim.readme
     if claim.decided is not None or claim.accepted or not readme.username:
         return _Evidence()
-    names = [original_name(claim.name), claim.id, *(one for *_, one in claims_in(claim.sources))]
+    names = [original_name(claim.name), claim.id, *(name for *_, name in claims_in(claim.sources))]
     said = (readme.username.partition("@")[0], readme.name, readme.partner)
     if claim.system not in ("", "blackboard") or any(_alike(a, b) for a in names for b in said):
         return _Evidence()
@@ -275,7 +275,7 @@ def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:
 def _by_username(claim: Claim, usernames: list[str], directory: Directory, system: str) -> _Match:
     """Without a receipt, the start of a username may have been taken for part of the title."""
     if claim.sure:
-        longer = [one for one in usernames if one.endswith(claim.id)]
+        longer = [name for name in usernames if name.endswith(claim.id)]
         usernames = longer if claim.name == claim.id else [claim.id]
     find = directory.with_id if system == "blackboard" else directory.with_login
     if people := list(dict.fromkeys(person for username in usernames for person in find(username))):
@@ -324,7 +324,7 @@ def _settle(by_key: dict[str, _Evidence], labels: dict[str, str]) -> None:
         best = [key for key, tie in ties.items() if tie == strongest]
         for key, tie in ties.items():
             evidence = by_key[key]
-            others = _few([labels[one] for one in best[: _NAMED + 2] if one != key])
+            others = _few([labels[rival] for rival in best[: _NAMED + 2] if rival != key])
             if not others:
                 if tie == _Tie.PARTNER:
                     evidence.remarks.append(f"also counts for partner {person.name}")
@@ -343,7 +343,7 @@ def _settle(by_key: dict[str, _Evidence], labels: dict[str, str]) -> None:
 def _no_one(text: str, people: Sequence[Person]) -> str:
     if not people:
         return f"nobody in the class matches {text}"
-    return f"several people match {text}: {_few([_told_apart(one) for one in people])}"
+    return f"several people match {text}: {_few([_told_apart(person) for person in people])}"
 
 
 def _told_apart(person: Person) -> str:

@@ -83,7 +83,9 @@ def lesson_page(title: str, notebook: Path) -> str:
 
 def printed(notebook: Notebook, course_text: CourseText) -> Iterator[Piece]:
     """Yield a student's headings, writing, code and saved output. None of it is taken as HTML."""
-    written = {one.cell: one for one in course_text.writing_in(as_document("", notebook))}
+    written = {
+        writing.cell: writing for writing in course_text.writing_in(as_document("", notebook))
+    }
     for number, cell in enumerate(notebook.cells):
         source = source_of(cell)
         if not is_code(cell):

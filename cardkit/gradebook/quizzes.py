@@ -44,7 +44,7 @@ def write_quizzes(
     """Return a summary. Without `wanted` exercises, each student gets one, by its points."""
     store, rubric = marks.store, marks.rubric
     rows = [row for row in marks.rows().values() if not row.entry.is_added]
-    students = [(row.entry, *one) for row in rows for one in enumerate(_students(row, marks))]
+    students = [(row.entry, *pair) for row in rows for pair in enumerate(_students(row, marks))]
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(
             f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
@@ -69,7 +69,11 @@ def write_quizzes(
         for entry, number, label in students:
             record = store.load(entry.key) or entry.record
             results = {name: record.results.get(name) for name in names}
-            passed = {name: one for name, one in results.items() if one and one.status == "passed"}
+            passed = {
+                name: result
+                for name, result in results.items()
+                if result and result.status == "passed"
+            }
             theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
             if passed:
                 then = partial(keep, label)

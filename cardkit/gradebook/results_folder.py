@@ -145,7 +145,7 @@ class ResultsFolder:
     def _timing(self, entry: Entry, people: Sequence[Person], more: Sequence[str]) -> Timing:
         """A readme's word is not enough: anyone could name someone there who has an extension."""
         names = [entry.label, entry.record.id, *more]
-        names += [name for one in people for name in (one.name, one.id, *one.logins)]
+        names += [name for person in people for name in (person.name, person.id, *person.logins)]
         learnt = self.decisions.get(Subject(entry.key, TIMES)) or {}
         submitted = self._submitted(entry, first_time(people), learnt)
         if not (late := self.rubric.late):

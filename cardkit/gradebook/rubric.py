@@ -64,7 +64,7 @@ class Rubric:
             return ""
         if retried <= own:
             return f"The methods that work earn {own:.0%} of the marks for `{name}`."
-        earlier = " and ".join(f"`{one}`" for one in result.stand_ins)
+        earlier = " and ".join(f"`{name}`" for name in result.stand_ins)
         outcome = "passes" if retried == 1 else f"earns {retried:.0%} of its marks"
         return (
             f"One bug costs once. With a right {earlier} in place of yours, `{name}` {outcome}, "

@@ -303,5 +303,9 @@ def _after(part: str, own: set[str]) -> str:
     """A marker may go on from the kit's remark with a comma or a full stop, or a bare semicolon."""
     if part in own:
         return ""
-    ends = (len(one) for one in own if one and part.startswith((f"{one};", f"{one}.", f"{one},")))
+    ends = (
+        len(remark)
+        for remark in own
+        if remark and part.startswith((f"{remark};", f"{remark}.", f"{remark},"))
+    )
     return part[max(ends, default=-1) + 1 :].strip()

@@ -82,7 +82,7 @@ class CourseText:
         lines = {_digest(line): line for line in _lines(source)}
         if (own := frozenset(lines)) in self._cells:
             return set(lines.values())
-        shared = ({lines[one] for one in own & cell} for cell in self._cells)
+        shared = ({lines[digest] for digest in own & cell} for cell in self._cells)
         most = max(shared, key=_length, default=set[str]())
         return most if _length(most) >= _MIN_SHARED else set()
 

@@ -34,7 +34,9 @@ def libraries() -> tuple[str, ...]:
     """
     places = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
     places += map(Path, [*site.getsitepackages()[-1:], site.getusersitepackages()])
-    places += [Path(one) for one in sys.path if one and any(Path(one).glob("*.dist-info"))]
+    places += [
+        Path(folder) for folder in sys.path if folder and any(Path(folder).glob("*.dist-info"))
+    ]
     places += [Path(sys.base_prefix, name) for name in ("DLLs", "Library", "lib")]
     places += [Path(__file__).parents[1], *map(Path, _OF_THE_SYSTEM)]
     places += [Path(root, "Fonts") for root in [os.environ.get("SYSTEMROOT")] if root]
@@ -65,7 +67,9 @@ def confine(folder: str, refusals: list[str]) -> None:
 
     readable = libraries()
     sys.dont_write_bytecode = True
-    sys.path[:] = [one for one in sys.path if one and str(Path(one).resolve()).startswith(readable)]
+    sys.path[:] = [
+        folder for folder in sys.path if folder and str(Path(folder).resolve()).startswith(readable)
+    ]
     if sys.platform == "linux":
         _ask_the_kernel(readable, folder)
 

@@ -92,17 +92,21 @@ class CourseCopies:
     def _release(self, own: Path, records: dict[str, Record]) -> None:
         variables = runpy.run_path(str(own))
         lessons = lessons_in(variables)
-        declared = {e.name: e for one in lessons for e in one.exercises if isinstance(e, Exercise)}
+        declared = {
+            e.name: e for lesson in lessons for e in lesson.exercises if isinstance(e, Exercise)
+        }
         carrier, public = Carrier(own, variables, [declared[name] for name in records]), {}
-        for name in (one for one in declared if one not in records):
+        for name in (name for name in declared if name not in records):
             with suppress(UsageError):
                 public[name] = carrier.carry(declared[name])
 
         def source_with(code: list[str], public: dict[str, str]) -> str:
             self._left_out = declared.keys() - records.keys() - public.keys()
-            kept = [[name for name in one.names if name not in self._left_out] for one in lessons]
+            kept = [
+                [name for name in lesson.names if name not in self._left_out] for lesson in lessons
+            ]
             pairs = zip(lessons, kept, strict=True)
-            shortened = [replace(one, exercises=names, questions={}) for one, names in pairs]
+            shortened = [replace(lesson, exercises=names, questions={}) for lesson, names in pairs]
             return students_source(shortened, records, code, public)
 
         try:

@@ -121,7 +121,7 @@ class _Reach:
             if not is_students(getattr(value, "__file__", None) or "<frozen"):
                 return ()
             self.spaces.add(id(vars(value)))
-            return [one for name, one in vars(value).items() if not name.startswith("__")]
+            return [member for name, member in vars(value).items() if not name.startswith("__")]
         if isinstance(value, type):
             if not is_homemade(value):
                 return ()

@@ -137,7 +137,7 @@ class Judge:
         portrait = exercise.kind.portrait if isinstance(exercise.kind, CustomKind) else None
         if explain and portrait and judged.runs:
             begin()
-            cases = [*(one.case for one in judged.failures), *exercise.cases(Random(0))]
+            cases = [*(trial.case for trial in judged.failures), *exercise.cases(Random(0))]
             verdict = replace(verdict, appendix=[*portrait(exercise, answer, cases[0])])
         return verdict, share
 
@@ -238,14 +238,16 @@ def _text_that_is_not_run(loader: Loader, name: str) -> Iterator[tuple[str, str]
 
 
 def _code_that_does_not_count(loader: Loader, name: str, course: Course) -> Iterator[str]:
-    statements = [one for program in loader.programs for one in program.statements]
-    defined = {name for one in statements if one.is_definition for name in one.binds}
+    statements = [statement for program in loader.programs for statement in program.statements]
+    defined = {
+        name for statement in statements if statement.is_definition for name in statement.binds
+    }
     if name in defined:
         yield f"The body of `{name}` has not been written."
-    if any(defines(name).search(one.source) for one in statements):
+    if any(defines(name).search(statement.source) for statement in statements):
         yield f"`{name}` is inside something else, such as a function or a text in quotes."
-    others = {one.lower(): one for one in defined - course.keys()}
+    others = {other.lower(): other for other in defined - course.keys()}
     for close in difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.85):
         yield f"Nothing is called `{name}`. There is a `{others[close]}`, but names must be exact."
-    if any(name in one.binds and one.is_import for one in statements):
+    if any(name in statement.binds and statement.is_import for statement in statements):
         yield f"`{name}` is only imported. The kit's own version earns no marks."

@@ -61,7 +61,9 @@ class Loader:
         set_ups: Mapping[str, str],
         guard: Guard | None = None,
     ) -> None:
-        self.programs = [Program(one, str(number)) for number, one in enumerate(documents)]
+        self.programs = [
+            Program(document, str(number)) for number, document in enumerate(documents)
+        ]
         self.guard, self.set_ups = guard or Guard(), set_ups
         self.material = Material(self.programs, data, set_ups.keys(), self.guard)
         self.misses: dict[str, Miss] = {}
@@ -72,7 +74,7 @@ class Loader:
         """Yield the readings of these exercises. The caller may take names out as it goes."""
         # A Python file whose answer a notebook has imported and checked is not run by itself.
         checked: set[tuple[Program, str]] = set()
-        for program in sorted(self.programs, key=lambda one: not one.document.notebook):
+        for program in sorted(self.programs, key=lambda program: not program.document.notebook):
             names = [
                 name
                 for name in wanted
@@ -97,12 +99,12 @@ class Loader:
     def earlier_answers(self, name: str) -> list[str]:
         """Name the earlier exercises whose answers this one may use. No code is run."""
         own = [program for program in self.programs if program.has_work_on(name)]
-        used = [one for one in self.programs if any(_may_load(user, one) for user in own)]
+        used = [other for other in self.programs if any(_may_load(user, other) for user in own)]
         return [
             earlier
             for earlier in takewhile(name.__ne__, self.set_ups)
-            if any(earlier in one.words for one in used)
-            and any(is_home(one, earlier, self.programs) for one in used)
+            if any(earlier in program.words for program in used)
+            and any(is_home(program, earlier, self.programs) for program in used)
         ]
 
 

@@ -152,7 +152,7 @@ class MarkingJob:
     def _offer(self, name: str, result: Result) -> None:
         """Keep the better result. One that was not checked may be right."""
         offers = [self._found.get(name, result), result]
-        self._found[name] = min(offers, key=lambda one: (_RANKS[one.status], -one.share))
+        self._found[name] = min(offers, key=lambda result: (_RANKS[result.status], -result.share))
 
     def _refereed(self, name: str, claim: Result, observed: str | None, secret: bool) -> Result:
         """The process may say that an answer fails, but not that it passes, nor how well."""
@@ -180,10 +180,10 @@ class MarkingJob:
         yield from self._settle(self._terms.exercises)
         failed = [name for name in self._terms.exercises if self._status(name) == "failed"]
         earlier = {name: self._earlier(name) for name in failed}
-        needed = dict.fromkeys(one for names in earlier.values() for one in names)
+        needed = dict.fromkeys(name for names in earlier.values() for name in names)
         yield from self._settle([name for name in needed if name not in self._results])
         for name in filter(earlier.__contains__, self._copies.course):
-            if wrong := [one for one in earlier[name] if self._status(one) != "passed"]:
+            if wrong := [used for used in earlier[name] if self._status(used) != "passed"]:
                 yield from self._retry(name, wrong)
 
     def _status(self, name: str) -> str:
@@ -192,12 +192,12 @@ class MarkingJob:
     def _earlier(self, name: str) -> list[str]:
         names = list(self._copies.course.lesson_of)
         before = names[: names.index(name)] if name in names else []
-        return [one for one in before if one in self._uses.get(name, ())]
+        return [used for used in before if used in self._uses.get(name, ())]
 
     def _orders(self, names: Sequence[str], found: Results, order: Order) -> _Plan:
         """Yield an order for each copy that the exercises need, and gather their results."""
         copies, referees = self._copies, self._copies.referees
-        for copy in {id(one): one for one in map(copies.copy_for, names)}.values():
+        for copy in {id(copy): copy for copy in map(copies.copy_for, names)}.values():
             own = tuple(name for name in names if copies.copy_for(name) is copy)
             inputs = {name: referees[name].inputs[order.secret] for name in own if name in referees}
             self._found, self._rulings, self._stopped = {}, [], set()
@@ -216,8 +216,8 @@ class MarkingJob:
         """Try a failed answer again, with references in place of the `wrong` ones that it uses."""
         copies, own, found = self._copies, self._results[name], Results()
         copy = copies.copy_for(name)
-        usable = [one for one in wrong if copies.can_stand_in(copy, one)]
-        if lacking := [one for one in wrong if one not in usable and one in copies.referees]:
+        usable = [used for used in wrong if copies.can_stand_in(copy, used)]
+        if lacking := [used for used in wrong if used not in usable and used in copies.referees]:
             remark = f"{name} could not be tried with a right {listed(lacking, 'and')}"
             self._results[name] = own = replace(own, remark=remark)
         if usable:
@@ -225,7 +225,7 @@ class MarkingJob:
         if (result := found.get(name)) and result.status == "not checked":
             self._results[name] = own.with_verdict(blank(name, _IN_A_RETRY))
         elif result and result.worth > own.share:
-            called = [one for one in usable if one in result.stand_ins]
+            called = [used for used in usable if used in result.stand_ins]
             self._results[name] = replace(own, stand_ins=called, retried=result.worth)
 
 

@@ -86,18 +86,18 @@ def run_jobs(
                 go_on(job)
             if not running:
                 return
-            signs = [sign for one in running for sign in (one.pipe, one.process.sentinel)]
+            signs = [sign for worker in running for sign in (worker.pipe, worker.process.sentinel)]
             wait(signs, SECONDS_BETWEEN_LOOKS)
-            for one in list(running):
-                if (why := one.poll()) is None:
+            for worker in list(running):
+                if (why := worker.poll()) is None:
                     continue
-                running.remove(one)
-                one.close()
-                if why and not one.step:
-                    raise StartError(f"A marking process {why} as it started. {one.fault}")
+                running.remove(worker)
+                worker.close()
+                if why and not worker.step:
+                    raise StartError(f"A marking process {why} as it started. {worker.fault}")
                 if why:
-                    one.job.on_process_lost(one.step, one.fault or why)
-                go_on(one.job)
+                    worker.job.on_process_lost(worker.step, worker.fault or why)
+                go_on(worker.job)
 
 
 def _matplotlibs_cache() -> str:
@@ -107,8 +107,8 @@ def _matplotlibs_cache() -> str:
 
 
 def _close_all(running: list["_Running"]) -> None:
-    for one in running:
-        one.close()
+    for process in running:
+        process.close()
 
 
 class _Running:

@@ -301,7 +301,9 @@ class ProgramRun:
 
     def _stand_ins_of(self, program: Program) -> dict[str, object]:
         programs = (*self._material.programs, *self._modules.values())
-        return {n: one for n, one in self._stand_ins.items() if is_home(program, n, programs)}
+        return {
+            n: stand_in for n, stand_in in self._stand_ins.items() if is_home(program, n, programs)
+        }
 
     def _run_file(self, statement: Statement, space: Space) -> None:
         """Do as `%run` does."""
@@ -309,7 +311,7 @@ class ProgramRun:
         file = re.search(r"[^\"'/\\]+\.(py|ipynb)\b", re.sub(r"^(-\w+ +)+", "", line.strip()))
         wanted = stem_of(file[0] if file else line.strip())
         programs = (*self._modules.values(), *self._material.programs)
-        named = [one for one in programs if stem_of(one.document.name) == wanted]
+        named = [program for program in programs if stem_of(program.document.name) == wanted]
         if not named:
             self.doubts.spread(statement, space, [missing_file(line.strip())])
         elif named[0] not in self._running:
@@ -345,8 +347,8 @@ def _was_saved(outcome: Run | None, program: Program, statement: Statement) -> b
 
 def _lay_out(material: Material, program: Program, top: Path) -> Path:
     """Write the hand-in's data and Python files. Return the folder that the program lies in."""
-    documents = (one.document for one in material.programs if not one.document.notebook)
-    scripts = {one.name: one.cells[0][1].encode("utf-8", "replace") for one in documents}
+    documents = (program.document for program in material.programs if not program.document.notebook)
+    scripts = {file.name: file.cells[0][1].encode("utf-8", "replace") for file in documents}
     for name, contents in (scripts | dict(material.data)).items():
         if (path := top / name).is_relative_to(top):
             with suppress(OSError, ValueError):  # This system may not allow such a name.

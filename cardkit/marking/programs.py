@@ -145,7 +145,9 @@ class _Splitter:
     def _statement(
         self, cell: int, node: ast.stmt, lines: list[str], filename: str
     ) -> Statement | None:
-        first = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))])
+        first = min(
+            [node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))]
+        )
         source = "\n".join(lines[first - 1 : node.end_lineno])
         try:
             code = _compiled(node, filename, self._future_flags)
@@ -176,7 +178,7 @@ def _magic(node: ast.stmt) -> list[str]:
     """Read the call that IPython, and a notebook's export, make of a magic."""
     match node:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), given)):
-            return [str(one.value) for one in given if isinstance(one, ast.Constant)]
+            return [str(argument.value) for argument in given if isinstance(argument, ast.Constant)]
     return []
 
 
@@ -264,7 +266,7 @@ class Program:
         except TooLongError:
             self.is_too_long = True
         self.position = {statement: n for n, statement in enumerate(self.statements)}
-        self.outputs: dict[int, SavedOutput] = {one.cell: one for one in document.outputs}
+        self.outputs: dict[int, SavedOutput] = {output.cell: output for output in document.outputs}
 
     @cached_property
     def words(self) -> set[str]:
@@ -280,12 +282,21 @@ class Program:
     @cached_property
     def defined(self) -> set[str]:
         """The names that get a value by other means than an import."""
-        return {name for one in self.statements if not one.is_import for name in one.binds}
+        return {
+            name
+            for statement in self.statements
+            if not statement.is_import
+            for name in statement.binds
+        }
 
     @cached_property
     def written(self) -> dict[str, Statement]:
         """For each name, the last statement that gives it a value of its own and is no stub."""
-        own = (one for one in self.statements if not one.is_import and is_written(one.node))
+        own = (
+            statement
+            for statement in self.statements
+            if not statement.is_import and is_written(statement.node)
+        )
         return {name: statement for statement in own for name in statement.binds}
 
     @cached_property
@@ -315,7 +326,7 @@ class Program:
                 match node:
                     case ast.Call(func=ast.Name("check"), args=[ast.Name(own), *rest]):
                         given = [*rest, *(keyword.value for keyword in node.keywords)]
-                        if any(getattr(one, "value", None) == exercise for one in given):
+                        if any(getattr(argument, "value", None) == exercise for argument in given):
                             found.append(own)
         return list(dict.fromkeys(found))
 
@@ -331,16 +342,20 @@ class Program:
     def is_followed_up(self, check: Statement, name: str) -> bool:
         """Whether the answer of this name is defined or checked again below one of its checks."""
         later = [self.written.get(name), *self.checks.get(name, [])[-1:]]
-        return any(one and self.position[one] > self.position[check] for one in later)
+        return any(
+            statement and self.position[statement] > self.position[check] for statement in later
+        )
 
     def saved_passes(self, exercise: str) -> list[str]:
         """Return the fingerprints of the passes that are saved under the exercise's checks."""
         cells = {statement.cell for statement in self.checks.get(exercise, [])}
-        return [one for cell in cells & self.outputs.keys() for one in self.outputs[cell].passes]
+        return [
+            passed for cell in cells & self.outputs.keys() for passed in self.outputs[cell].passes
+        ]
 
     def unreadable(self, name: str) -> Broken | None:
         """Return the last lines that would define a name, if Python could read them."""
-        found = (one for one in self.broken[::-1] if defines(name).search(one.source))
+        found = (part for part in self.broken[::-1] if defines(name).search(part.source))
         return next(found, None)
 
 
@@ -352,8 +367,8 @@ def defines(name: str, before: str = "") -> re.Pattern[str]:
 def is_home(program: Program, name: str, programs: Sequence[Program]) -> bool:
     """Whether the student's answer of this name is in this program, or may be meant to be."""
 
-    def has_it(one: Program) -> bool:
-        return name in one.defined or bool(one.unreadable(name))
+    def has_it(other: Program) -> bool:
+        return name in other.defined or bool(other.unreadable(name))
 
     return has_it(program) or not (name in program.bound or any(map(has_it, programs)))
 

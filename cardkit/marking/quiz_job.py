@@ -37,9 +37,9 @@ class Section:
     @property
     def merit(self) -> tuple[int, bool, int]:
         """Enough questions, then fitting a page, then being of several kinds. More is better."""
-        reading = sum(len(line) for one in self.questions for line in one.setting)
+        reading = sum(len(line) for question in self.questions for line in question.setting)
         fits = self.listing.count("\n") < _MAX_LINES and reading <= _MAX_READING
-        kinds = len({one.kind for one in self.questions})
+        kinds = len({question.kind for question in self.questions})
         return min(len(self.questions), FEWEST), fits, min(kinds, FEWEST)
 
 
@@ -71,7 +71,7 @@ class QuizJob:
 
     def on_message(self, message: Message) -> bool:
         """Keep a section, and return whether another is wanted."""
-        questions = [PaperQuestion(**one) for one in message["questions"]]
+        questions = [PaperQuestion(**question) for question in message["questions"]]
         self._sections += [section := Section(message["exercise"], message["listing"], questions)]
         self._left.pop(section.exercise)
         if section.merit == IDEAL and not self._every:
@@ -91,8 +91,8 @@ class QuizJob:
 
     def finish(self) -> None:
         """Pass on every section that has questions, or else the best."""
-        sections = [one for one in self._sections if one.questions]
-        best = sorted(sections, key=lambda one: one.merit, reverse=True)[:1]
+        sections = [section for section in self._sections if section.questions]
+        best = sorted(sections, key=lambda section: section.merit, reverse=True)[:1]
         self._then(sections if self._every else best, self._troubles)
 
 

@@ -67,8 +67,8 @@ class Referee:
         """Judge what `observe` has sent. It may be anything, since a hand-in has had its say."""
         batches, failed = self._batches[secret], []
         for batch, rounds in zip(batches, _read(observed), strict=True):
-            tried = [self._trials(batch, one) for one in rounds]
-            failed.append(next((one for one in tried if not _all_pass(one)), tried[0]))
+            tried = [self._trials(batch, reports) for reports in rounds]
+            failed.append(next((trials for trials in tried if not _all_pass(trials)), tried[0]))
         if not (wrong := [trials for trials in failed if not _all_pass(trials)]):
             if [*map(len, failed)] != [len(batch.cases) for batch in batches]:
                 raise ValueError("Some cases were not tried.")
@@ -88,7 +88,10 @@ class Referee:
 
     def _trials(self, batch: _Batch, seen: list[dict[str, Any]]) -> list[Trial]:
         pairs = zip(batch.cases, seen, strict=False)
-        return [_trial(batch.part, case, one, partial(self._expected, case)) for case, one in pairs]
+        return [
+            _trial(batch.part, case, report, partial(self._expected, case))
+            for case, report in pairs
+        ]
 
 
 def _batches(exercise: Exercise, seed: int, secret: bool) -> list[_Batch]:
@@ -109,7 +112,7 @@ def _inputs(exercise: Exercise, batches: list[_Batch]) -> Inputs:
     every_case = [case for batch in batches for case in batch.cases]
     return {
         "variables": variables_for(exercise, every_case),
-        "batches": [[one.part.method[:1], [*map(inputs_of, one.cases)]] for one in batches],
+        "batches": [[batch.part.method[:1], [*map(inputs_of, batch.cases)]] for batch in batches],
     }
 
 
@@ -120,7 +123,7 @@ def observe(exercise: Exercise, answer: Any, inputs: Inputs, begin: Callable[[],
         variables |= {name: decoded(value) for name, value in inputs["variables"].items()}
     observed = []
     for method, records in inputs["batches"]:
-        part = next((one for one in exercise.parts if one.method[0] in method), exercise)
+        part = next((part for part in exercise.parts if part.method[0] in method), exercise)
         part = replace(part, cases=lambda rng, own=records: map(case_from, own))  # type: ignore[misc]
         begin()
         with Attempt(part, answer) as attempt:
@@ -171,7 +174,10 @@ def _as_data(value: Any) -> Any:
 def _read(text: str) -> Any:
     """Return the observations: for each batch, a round for each order of sets that was tried."""
     return [
-        [[{n: decoded(v, may_import=False) for n, v in one.items()} for one in r] for r in rounds]
+        [
+            [{n: decoded(v, may_import=False) for n, v in fields.items()} for fields in r]
+            for r in rounds
+        ]
         for rounds in ast.literal_eval(text)
     ]
 
@@ -211,7 +217,9 @@ def _verdict_on(trials: list[Trial]) -> Verdict:
     diagnosis = Diagnosis(None, "", failure)
     if isinstance(failure.objection, Mistake):
         diagnosis = Diagnosis(failure.objection.id, failure.objection.explanation, failure)
-    for mistake in (one for one in part.mistakes if not one.when):  # That would run the answer.
+    for mistake in (
+        mistake for mistake in part.mistakes if not mistake.when
+    ):  # That would run the answer.
         with suppress(Exception):
             if not diagnosis.id and (example := recognise(mistake, attempt)):
                 diagnosis = Diagnosis(mistake.id, mistake.explanation, example)

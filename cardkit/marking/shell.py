@@ -122,7 +122,7 @@ class Shell(Idle):
         elif name == "autoreload":
             self.autoreloads = line.strip() not in ("0", "off")
         elif name == "reset":
-            for variable in [one for one in self.variables if not one.startswith("__")]:
+            for variable in [key for key in self.variables if not key.startswith("__")]:
                 del self.variables[variable]
         elif name not in _IDLE_MAGICS:
             self.unsupported.append(f"%{name}")

@@ -63,21 +63,21 @@ def remote_reference(ask: Callable[[str, list[str]], Any]) -> Callable[..., Any]
 
 def hands_over(reading: Reading, stand_ins: StandIns) -> bool:
     """Whether the answer is a stand-in, or does nothing but pass its arguments on to one."""
-    if any(reading.answer is one for one in stand_ins.values()):
+    if any(reading.answer is stand_in for stand_in in stand_ins.values()):
         return True
     match reading.origin.statement.node:
         case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
-            doing = [one for one in body if not isinstance(one, ast.Pass)]
-            values = [getattr(one, "value", one) for one in doing]
+            doing = [node for node in body if not isinstance(node, ast.Pass)]
+            values = [getattr(node, "value", node) for node in doing]
         case ast.Assign(value=ast.Lambda(body=value)):
             values = [value]
         case _:
             return False
-    match [one for one in values if not isinstance(one, ast.Constant | ast.Name)]:
+    match [value for value in values if not isinstance(value, ast.Constant | ast.Name)]:
         case []:
             return True
         case [ast.Call(ast.Name(callee) | ast.Attribute(attr=callee), given, keywords)]:
-            passed = [*given, *(one.value for one in keywords)]
-            as_they_came = all(isinstance(one, ast.Name | ast.Starred) for one in passed)
+            passed = [*given, *(keyword.value for keyword in keywords)]
+            as_they_came = all(isinstance(node, ast.Name | ast.Starred) for node in passed)
             return callee in stand_ins and as_they_came
     return False

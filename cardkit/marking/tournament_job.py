@@ -33,7 +33,7 @@ def hold_contest(
     """Return the standings, and why any bot was left out. The kit's four play too, as marks."""
     deals, left_out = math.ceil(games / PLAYERS), dict[str, str]()
     while True:
-        playing = {name: one for name, one in entrants.items() if name not in left_out}
+        playing = {name: entrant for name, entrant in entrants.items() if name not in left_out}
         sizes = [len(range(n, deals, _SHARES_OF_THE_WORK)) for n in range(_SHARES_OF_THE_WORK)]
         played: list[tuple[int, Deal]] = []
         before = len(left_out)
@@ -94,7 +94,7 @@ def _play(entrants: Mapping[str, Entrant], deals: int, seed: int, channel: Chann
             if not reading:
                 raise LookupError("its bot could not be loaded again")
             bots[name] = partial(_announced, partial(channel.announce, _BOT + name), reading.answer)
-            variables = {one: one.get() for one in variables_of(reading.answer)}
+            variables = {variable: variable.get() for variable in variables_of(reading.answer)}
         for variable, value in variables.items():  # They stay as they were in that reading.
             variable.set(value)
     channel.tell({"loading": ""})

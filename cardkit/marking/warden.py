@@ -59,9 +59,9 @@ def end(pid: int) -> None:
 
         with suppress(psutil.Error):
             process = psutil.Process(pid)
-            for one in [*process.children(recursive=True), process]:
+            for child in [*process.children(recursive=True), process]:
                 with suppress(psutil.Error):
-                    one.kill()
+                    child.kill()
     else:
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)

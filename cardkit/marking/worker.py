@@ -102,12 +102,16 @@ class _Worker:
         return result.status == "passed"
 
     def _several_files(self, name: str) -> str:
-        files = [one.document.name for one in self._loader.programs if one.answers(name)]
+        files = [
+            program.document.name for program in self._loader.programs if program.answers(name)
+        ]
         more = " and more" if len(files) > _FILES_NAMED else ""
         return f"{SEVERAL_FILES}: {', '.join(files[:_FILES_NAMED])}{more}" * (len(files) > 1)
 
 
 def _called(judged: Judged, stand_ins: StandIns) -> list[str]:
     """One that no case has called has done its work while the answer was loaded."""
-    called = [n for n, one in stand_ins.items() if any(run.did_call(one) for run in judged.runs)]
+    called = [
+        n for n, stand_in in stand_ins.items() if any(run.did_call(stand_in) for run in judged.runs)
+    ]
     return called or list(stand_ins)

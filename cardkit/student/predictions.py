@@ -86,7 +86,9 @@ def kit_questions() -> dict[str, dict[str, Any]]:
 
 def _declaration(question: str, given: dict[str, Any]) -> _Declaration:
     own = [lesson.questions for lesson in current_course().own]
-    kept = next((one[question] for one in [*own, kit_questions()] if question in one), {})
+    kept = next(
+        (entries[question] for entries in [*own, kit_questions()] if question in entries), {}
+    )
     try:
         declared = _Declaration(question, **(given or kept))
     except TypeError:
@@ -98,7 +100,9 @@ def _declaration(question: str, given: dict[str, Any]) -> _Declaration:
     if choices and declared.click is not None:
         raise UsageError("A question has `choices` or `click`, and not both.")
     offered = Question("", "", _choices(declared), dict.fromkeys(map(_text, replies), "reply"))
-    if choices and sum(bool(offered.reply_to(one.label)) for one in offered.options) < len(replies):
+    if choices and sum(bool(offered.reply_to(option.label)) for option in offered.options) < len(
+        replies
+    ):
         raise UsageError("`wrong` has a reply to an answer that is not one of the `choices`.")
     return declared
 
@@ -178,7 +182,7 @@ def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> 
 
     if holding.error:
         kind = type(holding.error).__name__
-        if all(one.means != kind for one in _choices(declared)):
+        if all(option.means != kind for option in _choices(declared)):
             raise UsageError("The cell ran into an error.")
         return kind
     if declared.of:
@@ -188,6 +192,8 @@ def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> 
             raise UsageError(f"`{declared.of}` gives `{error!r}`. Was the cell changed?") from None
     if declared.click is not None and holding.value is not UNSET:
         return in_words(holding.value)
-    if shown := "\n".join(one.get("text/plain", "").strip("\n") for one in holding.outputs).strip():
+    if shown := "\n".join(
+        output.get("text/plain", "").strip("\n") for output in holding.outputs
+    ).strip():
         return shown
     raise UsageError("The lines after `predict` show nothing. Put it above those that do.")

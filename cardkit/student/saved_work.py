@@ -72,7 +72,7 @@ class SavedWork:
         self._read: dict[Path, SavedFile | None] = {}
         self._unreadable: dict[str, str] = {}
         paths = [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]
-        shown = (one for one in paths if not one.name.startswith(".") and one.name != OWN_FILE)
+        shown = (path for path in paths if not path.name.startswith(".") and path.name != OWN_FILE)
         self._files = [file for path in shown if (file := self._code_at(path))]
 
     def _code_at(self, path: Path) -> SavedFile | None:
@@ -105,8 +105,12 @@ class SavedWork:
             far = [*mentions.files_under(self._folder)] if mentions.go_up else []
             far = [path for path in far if path not in near and path.suffix != ".ipynb"]
             keeps_the_layout |= bool(far)
-            modules = [one.path for one in self._files if one.path.suffix == ".py"]
-            for path in [*near, *far, *(one for one in modules if mentions.cover(one.name))]:
+            modules = [file.path for file in self._files if file.path.suffix == ".py"]
+            for path in [
+                *near,
+                *far,
+                *(module for module in modules if mentions.cover(module.name)),
+            ]:
                 homes.setdefault(path, home if path in near else path.parent)
                 if (code := self._code_at(path)) and code not in chosen:
                     chosen.append(code)
@@ -199,12 +203,14 @@ def _changed(
         entry, files = entries.get(name, {}), tuple(work.defining([name]))
         if any(file.when > entry.get("checked", 0) for file in files):
             programs = map(program, files)
-            has_work = any(one.has_work_on(name) or one.unreadable(name) for one in programs)
+            has_work = any(
+                program.has_work_on(name) or program.unreadable(name) for program in programs
+            )
             if has_work and digest_of(files) != entry.get("saved"):
                 yield name, digest_of(files)
 
 
 def _meaning(program: Program) -> list[object]:
     """Return all of a file that can change a verdict, which leaves out comments and layout."""
-    statements = [(one.cell, ast.dump(one.node)) for one in program.statements]
+    statements = [(statement.cell, ast.dump(statement.node)) for statement in program.statements]
     return [statements, program.broken, program.document.outputs]

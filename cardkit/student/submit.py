@@ -46,7 +46,7 @@ def last_readme(folder: Path, course: Course, part: str) -> Readme:
     ending = _ending(course, part)
     paths = folder.glob("*_*.zip")
     for path in sorted(
-        paths, key=lambda one: (not one.name.endswith(ending), -one.stat().st_mtime)
+        paths, key=lambda path: (not path.name.endswith(ending), -path.stat().st_mtime)
     ):
         with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
             last = Readme.as_written(archive.read(_README).decode("utf-8", "replace"))
@@ -133,14 +133,14 @@ def _signed(code: Notebook | str, readme: Readme) -> Notebook | str:
     if isinstance(code, str):
         return f"{heading}\n{code}"
     cell = {"cell_type": "raw", "metadata": {}, "source": heading}
-    has_ids = any("id" in one for one in code.cells)
+    has_ids = any("id" in cell for cell in code.cells)
     code.cells.insert(0, cell | ({"id": "handed-in-by"} if has_ids else {}))
     return code
 
 
 def _cuts(files: Mapping[str, Notebook | str]) -> Iterator[str]:
     notebooks = {name: code for name, code in files.items() if isinstance(code, Notebook)}
-    if flooded := [name for name, one in notebooks.items() if one.outputs_cut]:
+    if flooded := [name for name, notebook in notebooks.items() if notebook.outputs_cut]:
         yield (
             f"Very long output was cut from the packed copy of {_listed(flooded)}. "
             "All your code is packed. Your own files have not changed."

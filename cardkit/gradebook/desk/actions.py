@@ -79,10 +79,10 @@ def _bearing_on(session: DeskSession, changes: Changes) -> set[Subject]:
     return {
         *changes,
         *(
-            Subject(one.key, NOTE, name)
-            for one in changes
-            for name, note in session.marks.decisions.of(one.key, NOTE).items()
-            if one.kind == CELL and note["column"] == one.name
+            Subject(cell.key, NOTE, name)
+            for cell in changes
+            for name, note in session.marks.decisions.of(cell.key, NOTE).items()
+            if cell.kind == CELL and note["column"] == cell.name
         ),
     }
 

@@ -30,7 +30,7 @@ class Hider:
         if row:
             entry, readme = row.entry, row.entry.readme
             names = [entry.label, entry.record.id, readme.name, readme.username, readme.partner]
-            names += [name for one in row.people for name in (one.name, *one.logins)]
+            names += [name for person in row.people for name in (person.name, *person.logins)]
             # A short number is more likely to be a card than an id.
             words = set(re.findall(r"(?!\d{1,4}(?![^\W_]))[^\W_]{2,}", " ".join(names)))
             if words:
@@ -77,7 +77,7 @@ def line_at(record: StudentRecord, anchor: str) -> str:
 def changes_between(earlier: StudentRecord, later: StudentRecord) -> str:
     """Return the lines that differ, with a little around them."""
     old, new = (
-        "\n".join([*(text for one in record.documents for _, text in one.cells), record.readme])
+        "\n".join([*(text for file in record.documents for _, text in file.cells), record.readme])
         for record in (earlier, later)
     )
     lines = [text.split("\n")[: 2 * MAX_LINES] for text in (old, new)]
@@ -86,4 +86,4 @@ def changes_between(earlier: StudentRecord, later: StudentRecord) -> str:
 
 
 def _code(record: StudentRecord) -> Iterator[str]:
-    return (text for one in record.documents for kind, text in one.cells if kind == "code")
+    return (text for file in record.documents for kind, text in file.cells if kind == "code")

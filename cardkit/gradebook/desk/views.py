@@ -72,7 +72,9 @@ class DeskPage:
 
     def link(self, **changes: str) -> str:
         """Return the address of this page, with some of it changed."""
-        return "?" + urlencode({name: one for name, one in (self._query | changes).items() if one})
+        return "?" + urlencode(
+            {name: value for name, value in (self._query | changes).items() if value}
+        )
 
     def link_to(self, row: Row, **changes: str) -> str:
         """Return the address of a student's work."""
@@ -186,14 +188,14 @@ class DeskPage:
         ]
 
     def _mistakes(self) -> dict[str, Any]:
-        found = group_failures((self.session.rows[one] for one in self.order), self.rubric)
+        found = group_failures((self.session.rows[student] for student in self.order), self.rubric)
         if self.focus in self.rubric.exercises:
             found = [failure for failure in found if failure.exercise == self.focus]
-        return {"failures": [(one, *self.marks.reports.example(one)) for one in found]}
+        return {"failures": [(group, *self.marks.reports.example(group)) for group in found]}
 
     def _settle(self) -> dict[str, Any]:
         marks, rows = self.marks, {row.entry.key: row for row in self.session.rows.values()}
-        aside = [(one, why) for one in marks.entries.values() if (why := marks.aside(one))]
+        aside = [(entry, why) for entry in marks.entries.values() if (why := marks.aside(entry))]
         return {
             "rivals": namesakes(row.entry for row in rows.values()),
             "aside": [(handle(entry.key), entry.label, why["why"]) for entry, why in aside],

@@ -37,7 +37,7 @@ def read(path: Path, column: str | None) -> Book:
     """Read an export of points grades."""
 
     def is_header(row: list[str], _: object) -> bool:
-        return any(letters(one) in _KEYS for one in row) and any(map(_ITEM.fullmatch, row))
+        return any(letters(heading) in _KEYS for heading in row) and any(map(_ITEM.fullmatch, row))
 
     needs = "the Username or OrgDefinedId of a Brightspace export, and a Points Grade column"
     table = open_table(path, is_header, needs)

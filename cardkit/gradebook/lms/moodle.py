@@ -156,7 +156,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     """Most rows under it have one word and a number of their own."""
     if sum(map(bool, row)) < 4 or _PARTICIPANT.fullmatch(row[(ids := _id_column(row))]):
         return False
-    cells = [text_in(cell) for one in below for cell in one[ids : ids + 1]]
+    cells = [text_in(cell) for row in below for cell in row[ids : ids + 1]]
     starts = Counter(found[1] for cell in cells if (found := _PARTICIPANT.fullmatch(cell)))
     return bool(starts) and 2 * max(starts.values()) >= len(below)
 

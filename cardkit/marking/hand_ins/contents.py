@@ -64,8 +64,10 @@ class Readme:
         entries = re.findall(
             r"^(\w[\w ]*): (.*(?:\n    .*)*)", text.replace("\r", ""), re.MULTILINE
         )
-        texts = {_FIELDS.get(label.lower()): one.replace("\n    ", "\n") for label, one in entries}
-        return cls(**{field: one for field, one in texts.items() if field and one != "-"})
+        texts = {
+            _FIELDS.get(label.lower()): value.replace("\n    ", "\n") for label, value in entries
+        }
+        return cls(**{field: text for field, text in texts.items() if field and text != "-"})
 
     @classmethod
     def parse(cls, text: str) -> Self:

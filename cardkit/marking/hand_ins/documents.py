@@ -51,7 +51,7 @@ class Document:
     @property
     def size(self) -> int:
         """How many characters it holds."""
-        texts = [text for _, text in self.cells] + [one.data for one in self.pictures]
+        texts = [text for _, text in self.cells] + [picture.data for picture in self.pictures]
         return sum(map(len, texts))
 
     @property
@@ -134,7 +134,7 @@ class Mentions:
                 texts.update(output.typed.split())
         self._names = {step.casefold() for text in texts for step in re.split(r"[/\\]+", text)}
         patterns = {_PLACEHOLDER.sub("*", name) for name in self._names}
-        self._patterns = [one for one in patterns if re.fullmatch(r"[^ ]*\*[^ ]*\.\w+", one)]
+        self._patterns = [glob for glob in patterns if re.fullmatch(r"[^ ]*\*[^ ]*\.\w+", glob)]
 
     @property
     def go_up(self) -> bool:

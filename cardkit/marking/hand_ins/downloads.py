@@ -71,20 +71,20 @@ def readings(entry: str) -> list[EntryName]:
         stem, file, receipt = found["stem"], found["file"] or "", found["ending"] == ".txt"
         users = [stem[mark.end() :] for mark in re.finditer("(?<=.)_(?=.)", stem)]
         return [
-            EntryName("blackboard", one, one, file, time=time, receipt=receipt) for one in users
+            EntryName("blackboard", user, user, file, time=time, receipt=receipt) for user in users
         ]
     return list(_canvas_readings(entry))
 
 
 def claims(sources: Iterable[str]) -> list[tuple[str, str, str]]:
     """Return each system, id and name that any of these names could mean."""
-    found = (one for source in sources for one in readings(source))
-    return list(dict.fromkeys((one.system, one.id, one.name) for one in found))
+    found = (meaning for source in sources for meaning in readings(source))
+    return list(dict.fromkeys((meaning.system, meaning.id, meaning.name) for meaning in found))
 
 
 def is_unmistakable(entry: str) -> bool:
     """Whether only a download has such a name. Anyone may hit on Canvas's pattern."""
-    return any(one.system != "canvas" for one in readings(entry))
+    return any(meaning.system != "canvas" for meaning in readings(entry))
 
 
 def recognise(entries: Entries) -> dict[str, EntryName]:
@@ -101,15 +101,17 @@ def recognise(entries: Entries) -> dict[str, EntryName]:
     found |= canvas if is_most(canvas, rivals) else {}
     whole = is_most(found, entries)
     return {
-        entry: replace(one, sure=whole and (one.sure or one.system != "blackboard"))
-        for entry, one in found.items()
+        entry: replace(meaning, sure=whole and (meaning.sure or meaning.system != "blackboard"))
+        for entry, meaning in found.items()
     }
 
 
 def is_most(found: Collection[str], entries: Iterable[str]) -> bool:
     """Whether a download's entries outnumber what an instructor may have put beside them."""
     beside = (".csv", ".xlsx", "index.html", "readme.txt", "readme.md")
-    others = [one for one in entries if one not in found and not one.lower().endswith(beside)]
+    others = [
+        entry for entry in entries if entry not in found and not entry.lower().endswith(beside)
+    ]
     return len(found) > len(others)
 
 
@@ -133,7 +135,7 @@ def _canvas(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
     """Canvas numbers files as they come, so those of one assignment have numbers of one size."""
     kept = {entry: list(filter(_could_be_ids, found)) for entry, found in options.items()}
     kept = {entry: found for entry, found in kept.items() if found}
-    uploads = [[one.upload for one in found] for found in kept.values() if found[-1].upload]
+    uploads = [[meaning.upload for meaning in found] for found in kept.values() if found[-1].upload]
     certain = [numbers[0] for numbers in uploads if len(numbers) == 1]
     for sample in (certain, [*map(max, uploads)], [*map(min, uploads)], [1]):
         if sample:
@@ -144,24 +146,24 @@ def _canvas(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
     return {}
 
 
-def _could_be_ids(one: EntryName) -> bool:
+def _could_be_ids(meaning: EntryName) -> bool:
     """Dates and pairs of small numbers are what people put in names themselves."""
-    small = len(one.id) < 3 and 0 < one.upload < 100
-    return not (small or _DATE.fullmatch(one.id) or _DATE.fullmatch(str(one.upload)))
+    small = len(meaning.id) < 3 and 0 < meaning.upload < 100
+    return not (small or _DATE.fullmatch(meaning.id) or _DATE.fullmatch(str(meaning.upload)))
 
 
 def _nearest(options: Iterable[EntryName], upload: int) -> EntryName:
-    return min(options, key=lambda one: abs(math.log((one.upload or upload) / upload)))
+    return min(options, key=lambda meaning: abs(math.log((meaning.upload or upload) / upload)))
 
 
 def _is_canvas(found: Collection[EntryName]) -> bool:
     """Whether there are several users, mostly with a name and with file numbers of their own."""
-    users = {(one.id, one.name) for one in found}
+    users = {(meaning.id, meaning.name) for meaning in found}
     ids, names = {id for id, _ in users}, Counter(name for _, name in users)
     named = {id for id, name in users if names[name] == 1}
     uploads = defaultdict(list)
-    for one in found:
-        uploads[one.upload or one.id].append(one)
+    for meaning in found:
+        uploads[meaning.upload or meaning.id].append(meaning)
     has_several = len(ids) > 1 and len(uploads) > 1
     has_own_names = len(users) <= 1.5 * len(ids) and len(named) > len(ids) / 2
     return has_several and has_own_names and not any(map(_is_a_clash, uploads.values()))
@@ -177,9 +179,9 @@ def _brightspace(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]
     """The first number is the student's. Where all share it, both numbers are the id."""
     found = {entry: meanings[0] for entry, meanings in options.items()}
     pairs = {entry: entry.partition(" ")[0] for entry in found}
-    ids, names = ({getattr(one, part) for one in found.values()} for part in ("id", "name"))
+    ids, names = ({getattr(meaning, part) for meaning in found.values()} for part in ("id", "name"))
     if len(ids) == 1 and len(names) > 1 and len(set(pairs.values())) > 1:
-        return {entry: replace(one, id=pairs[entry]) for entry, one in found.items()}
+        return {entry: replace(meaning, id=pairs[entry]) for entry, meaning in found.items()}
     return found
 
 
@@ -193,8 +195,8 @@ def _blackboard(options: Mapping[str, list[EntryName]], entries: Entries) -> dic
     chosen = {}
     for entry, meanings in options.items():
         stem = stems[entry]
-        fits = [one.id for one in meanings if stem.removesuffix(one.id) in titles]
-        fits = fits or [one.id for one in meanings]
+        fits = [meaning.id for meaning in meanings if stem.removesuffix(meaning.id) in titles]
+        fits = fits or [meaning.id for meaning in meanings]
         user, name = signed.get(stem) or (fits[0] if len(fits) == 1 else stem, "")
         chosen[entry] = replace(meanings[0], id=user, name=name or user, sure=user != stem)
     return chosen

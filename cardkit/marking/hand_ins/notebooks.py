@@ -193,7 +193,9 @@ def saved_output(number: int, cell: dict[str, Any]) -> SavedOutput | None:
     outputs = outputs_of(cell)
     if not outputs and cell.get("execution_count") is None:
         return None
-    errors = (str(one.get("ename")) for one in outputs if one.get("output_type") == "error")
+    errors = (
+        str(output.get("ename")) for output in outputs if output.get("output_type") == "error"
+    )
     printed, typed = _stream_text(outputs, "stdout"), _stream_text(outputs, "stdin")
     passes = [_fingerprint(output) for output in outputs if _is_a_pass(output)]
     return SavedOutput(number, next(errors, ""), printed, typed, passes)

@@ -46,7 +46,7 @@ class Upload:
 
 def answered(contents: Contents, exercises: Collection[str]) -> set[str]:
     """Return the exercises that these files define, rightly or wrongly."""
-    code = "\n".join(source for one in contents.documents for _, source in one.cells)
+    code = "\n".join(source for file in contents.documents for _, source in file.cells)
     return set(re.findall(r"^(?:def|class) +(\w+)", code, re.MULTILINE)).intersection(exercises)
 
 
@@ -107,7 +107,9 @@ def _attempts(uploads: Sequence[Upload]) -> list[list[Upload]]:
 
 def _once(uploads: Iterable[Upload]) -> list[Upload]:
     """An entry that two downloads have alike counts once. Moodle's may differ under one name."""
-    return list({one.entry if one.reading.time else id(one): one for one in uploads}.values())
+    return list(
+        {upload.entry if upload.reading.time else id(upload): upload for upload in uploads}.values()
+    )
 
 
 @dataclass
@@ -141,7 +143,7 @@ def find_hand_ins(
     downloaded: dict[tuple[str, str], list[Upload]] = defaultdict(list)
     for origin, entries in _places(paths, out.resolve(), exercises, layout):
         found = recognise(entries)
-        has_index = any(one.system == "brightspace" for one in found.values())
+        has_index = any(meaning.system == "brightspace" for meaning in found.values())
         for entry, items in entries.items():
             if reading := found.get(entry):
                 own = [] if reading.receipt else _own_items(items, reading.file)
@@ -152,8 +154,8 @@ def find_hand_ins(
                 whole = plain.setdefault((name, origin), HandIn(name, origin))
                 whole.items += _own_items(items)
                 whole.sources.append(entry)
-                whole.late |= any(one.late for one in readings(entry))
-    hand_ins = [*(_joined(one, exercises) for one in downloaded.values()), *plain.values()]
+                whole.late |= any(meaning.late for meaning in readings(entry))
+    hand_ins = [*(_joined(uploads, exercises) for uploads in downloaded.values()), *plain.values()]
     if not hand_ins:
         raise UsageError(f"There are no hand-ins in {', '.join(map(str, paths))}.")
     return hand_ins
@@ -161,9 +163,11 @@ def find_hand_ins(
 
 def _joined(uploads: Sequence[Upload], exercises: Collection[str]) -> HandIn:
     items, last = latest(uploads, exercises)
-    said, sure = last.reading, any(one.reading.sure for one in uploads)
-    newest_first = sorted(uploads, key=lambda one: (one.reading.time, one.reading.upload))[::-1]
-    sources = list(dict.fromkeys(one.entry for one in newest_first))
+    said, sure = last.reading, any(upload.reading.sure for upload in uploads)
+    newest_first = sorted(uploads, key=lambda upload: (upload.reading.time, upload.reading.upload))[
+        ::-1
+    ]
+    sources = list(dict.fromkeys(upload.entry for upload in newest_first))
     facts = said.system, said.id, said.late, said.time, sure
     return HandIn(said.name, last.origin, items, *facts, sources)
 
@@ -218,7 +222,10 @@ def _with_downloads_opened(origin: str, entries: _Entries) -> Iterator[tuple[str
     found, rest = recognise(entries), {}
     for entry, items in entries.items():
         bulk = {} if entry in found else _entries(_unwrapped(_inside(items)))
-        if is_most(inner := recognise(bulk), bulk) and len({one.id for one in inner.values()}) > 1:
+        if (
+            is_most(inner := recognise(bulk), bulk)
+            and len({meaning.id for meaning in inner.values()}) > 1
+        ):
             yield str(Path(origin, entry)), _without_notes(bulk)
         else:
             rest[entry] = items
