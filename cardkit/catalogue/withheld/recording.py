@@ -68,7 +68,7 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
             "methods": {part.method[0]: _method(part) for part in exercise.parts},
         }
     record["variables"] = variables_for(exercise, [case for _, case in owned])
-    record["cases"] = [_case(part, one) for (part, _), one in zip(owned, trials, strict=True)]
+    record["cases"] = [_case(part, trial) for (part, _), trial in zip(owned, trials, strict=True)]
     if (size := len(ascii(record))) > MAX_CHARACTERS:
         cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
         raise refusal(name, cause, "Mark the large ones secret=True")
