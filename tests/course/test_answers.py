@@ -16,7 +16,7 @@ SAMPLES = list(samples())
 SEEN_IN_THE_SOURCE = {
     *("break-in-loop", "changes-list-in-loop", "falls-through", "item-as-index", "keeps-the-none"),
     *("method-not-called", "or-without-comparison", "result-thrown-away", "return-in-loop"),
-    "unknown-name",
+    *("unknown-name", "uses-none"),
 }
 
 

@@ -3,6 +3,7 @@
 import runpy
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -51,7 +52,8 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     if LESSONS in variables:
         raise UsageError(f"{path} was written by a release. Use the file with your references.")
     all_lessons = lessons_in(variables)
-    lessons = [lesson for stem in stems for lesson in all_lessons if lesson.stem == stem]
+    by_stem = {lesson.stem: lesson for lesson in all_lessons}
+    lessons = [by_stem[stem] for stem in stems if stem in by_stem]
     declared = Course(all_lessons).declared
     released = [name for lesson in lessons for name in lesson.names]
     opened = [name for name in released if name in public]
@@ -60,7 +62,7 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     records = steady_records(path, [name for name in released if name not in public])
     source = students_source(lessons, records, carrier.texts, expressions)
     try_out(source, course, released)
-    notes = [note for name in released for note in _notes(course, name, records.get(name))]
+    notes = [*chain.from_iterable(_notes(course, name, records.get(name)) for name in released)]
     code = "\n".join([*carrier.texts, *expressions.values()])
     secrets, warnings = _secrets(declared, public, path, code)
     return HandOut(source, notes + warnings, secrets)

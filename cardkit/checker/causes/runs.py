@@ -55,19 +55,23 @@ _TOO_FEW_PARAMETERS = WRONG_PARAMETERS.saying(
 )
 
 
-@detector(Phase.ENDINGS)
+@detector(Phase.ENDINGS, for_methods=True)
 def call_does_not_fit(inquiry: Inquiry) -> Diagnosis | None:
     """The call gives a value for which the reference has a default, and the answer no place."""
     answer, failure = inquiry.attempt.answer, inquiry.attempt.failure
     crash, functions = failure.run.crash, functions_of(answer)
     if not crash or crash.lines or crash.kind != "TypeError" or not functions:
         return None
+    if inquiry.exercise.method and "__init__() takes" not in crash.message:
+        return None
     parameters = list(inquiry.exercise.signature.values())
     if accepts(answer, len(parameters)):
         return None
-    code = functions[0].__code__
+    code = next((f for f in functions if f.__name__ == "__init__"), functions[0]).__code__
     heading = Line.of(code, code.co_firstlineno)
-    cause = _TOO_FEW_PARAMETERS.about(function=inquiry.exercise.name, last=parameters[-1])
+    cause = _TOO_FEW_PARAMETERS.about(
+        function=inquiry.exercise.reference.__name__, last=parameters[-1]
+    )
     return cause.shown_by(failure, Pointer([heading] if heading.text else []))
 
 

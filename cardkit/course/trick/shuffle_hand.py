@@ -86,15 +86,16 @@ def _judge_fairness(trial: Trial) -> Objection:
     )
 
 
-def _sample(attempt: Attempt, count: int) -> Trial:
-    """Shuffle a hand of 21 that often, as evidence of a mistake."""
-    return attempt.try_case(Case(counting(21), repeat=count), FULL)
+def _sample(attempt: Attempt, count: int, size: int = 21) -> Trial:
+    """Shuffle a hand that often, as evidence of a mistake."""
+    return attempt.try_case(Case(counting(size), repeat=count), FULL)
 
 
 def _bias_in(attempt: Attempt) -> Mistake | None:
     """Name the bias that shows on a full hand. It is worked out once for all the mistakes."""
     if attempt not in _biases:
-        trial = _sample(attempt, count=_SHUFFLES_TO_NAME)
+        # A fixed number of swaps may mix 21 cards well enough, and not 52.
+        trial = _sample(attempt, _SHUFFLES_TO_NAME, size=max(21, len(attempt.failure.before.hand)))
         seen, has_reseeded = _orders(trial), trial.run.did_call(Random.seed)
         is_biased = trial.finished and seen and find_bias(seen)
         _biases[attempt] = shuffles.name_the_bias(seen, has_reseeded) if is_biased else None
