@@ -38,6 +38,9 @@ def test_verdict(sample):
     )
     if sample.verdict == "wrong":  # Other cases may show a general symptom, but no declared one.
         assert again.mistake not in [one.id for one in exercise.mistakes], again.message
+    elif (sample.exercise, sample.verdict) == ("simulate", "reads-global"):
+        # Without source its loops cannot be bounded, so no other deck is tried in the global.
+        assert again.mistake == "ignores-the-deck"
     else:
         assert again.mistake == verdict.mistake or general in SEEN_IN_THE_SOURCE, again.message
     assert verdict._faults == [] == again._faults
@@ -68,7 +71,11 @@ def test_every_mistake_has_a_sample_and_its_own_words(name):
 
 
 def test_the_mistakes_that_exercises_share_have_samples_too():
-    places = [ROOT / "cardkit/course", ROOT / "cardkit/checker/judges.py"]
+    places = [
+        ROOT / "cardkit/course",
+        ROOT / "cardkit/checker/kinds",
+        ROOT / "cardkit/checker/judges.py",
+    ]
     ids = {id for place in places for id, _ in written_mistakes(place)}
     # Only an instructor's exercises can have this one, and test_authoring.py tries it.
     assert ids - {sample.verdict for sample in SAMPLES} == {"leaves-argument-unchanged"}

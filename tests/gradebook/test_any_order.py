@@ -29,7 +29,7 @@ LOGINS = [login for login, _ in STUDENTS.values()]
 class Job:
     """Stands in for the checker: the work itself says whether it passes."""
 
-    def __init__(self, documents, terms, then):
+    def __init__(self, documents, terms, then, data):
         code = documents[0].cells[0][1]
         status = "passed" if "right" in code else "failed"
         then({name: Result(status, code=code) for name in terms.exercises})

@@ -26,7 +26,8 @@ def test_the_slip_may_come_before_the_kit_is_imported(fresh):
 
 
 def test_marking_outlasts_the_slips_above_or_inside_an_answer(tmp_path):
-    inside = DEAL.replace("    return", "    random.seed = 42\n    os.chdir(os.sep)\n    return")
+    slips = "    random.seed = 42\n    os.chdir(os.path.dirname(os.__file__))\n"
+    inside = DEAL.replace("    return", f"{slips}    return")
     write(tmp_path / "in", {"a.ipynb": notebook(SLIPS, DEAL), "b.ipynb": notebook(SLIPS, inside)})
     assert run("grade", tmp_path / "in", "--out", tmp_path / "out", "--part", 2) == 0
     marks = sheet(tmp_path / "out")
