@@ -92,4 +92,4 @@ def make_class(folder, size, seed=0):
 
 def passes_in(out):
     names = [name for lesson in KIT.part("trick") for name in lesson.names]
-    return {who: {n for n in names if float(row[n])} for who, row in sheet(out).items()}
+    return {who: {n for n in names if float(row[n] or 0)} for who, row in sheet(out).items()}

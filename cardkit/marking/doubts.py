@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from cardkit.marking.shell import Shell
 from cardkit.marking.statements import Statement
 from cardkit.runner import Run
 from cardkit.runner.outside import UNSET, names_in
@@ -106,6 +107,8 @@ class _Reach:
 
     def _inside(self, value: Any) -> Iterable[object]:
         if isinstance(value, FunctionType | type) and value.__name__ in self.avoided:
+            return ()
+        if isinstance(value, Shell):  # `check` leads here, and from here to every variable.
             return ()
         if isinstance(value, FunctionType):
             held = [

@@ -165,6 +165,11 @@ def test_a_file_that_grows_at_each_run_cannot_be_put_back(mode, status):
     assert marked("deal_columns", work, data={"log": b"ab"}).status == status
 
 
+def test_a_check_that_fails_to_run_casts_no_doubt_on_another_answer(saved):
+    wrong = "SIZES = [2]\n" + WITH_N.replace("N", "SIZES[0]")
+    assert saved(wrong, "check(format_board)", CHECK).status == "failed"
+
+
 def test_each_notebook_finds_the_files_of_its_own_folder():
     work = cells("N = int(open('n.txt').read()) + int(open('../one').read())", WITH_N, name="a/b")
     data = {"n.txt": b"9", "a/n.txt": b"2", "one": b"1"}
