@@ -16,6 +16,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from cardkit.marking.programs import Statement
+from cardkit.marking.shell import Shell
 from cardkit.runner import Run
 from cardkit.runner.rewriting import codes_in
 from cardkit.runner.source import is_homemade, is_students
@@ -106,6 +107,8 @@ class _Reach:
 
     def _inside(self, value: Any) -> Iterable[object]:
         if isinstance(value, FunctionType | type) and value.__name__ in self.avoided:
+            return ()
+        if isinstance(value, Shell):  # `check` leads here, and from here to every variable.
             return ()
         if isinstance(value, FunctionType):
             held = [

@@ -35,6 +35,9 @@ def test_verdict(sample):
     assert again.status == verdict.status and again.lines == [], again.message
     if sample.verdict == "wrong":  # Other cases may show a general symptom, but no declared one.
         assert again.mistake not in [one.id for one in exercise.mistakes], again.message
+    elif (sample.exercise, sample.verdict) == ("simulate", "reads-global"):
+        # Without source its loops cannot be bounded, so no other deck is tried in the global.
+        assert again.mistake == "ignores-the-deck"
     else:
         assert again.mistake == verdict.mistake or verdict.mistake in SEEN_IN_THE_SOURCE, (
             again.message
