@@ -5,14 +5,20 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.11
   - babel>=2.12
   - beautifulsoup4>=4.13
   - filelock>=3.13
   - ijson>=3.3
   - ipykernel>=6.29
+  - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_client>=8.6
+  - jupyter_core>=5.7
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
+  - markupsafe>=2.1
   - matplotlib-base>=3.8
   - mistune>=3
   - nbclient>=0.10
@@ -20,9 +26,11 @@ dependencies:
   - numpy>=1.26
   - psutil>=5.9
   - pygments>=2.17
+  - python-tzdata>=2024.1
   - tornado>=6.4
   - tqdm>=4.66
-  - python-tzdata>=2024.1
+  - traitlets>=5.14
+  - typing_extensions>=4.10
   - voila>=0.5.11
   # For the tests
   - hatchling>=1.24

@@ -1,8 +1,6 @@
 """cardkit teaches first-year programming through card games."""
 
 from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
 from typing import Any
 
 from cardkit.playing_cards import Card, card, cards
@@ -25,13 +23,6 @@ __all__ = [
     "quiz",
     "solution",
 ]
-
-
-def __getattr__(name: str) -> ModuleType:
-    """Load `cardkit.trick` and its like when they are first used."""
-    if not name.isidentifier() or not find_spec(f"cardkit.{name}"):
-        raise AttributeError(f"module 'cardkit' has no attribute {name!r}")
-    return import_module(f"cardkit.{name}")
 
 
 def load_ipython_extension(shell: Any) -> None:

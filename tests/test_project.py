@@ -8,6 +8,7 @@ import sys
 import tomllib
 import zipfile
 from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 
 import yaml
 
@@ -94,14 +95,36 @@ def test_heavy_libraries_wait_until_they_are_needed():
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
 
+def test_every_package_that_we_import_is_declared():
+    def normal(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = set(map(normal, project["dependencies"]))
+    imported = set()
+    for node in (node for path in SOURCES for node in ast.walk(ast.parse(path.read_bytes()))):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            imported.add(node.module.partition(".")[0])
+    libraries = imported - sys.stdlib_module_names - {"cardkit", "pyodide_js"}  # The browser's own.
+    providers = packages_distributions()
+    assert "IPython" in libraries
+    assert [
+        name for name in libraries if not declared & set(map(normal, providers.get(name, [name])))
+    ] == []
+
+
 def test_environment_yml_agrees_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
     wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
     wanted = [one for one in wanted if "sys_platform" not in one]  # conda-forge lacks them.
     conda_names = {
+        "jupyter-": "jupyter_",
         "matplotlib": "matplotlib-base",
         "playwright": "playwright-python",
+        "typing-extensions": "typing_extensions",
         "tzdata": "python-tzdata",
     }
     for ours, theirs in conda_names.items():

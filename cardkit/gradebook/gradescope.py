@@ -25,7 +25,10 @@ from cardkit.marking.result import Result
 # A container has 768 MB. The rest is for the marker, and for growth between two looks.
 LIMITS = Limits(megabytes=500)
 _SETTINGS = "settings.json"
-_NOT_FOR_MARKING = ("jupyterlab", "ipykernel", "nbclient", "voila")
+_NOT_FOR_MARKING = (
+    *("ipykernel", "jupyter-client", "jupyter-core", "jupyter-server", "jupyterlab"),
+    *("nbclient", "voila"),
+)
 
 # When students see their marks and verdicts, in Gradescope's words. The first is the default:
 # a verdict that is shown at once gives a marking case away with each new upload.

@@ -21,8 +21,11 @@ from cardkit.release.source import kit_solutions
 _PAGE = "cardkit/release/page/"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: cardkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
-# All are pure Python. The compiled parts of ijson and MarkupSafe are optional, and left behind.
-_LIBRARIES = ("comm", "ijson", "ipywidgets", "jinja2", "markupsafe", "mistune", "soupsieve")
+# All are pure Python. The compiled parts of ijson, MarkupSafe and psygnal are left behind.
+_LIBRARIES = (
+    *("anywidget", "comm", "ijson", "ipywidgets", "jinja2", "markupsafe", "mistune"),
+    *("psygnal", "soupsieve"),
+)
 # IPython runs this file as each kernel starts, which is why a notebook needs no extra cell.
 _START_UP = "etc/ipython/startup/cardkit_start.py"
 _START = b'__import__("importlib").import_module("cardkit.release.website.in_browser").start()\n'

@@ -11,6 +11,7 @@ from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as widgets
+from anywidget import AnyWidget
 
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
@@ -29,6 +30,18 @@ _NO_KERNEL = prose(
 _views: "WeakSet[LiveView]" = WeakSet()
 
 _NAMES_SHOWN = 3
+
+
+@cache
+def static_file(name: str) -> str:
+    """Return one of the widgets' scripts or style sheets."""
+    return files("cardkit.views").joinpath("static", name).read_text(encoding="utf-8")
+
+
+class _Listeners(AnyWidget):
+    """Runs live.js for the widget that it is in."""
+
+    _esm = static_file("live.js")
 
 
 class LiveView(widgets.VBox):  # type: ignore[misc]
@@ -110,7 +123,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         old_code = self._old_code().html
         set_class(self, "ck-old", bool(old_code))
         self._notices.value = (
-            f'<style onload="{escape(_read("live.js"))}">{_read("live.css")}</style>'
+            f"<style>{static_file('live.css')}</style>"
             f'<div class="ck-no-kernel">{_NO_KERNEL.html}</div>'
             + (old_code and f'<div class="ck-old-code" role="alert">{old_code}</div>')
         )
@@ -125,7 +138,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._refresh()
         self._update_notices()
         parts = column if beside is None else [widgets.VBox(column), beside]
-        self.children = [self._notices, *parts]
+        self.children = [self._notices, _Listeners(layout={"display": "none"}), *parts]
         if shell := current_shell():
             _views.add(self)
             shell.events.register("pre_run_cell", _before_a_cell)
@@ -202,18 +215,7 @@ def _close_all(widget: Any) -> None:
 
 def style_sheet(name: str, extra: str = "") -> Any:
     """Return a hidden widget with one of this package's style sheets, and any `extra` rules."""
-    return widgets.HTML(f"<style>{_read(name)}{extra}</style>", layout={"display": "none"})
-
-
-def script(name: str) -> Any:
-    """Return a hidden widget that runs one of this package's scripts."""
-    html = f'<style onload="{escape(_read(name))}"></style>'
-    return widgets.HTML(html, layout={"display": "none"})
-
-
-@cache
-def _read(name: str) -> str:
-    return files("cardkit.views").joinpath("static", name).read_text(encoding="utf-8")
+    return widgets.HTML(f"<style>{static_file(name)}{extra}</style>", layout={"display": "none"})
 
 
 def row(children: Sequence[Any], *classes: str) -> Any:

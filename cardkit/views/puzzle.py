@@ -1,17 +1,19 @@
 """A puzzle's lines, and its verdict. puzzle.js moves the lines, and reports their order."""
 
-import re
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
+from anywidget import AnyWidget
 
 from cardkit.checker import Verdict
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.report import GOOD, Block, Report, prose, stack, verbatim
-from cardkit.views.live import LiveView, row, script, style_sheet
+from cardkit.views.live import LiveView, row, static_file, style_sheet
 
 MAX_DEPTH = 6
 _MARKED = "> button:first-child { background: #ffd447; color: #16181d; }"
@@ -25,6 +27,17 @@ _KEYS = (
 )
 
 
+class _Lines(AnyWidget):
+    """The board on the page. `order` has the index and the depth of each line of the function.
+
+    The page lays the lines out anew whenever `html` changes, and otherwise keeps its own order.
+    """
+
+    _esm = static_file("puzzle.js")
+    html = traitlets.Unicode().tag(sync=True)
+    order = traitlets.List[tuple[int, int]]().tag(sync=True)
+
+
 class Puzzle(LiveView):
     """Takes a board for each function. One has `outline`, `lines`, `wrong_lines` and `judge`."""
 
@@ -35,21 +48,16 @@ class Puzzle(LiveView):
         self._report: Report | None = None
         self._name = f"ck-{self.model_id}"
         self.add_class(self._name)
-        self._order = widgets.Text().add_class("ck-order")
-        self._order.observe(lambda _: self._on_event(self._hear), "value")
+        self._lines = _Lines().add_class("ck-lines")
+        self._lines.on_msg(self._on_message)
         self._result = widgets.HTML().add_class("ck-result")
         self._stage = widgets.VBox().add_class("ck-then")
         actions = {"Check": self._check, "Step through": self._step, "Start again": self._restart}
         if len(boards) > 1:
             actions["Next method"] = self._next
-        self._actions = actions
         buttons = [self._button(label, action) for label, action in actions.items()]
-        self._lay_out(
-            row(buttons, "ck-actions"),
-            self._result,
-            self._stage,
-            above=[style_sheet("puzzle.css"), script("puzzle.js"), self._order],
-        )
+        rows = self._lines, row(buttons, "ck-actions"), self._result, self._stage
+        self._lay_out(*rows, above=[style_sheet("puzzle.css")])
 
     @property
     def _board(self) -> Any:
@@ -62,19 +70,22 @@ class Puzzle(LiveView):
             if (index := next((n for n in left if left[n] == line.strip()), None)) is None:
                 raise UsageError(f"The puzzle has no line {line.strip()!r} left.")
             del left[index]
-            order.append(f"{index}:{(len(line) - len(line.lstrip())) // 4}")
-        self._order.value, self._round = " ".join(order), self._round + 1
+            order.append((index, (len(line) - len(line.lstrip())) // 4))
+        self._round += 1
+        self._reorder(order)
         self._refresh()
 
     def _arrangement(self) -> list[tuple[str, int]]:
-        lines, pairs = self._board.lines, re.findall(r"(\d+):(\d+)", self._order.value)
-        depths = {int(index): min(int(depth), MAX_DEPTH) for index, depth in pairs}
-        return [(lines[index], depth) for index, depth in depths.items() if index < len(lines)]
+        return [(self._board.lines[index], depth) for index, depth in self._lines.order]
 
-    def _hear(self) -> None:
+    def _on_message(self, _: object, message: dict[str, Any], _buffers: object) -> None:
+        self._on_event(partial(self._reorder, message["order"]))
+
+    def _reorder(self, order: Sequence[Sequence[int]]) -> None:
+        """A move that was under way as Next method was pressed may name a line that has gone."""
+        count = len(self._board.lines)
+        self._lines.order = [(n, min(depth, MAX_DEPTH)) for n, depth in order if n < count]
         self._forget()
-        if pressed := re.search(r"([A-Z][a-z ]+)#", self._order.value):
-            self._actions[pressed[1]]()
 
     def _forget(self) -> None:
         self._verdict = self._report = None
@@ -101,8 +112,8 @@ class Puzzle(LiveView):
         self._stage.children = [stepper] if isinstance(stepper, LiveView) else []
 
     def _restart(self) -> None:
-        self._order.value, self._round = "", self._round + 1
-        self._forget()
+        self._round += 1
+        self._reorder([])
 
     def _next(self) -> None:
         self._index = (self._index + 1) % len(self._boards)
@@ -133,6 +144,9 @@ class Puzzle(LiveView):
         return self._status().html + verbatim("\n".join(self._board.lines)).html
 
     def _as_html(self) -> str:
+        return f'<div class="ck-status ck-brief">{self._status().html}{prose(_HOW).html}</div>'
+
+    def _board_html(self) -> str:
         """This changes only when the lines must be laid out anew. The page has the order."""
         outline = self._board.outline
         heading = "".join(f"<li><code>{escape(line)}</code></li>" for line in outline.heading)
@@ -141,7 +155,6 @@ class Puzzle(LiveView):
             for index, line in enumerate(self._board.lines)
         )
         return (
-            f'<div class="ck-status ck-brief">{self._status().html}{prose(_HOW).html}</div>'
             f'<div class="ck-board" data-round="{self._round}" data-most="{MAX_DEPTH}" '
             f'style="--least:{2 if outline.owner else 1}">'
             '<div class="ck-side"><b>Lines</b>'
@@ -149,12 +162,12 @@ class Puzzle(LiveView):
             '<div class="ck-side ck-function"><b>Your function</b>'
             f'<ol class="ck-fixed">{heading}</ol>'
             '<ol class="ck-built" aria-label="Your function"></ol></div>'
-            '<span class="ck-spoken" role="status"></span>'
-            '<style onload="window.cardkitLayOut?.(this.parentNode)"></style></div>'
+            '<span class="ck-spoken" role="status"></span></div>'
             f'<div class="ck-keys">{_KEYS}</div>'
         )
 
     def _update_controls(self) -> None:
+        self._lines.html = self._board_html()
         first = len(self._board.outline.heading)
         pointed = [number - first for number in getattr(self._verdict, "lines", ())]
         marks = "".join(f".{self._name} .ck-built > li:nth-child({n}) {_MARKED}" for n in pointed)

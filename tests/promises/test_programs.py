@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -32,14 +30,6 @@ def test_every_command_and_flag_is_there(release):
     now = surface.commands()
     for command, flags in RELEASED[release]["commands"].items():
         assert set(flags) <= set(now[command]), command
-
-
-def test_the_games_and_the_views_come_with_a_bare_import():
-    code = (
-        "import cardkit; cardkit.trick.new_hand(), cardkit.blackjack.Node, cardkit.eights.Game, "
-        "cardkit.views.show; print(hasattr(cardkit, 'poker'))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ from cardkit.release.website.in_browser import NEEDS_A_LIBRARY
 from cardkit.release.wheels import site_wheels
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
-_WIDGETS = "@jupyter-widgets/jupyterlab-manager"
+_WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget")
 # The kernel fetches the wheels from where its own script lies, in extensions/_KERNEL/static/.
 _KERNEL_TO_TOP = "../../../../"
 _DIGESTS = "cardkit-files.json"  # corrections.js learns from it which files have changed.
@@ -119,7 +119,7 @@ def _configure(source: Path, kit: list[str]) -> None:
     }
     here = Path(__file__).parent
     extensions = [here / "extension", here.parent / "page"]
-    extensions += map(_extension_folder, (_KERNEL, _WIDGETS))
+    extensions += map(_extension_folder, (_KERNEL, *_WIDGETS))
     building = {
         "apps": ["lab"],
         "federated_extensions": list(map(str, extensions)),

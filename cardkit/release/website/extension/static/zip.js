@@ -1,11 +1,14 @@
-// Read and write ZIP files. The browser does the compression and the checksums: a gzip file is
-// ten bytes, the deflate stream that a ZIP holds, and then the same CRC-32 and size.
+// Read and write ZIP files with fflate. Its own reader tests no checksum, so a damaged file could be
+// restored over good work. That is why the directory is listed here.
 
-const [LOCAL, CENTRAL, END] = [0x04034b50, 0x02014b50, 0x06054b50];
+import "./fflate-0.8.4.min.js";
+
+const { inflateSync, ZipPassThrough, zipSync } = globalThis.fflate;
+const [CENTRAL, END] = [0x02014b50, 0x06054b50];
 const [STORED, DEFLATED] = [0, 8];
-const [ENCRYPTED, UTF8_NAME] = [0x1, 0x800];
+const [ENCRYPTED, UNIX] = [0x1, 3];
 const UNIX_TIME = 0x5455; // The extra field with a time that does not depend on the time zone.
-const GZIP_HEADER = new Uint8Array([0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0]);
+const EARLIEST = +new Date(1980, 0, 1); // That a ZIP can hold.
 const CP437_LETTERS = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑ"; // From 0x80, in Windows's ZIPs.
 
 // Its message follows the file's name.
@@ -14,40 +17,19 @@ export class ZipError extends Error {}
 const damaged = () => new ZipError("is cut off or damaged. Try another copy of it.");
 const unusual = () => new ZipError("is packed in an unusual way. Unpack it, and zip it again.");
 const view = async (blob) => new DataView(await blob.arrayBuffer());
-
-// Little-endian numbers, of as many bytes as each digit of `widths` says.
-function numbers(widths, ...values) {
-  const bytes = (width, index) => Array.from({ length: +width }, (_, n) => values[index] >> (8 * n));
-  return new Uint8Array([...widths].flatMap(bytes));
-}
-
-async function deflate(blob) {
-  const gzip = await new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob();
-  const crc = (await view(gzip.slice(-8))).getUint32(0, true);
-  return { packed: gzip.slice(GZIP_HEADER.length, -8), crc };
-}
+const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());
 
 // `files` have a `path`, a `blob` and a `time` in milliseconds. A folder's path ends in a slash.
 export async function writeZip(files) {
-  const [body, directory] = [[], []];
-  let offset = 0;
+  const members = {};
   for (const { path, blob, time } of files) {
-    const name = new TextEncoder().encode(path);
-    const { packed, crc } = blob.size ? await deflate(blob) : { packed: blob, crc: 0 };
-    const extra = numbers("2214", UNIX_TIME, 5, 1, Math.floor(time / 1000));
-    const about = new Blob([
-      numbers("2224", 20, UTF8_NAME, blob.size ? DEFLATED : STORED, toDosTime(new Date(time))),
-      numbers("44422", crc, packed.size, blob.size, name.length, extra.length),
-    ]);
+    const stamp = Uint8Array.of(1, 0, 0, 0, 0);
+    new DataView(stamp.buffer).setUint32(1, time / 1000, true);
     const mode = path.endsWith("/") ? 0o040755 : 0o100644;
-    const place = numbers("22244", 0, 0, 0, mode << 16, offset);
-    directory.push(numbers("411", CENTRAL, 20, 3 /* Unix */), about, place, name, extra);
-    body.push(new Blob([numbers("4", LOCAL), about, name, extra, packed]));
-    offset += body.at(-1).size;
+    const times = { mtime: Math.max(time, EARLIEST), extra: { [UNIX_TIME]: stamp } };
+    members[path] = [await bytesOf(blob), { ...times, os: UNIX, attrs: mode << 16 }];
   }
-  const listing = new Blob(directory);
-  const end = numbers("42222442", END, 0, 0, files.length, files.length, listing.size, offset, 0);
-  return new Blob([...body, listing, end], { type: "application/zip" });
+  return new Blob([zipSync(members)], { type: "application/zip" });
 }
 
 // Return each entry's `path`, `size` and `time`, and a function to `read` it as a Blob.
@@ -94,18 +76,16 @@ function* entries(file, listing, count) {
 async function unpack(file, { method, crc, packed, size, start }) {
   const header = await view(file.slice(start, start + 30));
   const from = start + 30 + header.getUint16(26, true) + header.getUint16(28, true);
-  const data = file.slice(from, from + packed);
-  if (method === STORED) {
-    if (data.size !== size || (await deflate(data)).crc !== crc) throw damaged();
-    return data;
-  }
-  let left = size;
-  const atMostItsSize = new TransformStream({
-    transform: (chunk, out) => ((left -= chunk.length) < 0 ? out.error() : out.enqueue(chunk)),
-  });
-  const gzip = new Blob([GZIP_HEADER, data, numbers("44", crc, size)]).stream();
-  const plain = gzip.pipeThrough(new DecompressionStream("gzip")).pipeThrough(atMostItsSize);
-  return new Response(plain).blob();
+  const data = await bytesOf(file.slice(from, from + packed));
+  const plain = method === STORED ? data : inflateSync(data, { out: new Uint8Array(size) });
+  if (plain.length !== size || checksum(plain) !== crc) throw damaged();
+  return new Blob([plain]);
+}
+
+function checksum(bytes) {
+  const entry = Object.assign(new ZipPassThrough(""), { ondata() {} });
+  entry.push(bytes, true);
+  return entry.crc >>> 0;
 }
 
 // macOS writes UTF-8 without the flag that says so.
@@ -116,12 +96,6 @@ function decodeName(bytes) {
     const letter = (byte) => (byte < 128 ? String.fromCharCode(byte) : CP437_LETTERS[byte - 128]);
     return Array.from(bytes, (byte) => letter(byte) ?? "_").join("");
   }
-}
-
-function toDosTime(date) {
-  const year = Math.max(date.getFullYear() - 1980, 0);
-  const day = (year << 9) | ((date.getMonth() + 1) << 5) | date.getDate();
-  return (day << 16) | (date.getHours() << 11) | (date.getMinutes() << 5) | (date.getSeconds() >> 1);
 }
 
 function fromDosTime(bits) {
