@@ -57,7 +57,7 @@ def exercises_for(
     """Yield the file that was given, or if there is an edition, a file that follows it."""
     if not ((follow or given) and (folder := edition_near(given))):
         course = open_course(given)
-        if any(one.is_withheld for one in course.declared.values()):
+        if any(exercise.is_withheld for exercise in course.declared.values()):
             raise UsageError(
                 f"{given} is the students' file, which lacks your references and further cases. "
                 f"Give --exercises your edition's {PLAN_FILE}."

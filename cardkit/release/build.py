@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from cardkit.catalogue.own_exercises import course_in
 from cardkit.catalogue.worked import BEGIN, END, is_solution_only
 from cardkit.common.files import replace
+from cardkit.common.notebooks import is_code, outputs_of
 from cardkit.common.usage import UsageError
 from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
@@ -43,15 +44,7 @@ def build(root: Path, check: bool = False) -> list[str]:
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
     if not any((root / "solutions").glob("*.ipynb")):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
-    course = course_in(root)
-    faults = [fault for name in course.declared for fault in faults_of(name, course)]
-    asked = {root / p: one.names for one in course.lessons for p in (one.solution, one.workbook)}
-    built = {}
-    for path, notebook in [] if faults else list(_sources(root)):
-        built[path], verdicts = run_notebook(notebook, path, root, asked.get(path, []))
-        faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
-    if faults:
-        raise UsageError("\n\n".join(["Nothing was built.", *faults]))
+    built = _run_all(root)
     if strays := sorted(set((root / "exercises").glob("*.ipynb")) - built.keys()):
         names = ", ".join(path.name for path in strays)
         raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
@@ -65,6 +58,24 @@ def build(root: Path, check: bool = False) -> list[str]:
             replace(path, text.encode("utf-8"))
             drift.append(f"{path.relative_to(root).as_posix()}: rebuilt")
     return drift
+
+
+def _run_all(root: Path) -> dict[Path, NotebookNode]:
+    """Test the exercises, and then run every notebook. Refuse if any of them is at fault."""
+    course = course_in(root)
+    faults = [fault for name in course.declared for fault in faults_of(name, course)]
+    exercises_in = {
+        root / name: lesson.names
+        for lesson in course.lessons
+        for name in (lesson.solution, lesson.workbook)
+    }
+    built = {}
+    for path, notebook in [] if faults else list(_sources(root)):
+        built[path], verdicts = run_notebook(notebook, path, root, exercises_in.get(path, []))
+        faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
+    if faults:
+        raise UsageError("\n\n".join(["Nothing was built.", *faults]))
+    return built
 
 
 def _sources(root: Path) -> Iterator[tuple[Path, NotebookNode]]:
@@ -112,7 +123,7 @@ def run_notebook(
     for cell in notebook.cells:
         for passing in ("execution", "collapsed", "scrolled", "trusted"):
             cell.metadata.pop(passing, None)
-        for output in cell.get("outputs", ()):
+        for output in outputs_of(cell):
             output.get("metadata", {}).pop("cardkit", None)  # It can vary with Python's version.
             if output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
@@ -140,9 +151,9 @@ def _without_pixels(node: dict[str, object]) -> dict[str, object]:
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:
-    """Drop the live form of each output that has a still one."""
+    """Drop each widget that has a still picture. A stored one is an error without its kernel."""
     for cell in notebook.get("cells", ()):
-        for output in cell.get("outputs", ()):
+        for output in outputs_of(cell):
             if {"text/html", "image/png"} & output.get("data", {}).keys():
                 output["data"].pop(WIDGET, None)
 
@@ -156,7 +167,7 @@ def workbook_from(solution: NotebookNode, name: str) -> NotebookNode:
     workbook.cells = []
     for number, cell in enumerate(copy.deepcopy(solution.cells), start=1):
         if not is_solution_only(cell):
-            stub = STUB if cell.cell_type == "code" else _TEXT_STUB
+            stub = STUB if is_code(cell) else _TEXT_STUB
             cell.source = _with_stubs(cell.source, stub, f"{name}, cell {number}")
             workbook.cells.append(cell)
     return workbook

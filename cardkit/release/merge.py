@@ -16,7 +16,7 @@ from cardkit.common.wording import counted
 from cardkit.release import versions
 from cardkit.release.versions import (
     Cell,
-    Mark,
+    CellMark,
     Notebook,
     Pairs,
     UnusableError,
@@ -57,18 +57,20 @@ def merge(
 
 
 class _Merger:
+    """One merge. Cells are known by their positions: `at` in `new` or `mine`, and `was` in `old`.
+
+    `done` counts what has happened to the cells, by the keys of `_WORDS`.
+    """
+
     def __init__(
-        self, old: list[Mark], mine: Notebook, new: Notebook, old_is_a_guess: bool
+        self, old: list[CellMark], mine: Notebook, new: Notebook, old_is_a_guess: bool
     ) -> None:
         self.done: Counter[str] = Counter()
         self._mine, self._new = mine["cells"], new["cells"]
         self._my_marks, self._new_marks = marks_of(mine), marks_of(new)
         self._ids = {mark.id for mark in self._my_marks}
         self._has_ids = any(self._ids) or mine.get("nbformat_minor") not in (None, *range(5))
-        readings = (correction.read(source_of(cell)) for cell in self._mine)
-        self._notes = {
-            at: key for at, (key, rest) in enumerate(readings) if key and not rest.strip()
-        }
+        self._notes = _unedited_notes(self._mine)
         self._quoted = set(self._notes.values()) if old_is_a_guess else set()
 
         self._old, self._old_of = old, pair(self._new_marks, old)
@@ -81,12 +83,12 @@ class _Merger:
         self._untouched = {
             at for was, at in self._mine_of.items() if self._my_marks[at].digest == old[was].digest
         }
-        self._definers = {
-            name: at
-            for at, cell in enumerate(self._mine)
-            if at not in self._untouched
-            for name in _defined(cell)
-        }
+        self._definers = self._find_my_definitions()
+
+    def _find_my_definitions(self) -> dict[str, int]:
+        """Return the position of each function and class that the student has written."""
+        edited = (at for at in range(len(self._mine)) if at not in self._untouched)
+        return {name: at for at in edited for name in _defined(self._mine[at])}
 
     def _look_for_the_added_cells_too(self) -> None:
         """The student may have had a later version than the guess."""
@@ -116,20 +118,26 @@ class _Merger:
             slots[at] = []
         runs = self._runs(places)
         end = runs[-1][-1]
-        for at, cell in enumerate(self._new):
-            place, action = places.get(at), self._action(at, places.get(at))
-            end = end if place is None else runs[place][-1]
-            if action == "corrected" and place is not None:
-                self._ids.discard(self._my_marks[place].id if self._owns_its_id(place) else "")
-                slots[place][0] = self._with_a_free_id(cell)
-            elif action == "added":
-                slots[end].append(self._with_a_free_id(cell))
-            elif action == "beside":
-                answers = [self._definers[name] for name in _defined(cell) & self._definers.keys()]
-                near = place if place in answers or not answers else max(answers)
-                slots[end if near is None else near].insert(1, self._note(at))
-            self.done[action] += 1
+        for at in range(len(self._new)):
+            if (place := places.get(at)) is not None:
+                end = runs[place][-1]
+            self._take(at, place, end, slots)
         return [cell for first in self._order(places) for at in runs[first] for cell in slots[at]]
+
+    def _take(self, at: int, place: int | None, end: int, slots: dict[int, list[Cell]]) -> None:
+        """Put the release's cell `at` into the slots, if need be. A new one goes after `end`."""
+        cell, action = self._new[at], self._action(at, place)
+        if action == "corrected" and place is not None:
+            if self._owns_its_id(place):
+                self._ids.discard(self._my_marks[place].id)
+            slots[place][0] = self._with_a_free_id(cell)
+        elif action == "added":
+            slots[end].append(self._with_a_free_id(cell))
+        elif action == "beside":
+            answers = [self._definers[name] for name in _defined(cell) & self._definers.keys()]
+            near = place if place in answers or not answers else max(answers)
+            slots[end if near is None else near].insert(1, self._note(at))
+        self.done[action] += 1
 
     def _action(self, at: int, place: int | None) -> str:
         """Decide on the release's cell `at`, which the student has at `place`, or lacks."""
@@ -184,9 +192,15 @@ class _Merger:
             return {key: value for key, value in cell.items() if key != "id"}
         spare = (f"cardkit-{number}" for number in count(1))
         if not (id_ := cell.get("id")) or id_ in self._ids:
-            id_ = next(one for one in spare if one not in self._ids)
+            id_ = next(candidate for candidate in spare if candidate not in self._ids)
         self._ids.add(id_)
         return cell | {"id": id_}
+
+
+def _unedited_notes(cells: Sequence[Cell]) -> dict[int, str]:
+    """Find the corrections that earlier updates have put beside work, and the digest of each."""
+    readings = enumerate(correction.read(source_of(cell)) for cell in cells)
+    return {at: digest for at, (digest, added) in readings if digest and not added.strip()}
 
 
 def _defined(cell: Cell) -> set[str]:

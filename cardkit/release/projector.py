@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from voila.app import Voila
 
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, MATERIAL
+from cardkit.common.notebooks import code_sources
 from cardkit.common.usage import UsageError
 from cardkit.release.build import read_notebook
 from cardkit.release.jupyter import OWN_KERNEL_FIRST
@@ -121,12 +122,11 @@ def shows_a_projector(notebook: NotebookNode) -> bool:
     """Return whether a cell calls `Projector`, by that name or by one that it is imported as."""
     nodes = [
         node
-        for cell in notebook.cells
-        if cell.cell_type == "code"
-        for statement in statements(cell.source)
+        for source in code_sources(notebook.cells)
+        for statement in statements(source)
         for node in ast.walk(statement)
     ]
     imports = [node for node in nodes if isinstance(node, ast.alias)]
-    names = {"Projector", *(one.asname for one in imports if one.name == "Projector")}
+    names = {"Projector", *(alias.asname for alias in imports if alias.name == "Projector")}
     called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
     return any(function.rpartition(".")[2] in names for function in called)

@@ -22,7 +22,7 @@ Verdicts = Mapping[str, list[str]]
 def summary_of(name: str, course: Course) -> str:
     """Say what an exercise turned out to be checked on, and whether it has a worked answer."""
     exercise, solution = course[name], course.lesson_of[name].solution
-    arguments = [f"`{one}` afterwards" for one in exercise.kind.result_in]
+    arguments = [f"`{argument}` afterwards" for argument in exercise.kind.result_in]
     usual = "what it prints" if exercise.kind.prints else "what it returns"
     evidence = " and ".join([part.method[0] for part in exercise.parts] or arguments) or usual
     missing = "" if (course.home_of(name) / solution).is_file() else f" There is no {solution}."
@@ -41,9 +41,15 @@ def _spoilt(reference: Function, change: Function) -> Function:
 
 def faults_of(name: str, course: Course) -> Iterator[str]:
     """Say if an instructor's exercise passes too much, raises, or never recognises a mistake."""
-    exercise, examiner = course[name], Examiner(course, allow_reference=True)
+    exercise = course[name]
     if exercise.is_withheld:  # The instructor's own file was tested.
         return
+    yield from _faults_in_the_reference(name, exercise)
+    yield from _faults_on_wrong_answers(name, exercise, course)
+    yield from _mistakes_never_recognised(name, exercise, course)
+
+
+def _faults_in_the_reference(name: str, exercise: Exercise) -> Iterator[str]:
     whole = exercise.in_marking or exercise
     with Attempt(whole, whole.reference) as attempt:
         if trial := varying_trial(attempt):
@@ -52,26 +58,40 @@ def faults_of(name: str, course: Course) -> Iterator[str]:
                 "to match it. Sort the set in the reference, or give `accept=`."
             )
         results = [] if exercise.accept else [trial.value for trial in attempt.opening]
-    if 0 < max((abs(one) for one in leaves(results) if type(one) is float), default=0) < NEGLIGIBLE:
+    sizes = [abs(value) for value in leaves(results) if type(value) is float]
+    if 0 < max(sizes, default=0) < NEGLIGIBLE:
         yield (
             f"Every decimal that {name} gives is so small that it counts as 0.0. Use larger values "
             "or other units in the cases, or give `accept=`."
         )
-    odd = [_spoilt(exercise.reference, change) for change in (lambda x: x[:0], lambda x: x * 2)]
-    answers = [] if exercise.parts else [lambda *arguments: None, *odd]
+
+
+def _faults_on_wrong_answers(name: str, exercise: Exercise, course: Course) -> Iterator[str]:
+    """Try an answer that does nothing, one whose result is empty and one whose result is double."""
+    if exercise.parts:
+        return
+    answers = [
+        lambda *arguments: None,
+        _spoilt(exercise.reference, lambda result: result[:0]),
+        _spoilt(exercise.reference, lambda result: result * 2),
+    ]
+    examiner = Examiner(course, allow_reference=True)
     verdicts = [examiner.examine(exercise, answer) for answer in answers]
-    if verdicts and verdicts[0]:
+    if verdicts[0]:
         yield (
             f"A {name} that does nothing passes. In at least one case the reference must return a "
             "result, print, or change an argument."
         )
-    for fault in [fault for verdict in verdicts for fault in verdict.faults][:1]:
-        yield f"A test of {name} raises an error on a wrong answer. {describe_fault(fault)}"
+    if faults := [fault for verdict in verdicts for fault in verdict.faults]:
+        yield f"A test of {name} raises an error on a wrong answer. {describe_fault(faults[0])}"
+
+
+def _mistakes_never_recognised(name: str, exercise: Exercise, course: Course) -> Iterator[str]:
     for mistake in course.declared[name].mistakes:
         reasons = [
-            why_not_recognised(mistake, version, one, course)
+            why_not_recognised(mistake, version, wrong, course)
             for version in filter(None, (exercise.in_marking, exercise))
-            for one in mistake.like
+            for wrong in mistake.like
         ]
         if all(reasons):
             why = reasons[0] if reasons else "It needs a wrong answer in like=[...] to be tried on."
@@ -86,7 +106,7 @@ def why_not_recognised(
 
     def observer(attempt: Attempt, verdict: Verdict) -> None:
         if not attempt.passed:
-            first = next((one for one in exercise.mistakes if recognise(one, attempt)), None)
+            first = next((other for other in exercise.mistakes if recognise(other, attempt)), None)
             if first is not mistake:
                 reasons.append(
                     f"Its wrong answer is taken for {first.id}, which is listed earlier."

@@ -7,10 +7,12 @@ import re
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from nbformat import NotebookNode, from_dict, v4
 
+from cardkit.common.notebooks import is_code, tags_of
 from cardkit.student import work_folder
 
 _BREAKS = ("slide", "subslide")
@@ -36,10 +38,10 @@ def as_slides(notebook: NotebookNode, scratch: Path | None = None) -> NotebookNo
         _set_type(cell, kind := slide_type(cell) or "-")
         if kind in _BREAKS:
             in_sight = 0
-        if cell.cell_type == "code":
+        if is_code(cell):
             cell.metadata.listing = listing(cell.source)
             cell.metadata.reminder = reminder(cell.source, earlier, in_sight)
-            if kind not in _UNSEEN and "raises-exception" not in cell.metadata.get("tags", ()):
+            if kind not in _UNSEEN and "raises-exception" not in tags_of(cell):
                 earlier.append(cell.source)
                 in_sight += 1
     folder = str(scratch) if scratch else None
@@ -120,7 +122,9 @@ def statements(source: str) -> list[ast.stmt]:
 def only_prepares(source: str) -> bool:
     """Return whether a cell ends by giving something a name, and so has nothing to show yet."""
     last = statements(source)[-1:]
-    return all(isinstance(one, _DEFINITION | ast.Assign) for one in last) and not _asks(source)
+    return all(isinstance(statement, _DEFINITION | ast.Assign) for statement in last) and not _asks(
+        source
+    )
 
 
 def listing(source: str) -> str:
@@ -141,23 +145,26 @@ def reminder(source: str, earlier: Sequence[str], in_sight: int) -> str:
     """
     if not _asks(source):
         return ""
-    history = [(index, one) for index, cell in enumerate(earlier) for one in statements(cell)]
-    chosen: dict[int, list[str]] = {}
+    history = [statement for cell in earlier for statement in statements(cell)]
+    out_of_sight = earlier[: len(earlier) - in_sight]
+    lines = [_lines(cell, statement) for cell in out_of_sight for statement in statements(cell)]
+    chosen: set[int] = set()  # Places in `history`, which begins with those that have `lines`.
     wanted = deque((name, len(history)) for name in _needed(statements(listing(source))))
     while wanted:  # What the cell itself uses comes first, and then what that was made from.
         name, before = wanted.popleft()
-        places = _makers(name, [statement for _, statement in history[:before]])
-        found = {
-            place: _lines(earlier[history[place][0]], history[place][1])
-            for place in places
-            if place not in chosen and history[place][0] < len(earlier) - in_sight
-        }
-        if sum(map(len, (chosen | found).values())) <= _MAX_REMINDER:
-            chosen |= found
-            for place in found:
-                if not isinstance(statement := history[place][1], _DEFINITION):
-                    wanted.extend((used, place) for used in _needed([statement]))
-    return "\n".join(line for place in sorted(chosen) for line in chosen[place])
+        makers = _makers(name, history[:before])
+        new = [place for place in makers if place < len(lines) and place not in chosen]
+        if sum(len(lines[place]) for place in (*chosen, *new)) <= _MAX_REMINDER:
+            chosen.update(new)
+            wanted.extend(_made_from(history, new))
+    return "\n".join(chain.from_iterable(lines[place] for place in sorted(chosen)))
+
+
+def _made_from(history: Sequence[ast.stmt], places: Sequence[int]) -> Iterator[tuple[str, int]]:
+    """Yield each name that these statements use, with its place. A definition's are left out."""
+    for place in places:
+        if not isinstance(history[place], _DEFINITION):
+            yield from ((name, place) for name in _needed([history[place]]))
 
 
 def _makers(name: str, history: Sequence[ast.stmt]) -> list[int]:
@@ -173,11 +180,11 @@ def _makers(name: str, history: Sequence[ast.stmt]) -> list[int]:
 
 def _asks(source: str) -> list[ast.Expr]:
     return [
-        one
-        for one in statements(source)
-        if isinstance(one, ast.Expr)
-        and isinstance(one.value, ast.Call)
-        and ast.unparse(one.value.func) in ("predict", "cardkit.predict")
+        statement
+        for statement in statements(source)
+        if isinstance(statement, ast.Expr)
+        and isinstance(statement.value, ast.Call)
+        and ast.unparse(statement.value.func) in ("predict", "cardkit.predict")
     ]
 
 

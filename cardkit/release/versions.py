@@ -32,7 +32,7 @@ class UnusableError(ValueError):
     """A file cannot be merged. The message follows its name."""
 
 
-class Mark(NamedTuple):
+class CellMark(NamedTuple):
     """What stands for a cell. The `digest` begins with the first letter of the cell's type."""
 
     id: str
@@ -62,16 +62,17 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-def marks_of(notebook: Notebook) -> list[Mark]:
+def marks_of(notebook: Notebook) -> list[CellMark]:
     """Outputs do not count, and nor does the white space that editors trim."""
     marks = []
     for cell in notebook["cells"]:
         lines = [line.rstrip() for line in source_of(cell).strip("\n").rstrip().split("\n")]
         pictures = (cell.get("attachments") or {}).values()
-        lines += sorted("".join("".join(data).split()) for one in pictures for data in one.values())
+        encoded = ("".join(data) for forms in pictures for data in forms.values())
+        lines += sorted("".join(data.split()) for data in encoded)
         text = "\n".join(lines).encode("utf-8", "backslashreplace")
         id_ = "".join(str(cell.get("id") or "").split())
-        marks.append(Mark(id_, cell["cell_type"][0] + digest(text)))
+        marks.append(CellMark(id_, cell["cell_type"][0] + digest(text)))
     return marks
 
 
@@ -80,9 +81,9 @@ def version_of(notebook: Notebook) -> str:
     return " ".join(f"{mark.id}:{mark.digest}" for mark in marks_of(notebook))
 
 
-def marks_in(version: str) -> list[Mark]:
+def marks_in(version: str) -> list[CellMark]:
     """Read them back."""
-    return [Mark(*word.rpartition(":")[::2]) for word in version.split()]
+    return [CellMark(*word.rpartition(":")[::2]) for word in version.split()]
 
 
 def stamped(notebook: Notebook, stamp: dict[str, Any]) -> Notebook:
@@ -122,20 +123,20 @@ def _unstamped() -> dict[str, list[str]]:
 # --------------------------------------------------- which cell of one version is which of another
 
 
-def ids_hold(left: Sequence[Mark], right: Sequence[Mark]) -> bool:
+def ids_hold(left: Sequence[CellMark], right: Sequence[CellMark]) -> bool:
     """Whether the two have ids in common, and no text has gone over to another cell's id."""
     shared = {mark.id for mark in left if mark.id} & {mark.id for mark in right}
     counts = Counter(mark.digest for mark in left)
     owners = {mark.digest: mark.id for mark in left if counts[mark.digest] == 1}
     stayed = set(left) & set(right)
     return bool(shared) and not any(
-        mark.id in shared and Mark(owners[mark.digest], mark.digest) not in stayed
+        mark.id in shared and CellMark(owners[mark.digest], mark.digest) not in stayed
         for mark in right
         if mark.digest in owners
     )
 
 
-def pair(left: Sequence[Mark], right: Sequence[Mark]) -> Pairs:
+def pair(left: Sequence[CellMark], right: Sequence[CellMark]) -> Pairs:
     """Pair by id where ids hold, then equal texts that are in order, then those that have moved."""
     pairs: Pairs = {}
     if ids_hold(left, right):
@@ -156,8 +157,8 @@ def pair(left: Sequence[Mark], right: Sequence[Mark]) -> Pairs:
 
 def pair_by_place(
     pairs: Pairs,
-    left: Sequence[Mark],
-    right: Sequence[Mark],
+    left: Sequence[CellMark],
+    right: Sequence[CellMark],
     skip_left: Collection[int] = (),
     skip_right: Collection[int] = (),
 ) -> None:
@@ -177,7 +178,10 @@ def pair_by_place(
 
 
 def _by_key(
-    pairs: Pairs, left: Sequence[Mark], right: Sequence[Mark], key: Callable[[Mark], Hashable]
+    pairs: Pairs,
+    left: Sequence[CellMark],
+    right: Sequence[CellMark],
+    key: Callable[[CellMark], Hashable],
 ) -> None:
     free: dict[Hashable, list[int]] = {}
     for at in sorted(set(range(len(right))) - set(pairs.values())):

@@ -104,4 +104,6 @@ def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:
 def _printed_by(cell: dict[str, Any], path: Path) -> list[Any]:
     """A printout must know the printed text that a workbook comes with. No other output is kept."""
     is_a_workbook = path.parent.name == "exercises"
-    return [one for one in cell["outputs"] if is_a_workbook and one["output_type"] == "stream"]
+    return [
+        output for output in cell["outputs"] if is_a_workbook and output["output_type"] == "stream"
+    ]

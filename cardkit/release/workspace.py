@@ -60,7 +60,7 @@ class Record:
 
     def note(self, name: str, version: str) -> None:
         """Make this the latest version of a file."""
-        self.given[name] = [*(one for one in self.given.get(name, ()) if one != version), version]
+        self.given[name] = [*(old for old in self.given.get(name, ()) if old != version), version]
 
     def save(self, folder: Path) -> None:
         """Write it, if it has changed."""
@@ -98,7 +98,7 @@ class News:
         """Return a sentence about what an update would bring, if anything."""
         notebooks = sum(name.endswith(".ipynb") for name in self.held_back)
         parts = _some(notebooks, "new notebook")
-        parts += [f"corrections to {one}" for one in _some(len(self.waiting), "file")]
+        parts += [f"corrections to {files}" for files in _some(len(self.waiting), "file")]
         if not parts and not self.held_back:
             return ""
         return f"An update is waiting{', with ' if parts else ''}{' and '.join(parts)}."
@@ -185,6 +185,29 @@ def prepare(
 
     `release` is where the source can be found again.
     """
+    _require_a_place_to_work(folder, source)
+    if refusal := objection(folder, source):
+        return News(refusal=refusal)
+    if not (source / WELCOME_NOTEBOOK).is_file():
+        raise UsageError("This cardkit has no course in it. Name a release, with --from PATH.")
+    record, edition, news = Record.of(folder), edition_in(source), News()
+    handouts = _handouts_for(folder, source, solutions)
+    # To turn a folder of the kit's own course into an edition's is an update in itself.
+    is_joining = bool(edition) and not record.title and (folder / WELCOME_NOTEBOOK).exists()
+    waits_to_join = is_joining and not update
+    if release:
+        record.release = "" if source.resolve() == MATERIAL.resolve() else str(release.resolve())
+    if edition and not waits_to_join and (update or not record.title):
+        record.title, record.made = edition.title, edition.made
+    _remember(record, folder)
+    create_progress_file(folder)
+    for name, new in handouts.items():
+        _give(folder, name, new, record, news, update=update, hold_back=waits_to_join)
+    _remember(record, folder)
+    return news
+
+
+def _require_a_place_to_work(folder: Path, source: Path) -> None:
     if folder.resolve() in (MATERIAL.resolve(), source.resolve()):
         raise UsageError(
             f"{folder.resolve()} holds the course itself. Work in a folder of your own, "
@@ -192,37 +215,30 @@ def prepare(
         )
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name a folder to work in.")
-    if refusal := objection(folder, source):
-        return News(refusal=refusal)
-    if not (source / WELCOME_NOTEBOOK).is_file():
-        raise UsageError("This cardkit has no course in it. Name a release, with --from PATH.")
-    record, edition, news = Record.of(folder), edition_in(source), News()
-    paths = files_of(source, solutions=True)
-    # The exercises come first, because whether a new notebook may follow depends on them.
-    files = {
+
+
+def _handouts_for(folder: Path, source: Path, solutions: bool) -> dict[str, Handout]:
+    """The exercises come first, because whether a new notebook may follow depends on them."""
+    paths, edition = files_of(source, solutions=True), edition_in(source)
+    return {
         name: handout(paths[name], edition)
         for name in sorted(paths, key=lambda name: name != OWN_FILE)
         if solutions or not name.startswith(f"{SOLUTIONS}/") or (folder / name).exists()
     }
-    # To turn a folder of the kit's own course into an edition's is an update in itself.
-    joining = bool(edition and not record.title and (folder / WELCOME_NOTEBOOK).exists())
-    if release:
-        record.release = "" if source.resolve() == MATERIAL.resolve() else str(release.resolve())
-    if edition and (update or not (joining or record.title)):
-        record.title, record.made = edition.title, edition.made
-    _remember(record, folder)
-    create_progress_file(folder)
-    for name, new in files.items():
-        behind = OWN_FILE in (*news.waiting, *news.failed)
-        if (folder / name).exists():
-            _correct(folder, name, new, record, news, update)
-        elif (joining and not update) or (behind and _needs_new_exercises(name, folder, record)):
-            news.held_back.append(name)
-        elif replace_unchanged(folder / name, new.data, None):
-            news.added.append(name)
-            record.note(name, new.version)
-    _remember(record, folder)
-    return news
+
+
+def _give(
+    folder: Path, name: str, new: Handout, record: Record, news: News, update: bool, hold_back: bool
+) -> None:
+    """Correct a file that is there, and add one that is not, unless it must wait for an update."""
+    has_old_exercises = OWN_FILE in (*news.waiting, *news.failed)
+    if (folder / name).exists():
+        _correct(folder, name, new, record, news, update)
+    elif hold_back or (has_old_exercises and _needs_new_exercises(name, folder, record)):
+        news.held_back.append(name)
+    elif replace_unchanged(folder / name, new.data, None):
+        news.added.append(name)
+        record.note(name, new.version)
 
 
 def last_release(folder: Path) -> Path | None:

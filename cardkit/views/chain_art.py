@@ -228,20 +228,27 @@ def _rounded(points: Sequence[Point]) -> str:
     return f"{path}L{towards(points[-1], points[-1])}"
 
 
+def _arrow_style(photo: Photo, node: int, before: Scene | None) -> tuple[str, float]:
+    """Return a link's colour and width. One that closes a loop, or has just moved, stands out."""
+    if node in photo.closers:
+        return _LOOP, 3.5
+    if before is not None:
+        was = before.photo.boxes.get(node)
+        if was is None or was.next != photo.boxes[node].next:
+            return art.GOLD, 3.5
+    return art.WHITE if node in photo.reachable else _FADED, 2
+
+
 def _arrow(scene: Scene, node: int, before: Scene | None) -> str:
     photo, route = scene.photo, _route(scene, node)
     if route is None:
         return ""
     path, tip, head = route
-    was = before.photo.boxes.get(node) if before else None
-    changed = before is not None and (was is None or was.next != photo.boxes[node].next)
-    colour = art.WHITE if node in photo.reachable else _FADED
-    colour = _LOOP if node in photo.closers else art.GOLD if changed else colour
+    colour, width = _arrow_style(photo, node, before)
     old = _route(before, node) if before else None
     motion = ""
     if old and old[0] != path:
         motion = f""" class="ck-bend" style="--from:path('{old[0]}');--for:{_SECONDS}s\""""
-    width = 3.5 if changed or node in photo.closers else 2
     drawing = (
         f'<path d="{path}" fill="none" stroke="#0c3524" stroke-width="{width + 2}"{motion}/>'
         f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}"{motion}/>'

@@ -158,15 +158,9 @@ def figure_as_text(figure: Any) -> str:
 
 
 def _read(figure: Any, axes: Any) -> Reading:
-    groups = [group for group in axes.containers if hasattr(group, "patches")]
-    sideways = any(group.orientation == "horizontal" for group in groups)
-    series = [_series("bars", bars, [_bar(bar, sideways) for bar in bars]) for bars in groups]
-    series += [_series("line", line, line.get_xydata()) for line in axes.get_lines()]
-    dots = [group for group in axes.collections if type(group).__name__ == "PathCollection"]
-    series += [_series("dots", group, group.get_offsets()) for group in dots]
-    for picture in axes.get_images():  # Too many cells to list, so a sum that each one alters.
-        rows = [sum(row * range(1, len(row) + 1)) for row in picture.get_array().data]
-        series.append(_series("rows, weighted", picture, enumerate(rows)))
+    bars = [group for group in axes.containers if hasattr(group, "patches")]
+    sideways = any(group.orientation == "horizontal" for group in bars)
+    series = list(_series_in(axes, bars, sideways))
     labels = [
         axes.get_xlabel() or figure.get_supxlabel(),
         axes.get_ylabel() or figure.get_supylabel(),
@@ -179,6 +173,19 @@ def _read(figure: Any, axes: Any) -> Reading:
     ticks = {float(place): str(name) for place, name in zip(places, names, strict=True)}
     title = axes.get_title() or figure.get_suptitle()
     return Reading(title, along, across, series, ticks, in_percent)
+
+
+def _series_in(axes: Any, bars: list[Any], sideways: bool) -> Iterator[Series]:
+    for group in bars:
+        yield _series("bars", group, [_bar(bar, sideways) for bar in group])
+    for line in axes.get_lines():
+        yield _series("line", line, line.get_xydata())
+    for group in axes.collections:
+        if type(group).__name__ == "PathCollection":
+            yield _series("dots", group, group.get_offsets())
+    for picture in axes.get_images():  # Too many cells to list, so a sum that each one alters.
+        rows = [sum(row * range(1, len(row) + 1)) for row in picture.get_array().data]
+        yield _series("rows, weighted", picture, enumerate(rows))
 
 
 def _bar(bar: Any, sideways: bool) -> tuple[float, float]:

@@ -91,7 +91,7 @@ class Demo(LiveView):
     def _as_html(self) -> str:
         if not (listings := self._listings()):
             return ""
-        lines = [line for one in listings for line in [*one.items(), ("", "")]][:-1]
+        lines = [line for listing in listings for line in [*listing.items(), ("", "")]][:-1]
         size = f"--lines:{len(lines)};--letters:{max(len(text) for _, text in lines) + 5}"
         code = "\n".join(f'<span data-line="{n}"></span>{escape(text)}' for n, text in lines)
         return f'<pre class="ck-listing" style="{size}" tabindex="0">{code}</pre>'

@@ -252,11 +252,11 @@ class CodeInUse:
 
     def warning(self) -> str:
         """Say what has changed since, if anything has. Comments and layout do not count."""
-        changes = {one: one.changes() for one in self._named}
+        changes = {code: code.changes() for code in self._named}
         if not (names := list(dict.fromkeys(name for each in changes.values() for name in each))):
             return ""
         shown = listed([f"`{name}`" for name in names[:_NAMES_SHOWN]], "and")
-        kinds = [one.name for one in changes if changes[one] and one.is_an_object]
+        kinds = [code.name for code in changes if changes[code] and code.is_an_object]
         first = f"Run the cell that makes your `{kinds[0]}`, and then" if kinds else "Run"
         return f"You have changed {shown}, and this is about the old code. {first} this cell again."
 

@@ -159,11 +159,7 @@ def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[
         (probe := Camera()).photo({"it": thing})
         return any(id(node) in node_ids for node in probe.nodes)
 
-    own = [name for name, thing in variables.items() if thing is start]
-    if start is None:  # Any variable may hold None, so only one that the call names will do.
-        own = [name for name in own if name in caller.f_code.co_names + caller.f_code.co_varnames]
-        own = own if len(own) == 1 else []
-    shown = dict.fromkeys(own[: None if "start" in asked.pointers else 1] or ["start"], start)
+    shown = dict.fromkeys(_names_of(start, "start" in asked.pointers, variables, caller), start)
     shown |= {name: thing for name, thing in variables.items() if points_in(thing)} | names
     camera = Camera()
     camera.learn(shown.values())
@@ -172,6 +168,18 @@ def _photo(start: object, names: dict[str, object], caller: FrameType) -> tuple[
     drawn = [node for run in photo.runs for node in run if node in photo.reachable]
     _last_drawn[:] = [camera.nodes[node] for node in drawn]
     return photo, len(earlier) == len(photo.boxes)
+
+
+def _names_of(
+    start: object, is_a_pointer: bool, variables: dict[str, Any], caller: FrameType
+) -> list[str]:
+    """Return what the caller calls the start. An object such as a deck is drawn under one name."""
+    names = [name for name, thing in variables.items() if thing is start]
+    if start is None:  # Any variable may hold None, so only one that the call names will do.
+        mentioned = caller.f_code.co_names + caller.f_code.co_varnames
+        names = [name for name in names if name in mentioned]
+        names = names if len(names) == 1 else []
+    return (names if is_a_pointer else names[:1]) or ["start"]
 
 
 def values_in_words(photo: Photo) -> str:

@@ -48,10 +48,12 @@ class QuestionView(LiveView):
         self._said = widgets.HTML()
         self._then = widgets.VBox().add_class("ck-then")
         self._why = widgets.HTML()
-        self._options = [(one, self._option(one)) for one in question.options]
+        self._options = [(option, self._option(option)) for option in question.options]
         controls = [button for _, button in self._options] or self._box()
         give_up = self._button(GIVE_UP, partial(self.answer, None)).add_class("ck-give-up")
-        is_long = any(len(one.label) > _LONG_LABEL and not one.picture for one in question.options)
+        is_long = any(
+            len(option.label) > _LONG_LABEL and not option.picture for option in question.options
+        )
         self._lay_out(
             row([*controls, give_up], "ck-answers", *(["ck-long"] if is_long else [])),
             self._said,
@@ -127,12 +129,14 @@ def offered(question: Question) -> Block:
     """Return the options, for a page that has no buttons."""
     if not question.options:
         return Block("", "")
-    listed = checklist([f"○ {one.label}" for one in question.options])
+    listed = checklist([f"○ {option.label}" for option in question.options])
     if not question.options[0].picture:
         return listed
     images = (
-        art.image(one.picture, int(re.findall(r'width="(\d+)"', one.picture)[0]), one.label)
-        for one in question.options
+        art.image(
+            option.picture, int(re.findall(r'width="(\d+)"', option.picture)[0]), option.label
+        )
+        for option in question.options
     )
     return Block(listed.text, f"<div>{' '.join(images)}</div>")
 
@@ -149,7 +153,7 @@ def answer_in_words(question: Question) -> str:
 
 def paragraphs(text: str) -> Block:
     """Return a text whose paragraphs have a blank line between them."""
-    return stack([prose(" ".join(one.split())) for one in text.split("\n\n") if one.strip()])
+    return stack([prose(" ".join(part.split())) for part in text.split("\n\n") if part.strip()])
 
 
 # ------------------------------------------------------------ predictions
@@ -249,7 +253,7 @@ class Quiz(LiveView):
     def _status(self) -> Block:
         if len(self._asked) < len(self._pages) or self._asked[-1].was_right is None:
             return Block("", "")
-        right = sum(bool(one.was_right) for one in self._asked)
+        right = sum(bool(view.was_right) for view in self._asked)
         words = "For other questions, add `seed=2`, or any other number, inside the brackets."
         return prose(words, f"{right} of {len(self._pages)} were right at the first try.")
 
@@ -284,10 +288,10 @@ def targets(things: object, variables: Mapping[str, Any]) -> list[Option]:
     camera = Camera()
     if camera.is_node(things):
         start = camera.photo({"": things}).pointers[""]
-        nodes = {name: one for name, one in variables.items() if camera.is_node(one)}
-        options = _nodes(camera.photo({n: one for n, one in nodes.items() if n[0] != "_"}), start)
+        nodes = {name: value for name, value in variables.items() if camera.is_node(value)}
+        options = _nodes(camera.photo({n: node for n, node in nodes.items() if n[0] != "_"}), start)
     elif isinstance(items := plain(things), list) and len(flatten(items)) <= 3 * MAX_TARGETS:
-        options = [_column(one) if isinstance(one, list) else _card(one) for one in items]
+        options = [_column(item) if isinstance(item, list) else _card(item) for item in items]
     else:
         options = []
     if not 2 <= len(options) <= MAX_TARGETS:

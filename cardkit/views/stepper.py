@@ -84,9 +84,9 @@ class Stepper(LiveView):
         """Go to where one of the lines first runs, or to its last run if an error came there."""
         steps = self._recording.steps
         for line in lines:
-            if found := [index for index, step in enumerate(steps) if step.line == line]:
-                failed = self._recording.error and found[-1] == len(steps) - 1
-                self._at = self._came_from = found[-1 if failed else 0]
+            if visits := [index for index, step in enumerate(steps) if step.line == line]:
+                failed = self._recording.error and visits[-1] == len(steps) - 1
+                self._at = self._came_from = visits[-1 if failed else 0]
                 break
         self._refresh()
 

@@ -40,7 +40,9 @@ def leaks_in_notebooks(course: Course, folder: Path, withheld: Sequence[str]) ->
     names = [name for lesson in course.own for name in (lesson.notebook, lesson.workbook)]
     contents = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
     references = (course.declared[name].reference for name in withheld)
-    secrets = [text for one in references for text in definitions_of(one, folder / OWN_FILE)]
+    secrets = [
+        text for reference in references for text in definitions_of(reference, folder / OWN_FILE)
+    ]
     return list(_leaks(contents, course, folder, withheld, secrets))
 
 
@@ -63,8 +65,10 @@ def _leaks(
         if name.endswith(".ipynb"):
             text = "".join(_strings(json.loads(text)))
         elif name == OWN_FILE:
-            literals = (one for one in ast.walk(ast.parse(text)) if isinstance(one, ast.Constant))
-            text += "\n".join(str(one.value) for one in literals)
+            literals = (
+                node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Constant)
+            )
+            text += "\n".join(str(node.value) for node in literals)
         views = _squeezed(text), _squeezed(html.unescape(re.sub(r"</?\w[^<>]*>", "", text)))
         for code, what in answers.items():
             if len(code) >= _MIN_CHARACTERS and any(code in view for view in views):
@@ -96,9 +100,9 @@ def _strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list):
-        yield from (text for one in value for text in _strings(one))
+        yield from (text for item in value for text in _strings(item))
     elif isinstance(value, dict):
-        yield from (f"{''.join(_strings(one))}\n" for one in value.values())
+        yield from (f"{''.join(_strings(item))}\n" for item in value.values())
 
 
 def _squeezed(text: str) -> str:

@@ -31,7 +31,7 @@ def never(plan: Plan) -> bool:
 
 def in_order(*numbers: str) -> Condition:
     """Return the condition that an edition has these lessons, in this order."""
-    return lambda plan: [one for one in plan.numbers if one in numbers] == list(numbers)
+    return lambda plan: [number for number in plan.numbers if number in numbers] == list(numbers)
 
 
 def in_a_row(*numbers: str) -> Condition:
@@ -41,7 +41,7 @@ def in_a_row(*numbers: str) -> Condition:
 
 def plays(game: str) -> Condition:
     """Return the condition that it has some lesson of a game."""
-    return lambda plan: any(one.number in plan.numbers for one in GAMES[game].lessons)
+    return lambda plan: any(lesson.number in plan.numbers for lesson in GAMES[game].lessons)
 
 
 def _opens_solution(plan: Plan) -> bool:

@@ -28,7 +28,7 @@ _SETTINGS: dict[str, tuple[type, str]] = {
 
 
 @dataclass(frozen=True)
-class Part:
+class HandInPart:
     """What is handed in at one time. Without a `rubric`, it has the kit's usual one."""
 
     lessons: Sequence[Lesson]
@@ -49,7 +49,7 @@ class Plan:
     course: Course
     title: str
     weeks: Sequence[Sequence[Lesson]]
-    parts: Mapping[str, Part]
+    parts: Mapping[str, HandInPart]
     solution: bool
     puzzle: bool
     public: Sequence[str]
@@ -91,7 +91,7 @@ def read_plan(folder: Path) -> Plan:
         for name in (public := list(map(str, stored.get("public", [])))):
             if name not in course.declared:
                 raise ValueError(f"public lists {name}, which {OWN_FILE} does not declare.")
-        public += [name for name, one in course.declared.items() if one.public]
+        public += [name for name, exercise in course.declared.items() if exercise.public]
         parts = dict(_parts(stored["rubrics"], folder, course, lessons)) or _usual_parts(lessons)
     except ValueError as error:
         raise UsageError(f"In {PLAN_FILE}: {error}") from None
@@ -104,8 +104,8 @@ def read_plan(folder: Path) -> Plan:
 def choices(folder: Path, course: Course) -> list[Lesson]:
     """Return the kit's lessons and the instructor's. A notebook with no exercises is one too."""
     stems = {"00_welcome", *(lesson.stem for lesson in course.lessons)}
-    found = [path.stem for path in sorted(folder.glob("notebooks/[0-9]*_*.ipynb"))]
-    reading = [Lesson(one, one.replace("_", " "), []) for one in found if one not in stems]
+    present = [path.stem for path in sorted(folder.glob("notebooks/[0-9]*_*.ipynb"))]
+    reading = [Lesson(stem, stem.replace("_", " "), []) for stem in present if stem not in stems]
     return [*course.lessons, *reading]
 
 
@@ -153,24 +153,24 @@ def _named(name: str, known: Sequence[Lesson]) -> list[Lesson]:
     if (wanted := name.strip().lower().zfill(2)) in ("00", "00_welcome", "welcome"):
         return []  # Every edition has it.
     if game := GAMES.get(wanted):
-        return [one for lesson in game.lessons for one in _named(lesson.stem, known)]
-    found = [one for one in known if wanted in (one.number, one.stem.lower())]
-    if len(found) > 1:
-        both = listed([one.stem for one in found], "and")
+        return [chosen for lesson in game.lessons for chosen in _named(lesson.stem, known)]
+    matches = [lesson for lesson in known if wanted in (lesson.number, lesson.stem.lower())]
+    if len(matches) > 1:
+        both = listed([lesson.stem for lesson in matches], "and")
         raise ValueError(f"{name} could be {both}. Rename one, or give its whole name.")
     if "," in name:
         raise ValueError(f'weeks has "{name}". Give each lesson its own quotes: ["02", "11"].')
-    if not found:
-        close = difflib.get_close_matches(wanted, [*(one.stem for one in known), *GAMES], n=1)
-        numbers = ", ".join(one.number for one in known)
+    if not matches:
+        close = difflib.get_close_matches(wanted, [*(lesson.stem for lesson in known), *GAMES], n=1)
+        numbers = ", ".join(lesson.number for lesson in known)
         advice = f"Did you mean {close[0]}?" if close else f"The lessons are {numbers}."
         raise ValueError(f'weeks has "{name}", and there is no such lesson. {advice}')
-    return found
+    return matches
 
 
 def _parts(
     stored: Mapping[str, Any], folder: Path, course: Course, lessons: Sequence[Lesson]
-) -> Iterator[tuple[str, Part]]:
+) -> Iterator[tuple[str, HandInPart]]:
     for name, file in stored.items():
         if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
             raise ValueError(f"a rubric's name needs small letters and digits, unlike {name!r}.")
@@ -188,20 +188,20 @@ def _parts(
                 )
         if not rubric.exercises:
             raise ValueError(f"{file} gives marks for no exercise.")
-        marked = [one for one in lessons if rubric.exercises.keys() & set(one.names)]
-        yield name, Part(marked, rubric)
+        marked = [lesson for lesson in lessons if rubric.exercises.keys() & set(lesson.names)]
+        yield name, HandInPart(marked, rubric)
 
 
-def _usual_parts(lessons: Sequence[Lesson]) -> dict[str, Part]:
+def _usual_parts(lessons: Sequence[Lesson]) -> dict[str, HandInPart]:
     """Each game is handed in, and so is each of the instructor's lessons."""
-    game_of = {one.stem: game.name for game in GAMES.values() for one in game.lessons}
-    parts: dict[str, Part] = {}
-    for lesson in (one for one in lessons if one.names):
-        part = parts.get(name := game_of.get(lesson.stem, lesson.number), Part([]))
+    game_of = {lesson.stem: game.name for game in GAMES.values() for lesson in game.lessons}
+    parts: dict[str, HandInPart] = {}
+    for lesson in (lesson for lesson in lessons if lesson.names):
+        part = parts.get(name := game_of.get(lesson.stem, lesson.number), HandInPart([]))
         parts[name] = replace(part, lessons=[*part.lessons, lesson])
     return parts
 
 
 def is_the_kits(lesson: Lesson) -> bool:
     """Whether the kit has a lesson of this name."""
-    return any(one.stem == lesson.stem for one in LESSONS)
+    return any(stock.stem == lesson.stem for stock in LESSONS)

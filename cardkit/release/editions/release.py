@@ -23,8 +23,8 @@ from cardkit.release import destination
 from cardkit.release.build import read_notebook, run_notebook
 from cardkit.release.editions.plan import Plan
 from cardkit.release.editions.staging import (
+    Draft,
     History,
-    Stage,
     for_students,
     for_the_instructor,
     written,
@@ -53,22 +53,22 @@ def release(
     top = slug(plan.title)
     out = out or Path("releases", {"zip": f"{top}-week-{week}.zip", "folder": top}.get(form, form))
     _require_free(out, form)
-    try_out(stage := for_students(plan, week), announce)
-    history = _history_after(stage)
-    stage.edition = replace(stage.edition, made=history.made)
+    try_out(draft := for_students(plan, week), announce)
+    history = _history_after(draft)
+    draft.edition = replace(draft.edition, made=history.made)
     if form == "zip":
-        files.replace(out, zipped_in(top, with_the_kit(stage.contents(), stage.edition)))
+        files.replace(out, zipped_in(top, with_the_kit(draft.contents(), draft.edition)))
         ending = f"Hand out {out}. Students unpack it, and run `python start.py` in it."
     elif form == "folder":
-        with written(beside_git(with_the_kit(stage.contents(), stage.edition), out)) as built:
+        with written(beside_git(with_the_kit(draft.contents(), draft.edition), out)) as built:
             destination.publish(built, out, "release")
         ending = f"The folder for git or for a hub is {out}."
     else:
         from cardkit.release.website.build import build_site
 
-        with written(stage.contents()) as source:
+        with written(draft.contents()) as source:
             ending = build_site(out, False, None, pyodide, source)
-    summary = _summary(stage)
+    summary = _summary(draft)
     history.save(plan.folder)
     return [*summary, ending]
 
@@ -82,35 +82,43 @@ def _require_free(out: Path, form: str) -> None:
         raise UsageError(f"{out} is already there, and is not a release. Give --out another name.")
 
 
-def _history_after(stage: Stage) -> History:
+def _history_after(draft: Draft) -> History:
     """A release with nothing new in it keeps the last one's date."""
-    undated = replace(stage, edition=replace(stage.edition, made=""))
+    undated = replace(draft, edition=replace(draft.edition, made=""))
     contents = [*undated.contents().items(), *files.package_files("cardkit")]
     digest = hashlib.sha256(b"".join(name.encode() + data for name, data in contents)).hexdigest()
-    last = History.read(stage.plan.folder)
-    made = last.made if digest == last.digest else stage.edition.made
-    return History(stage.plan.title, stage.edition.week, made, digest, stage.edition.texts)
+    last = History.read(draft.plan.folder)
+    made = last.made if digest == last.digest else draft.edition.made
+    return History(draft.plan.title, draft.edition.week, made, digest, draft.edition.texts)
 
 
-def _summary(stage: Stage) -> list[str]:
-    plan, edition = stage.plan, stage.edition
+def _summary(draft: Draft) -> list[str]:
+    plan, edition = draft.plan, draft.edition
     numbers = [lesson.number for lesson in plan.lessons(edition.week)]
     lessons = listed(["the welcome", *numbers], "and")
     lines = [f"{plan.title}, up to week {edition.week} of {len(plan.weeks)}: {lessons}."]
     if edition.parts:
         lines.append(f"Students can hand in {listed(edition.parts, 'and')}.")
-    if stage.used:
-        lines.append(f"They also get {listed(stage.used, 'and')}, which a notebook names.")
-    marked = {name for part in plan.parts.values() for name in part.exercises}
-    if unmarked := [n for one in plan.lessons(edition.week) for n in one.names if n not in marked]:
+    if draft.used:
+        lines.append(f"They also get {listed(draft.used, 'and')}, which a notebook names.")
+    if unmarked := _unmarked_exercises(plan, edition.week):
         lines.append(f"No rubric gives marks for {listed(unmarked, 'or')}.")
-    pages = {name for one in plan.lessons() for name in (one.notebook, one.solution)}
-    pages |= {WELCOME_NOTEBOOK, DEMOS_NOTEBOOK}
-    found = sorted([*plan.folder.glob("notebooks/*.ipynb"), *plan.folder.glob("solutions/*.ipynb")])
-    names = [path.relative_to(plan.folder).as_posix() for path in found]
-    if unused := [one for one in names if one not in pages]:
+    if unused := _unused_notebooks(plan):
         lines.append(f"No week has {listed(unused, 'or')}.")
-    return [*lines, *stage.given.notes, *_warnings(edition, History.read(plan.folder))]
+    return [*lines, *draft.given.notes, *_warnings(edition, History.read(plan.folder))]
+
+
+def _unmarked_exercises(plan: Plan, week: int) -> list[str]:
+    marked = {name for part in plan.parts.values() for name in part.exercises}
+    return [name for lesson in plan.lessons(week) for name in lesson.names if name not in marked]
+
+
+def _unused_notebooks(plan: Plan) -> list[str]:
+    used = {name for lesson in plan.lessons() for name in (lesson.notebook, lesson.solution)}
+    used |= {WELCOME_NOTEBOOK, DEMOS_NOTEBOOK}
+    paths = sorted([*plan.folder.glob("notebooks/*.ipynb"), *plan.folder.glob("solutions/*.ipynb")])
+    names = [path.relative_to(plan.folder).as_posix() for path in paths]
+    return [name for name in names if name not in used]
 
 
 def _warnings(edition: Edition, last: History) -> Iterator[str]:
@@ -129,16 +137,18 @@ def _warnings(edition: Edition, last: History) -> Iterator[str]:
 # ------------------------------------------------------------ testing it as students will get it
 
 
-def try_out(stage: Stage, announce: Callable[[str], object]) -> None:
+def try_out(draft: Draft, announce: Callable[[str], object]) -> None:
     """Run the instructor's notebooks, or say what is at fault. The kit's tests run the others."""
-    plan, lessons = stage.plan, stage.plan.lessons(stage.edition.week)
-    with for_the_instructor(plan, stage.edition.week) as own:
+    plan, lessons = draft.plan, draft.plan.lessons(draft.edition.week)
+    with for_the_instructor(plan, draft.edition.week) as own:
         course = load_course(own)
         declared = [name for name in course.declared if name in course.lesson_of]
         _refuse([fault for name in declared for fault in faults_of(name, course)])
-        with written(stage.contents()) as folder:
-            _refuse(list(_run_notebooks(stage, folder, announce)))
-            for lesson in filter(lambda one: one.names and _is_own(one.solution, plan), lessons):
+        with written(draft.contents()) as folder:
+            _refuse(list(_run_notebooks(draft, folder, announce)))
+            for lesson in filter(
+                lambda lesson: lesson.names and _is_own(lesson.solution, plan), lessons
+            ):
                 _refuse(list(_faults_in_marking(lesson, plan, own, folder)))
 
 
@@ -152,10 +162,10 @@ def _faults_in_marking(lesson: Lesson, plan: Plan, own: Path, folder: Path) -> I
             yield f"The worked answer for {name} passes `check`, but not marking.\n{result.text}"
 
 
-def _run_notebooks(stage: Stage, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:
-    plan = stage.plan
-    workbooks: dict[str, Lesson] = {one.workbook: one for one in plan.lessons()}
-    for name, notebook in stage.notebooks.items():
+def _run_notebooks(draft: Draft, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:
+    plan = draft.plan
+    workbooks: dict[str, Lesson] = {lesson.workbook: lesson for lesson in plan.lessons()}
+    for name, notebook in draft.notebooks.items():
         lesson = workbooks.get(name)
         names = lesson.names if lesson else []
         has_solution = lesson and _is_own(lesson.solution, plan)
@@ -167,7 +177,7 @@ def _run_notebooks(stage: Stage, folder: Path, announce: Callable[[str], object]
             yield from faults_in_notebook(path.name, verdicts, worked=True)
         if has_solution or _is_own(name, plan):
             announce(name)
-            stage.notebooks[name], verdicts = run_notebook(notebook, folder / name, folder, names)
+            draft.notebooks[name], verdicts = run_notebook(notebook, folder / name, folder, names)
             yield from faults_in_notebook((folder / name).name, verdicts, worked=False)
 
 

@@ -19,6 +19,7 @@ from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.catalogue.worked import SOLUTION_ONLY, answer_cell, is_solution_only
 from cardkit.common import files
+from cardkit.common.notebooks import is_code
 from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 from cardkit.gradebook.student_text import given_rows
 from cardkit.release.build import read_notebook
@@ -69,7 +70,7 @@ class History:
 
 
 @dataclass
-class Stage:
+class Draft:
     """The course as students get it. `given` has the instructor's exercises."""
 
     plan: Plan
@@ -87,7 +88,7 @@ class Stage:
         return contents
 
 
-def for_students(plan: Plan, week: int | None = None) -> Stage:
+def for_students(plan: Plan, week: int | None = None) -> Draft:
     """Return the edition up to a week. It has not been tested."""
     week = week or _weeks_written(plan)
     (notebooks, faults), lessons = tailored(plan, week), plan.lessons(week)
@@ -106,9 +107,11 @@ def for_students(plan: Plan, week: int | None = None) -> Stage:
             for name in edition.rubrics
             if (rubric := plan.parts[name].rubric)
         },
-        worked={one.stem: _worked(one, plan) for one in lessons if plan.solution or plan.puzzle},
+        worked={
+            lesson.stem: _worked(lesson, plan) for lesson in lessons if plan.solution or plan.puzzle
+        },
     )
-    return Stage(plan, notebooks, dict(files_used(notebooks, plan)), given, edition)
+    return Draft(plan, notebooks, dict(files_used(notebooks, plan)), given, edition)
 
 
 @contextmanager
@@ -121,7 +124,7 @@ def for_the_instructor(
     """
     week = week or _weeks_written(plan)
     notebooks, _ = tailored(plan, week)
-    worked = {one.stem: _worked(one, plan) for one in plan.lessons(week) if with_worked}
+    worked = {lesson.stem: _worked(lesson, plan) for lesson in plan.lessons(week) if with_worked}
     line = replace(_edition(plan, week, notebooks), worked=worked).line().encode()
     notebooks[DEMOS_NOTEBOOK] = tailored_demos(plan)
     contents = _contents(notebooks, dict(files_used(notebooks, plan)))
@@ -134,8 +137,8 @@ def for_the_instructor(
 def _weeks_written(plan: Plan) -> int:
     """Count the weeks before the first that lacks a workbook."""
     for number, lessons in enumerate(plan.weeks):
-        for lesson in (one for one in lessons if one.names):
-            if not any(plan.file(one).is_file() for one in (lesson.solution, lesson.workbook)):
+        for lesson in (lesson for lesson in lessons if lesson.names):
+            if not any(plan.file(name).is_file() for name in (lesson.solution, lesson.workbook)):
                 return max(number, 1)
     return len(plan.weeks)
 
@@ -150,7 +153,9 @@ def written(contents: Mapping[str, bytes]) -> Iterator[Path]:
 
 
 def _contents(notebooks: Mapping[str, NotebookNode], used: Mapping[str, Path]) -> dict[str, bytes]:
-    contents = {name: f"{nbformat.writes(one)}\n".encode() for name, one in notebooks.items()}
+    contents = {
+        name: f"{nbformat.writes(notebook)}\n".encode() for name, notebook in notebooks.items()
+    }
     return contents | {name: path.read_bytes() for name, path in used.items()}
 
 
@@ -167,7 +172,7 @@ def _edition(plan: Plan, week: int, notebooks: Mapping[str, NotebookNode]) -> Ed
         week=week,
         made="",
         lessons=[lesson.stem for lesson in lessons if lesson.names],
-        parts={name: [one.stem for one in part.lessons] for name, part in parts.items()},
+        parts={name: [lesson.stem for lesson in part.lessons] for name, part in parts.items()},
         rubrics={name: part.rubric.toml() for name, part in parts.items() if part.rubric},
         solution=plan.solution,
         puzzle=plan.puzzle,
@@ -180,16 +185,12 @@ def _worked(lesson: Lesson, plan: Plan) -> Sequence[Mapping[str, Any]]:
     if not (path := plan.file(lesson.solution)).is_file():
         return []
     cells = read_notebook(path).cells
-    found = (answer_cell(cells, name) for name in lesson.names if name not in plan.withheld)
-    if not (answers := {index for index in found if index is not None}):
+    places = {name: answer_cell(cells, name) for name in lesson.names}
+    answers = {at for name, at in places.items() if at is not None and name not in plan.withheld}
+    if not answers:
         return []
-    set_up = next(index for index, cell in enumerate(cells) if cell.cell_type == "code")
-    for name in (one for one in lesson.names if one in plan.withheld):
-        if answer_cell(cells, name) in (set_up, *answers):
-            raise UsageError(
-                f"In {lesson.solution}, the worked answer for {name} is in the first code cell, or "
-                "shares a cell with a public answer. Students get those, so give it its own cell."
-            )
+    set_up = next(index for index, cell in enumerate(cells) if is_code(cell))
+    _require_cells_of_their_own(lesson, plan, places, given={set_up, *answers})
     explaining = {
         index
         for index, cell in enumerate(cells)
@@ -203,3 +204,15 @@ def _worked(lesson: Lesson, plan: Plan) -> Sequence[Mapping[str, Any]]:
         }
         for index in sorted({set_up, *answers, *explaining})
     ]
+
+
+def _require_cells_of_their_own(
+    lesson: Lesson, plan: Plan, places: Mapping[str, int | None], given: set[int]
+) -> None:
+    """Refuse a withheld answer whose place is among the cells that students are given."""
+    for name, place in places.items():
+        if name in plan.withheld and place in given:
+            raise UsageError(
+                f"In {lesson.solution}, the worked answer for {name} is in the first code cell, or "
+                "shares a cell with a public answer. Students get those, so give it its own cell."
+            )

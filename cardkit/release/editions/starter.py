@@ -26,7 +26,7 @@ def start_edition(folder: Path) -> list[str]:
         rubric = files("cardkit.course.trick").joinpath(GAMES["trick"].rubric).read_bytes()
         example = {name: (_MATERIAL / name).read_bytes() for name in _EXAMPLE}
         return _add(folder, example | {"trick.toml": rubric})
-    weeks = [f'    ["{one.stem}"],' for one in choices(folder, course_in(folder))]
+    weeks = [f'    ["{lesson.stem}"],' for lesson in choices(folder, course_in(folder))]
     lines = ['title = "Programming with cards"', "", "weeks = [", *weeks, "]", ""]
     return _add(folder, {PLAN_FILE: "\n".join(lines).encode()})
 
@@ -35,7 +35,7 @@ def has_material(folder: Path) -> bool:
     """Whether a folder has exercises or lessons of its own."""
     patterns = (
         OWN_FILE,
-        *(f"{one}/[0-9]*.ipynb" for one in ("notebooks", "exercises", "solutions")),
+        *(f"{part}/[0-9]*.ipynb" for part in ("notebooks", "exercises", "solutions")),
     )
     return any(any(folder.glob(pattern)) for pattern in patterns)
 
@@ -50,7 +50,7 @@ def copy_to_change(folder: Path, name: str) -> list[str]:
         names = [notebook]
     else:
         names = [(lesson := KIT.part(name)[0]).notebook, lesson.solution]
-    return _add(folder, {one: (MATERIAL / one).read_bytes() for one in names})
+    return _add(folder, {page: (MATERIAL / page).read_bytes() for page in names})
 
 
 def _add(folder: Path, contents: dict[str, bytes]) -> list[str]:

@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +13,7 @@ from nbformat.v4 import upgrade
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, MATERIAL, WELCOME_NOTEBOOK
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import OWN_FILE
+from cardkit.common.notebooks import is_code
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.release.build import read_notebook, workbook_from
@@ -31,16 +32,18 @@ def tailored(plan: Plan, week: int) -> tuple[dict[str, NotebookNode], list[str]]
     notebooks, faults = dict[str, NotebookNode](), list[str]()
     for lesson in [None, *plan.lessons()]:
         is_due = lesson is None or lesson in plan.lessons(week)
-        found = _notebooks_of(lesson, plan, is_due)
+        pages = _notebooks_of(lesson, plan, is_due)
         if lesson is None or is_the_kits(lesson):
-            for notebook in found.values():
+            for notebook in pages.values():
                 without_untrue_passages(notebook, plan)
-        notebooks |= found if is_due else {}
-        faults += unmet_needs(found, lesson, plan) if lesson else []
+        notebooks |= pages if is_due else {}
+        faults += unmet_needs(pages, lesson, plan) if lesson else []
     add_signposts(notebooks, plan, week)
     faults += unmet_needs({WELCOME_NOTEBOOK: notebooks[WELCOME_NOTEBOOK]}, None, plan)
     broken = [
-        f for name, one in notebooks.items() for f in settle_links(name, one, notebooks, plan)
+        fault
+        for name, notebook in notebooks.items()
+        for fault in settle_links(name, notebook, notebooks, plan)
     ]
     return notebooks, faults or broken
 
@@ -54,15 +57,15 @@ def tailored_demos(plan: Plan) -> NotebookNode:
 def _notebooks_of(lesson: Lesson | None, plan: Plan, is_due: bool) -> dict[str, NotebookNode]:
     """The workbook of a later week need not have been written yet."""
     name = lesson.notebook if lesson else WELCOME_NOTEBOOK
-    found = {name: _read(plan, name)} if plan.file(name).is_file() else {}
+    pages = {name: _read(plan, name)} if plan.file(name).is_file() else {}
     if lesson and lesson.names:
-        if any(plan.file(one).is_file() for one in (lesson.solution, lesson.workbook)):
-            found[lesson.workbook] = _workbook(lesson, plan)
+        if any(plan.file(page).is_file() for page in (lesson.solution, lesson.workbook)):
+            pages[lesson.workbook] = _workbook(lesson, plan)
         elif is_due:
             raise UsageError(
                 f"Lesson {lesson.number} has no {lesson.solution}, from which its workbook is made."
             )
-    return found
+    return pages
 
 
 def _read(plan: Plan, name: str) -> NotebookNode:
@@ -71,7 +74,7 @@ def _read(plan: Plan, name: str) -> NotebookNode:
         for number, cell in enumerate((notebook := upgrade(notebook)).cells):
             cell.id = f"cell-{number}"
     for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.source.strip() == "progress()":
+        if is_code(cell) and cell.source.strip() == "progress()":
             _clear(cell)  # It lists the lessons.
     return notebook
 
@@ -93,7 +96,7 @@ def _workbook(lesson: Lesson, plan: Plan) -> NotebookNode:
                 "`cardkit build`."
             )
     for cell in made.cells:
-        if cell.cell_type == "code":
+        if is_code(cell):
             _clear(cell)  # The outputs are those of the worked answers.
     return made
 
@@ -115,8 +118,8 @@ def add_signposts(notebooks: Mapping[str, NotebookNode], plan: Plan, week: int) 
     _add_title_and_contents(welcome, plan.title, _contents(notebooks, plan, week))
     for name, part in plan.parts.items():
         if (last := part.lessons[-1]) in lessons:
-            _add_form(notebooks[last.workbook], name, [one.number for one in part.lessons])
-    ends = [WELCOME_NOTEBOOK, *(_pages(one, notebooks)[-1] for one in lessons)]
+            _add_form(notebooks[last.workbook], name, [lesson.number for lesson in part.lessons])
+    ends = [WELCOME_NOTEBOOK, *(_pages(lesson, notebooks)[-1] for lesson in lessons)]
     for end, following in zip(ends, [*lessons, None], strict=True):
         if following:
             page = _pages(following, notebooks)[0]
@@ -192,29 +195,39 @@ def unmet_needs(
     notebooks: Mapping[str, NotebookNode], lesson: Lesson | None, plan: Plan
 ) -> list[str]:
     """Say which lessons these notebooks speak of that the edition lacks, or has too late."""
-    known, order = choices(plan.folder, plan.course), plan.numbers
-    numbered = {one.number: one for one in known}
-    pages = {page: one.number for one in known for page in (one.notebook, one.workbook)}
+    known = choices(plan.folder, plan.course)
+    whose = f"Lesson {lesson.number}" if lesson else "The edition"
     faults: dict[str, str] = {}
-    cells = ((name, cell) for name, notebook in notebooks.items() for cell in notebook.cells)
-    for name, line in ((name, line) for name, cell in cells for line in cell.source.splitlines()):
-        numbers = [one for found in _NUMBERS.findall(line) for one in re.findall(r"\d\d", found)]
-        numbers += [pages.get(_target(name, link), "") for _, link in _LINK.findall(line)]
-        for number in filter(numbered.__contains__, numbers):
-            if number not in order:
-                trouble = "which is not in the weeks"
-            elif lesson and _comes_too_late(numbered[number], lesson, order):
-                trouble = "which comes after it in the weeks"
-            else:
-                continue
-            whose = f"Lesson {lesson.number}" if lesson else "The edition"
-            faults.setdefault(
-                number,
-                f"{whose} needs lesson {number}, {trouble}. {name} says:\n"
-                f"    {_sentence(line, number)}\n"
-                f"Put {number} before it, or reword that in your own copy of the notebook.",
-            )
+    for name, notebook in notebooks.items():
+        for line in (line for cell in notebook.cells for line in cell.source.splitlines()):
+            for named in _lessons_named(line, name, known):
+                if trouble := _why_unmet(named, lesson, plan.numbers):
+                    faults.setdefault(
+                        named.number,
+                        f"{whose} needs lesson {named.number}, {trouble}. {name} says:\n"
+                        f"    {_sentence(line, named.number)}\n"
+                        f"Put {named.number} before it, or reword that in your own copy of the "
+                        "notebook.",
+                    )
     return list(faults.values())
+
+
+def _lessons_named(line: str, notebook: str, known: Sequence[Lesson]) -> list[Lesson]:
+    """Return the lessons that a line of a notebook gives the number of, or links to."""
+    numbers = re.findall(r"\d\d", " ".join(_NUMBERS.findall(line)))
+    for _, link in _LINK.findall(line):
+        page = _target(notebook, link)
+        numbers += [lesson.number for lesson in known if page in (lesson.notebook, lesson.workbook)]
+    numbered = {lesson.number: lesson for lesson in known}
+    return [numbered[number] for number in numbers if number in numbered]
+
+
+def _why_unmet(named: Lesson, lesson: Lesson | None, order: list[str]) -> str:
+    if named.number not in order:
+        return "which is not in the weeks"
+    if lesson and _comes_too_late(named, lesson, order):
+        return "which comes after it in the weeks"
+    return ""
 
 
 def _comes_too_late(named: Lesson, lesson: Lesson, order: list[str]) -> bool:
@@ -224,14 +237,16 @@ def _comes_too_late(named: Lesson, lesson: Lesson, order: list[str]) -> bool:
 
 
 def _sentence(line: str, number: str) -> str:
-    return next((one for one in re.split(r"(?<=[.!?]) ", line) if number in one), line)[:200]
+    return next(
+        (sentence for sentence in re.split(r"(?<=[.!?]) ", line) if number in sentence), line
+    )[:200]
 
 
 def settle_links(
     name: str, notebook: NotebookNode, given: Collection[str], plan: Plan
 ) -> list[str]:
     """Turn each link to a later week into plain text. Say which links would lead nowhere."""
-    later = {page for one in plan.lessons() for page in (one.notebook, one.workbook)}
+    later = {page for lesson in plan.lessons() for page in (lesson.notebook, lesson.workbook)}
     faults = []
 
     def settled(link: re.Match[str]) -> str:
@@ -250,8 +265,8 @@ def settle_links(
 def files_used(notebooks: Mapping[str, NotebookNode], plan: Plan) -> Iterator[tuple[str, Path]]:
     """Yield the pictures, data and modules in the instructor's folder that the notebooks name."""
     for name, notebook in notebooks.items():
-        found = (one for cell in notebook.cells for one in _FILE.findall(cell.source))
-        for target in (_target(name, file or f"{module}.py") for file, module in found):
+        mentions = (match for cell in notebook.cells for match in _FILE.findall(cell.source))
+        for target in (_target(name, file or f"{module}.py") for file, module in mentions):
             private = target.startswith((".", "/", "solutions/")) or target == OWN_FILE
             if private or target.endswith((".ipynb", ".toml")) or re.search(r'[:*?<>|"\\]', target):
                 continue

@@ -43,7 +43,10 @@ _BUTTONS = {
     },
     "@jupyterlab/mainmenu-extension:plugin": {
         "menus": [
-            {"id": "jp-mainmenu-file", "items": [{"command": one, "rank": 6} for one in _TRANSFERS]}
+            {
+                "id": "jp-mainmenu-file",
+                "items": [{"command": name, "rank": 6} for name in _TRANSFERS],
+            }
         ]
     },
 }
@@ -78,8 +81,8 @@ def build_site(
         files |= files_of(own, solutions) if own else {}
         edition = edition_in(source) if source else None
         handouts = {name: handout(path, edition) for name, path in files.items()}
-        for name, one in handouts.items():
-            replace(lite / "files" / name, one.data)
+        for name, given in handouts.items():
+            replace(lite / "files" / name, given.data)
         count = sum(name.endswith(".ipynb") for name in files)
         notes = [f"The site is in {folder.resolve()}, with {count} notebooks."]
         if pyodide is None:
@@ -91,7 +94,7 @@ def build_site(
         kit = {_hashed_path(name, data): data for name, data in site_wheels(source).items()}
         _configure(lite, list(kit))
         _run_jupyterlite(lite, built)
-        digests = {name: digest(one.data) for name, one in handouts.items()}
+        digests = {name: digest(given.data) for name, given in handouts.items()}
         replace(built / _DIGESTS, json.dumps({"format": 1, "files": digests, "kit": list(kit)}))
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
         for name, data in (kit | {".nojekyll": b""}).items():
@@ -169,7 +172,7 @@ def copy_pyodide(source: Path, target: Path, version: str) -> list[str]:
     if missing := missing + [name for name in absent if name in FOR_THE_KERNEL]:
         raise UsageError(f"{source} lacks {', '.join(missing)}. {advice}")
     target.mkdir(parents=True)
-    for file in {*_CORE, *(one for needed in files.values() for one in needed)}:
+    for file in {*_CORE, *(name for needed in files.values() for name in needed)}:
         shutil.copyfile(source / file, target / file)
     return absent
 
@@ -179,14 +182,14 @@ def with_dependencies(names: Iterable[str], packages: dict[str, Any]) -> Iterato
     waiting = list(names)
     for name in waiting:
         yield name
-        needed = (re.sub(r"[-_.]+", "-", one).lower() for one in packages[name]["depends"])
-        waiting += [one for one in needed if one not in waiting]
+        needed = (re.sub(r"[-_.]+", "-", other).lower() for other in packages[name]["depends"])
+        waiting += [other for other in needed if other not in waiting]
 
 
 def _files(name: str, packages: dict[str, Any], source: Path) -> list[str]:
     """Return all the files that a package needs, or none if any is missing."""
     try:
-        files = [packages[one]["file_name"] for one in with_dependencies([name], packages)]
+        files = [packages[package]["file_name"] for package in with_dependencies([name], packages)]
     except KeyError:
         return []
     return files if all((source / file).is_file() for file in files) else []
@@ -207,7 +210,9 @@ def as_published(own: Path | None, solutions: bool) -> Iterator[tuple[Path | Non
     course = load_course(own)
     withheld = course.withheld
     names, notes = _notebooks(course, own.parent, solutions)
-    if any(one.is_withheld for one in course.declared.values()):  # A release has written it.
+    if any(
+        exercise.is_withheld for exercise in course.declared.values()
+    ):  # A release has written it.
         given = HandOut(own.read_text("utf-8"), [], [])
     else:
         public = course.declared.keys() - withheld

@@ -97,11 +97,11 @@ class _FunctionExperiment(Experiment):
 
     def _as_chain(self, hand: list[Card]) -> list[Any]:
         head = link(hand)
-        cursor, found = self._code(head) or head, list[Any]()
-        while cursor is not None and len(found) <= len(hand):
-            found.append(cursor.card)
+        cursor, cards = self._code(head) or head, list[Any]()
+        while cursor is not None and len(cards) <= len(hand):
+            cards.append(cursor.card)
             cursor = cursor.next
-        return found
+        return cards
 
     def test_for_bias(self) -> None:
         self.bias = find_bias(self.threes) or find_bias(self.orders)
@@ -124,8 +124,8 @@ class _DeckExperiment(Experiment):
             construct(self._deck)
             self._decks.append(first := loop_over(self._deck))
             if len({card for card in first if isinstance(card, Card)}) != len(first) or not first:
-                found = describe(plain(first), 80)
-                raise _CardsChangedError(f"A loop over a new deck gives `{found}`.")
+                given = describe(plain(first), 80)
+                raise _CardsChangedError(f"A loop over a new deck gives `{given}`.")
         self._deck.shuffle()
         self._decks.append(_same_cards(self._decks[0], loop_over(self._deck)))
 

@@ -44,7 +44,7 @@ def card_styles() -> str:
     return "".join(rules)
 
 
-class Drawing:
+class EightsPicture:
     """The hands of `open_seats` lie face up. With `moving`, the last move's card flies."""
 
     def __init__(self, session: Session, open_seats: Collection[int], moving: bool = False) -> None:
@@ -195,11 +195,7 @@ def status(
 ) -> list[Block]:
     """Return the lines above the table. `doubtful` tells that `playable` is not right."""
     game, name = session.game, session.names[session.game.seat]
-    just_moved = session.yours and game.moves and game.moves[-1].seat == 0
-    recent = game.moves[-1:] if just_moved else game.moves
-    told = list(words.tell(recent, session.names, open_seats))
-    named = bool(game.moves) and game.moves[-1].action == "name"
-    latest = " ".join(told[-2:] if named else told[-1:]) or f"The first card is {game.top}."
+    latest = _latest_move(session, open_seats)
     if game.over:
         won = not session.watched and 0 in game.winners
         return [prose(session.result(), "Well played!" if won else "Game over."), prose(latest)]
@@ -217,6 +213,16 @@ def status(
     else:
         task = f"You need {wanted(game.top, game.suit)}. Press Draw."
     return [prose(task, "Your turn."), prose(latest)]
+
+
+def _latest_move(session: Session, open_seats: Collection[int]) -> str:
+    """Tell the last move. The naming of a suit comes with the eight that led to it."""
+    moves = session.game.moves
+    if not moves:
+        return f"The first card is {session.game.top}."
+    just_moved = session.yours and moves[-1].seat == 0
+    told = list(words.tell(moves[-1:] if just_moved else moves, session.names, open_seats))
+    return " ".join(told[-2:] if moves[-1].action == "name" else told[-1:])
 
 
 def log(session: Session, open_seats: Collection[int]) -> Iterator[str]:

@@ -86,8 +86,8 @@ class EightsTable(LiveView):
         moves.append(button("Start", partial(self._go_to, 0)))
         moves += map(button, _WATCHING[1:], (self._back, self._next, self._run, self._end))
         cards = [
-            button(one.name, partial(self._play, one)).add_class(f"ck-{one.rank}{one.suit}")
-            for one in drawing.IN_ORDER
+            button(held.name, partial(self._play, held)).add_class(f"ck-{held.rank}{held.suit}")
+            for held in drawing.IN_ORDER
         ]
         self._hand = row(cards, "ck-felt", "ck-hand")
         peek = self._button("?", self._toggle_open_hands).add_class("ck-peek")
@@ -110,9 +110,9 @@ class EightsTable(LiveView):
             self._running &= action == self._run
         action()
 
-    def _play(self, one: Card) -> None:
-        if one in self._session.game.hands[0] and self._make("play", one):
-            self._gap = one
+    def _play(self, chosen: Card) -> None:
+        if chosen in self._session.game.hands[0] and self._make("play", chosen):
+            self._gap = chosen
 
     def _make(self, action: str, what: object = None) -> bool:
         session = self._session
@@ -224,8 +224,8 @@ class EightsTable(LiveView):
     def _lines(self) -> list[str]:
         return drawing.describe(self._session.game, self._session.names, self._open_seats())
 
-    def _drawing(self, moving: bool = False) -> drawing.Drawing:
-        return drawing.Drawing(self._session, self._open_seats(), moving)
+    def _drawing(self, moving: bool = False) -> drawing.EightsPicture:
+        return drawing.EightsPicture(self._session, self._open_seats(), moving)
 
     def _as_text(self) -> str:
         log = drawing.log(self._session, self._open_seats())
@@ -239,24 +239,41 @@ class EightsTable(LiveView):
         return f'<div class="ck-status" role="alert">{self._status().html}</div>{picture}'
 
     def _update_controls(self) -> None:
-        session, game, controls = self._session, self._session.game, self._controls
-        near = session.near
-        hand, due = game.hands[near], game.due if session.yours else None
-        playable = game.playable if session.watched and game.seat == near else self._marks[0]
-        for one in drawing.IN_ORDER:
-            button, gap = controls[one.name], one is self._gap and one not in hand
-            set_class(button, "ck-gone", one not in hand and not gap)
-            set_class(button, "ck-gap", gap)
-            set_class(button, "ck-away", gap and due in ("play", "draw"))
-            set_class(button, "ck-playable", one in playable and game.due in ("play", "draw"))
+        self._update_hand()
+        self._update_moves()
+        self._update_watching()
+        self._update_captions()
+
+    @property
+    def _due(self) -> str | None:
+        """What the person must do now, if it is their move."""
+        return self._session.game.due if self._session.yours else None
+
+    def _update_hand(self) -> None:
+        session, game = self._session, self._session.game
+        hand, is_choosing = game.hands[session.near], self._due in ("play", "draw")
+        is_a_bots_turn = session.watched and game.seat == session.near
+        playable = game.playable if is_a_bots_turn else self._marks[0]
+        for held in drawing.IN_ORDER:
+            button, is_gap = self._controls[held.name], held is self._gap and held not in hand
+            set_class(button, "ck-gone", held not in hand and not is_gap)
+            set_class(button, "ck-gap", is_gap)
+            set_class(button, "ck-away", is_gap and is_choosing)
+            set_class(button, "ck-playable", held in playable and game.due in ("play", "draw"))
         set_class(self._hand, "ck-many", len(hand) + bool(self._gap) > _LARGE_CARDS)
-        set_class(self._hand, "ck-choosing", due in ("play", "draw"))
+        set_class(self._hand, "ck-choosing", is_choosing)
+
+    def _update_moves(self) -> None:
+        session, due, controls = self._session, self._due, self._controls
         for name in SUIT_NAMES.values():
             set_class(controls[name.capitalize()], "ck-away", due != "name")
             set_idle(controls[name.capitalize()], due != "name")
-        no_drawing = session.watched or due == "name" or bool(session.foul) or game.over
+        no_drawing = session.watched or due == "name" or bool(session.foul) or session.game.over
         set_class(controls["Draw"], "ck-away", no_drawing)
         set_idle(controls["Draw"], due != "draw")
+
+    def _update_watching(self) -> None:
+        session, game, controls = self._session, self._session.game, self._controls
         for label in _WATCHING:
             wanted = session.watched or (label == "Next" and bool(session.foul))
             set_class(controls[label], "ck-away", not wanted)
@@ -265,6 +282,10 @@ class EightsTable(LiveView):
         controls["Run"].description = "Pause" if self._running else "Run"
         set_class(controls["New game"], "ck-gone", session.winners is not None)
         set_class(controls["?"], "ck-pressed", self._open_hands)
+
+    def _update_captions(self) -> None:
+        session, game = self._session, self._session.game
+        near, hand = session.near, game.hands[session.near]
         on_turn = near in session.won or (game.seat == near and not game.over)
         owner = escape(f"{session.names[near]} · {words.count(len(hand))}")
         self._owner.value = f'<span class="{"ck-on-turn" if on_turn else ""}">{owner}</span>'

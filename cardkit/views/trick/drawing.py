@@ -45,7 +45,7 @@ def sections(moment: Moment, xray: bool, spoken: bool) -> dict[str, str]:
     return {title: cards for title, cards in listed.items() if cards}
 
 
-class Drawing:
+class TrickPicture:
     """The picture of the last moment of a path. `seconds` is how long its animation takes."""
 
     def __init__(self, path: Sequence[Moment], xray: bool) -> None:

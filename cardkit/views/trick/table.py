@@ -12,7 +12,7 @@ from cardkit.trick import new_hand
 from cardkit.trick.game import ALWAYS_MIDDLE, Trick
 from cardkit.views import card_art as art
 from cardkit.views.live import LiveView, row, set_idle
-from cardkit.views.trick.drawing import WIDTH, Drawing, sections
+from cardkit.views.trick.drawing import WIDTH, TrickPicture, sections
 from cardkit.views.trick.performance import Performance, guarded_collect, guarded_deal
 
 
@@ -108,7 +108,7 @@ class TrickTable(LiveView):
         moment = self._show.moment
         piles = sections(moment, self._xray.value, spoken=True)
         description = " ".join(f"{title}: {cards}." for title, cards in piles.items())
-        picture = art.image(Drawing([moment], self._xray.value).svg(), WIDTH, description)
+        picture = art.image(TrickPicture([moment], self._xray.value).svg(), WIDTH, description)
         return self._status().html + picture
 
     def _update_controls(self) -> None:
@@ -121,7 +121,7 @@ class TrickTable(LiveView):
 
     def _as_html(self) -> str:
         show = self._show
-        drawing = Drawing(show.path, self._xray.value)
+        drawing = TrickPicture(show.path, self._xray.value)
         # The status stays hidden until the card has turned over.
         suspense = " ck-appear" if show.moment.revealed and drawing.seconds else ""
         return (
