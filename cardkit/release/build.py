@@ -125,8 +125,8 @@ def run_notebook(
             cell.metadata.pop(passing, None)
         for output in outputs_of(cell):
             output.get("metadata", {}).pop("cardkit", None)  # It can vary with Python's version.
-            if output.output_type == "error":
-                output.traceback = [f"{output.ename}: {output.evalue}"]
+            if output["output_type"] == "error":
+                output["traceback"] = [f"{output['ename']}: {output['evalue']}"]
     return notebook, verdicts
 
 
