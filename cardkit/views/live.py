@@ -54,7 +54,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
     def __init__(self, *classes: str, code: Sequence[object] = ()) -> None:
         super().__init__()
         self._code_in_use = CodeInUse(code)
-        self._notices = widgets.HTML().add_class("ck-notices")
+        self._notices = widgets.HTML(layout={"margin": "0"})
         for name in ("ck-widget", *classes):
             self.add_class(name)
         self._picture = widgets.HTML().add_class("ck-picture")
@@ -138,7 +138,9 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         self._refresh()
         self._update_notices()
         parts = column if beside is None else [widgets.VBox(column), beside]
-        self.children = [self._notices, _Listeners(layout={"display": "none"}), *parts]
+        # The listeners are no child of their own, because the projector's CSS counts the children.
+        notices = widgets.Box([self._notices, _Listeners()]).add_class("ck-notices")
+        self.children = [notices, *parts]
         if shell := current_shell():
             _views.add(self)
             shell.events.register("pre_run_cell", _before_a_cell)

@@ -1,4 +1,4 @@
-// What one of the kit's widgets does with clicks and keys. `el` is a hidden child of that widget.
+// What one of the kit's widgets does with clicks and keys. `el` is a hidden part of that widget.
 const CONTROL = ".ck-widget .ck-row :is(button, [type=checkbox])";
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -41,7 +41,7 @@ function onKey(event) {
 
 // The window hears an event before Jupyter does. A widget inside this one has its own listeners.
 function render({ el, signal }) {
-  const isOurs = ({ target }) => el.parentElement && target.closest?.(".ck-widget") === el.parentElement;
+  const isOurs = ({ target }) => el.isConnected && target.closest?.(".ck-widget") === el.closest(".ck-widget");
   for (const [type, handle] of Object.entries({ click: onClick, keydown: onKey })) {
     window.addEventListener(type, (event) => isOurs(event) && handle(event), { capture: true, signal });
   }
