@@ -97,7 +97,7 @@ class ChoosingPlayer:
         naming = game.due == "name"
         function = self._choose_suit if naming else self._choose_card
         arguments = [hand] if naming else [hand, game.top, game.suit]
-        call = f"{name_of(function)}({', '.join(describe(plain(one)) for one in arguments)})"
+        call = f"{name_of(function)}({', '.join(describe(plain(value)) for value in arguments)})"
         result = run(function, arguments)
         self.printed = result.dialogue.shown[:_MAX_PRINTED]
         if not result.finished:

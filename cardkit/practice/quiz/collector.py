@@ -25,7 +25,17 @@ from cardkit.practice.quiz.facts import (
     situation_at,
     written,
 )
-from cardkit.practice.quiz.probes import ENTER, LEAVE, LOOPS, Probes, Site
+from cardkit.practice.quiz.probes import (
+    AFTER,
+    BEFORE,
+    ENTER,
+    LEAVE,
+    LOOPS,
+    ROUND,
+    VALUE,
+    Probes,
+    Site,
+)
 from cardkit.runner.chains import Camera
 from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.tracing import paused
@@ -148,6 +158,14 @@ class FactCollector:
         self._is_on = False
         self.events = 0  # Unlike the guard's steps, these are the same in every Python.
         self._is_armed = keep_arguments
+        self._handlers: dict[str, Callable[[int, Any, FrameType], None]] = {
+            ENTER: self._enter,
+            LEAVE: self._leave,
+            BEFORE: self._before,
+            AFTER: self._after,
+            ROUND: self._round,
+            VALUE: self._value,
+        }
 
     def arming(self, answer: Callable[..., Any]) -> Callable[..., Any]:
         """Wrap a function for its trial, since a stage may make calls of its own before that."""
@@ -169,7 +187,7 @@ class FactCollector:
         if self._is_on or event in (ENTER, LEAVE):
             with paused():
                 try:
-                    getattr(self, f"_{event}")(number, value, sys._getframe(1))
+                    self._handlers[event](number, value, sys._getframe(1))
                 except Exception:  # The answer must not notice. An odd value just ends the record.
                     self._is_on = False
         return value

@@ -19,7 +19,7 @@ from cardkit.common.questions import Option, Question
 from cardkit.practice.quiz.collector import FactCollector
 from cardkit.practice.quiz.facts import Call, Fact, Given
 from cardkit.practice.quiz.probes import Probes
-from cardkit.practice.quiz.wording import Item, line_name, question_about, setting_of
+from cardkit.practice.quiz.wording import QuizItem, line_name, question_about, setting_of
 from cardkit.runner import Budget
 from cardkit.runner.experiments import InconclusiveError, experiment, is_bounded, is_sealed
 from cardkit.runner.snapshot import Snapshot
@@ -64,7 +64,7 @@ class _Candidate:
 
 def make_quiz(
     exercise: Exercise, answer: Any, course: Mapping[str, Exercise], seed: int = 0
-) -> list[Item]:
+) -> list[QuizItem]:
     """Return up to four questions. Each has another answer for some other input."""
     rng = Random(seed)
     with experiment(outside := Snapshot(answer)):
@@ -75,7 +75,7 @@ def make_quiz(
     return [*islice(_best_items(samples, probes, rng), MOST - len(deletions)), *deletions]
 
 
-def _best_items(samples: Sequence[_Sample], probes: Probes, rng: Random) -> Iterator[Item]:
+def _best_items(samples: Sequence[_Sample], probes: Probes, rng: Random) -> Iterator[QuizItem]:
     """Yield the best question, and then the best of those that differ from it, and so on."""
     candidates, chosen = list(_candidates(samples, rng)), list[_Candidate]()
     while candidates:
@@ -211,7 +211,7 @@ def _tells(one: _Candidate, other: _Candidate) -> bool:
     return one.fact == other.fact or one.call.situation.call == other.call.situation.call
 
 
-def _item(candidate: _Candidate, probes: Probes, rng: Random) -> Item | None:
+def _item(candidate: _Candidate, probes: Probes, rng: Random) -> QuizItem | None:
     fact, sample, call = candidate.fact, candidate.sample, candidate.call
     if not (question := question_about(fact, call, probes.sites, len(probes.sources) == 1)):
         return None
@@ -222,7 +222,7 @@ def _item(candidate: _Candidate, probes: Probes, rng: Random) -> Item | None:
         setting.append("Some at the end may not be needed.")
     moment = fact.site.source, finding.statement.lines, finding.visit, fact.kind == "after"
     stepper = partial(_stepper, sample, *moment)
-    return Item(fact.kind, setting, question, call.ran, stepper, sample.case, call.number)
+    return QuizItem(fact.kind, setting, question, call.ran, stepper, sample.case, call.number)
 
 
 def _spares(call: Call, rng: Random) -> Iterator[Given]:
@@ -249,7 +249,7 @@ def _stepper(
 # ---------------------------------------------------------------- what a line is for
 
 
-def _deletion_items(samples: Sequence[_Sample], rng: Random) -> Iterator[Item]:
+def _deletion_items(samples: Sequence[_Sample], rng: Random) -> Iterator[QuizItem]:
     """Yield questions on a line that just one of three small calls cannot do without."""
     small = {_label(sample.call): sample for sample in samples if _fits_an_option(sample)}
     if len(small) < _OPTIONS or not (source := Source.of(samples[0].call.source.function)):
@@ -266,7 +266,7 @@ def _deletion_items(samples: Sequence[_Sample], rng: Random) -> Iterator[Item]:
             yield _deletion_item(part, small[key], others, rng)
 
 
-def _deletion_item(part: CodePart, needing: _Sample, others: list[str], rng: Random) -> Item:
+def _deletion_item(part: CodePart, needing: _Sample, others: list[str], rng: Random) -> QuizItem:
     key = _label(needing.call)
     text = f"Which of these calls would go wrong without {_lines(part)}?"
     options = [Option(label, label) for label in rng.sample([key, *others], _OPTIONS)]
@@ -274,7 +274,7 @@ def _deletion_item(part: CodePart, needing: _Sample, others: list[str], rng: Ran
     lines = range(part.node.lineno, part.node.lineno + 1)
     stepper = partial(_stepper, needing, needing.call.source, lines)
     question = Question(text, key, options, replies)
-    return Item("deletion", [], question, needing.call.ran, stepper, needing.case)
+    return QuizItem("deletion", [], question, needing.call.ran, stepper, needing.case)
 
 
 def _fits_an_option(sample: _Sample) -> bool:

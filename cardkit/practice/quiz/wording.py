@@ -18,7 +18,7 @@ _LOOP_ENDINGS = {ast.For: ", when it has nothing left", ast.While: ", when its t
 
 
 @dataclass(frozen=True)
-class Item:
+class QuizItem:
     """A question, after its `setting`. `stepper` opens at the moment that it is about.
 
     It is about call number `call` of a `case`, given by its exercise and its index. That ran the
