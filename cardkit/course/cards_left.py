@@ -22,10 +22,5 @@ EXERCISE = Exercise(
             "Your deck grows as cards are dealt. Should it grow, or shrink?",
             like=[lambda dealt: 52 + dealt],
         ),
-        Mistake(
-            "subtracts-backwards",
-            "Your result is below zero. The subtraction is the wrong way round.",
-            like=[lambda dealt: dealt - 52],
-        ),
     ],
 )

@@ -10,15 +10,9 @@ from cardkit.catalogue.courses import KIT, MODULES
 PUBLIC = {"authoring", "playing_cards", "trick", "blackjack", "eights"}
 # Each of these needs more of the machinery than `cardkit.authoring` gives.
 EXCEPTIONS = {
-    "parse_column",
-    "ask_column",
-    "ask_three_times",
-    "format_board",
-    "collect_columns",
     "play_trick",
     "shuffle_hand",
     "next_position",
-    "possible_cards",
     "steer_to",
     "node_at",
     "reverse",
@@ -26,11 +20,8 @@ EXCEPTIONS = {
     "play_dealer",
     "simulate",
     "plot_results",
-    "deal_hands",
     "first_card",
     "draw_until_playable",
-    "winners",
-    "ask_suit",
     "ask_card",
     "take_turn",
     "play_eights",

@@ -168,8 +168,8 @@ def _try_with(attempt: Attempt, case: Case, variable: Variable, index: int) -> T
 
     @wraps(attempt.answer)
     def sharing(*arguments: object) -> object:
-        staged = attempt.exercise.kind.stage is not Stage
-        with variable.holding(arguments[index] if staged else copy.deepcopy(arguments[index])):
+        shares = attempt.exercise.kind.stage is not Stage or attempt.exercise.compare_arguments
+        with variable.holding(arguments[index] if shares else copy.deepcopy(arguments[index])):
             return attempt.answer(*arguments)
 
     items = flatten(plain(case.arguments))

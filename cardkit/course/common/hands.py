@@ -1,10 +1,12 @@
-"""Hands and decks for the exercises' cases, and small questions about cards."""
+"""Hands and decks for the exercises' cases, and small questions about cards and results."""
 
-from collections.abc import Collection, Hashable, Iterable
+import re
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any
 
-from cardkit.authoring import flatten
+from cardkit.authoring import Trial, flatten
+from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card, full_deck
 from cardkit.trick import new_hand
 
@@ -45,9 +47,29 @@ def same_items(value: Any, wanted: Iterable[Any]) -> bool:
     return isinstance(value, list | set) and sorted(map(repr, value)) == sorted(map(repr, wanted))
 
 
-def swapped(some: Iterable[Card], one: Card, other: Card) -> list[Card]:
-    """Return the cards with `one` for `other`, and `other` for `one`."""
-    return [{one: other, other: one}.get(each, each) for each in some]
+def are_cards(value: Any) -> bool:
+    """Whether this is a list with nothing but cards in it."""
+    return isinstance(value, list) and all(isinstance(item, Card) for item in value)
+
+
+def seats_in(value: Any) -> list[int] | None:
+    """Return the winners in order, if the value is a list of seats."""
+    is_seats = isinstance(value, list | set) and all(type(seat) is int for seat in value)
+    return sorted(value) if is_seats else None
+
+
+def nearest(trial: Trial, allowed: Sequence[Any]) -> Any:
+    """One of the right answers: if possible, the one that was returned, or else printed."""
+    words = re.findall(r"[♣♢♡♠]?\w+", trial.printed)
+    returned = [answer for answer in allowed if answer == trial.value]
+    printed = [answer for answer in allowed if str(answer) in words]
+    return (returned or printed or allowed)[0]
+
+
+def swapped(cards: Iterable[Card], first: Card, second: Card) -> list[Card]:
+    """Return the cards with `first` in the place of `second`, and the other way round."""
+    swaps = {first: second, second: first}
+    return [swaps.get(card, card) for card in cards]
 
 
 def stand_ins(card: Card, in_use: Collection[Card]) -> list[Card]:
@@ -61,7 +83,19 @@ def short_name(card: Card) -> str:
     return card.rank + card.suit
 
 
+def is_eight(item: object) -> bool:
+    """Whether this is a card, and an eight."""
+    return isinstance(item, Card) and item.rank == WILD
+
+
 def commonest_suits(hand: list[Card]) -> list[str]:
     """The suits that a bot may name for this hand. Further eights may be counted or not."""
-    ways = [[card.suit for card in hand], [card.suit for card in hand if card.rank != "8"]]
-    return [s for s in SUITS if any(w.count(s) == max(map(w.count, SUITS)) for w in ways)]
+    with_eights = [card.suit for card in hand]
+    without_eights = [card.suit for card in hand if not is_eight(card)]
+    commonest = [
+        suit
+        for suits in (with_eights, without_eights)
+        for suit in SUITS
+        if suits.count(suit) == max(map(suits.count, SUITS))
+    ]
+    return list(dict.fromkeys(commonest))

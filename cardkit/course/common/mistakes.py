@@ -1,9 +1,19 @@
-"""Short ways to say on which trials a mistake is recognised."""
+"""Helpers for declaring mistakes: common symptoms, and ways to pick the trials to test."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from cardkit.authoring import Attempt, Mistake, Symptom, Trial
+
+USES_THE_ENGINE = Mistake(
+    "uses-reference", "This hands the work to the kit's own game. Write your own."
+)
+
+
+def runs_out_of_replies(trial: Trial) -> bool:
+    """Whether the call had to be stopped at a question, with all the case's replies used up."""
+    was_stopped = not (trial.finished or trial.error or trial.endless)
+    return was_stopped and trial.asked == len(trial.case.replies)
 
 
 def is_wrong(trial: Trial) -> bool:

@@ -1,4 +1,4 @@
-"""Find the cards, and the table, in text that a student's code has laid out its own way."""
+"""Find the cards in text that a student's code has laid out its own way."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from cardkit.playing_cards import RANK_PATTERN, RANK_SPELLINGS, SUIT_PATTERN, SUIT_SPELLINGS, Card
-from cardkit.runner.tracing import paused
 
 _GAP = r"(?:[^\w|\n]{1,4}| of )"
 _NOTATIONS = [
@@ -18,9 +17,6 @@ _NOTATIONS = [
 ]
 _MAX_TEXT, _MAX_LINES = 20_000, 2_000
 YES_OR_NO = re.compile(r"\b(?:y|yes)\W{0,3}(?:/|or)\W{0,3}(?:n|no)\b", re.IGNORECASE)
-
-Board = list[list[Any]]
-"""Three columns."""
 
 
 def cards_by_line(text: str, hand: Sequence[Any]) -> list[list[Any]]:
@@ -50,8 +46,8 @@ def _written_in(notation: re.Pattern[str], line: str) -> tuple[Card, ...]:
     return tuple(map(_card, notation.finditer(line)))
 
 
-def _card(found: re.Match[str]) -> Card:
-    return Card(RANK_SPELLINGS[found["rank"].casefold()], SUIT_SPELLINGS[found["suit"].casefold()])
+def _card(match: re.Match[str]) -> Card:
+    return Card(RANK_SPELLINGS[match["rank"].casefold()], SUIT_SPELLINGS[match["suit"].casefold()])
 
 
 def cards_in(text: str) -> list[Card]:
@@ -61,10 +57,10 @@ def cards_in(text: str) -> list[Card]:
 
 @lru_cache(maxsize=2_000)
 def _cards_in_line(line: str) -> tuple[Card, ...]:
-    found = [match for notation in _NOTATIONS for match in notation.finditer(line[:_MAX_TEXT])]
+    matches = [match for notation in _NOTATIONS for match in notation.finditer(line[:_MAX_TEXT])]
     # In "♠5 ♡3" a loose reading would find a "5 ♡" too.
-    tight = [match for match in found if not re.search(r"[\s,]", match[0].replace(" of ", ""))]
-    return tuple(map(_card, sorted(tight or found, key=re.Match.start)))
+    tight = [match for match in matches if not re.search(r"[\s,]", match[0].replace(" of ", ""))]
+    return tuple(map(_card, sorted(tight or matches, key=re.Match.start)))
 
 
 def mentions(text: str, card: Any, hand: Sequence[Any]) -> bool:
@@ -74,45 +70,3 @@ def mentions(text: str, card: Any, hand: Sequence[Any]) -> bool:
         for reading in _readings(text[-_MAX_TEXT:].splitlines(), isinstance(card, Card))
         for line in reading
     )
-
-
-def last_board(text: str, hand: Sequence[Any]) -> Board | None:
-    """Return the last table in the text that shows the whole hand.
-
-    It may have a line for each row or for each column. Failing those it may be one printed
-    list of lists, or the columns one below another, with a line for each card.
-    """
-    with paused():
-        board = _last_board(text, tuple(hand))
-    return board and [list(column) for column in board]
-
-
-@lru_cache(maxsize=512)
-def _last_board(text: str, hand: tuple[Any, ...]) -> Board | None:
-    found = cards_by_line(text, hand)
-    height = len(hand) // 3
-    layouts = ((height, 3), (3, height))
-    lines = [line for line in found if line]
-    if board := _last_block(lines, hand, layouts):
-        return board
-    pieces = [line for line in cards_by_line(re.sub(r"[\])/|;]", "\n", text), hand) if line]
-    if board := _last_block(pieces, hand, layouts):
-        return board
-    single = [line[0] for line in lines if len(line) == 1][-len(hand) :]
-    if set(single) == set(hand):
-        return [single[start : start + height] for start in range(0, len(hand), height)]
-    return None
-
-
-def _last_block(
-    lines: list[list[Any]], hand: Sequence[Any], layouts: Sequence[tuple[int, int]]
-) -> Board | None:
-    for end in range(len(lines), 0, -1):
-        for count, width in layouts:
-            block = lines[max(end - count, 0) : end]
-            whole = len(block) == count and all(len(line) == width for line in block)
-            if whole and {card for line in block for card in line} == set(hand):
-                return (
-                    block if count == 3 else [list(column) for column in zip(*block, strict=True)]
-                )
-    return None

@@ -5,8 +5,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
-from cardkit.checker.kinds.dialogue import NEVER_ASKS, judge_dialogue, still_asks
+from cardkit.checker.kinds.dialogue import NEVER_ASKS, READS_ONCE, judge_dialogue
 from cardkit.course.common.hands import short_name, some_cards, swapped
+from cardkit.course.common.mistakes import runs_out_of_replies
 from cardkit.course.common.printed_cards import cards_in
 from cardkit.course.eights.typed_replies import ASKING_AGAIN, accepted, passes, refuses, typing
 from cardkit.eights.rules import WILD
@@ -55,9 +56,9 @@ def _tables(rng: Random) -> Iterator[Case]:
         top, *dealt = some_cards(14, rng)
         hands = [dealt[seat::4] for seat in range(4)]
         suit = rng.choice(SUITS) if top.rank == "8" else top.suit
-        fits = {one: eights.is_playable(one, top, suit) for one in hands[0]}
+        fits = {held: eights.is_playable(held, top, suit) for held in hands[0]}
         if any(fits.values()):
-            typed = [one for one in fits if not fits[one]] + [max(fits, key=fits.__getitem__)]
+            typed = [held for held in fits if not fits[held]] + [max(fits, key=fits.__getitem__)]
             yield typing("random", hands, top, suit, typed=list(map(short_name, typed)))
 
 
@@ -77,9 +78,9 @@ def _picks_and_shows(trial: Trial) -> Objection:
             "After an eight, the top card does not tell the player which suit is in force. Before "
             "you ask, print `suit` too.",
         )
-    hidden = [one for other in others for one in other]
+    hidden = [held for other in others for held in other]
     peeks = [number for number, reply in enumerate(trial.case.replies, 1) if reply == "?"]
-    if not (all(_shows(trial, hidden, number) for number in peeks)):
+    if not all(_shows(trial, hidden, number) for number in peeks):
         return Mistake(
             "question-mark-shows-nothing",
             "After `?` the player must see every card of the other three hands. Test for `?` "
@@ -91,11 +92,12 @@ def _picks_and_shows(trial: Trial) -> Objection:
 def _shows(trial: Trial, wanted: list[Card], screen: int) -> bool:
     """Any wording will do, so a card that cannot be read counts as shown if it moves the words."""
     hands, top, suit = trial.given
-    idle = [one for one in full_deck() if one not in {top}.union(*hands)]
-    for one in set(wanted) - set(cards_in(trial.run.dialogue.screens[screen])):
-        other = min(idle, key=lambda other: (other.suit != one.suit, other.rank == WILD))
-        *twin, [twins_top] = (swapped(some, one, other) for some in (*hands, [top]))
-        if _unmoved(trial, [twin, twins_top, suit], screen):
+    idle = [spare for spare in full_deck() if spare not in {top}.union(*hands)]
+    for unread in set(wanted) - set(cards_in(trial.run.dialogue.screens[screen])):
+        other = min(idle, key=lambda other: (other.suit != unread.suit, other.rank == WILD))
+        twin_hands = [swapped(hand, unread, other) for hand in hands]
+        twin_top = other if top == unread else top
+        if _unmoved(trial, [twin_hands, twin_top, suit], screen):
             return False
     return True
 
@@ -184,7 +186,7 @@ EXERCISE = Exercise(
             "never-satisfied",
             "Your code refuses every answer, good ones too. Follow it by hand for this one. "
             "Is a test the wrong way round, or does it look in the wrong hand?",
-            in_every_trial=still_asks,
+            in_every_trial=runs_out_of_replies,
         ),
         Mistake(
             "index-from-1",
@@ -287,6 +289,7 @@ EXERCISE = Exercise(
                 t.case.kind == "negative" and accepted(t) and isinstance(t.value, Card)
             ),
         ),
+        READS_ONCE,
         *ASKING_AGAIN,
     ],
 )

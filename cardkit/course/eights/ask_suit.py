@@ -3,10 +3,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake
-from cardkit.checker.kinds.dialogue import NEVER_ASKS, still_asks
+from cardkit.course.common.mistakes import runs_out_of_replies
 from cardkit.course.eights.typed_replies import ASKING_AGAIN, accepted, passes, refuses, typing
 from cardkit.playing_cards import SUIT_NAMES, SUITS
-from cardkit.runner import Halt
 
 
 def _suits(rng: Random) -> Iterator[Case]:
@@ -34,12 +33,11 @@ EXERCISE = Exercise(
         "it. Otherwise print a complaint.",
     ],
     mistakes=[
-        NEVER_ASKS,
         Mistake(
             "never-satisfied",
             "Your code refuses every answer. Try your test on `H` by hand. Are `!=` tests joined "
             "with `or`? That is always true. Or does `upper` lack its brackets?",
-            in_every_trial=still_asks,
+            in_every_trial=runs_out_of_replies,
         ),
         Mistake(
             "returns-the-name",
@@ -98,7 +96,7 @@ EXERCISE = Exercise(
             "tidies-the-first-answer-only",
             "Your code tidies the first answer, but not the later ones. Each needs `strip` and "
             "`upper`. With one `input()` inside the loop, there is only one place to do that.",
-            in_first_failure=lambda t: t.case.kind == "second" and t.run.halt is Halt.INPUT,
+            in_first_failure=lambda t: t.case.kind == "second" and runs_out_of_replies(t),
         ),
         Mistake(
             "second-answer-not-checked",

@@ -6,16 +6,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.course.common.hands import is_eight, nearest
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.pile_rules import (
-    CARD_ERRORS,
-    Rule,
-    is_eight,
-    nearest,
-    on_pile,
-    some_piles,
-    wrong_rules,
-)
+from cardkit.course.eights.pile_rules import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.playing_cards import Card, cards
 
 

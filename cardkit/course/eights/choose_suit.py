@@ -6,9 +6,9 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom, Trial
-from cardkit.course.common.hands import some_cards
+from cardkit.course.common.hands import commonest_suits, is_eight, nearest, some_cards
 from cardkit.course.common.mistakes import is_wrong
-from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX, is_eight, nearest
+from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import RANKS, SUIT_SPELLINGS, SUITS, Card, cards
 
@@ -29,15 +29,12 @@ def _leftovers(rng: Random) -> Iterator[Case]:
     yield from (Case(some_cards(size, rng)) for size in (5, 6, 8, 11, 15, 20))
 
 
-def _counts(trial: Trial) -> list[dict[str, int]]:
-    """How many cards each suit has, with the eights and without them."""
-    hands = trial.before.hand, [card for card in trial.before.hand if not is_eight(card)]
-    return [{suit: sum(card.suit == suit for card in hand) for suit in SUITS} for hand in hands]
+def _counts(trial: Trial) -> dict[str, int]:
+    return {suit: sum(card.suit == suit for card in trial.before.hand) for suit in SUITS}
 
 
 def _commonest(trial: Trial) -> list[str]:
-    best = [suit for n in _counts(trial) for suit in SUITS if n[suit] == max(n.values())]
-    return list(dict.fromkeys(best))
+    return commonest_suits(trial.before.hand)
 
 
 def _nothing_to_count(trial: Trial) -> bool:
@@ -49,7 +46,7 @@ def _no_eights(trial: Trial) -> bool:
 
 
 def _first_of(order: Sequence[str]) -> Symptom:
-    return lambda t: t.value == next(suit for suit in order if _counts(t)[0][suit])
+    return lambda t: t.value == next(suit for suit in order if _counts(t)[suit])
 
 
 def _always(suit: str) -> Symptom:
@@ -64,7 +61,7 @@ def _rarest(least: int) -> Symptom:
     """The result is the rarest of the suits that have at least that many cards."""
 
     def symptom(trial: Trial) -> bool:
-        counts = _counts(trial)[0]
+        counts = _counts(trial)
         fewest = min(n for n in counts.values() if n >= least)
         return trial.value in [suit for suit in SUITS if counts[suit] == fewest]
 
@@ -163,7 +160,7 @@ EXERCISE = Exercise(
         Mistake(
             "returns-the-count",
             "Your result is how many cards the commonest suit has. Return the letter of that suit.",
-            in_every_trial=lambda t: t.value == max(_counts(t)[0].values()),
+            in_every_trial=lambda t: t.value == max(_counts(t).values()),
             among=_no_eights,
         ),
         Mistake(

@@ -97,27 +97,22 @@ def _needs_the_last_card(trial: Trial) -> bool:
     return bool(trial.before.stock) and _due(trial) == trial.before.stock
 
 
+def _playable(trial: Trial, some_cards: list[Card]) -> list[Card]:
+    top, suit = trial.before.top, trial.before.suit
+    return [card for card in some_cards if eights.is_playable(card, top, suit)]
+
+
 def _skips_cards(trial: Trial) -> bool:
     """Whether only every second card is tested, while one card leaves the stock for each test."""
     tested = _up_to_playable(trial, trial.before.stock[::2])
-    found = [
-        card for card in tested if eights.is_playable(card, trial.before.top, trial.before.suit)
-    ]
+    playable = _playable(trial, tested)
     taken = len(trial.before.stock) - len(trial.after.stock)
-    return trial.value == next(iter(found), None) and taken in (
-        len(tested),
-        len(tested) - len(found),
-    )
+    takes_one_each_time = taken in (len(tested), len(tested) - len(playable))
+    return takes_one_each_time and trial.value == next(iter(playable), None)
 
 
 def _starts_with_two_playable(trial: Trial) -> bool:
-    return (
-        sum(
-            eights.is_playable(card, trial.before.top, trial.before.suit)
-            for card in trial.before.stock[:2]
-        )
-        == 2
-    )
+    return len(_playable(trial, trial.before.stock[:2])) == 2
 
 
 EXERCISE = Exercise(
@@ -248,15 +243,6 @@ EXERCISE = Exercise(
             among=_finds_a_card,
         ),
         Mistake(
-            "result-gets-lost",
-            "The right cards move, but after more than one draw your function gives `None`. Is "
-            "there a `return` for a later card too? If the function calls itself, it must return "
-            "what that call gives.",
-            in_every_trial=lambda t: t.finished and t.value is None and _right_hand(t),
-            among=lambda t: len(_due(t)) > 1,
-            when=fails_only(lambda t: len(_due(t)) > 1),
-        ),
-        Mistake(
             "draws-from-empty-stock",
             "Your code tries to draw when the stock is empty. Before each draw, make sure that "
             "there is a card. If there is none, the result is `None`.",
@@ -282,16 +268,6 @@ EXERCISE = Exercise(
             among=_finds_none,
             when=fails_only(_finds_none),
             show=lambda t: t.before.stock,
-        ),
-        Mistake(
-            "something-for-none",
-            "When the stock runs out, the result must be `None`, with no quotes. That is how "
-            "the caller knows that there is no card to play.",
-            in_every_trial=lambda t: (
-                _right_hand(t) and t.value is not None and not isinstance(t.value, Card)
-            ),
-            among=_finds_none,
-            when=fails_only(_finds_none),
         ),
         Mistake(
             "adds-card-as-list",

@@ -7,10 +7,10 @@ from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial
 from cardkit.checker import DIFFERENT
 from cardkit.checker.exercise import CustomKind
-from cardkit.course.common.hands import same_items
+from cardkit.course.common.hands import are_cards, is_eight, same_items
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX, RANK_IS_TEXT, is_eight, turn_up
-from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, are_cards, change, result
+from cardkit.course.eights.pile_rules import CARD_HAS_NO_INDEX, RANK_IS_TEXT, turn_up
+from cardkit.course.eights.stock_stage import WRONG_STOCK, StockStage, change, result
 from cardkit.playing_cards import Card, cards
 from cardkit.report import Panel
 from cardkit.runner import Halt
@@ -176,15 +176,6 @@ EXERCISE = Exercise(
             "Your code takes the second card. The top of the stock is index 0, and not 1.",
             in_every_trial=lambda t: t.value == t.before.stock[1] and _keeps_every_card(t),
             among=lambda t: len(t.before.stock) > 1 and not any(map(is_eight, t.before.stock[:2])),
-        ),
-        Mistake(
-            "not-the-card",
-            "Your result holds the card, or a part of it. Return the card itself, and nothing "
-            "else. The caller already has the stock.",
-            in_every_trial=lambda t: (
-                t.value in ([t.expected], [t.expected, _rest(t)], t.expected.rank)
-            ),
-            among=_plain_top,
         ),
         Mistake(
             "eight-not-noticed",

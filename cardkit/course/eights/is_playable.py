@@ -3,20 +3,19 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Symptom
-from cardkit.course.common.mistakes import fails_only
 from cardkit.course.eights.pile_rules import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 
 
 def _plays(rng: Random) -> Iterator[Case]:
-    yield from (on_pile(one, top="5H") for one in cards("2H 5C 2C 8S 8H KH KD"))
-    yield from (on_pile(one, top="8S", suit="H") for one in cards("2H 2S 2C 8D 8H"))
-    yield from (on_pile(one, top="8S") for one in cards("2S 2H 8D"))
+    yield from (on_pile(card, top="5H") for card in cards("2H 5C 2C 8S 8H KH KD"))
+    yield from (on_pile(card, top="8S", suit="H") for card in cards("2H 2S 2C 8D 8H"))
+    yield from (on_pile(card, top="8S") for card in cards("2S 2H 8D"))
     for top in cards("10D AC QS"):
         yield from (on_pile(Card(rank, "H"), top=top) for rank in RANKS)
     for top, suit, deck in some_piles(18, rng):
         yield on_pile(deck[0], top=top, suit=suit)
-        yield on_pile(next(one for one in deck[1:] if one.suit == suit), top=top, suit=suit)
+        yield on_pile(next(card for card in deck[1:] if card.suit == suit), top=top, suit=suit)
 
 
 def _decides_by(rule: Rule) -> Symptom:
@@ -50,25 +49,6 @@ EXERCISE = Exercise(
             in_every_trial=lambda t: t.value is False,
         ),
         *wrong_rules(_decides_by),
-        Mistake(
-            "none-for-false",
-            "When the card cannot be played, your function gives `None`. That happens when it "
-            "reaches its end without a `return`. What should it return then?",
-            in_every_trial=lambda t: t.finished and t.value is None,
-            among=lambda t: not t.expected,
-            when=fails_only(lambda t: not t.expected),
-        ),
-        Mistake(
-            "not-true-or-false",
-            "Your function tells the cards apart correctly. But its result must be `True` or "
-            "`False`, with no quotes, so that an `if` can use it.",
-            in_every_trial=[
-                _decides_by(eights.is_playable),
-                lambda t: (
-                    str(t.value).lower() in (("true", "yes") if t.expected else ("false", "no"))
-                ),
-            ],
-        ),
         *CARD_ERRORS,
     ],
 )

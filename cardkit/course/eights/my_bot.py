@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 from cardkit import eights
 from cardkit.arena.players import LADDER
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
 from cardkit.checker import Stage
 from cardkit.checker.exercise import CustomKind
+from cardkit.course.common.hands import are_cards, is_eight
 from cardkit.course.common.mistakes import is_wrong
 from cardkit.eights.bots import move, split
 from cardkit.eights.rules import WILD
@@ -73,36 +75,41 @@ NO_SUIT = Mistake(
 )
 
 
-def _is_legal(trial: Trial) -> Objection:
+def _why_illegal(trial: Trial) -> Objection:
     view, (card, suit) = trial.before.view, split(trial.value)
-    if isinstance(card, Card):
-        if card not in view.playable:
-            if card in view.hand:
-                return Mistake(
-                    "not-playable",
-                    "This card is in the hand, but it does not fit the pile. Pick from "
-                    "`view.playable`, and not from `view.hand`.",
-                )
-            return Mistake(
-                "not-in-the-hand", "Your bot does not hold this card. Pick from `view.playable`."
-            )
-        return NO_SUIT if card.rank == WILD and suit not in (None, *SUITS) else None
-    if isinstance(card, list) and len(card) == 2 and isinstance(card[1], Card) and card[0] in SUITS:
+    if not isinstance(card, Card):
+        return _why_not_a_card(card)
+    if card not in view.hand:
+        return Mistake(
+            "not-in-the-hand", "Your bot does not hold this card. Pick from `view.playable`."
+        )
+    if card not in view.playable:
+        return Mistake(
+            "not-playable",
+            "This card is in the hand, but it does not fit the pile. Pick from "
+            "`view.playable`, and not from `view.hand`.",
+        )
+    return NO_SUIT if card.rank == WILD and suit not in (None, *SUITS) else None
+
+
+def _why_not_a_card(value: Any) -> Objection:
+    is_pair = isinstance(value, list) and len(value) == 2
+    if is_pair and value[0] in SUITS and isinstance(value[1], Card):
         return Mistake("suit-before-card", "Return the card first, and the suit after it.")
-    if isinstance(card, list) and card and all(isinstance(one, Card) for one in card):
-        if len(card) == 2 and card[0].rank == WILD:
+    if are_cards(value) and value:
+        if is_pair and is_eight(value[0]):
             return NO_SUIT
         return Mistake(
             "returns-several-cards",
             "Your bot returns a whole list or tuple. Pick one card out of it.",
         )
-    if card in SUITS:
+    if value in SUITS:
         return Mistake(
             "returns-a-suit",
             "Your bot returns a suit and no card. With an eight, return both, as in `return "
             'played, "H"`.',
         )
-    if type(card) in (int, float):
+    if type(value) in (int, float):
         return Mistake(
             "returns-a-number",
             "Your bot returns a number, such as an index or a score. Return the card.",
@@ -112,7 +119,7 @@ def _is_legal(trial: Trial) -> Objection:
 
 def _gets_on_without_moves(attempt: Attempt) -> bool:
     view = attempt.failure.before.view
-    plays = tuple(one for one in view.moves if one.card)
+    plays = tuple(made for made in view.moves if made.card)
     return attempt.retry(Case(replace(view, moves=plays))).passed
 
 
@@ -124,8 +131,8 @@ A_KIT_BOT = Mistake(
 EXERCISE = Exercise(
     reference=eights.my_bot,
     cases=_positions,
-    accept=lambda trial: _is_legal(trial) is None,
-    judge=_is_legal,
+    accept=lambda trial: _why_illegal(trial) is None,
+    judge=_why_illegal,
     expect=lambda trial: plain(eights.assignment_bot(trial.before.view)),
     kind=CustomKind(stage=_ViewStage),
     off_limits=dict.fromkeys(LADDER, A_KIT_BOT),
@@ -163,7 +170,7 @@ EXERCISE = Exercise(
             "`move.card` is `None` for a naming, and for a card that someone else drew. Look at "
             "`move.action` first.",
             error=r"'NoneType' object has no attribute '(suit|rank)'",
-            when=lambda attempt: _gets_on_without_moves(attempt),
+            when=_gets_on_without_moves,
         ),
         Mistake(
             "seat-past-the-end",

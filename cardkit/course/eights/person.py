@@ -23,7 +23,7 @@ def _question(screen: str) -> str:
     return "\n".join(lines[max(worded, default=0) :])
 
 
-class Person:
+class PersonTypist:
     """Gives the replies in order, and presses Enter at `pauses`. `typed` counts the replies used.
 
     With `waits_for_cards`, a question or two before a hand is on show get a bare Enter as well.
@@ -75,17 +75,17 @@ class Rehearsal:
         self._pauses: set[str] = set()
         self._tried: set[str] = set()
 
-    def person(self, arguments: Sequence[Any], replies: Sequence[str]) -> Person:
+    def person(self, arguments: Sequence[Any], replies: Sequence[str]) -> PersonTypist:
         """Return a person who knows the pauses of this call."""
         self.play(arguments, replies)
-        return Person(replies, self._pauses, self._waits_for_cards)
+        return PersonTypist(replies, self._pauses, self._waits_for_cards)
 
     def play(
         self, arguments: Sequence[Any], replies: Sequence[str], seed_offset: int = 0
     ) -> tuple[Run, list[str]]:
         """Return the run, and what came before, between and after the replies."""
         while True:
-            person = Person(replies, self._pauses, self._waits_for_cards)
+            person = PersonTypist(replies, self._pauses, self._waits_for_cards)
             result = self._run(arguments, person, seed_offset)
             for number, due in person.due.items():
                 question = _question(result.dialogue.screens[number])

@@ -1,35 +1,16 @@
-"""What the Crazy Eights exercises share: piles, seats, and wrong ideas of what may be played."""
+"""Piles for the Crazy Eights cases, and the mistakes about which cards may be played on one."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
-from typing import Any
 
 from cardkit.authoring import Case, Mistake, Symptom, Trial
-from cardkit.course.common.hands import shuffled_deck
-from cardkit.eights.rules import WILD, is_playable
+from cardkit.course.common.hands import is_eight, shuffled_deck
+from cardkit.eights.rules import is_playable
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card
 
 Rule = Callable[[Card, Card, str], bool]
 """An idea of `is_playable`, right or wrong."""
-
-
-def is_eight(item: object) -> bool:
-    """Whether this is a card, and an eight."""
-    return isinstance(item, Card) and item.rank == WILD
-
-
-def nearest(trial: Trial, allowed: Sequence[Any]) -> Any:
-    """One of the right answers: if possible, the one that was returned, or else printed."""
-    printed = re.findall(r"[♣♢♡♠]?\w+", trial.printed)
-    returned = [one for one in allowed if one == trial.value]
-    return (returned or [one for one in allowed if str(one) in printed] or allowed)[0]
-
-
-def seats_in(value: Any) -> list[int] | None:
-    """Return the winners in order, if the value is a list of seats."""
-    is_seats = isinstance(value, list | set) and all(type(seat) is int for seat in value)
-    return sorted(value) if is_seats else None
 
 
 def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:
@@ -44,7 +25,7 @@ def on_pile(*arguments: object, top: str | Card, suit: str = "") -> Case:
 def turn_up(rng: Random, eight: bool) -> tuple[Card, list[Card]]:
     """Return an eight, or else any other card, and the rest of a shuffled deck."""
     deck = shuffled_deck(rng)
-    top = next(one for one in deck if is_eight(one) == eight)
+    top = next(card for card in deck if is_eight(card) == eight)
     deck.remove(top)
     return top, deck
 
@@ -60,103 +41,122 @@ def _after_an_eight(trial: Trial) -> bool:
     return is_eight(trial.before.top)
 
 
-def wrong_rules(plays_by: Callable[[Rule], Symptom]) -> list[Mistake]:
-    """Return the mistakes about what is playable. `plays_by` tests that a trial keeps to a rule."""
-
-    def by(*rules: Rule) -> list[Symptom]:
-        return list(map(plays_by, rules))
-
-    return [
+# Each mistake has the wrong versions of `is_playable` that act it out.
+_WRONG_RULES: list[tuple[Mistake, list[Rule]]] = [
+    (
         Mistake(
             "eights-not-wild",
             "Your code turns down an eight. An eight can always be played. If you test for one, "
             'compare the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that '
             "text.",
-            in_every_trial=by(
-                lambda c, top, suit: c.suit == suit or c.rank == top.rank,
-                lambda c, top, suit: is_playable(c, top, suit) and not is_eight(c),
-            ),
         ),
+        [
+            lambda c, top, suit: c.suit == suit or c.rank == top.rank,
+            lambda c, top, suit: is_playable(c, top, suit) and not is_eight(c),
+        ],
+    ),
+    (
         Mistake(
             "ignores-named-suit",
             "Your code follows the suit that is printed on the top card. After an eight, the suit "
             "to follow is the one that was named. Which parameter holds it?",
-            in_every_trial=by(
-                lambda c, top, suit: is_playable(c, top, top.suit),
-                lambda c, top, suit: c.suit == top.suit or c.rank == top.rank,
-            ),
             show=_after_an_eight,
         ),
+        [
+            lambda c, top, suit: is_playable(c, top, top.suit),
+            lambda c, top, suit: c.suit == top.suit or c.rank == top.rank,
+        ],
+    ),
+    (
         Mistake(
             "accepts-both-suits",
             "Your code accepts the named suit, and also the suit that is printed on the eight. "
             "Once a suit has been named, the eight's own suit no longer counts.",
-            in_every_trial=by(lambda c, top, suit: is_playable(c, top, suit) or c.suit == top.suit),
         ),
+        [lambda c, top, suit: is_playable(c, top, suit) or c.suit == top.suit],
+    ),
+    (
         Mistake(
             "and-for-or",
             "Your code turns down a card that passes only one of the tests. One is enough. Do you "
             "join tests with `and`, which needs both to be true? Or do you compare whole cards? "
             "Two cards are equal only if both rank and suit are the same.",
-            in_every_trial=by(
-                lambda c, top, suit: is_eight(c),
-                lambda c, top, suit: c.suit == suit and c.rank == top.rank,
-                lambda c, top, suit: c.suit == suit or (is_eight(c) and is_eight(top)),
-                lambda c, top, suit: c.rank == top.rank or (is_eight(c) and c.suit == suit),
-                lambda c, top, suit: is_eight(c) and (c.suit == suit or is_eight(top)),
-            ),
         ),
+        [
+            lambda c, top, suit: is_eight(c),
+            lambda c, top, suit: c.suit == suit and c.rank == top.rank,
+            lambda c, top, suit: c.suit == suit or (is_eight(c) and is_eight(top)),
+            lambda c, top, suit: c.rank == top.rank or (is_eight(c) and c.suit == suit),
+            lambda c, top, suit: is_eight(c) and (c.suit == suit or is_eight(top)),
+        ],
+    ),
+    (
         Mistake(
             "ignores-rank",
             "Your code turns down a card with the same rank as the top card. Such a card can be "
             "played, whatever its suit. Do you compare one `.rank` with the other `.rank`?",
-            in_every_trial=by(
-                lambda c, top, suit: c.suit == suit or is_eight(c),
-                lambda c, top, suit: c.suit == suit,
-            ),
         ),
+        [
+            lambda c, top, suit: c.suit == suit or is_eight(c),
+            lambda c, top, suit: c.suit == suit,
+        ],
+    ),
+    (
         Mistake(
             "ignores-suit",
             "Your code turns down a card of the suit in force. Such a card can be played, whatever "
             'its rank. `suit` is one letter, such as `"H"`. Which part of a card can be equal to '
             "it?",
-            in_every_trial=by(
-                lambda c, top, suit: c.rank == top.rank or is_eight(c),
-                lambda c, top, suit: c.rank == top.rank,
-            ),
         ),
+        [
+            lambda c, top, suit: c.rank == top.rank or is_eight(c),
+            lambda c, top, suit: c.rank == top.rank,
+        ],
+    ),
+    (
         Mistake(
             "anything-on-an-eight",
             "Your code lets any card go on an eight. After an eight, the named suit must be "
             "followed. Which card do you test for being an eight: the one to play, or `top`?",
-            in_every_trial=by(
-                lambda c, top, suit: is_playable(c, top, suit) or is_eight(top),
-                lambda c, top, suit: c.suit == suit or c.rank == top.rank or is_eight(top),
-            ),
             show=_after_an_eight,
         ),
+        [
+            lambda c, top, suit: is_playable(c, top, suit) or is_eight(top),
+            lambda c, top, suit: c.suit == suit or c.rank == top.rank or is_eight(top),
+        ],
+    ),
+    (
         Mistake(
             "no-eight-on-an-eight",
             "When an eight is on top, your code accepts only the named suit. Another eight can "
             "be played then too.",
-            in_every_trial=by(
-                lambda c, top, suit: c.suit == suit if is_eight(top) else is_playable(c, top, suit)
-            ),
         ),
+        [lambda c, top, suit: c.suit == suit if is_eight(top) else is_playable(c, top, suit)],
+    ),
+    (
         Mistake(
             "tests-the-top-card",
             "Your code seems to compare the top card's suit with `suit`. Those two are nearly "
             "always the same. It is the card to be played that has to match.",
-            in_every_trial=by(
-                lambda c, top, suit: top.suit == suit or c.rank == top.rank or is_eight(c)
-            ),
         ),
+        [lambda c, top, suit: top.suit == suit or c.rank == top.rank or is_eight(c)],
+    ),
+    (
         Mistake(
             "test-backwards",
             "Your code accepts the cards that cannot be played, and turns down those that can. "
             "Is one of your tests the wrong way round?",
-            in_every_trial=by(lambda c, top, suit: not is_playable(c, top, suit)),
         ),
+        [lambda c, top, suit: not is_playable(c, top, suit)],
+    ),
+]
+
+
+def wrong_rules(plays_by: Callable[[Rule], Symptom]) -> list[Mistake]:
+    """Return the mistakes about what is playable. `plays_by` tests that a trial keeps to a rule."""
+    return [
+        replace(mistake, in_every_trial=[plays_by(rule) for rule in rules])
+        for mistake, rules in _WRONG_RULES
     ]
 
 

@@ -24,7 +24,7 @@ _BYSTANDERS = ("JC AH", "QD 7H", "KC 10H", "JD 6H")
 
 
 @dataclass(frozen=True)
-class Table:
+class CardTable:
     """The arguments of a call, or what became of them."""
 
     seat: int
@@ -37,6 +37,10 @@ class Table:
     def hand(self) -> list[Card]:
         return self.hands[self.seat]
 
+    @property
+    def top(self) -> Card:
+        return self.pile[-1]
+
     def text(self, suit: str) -> str:
         rows = {f"hands[{self.seat}]": self.hand, "stock": self.stock, "pile": self.pile}
         lines = [f"{name:9}{describe(value, 60)}" for name, value in rows.items()]
@@ -44,51 +48,64 @@ class Table:
 
 
 class Turn(Case):
-    """`twin` differs only in what the player must be told. `pick` and `names` are the person's."""
+    """A case of one turn. The person wants to play the card `pick`, and `names` that suit.
+
+    `twin` is a table that differs only in what the person must be told.
+    """
 
     def __init__(
-        self, table: Table, pick: str = "", names: str = "", twin: Table | None = None
+        self, table: CardTable, pick: str = "", names: str = "", twin: CardTable | None = None
     ) -> None:
         self.table, self.twin, self.names = table, twin, names
-        self.hand, self.stock, top = list(table.hand), list(table.stock), table.pile[-1]
-        self.plays = [one for one in self.hand if eights.is_playable(one, top, table.suit)]
-        self.draws = not self.plays
+        # The hand and the stock once the player has drawn, and the cards that they may then play.
+        self.hand, self.stock = list(table.hand), list(table.stock)
+        playable = [held for held in self.hand if eights.is_playable(held, table.top, table.suit)]
+        self.draws = not playable
         if self.draws:
-            drawn = eights.draw_until_playable(self.hand, self.stock, top, table.suit)
+            drawn = eights.draw_until_playable(self.hand, self.stock, table.top, table.suit)
             self.plays = [drawn] if drawn else []
         elif table.seat == 0:
             self.plays = cards(pick)
         else:
-            self.plays = [one for one in self.plays if one.rank != WILD] or self.plays
-        # After a draw there is no choice, but a program may still ask for the card.
-        typed = [*map(short_name, self.plays), names] if table.seat == 0 else []
-        typed = [names, *typed] if self.draws and names else typed
-        wishes = [f"to play `{card(pick)}`"] if pick else []
-        wishes += [f"to name {SUIT_NAMES[names]}"] if names else []
-        note = f"The person wants {', and '.join(wishes)}." if wishes else ""
-        super().__init__(*vars(table).values(), typed=[text for text in typed if text], note=note)
+            self.plays = [held for held in playable if held.rank != WILD] or playable
+        super().__init__(*vars(table).values(), typed=self._replies(), note=_wishes(pick, names))
+
+    def _replies(self) -> list[str]:
+        """What the person types. After a draw there is no choice, but a program may still ask."""
+        if self.table.seat != 0:
+            return []
+        picks, suits = [short_name(play) for play in self.plays], [self.names] if self.names else []
+        return [*suits, *picks, *suits] if self.draws else [*picks, *suits]
 
     def suits_after(self, played: Card | None) -> list[str]:
         """The suits that may be in force afterwards."""
         if played is None or played.rank != WILD:
             return [played.suit if played else self.table.suit]
-        left = [one for one in self.hand if one is not played]
+        left = [held for held in self.hand if held is not played]
         return [self.names] if self.names and left else commonest_suits(left)
 
-    def after(self, played: Card | None) -> Table:
+    def after(self, played: Card | None) -> CardTable:
         """The table as it should be once this card has been played."""
         hands = [list(hand) for hand in self.table.hands]
-        hands[self.table.seat] = [one for one in self.hand if one is not played]
+        hands[self.table.seat] = [held for held in self.hand if held is not played]
         pile = self.table.pile + ([played] if played else [])
-        return Table(self.table.seat, hands, self.stock, pile, self.suits_after(played)[0])
+        return CardTable(self.table.seat, hands, self.stock, pile, self.suits_after(played)[0])
 
 
-def _table(seat: int, hand: str, pile: str = "5H", stock: str = "9C 9H", suit: str = "") -> Table:
+def _wishes(pick: str, names: str) -> str:
+    wishes = [f"to play `{card(pick)}`"] if pick else []
+    wishes += [f"to name {SUIT_NAMES[names]}"] if names else []
+    return f"The person wants {', and '.join(wishes)}." if wishes else ""
+
+
+def _table(
+    seat: int, hand: str, pile: str = "5H", stock: str = "9C 9H", suit: str = ""
+) -> CardTable:
     hands = [cards(hand if number == seat else other) for number, other in enumerate(_BYSTANDERS)]
-    return Table(seat, hands, cards(stock), cards(pile), suit or pile[-1])
+    return CardTable(seat, hands, cards(stock), cards(pile), suit or pile[-1])
 
 
-def cases(rng: Random) -> Iterator[Case]:
+def _turns(rng: Random) -> Iterator[Case]:
     """Yield the turns, the plainest first."""
     for seat in (1, 2, 3):
         yield Turn(_table(seat, "2C 3H"))
@@ -120,32 +137,32 @@ def cases(rng: Random) -> Iterator[Case]:
         deck = some_cards(26, rng)
         hands, pile = [deck[seat:16:PLAYERS] for seat in range(PLAYERS)], deck[16:19]
         suit = rng.choice(SUITS) if pile[-1].rank == WILD else pile[-1].suit
-        yield Turn(Table(rng.randint(1, 3), hands, deck[19:], pile, suit))
+        yield Turn(CardTable(rng.randint(1, 3), hands, deck[19:], pile, suit))
 
 
-def turn_of(trial: Trial) -> Turn:
+def _turn_of(trial: Trial) -> Turn:
     """Return the trial's case."""
     assert isinstance(trial.case, Turn)
     return trial.case
 
 
-def table_left(trial: Trial) -> Table | None:
+def _table_left(trial: Trial) -> CardTable | None:
     """The table as the answer left it, unless it has been damaged past reading."""
     seat, hands, stock, pile, _ = trial.run.arguments
-    table = Table(seat, hands, stock, pile, trial.value)
+    table = CardTable(seat, hands, stock, pile, trial.value)
     whole = isinstance(table.hands, list) and len(table.hands) == PLAYERS
     lists = [table.stock, table.pile, *table.hands] if whole else [None]
-    return table if all(isinstance(one, list) for one in lists) else None
+    return table if all(isinstance(value, list) for value in lists) else None
 
 
-def card_played(trial: Trial) -> Card | None:
+def _card_played(trial: Trial) -> Card | None:
     """The right card that the answer comes closest to having played."""
-    plays, left = turn_of(trial).plays, table_left(trial)
-    moved = [one for one in plays if left and (one in left.pile or one not in left.hand)]
+    plays, left = _turn_of(trial).plays, _table_left(trial)
+    moved = [play for play in plays if left and (play in left.pile or play not in left.hand)]
     return next(iter(moved or plays), None)
 
 
-class TurnStage(Stage):
+class _TurnStage(Stage):
     """Types for the person, and shows the table before the turn and after it."""
 
     effort = 620
@@ -157,107 +174,120 @@ class TurnStage(Stage):
     def typist(self) -> Typist:
         return self._rehearsal.person(self.arguments, self.case.replies)
 
-    def bots_turn(self, table: Table) -> Run:
+    def bots_turn(self, table: CardTable) -> Run:
         """Play a bot's turn on the side."""
         return self._rehearsal.play(list(vars(table).values()), [])[0]
 
     def call(self, trial: Trial) -> str:
-        table = turn_of(trial).table
+        table = _turn_of(trial).table
         return f'`take_turn({table.seat}, hands, stock, pile, "{table.suit}")`'
 
     def outcome(self, trial: Trial, comparison: list[Block]) -> Iterable[Block]:
-        turn, left = turn_of(trial), table_left(trial) if trial.finished else None
+        turn, left = _turn_of(trial), _table_left(trial) if trial.finished else None
         panels = {"Before": turn.table.text("suit")}
-        panels["Expected after"] = turn.after(card_played(trial)).text("returns")
+        panels["Expected after"] = turn.after(_card_played(trial)).text("returns")
         if left:
             panels["Yours after"] = left.text("returns")
         yield side_by_side(*((title, text, None) for title, text in panels.items()))
 
 
-WRONG_RESULT = "The cards are right, but your function must return the suit in force afterwards."
+_WRONG_RESULT = "The cards are right, but your function must return the suit in force afterwards."
 _ELSEWHERE = "The cards do not end up where they should."
 
 
-def judge(trial: Trial) -> Objection:
+def _judge(trial: Trial) -> Objection:
     """Return the first thing that is wrong: with the cards, the suit or the words."""
-    turn, left = turn_of(trial), table_left(trial)
+    turn, left = _turn_of(trial), _table_left(trial)
     if left is None:
         return "Your function has changed `hands`, so that it no longer holds four lists."
-    played = card_played(trial)
-    finding = _about_cards(trial, turn, left, played) or _about_suit(trial, turn, played)
-    return finding or _about_words(trial, turn, played)
+    played = _card_played(trial)
+    objection = _about_cards(trial, turn, left, played) or _about_suit(trial, turn, played)
+    return objection or _about_words(trial, turn, played)
 
 
-def _about_cards(trial: Trial, turn: Turn, left: Table, played: Card | None) -> Objection:
+def _about_cards(trial: Trial, turn: Turn, left: CardTable, played: Card | None) -> Objection:
     before, right = turn.table, turn.after(played)
-    if any(left.hands[n] != before.hands[n] for n in range(PLAYERS) if n != before.seat):
+    others = [seat for seat in range(PLAYERS) if seat != before.seat]
+    if any(left.hands[seat] != before.hands[seat] for seat in others):
         return Mistake(
             "wrong-hand",
             "Your function changes another player's hand. The player to move holds `hands[seat]`.",
         )
-    new = [one for one in left.pile if one not in before.pile]
-    if new and isinstance(new[0], Card) and new[0] not in turn.plays and new[0] in turn.hand:
-        return _about_a_wrong_card(trial, before, new[0])
+    added = next((item for item in left.pile if item not in before.pile), None)
+    if added is not None and added in turn.hand and added not in turn.plays:
+        return _about_a_wrong_card(trial, before, added)
     if left.stock != right.stock:
-        if not turn.draws:
-            return Mistake(
-                "draws-though-it-can-play",
-                "This player draws although a card in the hand is playable. Draw "
-                "only when none is. Does your test use the last card of the pile, and `suit`?",
-            )
-        if left.stock == before.stock:
-            return Mistake(
-                "never-draws",
-                "This player has no playable card, and your function takes none from the "
-                "stock. `draw_until_playable` does that.",
-            )
-        if left.stock == before.stock[1:]:
-            return Mistake(
-                "draws-once",
-                "This player draws one card and stops. They must draw until one is playable.",
-            )
+        return _about_the_draw(turn, left)
+    if played and (objection := _about_the_move(turn, left, played)):
+        return objection
+    has_right_hand = sorted(map(str, left.hand)) == sorted(map(str, right.hand))
+    return None if has_right_hand and left.pile == right.pile else _ELSEWHERE
+
+
+def _about_the_draw(turn: Turn, left: CardTable) -> Mistake:
+    """Say why the stock is wrong."""
+    if not turn.draws:
         return Mistake(
-            "draws-wrongly",
-            "The wrong cards have left the stock. Call `draw_until_playable` once, with "
-            "the last card of the pile and with `suit`, and keep what it returns.",
+            "draws-though-it-can-play",
+            "This player draws although a card in the hand is playable. Draw only when none is. "
+            "Does your test use the last card of the pile, and `suit`?",
         )
-    if played and played in left.hand:
-        if played in left.pile:
-            return Mistake(
-                "stays-in-the-hand",
-                "The card is on the pile, but it is still in the hand too. `remove` takes "
-                "it out. `draw_until_playable` has put a drawn card into the hand already.",
-            )
-        if turn.draws:
-            return Mistake(
-                "drawn-card-not-played",
-                "The player drew a playable card, and kept it. They must play it in "
-                "the same turn, just as if it had been in the hand.",
-            )
+    if left.stock == turn.table.stock:
+        return Mistake(
+            "never-draws",
+            "This player has no playable card, and your function takes none from the stock. "
+            "`draw_until_playable` does that.",
+        )
+    if left.stock == turn.table.stock[1:]:
+        return Mistake(
+            "draws-once",
+            "This player draws one card and stops. They must draw until one is playable.",
+        )
+    return Mistake(
+        "draws-wrongly",
+        "The wrong cards have left the stock. Call `draw_until_playable` once, with the last card "
+        "of the pile and with `suit`, and keep what it returns.",
+    )
+
+
+def _about_the_move(turn: Turn, left: CardTable, played: Card) -> Mistake | None:
+    """Object unless the card has gone from the hand to the top of the pile."""
+    in_hand, on_pile = played in left.hand, played in left.pile
+    if in_hand and on_pile:
+        return Mistake(
+            "stays-in-the-hand",
+            "The card is on the pile, but it is still in the hand too. `remove` takes it out. "
+            "`draw_until_playable` has put a drawn card into the hand already.",
+        )
+    if in_hand and turn.draws:
+        return Mistake(
+            "drawn-card-not-played",
+            "The player drew a playable card, and kept it. They must play it in the same turn, "
+            "just as if it had been in the hand.",
+        )
+    if in_hand:
         return Mistake(
             "moves-nothing",
             "No card has moved. The card must leave the hand with `remove`, and go on the pile "
             "with `append`. Those change the caller's lists. `hand = ...` only moves a name.",
         )
-    if played and played not in left.pile:
+    if not on_pile:
         return Mistake(
             "not-on-the-pile",
-            "The card has left the hand, but it is not on the pile. `pile.append` "
-            "changes the caller's list. `pile = ...` only moves a name.",
+            "The card has left the hand, but it is not on the pile. `pile.append` changes the "
+            "caller's list. `pile = ...` only moves a name.",
         )
-    if left.pile != right.pile:
-        if left.pile == [played, *before.pile]:
-            return Mistake(
-                "under-the-pile",
-                "The card has gone to the front of the list. The top of the pile is its "
-                "last item, `pile[-1]`.",
-            )
-        return _ELSEWHERE
-    return None if sorted(map(str, left.hand)) == sorted(map(str, right.hand)) else _ELSEWHERE
+    if left.pile == [played, *turn.table.pile]:
+        return Mistake(
+            "under-the-pile",
+            "The card has gone to the front of the list. The top of the pile is its last item, "
+            "`pile[-1]`.",
+        )
+    return None
 
 
-def _about_a_wrong_card(trial: Trial, before: Table, card: Card) -> Objection:
-    top = before.pile[-1]
+def _about_a_wrong_card(trial: Trial, before: CardTable, card: Card) -> Objection:
+    top = before.top
     if eights.is_playable(card, top, before.suit):
         if before.seat == 0:
             if trial.typist.typed:
@@ -287,8 +317,8 @@ def _about_a_wrong_card(trial: Trial, before: Table, card: Card) -> Objection:
 
 
 def _about_suit(trial: Trial, turn: Turn, played: Card | None) -> Objection:
-    got, before = trial.value, turn.table
-    if got in turn.suits_after(played):
+    returned, before = trial.value, turn.table
+    if returned in turn.suits_after(played):
         return None
     if played is None:
         return Mistake(
@@ -296,23 +326,23 @@ def _about_suit(trial: Trial, turn: Turn, played: Card | None) -> Objection:
             "The stock ran out and nothing was played, so the suit in force stays "
             "as it was. Return `suit`.",
         )
-    if got not in SUITS:
-        return WRONG_RESULT
+    if returned not in SUITS:
+        return _WRONG_RESULT
     if played.rank != WILD:
-        if got == before.suit:
+        if returned == before.suit:
             return Mistake(
                 "old-suit-stays",
                 "Your function returns the old suit. After any card but an eight, that card's own "
                 "suit is in force. Otherwise a suit, even a named one, would outlive its card.",
             )
-        if got in commonest_suits(turn.after(played).hand) and before.pile[-1].rank == WILD:
+        if returned in commonest_suits(turn.after(played).hand) and before.top.rank == WILD:
             return Mistake(
                 "suit-named-without-an-eight",
                 "The card that was played is not an eight, so its own suit is "
                 "in force. Does your test for an eight look at that card?",
             )
-        return WRONG_RESULT
-    if turn.draws and got in (played.suit, before.suit):
+        return _WRONG_RESULT
+    if turn.draws and returned in (played.suit, before.suit):
         return Mistake(
             "drawn-eight-names-no-suit",
             "An eight from the hand names a suit, but a drawn one does not. "
@@ -324,7 +354,7 @@ def _about_suit(trial: Trial, turn: Turn, played: Card | None) -> Objection:
             "The person has played an eight, and your function does not use "
             "their choice of suit. For seat 0 the suit comes from `ask_suit`.",
         )
-    if len(before.hand) == 2 and got == played.suit:
+    if len(before.hand) == 2 and returned == played.suit:
         return Mistake(
             "counts-the-eight",
             "The bot counts the eight that it is playing when it picks a suit. Take "
@@ -367,9 +397,9 @@ def _about_words(trial: Trial, turn: Turn, played: Card | None) -> Objection:
     return None
 
 
-def _with_a_stand_in(table: Table, played: Card) -> Table | None:
+def _with_a_stand_in(table: CardTable, played: Card) -> CardTable | None:
     """Return the table with a card that is just as good in the place of the one to be played."""
-    in_use, top = {*table.stock, *table.pile}.union(*table.hands), table.pile[-1]
+    in_use, top = {*table.stock, *table.pile}.union(*table.hands), table.top
     for other in stand_ins(played, in_use):
         alike = (other.rank == WILD) == (played.rank == WILD)
         if alike and eights.is_playable(other, top, table.suit):
@@ -379,21 +409,21 @@ def _with_a_stand_in(table: Table, played: Card) -> Table | None:
 
 
 def _asks_too_much(trial: Trial, person: bool, draws: bool | None = None) -> bool:
-    turn = turn_of(trial)
+    turn = _turn_of(trial)
     return still_asks(trial) and (turn.table.seat == 0) == person and draws in (None, turn.draws)
 
 
 def _returns(failure: Trial) -> Any:
     """What a failure returned, if its cards are all in place."""
-    return failure.value if failure.objection == WRONG_RESULT else False
+    return failure.value if failure.objection == _WRONG_RESULT else False
 
 
 EXERCISE = Exercise(
     reference=eights.take_turn,
-    cases=cases,
-    judge=judge,
-    expect=lambda trial: turn_of(trial).after(card_played(trial)).suit,
-    kind=CustomKind(stage=TurnStage),
+    cases=_turns,
+    judge=_judge,
+    expect=lambda trial: _turn_of(trial).after(_card_played(trial)).suit,
+    kind=CustomKind(stage=_TurnStage),
     in_place=True,
     praise="Your `take_turn` played, drew and named suits rightly, for the bots and the person.",
     hints=[
@@ -438,7 +468,7 @@ EXERCISE = Exercise(
             "The stock ran out, so `draw_until_playable` returned `None`. Your code goes on as if "
             "that were a card. Test for `None`, and end the turn there.",
             in_first_failure=lambda t: (
-                not turn_of(t).plays
+                not _turn_of(t).plays
                 and (None in t.after.pile or re.search("None|not in list", t.error))
             ),
         ),
@@ -451,12 +481,6 @@ EXERCISE = Exercise(
             "returns-the-name",
             'Your function returns the suit\'s name. The game needs its letter, such as "H".',
             in_first_failure=lambda t: str(_returns(t)).lower() in SUIT_NAMES.values(),
-        ),
-        Mistake(
-            "a-path-without-return",
-            "In this case your function ends without returning a suit. Every way through it needs "
-            "a `return`, because the next turn needs the suit in force.",
-            when=lambda a: _returns(a.failure) is None and any(t.value for t in a.trials),
         ),
     ],
 )

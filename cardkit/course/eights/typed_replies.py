@@ -1,8 +1,7 @@
 """What `ask_suit` and `ask_card` share: cases of one slip each, and mistakes in asking again."""
 
 from cardkit.authoring import Case, Mistake, Trial
-from cardkit.checker.kinds.dialogue import READS_ONCE
-from cardkit.runner import Halt
+from cardkit.course.common.mistakes import runs_out_of_replies
 
 
 def typing(kind: str, *arguments: object, typed: list[str], note: str = "") -> Case:
@@ -14,7 +13,7 @@ def typing(kind: str, *arguments: object, typed: list[str], note: str = "") -> C
 
 def refuses(trial: Trial) -> bool:
     """Whether the function asked for more than there was to type, or gave up."""
-    return trial.run.halt is Halt.INPUT or (trial.finished and trial.value is None)
+    return runs_out_of_replies(trial) or (trial.finished and trial.value is None)
 
 
 def accepted(trial: Trial) -> bool:
@@ -28,11 +27,12 @@ def passes(trials: list[Trial], kind: str) -> bool:
 
 
 ASKING_AGAIN = [
-    READS_ONCE,
     Mistake(
         "asks-only-once",
         "After a bad answer your function gives up. It must ask again, for as long as it takes.",
-        in_first_failure=lambda t: t.finished and t.asked < len(t.case.replies) and t.value is None,
+        in_first_failure=lambda t: (
+            t.finished and 0 < t.asked < len(t.case.replies) and t.value is None
+        ),
     ),
     Mistake(
         "drops-the-new-answer",

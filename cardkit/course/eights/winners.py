@@ -6,34 +6,18 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
-from cardkit.checker import Stage
-from cardkit.checker.exercise import CustomKind
-from cardkit.course.common.hands import card_set, shuffled_deck
+from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial, matches_expected
+from cardkit.course.common.hands import card_set, seats_in, shuffled_deck
 from cardkit.course.common.mistakes import fails_only, is_wrong
-from cardkit.course.eights.pile_rules import seats_in
-from cardkit.course.eights.stock_stage import shortened
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import Card
-from cardkit.report import Block, verbatim
-from cardkit.runner.values import same
-
-
-class _SeatsStage(Stage):
-    """Lists the hands one under another, since their sizes are hard to see in a call."""
-
-    def call(self, trial: Trial) -> str:
-        return "`winners(hands)`"
-
-    def outcome(self, trial: Trial, comparison: list[Block]) -> Iterator[Block]:
-        hands = enumerate(trial.before.hands)
-        yield verbatim("\n".join(f"Seat {seat}: {shortened(hand, 6)}" for seat, hand in hands))
-        yield from comparison
 
 
 def _endings(rng: Random) -> Iterator[Case]:
     def ending(sizes: tuple[int, ...], deck: list[Card]) -> Case:
-        return Case([[deck.pop() for _ in range(size)] for size in sizes])
+        hands = [[deck.pop() for _ in range(size)] for size in sizes]
+        # The sizes are hard to see in the call.
+        return Case(hands, note="Seats 0, 1, 2 and 3 hold {}, {}, {} and {} cards.".format(*sizes))
 
     fixed = [(2, 3, 1, 2), (2, 1, 2, 1), (1, 2, 2, 2), (2, 2, 2, 1), (1, 0, 2, 1), (1, 1, 1, 1)]
     yield from (ending(sizes, shuffled_deck(Random(1))) for sizes in fixed)
@@ -88,8 +72,7 @@ def _lowest_cards_win(trial: Trial) -> bool:
 EXERCISE = Exercise(
     reference=eights.winners,
     cases=_endings,
-    accept=lambda t: seats_in(t.value) == t.expected,
-    kind=CustomKind(stage=_SeatsStage),
+    judge=lambda t: None if seats_in(t.value) == t.expected else matches_expected(t),
     hints=[
         "Four players hold 3, 1, 4 and 1 cards. Who wins? What did you have to find out first?",
         "There are two jobs: find the smallest number of cards, and then find who has that many.",
@@ -102,7 +85,7 @@ EXERCISE = Exercise(
             "lone-seat",
             "Your function returns a seat on its own. Players can tie, so the result is always "
             "a list of seats, even when there is only one winner.",
-            in_every_trial=lambda t: same([t.value], t.expected),
+            in_every_trial=lambda t: type(t.value) is int and [t.value] == t.expected,
             among=lambda t: len(t.expected) == 1,
         ),
         Mistake(

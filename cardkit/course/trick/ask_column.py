@@ -5,7 +5,7 @@ from random import Random
 
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake
-from cardkit.checker.kinds.dialogue import NEVER_ASKS, READS_ONCE, still_asks
+from cardkit.course.common.mistakes import runs_out_of_replies
 from cardkit.course.trick.column_replies import (
     CRASHES_ON_TEXT,
     NOT_NUMBERS,
@@ -14,7 +14,6 @@ from cardkit.course.trick.column_replies import (
     has_slips,
     slips,
 )
-from cardkit.runner import Halt
 
 
 def _one_answer(rng: Random) -> Iterator[Case]:
@@ -39,19 +38,17 @@ EXERCISE = Exercise(
         "Otherwise print a complaint and let the loop go round.",
     ],
     mistakes=[
-        NEVER_ASKS,
-        READS_ONCE,
         Mistake(
             "never-satisfied",
             "The spectator gave a good answer, and your code asked again. Try your test on that "
             "answer by hand. Remember that `input` always gives text, and that the loop needs a "
             "way out.",
-            in_every_trial=still_asks,
+            in_every_trial=runs_out_of_replies,
         ),
         Mistake(
             "keeps-spaces",
             "A good answer with spaces around it is still good. `parse_column` sees to that.",
-            in_first_failure=lambda t: t.case.replies == [" 2 "] and t.run.halt is Halt.INPUT,
+            in_first_failure=lambda t: t.case.replies == [" 2 "] and runs_out_of_replies(t),
         ),
         Mistake(
             "drops-the-new-answer",
@@ -60,7 +57,7 @@ EXERCISE = Exercise(
             in_first_failure=lambda t: (
                 t.case.replies == ["4", "2"]
                 and t.asked == 2
-                and t.run.crash is None
+                and not t.error
                 and t.value in (None, 4, "4")
             ),
         ),
@@ -69,7 +66,7 @@ EXERCISE = Exercise(
             "After a bad answer your function gives up, or returns that answer. "
             "It must ask again, for as long as it takes.",
             in_first_failure=lambda t: has_slips(t) and t.finished,
-            in_every_trial=lambda t: t.asked == 1 and t.run.halt is None,
+            in_every_trial=lambda t: t.asked == 1 and (t.finished or t.error),
             among=has_slips,
         ),
         Mistake(

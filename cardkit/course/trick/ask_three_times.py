@@ -3,7 +3,7 @@ from random import Random
 
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake
-from cardkit.checker.kinds.dialogue import NEVER_ASKS, still_asks, uses_every_reply
+from cardkit.course.common.mistakes import runs_out_of_replies
 from cardkit.course.trick.column_replies import CRASHES_ON_TEXT, VALID, has_slips, slips
 
 
@@ -20,7 +20,6 @@ def _three_answers(rng: Random) -> Iterator[Case]:
 EXERCISE = Exercise(
     reference=trick.ask_three_times,
     cases=_three_answers,
-    judge=uses_every_reply,
     hints=[
         "You already have a function that gets one good answer, however many tries it takes.",
         "This time you know how many turns the loop needs. Which kind of loop suits that?",
@@ -28,7 +27,12 @@ EXERCISE = Exercise(
         "returns. After the loop, return the list.",
     ],
     mistakes=[
-        NEVER_ASKS,
+        Mistake(
+            "never-asks",
+            "Your function never asks, so the spectator has no say. To call `ask_column`, put "
+            "brackets after its name.",
+            in_every_trial=lambda t: t.finished and not t.asked,
+        ),
         Mistake(
             "bad-answer-uses-a-round",
             "A bad answer uses up one of your three rounds. It should not count. "
@@ -47,15 +51,10 @@ EXERCISE = Exercise(
             like=[lambda: trick.ask_three_times()[-1:], lambda: trick.ask_three_times()[-1]],
         ),
         Mistake(
-            "two-rounds",
-            "Your function stops after two answers. `range(1, 3)` gives only 1 and 2.",
-            like=[lambda: [trick.ask_column(), trick.ask_column()]],
-        ),
-        Mistake(
             "too-many-questions",
             "The spectator gave three good answers, and your code asked for more. Count the turns "
             "of your loop, and the questions in each turn.",
-            in_every_trial=still_asks,
+            in_every_trial=runs_out_of_replies,
         ),
         CRASHES_ON_TEXT,
     ],

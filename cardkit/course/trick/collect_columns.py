@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import permutations
+from operator import eq
 from random import Random
 from typing import Any
 
@@ -16,7 +17,6 @@ from cardkit.course.common.hands import (
     transposed,
 )
 from cardkit.course.common.mistakes import tested_on
-from cardkit.runner.values import same
 
 
 def _tables(rng: Random) -> Iterator[Case]:
@@ -35,7 +35,7 @@ def _nearest_right_hand(trial: Trial) -> list[Any]:
     """Either order of the outer columns is right. Show the one that is closer to the answer."""
     return max(
         right_hands(trial.before.columns, trial.before.chosen),
-        key=lambda hand: sum(map(same, hand, flatten(trial.value))),
+        key=lambda hand: sum(map(eq, hand, flatten(trial.value))),
     )
 
 

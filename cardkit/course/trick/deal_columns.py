@@ -29,14 +29,6 @@ def _columns(trial: Trial) -> list[list[Any]]:
     return trial.value if is_table else []
 
 
-def _skips_cards(trial: Trial) -> bool:
-    hand, left, crash = trial.before.hand, trial.after.hand, trial.run.crash
-    if crash is None:
-        return card_set(trial.value) == set(hand[::2])
-    left_with_gaps = left not in (hand[: len(left)], hand[len(hand) - len(left) :])
-    return crash.kind == "IndexError" and (left_with_gaps or "pop index" in crash.message)
-
-
 _MISTAKES = [
     Mistake(
         "deals-blocks",
@@ -53,23 +45,10 @@ _MISTAKES = [
         in_every_trial=lambda t: t.value == transposed(t.expected),
     ),
     Mistake(
-        "removes-while-counting",
-        "Your code takes cards out of a list while it counts its way up that list. The other "
-        "cards slide down, so it skips some or runs off the end. Read the cards, and leave "
-        "them where they are.",
-        in_every_trial=_skips_cards,
-    ),
-    Mistake(
         "one-list-three-times",
         "Every column has every card. `[[]] * 3` and `a = b = c = []` make one list with three "
         "names, so each column needs its own `[]`. And each card should be appended only once.",
         in_every_trial=lambda t: t.value == [t.before.hand] * 3,
-    ),
-    Mistake(
-        "one-flat-list",
-        "Your result is one list of cards. It should be a list that holds three lists. "
-        "`+` melts lists into one, while `[a, b, c]` keeps them apart.",
-        in_every_trial=lambda t: t.value == flatten(t.expected),
     ),
     Mistake(
         "wrong-first-column",
@@ -124,6 +103,7 @@ _MISTAKES = [
             and isinstance(t.value, list)
             and len(t.value) == 3
         ),
+        show=lambda t: len(t.before.hand) > 3,
     ),
     Mistake(
         "quotient-for-remainder",

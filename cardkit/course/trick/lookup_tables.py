@@ -59,8 +59,8 @@ def _numbers_in(answer: object) -> Iterator[int]:
             written = _written_for(variable.name, functions)
             yield from _numbers(plain(value) if written is None else written)
         elif isinstance(value, type) and is_homemade(value):
-            members = (one for name, one in vars(value).items() if not name.startswith("__"))
-            yield from _numbers(plain(list(members)))
+            members = [held for name, held in vars(value).items() if not name.startswith("__")]
+            yield from _numbers(plain(members))
 
 
 def _written_for(name: str, functions: Iterable[FunctionType]) -> list[Any] | None:

@@ -3,14 +3,15 @@
 Two mistakes both refuse every text, and odd subclasses of str tell them apart.
 """
 
+import dis
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
+from types import FunctionType
 
 from cardkit import trick
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Symptom
 from cardkit.course.trick.column_replies import NOT_NUMBERS, OTHER_NUMBERS, VALID
-from cardkit.runner.values import same
-from cardkit.runner.variables import variables_of
 
 
 class _Text(str):
@@ -38,11 +39,6 @@ class _NeverUnequalText(_Text):
         return not isinstance(other, str)
 
 
-class _NeverUnequalNumber(int):
-    def __ne__(self, other: object) -> bool:
-        return False
-
-
 def _refuses_everything(attempt: Attempt) -> bool:
     return all(trial.value is None for trial in attempt.trials)
 
@@ -53,16 +49,21 @@ def _wants_a_number(attempt: Attempt) -> bool:
 
 
 def _wants_all_three_at_once(attempt: Attempt) -> bool:
-    """It refuses "1", but accepts a "1" for which no `!=` is true."""
+    """It refuses "1", since one of its `!=` tests is always true."""
     if not _refuses_everything(attempt):
         return False
-    if attempt.call(_NeverUnequalText("1")) is not None:
-        return True
-    for variable in variables_of(attempt.answer):
-        if variable.name == "int":
-            with variable.holding(_NeverUnequalNumber):
-                return attempt.try_case(Case("1")).value is not None
-    return False
+    accepts_it = attempt.call(_NeverUnequalText("1")) is not None
+    return accepts_it or _joins_inequalities_with_or(attempt.answer)
+
+
+def _joins_inequalities_with_or(answer: object) -> bool:
+    """Whether the code has `!= ... or` twice. This tells where `int` has dropped the subclass."""
+    steps = dis.get_instructions(answer) if isinstance(answer, FunctionType) else ()
+    joins = [
+        test.opname == "COMPARE_OP" and test.argval == "!=" and "IF_TRUE" in jump.opname
+        for test, jump in pairwise(steps)
+    ]
+    return sum(joins) >= 2
 
 
 def _texts(rng: Random) -> Iterator[Case]:
@@ -110,12 +111,6 @@ EXERCISE = Exercise(
             show=_given("7"),
         ),
         Mistake(
-            "first-branch-takes-all",
-            'Your code gives 1 for "2" and for "3" as well, so its first condition is always '
-            "true, or there is none. Each side of an `or` must be a whole test, with its own `==`.",
-            like=[lambda text: 1],
-        ),
-        Mistake(
             "last-else-means-3",
             "Your code takes every other answer for a 3. A last `else` catches all that is left, "
             "good or bad. Test for 3 as you do for 1 and 2.",
@@ -127,7 +122,7 @@ EXERCISE = Exercise(
             "lets-zero-through",
             "Your code accepts 0. Indexes start at 0, but the spectator's columns start at 1. "
             "Look at the lower end of your test.",
-            in_first_failure=lambda t: t.before.text == "0" and same(t.value, 0),
+            in_first_failure=lambda t: t.before.text == "0" and repr(t.value) == "0",
         ),
         Mistake(
             "lets-four-through",
@@ -140,21 +135,6 @@ EXERCISE = Exercise(
             "test? If it uses `<`, `>` or `range`, remember that those leave a limit out.",
             in_first_failure=lambda t: t.before.text in ("1", "3") and t.value is None,
             when=lambda a: a.call("2") == 2,
-        ),
-        Mistake(
-            "only-the-first-column",
-            'Your code accepts only "1". Note that `("1" or "2" or "3")` is worked out first, and '
-            'is just `"1"`. Compare with each of the three, or use `in` with a list.',
-            like=[
-                lambda text: 1 if text == "1" else None,
-                lambda text: 1 if text.strip() == "1" else None,
-            ],
-        ),
-        Mistake(
-            "counts-from-zero",
-            "Your result is one too small. Return the column as the spectator counts it.",
-            in_every_trial=lambda t: t.value == t.expected - 1,
-            among=_given(*VALID),
         ),
         Mistake(
             "unguarded-int",

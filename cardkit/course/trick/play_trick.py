@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 from random import Random
 from typing import Any
@@ -13,23 +13,60 @@ from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
 from cardkit.checker import DIFFERENT
 from cardkit.checker.kinds.dialogue import NEVER_ASKS
 from cardkit.course.common.hands import counting, some_cards, transposed
-from cardkit.course.common.mistakes import tested_on
-from cardkit.course.common.printed_cards import (
-    YES_OR_NO,
-    Board,
-    cards_by_line,
-    last_board,
-    mentions,
-)
+from cardkit.course.common.mistakes import USES_THE_ENGINE, tested_on
+from cardkit.course.common.printed_cards import YES_OR_NO, cards_by_line, mentions
 from cardkit.course.trick.collect_columns import right_hands
 from cardkit.playing_cards import full_deck
 from cardkit.runner import Halt
+from cardkit.runner.tracing import paused
 from cardkit.runner.values import same
 from cardkit.trick.game import ROUNDS, Trick
 
 _PATIENCE = 16
 _ANOTHER_GO = re.compile(r"again|another|more|replay", re.IGNORECASE)
 _A_PAUSE = re.compile(r"\b(?:press|hit)\b|continue|reveal|ready", re.IGNORECASE)
+_MOST_WORDS_IN_A_HEADING = 4
+
+Board = list[list[Any]]
+"""Three columns."""
+
+
+def last_board(text: str, hand: Sequence[Any]) -> Board | None:
+    """Return the last table in the text that shows the whole hand.
+
+    It may have a line for each row or for each column. Failing those it may be one printed
+    list of lists, or the columns one below another, with a line for each card.
+    """
+    with paused():
+        board = _last_board(text, tuple(hand))
+    return board and [list(column) for column in board]
+
+
+@lru_cache(maxsize=512)
+def _last_board(text: str, hand: tuple[Any, ...]) -> Board | None:
+    lines = [line for line in cards_by_line(text, hand) if line]
+    if board := _last_block(lines, hand):
+        return board
+    pieces = [line for line in cards_by_line(re.sub(r"[\])/|;]", "\n", text), hand) if line]
+    if board := _last_block(pieces, hand):
+        return board
+    lone_cards = [line[0] for line in lines if len(line) == 1][-len(hand) :]
+    if set(lone_cards) != set(hand):
+        return None
+    height = len(hand) // 3
+    return [lone_cards[start : start + height] for start in range(0, len(hand), height)]
+
+
+def _last_block(lines: list[list[Any]], hand: Sequence[Any]) -> Board | None:
+    """Return the table in the last lines that are all its rows, or all its columns."""
+    height = len(hand) // 3
+    for end in range(len(lines), 0, -1):
+        for count, width in ((height, 3), (3, height)):
+            block = lines[max(end - count, 0) : end]
+            has_the_shape = [len(line) for line in block] == [width] * count
+            if has_the_shape and set(flatten(block)) == set(hand):
+                return block if count == 3 else transposed(block)
+    return None
 
 
 @dataclass(frozen=True)
@@ -67,8 +104,14 @@ class Spectator:
         is_new = board is not None and self._waiting is None
         self._waiting = board or self._waiting
         done = len(self.rounds) >= ROUNDS
-        if YES_OR_NO.search(question) or (done and not board and _ANOTHER_GO.search(question)):
-            return "n" if done and _ANOTHER_GO.search(question) else "y"
+        offers_another_go = done and _ANOTHER_GO.search(question)
+        if YES_OR_NO.search(question):
+            return "n" if offers_another_go else "y"
+        if offers_another_go and not board:
+            return "n"
+        return self._about_the_table(question, is_new, done)
+
+    def _about_the_table(self, question: str, is_new: bool, done: bool) -> str:
         if self._waiting is None:
             return self._without_a_new_table(question)
         if done and _A_PAUSE.search(question) and "column" not in question.lower():
@@ -102,9 +145,6 @@ class Spectator:
         return [board for index, board in enumerate(boards) if boards[index - 1 : index] != [board]]
 
 
-_HEADING = 4  # No more different words than these.
-
-
 def _spectators(rng: Random) -> Iterator[Case]:
     def case(hand: list[Any], card: Any, *slips: str, showcase: bool = False) -> Case:
         note = f"The spectator thinks of `{card}`" + (
@@ -131,13 +171,13 @@ def _finds_and_names_the_card(trial: Trial) -> Objection:
         )
     if not same(trial.value, spectator.card):
         return DIFFERENT
-    if len(spectator.boards) != ROUNDS:
-        if len(spectator.boards) > ROUNDS:
-            return Mistake(
-                "too-many-rounds",
-                "Your program plays more than three rounds. The trick needs exactly three. Count "
-                "the turns of your loop.",
-            )
+    if len(spectator.boards) > ROUNDS:
+        return Mistake(
+            "too-many-rounds",
+            "Your program plays more than three rounds. The trick needs exactly three. Count "
+            "the turns of your loop.",
+        )
+    if len(spectator.boards) < ROUNDS:
         return "The trick has three rounds."
     if spectator.asked_twice:
         return Mistake(
@@ -145,6 +185,12 @@ def _finds_and_names_the_card(trial: Trial) -> Objection:
             "Your program asks the same question again after a good answer. Each call of "
             "`ask_column()` is a new question, so call it once a round and keep the result.",
         )
+    return _about_the_words(trial)
+
+
+def _about_the_words(trial: Trial) -> Objection:
+    """The program must welcome the spectator, and name the card only at the end."""
+    spectator = trial.typist
     screens, last = trial.run.dialogue.screens, spectator.rounds[-1].reply
     ending = "".join(screens[last:]).splitlines()
     reveals = [line for line in ending if mentions(line, spectator.card, spectator.hand)]
@@ -185,7 +231,8 @@ def _welcomes(trial: Trial) -> bool:
     )
     repeated = set(map(_words, "\n".join(screens[first.reply : second.reply]).splitlines()))
     said = (_words(line) for line, _ in before)
-    return any(words and (words not in repeated or len(words) > _HEADING) for words in said)
+    headings = {words for words in repeated if len(words) <= _MOST_WORDS_IN_A_HEADING}
+    return any(words and words not in headings for words in said)
 
 
 def _words(line: str) -> frozenset[str]:
@@ -214,7 +261,7 @@ def _uses_one_answer(trial: Trial) -> bool:
     shows_more = last_board(trial.run.dialogue.screens[-1], spectator.hand) is not None
     if len(spectator.rounds) + spectator.guesses + spectator.repeats != 1:
         return False
-    endings = (_after_repeating(spectator.hand, one.answer) for one in spectator.rounds)
+    endings = (_after_repeating(spectator.hand, round_.answer) for round_ in spectator.rounds)
     return shows_more or any(trial.value in ending for ending in endings)
 
 
@@ -233,10 +280,6 @@ def _misplaces_the_column(trial: Trial) -> bool:
         for before, after in zip(rounds, rounds[1:], strict=False)
     ) and not same(trial.value, trial.expected)
 
-
-USES_THE_ENGINE = Mistake(
-    "uses-reference", "This hands the work to the kit's own trick. Write your own."
-)
 
 _MISTAKES = [
     NEVER_ASKS,

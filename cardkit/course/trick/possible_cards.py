@@ -8,7 +8,7 @@ from typing import Any
 from cardkit import trick
 from cardkit.authoring import Case, Exercise, Mistake, Trial
 from cardkit.course.common.hands import card_set, counting, same_items, some_cards
-from cardkit.course.trick.play_trick import USES_THE_ENGINE
+from cardkit.course.common.mistakes import USES_THE_ENGINE
 from cardkit.trick.game import Trick
 
 

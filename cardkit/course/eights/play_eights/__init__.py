@@ -9,17 +9,16 @@ from collections.abc import Iterable
 from cardkit import eights
 from cardkit.authoring import Exercise, Mistake, Objection, Symptom, Trial
 from cardkit.checker.exercise import CustomKind
-from cardkit.course.common.hands import stand_ins, swapped
-from cardkit.course.common.mistakes import tested_on
+from cardkit.course.common.hands import seats_in, stand_ins, swapped
+from cardkit.course.common.mistakes import USES_THE_ENGINE, tested_on
 from cardkit.course.common.printed_cards import cards_in
-from cardkit.course.eights.pile_rules import seats_in
 from cardkit.course.eights.play_eights import stacked_decks as decks
 from cardkit.course.eights.play_eights.model_game import ModelGame
 from cardkit.course.eights.play_eights.rule_mistakes import RULE_MISTAKES, plain_games
 from cardkit.course.eights.play_eights.stacked_decks import Stacked
 from cardkit.course.eights.play_eights.stage import (
-    Deal,
     GameStage,
+    StackedDeal,
     bots_plays,
     cases,
     deal_of,
@@ -31,24 +30,24 @@ from cardkit.eights.game import Game
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import Card
 
-NO_HAND = Mistake(
+_NO_HAND = Mistake(
     "hand-not-shown",
     "The person is asked for a card before they have seen the hand that this stock deals to "
     "player 0. Is the hand printed? And does `deal_hands(stock)` come before the first card?",
     in_first_failure=lambda t: t.stage.conventions.hides_the_hand and not t.run.crash,
 )
-PLAY_NOT_SHOWN = "A card that a bot should play is not shown."
-OTHER_WINNERS = "The winners are not right. `winners(hands)` finds them."
+_PLAY_NOT_SHOWN = "A card that a bot should play is not shown."
+_OTHER_WINNERS = "The winners are not right. `winners(hands)` finds them."
 _GOES_ASTRAY = "Your game goes another way than it should. Find the first move that differs."
 
 
-def judge(trial: Trial) -> Objection:
+def _judge(trial: Trial) -> Objection:
     """Return the first thing that is wrong with a game that came to an end."""
     deal = deal_of(trial)
     if trial.stage.conventions.hides_the_hand and trial.typist.typed:
-        return NO_HAND
+        return _NO_HAND
     if not ends_rightly(trial):
-        return OTHER_WINNERS if reaches_the_end(trial) else _GOES_ASTRAY
+        return _OTHER_WINNERS if reaches_the_end(trial) else _GOES_ASTRAY
     if deal.slip == "peek" and not _shows(trial, deal.stacked.dealt()[1:], slice(1, 2)):
         return Mistake(
             "question-mark-shows-nothing",
@@ -63,14 +62,14 @@ def _about_cards(trial: Trial) -> Objection:
     if trial.stage.conventions.legible_throughout:
         read = cards_in("".join(trial.typist.screens(trial.run)[ending]))
         if not shown_in_order(plays, trial):
-            return PLAY_NOT_SHOWN
-        final_hands = all(one in read for hand in game.hands for one in hand)
+            return _PLAY_NOT_SHOWN
+        final_hands = all(card in read for hand in game.hands for card in hand)
     else:
-        by_seat = [[one for one in plays if plays[one] == seat] for seat in range(PLAYERS)]
+        by_seat = [[card for card in plays if plays[card] == seat] for seat in range(PLAYERS)]
         if not _shows(trial, by_seat, slice(None)):
-            return PLAY_NOT_SHOWN
+            return _PLAY_NOT_SHOWN
         final_hands = _shows(trial, game.hands, ending)
-    if not (final_hands):
+    if not final_hands:
         return Mistake(
             "no-final-hands",
             "The game goes as it should, but your program does not print all four hands at the "
@@ -110,7 +109,7 @@ def _shows(trial: Trial, hands: Iterable[Iterable[Card]], part: slice) -> bool:
     read = cards_in("".join(trial.typist.screens(trial.run)[part]))
     ours = None
     for hand in hands:
-        twins = (_with_a_stand_in(deal, one) for one in hand if one not in read)
+        twins = (_with_a_stand_in(deal, card) for card in hand if card not in read)
         if twin := next(filter(None, twins), None):
             ours = ours or stage.screens(deal.stacked, deal)
             if stage.screens(twin, deal)[part] == ours[part]:
@@ -118,14 +117,14 @@ def _shows(trial: Trial, hands: Iterable[Iterable[Card]], part: slice) -> bool:
     return True
 
 
-def _with_a_stand_in(deal: Deal, one: Card) -> Stacked | None:
+def _with_a_stand_in(deal: StackedDeal, card: Card) -> Stacked | None:
     """Return a deck that gives the same game, with an idle card in the place of this one."""
     game, replies = deal.game, deal.typing(confirms=False)
     in_use = set(deal.stacked.deck()) - set(game.stock)
-    for other in stand_ins(one, in_use):
-        twin = deal.stacked.swapping(one, other)
+    for other in stand_ins(card, in_use):
+        twin = deal.stacked.swapping(card, other)
         model = ModelGame(twin, replies)
-        hands = [swapped(hand, one, other) for hand in model.hands]
+        hands = [swapped(hand, card, other) for hand in model.hands]
         if model.forced and hands == game.hands:
             return twin
     return None
@@ -144,10 +143,6 @@ def _shows_the_first_plays(trial: Trial, count: int) -> bool:
     return shown_in_order([*bots_plays(deal_of(trial).game)][:count], trial)
 
 
-USES_THE_ENGINE = Mistake(
-    "uses-reference", "This hands the work to the kit's own game. Write your own."
-)
-
 _MISTAKES = [
     Mistake(
         "shuffles-the-stock",
@@ -157,7 +152,7 @@ _MISTAKES = [
             t.stage.conventions.hides_the_hand and t.stage.conventions.deals_at_random
         ),
     ),
-    NO_HAND,
+    _NO_HAND,
     Mistake(
         "dealt-cards-stay-in-the-stock",
         "The pile starts with a card that the person holds. Are the dealt cards still in the "
@@ -259,14 +254,14 @@ _MISTAKES = [
         "other-winners",
         "When the stock runs out, the fewest cards win. Does your function return "
         "`winners(hands)`?",
-        in_first_failure=lambda t: t.objection == OTHER_WINNERS,
+        in_first_failure=lambda t: t.objection == _OTHER_WINNERS,
         when=lambda a: all(map(_played_out, plain_games(a))),
     ),
     Mistake(
         "silent-play",
         "The right players win, but the person cannot follow the game. Print every card that "
         "the bots play.",
-        in_first_failure=lambda t: t.objection == PLAY_NOT_SHOWN,
+        in_first_failure=lambda t: t.objection == _PLAY_NOT_SHOWN,
         when=lambda a: all(map(ends_rightly, plain_games(a))),
     ),
 ]
@@ -274,7 +269,7 @@ _MISTAKES = [
 EXERCISE = Exercise(
     reference=eights.play_eights,
     cases=cases,
-    judge=judge,
+    judge=_judge,
     expect=lambda trial: deal_of(trial).game.winners,
     kind=CustomKind(stage=GameStage),
     in_place=True,

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from cardkit.course.common.hands import commonest_suits
-from cardkit.course.eights.pile_rules import is_eight
+from cardkit.course.common.hands import commonest_suits, is_eight
 from cardkit.course.eights.play_eights.stacked_decks import Stacked
 from cardkit.eights import choose_suit, winners
 from cardkit.eights.rules import PLAYERS, is_playable
@@ -50,7 +49,7 @@ RIGHT = Rules()
 
 
 class ModelGame:
-    """Plays at once. `outcome` tells how it ends.
+    """A game by the given rules, which is played as it is made. `outcome` tells how it ends.
 
     `shown` maps each card that a bot plays to the number of replies that came before it.
     Once a bot has had a choice, the game is no longer `forced`, and `shown` stops there.
@@ -79,12 +78,12 @@ class ModelGame:
 
     def starter(self) -> Card:
         """Return the first card of the stock that is no eight, or else the one already up."""
-        return next((one for one in self.stock if not is_eight(one)), None) or self.top
+        return next((top for top in self.stock if not is_eight(top)), None) or self.top
 
     def turn_up(self) -> Card:
         """Take that card out of the stock."""
         top = self.starter()
-        self.stock = [one for one in self.stock if one != top]
+        self.stock = [other for other in self.stock if other != top]
         return top
 
     @property
@@ -131,14 +130,14 @@ class ModelGame:
         asks = self.seat == 0 and (self._confirms or not self.drew)
         self.played = self._ask_card(hand) if asks else rules.bots_pick(playable)
         if self.seat:
-            self.forced &= sum(is_eight(one) == is_eight(self.played) for one in playable) == 1
+            self.forced &= sum(is_eight(held) == is_eight(self.played) for held in playable) == 1
             if self.forced:
                 self.shown[self.played] = self._typed
         hand.remove(self.played)
         self.top, self.suit = rules.new_top(self), rules.new_suit(self)
 
     def _playable(self, hand: list[Card]) -> list[Card]:
-        return [one for one in hand if is_playable(one, self.top, self.suit)]
+        return [held for held in hand if is_playable(held, self.top, self.suit)]
 
     def _reply(self) -> str:
         if self._typed == len(self._replies):

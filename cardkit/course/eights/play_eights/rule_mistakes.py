@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from cardkit.authoring import Attempt, Mistake, Symptom, Trial
+from cardkit.course.common.hands import is_eight
 from cardkit.course.common.printed_cards import cards_in
-from cardkit.course.eights.pile_rules import is_eight
 from cardkit.course.eights.play_eights import stacked_decks as decks
 from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Rules, with_its_suit
 from cardkit.course.eights.play_eights.stage import (
@@ -41,8 +41,8 @@ def _goes_like(trial: Trial, rules: Rules) -> bool:
         return False
     if not model.forced:
         return True
-    hidden = {one for hand in deal_of(trial).stacked.dealt()[1:] for one in hand}
-    told = {one for screen in dialogue.screens for one in cards_in(screen)} & hidden
+    hidden = {card for hand in deal_of(trial).stacked.dealt()[1:] for card in hand}
+    told = {card for screen in dialogue.screens for card in cards_in(screen)} & hidden
     # Unless the hands were put on show, a bot's card that was printed was played.
     return seen == model.outcome and (told == hidden or told <= set(model.shown))
 
@@ -64,9 +64,10 @@ def _likeliest(attempt: Attempt) -> _PlaysBy | None:
 
     rivals = [mistake.when for mistake in RULE_MISTAKES if isinstance(mistake.when, _PlaysBy)]
     scores = {rival: max(map(score, rival.variants)) for rival in rivals}
-    best = [
-        one for one in rivals if scores[one] == max(scores.values()) >= _CONVINCING * len(games)
-    ]
+    best_score = max(scores.values())
+    if best_score < _CONVINCING * len(games):
+        return None
+    best = [rival for rival in rivals if scores[rival] == best_score]
     return best[0] if len(best) == 1 else None
 
 

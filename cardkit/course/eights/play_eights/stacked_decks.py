@@ -17,7 +17,10 @@ PACKETS = (1, 2, 3, 6)
 
 @dataclass(frozen=True)
 class Stacked:
-    """`stock` is what the deal leaves, and `choices` are the person's cards and suits."""
+    """A stacked deck, and the `point` that its game makes.
+
+    `stock` is what the deal leaves, and `choices` are the person's cards and suits.
+    """
 
     point: str
     hands: str
@@ -32,7 +35,7 @@ class Stacked:
         """Return the cards in the order that suits a deal of so many at a time."""
         starts = range(0, HAND_SIZE, packet)
         packets = [hand[start : start + packet] for start in starts for hand in self.dealt()]
-        return [one for some in packets for one in some] + cards(self.stock)
+        return [held for dealt in packets for held in dealt] + cards(self.stock)
 
     def disguised(self, rng: Random) -> Self:
         """Return the same game with the suits swapped about, and all ranks but the eight."""
@@ -51,11 +54,11 @@ class Stacked:
             self, hands=swap(self.hands), stock=swap(self.stock), choices=swap(self.choices)
         )
 
-    def swapping(self, one: Card, other: Card) -> Self:
+    def swapping(self, first: Card, second: Card) -> Self:
         """Return the deck with two cards in each other's places. It need not hold both."""
 
         def swap(text: str) -> str:
-            return " ".join(map(short_name, swapped(cards(text), one, other)))
+            return " ".join(map(short_name, swapped(cards(text), first, second)))
 
         hands = " | ".join(map(swap, self.hands.split("|")))
         return replace(self, hands=hands, stock=swap(self.stock))
@@ -81,7 +84,8 @@ class Stacked:
 
 def first_hand(deck: list[Card], packet: int) -> list[Card]:
     """Return what the person gets in a deal of so many cards at a time."""
-    return [one for n, one in enumerate(deck[: PLAYERS * HAND_SIZE]) if n // packet % PLAYERS == 0]
+    dealt = deck[: PLAYERS * HAND_SIZE]
+    return [held for index, held in enumerate(dealt) if index // packet % PLAYERS == 0]
 
 
 def packet_of(deck: list[Card], shown: list[Card]) -> int | None:

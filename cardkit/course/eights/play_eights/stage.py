@@ -9,10 +9,9 @@ from typing import Any
 from cardkit import eights
 from cardkit.authoring import Case, Trial
 from cardkit.checker import Stage
-from cardkit.course.common.hands import short_name, swapped
+from cardkit.course.common.hands import seats_in, short_name, swapped
 from cardkit.course.common.printed_cards import cards_in
 from cardkit.course.eights.person import Rehearsal
-from cardkit.course.eights.pile_rules import seats_in
 from cardkit.course.eights.play_eights import stacked_decks as decks
 from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Outcome, Rules
 from cardkit.course.eights.play_eights.stacked_decks import Stacked
@@ -30,12 +29,13 @@ _DRAWS_AT_ONCE = Stacked(
 )
 
 # Each card of the deal has a spade of its rank in the stock. The first fits the pile by its rank.
-_IN_ORDER = [one for one in full_deck() if one.rank != WILD]
+_IN_ORDER = [card for card in full_deck() if card.rank != WILD]
 
 
 class Conventions:
-    """`packet` is how many cards it deals at a time. It `confirms` if it asks after a draw.
+    """How a student's program deals, asks and writes its cards, as short tries have shown.
 
+    `packet` is how many cards it deals at a time. It `confirms` if it asks after a draw.
     A program is `legible` if its way of writing a hand is one that `cards_in` reads.
     It `deals_twice` if the person's first card starts the pile too.
     """
@@ -61,8 +61,8 @@ class Conventions:
     def _shows_a_deal(self, packet: int, opening: str) -> bool:
         """Whether the opening changes with each card that such a deal gives to the person."""
         return all(
-            self._opening(swapped(_IN_ORDER, one, Card(one.rank, "S"))) != opening
-            for one in decks.first_hand(_IN_ORDER, packet)
+            self._opening(swapped(_IN_ORDER, card, Card(card.rank, "S"))) != opening
+            for card in decks.first_hand(_IN_ORDER, packet)
         )
 
     @cached_property
@@ -77,7 +77,7 @@ class Conventions:
         game, typed = decks.STOCK_ENDS.played(self.confirms)
         screens = self.rehearsal.play([decks.STOCK_ENDS.deck(self.packet)], typed)[1]
         plays = {move.card for move in game.moves if move.seat and move.action == "play"}
-        held = {one for hand in game.hands for one in hand}
+        held = {card for hand in game.hands for card in hand}
         return plays <= {*cards_in("".join(screens))} and held <= {*cards_in(screens[-1])}
 
 
@@ -93,7 +93,7 @@ _SLIPS = {
 }
 
 
-class Deal(Case):
+class StackedDeal(Case):
     """A stacked deck, and perhaps one way in which the person types oddly.
 
     The deals of one check share `known`, so that a program's conventions are found out only once.
@@ -112,12 +112,12 @@ class Deal(Case):
         """Return all that the person types."""
         typed, game = self.stacked.played(confirms)[1], self.game
         start, hand = game.pile[0], self.stacked.dealt()[0]
-        fits = {one: eights.is_playable(one, start, start.suit) for one in full_deck()}
+        fits = {card: eights.is_playable(card, start, start.suit) for card in full_deck()}
         slips = {
             "peek": "?",
             "nonsense": "hello",
-            "unfit": next((short_name(one) for one in hand if not fits[one]), ""),
-            "foreign": next(short_name(one) for one in fits if fits[one] and one not in hand),
+            "unfit": next((short_name(card) for card in hand if not fits[card]), ""),
+            "foreign": next(short_name(card) for card in fits if fits[card] and card not in hand),
         }
         if self.slip in slips:
             return [slips[self.slip], *typed]
@@ -133,14 +133,14 @@ def cases(rng: Random) -> Iterator[Case]:
     known: dict[object, Conventions] = {}
 
     def case(stacked: Stacked, slip: str = "") -> Case:
-        return Deal(stacked.disguised(rng), slip, known)
+        return StackedDeal(stacked.disguised(rng), slip, known)
 
     yield from map(case, (decks.STOCK_ENDS, decks.TIE, decks.PERSON_DRAWS, decks.BOTS_EIGHT))
     yield from map(case, (decks.SUIT_MOVES_ON, decks.PERSONS_EIGHT))
     yield from map(case, (decks.BOT_DRAWS_AN_EIGHT, decks.PERSON_DRAWS_AN_EIGHT))
     yield from map(case, (decks.PERSON_WINS, decks.BOT_WINS, decks.PERSON_WINS_BY_AN_EIGHT))
     yield case(decks.LONG_DRAW)
-    yield from (Deal(stacked, "", known) for stacked in decks.TWINS)
+    yield from (StackedDeal(stacked, "", known) for stacked in decks.TWINS)
     yield from (case(decks.STOCK_ENDS, slip) for slip in ("peek", "unfit", "foreign", "nonsense"))
     yield from (case(decks.PERSONS_EIGHT, slip) for slip in ("no suit", "small"))
     yield case(decks.PERSON_WINS, "index")
@@ -153,12 +153,12 @@ class GameStage(Stage):
 
     effort = 1500
 
-    def _typing(self, deal: Deal) -> list[str]:
+    def _typing(self, deal: StackedDeal) -> list[str]:
         # A program may ask for a suit after the eight that ends the game, or it may not.
         ends_on_an_eight = deal.game.top.rank == WILD and not deal.game.hands[0]
         return deal.typing(self.conventions.confirms) + (["H"] if ends_on_an_eight else [])
 
-    def screens(self, stacked: Stacked, deal: Deal) -> list[str]:
+    def screens(self, stacked: Stacked, deal: StackedDeal) -> list[str]:
         """What the program prints around the replies of a deal, when it is given another deck."""
         return self.conventions.rehearsal.play(
             [stacked.deck(self.conventions.packet)], self._typing(deal)
@@ -166,7 +166,7 @@ class GameStage(Stage):
 
     def typist(self) -> Typist:
         case = self.case
-        assert isinstance(case, Deal)
+        assert isinstance(case, StackedDeal)
         # A diagnosis may swap one of the program's helpers, and with it the conventions.
         program = (self.answer, *functions_of(self.answer))
         if program not in case.known:
@@ -205,9 +205,9 @@ class GameStage(Stage):
         yield folded("See how this game should go", blocks)
 
 
-def deal_of(trial: Trial) -> Deal:
+def deal_of(trial: Trial) -> StackedDeal:
     """Return the trial's case."""
-    assert isinstance(trial.case, Deal)
+    assert isinstance(trial.case, StackedDeal)
     return trial.case
 
 
@@ -237,15 +237,15 @@ def model_of(trial: Trial, rules: Rules = RIGHT) -> ModelGame:
 
 def _plays_not_seen(trial: Trial) -> Iterator[Block]:
     screens, seats = trial.typist.screens(trial.run), bots_plays(deal_of(trial).game)
-    for one, replies in model_of(trial).shown.items():
-        if replies < len(screens) and one not in cards_in(screens[replies]):
-            yield prose(f"Player {seats[one]} should play `{one}`. What happens in that turn?")
+    for card, replies in model_of(trial).shown.items():
+        if replies < len(screens) and card not in cards_in(screens[replies]):
+            yield prose(f"Player {seats[card]} should play `{card}`. What happens in that turn?")
 
 
 def shown_in_order(wanted: Iterable[Card], trial: Trial) -> bool:
     """Whether these cards were printed in this order, as far as the program can be read."""
-    shown = (one for screen in trial.run.dialogue.screens for one in cards_in(screen))
-    return not trial.stage.conventions.legible or all(one in shown for one in wanted)
+    shown = (card for screen in trial.run.dialogue.screens for card in cards_in(screen))
+    return not trial.stage.conventions.legible or all(card in shown for card in wanted)
 
 
 def reaches_the_end(trial: Trial) -> bool:
