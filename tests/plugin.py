@@ -32,7 +32,30 @@ ONE_BY_ONE = (
 )
 # The longest shares come first and the smallest last, so that the workers end together.
 ORDER = ("tests/browser/", "tests/marking/", "tests/gradebook/", "tests/release/", "", *ONE_BY_ONE)
-QUICK_NOTEBOOKS = ("notebooks/00_welcome.ipynb",)
+# The quick run has the tests whose names begin like this, unless they are marked as slow.
+QUICK = (
+    "notebooks/00_welcome.ipynb",
+    "tests/blackjack/",
+    "tests/catalogue/test_authoring.py",
+    "tests/checker/test_causes.py",
+    "tests/checker/test_general_causes.py",
+    "tests/checker/test_verdict.py",
+    "tests/course/test_answers.py",
+    "tests/course/test_declarations.py",
+    "tests/course/test_notebooks.py",
+    "tests/gradebook/test_books.py",
+    "tests/gradebook/test_desk.py",
+    "tests/gradebook/test_owners.py",
+    "tests/marking/test_loading.py",
+    "tests/promises/",
+    "tests/release/test_merge.py",
+    "tests/runner/",
+    "tests/student/test_student.py",
+    "tests/test_docs.py",
+    "tests/test_project.py",
+    "tests/trick/",
+    "tests/views/test_trick_table.py",
+)
 
 # Where Python is told to write no bytecode, each worker would spend seconds on pytest's plugins.
 sys.dont_write_bytecode = False
@@ -123,12 +146,7 @@ def _slow(items):
     """What the quick run leaves out. The cases that `sampled` keeps are evenly spread."""
     slow, kinds = set(), defaultdict(list)
     for item in items:
-        a_notebook = _is_cell(item) and not item.nodeid.startswith(QUICK_NOTEBOOKS)
-        if (
-            a_notebook
-            or item.nodeid.startswith("tests/browser/")
-            or item.get_closest_marker("slow")
-        ):
+        if not item.nodeid.startswith(QUICK) or item.get_closest_marker("slow"):
             slow.add(item)
         elif mark := item.get_closest_marker("sampled"):
             kind = mark.kwargs["by"](**item.callspec.params) if mark.kwargs else None

@@ -55,7 +55,6 @@ BREAKS = {
 
 
 @pytest.mark.parametrize("name", BREAKS)
-@pytest.mark.slow
 def test_breaking(tmp_path, name):
     file, old, new, seen = BREAKS[name]
     lesson = (

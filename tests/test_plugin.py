@@ -14,7 +14,7 @@ from tests.students import ROOT
 pytestmark = pytest.mark.slow
 
 SUITE = {
-    "tests/test_a.py": """
+    "tests/trick/test_a.py": """
 import pytest
 def test_new(): pass
 @pytest.mark.slow
@@ -56,13 +56,13 @@ def test_a_skip_on_a_worker_fails_a_run_that_allows_none(run):
 
 
 def test_a_single_file_needs_no_workers(run):
-    done = run("tests/test_a.py")
+    done = run("tests/trick/test_a.py")
     assert done.returncode == 0 and "workers" not in done.stdout
 
 
-def test_the_quick_run_has_new_tests_and_a_case_of_each_kind(run):
+def test_the_quick_run_has_its_own_folders_and_a_case_of_each_kind(run):
     listed = re.findall("::(.*)", run("--collect-only", "-q", "--quick").stdout)
-    assert listed == ["test_new", "test_many[0]", "test_many[1]", "test_twin", "test_skipped"]
+    assert listed == ["test_new", "test_many[0]", "test_many[1]", "test_twin"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import zipfile
 from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 
+import pytest
 import yaml
 
 from cardkit.catalogue.courses import LESSONS
@@ -135,6 +136,7 @@ def test_environment_yml_agrees_with_pyproject():
     assert conda["channels"] == ["conda-forge", "nodefaults"]
 
 
+@pytest.mark.slow
 def test_the_course_ships_in_the_wheel(tmp_path):
     hatchling = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(hatchling, cwd=ROOT, check=True, capture_output=True)

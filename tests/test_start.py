@@ -209,7 +209,6 @@ def real(tmp_path):
     return RealKit(tmp_path)
 
 
-@pytest.mark.slow
 def test_the_install_needs_no_pth_file_and_follows_edits_offline(real):
     for path in real.packages.glob("*.pth"):
         path.unlink()
@@ -228,14 +227,12 @@ def test_the_install_needs_no_pth_file_and_follows_edits_offline(real):
     assert (real.venv / "share/jupyter/extension/plugin.js").read_bytes() == b"2"
 
 
-@pytest.mark.slow
 def test_an_editable_install_whose_python_cannot_start_is_replaced(real):
     pth = real.make_editable(b"import os; os._exit(1)")
     real.start()
     assert real.command() == "first edition" and not pth.exists()
 
 
-@pytest.mark.slow
 def test_the_environment_that_runs_the_script_is_upgraded_and_kept(real):
     try:
         (link := real.home / "link").symlink_to(real.root, target_is_directory=True)

@@ -87,7 +87,6 @@ def test_a_foul_forfeits_that_game_alone(body, words):
             assert (then.seat, then.due) == (2, "play")
 
 
-@pytest.mark.slow
 def test_a_bot_that_keeps_hanging_is_stopped_sooner_but_keeps_its_slow_moves(monkeypatch):
     steps, run = [], players.run
     monkeypatch.setattr(players, "run", lambda *a, **k: steps.append(run(*a, **k)) or steps[-1])
@@ -121,7 +120,6 @@ def test_what_is_no_bot_is_refused(bots):
 
 
 @pytest.mark.parametrize("bot", [random_bot, longest_suit_bot])
-@pytest.mark.slow
 def test_nineteen_intervals_in_twenty_hold_the_true_share(bot):
     """The deals of one tournament stand for all deals, and samples are drawn from them."""
     deals = [deal.shares[bot.__name__] for deal in held([bot], 1200)._deals]

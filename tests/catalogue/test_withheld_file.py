@@ -48,7 +48,6 @@ def test_the_file_is_data_and_has_only_the_lessons_so_far(first_week):
     assert first_week.source.isascii()
 
 
-@pytest.mark.slow
 def test_it_is_the_same_each_time(first_week):
     assert hand_out(LECTURER, ["11_first"], []) == first_week
 

@@ -81,7 +81,6 @@ def test_another_fault_is_not_blamed_on_the_order():
     assert verdict.status == "failed" and verdict.mistake != "depends-on-set-order"
 
 
-@pytest.mark.slow
 def test_every_hash_seed_gives_the_same_words():
     code = f"import {__name__} as t; print(ascii([t.verdict_on(b).message for b in t.DEPENDENT]))"
     messages = {

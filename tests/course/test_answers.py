@@ -8,6 +8,7 @@ import pytest
 
 from cardkit.catalogue.courses import KIT, MODULES
 from cardkit.checker import Attempt, examine
+from cardkit.checker.attempt import prepare
 from cardkit.checker.kinds import linked_lists
 from cardkit.release.self_test import why_not_recognised
 from tests.students import ROOT, define, samples
@@ -21,9 +22,11 @@ SEEN_IN_THE_SOURCE = {
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda s: f"{s.exercise}-{s.verdict}")
-@pytest.mark.sampled(2, by=lambda sample: (sample.exercise, sample.verdict == "right"))
+@pytest.mark.sampled(1, by=lambda sample: (sample.exercise, sample.verdict == "right"))
 def test_verdict(sample):
     exercise = KIT[sample.exercise]
+    for seed in (0, 7):  # The reference's trials are then made once for all the samples.
+        prepare(exercise, seed)
     expected = {"right": ("passed", None), "wrong": ("failed", None)}.get(
         sample.verdict, ("failed", sample.verdict)
     )

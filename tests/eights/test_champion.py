@@ -122,7 +122,6 @@ def test_in_the_lead_it_makes_the_next_player_draw_the_last_card(suit):
     assert champion_bot(view) == (card(f"5{suit}"), suit)
 
 
-@pytest.mark.slow
 def test_it_beats_the_assignment_bot():
     """An equal bot wins exactly 25% of these games, and the champion about 29% in the long run.
 

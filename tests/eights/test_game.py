@@ -157,7 +157,6 @@ def test_play_bots_is_the_engine_with_four_assignment_bots():
         assert vars(game) | {"_random": None} == vars(play_bots(seed)) | {"_random": None}
 
 
-@pytest.mark.slow
 def test_a_sample_agrees_with_the_figures_from_a_million_games():
     """Each figure may be out by four standard errors, and by its own rounding."""
     games = [play_bots(seed) for seed in range(30_000)]

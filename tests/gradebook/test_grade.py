@@ -227,14 +227,12 @@ def test_the_seed_brings_cases_that_the_notebook_did_not(tmp_path):
         assert sheet(tmp_path / "out")["a"]["deal_columns"] == mark
 
 
-@pytest.mark.slow
 def test_a_generated_class_is_marked_as_it_was_made(tmp_path):
     passes = make_class(tmp_path / "in", 6)
     assert run("grade", tmp_path / "in", "--out", tmp_path / "out", "--part", "trick") == 0
     assert passes_in(tmp_path / "out") == passes and 40 < sum(map(len, passes.values())) < 70
 
 
-@pytest.mark.slow
 def test_marking_works_without_fork_as_on_windows(tmp_path, monkeypatch):
     monkeypatch.setattr("multiprocessing.get_all_start_methods", lambda: ["spawn"])
     monkeypatch.setenv("SECRET", "1")
@@ -244,7 +242,6 @@ def test_marking_works_without_fork_as_on_windows(tmp_path, monkeypatch):
     assert list(sheet(tmp_path / "out")["a"].values())[1:3] == ["0", "1"]
 
 
-@pytest.mark.slow
 def test_a_script_that_calls_the_command_is_run_only_once(tmp_path):
     script = "from cardkit.cli import main\nprint(main('grade a.py --out out --part 2'.split()))"
     write(tmp_path, {"a.py": DEAL, "script.py": script, "random.py": "raise SystemExit"})
@@ -253,7 +250,6 @@ def test_a_script_that_calls_the_command_is_run_only_once(tmp_path):
     assert sheet(tmp_path / "out")["a"]["total"] == "1"
 
 
-@pytest.mark.slow
 def test_the_classs_bots_meet_and_one_that_kills_its_process_is_left_out(tmp_path, capsys):
     bots = {
         "saver": "return sorted(view.playable, key=lambda c: c.rank == '8')[0]",

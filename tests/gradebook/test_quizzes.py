@@ -61,7 +61,6 @@ def test_each_student_gets_their_code_and_questions_and_no_key(marks, tmp_path, 
     assert before == {path: path.read_bytes() for path in marks.rglob("*") if path.is_file()}
 
 
-@pytest.mark.slow
 def test_a_seed_repeats_the_sheets_and_exercises_can_be_named(marks, tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         assert (
@@ -92,7 +91,6 @@ def test_bad_input_is_refused_and_nothing_is_overwritten(marks, tmp_path, capsys
     assert read(tmp_path / "old/keys.html") == "printed" and not (tmp_path / "new").exists()
 
 
-@pytest.mark.slow
 def test_a_released_results_folder_will_do(tmp_path):
     marks = unpack("results-folder.zip", tmp_path) / "marks"
     assert run("quiz", marks, "--out", tmp_path / "quiz") == 0

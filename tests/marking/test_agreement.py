@@ -3,13 +3,9 @@
 import json
 import random
 
-import pytest
-
 from tests.classes import sheet, write, zipped
 from tests.commands import run
 from tests.kernel import running_kernel
-
-pytestmark = pytest.mark.slow
 
 NOTEBOOKS = 120
 SET_UP = """\

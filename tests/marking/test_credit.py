@@ -108,7 +108,8 @@ def not_working(result):
     ],
 )
 def test_each_bug_in_a_deck_costs_one_method(changes, lost):
-    assert not_working(marked("CardDeck", cells(changed(DECK, *changes)))) == lost
+    workbook = cells("from cardkit import check", changed(DECK, *changes), "check(CardDeck)")
+    assert not_working(marked("CardDeck", workbook)) == lost
 
 
 def test_a_machine_that_is_slow_between_trials_gives_the_same_share(monkeypatch):

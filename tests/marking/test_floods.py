@@ -144,7 +144,6 @@ def test_what_is_beyond_the_limits_is_refused_after_its_first_bytes():
     assert "more than 2,000 MB" in many.problems[0] and len(many.documents) == 1
 
 
-@pytest.mark.slow
 def test_floods_are_marked_however_they_arrive_and_are_never_held_whole(tmp_path):
     data = flooded([stream("x" * 120_000_000)]).encode()
     stored = io.BytesIO()

@@ -123,7 +123,6 @@ def test_a_class_gets_its_share_with_the_stand_in():
     assert outcome(result) == ("failed", ["Node"], 5 / 6) and result.share < 5 / 6
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("lesson", KIT.lessons, ids=lambda lesson: lesson.stem)
 def test_in_a_worked_workbook_one_broken_answer_costs_no_other(lesson):
     worked = document_at(ROOT / lesson.solution)

@@ -84,7 +84,6 @@ def start(tmp_path):
 
 
 @posix
-@pytest.mark.slow
 @pytest.mark.parametrize(("everything", "at_the_top"), [(False, False), (True, True)])
 def test_a_right_answer_passes_however_long_it_is_suspended(start, everything, at_the_top):
     marker, worker = start("signal.raise_signal(signal.SIGSTOP)", at_the_top)

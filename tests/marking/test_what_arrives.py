@@ -9,8 +9,6 @@ from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, sheet, write,
 from tests.commands import run, snapshot
 from tests.students import ROOT
 
-pytestmark = pytest.mark.slow
-
 CLOCK_FACTOR = pool._CLOCK_FACTOR
 GOOD = notebook(DEAL, BOARD)
 STUB = "def deal_columns(hand):\n    pass\n"

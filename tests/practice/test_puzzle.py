@@ -43,7 +43,6 @@ def test_every_exercise_has_a_puzzle_that_can_be_solved(name):
     assert repr(widget) == repr(puzzle(name))
 
 
-@pytest.mark.slow
 def test_a_class_goes_a_method_at_a_time():
     assert_sound(widget := puzzle("CardDeck"))
     assert "`CardDeck.__init__`. It is method 1 of 6" in repr(widget)
@@ -105,7 +104,6 @@ def test_only_the_last_hint_offers_it():
     assert 'puzzle("CardDeck.deal")' in hints[-1] and "puzzle" not in "".join(hints[:-1])
 
 
-@pytest.mark.slow
 def test_an_instructors_exercises_need_nothing_more(new_student):
     source = (ROOT / "tests/course/instructor.py").read_text(encoding="utf-8")
     source = source.replace('["Think."], **more', '["Think."], public=True, **more')

@@ -20,7 +20,6 @@ def course(root, *sources):
     return root
 
 
-@pytest.mark.slow
 def test_a_build_is_repeatable_and_drift_is_reported_but_not_mended(new_student, capsys):
     root = course(new_student, ANSWER, "print(f())", PICTURES)
     assert len(build(root)) == 2

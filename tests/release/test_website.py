@@ -40,7 +40,6 @@ def names(folder):
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.slow
 def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     parts = ("notebooks/11_twice", "exercises/11_twice_workbook", "solutions/11_twice_solution")
     empty = json.dumps({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
@@ -64,7 +63,6 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     assert len(extensions) == 4 and "pyodideUrl" not in settings and tmp_path.name not in settings
 
 
-@pytest.mark.slow
 def test_an_editions_site_has_its_files_and_nothing_of_the_kits_own_course(jupyterlite, tmp_path):
     source = release(tmp_path / "week 1", files={"notebooks/data/odds.csv": "1,2"}) / "course"
     build.build_site(tmp_path / "site", False, None, None, source)
@@ -122,7 +120,6 @@ def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
         copy_pyodide(source, tmp_path / "no kernel", "1")
 
 
-@pytest.mark.slow
 def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):
     assert (made := site_wheels()) == site_wheels()
     for name, data in made.items():

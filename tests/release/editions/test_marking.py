@@ -75,7 +75,6 @@ def test_a_class_is_marked_by_the_editions_rubric_and_on_further_cases(
     assert "is the students' file" in capsys.readouterr().err
 
 
-@pytest.mark.slow
 def test_an_output_that_the_editions_workbook_came_with_is_not_in_the_printout(edition):
     solution = nbformat.read(edition / SOLUTION, 4)
     solution.cells.append(nbformat.v4.new_code_cell("print('Red cards:', count_red([]))"))
@@ -86,7 +85,6 @@ def test_an_output_that_the_editions_workbook_came_with_is_not_in_the_printout(e
     assert "Red cards:" in printout and "Red cards: None" not in printout
 
 
-@pytest.mark.slow
 def test_a_corrected_sentence_is_not_taken_for_a_students_writing(edition):
     plan_of(edition, 'weeks = [11]\n[rubrics]\ncolours = "colours.toml"')
     assert run("release") == 0

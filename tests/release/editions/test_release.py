@@ -36,7 +36,6 @@ print(type(puzzle("ask_column")).__name__, type(puzzle(count_red)).__name__)
 """
 
 
-@pytest.mark.slow
 def test_a_whole_release_withholds_the_answers_and_works_by_itself(edition, tmp_path):
     reword(
         edition / "cardkit_exercises.py", REFERENCE, "return (tell_tale := 0) + " + REFERENCE[7:]
@@ -110,7 +109,6 @@ def test_a_helper_of_the_reference_may_be_given_to_students(edition):
     assert run("init", "work") == 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [

@@ -75,7 +75,6 @@ def test_the_search_finds_both_in_the_instructors_file(sums):
     assert giveaways(sums / OWN_FILE) == [(OWN_FILE, mark) for mark in MARKS]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", ["init out --solutions", "release --as folder --out out"])
 def test_what_an_edition_hands_out(sums, command):
     assert run(*command.split()) == 0 and giveaways(sums / "out") == []
@@ -91,7 +90,6 @@ def test_a_short_answer_does_not_go_out_in_another_answers_cell(sums, capsys, ce
     assert run("init", "out") == 2 and "give it its own cell" in capsys.readouterr().err
 
 
-@pytest.mark.slow
 def test_a_site_without_an_edition(sums):
     pytest.importorskip("jupyterlite_pyodide_kernel", reason="The `site` extra is not installed")
     (sums / "course.toml").unlink()
@@ -110,7 +108,6 @@ def test_a_solution_among_the_kits_own_is_not_taken_for_one_of_them(sums, monkey
         assert len(names) == 10 and not any("11_sums" in name for name in names)
 
 
-@pytest.mark.slow
 def test_build_warns_of_a_workbook_that_shows_a_withheld_answer(sums, capsys):
     write_solution(sums, SET_UP, ADD_UP, DOUBLE, "solution(add_up)")
     assert run("build") == 0
@@ -147,7 +144,6 @@ def test_an_editions_slides(sums, monkeypatch):
     assert run("demo") == 0 and "2 * number" in shown[0]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("has_an_edition", [True, False])
 def test_feedback_and_printed_quizzes(sums, has_an_edition):
     if not has_an_edition:
@@ -160,7 +156,6 @@ def test_feedback_and_printed_quizzes(sums, has_an_edition):
     assert giveaways(sums / "marks/feedback") == giveaways(sums / "quizzes") == []
 
 
-@pytest.mark.slow
 def test_a_hand_in_that_was_packed_beside_the_whole_file(new_student, capsys):
     assert run("init", work := new_student / "work") == 0
     write_notebook(work / "exercises/11_sums_workbook.ipynb", f">>> {ONLY_THE_SECRET_FAILS}")
@@ -169,7 +164,6 @@ def test_a_hand_in_that_was_packed_beside_the_whole_file(new_student, capsys):
     assert MARKS[1] not in capsys.readouterr().out and giveaways(next(work.glob("*.zip"))) == []
 
 
-@pytest.mark.slow
 def test_the_autograders_results(sums):
     assert run("export", "gradescope", "--part", 11) == 0
     with zipfile.ZipFile(sums / "autograder.zip") as archive:

@@ -121,7 +121,6 @@ def test_what_a_cell_prints_and_a_student_types_stays_text(kernel):
     assert "&lt;u&gt;x" in html and not any(tag in html for tag in ("<i>", "<b>", "<u>"))
 
 
-@pytest.mark.slow
 def test_an_instructor_can_keep_the_replies_out_of_the_cell(work, fresh):
     (work / "cardkit_exercises.py").write_text(
         "from cardkit.authoring import Lesson\n"
