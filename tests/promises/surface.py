@@ -32,7 +32,8 @@ def names():
         for name in module.__all__:
             thing, path = getattr(module, name), f"{module.__name__}.{name}"
             is_error = isinstance(thing, type) and issubclass(thing, Exception)
-            found[path] = [] if is_error else parameters(thing, DOCUMENTED.get(name))
+            has_none = is_error or not callable(thing)
+            found[path] = [] if has_none else parameters(thing, DOCUMENTED.get(name))
             if isinstance(thing, type) and name not in DOCUMENTED:
                 ours = [base for base in thing.__mro__ if base.__module__.startswith("cardkit")]
                 for member in (key for base in ours for key in vars(base) if key[0] != "_"):
