@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from cardkit.catalogue.edition import Edition
-from cardkit.catalogue.lesson import Game, Lesson
+from cardkit.catalogue.lesson import GameLessons, Lesson
 from cardkit.catalogue.worked import Worked, answer_cell
 from cardkit.checker import CheckError, Exercise
 from cardkit.common.usage import UsageError
@@ -22,7 +22,7 @@ WELCOME_NOTEBOOK = "notebooks/00_welcome.ipynb"
 DEMOS_NOTEBOOK = "notebooks/demos.ipynb"
 
 
-def _find_games() -> dict[str, Game]:
+def _find_games() -> dict[str, GameLessons]:
     folders = [path.parent.name for path in COURSE_FOLDER.glob("*/__init__.py")]
     modules = [import_module(f"cardkit.course.{name}") for name in folders]
     games = [module.GAME for module in modules if hasattr(module, "GAME")]
@@ -59,7 +59,7 @@ def _without(lesson: Lesson, names: Collection[str]) -> Lesson:
     return replace(lesson, exercises=[name for name in lesson.names if name not in names])
 
 
-def _lessons_of(game: Game, lessons: list[Lesson]) -> list[Lesson]:
+def _lessons_of(game: GameLessons, lessons: list[Lesson]) -> list[Lesson]:
     stems = {lesson.stem for lesson in game.lessons}
     return [lesson for lesson in lessons if lesson.stem in stems]
 

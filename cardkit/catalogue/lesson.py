@@ -47,7 +47,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Game:
+class GameLessons:
     """`name` is its folder's, and `rubric` a file there. A hand-in is USERNAME_`hand_in`.zip."""
 
     name: str

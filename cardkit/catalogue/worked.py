@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardkit.catalogue.statements import SourceStatement, needed_for, statements_in
 from cardkit.common.notebooks import Cell, code_sources, is_code, read_cells, source_of, tags_of
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
@@ -56,34 +57,23 @@ def _cells(notebook: Worked) -> Cells:
 
 def worked_variables(notebook: Worked, name: str) -> dict[str, Any]:
     """Run the imports, definitions and assignments of a solution notebook that an answer needs."""
-    cells = _cells(notebook)
-    binding: dict[str, tuple[int, ast.stmt]] = {}
-    for source in code_sources(cells):
+    statements: list[SourceStatement] = []
+    for source in code_sources(_cells(notebook)):
         with suppress(SyntaxError):  # A cell with a magic in it.
-            for statement in ast.parse(source).body:
-                place = 1 + max((number for number, _ in binding.values()), default=0)
-                binding |= dict.fromkeys(_bound_by(statement), (place, statement))
-        if BEGIN in source and name in binding:
+            statements += filter(_only_defines, statements_in(source))
+        if BEGIN in source and any(name in statement.binds for statement in statements):
             break
-    needed, waiting = dict[int, ast.stmt](), [name, "*"]
-    while waiting:
-        if (found := binding.get(waiting.pop())) and found[0] not in needed:
-            needed[found[0]] = found[1]
-            waiting += [node.id for node in ast.walk(found[1]) if isinstance(node, ast.Name)]
+    nodes = dict.fromkeys(statement.node for statement in needed_for([name], statements))
     variables = {"__name__": "__main__"}
-    module = ast.Module([needed[place] for place in sorted(needed)], [])
-    exec(compile(module, WORKED, "exec", dont_inherit=True), variables)
+    exec(compile(ast.Module([*nodes], []), WORKED, "exec", dont_inherit=True), variables)
     return variables
 
 
-def _bound_by(statement: ast.stmt) -> list[str]:
+def _only_defines(statement: SourceStatement) -> bool:
     """A variable counts only if it is given a plain value, or its name is in capitals."""
-    match statement:
-        case ast.Import(names=names) | ast.ImportFrom(names=names):
-            return [one.asname or one.name.partition(".")[0] for one in names]
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return [name]
-        case ast.Assign(targets=[ast.Name(id=name)], value=value):
-            has_call = any(isinstance(node, ast.Call | ast.Name) for node in ast.walk(value))
-            return [name] if name.isupper() or not has_call else []
-    return []
+    match statement.node:
+        case ast.Import() | ast.ImportFrom() | ast.FunctionDef() | ast.ClassDef():
+            return True
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            return name.isupper() or not statement.reads
+    return False

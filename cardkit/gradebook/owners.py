@@ -60,7 +60,7 @@ class _Tie(IntEnum):
 
 
 @dataclass
-class _Evidence:
+class _Attribution:
     ties: dict[Person, _Tie] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -119,17 +119,17 @@ def _phrases(phrases: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(phrase.replace(";", ",") for phrase in phrases))
 
 
-def _without_a_list(claim: Claim) -> _Evidence:
+def _without_a_list(claim: Claim) -> _Attribution:
     """Only a username can be compared with a file's name, or with Blackboard's."""
     readme = claim.readme
     if claim.decided is not None or claim.accepted or not readme.username:
-        return _Evidence()
+        return _Attribution()
     names = [original_name(claim.name), claim.id, *(name for *_, name in claims_in(claim.sources))]
     said = (readme.username.partition("@")[0], readme.name, readme.partner)
     if claim.system not in ("", "blackboard") or any(_alike(a, b) for a in names for b in said):
-        return _Evidence()
+        return _Attribution()
     phrase = [f"its readme says {readme.username}"]
-    return _Evidence(remarks=phrase) if claim.system else _Evidence(doubts=phrase)
+    return _Attribution(remarks=phrase) if claim.system else _Attribution(doubts=phrase)
 
 
 def _alike(name: str, other: str) -> bool:
@@ -139,17 +139,17 @@ def _alike(name: str, other: str) -> bool:
     )
 
 
-def _find(claim: Claim, directory: Directory, system: str) -> _Evidence:
+def _find(claim: Claim, directory: Directory, system: str) -> _Attribution:
     if claim.decided is not None:
         return _as_decided(claim.decided, directory)
     match = _match(claim, directory, system)
     if match.doubt:
-        return _Evidence(doubts=[match.doubt])
+        return _Attribution(doubts=[match.doubt])
     signature = _Signature.of(claim.readme, directory, system)
-    evidence = _Evidence(remarks=[match.remark] if match.remark else [])
+    evidence = _Attribution(remarks=[match.remark] if match.remark else [])
     if match.tie == _Tie.OWN and len(match.people) != 1:
         if doubt := _narrow_down(match, signature, claim):
-            return _Evidence(doubts=[doubt])
+            return _Attribution(doubts=[doubt])
         evidence.remarks.append(f"matched to {match.people[0].name} by its readme")
     evidence.ties = dict.fromkeys(match.people, match.tie)
     _add_the_readmes_people(evidence, signature, claim, match.from_download)
@@ -168,7 +168,7 @@ def _narrow_down(match: _Match, signature: _Signature, claim: Claim) -> str:
 
 
 def _add_the_readmes_people(
-    evidence: _Evidence, signature: _Signature, claim: Claim, from_download: bool
+    evidence: _Attribution, signature: _Signature, claim: Claim, from_download: bool
 ) -> None:
     """Add the partners, unless the readme is someone else's and leaves the owner out."""
     others = [author for author in signature.authors if author not in evidence.ties]
@@ -186,8 +186,8 @@ def _add_the_readmes_people(
     evidence.remarks += [f"partner {name} matches no one person" for name in signature.strangers]
 
 
-def _as_decided(texts: Iterable[str], directory: Directory) -> _Evidence:
-    evidence = _Evidence()
+def _as_decided(texts: Iterable[str], directory: Directory) -> _Attribution:
+    evidence = _Attribution()
     for text in texts:
         people = directory.matching(text)
         if len(people) == 1:
@@ -313,7 +313,7 @@ def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Perso
     return people, strangers
 
 
-def _settle(by_key: dict[str, _Evidence], labels: dict[str, str]) -> None:
+def _settle(by_key: dict[str, _Attribution], labels: dict[str, str]) -> None:
     """Leave each person with one hand-in, or else put those that tie for them in doubt."""
     rivals: dict[Person, dict[str, _Tie]] = defaultdict(dict)
     for key, evidence in by_key.items():

@@ -81,7 +81,7 @@ class Loader:
                 if name in program.words and (program, name) not in checked
                 if name in program.checks or program.has_work_on(name) or "exec" in program.words
             ]
-            reader = _Reader(self, program, names, wanted, stand_ins or {})
+            reader = _ProgramReader(self, program, names, wanted, stand_ins or {})
             yield from reader.readings()
             checked |= {(origin.program, name) for name, origin in reader.checked.items()}
 
@@ -121,7 +121,7 @@ def _may_load(program: Program, other: Program) -> bool:
     )
 
 
-class _Reader:
+class _ProgramReader:
     """Reads the answers of one program. `checked` has the origins of those whose `check` ran."""
 
     def __init__(

@@ -6,12 +6,15 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from nbformat import NotebookNode, from_dict, v4
 
+from cardkit.catalogue.statements import DEFINITIONS, SourceStatement, statements_in
 from cardkit.common.notebooks import is_code, tags_of
 from cardkit.student import work_folder
 
@@ -20,7 +23,8 @@ _UNSEEN = ("skip", "notes")
 _HEADING = re.compile(r"#{1,6} ")
 
 _MAX_REMINDER = 14
-_DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+_Statement = TypeVar("_Statement")
 
 
 def as_slides(notebook: NotebookNode, scratch: Path | None = None) -> NotebookNode:
@@ -110,21 +114,25 @@ def prepare_kernel(scratch: str | None) -> None:
 
 def statements(source: str) -> list[ast.stmt]:
     """Return a cell's statements, without IPython's own. A cell that is not Python has none."""
+    return _parsed(source, lambda text: ast.parse(text).body)
+
+
+def _statements(source: str) -> list[SourceStatement]:
+    return _parsed(source, statements_in)
+
+
+def _parsed(source: str, parse: Callable[[str], list[_Statement]]) -> list[_Statement]:
     for text in (source, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source)):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(text).body
-        except (SyntaxError, ValueError):
-            continue
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            return parse(text)
     return []
 
 
 def only_prepares(source: str) -> bool:
     """Return whether a cell ends by giving something a name, and so has nothing to show yet."""
     last = statements(source)[-1:]
-    return all(isinstance(statement, _DEFINITION | ast.Assign) for statement in last) and not _asks(
-        source
-    )
+    names_something = all(isinstance(node, (*DEFINITIONS, ast.Assign)) for node in last)
+    return names_something and not _asks(source)
 
 
 def listing(source: str) -> str:
@@ -145,11 +153,12 @@ def reminder(source: str, earlier: Sequence[str], in_sight: int) -> str:
     """
     if not _asks(source):
         return ""
-    history = [statement for cell in earlier for statement in statements(cell)]
-    out_of_sight = earlier[: len(earlier) - in_sight]
-    lines = [_lines(cell, statement) for cell in out_of_sight for statement in statements(cell)]
+    cells = [(cell, _statements(cell)) for cell in earlier]
+    history = [statement for _, code in cells for statement in code]
+    out_of_sight = cells[: len(earlier) - in_sight]
+    lines = [_lines(cell, statement.node) for cell, code in out_of_sight for statement in code]
     chosen: set[int] = set()  # Places in `history`, which begins with those that have `lines`.
-    wanted = deque((name, len(history)) for name in _needed(statements(listing(source))))
+    wanted = deque((name, len(history)) for name in _needed(_statements(listing(source))))
     while wanted:  # What the cell itself uses comes first, and then what that was made from.
         name, before = wanted.popleft()
         makers = _makers(name, history[:before])
@@ -160,20 +169,23 @@ def reminder(source: str, earlier: Sequence[str], in_sight: int) -> str:
     return "\n".join(chain.from_iterable(lines[place] for place in sorted(chosen)))
 
 
-def _made_from(history: Sequence[ast.stmt], places: Sequence[int]) -> Iterator[tuple[str, int]]:
+def _made_from(
+    history: Sequence[SourceStatement], places: Sequence[int]
+) -> Iterator[tuple[str, int]]:
     """Yield each name that these statements use, with its place. A definition's are left out."""
     for place in places:
-        if not isinstance(history[place], _DEFINITION):
+        if not isinstance(history[place].node, DEFINITIONS):
             yield from ((name, place) for name in _needed([history[place]]))
 
 
-def _makers(name: str, history: Sequence[ast.stmt]) -> list[int]:
+def _makers(name: str, history: Sequence[SourceStatement]) -> list[int]:
     """Return where a name was last bound, and changed since. An imported one needs no reminder."""
     places: list[int] = []
     for place, statement in reversed(list(enumerate(history))):
         if name in _bound(statement):
-            return [] if isinstance(statement, ast.Import | ast.ImportFrom) else [place, *places]
-        if name in _changed(statement):
+            is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+            return [] if is_import else [place, *places]
+        if name in statement.changes:
             places.append(place)
     return []
 
@@ -188,41 +200,20 @@ def _asks(source: str) -> list[ast.Expr]:
     ]
 
 
-def _needed(code: Sequence[ast.stmt]) -> list[str]:
-    """Return the names that these statements read before they have bound them."""
+def _needed(code: Sequence[SourceStatement]) -> list[str]:
+    """Return the names that these statements read before they have bound them, as they come."""
     needed, bound = list[str](), set[str]()
     for statement in code:
-        if not isinstance(statement, ast.Assign):
+        if not isinstance(statement.node, ast.Assign):
             bound |= _bound(statement)
-        own = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-        own |= set(_names(statement, ast.Store)) if isinstance(statement, _DEFINITION) else set()
-        needed += [name for name in _names(statement, ast.Load) if name not in bound | own]
+        needed += sorted(statement.reads - bound, key=statement.text.find)
         bound |= _bound(statement)
     return list(dict.fromkeys(needed))
 
 
-def _names(tree: ast.AST, use: type[ast.expr_context]) -> Iterator[str]:
-    return (n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use))
-
-
-def _bound(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, _DEFINITION):
-        return {statement.name}
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return {alias.asname or alias.name for alias in statement.names}
-    return set() if isinstance(statement, ast.AugAssign) else set(_names(statement, ast.Store))
-
-
-def _changed(statement: ast.stmt) -> set[str]:
-    """Return the names whose values a statement may alter: `a.b()`, `a[0] = b` and `a += b`."""
-    targets: list[ast.expr] = []
-    for node in () if isinstance(statement, _DEFINITION) else ast.walk(statement):
-        match node:
-            case ast.Expr(ast.Call(ast.Attribute(target))) | ast.AugAssign(target):
-                targets.append(target)
-            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-                targets.append(node.value)
-    return {re.split(r"\W", ast.unparse(target))[0] for target in targets}
+def _bound(statement: SourceStatement) -> frozenset[str]:
+    """`total += 1` only changes a variable that was made before."""
+    return frozenset() if isinstance(statement.node, ast.AugAssign) else statement.binds
 
 
 def _lines(source: str, statement: ast.stmt) -> list[str]:

@@ -121,7 +121,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ChartReading:
     """One pair of axes. `along` labels the places, and `across` the values.
 
     `in_percent` tells that the values' own ticks are written as percentages.
@@ -147,7 +147,7 @@ class Reading:
             yield f"{series.label or series.kind}: {' '.join(points[:_MAX_POINTS])}{more}"
 
 
-def read_figure(figure: Any) -> list[Reading]:
+def read_figure(figure: Any) -> list[ChartReading]:
     """Return a reading of each pair of axes."""
     return [_read(figure, axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
 
@@ -157,7 +157,7 @@ def figure_as_text(figure: Any) -> str:
     return "\n".join(line for reading in read_figure(figure) for line in reading.lines())
 
 
-def _read(figure: Any, axes: Any) -> Reading:
+def _read(figure: Any, axes: Any) -> ChartReading:
     bars = [group for group in axes.containers if hasattr(group, "patches")]
     sideways = any(group.orientation == "horizontal" for group in bars)
     series = list(_series_in(axes, bars, sideways))
@@ -172,7 +172,7 @@ def _read(figure: Any, axes: Any) -> Reading:
     names = axis.get_major_formatter().format_ticks(places)
     ticks = {float(place): str(name) for place, name in zip(places, names, strict=True)}
     title = axes.get_title() or figure.get_suptitle()
-    return Reading(title, along, across, series, ticks, in_percent)
+    return ChartReading(title, along, across, series, ticks, in_percent)
 
 
 def _series_in(axes: Any, bars: list[Any], sideways: bool) -> Iterator[Series]:

@@ -75,7 +75,7 @@ def progress_bar(
 
 
 @dataclass
-class _Job:
+class _SlicedWork:
     slices: Iterator[int]
     total: int
     unit: str
@@ -90,7 +90,7 @@ class WorkingView(LiveView):
 
     def __init__(self, *classes: str, code: Sequence[object]) -> None:
         super().__init__(*classes, code=code)
-        self._job: _Job | None = None
+        self._job: _SlicedWork | None = None
         self._cell: str | None = None
         self._drawn = 0.0
         self._stop_button = self._button("Stop", self._stop).add_class("ck-stop")
@@ -108,7 +108,7 @@ class WorkingView(LiveView):
             if self._stop_row:
                 self._stop_row.children = self._stop_row.children[:-1]
             self._stop_row, row.children = row, [*row.children, self._stop_button]
-        self._job, self._drawn = _Job(slices, total, unit), monotonic()
+        self._job, self._drawn = _SlicedWork(slices, total, unit), monotonic()
         if self.children and self._loop():  # Until it is laid out, it has no Stop to press.
             self._report()
             self._go_on()

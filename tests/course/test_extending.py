@@ -14,8 +14,8 @@ from tests.students import ROOT
 
 WAR = {
     "__init__.py": """
-from cardkit.catalogue.lesson import Game, Lesson
-GAME = Game("war", [Lesson("90_war", "90 War", ["higher"])], "rubric.toml", "battle")
+from cardkit.catalogue.lesson import GameLessons, Lesson
+GAME = GameLessons("war", [Lesson("90_war", "90 War", ["higher"])], "rubric.toml", "battle")
 """,
     "rubric.toml": 'title = "War"\n[points]\nhigher = 100\n',
     "higher.py": """

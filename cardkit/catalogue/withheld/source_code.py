@@ -5,7 +5,6 @@ import sys
 import tokenize
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
@@ -14,43 +13,21 @@ from types import FunctionType
 from typing import Any
 
 from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.statements import (
+    DEFINITIONS,
+    SourceStatement,
+    needed_for,
+    reads_and_binds,
+    statements_in,
+)
 from cardkit.checker import Exercise
 from cardkit.common.usage import UsageError
-from cardkit.runner.rewriting import codes_in
 from cardkit.runner.source import is_students
-from cardkit.runner.variables import functions_of, names_in
+from cardkit.runner.variables import functions_of
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # A wrong answer gives the reference away if it has this share of the reference's words, in order.
 _TELLING_SHARE = 0.5
 _SEEDS = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Statement:
-    """`changes` are the variables whose contents it may alter, as `CASES.append(...)` does."""
-
-    node: ast.stmt
-    text: str
-    first_line: int
-    reads: frozenset[str]
-    binds: frozenset[str]
-    changes: frozenset[str]
-
-    def has_line(self, number: int) -> bool:
-        """Whether the line is one of its own."""
-        return self.first_line <= number <= (self.node.end_lineno or 0)
-
-
-def reads_and_binds(source: str) -> tuple[set[str], set[str]]:
-    """Return the global variables that some code reads, and those that it gives a value."""
-    top = compile(source, "", "exec", dont_inherit=True)
-    reads, binds = set[str](), set(names_in(top, ["STORE_NAME"]))
-    for code in codes_in(top):
-        of_a_class = set() if code is top else set(names_in(code, ["STORE_NAME"]))
-        reads |= set(names_in(code, ["LOAD_NAME", "LOAD_GLOBAL"])) - of_a_class
-        binds |= set(names_in(code, ["STORE_GLOBAL"]))
-    return reads, binds
 
 
 def free_in(steps: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -66,66 +43,6 @@ def source_of(path: Path) -> str:
     """Read a Python file in the encoding that Python would take it to have."""
     with tokenize.open(path) as file:
         return file.read()
-
-
-def statements_in(source: str) -> list[Statement]:
-    """Return a file's statements. An import of several names counts as one for each."""
-    return [statement for node in ast.parse(source).body for statement in _statements(node, source)]
-
-
-def _statements(node: ast.stmt, source: str) -> Iterator[Statement]:
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
-        return
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        start = ast.unparse(node).rpartition("import ")[0]
-        texts = [f"{start}import {ast.unparse(alias)}" for alias in node.names]
-    else:
-        decorators = getattr(node, "decorator_list", [])
-        lines = [f"@{ast.get_source_segment(source, decorator)}" for decorator in decorators]
-        texts = ["\n".join([*lines, ast.get_source_segment(source, node) or ""])]
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
-    for text in texts:
-        reads, binds = reads_and_binds(text)
-        if isinstance(node, ast.For):  # Another loop may have a variable of the same name.
-            reads -= {part.id for part in ast.walk(node.target) if isinstance(part, ast.Name)}
-        changes = set() if isinstance(node, DEFINITIONS) else reads & set(_changed_by(node))
-        yield Statement(node, text, first, frozenset(reads), frozenset(binds), frozenset(changes))
-
-
-def _changed_by(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        touched: list[ast.expr] = []
-        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            touched = [call.func, *call.args] if ast.unparse(call.func) != "print" else []
-        elif isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
-            touched = [node]
-        for target in touched:
-            while isinstance(target, ast.Attribute | ast.Subscript):
-                target = target.value
-            if isinstance(target, ast.Name):
-                yield target.id
-
-
-def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
-    """Return, in order, the statements that give these variables their values."""
-    wanted = set(names)
-    while True:
-        found = [
-            statement
-            for statement in statements
-            if _is_general(statement) or wanted & (statement.binds | statement.changes)
-        ]
-        more = {name for statement in found for name in statement.reads} - wanted
-        if not more:
-            return found
-        wanted |= more
-
-
-def _is_general(statement: Statement) -> bool:
-    node = statement.node
-    return isinstance(node, ast.ImportFrom) and (
-        node.module == "__future__" or node.names[0].name == "*"
-    )
 
 
 def definitions_of(function: object, path: Path) -> list[str]:
@@ -199,7 +116,7 @@ class Carrier:
         self._path, self._variables, self._kept = path, variables, kept
         self._source = source_of(path)
         self._statements = statements_in(self._source)
-        self._carried: set[Statement] = set()
+        self._carried: set[SourceStatement] = set()
 
     @property
     def texts(self) -> list[str]:
@@ -247,7 +164,7 @@ class Carrier:
                     if isinstance(item, ast.Call) and name in reads_and_binds(ast.unparse(item))[0]:
                         yield ast.get_source_segment(self._source, item) or ""
 
-    def _require_harmless(self, name: str, statement: Statement) -> None:
+    def _require_harmless(self, name: str, statement: SourceStatement) -> None:
         place = f"it needs line {statement.first_line} of {self._path.name}"
         values = [self._variables.get(variable) for variable in statement.binds]
         for other in self._kept:
@@ -273,9 +190,9 @@ def _used_by_steps(exercise: Exercise) -> Iterator[str]:
         yield from (name for name, _ in free_in(steps))
 
 
-def _require_one_meaning(name: str, needed: list[Statement]) -> None:
+def _require_one_meaning(name: str, needed: list[SourceStatement]) -> None:
     """Of two definitions of one name, either may belong to another exercise."""
-    first: dict[str, Statement] = {}
+    first: dict[str, SourceStatement] = {}
     for statement in (s for s in needed if isinstance(s.node, (ast.Assign, *DEFINITIONS))):
         is_assignment = isinstance(statement.node, ast.Assign)
         own = statement.binds - statement.reads if is_assignment else {statement.node.name}  # type: ignore[attr-defined]

@@ -13,6 +13,9 @@ from cardkit.runner.error_meanings import ErrorCause
 
 # The words of each are the question that follows "It goes wrong when ...".
 FAILS_WHEN_EMPTY = general_cause("fails-when-empty", "What should your code do in that case?")
+FORGETS_THE_EMPTY_LIST = general_cause(
+    "forgets-the-empty-list", "Its head is then `None`. What should your code do in that case?"
+)
 FAILS_ON_ONE_TYPE = general_cause(
     "fails-on-one-type", "Which line needs it to be a list, or a tuple?"
 )
@@ -101,6 +104,8 @@ def _diagnosis(inquiry: Inquiry, kinds: list[_InputKind]) -> Diagnosis | None:
         return None
     cause, crash, words = kinds[0].cause, inquiry.failure.run.crash, _observation(inquiry, kinds)
     is_asked = cause is FAILS_WHEN_EMPTY and crash and crash.cause in _ERRORS_THAT_ASK
+    if cause is FAILS_WHEN_EMPTY and inquiry.failure.case.arguments[kinds[0].indices[0]] is None:
+        cause = FORGETS_THE_EMPTY_LIST  # A trial shows a linked list as the list of its values.
     if not is_asked:
         words += f" {cause.words}"
     return cause.saying(words).shown_by(inquiry.failure)

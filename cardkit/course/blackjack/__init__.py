@@ -1,8 +1,8 @@
 """The blackjack dealer."""
 
-from cardkit.catalogue.lesson import Game, Lesson
+from cardkit.catalogue.lesson import GameLessons, Lesson
 
-GAME = Game(
+GAME = GameLessons(
     name="blackjack",
     rubric="rubric.toml",
     hand_in="blackjack",

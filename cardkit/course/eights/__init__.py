@@ -1,8 +1,8 @@
 """Crazy Eights."""
 
-from cardkit.catalogue.lesson import Game, Lesson
+from cardkit.catalogue.lesson import GameLessons, Lesson
 
-GAME = Game(
+GAME = GameLessons(
     name="eights",
     rubric="rubric.toml",
     hand_in="eights",

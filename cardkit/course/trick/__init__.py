@@ -1,8 +1,8 @@
 """The 21-card trick."""
 
-from cardkit.catalogue.lesson import Game, Lesson
+from cardkit.catalogue.lesson import GameLessons, Lesson
 
-GAME = Game(
+GAME = GameLessons(
     name="trick",
     rubric="rubric.toml",
     hand_in="proj2",

@@ -84,7 +84,7 @@ class _LimitError(Exception):
 
 
 @dataclass
-class Contents:
+class HandInContents:
     """`problems` are the files that could not be read, each with the reason."""
 
     documents: list[Document] = field(default_factory=list)
@@ -157,9 +157,9 @@ class Contents:
             )
 
 
-def read_contents(items: Sequence[Item]) -> Contents:
+def read_contents(items: Sequence[Item]) -> HandInContents:
     """Read what can be read. Without a single document, `problems` says why."""
-    contents = Contents()
+    contents = HandInContents()
     try:
         contents.add(items)
     except _LimitError as error:

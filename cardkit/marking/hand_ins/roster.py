@@ -12,7 +12,7 @@ from typing import Literal
 from cardkit.catalogue.courses import GAMES
 from cardkit.common.text import one_line
 from cardkit.common.usage import UsageError
-from cardkit.marking.hand_ins.contents import Contents, Readme, read_contents
+from cardkit.marking.hand_ins.contents import HandInContents, Readme, read_contents
 from cardkit.marking.hand_ins.downloads import (
     EntryName,
     is_most,
@@ -44,7 +44,7 @@ class Upload:
     items: list[Item]
 
 
-def answered(contents: Contents, exercises: Collection[str]) -> set[str]:
+def answered(contents: HandInContents, exercises: Collection[str]) -> set[str]:
     """Return the exercises that these files define, rightly or wrongly."""
     code = "\n".join(source for file in contents.documents for _, source in file.cells)
     return set(re.findall(r"^(?:def|class) +(\w+)", code, re.MULTILINE)).intersection(exercises)
@@ -83,7 +83,7 @@ def _items_of(attempt: list[Upload]) -> list[Item]:
     return [item for upload in attempt for item in upload.items]
 
 
-def _adds_something(contents: Contents, answers: set[str], done: set[str]) -> bool:
+def _adds_something(contents: HandInContents, answers: set[str], done: set[str]) -> bool:
     """Whether an earlier file answers a further exercise, or is a module or a readme."""
     return bool(answers - done if answers else contents.documents or contents.readme)
 

@@ -13,7 +13,7 @@ from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.common.fairness import (
     Order,
 )
-from cardkit.course.blackjack.card_deck.referee import Referee
+from cardkit.course.blackjack.card_deck.referee import DeckReferee
 from cardkit.course.blackjack.card_deck.stage import DeckStage
 from cardkit.course.blackjack.card_deck.steps import (
     CONSTRUCT,
@@ -83,7 +83,7 @@ class ShuffleStage(DeckStage):
         return None
 
     def _begin(self, renew: Renew) -> None:
-        self.made, self.referee = [], Referee()
+        self.made, self.referee = [], DeckReferee()
         self._take_all([NEW, CONSTRUCT], renew)
         self._decks = [self._loop()]
         if not self.fault and set(map(id, self._decks[0])) != _DECK:

@@ -110,7 +110,7 @@ def _has_cards(collection: Any) -> bool:
     return any(isinstance(item, Card | list) for item in collection)
 
 
-class Referee:
+class DeckReferee:
     """Has a rule for each step.
 
     A rule takes the call's result and the photos around it, and may return an objection.

@@ -15,7 +15,7 @@ from cardkit.checker.kinds.steps import Step, StepsStage
 from cardkit.course.blackjack.card_deck.referee import (
     LOOKING_MOVES_THE_HEAD,
     NODE,
-    Referee,
+    DeckReferee,
     listed_cards,
 )
 from cardkit.course.blackjack.card_deck.steps import (
@@ -55,7 +55,7 @@ class DeckStage(StepsStage):
         self.variables.update(
             loop_over=loop_over, mend_tails=self._mend_tails, mend_tops=self._mend_tops
         )
-        self.referee = Referee()
+        self.referee = DeckReferee()
         self.fault: Objection = None
         self.made: list[Step] = []
         self.tails: list[str] = []

@@ -19,7 +19,7 @@ from cardkit.course.blackjack.plot_results.stage import (
     ways_to_read,
 )
 from cardkit.runner import FULL, Budget
-from cardkit.views.charts import Reading
+from cardkit.views.charts import ChartReading
 
 # matplotlib's own work is charged to the student's clock.
 _PATIENT = Budget(FULL.steps, seconds=3)
@@ -45,7 +45,7 @@ def _judge(trial: Trial) -> Objection:
     return _wrong_labels(reading, counts)
 
 
-def _why_no_chart_is_right(readings: list[Reading], counts: dict[int, int]) -> Objection:
+def _why_no_chart_is_right(readings: list[ChartReading], counts: dict[int, int]) -> Objection:
     if any(unit_of(whole, counts) for whole in joined(readings)):
         return Mistake(
             "shows-too-soon",
@@ -61,7 +61,7 @@ def _why_no_chart_is_right(readings: list[Reading], counts: dict[int, int]) -> O
     )
 
 
-def _why_a_label_is_missing(readings: list[Reading]) -> Mistake:
+def _why_a_label_is_missing(readings: list[ChartReading]) -> Mistake:
     late = any(chart.along or chart.across for chart in readings if not chart.series)
     if late:
         return Mistake(
@@ -77,7 +77,7 @@ def _why_a_label_is_missing(readings: list[Reading]) -> Mistake:
     )
 
 
-def _wrong_labels(reading: Reading, counts: dict[int, int]) -> Mistake | None:
+def _wrong_labels(reading: ChartReading, counts: dict[int, int]) -> Mistake | None:
     along, across, unit = reading.along, reading.across, unit_of(reading, counts)
     says_amount = [bool(_PERCENT.search(text) or _AMOUNT.search(text)) for text in (along, across)]
     if says_amount == [True, False] and _SCORE.search(across):
@@ -99,7 +99,7 @@ def _wrong_labels(reading: Reading, counts: dict[int, int]) -> Mistake | None:
     return None
 
 
-def _wrong_data(reading: Reading, counts: dict[int, int]) -> Objection:
+def _wrong_data(reading: ChartReading, counts: dict[int, int]) -> Objection:
     drawn = next(ways_to_read(reading))
     heights = [value for series in reading.series for _, value in series.points]
     if sorted(heights) == sorted(counts):

@@ -15,7 +15,7 @@ from cardkit.checker import CheckError, Stage
 from cardkit.report import Block, side_by_side
 from cardkit.runner import Renew
 from cardkit.runner.variables import Variable, variables_of
-from cardkit.views.charts import Reading, Series, read_figure
+from cardkit.views.charts import ChartReading, Series, read_figure
 
 Drawn = dict[int, float]
 ROUNDING = 0.051
@@ -31,7 +31,7 @@ class PlotStage(Stage):
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
-        self.readings: list[Reading] = []
+        self.readings: list[ChartReading] = []
         self.overwrote = False
         self._figures: list[Any] = []
 
@@ -97,14 +97,14 @@ class PlotStage(Stage):
             yield side_by_side(("Your chart", _in_words(right_one(trial) or drawn[0]), None))
 
 
-def _in_words(reading: Reading) -> str:
+def _in_words(reading: ChartReading) -> str:
     drawn = next(ways_to_read(reading))
     heights = ", ".join(f"{place}: {value:.4g}" for place, value in list(drawn.items())[:12])
     along, across = (f'"{label}"' if label else "none" for label in (reading.along, reading.across))
     return f"Heights: {heights}\nLabel under the bars: {along}\nLabel for the heights: {across}"
 
 
-def ways_to_read(reading: Reading) -> Iterator[Drawn]:
+def ways_to_read(reading: ChartReading) -> Iterator[Drawn]:
     """Yield all the bars together, and then each series alone."""
     bars = [point for series in reading.series if series.kind == "bars" for point in series.points]
     for points in filter(None, [bars, *(series.points for series in reading.series)]):
@@ -118,7 +118,7 @@ def ways_to_read(reading: Reading) -> Iterator[Drawn]:
         yield dict(drawn)
 
 
-def _shows(reading: Reading, wanted: Drawn, slack: float) -> bool:
+def _shows(reading: ChartReading, wanted: Drawn, slack: float) -> bool:
     return any(
         all(abs(drawn.get(key, 0) - wanted.get(key, 0)) <= slack for key in {*drawn, *wanted})
         for drawn in ways_to_read(reading)
@@ -129,7 +129,7 @@ def _rounded(shares: Drawn) -> Drawn:
     return {score: round(share) for score, share in shares.items()}
 
 
-def joined(readings: list[Reading]) -> list[Reading]:
+def joined(readings: list[ChartReading]) -> list[ChartReading]:
     """Return the bars of several panels as one chart, if there are several."""
     panels = [reading for reading in readings if any(ways_to_read(reading))]
     if len(panels) < 2:
@@ -139,7 +139,7 @@ def joined(readings: list[Reading]) -> list[Reading]:
     return [replace(panels[0], along=along, across=across, series=bars, ticks={})]
 
 
-def unit_of(reading: Reading, counts: dict[int, int]) -> str | None:
+def unit_of(reading: ChartReading, counts: dict[int, int]) -> str | None:
     """Say in what unit a chart shows the counts, if it shows them."""
     shares = blackjack.percentages(counts)
     if _shows(reading, dict(counts), 1e-6):
@@ -149,7 +149,7 @@ def unit_of(reading: Reading, counts: dict[int, int]) -> str | None:
     return "shares" if _shows(reading, {k: v / 100 for k, v in shares.items()}, 1e-4) else None
 
 
-def right_one(trial: Trial) -> Reading | None:
+def right_one(trial: Trial) -> ChartReading | None:
     """Return a chart that shows the counts: if possible, one with both labels."""
     right = [reading for reading in trial.stage.readings if unit_of(reading, trial.before.counts)]
     return max(right, key=lambda found: bool(found.along and found.across), default=None)
