@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 
+from cardkit.catalogue.courses import MATERIAL
 from cardkit.cli import main
+from cardkit.release.workspace import prepare
 
 
 def run(*arguments):
@@ -30,3 +32,8 @@ def play_on_a_console(game, seed, typed, encoding):
 def snapshot(folder):
     """Every path under a folder, with the bytes of each file."""
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def copy_course(folder, solutions=False):
+    """Add the files that a work folder lacks, as `cardkit init` does, and return those."""
+    return [folder / name for name in prepare(folder, MATERIAL, solutions=solutions).added]

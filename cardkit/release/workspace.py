@@ -169,11 +169,6 @@ def default_folder() -> Path:
     return Path() if Path(FILE_NAME).is_file() else Path("my-work")
 
 
-def copy_course(folder: Path, solutions: bool = False, source: Path = MATERIAL) -> list[Path]:
-    """Add the files that the folder lacks, and return those."""
-    return [folder / name for name in prepare(folder, source, solutions=solutions).added]
-
-
 def prepare(
     folder: Path,
     source: Path,

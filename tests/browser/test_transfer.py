@@ -9,11 +9,10 @@ import nbformat
 import pytest
 
 from cardkit.catalogue.courses import KIT
-from cardkit.release.workspace import copy_course
 from tests.browser.lab import command
 from tests.browser.site import Visit, running_site
 from tests.classes import BOARD, DEAL, WRONG_DEAL, sheet, write, zipped
-from tests.commands import run
+from tests.commands import copy_course, run
 from tests.students import ROOT
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect

@@ -13,10 +13,9 @@ from cardkit.marking.hand_ins import json_stream
 from cardkit.marking.hand_ins.documents import Document, document_at
 from cardkit.marking.hand_ins.items import file_item
 from cardkit.marking.hand_ins.notebooks import read_notebook
-from cardkit.release.workspace import copy_course
 from cardkit.views import rehearse
 from tests.classes import DEAL, notebook, page, write
-from tests.commands import run
+from tests.commands import copy_course, run
 from tests.release.test_website import OWN
 from tests.students import ROOT
 

@@ -17,9 +17,8 @@ from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.hand_ins.items import Item, UnreadableError, file_item, folder_items
 from cardkit.marking.hand_ins.json_stream import GAP, JsonStream, Room
 from cardkit.marking.hand_ins.notebooks import CUT_NOTE, read_notebook
-from cardkit.release.workspace import copy_course
 from tests.classes import BOARD, DEAL, notebook, sheet, write, zipped
-from tests.commands import run
+from tests.commands import copy_course, run
 from tests.students import ROOT
 
 DEALING = "exercises/02_dealing_workbook.ipynb"

@@ -5,8 +5,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cardkit.cli import main
 from cardkit.common.usage import UsageError
 from cardkit.release.build import build, workbook_from
-from cardkit.release.workspace import copy_course
-from tests.commands import snapshot
+from tests.commands import copy_course, snapshot
 
 ANSWER = "def f():\n    ### BEGIN SOLUTION\n    return 'secret'\n    ### END SOLUTION"
 PICTURES = "from cardkit.views import *\ndisplay(plot_positions())\nTrickTable(seed=1)"

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from cardkit import check, progress
-from cardkit.release.workspace import copy_course
 from cardkit.student import saved_work
 from tests.classes import BOARD, DEAL, notebook, write
+from tests.commands import copy_course
 from tests.student.test_submit import DEALING, solve
 from tests.students import ROOT, define
 

@@ -7,8 +7,8 @@ from cardkit import check, hint, progress, solution, trick
 from cardkit.blackjack import CardDeck
 from cardkit.catalogue.courses import KIT
 from cardkit.common.usage import UsageError
-from cardkit.release.workspace import copy_course
 from cardkit.student.work_folder import FILE_NAME, PROGRESS
+from tests.commands import copy_course
 from tests.students import define, sample_answer, samples
 
 pytestmark = pytest.mark.usefixtures("new_student")

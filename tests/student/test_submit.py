@@ -8,9 +8,8 @@ import pytest
 
 from cardkit import check, progress
 from cardkit.hand_in import HandInForm
-from cardkit.release.workspace import copy_course
 from tests.classes import BOARD, DEAL, page, sheet, write
-from tests.commands import run
+from tests.commands import copy_course, run
 from tests.students import ROOT, define
 
 WHO = ["--name", "Zoë <b>", "--username", "z7"]
