@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from cardkit import blackjack
-from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial
+from cardkit.authoring import Case, Exercise, Mistake, Symptom, Trial, matches_expected
 from cardkit.blackjack.dealer import SCORES
 
 # Rounding to one decimal place is fine.
@@ -48,7 +48,7 @@ def _running_total(trial: Trial) -> bool:
 EXERCISE = Exercise(
     reference=blackjack.percentages,
     cases=_counts,
-    accept=lambda t: _is_near(t.value, t.expected),
+    judge=lambda t: None if _is_near(t.value, t.expected) else matches_expected(t),
     hints=[
         "3 hands out of 12 are 25 percent. Which two steps lead from 3 and 12 to 25?",
         "You need the number of all the hands first. `counts.values()` gives the counts alone.",
