@@ -38,7 +38,7 @@ QUICK = (
     "tests/blackjack/",
     "tests/catalogue/test_authoring.py",
     "tests/checker/test_causes.py",
-    "tests/checker/test_general_causes.py",
+    "tests/checker/test_cause_order.py",
     "tests/checker/test_verdict.py",
     "tests/course/test_answers.py",
     "tests/course/test_declarations.py",

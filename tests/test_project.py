@@ -53,7 +53,10 @@ def imports():
 
 def test_imports_point_downwards():
     row = {part: index for index, parts in enumerate(LAYERS) for part in parts}
-    assert [(part, used) for part, used in imports() if row[used] <= row[part]] == []
+    pairs = list(imports())
+    from_the_top = [(part, used) for part, used in pairs if used not in row]
+    assert from_the_top == [], "Import these from their own modules, and not from `cardkit` itself."
+    assert [(part, used) for part, used in pairs if row[used] <= row[part]] == []
 
 
 def test_no_modules_import_each_other():

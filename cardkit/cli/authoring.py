@@ -45,6 +45,7 @@ def add_commands(commands: Any, serving: argparse.ArgumentParser) -> None:
     command.set_defaults(command=_site)
 
     command = commands.add_parser("build", help="test the exercises, and regenerate the notebooks")
+    command.add_argument("lesson", nargs="?", default="", help="a number, to build only that one")
     command.add_argument("--check", action="store_true", help="only report what is out of date")
     command.set_defaults(command=_build)
 
@@ -82,7 +83,7 @@ def _build(options: argparse.Namespace) -> int:
     from cardkit.release.build import build
     from cardkit.release.editions.leaks import leaks_in_notebooks  # nbclient is slow to load.
 
-    drift = build(Path.cwd(), check=options.check)
+    drift = build(Path.cwd(), check=options.check, lesson=options.lesson)
     course = course_in(Path.cwd())
     for name in course.declared:
         print(summary_of(name, course))

@@ -3,6 +3,7 @@
 import copy
 import json
 from collections.abc import Iterator
+from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from cardkit.common.usage import UsageError
 from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.student import work_folder
+from cardkit.views.progress import progress_bar
 
 # Nothing here names the machine or the version of Python that made the build.
 _METADATA = {
@@ -34,18 +36,20 @@ STUB = "pass  # Replace this line with your code."
 _TEXT_STUB = "Replace this line with your answer."
 
 
-def build(root: Path, check: bool = False) -> list[str]:
+def build(root: Path, check: bool = False, lesson: str = "") -> list[str]:
     """Rebuild the course in `root`, and return a line for each notebook that was out of date.
 
     With `check`, nothing is written. Nothing is written either if a notebook or an exercise
-    is at fault.
+    is at fault. With `lesson`, which is a number, only that lesson's notebooks are built.
     """
     if (root / work_folder.FILE_NAME).exists():
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
     if not any((root / "solutions").glob("*.ipynb")):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
-    built = _run_all(root)
-    if strays := sorted(set((root / "exercises").glob("*.ipynb")) - built.keys()):
+    pattern = f"{escape(lesson.zfill(2))}_*.ipynb" if lesson else "*.ipynb"
+    if not (built := _run_all(root, pattern)):
+        raise UsageError(f"No notebook here is of lesson {lesson}. Give a number, such as 02.")
+    if strays := sorted(set((root / "exercises").glob(pattern)) - built.keys()):
         names = ", ".join(path.name for path in strays)
         raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
     drift = []
@@ -60,7 +64,7 @@ def build(root: Path, check: bool = False) -> list[str]:
     return drift
 
 
-def _run_all(root: Path) -> dict[Path, NotebookNode]:
+def _run_all(root: Path, pattern: str) -> dict[Path, NotebookNode]:
     """Test the exercises, and then run every notebook. Refuse if any of them is at fault."""
     course = course_in(root)
     faults = [fault for name in course.declared for fault in faults_of(name, course)]
@@ -70,18 +74,22 @@ def _run_all(root: Path) -> dict[Path, NotebookNode]:
         for name in (lesson.solution, lesson.workbook)
     }
     built = {}
-    for path, notebook in [] if faults else list(_sources(root)):
-        built[path], verdicts = run_notebook(notebook, path, root, exercises_in.get(path, []))
-        faults += faults_in_notebook(path.name, verdicts, worked=path.parent.name == "solutions")
+    sources = [] if faults else list(_sources(root, pattern))
+    with progress_bar(len(sources), "notebooks") as reached:
+        for path, notebook in sources:
+            built[path], verdicts = run_notebook(notebook, path, root, exercises_in.get(path, []))
+            is_worked = path.parent.name == "solutions"
+            faults += faults_in_notebook(path.name, verdicts, worked=is_worked)
+            reached(len(built))
     if faults:
         raise UsageError("\n\n".join(["Nothing was built.", *faults]))
     return built
 
 
-def _sources(root: Path) -> Iterator[tuple[Path, NotebookNode]]:
-    for path in sorted((root / "notebooks").glob("*.ipynb")):
+def _sources(root: Path, pattern: str) -> Iterator[tuple[Path, NotebookNode]]:
+    for path in sorted((root / "notebooks").glob(pattern)):
         yield path, read_notebook(path)
-    for path in sorted((root / "solutions").glob("*.ipynb")):
+    for path in sorted((root / "solutions").glob(pattern)):
         if not path.stem.endswith("_solution"):
             raise UsageError(f"The name of solutions/{path.name} must end in _solution.ipynb.")
         yield path, (solution := read_notebook(path))

@@ -38,6 +38,7 @@ def test_stubs_are_not_started_and_solutions_pass(lesson):
     for notebook, status in ((lesson.workbook, "not started"), (lesson.solution, "passed")):
         defined = answers(ROOT / notebook)
         for name in lesson.names:
+            assert name in defined, f"{notebook} lacks {name}. Run `cardkit build {lesson.number}`."
             assert examine(KIT[name], defined[name], KIT).status == status
 
 

@@ -32,7 +32,7 @@ def names():
         for name in module.__all__:
             thing, path = getattr(module, name), f"{module.__name__}.{name}"
             is_error = isinstance(thing, type) and issubclass(thing, Exception)
-            has_none = is_error or not callable(thing)
+            has_none = is_error or not (inspect.isclass(thing) or inspect.isroutine(thing))
             found[path] = [] if has_none else parameters(thing, DOCUMENTED.get(name))
             if isinstance(thing, type) and name not in DOCUMENTED:
                 ours = [base for base in thing.__mro__ if base.__module__.startswith("cardkit")]

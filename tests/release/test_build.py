@@ -33,6 +33,14 @@ def test_a_build_is_repeatable_and_drift_is_reported_but_not_mended(new_student,
     assert snapshot(root) == before
 
 
+def test_one_lesson_can_be_built_alone(tmp_path):
+    solutions = course(tmp_path, "1 / 0") / "solutions"
+    nbformat.write(new_notebook(cells=[new_code_cell(ANSWER)]), solutions / "02_b_solution.ipynb")
+    assert build(tmp_path, lesson="2")[-1] == "exercises/02_b_workbook.ipynb: rebuilt"
+    with pytest.raises(UsageError, match="No notebook here is of lesson 3"):
+        build(tmp_path, lesson="3")
+
+
 def test_a_failing_cell_is_named_and_nothing_is_written(tmp_path):
     before = snapshot(course(tmp_path, "1 / 0"))
     with pytest.raises(UsageError, match=r"(?s)a_solution.ipynb does not run.*ZeroDivisionError"):

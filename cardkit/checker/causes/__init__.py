@@ -10,6 +10,9 @@ general cause, write its words and its detector in the file of its phase:
         failure = inquiry.failure
         fits = isinstance(failure.value, set) and isinstance(failure.expected, list)
         return RETURNS_A_SET.shown_by(failure) if fits else None
+
+`inquiry.failure` is the trial that the verdict will show. To test that something always happens,
+look at `inquiry.failures`, or at `inquiry.attempt.trials`, which has the passes too.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,12 +23,12 @@ from functools import partial
 # Importing a file registers its detectors.
 from cardkit.checker.causes import (  # noqa: F401
     declared,
+    differences,
     inputs,
     outside,
-    results,
+    result_kinds,
     runs,
     slips,
-    symptoms,
 )
 from cardkit.checker.causes.order import DETECTORS, Phase
 from cardkit.checker.diagnosis import Diagnosis

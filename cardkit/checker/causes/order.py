@@ -17,11 +17,11 @@ class Phase(Enum):
     MISLEADING_CODE = auto()  # slips.py: code that would make a declared mistake's advice untrue.
     DECLARED = auto()  # declared.py: the exercise's own mistakes.
     SLIPS = auto()  # slips.py: a line that does not do what it seems to.
-    RESULTS = auto()  # results.py: no result, always the same one, or one of another type.
+    RESULTS = auto()  # result_kinds.py: no result, always the same one, or another type.
     ENDINGS = auto()  # runs.py: how the call ended, and what it left behind.
     EDGE_CASES = auto()  # inputs.py: only special inputs fail, such as the empty list.
     PATHS = auto()  # runs.py: any other error, and lines that run too seldom.
-    SYMPTOMS = auto()  # symptoms.py: how the wrong results differ from the right ones.
+    SYMPTOMS = auto()  # differences.py: how the wrong results differ from the right ones.
     INPUTS = auto()  # inputs.py: a broad kind of input fails, such as unsorted lists.
 
 

@@ -1,4 +1,7 @@
-"""Causes that show in how a wrong result differs from the right one."""
+"""Causes that show in how a wrong result differs from the right one.
+
+To add one, yield it from `_symptoms`. If it can fit by chance, list it in `_CALLS_NEEDED` too.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
