@@ -20,6 +20,7 @@ EXCEPTIONS = {
     "play_dealer",
     "simulate",
     "plot_results",
+    "deal_hands",
     "first_card",
     "draw_until_playable",
     "ask_card",

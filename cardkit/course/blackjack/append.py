@@ -24,6 +24,11 @@ _MISTAKES = [
     NO_HEAD_RETURNED,
     replace(RETURNS_CURSOR, among=at_least(2)),
     Mistake(
+        "adds-at-the-front",
+        "Your function puts the card first, as `push` does. It belongs at the end.",
+        in_every_trial=lambda t: t.value == [t.before.card, *t.before.head],
+    ),
+    Mistake(
         "cuts-off-the-rest",
         "Your function links the first node to the new one, and so cuts off all that came "
         "after it. Walk to the last node first.",

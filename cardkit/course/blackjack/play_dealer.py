@@ -163,6 +163,11 @@ EXERCISE = Exercise(
             like=[_standing_on(STANDS_ON, most_cards=n) for n in (1, 2, 3)],
         ),
         Mistake(
+            "returns-the-hand",
+            "Your function returns the cards. The caller wants their value, as a number.",
+            like=[_dealer(score=list)],
+        ),
+        Mistake(
             "busts-all-alike",
             "Every bust hand gets the same result. The table has a row for each of 22 to 26, so "
             "return the real score.",

@@ -5,12 +5,24 @@ from random import Random
 from typing import Any
 
 from cardkit import eights
-from cardkit.authoring import Case, Exercise, Mistake, Trial, flatten
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Trial, flatten
+from cardkit.checker import DIFFERENT
+from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import are_cards, same_items, some_cards
+from cardkit.course.eights.stock_stage import (
+    WRONG_STOCK,
+    StockStage,
+    change,
+    result,
+    shortened,
+)
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card, full_deck
+from cardkit.report import Panel
+from cardkit.views.pictures import picture
 
 _DEALT = PLAYERS * HAND_SIZE
+_MOST_HANDS_SHOWN = 7
 
 
 def _stocks(rng: Random) -> Iterator[Case]:
@@ -53,6 +65,33 @@ def _right_stock(trial: Trial) -> bool:
     return bool(trial.after.stock == trial.before.stock[_DEALT:])
 
 
+def _judge(trial: Trial) -> Objection:
+    if not _right_hands(trial):
+        return DIFFERENT
+    return None if _right_stock(trial) else WRONG_STOCK
+
+
+def _hands_panel(title: str, hands: list[list[Card]], allowed: list[Card]) -> Panel:
+    """A cross marks a card that is not one of those allowed, or that was dealt twice."""
+    dealt = flatten(hands)
+    sound = [card for card in allowed if dealt.count(card) == 1]
+    drawing = picture(hands, lambda _, card: None if card in sound else "cross", count_from=0)
+    return title, "\n".join(shortened(hand, HAND_SIZE + 2) for hand in hands), drawing
+
+
+class _DealStage(StockStage):
+    def rows(self, trial: Trial) -> Iterator[list[Panel]]:
+        stock = trial.before.stock
+        yield change("Stock", stock, trial.after.stock, stock[_DEALT:], _right_stock(trial))
+        if _right_hands(trial):
+            yield [("Result (right)", "four hands of six", None)]
+            return
+        yours = result(trial, right=False)[0]
+        if _are_hands(trial.value) and 1 < len(trial.value) <= _MOST_HANDS_SHOWN:
+            yours = _hands_panel("Your result", trial.value, stock[:_DEALT])
+        yield [yours, _hands_panel("One right result", trial.expected, stock)]
+
+
 def _full(trial: Trial) -> bool:
     return len(trial.before.stock) == 52
 
@@ -80,10 +119,10 @@ def _dealt(trial: Trial) -> list[Any]:
 EXERCISE = Exercise(
     reference=eights.deal_hands,
     cases=_stocks,
-    accept=_right_hands,
+    judge=_judge,
     expect=_nearest_right_hands,
-    compare_arguments=True,
-    picture=True,
+    kind=CustomKind(stage=_DealStage),
+    in_place=True,
     hints=[
         "Deal to one player first. How do you move the top card of the stock into a hand?",
         "`stock.pop(0)` does two things: it takes the top card out, and gives it to you.",
@@ -149,6 +188,14 @@ EXERCISE = Exercise(
                 isinstance(t.value, list)
                 and len(t.value) in (2, PLAYERS + 1)
                 and t.before.stock[_DEALT:] in t.value
+            ),
+        ),
+        Mistake(
+            "returns-a-dictionary",
+            "Your hands are in a dictionary. Return a list of the four hands, so that a player's "
+            "seat is the index of that player's hand.",
+            in_every_trial=lambda t: (
+                isinstance(t.value, dict) and _are_hands(list(t.value.values()))
             ),
         ),
         Mistake(
@@ -235,11 +282,6 @@ EXERCISE = Exercise(
                 t.error == "IndexError: list index out of range"
                 and len(t.before.stock) - len(t.after.stock) <= PLAYERS + 1
             ),
-        ),
-        Mistake(
-            "wrong-stock",
-            "The cards that are dealt must leave the stock. All the others must stay in it.",
-            in_first_failure=_right_hands,
         ),
     ],
 )

@@ -178,6 +178,15 @@ EXERCISE = Exercise(
             among=lambda t: len(t.before.stock) > 1 and not any(map(is_eight, t.before.stock[:2])),
         ),
         Mistake(
+            "not-the-card",
+            "Your result holds the card, or a part of it. Return the card itself, and nothing "
+            "else. The caller already has the stock.",
+            in_every_trial=lambda t: (
+                t.value in ([t.expected], [t.expected, _rest(t)], t.expected.rank)
+            ),
+            among=_plain_top,
+        ),
+        Mistake(
             "eight-not-noticed",
             "Your code takes the top card even when it is an eight. If you test for one, compare "
             'the card\'s `.rank` with the text `"8"`. The number `8` is not equal to that text.',

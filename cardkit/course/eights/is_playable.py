@@ -3,6 +3,7 @@ from random import Random
 
 from cardkit import eights
 from cardkit.authoring import Case, Exercise, Mistake, Symptom
+from cardkit.course.common.mistakes import fails_only
 from cardkit.course.eights.pile_rules import CARD_ERRORS, Rule, on_pile, some_piles, wrong_rules
 from cardkit.playing_cards import RANKS, SUITS, Card, cards
 
@@ -49,6 +50,25 @@ EXERCISE = Exercise(
             in_every_trial=lambda t: t.value is False,
         ),
         *wrong_rules(_decides_by),
+        Mistake(
+            "none-for-false",
+            "When the card cannot be played, your function gives `None`. That happens when it "
+            "reaches its end without a `return`. What should it return then?",
+            in_every_trial=lambda t: t.finished and t.value is None,
+            among=lambda t: not t.expected,
+            when=fails_only(lambda t: not t.expected),
+        ),
+        Mistake(
+            "not-true-or-false",
+            "Your function tells the cards apart correctly. But its result must be `True` or "
+            "`False`, with no quotes, so that an `if` can use it.",
+            in_every_trial=[
+                _decides_by(eights.is_playable),
+                lambda t: (
+                    str(t.value).lower() in (("true", "yes") if t.expected else ("false", "no"))
+                ),
+            ],
+        ),
         *CARD_ERRORS,
     ],
 )

@@ -21,9 +21,9 @@ WRONG_STOCK = Mistake(
 )
 
 
-def _shortened(value: Any) -> str:
-    """Write a value. A long list of cards gets its two ends and its length."""
-    if not are_cards(value) or len(value) <= _MOST_WRITTEN:
+def shortened(value: Any, most: int = _MOST_WRITTEN) -> str:
+    """Write a value. A list of more than `most` cards gets its two ends and its length."""
+    if not are_cards(value) or len(value) <= most:
         return describe(value, 100)
     return f"{describe(value[:4])[:-1]}, …, {describe(value[-2:])[1:]} ({len(value)} cards)"
 
@@ -42,18 +42,18 @@ def change(
         return picture(held, lambda _, item: "cross" if item in strays else None, count_from=0)
 
     return [
-        (title, _shortened(held), drawn(held) if small else None) for title, held in lists.items()
+        (title, shortened(held), drawn(held) if small else None) for title, held in lists.items()
     ]
 
 
 def result(trial: Trial, right: bool, wanted: str = "") -> list[Panel]:
     """Return the panels for what the call gave back. `wanted` replaces the expected value."""
     if right:
-        return [("Result (right)", _shortened(trial.value), None)]
+        return [("Result (right)", shortened(trial.value), None)]
     stopped = "an error" if trial.run.crash else "no result"
     return [
-        ("Your result", _shortened(trial.value) if trial.finished else stopped, None),
-        ("Result should be", wanted or _shortened(trial.expected), None),
+        ("Your result", shortened(trial.value) if trial.finished else stopped, None),
+        ("Result should be", wanted or shortened(trial.expected), None),
     ]
 
 

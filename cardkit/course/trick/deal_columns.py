@@ -51,6 +51,12 @@ _MISTAKES = [
         in_every_trial=lambda t: t.value == [t.before.hand] * 3,
     ),
     Mistake(
+        "one-flat-list",
+        "Your result is one list of cards. It should be a list that holds three lists. "
+        "`+` melts lists into one, while `[a, b, c]` keeps them apart.",
+        in_every_trial=lambda t: t.value == flatten(t.expected),
+    ),
+    Mistake(
         "wrong-first-column",
         "The right cards are together, but in the wrong columns. The first card has index 0, "
         "and it belongs in the first column. What is `0 % 3`?",

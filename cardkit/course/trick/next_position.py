@@ -45,6 +45,11 @@ EXERCISE = Exercise(
             like=[lambda position: trick.next_position(position) - 1],
         ),
         Mistake(
+            "one-too-far",
+            "Every result is one too large. Have you added the 1 for counting from 1 twice?",
+            like=[lambda position: trick.next_position(position) + 1],
+        ),
+        Mistake(
             "column-for-row",
             "Your result follows the card's column. That column goes to the middle whichever it "
             "is, so only the row matters. `%` finds the column, and `//` finds the row.",

@@ -137,6 +137,12 @@ EXERCISE = Exercise(
             when=lambda a: a.call("2") == 2,
         ),
         Mistake(
+            "counts-from-zero",
+            "Your result is one too small. Return the column as the spectator counts it.",
+            in_every_trial=lambda t: t.value == t.expected - 1,
+            among=_given(*VALID),
+        ),
+        Mistake(
             "unguarded-int",
             "Your code calls `int` before it knows that the text is a number. "
             "Test the text first, and convert it afterwards.",

@@ -77,6 +77,12 @@ TAIL_NOT_RESET = Mistake(
     "behind the old last node. When you empty the chain, set both to `None`.",
     in_first_failure=_only_the_tail_is_left,
 )
+EMPTY_DECK = Mistake(
+    "forgets-the-empty-deck",
+    "The deck has no cards to deal here, so there is no top node to look at. Does your method "
+    "allow for `None`?",
+    in_first_failure=lambda t: "'NoneType'" in t.error and not t.stage.referee.undealt,
+)
 
 _REPLAY = Budget(steps=300_000, seconds=0.4, stride=LONG.stride)
 _FAIRNESS_SHUFFLES = 2400
@@ -187,6 +193,7 @@ _LEN_PART = _part(
             "nodes.",
             when=_len_calls_itself,
         ),
+        EMPTY_DECK,
         SIZE_OUT_OF_STEP,
     ],
 )
@@ -215,6 +222,7 @@ _ITER_PART = _part(
             error=r"^TypeError: (iter\(\) returned non-|.*__iter__\(\) must return an )iterator",
         ),
         NEVER_ADVANCES,
+        EMPTY_DECK,
     ],
 )
 _SHUFFLE_PART = _part(
