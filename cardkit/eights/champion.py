@@ -109,16 +109,12 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
 
     fits = clues.suits[suit] + clues.ranks.count(card.rank) + clues.eights
     takes_the_stock = (1 - fits / clues.total) ** max(0, view.stock_size - 1)
-    leaders_draw, survive, stock_win = 0.0, 1.0, 0.0
+    leaders_draw, survive = 0.0, 1.0
     for turn, size in enumerate(clues.sizes):
         leaders_draw += draws[turn] / size
         if size == 1:
             survive *= draws[turn]
-        # If this player takes the whole stock, those before have each played one card.
-        played = [earlier - 1 for earlier in clues.sizes[:turn]]
-        fewest = min(*played, size + view.stock_size - 1, *clues.sizes[turn + 1 :])
-        if left <= fewest:
-            stock_win += draws[turn] * takes_the_stock * (1 if left < fewest else 0.5)
+    stock_win = _win_on_an_empty_stock(view, clues, draws, takes_the_stock)
 
     return {
         "eight": card.rank == WILD,  # We spend an eight.
@@ -137,6 +133,20 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
         "stock_win": stock_win,  # The stock runs out this round, and we have the fewest cards.
         "stock_loss": sum(draws) * takes_the_stock - stock_win,  # It runs out, and we do not.
     }
+
+
+def _win_on_an_empty_stock(
+    view: View, clues: Clues, draws: list[float], takes_the_stock: float
+) -> float:
+    """Return the chance that another player draws the last card, and we then hold the fewest."""
+    left, chance = len(view.hand) - 1, 0.0
+    for turn, size in enumerate(clues.sizes):
+        # If this player takes the whole stock, those before have each played one card.
+        played = [earlier - 1 for earlier in clues.sizes[:turn]]
+        fewest = min(*played, size + view.stock_size - 1, *clues.sizes[turn + 1 :])
+        if left <= fewest:
+            chance += draws[turn] * takes_the_stock * (1 if left < fewest else 0.5)
+    return chance
 
 
 def score(described: Numbers, weights: Numbers) -> float:

@@ -1,1 +1,1 @@
-"""What the exercises of several games, and an instructor's, have in common."""
+"""What the exercises of several games have in common."""

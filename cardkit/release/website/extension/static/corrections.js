@@ -1,5 +1,5 @@
 // Offer the site's corrections for the files that this browser has saved, which hide the site's.
-// The merge is Python's, in updating/merge.py.
+// The merge is Python's, in release/merge.py.
 
 import { COPIES, keepCopy } from "../../cardkit-page/static/copies.js";
 import { offer, tell } from "../../cardkit-page/static/dialog.js";
