@@ -75,6 +75,7 @@ if sys.version_info >= (3, 12):
 
 else:
     _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+    _DEPTH_TO_RESUME = 10
 
     def _jumps_to_itself(code: CodeType) -> bool:
         """`while True: pass` is one such jump, and gives no line events."""
@@ -105,7 +106,9 @@ else:
             elif active and event in ("line", "opcode"):
                 try:
                     unreported = step(frame)
-                except BaseException:
+                except BaseException as error:
+                    if type(error) is RecursionError:  # The watchdog puts the limit back.
+                        sys.setrecursionlimit(sys.getrecursionlimit() + _DEPTH_TO_RESUME)
                     # When a trace function raises, Python 3.11 turns tracing off and then drops
                     # the frame's f_trace. A weak reference to it turns tracing on again.
                     frame.f_trace = tracer = partial(on_step)

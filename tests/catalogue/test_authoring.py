@@ -118,6 +118,13 @@ def test_a_class_is_checked_method_by_method(old, new, lines):
     assert "Think." in hint("Pile.take").message
 
 
+def test_an_edit_that_recurses_through_c_calls_leaves_the_guard_on(monkeypatch):
+    """The search makes `__str__` call itself. Python's own limit comes before the watchdog's."""
+    monkeypatch.setattr("sys.unraisablehook", (lost := []).append)
+    assert check(define(PILE.replace('" ".join', '",".join'), "Pile")).status == "failed"
+    assert lost == []
+
+
 def test_a_plain_attribute_may_stand_for_a_property():
     source = PILE.replace("def top", "def upper").replace("(card)", "(card); self.top = card")
     assert check(define(source, "Pile")).status == "passed"

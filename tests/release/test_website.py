@@ -60,7 +60,7 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     settings = (site / "jupyter-lite.json").read_text(encoding="utf-8")
     extensions = json.loads(settings)["jupyter-config-data"]["federated_extensions"]
     assert {"cardkit", "cardkit-page"} < {one["name"] for one in extensions}
-    assert len(extensions) == 4 and "pyodideUrl" not in settings and tmp_path.name not in settings
+    assert len(extensions) == 5 and "pyodideUrl" not in settings and tmp_path.name not in settings
 
 
 def test_an_editions_site_has_its_files_and_nothing_of_the_kits_own_course(jupyterlite, tmp_path):
