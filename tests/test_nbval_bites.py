@@ -37,14 +37,14 @@ BREAKS = {
         "Round 2 of 3",
     ),
     "the dealer's bars": (
-        "views/blackjack/dealer_charts.py",
+        "views/blackjack/charts.py",
         "[shares.get(s, 0) for",
         "[s for",
         "stands:",
     ),
     "the eights table": ("eights/game.py", "self.seat = 0", "self.seat = 1", "Player 1 is to move"),
     "a demo's bug switch": (
-        "views/common/demos.py",
+        "views/demos.py",
         "self._wrong if",
         "self._right if",
         "and the bug",

@@ -121,7 +121,12 @@ def test_a_class_is_checked_method_by_method(old, new, lines):
 def test_an_edit_that_recurses_through_c_calls_leaves_the_guard_on(monkeypatch):
     """The search makes `__str__` call itself. Python's own limit comes before the watchdog's."""
     monkeypatch.setattr("sys.unraisablehook", (lost := []).append)
-    assert check(define(PILE.replace('" ".join', '",".join'), "Pile")).status == "failed"
+    pile = define(PILE.replace('" ".join', '",".join'), "Pile")
+
+    def below_c_calls(count):
+        return max(map(below_c_calls, [count - 1])) if count else check(pile).status
+
+    assert {below_c_calls(count) for count in range(4)} == {"failed"}
     assert lost == []
 
 
