@@ -46,9 +46,14 @@ def read_text(path: Path) -> str:
     return decode(data)
 
 
-def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool], needs: str) -> Table:
-    """The header is the first row for which `is_header(row, next row)` holds, by any delimiter."""
-    table = find_table(path, lambda row, below: is_header(row, below[0] if below else []))
+def read_table(
+    path: Path,
+    is_header: Callable[[list[str], list[list[str]]], bool],
+    needs: str,
+    exact: bool = False,
+) -> Table:
+    """Return what `find_table` finds, or refuse the file for lack of what it `needs`."""
+    table = find_table(path, is_header, exact)
     if table is None:
         raise UsageError(f"{path.name} does not have {needs}.")
     return table
@@ -134,6 +139,12 @@ def number_in(cell: str) -> float | None:
     if not _NUMBER.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
     return float(text.replace(",", "."))
+
+
+def only_number(cells: Iterable[str]) -> float | None:
+    """Return the number that all of these cells have, if they have one."""
+    numbers = set(map(number_in, cells))
+    return numbers.pop() if len(numbers) == 1 else None
 
 
 def figure(number: float) -> str:

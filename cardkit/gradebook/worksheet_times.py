@@ -10,10 +10,8 @@ from collections.abc import Sequence
 
 from cardkit.gradebook.lateness import UNKNOWN_END
 from cardkit.gradebook.people import letters, role_of, text_in
-from cardkit.gradebook.spreadsheets import number_in
+from cardkit.gradebook.spreadsheets import only_number
 from cardkit.marking.hand_ins.times import time_in
-
-Column = list[str]
 
 _DATED = re.compile(r".*\d{4}.*\d[:.]\d\d.*")
 # A status has several parts, and puts a label before a date.
@@ -27,7 +25,7 @@ class WorksheetTimes:
     def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self._header, self._size = header, len(rows)
         self._columns = [[text_in(row[n]) for row in rows] for n in range(len(header))]
-        maxima = [n for n, column in enumerate(self._columns) if _is_one_number(column)]
+        maxima = [n for n, column in enumerate(self._columns) if only_number(column) is not None]
         self._maximum = maxima[-1] if maxima else 0
         self._raw_rows = rows
 
@@ -93,11 +91,6 @@ class WorksheetTimes:
             if dated and any(map(_BETWEEN_PARTS.search, dated)) == with_words:
                 found.append(n)
         return found
-
-
-def _is_one_number(column: Column) -> bool:
-    numbers = set(map(number_in, column))
-    return len(numbers) == 1 and None not in numbers
 
 
 def _is_a_time_or_dash(cell: str) -> bool:

@@ -58,7 +58,6 @@ def test_a_right_answer_passes_and_can_be_stepped_and_quizzed(path, name, receiv
     assert "No quiz yet" not in repr(quiz(answer))
 
 
-@pytest.mark.sampled(6)
 @pytest.mark.parametrize(("path", "name"), WITHHELD)
 def test_a_slip_gets_the_verdict_that_the_reference_would_give(path, name, receive):
     theirs, right = receive(path), right_answer(path, name)

@@ -129,7 +129,6 @@ REFUSED = {
 }
 
 
-@pytest.mark.sampled(3)
 @pytest.mark.parametrize("cause", REFUSED)
 def test_what_cannot_be_withheld_is_refused_and_can_be_public(cause, tmp_path):
     path = own_file(tmp_path, f"{REFUSED[cause]}\nL = Lesson('11_a', 'A', [E])")

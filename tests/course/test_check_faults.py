@@ -42,7 +42,6 @@ def examine_thoroughly(name, source):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-@pytest.mark.sampled(12)
 def test_odd_results_and_random_edits_get_a_verdict(name):
     right = ast.parse(
         next(s.source for s in samples() if (s.exercise, s.verdict) == (name, "right"))

@@ -35,7 +35,6 @@ def assert_sound(widget):
         assert len(board.wrong_lines) <= 2 and not {*board.wrong_lines} & {text for text, _ in body}
 
 
-@pytest.mark.sampled(8)
 @pytest.mark.parametrize("name", [name for name in KIT if name != "CardDeck"])
 def test_every_exercise_has_a_puzzle_that_can_be_solved(name):
     assert_sound(widget := puzzle(name))

@@ -42,7 +42,6 @@ def items_of(source, seeds=range(6), inputs=LISTS):
     return [item for item, _ in found]
 
 
-@pytest.mark.sampled(6)
 @pytest.mark.parametrize("name", sorted(KIT.lesson_of.keys() - TOO_PLAIN))
 def test_a_worked_answer_gets_sound_questions_and_each_opens_the_stepper(name):
     answer = define(worked(name), name)

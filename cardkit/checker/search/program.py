@@ -55,23 +55,30 @@ class EditKind(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Edit:
-    """A small change to one function. `node` is the part that it calls into question."""
+class SourceNode:
+    """A node of a function's syntax tree, which can say where it stands."""
 
     source: "Source"
-    node: ast.expr | ast.stmt
-    kind: EditKind
-    changes: tuple[Change, ...]
+    node: Any
 
     @property
     def place(self) -> Place:
-        """Where the part begins."""
+        """Where the node begins."""
         return self.source.place(self.node)
 
     @property
     def line(self) -> Line:
         """That line, as the student sees it."""
         return self.source.line(self.node.lineno)
+
+
+@dataclass(frozen=True, eq=False)
+class Edit(SourceNode):
+    """A small change to one function. `node` is the part that it calls into question."""
+
+    node: ast.expr | ast.stmt
+    kind: EditKind
+    changes: tuple[Change, ...]
 
     @contextmanager
     def applied(self) -> Iterator[bool]:
@@ -142,11 +149,9 @@ class Source(Recompilable):
 
 
 @dataclass(frozen=True, eq=False)
-class CodePart:
+class CodePart(SourceNode):
     """A node, and where it sits: at `box[key]`, inside the part `parent`."""
 
-    source: Source
-    node: Any
     box: Any
     key: Any
     parent: "CodePart | None"
@@ -155,16 +160,6 @@ class CodePart:
     def text(self) -> str:
         """The node as Python."""
         return ast.unparse(self.node)
-
-    @property
-    def place(self) -> Place:
-        """Where the node begins."""
-        return self.source.place(self.node)
-
-    @property
-    def line(self) -> Line:
-        """That line, as the student sees it."""
-        return self.source.line(self.node.lineno)
 
     @property
     def is_statement(self) -> bool:

@@ -13,11 +13,10 @@ from cardkit.gradebook.lms.book import (
     choose_column,
     columns_headed,
     matching_headings,
-    open_table,
     require_ids,
 )
 from cardkit.gradebook.people import Person, id_in, person_in, role_of
-from cardkit.gradebook.spreadsheets import Table, number_in, write_exactly
+from cardkit.gradebook.spreadsheets import Table, number_in, read_table, write_exactly
 
 # Such as "Lab [Total Pts: 10 Score] |4711". Without the id, an upload would make a new column.
 _COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<about>[^\[\]]*)\])?\s*\|\d+", re.DOTALL)
@@ -52,7 +51,7 @@ def read(path: Path, column: str | None) -> Book:
         return "login" in map(role_of, row) and any(map(_COLUMN.fullmatch, row))
 
     needs = "the Username column of a Blackboard download, and a heading that ends in |number"
-    table = open_table(path, is_header, needs)
+    table = read_table(path, is_header, needs, exact=True)
     rows = _rows(path, table)
     marks = matching_headings(table, _COLUMN)
     # A calculated column is worth "up to" its points.

@@ -23,7 +23,6 @@ from cardkit.gradebook.spreadsheets import (
     Table,
     as_text,
     figure,
-    find_table,
     number_in,
     write_exactly,
 )
@@ -112,16 +111,6 @@ def _bracketed(comment: str) -> str:
     """The system shows it as HTML. The bracket also keeps a spreadsheet from seeing a formula."""
     text = html.escape(comment.strip(), quote=False).replace("[", "(").replace("]", ")")
     return f"[Marking notes: {'<br>'.join(text.splitlines())}]" if text else ""
-
-
-def open_table(
-    path: Path, is_header: Callable[[list[str], list[list[str]]], bool], needs: str
-) -> Table:
-    """Read a system's file with every cell as it is."""
-    table = find_table(path, is_header, exact=True)
-    if table is None:
-        raise UsageError(f"{path.name} does not have {needs}.")
-    return table
 
 
 def require_ids(path: Path, table: Table, column: int) -> None:

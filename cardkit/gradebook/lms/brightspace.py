@@ -12,7 +12,6 @@ from cardkit.gradebook.lms.book import (
     choose_column,
     columns_headed,
     matching_headings,
-    open_table,
     require_ids,
 )
 from cardkit.gradebook.people import (
@@ -25,7 +24,7 @@ from cardkit.gradebook.people import (
     person_in,
     role_of,
 )
-from cardkit.gradebook.spreadsheets import number_in
+from cardkit.gradebook.spreadsheets import number_in, read_table
 from cardkit.marking.hand_ins.downloads import readings
 
 _KEYS = ("orgdefinedid", "username")
@@ -40,7 +39,7 @@ def read(path: Path, column: str | None) -> Book:
         return any(letters(heading) in _KEYS for heading in row) and any(map(_ITEM.fullmatch, row))
 
     needs = "the Username or OrgDefinedId of a Brightspace export, and a Points Grade column"
-    table = open_table(path, is_header, needs)
+    table = read_table(path, is_header, needs, exact=True)
     keys = columns_headed(table, *_KEYS)
     for key in keys:
         require_ids(path, table, key)

@@ -14,11 +14,10 @@ from cardkit.gradebook.lms.book import (
     Parcel,
     choose_column,
     matching_headings,
-    open_table,
     require_ids,
 )
 from cardkit.gradebook.people import Person, id_in, letters, person_in, role_of
-from cardkit.gradebook.spreadsheets import Table, number_in
+from cardkit.gradebook.spreadsheets import Table, number_in, read_table
 from cardkit.marking.hand_ins.downloads import readings
 
 # The importer finds these by their place and their spelling.
@@ -39,7 +38,9 @@ def read(path: Path, column: str | None) -> Book:
         headings = set(map(letters, row))
         return {"id", "section"} <= headings and bool({"student", "lastname"} & headings)
 
-    table = open_table(path, is_header, "the Student, ID and Section columns of a Canvas gradebook")
+    table = read_table(
+        path, is_header, "the Student, ID and Section columns of a Canvas gradebook", exact=True
+    )
     _put_in_order(table)
     rows = _rows(path, table)
     points = next((row for row in table.rows if letters(row[0]) == "pointspossible"), None)

@@ -16,11 +16,10 @@ from cardkit.gradebook.lms.book import (
     Parcel,
     choose_column,
     columns_headed,
-    open_table,
     require_ids,
 )
 from cardkit.gradebook.people import Person, Role, letters, person_in, role_of, text_in
-from cardkit.gradebook.spreadsheets import Table, number_in
+from cardkit.gradebook.spreadsheets import Table, number_in, only_number, read_table
 from cardkit.gradebook.worksheet_times import WorksheetTimes
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t]*?)\s*(\d+)")
@@ -54,7 +53,9 @@ class _Worksheet(Book):
 
 def read(path: Path, column: str | None) -> Book:
     """Headings are translated, so in other languages a column is known by its place and cells."""
-    table = open_table(path, _is_header, "rows that begin as a Moodle grading worksheet's do")
+    table = read_table(
+        path, _is_header, "rows that begin as a Moodle grading worksheet's do", exact=True
+    )
     ids = _id_column(table.header)
     require_ids(path, table, ids)
     rows = [row for row in table.rows if _PARTICIPANT.fullmatch(text_in(row[ids]))]
@@ -139,9 +140,7 @@ class _Layout:
 
     def _one_number(self, column: int) -> float | None:
         """Return the number that a column has in every row, if it has one."""
-        cells = self._columns[column] if column < len(self._columns) else []
-        numbers = set(map(number_in, cells))
-        return numbers.pop() if len(numbers) == 1 else None
+        return only_number(self._columns[column]) if column < len(self._columns) else None
 
     def _has_only_numbers(self, column: int) -> bool:
         return all(number_in(cell) is not None for cell in self._columns[column] if cell)
