@@ -20,6 +20,7 @@ from cardkit.gradebook.export import ExportOptions, export, feedback_beside
 from cardkit.gradebook.lms import SYSTEMS
 from cardkit.gradebook.results_folder import kept_exercises, opened
 from cardkit.gradebook.rubric import choose_rubric
+from cardkit.gradebook.similarity.report import read_starters
 from cardkit.gradebook.store import Store, draw_seed
 from cardkit.marking.confinement import kernel_enforces
 from cardkit.marking.hand_ins.contents import LABELS, Readme
@@ -78,6 +79,9 @@ def add_commands(commands: Any) -> None:
     )
     command.add_argument(
         "--class-list", metavar="FILE", type=a_path, help="settles names, and shows who is missing"
+    )
+    command.add_argument(
+        "--starter", metavar="FILE", type=a_path, action="append", help="code that you handed out"
     )
     command.set_defaults(command=_grade)
 
@@ -186,6 +190,7 @@ def _grade(options: argparse.Namespace) -> int:
         _limits(options),
         options.jobs,
         options.class_list,
+        read_starters(options.starter or ()),
     )
     with exercises_for(options.exercises, follow=_may_follow_an_edition(options)) as own:
         _say_how_it_is_confined()

@@ -31,6 +31,7 @@ from cardkit.gradebook.results_folder import (
 )
 from cardkit.gradebook.rows import Row, lacks_results
 from cardkit.gradebook.rubric import ANSWER, Rubric, choose_rubric
+from cardkit.gradebook.similarity.report import write_similar
 from cardkit.gradebook.store import RUBRIC, SHEET, Entry, Store, StudentRecord, draw_seed, holding
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.roster import HandIn, Layout, find_hand_ins
@@ -59,6 +60,8 @@ class GradeOptions:
     limits: Limits = Limits()
     workers: int | None = None
     class_list: Path | None = None
+    # The code of further files that were handed out.
+    starters: Sequence[str] = ()
 
 
 def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
@@ -96,6 +99,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
             f"Marks: {out / SHEET}\nFeedback: {out / 'feedback'}\nClass report: {out / REPORT}",
             *notices,
             *_findings(marks, rows),
+            *write_similar(marks, rows, options.exercises, options.starters),
             *_advice(marks, rows, len(paths), hand_ins, options),
         ]
         if options.tournament:
