@@ -10,7 +10,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from cardkit.gradebook.desk.actions import Form, perform
+from cardkit.gradebook.desk.actions import perform
+from cardkit.gradebook.desk.forms import Form
 from cardkit.gradebook.desk.session import DeskSession
 from cardkit.gradebook.desk.views import DeskPage
 from cardkit.gradebook.people import Directory
@@ -83,6 +84,7 @@ class Tab:
 
     def look(self, **query):
         with self.session.held():
+            self.session.write_up()
             page = DeskPage(self.session, query)
             self.seen = len(page.marks.decisions.actions)
             self.tickets = {row.student: page.ticket(row) for row in self.session.rows.values()}
@@ -95,7 +97,9 @@ class Tab:
         fields |= {"do": what, "tab": id(self), "seen": self.seen}
         form = Form({k: str(v) for k, v in fields.items()}, [self.tickets[s] for s in students])
         with self.session.held():
-            return perform(self.session, form)
+            said = perform(self.session, form)
+            self.session.write_up()
+            return said
 
 
 def find_person(text, people):

@@ -1,20 +1,22 @@
 """What the markers have decided: a log that only grows, and what stands at its end."""
 
 import getpass
-from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.store import Store, append_lines, read_lines
+from cardkit.gradebook.store import Journal, Store, holding
 
 # The kinds of subject. A comment belongs to no student, and a note attaches one to a student.
 CELL, NOTE, COMMENT, OWNERS, ASIDE = "cell", "note", "comment", "owners", "aside"
 # What an exported worksheet has said about when a hand-in came, and about its extensions.
 TIMES = "times"
+# A level or an item as it has been changed at the desk, and a suggestion that is not wanted.
+CRITERION, DISMISSED = "criterion", "dismissed"
 
 
 class Subject(NamedTuple):
@@ -50,19 +52,46 @@ class Action:
 
 
 class Decisions:
-    """The log of one results folder, which the caller holds."""
+    """The log of one results folder. It has its own lock, so a desk can add to it at any time.
+
+    `uses` are the decisions that stand on each comment, level or item, and `columns` counts the
+    columns that each has been used in. `about` has the actions that are about one hand-in alone.
+    """
 
     def __init__(self, store: Store, marker: str = "") -> None:
-        self.path, self.marker = store.private / "decisions.jsonl", marker or _user()
+        self._folder, self._log = store.folder, Journal(store.private / "decisions.jsonl")
+        self._is_held = False
+        self.marker = marker or _user()
         self.actions: list[Action] = []
         self.undone: set[int] = set()
+        self.uses: dict[str, set[Subject]] = defaultdict(set)
+        self.columns: dict[str, Counter[str]] = defaultdict(Counter)
+        self.about: dict[str, list[Action]] = defaultdict(list)
         self._live: dict[Subject, list[Action]] = defaultdict(list)
         # For each action, the ones whose decisions it replaced.
         self._replaced: dict[int, list[Action | None]] = {}
         self._last: dict[Subject, Action] = {}
         self._standing: dict[tuple[str, str], dict[str, Value]] = defaultdict(dict)
-        for line in read_lines(self.path):
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Read what other runs have added."""
+        for line in self._log.read_on():
             self._apply(line)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Catch up, and let no other run add anything meanwhile."""
+        if self._is_held:
+            yield
+            return
+        with holding(self._folder, "decisions.lock"):
+            self.catch_up()
+            self._is_held = True
+            try:
+                yield
+            finally:
+                self._is_held = False
 
     def of(self, key: str, kind: str) -> Mapping[str, Value]:
         """Return the decisions of one kind that stand for a hand-in, by name."""
@@ -91,10 +120,9 @@ class Decisions:
 
     def record(self, what: str, changes: Changes, via: str) -> Action | None:
         """Save an action, unless it changes nothing."""
-        real = [
-            [*subject, value] for subject, value in changes.items() if value != self.get(subject)
-        ]
-        return self._append(what, via, changes=real) if real else None
+        with self.held():
+            real = [[*subject, new] for subject, new in changes.items() if new != self.get(subject)]
+            return self._append(what, via, changes=real) if real else None
 
     def undo(self, number: int, via: str) -> Action:
         """Put back what stood before an action, unless a later one has built on it."""
@@ -126,8 +154,9 @@ class Decisions:
     def _append(self, what: str, via: str, **more: Any) -> Action:
         at = datetime.now().astimezone().isoformat(timespec="seconds")
         line = {"at": at, "by": self.marker, "via": via, "what": what, **more}
-        append_lines(self.path, [line])
-        return self._apply(line)
+        with self.held():
+            self._log.append([line])
+            return self._apply(line)
 
     def _apply(self, line: dict[str, Any]) -> Action:
         changes = {Subject(*change[:3]): change[3] for change in line.pop("changes", ())}
@@ -138,18 +167,35 @@ class Decisions:
             self.undone.add(original.number)
         else:
             self.undone.discard(original.number)
-        for subject in original.changes:
-            live, standing = self._live[subject], self._standing[subject.key, subject.kind]
+        if len(keys := original.keys) == 1:
+            self.about[keys.pop()].append(action)
+        for subject, value in original.changes.items():
+            live = self._live[subject]
             if action.undoes:
                 live.pop()
             else:
                 live.append(original)
+            if value and subject.kind == NOTE:
+                self.columns[value["comment"]][value["column"]] += -1 if action.undoes else 1
             self._last[subject] = action
-            if live and (value := live[-1].changes[subject]) is not None:
-                standing[subject.name] = value
-            else:
-                standing.pop(subject.name, None)
+            self._let_stand(subject, live[-1].changes[subject] if live else None)
         return action
+
+    def _let_stand(self, subject: Subject, value: Value | None) -> None:
+        standing = self._standing[subject.key, subject.kind]
+        if used := _used_by(standing.get(subject.name)):
+            self.uses[used].discard(subject)
+        if used := _used_by(value):
+            self.uses[used].add(subject)
+        if value is None:
+            standing.pop(subject.name, None)
+        else:
+            standing[subject.name] = value
+
+
+def _used_by(decision: Value | None) -> str | None:
+    """Return the id of the comment, the item or the level that a decision gives to a student."""
+    return decision.get("comment") or decision.get("level") if decision else None
 
 
 def _user() -> str:

@@ -17,6 +17,7 @@ from cardkit.gradebook.decisions import (
 )
 from cardkit.gradebook.identity import namesakes
 from cardkit.gradebook.rows import Row, version_of
+from cardkit.gradebook.rubric import REMARKS
 from cardkit.gradebook.spreadsheets import could_become
 from cardkit.gradebook.store import WHOLE, Entry
 
@@ -43,15 +44,17 @@ def set_cell(row: Row, column: str, text: str, why: str, versions: Versions) -> 
 
 def confirm(row: Row, decisions: Decisions, versions: Versions) -> Changes:
     """Let the outdated decisions stand for the work as it is now."""
-    changes: Changes = {}
+    key, columns = row.entry.key, dict[Subject, str]()
     for column, mark in row.numbers.items():
-        subjects = [Subject(row.entry.key, NOTE, note.id) for note in mark.notes if note.outdated]
-        subjects += [Subject(row.entry.key, CELL, column)] if mark.typed_is_outdated else []
-        changes |= {
-            subject: (decisions.get(subject) or {}) | about(versions, column)
-            for subject in subjects
-        }
-    return changes
+        columns |= {Subject(key, NOTE, note.id): column for note in mark.notes if note.outdated}
+        if mark.typed_is_outdated:
+            columns[Subject(key, CELL, column)] = column
+    if row.has_outdated_remarks:
+        columns[Subject(key, CELL, REMARKS)] = REMARKS
+    return {
+        subject: (decisions.get(subject) or {}) | about(versions, column)
+        for subject, column in columns.items()
+    }
 
 
 def settle(

@@ -49,6 +49,8 @@ class Ownership:
     people: list[Person] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    # The partners in its readme who match no one person.
+    strangers: Sequence[str] = ()
 
 
 class _Tie(IntEnum):
@@ -64,6 +66,7 @@ class _Attribution:
     ties: dict[Person, _Tie] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    strangers: Sequence[str] = ()
 
 
 @dataclass
@@ -110,7 +113,12 @@ def assign(
         by_key = {claim.key: _find(claim, directory, system) for claim in claims}
         _settle(by_key, {claim.key: claim.label for claim in claims})
     return {
-        key: Ownership(list(evidence.ties), _phrases(evidence.doubts), _phrases(evidence.remarks))
+        key: Ownership(
+            list(evidence.ties),
+            _phrases(evidence.doubts),
+            _phrases(evidence.remarks),
+            evidence.strangers,
+        )
         for key, evidence in by_key.items()
     }
 
@@ -183,7 +191,13 @@ def _add_the_readmes_people(
         evidence.remarks.append(f"its readme says {username}, who matches nobody")
     for partner in others + signature.partners:
         evidence.ties.setdefault(partner, _Tie.PARTNER)
+    evidence.strangers = signature.strangers
     evidence.remarks += [f"partner {name} matches no one person" for name in signature.strangers]
+
+
+def doubts_about_names(texts: Iterable[str], people: Sequence[Person]) -> list[str]:
+    """Say which of the names that a marker has typed are not those of one person, or of a group."""
+    return _as_decided(texts, Directory(people)).doubts
 
 
 def _as_decided(texts: Iterable[str], directory: Directory) -> _Attribution:

@@ -1,15 +1,18 @@
 """Write the pages of a results folder: the feedback for each student, and the class report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace as replace_fields
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.common.files import replace
 from cardkit.common.text import file_stem
+from cardkit.gradebook.anonymity import Hider, without_comments, without_quoted_comments
+from cardkit.gradebook.listings import Listings
 from cardkit.gradebook.pages import lesson_page, render
 from cardkit.gradebook.people import Person
 from cardkit.gradebook.rows import Note, Row, typed_remarks
@@ -27,20 +30,41 @@ REPORT = "report.html"
 class ExerciseSummary(NamedTuple):
     """A line of the class report's table, for which templates/report.html lists the columns.
 
-    `rows` are those of the hand-ins that could be read.
+    `rows` are those of the hand-ins that could be read, and `marks` those that they have so far.
     """
 
     name: str
+    most: float
     rows: Sequence[Row]
+    marks: Sequence[float]
+
+    @classmethod
+    def of(cls, name: str, most: float, rows: Sequence[Row]) -> "ExerciseSummary":
+        """Summarise one column."""
+        marks = (row.marks[name].value for row in rows)
+        return cls(name, most, rows, [mark for mark in marks if mark is not None])
 
     def students(self, status: str) -> int:
-        """Count the answers that have this status."""
+        """Count the answers to which the checker gave this status."""
         results = (row.entry.record.results.get(self.name) for row in self.rows)
         return sum((result.status if result else "not checked") == status for result in results)
 
-    def percent(self, status: str) -> float:
-        """Return the share of the answers that have this status, out of 100."""
-        return 100 * self.students(status) / len(self.rows)
+    @property
+    def full(self) -> float:
+        """The share of the marks that are full, out of 100. A column of no worth goes by passes."""
+        if not self.most:
+            return 100 * self.students("passed") / len(self.rows)
+        return 100 * self.marks.count(self.most) / len(self.marks)
+
+    @property
+    def partial(self) -> float:
+        """The share of the marks that are neither full nor 0, out of 100."""
+        return 100 * sum(0 < mark < self.most for mark in self.marks) / len(self.marks)
+
+    @property
+    def mean(self) -> float:
+        """The mean of the marks."""
+        return fmean(self.marks)
 
 
 class FailureGroup(NamedTuple):
@@ -87,21 +111,26 @@ class Reports:
 
     def __init__(self, store: Store, rubric: Rubric, course: Course) -> None:
         self._store, self._rubric, self._course = store, rubric, course
-        self._written: Mapping[str, Row] | None = None
-        self._examples: dict[tuple[str, str], Result] = {}
+        self._pages: dict[str, Row | None] = {}
+        self._reported: Mapping[str, Row] | None = None
+        self._examples: dict[tuple[str, str], tuple[Result, Result]] = {}
 
-    def write(self, rows: Mapping[str, Row], missing: Sequence[Person]) -> None:
-        """Bring the pages into line with the rows."""
-        if rows == self._written:
-            return
-        store, before = self._store, self._written or {}
+    def write(self, rows: Mapping[str, Row], missing: Sequence[Person]) -> Iterator[None]:
+        """Bring the pages into line with the rows. It yields after each, and may be left there."""
+        store = self._store
         for key, label in store.state.labels.items():
-            if key not in rows:
+            row = rows.get(key)
+            if key in self._pages and (self._pages[key] is row or self._pages[key] == row):
+                continue
+            if row:
+                replace(store.folder / page_of(label), self.page(row))
+            else:
                 (store.folder / page_of(label)).unlink(missing_ok=True)
-            elif rows[key] != before.get(key):
-                replace(store.folder / page_of(label), self._page(rows[key]))
-        replace(store.folder / REPORT, self._report(list(rows.values()), missing))
-        self._written = rows
+            self._pages[key] = row
+            yield
+        if rows != self._reported:
+            replace(store.folder / REPORT, self._report(list(rows.values()), missing))
+            self._reported = dict(rows)
 
     def writings(self, record: StudentRecord) -> list[tuple[str, Writing]]:
         """Return what the student wrote or pasted in text cells, each with its place."""
@@ -111,31 +140,55 @@ class Reports:
             for writing in self._course_text.writing_in(document)
         ]
 
-    def example(self, failure: FailureGroup) -> tuple[Row, Result]:
-        """Return the shortest of the answers that fail in one way, and whose it is."""
+    def example(self, failure: FailureGroup, in_public: bool = False) -> tuple[Row, Result]:
+        """Return the shortest of the answers that fail in one way, and whose it is.
+
+        One that is shown `in_public` has no comments, and none of its owner's names.
+        """
         name = failure.exercise
         row = min(failure.rows, key=lambda row: (row.entry.lengths[name], row.entry.key))
         if (which := (row.entry.key, name)) not in self._examples:
-            self._examples[which] = (self._store.load(which[0]) or row.entry.record).results[name]
-        return row, self._examples[which]
+            record = self._store.record_of(row.entry)
+            result = record.results[name]
+            code, html = without_comments(result.code), without_quoted_comments(result.html, record)
+            self._examples[which] = result, replace_fields(result, code=code, html=html)
+        whole, bare = self._examples[which]
+        if not in_public:
+            return row, whole
+        hider = Hider(row)
+        return row, replace_fields(bare, code=hider.code(bare.code), html=hider.html(bare.html))
 
-    def _page(self, row: Row) -> str:
-        record = self._store.load(row.entry.key) or row.entry.record
-        more = {"remarks": typed_remarks(row), "writings": self.writings(record)}
-        return render("student", row=row, record=record, rubric=self._rubric, **more)
+    def page(self, row: Row) -> str:
+        """Return a student's feedback."""
+        record = self._store.record_of(row.entry)
+        listings = Listings(record)
+        notes_at = listings.notes_by_spot(row)
+        return render(
+            "student",
+            row=row,
+            record=record,
+            rubric=self._rubric,
+            remarks=typed_remarks(row),
+            writings=self.writings(record),
+            listings=listings,
+            notes_at=notes_at,
+            spots={note.id: spot for spot, notes in notes_at.items() for note in notes},
+        )
 
     def _report(self, rows: Sequence[Row], missing: Sequence[Person]) -> str:
-        readable = [row for row in rows if row.entry.readable]
-        groups = group_failures(rows, self._rubric)
+        readable, rubric = [row for row in rows if row.entry.readable], self._rubric
+        groups = group_failures(rows, rubric)
+        marked = [row for row in readable if not row.waiting(rubric)]
         return render(
             "report",
-            rubric=self._rubric,
+            rubric=rubric,
             rows=[(row, page_of(row.student)) for row in rows],
             hand_ins=sum(not row.entry.is_added for row in rows),
             readable=len(readable),
-            median=median([row.total.value or 0 for row in readable] or [0]),
-            exercises=[ExerciseSummary(name, readable) for name in self._rubric.exercises],
-            failures=[(group, self.example(group)[1]) for group in groups],
+            marked=len(marked),
+            median=median([row.total.value or 0 for row in marked or readable] or [0]),
+            exercises=[ExerciseSummary.of(*column, readable) for column in rubric.columns.items()],
+            failures=[(group, self.example(group, in_public=True)[1]) for group in groups],
             missing=missing,
             lessons=self._lessons,
             links=self._links,

@@ -39,7 +39,7 @@ _LISTED = 15
 
 
 class ResultsFolder:
-    """A folder that `grade` writes. Whoever makes or uses one must be `holding` it."""
+    """A folder that `grade` writes. Whoever opens it or writes to it must be `holding` it."""
 
     def __init__(self, store: Store, course: Course, rubric: Rubric, marker: str = "") -> None:
         self.store, self.course, self.rubric = store, course, rubric
@@ -62,6 +62,7 @@ class ResultsFolder:
 
     def take_in(self) -> SheetImport:
         """Record whatever has been typed into the sheet."""
+        self.decisions.catch_up()
         typed = SheetImport(
             self.store, self.sheet, self.decisions, self.rubric, self.entries, self.rows
         )
@@ -70,8 +71,10 @@ class ResultsFolder:
 
     def publish(self) -> dict[str, Row]:
         """Bring the pages, the report and the sheet up to date, and return their rows."""
+        self.decisions.catch_up()
         rows = self.rows()
-        self.reports.write(rows, self.missing(rows))
+        for _ in self.reports.write(rows, self.missing(rows)):
+            pass
         self.sheet.write(list(rows.values()), self.rubric)
         return rows
 
@@ -104,11 +107,20 @@ class ResultsFolder:
             owner = replace(owner, doubts=doubts, remarks=remarks)
             own_name = [entry.record.name] if times_named[entry.record.name] == 1 else []
             timing = self._timing(entry, owner.people, [*names, *own_name])
-            rows[entry.key] = build_row(entry, self.rubric, self.decisions, owner, timing)
-            rows[entry.key].given_to = names
-            if entry.key in unfinished:
-                rows[entry.key].hold(STOPPED)
+            rows[entry.key] = self._row(entry, owner, timing, entry.key in unfinished)
         return rows
+
+    def with_new_marks(self, row: Row) -> Row:
+        """Return one row afresh, after decisions that had no bearing on whose work is whose."""
+        owner = Ownership(row.people, row.doubts, row.owner_remarks, row.strangers)
+        return self._row(row.entry, owner, row.timing, row.is_unfinished)
+
+    def _row(self, entry: Entry, owner: Ownership, timing: Timing, is_unfinished: bool) -> Row:
+        row = build_row(entry, self.rubric, self.decisions, owner, timing)
+        row.given_to, row.is_unfinished = self.given_to(entry), is_unfinished
+        if is_unfinished:
+            row.hold(STOPPED)
+        return row
 
     def missing(self, rows: dict[str, Row]) -> list[Person]:
         """Return those of the class list who have no hand-in."""

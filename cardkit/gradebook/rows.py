@@ -10,7 +10,8 @@ from datetime import datetime
 
 from cardkit.checker.project import exercise_of, is_a_milestone
 from cardkit.common.wording import counted, listed
-from cardkit.gradebook.decisions import CELL, COMMENT, NOTE, Decisions, Subject, Value
+from cardkit.gradebook.criteria import Criterion
+from cardkit.gradebook.decisions import CELL, COMMENT, CRITERION, NOTE, Decisions, Subject, Value
 from cardkit.gradebook.lateness import MOST_DAYS, NAME_THE_ZONE, UNKNOWN_END, Timing
 from cardkit.gradebook.owners import Ownership
 from cardkit.gradebook.people import Person
@@ -26,6 +27,9 @@ class Note:
     """A comment on one student's column. `line` quotes the line of theirs that it is about.
 
     `points` are the comment's own, and `deduction` is as much of them as the mark has room for.
+    `comment` is the id of a comment or an item, and `name` an item's name. An item that is on
+    several lines counts once, and each of the others `is_a_repeat`. An accepted suggestion has
+    the `advice`, which may quote the student's code.
     """
 
     id: str
@@ -36,11 +40,19 @@ class Note:
     anchor: str
     line: str
     outdated: bool
+    context: Sequence[str] = ()
+    name: str = ""
+    advice: str = ""
+    is_a_repeat: bool = False
 
 
 @dataclass
 class Mark:
-    """One number of a row. `given` is what the kit gives, and `typed` a marker's replacement."""
+    """One number of a row. `given` is what the kit gives, and `typed` a marker's replacement.
+
+    Choosing a `level` is like typing its points. `lost` are the ids of the levels and items that
+    it was given, and that the rubric no longer has.
+    """
 
     column: str
     most: float
@@ -49,6 +61,9 @@ class Mark:
     notes: list[Note] = field(default_factory=list)
     typed_is_outdated: bool = False
     is_by_hand: bool = False
+    has_levels: bool = False
+    level: Criterion | None = None
+    lost: list[str] = field(default_factory=list)
 
     @property
     def deductions(self) -> float:
@@ -67,7 +82,7 @@ class Mark:
             return None
         if self.typed:
             return float((number_in(self.typed["text"]) or 0) + self.typed["less"])
-        if self.is_by_hand and any(note.points > 0 for note in self.notes):
+        if self.is_by_hand and not self.has_levels and any(note.points > 0 for note in self.notes):
             return self.most
         return self.given
 
@@ -104,6 +119,11 @@ class Mark:
         return "" if self.value is None else figure(self.value)
 
     @property
+    def is_full(self) -> bool:
+        """Whether it is all that there is to get."""
+        return bool(self.most) and self.value == self.most
+
+    @property
     def outdated(self) -> bool:
         """Whether a decision here was about other work than now stands."""
         return self.typed_is_outdated or any(note.outdated for note in self.notes)
@@ -114,7 +134,8 @@ class Row:
     """One hand-in's marks.
 
     `holds` are what keeps it from being exported. `texts` are the cells that are not marks.
-    `given_to` are the names of those to whom a marker has given it.
+    `given_to` are the names of those to whom a marker has given it. `strangers` are the partners
+    in its readme who match no one person.
     """
 
     entry: Entry
@@ -129,6 +150,10 @@ class Row:
     owner_remarks: list[str]
     timing: Timing
     given_to: Sequence[str] = ()
+    strangers: Sequence[str] = ()
+    has_outdated_remarks: bool = False
+    # Whether a run of `grade` has yet to get to it.
+    is_unfinished: bool = False
     remarks: list[str] = field(default_factory=list)
     holds: list[str] = field(default_factory=list)
 
@@ -162,7 +187,13 @@ class Row:
     @property
     def outdated(self) -> list[str]:
         """The columns that were decided on other work."""
-        return [column for column, mark in self.numbers.items() if mark.outdated]
+        columns = [column for column, mark in self.numbers.items() if mark.outdated]
+        return [*columns, REMARKS] if self.has_outdated_remarks else columns
+
+    @property
+    def notes(self) -> list[Note]:
+        """The comments in all of its columns."""
+        return [note for mark in self.marks.values() for note in mark.notes]
 
     def hold(self, why: str) -> None:
         """Keep the row from being exported, and say why among its remarks."""
@@ -173,6 +204,14 @@ class Row:
         """Return the columns that a marker has yet to fill in."""
         blank = [name for name in rubric.by_hand if not self.marks[name].cell]
         return [] if self.total.typed else blank
+
+
+def criterion_in_force(rubric: Rubric, decisions: Decisions, id: str) -> Criterion | None:
+    """Return a level or an item. A change at the desk holds until the rubric's own is changed."""
+    criterion, change = rubric.criteria.get(id), decisions.get(Subject("", CRITERION, id))
+    if criterion and change and change["was"] == [criterion.points, criterion.says]:
+        return replace(criterion, points=change["points"], says=change["text"])
+    return criterion
 
 
 def refusal_of(text: str, most: float) -> str:
@@ -223,10 +262,12 @@ def build_row(
         doubts=owner.doubts,
         owner_remarks=owner.remarks,
         timing=timing,
+        strangers=owner.strangers,
     )
     for column, typed in decisions.of(entry.key, CELL).items():
         if column not in row.numbers:
             row.texts[column] = typed["text"]
+            row.has_outdated_remarks |= column == REMARKS and _is_outdated(typed, entry, column)
     if not any(mark.refusal for mark in row.numbers.values() if mark is not total):
         total.given = row.sum - row.penalty
     row.holds = [*owner.doubts, *_holds(row, rubric)]
@@ -243,23 +284,56 @@ def _marks(entry: Entry, rubric: Rubric, decisions: Decisions) -> dict[str, Mark
     }
     for column in rubric.by_hand:
         marks[column].is_by_hand = True
+        marks[column].has_levels = column in rubric.schemes and bool(
+            rubric.schemes[column].criteria
+        )
+        _put_at_its_level(marks[column], rubric, decisions)
     for note_id, stored in decisions.of(entry.key, NOTE).items():
-        comment = decisions.get(Subject("", COMMENT, stored["comment"]))
-        if comment and (column := stored["column"]) in marks:
-            note = Note(
-                id=note_id,
-                comment=stored["comment"],
-                text=comment["text"],
-                points=comment["deduction"],
-                deduction=comment["deduction"],
-                anchor=stored["anchor"],
-                line=stored["line"],
-                outdated=_is_outdated(stored, entry, column),
-            )
-            marks[column].notes.append(note)
+        if mark := marks.get(stored["column"]):
+            _add_note(mark, _bare_note(note_id, stored, entry), rubric, decisions)
     for mark in marks.values():
         mark.limit_deductions()
     return marks
+
+
+def _put_at_its_level(mark: Mark, rubric: Rubric, decisions: Decisions) -> None:
+    if mark.typed and (id := mark.typed.get("level")):
+        if (level := criterion_in_force(rubric, decisions, id)) and level.is_level:
+            mark.level = level
+            mark.typed = mark.typed | {"text": figure(level.points)}
+        else:
+            mark.lost.append(id)
+
+
+def _bare_note(id: str, stored: Value, entry: Entry) -> Note:
+    """Return a note without the words and points of its comment or item."""
+    return Note(
+        id=id,
+        comment=stored["comment"],
+        text=stored.get("text", ""),
+        points=0,
+        deduction=0,
+        anchor=stored["anchor"],
+        line=stored["line"],
+        outdated=_is_outdated(stored, entry, stored["column"]),
+        context=stored.get("context", ()),
+        advice=stored.get("advice", ""),
+    )
+
+
+def _add_note(mark: Mark, note: Note, rubric: Rubric, decisions: Decisions) -> None:
+    if not note.comment:
+        mark.notes.append(note)
+    elif comment := decisions.get(Subject("", COMMENT, note.comment)):
+        points = comment["deduction"]
+        mark.notes.append(replace(note, text=comment["text"], points=points, deduction=points))
+    elif (item := criterion_in_force(rubric, decisions, note.comment)) and not item.is_level:
+        is_a_repeat = any(earlier.comment == item.id for earlier in mark.notes)
+        points = 0 if is_a_repeat else item.points
+        note = replace(note, text=item.says, name=item.name, is_a_repeat=is_a_repeat)
+        mark.notes.append(replace(note, points=points, deduction=points))
+    elif not note.comment.isdecimal() and note.comment not in mark.lost:
+        mark.lost.append(note.comment)
 
 
 def _mark(
@@ -318,6 +392,8 @@ def _how_to_learn_the_days(row: Row) -> str:
 
 def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
     yield from (f"{name} {mark.refusal}" for name, mark in row.numbers.items() if mark.refusal)
+    for lost in (id for mark in row.marks.values() for id in mark.lost):
+        yield f"it was given {lost}, which is no longer in the rubric"
     if row.outdated:
         yield f"the work has changed since you marked {', '.join(row.outdated)}"
     if row.total.typed:

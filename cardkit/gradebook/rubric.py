@@ -6,7 +6,8 @@ import math
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from cardkit.checker.suites.kind import MISSES_BUGS
 from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
+from cardkit.gradebook.criteria import Criterion, Scheme, is_a_scheme, require_advice_once, toml_key
 from cardkit.gradebook.lateness import Lateness
 from cardkit.marking.result import Result
 
@@ -24,11 +26,22 @@ STUDENT, TOTAL, REMARKS = "student", "total", "remarks"
 DAYS_LATE, ANSWER, ROW_KEY = "days late", "your decision", "row key"
 _TABLES = ("points", "extra_credit", "by_hand")
 _SWITCHES = ("credit_by_method", "one_bug_costs_once")
+_SLIPS = {
+    r"(^|= *)[“”„‘’]": 'Use straight quotes, as in "Dead code".',
+    r"^\w[^\"'=]* \w[^\"'=]*=": 'A name with a space needs quotes, as in "Dead code".',
+    r"= *\d+,\d": "Write a number with a decimal point, as in 1.5.",
+    r"\{[^}]*$": "All that is between { and } must be on one line.",
+    r"\b(says|advice) *= *\[? *\w": "Words need quotes around them.",
+    r"[\d\"] +(says|advice|off|points) *=": "A comma is missing.",
+}
 
 
 @dataclass(frozen=True)
 class Rubric:
-    """Extra credit counts towards a total, but not towards what the total is out of."""
+    """Extra credit counts towards a total, but not towards what the total is out of.
+
+    `schemes` are those of the `by_hand` columns that have one.
+    """
 
     title: str
     points: dict[str, float]
@@ -37,6 +50,12 @@ class Rubric:
     credit_by_method: bool = False
     one_bug_costs_once: bool = False
     late: Lateness | None = None
+    schemes: dict[str, Scheme] = field(default_factory=dict)
+
+    @cached_property
+    def criteria(self) -> dict[str, Criterion]:
+        """The levels and items of every column, by id."""
+        return {entry.id: entry for scheme in self.schemes.values() for entry in scheme.criteria}
 
     @property
     def exercises(self) -> dict[str, float]:
@@ -104,12 +123,16 @@ class Rubric:
         lines = [f"title = {json.dumps(self.title, ensure_ascii=False)}"]
         lines += [f"{switch} = {json.dumps(getattr(self, switch))}" for switch in _SWITCHES]
         tables = {table: getattr(self, table) for table in _TABLES}
+        if self.schemes:
+            del tables["by_hand"]
         for table, entries in (tables | (self.late.tables() if self.late else {})).items():
             lines += ["", f"[{table}]"]
             for name, value in entries.items():
-                plain = name.isascii() and name.isidentifier()
-                key = name if plain else json.dumps(name, ensure_ascii=False)
-                lines.append(f"{key} = {json.dumps(value) if isinstance(value, str) else value}")
+                text = json.dumps(value) if isinstance(value, str) else value
+                lines.append(f"{toml_key(name)} = {text}")
+        if self.schemes:
+            for name, most in self.by_hand.items():
+                lines += self.schemes.get(name, Scheme(most)).toml(name)
         return "\n".join(lines) + "\n"
 
 
@@ -183,9 +206,20 @@ def parse_rubric(text: str, name: str, course: Course) -> Rubric:
         rubric = _by_milestone(_rubric_from(tomllib.loads(text), Path(name).stem), course)
         _require_known_exercises(rubric, course)
         _require_distinct_columns(rubric)
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"In {name}: {error}{_about_the_line(error, text)}") from None
     except ValueError as error:
         raise UsageError(f"In {name}: {error}") from None
     return rubric
+
+
+def _about_the_line(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """Quote the line that TOML could not read, and name the slip if it is a usual one."""
+    if not (place := re.search(r"at line (\d+)", str(error))):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    causes = (cause for pattern, cause in _SLIPS.items() if re.search(pattern, line))
+    return f"\n  {line}\n{next(causes, '')}".rstrip()
 
 
 def _rubric_from(stored: dict[str, Any], usual_title: str) -> Rubric:
@@ -200,9 +234,20 @@ def _rubric_from(stored: dict[str, Any], usual_title: str) -> Rubric:
     late = None
     if stored.keys() & {"late", "extensions"}:
         late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
-    points, extra, by_hand = (_table(stored.get(table, {}), table) for table in _TABLES)
+    by_hand, schemes = _schemes(stored.get("by_hand", {}))
+    points, extra = (_table(stored.get(table, {}), table) for table in ("points", "extra_credit"))
     title = str(stored.get("title", usual_title))
-    return Rubric(title, points, extra, by_hand, **switches, late=late)
+    return Rubric(title, points, extra, by_hand, **switches, late=late, schemes=schemes)
+
+
+def _schemes(table: Any) -> tuple[dict[str, float], dict[str, Scheme]]:
+    """Return the most that each column of `[by_hand]` can be, and the schemes among them."""
+    entries = table if isinstance(table, dict) else {}
+    schemes = {name: Scheme.parse(name, v) for name, v in entries.items() if is_a_scheme(v)}
+    require_advice_once(schemes.values())
+    maxima = {name: scheme.out_of for name, scheme in schemes.items()}
+    by_hand = _table(table | maxima if maxima else table, "by_hand")
+    return by_hand, {name: s for name, s in schemes.items() if s.criteria or s.advice}
 
 
 def _require_known_exercises(rubric: Rubric, course: Course) -> None:

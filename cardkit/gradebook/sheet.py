@@ -19,7 +19,7 @@ from cardkit.gradebook.rubric import (
     Rubric,
 )
 from cardkit.gradebook.spreadsheets import number_in, write_table
-from cardkit.gradebook.store import SHEET, Store, append_lines, digest, read_lines
+from cardkit.gradebook.store import SHEET, Journal, Store, digest
 
 Cells = dict[str, str]
 FIRST_ROW = 2
@@ -47,8 +47,15 @@ class Sheet:
 
     def __init__(self, store: Store) -> None:
         self._store, self.path = store, store.folder / SHEET
-        self._log = store.private / "issued.jsonl"
-        self.issues = {line["stamp"]: IssuedRow(**line) for line in read_lines(self._log)}
+        self._log = Journal(store.private / "issued.jsonl")
+        self.issues: dict[str, IssuedRow] = {}
+        # Each row that has been written, with its issue. The desk replaces only a few at a time.
+        self._written: dict[str, tuple[Row, IssuedRow]] = {}
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Read the rows that other runs have issued."""
+        self.issues |= {line["stamp"]: IssuedRow(**line) for line in self._log.read_on()}
 
     @property
     def is_as_written(self) -> bool:
@@ -62,13 +69,15 @@ class Sheet:
     def remember(self, issues: Sequence[IssuedRow]) -> None:
         """Save new issues, or what has been taken from old ones."""
         if issues:
-            append_lines(self._log, map(asdict, issues))
+            self.catch_up()
+            self._log.append(map(asdict, issues))
             self.issues |= {issue.stamp: issue for issue in issues}
 
     def write(self, rows: Sequence[Row], rubric: Rubric) -> None:
         """Replace the sheet if it is behind. One that a person has saved is first copied."""
         state = self._store.state
         issues = [self._issue(row, number) for number, row in enumerate(rows)]
+        self._written = {pair[1].key: pair for pair in zip(rows, issues, strict=True)}
         stamps = {issue.key: issue.stamp for issue in issues}
         if stamps == state.sheet and self.is_as_written:
             return
@@ -90,9 +99,12 @@ class Sheet:
 
     def _issue(self, row: Row, number: int) -> IssuedRow:
         """Return the row's last issue if that is still true of it, and else a new one."""
+        last, written = self.latest(row.entry.key), self._written.get(row.entry.key)
+        if last and written and written[0] is row and written[1] is last:
+            return last
         cells = row.texts | {name: mark.cell for name, mark in row.numbers.items()}
         facts = (row.entry.key, cells, row.remarks, row.entry.versions)
-        if (last := self.latest(row.entry.key)) and last == IssuedRow(last.stamp, *facts):
+        if last and last == IssuedRow(last.stamp, *facts):
             return last
         return IssuedRow(ROW_KEY_START + digest([facts, len(self.issues), number]), *facts)
 

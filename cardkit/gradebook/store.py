@@ -152,6 +152,11 @@ class Store:
         stored["results"] = {name: Result(**result) for name, result in stored["results"].items()}
         return StudentRecord(**stored)
 
+    def record_of(self, entry: "Entry") -> StudentRecord:
+        """Return the whole of the work that an entry summarises, even if it has been replaced."""
+        record, version = self.load(entry.key) or entry.record, entry.versions[WHOLE]
+        return record if record.version == version else self.load(entry.key, version) or record
+
     def keep_data(self, data: DataFiles) -> dict[str, str]:
         """Keep a hand-in's data files, each under its digest, and return those."""
         digests = {name: hashlib.sha256(contents).hexdigest() for name, contents in data.items()}
@@ -178,17 +183,22 @@ class Store:
         )
 
 
+class FolderInUseError(UsageError):
+    """Another run of cardkit is holding the results folder."""
+
+
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
+def holding(folder: Path, lock_name: str = "lock", wait: bool = True) -> Iterator[None]:
     """Keep other runs out of a results folder. The system lets go if this one is killed."""
     from filelock import FileLock, Timeout  # A notebook, perhaps in a browser, never needs it.
 
     (folder / ".cardkit").mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".cardkit" / "lock", timeout=_SECONDS_TO_WAIT)
+    lock = FileLock(folder / ".cardkit" / lock_name, timeout=_SECONDS_TO_WAIT if wait else 0)
     try:
         lock.acquire()
     except Timeout:
-        raise UsageError(f"Another run of cardkit is using {folder}. Let it finish.") from None
+        words = f"Another run of cardkit is using {folder}. Let it finish."
+        raise FolderInUseError(words) from None
     try:
         yield
     finally:
@@ -205,23 +215,38 @@ def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
 
 
-def append_lines(path: Path, values: Iterable[dict[str, Any]]) -> None:
-    """Add a line of JSON for each value, and wait until they are on the disk."""
-    with path.open("ab") as file:
-        file.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
-        file.flush()
-        os.fsync(file.fileno())
+class Journal:
+    """A file of JSON lines that only grows. A last line without its end was never saved."""
 
+    def __init__(self, path: Path) -> None:
+        self.path, self._bytes_read = path, 0
 
-def read_lines(path: Path) -> list[dict[str, Any]]:
-    """Read what was appended. A last line without its end was never saved, and is removed."""
-    whole, end, rest = (path.read_bytes() if path.is_file() else b"").rpartition(b"\n")
-    if rest:
-        os.truncate(path, len(whole + end))
-    try:
-        return [json.loads(line) for line in whole.splitlines()]
-    except ValueError:
-        raise _damaged(path) from None
+    def read_on(self) -> list[dict[str, Any]]:
+        """Return the lines that have not been read or written through this object."""
+        if not self.path.is_file():
+            return []
+        with self.path.open("rb") as file:
+            file.seek(self._bytes_read)
+            whole, end, _ = file.read().rpartition(b"\n")
+        try:
+            lines = [json.loads(line) for line in whole.splitlines()]
+        except ValueError:
+            raise _damaged(self.path) from None
+        self._bytes_read += len(whole + end)
+        return lines
+
+    def append(self, values: Iterable[dict[str, Any]]) -> None:
+        """Add lines, and wait until they are on the disk. All earlier ones must have been read."""
+        data = "".join(f"{json.dumps(value)}\n" for value in values).encode()
+        with self.path.open("a+b") as file:
+            file.seek(self._bytes_read)
+            if b"\n" in file.read():
+                raise UsageError(f"{self.path} has just been changed by another run. Try again.")
+            file.truncate(self._bytes_read)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        self._bytes_read += len(data)
 
 
 def _as_stored(record: StudentRecord) -> dict[str, Any]:

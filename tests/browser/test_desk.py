@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.store import Store
 from cardkit.marking.result import Result
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, zipped
@@ -50,6 +51,15 @@ def keys(page, *presses):
         page.keyboard.press(press)
 
 
+def at_once(page, text):
+    """Type with no pause between the keys, however busy the machine is."""
+    page.evaluate(
+        """text => [...text].map((key) => new KeyboardEvent("keydown", {key, bubbles: true}))
+            .forEach((event) => document.body.dispatchEvent(event))""",
+        text,
+    )
+
+
 def fill_in(page, first, second):
     page.keyboard.type(first)
     page.keyboard.press("Tab")
@@ -61,8 +71,15 @@ def saved(page, words):
 
 
 def go(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
+    """Press a key that leads to another page, and wait until that is there."""
+    old = page.locator("body").element_handle()
+    page.keyboard.press(key)
+    page.wait_for_function("old => !old.isConnected", arg=old)
+
+
+def view(page, name):
+    page.locator("header").get_by_role("link", name=name).first.click()
+    expect(page.locator("[aria-current]")).to_contain_text(name)
 
 
 def test_a_class_is_marked_from_the_keyboard(desk, class_):
@@ -73,7 +90,7 @@ def test_a_class_is_marked_from_the_keyboard(desk, class_):
     desk.keyboard.type("What is n?")
     keys(desk, "Tab", "2", "Tab", "s", "Shift+Tab", "Enter")
     saved(desk, "Commented on style")
-    expect(desk.locator("#answer-deal_columns .note")).to_have_text("−2 What is n?")
+    expect(desk.locator("#answer-deal_columns .note")).to_contain_text("−2 What is n?")
     expect(desk.get_by_label("total", exact=True)).to_have_value("9")
 
     go(desk, "j")
@@ -102,20 +119,20 @@ def test_a_class_is_marked_from_the_keyboard(desk, class_):
 
 
 def test_a_mistake_is_treated_at_once_a_comment_reworded_and_a_copy_settled(desk, class_):
-    desk.get_by_role("link", name="Mistakes").click()
+    view(desk, "Mistakes")
     desk.get_by_text("deal_columns: deals blocks").click()
     desk.get_by_role("button", name="Comment on all 2").click()
     desk.get_by_label("Words for the student").fill("Blocks, but tidy")
     desk.get_by_label("Points off").fill("+1")
     desk.get_by_role("button", name="Attach").click()
     expect(desk.locator(".members")).to_have_text("ann: 1 bo: 1")
-    desk.get_by_role("link", name="Comments").click()
+    view(desk, "Rubric")
     desk.locator("main").get_by_label("Points off").fill("+2")
-    desk.get_by_role("link", name="To settle").click()
+    view(desk, "To settle")
     desk.get_by_role("button", name="One student: pat (1) replaces this").click()
     expect(desk.get_by_text("Nothing is waiting.")).to_be_visible()
     assert class_.export_without_style("ann", "bo", "pat") == {"ann": "6", "bo": "6", "pat": "10"}
-    desk.get_by_role("link", name="History").click()
+    view(desk, "History")
     desk.locator("main").get_by_role("button", name="Undo: Settled").click()
     expect(desk.get_by_role("link", name="To settle 2")).to_be_visible()
 
@@ -131,10 +148,7 @@ def test_words_that_go_on_after_enter_undo_nothing_and_an_undo_can_be_redone(des
     saved(desk, "Wrote the remarks")
     keys(desk, "m", "5", "Enter")
     saved(desk, "Set style to 5")
-    # The events are made at once, so that a busy machine puts no pause between them.
-    desk.evaluate("""() => [..."use a loop. But you must"]
-        .map((key) => new KeyboardEvent("keydown", {key, bubbles: true}))
-        .forEach((event) => document.body.dispatchEvent(event))""")
+    at_once(desk, "use a loop. But you must")
     keys(desk, "Escape", "u")
     saved(desk, "Undo: Set style to 5")
     keys(desk, "U")
@@ -159,7 +173,7 @@ def test_points_come_off_the_column_and_the_students_that_the_marker_means(desk,
     keys(desk, "m")
     fill_in(desk, "5", "Only a slip")
     saved(desk, "Set deal_columns to 5")
-    desk.get_by_role("link", name="Mistakes").click()
+    view(desk, "Mistakes")
     desk.get_by_text("deal_columns: deals blocks").click()
     desk.get_by_label("Mark, of 6").fill("2")
     desk.get_by_label("Reason").fill("Our wording misled")
@@ -170,13 +184,10 @@ def test_points_come_off_the_column_and_the_students_that_the_marker_means(desk,
 
 
 def test_keys_that_run_ahead_of_the_page_never_mark_the_student_before(desk, class_):
-    with desk.expect_navigation():
-        desk.evaluate("""() => {
-            for (const key of "jm")
-                document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-            sessionStorage.focused = document.activeElement.tagName;
-        }""")
-    assert desk.evaluate("sessionStorage.focused") == "BODY"
+    at_once(desk, "jm7")
+    expect(desk.get_by_role("heading", level=1)).to_have_text("bo")
+    assert desk.evaluate("document.activeElement.tagName") == "BODY"
+    assert not (class_.out / ".cardkit/decisions.jsonl").exists()
 
 
 def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
@@ -187,7 +198,7 @@ def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
     expect(desk.get_by_role("status")).to_contain_text("changed elsewhere, by TA")
     expect(desk.get_by_role("status")).to_contain_text("You had typed: 9")
     expect(desk.get_by_label("style", exact=True)).to_have_value("3")
-    assert class_.rows["ann"]["style"] == "3"
+    assert class_.export("ann") == {"ann": "7"}
     keys(desk, "m", "9", "0", "Enter")
     expect(desk.get_by_role("status")).to_have_text("Not saved: for style, 90 is above 10.")
     desk.get_by_label("style", exact=True).fill("9")
@@ -204,13 +215,12 @@ def test_a_students_text_never_runs_and_every_view_is_accessible(desk, axe):
     assert desk.evaluate("window.ran") is None
     keys(desk, "c", "x", "Enter")
     saved(desk, "Commented on style")
-    for view in ("Students", "Mistakes", "To settle", "Comments", "History"):
-        with desk.expect_navigation():
-            desk.locator("nav").get_by_role("link", name=view).click()
+    for name in VIEWS.values():
+        view(desk, name)
         desk.evaluate(axe)
         for scheme, width in (("light", 1280), ("dark", 420)):
             desk.emulate_media(color_scheme=scheme)
             desk.set_viewport_size({"width": width, "height": 800})
             found = desk.evaluate("axe.run({iframes: false})")["violations"]
-            assert [(view, one["id"], one["nodes"][0]["html"]) for one in found] == []
+            assert [(name, one["id"], one["nodes"][0]["html"]) for one in found] == []
             assert desk.evaluate("document.documentElement.scrollWidth") <= width

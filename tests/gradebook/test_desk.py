@@ -11,7 +11,7 @@ import pytest
 
 from cardkit.common.usage import UsageError
 from cardkit.gradebook import sheet as sheet_module
-from cardkit.gradebook.desk.actions import OutOfDateError
+from cardkit.gradebook.desk.forms import OutOfDateError
 from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.store import Store
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, zipped
@@ -46,7 +46,9 @@ def test_a_comment_is_reused_and_changes_for_everyone_who_has_it(class_, tab):
     tab.do("mark", "bo", column="style", value=8)
     tab.do("comment", "bo", column="style", comment=1)
     assert [class_.column("style")[who] for who in ("ann", "bo")] == ["8.5", "6.5"]
-    assert "n = len(hand) // 3</pre>" in page(class_.out, "ann")
+    assert re.search(
+        r"// 3<p class=.note[^>]*><strong>−1.5</strong> Say &lt;", page(class_.out, "ann")
+    )
     tab.do("reword", comment=1, text="Name it", deduction=3)
     assert class_.export("ann", "bo") == {"ann": "11", "bo": "9"}
     assert "−3</strong> Name it" in page(class_.out, "bo")
@@ -125,7 +127,7 @@ def test_points_off_come_off_with_or_without_a_minus(class_, tab, typed, mark):
     tab.do("mark", "ann", column="style", value=5)
     tab.do("comment", "ann", column="style", text="Names", deduction=typed)
     assert class_.rows["ann"]["style"] == mark
-    shown = re.search(r'id="deduction-2"[^>]*value="(.*?)"', tab.look(view="comments"))[1]
+    shown = re.search(r'id="deduction-2"[^>]*value="(.*?)"', tab.look(view="rubric"))[1]
     assert tab.do("reword", comment=2, text="Names", deduction=shown) == "Nothing to change"
 
 
@@ -248,7 +250,7 @@ def test_hidden_names_are_nowhere_in_any_page(tab):
     for view in VIEWS:
         html = tab.of("quist7", view=view, hide="1")
         assert not re.search(r"(?i:quist|zelda)|Max\b|\bann\b", html), view
-    assert ">max<" in tab.of("quist7", hide="1")
+    assert ">max<" in (html := tab.of("quist7", hide="1", files="1")) and "Quist" not in html
 
 
 @pytest.mark.slow

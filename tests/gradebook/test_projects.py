@@ -45,7 +45,7 @@ def test_the_hand_in_is_the_assignments_and_is_marked_as_shown(work, capsys, tmp
     others = {"guess.py": "print(1)", "test_guess.py": "import guess", "trick (2).py": ASKS}
     write(work / "exercises", own | others)
     assert run("submit", "--part", "p1", *WHO) == 0
-    assert "65 of 100." in capsys.readouterr().out
+    assert "41 of 100 so far." in capsys.readouterr().out
     with zipfile.ZipFile(path := work / "z7_trick_project.zip") as archive:
         packed = {name: archive.read(name) for name in archive.namelist()}
     printout = packed.pop("printout.html").decode()
@@ -54,7 +54,7 @@ def test_the_hand_in_is_the_assignments_and_is_marked_as_shown(work, capsys, tmp
     assert printout.count("Which column is your card in?") == 4 and "<b>" not in printout
 
     assert run("grade", path, "--out", out := tmp_path_factory.mktemp("out"), "--part", "P1") == 0
-    assert marks(row := sheet(out)["z7"]) == ["30", "30", "0", "5"] and not row["remarks"]
+    assert marks(row := sheet(out)["z7"]) == ["18", "18", "0", "5"] and not row["remarks"]
     assert "<li></li><li># Name: Zoë</li>" in page(out, "z7") and "Its output" in page(out, "z7")
     assert run("quiz", out, "--out", out / "quiz") == 2
 
@@ -92,11 +92,11 @@ def test_a_messy_class(tmp_path):
     download = write(tmp_path, {"submissions.zip": zipped(hand_ins)}) / "submissions.zip"
     assert run("grade", download, "--out", out := tmp_path / "out", "--part", "trick_program") == 0
     rows = {name.split()[0]: row for name, row in sheet(out).items()}
-    asks, blank = ["30", "0", "0", "0"], [""] * 4
+    asks, blank = ["18", "0", "0", "0"], [""] * 4
     assert {name: marks(row) for name, row in rows.items()} == {
         **dict.fromkeys(["ann", "bob", "di"], asks),
         **dict.fromkeys(["cy", "ed", "flo"], blank),
-        "gil": ["30", "30", "40", "5"],
+        "gil": ["18", "18", "24", "5"],
     }
     assert "could be My work/a.py or My work/b.py" in rows["cy"]["remarks"]
     assert "trick.py is not among the files" in rows["ed"]["remarks"]
@@ -140,7 +140,7 @@ def test_the_desk_comments_on_a_programs_line_and_settles_a_blank(tmp_path):
     tab, column = Tab(class_.out), "trick_program.collecting"
     anchor = re.findall(r'data-comments="(\w+-2)"', tab.of("ann", focus=column))[0]
     tab.do("comment", "ann", column=column, text="Nearly", deduction="+4", anchor=anchor)
-    assert "<pre># Name: Zoë</pre>" in page(class_.out, "ann")
+    assert '<li># Name: Zoë<p class="note"' in page(class_.out, "ann")
     assert "Nearly" in tab.look(view="mistakes") and all(tab.look(view=view) for view in VIEWS)
     assert class_.export("ann", "bo") == {"ann": "24"}
     for blank in ("asking", "dealing", "collecting"):

@@ -1,52 +1,36 @@
-"""What a marker can do at the desk. Each action is checked, saved, and published."""
+"""What a marker can do at the desk. Each action is checked, and then saved as one decision."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
-from cardkit.common.text import one_line
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted, listed
 from cardkit.gradebook import edits
-from cardkit.gradebook.decisions import ASIDE, CELL, COMMENT, NOTE, Changes, Subject
-from cardkit.gradebook.desk.listings import line_at
+from cardkit.gradebook.criteria import Criterion
+from cardkit.gradebook.decisions import (
+    ASIDE,
+    CELL,
+    COMMENT,
+    CRITERION,
+    DISMISSED,
+    NOTE,
+    OWNERS,
+    Changes,
+    Subject,
+    Value,
+)
+from cardkit.gradebook.desk.exporting import choose_gradebook, write_export
+from cardkit.gradebook.desk.forms import Form, NoReasonError, OutOfDateError
 from cardkit.gradebook.desk.session import DeskSession, handle
-from cardkit.gradebook.rows import Row, refusal_of
+from cardkit.gradebook.desk.settling import KnownClass
+from cardkit.gradebook.desk.suggestions import Suggestion, open_suggestions
+from cardkit.gradebook.listings import Listings
+from cardkit.gradebook.owners import doubts_about_names
+from cardkit.gradebook.rows import Row, criterion_in_force, refusal_of
 from cardkit.gradebook.rubric import REMARKS
 from cardkit.gradebook.spreadsheets import figure, number_in
 from cardkit.gradebook.store import WHOLE, digest
 
-MAX_TEXT = 2000
-
-
-class OutOfDateError(UsageError):
-    """The page that asked does not show what now stands."""
-
-
-@dataclass(frozen=True)
-class Form:
-    """What a page has sent. Each of `students` is a handle, a colon, and the work's version."""
-
-    fields: Mapping[str, str]
-    students: list[str]
-
-    def __getitem__(self, name: str) -> str:
-        return _within_limit(one_line(self.fields.get(name, "")))
-
-    def lines(self, name: str) -> str:
-        """Return a field that may have several lines."""
-        text = "\n".join(map(one_line, self.fields.get(name, "").splitlines())).strip()
-        return _within_limit(text)
-
-    def number(self, name: str) -> int:
-        """Return a field that the page itself fills in."""
-        return int(self[name]) if self[name].isdecimal() else 0
-
-
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_TEXT:
-        raise UsageError(f"That is longer than {MAX_TEXT:,} characters.")
-    return text
+_EXPORTS = {"choose_gradebook": choose_gradebook, "write_export": write_export}
 
 
 def perform(session: DeskSession, form: Form) -> str:
@@ -59,19 +43,24 @@ def perform(session: DeskSession, form: Form) -> str:
         what = decisions.redo(form.number("action"), via).what
     elif form["do"] in _ACTIONS:
         what, changes = _ACTIONS[form["do"]](session, form)
-        for subject in _bearing_on(session, changes):
-            last = decisions.last_change(subject)
-            if last and last.number > form.number("seen") and last.via != via:
-                raise OutOfDateError(
-                    f"Not saved, because this has just been changed elsewhere, by {last.by}. "
-                    "The page now shows that."
-                )
-        if not decisions.record(what, changes, via):
-            return "Nothing to change"
+        _require_that_it_was_seen(session, changes, form.number("seen"), via)
+        what = what if decisions.record(what, changes, via) else "Nothing to change"
+    elif form["do"] in _EXPORTS:
+        what = _EXPORTS[form["do"]](session, form)
     else:
         raise UsageError("The desk has no such action.")
-    session.publish()
-    return what
+    session.update_rows()
+    return _outcome_of_settling(session, form, what) if form["do"] == "settle" else what
+
+
+def _require_that_it_was_seen(session: DeskSession, changes: Changes, seen: int, via: str) -> None:
+    for subject in _bearing_on(session, changes):
+        last = session.marks.decisions.last_change(subject)
+        if last and last.number > seen and last.via != via:
+            raise OutOfDateError(
+                f"Not saved, because this has just been changed elsewhere, by {last.by}. "
+                "The page now shows that."
+            )
 
 
 def _bearing_on(session: DeskSession, changes: Changes) -> set[Subject]:
@@ -109,7 +98,7 @@ def _mark(session: DeskSession, form: Form) -> tuple[str, Changes]:
     if text and (refusal := refusal_of(text, rows[0].numbers[column].most)):
         raise UsageError(f"Not saved: for {column}, {text} {refusal}.")
     if text and not why and column not in session.marks.rubric.by_hand:
-        raise UsageError(f"Not saved yet: give the student a reason for overruling {column}.")
+        raise NoReasonError(f"Not saved yet: give the student a reason for overruling {column}.")
     is_for_a_group = len(rows) > 1 or form["group"]
     kept = []
     for row in rows:
@@ -161,34 +150,101 @@ def _comment(session: DeskSession, form: Form) -> tuple[str, Changes]:
     else:
         column = _column_for(session, comment, column)
     for row in rows:
-        anchor, line = form["anchor"], ""
-        if anchor:
-            line = line_at(session.marks.store.load(row.entry.key) or row.entry.record, anchor)
-        note = {"comment": comment, "column": column, "anchor": anchor, "line": line}
-        subject = Subject(row.entry.key, NOTE, digest([comment, column, anchor]))
-        changes[subject] = note | edits.about(row.entry.versions, column)
+        changes |= _note(session, row, column, comment, form["anchor"])
     return f"Commented on {column}", changes
 
 
-def columns_of_comments(session: DeskSession) -> dict[str, list[str]]:
-    """Return the columns of the rubric that each stored comment has been made for."""
-    decisions, columns = session.marks.decisions, defaultdict[str, set[str]](set)
-    for action in decisions.actions:
-        for subject, note in action.changes.items():
-            if subject.kind == NOTE and note and action.number not in decisions.undone:
-                columns[note["comment"]].add(note["column"])
-    known = session.marks.rubric.columns.keys()
-    return {comment: sorted(names & known) for comment, names in columns.items()}
+def _note(
+    session: DeskSession, row: Row, column: str, comment: str, anchor: str, **more: str
+) -> Changes:
+    """Return the decision that gives a student a comment or an item, perhaps on a line."""
+    place: Value = {"anchor": "", "line": ""}
+    if anchor:
+        place = _listings(session, row).about(anchor)
+    subject = Subject(row.entry.key, NOTE, more.pop("id", digest([comment, column, anchor])))
+    note = {"comment": comment, "column": column, **place, **more}
+    return {subject: note | edits.about(row.entry.versions, column)}
+
+
+def _listings(session: DeskSession, row: Row) -> Listings:
+    return Listings(session.marks.store.record_of(row.entry))
+
+
+def columns_of(session: DeskSession, comment: str) -> list[str]:
+    """Return the columns of the rubric that a stored comment has been made for."""
+    used = +session.marks.decisions.columns[comment]
+    return sorted(used.keys() & session.marks.rubric.columns.keys())
 
 
 def _column_for(session: DeskSession, comment: str, shown: str) -> str:
     """A comment that is used again goes to its own column, whichever the dialog shows."""
-    own = columns_of_comments(session).get(comment) or [shown]
+    own = columns_of(session, comment) or [shown]
     if shown in own:
         return shown
     if len(own) > 1:
         raise UsageError(f"Not saved: that comment is for {listed(own, 'or')}. Choose the column.")
     return own[0]
+
+
+def _criterion(session: DeskSession, form: Form) -> Criterion:
+    marks = session.marks
+    if not (criterion := criterion_in_force(marks.rubric, marks.decisions, form["criterion"])):
+        raise OutOfDateError("Not saved, because the rubric no longer has that.")
+    return criterion
+
+
+def _apply(session: DeskSession, form: Form) -> tuple[str, Changes]:
+    """A level takes the place of another, or of a typed mark. Items come off either."""
+    row, criterion = _rows(session, form)[0], _criterion(session, form)
+    column, what = criterion.column, f"{criterion.column}: {criterion.name}"
+    if not criterion.is_level:
+        return what, _note(session, row, column, criterion.id, form["anchor"])
+    level = {"level": criterion.id, "text": figure(criterion.points), "less": 0, "why": ""}
+    cell = Subject(row.entry.key, CELL, column)
+    return what, {cell: level | edits.about(row.entry.versions, column)}
+
+
+def _withdraw(session: DeskSession, form: Form) -> tuple[str, Changes]:
+    """Take a level or an item from one student, from every line that it is on."""
+    key, uses = _rows(session, form)[0].entry.key, session.marks.decisions.uses[form["criterion"]]
+    known = session.marks.rubric.criteria.get(form["criterion"])
+    what = f"Took off {known.name if known else form['criterion']}"
+    return what, dict.fromkeys(use for use in uses if use.key == key)
+
+
+def _revise(session: DeskSession, form: Form) -> tuple[str, Changes]:
+    """Change a level or an item for everyone."""
+    rubric = session.marks.rubric
+    original, points = rubric.criteria[_criterion(session, form).id], form["points"]
+    points = points if original.is_level else points.lstrip("-−")
+    if refusal := refusal_of(points, rubric.by_hand[original.column]):
+        raise UsageError(f"Not saved: for {original.name}, {points or 'nothing'} {refusal}.")
+    if not form["text"]:
+        raise UsageError("Not saved: the student needs some words.")
+    new, was = [number_in(points), form["text"]], [original.points, original.says]
+    change = None if new == was else {"points": new[0], "text": new[1], "was": was}
+    return f"Changed {original.name}", {Subject("", CRITERION, original.id): change}
+
+
+def _suggestion(session: DeskSession, form: Form) -> tuple[Row, Suggestion]:
+    row = _rows(session, form)[0]
+    for suggestion in open_suggestions(session.marks, row, _listings(session, row)):
+        if suggestion.id == form["suggestion"]:
+            return row, suggestion
+    raise OutOfDateError("That suggestion has been dealt with already.")
+
+
+def _accept(session: DeskSession, form: Form) -> tuple[str, Changes]:
+    row, (id, advice, line, column, item) = _suggestion(session, form)
+    words = {"text": f"{advice.title}.", "advice": advice.words}
+    changes = _note(session, row, column, item.id if item else "", line.anchor, id=id, **words)
+    return f"Accepted: {advice.title}", changes
+
+
+def _dismiss(session: DeskSession, form: Form) -> tuple[str, Changes]:
+    row, suggestion = _suggestion(session, form)
+    subject = Subject(row.entry.key, DISMISSED, suggestion.id)
+    return f"Dismissed: {suggestion.advice.title}", {subject: {"kind": suggestion.advice.id}}
 
 
 def _detach(session: DeskSession, form: Form) -> tuple[str, Changes]:
@@ -202,17 +258,35 @@ def _reword(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _delete(session: DeskSession, form: Form) -> tuple[str, Changes]:
-    subjects = [Subject("", COMMENT, form["comment"]), *_notes_of(session, form["comment"])]
-    return "Deleted a comment", dict.fromkeys(subjects)
+    """Take a comment from everyone, or a level or an item that the rubric no longer has."""
+    uses = sorted(session.marks.decisions.uses[form["comment"]])
+    return "Deleted a comment", dict.fromkeys([Subject("", COMMENT, form["comment"]), *uses])
 
 
 def _settle(session: DeskSession, form: Form) -> tuple[str, Changes]:
     row, answer = _rows(session, form)[0], form["choice"] or form["value"]
     parts = session.rows, session.marks.decisions, row.entry.versions
     try:
-        return "Settled", edits.settle(row, answer, *parts)
+        changes = edits.settle(row, answer, *parts)
     except UsageError as why:
         raise UsageError(f"Not saved: {why}.") from None
+    subject, known = Subject(row.entry.key, OWNERS), KnownClass(session.marks)
+    names = (changes.get(subject) or {}).get("names", ())
+    if known.people and (doubts := doubts_about_names(names, known.people)):
+        raise UsageError(f"Not saved: going by {known.source}, {doubts[0]}.")
+    return "Settled", changes
+
+
+def _outcome_of_settling(session: DeskSession, form: Form, what: str) -> str:
+    """An answer may leave a doubt, or name someone whom there is no list to look up in."""
+    if not (row := session.rows.get(form.students[0].partition(":")[0])):
+        return what
+    known = KnownClass(session.marks)
+    if doubts := known.doubts(row):
+        return f"It is not settled yet: {doubts[0]}"
+    if row.given_to and not known.people:
+        return f"Gave it to {listed(row.given_to, 'and')}. There is no class list to check that by"
+    return what
 
 
 def _confirm(session: DeskSession, form: Form) -> tuple[str, Changes]:
@@ -225,21 +299,20 @@ def _restore(session: DeskSession, form: Form) -> tuple[str, Changes]:
     return "Brought back", {Subject(key, ASIDE): None for key in keys}
 
 
-def _notes_of(session: DeskSession, comment: str) -> list[Subject]:
-    notes = session.marks.decisions.everything(NOTE)
-    return [subject for subject, note in notes.items() if note["comment"] == comment]
-
-
 def _require_unused_comments(session: DeskSession, number: int) -> None:
     """Undoing a comment's first use would take it from everyone who has had it since."""
     for action in session.marks.decisions.actions[number - 1 : number]:
         for subject in action.changes:
             made_here = subject.kind == COMMENT and subject.name == str(number)
-            if made_here and set(_notes_of(session, subject.name)) - action.changes.keys():
+            if made_here and session.marks.decisions.uses[subject.name] - action.changes.keys():
                 raise UsageError("Others have that comment too by now. Take it off instead.")
 
 
 _ACTIONS: dict[str, Callable[[DeskSession, Form], tuple[str, Changes]]] = {
     action.__name__.lstrip("_"): action
-    for action in (_mark, _remark, _comment, _detach, _reword, _delete, _settle, _confirm, _restore)
+    for action in (
+        *(_mark, _remark, _comment, _detach, _reword, _delete),
+        *(_apply, _withdraw, _revise, _accept, _dismiss),
+        *(_settle, _confirm, _restore),
+    )
 }

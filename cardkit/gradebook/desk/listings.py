@@ -1,77 +1,93 @@
-"""A student's code as the desk shows it: in lines to comment on, and with names hidden."""
+"""A student's code as the desk shows it: in colour, with its outline, and with what has changed."""
 
+import ast
 import difflib
-import re
+import warnings
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from cardkit.common.usage import UsageError
-from cardkit.gradebook.rows import Row
-from cardkit.gradebook.store import StudentRecord, digest
-
-_BLANK = "▒▒▒"
-_COMMENT_OR_STRING = re.compile(r"#.*|(\"\"\"|''')(?s:.*?)\1|([\"'])[^\"'\n]*\2")
-_BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
+from cardkit.gradebook.store import StudentRecord
 
 MAX_LINES = 2000
-_MAX_COLOURED, _MAX_QUOTED = 20_000, 200
+_MAX_COLOURED = 40_000
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
-
-class Hider:
-    """Knows the names from the file, the readme and the class list. Without a row it hides none."""
-
-    def __init__(self, row: Row | None) -> None:
-        self._names = None
-        if row:
-            entry, readme = row.entry, row.entry.readme
-            names = [entry.label, entry.record.id, readme.name, readme.username, readme.partner]
-            names += [name for person in row.people for name in (person.name, *person.logins)]
-            # A short number is more likely to be a card than an id.
-            words = set(re.findall(r"(?!\d{1,4}(?![^\W_]))[^\W_]{2,}", " ".join(names)))
-            if words:
-                self._names = re.compile(rf"(?<![^\W_])({'|'.join(words)})(?![^\W_])", re.I)
-
-    def text(self, text: str) -> str:
-        """Hide the names anywhere."""
-        return self._names.sub(_BLANK, text) if self._names else text
-
-    def code(self, code: str) -> str:
-        """Hide them in comments and strings only, since a student may be called Max."""
-        return _COMMENT_OR_STRING.sub(self._found, code) if self._names else code
-
-    def html(self, html: str) -> str:
-        """Hide them outside the tags."""
-        return _BETWEEN_TAGS.sub(self._found, html) if self._names else html
-
-    def _found(self, found: re.Match[str]) -> str:
-        return self.text(found[0])
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def lines_of(source: str, shown: str) -> Iterator[tuple[str, Markup]]:
-    """Yield each line's anchor and HTML. `shown` is the source with any names hidden."""
-    shown, name = shown.replace("\r", " ").rstrip("\n"), digest(source)
-    if len(shown) > _MAX_COLOURED:
-        lines = [Markup.escape(line) for line in shown.split("\n")]
-    else:
-        lines = list(map(Markup, highlight(shown, _LEXER, _FORMATTER).split("\n")[:-1]))
-    yield from ((f"{name}-{number}", line) for number, line in enumerate(lines[:MAX_LINES], 1))
-    if len(lines) > MAX_LINES:
-        yield f"{name}-{MAX_LINES + 1}", Markup("… The feedback page has the rest.")
+class OutlineEntry(NamedTuple):
+    """A function, a class or a method. Without a `name` it is the work outside all of those.
+
+    `length` counts lines of code: not blank ones, comments or docstrings. A class has none.
+    """
+
+    name: str
+    line: int
+    length: int
+    is_a_method: bool = False
 
 
-def line_at(record: StudentRecord, anchor: str) -> str:
-    """Return the line that an anchor stands for."""
-    name, _, number = anchor.partition("-")
-    for source in (*(result.code for result in record.results.values()), *_code(record)):
-        lines = dict(enumerate(source.split("\n"), 1)) if digest(source) == name else {}
-        if number.isdecimal() and int(number) in lines:
-            return lines[int(number)].strip()[:_MAX_QUOTED]
-    raise UsageError("Not saved: that line is not in this hand-in.")
+@lru_cache(maxsize=200)
+def coloured(code: str) -> list[Markup]:
+    """Return the HTML of each line, up to MAX_LINES."""
+    code = code.replace("\r", " ").rstrip("\n")
+    if len(code) > _MAX_COLOURED:
+        return [Markup.escape(line) for line in code.split("\n")[:MAX_LINES]]
+    return list(map(Markup, highlight(code, _LEXER, _FORMATTER).split("\n")[:-1][:MAX_LINES]))
+
+
+@lru_cache(maxsize=20)
+def outline_of(program: str) -> list[OutlineEntry]:
+    """Return the parts of a program in order, or nothing if Python cannot read it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(program)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    texts = enumerate(map(str.strip, program.split("\n")), start=1)
+    code = {number for number, text in texts if text and not text.startswith("#")}
+    code -= {number for node in ast.walk(tree) if _is_a_text(node) for number in _span(node)}
+    entries = list(_definitions(tree.body, code, are_methods=False))
+    loose = [number for node in tree.body if _is_work(node) for number in _span(node)]
+    if loose := sorted(code.intersection(loose)):
+        entries.append(OutlineEntry("", loose[0], len(loose)))
+    return entries
+
+
+def _definitions(body: list[ast.stmt], code: set[int], are_methods: bool) -> Iterator[OutlineEntry]:
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield OutlineEntry(node.name, node.lineno, 0, are_methods)
+            yield from _definitions(node.body, code, are_methods=True)
+        elif isinstance(node, _Definition):
+            length = len(code.intersection(_span(node)))
+            yield OutlineEntry(node.name, node.lineno, length, are_methods)
+
+
+def _is_work(node: ast.stmt) -> bool:
+    """Whether a statement at the top does more than import, define, or start the main function."""
+    match node:
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return not name[0].isupper()
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__")), body=body):
+            return any(map(_is_work, body))
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=[])):
+            return name in ("print", "input")
+    return not isinstance(node, _Definition | ast.Import | ast.ImportFrom)
+
+
+def _is_a_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _span(node: ast.AST) -> range:
+    return range(vars(node)["lineno"], vars(node)["end_lineno"] + 1)
 
 
 def changes_between(earlier: StudentRecord, later: StudentRecord) -> str:
@@ -83,7 +99,3 @@ def changes_between(earlier: StudentRecord, later: StudentRecord) -> str:
     lines = [text.split("\n")[: 2 * MAX_LINES] for text in (old, new)]
     found = list(difflib.unified_diff(lines[0], lines[1], n=2, lineterm=""))[3:MAX_LINES]
     return "\n".join("…" if line.startswith("@@") else line for line in found)
-
-
-def _code(record: StudentRecord) -> Iterator[str]:
-    return (text for file in record.documents for kind, text in file.cells if kind == "code")

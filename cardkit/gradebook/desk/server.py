@@ -3,6 +3,8 @@
 import asyncio
 import secrets
 import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,12 +14,16 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.desk.actions import Form, OutOfDateError, perform
+from cardkit.gradebook.desk.actions import perform
+from cardkit.gradebook.desk.forms import Form, NoReasonError, OutOfDateError
 from cardkit.gradebook.desk.session import DeskSession
 from cardkit.gradebook.desk.views import DeskPage
 
 _HOST = "127.0.0.1"
-_MAX_BODY = 2_000_000
+_MAX_BODY = 50_000_000  # A gradebook comes in one.
+# In seconds: the pause after which the desk reads the next student's code, the one after which it
+# writes the sheet and the pages, and how long it goes on with those before it looks for a request.
+_READ_AHEAD, _WRITE_UP, _STINT = 0.15, 1.5, 0.03
 _KINDS = {"css": "text/css", "js": "text/javascript"}
 # A verdict's frame inherits this, and is sandboxed as well.
 _POLICY = (
@@ -29,15 +35,48 @@ _POLICY = (
 def open_desk(folder: Path, marker: str, port: int | None, browser: bool) -> None:
     """Serve until Ctrl-C."""
     session = DeskSession(folder, marker)
-    with session.held():  # A folder that cannot be read is refused here, and not in the browser.
-        pass
-    asyncio.run(_serve(session, port or 0, browser))
+    try:
+        asyncio.run(_serve(session, port or 0, browser))
+    finally:
+        with session.held():
+            session.write_up()
+
+
+class _Chores:
+    """Does what can wait, in the pauses between requests."""
+
+    def __init__(self, session: DeskSession) -> None:
+        self._session = session
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+
+    def after(self, page: DeskPage | None = None) -> None:
+        """Begin to wait afresh, now that a request has been answered."""
+        self._set("write", _WRITE_UP, self._write_up)
+        if page:
+            self._set("read", _READ_AHEAD, page.prepare_the_next)
+
+    def _set(self, chore: str, seconds: float, function: Callable[[], None]) -> None:
+        if earlier := self._timers.get(chore):
+            earlier.cancel()
+        self._timers[chore] = asyncio.get_running_loop().call_later(seconds, function)
+
+    def _write_up(self) -> None:
+        session, pause = self._session, _WRITE_UP
+        if session.is_written_up:
+            return
+        with suppress(UsageError, OSError), session.held():  # The next request reports any trouble.
+            session.write_up(_STINT)
+            pause = _WRITE_UP if session.is_a_guest or session.trouble else _STINT / 3
+        self._set("write", pause, self._write_up)
 
 
 async def _serve(session: DeskSession, port: int, browser: bool) -> None:
-    token = secrets.token_hex(24)
-    routes = [("/", _Desk), (r"/desk\.(css|js)", _Static)]
-    application = Application(routes, session=session, token=token, log_function=lambda _: None)
+    token, chores = secrets.token_hex(24), _Chores(session)
+    routes = [("/", _Desk), (r"/desk\.(css|js)", _Static), (r"/exported/(.+)", _Exported)]
+    application = Application(
+        routes, session=session, chores=chores, token=token, log_function=lambda _: None
+    )
+    chores.after()
     try:
         sockets = bind_sockets(port, _HOST)
     except OSError as error:
@@ -69,13 +108,25 @@ class _Static(_Guarded):
         self.write(files(__package__).joinpath("static", f"desk.{kind}").read_bytes())
 
 
+class _Exported(_Guarded):
+    def get(self, name: str) -> None:
+        *_, paths = self.settings["session"].exported or [()]
+        path = next((path for path in paths if path.name == name and path.is_file()), None)
+        if not path:
+            raise HTTPError(404)
+        self.set_header("Content-Type", "application/octet-stream")
+        self.set_header("Content-Disposition", f'attachment; filename="{name}"')
+        self.write(path.read_bytes())
+
+
 class _Desk(_Guarded):
     def get(self) -> None:
         session = self.settings["session"]
         query = {name: self.get_query_argument(name) for name in self.request.query_arguments}
         try:
             with session.held():
-                html = DeskPage(session, query).html()
+                html = (page := DeskPage(session, query)).html()
+            self.settings["chores"].after(page)
         except (UsageError, OSError) as why:
             self.set_status(503)
             html = (
@@ -93,4 +144,5 @@ class _Desk(_Guarded):
                 )
         except (UsageError, OSError) as why:
             self.set_status(409 if isinstance(why, OutOfDateError) else 400)
-            self.write({"said": str(why)})
+            self.write({"said": str(why), "needs": "why" if isinstance(why, NoReasonError) else ""})
+        self.settings["chores"].after()

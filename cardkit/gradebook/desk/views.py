@@ -1,33 +1,43 @@
-"""The desk's pages."""
+"""The desk's pages. Each of the VIEWS has a template, and a method that gives it its values."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, PackageLoader
 
+from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.gradebook import pages
-from cardkit.gradebook.decisions import COMMENT, NOTE, Action, Subject
-from cardkit.gradebook.desk.actions import MAX_TEXT, columns_of_comments, has_own_mark
-from cardkit.gradebook.desk.listings import Hider, changes_between, lines_of
+from cardkit.gradebook.anonymity import Hider
+from cardkit.gradebook.criteria import MAX_TEXT
+from cardkit.gradebook.decisions import COMMENT, CRITERION, NOTE, Action, Subject
+from cardkit.gradebook.desk import class_table
+from cardkit.gradebook.desk.actions import columns_of, has_own_mark
+from cardkit.gradebook.desk.class_table import Selection
 from cardkit.gradebook.desk.session import DeskSession, handle
+from cardkit.gradebook.desk.settling import KnownClass
+from cardkit.gradebook.desk.work import Work, keyed_criteria
+from cardkit.gradebook.export import Destination, ExportPlan
 from cardkit.gradebook.identity import namesakes
+from cardkit.gradebook.lms import SYSTEMS
 from cardkit.gradebook.reports import group_failures
 from cardkit.gradebook.results_folder import about_the_deadline
 from cardkit.gradebook.rows import Row, typed_remarks
-from cardkit.gradebook.store import WHOLE, StudentRecord, digest
-from cardkit.gradebook.student_text import Writing
+from cardkit.gradebook.store import WHOLE
 
 VIEWS = {
-    "work": "Students",
+    "work": "Mark",
+    "preview": "Student's page",
+    "class": "Class",
     "mistakes": "Mistakes",
     "settle": "To settle",
-    "comments": "Comments",
+    "rubric": "Rubric",
     "history": "History",
+    "export": "Export",
 }
+_ABOUT_ONE_STUDENT = ("work", "preview")
+_HANDED_ON = ("token", "hide", "view", "focus", "student", "sort", "show", "find")
 _ACTIONS_SHOWN = 200
 _TEMPLATES = pages.TEMPLATES.overlay(
     loader=ChoiceLoader([PackageLoader(__package__), PackageLoader(pages.__package__)])
@@ -39,51 +49,61 @@ class DeskPage:
 
     def __init__(self, session: DeskSession, query: Mapping[str, str]) -> None:
         self.session, self.marks, self.rubric = session, session.marks, session.marks.rubric
-        self.hidden = bool(query.get("hide"))
+        self.query, self.hidden = query, bool(query.get("hide"))
         self.view = query["view"] if query.get("view") in VIEWS else "work"
+        if self.view in _ABOUT_ONE_STUDENT and not session.rows:
+            self.view = "settle"
         self.focus = query["focus"] if query.get("focus") in self.rubric.columns else ""
-        self.order = sorted(session.rows) if self.hidden else list(session.rows)
-        self._numbers = {student: number for number, student in enumerate(self.order, start=1)}
-        self.student = query.get("student", "")
+        chosen = {name: query.get(name, "") for name in ("sort", "show", "find")}
+        self.selection, self.student = Selection(self.hidden, **chosen), query.get("student", "")
+        self.order = self.selection.order(session, afresh=self.view == "class")
+        is_left_out = self.student in session.rows and self.student not in self.order
+        if self.view in _ABOUT_ONE_STUDENT and (is_left_out or not self.order):
+            self.selection, chosen = Selection(self.hidden), {}
+            self.order = self.selection.order(session)
         if self.student not in session.rows:
-            self.student = self.order[0] if self.order else ""
-        self._query = {name: query.get(name, "") for name in ("token", "hide")}
-        self._query |= {"view": self.view, "focus": self.focus, "student": self.student}
-
-    @property
-    def work(self) -> str:
-        """What changes when any hand-in does, so that the page is then drawn afresh."""
-        return digest([row.entry.versions for row in self.session.rows.values()])
+            self.student = next(iter(self.order), "")
+        self._kept = {name: query.get(name, "") for name in ("token", "hide")} | chosen
+        self._kept |= {"view": self.view, "focus": self.focus, "student": self.student}
+        # The rest of the address, which no link hands on.
+        self.passing = {name: v for name, v in query.items() if name not in _HANDED_ON}
 
     def html(self) -> str:
         """Render the page."""
-        view = self.view if self.student or self.view != "work" else "settle"
         values = {
             "page": self,
             "rubric": self.rubric,
             "VIEWS": VIEWS,
             "MAX_TEXT": MAX_TEXT,
-            "held": [row for row in self.session.rows.values() if row.holds],
             "to_undo": self._to_undo(),
             "to_redo": self._to_redo(),
             "bank": self._bank(),
         }
-        return _TEMPLATES.get_template(f"{view}.html").render(values | getattr(self, f"_{view}")())
+        values |= getattr(self, f"_{self.view}")()
+        return _TEMPLATES.get_template(f"{self.view}.html").render(values)
+
+    def prepare_the_next(self) -> None:
+        """Read the code of those who are likely to be opened next, so that they come at once."""
+        if self.view != "work":
+            return
+        for student in {self.neighbour(1), self.next_to_mark()} & self.session.rows.keys():
+            row = self.session.rows[student]
+            work = Work(self.marks, row, self.hider(row), self.focus)
+            for listing in (*work.listings.programs.values(), *work.listings.answers.values()):
+                work.lines(listing)
 
     def link(self, **changes: str) -> str:
         """Return the address of this page, with some of it changed."""
-        return "?" + urlencode(
-            {name: value for name, value in (self._query | changes).items() if value}
-        )
+        return "?" + urlencode({name: v for name, v in (self._kept | changes).items() if v})
 
     def link_to(self, row: Row, **changes: str) -> str:
-        """Return the address of a student's work."""
-        return self.link(view="work", student=handle(row.entry.key), **changes)
+        """Return the address of a student's work, or of another view of them."""
+        return self.link(**{"view": "work", "student": handle(row.entry.key), **changes})
 
     def name(self, key: str) -> str:
         """Return what to call a hand-in."""
         if self.hidden:
-            return f"Student {self._numbers.get(handle(key), '(set aside)')}"
+            return f"Student {self.session.numbers.get(handle(key), '(set aside)')}"
         return self.marks.store.state.labels.get(key, "")
 
     def ticket(self, row: Row) -> str:
@@ -99,30 +119,40 @@ class DeskPage:
         keys = sorted(self.marks.decisions.original(action).keys)
         return counted(len(keys), "student") if len(keys) > 2 else ", ".join(map(self.name, keys))
 
-    def is_done(self, row: Row) -> bool:
-        """Whether nothing here waits for a marker."""
-        waiting = row.waiting(self.rubric)
-        return not row.holds and not (self.focus in waiting if self.focus else waiting)
-
     def has_own_mark(self, row: Row, column: str) -> bool:
         """Whether overruling a whole group would replace a mark that is this student's own."""
         return has_own_mark(self.session, row, column)
+
+    def students_with(self, id: str) -> int:
+        """Count those who have a comment, a level or an item."""
+        keys = {use.key for use in self.marks.decisions.uses.get(id, ())}
+        return sum(handle(key) in self.session.rows for key in keys)
+
+    def neighbour(self, step: int) -> str:
+        """Return the student who is so many places on."""
+        return list(self.order)[(self.order[self.student] - 1 + step) % len(self.order)]
+
+    def next_to_mark(self) -> str:
+        """Return the next student for whom something waits, in the column that is in focus."""
+        students, place, rows = list(self.order), self.order[self.student], self.session.rows
+        onwards = [*students[place:], *students[: place - 1]]
+        for student in filter(self.session.unfinished.__contains__, onwards):
+            row = rows[student]
+            if row.holds or not self.focus or self.focus in row.waiting(self.rubric):
+                return student
+        return ""
 
     def _within_reach(self) -> list[Action]:
         """Return the marker's actions that Undo and Redo may touch here, the latest first.
 
         Beside a student's work, those are about that student alone. Elsewhere it is the last one.
         """
-        decisions = self.marks.decisions
-        own = [
-            action
-            for action in reversed(decisions.actions)
-            if action.by == decisions.marker and action.via.startswith("desk")
-        ]
-        if self.view == "work" and self.student:
-            key = self.session.rows[self.student].entry.key
-            return [action for action in own if decisions.original(action).keys == {key}]
-        return own[:1]
+        decisions, is_one = self.marks.decisions, self.view in _ABOUT_ONE_STUDENT
+        actions = decisions.actions
+        if is_one:
+            actions = decisions.about.get(self.session.rows[self.student].entry.key, [])
+        own = [a for a in actions[::-1] if a.by == decisions.marker and a.via.startswith("desk")]
+        return own if is_one else own[:1]
 
     def _to_undo(self) -> Action | None:
         decisions = self.marks.decisions
@@ -134,86 +164,74 @@ class DeskPage:
 
     def _bank(self) -> list[dict[str, Any]]:
         """Return the comments, the most used first."""
-        notes, columns = self.marks.decisions.everything(NOTE), columns_of_comments(self.session)
-        uses = Counter(comment for _, comment in {(s.key, n["comment"]) for s, n in notes.items()})
-        stored = self.marks.decisions.of("", COMMENT)
+        decisions = self.marks.decisions
+        stored = decisions.of("", COMMENT)
         return [
-            stored[name] | {"id": name, "uses": uses[name], "columns": columns.get(name, [])}
-            for name in sorted(stored, key=lambda name: (-uses[name], int(name)))
+            stored[id] | {"id": id, "columns": columns_of(self.session, id)}
+            for id in sorted(stored, key=lambda id: (-len(decisions.uses[id]), int(id)))
         ]
 
     def _work(self) -> dict[str, Any]:
-        rows, store = self.session.rows, self.marks.store
-        row, place = rows[self.student], self.order.index(self.student)
-        record, hider = store.load(row.entry.key) or row.entry.record, self.hider(row)
-        onwards = [*self.order[place + 1 :], *self.order[:place]]
-        parts = ["", *self.rubric.columns]
-        earlier = self._work_that_was_marked(row)
+        row, parts = self.session.rows[self.student], ["", *self.rubric.columns]
+        hider = self.hider(row)
         return {
             "row": row,
-            "record": record,
+            "work": Work(self.marks, row, hider, self.focus),
             "hider": hider,
-            "lines": lambda source: lines_of(source, hider.code(source)),
-            "notes": [note for mark in row.marks.values() for note in mark.notes],
             "remarks": typed_remarks(row),
-            "facts": self._facts(row),
-            "writings": self._writings(record, hider),
-            "changes": earlier and hider.text(changes_between(earlier, record)),
-            "place": place + 1,
-            "everyone": [rows[student] for student in self.order],
-            "neighbours": [self.order[(place + step) % len(rows)] for step in (-1, 1)],
-            "undone": next((student for student in onwards if not self.is_done(rows[student])), ""),
+            "criteria": keyed_criteria(self.marks),
             "parts": [parts[(parts.index(self.focus) + step) % len(parts)] for step in (-1, 1)],
         }
 
-    def _work_that_was_marked(self, row: Row) -> StudentRecord | None:
-        """Return the earlier version of the work, if a decision was made on one."""
-        marks, notes = row.numbers.values(), self.marks.decisions.of(row.entry.key, NOTE)
-        outdated = [mark.typed for mark in marks if mark.typed and mark.typed_is_outdated]
-        outdated += [notes[note.id] for mark in marks for note in mark.notes if note.outdated]
-        return self.marks.store.load(row.entry.key, outdated[0]["work"]) if outdated else None
+    def _preview(self) -> dict[str, Any]:
+        row = self.session.rows[self.student]
+        return {"row": row, "feedback": self.hider(row).html(self.marks.reports.page(row))}
 
-    def _facts(self, row: Row) -> list[str]:
-        """Return the remarks that need no decision. Those about the owner may hold a name."""
-        left_out = [*row.holds, *(row.owner_remarks if self.hidden else ())]
-        hider = self.hider(row)
-        return [hider.text(remark) for remark in row.remarks if remark not in left_out]
-
-    def _writings(self, record: StudentRecord, hider: Hider) -> list[tuple[str, Writing]]:
-        if self.focus in self.rubric.exercises:
-            return []
-        return [
-            (place, replace(cell, text=hider.text(cell.text), heading=hider.text(cell.heading)))
-            for place, cell in self.marks.reports.writings(record)
-        ]
+    def _class(self) -> dict[str, Any]:
+        return {"table": class_table, "criteria": keyed_criteria(self.marks)}
 
     def _mistakes(self) -> dict[str, Any]:
-        found = group_failures((self.session.rows[student] for student in self.order), self.rubric)
+        everyone = Selection(self.hidden).order(self.session)
+        found = group_failures(map(self.session.rows.__getitem__, everyone), self.rubric)
         if self.focus in self.rubric.exercises:
             found = [failure for failure in found if failure.exercise == self.focus]
         return {"failures": [(group, *self.marks.reports.example(group)) for group in found]}
 
     def _settle(self) -> dict[str, Any]:
-        marks, rows = self.marks, {row.entry.key: row for row in self.session.rows.values()}
+        marks, rows, known = self.marks, self.session.rows_by_key(), KnownClass(self.marks)
         aside = [(entry, why) for entry in marks.entries.values() if (why := marks.aside(entry))]
+        asked = self.session.rows.get(self.query.get("whose", ""))
+        waiting = [
+            row for row in rows.values() if row.holds or known.doubts(row) or known.strangers(row)
+        ]
         return {
+            "known": known,
+            "asked": asked,
+            "waiting": [asked] if asked else waiting,
             "rivals": namesakes(row.entry for row in rows.values()),
             "aside": [(handle(entry.key), entry.label, why["why"]) for entry, why in aside],
             "missing": marks.missing(rows),
             "warnings": list(about_the_deadline(marks, rows)),
         }
 
-    def _comments(self) -> dict[str, Any]:
-        return {}
+    def _rubric(self) -> dict[str, Any]:
+        marks = (mark for row in self.session.rows.values() for mark in row.marks.values())
+        lost = sorted({id for mark in marks for id in mark.lost})
+        return {"criteria": keyed_criteria(self.marks), "lost": lost, "HAS": class_table.HAS}
+
+    def _export(self) -> dict[str, Any]:
+        destination, plan, refusal = Destination.last_of(self.marks.store), None, ""
+        if destination and not self.hidden:
+            try:
+                plan = ExportPlan(self.marks, destination, self.session.rows_by_key())
+            except UsageError as why:
+                refusal = str(why)
+        return {"SYSTEMS": SYSTEMS, "destination": destination, "plan": plan, "refusal": refusal}
 
     def _history(self) -> dict[str, Any]:
         """All of one student's, if the page was opened from their work, or else the latest."""
         decisions, row = self.marks.decisions, self.session.rows.get(self.student)
-        theirs = [
-            action
-            for action in decisions.actions
-            if row and any(subject.key == row.entry.key for subject in action.changes)
-        ]
+        theirs = [action for action in decisions.actions if row and row.entry.key in action.keys]
         return {
             "row": row,
             "theirs": theirs[::-1],
@@ -226,8 +244,8 @@ class DeskPage:
             words = [value.get("text"), *(value.get("names") or ()), value.get("why")]
             if subject.kind == NOTE:
                 words = [self.marks.decisions.of("", COMMENT).get(value["comment"], {}).get("text")]
-            private = self.hidden and "about" not in value and subject.kind != COMMENT
-            return "" if private else ", ".join(filter(None, words))
+            is_public = "about" in value or subject.kind in (COMMENT, CRITERION)
+            return ", ".join(filter(None, words)) if is_public or not self.hidden else ""
 
         found = (said(subject, value) for subject, value in action.changes.items() if value)
         return "; ".join(list(dict.fromkeys(filter(None, found)))[:5])

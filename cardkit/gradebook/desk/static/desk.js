@@ -4,67 +4,109 @@
 const tab = Math.random().toString(36).slice(2, 10);
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const dialog = one("#commenting");
+const TYPED = "input:not([type=hidden], [type=checkbox], [type=file]), textarea";
+const UNSAVED = "main form.dirty:not([data-manual])";
 
 // For each part of the page: its HTML as it came, and how many actions there had been by then.
 const drawn = new Map();
-let latest = document.body.dataset.seen;
-let pending = Promise.resolve();
-let unsaved = 0;
+let latest;
 
-// Words that are typed with no field in focus must not work as keys. So after a character that is
-// no key, the keys are off until the typing pauses. Undo waits to see if its letter begins a word.
-const PAUSE_MS = 1000;
-const NEXT_LETTER_MS = 400;
-let strayUntil = 0;
-const undoing = [];
+// ---------------------------------------------------------------- one thing after another
 
-function say(words, failed) {
-  one("#said").textContent = words;
-  one("#said").className = failed ? "failed" : "";
-  one("#refused").textContent = failed && dialog.open ? words : "";
+let queue = Promise.resolve();
+let waiting = 0;
+let moves = 0;
+// How often a move could not be made. The keys that were pressed after one were for someone else.
+let stops = 0;
+
+function inTurn(task) {
+  waiting += 1;
+  queue = queue.then(task).catch(reportError).then(() => (waiting -= 1));
 }
 
-function note(part) {
+// A move is to another page. Until it is made, the student on the screen is not the one meant.
+function move(task) {
+  moves += 1;
+  inTurn(() => Promise.resolve(task()).finally(() => (moves -= 1)));
+}
+
+function say(words, failed) {
+  one("#said").textContent = one("#said").title = words;
+  one("#said").className = failed ? "failed" : "";
+  one("#refused").textContent = failed && one("#commenting").open ? words : "";
+}
+
+// ---------------------------------------------------------------- drawing
+
+async function fetchPage(address) {
+  const response = await fetch(address).catch(() => null);
+  if (!response) return say("The desk does not answer. Is cardkit review still running?", true);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  return response.ok ? page : say(page.body.textContent, true);
+}
+
+function remember(part) {
   drawn.set(part.id, { html: part.outerHTML, seen: latest });
 }
 
-function isDirty(form) {
-  return all("input:not([type=hidden]), textarea", form).some((f) => f.value !== f.defaultValue);
+function begin() {
+  latest = document.body.dataset.seen;
+  drawn.clear();
+  all("[data-part]").forEach(remember);
+  history.replaceState(null, "", document.body.dataset.address);
+  beforeTheOutput = null;
+  outlineSuggestion();
+  requestAnimationFrame(() => setTimeout(fillFrames));
 }
 
-function beingTyped(within) {
-  const forms = within.matches("form") ? [within] : all("form", within);
-  return forms.find((form) => form.classList.contains("dirty"));
+// Leaving does not happen over a save that was refused.
+async function open(address, { push = true, stay = false } = {}) {
+  const fresh = await fetchPage(address);
+  if (!fresh || one(UNSAVED)) {
+    stops += 1;
+    return one(UNSAVED) && one(TYPED, one(UNSAVED)).focus();
+  }
+  const [top, focused] = [scrollY, document.activeElement.matches("select") && document.activeElement.id];
+  if (push) history.pushState(null, "", address);
+  document.title = fresh.title;
+  document.body.replaceWith(fresh.body);
+  scrollTo(0, stay ? top : 0);
+  begin();
+  if (focused === "show") one("#show")?.focus();
 }
 
-async function refresh() {
-  const response = await fetch(location.href);
-  if (!response.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const outline = (page) => all("main [data-part]", page).map((part) => part.id).join();
-  const focused = document.activeElement.id;
-  const parts = all("[data-part]", fresh);
+async function refresh(address = location.href) {
+  const fresh = await fetchPage(address);
+  if (!fresh) return;
+  const shape = (page) => [page.body.dataset.shows, ...all("main [data-part]", page).map((part) => part.id)].join();
+  const isReshaped = shape(fresh) !== shape(document);
+  const [focused, outlined] = [document.activeElement.id, one(".suggestion.current")?.id];
   latest = fresh.body.dataset.seen;
-  const outlineChanged = outline(fresh) !== outline(document) || fresh.body.dataset.work !== document.body.dataset.work;
-  for (const part of parts) {
+  for (const part of all("[data-part]", fresh)) {
     const old = document.getElementById(part.id);
     // A half-typed form stays, and so does what it has seen.
-    if (old && beingTyped(old)) {
-      if (outlineChanged && one("main").contains(old)) part.replaceWith(old);
+    if (old && (old.matches(".dirty") || one(".dirty", old))) {
+      if (isReshaped && one("main").contains(old)) part.replaceWith(old);
       continue;
     }
-    const changed = drawn.get(part.id)?.html !== part.outerHTML;
-    note(part);
-    if (old && changed && !(outlineChanged && part.closest("main"))) old.replaceWith(part);
+    const hasChanged = drawn.get(part.id)?.html !== part.outerHTML;
+    remember(part);
+    if (old && hasChanged && !(isReshaped && part.closest("main"))) keepingTheScroll(() => old.replaceWith(part));
   }
-  if (outlineChanged) {
-    one("main").replaceWith(one("main", fresh));
-    document.body.dataset.work = fresh.body.dataset.work;
-    all("iframe").forEach(fit);
+  if (isReshaped) {
+    keepingTheScroll(() => one("main").replaceWith(one("main", fresh)));
+    document.body.dataset.shows = fresh.body.dataset.shows;
+    fillFrames();
   }
   const again = focused && document.getElementById(focused);
   if (again && again !== document.activeElement) enter(again, { preventScroll: true });
+  outlineSuggestion(document.getElementById(outlined));
+}
+
+function keepingTheScroll(change) {
+  const top = scrollY;
+  change();
+  scrollTo(0, top);
 }
 
 // What is typed next replaces a mark, but goes after the remarks.
@@ -74,51 +116,82 @@ function enter(control, options) {
   else control.select?.();
 }
 
-async function send(form, body, typed) {
-  let response, said;
-  try {
-    response = await fetch(location.href, { method: "POST", body });
-    said = (await response.json()).said;
-  } catch {
-    form.classList.toggle("dirty", isDirty(form));
-    return say("Not saved: the desk does not answer. Is cardkit review still running?", true);
-  }
-  if (response.status === 400) {
-    form.classList.toggle("dirty", isDirty(form));
-    if (said.includes("give the student a reason")) one("[name=why]", form).focus();
-    return say(said, true);
-  }
-  if (response.ok && dialog.contains(form)) dialog.close();
-  if (!form.classList.contains("dirty")) drawn.delete(form.closest("[data-part]")?.id);
-  await refresh();
-  say(response.ok ? `Saved. ${said}.` : `${said}${typed ? ` You had typed: ${typed}` : ""}`, !response.ok);
+// A frame is slow to make, so they are filled one by one, once the code is on the screen.
+function fillFrames() {
+  const frame = one("iframe[data-srcdoc]");
+  if (!frame) return;
+  frame.addEventListener("load", () => watch(frame));
+  frame.srcdoc = frame.dataset.srcdoc;
+  delete frame.dataset.srcdoc;
+  setTimeout(fillFrames, 10);
 }
 
-function save(form, submitter) {
-  const body = new URLSearchParams(new FormData(form, submitter));
-  const typed = all("input:not([type=hidden], [type=checkbox]), textarea", form).map((f) => f.value).filter(Boolean);
-  body.set("tab", tab);
-  body.set("seen", drawn.get(form.closest("[data-part]")?.id)?.seen ?? latest);
+function watch(frame) {
+  const page = frame.contentDocument;
+  if (!page?.body) return;
+  const fit = () => (frame.style.height = `${Math.min(page.body.offsetHeight, 9000) + 2}px`);
+  if ("fits" in frame.dataset) new ResizeObserver(fit).observe(page.body);
+  page.addEventListener("keydown", onKey);
+  page.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link) return;
+    event.preventDefault();
+    page.getElementById(link.getAttribute("href").slice(1))?.scrollIntoView();
+  });
+}
+
+// ---------------------------------------------------------------- saving
+
+function isDirty(form) {
+  return all(TYPED, form).some((field) => field.value !== field.defaultValue);
+}
+
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onerror: reject });
+    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.readAsDataURL(file);
+  });
+}
+
+// Takes down what a form holds now, and returns the task of sending that.
+function sending(form, submitter) {
+  const fields = new FormData(form, submitter);
+  const typed = all(TYPED, form).map((field) => field.value).filter(Boolean).join(", ");
+  fields.set("tab", tab);
+  fields.set("seen", drawn.get(form.closest("[data-part]")?.id)?.seen ?? latest);
   form.classList.remove("dirty");
   say("Saving…");
-  unsaved += 1;
-  const done = () => (unsaved -= 1);
-  pending = pending.then(() => send(form, body, typed.join(", "))).then(done, done);
-}
-
-// Leaving waits for the saves, and does not happen over one that was refused. Meanwhile the page
-// takes no keys, or a mark that is meant for the next student would go to this one.
-async function go(address) {
-  document.body.inert = true;
-  await pending;
-  const form = one("main form.dirty:not([data-manual])");
-  if (!form) return location.assign(address);
-  document.body.inert = false;
-  one("input:not([type=hidden]), textarea", form).focus();
+  return async () => {
+    let response, said, needs;
+    const file = fields.get("file");
+    if (file) {
+      fields.set("file", file.name);
+      fields.set("contents", await base64(file).catch(() => ""));
+    }
+    try {
+      response = await fetch(location.href, { method: "POST", body: new URLSearchParams(fields) });
+      ({ said, needs } = await response.json());
+    } catch {
+      form.classList.toggle("dirty", isDirty(form));
+      return say("Not saved: the desk does not answer. Is cardkit review still running?", true);
+    }
+    if (response.status === 400) {
+      form.classList.toggle("dirty", isDirty(form));
+      if (needs) form.elements[needs].focus();
+      return say(said, true);
+    }
+    if (response.ok) form.closest("dialog")?.close();
+    if (!form.classList.contains("dirty")) drawn.delete(form.closest("[data-part]")?.id);
+    const following = form.matches(".suggestion") && nextSuggestion(form)?.id;
+    await refresh();
+    if (following && response.ok) showSuggestion(document.getElementById(following));
+    say(response.ok ? `Saved. ${said}.` : `${said}${typed ? ` You had typed: ${typed}` : ""}`, !response.ok);
+  };
 }
 
 function comment(button) {
-  const form = one("form", dialog);
+  const form = one("#commenting form");
   form.reset();
   form.elements.anchor.value = button.dataset.comments;
   form.elements.column.value = button.closest("[data-column]").dataset.column;
@@ -128,37 +201,170 @@ function comment(button) {
   );
   one("#quoted").textContent = button.dataset.comments ? button.nextElementSibling.textContent.trim() : "";
   one("#refused").textContent = "";
-  search("");
-  dialog.showModal();
+  narrow("#bank button", "");
+  one("#commenting").showModal();
 }
 
-function search(words) {
-  for (const button of all("#bank button")) {
-    button.hidden = !button.textContent.toLowerCase().includes(words.toLowerCase());
+function narrow(selector, words) {
+  for (const entry of all(selector)) entry.hidden = !entry.textContent.toLowerCase().includes(words.toLowerCase());
+}
+
+// ---------------------------------------------------------------- moving about in the code
+
+let beforeTheOutput = null;
+
+function isInView(element) {
+  const box = element.getBoundingClientRect();
+  const [top, bottom] = [one("header").getBoundingClientRect().bottom, one("footer").getBoundingClientRect().top];
+  return box.height > 0 && box.top >= top - 1 && box.bottom <= bottom + 1;
+}
+
+function jumpTo(target) {
+  target?.scrollIntoView();
+  if (target?.matches(".line button")) target.focus({ preventScroll: true });
+}
+
+function goToWhatIsTyped(field) {
+  const words = field.value.trim();
+  const entries = all("#outline a:not([hidden])");
+  const entry = entries.find((link) => link.firstChild.textContent.startsWith(words)) ?? entries[0];
+  const lines = all(".line button").filter((button) => button.textContent === words);
+  const line = lines.find((button) => button.closest(".listing").getBoundingClientRect().bottom > 80) ?? lines[0];
+  field.blur();
+  jumpTo(line ?? (entry && targetOf(entry)));
+}
+
+function targetOf(link) {
+  return document.getElementById(link.getAttribute("href").slice(1));
+}
+
+function toggleOutput(link) {
+  const top = beforeTheOutput;
+  beforeTheOutput = top === null ? scrollY : null;
+  if (top === null) jumpTo(targetOf(link));
+  else scrollTo(0, top);
+}
+
+// The keys act only on a suggestion that can be seen. It has an outline.
+function outlineSuggestion(preferred = one(".suggestion.current")) {
+  const current = preferred && isInView(preferred) ? preferred : all(".suggestion").find(isInView);
+  for (const suggestion of all(".suggestion")) suggestion.classList.toggle("current", suggestion === current);
+  const left = all(".suggestion").length;
+  if (one("#suggested")) {
+    one("#suggested").hidden = !left;
+    one("#suggested span").textContent = `${left} suggestion${left === 1 ? "" : "s"}`;
+  }
+  return current;
+}
+
+function nextSuggestion(from) {
+  const others = all(".suggestion").filter((suggestion) => suggestion !== from);
+  const top = from ? from.getBoundingClientRect().top : 0;
+  return others.find((suggestion) => suggestion.getBoundingClientRect().top > top) ?? others[0];
+}
+
+function showSuggestion(suggestion) {
+  if (suggestion && !isInView(suggestion)) suggestion.scrollIntoView({ block: "center" });
+  outlineSuggestion(suggestion);
+}
+
+function onSuggestion(key) {
+  const current = outlineSuggestion();
+  if (!current || key === "s") return showSuggestion(nextSuggestion(current));
+  return sending(current, one(`[value=${key === "a" ? "accept" : "dismiss"}]`, current))();
+}
+
+// ---------------------------------------------------------------- keys
+
+// Words that are typed with no field in focus must not work as keys. So a letter that changes a
+// mark waits a moment, to see whether it begins a word. After one, the keys are off until a pause.
+const PAUSE_MS = 1000;
+const NEXT_LETTER_MS = 220;
+let strayUntil = 0;
+let held = null;
+
+const controlFor = (key) => all("[data-key]").find((control) => control.dataset.key === key);
+const isForSuggestions = (key) => "axs".includes(key) && one("main.work");
+
+// A key waits until all earlier ones have had their effect, and acts on what they have led to.
+function pressInTurn(key) {
+  const stopsSoFar = stops;
+  const schedule = controlFor(key)?.href && key !== "o" ? move : inTurn;
+  schedule(() => stops === stopsSoFar && press(key));
+}
+
+function press(key) {
+  if (isForSuggestions(key)) return onSuggestion(key);
+  const control = controlFor(key);
+  if (!control || control.disabled) return;
+  if (control.href) return key === "o" ? toggleOutput(control) : open(control.href);
+  const line = document.activeElement.matches(".line button") && isInView(document.activeElement);
+  if (control.form.elements.anchor) control.form.elements.anchor.value = line ? document.activeElement.dataset.comments : "";
+  return sending(control.form, control)();
+}
+
+function release() {
+  if (!held) return;
+  const { key, timer } = held;
+  clearTimeout(timer);
+  held = null;
+  pressInTurn(key);
+}
+
+function ignoreAWord(event) {
+  if (held) say("That looked like a word, so it did nothing. Press r to write remarks.", true);
+  clearTimeout(held?.timer);
+  held = null;
+  strayUntil = event.timeStamp + PAUSE_MS;
+}
+
+function onPlainKey(event) {
+  const { key } = event;
+  const control = controlFor(key);
+  const isLetter = /\p{L}/u.test(key);
+  if (key === " " && !held && event.timeStamp >= strayUntil) return;
+  const isKnown = control || isForSuggestions(key) || (key === "l" && one(".line"));
+  const continuesAWord = held && isLetter && key !== held.key && !"jkx".includes(key);
+  if (!isKnown || continuesAWord || event.timeStamp < strayUntil) return ignoreAWord(event);
+  event.preventDefault();
+  release();
+  if (key === "l" || control?.matches("input, textarea, [type=button]")) {
+    // What is typed after this would land on the student who is still on the screen.
+    if (moves) return ignoreAWord(event);
+    if (key === "l") return all(".line button").find(isInView)?.focus({ preventScroll: true });
+    return control.matches("button") ? control.click() : enter(control);
+  }
+  if (event.repeat && !control?.href) return;
+  if (isLetter && !control?.href && key !== "s") held = { key, timer: setTimeout(release, NEXT_LETTER_MS) };
+  else pressInTurn(key);
+}
+
+function onKeyInAField(event) {
+  const { key, target } = event;
+  if (key === "Escape") {
+    target.form?.reset();
+    target.form?.classList.remove("dirty");
+    say("");
+    target.blur();
+  } else if (key === "Enter" && target.id === "find") {
+    event.preventDefault();
+    goToWhatIsTyped(target);
+  } else if (key === "Enter" && target.id !== "remarks-text" && target.form && !("manual" in target.form.dataset)) {
+    event.preventDefault();
+    target.blur();
   }
 }
 
-function fit(frame) {
-  const watch = () => {
-    const body = frame.contentDocument?.body;
-    if (!body) return;
-    new ResizeObserver(() => (frame.style.height = `${Math.min(body.offsetHeight, 3000) + 2}px`)).observe(body);
-    frame.contentDocument.addEventListener("keydown", onKey);
-  };
-  frame.addEventListener("load", watch);
-  watch();
-}
-
 function step(event, selector) {
-  const stops = all(selector).filter((stop) => stop.offsetParent);
-  stops[stops.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+  const places = all(selector).filter((place) => place.offsetParent);
+  places[places.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
   event.preventDefault();
 }
 
 function onKey(event) {
   const { key, target } = event;
   if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches("textarea")) return target.blur();
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.body.inert) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (key === "ArrowDown" || key === "ArrowUp") {
     for (const selector of ["#commenting [name=text], #bank button", ".line button"]) {
       if (target.matches(selector)) step(event, selector);
@@ -166,68 +372,60 @@ function onKey(event) {
   } else if (one("dialog[open]")) {
     return;
   } else if (target.matches("input, textarea, select")) {
-    if (key === "Escape") {
-      target.form?.reset();
-      target.form?.classList.remove("dirty");
-      say("");
-      target.blur();
-    } else if (key === "Enter" && !target.matches("textarea") && target.form && !("manual" in target.form.dataset)) {
-      event.preventDefault();
-      target.blur();
-    }
-  } else {
-    const find = () => (key === "l" ? one(".line button") : all("[data-key]").find((control) => control.dataset.key === key));
-    if (key === "Escape") strayUntil = 0;
-    if (key.length !== 1) return;
-    const isUndo = key === "u" || key === "U";
-    if (!isUndo) undoing.splice(0).forEach(clearTimeout);
-    if (key === " ") return;
-    if (!find() || event.timeStamp < strayUntil) {
-      strayUntil = event.timeStamp + PAUSE_MS;
-      return;
-    }
-    event.preventDefault();
-    if (key === "l" || find().matches("input, textarea")) {
-      enter(find());
-    } else if (isUndo) {
-      if (!event.repeat) undoing.push(setTimeout(() => pending.then(() => find()?.click()), NEXT_LETTER_MS));
-    } else {
-      find().click();
-    }
+    onKeyInAField(event);
+  } else if (key === "Escape") {
+    strayUntil = 0;
+    document.activeElement.blur();
+  } else if (key.length === 1) {
+    onPlainKey(event);
   }
 }
+
+// ---------------------------------------------------------------- events
 
 document.addEventListener("keydown", onKey);
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  save(event.target, event.submitter);
+  inTurn(sending(event.target, event.submitter));
 });
 document.addEventListener("input", ({ target }) => {
-  if (!dialog.contains(target)) target.form?.classList.toggle("dirty", isDirty(target.form));
-  else if (target.name === "text") search(target.value);
+  if (target.id === "find") {
+    narrow("#outline a", target.value.trim());
+  } else if (target.dataset.searches) {
+    const address = target.dataset.searches + encodeURIComponent(target.value);
+    history.replaceState(null, "", address);
+    inTurn(() => location.search === new URL(address, location).search && refresh(address));
+  } else if (!target.closest("dialog")) {
+    target.form?.classList.toggle("dirty", isDirty(target.form));
+  } else if (target.name === "text") {
+    narrow("#bank button", target.value);
+  }
 });
 document.addEventListener("focusout", ({ target, relatedTarget }) => {
   const form = target.form;
-  const staying = form?.contains(relatedTarget) && relatedTarget.matches("input");
-  if (form?.matches(".dirty:not([data-manual])") && !staying) save(form);
+  const isStaying = form?.contains(relatedTarget) && relatedTarget.matches(TYPED);
+  if (form?.matches(".dirty:not([data-manual])") && !isStaying) inTurn(sending(form));
+  if (target.id === "find" && !relatedTarget?.closest("#outline")) narrow("#outline a", (target.value = ""));
 });
 document.addEventListener("change", ({ target }) => {
-  if ("goes" in target.dataset) go(target.value);
+  if ("goes" in target.dataset) move(() => open(target.value));
 });
 document.addEventListener("click", (event) => {
-  const control = event.target.closest("a[href^='?'], button");
+  const control = event.target.closest("a[href^='?'], a[href^='#'], button");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (control.href) {
     event.preventDefault();
-    go(control.href);
+    if (control.hash) jumpTo(targetOf(control));
+    else move(() => open(control.href, { stay: "stays" in control.dataset }));
   }
+  if (control.id === "suggested") onSuggestion("s");
   if ("comments" in control.dataset) comment(control);
   if ("opens" in control.dataset) document.getElementById(control.dataset.opens).showModal();
   if ("closes" in control.dataset) control.closest("dialog").close();
 });
-addEventListener("pageshow", () => (document.body.inert = false));
+addEventListener("scroll", () => outlineSuggestion(), { passive: true });
+addEventListener("popstate", () => move(() => open(location.href, { push: false })));
 addEventListener("beforeunload", (event) => {
-  if (unsaved || one("main form.dirty:not([data-manual])")) event.preventDefault();
+  if (held || waiting > moves || one(UNSAVED)) event.preventDefault();
 });
-all("[data-part]").forEach(note);
-all("iframe").forEach(fit);
+begin();
