@@ -85,9 +85,9 @@ def is_a_scheme(value: object) -> bool:
 
 def require_advice_once(schemes: Iterable[Scheme]) -> None:
     """Refuse a kind of note that two items or columns lay claim to."""
-    kinds = [
-        kind for scheme in schemes for owner in (scheme, *scheme.criteria) for kind in owner.advice
-    ]
+    kinds: list[str] = []
+    for scheme in schemes:
+        kinds += [*scheme.advice, *(kind for item in scheme.criteria for kind in item.advice)]
     if twice := [kind for kind in kinds if kinds.count(kind) > 1]:
         raise ValueError(f"the advice {twice[0]} is listed twice. A note can go to one place only.")
 
@@ -158,7 +158,7 @@ def _text(value: object, what: str) -> str:
     return text
 
 
-def _advice(value: object, where: str) -> tuple[str, ...]:
+def _advice(value: Any, where: str) -> tuple[str, ...]:
     kinds, known = value if isinstance(value, list) else [value], [kind.id for kind in Kind]
     for kind in kinds:
         if kind not in known:

@@ -47,7 +47,7 @@ class DeskSession:
         self.is_written_up = False
         self._is_sheet_behind = True
         self._actions_applied = 0
-        self._seen: dict[tuple[str, ...], object] = {}
+        self._seen: dict[object, object] = {}
         with holding(folder):
             self._catch_up()
 
@@ -114,7 +114,7 @@ class DeskSession:
             self._seen[_SHEET] = self._signature(_SHEET)
 
     def _catch_up(self) -> None:
-        now = {names: self._signature(names) for names in (_HAND_INS, _SHEET)}
+        now: dict[object, object] = {names: self._signature(names) for names in (_HAND_INS, _SHEET)}
         if now == self._seen:
             return
         is_new = now[_HAND_INS] != self._seen.get(_HAND_INS) or not self._adopt_the_state()
