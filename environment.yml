@@ -23,6 +23,7 @@ dependencies:
   - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10
+  - nbval>=0.11
   - numpy>=1.26
   - psutil>=5.9
   - pycodestyle>=2.12
@@ -38,7 +39,6 @@ dependencies:
   # For the tests
   - hatchling>=1.24
   - hypothesis>=6.100
-  - nbval>=0.11
   - playwright-python>=1.45
   - pytest-xdist>=3.8
   - pyyaml>=6

@@ -93,7 +93,12 @@ def about_an_edited_copy() -> str:
 def _new(options: argparse.Namespace) -> int:
     names = starter.start_edition(options.folder)
     print(f"Wrote {listed(names, 'and')} in {options.folder.resolve()}")
-    print(f"Edit {PLAN_FILE}. Then, in that folder, run `cardkit release --week 1`.")
+    if PLAN_FILE in names:
+        print(f"Edit {PLAN_FILE}. Then, in that folder, run `cardkit release --week 1`.")
+    if starter.lacks_the_plugin(options.folder):
+        print(f"To test the edition, add `-p {starter.PLUGIN}` to addopts in your pytest.ini.")
+    else:
+        print("To test the edition, run `pytest` there.")
     return 0
 
 

@@ -28,7 +28,7 @@ LIMITS = Limits(megabytes=500)
 _SETTINGS = "settings.json"
 _NOT_FOR_MARKING = (
     *("ipykernel", "jupyter-client", "jupyter-core", "jupyter-server", "jupyterlab"),
-    *("nbclient", "voila"),
+    *("nbclient", "nbval", "voila"),
 )
 
 # When students see their marks and verdicts, in Gradescope's words. The first is the default:

@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from glob import escape
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from nbformat import NotebookNode
 from cardkit.catalogue.own_exercises import course_in
 from cardkit.catalogue.worked import BEGIN, END, is_solution_only
 from cardkit.common.files import replace
-from cardkit.common.notebooks import is_code, outputs_of
+from cardkit.common.notebooks import code_sources, is_code, outputs_of
 from cardkit.common.usage import UsageError
+from cardkit.release.editions.plan import PLAN_FILE
 from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.student import work_folder
@@ -29,7 +31,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-_SECONDS_A_CELL = 120
+SECONDS_A_CELL = 120
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -45,15 +47,17 @@ def build(root: Path, check: bool = False, lesson: str = "") -> list[str]:
     """
     if (root / work_folder.FILE_NAME).exists():
         raise UsageError(f"{root} is a student's work folder. A build would replace the workbooks.")
-    if not any((root / "solutions").glob("*.ipynb")):
+    if not (any((root / "solutions").glob("*.ipynb")) or _is_an_edition(root)):
         raise UsageError(f"{root} has no notebooks in solutions/. Run this in the course's folder.")
     number = re.sub(r"^[Pp](?=\d$)", "[Pp]", escape(lesson.zfill(2)))
     pattern = f"{number}_*.ipynb" if lesson else "*.ipynb"
-    if not (built := _run_all(root, pattern)):
+    if not (built := _run_all(root, pattern)) and lesson:
         raise UsageError(f"No notebook here is of lesson {lesson}. Give a number, such as 02.")
     if strays := sorted(set((root / "exercises").glob(pattern)) - built.keys()):
         names = ", ".join(path.name for path in strays)
         raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
+    if not check and _is_an_edition(root) and _remove_stale_workbooks(built):
+        built = _run_all(root, pattern)
     drift = []
     for path, notebook in built.items():
         text = nbformat.writes(notebook) + "\n"
@@ -64,6 +68,25 @@ def build(root: Path, check: bool = False, lesson: str = "") -> list[str]:
             replace(path, text.encode("utf-8"))
             drift.append(f"{path.relative_to(root).as_posix()}: rebuilt")
     return drift
+
+
+def _remove_stale_workbooks(built: dict[Path, NotebookNode]) -> bool:
+    """Return whether any had other code. `progress` has read that, so its outputs are stale too."""
+    stale = [
+        path
+        for path, notebook in built.items()
+        if path.parent.name == "exercises" and path.is_file()
+        if _stored_code(path) != code_sources(notebook.cells)
+    ]
+    for path in stale:
+        path.unlink()
+    return bool(stale)
+
+
+def _stored_code(path: Path) -> list[str] | None:
+    with suppress(UsageError):
+        return code_sources(read_notebook(path).cells)
+    return None
 
 
 def _run_all(root: Path, pattern: str) -> dict[Path, NotebookNode]:
@@ -91,12 +114,27 @@ def _run_all(root: Path, pattern: str) -> dict[Path, NotebookNode]:
 def _sources(root: Path, pattern: str) -> Iterator[tuple[Path, NotebookNode]]:
     for path in sorted((root / "notebooks").glob(pattern)):
         yield path, read_notebook(path)
+    made = set()
     for path in sorted((root / "solutions").glob(pattern)):
-        if not path.stem.endswith("_solution"):
-            raise UsageError(f"The name of solutions/{path.name} must end in _solution.ipynb.")
+        workbook = workbook_of(path)
         yield path, (solution := read_notebook(path))
-        name = path.stem.removesuffix("_solution") + "_workbook.ipynb"
-        yield root / "exercises" / name, workbook_from(solution, path.name)
+        yield workbook, workbook_from(solution, path.name)
+        made.add(workbook)
+    if _is_an_edition(root):  # A release takes an instructor's workbook that has no solution.
+        for path in sorted(set((root / "exercises").glob(pattern)) - made):
+            yield path, read_notebook(path)
+
+
+def _is_an_edition(root: Path) -> bool:
+    return (root / PLAN_FILE).is_file()
+
+
+def workbook_of(solution: Path) -> Path:
+    """Return the place of the workbook that a solution notebook makes."""
+    if not solution.stem.endswith("_solution"):
+        raise UsageError(f"The name of solutions/{solution.name} must end in _solution.ipynb.")
+    name = solution.stem.removesuffix("_solution") + "_workbook.ipynb"
+    return solution.parents[1] / "exercises" / name
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -121,7 +159,7 @@ def run_notebook(
     if names:
         notebook.cells.append(nbformat.v4.new_code_cell(checking_cell(names)))
     manager = AsyncKernelManager(kernel_spec_manager=OwnKernelFirst())
-    client = NotebookClient(notebook, manager, timeout=_SECONDS_A_CELL, coalesce_streams=True)
+    client = NotebookClient(notebook, manager, timeout=SECONDS_A_CELL, coalesce_streams=True)
     folder = path.parent if path.parent.is_dir() else root
     try:
         client.execute(cwd=str(folder), cleanup_kc=True)

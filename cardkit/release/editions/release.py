@@ -223,7 +223,7 @@ def slug(title: str) -> str:
 def with_the_kit(course: Mapping[str, bytes], edition: Edition) -> dict[str, bytes]:
     """Return every file of a release, given those of its course."""
     name = f"kit/{stem_of('cardkit')}-py3-none-any.whl"
-    libraries = requirements(without=["voila"])
+    libraries = requirements(without=["nbval", "voila"])
     about = {"format": 1, "title": edition.title, "week": edition.week, "made": edition.made}
     readme = (
         resources.files(__package__).joinpath("material/release.md").read_text(encoding="utf-8")

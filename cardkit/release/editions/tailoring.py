@@ -31,6 +31,7 @@ _CONTENTS = re.compile(r"^\| Lesson \| Workbook \|.*(\n\|.*)*", re.MULTILINE)
 
 _LINK = re.compile(r"\[([^\]\n]*)\]\((?!\w+:)([^)#\n]+\.ipynb)(?:#[^)\n]*)?\)")
 _NUMBERS = re.compile(r"\b(?:lesson|workbook)s? (\d\d\b(?:(?:,| and| or| to) \d\d\b)*)", re.I)
+_NEVER_GIVEN = (".ipynb", ".toml", "pytest.ini")
 _FILE = re.compile(r"""["'(]([^"'()\n]+\.\w{1,8})["') ]|^\s*(?:from|import) (\w+)""", re.MULTILINE)
 
 
@@ -287,7 +288,7 @@ def files_used(notebooks: Mapping[str, NotebookNode], plan: Plan) -> Iterator[tu
         mentions = (match for cell in notebook.cells for match in _FILE.findall(cell.source))
         for target in (_target(name, file or f"{module}.py") for file, module in mentions):
             private = target.startswith((".", "/", "solutions/")) or target == OWN_FILE
-            if private or target.endswith((".ipynb", ".toml")) or re.search(r'[:*?<>|"\\]', target):
+            if private or target.endswith(_NEVER_GIVEN) or re.search(r'[:*?<>|"\\]', target):
                 continue
             if path := _source_of(target, plan):
                 yield target, path
