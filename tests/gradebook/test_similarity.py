@@ -1,6 +1,8 @@
 """Work that is too alike: what is found, what is passed over, and who gets to see it."""
 
 import csv
+import re
+import textwrap
 from functools import partial
 
 import pytest
@@ -12,6 +14,7 @@ from cardkit.gradebook.similarity.parsing import parse_leniently
 from tests.classes import DEAL, notebook, sheet, write, zipped
 from tests.commands import run
 from tests.disguises import USUAL, disguised, new_names
+from tests.marks import Tab
 from tests.students import ROOT, samples
 
 PROJECT = "trick_program"
@@ -141,6 +144,8 @@ def test_workbooks_that_are_the_worked_answer_or_untouched(tmp_path):
     files |= {"di.ipynb": notebook(DEAL, OWN), "ed.ipynb": notebook(DEAL)}
     assert run("grade", write(tmp_path / "in", files), "--out", tmp_path / "out", "--part", 2) == 0
     assert similar(tmp_path / "out") == [("ann", "(the worked answer)")]
+    shown = Tab(tmp_path / "out").look(view="similar")
+    assert "<h2>The worked answer</h2>" in shown and "--out quiz --exercise deal_columns" in shown
 
 
 def test_partners_a_resubmission_and_a_later_copy(tmp_path, capsys):
@@ -176,3 +181,43 @@ def test_a_starter_file_is_ignored_from_then_on(tmp_path, capsys):
     assert "add --starter FILE" in capsys.readouterr().out
     for options in (["--starter", tmp_path / "start.py"], []):
         assert run(*command, *options) == 0 and similar(out) == []
+
+
+def test_the_desk_marks_the_shared_lines_and_hides_both_names(tmp_path):
+    original = "# By Annabel\n" + OWN.replace("Welcome", "<b>Welcome")
+    files = {
+        "annabel.py": original,
+        "bertrand.py": original + "extra = {1: abs(-2)}",
+        "c.py": OTHER,
+    }
+    options = ["--out", tmp_path / "out", "--part", "P1", "--each", "class"]
+    assert run("grade", write(tmp_path / "in", files), *options) == 0
+    shown = (tab := Tab(tmp_path / "out")).look(view="similar")
+    marked = [re.sub("<.*?>", "", line) for line in re.findall("<mark>(.*)</mark>", shown)]
+    assert sum("piles.pop(min(piles))" in line for line in marked) == 2
+    assert "extra" in shown and not any("extra" in line for line in marked)
+    assert "annabel and bertrand share" in shown and "<b>Welcome" not in shown
+    assert not re.search("(?i)annabel|bertrand", tab.look(view="similar", hide="1"))
+
+
+def test_an_editions_starter_file_is_ignored(new_student):
+    assert run("new", ".") == run("copy", "P1") == 0
+    plan = 'title = "CS 1"\nweeks = [["11"], ["trick"], ["P0", "P1"]]\n'
+    files = {"course.toml": plan, "exercises/trick.py": OWN}
+    files |= {"in/ann.py": OWN, "in/bob.py": COPY, "in/cy.py": OWN + OTHER, "in/di.py": OTHER}
+    write(new_student, files)
+    assert run("grade", "in", "--out", "out", "--part", "P1", "--each", "class") == 0
+    assert similar(new_student / "out") == [("cy", "di")]
+
+
+def test_a_copy_of_an_instructors_reference_is_shown(new_student):
+    body = textwrap.indent(OWN + OTHER, "        ")
+    reference = f"def count_red(hand):\n    if hand is None:\n{body}    return sum("
+    assert run("new", ".") == 0
+    own = (new_student / "cardkit_exercises.py").read_text(encoding="utf-8")
+    own = own.replace("def count_red(hand):\n    return sum(", reference)
+    answer = own[own.index("def count_red") : own.index("def hands")]
+    copy = disguised(answer, 0, [partial(new_names, keep=["count_red"])])
+    write(new_student, {"cardkit_exercises.py": own, "in/ann.py": copy, "in/bob.py": DEAL})
+    assert run("grade", "in", "--out", "out", "--part", "colours", "--each", "class") == 0
+    assert similar(new_student / "out") == [("ann", "(the worked answer)")]

@@ -15,6 +15,7 @@ from cardkit.gradebook.decisions import COMMENT, CRITERION, NOTE, Action, Subjec
 from cardkit.gradebook.desk import class_table
 from cardkit.gradebook.desk.actions import columns_of, has_own_mark
 from cardkit.gradebook.desk.class_table import Selection
+from cardkit.gradebook.desk.listings import coloured
 from cardkit.gradebook.desk.session import DeskSession, handle
 from cardkit.gradebook.desk.settling import KnownClass
 from cardkit.gradebook.desk.work import Work, keyed_criteria
@@ -24,6 +25,7 @@ from cardkit.gradebook.lms import SYSTEMS
 from cardkit.gradebook.reports import group_failures
 from cardkit.gradebook.results_folder import about_the_deadline
 from cardkit.gradebook.rows import Row, typed_remarks
+from cardkit.gradebook.similarity.side_by_side import SideBySide
 from cardkit.gradebook.store import WHOLE
 
 VIEWS = {
@@ -31,6 +33,7 @@ VIEWS = {
     "preview": "Student's page",
     "class": "Class",
     "mistakes": "Mistakes",
+    "similar": "Too alike",
     "settle": "To settle",
     "rubric": "Rubric",
     "history": "History",
@@ -196,6 +199,11 @@ class DeskPage:
         if self.focus in self.rubric.exercises:
             found = [failure for failure in found if failure.exercise == self.focus]
         return {"failures": [(group, *self.marks.reports.example(group)) for group in found]}
+
+    def _similar(self) -> dict[str, Any]:
+        row, wanted = self.session.rows.get(self.student), self.query.get("pair", "")
+        alike = SideBySide(self.marks, self.session.rows_by_key(), wanted, row)
+        return {"alike": alike, "coloured": coloured}
 
     def _settle(self) -> dict[str, Any]:
         marks, rows, known = self.marks, self.session.rows_by_key(), KnownClass(self.marks)

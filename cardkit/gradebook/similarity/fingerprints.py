@@ -128,9 +128,9 @@ class _Reading:
         self.parameters: list[str] = []
         self.expressions: list[int] = []
         self.shape = self._statement(node).code
-        body = getattr(node, "body", None)
-        last = body[0].lineno - 1 if body else node.end_lineno or node.lineno
-        self.lines = range(node.lineno, max(last, node.lineno) + 1)
+        header = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        ends = [part.end_lineno or 0 for part in (header if hasattr(node, "body") else [node])]
+        self.lines = range(node.lineno, max([node.lineno, *ends]) + 1)
 
     def _statement(self, node: ast.stmt) -> _Shape:
         match node:

@@ -1,0 +1,108 @@
+"""The two sides of a pair for the desk, with the lines that they share."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from cardkit.gradebook.results_folder import ResultsFolder
+from cardkit.gradebook.rows import Row
+from cardkit.gradebook.similarity.excerpts import Excerpt, Work, fingerprints_in
+from cardkit.gradebook.similarity.pairs import Pair, groups_of, worth_a_look
+from cardkit.gradebook.similarity.report import Comparison
+from cardkit.gradebook.store import digest
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some code, whose first line has the number `start`, and the numbers of its shared lines."""
+
+    place: str
+    code: str
+    start: int
+    shared: Set[int]
+
+
+def id_of(pair: Pair) -> str:
+    """Return what stands for a pair in a page, where names may be hidden."""
+    return digest([pair.first, pair.second])
+
+
+class SideBySide:
+    """All the pairs of a class, and the one that is shown.
+
+    That is the pair with the `wanted` id, or else the first that the `chosen` row is in, or else
+    the first of all.
+    """
+
+    def __init__(
+        self, marks: ResultsFolder, rows: Mapping[str, Row], wanted: str, chosen: Row | None
+    ) -> None:
+        self._marks, self._rows = marks, rows
+        comparison = Comparison.read(marks.store)
+        self.has_been_compared = bool(comparison.table)
+        self._material = comparison.material(marks)
+        self.pairs = {id_of(pair): pair for pair in worth_a_look(comparison.pairs, rows)}
+        key = chosen.entry.key if chosen else None
+        theirs = (id for id, pair in self.pairs.items() if key in (pair.first, pair.second))
+        self.id = wanted if wanted in self.pairs else next(theirs, next(iter(self.pairs), ""))
+
+    @property
+    def pair(self) -> Pair:
+        """The pair that is shown."""
+        return self.pairs[self.id]
+
+    @property
+    def rows(self) -> list[Row]:
+        """Its two rows, or its one."""
+        return [self._rows[key] for key in (self.pair.first, self.pair.second) if key]
+
+    @property
+    def group_size(self) -> int:
+        """How many hand-ins are linked with these by other pairs, counting these."""
+        groups = groups_of(self.pairs.values())
+        return list(groups.values()).count(groups[self.pair.first]) if self.pair.second else 0
+
+    @property
+    def to_ask_about(self) -> str:
+        """The shared answer for a quiz on paper, which asks only about one that has passed."""
+        for name in filter(self._material.exercises.__contains__, self.pair.names):
+            results = [row.entry.record.results.get(name) for row in self.rows]
+            if all(result and result.status == "passed" for result in results):
+                return name
+        return ""
+
+    def row_of(self, id: str) -> Row:
+        """Return the first row of a pair."""
+        return self._rows[self.pairs[id].first]
+
+    def neighbour(self, step: int) -> str:
+        """Return the id of the pair that is so many places on."""
+        ids = list(self.pairs)
+        return ids[(ids.index(self.id) + step) % len(ids)]
+
+    def sections(self) -> Iterator[tuple[str, list[Passage], list[Passage]]]:
+        """Yield the name of each exercise or project that is alike, and its two sides."""
+        first, second = self._work(self.pair.first), self._work(self.pair.second)
+        for name in filter(first.__contains__, self.pair.names):
+            shared = fingerprints_in(first[name]) & fingerprints_in(second[name])
+            own = self._material.evidence(first, name) if self.pair.second else shared
+            left, right = (_passages(work[name], shared, shared & own) for work in (first, second))
+            yield name, left, right
+
+    def _work(self, key: str) -> Work:
+        if not key:
+            return self._material.worked
+        return self._material.work_in(self._marks.store.load(key) or self._rows[key].entry.record)
+
+
+def _passages(excerpts: Sequence[Excerpt], shared: Set[int], evidence: Set[int]) -> list[Passage]:
+    """A statement is marked if half of its fingerprints are shared, and not all were handed out."""
+    passages = []
+    for part in excerpts:
+        marked: set[int] = set()
+        for statement in part.statements:
+            found = statement.fingerprints
+            if 2 * len(found & shared) >= len(found) and found & evidence:
+                marked.update(statement.lines)
+        lines = part.source.split("\n")[part.lines.start - 1 : part.lines.stop - 1]
+        passages.append(Passage(part.place, "\n".join(lines), part.lines.start, marked))
+    return passages
