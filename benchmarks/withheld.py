@@ -40,7 +40,10 @@ def real_answers(path: Path) -> Iterator[Answer]:
     """Yield every submission, right or wrong."""
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     ours = {row["problem"]: declared(row) for row in rows if "calls" in row}
-    theirs = {name: exercise_from(record_of(one, one)) for name, one in ours.items()}
+    theirs = {
+        name: exercise_from(record_of(one, one, lambda name: False), {})
+        for name, one in ours.items()
+    }
     yield from ((ours[r["problem"]], theirs[r["problem"]], r["code"]) for r in rows if "code" in r)
 
 

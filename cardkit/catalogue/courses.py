@@ -12,9 +12,11 @@ from cardkit.catalogue.edition import Edition
 from cardkit.catalogue.lesson import GameLessons, Lesson
 from cardkit.catalogue.worked import Worked, answer_cell
 from cardkit.checker import CheckError, Exercise
+from cardkit.checker.exercise import PROGRAM
 from cardkit.checker.project import ProjectKind, column_of, exercise_of
 from cardkit.checker.suites.kind import PREFIX
 from cardkit.common.notebooks import code_sources
+from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -157,7 +159,9 @@ class Course(Mapping[str, Exercise]):
     @cached_property
     def projects(self) -> list[str]:
         """The exercises whose answer is a whole program."""
-        return [name for name in _PROGRAMS if name in self.lesson_of and name not in self.declared]
+        kit = [name for name in _PROGRAMS if name not in self.declared]
+        own = [name for name, exercise in self.declared.items() if exercise.program]
+        return [name for name in (*kit, *own) if name in self.lesson_of]
 
     @property
     def in_workbooks(self) -> list[str]:
@@ -221,8 +225,8 @@ class Course(Mapping[str, Exercise]):
         """Return the text of a project's worked answer, if it is here."""
         if self.edition:
             return "".join(code_sources(self.edition.worked.get(self.lesson_of[project].stem, ())))
-        path = MATERIAL / program_files(project)[0]
-        return path.read_text(encoding="utf-8") if path.is_file() else ""
+        path = self.home_of(project) / program_files(project)[0]
+        return decode(path.read_bytes()) if path.is_file() else ""
 
     def part_called(self, name: str) -> str:
         """Return the key in `parts` that a user means, if any. A project has several names."""
@@ -239,6 +243,8 @@ class Course(Mapping[str, Exercise]):
         """Return the lessons of a game or of a rubric, or the one with this number or name."""
         if key := self.part_called(name):
             return tuple(self.parts[key])
+        if name in self.projects:
+            return (self.lesson_of[name],)
         for lesson in self.lessons[::-1]:
             if lesson.is_called(name):
                 return (lesson,)
@@ -255,5 +261,5 @@ KIT = Course()
 
 def program_files(project: str) -> tuple[str, str]:
     """Return the paths inside the course of a project's worked program, and of its tests."""
-    file = KIT.project(project).file
+    file = f"{project.removesuffix(PROGRAM)}.py"
     return f"solutions/{file}", f"solutions/test_{file}"

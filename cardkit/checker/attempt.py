@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from random import Random
 from time import perf_counter
 from typing import Any, Self
 
-from cardkit.checker.case import Case
+from cardkit.checker.case import Case, is_wanted, raised
 from cardkit.checker.exercise import Exercise, Function
-from cardkit.checker.faults import as_student, is_students_error
+from cardkit.checker.faults import NotHandedOutError, as_student, is_students_error
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Symptom, Trial
 from cardkit.runner import FULL, Budget, Renew, run
@@ -20,7 +20,7 @@ from cardkit.runner.loop_counter import Screen, screening
 from cardkit.runner.set_order import ORDERS, SetOrder, holds_a_set, in_force
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.tracing import reporting
-from cardkit.runner.values import flatten
+from cardkit.runner.values import flatten, plain
 from cardkit.runner.watchdog import Observer
 
 # Once this many cases have had to be stopped, the rest would only cost time.
@@ -64,8 +64,11 @@ def run_trial(
         except Exception as error:
             if not is_students_error(error):
                 faults.append(error)
+            elif case.raises and is_wanted(error, case.raises):
+                return raised(case.raises)
             raise
 
+    withholdings = NotHandedOutError.count
     with stage.setting():
         result = run(
             via or answer,
@@ -77,7 +80,10 @@ def run_trial(
             observer=observer(stage) if observer else None,
             reporter=screen.reporting if screen else reporting,
         )
-    if faults:
+    if NotHandedOutError.count > withholdings:
+        stage.is_undecided, given = True, [*map(plain, stage.arguments)]
+        result = replace(result, crash=None, halt=None, arguments=given)
+    elif faults:
         raise faults[0]
     reference = reference or partial(run_trial, exercise, exercise.reference, case)
     return Trial(exercise, case, result, typist, stage, reference)
@@ -101,8 +107,8 @@ class _Groundwork:
         """Whether each case is a single call, on data that can be compared exactly."""
         arguments = flatten([list(case.arguments) for case in self.cases])
         is_data = {*EXACT, float}.issuperset(map(type, arguments))
-        repeats = any(case.repeat for case in self.cases)
-        return is_data and self.exercise.kind.stage is Stage and not repeats
+        is_special = any(case.repeat or case.files is not None for case in self.cases)
+        return is_data and self.exercise.kind.stage is Stage and not is_special
 
 
 _prepared: dict[tuple[Exercise, int], _Groundwork] = {}

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from cardkit.checker.judges import matches_expected, wrong_arguments
+from cardkit.checker.case import Case
+from cardkit.checker.judges import matches_expected, wrong_arguments, wrong_file
 from cardkit.checker.replay import DISPLAY
 from cardkit.checker.trial import Trial
 from cardkit.report import Block, Panel, prose, side_by_side
 from cardkit.runner.values import describe, difference, same
+
+_MAX_FILES, _MAX_LINES = 4, 30
 
 
 def compared_values(trial: Trial) -> list[Block]:
@@ -21,6 +24,8 @@ def compared_values(trial: Trial) -> list[Block]:
         return _results(trial)
     if names := wrong_arguments(trial):
         return _final_argument(trial, names[0])
+    if trial.objection and not exercise.accept and (name := wrong_file(trial)):
+        return [_final_file(trial, name)]
     if trial.changed_argument or (exercise.in_place and trial.given and not trial.case.repeat):
         return _before_and_after(trial)
     return []
@@ -57,6 +62,32 @@ def _final_argument(trial: Trial, name: str) -> list[Block]:
     return [panels, *hidden_difference(expected, yours)]
 
 
+def _final_file(trial: Trial, name: str) -> Block:
+    sides = {"Expected": trial.reference.files, "Yours": trial.files}
+    return side_by_side(
+        *(
+            (f"{title}, in {name} afterwards", _file_text(files.get(name)), None)
+            for title, files in sides.items()
+        )
+    )
+
+
+def given_files(case: Case) -> list[Block]:
+    """Show the files that a call finds."""
+    files = [*case.file_texts.items()]
+    panels = [(f"The file {name}", _file_text(text), None) for name, text in files[:_MAX_FILES]]
+    return [side_by_side(*panels)] if panels else []
+
+
+def _file_text(text: str | None) -> str:
+    return "(no such file)" if text is None else _start_of(text) or "(empty)"
+
+
+def _start_of(text: str) -> str:
+    lines = [line[:200] for line in text.splitlines()]
+    return "\n".join([*lines[:_MAX_LINES], *["…"] * (len(lines) > _MAX_LINES)])
+
+
 def _before_and_after(trial: Trial) -> list[Block]:
     pairs = list(zip(trial.given, trial.run.arguments, strict=True))
     before, after = next((pair for pair in pairs if not same(*pair, lenient=True)), pairs[0])
@@ -68,21 +99,23 @@ def _before_and_after(trial: Trial) -> list[Block]:
 
 
 def _expected_panel(trial: Trial) -> Panel:
-    title = "One right answer" if trial.exercise.has_several_answers else "Expected"
+    is_one_of_several = trial.exercise.has_several_answers and not trial.case.raises
+    title = "One right answer" if is_one_of_several else "Expected"
     return _panel(trial, _result_title(trial, title), trial.expected, trial.expected)
 
 
 def _result_title(trial: Trial, title: str) -> str:
     names = " and ".join(trial.exercise.kind.result_in)
-    return f"{title}, in {names} afterwards" if names else title
+    return f"{title}, in {names} afterwards" if names and not trial.case.raises else title
 
 
 def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     """Show a value. Its picture, if the exercise draws one, marks where it departs from `model`."""
     exercise = trial.exercise
     if isinstance(value, str) and ("\n" in value or exercise.kind.prints):
-        lines = [line[:200] for line in value.splitlines()[:30]]
-        return title, "\n".join(lines) if value else "(nothing)", None
+        return title, _start_of(value) if value else "(nothing)", None
+    if trial.case.raises and same(value, trial.expected):
+        return title, value.description, None
     picture = DISPLAY.cards(value, model, bool(exercise.accept)) if exercise.picture else None
     return title, describe(value), picture
 

@@ -149,7 +149,7 @@ class _Assessor:
         cases: dict[str, Case] = {}
         for seed in self._seeds:
             for case in part.cases(Random(seed)):
-                cases.setdefault(repr((case.arguments, case.steps, case.replies)), case)
+                cases.setdefault(repr((case.arguments, case.steps, case.replies, case.files)), case)
         return list(cases.values())
 
     def _replaced_for_a_pass(

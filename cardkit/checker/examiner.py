@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from random import Random
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.causes import diagnose
-from cardkit.checker.exercise import CustomKind, Exercise, Function
+from cardkit.checker.exercise import CustomKind, Exercise, Function, WithheldExercise
 from cardkit.checker.methods import method_by_method
 from cardkit.checker.mistake import Mistake
 from cardkit.checker.parameters import not_a_function, wrong_parameters
 from cardkit.checker.project import Finding, Findings, Inspection, ProjectKind, State
 from cardkit.checker.replay import Replay
+from cardkit.checker.rules import Rules
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.suites.kind import SuiteKind
 from cardkit.checker.verdict import USES_REFERENCE, Verdict, not_checked, refusal
@@ -75,9 +77,28 @@ class Examiner:
             return Verdict("not started", advice)
         if mistake := wrong_parameters(exercise, answer):
             return refusal(mistake)
+        if (exercise.must_use or exercise.must_not_use) and not self.allow_reference:
+            return self._under_rules(exercise, answer)
+        return self._by_results(exercise, answer)
+
+    def _under_rules(self, exercise: Exercise, answer: Function) -> Verdict:
+        """There is no point in mending code that breaks a rule. A class may be half written."""
+        rules = Rules(exercise, answer, self.course)
+        breach = rules.forbidden() if exercise.parts else rules.broken()
+        if breach is None and (verdict := self._by_results(exercise, answer)):
+            breach = rules.lacking(works=not exercise.lacks_tests)
+        return verdict if breach is None else breach
+
+    def _by_results(self, exercise: Exercise, answer: Function) -> Verdict:
         if exercise.parts:
-            return method_by_method(exercise, answer, self.seed, self._try_cases)
-        return self._try_cases(exercise, answer)
+            verdict = method_by_method(exercise, answer, self.seed, self._try_cases)
+        elif exercise.lacks_tests and not [*exercise.cases(Random(0))]:
+            verdict = Verdict("passed")
+        else:
+            verdict = self._try_cases(exercise, answer)
+        return (
+            replace(verdict, is_provisional=True) if verdict and exercise.lacks_tests else verdict
+        )
 
     def _inspect(self, kind: ProjectKind, program: Program, praise: str) -> Verdict:
         if error := program.syntax_error:
@@ -111,6 +132,8 @@ class Examiner:
         return verdict_on(kind.inspect(inspection))
 
     def _try_cases(self, exercise: Exercise, answer: Function, search: bool = True) -> Verdict:
+        if isinstance(exercise, WithheldExercise) and exercise.is_lenient:
+            search = False  # Almost any edit would seem to mend a failure.
         with Attempt(exercise, answer, self.seed) as attempt:
             verdict = self._verdict_on(attempt, search and self.search)
             replaced = (str(name) for trial in attempt.opening for name in trial.run.replaced)
@@ -148,4 +171,5 @@ def _pass(attempt: Attempt) -> Verdict:
         showcases=[trial for trial in showcases if trial.printed.strip() or trial.asked],
         replay=Replay(attempt, showcases[0] if showcases else trials[len(trials) // 2]),
         notes=list(dict.fromkeys(trial.stage.remark() for trial in trials)),
+        is_provisional=any(trial.stage.is_undecided for trial in trials),
     )

@@ -1,6 +1,7 @@
 """An exercise as its author declares it, and the kinds that say how it is run."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,22 @@ from cardkit.report import Block
 from cardkit.runner import FULL, QUICK, Budget
 
 Function = Callable[..., Any]
+
+
+PROGRAM = "_program"
+"""Ends the name of a project, which begins with that of its file."""
+
+
+def only_a_name(name: str) -> Function:
+    """Return the reference of an exercise that has none to compare with."""
+
+    def reference() -> None: ...
+
+    reference.__name__ = reference.__qualname__ = name
+    return reference
+
+
+_NO_REFERENCE = only_a_name("")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +91,9 @@ class Exercise:
     docs/own-exercises.md describes every field but `kind`.
     """
 
-    reference: Function
+    reference: Function = _NO_REFERENCE
+    # In place of a reference, the name of the file that a whole program is to have.
+    program: str = ""
     cases: Callable[[Random], Iterable[Case]] = lambda rng: ()
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
@@ -86,6 +105,8 @@ class Exercise:
     judge: Callable[[Trial], Objection] = matches_expected
     also_right: Sequence[Function] = ()
     off_limits: Mapping[Function, Mistake] = field(default_factory=dict)
+    must_use: Sequence[str] = ()
+    must_not_use: Sequence[str] = ()
     in_place: bool = False
     compare_arguments: bool = False
     must_prompt: bool = False
@@ -99,6 +120,17 @@ class Exercise:
     puzzle: bool = True
 
     kind: Kind = FunctionKind()
+
+    def __post_init__(self) -> None:
+        if self.reference is not _NO_REFERENCE:
+            return
+        if not re.fullmatch(r"[a-z][a-z0-9_]*\.py", str(self.program)):
+            raise TypeError(
+                "An Exercise needs reference=, or else program= with the name of a file in small "
+                'letters, such as "till.py".'
+            )
+        name = self.program.removesuffix(".py") + PROGRAM
+        object.__setattr__(self, "reference", only_a_name(name))
 
     @property
     def name(self) -> str:
@@ -147,6 +179,11 @@ class Exercise:
         return isinstance(self, WithheldExercise)
 
     @property
+    def lacks_tests(self) -> bool:
+        """Whether a release has kept some of a notebook's cases, or other tests, for marking."""
+        return isinstance(self, WithheldExercise) and bool(self.kept_back)
+
+    @property
     def in_marking(self) -> "Exercise | None":
         """The same exercise with its secret cases too, if it has any."""
         return self.with_secrets if isinstance(self, PartlySecretExercise) else None
@@ -173,3 +210,9 @@ class WithheldExercise(Exercise):
 
     # What the real reference did in each case.
     recorded: Mapping[Case, Any]
+    # Why some of its tests could not be handed out.
+    kept_back: Sequence[str] = ()
+    # Those of the released file, where its cases find the instructor's classes and functions.
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    # Whether a result that is not known to be wrong passes, so that a pass proves little.
+    is_lenient: bool = False

@@ -15,6 +15,16 @@ class CheckError(UsageError):
     """An exercise is declared wrongly, or its reference does not pass."""
 
 
+class NotHandedOutError(Exception):
+    """A call needs code that a release has withheld. These are counted, in case one is caught."""
+
+    count = 0
+
+    def __init__(self, words: str) -> None:
+        super().__init__(words)
+        NotHandedOutError.count += 1
+
+
 def as_student(function: Callable[..., Any], *arguments: Any) -> Any:
     """Make a call for whose errors the answer is to blame, even if no line of it has run."""
     return function(*arguments)

@@ -24,7 +24,38 @@ def matches_expected(trial: Trial) -> Objection:
         return DIFFERENT
     if names := wrong_arguments(trial):
         return f"Your function returns the right result, but it leaves `{names[0]}` wrong."
+    if not exercise.accept and (name := wrong_file(trial)):
+        return _about_a_file(trial, name)
     return None
+
+
+def wrong_file(trial: Trial) -> str | None:
+    """Name a file that the answer has not left as the reference has. A further one is no matter.
+
+    Spaces at the end of a line, and empty lines at the end of the file, do not count.
+    """
+    if trial.case.files is None or trial.case.raises:
+        return None
+
+    def lines(text: str | None) -> object:
+        return None if text is None else [line.rstrip() for line in text.rstrip().splitlines()]
+
+    wanted = trial.reference.files
+    names = (*wanted, *trial.case.file_texts)
+    return next((n for n in names if lines(trial.files.get(n)) != lines(wanted.get(n))), None)
+
+
+def _about_a_file(trial: Trial, name: str) -> str:
+    left, before = trial.files.get(name), trial.case.file_texts.get(name)
+    if name not in trial.reference.files:
+        return f"The file `{name}` should be gone after this call."
+    if left is None:
+        return f"After this call there should be a file `{name}`, and there is none."
+    if before == trial.reference.files[name]:
+        return f"Your code changes the file `{name}`, which it should only read."
+    if before and trial.reference.files[name].startswith(before) and not left.startswith(before):
+        return f'What was in `{name}` before is lost. Opening a file with `"w"` empties it.'
+    return f"The file `{name}` does not hold what it should afterwards."
 
 
 def require_comparable(trial: Trial, expected: object) -> None:

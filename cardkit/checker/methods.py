@@ -121,6 +121,7 @@ class _Survey:
             showcases=[trial for verdict in self.verdicts for trial in verdict.showcases],
             notes=[note for verdict in self.verdicts for note in verdict.notes],
             replay=self.verdicts[-1].replay,
+            is_provisional=any(verdict.is_provisional for verdict in self.verdicts),
         )
 
     def first_failure(self) -> Verdict:

@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from cardkit.checker.exercise import Exercise, Kind
+from cardkit.checker.exercise import Exercise, Kind, only_a_name
 from cardkit.report import Block
 from cardkit.runner import Run
 from cardkit.runner.console import Moment
@@ -135,11 +135,8 @@ class ProjectKind(Kind):
 
 
 def project(name: str, kind: ProjectKind, hints: Sequence[str], praise: str) -> Exercise:
-    """Declare a project. It has no reference to compare with, so that only carries its name."""
-
-    def reference() -> None: ...
-
-    reference.__name__ = reference.__qualname__ = name
+    """Declare one of the kit's projects."""
+    reference = only_a_name(name)
     return Exercise(reference=reference, hints=hints, praise=praise, puzzle=False, kind=kind)
 
 

@@ -1,7 +1,7 @@
 """How a case becomes a real call, for an answer that takes or gives more than plain data."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from cardkit.checker.case import Case
@@ -9,6 +9,8 @@ from cardkit.checker.mistake import Objection
 from cardkit.checker.trial import Trial
 from cardkit.report import Block
 from cardkit.runner import Renew, Run, Typist
+from cardkit.runner.given_classes import classes_among, sharing
+from cardkit.runner.scratch import scratch_folder
 from cardkit.runner.values import plain, same
 
 
@@ -21,18 +23,30 @@ class Stage:
     A case that costs the whole allowance is left out of the search.
     """
 
+    is_undecided = False
+    """Whether a release has left out what it would take to judge this trial. It then passes."""
+
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         self.answer, self.case = answer, case
         self.arguments: Sequence[Any] = case.arguments
         self.live: list[Any] = []  # The copies that the answer works on.
+        self.files: dict[str, str] = {}  # Those that it has left in its folder.
 
     def typist(self) -> Typist:
         """Return whoever answers the questions of this call."""
         return self.case.new_typist()
 
-    def setting(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def setting(self) -> Iterator[None]:
         """What must hold while the answer runs. It is entered outside the guard."""
-        return nullcontext()
+        files = self.case.files
+        folder = nullcontext(self.files) if files is None else scratch_folder(files, self.answer)
+        with folder as self.files, sharing(self.given_classes(), self.answer):
+            yield
+
+    def given_classes(self) -> Iterable[type]:
+        """Return the instructor's classes of which the answer is given objects."""
+        return classes_among(self.arguments)
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         """Make the call, under the guard, on copies of `self.arguments`. Return its result.

@@ -7,7 +7,7 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, cast
 
-from cardkit.checker.case import Case
+from cardkit.checker.case import Case, names_of, raised
 from cardkit.checker.faults import CheckError
 from cardkit.runner import Run
 from cardkit.runner.values import describe, plain, same
@@ -62,6 +62,8 @@ class Trial:
         """The result: what was returned, printed or left in an argument. None after an error."""
         if not self.run.finished:
             return None
+        if self.case.raises:
+            return self.run.value
         if self.exercise.kind.result_in:
             values = [getattr(self.after, name, None) for name in self.exercise.kind.result_in]
             return values if len(values) > 1 else values[0]
@@ -79,6 +81,11 @@ class Trial:
             text = "" if reply in self.case.refused else screen.removesuffix(prompt)
             screens.append([line.rstrip() for line in text.rstrip().lstrip("\n").splitlines()])
         return screens
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The text of each file that is in the call's folder afterwards."""
+        return cast(dict[str, str], self.stage.files)
 
     @property
     def finished(self) -> bool:
@@ -121,14 +128,22 @@ class Trial:
     @cached_property
     def expected(self) -> Any:
         """A right result for this case."""
+        if self.case.raises:
+            return raised(self.case.raises)
         return self.exercise.expect(self) if self.exercise.expect else self.reference.value
 
     @cached_property
     def objection(self) -> Any:
         """What is wrong with a call that finished: a sentence, a `Mistake`, or None."""
-        if not self.run.finished:
+        if not self.run.finished or self.stage.is_undecided:
             return None
-        return self.stage.objection(self) or self.exercise.judge(self)
+        if not self.case.raises:
+            return self.stage.objection(self) or self.exercise.judge(self)
+        if same(self.value, self.expected):
+            return None
+        return (
+            f"This call must raise `{names_of(self.case.raises)}`, and yours ends without an error."
+        )
 
     @property
     def merely_differs(self) -> bool:
@@ -138,14 +153,22 @@ class Trial:
     @property
     def lacks_a_result(self) -> bool:
         """Whether the call finished with None, where a right answer has a result."""
-        return self.run.finished and self.value is None and self.expected is not None
+        is_needed = not self.case.raises and self.run.finished and self.value is None
+        return is_needed and self.expected is not None
 
     @property
     def changed_argument(self) -> bool:
         """Whether the answer changed what it was meant to leave alone."""
-        if self.exercise.in_place:
+        if self.exercise.in_place and not self._must_refuse_first:
             return False
         return not same(self.run.arguments, self.given, lenient=True)
+
+    @property
+    def _must_refuse_first(self) -> bool:
+        """Whether the call must raise, and the reference does so before it changes anything."""
+        if not (self.case.raises and self.finished):
+            return False
+        return same(vars(self.reference.after), vars(self.before), lenient=True)
 
     @property
     def wrong(self) -> bool:
@@ -173,7 +196,8 @@ class Trial:
         error = self.run.crash and self.run.crash.kind
         if error in ("AttributeError", "NameError"):  # Another name is another mistake.
             error = self.run.error.rpartition(" has no ")[2]
-        return [self.value, self.run.halt and self.run.halt.name, error, left]
+        files = [] if self.case.files is None else [self.files]
+        return [self.value, self.run.halt and self.run.halt.name, error, left, *files]
 
     def __str__(self) -> str:
         shown = (describe(plain(value, keep_tuples=True)) for value in self.stage.arguments)

@@ -9,8 +9,9 @@ from enum import Enum
 from typing import Literal, NamedTuple, Self
 
 from cardkit.checker.causes.outside import EARLIER_ANSWER
+from cardkit.checker.causes.raising import ABOUT_THE_ERROR
 from cardkit.checker.causes.runs import CHANGES_ARGUMENT
-from cardkit.checker.comparison import compared_values
+from cardkit.checker.comparison import compared_values, given_files
 from cardkit.checker.diagnosis import Diagnosis, Telling, general_cause
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.headway import Headway, Marks, Measure, Score, score_of_cases
@@ -53,6 +54,11 @@ _LEADS = {
     "not started": "Not started.",
     "not checked": "Not checked.",
 }
+_SO_FAR = (
+    "Nothing is wrong in what could be tried here. Some of the tests would give the answer away, "
+    "so your instructor has kept them, and marking will try more. Test your code on examples of "
+    "your own."
+)
 _SHORT_DIALOGUE, _DIALOGUE_UP_TO_A_MOMENT, _LONG_DIALOGUE = 12, 30, 60
 
 
@@ -109,6 +115,9 @@ class Verdict(Report):
     methods: Mapping[str, MethodStatus] = field(default_factory=dict)
     # How each milestone of a whole program stands.
     milestones: Sequence[Standing] = ()
+
+    # Whether it has passed only as far as a release could tell.
+    is_provisional: bool = False
 
     # What a record of the failing call shows.
     telling: Telling = Telling()
@@ -263,6 +272,8 @@ def _wording(verdict: Verdict) -> Iterator[Block]:
 def _opening(verdict: Verdict) -> list[Block]:
     """A class's methods are listed after the praise, or before what failed."""
     summary = [prose(verdict.summary, _LEADS[verdict.status])] if verdict.summary else []
+    if verdict.is_provisional:
+        summary = [prose(_SO_FAR, "✓ Passed so far.")]
     if not verdict.methods:
         return summary
     listing = checklist(
@@ -339,7 +350,8 @@ def _what_happened(verdict: Verdict, trial: Trial) -> Iterator[Block]:
     run = trial.run
     if trial.case.note:
         yield prose(trial.case.note)
-    output_is_the_result = trial.exercise.kind.prints and run.finished
+    yield from given_files(trial.case)
+    output_is_the_result = trial.exercise.kind.prints and run.finished and not trial.case.raises
     if trial.asked or (trial.printed.strip() and not output_is_the_result):
         yield prose("The dialogue:" if trial.asked else "Your code printed:")
         yield transcript_of(run, _LONG_DIALOGUE if trial.case.typed else _SHORT_DIALOGUE)
@@ -354,7 +366,8 @@ def _findings(verdict: Verdict, trial: Trial) -> list[str]:
     if run.halt and is_told:
         return ["Your code did not finish, so it was stopped."]
     if run.crash:
-        return [] if is_told and verdict.question else [run.trouble]
+        is_explained = (is_told and verdict.question) or verdict.mistake in ABOUT_THE_ERROR
+        return [] if is_explained else [run.trouble]
     if run.halt and not verdict.mistake:
         return [run.trouble]
     if trial.merely_differs and (verdict.mistake or is_told):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cardkit.catalogue.courses import MATERIAL
-from cardkit.catalogue.own_exercises import OWN_FILE, open_course
+from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, open_course
 from cardkit.cli.values import a_path, at_least_one
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.release.editions import starter
-from cardkit.release.editions.plan import PLAN_FILE, read_plan
+from cardkit.release.editions.plan import read_plan
 from cardkit.student.work_folder import FILE_NAME
 
 

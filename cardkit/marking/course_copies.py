@@ -1,11 +1,10 @@
 """What a marking process is given of the course: never an instructor's withheld reference.
 
-It gets the file that a release would hand out. An exercise that no release could hold is marked
-in a further process, which has the instructor's whole file and decides nothing else.
+It gets the file that a release would hand out. Whatever cannot be tried without the instructor's
+whole file is tried in a further process, which decides nothing else and writes no feedback.
 """
 
 import linecache
-import runpy
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,12 +13,12 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from cardkit.catalogue.courses import Course
-from cardkit.catalogue.own_exercises import OWN_FILE, lessons_in, open_course
+from cardkit.catalogue.own_exercises import OWN_FILE, open_course
 from cardkit.catalogue.withheld.hand_out import students_source, try_out
+from cardkit.catalogue.withheld.literals import NotDataError, OwnCode
 from cardkit.catalogue.withheld.loading import Record
 from cardkit.catalogue.withheld.recording import record_of
 from cardkit.catalogue.withheld.source_code import Carrier
-from cardkit.checker import Exercise
 from cardkit.common.usage import UsageError
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.referee import Referee
@@ -50,32 +49,54 @@ class CourseCopy:
 
 
 class CourseCopies:
-    """The copies of a course. `referees` judge its withheld exercises, by name."""
+    """The copies of a course. `recorded` has the record of each exercise that is withheld.
+
+    Those that have one of the `referees` are decided outside the hand-in's process.
+    """
 
     def __init__(self, own: Path | None, seed: int) -> None:
         self.course = open_course(own)
         self._whole = self._released = CourseCopy(set_ups_of(self.course), self.course.tested, own)
         self._left_out: set[str] = set()
+        self.recorded: dict[str, Record] = {}
         self.referees: dict[str, Referee] = {}
-        records = {}
-        for name in filter(self._is_withheld, self.course.declared):
+        names = list(filter(self._is_withheld, self.course.declared))
+        if not (own and names):
+            return
+        code = OwnCode(Carrier(own, lambda exercise: not exercise.public).can_carry)
+        for name in names:
             with suppress(Exception):  # A fault in it is reported when it is marked.
-                exercise = self.course[name]
-                records[name] = record_of(self.course.declared[name], exercise)
-                self.referees[name] = Referee(exercise, seed)
-        if own and self.referees:
-            self._release(own, {name: records[name] for name in self.referees})
+                self._record(name, seed, code)
+        if self.recorded:
+            self._release(own, code.names)
+
+    def _record(self, name: str, seed: int, code: OwnCode) -> None:
+        """Where students have the reference anyway, a record is used only if it loses nothing."""
+        declared, exercise = self.course.declared[name], self.course[name]
+        record, needs = record_of(declared, exercise, code.may_go_out), OwnCode(code.may_go_out)
+        is_open = declared.public or not self.course.edition
+        if is_open and (record["needs"] or _is_partial(record)):
+            return
+        with suppress(NotDataError):
+            referee = Referee(exercise, seed, needs)
+            if not (record["kept_back"] or needs.has_effigies):
+                self.referees[name] = referee
+                code.names |= needs.names
+        if name in self.referees or not is_open:
+            self.recorded[name] = record
+            code.names.update(record["needs"])
 
     def copy_for(self, name: str, secret: bool = False) -> CourseCopy:
         """Return the copy on which an exercise is marked. Tests need their subject's reference."""
         subject = self.course.tested.get(name)
-        needs_it = subject in self.referees and (secret or not self.tests_a_secret(name))
+        needs_it = subject in self.recorded and (secret or not self.tests_a_secret(name))
+        needs_it |= secret and self._needs_the_whole(name)
         return self._whole if needs_it or (subject or name) in self._left_out else self._released
 
     def tests_a_secret(self, name: str) -> bool:
         """Whether these are the tests of an exercise whose reference no student may learn of."""
         subject = self.course.tested.get(name, "")
-        return subject in self.referees and not self.course.is_public(subject)
+        return subject in self.recorded and not self.course.is_public(subject)
 
     def copy_for_all(self, names: Iterable[str]) -> CourseCopy:
         """Return the copy that has all of these exercises."""
@@ -85,29 +106,39 @@ class CourseCopies:
         """Whether a process with this copy can call an exercise's reference, there or outside."""
         if name in self.course.declared and self.course.declared[name].is_withheld:
             return False
-        is_on_it = copy is self._whole or name not in {*self._left_out, *self.referees}
+        is_on_it = copy is self._whole or name not in {*self._left_out, *self.recorded}
         return is_on_it or can_be_called_outside(self.course[name])
 
     def has_secrets(self, name: str) -> bool:
         """Whether an exercise has cases that no student may see."""
-        return name in self.course.declared and bool(self.course[name].in_marking)
+        is_partly_secret = name in self.course.declared and bool(self.course[name].in_marking)
+        return is_partly_secret or self._needs_the_whole(name)
+
+    def may_pass_provisionally(self, name: str) -> bool:
+        """Whether a process may only be able to say that an answer has passed so far."""
+        return name in self.recorded and _is_partial(self.recorded[name])
+
+    def _needs_the_whole(self, name: str) -> bool:
+        return name in self.recorded and name not in self.referees
 
     def _is_withheld(self, name: str) -> bool:
         """Without an edition students have the whole file, and a class keeps its part marks."""
         declared = self.course.declared[name]
         is_class = isinstance(declared.reference, type)
-        return not declared.is_withheld and bool(self.course.edition or not is_class)
+        return not (declared.is_withheld or declared.program) and bool(
+            self.course.edition or not is_class
+        )
 
-    def _release(self, own: Path, records: dict[str, Record]) -> None:
-        variables = runpy.run_path(str(own))
-        lessons = lessons_in(variables)
-        declared = {
-            e.name: e for lesson in lessons for e in lesson.exercises if isinstance(e, Exercise)
-        }
-        carrier, public = Carrier(own, variables, [declared[name] for name in records]), {}
+    def _release(self, own: Path, needs: set[str]) -> None:
+        records = self.recorded
+        carrier, public = Carrier(own, lambda exercise: exercise.name in records), {}
+        lessons, declared = carrier.lessons, carrier.declared
+        carrier.carry_variables(needs)
+        for_the_cases = carrier.texts
         for name in (name for name in declared if name not in records):
             with suppress(UsageError):
-                public[name] = carrier.carry(declared[name])
+                if not declared[name].program:  # `ProjectJob` needs no copy.
+                    public[name] = carrier.carry(declared[name])
 
         def source_with(code: list[str], public: dict[str, str]) -> str:
             self._left_out = declared.keys() - records.keys() - public.keys()
@@ -121,8 +152,12 @@ class CourseCopies:
         try:
             try_out(source := source_with(carrier.texts, public), self.course, list(public))
         except UsageError:
-            source = source_with([], {})
+            source = source_with(for_the_cases, {})
         self._released = replace(self._whole, path=None, source=source)
+
+
+def _is_partial(record: Record) -> bool:
+    return bool(record["test"] or record["kept_back"] or record["has_effigies"])
 
 
 def course_copies(own: Path | None, seed: int) -> CourseCopies:

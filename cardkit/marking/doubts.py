@@ -42,7 +42,7 @@ class Doubt:
     is_a_guess: bool = False
 
 
-def doubt_in(run: Run) -> Doubt | None:
+def doubt_in(run: Run, files_may_differ: bool = True) -> Doubt | None:
     """Return a doubt if a call ended in an error that the student's own machine need not give."""
     if not run.crash:
         return None
@@ -51,10 +51,10 @@ def doubt_in(run: Run) -> Doubt | None:
         # A part that an installed library does not have is the student's slip.
         if not getattr(sys.modules.get(module[2]), "__file__", None):
             return Doubt(f"the library `{module[1]}` is not installed where it was marked")
-    elif kind == "FileNotFoundError":
+    elif kind == "FileNotFoundError" and files_may_differ:
         file = _NO_FILE.search(message)
         return missing_file(file[1] or file[2]) if file else Doubt("a file was not handed in")
-    elif kind in ("PermissionError", "UnicodeDecodeError"):
+    elif kind == "PermissionError" or (kind == "UnicodeDecodeError" and files_may_differ):
         return Doubt(f"a file cannot be read where it was marked ({run.error})")
     return None
 

@@ -13,6 +13,7 @@ from cardkit.checker.attempt import prepare
 from cardkit.checker.credit import with_credit
 from cardkit.checker.exercise import CustomKind
 from cardkit.checker.kinds.declaration import added_in_marking
+from cardkit.checker.rules import BREACHES, Rules
 from cardkit.checker.suites.examination import obstacle_to_testing
 from cardkit.checker.suites.kind import SuiteKind
 from cardkit.checker.suites.verdict import SuiteVerdict
@@ -105,7 +106,7 @@ class Judge:
         if not is_same and (failure.exercise.method or self._has_passed_before(reading)):
             return False
         trial = _again(failure, reading.answer, briefly=is_same and failure.run.endless)
-        return not trial.passed and not doubt_in(trial.run)
+        return not trial.passed and not _doubt_about(trial)
 
     def _has_passed_before(self, reading: Reading) -> bool:
         passes = reading.program.saved_passes(reading.exercise)
@@ -141,13 +142,27 @@ class Judge:
                 verdict = replace(examiner, seed=seed).examine(exercise, answer)
         if verdict.status == "failed" and exercise.parts and isinstance(answer, type):
             begin()
-            verdict, share = with_credit(verdict, exercise, answer, [0, seed], on_failure)
+            verdict, share = self._with_credit(verdict, exercise, answer, on_failure)
         portrait = exercise.kind.portrait if isinstance(exercise.kind, CustomKind) else None
         if explain and portrait and judged.runs:
             begin()
             cases = [*(trial.case for trial in judged.failures), *exercise.cases(Random(0))]
             verdict = replace(verdict, appendix=[*portrait(exercise, answer, cases[0])])
         return verdict, share
+
+    def _with_credit(
+        self,
+        verdict: Verdict,
+        exercise: Exercise,
+        answer: type,
+        on_failure: Callable[[Trial], None],
+    ) -> tuple[Verdict, float]:
+        """A class that breaks a rule earns nothing for the methods that work."""
+        if verdict.mistake in BREACHES:
+            return verdict, 0
+        if (breach := Rules(exercise, answer, self._course).broken()) is not None:
+            return breach, 0
+        return with_credit(verdict, exercise, answer, [0, self._seed], on_failure)
 
     def _guess_in(self, reading: Reading) -> Doubt | None:
         """Return a guess on which a pass may rest, unless the student's own check passed too."""
@@ -162,13 +177,18 @@ class Judge:
             before = len(refusals)
             _again(judged.failures[0], reading.answer, briefly=True)
             yield from map(refused, refusals[before:])
-        runs = [*(trial.run for trial in judged.failures), *filter(None, [judged.broken_test])]
-        yield from filter(None, map(doubt_in, runs))
+        yield from filter(None, map(_doubt_about, judged.failures))
+        yield from filter(None, [judged.broken_test and doubt_in(judged.broken_test)])
         yield from reading.doubts
         lacks_a_name = any(trial.run.error.startswith("NameError") for trial in judged.failures)
         may_have_passed = lacks_a_name and "" in reading.program.saved_passes(reading.exercise)
         if not judged.passes_check and (may_have_passed or self._has_passed_before(reading)):
             yield _SAVED_PASS
+
+
+def _doubt_about(trial: Trial) -> Doubt | None:
+    """A case that gives files gives the student the same ones, and no others."""
+    return doubt_in(trial.run, files_may_differ=trial.case.files is None)
 
 
 def prepare_for(exercise: Exercise, seed: int) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from cardkit.catalogue.own_exercises import open_course
 from cardkit.checker import Verdict
 from cardkit.checker.causes.declared import SLIPS
 from cardkit.checker.project import exercise_of, is_a_milestone
@@ -135,14 +136,22 @@ class MarkingJob:
                 result = None
             results[name] = result or blank(name, "the hand-in could not be run")
             self._report(name, results[name])
+            results[name] = self._in_final_words(name, results[name])
         self._then(results)
+
+    def _in_final_words(self, name: str, result: Result) -> Result:
+        """An answer that had passed so far has by now passed the rest."""
+        if result.status != "passed" or not self._copies.may_pass_provisionally(name):
+            return result
+        praise = self._copies.course[name].praise or f"`{name}` is right in every case."
+        return result.with_verdict(Result.of(Verdict("passed", praise)))
 
     def _report(self, name: str, result: Result) -> None:
         if name in self._terms.exercises and name not in self._reported:
             self._reported.add(name)
             self._results[name] = result
             if self._each:
-                self._each(name, result)
+                self._each(name, self._in_final_words(name, result))
 
     def _next_order(self) -> Order | None:
         """Return None if the next order needs a process with another copy."""
@@ -230,9 +239,9 @@ class MarkingJob:
     def _retry(self, name: str, wrong: Sequence[str]) -> _Plan:
         """Try a failed answer again, with references in place of the `wrong` ones that it uses."""
         copies, own, found = self._copies, self._results[name], Results()
-        copy = copies.copy_for(name)
+        copy = copies.copy_for(name, secret=True)
         usable = [used for used in wrong if copies.can_stand_in(copy, used)]
-        if lacking := [used for used in wrong if used not in usable and used in copies.referees]:
+        if lacking := [used for used in wrong if used not in usable and used in copies.recorded]:
             remark = f"{name} could not be tried with a right {listed(lacking, 'and')}"
             self._results[name] = own = replace(own, remark=remark)
         if usable:
@@ -287,7 +296,8 @@ def job_for(
     results: Results = {}
     jobs: list[Job] = []
     answers = tuple(name for name in terms.exercises if not is_a_milestone(name))
-    left_out = project_files(documents) if answers else []
+    course = open_course(terms.own)
+    left_out = project_files(documents, course.projects) if answers else []
 
     def finish() -> None:
         for name in answers:
@@ -303,7 +313,7 @@ def job_for(
         columns = [name for name in milestones if exercise_of(name) == project]
         is_alone = len(columns) == len(terms.exercises)
         entry = ProjectEntry(project, columns, documents, data or {}, terms.seed, is_alone)
-        jobs.append(ProjectJob(entry, results.update, on_progress))
+        jobs.append(ProjectJob(entry, course, results.update, on_progress))
     return InTurn(jobs, finish)
 
 

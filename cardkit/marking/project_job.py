@@ -1,5 +1,10 @@
-"""The job of marking a whole program. It is examined once, and each milestone gets a result."""
+"""The job of marking a whole program. It is examined once, and each milestone gets a result.
 
+The kit's own projects are examined in the hand-in's process. For an instructor's, that process only
+runs the program, and what the samples require stays here.
+"""
+
+import ast
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,17 +13,30 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
-from cardkit.catalogue.courses import KIT
-from cardkit.checker import Examiner, Verdict
-from cardkit.checker.project import Standing, State, column_of
+from cardkit.catalogue.courses import KIT, Course
+from cardkit.catalogue.withheld.literals import decoded, encoded
+from cardkit.checker import Examiner, Exercise, Verdict
+from cardkit.checker.kinds.programs import Audition, Script, perform
+from cardkit.checker.project import (
+    Finding,
+    Findings,
+    Inspection,
+    Milestone,
+    ProjectKind,
+    Standing,
+    State,
+    column_of,
+    project,
+)
 from cardkit.checker.verdict import blocks_of
 from cardkit.common.wording import listed
 from cardkit.marking.doubts import Doubt, doubt_in, refused
 from cardkit.marking.hand_ins.documents import DataFiles, Document
 from cardkit.marking.hand_ins.projects import candidates_for, stem_of
 from cardkit.marking.jobs import Channel, Message, Task
+from cardkit.marking.referee import run_as_data, run_from
 from cardkit.marking.result import MAX_HTML, Result, blank
 from cardkit.report import Block, prose, stack, transcript
 from cardkit.runner import Run
@@ -28,6 +46,10 @@ _STEP = "program"
 _LINES_OF_OUTPUT = 400
 _A_CHART = "data:image/png"  # The kit's own drawings are SVG.
 _WAITS = "This could not be tried, since an earlier milestone is not reached."
+_SECRET_FAILURE = (
+    "Your program does what your notebook's samples show, but fails one that your instructor keeps "
+    "secret. Read the task again: which replies does it allow that you have not tried?"
+)
 
 Results = dict[str, Result]
 
@@ -51,6 +73,7 @@ class ProjectJob:
     def __init__(
         self,
         entry: ProjectEntry,
+        course: Course,
         then: Callable[[Results], object],
         on_progress: Callable[[float], object],
     ) -> None:
@@ -59,18 +82,23 @@ class ProjectJob:
         self._results: Results = {}
         self._task: Task | None = None
         self._file: Document | None = None
-        files = candidates_for(project, entry.documents)
+        exercise, wanted = course[project], course.project(project).file
+        self._exercise = exercise.in_marking or exercise
+        self._exercise_has_secrets = bool(exercise.in_marking)
+        self._audition = Audition(self._exercise, entry.seed) if exercise.program else None
+        files = candidates_for(project, entry.documents, course.projects)
         if len(files) == 1:
             self._file = files[0]
             contents = _contents(entry.documents, entry.data)
-            self._task = partial(_mark, project, self._file, contents, entry.seed)
+            own = course.project(project).milestones if self._audition else None
+            self._task = partial(_mark, project, own, self._file, contents, entry.seed)
         elif files:
             names = listed([f"`{file.name}`" for file in files[:5]], "or")
             self._leave_blank(f"the program could be {names}")
         elif entry.is_alone:
-            self._leave_blank(f"`{KIT.project(project).file}` is not among the files handed in")
+            self._leave_blank(f"`{wanted}` is not among the files handed in")
         else:
-            words = f"`{KIT.project(project).file}` was not handed in."
+            words = f"`{wanted}` was not handed in."
             self._results = dict.fromkeys(columns, Result.of(Verdict("not started", words)))
 
     def task(self) -> Task | None:
@@ -78,12 +106,49 @@ class ProjectJob:
         task, self._task = self._task, None
         return task
 
-    def on_message(self, message: Message) -> None:
-        """Take a milestone's result, or the share that is done."""
+    def on_message(self, message: Message) -> object:
+        """Take a milestone's result or the share that is done, or else go on with the samples."""
         if "share" in message:
-            self._on_progress(float(message["share"]))
-        else:
-            self._results[message["column"]] = Result.received(message["result"])
+            return self._on_progress(float(message["share"]))
+        if "column" not in message and self._audition:
+            return self._on_audition(self._audition, message)
+        result = Result.received(message["result"])
+        if self._audition and (result.worth or self._audition.findings):
+            raise ValueError("This is not for the process to say.")
+        self._results[message["column"]] = result
+        return None
+
+    def _on_audition(self, audition: Audition, message: Message) -> object:
+        if "run" in message:
+            seen = decoded(ast.literal_eval(message["run"]), may_import=False)
+            return audition.consider(run_from(seen))
+        if not (script := audition.next_script()):
+            self._results = self._judged(audition, [*map(str, message["refusals"])])
+        return script
+
+    def _judged(self, audition: Audition, refusals: Sequence[str]) -> Results:
+        """Feedback says of a secret sample only that it fails."""
+        assert isinstance(self._exercise.kind, ProjectKind)
+        standings = self._exercise.kind.standings(audition.findings)
+        shown = [
+            Standing(milestone, Finding(State.FAILS, _SECRET_FAILURE))
+            if milestone.id in audition.secret
+            else Standing(milestone, finding)
+            for milestone, finding in standings
+        ]
+        # A refusal may quote what a secret sample has typed.
+        refusals = ["do something"] if refusals and self._exercise_has_secrets else refusals
+        whole = _by_milestone(self._project, standings, refusals, not audition.has_files)
+        public = _by_milestone(self._project, shown, refusals, not audition.has_files)
+        results = [
+            replace(result, private_text=private.text, private_html=private.html)
+            if private != result
+            else result
+            for result, private in zip(public, whole, strict=True)
+        ]
+        results[0] = replace(results[0], output=_own_output(shown, [f.run for _, f in shown]))
+        columns = (column_of(self._project, milestone) for milestone, _ in standings)
+        return dict(zip(columns, results, strict=True))
 
     def on_process_lost(self, step: str, why: str) -> None:
         """The guard stops what is plainly wrong, so a program that gets this far may be right."""
@@ -109,7 +174,7 @@ class ProjectJob:
 
     def _is_the_worked_answer(self) -> bool:
         """Comments and layout do not count."""
-        if not (self._file and (worked := KIT.worked_program(self._project))):
+        if self._audition or not (self._file and (worked := KIT.worked_program(self._project))):
             return False
         squeezed = partial(re.compile(r"#.*|\s").sub, "")
         return squeezed(self._file.code) == squeezed(worked)
@@ -140,9 +205,15 @@ class _WatchedProgram(Program):
 
 
 def _mark(
-    project: str, file: Document, contents: Mapping[str, bytes], seed: int, channel: Channel
+    project: str,
+    own_milestones: Sequence[Milestone] | None,
+    file: Document,
+    contents: Mapping[str, bytes],
+    seed: int,
+    channel: Channel,
 ) -> None:
-    exercise, kind = KIT[project], KIT.project(project)
+    exercise = KIT[project] if own_milestones is None else _relay(project, own_milestones, channel)
+    assert isinstance(kind := exercise.kind, ProjectKind)
 
     def on_progress(verdict: Verdict, share: float) -> None:
         channel.announce(_STEP, kind.seconds)
@@ -155,13 +226,34 @@ def _mark(
         program = _WatchedProgram(PurePosixPath(file.name).name, file.code, folder)
         with chdir(folder):
             verdict = Examiner(KIT, seed, progress=on_progress).examine(exercise, program)
+    if verdict.milestones and own_milestones:
+        return
     if verdict.milestones:
         results = list(_by_milestone(project, verdict.milestones, channel.refusals))
     else:
         results = _as_a_whole(project, verdict, program, len(kind.milestones))
-    results[0] = replace(results[0], output=_own_output(program, verdict.milestones))
+    samples = [*map(program.samples.get, (True, False))]
+    results[0] = replace(results[0], output=_own_output(verdict.milestones, samples))
     for milestone, result in zip(kind.milestones, results, strict=True):
         channel.tell({"column": column_of(project, milestone), "result": vars(result)})
+
+
+def _relay(name: str, milestones: Sequence[Milestone], channel: Channel) -> Exercise:
+    """Return a project whose check runs the job's scripts, and sends it the runs."""
+
+    def next_script() -> Script | None:
+        channel.announce(_STEP, kind.seconds)
+        return cast(Script | None, channel.ask({"refusals": channel.refusals}))
+
+    def consider(run: Run) -> bool:
+        return bool(channel.ask({"run": ascii(encoded(run_as_data(run)))}))
+
+    def inspect(inspection: Inspection) -> Findings:
+        perform(inspection.program, next_script, consider)
+        return {}
+
+    kind = ProjectKind(file="", milestones=milestones, inspect=inspect)
+    return project(name, kind, hints=[], praise="")
 
 
 def _lay_out(contents: Mapping[str, bytes], top: Path, program: str) -> Path:
@@ -187,11 +279,15 @@ def _as_a_whole(project: str, verdict: Verdict, program: Program, count: int) ->
 
 
 def _by_milestone(
-    project: str, standings: Sequence[Standing], refusals: Sequence[str]
+    project: str,
+    standings: Sequence[Standing],
+    refusals: Sequence[str],
+    files_may_differ: bool = True,
 ) -> Iterator[Result]:
     """A milestone gets 0 only if a fault of the student's own accounts for it."""
     runs = [finding.run for _, finding in standings if finding.run]
-    doubts: list[Doubt] = [*map(refused, refusals), *filter(None, map(doubt_in, runs))]
+    in_runs = (doubt_in(run, files_may_differ) for run in runs)
+    doubts: list[Doubt] = [*map(refused, refusals), *filter(None, in_runs)]
     states = {standing.finding.state for standing in standings if standing.is_required}
     has_a_fault = bool(states & {State.FAILS, State.UNWRITTEN})
     for milestone, finding in standings:
@@ -213,16 +309,13 @@ def _by_milestone(
             yield Result.of(Verdict("not checked", words, appendix=found), remark=remark)
 
 
-def _own_output(program: _WatchedProgram, standings: Sequence[Standing]) -> str:
+def _own_output(standings: Sequence[Standing], others: Sequence[Run | None]) -> str:
     """Return the HTML of a real run's dialogue, and of any chart that the program drew.
 
-    The run is that of the last milestone that is reached and has one, or else the first to end.
+    The run is that of the last milestone that is reached and has one, or else the first other.
     """
     reached = [finding for _, finding in standings if finding.state is State.REACHED]
-    runs = [
-        *(finding.run for finding in reversed(reached)),
-        *map(program.samples.get, (True, False)),
-    ]
+    runs = [*(finding.run for finding in reversed(reached)), *others]
     run = next(filter(None, runs), None)
     blocks: list[Block] = [transcript(run.dialogue, _LINES_OF_OUTPUT)] if run else []
     exhibits = (exhibit for _, finding in standings for exhibit in finding.exhibits)

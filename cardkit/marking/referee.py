@@ -12,13 +12,14 @@ from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple, cast
 
-from cardkit.catalogue.withheld.literals import NotDataError, decoded, encoded
+from cardkit.catalogue.withheld.literals import NotDataError, OwnCode, decoded, encoded
 from cardkit.catalogue.withheld.loading import case_from
 from cardkit.catalogue.withheld.recording import inputs_of, variables_for
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial, Verdict
 from cardkit.checker.case import SHOWS_NOTHING
 from cardkit.checker.causes.declared import recognise
 from cardkit.checker.diagnosis import Diagnosis
+from cardkit.checker.exercise import WithheldExercise
 from cardkit.checker.kinds.declaration import added_in_marking
 from cardkit.checker.kinds.steps import methods_of
 from cardkit.checker.verdict import MethodState, MethodStatus
@@ -29,7 +30,7 @@ from cardkit.runner.source import Line
 from cardkit.runner.values import Opaque, describe, plain
 
 # What the stages of classes and of linked lists keep of a call, besides its result.
-_OF_A_STAGE = ("outcomes", "before", "after")
+_OF_A_STAGE = ("outcomes", "before", "after", "files")
 _MAX_RUNAWAYS = 2
 
 Inputs = dict[str, Any]
@@ -55,12 +56,15 @@ class _Batch(NamedTuple):
 
 
 class Referee:
-    """Holds one exercise's marking cases. Making one raises if they are not plain data."""
+    """Holds one exercise's marking cases. Making one raises if they cannot be written down.
 
-    def __init__(self, exercise: Exercise, seed: int) -> None:
+    `own` is told of the instructor's code that they need.
+    """
+
+    def __init__(self, exercise: Exercise, seed: int, own: OwnCode) -> None:
         self._exercise = exercise
         self._batches = {secret: _batches(exercise, seed, secret) for secret in (False, True)}
-        self.inputs = {secret: _inputs(exercise, self._batches[secret]) for secret in (False, True)}
+        self.inputs = {key: _inputs(exercise, self._batches[key], own) for key in self._batches}
         self._expected = cache(self._reference_trial)
 
     def rule(self, observed: str, secret: bool) -> Ruling:
@@ -105,26 +109,31 @@ def _batches(exercise: Exercise, seed: int, secret: bool) -> list[_Batch]:
 
 def _distinct_cases(part: Exercise, seed: int) -> list[Case]:
     cases = (case for number in (0, seed) for case in part.cases(Random(number)))
-    return list({repr((case.steps, case.replies)): case for case in cases}.values())
+    return list({repr((case.steps, case.replies, case.files)): case for case in cases}.values())
 
 
-def _inputs(exercise: Exercise, batches: list[_Batch]) -> Inputs:
+def _inputs(exercise: Exercise, batches: list[_Batch], own: OwnCode) -> Inputs:
     every_case = [case for batch in batches for case in batch.cases]
     return {
-        "variables": variables_for(exercise, every_case),
-        "batches": [[batch.part.method[:1], [*map(inputs_of, batch.cases)]] for batch in batches],
+        "variables": variables_for(exercise, every_case, own),
+        "batches": [
+            [part.method[:1], [inputs_of(case, own) for case in cases]] for part, cases in batches
+        ],
     }
 
 
 def observe(exercise: Exercise, answer: Any, inputs: Inputs, begin: Callable[[], object]) -> str:
     """Try an answer on the inputs, in the hand-in's process. Return what it did, as a literal."""
+    assert isinstance(exercise, WithheldExercise)
+    known = exercise.variables
     if exercise.parts:  # Steps find their variables among the globals of a method.
         variables = next(iter(methods_of(cast(type, exercise.reference)).values())).__globals__
-        variables |= {name: decoded(value) for name, value in inputs["variables"].items()}
+        variables |= {name: decoded(value, known) for name, value in inputs["variables"].items()}
     observed = []
     for method, records in inputs["batches"]:
         part = next((part for part in exercise.parts if part.method[0] in method), exercise)
-        part = replace(part, cases=lambda rng, own=records: map(case_from, own))  # type: ignore[misc]
+        cases = [case_from(record, known) for record in records]
+        part = replace(part, cases=lambda rng, own=cases: own)  # type: ignore[misc]
         begin()
         with Attempt(part, answer) as attempt:
             rounds = [list(_observations(attempt))]
@@ -148,20 +157,41 @@ def _observations(attempt: Attempt) -> Iterator[Any]:
 def _seen_in(trial: Trial) -> dict[str, Any]:
     outcome, stage, objection = trial.run, trial.stage, None
     with suppress(Exception):  # It may ask for the right result. The referee asks it again.
-        objection = stage.objection(trial) if outcome.finished else None
+        objection = stage.objection(trial) if outcome.finished and not trial.case.raises else None
     if isinstance(objection, Mistake):
         objection = [objection.id, objection.explanation]
-    crash = outcome.crash
-    return {name: getattr(stage, name) for name in _OF_A_STAGE if hasattr(stage, name)} | {
-        "value": outcome.value,
-        "arguments": outcome.arguments,
-        "left": stage.arguments_after(outcome),
-        "dialogue": astuple(outcome.dialogue),
+    kept = {name: getattr(stage, name) for name in _OF_A_STAGE if hasattr(stage, name)}
+    return (
+        kept
+        | run_as_data(outcome)
+        | {"left": stage.arguments_after(outcome), "objection": objection}
+    )
+
+
+def run_as_data(run: Run) -> dict[str, Any]:
+    """Return as much of a run as a verdict needs, for `encoded`."""
+    crash, dialogue = run.crash, run.dialogue
+    return {
+        "value": run.value,
+        "arguments": run.arguments,
+        "dialogue": [dialogue.screens, dialogue.replies, dialogue.prompts],
         "crash": crash and [crash.kind, crash.message, crash.meaning],
-        "halt": outcome.halt and outcome.halt.name,
-        "lines": [*map(astuple, outcome.lines)],
-        "objection": objection,
+        "halt": run.halt and run.halt.name,
+        "lines": [*map(astuple, run.lines)],
     }
+
+
+def run_from(seen: dict[str, Any]) -> Run:
+    """Do the reverse."""
+    lines, crash = [Line(*line) for line in seen["lines"]], seen["crash"]
+    return Run(
+        plain(seen["value"]),
+        plain(seen["arguments"]),
+        Dialogue(*seen["dialogue"]),
+        crash and Crash(crash[0], crash[1], lines, crash[2]),
+        seen["halt"] and Halt[seen["halt"]],
+        lines,
+    )
 
 
 def _as_data(value: Any) -> Any:
@@ -186,22 +216,13 @@ def _trial(
     part: Exercise, case: Case, seen: dict[str, Any], expected: Callable[[], Trial]
 ) -> Trial:
     """Return the trial that the hand-in's process has described."""
-    lines, crash = [Line(*line) for line in seen["lines"]], seen["crash"]
-    outcome = Run(
-        plain(seen["value"]),
-        plain(seen["arguments"]),
-        Dialogue(*seen["dialogue"]),
-        crash and Crash(crash[0], crash[1], lines, crash[2]),
-        seen["halt"] and Halt[seen["halt"]],
-        lines,
-    )
     stage: Any = part.kind.stage(part.reference, case)
     kept = seen.keys() & _OF_A_STAGE
     vars(stage).update({name: seen[name] for name in kept if type(seen[name]) is not Opaque})
     stage.arguments_after = lambda _: plain(seen["left"])
     if objection := seen["objection"]:
         stage.objection = lambda _: objection if isinstance(objection, str) else Mistake(*objection)
-    return Trial(part, case, outcome, None, stage, expected)
+    return Trial(part, case, run_from(seen), None, stage, expected)
 
 
 def _all_pass(trials: list[Trial]) -> bool:

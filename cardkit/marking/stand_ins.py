@@ -4,7 +4,10 @@ A withheld reference stays outside the hand-in's process, which sends each call 
 """
 
 import ast
+import builtins
+import sys
 from collections.abc import Callable, Mapping
+from random import Random
 from typing import Any
 
 from cardkit.catalogue.withheld.literals import decoded, encoded
@@ -16,8 +19,12 @@ StandIns = Mapping[str, Callable[..., object]]
 
 
 def can_be_called_outside(exercise: Exercise) -> bool:
-    """Whether the reference is a function of plain data. A class or a chain cannot be sent."""
-    return not exercise.is_withheld and not exercise.parts and exercise.kind.stage is Stage
+    """Whether the reference is a function of plain data. A class or a chain cannot be sent.
+
+    One that opens files would open the marker's.
+    """
+    is_plain = not exercise.is_withheld and not exercise.parts and exercise.kind.stage is Stage
+    return is_plain and all(case.files is None for case in exercise.cases(Random(0)))
 
 
 def call_reference(exercise: Exercise, given: str, replies: list[str]) -> Any:
@@ -30,7 +37,8 @@ def call_reference(exercise: Exercise, given: str, replies: list[str]) -> Any:
 
     outcome = run(exercise.reference, typist=script(*replies), through=through)
     asks = outcome.halt is Halt.INPUT
-    return encoded([returned, arguments, outcome.dialogue.screens[-1], asks, outcome.error])
+    error = [outcome.crash.kind, outcome.crash.message] if outcome.crash else ["", ""]
+    return encoded([returned, arguments, outcome.dialogue.screens[-1], asks, error])
 
 
 def remote_reference(ask: Callable[[str, list[str]], Any]) -> Callable[..., Any]:
@@ -47,7 +55,7 @@ def remote_reference(ask: Callable[[str, list[str]], Any]) -> Callable[..., Any]
             replies.append(input(prompt))
         print(screen, end="")
         if not returned:
-            raise ValueError(error)
+            raise _error_class(error[0], sys._getframe(1).f_globals)(error[1])
         result = returned[0]
         for argument, changed in zip(arguments, after, strict=True):
             result = argument if result is changed else result
@@ -59,6 +67,12 @@ def remote_reference(ask: Callable[[str, list[str]], Any]) -> Callable[..., Any]
         return result
 
     return reference
+
+
+def _error_class(name: str, variables: Mapping[str, Any]) -> type[Exception]:
+    """Return the class that the caller's `except` would know by this name."""
+    kind = variables.get(name, getattr(builtins, name, None))
+    return kind if isinstance(kind, type) and issubclass(kind, Exception) else ValueError
 
 
 def hands_over(reading: Reading, stand_ins: StandIns) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cardkit.catalogue.courses import Course
+from cardkit.catalogue.courses import Course, program_files
 from cardkit.checker import Attempt, Examiner, Mistake, Verdict
 from cardkit.checker.causes.declared import recognise
 from cardkit.checker.causes.outside import varying_trial
-from cardkit.checker.exercise import Exercise, Function
+from cardkit.checker.exercise import PROGRAM, Exercise, Function
 from cardkit.checker.faults import describe_fault
 from cardkit.runner.states import NEGLIGIBLE
 from cardkit.runner.values import leaves
@@ -25,6 +25,7 @@ def summary_of(name: str, course: Course) -> str:
     exercise, solution = course[name], course.lesson_of[name].solution
     arguments = [f"`{argument}` afterwards" for argument in exercise.kind.result_in]
     usual = "what it prints" if exercise.kind.prints else "what it returns"
+    usual = "its sample dialogues" if exercise.program else usual
     evidence = " and ".join([part.method[0] for part in exercise.parts] or arguments) or usual
     missing = "" if (course.home_of(name) / solution).is_file() else f" There is no {solution}."
     return f"{name} is checked on {evidence}.{missing}"
@@ -43,7 +44,7 @@ def _spoilt(reference: Function, change: Function) -> Function:
 def faults_of(name: str, course: Course) -> Iterator[str]:
     """Say if an instructor's exercise passes too much, raises, or never recognises a mistake."""
     exercise = course[name]
-    if exercise.is_withheld:  # The instructor's own file was tested.
+    if exercise.is_withheld or exercise.program:  # Its own file, or its worked program, is tested.
         return
     yield from _faults_in_the_reference(name, exercise)
     yield from _faults_on_wrong_answers(name, exercise, course)
@@ -81,7 +82,7 @@ def _faults_on_wrong_answers(name: str, exercise: Exercise, course: Course) -> I
     if verdicts[0]:
         yield (
             f"A {name} that does nothing passes. In at least one case the reference must return a "
-            "result, print, or change an argument."
+            "result, print, or change an argument. If it writes a file, give its cases files={}."
         )
     if faults := [fault for verdict in verdicts for fault in verdict.faults]:
         yield f"A test of {name} raises an error on a wrong answer. {describe_fault(faults[0])}"
@@ -148,7 +149,9 @@ def print_verdicts(variables: Mapping[str, Any], names: list[str]) -> None:
 def faults_in_notebook(notebook: str, verdicts: Verdicts, worked: bool) -> Iterator[str]:
     """Say which worked answers do not pass, or else which stubs do."""
     for name, (status, message) in verdicts.items():
-        if worked and status != "passed":
+        if worked and status == "not started" and name.endswith(PROGRAM):
+            yield f"{name} needs a worked program. Save one as {program_files(name)[0]}."
+        elif worked and status != "passed":
             yield f"The worked answer for {name} in {notebook} does not pass.\n{message}"
         elif not worked and status == "passed":
             yield (

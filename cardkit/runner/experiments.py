@@ -32,7 +32,7 @@ from cardkit.runner.bounds import (
     finite,
     may_feed_itself,
 )
-from cardkit.runner.permissions import is_read_only, read_only, refuse
+from cardkit.runner.permissions import is_always_writable, is_read_only, read_only, refuse
 from cardkit.runner.rewriting import can_be_rewritten, codes_in, rewriting
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import is_homemade
@@ -46,6 +46,7 @@ _QUIET_MODULES = {
     *("heapq", "math", "operator", "random", "re", "statistics", "string", "textwrap", "time"),
     *("itertools", "typing", "secrets", "builtins", "__future__"),
 }
+_FILE_MODULES = {"csv", "json", "pathlib", "os", "posixpath", "ntpath", "genericpath"}
 _WAYS_OUT = {"open", "exec", "eval", "globals", "__import__", "breakpoint", "get_ipython"}
 _MAX_VALUES = 20_000
 _is_on = ContextVar("is_on", default=False)
@@ -96,12 +97,9 @@ def ordinary_cases(outside: Snapshot) -> Iterator[None]:
 
 def precautions(variables: list[Variable]) -> list[tuple[Variable, object]]:
     """Return what to replace during one call. `variables` are those that the answer mentions."""
-    opener = _opener(real := io.open)  # noqa: UP020
-    # IPython gives each notebook an `open` of its own.
-    openers = [variable for variable in variables if _is_opener(variable.get(), real)]
-    openers += [Variable("open", vars(builtins)), Variable("open", vars(io))]
+    opener = _opener(io.open)  # noqa: UP020
     patches: list[tuple[Variable, object]] = [
-        *((variable, opener) for variable in openers),
+        *((variable, opener) for variable in open_variables(variables)),
         (Variable("dont_write_bytecode", vars(sys)), True),
         # A new thread would be free of these rules.
         _diverted(threading.Thread, "start", partial(refuse, "start a thread")),
@@ -120,8 +118,15 @@ def only_reading() -> Iterator[None]:
         raise InconclusiveError(refusals[0])
 
 
-def _is_opener(value: object, real: object) -> bool:
-    return value is real or (callable(value) and getattr(value, "__wrapped__", None) is real)
+def open_variables(variables: list[Variable]) -> list[Variable]:
+    """Return those that hold `open`, and Python's own two. IPython gives a notebook its own."""
+
+    def is_open(value: object) -> bool:
+        inner = getattr(value, "__wrapped__", None) if callable(value) else None
+        return value is io.open or inner is io.open
+
+    found = [variable for variable in variables if is_open(variable.get())]
+    return [*found, Variable("open", vars(builtins)), Variable("open", vars(io))]
 
 
 def _opener(real: Callable[..., Any]) -> Callable[..., Any]:
@@ -134,6 +139,8 @@ def _opener(real: Callable[..., Any]) -> Callable[..., Any]:
         if isinstance(file, int):
             refuse("use a file that is already open")
         path = Path(os.fsdecode(file)).absolute()
+        if is_always_writable(str(path)):
+            return real(file, mode, *others, **options)
         if "+" not in mode and {"w", "a", "x"} & set(mode):
             dropped.add(path)
             return real(os.devnull, mode.replace("x", "w"), *others[:4])
@@ -194,9 +201,17 @@ for _use in _USES:
 # ---------------------------------------------------------------- what an answer can reach
 
 
-def is_sealed(things: Iterable[object]) -> bool:
-    """Whether these functions and values lead only to plain data and to code that just computes."""
-    return _reached(things) is not None
+def is_sealed(things: Iterable[object], with_files: bool = False) -> bool:
+    """Whether these functions and values lead only to plain data and to code that just computes.
+
+    Code that runs in a scratch folder may work `with_files` too.
+    """
+    return _reached(things, _handles_files if with_files else lambda thing: False) is not None
+
+
+def _handles_files(thing: object) -> bool:
+    home = _home_of(thing).partition(".")[0].lstrip("_")
+    return home in _FILE_MODULES or (callable(thing) and getattr(thing, "__name__", "") == "open")
 
 
 def watched_functions(answer: object, outside: Snapshot) -> list[FunctionType] | None:
@@ -224,13 +239,15 @@ def _home_of(thing: object) -> str:
     return str((thing if isinstance(thing, type | FunctionType) else type(thing)).__module__)
 
 
-def _reached(things: Iterable[object]) -> list[object] | None:
+def _reached(
+    things: Iterable[object], is_allowed: Callable[[object], bool] = lambda thing: False
+) -> list[object] | None:
     waiting, seen = deque(things), dict[int, object]()
     while waiting:
         if id(thing := waiting.popleft()) in seen or isinstance(thing, str | int | float | None):
             continue
         seen[id(thing)] = thing
-        inside = _inside(thing)
+        inside = () if is_allowed(thing) else _inside(thing)
         if inside is None or len(seen) > _MAX_VALUES:
             return None
         waiting.extend(inside)
@@ -278,11 +295,13 @@ def _used_by(answer: Any) -> list[object] | None:
         used += [function.__defaults__, function.__kwdefaults__]
         for code in codes_in(function.__code__):
             steps = dis.get_instructions(code)
-            if not all(_is_quiet(step.argval) for step in steps if step.opname == "IMPORT_NAME"):
-                return None
+            imported = (step.argval for step in steps if step.opname == "IMPORT_NAME")
+            used += [ModuleType(name) for name in imported if not _is_quiet(name)]
     for variable in variables_of(answer):
         if (value := variable.get()) is not UNSET:
             used.append(value)
+        elif variable.name == "open":
+            used.append(open)
         elif variable.name in _WAYS_OUT:
             return None
     if isinstance(answer, type):

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -88,7 +88,7 @@ def _real(path: str) -> str:
     return os.path.normcase(os.path.realpath(path)).rstrip(os.sep) + os.sep
 
 
-@cache
+@lru_cache
 def _real_places(places: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(_real, places))
 
@@ -105,6 +105,22 @@ def restrict_process(permissions: Permissions, on_refusal: Callable[[str], objec
 
 
 _refusals_by_thread: dict[int, list[str]] = {}
+_scratch_folders: list[str] = []
+
+
+@contextmanager
+def always_writable(folder: str) -> Iterator[None]:
+    """In the block, `read_only` does not hold for a folder that is about to be thrown away."""
+    _scratch_folders.append(folder)
+    try:
+        yield
+    finally:
+        _scratch_folders.remove(folder)
+
+
+def is_always_writable(path: str) -> bool:
+    """Whether a path is in such a folder."""
+    return bool(_scratch_folders) and _is_within(path, tuple(_scratch_folders))
 
 
 @contextmanager
@@ -136,11 +152,12 @@ def refuse(action: str) -> NoReturn:
 @cache
 def _watch_threads() -> None:
     """A hook cannot be removed, so there is one, and it is added when it is first needed."""
-    permissions, watched = Permissions(), _WATCHED.union(_ALSO_WHEN_READ_ONLY)
+    watched = _WATCHED.union(_ALSO_WHEN_READ_ONLY)
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event not in watched or not is_read_only():
             return
+        permissions = Permissions(writable=tuple(_scratch_folders))
         if action := _ALSO_WHEN_READ_ONLY.get(event) or permissions.forbidden(event, arguments):
             refuse(action)
 

@@ -119,6 +119,18 @@ def current_folder() -> str:
         return ""
 
 
+@contextmanager
+def in_folder(folder: str) -> Iterator[None]:
+    """Make a folder the current one for the time of the block."""
+    before = current_folder()
+    _chdir(folder)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            _chdir(before)
+
+
 def _are_unchanged(before: list[dict[str, Any]]) -> bool:
     """Values compare by identity first, so only what has been replaced is asked about `==`."""
     try:

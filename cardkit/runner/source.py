@@ -17,6 +17,9 @@ _KIT = Path(__file__).parents[1]
 _LIBRARY_FOLDERS = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, _KIT))
 _WATCHED_FILES = [_KIT.parent / f"{name.replace('.', '/')}.py" for name in WATCHED_MODULES]
 
+INSTRUCTORS_MODULE = "<run_path>"
+"""The name of the module that an instructor's file is run as."""
+
 Place = tuple[str, int]
 """A line, as its file and its number there."""
 

@@ -5,6 +5,7 @@ from html import escape
 from cardkit.catalogue.courses import GAMES, Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import find_own, open_course
+from cardkit.checker.exercise import PROGRAM
 from cardkit.common.wording import counted
 from cardkit.report import Block, Report, notes, prose
 from cardkit.runner.shared_state import originals
@@ -52,7 +53,9 @@ def _next_exercise(course: Course, projects: list[str], statuses: dict[str, str]
 
 def _is_in_reach(project: str, course: Course, statuses: dict[str, str]) -> bool:
     """A project is listed once it is begun, or the workbooks of its game are done."""
-    game = GAMES[project.removesuffix("_program")]
+    if project in course.declared:
+        return True
+    game = GAMES[project.removesuffix(PROGRAM)]
     before = [name for lesson in game.lessons for name in lesson.names if name in course]
     return statuses.get(project) in ("passed", "failed") or all(
         statuses.get(name) == "passed" or course.optional(name) for name in before

@@ -9,8 +9,8 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from cardkit.catalogue.courses import KIT, Course
-from cardkit.catalogue.own_exercises import OWN_FILE, find_own
+from cardkit.catalogue.courses import Course
+from cardkit.catalogue.own_exercises import OWN_FILE, find_own, open_course
 from cardkit.checker.suites.kind import PREFIX
 from cardkit.checker.verdict import USES_REFERENCE
 from cardkit.common.usage import UsageError
@@ -88,7 +88,8 @@ class SavedWork:
         paths = [*sorted(folder.glob("exercises/*")), *sorted(folder.glob("*"))]
         shown = (path for path in paths if not path.name.startswith(".") and path.name != OWN_FILE)
         self._all = [file for path in shown if (file := self._code_at(path))]
-        self.in_projects = project_files([file.document for file in self._all])
+        self._course = open_course(find_own(folder))
+        self.in_projects = project_files([f.document for f in self._all], self._course.projects)
         self._files = [file for file in self._all if file.document not in self.in_projects]
 
     def _code_at(self, path: Path) -> SavedFile | None:
@@ -183,12 +184,12 @@ class SavedWork:
 
     def _program_for(self, project: str) -> SavedFile:
         """The file that the workbook checks comes before any other."""
-        wanted = KIT.project(project).file
+        wanted = self._course.project(project).file
         if exact := next((file for file in self._all if file.path.name == wanted), None):
             return exact
         if why := self._unreadable.get(wanted):
             raise UsageError(f"`{wanted}` {why}. Write your program in it, and save.")
-        found = candidates_for(project, [file.document for file in self._all])
+        found = candidates_for(project, [f.document for f in self._all], self._course.projects)
         if len(found) == 1 and is_named_after(project, found[0]):
             return next(file for file in self._all if file.document is found[0])
         names = " or ".join(f"`{document.name}`" for document in found)

@@ -1,6 +1,5 @@
 """Write the students' cardkit_exercises.py from the instructor's, and try it out."""
 
-import runpy
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -11,7 +10,7 @@ from typing import Any
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
-from cardkit.catalogue.own_exercises import OWN_FILE, lessons_in, load_course, open_course
+from cardkit.catalogue.own_exercises import OWN_FILE, load_course, open_course
 from cardkit.catalogue.withheld.literals import NotDataError, encoded
 from cardkit.catalogue.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
 from cardkit.catalogue.withheld.recording import has_code, refusal, steady_records
@@ -48,18 +47,16 @@ class HandOut:
 
 def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandOut:
     """Return the lessons with these stems. Only the `public` exercises keep their references."""
-    course, variables = load_course(path), runpy.run_path(str(path))
-    if LESSONS in variables:
+    course = load_course(path)
+    if any(exercise.is_withheld for exercise in course.declared.values()):
         raise UsageError(f"{path} was written by a release. Use the file with your references.")
-    all_lessons = lessons_in(variables)
-    by_stem = {lesson.stem: lesson for lesson in all_lessons}
+    carrier = Carrier(path, lambda exercise: exercise.name not in public)
+    declared, by_stem = carrier.declared, {lesson.stem: lesson for lesson in carrier.lessons}
     lessons = [by_stem[stem] for stem in stems if stem in by_stem]
-    declared = Course(all_lessons).declared
-    released = [name for lesson in lessons for name in lesson.names]
-    opened = [name for name in released if name in public]
-    carrier = Carrier(path, variables, [declared[name] for name in declared if name not in opened])
-    expressions = {name: carrier.carry(declared[name]) for name in opened}
-    records = steady_records(path, [name for name in released if name not in public])
+    released = [name for lesson in lessons for name in lesson.names if name in declared]
+    expressions = {name: carrier.carry(declared[name]) for name in released if name in public}
+    records = steady_records(path, [name for name in released if name not in public], public)
+    carrier.carry_variables(name for record in records.values() for name in record.get("needs", ()))
     source = students_source(lessons, records, carrier.texts, expressions)
     try_out(source, course, released)
     notes = [*chain.from_iterable(_notes(course, name, records.get(name)) for name in released)]
@@ -88,8 +85,8 @@ def _code_of(exercise: Exercise, path: Path) -> list[str]:
 
 
 def _warnings(exercise: Exercise, shared: list[str], code: str) -> Iterator[str]:
-    """Say what of a withheld exercise is in the `code` that the public ones need."""
-    start = "Warning: a public exercise needs"
+    """Say what of a withheld exercise is in the `code` that goes out."""
+    start = "Warning: a public exercise or a case needs"
     for text in shared:
         line = text.splitlines()[0].removesuffix(":")
         yield f"{start} `{line}`, so students can read it. {exercise.name} uses it too."
@@ -148,12 +145,13 @@ def _notes(course: Course, name: str, record: Record | None) -> Iterator[str]:
     added = len(added_in_marking(course[name], _A_MARKERS_SEED))
     given = f"{name} is withheld. Students get {counted(len(record['cases']), 'case')}"
     yield f"{given}, and marking adds {added or 'none'}."
+    yield from _what_goes_out(name, record)
     if not added:
         yield (
             f"Warning: a table of the results that students get would earn full marks for {name}. "
             "Draw some cases from `rng`, or add Case(..., secret=True)."
         )
-    pairs = zip(course.declared[name].mistakes, record["mistakes"], strict=True)
+    pairs = zip(course.declared[name].mistakes, record.get("mistakes", ()), strict=False)
     fewer = [
         mistake.id
         for mistake, kept in pairs
@@ -163,6 +161,22 @@ def _notes(course: Course, name: str, record: Record | None) -> Iterator[str]:
         yield (
             f"In {name}, `check` will name {listed(fewer, 'and')} less often than marking does, "
             "since it gets only the plain results of `like`, and no `symptom`."
+        )
+
+
+def _what_goes_out(name: str, record: Record) -> Iterator[str]:
+    if needs := record.get("needs"):
+        names = listed([f"`{need}`" for need in needs], "and")
+        yield f"Students can read {names}, which the cases of {name} need."
+    reasons = [
+        *["its test of a result is code"] * bool(record.get("test")),
+        *["the class of its objects is withheld"] * record.get("has_effigies", False),
+        *dict.fromkeys(record.get("kept_back", ())),
+    ]
+    if reasons:
+        yield (
+            f"`check` cannot try all of {name}, since {listed(reasons, 'and')}. It tells students "
+            "when marking will try more."
         )
 
 
@@ -194,8 +208,11 @@ def _compare(ours: Course, theirs: Course, names: Sequence[str]) -> None:
 
 
 def _difference(ours: Exercise, theirs: Exercise) -> str:
-    if len(list(ours.cases(Random(0)))) != len(list(theirs.cases(Random(0)))):
+    count = len(list(theirs.cases(Random(0))))
+    if count != len(list(ours.cases(Random(0)))) and not theirs.lacks_tests:
         return "it has other cases there"
+    if ours.program or not count:
+        return ""
     with Attempt(theirs, ours.reference) as attempt:
         if attempt.passed:
             return ""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import Parameter, Signature
 from types import FunctionType, SimpleNamespace
@@ -10,23 +10,32 @@ from typing import Any
 
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.withheld.literals import decoded
+from cardkit.catalogue.withheld.rulings import Rulings, is_not_ruled_out, judge_by_rulings
 from cardkit.checker import Attempt, Case, Exercise, Mistake
 from cardkit.checker.exercise import FunctionKind, WithheldExercise
 from cardkit.checker.kinds.classes import with_parts
 from cardkit.checker.kinds.declaration import with_dialogue
 from cardkit.checker.kinds.linked_lists import with_shape
+from cardkit.checker.kinds.programs import with_samples
 from cardkit.common.usage import require_known_format
 from cardkit.runner.values import same
 
 # The variables of a released file: the lessons as data, and the public exercises by name.
 LESSONS, PUBLIC = "CARDKIT_LESSONS", "CARDKIT_PUBLIC"
-FORMAT = 2
+FORMAT = 3
 # The fields of an exercise, and of its kind, that a record keeps. Any other in it is ignored.
 SETTINGS = (
     *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
-    *("links_only", "praise", "picture"),
+    *("links_only", "praise", "picture", "must_use", "must_not_use"),
 )
 KIND_SETTINGS = ("result_in", "prints")
+
+# What takes the place of each kind of test that is code.
+_TESTS: dict[str, dict[str, Any]] = {
+    "": {},
+    "accept": {"accept": is_not_ruled_out},
+    "judge": {"judge": judge_by_rulings},
+}
 
 Record = dict[str, Any]
 """A withheld exercise, in literals. `recording.py` makes it."""
@@ -41,6 +50,8 @@ class _Outcome:
     printed_lines: Sequence[Sequence[str]] = ()
     arguments: Mapping[str, Any] | None = None
     photo: Any = None
+    files: Mapping[str, str] = field(default_factory=dict)
+    rulings: Rulings = field(default_factory=dict)
 
     @property
     def after(self) -> SimpleNamespace:
@@ -61,7 +72,7 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
             [
                 replace(variables[PUBLIC][entry], public=True)
                 if isinstance(entry, str)
-                else exercise_from(entry)
+                else exercise_from(entry, variables)
                 for entry in lesson["exercises"]
             ],
             decoded(lesson["questions"]),
@@ -70,19 +81,25 @@ def lessons_from(variables: Mapping[str, Any]) -> list[Lesson]:
     ]
 
 
-def exercise_from(record: Record) -> Exercise:
+def exercise_from(record: Record, variables: Mapping[str, Any]) -> Exercise:
     """Return a complete exercise, whose reference cannot be called."""
-    cases = [*map(case_from, record["cases"])]
+    cases = [case_from(case, variables) for case in record["cases"]]
+    stored = _each_decoded(record["settings"])
+    settings = {name: stored[name] for name in SETTINGS if name in stored}
+    settings |= {"cases": lambda rng: cases, "puzzle": False}
+    if "program" in record:
+        return with_samples(WithheldExercise(program=record["program"], recorded={}, **settings))
     outcomes = [_Outcome(**_each_decoded(case["gives"])) for case in record["cases"]]
-    settings = record["settings"]
+    test = record.get("test", "")
     exercise = WithheldExercise(
-        reference=_class(record) if record["methods"] else _function(record["signature"], {}),
-        cases=lambda rng: cases,
+        reference=(_class if record["methods"] else _function)(record, variables),
         mistakes=[_mistake(mistake, cases) for mistake in record["mistakes"]],
         recorded=dict(zip(cases, outcomes, strict=True)),
-        puzzle=False,
-        kind=FunctionKind(**{name: decoded(settings[name]) for name in KIND_SETTINGS}),
-        **{name: decoded(settings[name]) for name in SETTINGS if name in settings},
+        kind=FunctionKind(**{name: stored[name] for name in KIND_SETTINGS}),
+        kept_back=record.get("kept_back", ()),
+        variables=variables,
+        is_lenient=bool(test or record.get("has_effigies")),
+        **settings | _TESTS[test],
     )
     if record["methods"]:
         owners = dict(zip(cases, (case["method"] for case in record["cases"]), strict=True))
@@ -92,16 +109,17 @@ def exercise_from(record: Record) -> Exercise:
             lambda method, rng: [case for case in cases if method in (None, owners[case])],
         )
     shape = decoded(record["shape"])
-    return with_dialogue(with_shape(exercise, shape) if shape else exercise, cases)
+    shaped = with_shape(exercise, shape) if shape else exercise
+    return shaped if test == "judge" else with_dialogue(shaped, cases)
 
 
-def case_from(record: Record) -> Case:
+def case_from(record: Record, variables: Mapping[str, Any]) -> Case:
     """Return the case that a record has the inputs of."""
-    return Case(*decoded(record["arguments"]), **_each_decoded(record["with"]))
+    return Case(*decoded(record["arguments"], variables), **_each_decoded(record["with"]))
 
 
-def _each_decoded(literals: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: decoded(literal) for name, literal in literals.items()}
+def _each_decoded(literals: Mapping[str, Any], variables: Mapping[str, Any] = {}) -> dict[str, Any]:
+    return {name: decoded(literal, variables) for name, literal in literals.items()}
 
 
 def _refuse(*arguments: object, **named: object) -> None:
@@ -122,20 +140,24 @@ def _signature(parameters: Sequence[Sequence[Any]]) -> Signature:
     )
 
 
-def _function(signature: Sequence[Any], variables: dict[str, Any]) -> Any:
+def _function(record: Record, variables: Mapping[str, Any]) -> Any:
+    return _without_a_body(record["signature"], {})
+
+
+def _without_a_body(signature: Sequence[Any], variables: dict[str, Any]) -> Any:
     name, parameters = signature
     function: Any = FunctionType(_refuse.__code__, variables, name)
     function.__signature__ = _signature(parameters)
     return function
 
 
-def _class(record: Record) -> type:
+def _class(record: Record, of_the_file: Mapping[str, Any]) -> type:
     """The steps find their variables where they always do: among the globals of a method."""
     name, parameters = record["signature"]
-    variables = _each_decoded(record["variables"])
+    variables = _each_decoded(record["variables"], of_the_file)
     members = {"__module__": __name__, "__signature__": _signature(parameters)}
     for method, (kind, signature) in record["methods"].items():
-        function = _function(signature, variables)
+        function = _without_a_body(signature, variables)
         members[method] = property(function) if kind == "property" else function
     return type(name, (), members)
 

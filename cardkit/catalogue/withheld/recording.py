@@ -10,9 +10,8 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import fields, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -21,19 +20,22 @@ from typing import Any, cast
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import open_course
-from cardkit.catalogue.withheld.literals import NotDataError, encoded
+from cardkit.catalogue.withheld.literals import NotDataError, OwnCode, encoded
 from cardkit.catalogue.withheld.loading import KIND_SETTINGS, SETTINGS, Record
-from cardkit.catalogue.withheld.source_code import free_in
+from cardkit.catalogue.withheld.rulings import has_a_judge, has_tests_in_code, rulings_on
+from cardkit.catalogue.withheld.source_code import Carrier, free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.causes.outside import varying_trial
-from cardkit.checker.exercise import Function
+from cardkit.checker.exercise import Function, FunctionKind
 from cardkit.checker.kinds.linked_lists import ChainStage
 from cardkit.checker.kinds.steps import methods_of, names_for_steps
 from cardkit.common.usage import UsageError
 
 MAX_CHARACTERS = 300_000
-_OF_A_CASE = ("typed", "refused", "steps", "note", "showcase", "kind", "needs")
-_DATA = "Use numbers, texts, cards, lists, sets, dictionaries and `link`"
+_OF_A_CASE = (
+    *("typed", "refused", "steps", "raises", "files", "note", "showcase", "kind", "needs"),
+    *("dialogue", "milestone", "never", "odds"),
+)
 _SEEDS = (1, 2, 3)
 _CLOCKS = {"date.today", "datetime.today", "datetime.now", "datetime.utcnow", "localtime", "gmtime"}
 
@@ -47,10 +49,22 @@ def refusal(name: str, cause: str, way_out: str = "") -> UsageError:
     )
 
 
-def record_of(declared: Exercise, exercise: Exercise) -> Record:
-    """Return the record of an exercise, given as it was declared and as it was completed."""
-    name = exercise.name
-    _require_no_code(declared)
+def record_of(declared: Exercise, exercise: Exercise, may_go_out: Callable[[str], bool]) -> Record:
+    """Return the record of an exercise, given as it was declared and as it was completed.
+
+    A case that cannot be written down is kept back. `may_go_out` is asked of each of the file's
+    classes and functions that a case needs.
+    """
+    name, own = exercise.name, OwnCode(may_go_out)
+    if type(declared.kind) is not FunctionKind:
+        raise refusal(name, "it has a `kind` of its own")
+    try:
+        settings = {name: encoded(getattr(exercise, name)) for name in SETTINGS}
+    except NotDataError as what:
+        raise refusal(name, f"a hint or a setting is {what}, which is not plain data") from None
+    if exercise.program:
+        cases = [inputs_of(case, own) for case in exercise.cases(Random(0))]
+        return {"program": exercise.program, "settings": settings, "cases": cases}
     owned = [
         (part, case) for part in exercise.parts or [exercise] for case in part.cases(Random(0))
     ]
@@ -59,16 +73,21 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
         if varying := varying_trial(attempt):
             raise refusal(name, f"{varying} depends on the order of a set", "Sort the set")
     stage = trials[0].stage
-    with _as_data(name, "a hint or a setting is"):
-        record = {
-            "signature": _signature(exercise.reference),
-            "settings": {name: encoded(getattr(exercise, name)) for name in SETTINGS}
-            | {name: encoded(getattr(exercise.kind, name)) for name in KIND_SETTINGS},
-            "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
-            "methods": {part.method[0]: _method(part) for part in exercise.parts},
-        }
-    record["variables"] = variables_for(exercise, [case for _, case in owned])
-    record["cases"] = [_case(part, trial) for (part, _), trial in zip(owned, trials, strict=True)]
+    record = {
+        "signature": _signature(exercise.reference),
+        "settings": settings | {key: encoded(getattr(exercise.kind, key)) for key in KIND_SETTINGS},
+        "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
+        "methods": {part.method[0]: _method(part) for part in exercise.parts},
+        "test": "judge" if has_a_judge(declared) else "accept" * has_tests_in_code(declared),
+        "kept_back": ["`off_limits` names code"] if declared.off_limits else [],
+        "variables": {},
+        "cases": [],
+    }
+    parts = [part for part, _ in owned]
+    trials = [
+        t for part, t in zip(parts, trials, strict=True) if _add(record, part, t, trials, own)
+    ]
+    record |= {"needs": sorted(own.names), "has_effigies": own.has_effigies}
     if (size := len(ascii(record))) > MAX_CHARACTERS:
         cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
         raise refusal(name, cause, "Mark the large ones secret=True")
@@ -76,28 +95,25 @@ def record_of(declared: Exercise, exercise: Exercise) -> Record:
     return record
 
 
-def _require_no_code(declared: Exercise) -> None:
-    name, usual = declared.name, Exercise(reference=declared.reference, hints=[])
-    if declared.accept:
-        cause = "`accept=` is code, which may give the answer away"
-        raise refusal(name, cause, "Set a task that has one right result")
-    for field in (field.name for field in fields(Exercise)):
-        is_recorded = field in (*SETTINGS, "cases", "mistakes", "puzzle")
-        if not is_recorded and getattr(declared, field) != getattr(usual, field):
-            raise refusal(name, f"`{field}=` cannot be handed out", "Do without it")
-    for case in declared.cases(Random(0)):
-        if case.repeat and not case.secret:
-            raise refusal(name, "a case has `repeat=`, which is for results that vary by chance")
-        if callable(case.typed) and not case.secret:
-            raise refusal(name, "a case has a function as `typed=`", "Give a list of replies")
-
-
-@contextmanager
-def _as_data(name: str, subject: str, way_out: str = _DATA) -> Iterator[None]:
+def _add(record: Record, part: Exercise, trial: Trial, trials: list[Trial], own: OwnCode) -> bool:
+    """Add a case to a record, or else the reason why it is kept back. Return whether it is in."""
+    if not trial.run.finished:
+        cause = f"{trial} does not go the same way each time"
+        raise refusal(part.reference.__name__, cause, "Take the chance out")
+    outcome, needs = _outcome(trial), OwnCode(own.may_go_out)
+    if record["test"] and not trial.case.raises:
+        outcome["rulings"] = rulings_on(trial, trials, record["test"] == "judge")
     try:
-        yield
+        variables = variables_for(trial.exercise, [trial.case], needs)
+        case = inputs_of(trial.case, needs) | {"gives": {k: encoded(outcome[k]) for k in outcome}}
     except NotDataError as what:
-        raise refusal(name, f"{subject} {what}, which is not plain data", way_out) from None
+        record["kept_back"].append(f"a case has {what}")
+        return False
+    own.names |= needs.names
+    own.has_effigies |= needs.has_effigies
+    record["variables"] |= variables
+    record["cases"].append(case | ({"method": part.method[0]} if part.method else {}))
+    return True
 
 
 def _signature(function: Function) -> list[Any]:
@@ -122,37 +138,21 @@ def _method(part: Exercise) -> list[Any]:
     return ["property" if is_property else "method", _signature(methods_of(kind)[name])]
 
 
-def variables_for(exercise: Exercise, cases: list[Case]) -> dict[str, Any]:
+def variables_for(exercise: Exercise, cases: list[Case], own: OwnCode) -> dict[str, Any]:
     """Return those of the file's variables that the steps use."""
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
-    found = {}
-    for case in cases:
-        for name, step in free_in(step.source for step in case.steps):
-            if name in known and name != exercise.name:
-                subject = f"the step `{step}` uses `{name}`, and that is or holds"
-                with _as_data(exercise.name, subject, "Write the value into the step"):
-                    found[name] = encoded(known[name])
-    return found
+    names = (name for case in cases for name, _ in free_in(step.source for step in case.steps))
+    return {n: encoded(known[n], own) for n in names if n in known and n != exercise.name}
 
 
-def _case(part: Exercise, trial: Trial) -> Record:
-    name, case = part.reference.__name__, trial.case
-    if not trial.run.finished:
-        raise refusal(name, f"{trial} does not go the same way each time", "Take the chance out")
-    with _as_data(name, "a step expects" if case.steps else "a case has"):
-        record = inputs_of(case)
-    with _as_data(name, f"{trial} gives"):
-        outcome = _outcome(trial)
-        record["gives"] = {key: encoded(value) for key, value in outcome.items()}
-    return record | ({"method": part.method[0]} if part.method else {})
-
-
-def inputs_of(case: Case) -> Record:
+def inputs_of(case: Case, own: OwnCode) -> Record:
     """Return a case as literals, without its result."""
+    if case.repeat or callable(case.typed):
+        raise NotDataError("`repeat`" if case.repeat else "a function as `typed`")
     given = {key: getattr(case, key) for key in _OF_A_CASE}
     given = {key: value for key, value in given.items() if value != getattr(Case(), key)}
     return {
-        "arguments": encoded(list(case.arguments)),
+        "arguments": encoded(list(case.arguments), own),
         "with": {key: encoded(value) for key, value in given.items()},
     }
 
@@ -164,7 +164,9 @@ def _outcome(trial: Trial) -> dict[str, Any]:
         outcome["asked"] = trial.asked
     if exercise.kind.prints:
         outcome["printed_lines"] = trial.printed_lines
-    if exercise.compare_arguments:
+    if trial.case.files is not None:
+        outcome["files"] = trial.files
+    if exercise.compare_arguments or (exercise.in_place and trial.case.raises):
         outcome["arguments"] = dict(vars(trial.after))
     if exercise.kind.result_in and isinstance(trial.stage, ChainStage):
         outcome["photo"] = trial.stage.after
@@ -195,33 +197,34 @@ def _mistake(mistake: Mistake, exercise: Exercise, trials: list[Trial]) -> Recor
     return {**record, "advice": pairs} if pairs else record
 
 
-def steady_records(path: Path, names: Sequence[str]) -> dict[str, Record]:
+def steady_records(path: Path, names: Sequence[str], public: Collection[str]) -> dict[str, Record]:
     """Return the record of each of these exercises. Refuse one that differs from run to run."""
     if not names:
         return {}
-    first, *others = (_in_a_process(path, names, seed) for seed in _SEEDS)
+    first, *others = (_in_a_process(path, [names, [*public]], seed) for seed in _SEEDS)
     for name, record in first.items():
         for other in (records[name] for records in others):
             if _inputs(other) != _inputs(record):
                 cause = "its cases differ from run to run"
                 raise refusal(name, cause, "Take all chance from `rng`, and sort any set")
-            if other["cases"] != record["cases"]:
+            if other["cases"] != record["cases"] and not record.get("test"):
                 cause = "its results differ from run to run, by chance or by the order of a set"
-                raise refusal(name, cause, "Set a task that has one right result")
+                raise refusal(name, cause, "Give `accept=` a test of a right result")
     return first
 
 
 def _inputs(record: Record) -> object:
-    return [(case["arguments"], case["with"]) for case in record["cases"]], record["variables"]
+    cases = [(case["arguments"], case["with"]) for case in record["cases"]]
+    return cases, record.get("variables")
 
 
-def _in_a_process(path: Path, names: Sequence[str], seed: int) -> dict[str, Record]:
+def _in_a_process(path: Path, names: list[Sequence[str]], seed: int) -> dict[str, Record]:
     settings = {"PYTHONHASHSEED": str(seed), "PYTHONPATH": os.pathsep.join(sys.path)}
     settings["PYTHONIOENCODING"] = "utf-8"
     with TemporaryDirectory() as folder:
         out = Path(folder, "records")  # The instructor's file may print.
         done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, str(path), str(out), str(seed), *names],
+            [sys.executable, "-P", "-m", __name__, str(path), str(out), str(seed), ascii(names)],
             env=os.environ | settings,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -236,7 +239,7 @@ def _in_a_process(path: Path, names: Sequence[str], seed: int) -> dict[str, Reco
     return found
 
 
-def _timeless_record(course: Course, name: str, path: Path) -> Record:
+def _timeless_record(course: Course, name: str, path: Path, carrier: Carrier) -> Record:
     """A result that follows the date is the same in all three processes, and yet will not hold."""
     files = set[str]()
 
@@ -246,7 +249,7 @@ def _timeless_record(course: Course, name: str, path: Path) -> Record:
 
     sys.setprofile(note_the_clock)
     try:
-        record = record_of(course.declared[name], course[name])
+        record = record_of(course.declared[name], course[name], carrier.can_carry)
     finally:
         sys.setprofile(None)
     if path.resolve() in (Path(file).resolve() for file in files):
@@ -254,12 +257,14 @@ def _timeless_record(course: Course, name: str, path: Path) -> Record:
     return record
 
 
-def _main(path: str, out: str, seed: str, *names: str) -> None:
-    """Write the records, or the words of a refusal."""
+def _main(path: str, out: str, seed: str, wanted: str) -> None:
+    """Write the records, or the words of a refusal. `wanted` is two lists of names."""
     random.seed(seed)
-    course = open_course(Path(path))
+    names, public = ast.literal_eval(wanted)
+    course = open_course(file := Path(path))
+    carrier = Carrier(file, lambda exercise: exercise.name not in public)
     try:
-        found: object = {name: _timeless_record(course, name, Path(path)) for name in names}
+        found: object = {name: _timeless_record(course, name, file, carrier) for name in names}
     except UsageError as error:
         found = str(error)
     Path(out).write_text(ascii(found), "ascii")

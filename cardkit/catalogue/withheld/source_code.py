@@ -1,18 +1,20 @@
 """Read an instructor's file: which code gives an answer away, and which a public exercise needs."""
 
 import ast
+import runpy
 import sys
 import tokenize
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from types import FunctionType
-from typing import Any
+from types import CodeType, FunctionType
 
+from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
+from cardkit.catalogue.own_exercises import lessons_in
 from cardkit.catalogue.statements import (
     DEFINITIONS,
     SourceStatement,
@@ -93,12 +95,32 @@ def _texts(function: FunctionType) -> Iterator[str]:
     if (outermost := code.co_qualname.partition(".")[0]) != "<lambda>":
         yield from [text for name, text in _definitions(source) if name == outermost][-1:]
         return
+    yield from _lambdas(code, source)
+
+
+def lambda_text(function: FunctionType) -> str:
+    """Return the source of a lambda, or "" if it cannot be told from another on its line."""
+    code = function.__code__
+    if not (file := Path(code.co_filename)).is_file():
+        return ""
+    texts = set(_lambdas(code, source_of(file)))
+    return texts.pop() if len(texts) == 1 else ""
+
+
+def _lambdas(code: CodeType, source: str) -> Iterator[str]:
+    """Yield the lambda that some code was compiled from, and any that are inside it."""
     places = {(line, column) for line, _, column, _ in code.co_positions()}
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
-            starts = (part for part in ast.walk(node.body) if isinstance(part, ast.expr))
+            starts = (part for part in _outside_lambdas(node.body) if isinstance(part, ast.expr))
             if any((part.lineno, part.col_offset) in places for part in starts):
                 yield ast.get_source_segment(source, node) or ""
+
+
+def _outside_lambdas(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in () if isinstance(node, ast.Lambda) else ast.iter_child_nodes(node):
+        yield from _outside_lambdas(child)
 
 
 def public_refusal(name: str, cause: str, way_out: str) -> UsageError:
@@ -110,10 +132,16 @@ def public_refusal(name: str, cause: str, way_out: str) -> UsageError:
 
 
 class Carrier:
-    """`variables` are those of the file at `path`. Nothing of the `kept` exercises may go out."""
+    """Gathers code from an instructor's file. Nothing of an exercise that is `kept` may go out.
 
-    def __init__(self, path: Path, variables: dict[str, Any], kept: Collection[Exercise]) -> None:
-        self._path, self._variables, self._kept = path, variables, kept
+    `lessons` and `declared` are the file's own.
+    """
+
+    def __init__(self, path: Path, is_kept: Callable[[Exercise], bool]) -> None:
+        self._path, self._variables = path, runpy.run_path(str(path))
+        self.lessons = lessons_in(self._variables)
+        self.declared = Course(self.lessons).declared
+        self._kept = list(filter(is_kept, self.declared.values()))
         self._source = source_of(path)
         self._statements = statements_in(self._source)
         self._carried: set[SourceStatement] = set()
@@ -127,27 +155,38 @@ class Carrier:
         """Take the statements that an exercise needs. Return the expression that then gives it."""
         name, expression = exercise.name, self._expression(exercise)
         names = reads_and_binds(f"({expression})")[0] | set(_used_by_steps(exercise))
-        needed = needed_for(names, self._statements)
+        needed = self._needed(name, names)
+        has_secrets = any(case.secret for case in exercise.cases(Random(0)))
+        if has_secrets or _mentions_a_secret(ast.parse(f"({expression})")):
+            raise _has_secrets(name)
+        self._carried.update(needed)
+        return expression
+
+    def can_carry(self, variable: str) -> bool:
+        """Whether one of the file's variables can go out, with all that it needs."""
+        with suppress(UsageError):
+            return any(variable in statement.binds for statement in self._needed("", [variable]))
+        return False
+
+    def carry_variables(self, variables: Iterable[str]) -> None:
+        """Take the statements that these need. `can_carry` must hold for each."""
+        self._carried.update(needed_for(variables, self._statements))
+
+    def _needed(self, name: str, variables: Iterable[str]) -> list[SourceStatement]:
+        needed = needed_for(variables, self._statements)
         for statement in needed:
             self._require_harmless(name, statement)
         _require_one_meaning(name, needed)
-        trees = [ast.parse(f"({expression})"), *(statement.node for statement in needed)]
-        keywords = (
-            node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.keyword)
-        )
-        has_secrets = any(case.secret for case in exercise.cases(Random(0)))
-        if has_secrets or any(keyword.arg == "secret" for keyword in keywords):
-            cause = "its cases go out as code, and some of those are secret"
-            raise public_refusal(name, cause, "Give it cases of its own, with none secret")
-        self._carried.update(needed)
-        return expression
+        if any(_mentions_a_secret(statement.node) for statement in needed):
+            raise _has_secrets(name)
+        return needed
 
     def _expression(self, exercise: Exercise) -> str:
         """It is the name of a variable, or a call that is written in a lesson's list."""
         for name, value in self._variables.items():
             if value is exercise:
                 return name
-        for text in self._listed_calls(exercise.name):
+        for text in self._listed_calls(exercise.name) if not exercise.program else ():
             with suppress(Exception):  # It may use the variable of a comprehension.
                 made = eval(f"({text})", dict(self._variables))
                 if isinstance(made, Exercise) and made.reference is exercise.reference:
@@ -181,6 +220,15 @@ class Carrier:
             if file and is_students(file):
                 cause = f"{place}, which imports {module}, and students do not get that file"
                 raise public_refusal(name, cause, f"Move the code into {self._path.name}")
+
+
+def _mentions_a_secret(tree: ast.AST) -> bool:
+    return any(isinstance(node, ast.keyword) and node.arg == "secret" for node in ast.walk(tree))
+
+
+def _has_secrets(name: str) -> UsageError:
+    cause = "its cases go out as code, and some of those are secret"
+    return public_refusal(name, cause, "Give it cases of its own, with none secret")
 
 
 def _used_by_steps(exercise: Exercise) -> Iterator[str]:

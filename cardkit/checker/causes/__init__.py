@@ -27,6 +27,7 @@ from cardkit.checker.causes import (  # noqa: F401
     inputs,
     objects,
     outside,
+    raising,
     result_kinds,
     runs,
     slips,

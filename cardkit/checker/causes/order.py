@@ -16,6 +16,7 @@ class Phase(Enum):
     OUTSIDE = auto()  # outside.py: another answer, a set's order, a global or an earlier call.
     MISLEADING_CODE = auto()  # slips.py: code that would make a declared mistake's advice untrue.
     DECLARED = auto()  # declared.py: the exercise's own mistakes.
+    RAISING = auto()  # raising.py: an error that the case asks for, or a file that it lacks.
     OBJECTS = auto()  # objects.py: how a class is put together.
     SLIPS = auto()  # slips.py: a line that does not do what it seems to.
     RESULTS = auto()  # result_kinds.py: no result, always the same one, or another type.

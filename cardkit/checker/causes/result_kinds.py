@@ -33,8 +33,8 @@ LEAVES_ARGUMENT_UNCHANGED = general_cause(
 @detector(Phase.RESULTS)
 def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
     """The job is to print, or to change an argument, and the answer never does."""
-    kind, trials, failure = inquiry.exercise.kind, inquiry.attempt.trials, inquiry.attempt.failure
-    if not all(trial.run.finished for trial in trials):
+    kind, trials, failure = inquiry.exercise.kind, _with_results(inquiry), inquiry.attempt.failure
+    if failure.case.raises or not all(trial.run.finished for trial in trials):
         return None
     returns_a_value = failure.run.value is not None
     if kind.prints and not any(trial.value for trial in trials):
@@ -45,6 +45,10 @@ def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
         cause = LEAVES_ARGUMENT_UNCHANGED.about(name=kind.result_in[0], returns=returns)
         return cause.shown_by(failure)
     return None
+
+
+def _with_results(inquiry: Inquiry) -> list[Trial]:
+    return [trial for trial in inquiry.attempt.trials if not trial.case.raises]
 
 
 PRINTS_INSTEAD_OF_RETURNING = general_cause(
@@ -67,7 +71,7 @@ ALWAYS_NONE = symptom(
 @detector(Phase.RESULTS)
 def returns_nothing(inquiry: Inquiry) -> Diagnosis | None:
     """Every call gives None."""
-    trials, failure = inquiry.attempt.trials, inquiry.attempt.failure
+    trials, failure = _with_results(inquiry), inquiry.attempt.failure
     if not failure.lacks_a_result or any(trial.value is not None for trial in trials):
         return None
     finished = [trial for trial in trials if trial.run.finished]

@@ -42,12 +42,19 @@ def split_into_methods(exercise: Exercise, cases: list[Case]) -> Exercise:
             for cut in _cuts(reference, case, names, questions):
                 called = _calls_in(cut)
                 *needs, owner = [name for name in names if name in called] or names[:1]
-                if method in (None, owner) and (key := repr((cut, case.replies))) not in known:
+                if (
+                    method in (None, owner)
+                    and (key := repr((cut, case.replies, case.files))) not in known
+                ):
                     known.add(key)
                     kind = "" if cut[-1].value else SHOWS_NOTHING
-                    yield Case(steps=cut, typed=case.typed, note=case.note, needs=needs, kind=kind)
+                    yield _with_steps(case, cut).but(note=case.note, needs=needs, kind=kind)
 
     return with_parts(exercise, names, cases_of)
+
+
+def _with_steps(case: Case, steps: list[Step]) -> Case:
+    return Case(steps=steps, typed=case.typed, files=case.files)
 
 
 def with_parts(
@@ -126,7 +133,7 @@ def _planned(reference: type, case: Case, candidates: list[str] | None) -> tuple
 
 def _rehearse(reference: type, steps: list[Step], case: Case) -> tuple[list[Step], StepsStage, Run]:
     """Take the steps on the reference. They come back with the methods that each calls."""
-    stage = StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
+    stage = StepsStage(reference, reference, _with_steps(case, steps))
     stage.keeps_objects = True
     calls: list[dict[str, None]] = [{} for _ in steps]
 
@@ -134,7 +141,8 @@ def _rehearse(reference: type, steps: list[Step], case: Case) -> tuple[list[Step
         if name := method_called(reference, frame):
             calls[len(stage.outcomes)].setdefault(name)
 
-    result = run(reference, typist=stage.typist(), through=stage.perform, observer=observe)
+    with stage.setting():
+        result = run(reference, typist=stage.typist(), through=stage.perform, observer=observe)
     if not result.finished:
         raise CheckError(
             f"The reference for {reference.__name__} fails at `{steps[len(stage.outcomes)].source}`"
@@ -202,8 +210,9 @@ def _cuts(
     """
 
     def outcomes(steps: list[Step]) -> list[Any]:
-        stage = StepsStage(reference, reference, Case(steps=steps, typed=case.typed))
-        run(reference, typist=stage.typist(), through=stage.perform)
+        stage = StepsStage(reference, reference, _with_steps(case, steps))
+        with stage.setting():
+            run(reference, typist=stage.typist(), through=stage.perform)
         return stage.outcomes
 
     plan = _planned(reference, case, questions)[0]

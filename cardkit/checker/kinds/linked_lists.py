@@ -338,7 +338,8 @@ def on_linked_lists(exercise: Exercise, cases: list[Case]) -> Exercise:
     rehearsals = []
     for case in cases:
         stage = ChainStage(Shape(heads, links_only=True), exercise.reference, case)
-        run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
+        with stage.setting():
+            run(exercise.reference, stage.arguments, typist=stage.typist(), through=stage.perform)
         rehearsals.append(stage)
         may_be_a_chain = isinstance(stage.result, list | tuple | None) or is_chain(stage.result, 1)
         if not heads and not may_be_a_chain:

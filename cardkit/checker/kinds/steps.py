@@ -9,6 +9,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from cardkit.checker import Case, Objection, Stage, Trial
+from cardkit.checker.case import Errors, is_wanted, names_of, raised
 from cardkit.checker.comparison import hidden_difference
 from cardkit.checker.faults import as_student
 from cardkit.checker.kinds.linked_lists import in_words, with_chains_in_words
@@ -22,9 +23,10 @@ from cardkit.common.nodes import link
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew
+from cardkit.runner.given_classes import is_an_authors
 from cardkit.runner.source import is_generated
 from cardkit.runner.states import OPTIONAL
-from cardkit.runner.values import Opaque, describe, plain, same
+from cardkit.runner.values import describe, plain, same
 
 # A name inside the kit, so that a step is never quoted as a line of the student's.
 _FILE = f"{__file__}<step>"
@@ -38,7 +40,7 @@ class Step:
     """
 
     source: str
-    raises: type[Exception] | None = None
+    raises: Errors | None = None
     value: bool = True
     prints: bool = False
     calls: tuple[str, ...] = ()
@@ -56,6 +58,11 @@ class StepsStage(Stage):
         self.keeps_objects = False
         self.objects: list[list[Any]] = []  # Those of the class that each step gave, if kept.
         self._class_name = reference.__name__
+
+    def given_classes(self) -> list[type]:
+        names = (name for step in self.case.steps for name in _compiled(step.source)[0].co_names)
+        values = (self.variables.get(name) for name in names if name != self._class_name)
+        return [value for value in values if is_an_authors(value)]  # type: ignore[misc]
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         console: Any = sys.stdout
@@ -76,7 +83,7 @@ class StepsStage(Stage):
         try:
             value = as_student(eval, code, self.variables)
         except Exception as error:
-            if not (step.raises and isinstance(error, step.raises)):
+            if not (step.raises and is_wanted(error, step.raises)):
                 raise
             return raised(step.raises)
         return self.variables.get(target) if target else value
@@ -108,7 +115,7 @@ class StepsStage(Stage):
     def objection(self, trial: Trial) -> Objection:
         for step, outcome in zip(self.case.steps, self.outcomes, strict=True):
             if step.raises and outcome != raised(step.raises):
-                return f"`{step.source}` must stop with `raise {step.raises.__name__}(...)` here."
+                return f"`{step.source}` must stop with `raise {names_of(step.raises)}(...)` here."
         return None
 
     def difference(self, trial: Trial) -> tuple[Any, Any]:
@@ -137,11 +144,6 @@ class StepsStage(Stage):
                 *((title, describe(side[last]), None) for title, side in sides.items())
             )
             yield from hidden_difference(trial.expected[last], trial.value[last])
-
-
-def raised(error: type[Exception]) -> Opaque:
-    """Stand for the value of a step that has raised the error which it was allowed to."""
-    return Opaque(f"raises {error.__name__}")
 
 
 @lru_cache(maxsize=1024)

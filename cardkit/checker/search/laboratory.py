@@ -85,7 +85,9 @@ class Laboratory:
         crash = self.attempt.failure.run.crash
         if crash and crash.kind == "MemoryError":
             return False
-        return is_sealed([self.attempt.answer, *(case.arguments for case in self.attempt.cases)])
+        cases = self.attempt.cases
+        has_a_folder = all(case.files is not None for case in cases)
+        return is_sealed([self.attempt.answer, *(case.arguments for case in cases)], has_a_folder)
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -103,8 +103,8 @@ def _variations(exercise: Exercise, case: Case, cases: Sequence[Case]) -> Iterat
 def _is_plain(exercise: Exercise, case: Case) -> bool:
     """Whether the reference can be asked about other cases like this one."""
     is_plain = exercise.kind.stage is Stage and exercise.judge is matches_expected
-    is_special = case.note or case.typed or case.repeat or case.kind
-    return is_plain and not is_special and not exercise.is_withheld
+    is_special = case.note or case.typed or case.repeat or case.kind or case.raises
+    return is_plain and not is_special and case.files is None and not exercise.is_withheld
 
 
 def _list_in(exercise: Exercise, case: Case) -> int | None:

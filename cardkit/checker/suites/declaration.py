@@ -2,20 +2,16 @@
 
 from functools import partial
 
-from cardkit.checker.exercise import Exercise
+from cardkit.checker.exercise import Exercise, only_a_name
 from cardkit.checker.suites.examination import examine_suite
 from cardkit.checker.suites.kind import PREFIX, SuiteKind
 
 
 def exercise_on_testing(subject: Exercise) -> Exercise:
     """Return the exercise of writing tests for another."""
-
-    def reference() -> None:
-        """It only gives the exercise its name."""
-
-    reference.__name__ = PREFIX + (name := subject.name)
+    name = subject.name
     return Exercise(
-        reference=reference,
+        reference=only_a_name(PREFIX + name),
         kind=SuiteKind(subject=subject, examine=partial(examine_suite, subject)),
         optional="optional",
         puzzle=False,

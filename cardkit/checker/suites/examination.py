@@ -43,10 +43,12 @@ def obstacle_to_testing(subject: Exercise) -> Obstacle | None:
 def obstacle_in_the_task(subject: Exercise) -> Obstacle | None:
     """Say why no `assert` could judge an answer to an exercise, if none could."""
     cases = list(subject.cases(Random(0)))
-    if not cases and not subject.parts:
+    if subject.program or not (cases or subject.parts):
         return Obstacle.WHOLE_PROGRAM
     if subject.kind.prints or any(case.typed for case in cases):
         return Obstacle.DIALOGUE
+    if any(case.files is not None for case in cases):
+        return Obstacle.FILES
     if isinstance(subject.kind, CustomKind) and subject.kind.portrait:
         return Obstacle.CHART
     if not subject.parts and all(case.repeat for case in cases):

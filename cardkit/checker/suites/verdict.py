@@ -33,6 +33,10 @@ class Obstacle(Enum):
         "talks with a person, in words of your own choice, so there is no one result for an "
         "`assert` to compare. Test the functions that do its thinking instead."
     )
+    FILES = (
+        "works on files, and tests are not allowed to make any while they run on bugs. Test the "
+        "functions that do its thinking instead."
+    )
     CHART = (
         "draws a chart, so there is no result for an `assert` to compare. Test the function that "
         "works out its numbers instead."

@@ -5,10 +5,11 @@ All of this is read from names and text, so it works on a file that Python canno
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache, partial
-from pathlib import Path, PurePosixPath
+from functools import lru_cache, partial
+from pathlib import PurePosixPath
 
 from cardkit.catalogue.courses import KIT
+from cardkit.checker.exercise import PROGRAM
 from cardkit.common.text import original_name
 from cardkit.marking.hand_ins.documents import Document
 
@@ -20,10 +21,13 @@ _TEST_NAME = re.compile(r"tests?(_.*)?|.*_tests?|conftest")
 _EXPORTED = re.compile(r"^from cardkit import .*\bcheck\b", re.MULTILINE)
 
 
-@cache
-def _stems() -> dict[str, str]:
+def _stems(projects: Iterable[str] = KIT.projects) -> set[str]:
     """Return the stem of the file that each project's task asks for."""
-    return {project: Path(KIT.project(project).file).stem for project in KIT.projects}
+    return set(map(_stem_for, projects))
+
+
+def _stem_for(project: str) -> str:
+    return project.removesuffix(PROGRAM)
 
 
 def stem_of(document: Document) -> str:
@@ -53,7 +57,7 @@ def with_imports(files: Iterable[Document], among: Sequence[Document]) -> list[D
 def _is_a_test(document: Document) -> bool:
     """A program may be called test.py, and may have a few tests inside it."""
     name, code = stem_of(document).lower(), document.code
-    if name.startswith("test_") and name.removeprefix("test_") in _stems().values():
+    if name.startswith("test_") and name.removeprefix("test_") in _stems():
         return True
     return bool(_TEST_NAME.fullmatch(name) and _A_TEST.search(code) and "input(" not in code)
 
@@ -75,7 +79,7 @@ def _scripts(documents: Iterable[Document]) -> list[Document]:
         file
         for file in documents
         if not file.notebook
-        and (stem_of(file).lower() in _stems().values() or not _EXPORTED.search(file.code))
+        and (stem_of(file).lower() in _stems() or not _EXPORTED.search(file.code))
     ]
 
 
@@ -88,12 +92,14 @@ def programs_among(documents: Sequence[Document]) -> list[Document]:
 
 def is_named_after(project: str, file: Document) -> bool:
     """Whether the name that the task asks for is a part of a file's name."""
-    return _stems()[project] in stem_of(file).lower()
+    return _stem_for(project) in stem_of(file).lower()
 
 
-def candidates_for(project: str, documents: Sequence[Document]) -> list[Document]:
+def candidates_for(
+    project: str, documents: Sequence[Document], projects: Iterable[str] = KIT.projects
+) -> list[Document]:
     """Return the file that is a project's program, or the several that may be, or none."""
-    others = set(_stems().values()) - {_stems()[project]}
+    others = _stems(projects) - {_stem_for(project)}
     files = [file for file in _scripts(documents) if not _is_a_test(file)]
     files = [file for file in files if stem_of(file).lower() not in others]
     for is_preferred in _preferences(project, files):
@@ -112,7 +118,7 @@ def _preferences(project: str, files: Sequence[Document]) -> list[Callable[[Docu
     return [
         lambda file: _NOT_A_COMMENT.search(file.code),
         lambda file: file in acting or not is_a_module(file),
-        lambda file: stem_of(file).lower() == _stems()[project],
+        lambda file: stem_of(file).lower() == _stem_for(project),
         lambda file: not is_a_module(file),
         partial(is_named_after, project),
         lambda file: file in acting,
@@ -124,10 +130,12 @@ def _preferences(project: str, files: Sequence[Document]) -> list[Callable[[Docu
 def is_named_as_a_project(name: str) -> bool:
     """Whether a file has exactly the name of a project's program, or of its tests."""
     stem = name.lower().removeprefix("test_").removesuffix(".py")
-    return name.lower().endswith(".py") and stem in _stems().values()
+    return name.lower().endswith(".py") and stem in _stems()
 
 
-def project_files(documents: Sequence[Document]) -> list[Document]:
+def project_files(
+    documents: Sequence[Document], projects: Sequence[str] = KIT.projects
+) -> list[Document]:
     """Return the files of projects that lie beside workbooks, and hold no answers to those.
 
     A file that a workbook imports is a part of that workbook, whatever it is called.
@@ -135,12 +143,12 @@ def project_files(documents: Sequence[Document]) -> list[Document]:
     programs = [
         file
         for file in _scripts(documents)
-        if stem_of(file).lower() in _stems().values() and not _EXPORTED.search(file.code)
+        if stem_of(file).lower() in _stems(projects) and not _EXPORTED.search(file.code)
     ]
     workbooks = [
         file
         for file in documents
-        if file.notebook and not any(project in file.code for project in KIT.projects)
+        if file.notebook and not any(project in file.code for project in projects)
     ]
     if not (workbooks and programs):
         return []

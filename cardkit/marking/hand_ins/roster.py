@@ -9,7 +9,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from cardkit.catalogue.courses import KIT, PARTS
+from cardkit.catalogue.courses import PARTS
+from cardkit.checker.exercise import PROGRAM
 from cardkit.common.text import one_line
 from cardkit.common.usage import UsageError
 from cardkit.marking.hand_ins.contents import HandInContents, Readme, read_contents
@@ -52,8 +53,9 @@ def answered(contents: HandInContents, exercises: Collection[str]) -> set[str]:
     """
     code = "\n".join(source for file in contents.documents for _, source in file.cells)
     names = set(re.findall(r"^(?:def|class) +(\w+)", code, re.MULTILINE))
-    if set(KIT.projects).intersection(exercises) and programs_among(contents.documents):
-        names.update(KIT.projects)
+    projects = {name for name in exercises if name.endswith(PROGRAM)}
+    if projects and programs_among(contents.documents):
+        names.update(projects)
     return names.intersection(exercises)
 
 

@@ -25,10 +25,11 @@ from cardkit.runner import Budget
 from cardkit.runner.experiments import InconclusiveError, experiment, is_bounded, is_sealed
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import is_students
+from cardkit.runner.values import describe
 from cardkit.runner.variables import functions_of
 
 MOST, FEWEST = 4, 3
-_MAX_CASES, _MAX_CASES_A_METHOD, _MAX_SETTING = 40, 4, 900
+_MAX_CASES, _MAX_CASES_A_METHOD, _MAX_SETTING, _MAX_FILES = 40, 4, 900, 250
 # What a question of each kind starts at. The lowest cost wins.
 _COSTS = {"round": 0, "count": 0, "exit": 0, "return": 1, "after": 1.5, "value": 2}
 _SAME_KIND, _SAME_LINE, _SAME_FACT, _OTHER_CALL, _TRIVIAL = 4, 3, 8, 1.5, 6
@@ -127,7 +128,8 @@ def _entry_points(answer: Any) -> list[FunctionType]:
 def _small_cases(attempt: Attempt, most: int, rng: Random) -> Iterator[Case]:
     cases = sorted(attempt.cases, key=lambda case: len(repr((case.arguments, case.steps))))
     for case in rng.sample(cases[: 2 * most], min(len(cases), most)):
-        if attempt.exercise.kind.stage(attempt.answer, case).effort < ALLOWANCE:
+        fits = not case.raises and len(repr(case.files)) < _MAX_FILES
+        if fits and attempt.exercise.kind.stage(attempt.answer, case).effort < ALLOWANCE:
             yield case
 
 
@@ -219,6 +221,8 @@ def _item(candidate: _Candidate, probes: Probes, rng: Random) -> QuizItem | None
     finding = call.findings[fact]
     spares = list(_spares(call, rng)) if fact.kind in ("count", "exit") else []
     setting = setting_of(call, [*call.givens[: finding.givens], *spares])
+    texts = sample.trial.case.file_texts.items()
+    setting += [f"The file `{name}` holds `{describe(text)}`." for name, text in texts]
     if spares:
         setting.append("Some at the end may not be needed.")
     moment = fact.site.source, finding.statement.lines, finding.visit, fact.kind == "after"

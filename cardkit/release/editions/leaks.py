@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
-from cardkit.catalogue.courses import Course
+from cardkit.catalogue.courses import Course, program_files
 from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.catalogue.withheld.source_code import definitions_of
 from cardkit.catalogue.worked import BEGIN, END, answer_cell
+from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
 from cardkit.release.build import read_notebook
 
@@ -80,6 +81,8 @@ def _leaks(
 
 def _worked(course: Course, folder: Path, names: Sequence[str]) -> Iterator[tuple[str, str]]:
     for name in names:
+        if name in course.projects and (program := folder / program_files(name)[0]).is_file():
+            yield name, decode(program.read_bytes())
         path = folder / course.lesson_of[name].solution
         cells = read_notebook(path).cells if path.is_file() else []
         if (index := answer_cell(cells, name)) is not None:

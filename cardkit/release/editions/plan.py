@@ -10,14 +10,13 @@ from typing import Any
 
 from cardkit.catalogue.courses import LESSONS, MATERIAL, PARTS, PROJECTS, READING, Course
 from cardkit.catalogue.lesson import Lesson
-from cardkit.catalogue.own_exercises import OWN_FILE, open_course
+from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, lesson_that_has, open_course
 from cardkit.checker.project import exercise_of
 from cardkit.common.text import decode, one_line
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.gradebook.rubric import Rubric, parse_rubric
 
-PLAN_FILE = "course.toml"
 _SETTINGS: dict[str, tuple[type, str]] = {
     "title": (str, '"Programming with cards"'),
     "weeks": (list, '[["01"], ["02", "11"]]'),
@@ -89,6 +88,7 @@ def read_plan(folder: Path) -> Plan:
         stored = _settings(decode(path.read_bytes()))
         weeks = _weeks(stored["weeks"], choices(folder, course))
         lessons = [lesson for week in weeks for lesson in week]
+        _require_free_names(course, lessons)
         for name in (public := list(map(str, stored.get("public", [])))):
             if name not in course.declared:
                 raise ValueError(f"public lists {name}, which {OWN_FILE} does not declare.")
@@ -101,6 +101,16 @@ def read_plan(folder: Path) -> Plan:
     return Plan(
         folder.resolve(), course, one_line(stored["title"]), weeks, parts, *switches, public
     )
+
+
+def _require_free_names(course: Course, lessons: Sequence[Lesson]) -> None:
+    stems = {lesson.stem for lesson in lessons}
+    for name in course.declared:
+        if lesson := lesson_that_has(name, (stock for stock in LESSONS if stock.stem in stems)):
+            raise ValueError(
+                f"weeks has lesson {lesson.number}, whose exercise {name} has the same name as one "
+                "of yours. Rename yours, or leave that lesson out."
+            )
 
 
 def choices(folder: Path, course: Course) -> list[Lesson]:

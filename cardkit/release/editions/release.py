@@ -156,15 +156,19 @@ def try_out(draft: Draft, announce: Callable[[str], object]) -> None:
 
 def _faults_in_marking(lesson: Lesson, plan: Plan, own: Path, folder: Path) -> Iterator[str]:
     """Mark a solution notebook, with the data files that students get in `folder`."""
-    if plan.course.project_of(lesson):  # `check` and marking run a program in the same way.
-        return
-    worked = document_at(plan.folder / lesson.solution)
+    names, path = list(lesson.names), plan.folder / lesson.solution
+    if project := plan.course.project_of(lesson):
+        if project not in plan.course.declared:  # Marking tries nothing that `check` has not.
+            return
+        names, path = plan.course.columns_of(project, False), plan.file(program_files(project)[0])
+    worked = document_at(path)
     data = data_beside(folder / lesson.workbook, worked)
-    results = mark_documents([worked], Terms(tuple(lesson.names), own=own), data=data)
+    results = mark_documents([worked], Terms(tuple(names), own=own), data=data)
     for name, result in results.items():
         is_left_out = name in plan.course.tested and result.status == "not started"
         if result.status != "passed" and not is_left_out:
-            yield f"The worked answer for {name} passes `check`, but not marking.\n{result.text}"
+            why = result.private_text or result.text
+            yield f"The worked answer for {name} passes `check`, but not marking.\n{why}"
 
 
 def _run_notebooks(draft: Draft, folder: Path, announce: Callable[[str], object]) -> Iterator[str]:

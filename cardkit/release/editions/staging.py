@@ -186,7 +186,7 @@ def _worked(lesson: Lesson, plan: Plan) -> Sequence[Mapping[str, Any]]:
     if not (project := plan.course.project_of(lesson)):
         return _worked_cells(lesson, plan)
     program = plan.file(program_files(project)[0])
-    if not (plan.solution and program.is_file()):
+    if project in plan.withheld or not (plan.solution and program.is_file()):
         return []
     return [{"cell_type": "code", "source": decode(program.read_bytes()), "metadata": {}}]
 

@@ -12,11 +12,11 @@ from cardkit.catalogue.courses import (
     WELCOME_NOTEBOOK,
     program_files,
 )
-from cardkit.catalogue.own_exercises import OWN_FILE, course_in
+from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, course_in
 from cardkit.common.files import replace
 from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
-from cardkit.release.editions.plan import PLAN_FILE, choices
+from cardkit.release.editions.plan import choices
 from cardkit.student.work_folder import FILE_NAME
 
 _MATERIAL = files(__package__) / "material"

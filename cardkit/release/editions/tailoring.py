@@ -12,7 +12,6 @@ from nbformat.v4 import upgrade
 
 from cardkit.catalogue.courses import (
     DEMOS_NOTEBOOK,
-    KIT,
     MATERIAL,
     PROJECTS,
     WELCOME_NOTEBOOK,
@@ -299,7 +298,7 @@ def _source_of(target: str, plan: Plan) -> Path | None:
 
     So does a project's worked program, under the name that the workbook asks for.
     """
-    worked = {file for project in KIT.projects for file in program_files(project)}
+    worked = {file for project in plan.course.projects for file in program_files(project)}
     places = (target, re.sub(r"^exercises/", "solutions/", target))
     usable = (place for place in places if len(place) < 200 and place.lower() not in worked)
     return next(filter(Path.is_file, map(plan.folder.joinpath, usable)), None)

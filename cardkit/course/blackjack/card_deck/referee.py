@@ -6,7 +6,8 @@ from typing import Any
 
 from cardkit.authoring import Mistake, Objection
 from cardkit.blackjack import Node
-from cardkit.checker.kinds.steps import Step, raised
+from cardkit.checker.case import raised
+from cardkit.checker.kinds.steps import Step
 from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.common.wording import counted
 from cardkit.course.blackjack.card_deck.steps import (
