@@ -14,11 +14,11 @@ from tempfile import mkdtemp
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE, open_course
+from cardkit.catalogue.withheld.carrier import Carrier
 from cardkit.catalogue.withheld.hand_out import students_source, try_out
 from cardkit.catalogue.withheld.literals import NotDataError, OwnCode
 from cardkit.catalogue.withheld.loading import Record
 from cardkit.catalogue.withheld.recording import record_of
-from cardkit.catalogue.withheld.source_code import Carrier
 from cardkit.common.usage import UsageError
 from cardkit.marking.hand_ins.documents import document_at
 from cardkit.marking.referee import Referee

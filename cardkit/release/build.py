@@ -15,12 +15,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from cardkit.catalogue.own_exercises import course_in
+from cardkit.catalogue.own_exercises import PLAN_FILE, course_in
 from cardkit.catalogue.worked import BEGIN, END, is_solution_only
 from cardkit.common.files import replace
 from cardkit.common.notebooks import code_sources, is_code, outputs_of
 from cardkit.common.usage import UsageError
-from cardkit.release.editions.plan import PLAN_FILE
 from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
 from cardkit.student import work_folder

@@ -21,7 +21,7 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 from nbval.plugin import IPyNbFile
 
 from cardkit.catalogue.courses import MATERIAL
-from cardkit.catalogue.own_exercises import OWN_FILE, course_in, open_course
+from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, course_in, open_course
 from cardkit.checker import CheckError
 from cardkit.common.notebooks import is_code, source_of, tags_of
 from cardkit.common.usage import UsageError
@@ -32,7 +32,7 @@ from cardkit.release.build import (
     workbook_from,
     workbook_of,
 )
-from cardkit.release.editions.plan import PLAN_FILE, read_plan
+from cardkit.release.editions.plan import read_plan
 from cardkit.release.editions.staging import for_students
 from cardkit.release.self_test import checking_cell, faults_in_notebook, faults_of
 

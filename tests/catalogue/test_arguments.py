@@ -7,10 +7,10 @@ import pytest
 from cardkit import cards
 from cardkit.authoring import Case, Exercise, Mistake, matches_expected
 from cardkit.blackjack import link
+from cardkit.catalogue.withheld.loading import exercise_from
 from cardkit.catalogue.withheld.recording import record_of
 from cardkit.checker import examine
 from cardkit.checker.kinds.declaration import verified
-from cardkit.common.usage import UsageError
 from tests.students import define
 
 NOISY = Mistake("noisy", "It prints.")
@@ -96,7 +96,8 @@ def test_among_picks_the_trials_that_are_tested_and_show_the_one_that_is_shown()
 @pytest.mark.parametrize(
     "code", [{"judge": quiet_and_right}, {"expect": lambda t: []}, {"off_limits": {top_two: NOISY}}]
 )
-def test_an_exercise_with_code_in_its_arguments_cannot_be_withheld(code):
+def test_an_exercise_with_code_in_its_arguments_is_withheld_and_leaves_some_to_marking(code):
     exercise = declared(**code)
-    with pytest.raises(UsageError, match=f"`{next(iter(code))}=` cannot be handed out"):
-        record_of(exercise, exercise)
+    theirs = exercise_from(record_of(exercise, exercise, lambda name: False), {})
+    assert theirs.is_withheld and (theirs.is_lenient or theirs.lacks_tests)
+    assert verdict_on("return None", theirs).status == "failed"

@@ -251,10 +251,11 @@ KEPT += "  memo[n] = n % 10 + digit_sum(n // 10)\n return memo[n]\n"
 @pytest.mark.parametrize(
     ("code", "passes"),
     [
-        ("def digit_sum(n):\n def go(k):\n  return k and k % 10 + go(k // 10)\n return go(n)", True),
+        ("def digit_sum(n):\n def f(k):\n  return k and k % 10 + f(k // 10)\n return f(n)", True),
         ("def a(n):\n return n and n % 10 + digit_sum(n // 10)\ndef digit_sum(n):\n return a(n)",
          True),
-        (f"def digit_sum(n: str):\n if isinstance(n, str): return 0\n{RIGHT['digit_sum'][17:]}", True),
+        (f"def digit_sum(n: str):\n if isinstance(n, str): return 0\n{RIGHT['digit_sum'][17:]}",
+         True),
         (CACHED, True),
         (KEPT, True),
         (f"def digit_sum(n):\n if n < 0:\n  return digit_sum(-n)\n return {UNROLLED}", False),
@@ -272,9 +273,9 @@ def test_required_recursion_must_really_happen(code, passes):
 def declared(folder, options, cases="Case([2, 1])"):
     code = f"""
 from cardkit.authoring import Case, Exercise, Lesson
-def helper(xs): return xs
 def f(xs): return sorted(xs)
-L = Lesson("11_a", "A", [Exercise(reference=f, cases=lambda rng: [{cases}], hints=["."], {options})])
+F = Exercise(reference=f, cases=lambda rng: [{cases}], hints=["."], {options})
+L = Lesson("11_a", "A", [F])
 """
     return load_course(write(folder, {"own.py": code}) / "own.py")
 

@@ -57,7 +57,7 @@ def marked(code, own, name="till.py"):
 
 def test_marking_gives_each_milestone_its_own_mark(edition):  # noqa: F811
     right = marked(TILL, edition, "my till (2).py")
-    assert [result.status for result in right] == ["passed"] * 2 and "7.50" in right[0].output
+    assert [result.status for result in right] == ["passed"] * 2 and "$1.00" in right[0].output
     crashing = marked(TILL.replace("ValueError", "KeyError"), edition)
     assert [result.status for result in crashing] == ["passed", "failed"]
     assert "ValueError" in crashing[1].text

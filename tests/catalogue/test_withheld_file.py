@@ -76,7 +76,7 @@ def test_the_notes_count_the_cases_and_warn_of_too_few(first_week):
 def test_questions_go_along_and_a_newer_format_is_refused(first_week, tmp_path):
     path = write(tmp_path, {OWN_FILE: first_week.source}) / OWN_FILE
     assert load_course(path).own[0].questions == lecturer.FIRST.questions
-    path.write_text(first_week.source.replace("'format': 2", "'format': 3"), encoding="utf-8")
+    path.write_text(first_week.source.replace("'format': 3", "'format': 4"), encoding="utf-8")
     assert "newer cardkit" in open_course(path).fault
     with pytest.raises(UsageError, match="written by a release"):
         hand_out(write(tmp_path, {OWN_FILE: first_week.source}) / OWN_FILE, ["11_first"], [])
@@ -108,25 +108,30 @@ STEPS = (
     "class Box:\n def get(self, x): return 1\ndef make(): return 2\nE = one(Box, Case(steps={}))"
 )
 REFUSED = {
-    "`accept=` is code": "def f(x): return x\nE = one(f, Case(1), accept=lambda t: True)",
-    "`judge=`": "def f(x): return x\nE = one(f, Case(1), judge=lambda t: None)",
-    "`repeat=`": "def f(x): return x\nE = one(f, Case(1, repeat=5))",
-    "function as `typed=`": "def f(): return input()\nE = one(f, Case(typed=lambda: str))",
-    "a case has a function": "def f(g): return g(1)\nE = one(f, Case(lambda x: x))",
-    "a case has a Random": "def f(r): return r.random()\nE = one(f, Case(random.Random(1)))",
-    "a case has a Thing": "class Thing: pass\ndef f(x): return 1\nE = one(f, Case(Thing()))",
     "is the most": "def f(x): return len(x)\nE = one(f, Case('x' * 400_000))",
     "order of a set": "def f(x): return list(set(x))\nE = one(f, Case('abcdefgh'))",
     "its cases differ": "def f(x): return x\nE = one(f, Case(random.random()))",
     "reads the date": (
         "from datetime import date\ndef f(x): return date.today().year - x\nE = one(f, Case(1990))"
     ),
-    "uses `make`": STEPS.format(["Box().get(make())"]),
-    "a step expects a class called Full": (
-        "class Full(Exception): pass\nclass Box:\n def put(self): raise Full\n"
-        "E = one(Box, Case(steps=[('Box().put()', Full)]))"
-    ),
 }
+# Each with what the instructor is told about it.
+WITHHELD_ALL_THE_SAME = {
+    "a case has `repeat`": "def f(x): return x\nE = one(f, Case(1, repeat=5))",
+    "a function as `typed`": "def f(): return input()\nE = one(f, Case(typed=lambda: str))",
+    "get 1 case": "def f(r): return r.random()\nE = one(f, Case(random.Random(1)))",
+    "can read `Thing`": "class Thing: pass\ndef f(x): return 1\nE = one(f, Case(Thing()))",
+    "can read `make`": STEPS.format(["Box().get(make())"]),
+    "a case has a function called f": "def f(g): return 1\nE = one(f, Case(1), Case(f))",
+}
+
+
+@pytest.mark.parametrize("note", WITHHELD_ALL_THE_SAME)
+def test_what_is_not_plain_data_is_withheld_and_the_instructor_is_told(note, tmp_path):
+    path = own_file(tmp_path, f"{WITHHELD_ALL_THE_SAME[note]}\nL = Lesson('11_a', 'A', [E])")
+    handed = hand_out(path, ["11_a"], [])
+    assert note in "\n".join(handed.notes)
+    assert "def f" not in handed.source and "class Box" not in handed.source
 
 
 @pytest.mark.parametrize("cause", REFUSED)

@@ -46,8 +46,8 @@ def declared(reference, *cases, **settings):
 
 
 def as_released(declaration):
-    record = record_of(declaration, verified(declaration))
-    return exercise_from(ast.literal_eval(ascii(record)))
+    record = record_of(declaration, verified(declaration), lambda name: False)
+    return exercise_from(ast.literal_eval(ascii(record)), {})
 
 
 @pytest.mark.parametrize("prepare", [verified, as_released])

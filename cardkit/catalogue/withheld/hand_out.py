@@ -11,15 +11,11 @@ from typing import Any
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course, open_course
+from cardkit.catalogue.withheld.carrier import Carrier, public_refusal
 from cardkit.catalogue.withheld.literals import NotDataError, encoded
 from cardkit.catalogue.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
 from cardkit.catalogue.withheld.recording import has_code, refusal, steady_records
-from cardkit.catalogue.withheld.source_code import (
-    Carrier,
-    definitions_of,
-    public_refusal,
-    telling_wrong_answers,
-)
+from cardkit.catalogue.withheld.source_code import definitions_of, telling_wrong_answers
 from cardkit.checker import Attempt, Exercise
 from cardkit.checker.faults import describe_fault
 from cardkit.checker.kinds.declaration import added_in_marking

@@ -20,10 +20,11 @@ from typing import Any, cast
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import open_course
+from cardkit.catalogue.withheld.carrier import Carrier
 from cardkit.catalogue.withheld.literals import NotDataError, OwnCode, encoded
 from cardkit.catalogue.withheld.loading import KIND_SETTINGS, SETTINGS, Record
 from cardkit.catalogue.withheld.rulings import has_a_judge, has_tests_in_code, rulings_on
-from cardkit.catalogue.withheld.source_code import Carrier, free_in
+from cardkit.catalogue.withheld.source_code import free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.causes.outside import varying_trial
 from cardkit.checker.exercise import Function, FunctionKind

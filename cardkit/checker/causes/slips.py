@@ -79,7 +79,7 @@ RETURNS_A_FUNCTION = general_cause(
 def returns_a_function(inquiry: Inquiry) -> Diagnosis | None:
     """The result is a function, so nothing can be read from comparing it with the right one."""
     for failure in inquiry.failures:
-        if type(failure.value) is Opaque and failure.value.is_function:
+        if type(failure.value) is Opaque and failure.value.is_function and not failure.case.raises:
             return slip_in(inquiry, [failure]) or RETURNS_A_FUNCTION.shown_by(failure)
     return None
 

@@ -134,7 +134,6 @@ class Audition:
     """
 
     def __init__(self, exercise: Exercise, seed: int) -> None:
-        assert isinstance(exercise.kind, ProjectKind)
         self.findings: dict[str, Finding] = {}
         self.secret: set[str] = set()
         cases = [case for number in (0, seed) for case in exercise.cases(Random(number))]
