@@ -34,7 +34,7 @@ from tests.disguises import FURTHER, USUAL, disguised, new_names
 
 LEAST_FOUND, MOST_FLAGGED = 0.95, 0.01
 SIZES, ANSWERS_A_WORKBOOK = (300, 3000), 8
-DISGUISES = {"usual disguises": USUAL, "held-out disguises too": (*FURTHER, *USUAL)}
+DISGUISES = {"usual disguises": USUAL, "further disguises too": (*FURTHER, *USUAL)}
 
 
 def record_of(number: int, documents: list[Document], name: str) -> StudentRecord:

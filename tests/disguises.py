@@ -1,6 +1,6 @@
 """Disguise a program as a student who copies it might. The benchmark uses this too.
 
-The comparison was tuned on the `USUAL` disguises alone. The `FURTHER` ones are held out.
+The comparison is designed to see through the `USUAL` disguises, and not the `FURTHER` ones.
 """
 
 import ast

@@ -57,6 +57,10 @@ def build(root: Path, check: bool = False, lesson: str = "") -> list[str]:
         raise UsageError(f"exercises/ has {names}, which no solution generates. Move or delete it.")
     if not check and _is_an_edition(root) and _remove_stale_workbooks(built):
         built = _run_all(root, pattern)
+    return _store(built, root, check)
+
+
+def _store(built: dict[Path, NotebookNode], root: Path, check: bool) -> list[str]:
     drift = []
     for path, notebook in built.items():
         text = nbformat.writes(notebook) + "\n"
