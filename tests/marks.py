@@ -17,6 +17,7 @@ from cardkit.gradebook.desk.views import DeskPage
 from cardkit.gradebook.people import Directory
 from tests.classes import sheet, write
 from tests.commands import run
+from tests.students import ROOT
 
 RUBRIC = "[points]\ndeal_columns = 6\nformat_board = 4\n[by_hand]\nstyle = 10\n"
 
@@ -116,3 +117,19 @@ def running_desk(out):
             yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
             process.kill()
+
+
+def typical_program():
+    """Return the trick with five notes of advice, as the median of 23 public programs had."""
+    program = (ROOT / "solutions/trick.py").read_text(encoding="utf-8")
+    for old, new in (
+        ("import random\n", "import math\nimport random\n"),
+        ("    deck = [", "    # deck = list(range(52))\n    deck = ["),
+        ("if reply in CHOICES:", "if (reply in CHOICES) == True:"),
+        ("rows = [CHOICES", "list = [CHOICES"),
+        ("for row in rows", "for row in list"),
+        ("ask_column", "askColumn"),
+    ):
+        assert old in program
+        program = program.replace(old, new)
+    return program

@@ -33,6 +33,7 @@ from cardkit.gradebook.rows import Row, lacks_results
 from cardkit.gradebook.rubric import ANSWER, Rubric, choose_rubric
 from cardkit.gradebook.similarity.report import write_similar
 from cardkit.gradebook.store import RUBRIC, SHEET, Entry, Store, StudentRecord, draw_seed, holding
+from cardkit.gradebook.students_tests import try_the_tests
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.roster import HandIn, Layout, find_hand_ins
 from cardkit.marking.jobs import Job, Limits
@@ -92,6 +93,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         store.state.unread = [key for key in store.state.unread if key not in keyed]
         store.state.unmarked = []
         store.save_state()
+        try_the_tests(marks, terms, options.limits, options.workers)
         notices = dict.fromkeys([*typed.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [

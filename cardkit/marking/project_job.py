@@ -89,7 +89,7 @@ class ProjectJob:
         files = candidates_for(project, entry.documents, course.projects)
         if len(files) == 1:
             self._file = files[0]
-            contents = _contents(entry.documents, entry.data)
+            contents = contents_of(entry.documents, entry.data)
             own = course.project(project).milestones if self._audition else None
             self._task = partial(_mark, project, own, self._file, contents, entry.seed)
         elif files:
@@ -180,7 +180,7 @@ class ProjectJob:
         return squeezed(self._file.code) == squeezed(worked)
 
 
-def _contents(documents: Sequence[Document], data: DataFiles) -> dict[str, bytes]:
+def contents_of(documents: Sequence[Document], data: DataFiles) -> dict[str, bytes]:
     """A module that a download has renamed, as to `cards (1).py`, gets its own name back too."""
     scripts = [file for file in documents if not file.notebook]
     renamed = {str(PurePosixPath(f.name).parent / f"{stem_of(f)}.py"): f.code for f in scripts}
@@ -222,7 +222,7 @@ def _mark(
     channel.confine()
     channel.announce(_STEP, kind.seconds)
     with TemporaryDirectory(ignore_cleanup_errors=True) as top:
-        folder = _lay_out(contents, Path(top).resolve(), file.name)
+        folder = lay_out(contents, Path(top).resolve(), file.name)
         program = _WatchedProgram(PurePosixPath(file.name).name, file.code, folder)
         with chdir(folder):
             verdict = Examiner(KIT, seed, progress=on_progress).examine(exercise, program)
@@ -256,7 +256,7 @@ def _relay(name: str, milestones: Sequence[Milestone], channel: Channel) -> Exer
     return project(name, kind, hints=[], praise="")
 
 
-def _lay_out(contents: Mapping[str, bytes], top: Path, program: str) -> Path:
+def lay_out(contents: Mapping[str, bytes], top: Path, program: str) -> Path:
     """Write the hand-in's files, and return the folder that the program lies in."""
     for name, data in contents.items():
         if (path := top / name).is_relative_to(top):

@@ -5,7 +5,7 @@ None of the student's code is run.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -150,9 +150,13 @@ class Photo:
         return [name for name, held in self.pointers.items() if held == node]
 
     def lines(
-        self, say: Callable[[Any], str] = describe, arrow: str = " → ", with_cut_off: bool = True
+        self,
+        say: Callable[[Any], str] = describe,
+        arrow: str = " → ",
+        with_cut_off: bool = True,
+        left_out: Container[int] = (),
     ) -> Iterator[str]:
-        """Yield the photo in words, a line for each stretch."""
+        """Yield the photo in words, a line for each stretch. Nodes `left_out` are only counted."""
 
         def tagged(node: int | None, words: str) -> str:
             return f"[{', '.join(self.names(node))}] {words}" if self.names(node) else words
@@ -167,11 +171,9 @@ class Photo:
                 target = say(self.boxes[last.next].card)
                 end = f"back to {target} (a loop)" if last.next in run else f"joins at {target}"
             said = []
-            for label, alike in groupby(tagged(node, say(self.boxes[node].card)) for node in run):
-                count = len(list(alike))
-                said += (
-                    [label] * count if count <= _MAX_ALIKE else [label, f"{count - 1} more like it"]
-                )
+            labels = (None if n in left_out else tagged(n, say(self.boxes[n].card)) for n in run)
+            for label, alike in groupby(labels):
+                said += _in_short(label, len(list(alike)))
             words = arrow.join([*said, end])
             if run[0] in self.reachable:
                 yield words
@@ -179,6 +181,13 @@ class Photo:
                 yield f"Cut off: {words}"
         if self.names(None):
             yield tagged(None, "None")
+
+
+def _in_short(label: str | None, count: int) -> list[str]:
+    """Word some nodes in a row that are all alike, or that are left out."""
+    if label is None:
+        return [f"({count} more)"]
+    return [label] * count if count <= _MAX_ALIKE else [label, f"{count - 1} more like it"]
 
 
 class Camera:

@@ -2,15 +2,17 @@
 
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
 from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.store import Store
 from cardkit.marking.result import Result
-from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, zipped
+from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, write, zipped
 from tests.classes import page as feedback
-from tests.marks import Class, running_desk
+from tests.commands import run
+from tests.marks import Class, running_desk, typical_program
 
 expect = pytest.importorskip("playwright.sync_api").expect
 NASTY = "<img src=x onerror=top.ran=1><script>top.ran=1</script>"
@@ -36,14 +38,21 @@ def class_(marked, tmp_path):
     return Class(shutil.copytree(marked, tmp_path / "copy"))
 
 
-@pytest.fixture
-def desk(chromium, class_):
-    with running_desk(class_.out) as address, chromium.new_context() as context:
+@contextmanager
+def on_a_laptop(chromium, out):
+    size = {"width": 1366, "height": 650}
+    with running_desk(out) as address, chromium.new_context(viewport=size) as context:
         faults = []
         context.on("weberror", lambda fault: faults.append(fault.error))
         (page := context.new_page()).goto(address)
         yield page
         assert not faults
+
+
+@pytest.fixture
+def desk(chromium, class_):
+    with on_a_laptop(chromium, class_.out) as page:
+        yield page
 
 
 def keys(page, *presses):
@@ -80,6 +89,61 @@ def go(page, key):
 def view(page, name):
     page.locator("header").get_by_role("link", name=name).first.click()
     expect(page.locator("[aria-current]")).to_contain_text(name)
+
+
+def test_a_typical_program_takes_ten_keys_with_its_marks_in_view(chromium, tmp_path, axe):
+    class_ = Class(write(tmp_path, {f"in/{who}.py": typical_program() for who in ("ann", "bo")}))
+    assert (
+        run("grade", tmp_path / "in", "--each", "class", "--part", "P1", "--out", class_.out) == 0
+    )
+    with on_a_laptop(chromium, class_.out) as desk:
+        desk.evaluate(
+            "addEventListener('keydown', () => window.pressed = (window.pressed ?? 0) + 1)"
+        )
+        expect(desk.locator("#suggested")).to_contain_text("5 suggestions")
+        for left, key in zip((4, 3, 2, 1, 0), "aaaxa", strict=True):
+            expect(desk.locator(".suggestion.current")).to_be_in_viewport(ratio=1)
+            keys(desk, key)
+            expect(desk.locator(".suggestion")).to_have_count(left)
+        assert desk.evaluate("scrollY") > 0
+        for part in desk.locator(".by-hand, .total, #remarks").all():
+            expect(part).to_be_in_viewport(ratio=1)
+        at_once(desk, "15e9j")
+        expect(desk.get_by_role("heading", level=1)).to_have_text("bo")
+        assert desk.evaluate("window.pressed") == 10
+        expect(desk.locator("#progress")).to_have_text("1 of 2 marked")
+
+        at_once(desk, "try a loop")
+        keys(desk, "Escape", "g", "m", "i", "Enter")
+        expect(desk.locator(".line:focus-within")).to_contain_text("def middle")
+        keys(desk, "ArrowDown", "ArrowDown", "v")
+        expect(desk.locator(".line:focus-within + .note")).to_contain_text("Bare numbers")
+        keys(desk, "Escape", "l")
+        expect(desk.locator(".line:focus-within")).to_be_in_viewport()
+        assert int(desk.locator(".line button:focus").inner_text()) > 40
+        keys(desk, "o")
+        expect(desk.get_by_title("The program's output")).to_be_in_viewport()
+        assert desk.evaluate(f"{axe}; axe.run({{iframes: false}})")["violations"] == []
+        go(desk, "k")
+        go(desk, "p")
+        shown = desk.get_by_title("The student's page").content_frame
+        expect(shown.get_by_text("92 of 100").first).to_be_visible()
+
+        view(desk, "Class")
+        desk.get_by_label("Find").fill("an")
+        expect(desk.locator("tbody th")).to_have_text(["ann"])
+        view(desk, "Export")
+        book = "Student,ID,SIS Login ID,Section,P1 (7)\nA,1,ann,S,\nB,2,bo,S,\n"
+        desk.locator("#file").set_input_files(write(tmp_path, {"b.csv": book}) / "b.csv")
+        desk.get_by_role("button", name="Show what it would send").click()
+        expect(desk.locator("#held")).to_contain_text("not yet marked by hand for design")
+        expect(desk.locator("#sent b")).to_have_text("92")
+        desk.get_by_role("button", name="Write the files").click()
+        with desk.expect_download() as download:
+            desk.get_by_role("link", name="Download canvas.csv").click()
+        assert download.value.path().read_text("utf-8").splitlines()[1:] == ["A,1,ann,S,92"]
+    assert class_.rows["ann"]["total"] == "92" and "92 of 100" in feedback(class_.out, "ann")
+    assert len(class_.log()) == 10
 
 
 def test_a_class_is_marked_from_the_keyboard(desk, class_):

@@ -8,6 +8,7 @@ import pytest
 from tests.classes import BOARD, WRONG_DEAL, notebook, write
 from tests.commands import run
 from tests.promises.release import unpack
+from tests.students import samples
 
 LOOP = """def deal_columns(hand):
     columns = [[], [], []]  # <script>alert(1)</script>
@@ -49,7 +50,7 @@ def test_each_student_gets_their_code_and_questions_and_no_key(marks, tmp_path, 
     assert sheets["ann"].count("<li>") == 4 and "  4          columns[index % 3]" in sheets["ann"]
     assert "&lt;script&gt;" in sheets["ann"] and "<script" not in everyone + keys
     assert "bo &amp; co" in everyone and "Key" not in everyone
-    assert len(re.findall("<td><code><strong>", keys)) >= 11
+    assert len(re.findall("<code><strong>", keys)) >= 11
     assert len({sheet.partition("<ol>")[2] for sheet in sheets.values()}) == 4
 
     assert (
@@ -94,7 +95,7 @@ def test_bad_input_is_refused_and_nothing_is_overwritten(marks, tmp_path, capsys
 def test_a_released_results_folder_will_do(tmp_path):
     marks = unpack("results-folder.zip", tmp_path) / "marks"
     assert run("quiz", marks, "--out", tmp_path / "quiz") == 0
-    assert "<td><code><strong>" in read(tmp_path / "quiz/keys.html")
+    assert "<code><strong>" in read(tmp_path / "quiz/keys.html")
 
 
 def test_a_partner_gets_a_sheet_too(tmp_path):
@@ -106,3 +107,18 @@ def test_a_partner_gets_a_sheet_too(tmp_path):
     sheets = {path.stem: read(path) for path in (tmp_path / "quiz/students").iterdir()}
     assert sheets.keys() == {"A One (aa1)", "B Two (aa1)"}
     assert all(sheet.count("<li>") == 4 for sheet in sheets.values())
+
+
+def test_a_sheet_on_a_deck_lists_only_the_cards_that_a_question_comes_to(tmp_path):
+    deck = next(s.source for s in samples() if (s.exercise, s.verdict) == ("CardDeck", "right"))
+    write(tmp_path, {"in/ann.py": deck, "r.toml": "[points]\nCardDeck = 1"})
+    assert (
+        run("grade", tmp_path / "in", "--rubric", tmp_path / "r.toml", "--out", tmp_path / "m") == 0
+    )
+    assert run("quiz", tmp_path / "m", "--out", tmp_path / "quiz") == 0
+    sheet, keys = (read(tmp_path / "quiz" / name) for name in ("all.html", "keys.html"))
+    chains = [line for line in re.findall("<p>(.*?)</p>", sheet) if "→" in line]
+    assert chains and all(line.count("→") < 20 and "The call is" not in line for line in chains)
+    cards = re.findall("<strong>([♠♡♢♣].*?)<", keys)
+    assert cards and all(f"{card} →" in sheet for card in cards)
+    assert "<thead><tr><td><h1>ann</h1>" in sheet

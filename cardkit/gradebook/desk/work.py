@@ -16,6 +16,7 @@ from cardkit.gradebook.results_folder import ResultsFolder
 from cardkit.gradebook.rows import Row, criterion_in_force
 from cardkit.gradebook.rubric import REMARKS
 from cardkit.gradebook.student_text import Writing
+from cardkit.gradebook.students_tests import evidence_on
 from cardkit.marking.hand_ins.projects import tests_of
 
 # No other key of the desk is among these.
@@ -56,6 +57,9 @@ class Work:
         self.programs = [pair for pair in record.programs if pair[0].name in places]
         tests = (test for file, _ in self.programs for test in tests_of(file, record.documents))
         self.tests = [] if self.is_one_exercise else list(dict.fromkeys(t.name for t in tests))
+        self.evidence = {
+            file.name: evidence_on(marks.store, record, file) for file, _ in self.programs
+        }
         self._suggestions: dict[Spot, list[Suggestion]] = defaultdict(list)
         for suggestion in open_suggestions(marks, row, self.listings):
             if self.is_one_exercise or focus in ("", suggestion.column):

@@ -216,6 +216,7 @@ class FactCollector:
         self.calls.append(self._call)
         self._givens = Givens(self._call, self._probes.sources, self._camera, self._is_known)
         self._effort = 0.0
+        self._nodes = frozenset[int]()
         self._starts: dict[tuple[FrameType, Site], tuple[int, dict[str, str]]] = {}
         self._latest: dict[FrameType, Site] = {}
         self._rounds: Counter[Site] = Counter()
@@ -279,11 +280,18 @@ class FactCollector:
         site = self._probes.sites[number]
         self._call.visits[site] += 1
         self._spend(0.2)
+        self._reach(site, value)
         is_given = self._givens.takes(site, value)
         self._is_on = self._is_on and self._givens.can_be_stated
         nth = self._call.visits[site]
         if not is_given and nth <= MAX_NTH and (key := key_of(value, self._camera)):
             self._note(Fact("value", site, nth), key, site)
+
+    def _reach(self, site: Site, value: Any) -> None:
+        """A function that is handed a node may go on from it unseen, to the end of its chain."""
+        if (node := self._camera.number(value)) is not None:
+            is_handed_on = site.above and isinstance(site.above.node, ast.Call)
+            self._nodes |= {node, *(self._call.situation.photo.chain(node) if is_handed_on else ())}
 
     def _variables(self, frame: FrameType) -> dict[str, str]:
         return {
@@ -301,7 +309,9 @@ class FactCollector:
         if self._is_on and fact not in self._call.findings:
             visit = 1 if fact.kind == "count" else self._arrivals[_line_of(at)]
             text, givens = key if isinstance(key, str) else str(key), len(self._call.givens)
-            self._call.findings[fact] = Finding(text, self._effort, givens, at.statement, visit)
+            self._call.findings[fact] = Finding(
+                text, self._effort, givens, at.statement, visit, self._nodes
+            )
 
     def _arrive(self, site: Site) -> None:
         """Count the times that a function comes to a line from another, as the stepper does."""

@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from cardkit.runner.chains import Camera, Photo, as_card
 from cardkit.runner.values import describe, plain
 
 _MAX_ITEMS, _MAX_CALL, _MAX_KEY = 60, 90, 40
+_STRETCH = 6
 _SIMPLE = (bool, int, float, str, type(None), Card)
 
 
@@ -27,6 +28,19 @@ class Situation:
     notes: tuple[str, ...]
     has_nodes: bool
     closed: tuple[object, ...]
+    photo: Photo = field(compare=False)
+
+    def notes_as_far_as(self, reached: Collection[int]) -> list[str]:
+        """Return the notes, with only those stretches of a long chain that a call has reached."""
+        needed, left_out = {*reached, *self.photo.pointers.values()}, set()
+        for run in (run for run in self.photo.runs if len(run) > 2 * _STRETCH):
+            for start in range(0, len(run), _STRETCH):
+                # Whole stretches, and one beyond if it is near, so the end gives no answer away.
+                if needed.isdisjoint(run[max(start - 2, 0) : start + _STRETCH]):
+                    left_out.update(run[start : start + _STRETCH])
+        whole, short = _chains_in_words(self.photo), _chains_in_words(self.photo, left_out)
+        shortened = dict(zip(whole, short, strict=True))
+        return [shortened.get(note, note) for note in self.notes]
 
     @property
     def size(self) -> int:
@@ -68,7 +82,9 @@ def situation_at(frame: FrameType, camera: Camera) -> Situation:
         notes, texts = _statements(texts) + notes, {}
     is_method = "." in code.co_qualname.rpartition("<locals>.")[2] and bool(names)
     call = _call_text(code.co_name, list(given), texts, is_method)
-    return Situation(call, tuple(notes), bool(photo.boxes), _closed(objects, attributes, photo))
+    return Situation(
+        call, tuple(notes), bool(photo.boxes), _closed(objects, attributes, photo), photo
+    )
 
 
 def _plain_texts(variables: Mapping[str, Any]) -> dict[str, str]:
@@ -79,14 +95,14 @@ def _statements(texts: Mapping[str, str]) -> list[str]:
     return [f"`{name}` is `{text}`." for name, text in texts.items()]
 
 
-def _chains_in_words(photo: Photo) -> list[str]:
+def _chains_in_words(photo: Photo, left_out: Collection[int] = ()) -> list[str]:
     if not photo.pointers:
         return []
-    lines = list(photo.lines())
+    lines = list(photo.lines(left_out=left_out))
     if len(photo.pointers) == 1 and photo.boxes and len(lines) == 1:
         name, chain = lines[0][1:].split("] ", 1)
         return [f"`{name}` is the chain `{chain}`."]
-    quoted = [f"`{line}`" for line in photo.lines(with_cut_off=False)]
+    quoted = [f"`{line}`" for line in photo.lines(with_cut_off=False, left_out=left_out)]
     return [*quoted, "A name in square brackets points at what follows it."]
 
 
@@ -129,13 +145,17 @@ class Given(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """How a fact came out, after how much work and how many givens, and at which moment."""
+    """How a fact came out, after how much work and how many givens, and at which moment.
+
+    `nodes` are those that the call had reached by then.
+    """
 
     key: str
     effort: float
     givens: int
     statement: Site
     visit: int
+    nodes: frozenset[int]
 
 
 @dataclass(eq=False)

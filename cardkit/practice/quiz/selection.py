@@ -220,7 +220,7 @@ def _item(candidate: _Candidate, probes: Probes, rng: Random) -> QuizItem | None
         return None
     finding = call.findings[fact]
     spares = list(_spares(call, rng)) if fact.kind in ("count", "exit") else []
-    setting = setting_of(call, [*call.givens[: finding.givens], *spares])
+    setting = setting_of(call, finding.nodes, [*call.givens[: finding.givens], *spares])
     texts = sample.trial.case.file_texts.items()
     setting += [f"The file `{name}` holds `{describe(text)}`." for name, text in texts]
     if spares:

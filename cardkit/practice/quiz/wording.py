@@ -2,7 +2,7 @@
 
 import ast
 import linecache
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from cardkit.checker.search.program import Source
@@ -178,9 +178,9 @@ def _leaves(site: Site, loop: Site) -> bool:
     return is_its_break or type(site.node) is ast.Return
 
 
-def setting_of(call: Call, givens: Sequence[Given]) -> list[str]:
-    """Return the sentences that come before a question."""
-    lines = [f"The call is `{call.situation.call}`.", *call.situation.notes]
+def setting_of(call: Call, nodes: Collection[int], givens: Sequence[Given]) -> list[str]:
+    """Return the sentences that come before a question, whose answer needs these nodes."""
+    lines = [f"The call is `{call.situation.call}`.", *call.situation.notes_as_far_as(nodes)]
     grouped: dict[str, list[Given]] = {}
     for given in givens:
         grouped.setdefault(_shortened(given.site), []).append(given)
