@@ -79,7 +79,7 @@ def seconds(step: Callable[[int], object], rounds: int = ROUNDS) -> float:
 
 
 def on_the_server(out: Path) -> dict[str, float]:
-    """Time the server's part. Each student is opened for the first time, with nothing read ahead."""
+    """Time the server's part. Each student is opened for the first time, and not read ahead."""
     session = DeskSession(out, "TA")
     students = list(session.rows)
     level = next(iter(session.marks.rubric.criteria))

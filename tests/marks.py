@@ -124,11 +124,10 @@ def typical_program():
     program = (ROOT / "solutions/trick.py").read_text(encoding="utf-8")
     for old, new in (
         ("import random\n", "import math\nimport random\n"),
-        ("    deck = [", "    # deck = list(range(52))\n    deck = ["),
-        ("if reply in CHOICES:", "if (reply in CHOICES) == True:"),
-        ("rows = [CHOICES", "list = [CHOICES"),
-        ("for row in rows", "for row in list"),
-        ("ask_column", "askColumn"),
+        ("        pick = ", "        place == 0\n        pick = "),
+        ("    return top +", "    global turns\n    turns = 1\n    return top +"),
+        ("        table = deal(hand)\n", "        table = deal(hand); hand = []\n"),
+        ("    return hand[len(hand) // 2]", "    return hand[len(hand) // 2]\n    print(hand)"),
     ):
         assert old in program
         program = program.replace(old, new)

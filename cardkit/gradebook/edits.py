@@ -1,5 +1,6 @@
 """Turn what a marker means into changes to the decisions. The sheet and the desk share these."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -37,7 +38,9 @@ def set_cell(row: Row, column: str, text: str, why: str, versions: Versions) -> 
     mark = row.numbers.get(column)
     value: Value = {"text": text, "less": mark.deductions if mark else 0, "why": why}
     notes = mark.notes if mark else []
-    if limits := {note.id: note.deduction for note in notes if note.deduction != note.points}:
+    if mark and mark.has_levels and mark.value is None:  # Its items were waiting for a level.
+        value["less"] = math.fsum(note.points for note in notes)
+    elif limits := {note.id: note.deduction for note in notes if note.deduction != note.points}:
         value["limits"] = limits
     return {Subject(row.entry.key, CELL, column): value | about(versions, column) if text else None}
 

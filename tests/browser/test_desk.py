@@ -127,22 +127,22 @@ def test_a_typical_program_takes_ten_keys_with_its_marks_in_view(chromium, tmp_p
         go(desk, "k")
         go(desk, "p")
         shown = desk.get_by_title("The student's page").content_frame
-        expect(shown.get_by_text("92 of 100").first).to_be_visible()
+        expect(shown.get_by_text("96 of 100").first).to_be_visible()
 
         view(desk, "Class")
         desk.get_by_label("Find").fill("an")
-        expect(desk.locator("tbody th")).to_have_text(["ann"])
+        expect(desk.locator("#table tbody th")).to_have_text(["ann"])
         view(desk, "Export")
         book = "Student,ID,SIS Login ID,Section,P1 (7)\nA,1,ann,S,\nB,2,bo,S,\n"
         desk.locator("#file").set_input_files(write(tmp_path, {"b.csv": book}) / "b.csv")
         desk.get_by_role("button", name="Show what it would send").click()
         expect(desk.locator("#held")).to_contain_text("not yet marked by hand for design")
-        expect(desk.locator("#sent b")).to_have_text("92")
+        expect(desk.locator("#sent b")).to_have_text("96")
         desk.get_by_role("button", name="Write the files").click()
         with desk.expect_download() as download:
             desk.get_by_role("link", name="Download canvas.csv").click()
-        assert download.value.path().read_text("utf-8").splitlines()[1:] == ["A,1,ann,S,92"]
-    assert class_.rows["ann"]["total"] == "92" and "92 of 100" in feedback(class_.out, "ann")
+        assert download.value.path().read_text("utf-8").splitlines()[1:] == ["A,1,ann,S,96"]
+    assert class_.rows["ann"]["total"] == "96" and "96 of 100" in feedback(class_.out, "ann")
     assert len(class_.log()) == 10
 
 

@@ -126,6 +126,12 @@ def test_items_come_off_a_level_and_give_no_mark_without_one(class_, tab):
     assert class_.export("ann") == {"ann": "15"} and "Hard going" not in page(class_.out, "ann")
 
 
+def test_a_mark_that_is_typed_in_place_of_a_level_allows_for_the_items(class_, tab):
+    tab.do("apply", "ann", criterion=DEAD)
+    tab.do("mark", "ann", column="style", value=5)
+    assert class_.rows["ann"]["style"] == "5" and "allows for −2" in page(class_.out, "ann")
+
+
 def test_a_change_reaches_everyone_from_the_desk_or_from_the_file(class_, tab):
     for student, level in (("ann", CLEAR), ("bo", HARD)):
         tab.do("apply", student, criterion=level)

@@ -110,7 +110,7 @@ def test_a_partner_gets_a_sheet_too(tmp_path):
 
 
 def test_a_sheet_on_a_deck_lists_only_the_cards_that_a_question_comes_to(tmp_path):
-    deck = next(s.source for s in samples() if (s.exercise, s.verdict) == ("CardDeck", "right"))
+    deck = [s.source for s in samples() if (s.exercise, s.verdict) == ("CardDeck", "right")][2]
     write(tmp_path, {"in/ann.py": deck, "r.toml": "[points]\nCardDeck = 1"})
     assert (
         run("grade", tmp_path / "in", "--rubric", tmp_path / "r.toml", "--out", tmp_path / "m") == 0

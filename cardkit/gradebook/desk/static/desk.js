@@ -324,7 +324,7 @@ function onPlainKey(event) {
   const isLetter = /\p{L}/u.test(key);
   if (key === " " && !held && event.timeStamp >= strayUntil) return;
   const isKnown = control || isForSuggestions(key) || (key === "l" && one(".line"));
-  const continuesAWord = held && isLetter && key !== held.key && !"jkx".includes(key);
+  const continuesAWord = held && isLetter && key !== held.key && !"jk".includes(key);
   if (!isKnown || continuesAWord || event.timeStamp < strayUntil) return ignoreAWord(event);
   event.preventDefault();
   release();
