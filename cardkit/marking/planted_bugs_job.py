@@ -226,7 +226,7 @@ def _functions_of(module: ModuleType) -> Iterator[FunctionType]:
 
 def _edits_of(source: Source) -> list[tuple[CodePart, Edit]]:
     """Return the edits that may be bugs, by turns of line, and in each line the likeliest first."""
-    by_line = defaultdict(list)
+    by_line: dict[CodePart, list[tuple[CodePart, Edit]]] = defaultdict(list)
     for part in source.parts():
         is_none = isinstance(part.node, ast.Constant) and part.node.value is None
         if not (is_none or isinstance(part.statement.node, ast.Raise)):
