@@ -37,6 +37,8 @@ class Pointer:
     hints: Sequence[str] = ()
     # The moment at which the stepper opens.
     visit: Visit | None = None
+    # Whether the fault is known to be in these lines, and not only to show in them.
+    is_proven: bool = False
 
 
 @dataclass(frozen=True)

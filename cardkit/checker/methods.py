@@ -93,13 +93,27 @@ class _Survey:
         culprit = verdict.culprit or name
         self.verdicts.append(replace(verdict, culprit=culprit))
         if culprit == name:
+            others = self._also_in_doubt(verdict, suspects)
+            self._failed_beside = dict.fromkeys(others, name) | self._failed_beside
             self._standing[name] = MethodStatus(MethodState.FAILS)
-            self._failed_beside = dict.fromkeys(suspects, name) | self._failed_beside
+            if others and _may_be_blameless(name, verdict):
+                self._standing[name] = MethodStatus(MethodState.IN_DOUBT, others[-1])
             return
         self._standing[name] = MethodStatus(MethodState.WAITS, culprit)
+        for other in suspects & self._indirect - {culprit}:  # Only this method could show more.
+            if self._standing[other].works:
+                self._standing[other] = MethodStatus(MethodState.WORKS_SO_FAR, culprit)
         if culprit in self.usable:
             self.usable.remove(culprit)
             self._standing[culprit] = MethodStatus(MethodState.FAILS)
+
+    def _also_in_doubt(self, verdict: Verdict, suspects: set[str]) -> list[str]:
+        """Return the other methods that may be behind a failure, in the order of the parts."""
+        if not verdict.trial:
+            return [name for name in self._standing if name in suspects]
+        shown = {line.function for line in verdict.code_lines} if verdict.trial.finished else set()
+        self._unproven |= shown & self.usable
+        return [name for name in verdict.trial.case.needs if name in suspects | shown]
 
     @property
     def _doubtful(self) -> set[str]:
@@ -141,6 +155,12 @@ class _Survey:
         return Verdict(
             "failed", methods=self._methods(), next_step=words, next_part=part.name, replay=replay
         )
+
+
+def _may_be_blameless(name: str, verdict: Verdict) -> bool:
+    """Whether a method gives a wrong result, and nothing shows a fault in its own lines."""
+    is_pointed_at = {line.function for line in verdict.code_lines} == {name}
+    return bool(verdict.trial and verdict.trial.merely_differs) and not is_pointed_at
 
 
 def is_written(answer: Function, part: Exercise) -> bool:

@@ -60,6 +60,13 @@ class Stage:
         pairs = zip(self.arguments, run.arguments, strict=False)
         return [[new] if type(old) is list and type(new) is not list else new for old, new in pairs]
 
+    def arguments_from(self, values: Sequence[Any]) -> Sequence[Any] | None:
+        """Return what a new case must hold for `self.arguments` to be these values.
+
+        That is None if the stage needs more of a case than any such values can give.
+        """
+        return values if type(self) is Stage else None
+
     def objection(self, trial: Trial) -> Objection:
         """Say what is wrong whatever the exercise. The judge is asked only if nothing is."""
         return None

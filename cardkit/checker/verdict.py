@@ -69,6 +69,7 @@ class MethodState(Enum):
     WORKS_SO_FAR = "✓ `{name}` works so far, and will be tried further once `{other}` works"
     FAILS = "✗ `{name}` does not work yet"
     SUSPECTED = "? `{name}` may be the cause, since it is tried together with `{other}`"
+    IN_DOUBT = "? `{name}` gives a wrong result, though the cause may be in `{other}`"
     UNWRITTEN = "○ `{name}` is still to write"
     WAITS = "○ `{name}` will be tried once `{other}` works"
     TRIED_LATER = "○ `{name}` will be tried together with a later method"

@@ -49,13 +49,15 @@ def diagnose(inquiry: Inquiry) -> Diagnosis:
         diagnosis = _first_that_fits(inquiry)
         with _faults_noted(inquiry):
             diagnosis = diagnosis or Diagnosis(None, "", inquiry.failure, depth=Depth.SYMPTOM)
+            if diagnosis.pointer.lines:  # The cause has been seen in those very lines.
+                diagnosis = replace(diagnosis, pointer=replace(diagnosis.pointer, is_proven=True))
             with _faults_noted(inquiry):
                 if _lacks_a_place(diagnosis):
                     diagnosis = explained(inquiry, diagnosis) or diagnosis
             if _lacks_a_place(diagnosis):
                 diagnosis = replace(diagnosis, pointer=point(inquiry, diagnosis.trial))
             if not diagnosis.culprit:
-                diagnosis = replace(diagnosis, culprit=_mended_suspect(inquiry, diagnosis))
+                diagnosis = replace(diagnosis, culprit=_other_method(inquiry, diagnosis))
     return diagnosis or Diagnosis(None, "", inquiry.attempt.failure)
 
 
@@ -92,10 +94,14 @@ def _faults_noted(inquiry: Inquiry) -> Iterator[None]:
         inquiry.attempt.faults.append(fault)
 
 
-def _mended_suspect(inquiry: Inquiry, diagnosis: Diagnosis) -> str | None:
-    """Name the other method, if the lines are all in it and an edit there mends every case."""
-    kind, methods = inquiry.exercise.kind, {line.function for line in diagnosis.pointer.lines}
-    if len(methods) != 1 or not isinstance(kind, MethodKind) or not methods <= set(kind.suspects):
+def _other_method(inquiry: Inquiry, diagnosis: Diagnosis) -> str | None:
+    """Name another method that the failing case calls, if the fault is known to be in that."""
+    kind, pointer = inquiry.exercise.kind, diagnosis.pointer
+    methods = {line.function for line in pointer.lines if line not in diagnosis.trial.run.lines}
+    methods = methods or {line.function for line in pointer.lines}
+    if len(methods) != 1 or not isinstance(kind, MethodKind):
         return None
-    repair = inquiry.repair(diagnosis.trial)
+    if pointer.is_proven and methods <= set(diagnosis.trial.case.needs):
+        return methods.pop()
+    repair = inquiry.repair(diagnosis.trial) if methods <= set(kind.suspects) else None
     return methods.pop() if repair and not repair.left else None

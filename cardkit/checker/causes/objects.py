@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cardkit.checker.causes.order import Phase, detector
 from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
@@ -70,7 +71,8 @@ def shared_by_all_objects(inquiry: Inquiry) -> Diagnosis | None:
     for part in _attributes(inquiry):
         if part.node.attr in names:
             cause = SHARED_BY_ALL_OBJECTS.about(name=part.node.attr)
-            return cause.shown_by(attempt.failure, Pointer([part.line]))
+            culprit = "__init__" if "__init__" in attempt.failure.case.needs else None
+            return replace(cause.shown_by(attempt.failure, Pointer([part.line])), culprit=culprit)
     return None
 
 

@@ -201,4 +201,13 @@ def remembers_last_call(inquiry: Inquiry) -> Diagnosis | None:
             return REMEMBERS_LAST_CALL.shown_by(second)
         if first.passed and case is attempt.failure.case and not case.repeat:
             return REMEMBERS_LAST_CALL.shown_by(attempt.failure)
+    if first.passed and not case.repeat and _earlier_calls_leave_something(attempt):
+        return REMEMBERS_LAST_CALL.shown_by(attempt.failure)
     return None
+
+
+def _earlier_calls_leave_something(attempt: Attempt) -> bool:
+    attempt.outside.restore()
+    for trial in attempt.opening[:-1]:
+        attempt.try_case(trial.case)
+    return attempt.outside.changed()

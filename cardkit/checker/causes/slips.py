@@ -33,6 +33,8 @@ class Suspect:
     # Whether it is tried before the exercise's declared mistakes.
     overrules: bool = False
     crashes: bool = False
+    # Whether its mend often cures a case by chance, so that it must cure all that could show it.
+    is_often_lucky: bool = False
 
     def fits(self, trace: Trace) -> bool:
         """Whether the traced call could show this slip."""
@@ -102,7 +104,7 @@ def slip_in(
             evidence = _Evidence(suspect, mend, cured[0])
             if suspect.certain or suspect.overrules or len(cured) == len(examples):
                 return evidence.diagnosis()
-            doubtful.append(evidence)
+            doubtful += [] if suspect.is_often_lucky else [evidence]
         elif suspect.certain:
             shown = [
                 trace for trace in cured + changed if trace.trial.run.finished or not overruling
@@ -403,9 +405,9 @@ def _likely_targets(value: ast.expr, variables: Sequence[str]) -> list[str]:
 
 CHANGES_LIST_IN_LOOP = general_cause(
     "changes-list-in-loop",
-    "This loop goes over `{name}`, and its body changes the length of `{name}` itself. In a list, "
-    "the items shift while the loop just counts on, so it skips some or runs past the end. Could "
-    "the loop and the changes work on two separate copies?",
+    "This loop goes over `{name}`, and its body changes the length of `{name}` itself. The loop "
+    "then loses its place, so it skips items or breaks off. Could the loop and the changes work "
+    "on two separate copies?",
 )
 
 
@@ -491,4 +493,4 @@ def _falls_through(part: CodePart) -> Iterator[Suspect]:
             last = CodePart(part.source, node.body[-1], node.body, len(node.body) - 1, part)
             result = name if isinstance(last.node, ast.Assign) else ""
             mend = last.becomes(EditKind.ENDING, f"if True: {last.text}; return {result}")
-            yield Suspect(FALLS_THROUGH, last, [mend], certain=False)
+            yield Suspect(FALLS_THROUGH, last, [mend], certain=False, is_often_lucky=True)

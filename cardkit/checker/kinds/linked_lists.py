@@ -3,7 +3,7 @@
 import copy
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -88,6 +88,7 @@ class ChainStage(Stage):
         is_plain = sum(map(len, chains.values())) == len(given.boxes) and not given.closers
         kinds = {type(case.arguments[i]) for i in chains} - {type(None), Node}
         self._node = _node_class(answer, self.camera) if is_plain and not kinds else None
+        self._is_plain = is_plain
         self._variables: dict[str, Any] = {}
         self._watch: GatheringWatch | None = None
         self.result: Any = None
@@ -98,6 +99,23 @@ class ChainStage(Stage):
         else:
             heads = copy.deepcopy({i: self.case.arguments[i] for i in self._heads})
         return [heads.get(index, argument) for index, argument in enumerate(arguments)]
+
+    def arguments_from(self, values: Sequence[Any]) -> Sequence[Any] | None:
+        heads = [head for i in self._heads if (head := self.case.arguments[i]) is not None]
+        names = [*(fields(heads[0]) or ())] if heads else []
+        if len(names) != 2 or not self._is_plain:
+            return None
+        held, linked = names if _is_a_link(heads[0], names[1]) else names[::-1]
+
+        def node(card: Any, rest: Any) -> Any:
+            new = copy.copy(heads[0])
+            object.__setattr__(new, held, card)
+            object.__setattr__(new, linked, rest)
+            return new
+
+        return [
+            _chain(node, value) if i in self._heads else value for i, value in enumerate(values)
+        ]
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         arguments = self._real(arguments)
@@ -242,6 +260,10 @@ class ChainStage(Stage):
             self.shape.returns_chain and trial.run.finished and "result" not in self.after.pointers
         ):
             yield prose(f"Your function returned `{describe(trial.value, 80)}`.")
+
+
+def _is_a_link(node: Any, name: str) -> bool:
+    return isinstance(getattr(node, name), type(node) | None)
 
 
 def _chain(node: Callable[..., Any], held: list[Any]) -> Any:

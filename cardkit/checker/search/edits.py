@@ -1,8 +1,10 @@
 """The small edits that the search tries: first those of an expression, then of a statement."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
+from numbers import Number
+from types import NoneType
 from typing import Any
 
 from cardkit.checker.search.program import Change, CodePart, Edit, EditKind
@@ -71,7 +73,7 @@ def operator_edits(part: CodePart) -> Iterator[Edit]:
                     if new is not old:
                         yield part.edit(kind, (signs, index, new()))
         case ast.BinOp(op=sign) | ast.AugAssign(op=sign):
-            for other in _OPERATORS:
+            for other in _OPERATORS if part.may_be(Number, set) else (ast.Add, ast.Mult):
                 if not isinstance(sign, other):
                     yield part.edit(EditKind.OPERATOR, (vars(node), "op", other()))
         case ast.BoolOp(op=word):
@@ -125,11 +127,25 @@ def _names(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
     if not isinstance(node := part.node, ast.Name):
         return
     kind = EditKind.SPELLING if node.id in words.unknown else EditKind.NAME
-    yield from (part.becomes(kind, name) for name in words.variables if name != node.id)
+    others = (name for name in words.variables if name != node.id and _could_stand(name, part))
+    yield from (part.becomes(kind, name) for name in others)
     if isinstance(node.ctx, ast.Store):
         yield from (part.becomes(EditKind.SPELLING, name) for name in words.unknown)
     elif not isinstance(part.above, ast.Attribute):
-        yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1", "None"))
+        is_worked_with = isinstance(part.above, ast.BinOp | ast.Subscript | ast.AugAssign | ast.For)
+        if not is_worked_with or part.may_be(Number):
+            yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1"))
+        if not is_worked_with or not part.source.types:
+            yield part.becomes(EditKind.VALUE, "None")
+
+
+def _could_stand(name: str, part: CodePart) -> bool:
+    """In arithmetic and look-ups, a number is no stand-in for a collection, or the reverse."""
+    types, is_looked_into = part.source.types, part.is_the("value") and hasattr(part.above, "ctx")
+    is_strict = is_looked_into or isinstance(part.above, ast.BinOp | ast.Slice)
+    if not (is_strict and types.get(name) and types.get(part.node)):
+        return True
+    return part.may_be(Number) == part.source.may_be(name, Number)
 
 
 def _attributes(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
@@ -140,7 +156,9 @@ def _attributes(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
         for name in words.attributes:
             if name != node.attr:
                 yield part.becomes(EditKind.ATTRIBUTE, f"({owner}).{name}")
-    if isinstance(node, ast.Name | ast.Attribute):
+    seen = part.source.types.get(node, set()) - {NoneType}
+    is_an_object = not seen or any(kind.__module__ != "builtins" for kind in seen)
+    if isinstance(node, ast.Name | ast.Attribute) and is_an_object:
         for name in words.attributes[:3]:
             yield part.becomes(EditKind.ATTRIBUTE, f"{part.text}.{name}")
 
@@ -192,21 +210,29 @@ def _by_position(part: CodePart) -> Iterator[Edit]:
         return
     if part.is_the("func") or isinstance(above, ast.Attribute):
         return
-    text = f"({part.text})"
+    for kind, form, needed in _forms(part):
+        if part.may_be(*needed):
+            yield part.becomes(kind, form.format(f"({part.text})"))
+
+
+def _forms(part: CodePart) -> Iterator[tuple[EditKind, str, tuple[type, ...]]]:
+    """Yield what may be put around a value, and the kinds of value for which that makes sense."""
+    node, above = part.node, part.above
     if part.is_the("iter"):
-        for new in ("range(len({}))", "range({})", "{}[1:]", "{}[:-1]", "{}[::-1]"):
-            yield part.becomes(EditKind.INDEX, new.format(text))
+        yield EditKind.INDEX, "range(len({}))", (Sized,)
+        yield EditKind.INDEX, "range({})", (int,)
+        for form in ("{}[1:]", "{}[:-1]", "{}[::-1]"):
+            yield EditKind.INDEX, form, (Sequence,)
     elif not (isinstance(above, ast.Subscript) and above.value is node):
-        yield from (part.becomes(EditKind.BY_ONE, f"{text} {sign} 1") for sign in "+-")
-        yield part.becomes(EditKind.INDEX, f"len({text})")
-        if isinstance(above, ast.BinOp | ast.AugAssign):
-            yield from (
-                part.becomes(EditKind.CONVERSION, new) for new in (f"[{text}]", f"str{text}")
-            )
+        yield from ((EditKind.BY_ONE, form, (Number,)) for form in ("{} + 1", "{} - 1"))
+        yield EditKind.INDEX, "len({})", (Sized,)
+        is_arithmetic = part.source.types.get(above) in ({int}, {float})
+        if isinstance(above, ast.BinOp | ast.AugAssign) and not is_arithmetic:
+            yield from ((EditKind.CONVERSION, form, (object,)) for form in ("[{}]", "str{}"))
         if isinstance(above, ast.Return | ast.Assign):
             kind = EditKind.COPY if isinstance(node, ast.Name) else EditKind.CONVERSION
-            yield part.becomes(kind, f"list({text})")
-            yield part.becomes(EditKind.CONVERSION, f"int({text})")
+            yield kind, "list({})", (Iterable,)
+            yield EditKind.CONVERSION, "int({})", (str, float, bool)
 
 
 def _kernels(node: ast.expr) -> list[ast.expr]:
@@ -308,8 +334,10 @@ def _updates(part: CodePart) -> Iterator[Edit]:
             yield part.becomes(EditKind.UPDATE, f"{ast.unparse(target)} = {ast.unparse(value)}")
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             name, new = ast.unparse(target), ast.unparse(value)
-            yield part.becomes(EditKind.UPDATE, f"{name} += {new}")
-            if name in part.source.code.co_varnames[:1]:
+            is_given = name in part.source.code.co_varnames[:1]
+            if not (is_given and part.node is part.source.tree.body[-1]):
+                yield part.becomes(EditKind.UPDATE, f"{name} += {new}")
+            if is_given:
                 yield part.becomes(EditKind.COPY, f"{name}[:] = {new}")
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value]) | value):
             if part.node is part.box[-1]:

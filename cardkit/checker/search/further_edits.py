@@ -23,15 +23,21 @@ _PREPARATIONS: dict[type, list[tuple[EditKind, str]]] = {
 }
 
 
-def sharpened(edit: Edit) -> Edit:
-    """Return an ordinary edit under a kind that says more exactly what was amiss."""
+def sharpened(part: CodePart, edit: Edit) -> Edit | None:
+    """Return an ordinary edit under a kind that says more exactly what was amiss.
+
+    Return None if it only does by a trick what another edit does plainly, as `x * 1` drops a 1.
+    """
     new = edit.changes[0][2]
     match edit.kind, edit.node:
         case EditKind.ARGUMENTS, ast.BinOp() | ast.BoolOp():
             return replace(edit, kind=EditKind.SIDES)
-        case EditKind.OPERATOR, ast.BinOp(right=ast.Constant(value=1)):
-            drops_the_one = isinstance(new, ast.Mult | ast.FloorDiv)
-            return replace(edit, kind=EditKind.BY_ONE) if drops_the_one else edit
+        case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
+            return edit if isinstance(new, ast.Add | ast.Sub) else None
+        case EditKind.CONSTANT, ast.Constant(None) if isinstance(part.above, ast.Compare):
+            return None
+        case EditKind.SURPLUS, ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
+            return replace(edit, kind=EditKind.BY_ONE) if new is left else edit
         case EditKind.COMPARISON, ast.Compare(
             ops=[ast.In() | ast.NotIn() | ast.Is() | ast.IsNot()]
         ):
@@ -43,6 +49,10 @@ def sharpened(edit: Edit) -> Edit:
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
+
+
+def _sides(node: ast.AST) -> list[ast.expr]:
+    return [side for side in ast.iter_child_nodes(node) if isinstance(side, ast.expr)]
 
 
 def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Iterator[Edit]:
@@ -62,8 +72,9 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
 def _subscripts(part: CodePart) -> Iterator[Edit]:
     match part.node:
         case ast.Subscript(slice=ast.Slice() as cut):
-            ends = (end for end in ("lower", "upper") if getattr(cut, end))
-            yield from (part.edit(EditKind.SLICE, (vars(cut), end, None)) for end in ends)
+            for end, number in (("lower", 1), ("upper", -1)):
+                other = None if getattr(cut, end) else ast.copy_location(ast.Constant(number), cut)
+                yield part.edit(EditKind.SLICE, (vars(cut), end, other))
         case ast.Subscript(value=ast.Subscript(slice=row) as inner, slice=column) as outer:
             swapped = (vars(inner), "slice", column), (vars(outer), "slice", row)
             yield part.edit(EditKind.INDEXES, *swapped)
@@ -95,7 +106,9 @@ def _preparations(part: CodePart, input_types: Iterable[type]) -> Iterator[Edit]
     is_indexed = isinstance(part.above, ast.Subscript) and part.is_the("value")
     if not isinstance(part.node, ast.Name | ast.Subscript) or is_indexed or part.text == "self":
         return
-    for kind, form in (pair for key in input_types for pair in _PREPARATIONS.get(key, ())):
+    for kind, form in (
+        pair for key in filter(part.may_be, input_types) for pair in _PREPARATIONS[key]
+    ):
         is_gone_through = part.is_the("iter") or isinstance(part.above, ast.Attribute | ast.Compare)
         if is_gone_through or kind is not EditKind.PIECES:
             yield part.becomes(kind, form.format(f"({part.text})"))

@@ -13,6 +13,7 @@ from cardkit.checker.diagnosis import Pointer
 from cardkit.checker.exercise import Exercise
 from cardkit.checker.search.laboratory import ALLOWANCE, Laboratory, Trace
 from cardkit.checker.search.program import Edit
+from cardkit.checker.search.record import MAX_STEPS, Record, recording
 from cardkit.checker.search.repair import Repair, find_repair
 from cardkit.checker.search.shrinking import shrunk
 from cardkit.checker.trial import Trial
@@ -21,6 +22,7 @@ from cardkit.runner.source import Line
 from cardkit.runner.variables import functions_of
 
 _MAX_LINES, _MAX_QUOTE = 2, 70
+_STEPS_OF_AN_ENDLESS_RUN = 120
 
 
 class Inquiry:
@@ -35,6 +37,7 @@ class Inquiry:
         self.attempt, self.course, self.exercise = attempt, course, attempt.exercise
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}
+        self._records: dict[Trial, Record] = {}
 
     @contextmanager
     def experimenting(self) -> Iterator[None]:
@@ -109,6 +112,22 @@ class Inquiry:
         """Whether there is a trace of each case."""
         return {trace.trial.case for trace in self.traces}.issuperset(self.attempt.cases)
 
+    def record(self, trial: Trial) -> Record | None:
+        """Return None if the call is too long to follow, or does not do the same again."""
+        made = self._recorded(trial)
+        if not made or not made.steps or made.is_cut != bool(trial.run.halt):
+            return None
+        return replace(made, trial=trial) if made.is_cut or made.trial.ends_like(trial) else None
+
+    def _recorded(self, trial: Trial) -> Record | None:
+        if not trial.run.halt and len(self.lab.trace(trial).path) > MAX_STEPS:
+            return None
+        if trial not in self._records:
+            with recording(self.lab) as record:
+                most = _STEPS_OF_AN_ENDLESS_RUN if trial.run.halt else MAX_STEPS
+                self._records[trial] = record(trial.case, most)
+        return self._records[trial]
+
     def known_repair(self, shown: Trial) -> Repair | None:
         """Return the repair of a trial, if one has been found already."""
         whole = (repair for repair in self._repairs.values() if repair and not repair.left)
@@ -122,6 +141,8 @@ class Inquiry:
             return None
         seen = self._too_dear | {shown.case, *(trace.trial.case for trace in self.traces)}
         untried = [case for case in self.attempt.cases if case not in seen]
+        if record := self._recorded(shown):
+            record.note_types()
         repair = find_repair(self.lab, self.lab.trace(shown), self.traces, untried)
         self._repairs[shown] = repair and replace(repair, tried_on_all=not self._too_dear)
         return self._repairs[shown]

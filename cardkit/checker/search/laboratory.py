@@ -9,6 +9,7 @@ from types import CodeType
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
 from cardkit.checker.search.program import Edit, Source
+from cardkit.checker.search.variations import Variations
 from cardkit.checker.stage import Stage
 from cardkit.checker.trial import Trial
 from cardkit.runner.experiments import is_bounded, is_sealed
@@ -97,6 +98,11 @@ class Laboratory:
         return own_sources(self.attempt.answer, self._others)
 
     @cached_property
+    def variations(self) -> Variations:
+        """What makes new cases like the declared ones."""
+        return Variations(self.attempt)
+
+    @cached_property
     def _deadline(self) -> float:
         return seconds_used() + _SECONDS
 
@@ -141,7 +147,8 @@ class Laboratory:
         return Trace(trial, recorder.path, cut, not cut and trial.passed)
 
     def _step_limit(self, case: Case, size: int, patient: bool) -> int:
-        expected = _LEAST_STEPS + 10 * size + 4 * self._lengths.get(case, 0)
+        least = _LEAST_STEPS if self.attempt.exercise.method else _LEAST_STEPS // 3
+        expected = least + 10 * size + 4 * self._lengths.get(case, 0)
         limit = _MOST_STEPS if patient else min(expected, _MOST_STEPS)
         return max(limit, 30 * case.repeat)  # Repeated calls end by themselves.
 

@@ -3,10 +3,13 @@
 import ast
 import builtins
 import linecache
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
+from types import NoneType
 from typing import Any
 
 from cardkit.runner.rewriting import Recompilable, swapped_code
@@ -43,7 +46,7 @@ class EditKind(Enum):
     KEYWORD = 2, "Look at the first word of the line. Where should your code go on from here?"
     UPDATE = 2, "Should this replace the old value, or build on it?"
     UNUSED = 3, "This works out a value. Where does that value go?"
-    TOO_FAR = 3, "Follow the dots one at a time. Does the last one go too far?"
+    TOO_FAR = 2, "Follow the dots one at a time. Does the last one go too far?"
     TOO_NEAR = 3, "Do you need this object itself, or something that it holds?"
     LOOKUP = 3, "Square brackets look something up. Do you need that here?"
     SLICE = 2, "A slice starts at its first number, and stops just before its second."
@@ -117,6 +120,16 @@ class Edit(SourceNode):
 class Source(Recompilable):
     """One of the student's functions, and the parts of its syntax tree."""
 
+    @cached_property
+    def types(self) -> dict[ast.AST | str, set[type]]:
+        """The types that each expression, and each variable by name, has been seen to have."""
+        return defaultdict(set)
+
+    def may_be(self, key: ast.AST | str, *kinds: type) -> bool:
+        """Whether a value has been seen to be of one of these kinds, or nothing tells."""
+        seen = self.types.get(key, set()) - {NoneType}
+        return not seen or any(issubclass(kind, kinds) for kind in seen)
+
     def place(self, node: ast.expr | ast.stmt) -> Place:
         """Return where a node begins."""
         return self.code.co_filename, node.lineno
@@ -181,6 +194,10 @@ class CodePart(SourceNode):
     def is_statement(self) -> bool:
         """Whether the node is a statement, and not an expression."""
         return isinstance(self.node, ast.stmt)
+
+    def may_be(self, *kinds: type) -> bool:
+        """Whether an edit that needs a value of one of these kinds is worth trying here."""
+        return self.source.may_be(self.node, *kinds)
 
     def is_the(self, field: str) -> bool:
         """Whether the node is this field of the one above, such as the "iter" of a loop."""

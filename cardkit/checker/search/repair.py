@@ -2,9 +2,9 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from itertools import filterfalse, islice
 from math import sqrt
 
 from cardkit.checker.case import Case
@@ -16,7 +16,6 @@ from cardkit.checker.search.further_edits import (
 )
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, EditKind, Source
-from cardkit.checker.search.shrinking import further_cases
 from cardkit.runner.chains import fields
 from cardkit.runner.rewriting import codes_in, constants_in, original
 from cardkit.runner.source import Place, is_homemade
@@ -25,6 +24,10 @@ from cardkit.runner.values import flatten, plain
 # What is spent on finding a second line that would do as well as the first.
 _SECOND_LOOK = 30_000
 _OVERDRAFT = 40_000
+# Without further cases, two edits can fit fewer than these by chance.
+_ENOUGH_CASES = 10
+# Any edit that mends so many cases, and most of those that fail, is on the right track.
+_ENOUGH_CURES = 6
 # How many ranks of edit a line that only failing cases run is worth.
 _WEIGHT_OF_SUSPICION = 5
 # Another edit, such as adding 1 somewhere, mends a few cases by chance too often to be trusted.
@@ -32,7 +35,7 @@ _SELDOM_LUCKY = {
     *(EditKind.BOUNDARY, EditKind.BRACKETS, EditKind.CAPITALS, EditKind.CONNECTIVE),
     *(EditKind.CONVERSION, EditKind.INDEXES, EditKind.OWNER, EditKind.PIECES, EditKind.SIDES),
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
-    *(EditKind.TOO_NEAR, EditKind.ARGUMENTS),
+    *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS),
 }
 
 
@@ -55,24 +58,43 @@ def find_repair(
     lab: Laboratory, shown: Trace, traces: Sequence[Trace], untried: list[Case]
 ) -> Repair | None:
     """Return the best repair. It mends the case that is shown, and breaks none."""
-    failures = [shown, *(trace for trace in traces if not trace.passed)]
-    failing = list(dict.fromkeys(trace.trial.case for trace in failures))
-    sound = [trace.trial.case for trace in traces if trace.passed]
+    outcomes = {trace.trial.case: trace.passed for trace in (shown, *traces)}
+    failing, sound = [*filterfalse(outcomes.get, outcomes)], [*filter(outcomes.get, outcomes)]
     suspicion = _suspicion(traces)
-    further = cache(partial(further_cases, lab.attempt))
-    search = _Search(lab, failing, sound, untried, further)
+    search = _Search(lab, failing, sound, untried)
     search.through(shown, suspicion)
     if search.whole or not search.best:
         return Repair(search.whole) if search.whole else None
     first, rest = search.best
+    mended = [case for case in failing if case not in rest]
+    gained, lost, missed = _on_further_cases(lab, first)
+    if lost:
+        return Repair([first], left=len(rest), may_be_luck=True)
     with lab.editing(first):
-        mended = [case for case in failing if case not in rest]
-        second = _Search(lab, rest, mended + sound, untried + further(), list, enough=1)
+        second = _Search(lab, rest, mended + sound, untried + gained, enough=1)
         second.through(lab.run(rest[0]), suspicion)
-    if second.whole:
-        return Repair([first, second.whole[0]], together=True)
-    is_likely = first.kind in _SELDOM_LUCKY and len(mended) > 1 and len(rest) <= 2 * len(mended)
+    if second.whole and _are_borne_out(lab, edits := [first, *second.whole]):
+        return Repair(edits, together=True)
+    cured = len(mended + gained)
+    is_likely = first.kind in _SELDOM_LUCKY and cured > 1 and len(rest) <= 2 * len(mended)
+    is_likely = is_likely or cured >= max(_ENOUGH_CURES, 2 * (len(rest) + missed))
     return Repair([first], left=len(rest), may_be_luck=not is_likely)
+
+
+def _are_borne_out(lab: Laboratory, edits: list[Edit]) -> bool:
+    has_enough = lab.variations.further_cases or len(lab.attempt.cases) >= _ENOUGH_CASES
+    return bool(has_enough) or {edit.kind for edit in edits} <= _SELDOM_LUCKY
+
+
+def _on_further_cases(lab: Laboratory, edit: Edit) -> tuple[list[Case], int, int]:
+    """Return the further cases that an edit mends, how many it breaks, and how many still fail."""
+    cases, allowance = lab.variations.further_cases, lab.left
+    before = [*filter(lab.passes, cases)]
+    with lab.editing(edit):
+        after = [*filter(lab.passes, cases)]
+    lab.left = allowance  # This is done only once, and must not cut the search short.
+    gained = [case for case in after if case not in before]
+    return gained, len({*before} - {*after}), len(cases) - len(after)
 
 
 class _Search:
@@ -84,14 +106,13 @@ class _Search:
         failing: list[Case],
         sound: list[Case],
         untried: list[Case],
-        further: Callable[[], list[Case]],
         enough: int = 2,
     ) -> None:
         # The edits that mend everything.
         self.whole: list[Edit] = []
         # Of the others, the one that leaves the fewest cases failing, and those cases.
         self.best: tuple[Edit, list[Case]] | None = None
-        self._lab, self._further, self._enough = lab, further, enough
+        self._lab, self._enough = lab, enough
         self._failing, self._sound, self._untried = failing, list(sound), untried
 
     def through(self, shown: Trace, suspicion: dict[Place, float]) -> None:
@@ -103,7 +124,8 @@ class _Search:
                 continue
             with self._lab.editing(edit) as compiles:
                 rest = self._still_failing() if compiles else None
-            if rest == []:
+                further = self._further_failures() if rest == [] else []
+            if rest == [] and not self._is_luck(edit, further):
                 self.whole.append(edit)
                 floor = self._lab.left - _SECOND_LOOK
             elif rest:
@@ -129,14 +151,16 @@ class _Search:
                 rest.append(case)
                 if len(rest) > room or lab.is_spent:
                     return None
-        if rest or all(self._passes(case, patient=True) for case in self._untried):
-            return None if not rest and self._is_luck() else rest
-        return None
+        is_sound = rest or all(self._passes(case, patient=True) for case in self._untried)
+        return rest if is_sound else None
 
-    def _is_luck(self) -> bool:
-        """Whether many further cases fail. A few may, if they break a promise of the task."""
-        cases = self._further()
-        return 4 * sum(not self._passes(case, patient=True) for case in cases) > len(cases)
+    def _further_failures(self) -> list[Case]:
+        cases = self._lab.variations.further_cases
+        return [*islice((case for case in cases if not self._passes(case, patient=True)), 2)]
+
+    def _is_luck(self, edit: Edit, failures: list[Case]) -> bool:
+        """A further case may break a promise of the task, so a likely edit need not mend one."""
+        return len(failures) > (edit.kind in _SELDOM_LUCKY) or any(map(self._passes, failures))
 
     def _failures_allowed(self) -> int:
         """Return how many cases an edit may leave failing, and still be better than the best."""
@@ -181,10 +205,10 @@ def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
     types = _input_types(lab)
     for part in parts:
         if part.is_statement:
-            yield from statement_edits(part)
+            yield from filter(None, (sharpened(part, edit) for edit in statement_edits(part)))
             yield from further_statement_edits(part)
         elif {part.place, part.statement.place} & shown.places:
-            yield from map(sharpened, expression_edits(part, words))
+            yield from filter(None, (sharpened(part, e) for e in expression_edits(part, words)))
             yield from further_expression_edits(part, types)
 
 

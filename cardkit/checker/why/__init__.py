@@ -1,31 +1,40 @@
 """Say why a call went wrong, from a record of what the student's own code did in it.
 
-`record.py` makes that record. `flow.py` follows it backwards, and `phrases.py` and `pictures.py`
-show its parts. These give an account of it:
+`search/record.py` makes that record. `flow.py` follows it backwards, and `phrases.py` and
+`pictures.py` show its parts. These give an account of it:
 
-    endless.py    A loop or a recursion without end: what stays the same
-    omissions.py  Work that is done in vain, or never done
-    repairs.py    An edit mends the call: where the two runs part
-    errors.py     An error: the value behind it, and where that came from
-    contrasts.py  What the failing call has that a right one lacks
-    results.py    Failing all those, the line that made the wrong part of the result.
-                  `building.py` does so for collections, and `objects.py` for objects and chains
+    endless.py     A loop or a recursion without end: what stays the same
+    omissions.py   Work that is done in vain, or never done. `sharing.py`: one list in two places
+    repairs.py     An edit mends the call: where the two runs part
+    errors.py      An error: the value behind it, and where that came from
+    results.py     Failing all those, the line that made the wrong part of the result. It asks
+                   `variables.py`, `building.py` for collections, and `objects.py`
+    contrasts.py   Adds what the right result depends on, and the student's does not
+    conditions.py  Adds what is odd about the test that has led there
 """
 
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardkit.checker.case import Case
 from cardkit.checker.diagnosis import Depth, Diagnosis, Pointer, Telling, Visit
 from cardkit.checker.search.inquiry import Inquiry
-from cardkit.checker.search.program import EditKind
+from cardkit.checker.search.program import Edit, EditKind
+from cardkit.checker.search.record import Record, Step
 from cardkit.checker.search.repair import Repair
 from cardkit.checker.search.shrinking import smaller_failure
 from cardkit.checker.trial import Trial
-from cardkit.checker.why import contrasts, endless, errors, flow, omissions, phrases, results
+from cardkit.checker.why import (
+    conditions,
+    contrasts,
+    endless,
+    errors,
+    flow,
+    omissions,
+    phrases,
+    results,
+)
 from cardkit.checker.why.account import Account
-from cardkit.checker.why.record import MAX_STEPS, Record, Step, recording
 from cardkit.checker.why.repairs import account_of_edit
 from cardkit.common.wording import listed
 from cardkit.runner import Halt
@@ -33,7 +42,6 @@ from cardkit.runner.error_meanings import ErrorCause
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe
 
-_STEPS_OF_AN_ENDLESS_RUN = 120
 _VARIABLES_IN_A_HINT, _MAX_LINES = 5, 2
 # What these errors need is a further line, so it is not worth trying edits.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY,)
@@ -42,24 +50,37 @@ _PLAIN_ERRORS = (ErrorCause.MISSING_KEY,)
 def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:
     """Return the diagnosis with an account of the run, which takes the place of a mere symptom."""
     is_open = diagnosis.depth is not Depth.CAUSE
-    record = _record_of(inquiry, diagnosis.trial) if inquiry.traces else None
+    record = inquiry.record(diagnosis.trial) if inquiry.traces else None
     if record and is_open and (inner := _inner_failure(inquiry, record)):
-        record = _record_of(inquiry, inner)
+        record = inquiry.record(inner)
     if not record:
         return None
     if account := _proven_account(inquiry, record):
         is_an_edge = diagnosis.depth is Depth.CLUE and bool(record.trial.run.crash)
-        return _told(inquiry, diagnosis, record, account, keeps_words=is_an_edge or not is_open)
+        told = _told(inquiry, diagnosis, record, account, keeps_words=is_an_edge or not is_open)
+        return replace(told, pointer=replace(told.pointer, is_proven=is_open))
     return _unproven(inquiry, diagnosis, record) if is_open else None
 
 
 def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnosis | None:
-    for other in _larger_failures(inquiry, record.trial):
-        if account := omissions.plain_omission(other):
+    others = [*_larger_failures(inquiry, record.trial)]
+    for other in others:
+        account = omissions.plain_omission(other)
+        if account := account or omissions.possible_omission(other, _varying(inquiry)):
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
+    is_an_edge = diagnosis.depth is Depth.CLUE
+    if not is_an_edge and _has_nothing_to_do(record):
+        record = next((other for other in others if not _has_nothing_to_do(other)), record)
     if account := _plain_account(inquiry, record):
-        return _told(inquiry, diagnosis, record, account, diagnosis.depth is Depth.CLUE)
+        return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
+
+
+def _has_nothing_to_do(record: Record) -> bool:
+    """Whether a call is given something empty, so that it shows little of how the code works."""
+    loops = record.calls[-1].loops
+    is_empty = any(value in ([], "", {}) for value in record.trial.given)
+    return is_empty and bool(loops) and not any(loop.turns for loop in loops)
 
 
 def _told(
@@ -72,7 +93,9 @@ def _told(
     lines = sorted(_lines(account, repair), key=lambda line: line.number)
     facts = [*account.facts, *_further_lines(account, repair, lines)]
     question = "" if keeps_words else account.question
-    has_more = _has_more(account, repair) or _fails_with_a_right_base(inquiry, record, repair)
+    has_more = _has_more(account, repair, lines) or _fails_with_a_right_base(
+        inquiry, record, repair
+    )
     return replace(
         diagnosis,
         id=diagnosis.id or (account.cause.id if account.cause else None),
@@ -85,9 +108,20 @@ def _told(
 
 def _lines(account: Account, repair: Repair | None) -> list[Line]:
     """Choose among the lines that an account speaks of, and those that a repair changes."""
-    mended = [edit.line for edit in repair.edits] if repair and not repair.may_be_luck else []
+    edits = repair.edits if repair and not repair.may_be_luck else []
+    if repair and repair.left and not account.idea:
+        edits = []
+    if repair and repair.together:
+        # A second edit may only patch the result up afterwards, in a line that is not at fault.
+        edits = [edit for edit in edits if account.idea and not _patches_the_result(edit)]
+    mended = [edit.line for edit in edits]
     foremost = [account.lines[0], *(mended[:1] if account.idea else ())]
     return [*dict.fromkeys([*foremost, *account.lines, *mended])][:_MAX_LINES]
+
+
+def _patches_the_result(edit: Edit) -> bool:
+    returns = (node for node in ast.walk(edit.source.tree) if isinstance(node, ast.Return))
+    return isinstance(edit.node, ast.Name) and any(node.value is edit.node for node in returns)
 
 
 def _further_lines(account: Account, repair: Repair | None, lines: list[Line]) -> Iterator[str]:
@@ -100,11 +134,13 @@ def _further_lines(account: Account, repair: Repair | None, lines: list[Line]) -
             yield f"A change to line {line.number} could also put this call right."
 
 
-def _has_more(account: Account, repair: Repair | None) -> bool:
+def _has_more(account: Account, repair: Repair | None, shown: list[Line]) -> bool:
     """Whether a change to the account's line mends this call, and leaves others wrong."""
     if not repair or repair.may_be_luck or repair.edits[0].line not in account.lines:
         return False
-    return bool(repair.left) or (repair.together and repair.edits[1].line in account.lines)
+    second = repair.edits[-1].line
+    is_unsaid = second in account.lines or second not in shown
+    return bool(repair.left) or (repair.together and bool(account.idea) and is_unsaid)
 
 
 def _fails_with_a_right_base(inquiry: Inquiry, record: Record, repair: Repair | None) -> bool:
@@ -125,25 +161,16 @@ def _fails_with_a_right_base(inquiry: Inquiry, record: Record, repair: Repair | 
 def _larger_failures(inquiry: Inquiry, shown: Trial) -> Iterator[Record]:
     """The smallest call may never get to the faulty line, so look into two more."""
     others = [trial for trial in inquiry.failures if trial.finished and trial is not shown]
-    records = (_record_of(inquiry, trial) for trial in others[:: len(others) // 2 or 1][:2])
+    records = (inquiry.record(trial) for trial in others[:: len(others) // 2 or 1][:2])
     return filter(None, records) if shown.finished else iter(())
-
-
-def _record_of(inquiry: Inquiry, trial: Trial) -> Record | None:
-    """Return None if the call is too long to follow, or does not do the same again."""
-    most = _STEPS_OF_AN_ENDLESS_RUN if trial.run.halt else MAX_STEPS
-    with recording(inquiry.lab) as record:
-        made = record(trial.case, most)
-    is_alike = made.is_cut if trial.run.halt else not made.is_cut and made.trial.ends_like(trial)
-    return replace(made, trial=trial) if is_alike and made.steps else None
 
 
 def _inner_failure(inquiry: Inquiry, record: Record) -> Trial | None:
     """Return the innermost call that a function makes of itself, and that is wrong by itself."""
     first, *others = record.all_calls
     inner = [call for call in others[::-1] if call.name == first.name and call.has_returned]
-    cases = (Case(*(shot.plain for shot in call.arguments.values())) for call in inner)
-    return smaller_failure(inquiry.lab, cases, record.trial) if record.trial.finished else None
+    calls = ([shot.plain for shot in call.arguments.values()] for call in inner)
+    return smaller_failure(inquiry.lab, calls, record.trial) if record.trial.finished else None
 
 
 def _proven_account(inquiry: Inquiry, record: Record) -> Account | None:
@@ -170,6 +197,8 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
     if repair.may_be_luck or is_far_fetched or _only_dodges_the_error(repair, record):
         return None
     edits = repair.edits[:1] if repair.together else repair.edits
+    # To tidy the result up afterwards does not show where it became untidy.
+    edits = [e for e in edits if not (e.kind is EditKind.UNTIDY and _patches_the_result(e))]
     accounts = (account_of_edit(inquiry.lab, edit, record) for edit in edits)
     return next(filter(None, accounts), None)
 
@@ -194,8 +223,8 @@ def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
     changed = [[*trial.exercise.signature].index(name) for name in trial.exercise.kind.result_in]
     got, wanted = trial.stage.difference(trial)
     account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
-    clue = contrasts.contrast(inquiry.lab, record) or contrasts.blind_spot(record)
-    return replace(account, facts=[clue, *account.facts]) if account else None
+    account = account and conditions.with_remark(record, account)
+    return contrasts.with_contrast(inquiry.lab, record, account)
 
 
 def _varying(inquiry: Inquiry) -> list[bool]:

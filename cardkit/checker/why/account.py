@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardkit.checker.diagnosis import Cause
-from cardkit.checker.why.record import Step
+from cardkit.checker.search.record import Step
 from cardkit.report import Block
 from cardkit.runner.source import Line
 

@@ -4,13 +4,16 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from cardkit.checker.why import flow
+from cardkit.checker.search.record import Call, Loop, Record, Step, Value, statements_in
+from cardkit.checker.why import contrasts, flow, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.pictures import run_around, turns
-from cardkit.checker.why.record import Call, Record, Step, Value, statements_in
-from cardkit.runner.values import flatten, same
+from cardkit.runner.values import kind_of, plain, same
+
+_NOTHING = object()
+"""Stands for what is wanted in a place where nothing belongs."""
 
 
 def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | None:
@@ -18,15 +21,46 @@ def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | Non
     call, name = result.step.call, _growing(result)
     if not name or type(got) is not type(wanted) or not isinstance(got, list | str | dict):
         return None
-    if (lacking := _lacking(got, wanted)) and (account := _left_out(call, name, lacking[0])):
-        return account
     changes = [step for step in call.steps if name in step.changes and name in step.before]
-    if len(changes) > 1 and not isinstance(got, dict) and same(got[::-1], wanted):
-        facts = [say.deed(changes[-1]), "All the right pieces come, but in the reverse order."]
-        question = "At which end does each new piece belong?"
-        return Account(changes[-1], facts, question, run_around(changes[-1]))
+    if changes and (account := _out_of_order(record, changes[-1], got, wanted)):
+        return account
     wrong = (step for step in changes if not _is_on_the_way(step.after[name].plain, wanted, got))
-    return next((_stored_wrongly(record, step, name, wanted) for step in wrong), None)
+    return _first_fault(record, call, name, next(wrong, None), got, wanted)
+
+
+def _first_fault(
+    record: Record, call: Call, name: str, step: Step | None, got: Any, wanted: Any
+) -> Account | None:
+    """`step` is the first after which the result is wrong. It may only have skipped something."""
+    lacking = [] if step and isinstance(got, dict) and say.loss(step) else _lacking(got, wanted)
+    if lacking and (account := _left_out(call, name, lacking[0], step)):
+        return account
+    return _stored_wrongly(record, step, name, got, wanted) if step else None
+
+
+def _out_of_order(record: Record, last: Step, got: Any, wanted: Any) -> Account | None:
+    """All the right pieces are there. `last` is the step that has put in the last of them."""
+    if isinstance(got, dict):
+        pairs = ((got[key], wanted[key]) for key in got if got.keys() == wanted.keys())
+        got, wanted = next((pair for pair in pairs if not same(*pair)), (None, None))
+    if not isinstance(got, list | str) or type(got) is not type(wanted):
+        return None
+    if sorted(map(repr, got)) != sorted(map(repr, wanted)) or not _what_is_stored(last.node):
+        return None
+    model = contrasts.reference_for(last.call, record)
+    if model and _sorts(model) and not _sorts(last.call.source.tree):
+        fault = "The pieces stay in the order in which they come, since no line sorts them."
+        question = "In what order does the task want them?"
+    elif same(got[::-1], wanted) and not {"remove", "pop"} & flow.names_read(last.node):
+        fault = "Each new piece goes to that end, so they come out in the reverse order."
+        question = "At which end does each new piece belong?"
+    else:
+        return None
+    return Account(last, [say.deed(last), fault], question, run_around(last))
+
+
+def _sorts(tree: ast.AST) -> bool:
+    return bool({"sort", "sorted"} & flow.names_read(tree))
 
 
 def rearranged(call: Call, name: str) -> Account | None:
@@ -65,6 +99,9 @@ def _adders(call: Call, name: str) -> list[ast.stmt]:
 
 def _lacking(got: Any, wanted: Any) -> list[Any]:
     """Return what a result is short of, if all that it has is right and in order."""
+    if isinstance(got, dict) and got.keys() == wanted.keys():
+        lists = [key for key in got if type(got[key]) is type(wanted[key]) is list]
+        return [item for key in lists for item in _lacking(got[key], wanted[key])]
     if isinstance(got, dict):
         return [key for key in wanted if key not in got] if got.keys() < wanted.keys() else []
     rest, lacking = list(got), []
@@ -76,30 +113,61 @@ def _lacking(got: Any, wanted: Any) -> list[Any]:
     return [] if rest else lacking
 
 
-def _left_out(call: Call, name: str, item: Any) -> Account | None:
-    """Say why the line that adds to a variable did not run for an item."""
+def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Account | None:
+    """Say why a line that adds to a variable did not run for an item."""
     adders, never = _adders(call, name), f"`{name}` never gets `{say.shown(item)}`"
-    for steps in _missed_chances(call, adders, item):
-        for adder in adders[::-1]:
-            if reason := flow.why_it_did_not_run(steps, adder):
-                words, step = reason
-                facts = [words, f"So {say.line_of(step, adder)} does not run, and {never}."]
-                return Account(step, facts, "How should that get in?", run_around(step))
-    for loop in call.loops[:1] if adders else ():
-        if items := loop.start.value(getattr(loop.node, "iter", None)):
-            over = f"The loop on {say.line_of(loop.start)} goes over {say.text_and_value(items)}."
-            facts, picture = [over, f"In those turns, {never}."], turns(loop, names=[name])
-            return Account(loop.start, facts, "In which turn should that be added?", picture)
+    for loop in call.loops[:1] if isinstance(item, list) else ():
+        if last := _left_in(loop, item):
+            return variables.left_over(loop, last)
+    for steps in _missed_chances(call, adders, item, first_wrong):
+        if account := _skipped(steps, adders, f"does not run, and {never}."):
+            return account
+    return _never_added(call, name, item) if call.loops and adders else None
+
+
+def _never_added(call: Call, name: str, item: Any) -> Account | None:
+    loop, never = call.loops[0], f"no line ever adds `{say.shown(item)}`."
+    if not (items := loop.start.value(getattr(loop.node, "iter", None))):
+        return None
+    facts = [f"The loop on {say.line_of(loop.start)} goes over {say.text_and_value(items)}."]
+    runs = (step for step in call.steps if step.node in _adders(call, name))
+    added = next((step.value(_what_is_stored(step.node)) for step in runs), None)
+    only = added and f"{say.line_of(added.step)} adds only {say.quoted(added)}, and {never}"
+    facts.append(say.capital(only or never))
+    picture, other = turns(loop, names=[name]), added.step if added else None
+    return Account(loop.start, facts, "Where should that be added?", picture, other=other)
+
+
+def _left_in(loop: Loop, item: Any) -> str | None:
+    """Name a variable in which a loop has gathered an item, if no later line reads it."""
+    changed = {name for turn in loop.turns for step in turn for name in step.changes}
+    later = [step for step in loop.start.call.steps if step.index > loop.last.index]
+    holders = (name for name, shot in loop.last.after.items() if same(plain(shot.plain), item))
+    unread = (name for name in holders if not any(flow.reads(step, name) for step in later))
+    return next((name for name in unread if name in changed and name in loop.start.before), None)
+
+
+def _skipped(steps: list[Step], adders: list[ast.stmt], outcome: str) -> Account | None:
+    for adder in (adder for adder in adders[::-1] if all(s.node is not adder for s in steps)):
+        if reason := flow.why_it_did_not_run(steps, adder):
+            words, step = reason
+            facts = [words, f"So {say.line_of(step, adder)} {outcome}"]
+            question = "Should it run then, or is this a case that no line covers yet?"
+            return Account(step, facts, question, run_around(step))
     return None
 
 
-def _missed_chances(call: Call, adders: list[ast.stmt], item: Any) -> Iterator[list[Step]]:
-    """Yield each turn that had the item at hand and added nothing, or else the whole idle call."""
-    for turn in (turn for loop in call.loops for turn in loop.turns):
-        if not any(step.node in adders for step in turn) and _has_at_hand(turn, item):
-            yield turn
+def _missed_chances(
+    call: Call, adders: list[ast.stmt], item: Any, first_wrong: Step | None
+) -> Iterator[list[Step]]:
+    """Yield the turns in which an item may have been due, the likeliest first, or the idle call."""
+    all_turns = [turn for loop in call.loops for turn in loop.turns]
+    at_hand = [turn for turn in all_turns if _has_at_hand(turn, item)]
+    yield from (turn for turn in at_hand if not any(step.node in adders for step in turn))
     if not any(step.node in adders for step in call.steps):
         yield call.steps
+    yield from (turn for turn in all_turns[::-1] if first_wrong in turn)
+    yield from at_hand
 
 
 def _has_at_hand(turn: list[Step], item: Any) -> bool:
@@ -127,37 +195,85 @@ def _is_on_the_way(now: Any, wanted: Any, got: Any) -> bool:
     return all(key in wanted and same(now[key], wanted[key]) for key in settled)
 
 
-def _stored_wrongly(record: Record, step: Step, name: str, wanted: Any) -> Account:
-    facts = [say.deed(step), say.loss(step) or "From there on, the result is wrong."]
-    source, other = "", None
-    is_fixed = isinstance(_what_is_stored(step.node), ast.Constant)
-    if is_fixed and isinstance(wanted, dict) and len(_adders(step.call, name)) > 1:
-        facts = [say.deed(step), "That value is still there at the end, where it is wrong."]
-        question = "Is it the wrong start, or is this a case that no later line deals with?"
-        return Account(step, facts, question, run_around(step))
-    if value := step.value(_what_is_stored(step.node)):
-        parts = [part for part in _ingredients(value) if ast.unparse(part.node) != name]
-        strays = [part for part in parts if part.shot.plain not in flatten(wanted)]
-        source, other = flow.provenance(record, strays[0] if strays else value)
-        if parts and other and other.is_turn:  # The table shows what the loop gives.
-            source, other = "", None
-        facts.append(f"There {say.holdings(parts)}." if parts else "")
-    is_nested = isinstance(wanted, list) and any(isinstance(item, list) for item in wanted)
-    facts += [source, "" if is_nested else meaning_in(step.node, step), flow.why_it_ran(step)]
-    if other:
-        question = "Which of these values is the first that is not as you planned?"
-    else:
-        question = "Should this line run at that moment, and if so, what should it do?"
-    return Account(step, facts, question, run_around(step), other=other)
+def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any) -> Account:
+    """Say what a step has put into the result, and what belongs in that place."""
+    value, before, now = step.value(_what_is_stored(step.node)), step.before[name], step.after[name]
+    ours, right = _first_difference(before.plain, now.plain, got, wanted) or (_NOTHING, None)
+    if right is _NOTHING:
+        facts = [say.deed(step), f"That `{say.shown(ours)}` does not belong there."]
+        facts += [meaning_in(step.node, step) * bool(ours), flow.why_nothing_stopped_it(step)]
+        return Account(step, facts, "When should this line run, and when not?", run_around(step))
+    is_stored = value and same(plain(value.shot.plain), ours) and not say.loss(step)
+    if value and is_stored and (account := _wrong_item(record, value, name, right)):
+        return account
+    facts = [say.deed(step), say.loss(step) or _in_place_of(ours, right, got, wanted)]
+    facts += [f"There {say.holdings(parts)}." for parts in [_ingredients(value, name)] if parts]
+    code = value.node if value and isinstance(right, list) else step.node
+    still = flow.what_stands_still([value, *say.operands(value)] if value else [])
+    facts += [meaning_in(code, step) or still, flow.why_it_ran(step)]
+    return Account(step, facts, "What should this line put there, and when?", run_around(step))
 
 
-def _ingredients(value: Value) -> Iterator[Value]:
-    """Yield a value's operands. In place of a call such as `chr(code)`, yield those of the call."""
-    for part in say.operands(value):
-        is_pythons = isinstance(part.node, ast.Call) and not part.call
-        variables = [inner for inner in say.operands(part) if isinstance(inner.node, ast.Name)]
-        is_given = all(ast.unparse(inner.node) in value.step.call.arguments for inner in variables)
-        yield from variables if is_pythons and not is_given else [part]
+def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account | None:
+    """Explain an item by the variable that it comes from, or as a start that nothing follows."""
+    step, loop = value.step, say.loop_around(value.step)
+    if isinstance(value.node, ast.Constant) and loop:
+        later = [adder for adder in _adders(step.call, name) if adder.lineno > step.node.lineno]
+        outcome = f"does not run, and the `{value.shot}` from {say.line_of(step)} stays."
+        return _skipped(loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
+    if isinstance(value.node, ast.Name) and value.shot.plain == [] and right:
+        return _left_out(step.call, value.node.id, right[0], None) if type(right) is list else None
+    return variables.position_for_item(record, value, right) or variables.wrong_variable(
+        record, value, right
+    )
+
+
+def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any, Any] | None:
+    """Return a wrong piece that a step has added or changed, and what belongs in its place."""
+    if isinstance(wanted, str):
+        before, now = ("".join(map(str, text)) for text in (before, now))
+        if not (now.startswith(before) and wanted.startswith(before)):
+            return None
+    elif not isinstance(now, list | dict) or type(before) is not type(now):
+        return None
+    if not isinstance(wanted, dict) and (extra := _lacking(wanted, got)):
+        return (extra[0], _NOTHING) if len(now) > len(before) else None
+    if isinstance(wanted, str):
+        return now[len(before) :], wanted[len(before) : len(now)] or _NOTHING
+    return _changed_item(*map(plain, (before, now, wanted)))
+
+
+def _changed_item(before: Any, now: Any, wanted: Any) -> tuple[Any, Any] | None:
+    old, new, right = (
+        whole if isinstance(whole, dict) else dict(enumerate(whole))
+        for whole in (before, now, wanted)
+    )
+    for key in (key for key in new if not same(new[key], old.get(key, _NOTHING))):
+        if key not in right and isinstance(wanted, dict):
+            return None if right.keys() - new.keys() else (key, _NOTHING)
+        if type(old.get(key)) is type(new[key]) is type(right.get(key)) is list:
+            return _changed_item(old[key], new[key], right[key])
+        if not same(new[key], right.get(key, _NOTHING)):
+            return new[key], right.get(key, _NOTHING)
+    return None
+
+
+def _in_place_of(ours: Any, right: Any, got: Any, wanted: Any) -> str:
+    if ours is _NOTHING and isinstance(got, dict) and (keys := [k for k in got if k not in wanted]):
+        return f"`{say.shown(keys[0])}` is not one of the keys that the task asks for."
+    if ours is _NOTHING:
+        return "From there on, the result is wrong."
+    if not isinstance(got, dict) and sorted(map(repr, got)) == sorted(map(repr, wanted)):
+        return f"That `{say.shown(ours)}` comes too soon: `{say.shown(right)}` belongs before it."
+    if type(ours) is not type(right) and list in (type(ours), type(right)):
+        return f"That puts in {kind_of(ours)}, where {kind_of(right)} belongs."
+    return f"That puts in `{say.shown(ours)}`, where `{say.shown(right)}` belongs."
+
+
+def _ingredients(value: Value | None, name: str) -> list[Value]:
+    """Return what a stored value is made of, apart from the variable in which it is gathered."""
+    parts = (say.operands(value) or [value]) if value else []
+    return [part for part in parts if say.is_named(part) and ast.unparse(part.node) != name]
 
 
 def _what_is_stored(statement: ast.stmt) -> ast.expr | None:

@@ -1,51 +1,267 @@
-"""What has the failing call that the answer cannot cope with, and what does it never look at?"""
+"""What does the right result depend on that the student's does not, and the other way round?"""
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from cardkit.checker.case import Case
 from cardkit.checker.search.laboratory import Laboratory
-from cardkit.checker.search.shrinking import may_be_tried
-from cardkit.checker.why import flow
+from cardkit.checker.search.record import Call, Loop, Record, Shot, Value
+from cardkit.checker.search.variations import Path, items_in
+from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
-from cardkit.checker.why.record import Record
+from cardkit.checker.why.account import Account
+from cardkit.runner.inspection import shared_definition
+from cardkit.runner.values import same
 
-# Each makes an argument simpler in one respect, which the words name.
-_SIMPLIFICATIONS: list[tuple[type, Callable[[Any], Any], str]] = [
-    (str, str.lower, "the capitals"),
-    (str, lambda text: " ".join(text.split()), "the extra spaces"),
-    (str, lambda text: re.sub(r"[^\w\s]", "", text), "the punctuation"),
+# Each makes a text simpler in one respect. Then come its name, and the methods that deal with it.
+_SIMPLIFICATIONS: list[tuple[Callable[[str], str], str, set[str]]] = [
+    (str.lower, "the capitals", {"lower", "upper", "isupper", "islower", "casefold"}),
+    (lambda text: " ".join(text.split()), "the extra spaces", {"strip"}),
+    (lambda text: re.sub(r"[^\w\s]", "", text), "the punctuation", {"isalpha", "isalnum"}),
 ]
-_REPEATERS = (ast.For, ast.While, ast.comprehension)
+_MOST_ITEMS, _MOST_VALUES = 4, 6
+_LOOPS = (ast.For, ast.While, ast.comprehension)
+_DECIDERS = {"min", "max", "abs", "filter", "sorted", "sort", "count", "index", "replace"}
 
 
-def contrast(lab: Laboratory, record: Record) -> str:
-    """Name a call that is right, and that differs from the failing one in only one respect."""
+def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> Account | None:
+    """Add to an account what the answer overlooks. A loop that stops short takes its place."""
+    call = record.calls[-1]
+    if path := next((path for path in _unseen(record) if _is_ignored(lab, record, path)), None):
+        clue = f"Your code never looks at {_named(record, path)}, and it needs to."
+        if reason := _cut_short(record, path):
+            return replace(reason, facts=[clue, *reason.facts])
+    else:
+        is_about_the_call = account and account.step.call is call
+        clue = _no_loop(call) or _needless_trouble(lab, record)
+        clue = clue or (_no_test(call, record) if is_about_the_call else "")
+        clue = f"{_needless_item(lab, record)} {clue}".strip()
+    if not account:
+        return None
+    return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
+
+
+def _right_below(lab: Laboratory, record: Record) -> str:
+    """Say so if a recursion goes wrong only in its last step."""
+    call = record.calls[-1]
+    inner = [other for other in call.inner if other.name == call.name]
+    calls = ([shot.plain for shot in other.arguments.values()] for other in inner)
+    cases = [lab.variations.case_like(record.trial, arguments) for arguments in calls]
+    if not cases or not all(case and lab.passes(case) for case in cases):
+        return ""
+    return "Each further call is right by itself, so the fault is in what this one does."
+
+
+def _no_loop(call: Call) -> str:
+    is_long = any(shot.is_node and shot.whole.count("→") > 1 for shot in call.arguments.values())
+    repeats = call.inner or any(isinstance(node, _LOOPS) for node in ast.walk(call.source.tree))
+    if not is_long or repeats or flow.is_recursive(call) or "self" in call.arguments:
+        return ""
+    return "Your code has no loop, so it never gets further along the list than its dots reach."
+
+
+def _needless_trouble(lab: Laboratory, record: Record) -> str:
+    """Name a call that is right, and that lacks only something which should make no difference."""
     trial = record.trial
-    arguments = trial.case.arguments
-    for kind, simplify, words in _SIMPLIFICATIONS:
-        simpler = Case(*(simplify(value) if type(value) is kind else value for value in arguments))
-        if (
-            simpler.arguments != arguments
-            and may_be_tried(lab, simpler, trial)
-            and lab.passes(simpler)
-        ):
-            call = f"{trial.exercise.name}({', '.join(map(say.shown, simpler.arguments))})"
-            return f"Without {words}, the call comes out right: `{call}`."
+    arguments = [*trial.stage.arguments]
+    used = flow.names_read(record.calls[-1].source.tree)
+    for simplify, words, _ in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way[2])):
+        values = [simplify(value) if type(value) is str else value for value in arguments]
+        case = lab.variations.case_like(trial, values) if values != arguments else None
+        right = case and lab.variations.right_trial(case)
+        if case and right and same(right.value, trial.expected) and lab.passes(case):
+            call = f"{trial.exercise.name}({', '.join(map(say.shown, values))})"
+            return f"Your code does not allow for {words}: `{call}` comes out right."
     return ""
 
 
-def blind_spot(record: Record) -> str:
-    """Say so if a call on a linked list cannot get far along it, or reads nothing that it holds."""
-    call = record.calls[-1]
-    nodes = [shot for shot in call.arguments.values() if shot.is_node]
-    if not nodes or "self" in call.arguments or len(record.all_calls) > 1:
+def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:
+    """Return the function or method of the reference that does the job of a call, if known."""
+    exercise = record.trial.exercise
+    model = getattr(exercise.reference, call.name, None) if exercise.method else exercise.reference
+    is_known = hasattr(model, "__code__") and not exercise.is_withheld
+    return shared_definition(model.__code__) if model and is_known else None
+
+
+def _no_test(call: Call, record: Record) -> str:
+    """The reference tells items or cases apart, and the answer has no way to."""
+    model, tree = reference_for(call, record), call.source.tree
+    tests = (ast.If, ast.IfExp, ast.Compare, ast.BoolOp, ast.Try, ast.Match)
+    if not model or call.inner or any(isinstance(node, tests) for node in ast.walk(tree)):
         return ""
-    tree = call.source.tree
-    if nodes[0].whole.count("→") > 1 and not any(isinstance(n, _REPEATERS) for n in ast.walk(tree)):
-        return "Your code has no loop, so it never gets further along the list than its dots reach."
-    unread = [name for name in nodes[0].attributes if name not in flow.names_read(tree)]
-    gives_a_value = call.result and not call.result.shot.is_node and not call.inner
-    return f"No line reads any node's `.{unread[0]}`." if unread and gives_a_value else ""
+    if not _DECIDERS.isdisjoint(flow.names_read(tree)):
+        return ""
+    # To look whether a key is among those that were given is a test too, unless `get` does that.
+    given = set() if "get" in flow.names_read(tree) else {arg.arg for arg in model.args.args}
+    if "self" in call.arguments and _tells_apart(model, given):
+        return f"`{call.name}` has no test, so it treats every case alike."
+    loops = (node for node in ast.walk(model) if isinstance(node, ast.For | ast.comprehension))
+    if call.loops and any(_tells_apart(loop, given) for loop in loops):
+        return "Your code has no test, so it treats every turn of its loop alike."
+    return ""
+
+
+def _tells_apart(tree: ast.AST, given: set[str]) -> bool:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[whole]):
+                if ast.unparse(whole) in given or isinstance(whole, ast.Constant):
+                    return True
+            case ast.If(test=ast.Call() | ast.Name()):
+                return True
+            case ast.Compare() | ast.Call(func=ast.Name(id="min" | "max"), args=[_, _]):
+                return True
+    return False
+
+
+def _picks(record: Record) -> Iterator[Value]:
+    """Yield the values that may be single items of an argument."""
+    for value in record.values:
+        is_picked = isinstance(value.node, ast.Subscript | ast.Attribute | ast.Call)
+        if isinstance(value.node, ast.Name) and (step := flow.setter(record, value)):
+            is_picked = "range" not in flow.names_read(getattr(step.node, "iter", ast.Pass()))
+            is_picked = is_picked and (step.is_turn or len(flow.targets(step.node)) > 1)
+        if is_picked and not ast.unparse(value.node).startswith("len("):
+            yield value
+
+
+def _items_given(record: Record) -> list[tuple[Path, Any]]:
+    """Return the items inside the arguments. A call that moves nodes need not read them."""
+    shots, arguments = record.calls[-1].arguments.values(), record.trial.stage.arguments
+    relinks = any(shot.is_node for shot in shots) and isinstance(record.trial.expected, list)
+    if relinks or len(shots) < len(arguments):
+        return []
+    return [(path, item) for path, item in items_in(arguments) if len(path) > 1]
+
+
+def _unseen(record: Record) -> list[Path]:
+    """Return the places of some items that the call has never had in hand by themselves."""
+    call, places = record.calls[-1], _places_picked(record)
+    shots, is_recursive = [*call.arguments.values()], flow.is_recursive(call)
+    picked = {value.shot.whole for value in _picks(record) if value not in places}
+    return [
+        path
+        for path, item in _items_given(record)
+        if say.shown(item) not in picked and path not in places.values()
+        if call.inner or not is_recursive or len(_item_at(record, path[:1])) == 1
+        if type(shots[path[0]].thing) is not str
+        or is_recursive
+        or _goes_by_index(record, shots[path[0]])
+    ][:_MOST_ITEMS]
+
+
+def _places_picked(record: Record) -> dict[Value, Path]:
+    """Return the place of each value that square brackets have taken from an argument."""
+    things = [shot.thing for shot in record.calls[-1].arguments.values()]
+    wholes: dict[int, Path] = {id(thing): (index,) for index, thing in enumerate(things)}
+    for index, thing in enumerate(things):
+        inside = dict(enumerate(thing)) if type(thing) is list else thing
+        rows = inside.items() if type(inside) is dict else ()
+        wholes |= {id(row): (index, key) for key, row in rows if type(row) is list}
+    places = {}
+    for value in record.values:
+        if isinstance(node := value.node, ast.Subscript):
+            whole, key = value.part(node.value), value.part(node.slice)
+            if whole and key and id(whole.shot.thing) in wholes and not _counts_back(key):
+                places[value] = (*wholes[id(whole.shot.thing)], key.shot.plain)
+    return places
+
+
+def _counts_back(key: Value) -> bool:
+    return type(key.shot.thing) is int and key.shot.thing < 0
+
+
+def _goes_by_index(record: Record, text: Shot) -> bool:
+    """Whether a call picks single characters out of a text."""
+    for value in record.values:
+        if isinstance(node := value.node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
+            whole = value.part(node.value)
+            if whole and whole.shot.thing is text.thing:
+                return True
+    return False
+
+
+def _changes(lab: Laboratory, record: Record, path: Path) -> Iterator[tuple[bool, bool]]:
+    """For other values in an item's place, say if the result changes, and if the right one does."""
+    trial = record.trial
+    for case in islice(lab.variations.with_another_item(trial, path), _MOST_VALUES):
+        if right := lab.variations.right_trial(case):
+            ours = lab.attempt.retry(case)
+            yield not same(ours.value, trial.value), not same(right.value, trial.expected)
+
+
+def _only_one_changes(changes: Iterator[tuple[bool, ...]]) -> bool:
+    """Whether the first of the two results never changes, and the second does."""
+    has_changed = False
+    for first, second in changes:
+        if first:
+            return False
+        has_changed = has_changed or second
+    return has_changed
+
+
+def _is_ignored(lab: Laboratory, record: Record, path: Path) -> bool:
+    return _only_one_changes(_changes(lab, record, path))
+
+
+def _needless_item(lab: Laboratory, record: Record) -> str:
+    """Name a number that the answer's result is made of, and that has no part in the right one."""
+    numbers = [path for path, item in _items_given(record) if type(item) is int]
+    for path in numbers[:_MOST_ITEMS] if type(record.trial.value) in (int, float) else ():
+        if _only_one_changes(pair[::-1] for pair in _changes(lab, record, path)):
+            return f"Your result takes in {_named(record, path)}, which should have no part in it."
+    return ""
+
+
+def _item_at(record: Record, path: Path) -> Any:
+    item = record.trial.stage.arguments
+    for key in path:
+        item = item[key]
+    return item
+
+
+def _named(record: Record, path: Path) -> str:
+    name, shot = [*record.calls[-1].arguments.items()][path[0]]
+    item = f"the `{say.shown(_item_at(record, path))}`"
+    if not shot.is_node:
+        return f"{item} at `{name}{''.join(f'[{say.shown(key)}]' for key in path[1:])}`"
+    last = len(_item_at(record, path[:1])) - 1
+    nodes = {0: "the first node", last: "the last node" if last else "the only node"}
+    return f"{item} in {nodes.get(path[1], f'node number {path[1] + 1}')}"
+
+
+def _cut_short(record: Record, path: Path) -> Account | None:
+    """Say which loop has not got to an item, though it has had those beside it, or has no turn."""
+    call, siblings = record.calls[-1], _item_at(record, path[:-1])
+    beside = {*map(say.shown, siblings.values() if isinstance(siblings, dict) else siblings)}
+    readers = [value.step for value in _picks(record) if value.shot.whole in beside]
+    busy = {loop.node for loop in call.loops if loop.turns}
+    loops = [
+        loop for loop in call.loops if loop.node not in busy or any(map(loop.turn_of, readers))
+    ]
+    if not loops or len(record.all_calls) > 1:
+        return None
+    return _short_loop(loops[-1], is_first=path[-1] == 0)
+
+
+def _short_loop(loop: Loop, is_first: bool) -> Account | None:
+    start, last = loop.start, loop.last
+    question = "Where should this loop start, and where should it stop?"
+    if leaves := say.early_exit(last):
+        facts = [say.deed(last), flow.why_it_ran(last), leaves]
+        return Account(last, facts, "Is the result known by then?", pictures.run_around(last))
+    if items := start.value(getattr(loop.node, "iter", None)):
+        facts = [f"The loop on {say.line_of(start)} goes over {say.text_and_value(items)}."]
+        has_ends = "range" in flow.names_read(items.node) or isinstance(items.node, ast.Subscript)
+        return Account(start, facts, question, pictures.turns(loop)) if has_ends else None
+    tested = flow.names_read(loop.node.test)
+    moves = [step for turn in loop.turns[:1] for step in turn if tested & {*step.changes}]
+    if is_first and moves:
+        facts = [say.deed(moves[0]), "So the loop has moved on before that item is read."]
+        return Account(moves[0], facts, question, pictures.turns(loop))
+    return (
+        Account(start, [say.decision(last), say.consequence(last)], question) if last.test else None
+    )

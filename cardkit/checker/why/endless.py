@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from cardkit.checker.diagnosis import Depth, general_cause
+from cardkit.checker.search.record import Call, Loop, Record, Step, statements_in
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.checker.why.record import Call, Loop, Record, Step, statements_in
 from cardkit.runner.source import Line
 
 ENDLESS_LOOP = general_cause("endless-loop", depth=Depth.SYMPTOM)

@@ -4,10 +4,11 @@ import ast
 import re
 
 from cardkit.checker.diagnosis import general_cause
+from cardkit.checker.search.record import Record, Step, Value
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.checker.why.record import Record, Step, Value
+from cardkit.checker.why.meanings import meaning_in
 from cardkit.runner.errors import Crash
 from cardkit.runner.values import kind_of
 
@@ -79,7 +80,11 @@ def bad_operand(record: Record, crash: Crash) -> Account | None:
     named = [v for v in _failed_operands(step, crash) if say.is_named(v)] if step else []
     if not step or not named:
         return None
-    sources = (flow.provenance(record, value) for value in _suspects(named, crash))
+    for made in (flow.origin(record, value) for value in named if value.shot.thing is None):
+        if not made.call and (meaning := meaning_in(made.node, made.step)):
+            facts = [f"{say.quoted(made)} on {say.line_of(made.step)} gives `None`.", meaning]
+            return Account(made.step, facts, "What should happen in that case?", other=step)
+    sources = (flow.provenance(record, value) for value in _suspects(record, named, crash))
     source, earlier = next((found for found in sources if found[0]), ("", None))
     facts = [_unsaid(named, crash), source]
     if not any(facts):
@@ -96,17 +101,17 @@ def _unsaid(operands: list[Value], crash: Crash) -> str:
     return say.capital(f"{say.when(unsaid[0].step)}{state}.")
 
 
-def _suspects(operands: list[Value], crash: Crash) -> list[Value]:
+def _suspects(record: Record, operands: list[Value], crash: Crash) -> list[Value]:
     """Return the values whose origin may explain an error, the likeliest first."""
     if nothing := [value for value in operands if value.shot.thing is None]:
         return nothing
-    if crash.kind == "KeyError" or "argument" in crash.message:
+    if crash.kind == "KeyError" or re.search("argument|item assignment|function", crash.message):
         return []
     if crash.kind == "IndexError":
         index = operands[-1]
         return [index, *say.operands(index)] if operands[0].shot.plain else operands[:1]
-    is_joining = "concatenate" in crash.message
-    return operands[::-1] if is_joining else operands
+    is_joining, wanted = "concatenate" in crash.message, type(record.trial.expected)
+    return sorted(operands[:: -1 if is_joining else 1], key=lambda v: type(v.shot.thing) is wanted)
 
 
 def _kind_and_value(value: Value) -> str:

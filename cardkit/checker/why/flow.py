@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator, Sequence
 
+from cardkit.checker.search.record import Call, Record, Step, Value, is_true, statements_in
 from cardkit.checker.why import phrases as say
-from cardkit.checker.why.record import Call, Record, Step, Value, is_true, statements_in
 
 _MOST_LINKS = 12
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
@@ -40,17 +40,31 @@ def names_read(node: ast.AST) -> set[str]:
     return {getattr(inner, "id", None) or getattr(inner, "attr", "") for inner in reads}
 
 
+def reads(step: Step, name: str) -> bool:
+    """Whether a step has read a variable."""
+    return any(ast.unparse(value.node) == name for value in step.values)
+
+
 def setter(record: Record, value: Value) -> Step | None:
     """Return the step that last gave a variable its value, or changed that value."""
     if not isinstance(value.node, ast.Name | ast.Attribute | ast.Subscript):
         return None
     name = base_of(value.node)
-    for step in (record.steps if name.startswith("self.") else value.step.call.steps)[::-1]:
+    for step in steps_before(record, value.step, name)[::-1]:
         is_item = step.is_turn and name in map(base_of, targets(step.node))
         is_changed = may_change(step.node, name) and (name in step.changes or targets(step.node))
-        if step.index < value.step.index and (is_item or is_changed):
+        if is_item or is_changed:
             return step
     return None
+
+
+def steps_before(record: Record, step: Step, name: str) -> list[Step]:
+    """Return the earlier steps in which a name stands for the same variable as in this one."""
+    earlier = record.steps[: step.index]
+    if not name.startswith("self.") or not (owner := step.call.arguments.get("self")):
+        return [other for other in earlier if other.call is step.call]
+    selves = ((other, other.call.arguments.get("self")) for other in earlier)
+    return [other for other, own in selves if own and own.thing is owner.thing]
 
 
 def origin(record: Record, value: Value) -> Value:
@@ -79,6 +93,9 @@ def provenance(record: Record, value: Value) -> tuple[str, Step | None]:
         last = source.call.steps[-1]
         reason = f"{say.decision(last)} " if last.test else ""
         return f"{reason}The call `{source.call}` then ends without returning a value.", last
+    if source.call and (result := source.call.result):
+        returns = f"{say.line_of(result.step)} returns {say.text_and_value(result)}."
+        return f"In the call `{source.call}`, {returns}", result.step
     step = setter(record, source)
     if step and step.is_turn:
         items = f"`{say.text_of(step.node.iter, step)}`"
@@ -106,15 +123,36 @@ def holders(call: Call, node: ast.stmt) -> Iterator[ast.If | ast.For | ast.While
     return reversed(found)
 
 
-def why_it_ran(step: Step) -> str:
-    """Say which test has let a statement run, if one has."""
+def guard_of(step: Step) -> Step | None:
+    """Return the step whose test has let a statement run, if one has."""
     holder = next(holders(step.call, step.node), None)
-    earlier = [other for other in step.call.steps if other.index < step.index]
-    test = next((other.test for other in earlier[::-1] if other.node is holder), None)
-    if not test:
+    earlier = (other for other in step.call.steps[::-1] if other.index < step.index)
+    return next((other for other in earlier if other.node is holder and other.test), None)
+
+
+def why_it_ran(step: Step) -> str:
+    """Say which `if` has let a statement run, if one has."""
+    guard = guard_of(step)
+    if not guard or not isinstance(guard.node, ast.If) or not (test := guard.test):
         return ""
     reason = f", as {say.holdings(parts)}" if (parts := say.operands(test)) else ""
     return f"It runs because {say.quoted(test)} is {say.truth(test)}{reason}."
+
+
+def why_nothing_stopped_it(step: Step) -> str:
+    """Say which `if` has let a statement run that should not have, or that none stands over it."""
+    loop = say.loop_around(step)
+    items = loop and loop.start.value(getattr(loop.node, "iter", None))
+    over = f" over {say.quoted(items)}" if items else ""
+    always = f"in every turn of the loop{over}" if loop else "whatever the values are"
+    earlier = [other for other in step.call.steps if other.index < step.index]
+    could_leave = any(_may_leave(other.node) for other in earlier if isinstance(other.node, ast.If))
+    unguarded = f"No `if` stands over that line, so it runs {always}."
+    return why_it_ran(step) or ("" if could_leave else unguarded)
+
+
+def _may_leave(node: ast.stmt) -> bool:
+    return any(isinstance(inner, (*_JUMPS, ast.Raise)) for inner in statements_in(node))
 
 
 def why_it_did_not_run(steps: Sequence[Step], node: ast.stmt) -> tuple[str, Step] | None:
@@ -139,6 +177,28 @@ def empty_loop(start: Step) -> str:
         return ""
     empty = f"the loop on {say.line_of(start)} has no turn, since {say.quoted(items)} is empty."
     return f"{say.capital(say.when(start) + empty)} {say.with_operands(items)}".strip()
+
+
+def what_stands_still(values: Sequence[Value]) -> str:
+    """Say so if an item or a result that a loop works with cannot change from turn to turn."""
+    for value in values:
+        loop, names = say.loop_around(value.step), names_read(value.node)
+        is_worked_out = isinstance(value.node, ast.Subscript | ast.Attribute | ast.Call)
+        if not loop or not is_worked_out or names & {"len", "self", "input", "random", "pop"}:
+            continue
+        outermost = [loop.node, *holders(value.step.call, loop.node)][-1]
+        if names.isdisjoint(_changed_in(outermost)):
+            return f"{say.quoted(value)} is the same in every turn, since nothing in it changes."
+    return ""
+
+
+def _changed_in(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(value=ast.Call(func=changed)):
+                yield base_of(changed)
+            case ast.Name() | ast.Subscript() | ast.Attribute() if type(node.ctx) is not ast.Load:
+                yield base_of(node)
 
 
 def is_recursive(call: Call) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 
-from cardkit.checker.why.record import Step
+from cardkit.checker.search.record import Step
 
 _OPERATORS: dict[type, str] = {
     ast.Div: "`/` always gives a decimal.",
@@ -12,6 +12,7 @@ _OPERATORS: dict[type, str] = {
     ast.Is: "`is` asks whether two things are one object, and not whether they are equal.",
     ast.UAdd: "`=+` is not `+=`: it only stores a positive number.",
 }
+_BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by their length."
 # By the name, the number of values given, and the type of the object before the dot.
 _CALLS: dict[tuple[str, int, type | None], str] = {
     ("append", 1, list): "`append` adds one item at the end, even if that item is a list.",
@@ -29,6 +30,9 @@ _CALLS: dict[tuple[str, int, type | None], str] = {
     ("strip", 1, str): "`strip` takes characters off the two ends only.",
     ("update", 1, dict): "`update` replaces the value of a key that is already there.",
     ("round", 1, None): "`round` goes to the nearest whole number, which may be up.",
+    ("capitalize", 0, str): "`capitalize` makes a capital of the first letter only.",
+    ("title", 0, str): "`title` starts each word with a capital, and makes all else small.",
+    ("zip", 2, None): "`zip` pairs by position only, and stops with the shorter of the two.",
     ("set", 1, None): "A set keeps neither the order nor any repeats.",
 }
 
@@ -37,15 +41,51 @@ def meaning_in(node: ast.AST, step: Step) -> str:
     """Return a sentence on the outermost such thing in some code, or "" if it has none."""
     for inner in ast.walk(node):
         sign = getattr(inner, "op", None) or next(iter(getattr(inner, "ops", ())), None)
-        matters = inner is node and not _divides_evenly(inner, step)
-        if words := _of_a_call(inner, step) or (_OPERATORS.get(type(sign)) if matters else ""):
+        matters = inner is node and not _is_harmless(inner, step)
+        of_the_sign = _OPERATORS.get(type(sign), "") if matters else ""
+        if words := _of_the_values(inner, step) or _of_a_call(inner, step) or of_the_sign:
             return words
     return ""
 
 
-def _divides_evenly(node: ast.AST, step: Step) -> bool:
+def _of_the_values(node: ast.AST, step: Step) -> str:
+    """Return what some code means for the kinds of value that it has been given."""
+
+    def thing(part: ast.AST) -> object:
+        return (value := step.value(part)) and value.shot.thing
+
     match node:
-        case ast.BinOp(op=ast.FloorDiv(), left=left, right=right):
+        case ast.Call(func=ast.Name(id="max" | "min" | "sum" as name), args=[items], keywords=[]):
+            return _of_an_extreme(name, thing(items))
+        case ast.Call(func=ast.Name(id="len"), args=[whole]) if type(thing(whole)) is dict:
+            return "`len` of a dictionary counts its keys, whatever is stored under them."
+        case ast.Call(func=ast.Name(id="list"), args=[text]) if type(thing(text)) is str:
+            return "`list` of a text cuts it up into single characters."
+        case ast.Call(func=ast.Attribute(attr="get"), args=[_]) if step.value(node):
+            return "`get` gives `None` for a key that is missing." * (thing(node) is None)
+        case ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right]):
+            texts = [side for side in map(thing, (left, right)) if type(side) is str]
+            return _BY_ALPHABET * (len(texts) == 2 and max(map(len, texts)) > 1)
+    return ""
+
+
+def _of_an_extreme(name: str, items: object) -> str:
+    if isinstance(items, dict):
+        return f"`{name}` of a dictionary looks only at its keys."
+    kinds = {*map(type, items)} if isinstance(items, list | tuple) else set()
+    if kinds == {list}:
+        return f"`{name}` of a list of lists picks one whole inner list, by its first items."
+    return _BY_ALPHABET * (kinds == {str})
+
+
+def _is_harmless(node: ast.AST, step: Step) -> bool:
+    match node:
+        case ast.BinOp(op=ast.Mod(), left=ast.Constant(value=str())):
+            return True
+        case ast.Compare(ops=[ast.Is()], comparators=[right]):
+            value = step.value(right)
+            return bool(value and isinstance(value.shot.thing, type | bool | None))
+        case ast.BinOp(op=ast.FloorDiv(), left=left, right=right) if not step.test:
             top, bottom = (value and value.shot.thing for value in map(step.value, (left, right)))
             return type(top) is int and type(bottom) is int and bool(bottom) and not top % bottom
     return False
@@ -59,9 +99,6 @@ def _of_a_call(node: ast.AST, step: Step) -> str:
             if name == "append" and not (added and isinstance(added.shot.thing, list)):
                 return ""
             return _CALLS.get((name, len(given), type(value.shot.thing) if value else None), "")
-        case ast.Call(func=ast.Name(id="max" | "min" | "sum" as name), args=[items], keywords=[]):
-            is_a_dict = (value := step.value(items)) and isinstance(value.shot.thing, dict)
-            return f"`{name}` of a dictionary looks only at its keys." if is_a_dict else ""
         case ast.Call(func=ast.Name(id=name), args=given):
             return _CALLS.get((name, len(given), None), "")
     return ""

@@ -2,11 +2,12 @@
 
 import ast
 
-from cardkit.checker.why import flow
+from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
+from cardkit.checker.why import contrasts, flow
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
+from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.pictures import run_around
-from cardkit.checker.why.record import Call, Record, Step, Value, statements_in
 from cardkit.common.wording import listed
 
 
@@ -14,17 +15,46 @@ def attributes(record: Record, result: Value, wrong_part: Value) -> Account | No
     """A method's result is made of attributes. Say what the calls before it did to those."""
     if any(step.test or step.changes for step in result.step.call.steps):
         return None  # A method that does work of its own is the first to be looked into.
-    names = _attributes_behind(wrong_part)
-    earlier = [call for call in record.calls[:-1] if call.steps and call.name != "__init__"]
-    earlier = [call for call in earlier if not call.result or any(s.changes for s in call.steps)]
-    if not names or not earlier or not earlier[-1].steps[-1].after.keys() >= set(names):
+    names, call = _attributes_behind(wrong_part), _last_command(record)
+    if not names or not call or not call.steps[-1].after.keys() >= set(names):
         return None
-    call = earlier[-1]
     returned = f"`{result.step.call}` then returns {say.text_and_value(result)}."
     for step in call.steps[::-1]:
         if set(names) & set(step.changes) or any(flow.may_change(step.node, n) for n in names):
             return _kept_by(step, wrong_part, returned)
     return _left_as_it_was(call, names, flow.origin(record, result), returned)
+
+
+def _last_command(record: Record) -> Call | None:
+    """Return the last call before the failing one that has done more than to give a value."""
+    earlier = (call for call in record.calls[-2::-1] if call.steps and call.name != "__init__")
+    return next((c for c in earlier if not c.result or any(s.changes for s in c.steps)), None)
+
+
+def idle_method(record: Record) -> Account | None:
+    """An earlier call should have changed its object, and its method has no line that could."""
+    for call in record.calls[-2::-1]:
+        model = contrasts.reference_for(call, record)
+        is_idle = call.steps and not _may_change_its_object(call.source.tree)
+        if model and is_idle and _may_change_its_object(model) and call.name != "__init__":
+            facts = [
+                f"No line of `{call.name}` changes what the object holds. So after `{call}`,",
+                "it is just as it was before.",
+            ]
+            return Account(call.steps[-1], facts, "What should be different afterwards?")
+    return None
+
+
+def _may_change_its_object(tree: ast.AST) -> bool:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store()):
+                return True
+            case ast.Delete() | ast.Expr(value=ast.Call(func=ast.Attribute())):
+                return True
+            case ast.Call(func=ast.Attribute(value=ast.Name(id="self"))):
+                return True
+    return bool({"pop", "popleft", "popitem", "setdefault"} & flow.names_read(tree))
 
 
 def _kept_by(step: Step, result: Value, returned: str) -> Account:
@@ -33,6 +63,9 @@ def _kept_by(step: Step, result: Value, returned: str) -> Account:
     is_idle = stored and not step.changes
     facts = [say.deed(step), say.with_operands(stored) if stored and is_idle else say.loss(step)]
     facts += [flow.why_it_ran(step), returned]
+    if meaning := meaning_in(result.node, result.step):
+        facts = [say.deed(result.step), say.with_operands(result), meaning]
+        return Account(result.step, facts, "Is that what the task asks for?")
     if isinstance(result.node, ast.BinOp | ast.Call):
         question = "Does the object keep all that this result needs, and is it used rightly?"
         return Account(step, [*facts, say.with_operands(result)], question, other=result.step)
@@ -58,6 +91,8 @@ def _left_as_it_was(call: Call, names: list[str], made: Value, returned: str) ->
     if (store := next(stores, None)) and (reason := flow.why_it_did_not_run(call.steps, store)):
         idle = f"{say.capital(say.line_of(last, store))} would change it, but never runs."
         return Account(reason[1], [facts[0], idle, reason[0]], "Should that line run in this call?")
+    if not store:
+        facts.insert(1, f"No line of `{call.name}` ever changes `{names[0]}`.")
     if made.step.call.name == "__init__" and isinstance(made.node, ast.BinOp | ast.Call):
         facts.append(f"That was worked out only once, on {say.line_of(made.step)}.")
     return Account(last, facts, f"Should `{call}` change that, or is another line to blame?")

@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from cardkit.checker.diagnosis import general_cause
-from cardkit.checker.why import errors, flow, pictures
+from cardkit.checker.search.record import Loop, Record, Shot, Step, Value, statements_in
+from cardkit.checker.why import contrasts, errors, flow, objects, pictures, sharing, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.checker.why.record import Loop, Record, Shot, Step, Value, statements_in
 from cardkit.runner.values import kind_of
 
 NEVER_READ = general_cause("never-read")
@@ -22,7 +23,7 @@ def plain_omission(record: Record) -> Account | None:
     """Return an omission that can hardly be harmless."""
     finders = [_loop_over_nothing, _attribute_in_vain, _set_afresh, _dropped_result]
     finders += [_never_equal, _half_a_swap, _moves_the_head, _least_as_position]
-    finders += [_returns_only_in_a_loop, _loop_takes_a_parameter]
+    finders += [_returns_only_in_a_loop, _loop_takes_a_parameter, _name_in_quotes]
     return next((account for find in finders for account in find(record)), None)
 
 
@@ -31,19 +32,25 @@ def possible_omission(record: Record, needed: list[bool]) -> Account | None:
 
     `needed` says of each argument whether it varies from case to case.
     """
-    return next(_variable_in_vain(record), None) or _unread_parameter(record, needed)
+    finders = [_variable_in_vain, _replaced_at_once, _inner_loop_used_up, sharing.shared_lists]
+    found = (account for find in finders for account in find(record))
+    return next(found, None) or _unread_parameter(record, needed) or objects.idle_method(record)
 
 
 def _unread_parameter(record: Record, needed: list[bool]) -> Account | None:
-    call = record.calls[-1]
-    read = flow.names_read(call.source.tree)
-    for name, is_needed in zip(call.arguments, needed, strict=False):
-        if is_needed and name not in read and call.steps:
-            facts = [
-                f"`{name}` is `{call.arguments[name]}` in this call, but no line ever reads it."
-            ]
-            question = f"Where should `{name}` make a difference?"
-            return Account(call.steps[-1], facts, question, place=name, cause=NEVER_READ)
+    """An earlier call of a method is looked at too. The reference shows what that one needs."""
+    for call in (call for call in record.calls[::-1] if call.steps):
+        read, model = flow.names_read(call.source.tree), contrasts.reference_for(call, record)
+        if record.trial.exercise.method:
+            used = flow.names_read(model) - {"self"} if model else set()
+            needed = [arg.arg in used for arg in model.args.args] if model else []
+        for name, is_needed in zip(call.arguments, needed, strict=False):
+            if is_needed and name not in read:
+                where = f"the call `{call}`" if "self" in call.arguments else "this call"
+                value = call.arguments[name]
+                fact = f"`{name}` is `{value}` in {where}, but no line ever reads it."
+                question = f"Where should `{name}` make a difference?"
+                return Account(call.steps[-1], [fact], question, place=name, cause=NEVER_READ)
     return None
 
 
@@ -155,6 +162,60 @@ def _never_used(step: Step, name: str) -> Account:
     return Account(step, facts, "Where should that value be stored?", cause=WORK_IN_VAIN)
 
 
+def _replaced_at_once(record: Record) -> Iterator[Account]:
+    """Two lines in a row store into one variable, and the second does not read it."""
+    for first, second in (pair for call in record.all_calls for pair in pairwise(call.steps)):
+        name = next(iter(_sides(first)), "")
+        is_worked_out = name in first.changes and flow.names_read(first.node.value)
+        is_next = is_worked_out and first.node.col_offset == second.node.col_offset
+        if is_next and _sides(second)[:1] == [name] and not flow.reads(second, name):
+            facts = [
+                say.deed(first),
+                f"{say.capital(say.line_of(second))} then replaces that before anything has read",
+                "it, so the work is lost.",
+            ]
+            question = "Should that line replace the value, or build on it?"
+            yield Account(second, facts, question, other=first, cause=OVERWRITES)
+
+
+def _inner_loop_used_up(record: Record) -> Iterator[Account]:
+    """An inner `while` runs in the first turn of its outer loop only, as its counter stays put."""
+    for call in record.all_calls:
+        for first, second in pairwise(loop for loop in call.loops if loop.start.test):
+            is_used_up = second.node is first.node and not second.turns
+            for name in _counters(first) if is_used_up else ():
+                if account := variables.left_from_before(second.start, name):
+                    idle = f"So the loop on {say.line_of(second.start)} has no turn this time."
+                    yield replace(account, facts=[*account.facts, idle])
+
+
+def _counters(loop: Loop) -> Iterator[str]:
+    """Yield the numbers that a `while` tests and alone changes, if they start outside any loop."""
+    call = loop.start.call
+    moved = {name for turn in loop.turns for step in turn for name in step.changes}
+    for name in sorted(moved & flow.names_read(loop.node.test) & loop.start.before.keys()):
+        stores = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
+        is_counted = len(stores) == 2 and type(loop.start.before[name].thing) is int
+        if is_counted and not any(flow.holders(call, stores[0])):
+            yield name
+
+
+def _name_in_quotes(record: Record) -> Iterator[Account]:
+    """A text that spells a variable's name is a key or is compared, and the variable is unused."""
+    for value in record.values:
+        step, name = value.step, getattr(value.node, "value", None)
+        if not isinstance(name, str) or name not in step.before or step.before[name].thing == name:
+            continue
+        uses = (n for n in ast.walk(_head(step.node)) if isinstance(n, ast.Subscript | ast.Compare))
+        is_used = any(value.node in ast.iter_child_nodes(node) for node in uses)
+        if is_used and name not in flow.names_read(step.call.source.tree):
+            facts = [
+                f"On {say.line_of(step)}, {say.quoted(value)} has quotes, so it is just that word.",
+                f"The variable `{name}` is `{step.before[name]}`, and no line reads it.",
+            ]
+            yield Account(step, facts, "Which of the two do you mean?", cause=NEVER_READ)
+
+
 def _set_afresh(record: Record) -> Iterator[Account]:
     """Each turn starts a variable again and only adds to it, yet the result is made of it."""
     loops = (loop for call in record.all_calls for loop in call.loops if len(loop.turns) > 1)
@@ -238,7 +299,9 @@ def _are_unlike(one: Shot, other: Shot) -> bool:
     def family(shot: Shot) -> str:
         if shot.is_node or isinstance(shot.thing, type):
             return "node" if shot.is_node else "type"
-        return {int: "number", float: "number", str: "text"}.get(type(shot.thing), "")
+        return {bool: "number", int: "number", float: "number", str: "text"}.get(
+            type(shot.thing), ""
+        )
 
     return bool(family(one) and family(other)) and family(one) != family(other)
 

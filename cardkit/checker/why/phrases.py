@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardkit.checker.why.record import Loop, Step, Value, is_true
+from cardkit.checker.search.record import Loop, Step, Value, is_true
 from cardkit.common.wording import listed
 from cardkit.runner.values import describe
 
@@ -147,7 +147,8 @@ def is_named(value: Value) -> bool:
 
 def text_and_value(value: Value) -> str:
     """Return words such as "`total`, which is `3`"."""
-    return f"{quoted(value)}, which is `{value.shot}`" if is_named(value) else quoted(value)
+    is_shown = is_named(value) and not isinstance(value.shot.thing, Iterator)
+    return f"{quoted(value)}, which is `{value.shot}`" if is_shown else quoted(value)
 
 
 def early_exit(step: Step) -> str:

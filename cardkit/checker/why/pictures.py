@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator, Sequence
 
+from cardkit.checker.search.record import Call, Loop, Shot, Step, Value, is_true
 from cardkit.checker.why.phrases import is_named, loop_around, operands, text_of
-from cardkit.checker.why.record import Call, Loop, Shot, Step, Value, is_true
 from cardkit.report import Block, table, verbatim
 
 _MAX_TURNS, _MAX_COLUMNS, _MAX_CALLS = 6, 4, 8

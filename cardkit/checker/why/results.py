@@ -1,17 +1,23 @@
 """Why this value? Follow the wrong part of a result back to the line that made it."""
 
 import ast
+from collections.abc import Iterable
+from operator import length_hint
+from os.path import commonprefix
 from typing import Any
 
-from cardkit.checker.why import building, flow, objects
+from cardkit.checker.search.record import Call, Record, Step, Value
+from cardkit.checker.why import building, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.pictures import calls, run_around, turns, working
-from cardkit.checker.why.record import Call, Record, Step, Value, statements_in
+from cardkit.common.wording import counted
 from cardkit.runner.values import kind_of, plain, same
 
 _BY_HAND = "If you work this call out by hand, what do you do differently?"
+
+_UPDATES = {ast.Add: "adds", ast.Sub: "takes away", ast.Mult: "multiplies it by"}
 
 
 def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -> Account | None:
@@ -23,20 +29,36 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
         return _wrong_argument(call, result_in)
     if not call.result:
         return _no_result(call)
-    part = _wrong_part(call.result, got, wanted)
-    if account := _recursive(call.result, wanted) or objects.attributes(record, call.result, part):
+    part, right = _wrong_part(call.result, got, wanted)
+    if account := (
+        _recursive(call.result, wanted)
+        or _by_variable(record, part, right)
+        or objects.attributes(record, call.result, part)
+        or _of_a_chain(record, call.result, got, wanted)
+    ):
         return account
-    has_a_chain = any(shot.is_node for shot in call.arguments.values())
-    if call.result.shot.is_node and isinstance(wanted, int | float | str):
-        return _wrong_kind(record, call.result, f"That is a whole node, and not {kind_of(wanted)}.")
-    if call.result.shot.is_node or (has_a_chain and got == []):
-        return objects.links(call)
     result = flow.origin(record, part)
-    if isinstance(result.node, ast.Constant) and isinstance(result.step.node, ast.Return):
+    if isinstance(result.node, ast.Constant) and result is result.step.call.result:
         return _fixed_result(result, wanted)
     if kind := _other_kind(call.result, wanted):
         return _wrong_kind(record, call.result, kind)
-    return building.built(record, call.result, got, wanted) or _made_by(record, result)
+    return building.built(record, call.result, got, wanted) or _made_by(record, result, right)
+
+
+def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account | None:
+    call = result.step.call
+    if result.shot.is_node and isinstance(wanted, int | float | str):
+        return _wrong_kind(record, result, f"That is a whole node, and not {kind_of(wanted)}.")
+    has_a_chain = any(shot.is_node for shot in call.arguments.values())
+    return objects.links(call) if result.shot.is_node or (has_a_chain and got == []) else None
+
+
+def _by_variable(record: Record, part: Value, right: Any) -> Account | None:
+    if part.shot.is_node or _other_kind(part, right):
+        return None
+    return variables.position_for_item(record, part, right) or variables.wrong_variable(
+        record, part, right
+    )
 
 
 def _wrong_argument(call: Call, index: int) -> Account | None:
@@ -66,13 +88,7 @@ def _recursive(result: Value, wanted: Any) -> Account | None:
     if not flow.is_recursive(call):
         return None
     if not inner and not call.loops:
-        facts = [
-            f"`{call}` is a base case: it makes no further call.",
-            f"{say.capital(say.line_of(step))} returns {say.text_and_value(result)}.",
-            flow.why_it_ran(step),
-            _other_kind(result, wanted),
-        ]
-        return Account(step, facts, "Should it end here, and if so, with that value?")
+        return _base_case(result, wanted)
     if result.call in inner:
         facts = [
             f"{say.capital(say.line_of(step))} returns what `{result.call}` gives, just as it is.",
@@ -86,6 +102,23 @@ def _recursive(result: Value, wanted: Any) -> Account | None:
         question = "Is anything that this call has seen or gathered still needed?"
         return Account(step, facts, question, calls(call, call))
     return None
+
+
+def _base_case(result: Value, wanted: Any) -> Account:
+    step, call = result.step, result.step.call
+    returns = f"{say.capital(say.line_of(step))} returns {say.text_and_value(result)}."
+    facts = [f"`{call}` is a base case: it makes no further call.", returns, flow.why_it_ran(step)]
+    for name, shot in call.arguments.items():
+        size = shot.whole.count("→") if shot.is_node else length_hint(shot.plain)
+        if (
+            size > 1
+            and name not in flow.names_read(result.node)
+            and any(s.test for s in call.steps)
+        ):
+            facts[0] = f"`{call}` makes no further call, so it never gets to the rest of `{name}`."
+            return Account(step, facts, "Is the result known by then?")
+    facts.append(_other_kind(result, wanted) or "That is the wrong value for this call.")
+    return Account(step, facts, "Should it end here, and if so, with what value?")
 
 
 def _other_kind(value: Value, wanted: Any) -> str:
@@ -104,29 +137,70 @@ def _wrong_kind(record: Record, result: Value, kind: str) -> Account:
     return Account(result.step, facts, question, other=other)
 
 
-def _wrong_part(result: Value, got: Any, wanted: Any) -> Value:
-    """Narrow a result that is put together in one expression down to a piece that is wrong."""
-    pieces: list[tuple[ast.expr, bool]] = []
+def _wrong_part(result: Value, got: Any, wanted: Any) -> tuple[Value, Any]:
+    """Narrow a result that one expression puts together to a wrong piece, and the right one."""
+    pieces: Iterable[tuple[Value | None, Any]] = ()
     match result.node, got, wanted:
         case ast.Dict(values=parts), dict(), dict() if got.keys() == wanted.keys():
-            pieces = [*zip(parts, (same(got[key], wanted[key]) for key in got), strict=False)]
+            pieces = zip(map(result.part, parts), map(wanted.get, got), strict=False)
         case ast.Tuple(elts=parts) | ast.List(elts=parts), list(), list():
-            pieces = [*zip(parts, map(same, got, wanted), strict=False)]
-        case ast.BinOp() | ast.JoinedStr(), str(), str():
-            pieces = [(part.node, str(part.shot.plain) in wanted) for part in say.operands(result)]
-    wrong = (result.part(part) for part, is_right in pieces if not is_right)
-    return next(filter(None, wrong), result)
+            pieces = zip(map(result.part, parts), wanted, strict=False)
+        case ast.ListComp(elt=element), list(), list():
+            runs = (value for value in result.step.values if value.node is element)
+            pieces = zip(runs, wanted, strict=False)
+        case node, str(), str() if _pieces(node) != [node]:
+            return _wrong_piece_of_text(result, wanted), None
+    for piece, right in pieces:
+        if piece and not same(plain(piece.shot.plain), right):
+            return _wrong_part(piece, plain(piece.shot.plain), right)
+    return result, wanted
+
+
+def _wrong_piece_of_text(result: Value, wanted: str) -> Value:
+    """Return the first piece of a joined text with which it goes another way than it should."""
+    got, end, previous = result.shot.thing, 0, result
+    right = len(commonprefix([got, wanted]))
+    for piece in filter(None, map(result.part, _pieces(result.node))):
+        text = str(piece.shot.plain)
+        start = max(got.find(text, end), end)
+        if (end := start + len(text)) > right:
+            comes_too_soon = start == right and not say.is_named(piece) and text in wanted[right:]
+            return previous if comes_too_soon else piece
+        previous = piece
+    return result
+
+
+def _pieces(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return [*_pieces(left), *_pieces(right)]
+        case ast.BinOp(ast.Constant(), ast.Mod(), ast.Tuple(elts=parts)):
+            return parts
+        case ast.Call(func=ast.Attribute(attr="format"), args=parts):
+            return parts
+        case ast.JoinedStr(values=parts):
+            return [part.value if isinstance(part, ast.FormattedValue) else part for part in parts]
+    return [node]
 
 
 def _fixed_result(result: Value, wanted: Any) -> Account:
     """A `return False` is explained by the test that has led to it."""
     step = result.step
-    tests = [earlier for earlier in step.call.steps if earlier.test]
     returns = f"{say.line_of(step)} returns {say.quoted(result)}"
     if result.shot.thing == str(wanted):
         facts = [f"{say.capital(returns)}. Its quotes make it text, which `{wanted}` is not."]
         return Account(step, facts, "Which of the two is wanted?")
-    if not tests:
+    held = [name for name, shot in step.before.items() if same(plain(shot.plain), wanted)]
+    if held and not step.call.loops and type(wanted) is not bool:
+        facts = [f"{say.capital(returns)}, a fixed value.", flow.why_it_ran(step)]
+        facts.append(f"So the result takes nothing from `{held[0]}`, though it should.")
+        return Account(step, facts, "What should this case give?")
+    return _led_there(result, returns)
+
+
+def _led_there(result: Value, returns: str) -> Account:
+    step = result.step
+    if not (tests := [earlier for earlier in step.call.steps if earlier.test]):
         return Account(step, [f"{say.capital(returns)}."], "Should it, in this call?")
     test = next((earlier for earlier in tests[::-1] if isinstance(earlier.node, ast.If)), tests[-1])
     loop = say.loop_around(test)
@@ -141,39 +215,59 @@ def _fixed_result(result: Value, wanted: Any) -> Account:
     return Account(test, facts, question, run_around(test), other=step)
 
 
-def _made_by(record: Record, result: Value) -> Account:
+def _made_by(record: Record, result: Value, right: Any) -> Account:
     step = flow.setter(record, result) if isinstance(result.node, ast.Name) else None
     if step and not step.is_turn:
         return _gathered(result, step)
     step = result.step
     if ast.unparse(result.node) in step.call.arguments:
-        facts = [f"{say.capital(say.line_of(step))} gives back {say.quoted(result)} as it came in."]
-        return Account(step, [*facts, flow.why_it_ran(step)], _BY_HAND, run_around(step))
+        facts = [f"{say.capital(say.line_of(step))} takes {say.quoted(result)} just as it came in."]
+        facts += [say.loss(step), flow.why_it_ran(step)]
+        return Account(step, facts, "Is that always the right value?", run_around(step))
     starts = [flow.origin(record, part) for part in say.operands(result)] or [result]
-    is_a_start = len(starts) == 1 and not say.operands(starts[0])
-    unchanged = _never_changed(starts[0]) if is_a_start else None
+    unchanged = variables.untouched(starts[0]) if len(starts) == 1 else None
     if unchanged and (unchanged.other or starts[0] is result):
         return unchanged
-    return _worked_out(record, result)
+    return _worked_out(record, result, right)
 
 
-def _worked_out(record: Record, result: Value) -> Account:
+def _worked_out(record: Record, result: Value, right: Any) -> Account:
     step = result.step
-    found = f"{say.when(step)}{say.quoted(result)} on {say.line_of(step)} gives `{result.shot}`."
-    facts = [say.capital(found), say.with_operands(result), meaning_in(result.node, step)]
     if refusal := _later_refusal(step):
         facts = [say.deed(step), say.decision(refusal), "So that value stays, and is the result."]
         question = "Does that test compare what the task asks about?"
         return Account(refusal, facts, question, run_around(refusal), other=step)
+    facts = [
+        _what_it_gives(result, right),
+        say.with_operands(result),
+        meaning_in(result.node, step),
+    ]
+    is_recursive = step.call.inner and flow.is_recursive(step.call)
+    question = "How does the right result follow from smaller ones?" if is_recursive else _BY_HAND
     if say.loop_around(step):
         return Account(step, [*facts, flow.why_it_ran(step)], _BY_HAND, run_around(step))
     if isinstance(result.node, ast.Call) and facts[-1]:  # The call itself is misunderstood.
         return Account(step, facts, _BY_HAND)
-    sources = (flow.provenance(record, part) for part in say.operands(result))
-    source, other = next((pair for pair in sources if pair[1] and not pair[1].is_turn), ("", None))
+    source, other = _first_source(record, result)
     loops = [loop for loop in step.call.loops if loop.start.index < step.index]
     picture = run_around(step) or (turns(loops[0]) if loops else working(result))
-    return Account(step, [*facts, source], _BY_HAND, picture, other=other)
+    return Account(step, [*facts, source], question, picture, other=other)
+
+
+def _first_source(record: Record, result: Value) -> tuple[str, Step | None]:
+    sources = (flow.provenance(record, part) for part in say.operands(result) if not part.call)
+    return next((pair for pair in sources if pair[1] and not pair[1].is_turn), ("", None))
+
+
+def _what_it_gives(result: Value, right: Any) -> str:
+    """`right` is None if it is not known, as for one piece of a text."""
+    step = result.step
+    place = say.capital(f"{say.when(step)}{say.quoted(result)} on {say.line_of(step)}")
+    if right is not None:
+        return f"{place} gives `{result.shot}`, where `{say.shown(right)}` is needed."
+    gives = f"gives `{result.shot}`" if say.is_named(result) else "is the same in every call"
+    is_a_piece = result is not step.call.result
+    return f"{place} {gives}." + " With that piece, the result goes wrong." * is_a_piece
 
 
 def _later_refusal(step: Step) -> Step | None:
@@ -185,37 +279,27 @@ def _later_refusal(step: Step) -> Step | None:
     return next((other for other in later if other.node is holder and other.test), None)
 
 
-def _never_changed(start: Value) -> Account | None:
-    """The result is a variable's starting value."""
-    step, call = start.step, start.step.call
-    name = next(map(flow.base_of, flow.targets(step.node)), "")
-    changers = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
-    if changers[:1] != [step.node] or any(flow.holders(call, step.node)):
-        return None
-    stays = f"`{name}` starts as `{start.shot}` on {say.line_of(step)}, and stays so."
-    for node in changers[1:]:
-        if reason := flow.why_it_did_not_run(call.steps, node):
-            words, obstacle = reason
-            idle = f"{say.capital(say.line_of(step, node))} would change it, but never runs."
-            question = "Should it run in this call, or is this a case that no line covers yet?"
-            picture = run_around(obstacle, [name])
-            return Account(obstacle, [stays, idle, words], question, picture, other=step)
-    facts = [stays, "No line ever stores anything in it."]
-    return None if changers[1:] else Account(step, facts, f"Which line should change `{name}`?")
-
-
 def _gathered(result: Value, step: Step) -> Account:
     """The result is a variable that a line has changed, perhaps many times."""
-    name = ast.unparse(result.node)
-    runs = [other for other in step.call.steps if other.node is step.node]
-    loop, value = say.loop_around(step), step.value(getattr(step.node, "value", None))
-    deed = say.deed(step) or f"{say.capital(say.line_of(step))} works it out."
-    facts = [f"The result is `{name}`.", deed, say.with_operands(value) if value else ""]
-    if loop and len(loop.turns) > 1:
-        items = loop.start.value(getattr(loop.node, "iter", None))
-        over = f" over {say.text_and_value(items)}" if items else ""
-        count = sum(bool(loop.turn_of(run)) for run in runs)
-        facts.append(f"That line runs in {count} of the {len(loop.turns)} turns of the loop{over}.")
-    facts += [flow.why_it_ran(step), meaning_in(step.node, step)]
-    question = f"What should `{name}` be after each turn, and where does it first go wrong?"
+    name, loop = ast.unparse(result.node), say.loop_around(step)
+    value = step.value(getattr(step.node, "value", None))
+    deed = _contributions(step) or say.deed(step)
+    facts = [f"The result is `{name}`.", deed or f"{say.capital(say.line_of(step))} works it out."]
+    head = getattr(loop.node, "iter", None) if loop else None
+    meaning = meaning_in(step.node, step) or (loop and head and meaning_in(head, loop.start))
+    still = flow.what_stands_still([value, *say.operands(value)] if value else [])
+    facts += [flow.why_nothing_stopped_it(step) if loop else "", meaning or still]
+    question = "Which values belong in it, and how should they be put together?"
     return Account(step, facts, question if loop else _BY_HAND, run_around(step, [name]))
+
+
+def _contributions(step: Step) -> str:
+    """Say what a line such as `total += x` has put in, over all of its runs."""
+    if not isinstance(step.node, ast.AugAssign) or type(step.node.op) not in _UPDATES:
+        return ""
+    runs = (other for other in step.call.steps if other.node is step.node)
+    values = [value for run in runs if (value := run.value(step.node.value))]
+    deed = f"{say.line_of(step)} {_UPDATES[type(step.node.op)]} {say.quoted(values[0])}"
+    if not say.is_named(values[0]):
+        return say.capital(f"{deed}, and runs {counted(len(values), 'time')}.")
+    return say.capital(f"{deed}, which is {say.some(value.shot for value in values)}.")

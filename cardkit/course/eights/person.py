@@ -67,10 +67,13 @@ class Rehearsal:
         self._answer, self._waits_for_cards = answer, waits_for_cards
         self._pauses: set[str] = set()
         self._tried: set[str] = set()
+        self._rehearsed: set[str] = set()
 
     def person(self, arguments: Sequence[Any], replies: Sequence[str]) -> PersonTypist:
         """Return a person who knows the pauses of this call."""
-        self.play(arguments, replies)
+        if (call := repr((arguments, replies))) not in self._rehearsed:
+            self.play(arguments, replies)
+            self._rehearsed.add(call)
         return PersonTypist(replies, self._pauses, self._waits_for_cards)
 
     def play(

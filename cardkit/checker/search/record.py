@@ -20,6 +20,7 @@ from cardkit.common.wording import counted
 from cardkit.runner.chains import Camera, as_card, fields
 from cardkit.runner.rewriting import Recompilable, hook_call, swapped_code, with_fields, with_hooks
 from cardkit.runner.source import Line, is_homemade
+from cardkit.runner.tracing import identity
 from cardkit.runner.values import Opaque, describe, kind_of, plain
 from cardkit.runner.watchdog import Stop
 
@@ -250,10 +251,15 @@ class Record:
         """Every call that has run a statement, in the order in which they began."""
         return list(dict.fromkeys(step.call for step in self.steps))
 
-    @property
-    def passed(self) -> bool:
-        """Whether the trial ran to its end, and was right."""
-        return not self.is_cut and self.trial.passed
+    def note_types(self) -> None:
+        """Tell each source which types its values have had. The line of an error tells nothing."""
+        broken = self.steps[-1].node if self.steps and self.trial.run.crash else None
+        for step in self.steps:
+            types = step.call.source.types
+            for name, shot in step.before.items():
+                types[name].add(type(shot.thing))
+            for value in step.values if step.node is not broken else ():
+                types[value.node].add(type(value.shot.thing))
 
 
 Recorder = Callable[[Case, int], Record]
@@ -291,6 +297,8 @@ class _Hooks:
         self._stack: list[Call] = []
         self._just_left: Call | None = None
         self._camera = Camera()
+        # The shots of objects that no statement can have changed since, by their identities.
+        self._unchanged: dict[int, Shot] = {}
         self._max_steps, self._room = max_steps, _MAX_VALUES
 
     def compiled(self, source: Source) -> Any:
@@ -362,24 +370,30 @@ class _Hooks:
         is_a_value = isinstance(node, ast.expr) and not isinstance(node, ast.Slice | ast.Starred)
         return self._hook("value", node, new) if is_read and is_a_value else new
 
+    def _shot(self, thing: Any) -> Shot:
+        if (key := identity(thing)) not in self._unchanged:
+            self._unchanged[key] = Shot(thing, self._camera)
+        return self._unchanged[key]
+
     def _variables(self, frame: FrameType) -> dict[str, Shot]:
         variables: dict[str, Shot] = {}
         for name, thing in frame.f_locals.items():
             if callable(thing):
                 continue
-            shot = Shot(thing, self._camera)
+            shot = self._shot(thing)
             is_object = is_homemade(type(thing)) and not shot.is_node and not as_card(thing)
             if is_object or name == "self":
                 inside = (fields(thing) or {}).items()
-                variables |= {f"{name}.{key}": Shot(item, self._camera) for key, item in inside}
+                variables |= {f"{name}.{key}": self._shot(item) for key, item in inside}
             else:
                 variables[name] = shot
         return variables
 
     def _enter(self, number: int) -> None:
+        self._unchanged.clear()
         (source, node), frame = self._nodes[number], sys._getframe(1)
         names = [parameter.arg for parameter in node.args.args]
-        arguments = {name: Shot(frame.f_locals[name], self._camera) for name in names}
+        arguments = {name: self._shot(frame.f_locals[name]) for name in names}
         outer = self._stack[-1] if self._stack else None
         call = Call(
             source, node.name, arguments, outer.steps[-1] if outer and outer.steps else None
@@ -389,6 +403,7 @@ class _Hooks:
 
     def _leave(self, number: int) -> None:
         self._just_left = call = self._stack.pop()
+        self._unchanged.clear()
         if call.steps and not self.is_cut:
             call.steps[-1].after = self._variables(sys._getframe(1))
             error = sys.exception()
@@ -399,7 +414,10 @@ class _Hooks:
         if len(self.steps) >= self._max_steps or self._room < 0:
             self.is_cut = True
             raise Stop
-        call, variables = self._stack[-1], self._variables(sys._getframe(1))
+        call = self._stack[-1]
+        if call.steps and not _only_moves_names(call.steps[-1].node):
+            self._unchanged.clear()
+        variables = self._variables(sys._getframe(1))
         if call.steps:
             last = call.steps[-1]
             last.after = variables
@@ -412,10 +430,12 @@ class _Hooks:
     def _value(self, number: int, thing: Any) -> Any:
         node, call, self._just_left = self._nodes[number][1], self._just_left, None
         self._room -= 1
+        if isinstance(node, ast.Call):
+            self._unchanged.clear()
         if self._stack and self._stack[-1].steps and self._room >= 0:
             step = self._stack[-1].steps[-1]
             call = call if isinstance(node, ast.Call) else None
-            step.values.append(Value(node, Shot(thing, self._camera), step, len(step.values), call))
+            step.values.append(Value(node, self._shot(thing), step, len(step.values), call))
         return thing
 
 
@@ -424,6 +444,14 @@ def _without_new(variables: Variables, last: Step, target: ast.expr) -> Variable
     names = {node.id for node in ast.walk(target) if isinstance(node, ast.Name)}
     kept = {name: shot for name, shot in variables.items() if name.split(".")[0] not in names}
     return kept | {name: shot for name, shot in last.before.items() if name.split(".")[0] in names}
+
+
+def _only_moves_names(node: ast.stmt) -> bool:
+    """Whether a statement changes no object, unless by a call inside it."""
+    match node:
+        case ast.Assign(targets=[ast.Name()]) | ast.If() | ast.While():
+            return True
+    return False
 
 
 def _has_a_call(node: ast.AST) -> bool:

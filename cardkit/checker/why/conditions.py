@@ -1,0 +1,155 @@
+"""Why did a test come out that way? Find what is odd about the values that it works with."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from cardkit.checker.search.record import Record, Step, Value, is_true, statements_in
+from cardkit.checker.why import flow
+from cardkit.checker.why import phrases as say
+from cardkit.checker.why.account import Account
+from cardkit.checker.why.contrasts import reference_for
+from cardkit.checker.why.meanings import meaning_in
+
+
+class _Remark(NamedTuple):
+    """A fact about a test, and perhaps a better question than that of the account."""
+
+    fact: str
+    question: str = ""
+
+
+def with_remark(record: Record, account: Account) -> Account:
+    """Add to an account what stands out in its test, or in the one that has let its line run."""
+    step = account.step if account.step.test else flow.guard_of(account.step)
+    if not step or not step.test or step is not account.step and isinstance(step.node, ast.While):
+        return account
+    test = _deciding_part(step.test)
+    finders = [_two_items, _never_updated, _zero_as_false, _changed_beforehand, _misunderstood]
+    finders += [_same_in_every_turn]
+    remarks = [remark for find in finders for remark in find(record, test)]
+    if not remarks and test is not step.test:
+        remarks = [_Remark(f"It is the part {say.quoted(test)} that decides.")]
+    for fact, question in remarks[:1]:
+        facts = [*account.facts, "" if fact in account.facts else fact]
+        return replace(account, facts=facts, question=question or account.question)
+    return account
+
+
+def _deciding_part(test: Value) -> Value:
+    """One false side decides an `and`, and one true side an `or`."""
+    node = test.node
+    if not isinstance(node, ast.BoolOp) or is_true(test) != isinstance(node.op, ast.Or):
+        return test
+    return _deciding_part([*filter(None, map(test.part, node.values))][-1])
+
+
+def _two_items(record: Record, test: Value) -> Iterator[_Remark]:
+    """The test works with one item twice over, or with two that stand side by side."""
+    places = [(part, place) for part in say.operands(test) if (place := _place_of(record, part))]
+    for (one, (whole, at)), (other, (other_whole, other_at)) in combinations(places, 2):
+        both = f"{say.quoted(one)} and {say.quoted(other)}"
+        if whole is not other_whole:
+            continue
+        if at == other_at and is_true(test):
+            fact = f"{both} are one and the same item there, so it is paired with itself."
+            yield _Remark(fact, "Which items should each one be paired with?")
+        elif abs(at - other_at) == 1 and _variables_in(one) == _variables_in(other):
+            yield from _neighbours(record, test, one, other)
+
+
+def _variables_in(value: Value) -> set[str]:
+    return {node.id for node in ast.walk(value.node) if isinstance(node, ast.Name)}
+
+
+def _neighbours(record: Record, test: Value, *items: Value) -> Iterator[_Remark]:
+    """To compare neighbours is often right, but not for a best so far, or where all pairs count."""
+    body, texts = test.step.node.body, [ast.unparse(item.node) for item in items]
+    is_a_swap = any(isinstance(t, ast.Subscript) for node in body for t in flow.targets(node))
+    for node in () if is_a_swap else body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=best)], value=kept):
+                is_one_of_them = any(ast.unparse(kept) in text for text in texts)
+                if is_one_of_them and best not in flow.names_read(test.step.node.test):
+                    fact = f"That test compares two neighbours, and never looks at `{best}`."
+                    yield _Remark(fact, f"What must an item beat, to become the new `{best}`?")
+    if _has_nested_loops(reference_for(test.step.call, record)) and len(test.step.call.loops) == 1:
+        both = " and ".join(map(say.quoted, items))
+        fact = f"{both} always stand side by side, so items further apart never meet."
+        yield _Remark(fact, "Which items must be tried together?")
+
+
+def _has_nested_loops(tree: ast.AST | None) -> bool:
+    loops = [node for node in statements_in(tree or ast.Pass()) if isinstance(node, ast.For)]
+    return any(inner in statements_in(outer) for outer, inner in combinations(loops, 2))
+
+
+def _place_of(record: Record, value: Value | None) -> tuple[object, int] | None:
+    """Return the list that a value has been taken from, and its position there."""
+    match value and value.node:
+        case ast.Call(func=ast.Name(id="len" | "abs"), args=[item]) if value:
+            return _place_of(record, value.part(item))
+        case ast.Subscript(value=items, slice=index) if value:
+            whole, at = value.part(items), value.part(index)
+            if whole and at and type(at.shot.thing) is int:
+                return whole.shot.thing, at.shot.thing
+        case ast.Name() if value and (turn := flow.setter(record, value)):
+            return _place_in_a_loop(turn) if turn.is_turn else None
+    return None
+
+
+def _place_in_a_loop(turn: Step) -> tuple[object, int] | None:
+    loop = say.loop_around(turn)
+    whole = loop.start.value(turn.node.iter) if loop else None
+    if not loop or not whole or not isinstance(turn.node.target, ast.Name):
+        return None
+    is_a_sequence = isinstance(whole.shot.thing, list | tuple | str)
+    return (whole.shot.thing, (loop.turn_of(turn) or 0) - 1) if is_a_sequence else None
+
+
+def _never_updated(record: Record, test: Value) -> Iterator[_Remark]:
+    """Each turn is measured against a variable that only ever has an empty starting value."""
+    tree = test.step.call.source.tree
+    for part in say.operands(test) if say.loop_around(test.step) else ():
+        name, start = ast.unparse(part.node), flow.setter(record, part)
+        changers = [node for node in statements_in(tree) if flow.may_change(node, name)]
+        if start and changers == [start.node] and not part.shot.plain and not start.is_turn:
+            fact = f"`{name}` is set on {say.line_of(start)}, and no line ever changes it."
+            yield _Remark(fact, f"When should `{name}` change, and to what?")
+
+
+def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:
+    if fact := flow.what_stands_still(say.operands(test)):
+        yield _Remark(fact, "What should be different from turn to turn?")
+
+
+def _zero_as_false(record: Record, test: Value) -> Iterator[_Remark]:
+    value = test.part(test.node.operand) if isinstance(test.node, ast.UnaryOp) else test
+    is_bare = value and isinstance(value.node, ast.Name | ast.Attribute | ast.Subscript)
+    if value and is_bare and type(value.shot.thing) is int and not value.shot.thing:
+        fact = "Python counts `0` as false, just as it does `None`."
+        yield _Remark(fact, "How can the test tell the two apart?")
+
+
+def _changed_beforehand(record: Record, test: Value) -> Iterator[_Remark]:
+    """The test is never true, and works on items of a parameter that has been given a new value."""
+    step, loop = test.step, say.loop_around(test.step)
+    runs = (other.test for other in step.call.steps if other.node is step.node)
+    if not loop or any(is_true(run) for run in runs if run):
+        return
+    read = flow.names_read(getattr(loop.node, "iter", test.node)) | flow.names_read(test.node)
+    for other in step.call.steps[: step.call.steps.index(loop.start)]:
+        for name in read & {*other.changes} & step.call.arguments.keys():
+            fact = f"{say.deed(other)} That comes first, and the test is then true in no turn."
+            yield _Remark(fact, f"Does the test need `{name}` as it came in?")
+
+
+def _misunderstood(record: Record, test: Value) -> Iterator[_Remark]:
+    parts = (node for node in ast.walk(test.node) if isinstance(node, ast.BinOp))
+    divisions = (node for node in parts if isinstance(node.op, ast.FloorDiv | ast.Div))
+    for node in (test.node, *divisions):
+        if meaning := meaning_in(node, test.step):
+            value = test.part(node)
+            yield _Remark(f"{say.holdings([value])}. {meaning}" if value else meaning)

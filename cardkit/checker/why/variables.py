@@ -1,0 +1,222 @@
+"""Why has this variable a wrong value? Tell its story: how it started, and what changed it."""
+
+import ast
+from typing import Any
+
+from cardkit.checker.search.record import Loop, Record, Step, Value, statements_in
+from cardkit.checker.why import flow
+from cardkit.checker.why import phrases as say
+from cardkit.checker.why.account import Account
+from cardkit.checker.why.pictures import run_around, turns
+from cardkit.runner.values import leaves, plain, same
+
+
+def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
+    """Explain a variable that is read for the result, and should then have been `wanted`."""
+    if not isinstance(value.node, ast.Name | ast.Attribute):
+        return None
+    name = ast.unparse(value.node)
+    earlier = flow.steps_before(record, value.step, name)
+    changes = [
+        step for step in earlier if name in step.changes and flow.may_change(step.node, name)
+    ]
+    if not changes or isinstance(value.shot.thing, list | dict):
+        return None
+    if late := _comes_too_late(value, wanted):
+        return late
+    if len(changes) == 1:
+        idle = None if isinstance(wanted, str) else _never_changed(changes[0], name)
+        return _mere_start(record, changes[0], name, wanted) or idle
+    return (
+        _from_an_earlier_turn(value, changes)
+        or _overshoot(changes[-1], name, wanted)
+        or _right_value_lost(changes, name, wanted)
+    )
+
+
+def position_for_item(record: Record, value: Value, wanted: Any) -> Account | None:
+    """The result takes a variable that is a position, where it wants the item in that position."""
+    step, at = value.step, value.shot.thing
+    if not isinstance(value.node, ast.Name) or type(at) is not int or type(wanted) is bool:
+        return None
+    found = f"{say.capital(say.line_of(step))} takes {say.text_and_value(value)}."
+    question = "Does the task ask for an item, or for its position?"
+    for other in record.values:
+        match other.node:
+            case ast.Subscript(value=items, slice=ast.Name(id=index)) if index == value.node.id:
+                whole = other.part(items)
+                held = whole.shot.plain if whole else None
+                if whole and type(held) is list and [wanted] == held[at:][:1]:
+                    fault = f"That is a position in {say.quoted(whole)}, and not the item there."
+                    return Account(step, [found, fault], question)
+    return None
+
+
+def _comes_too_late(value: Value, wanted: Any) -> Account | None:
+    """A turn puts a variable into the result, and gives it the right value only afterwards."""
+    step, name, loop = value.step, ast.unparse(value.node), say.loop_around(value.step)
+    turn = next((turn for turn in loop.turns if step in turn), []) if loop else []
+    for later in (later for later in turn if later.index > step.index and name in later.changes):
+        if same(plain(later.after[name].plain), wanted):
+            facts = [
+                say.capital(f"{say.when(step)}{say.line_of(step)} uses `{name}` while it is still"),
+                f"`{value.shot}`. Only afterwards does {say.line_of(later)} make it",
+                f"`{later.after[name]}`, which is too late.",
+            ]
+            return Account(step, facts, "Which should come first?", run_around(step), other=later)
+    return None
+
+
+def _mere_start(record: Record, start: Step, name: str, wanted: Any) -> Account | None:
+    """A least or a greatest so far starts as a number of its own, which no item then beats."""
+    given, first = [*leaves(record.trial.given)], start.after[name]
+    later = [step for step in start.call.steps if step.index > start.index]
+    is_a_rival = any(_is_weighed(value, name) for step in later for value in step.values)
+    is_made_up = type(first.thing) in (int, float) and not flow.names_read(start.node.value)
+    if not (is_made_up and is_a_rival and wanted in given):
+        return None
+    facts = [
+        f"{say.capital(say.line_of(start))} starts `{name}` at `{first}`, which is none of the",
+        "items that it is compared with. No item beats it, so that starting value ends up in the",
+        "result.",
+    ]
+    return Account(start, facts, f"What could `{name}` start as, whatever the items are?")
+
+
+def _is_weighed(value: Value, name: str) -> bool:
+    match value.node:
+        case ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()]):
+            is_an_if = isinstance(value.step.node, ast.If)
+        case ast.Call(func=ast.Name(id="min" | "max")):
+            is_an_if = True
+        case _:
+            return False
+    changers = (node for node in statements_in(value.step.node) if isinstance(node, ast.Assign))
+    is_replaced = any(flow.may_change(node, name) for node in changers)
+    return is_an_if and is_replaced and name in flow.names_read(value.node)
+
+
+def _never_changed(start: Step, name: str) -> Account | None:
+    """The variable has its starting value, since the line that would change it does not run."""
+    call = start.call
+    changers = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
+    if changers[:1] != [start.node] or name.startswith("self."):
+        return None
+    steps = [step for step in call.steps if step.index >= start.index]
+    stays = f"`{name}` starts as `{start.after[name]}` on {say.line_of(start)}, and stays so."
+    for node in changers[1:]:
+        is_idle = all(step.node is not node for step in steps)
+        if is_idle and (reason := flow.why_it_did_not_run(steps, node)):
+            words, obstacle = reason
+            idle = f"{say.capital(say.line_of(start, node))} would change it, but never runs."
+            question = "Should it run in this call, or is this a case that no line covers yet?"
+            picture = run_around(obstacle, [name])
+            return Account(obstacle, [stays, idle, words], question, picture, other=start)
+    return None
+
+
+def untouched(made: Value) -> Account | None:
+    """Explain a result that is still the value which a variable has started with."""
+    step = made.step
+    name = next(map(flow.base_of, flow.targets(step.node)), "")
+    if name not in step.after or any(flow.holders(step.call, step.node)):
+        return None
+    if sum(flow.may_change(node, name) for node in statements_in(step.call.source.tree)) > 1:
+        return _never_changed(step, name)
+    if say.operands(made):
+        return None
+    facts = [
+        f"`{name}` starts as `{made.shot}` on {say.line_of(step)}, and stays so.",
+        "No line ever stores anything in it.",
+    ]
+    return Account(step, facts, f"Which line should change `{name}`?")
+
+
+def _from_an_earlier_turn(value: Value, changes: list[Step]) -> Account | None:
+    """What a turn puts into the result has been worked out, wholly or in part, for another."""
+    loop, name = say.loop_around(value.step), ast.unparse(value.node)
+    if not loop or changes[0].index > loop.start.index or not (now := loop.turn_of(value.step)):
+        return None
+    is_started_again = any(node in loop.node.body for node in (step.node for step in changes))
+    is_old = any((loop.turn_of(step) or now) < now for step in changes)
+    return left_from_before(value.step, name) if is_old and not is_started_again else None
+
+
+def left_from_before(step: Step, name: str) -> Account | None:
+    """Return the account of a variable that the outer loop around a step never starts afresh."""
+    start = next((earlier for earlier in step.call.steps if name in earlier.changes), None)
+    loop = next((loop for loop in step.call.loops if loop.turn_of(step)), None)
+    if not start or not loop or not (turn := loop.turn_of(step)):
+        return None
+    facts = [
+        f"In turn {turn} of the loop on {say.line_of(loop.start)}, `{name}` is still",
+        f"`{loop.turns[turn - 1][0].before.get(name)}`, left over from before.",
+        f"{say.capital(say.line_of(start))} sets it to `{start.after[name]}` only at the start.",
+    ]
+    picture = turns(loop, step, [name])
+    return Account(start, facts, f"When should `{name}` start afresh?", picture, name, other=step)
+
+
+def left_over(loop: Loop, name: str) -> Account:
+    """Return the account of a last piece of work that stays in a variable when a loop ends."""
+    facts = [
+        f"When the loop on {say.line_of(loop.start)} ends, `{name}` is `{loop.last.after[name]}`,",
+        "and nothing uses it again. It is used only inside the loop, when a later turn comes to",
+        "that.",
+    ]
+    question = f"What should become of the last `{name}`?"
+    return Account(loop.start, facts, question, turns(loop, names=[name]), name)
+
+
+def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | None:
+    """A count that merely passes the right number on its way is not meant, unless it starts so."""
+    losses = [
+        step
+        for step in changes
+        if name in step.before and same(plain(step.before[name].plain), wanted)
+    ]
+    if not losses:
+        return None
+    step = losses[-1]
+    if flow.reads(step, name) and say.loop_around(step) and step is not changes[1]:
+        return None
+    facts = [
+        f"`{name}` is `{step.before[name]}`, which would be right.",
+        f"But {say.when(step)}{say.line_of(step)} changes it to `{step.after[name]}`.",
+        flow.why_it_ran(step) or say.loss(step) or flow.why_nothing_stopped_it(step),
+    ]
+    question = f"When should `{name}` change, and when should it stay as it is?"
+    guard = flow.guard_of(step)
+    if guard and isinstance(guard.node, ast.If) and not flow.reads(step, name):
+        facts.append("So that test lets the wrong value through.")
+        question = "Does it ask just what the task asks?"
+    return Account(step, facts, question, run_around(step, [name]))
+
+
+def _limit(step: Step, name: str, wanted: float) -> str:
+    """Name a limit that an attribute has gone beyond: 0 below it, or another attribute above."""
+    new = step.after[name].thing
+    if new < wanted == 0:
+        return "`0`"
+    others = (other for other in step.before if other != name and other.startswith("self."))
+    tops = (other for other in others if step.before[other].thing == wanted and new > wanted > 0)
+    return next((f"`{top}`, which is `{wanted}`" for top in tops), "")
+
+
+def _overshoot(step: Step, name: str, wanted: Any) -> Account | None:
+    """An attribute goes past the very limit at which it should have stopped."""
+    old, new = (name in side and side[name].thing for side in (step.before, step.after))
+    if not name.startswith("self.") or {type(old), type(new), type(wanted)} - {int, float}:
+        return None
+    limit = _limit(step, name, wanted)
+    if not limit or not min(old, new) <= wanted <= max(old, new):
+        return None
+    guard = flow.guard_of(step)
+    is_blind = guard and guard.test and not flow.reads(guard, name)
+    facts = [
+        say.deed(step),
+        f"That takes it past {limit}, and nothing stops it there.",
+        flow.why_nothing_stopped_it(step),
+        f"That test takes no account of `{name}` itself." if is_blind else "",
+    ]
+    return Account(step, facts, "What should happen when a step would go too far?")
