@@ -4,7 +4,6 @@ Nobody has said what that is. So whatever holds in every declared case is taken 
 the task: that a list is sorted, that a number is small, that a text has no spaces.
 """
 
-import copy
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import suppress
@@ -57,7 +56,7 @@ class Variations:
             return None
         is_linked_alike = self._promised_links <= _links(arguments)
         real = model.stage.arguments_from(arguments) if is_linked_alike else None
-        return None if real is None else _copy_of(model.case, arguments=tuple(real))
+        return None if real is None else model.case.but(arguments=tuple(real))
 
     def right_trial(self, case: Case) -> Trial | None:
         """Return what the reference does with a new case, if it can cope with that."""
@@ -100,7 +99,7 @@ class Variations:
         """Whether the reference can be asked about other cases like this one."""
         bare = vars(Case())
         is_special = any(
-            value and value != bare[name] and name not in _HARMLESS_FIELDS
+            value not in (bare[name], []) and name not in _HARMLESS_FIELDS
             for name, value in vars(case).items()
             if name in bare and not (name == "kind" and case.steps)
         )
@@ -174,19 +173,13 @@ class Variations:
         steps = [first, *between, *last]
         if any(step.raises for step in steps) or not _is_new(known, steps, ()):
             return None
-        return _copy_of(model.case, steps=steps)
+        return model.case.but(steps=steps)
 
 
 def _is_new(known: set[str], steps: Sequence[Any], arguments: Sequence[Any]) -> bool:
     count = len(known)
     known.add(repr(([*steps], [*arguments])))
     return len(known) > count
-
-
-def _copy_of(case: Case, **fields: object) -> Case:
-    new = copy.copy(case)
-    vars(new).update(fields)
-    return new
 
 
 def _parts(whole: Any, path: Path = (), slot: Slot = ()) -> Iterator[tuple[Path, Slot, Any]]:

@@ -67,8 +67,9 @@ def _variables_in(value: Value) -> set[str]:
 def _neighbours(record: Record, test: Value, *items: Value) -> Iterator[_Remark]:
     """To compare neighbours is often right, but not for a best so far, or where all pairs count."""
     body, texts = test.step.node.body, [ast.unparse(item.node) for item in items]
-    is_a_swap = any(isinstance(t, ast.Subscript) for node in body for t in flow.targets(node))
-    for node in () if is_a_swap else body:
+    if any(isinstance(target, ast.Subscript) for node in body for target in flow.targets(node)):
+        return  # It swaps them.
+    for node in body:
         match node:
             case ast.Assign(targets=[ast.Name(id=best)], value=kept):
                 is_one_of_them = any(ast.unparse(kept) in text for text in texts)

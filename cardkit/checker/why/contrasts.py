@@ -139,18 +139,20 @@ def _items_given(record: Record) -> list[tuple[Path, Any]]:
 
 def _unseen(record: Record) -> list[Path]:
     """Return the places of some items that the call has never had in hand by themselves."""
-    call, places = record.calls[-1], _places_picked(record)
-    shots, is_recursive = [*call.arguments.values()], flow.is_recursive(call)
+    places = _places_picked(record)
     picked = {value.shot.whole for value in _picks(record) if value not in places}
-    return [
-        path
-        for path, item in _items_given(record)
-        if say.shown(item) not in picked and path not in places.values()
-        if call.inner or not is_recursive or len(_item_at(record, path[:1])) == 1
-        if type(shots[path[0]].thing) is not str
-        or is_recursive
-        or _goes_by_index(record, shots[path[0]])
-    ][:_MOST_ITEMS]
+    paths = [path for path, item in _items_given(record) if say.shown(item) not in picked]
+    unseen = (path for path in paths if path not in places.values())
+    return [path for path in unseen if _is_taken_apart(record, path[0])][:_MOST_ITEMS]
+
+
+def _is_taken_apart(record: Record, index: int) -> bool:
+    """Whether it makes sense to speak of an argument's items. A base case has its own words."""
+    call = record.calls[-1]
+    shot, size = [*call.arguments.values()][index], len(_item_at(record, (index,)))
+    if flow.is_recursive(call):
+        return size > 1 if call.inner else size == 1 and type(shot.thing) is not str
+    return type(shot.thing) is not str or _goes_by_index(record, shot)
 
 
 def _places_picked(record: Record) -> dict[Value, Path]:
@@ -210,7 +212,8 @@ def _is_ignored(lab: Laboratory, record: Record, path: Path) -> bool:
 def _needless_item(lab: Laboratory, record: Record) -> str:
     """Name a number that the answer's result is made of, and that has no part in the right one."""
     numbers = [path for path, item in _items_given(record) if type(item) is int]
-    for path in numbers[:_MOST_ITEMS] if type(record.trial.value) in (int, float) else ():
+    are_numbers = {type(record.trial.value), type(record.trial.expected)} <= {int, float}
+    for path in numbers[:_MOST_ITEMS] if are_numbers and len(numbers) > 2 else ():
         if _only_one_changes(pair[::-1] for pair in _changes(lab, record, path)):
             return f"Your result takes in {_named(record, path)}, which should have no part in it."
     return ""

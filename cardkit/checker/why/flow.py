@@ -180,14 +180,17 @@ def empty_loop(start: Step) -> str:
 
 
 def what_stands_still(values: Sequence[Value]) -> str:
-    """Say so if an item or a result that a loop works with cannot change from turn to turn."""
+    """Say so if a loop takes one fixed value from what it goes over, or from a node that stays."""
     for value in values:
         loop, names = say.loop_around(value.step), names_read(value.node)
         is_worked_out = isinstance(value.node, ast.Subscript | ast.Attribute | ast.Call)
-        if not loop or not is_worked_out or names & {"len", "self", "input", "random", "pop"}:
+        if not loop or not is_worked_out or isinstance(value.shot.plain, list | dict):
             continue
-        outermost = [loop.node, *holders(value.step.call, loop.node)][-1]
-        if names.isdisjoint(_changed_in(outermost)):
+        owner = value.part(getattr(value.node, "value", None))
+        gone_over = names_read(getattr(loop.node, "iter", ast.Pass())) & value.step.before.keys()
+        is_a_part = names & gone_over or (owner and owner.shot.is_node)
+        changed = _changed_in([loop.node, *holders(value.step.call, loop.node)][-1])
+        if is_a_part and names.isdisjoint([*changed, "len", "pop", "random"]):
             return f"{say.quoted(value)} is the same in every turn, since nothing in it changes."
     return ""
 

@@ -12,7 +12,6 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.pictures import calls, run_around, turns, working
-from cardkit.common.wording import counted
 from cardkit.runner.values import kind_of, plain, same
 
 _BY_HAND = "If you work this call out by hand, what do you do differently?"
@@ -288,7 +287,7 @@ def _gathered(result: Value, step: Step) -> Account:
     head = getattr(loop.node, "iter", None) if loop else None
     meaning = meaning_in(step.node, step) or (loop and head and meaning_in(head, loop.start))
     still = flow.what_stands_still([value, *say.operands(value)] if value else [])
-    facts += [flow.why_nothing_stopped_it(step) if loop else "", meaning or still]
+    facts += [flow.why_it_ran(step), meaning or still]
     question = "Which values belong in it, and how should they be put together?"
     return Account(step, facts, question if loop else _BY_HAND, run_around(step, [name]))
 
@@ -300,6 +299,7 @@ def _contributions(step: Step) -> str:
     runs = (other for other in step.call.steps if other.node is step.node)
     values = [value for run in runs if (value := run.value(step.node.value))]
     deed = f"{say.line_of(step)} {_UPDATES[type(step.node.op)]} {say.quoted(values[0])}"
+    times, in_turn = (f"{len(values)} times", " in turn") if len(values) > 1 else ("once", "")
     if not say.is_named(values[0]):
-        return say.capital(f"{deed}, and runs {counted(len(values), 'time')}.")
-    return say.capital(f"{deed}, which is {say.some(value.shot for value in values)}.")
+        return say.capital(f"{deed}, and runs {times}.")
+    return say.capital(f"{deed}, which is{in_turn} {say.some(value.shot for value in values)}.")
