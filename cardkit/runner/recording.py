@@ -60,7 +60,7 @@ class Recorder(Generic[Captured]):
         self.other_steps = 0
         self.is_cut = False
         self._follows, self._per_call = follows, per_call
-        self._max_moves, self._max_other_steps = max_moves, max_other_steps
+        self.max_moves, self._max_other_steps = max_moves, max_other_steps
 
     def observer(self, capture: Callable[[FrameType], Captured] | None = None) -> Observer:
         """Return the observer to give to `run`.
@@ -68,7 +68,7 @@ class Recorder(Generic[Captured]):
         It adds each move to `path`. Before that line runs, it adds to `captures` what `capture`
         makes of the frame, such as plain copies of the variables.
         """
-        path, max_moves, per_call = self.path, self._max_moves, self._per_call
+        path, max_moves, per_call = self.path, self.max_moves, self._per_call
         running: FrameType | None = None
         last_frame: FrameType | None = None
         last_line = 0

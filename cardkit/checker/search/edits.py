@@ -97,7 +97,8 @@ def _constants(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
         case _:
             return
     if not isinstance(part.above, ast.JoinedStr | ast.Expr):
-        yield from (part.becomes(EditKind.VALUE, name) for name in words.variables[:_MAX_CHOICES])
+        names = (name for name in words.variables[:_MAX_CHOICES] if _could_stand(name, part))
+        yield from (part.becomes(EditKind.VALUE, name) for name in names)
 
 
 def _is_editable(value: object) -> bool:
@@ -132,20 +133,23 @@ def _names(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
     if isinstance(node.ctx, ast.Store):
         yield from (part.becomes(EditKind.SPELLING, name) for name in words.unknown)
     elif not isinstance(part.above, ast.Attribute):
-        is_worked_with = isinstance(part.above, ast.BinOp | ast.Subscript | ast.AugAssign | ast.For)
-        if not is_worked_with or part.may_be(Number):
+        is_any_value = not part.source.types or isinstance(part.above, ast.Return | ast.Assign)
+        if is_any_value or part.may_be(Number):
             yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1"))
-        if not is_worked_with or not part.source.types:
+        if is_any_value or isinstance(part.above, ast.Compare) and not part.may_be(Number):
             yield part.becomes(EditKind.VALUE, "None")
 
 
 def _could_stand(name: str, part: CodePart) -> bool:
-    """In arithmetic and look-ups, a number is no stand-in for a collection, or the reverse."""
+    """Whether a variable could take a part's place, as far as a run has shown."""
     types, is_looked_into = part.source.types, part.is_the("value") and hasattr(part.above, "ctx")
-    is_strict = is_looked_into or isinstance(part.above, ast.BinOp | ast.Slice)
-    if not (is_strict and types.get(name) and types.get(part.node)):
+    if not (types.get(name) and types.get(part.node)):
         return True
-    return part.may_be(Number) == part.source.may_be(name, Number)
+    if name not in part.source.at_hand[part.statement.node]:
+        return False
+    # In arithmetic and look-ups, a number is no stand-in for a collection, or the reverse.
+    is_strict = is_looked_into or isinstance(part.above, ast.BinOp | ast.Slice | ast.AugAssign)
+    return not is_strict or part.may_be(Number) == part.source.may_be(name, Number)
 
 
 def _attributes(part: CodePart, words: Vocabulary) -> Iterator[Edit]:

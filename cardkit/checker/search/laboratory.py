@@ -16,7 +16,7 @@ from cardkit.runner.experiments import is_bounded, is_sealed
 from cardkit.runner.recording import Recorder
 from cardkit.runner.source import Line, Place
 from cardkit.runner.variables import functions_of
-from cardkit.runner.watchdog import Observer, seconds_used
+from cardkit.runner.watchdog import Budget, Observer, seconds_used
 
 ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""
@@ -48,6 +48,10 @@ class Trace:
         if self.cut or other.cut:
             return self.cut == other.cut
         return self.passed == other.passed and self.trial.ends_like(other.trial)
+
+
+def _size(case: Case) -> int:
+    return len(repr(case.arguments)) // 4
 
 
 def _overhead(trial: Trial) -> int:
@@ -134,17 +138,31 @@ class Laboratory:
 
     def run(self, case: Case, patient: bool = False) -> Trace:
         """Try a case as the code now stands. Unless `patient`, expect no much longer run."""
-        size = len(repr(case.arguments)) // 4
-        limit = self._step_limit(case, size, patient)
-        recorder = Recorder[None](self._is_own, limit, _OTHER_STEPS_A_MOVE * limit)
+        recorder = self.recorder_for(case, patient)
         self.attempt.outside.restore()
-        budget = replace(self.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
-        trial = self.attempt.try_case(case, budget, observer=lambda _: recorder.observer())
-        is_stuck = recorder.other_steps > _OTHER_STEPS_A_MOVE * limit
+        trial = self.attempt.try_case(case, self.budget, observer=lambda _: recorder.observer())
         cut = recorder.is_cut or trial.run.endless
-        self.left -= 2 * size + _overhead(trial)
-        self.left -= 5 * limit if is_stuck else limit if cut else len(recorder.path)
-        return Trace(trial, recorder.path, cut, not cut and trial.passed)
+        self.left -= 2 * _size(case) + self.cost_of(recorder, cut)
+        passed = not cut and trial.passed
+        self.left -= _overhead(trial)  # The judge may have added to it.
+        return Trace(trial, recorder.path, cut, passed)
+
+    @cached_property
+    def budget(self) -> Budget:
+        """What the guard allows one experiment, besides its steps."""
+        return replace(self.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
+
+    def recorder_for(self, case: Case, patient: bool = False) -> Recorder[None]:
+        """Return what notes the lines of one run, and stops it when they are too many."""
+        limit = self._step_limit(case, _size(case), patient)
+        return Recorder(self._is_own, limit, _OTHER_STEPS_A_MOVE * limit)
+
+    def cost_of(self, recorder: Recorder[None], was_stopped: bool = False) -> int:
+        """Return the steps with which a run is charged."""
+        limit = recorder.max_moves
+        if recorder.other_steps > _OTHER_STEPS_A_MOVE * limit:
+            return 5 * limit
+        return limit if was_stopped else len(recorder.path)
 
     def _step_limit(self, case: Case, size: int, patient: bool) -> int:
         least = _LEAST_STEPS if self.attempt.exercise.method else _LEAST_STEPS // 3

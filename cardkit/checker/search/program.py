@@ -125,6 +125,11 @@ class Source(Recompilable):
         """The types that each expression, and each variable by name, has been seen to have."""
         return defaultdict(set)
 
+    @cached_property
+    def at_hand(self) -> dict[ast.AST, set[str]]:
+        """The variables that have been seen to have a value at each statement."""
+        return defaultdict(set)
+
     def may_be(self, key: ast.AST | str, *kinds: type) -> bool:
         """Whether a value has been seen to be of one of these kinds, or nothing tells."""
         seen = self.types.get(key, set()) - {NoneType}

@@ -7,7 +7,7 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import FrameType
 from typing import Any
@@ -27,7 +27,6 @@ from cardkit.runner.watchdog import Stop
 MAX_STEPS = 400
 _MAX_VALUES = 2_500
 _MAX_ITEMS, _MAX_NODES_SHOWN, _MAX_TEXT = 300, 6, 60
-_MAX_BYTES = 1_000_000
 
 
 class Shot:
@@ -256,6 +255,7 @@ class Record:
         broken = self.steps[-1].node if self.steps and self.trial.run.crash else None
         for step in self.steps:
             types = step.call.source.types
+            step.call.source.at_hand[step.node] |= step.before.keys()
             for name, shot in step.before.items():
                 types[name].add(type(shot.thing))
             for value in step.values if step.node is not broken else ():
@@ -275,9 +275,8 @@ def recording(lab: Laboratory) -> Iterator[Recorder]:
     def record(case: Case, max_steps: int) -> Record:
         hooks.begin(max_steps)
         lab.attempt.outside.restore()
-        budget = replace(lab.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
         with swapped_code(codes):
-            trial = lab.attempt.try_case(case, budget)
+            trial = lab.attempt.try_case(case, lab.budget)
         return Record(trial, hooks.steps, hooks.calls, hooks.is_cut or trial.run.endless)
 
     yield record

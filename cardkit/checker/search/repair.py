@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse, islice
+from itertools import filterfalse, islice, takewhile
 from math import sqrt
 
 from cardkit.checker.case import Case
@@ -16,6 +16,7 @@ from cardkit.checker.search.further_edits import (
 )
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.program import Edit, EditKind, Source
+from cardkit.checker.search.screening import promising
 from cardkit.runner.chains import fields
 from cardkit.runner.rewriting import codes_in, constants_in, original
 from cardkit.runner.source import Place, is_homemade
@@ -112,24 +113,32 @@ class _Search:
         self.whole: list[Edit] = []
         # Of the others, the one that leaves the fewest cases failing, and those cases.
         self.best: tuple[Edit, list[Case]] | None = None
-        self._lab, self._enough = lab, enough
+        self._lab, self._enough, self._floor = lab, enough, 0
         self._failing, self._sound, self._untried = failing, list(sound), untried
 
     def through(self, shown: Trace, suspicion: dict[Place, float]) -> None:
-        floor, ran = 0, shown.places
-        for edit in _ranked(self._lab, shown, suspicion):
-            if self._lab.is_spent or self._lab.left < floor or len(self.whole) == self._enough:
-                return
-            if self.whole and (edit.place == self.whole[0].place or edit.place not in ran):
+        lab, ran = self._lab, shown.places
+        in_time = takewhile(self._goes_on, _ranked(lab, shown, suspicion))
+        edits = (edit for edit in in_time if self._is_wanted(edit, ran))
+        for edit in promising(lab, edits, shown.trial):
+            if not self._goes_on(edit) or not self._is_wanted(edit, ran):
                 continue
             with self._lab.editing(edit) as compiles:
                 rest = self._still_failing() if compiles else None
                 further = self._further_failures() if rest == [] else []
             if rest == [] and not self._is_luck(edit, further):
                 self.whole.append(edit)
-                floor = self._lab.left - _SECOND_LOOK
+                self._floor = lab.left - _SECOND_LOOK
             elif rest:
                 self.best = edit, rest
+
+    def _goes_on(self, _: Edit) -> bool:
+        has_room = not self._lab.is_spent and self._lab.left >= self._floor
+        return has_room and len(self.whole) < self._enough
+
+    def _is_wanted(self, edit: Edit, ran: set[Place]) -> bool:
+        """Once an edit has mended everything, only one to another line that has run is."""
+        return not self.whole or (edit.place != self.whole[0].place and edit.place in ran)
 
     def _passes(self, case: Case, patient: bool = False) -> bool:
         """An edit that looks good may overdraw the allowance, but not without end."""

@@ -107,9 +107,15 @@ class StackedDeal(Case):
         )
         self.stacked, self.slip, self.known = stacked, slip, known
         self.game = stacked.played()[0]
+        self._typings: dict[bool, list[str]] = {}
 
     def typing(self, confirms: bool) -> list[str]:
         """Return all that the person types."""
+        if confirms not in self._typings:
+            self._typings[confirms] = self._replies(confirms)
+        return [*self._typings[confirms]]
+
+    def _replies(self, confirms: bool) -> list[str]:
         typed, game = self.stacked.played(confirms)[1], self.game
         start, hand = game.pile[0], self.stacked.dealt()[0]
         fits = {card: eights.is_playable(card, start, start.suit) for card in full_deck()}
@@ -160,6 +166,7 @@ class GameStage(Stage):
 
     def screens(self, stacked: Stacked, deal: StackedDeal) -> list[str]:
         """What the program prints around the replies of a deal, when it is given another deck."""
+        self.effort += GameStage.effort
         return self.conventions.rehearsal.play(
             [stacked.deck(self.conventions.packet)], self._typing(deal)
         )[1]
