@@ -26,7 +26,7 @@ _PREPARATIONS: dict[type, list[tuple[EditKind, str]]] = {
 def sharpened(part: CodePart, edit: Edit) -> Edit | None:
     """Return an ordinary edit under a kind that says more exactly what was amiss.
 
-    Return None if it only does by a trick what another edit does plainly, as `x * 1` drops a 1.
+    Return None if another edit does the same more plainly, as where `x * 1` only drops a 1.
     """
     new = edit.changes[0][2]
     match edit.kind, edit.node:
