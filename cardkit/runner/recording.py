@@ -19,7 +19,7 @@ from typing import Any, Generic, TypeVar
 
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
-from cardkit.runner import FULL, Budget, Dialogue, Run, run
+from cardkit.runner import FULL, Budget, Dialogue, Run, run, script
 from cardkit.runner.chains import MAX_NODES, Camera, Photo, as_card, fields
 from cardkit.runner.console import Console
 from cardkit.runner.inspection import accepts
@@ -130,15 +130,26 @@ class Recording:
     result: str
 
 
-def record(function: Callable[..., Any], arguments: Sequence[Any], seed: int | None) -> Recording:
-    """Record a call on copies of the arguments, and leave all that is outside it as it was."""
+def record(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    seed: int | None,
+    typed: Sequence[object] = (),
+) -> Recording:
+    """Record a call on copies of the arguments, and leave all that is outside it as it was.
+
+    `typed` are the replies to its questions.
+    """
     try:
         function, arguments = copy.deepcopy((function, list(arguments)))
     except (RecursionError, TypeError) as error:
         raise UsageError(f"The stepper works on a copy, and cannot copy this: {error}") from None
 
     def replay(via: Callable[..., Any], observe: Observer, budget: Budget) -> Run:
-        return run(via, budget=budget, through=lambda *_: via(*arguments), observer=observe)
+        typist = script(*map(str, typed))
+        return run(
+            via, typist=typist, budget=budget, through=lambda *_: via(*arguments), observer=observe
+        )
 
     return record_replay(function, replay, seed)
 

@@ -71,6 +71,11 @@ def predict(
     Holding(shell, partial(_ask, declared, options, shell.user_ns, remember))
 
 
+def forget_answers() -> None:
+    """Let every prediction ask again, as if its cell had never run. The slides need this."""
+    _answered.clear()
+
+
 def _is_given(value: object) -> bool:
     return value is not None and not (isinstance(value, str | tuple) and not value)
 

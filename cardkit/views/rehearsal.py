@@ -13,8 +13,7 @@ def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[obje
     """Call `function(*arguments)`, type each of `typed` at its questions, and show the dialogue."""
     if not callable(function):
         raise UsageError("rehearse needs the function's name alone, with no brackets after it.")
-    if not isinstance(typed, list | tuple):
-        raise UsageError('`typed` must be a list of the replies, such as typed=["4", "2"].')
+    require_replies(typed)
     result = run(function, arguments, typist=script(*map(str, typed)))
     dialogue = result.dialogue
     blocks = [transcript_of(result)] if dialogue.shown or dialogue.replies else []
@@ -22,3 +21,9 @@ def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[obje
     if unused := [str(reply) for reply in typed[len(dialogue.replies) :]]:
         blocks.append(prose(f"It never asked for `{describe(unused)}`."))
     return Report(blocks, NEUTRAL if result.finished else BAD)
+
+
+def require_replies(typed: object) -> None:
+    """Refuse a `typed` that is no list."""
+    if not isinstance(typed, list | tuple):
+        raise UsageError('`typed` must be a list of the replies, such as typed=["4", "2"].')

@@ -28,6 +28,7 @@ from cardkit.runner.values import describe, flatten
 from cardkit.views import chain_art
 from cardkit.views.live import LiveView, alert, row, set_idle
 from cardkit.views.pictures import picture, values_in_words
+from cardkit.views.rehearsal import require_replies
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"
@@ -42,11 +43,16 @@ _DIALOGUE_LINES = 8
 class Stepper(LiveView):
     """Run `function(*arguments)` a line at a time. For a method, give `deck.deal`.
 
-    It works on a copy, so your own list stays as it is. `seed` fixes the random numbers.
+    It works on a copy, so your own list stays as it is. `seed` fixes the random numbers, and
+    `typed` has the replies to any `input()`.
     """
 
     def __init__(
-        self, function: Callable[..., Any], *arguments: Any, seed: int | None = None
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        seed: int | None = None,
+        typed: Sequence[object] = (),
     ) -> None:
         if not callable(function):
             raise UsageError(
@@ -54,7 +60,8 @@ class Stepper(LiveView):
                 "Stepper(length, head)."
             )
         require_seed(seed)
-        self._show(function, record(function, arguments, seed))
+        require_replies(typed)
+        self._show(function, record(function, arguments, seed, typed))
 
     @classmethod
     def _replaying(cls, replay: Replay) -> Self:
@@ -74,6 +81,8 @@ class Stepper(LiveView):
             self._moves["Next 100"] = 100
         self._moves["End"] = MAX_STEPS
         moves = [self._button(label, partial(self._move, by)) for label, by in self._moves.items()]
+        self._controls["Back"].add_class("ck-step-back")  # A clicker presses these on a slide.
+        self._controls["Next"].add_class("ck-step-on")
         self._tidy = self._checkbox("Tidy", self._many_nodes, self._arrange)
         self._has_nodes = bool(recording.end.boxes)
         self._arrange()
