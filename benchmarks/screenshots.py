@@ -11,9 +11,9 @@ from typing import Any
 from cardkit.catalogue.courses import KIT, MATERIAL, WELCOME_NOTEBOOK
 from tests.browser.lab import browser_and_home, command, lab_and_page, running_demos, settle
 from tests.browser.site import site_and_visit
-from tests.classes import DEAL, WRONG_DEAL, make_class
+from tests.classes import DEAL, WRONG_DEAL, make_class, write
 from tests.commands import run
-from tests.marks import running_desk
+from tests.marks import running_desk, typical_program
 from tests.release.editions.folders import answer
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
@@ -148,15 +148,18 @@ def after_marking() -> None:
         page.goto((home / "marks/report.html").as_uri())
         take("class-report", page)
 
-        with running_desk(home / "marks") as address:
-            page.set_viewport_size({"width": 1280, "height": 720})
+        programs = {f"programs/s{number:02}/trick.py": typical_program() for number in range(12)}
+        write(home, programs)
+        run("grade", home / "programs", "--part", "trick_project", "--out", home / "project")
+        with running_desk(home / "project") as address:
+            page.set_viewport_size({"width": 1366, "height": 650})
             page.goto(f"{address}&hide=1")
-            page.locator("#answer-parse_column button").nth(1).click()
-            page.get_by_label("Words for the student").fill("Say in a comment why this is needed.")
-            page.get_by_label("Points off").fill("0.5")
-            page.get_by_label("Column", exact=True).select_option("parse_column")
-            page.get_by_role("button", name="Attach").click()
-            page.get_by_text("Saved.").wait_for()
+            for key, words in zip(
+                "aa15e", ["Unused", "nothing", "job", "once", "tests"], strict=True
+            ):
+                page.keyboard.press(key)
+                page.get_by_role("status").get_by_text(words).wait_for()
+            page.evaluate("scrollBy(0, -100)")
             page.screenshot(path=IMAGES / "desk.png")
 
 

@@ -1,10 +1,12 @@
 """Write the pages of a results folder: the feedback for each student, and the class report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace as replace_fields
 from functools import cached_property
+from math import inf
 from statistics import fmean, median
+from time import monotonic
 from typing import NamedTuple
 
 from cardkit.catalogue.courses import Course
@@ -115,8 +117,8 @@ class Reports:
         self._reported: Mapping[str, Row] | None = None
         self._examples: dict[tuple[str, str], tuple[Result, Result]] = {}
 
-    def write(self, rows: Mapping[str, Row], missing: Sequence[Person]) -> Iterator[None]:
-        """Bring the pages into line with the rows. It yields after each, and may be left there."""
+    def write(self, rows: Mapping[str, Row], missing: Sequence[Person], until: float = inf) -> bool:
+        """Bring the pages into line with the rows. Say if that was done by a monotonic time."""
         store = self._store
         for key, label in store.state.labels.items():
             row = rows.get(key)
@@ -127,10 +129,12 @@ class Reports:
             else:
                 (store.folder / page_of(label)).unlink(missing_ok=True)
             self._pages[key] = row
-            yield
+            if monotonic() > until:
+                return False
         if rows != self._reported:
             replace(store.folder / REPORT, self._report(list(rows.values()), missing))
             self._reported = dict(rows)
+        return True
 
     def writings(self, record: StudentRecord) -> list[tuple[str, Writing]]:
         """Return what the student wrote or pasted in text cells, each with its place."""

@@ -73,8 +73,7 @@ class ResultsFolder:
         """Bring the pages, the report and the sheet up to date, and return their rows."""
         self.decisions.catch_up()
         rows = self.rows()
-        for _ in self.reports.write(rows, self.missing(rows)):
-            pass
+        self.reports.write(rows, self.missing(rows))
         self.sheet.write(list(rows.values()), self.rubric)
         return rows
 

@@ -273,7 +273,7 @@ def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
 def test_a_students_text_never_runs_and_every_view_is_accessible(desk, axe):
     expect(desk.locator("main")).to_contain_text(NASTY)
     frame = desk.get_by_title("Verdict on format_board")
-    frame.scroll_into_view_if_needed()
+    desk.locator("#at-format_board").evaluate("heading => heading.scrollIntoView()")
     expect(frame.content_frame.get_by_text("Forged")).to_be_visible()
     expect(desk.locator("header")).to_be_visible()
     assert desk.evaluate("window.ran") is None

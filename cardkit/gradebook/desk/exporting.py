@@ -39,11 +39,13 @@ def write_export(session: DeskSession, form: Form) -> str:
         raise UsageError("Choose a gradebook first.")
     destination.adopt(session.marks)
     session.update_rows()
-    plan = ExportPlan(session.marks, destination, session.rows_by_key())
+    plan = ExportPlan(session.marks, destination, rows := session.rows_by_key())
     if plan.fingerprint != form["plan"]:
         raise OutOfDateError(
             "Not written, because the marks have changed. The page now shows them."
         )
+    # The pages go into the ZIP, so unlike the sheet they cannot wait if there is trouble.
+    session.marks.reports.write(rows, session.marks.missing(rows))
     session.write_up()
     out = store.folder / f"{destination.system}.csv"
     if out.exists():

@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import webbrowser
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -21,9 +20,9 @@ from cardkit.gradebook.desk.views import DeskPage
 
 _HOST = "127.0.0.1"
 _MAX_BODY = 50_000_000  # A gradebook comes in one.
-# In seconds: the pause after which the desk reads the next student's code, the one after which it
-# writes the sheet and the pages, and how long it goes on with those before it looks for a request.
-_READ_AHEAD, _WRITE_UP, _STINT = 0.15, 1.5, 0.03
+# In seconds: the pause after which the desk writes the sheet and the pages, and how long it goes on
+# with those before it looks for a request.
+_PAUSE, _STINT = 1.5, 0.03
 _KINDS = {"css": "text/css", "js": "text/javascript"}
 # A verdict's frame inherits this, and is sandboxed as well.
 _POLICY = (
@@ -42,41 +41,36 @@ def open_desk(folder: Path, marker: str, port: int | None, browser: bool) -> Non
             session.write_up()
 
 
-class _Chores:
-    """Does what can wait, in the pauses between requests."""
+class _Writer:
+    """Brings the results folder up to date, in the pauses between requests."""
 
     def __init__(self, session: DeskSession) -> None:
         self._session = session
-        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._timer: asyncio.TimerHandle | None = None
 
-    def after(self, page: DeskPage | None = None) -> None:
-        """Begin to wait afresh, now that a request has been answered."""
-        self._set("write", _WRITE_UP, self._write_up)
-        if page:
-            self._set("read", _READ_AHEAD, page.prepare_the_next)
+    def wait(self, seconds: float = _PAUSE) -> None:
+        """Begin to wait afresh."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._write)
 
-    def _set(self, chore: str, seconds: float, function: Callable[[], None]) -> None:
-        if earlier := self._timers.get(chore):
-            earlier.cancel()
-        self._timers[chore] = asyncio.get_running_loop().call_later(seconds, function)
-
-    def _write_up(self) -> None:
-        session, pause = self._session, _WRITE_UP
+    def _write(self) -> None:
+        session, pause = self._session, _PAUSE
         if session.is_written_up:
             return
         with suppress(UsageError, OSError), session.held():  # The next request reports any trouble.
             session.write_up(_STINT)
-            pause = _WRITE_UP if session.is_a_guest or session.trouble else _STINT / 3
-        self._set("write", pause, self._write_up)
+            pause = _PAUSE if session.is_a_guest or session.trouble else _STINT / 3
+        self.wait(pause)
 
 
 async def _serve(session: DeskSession, port: int, browser: bool) -> None:
-    token, chores = secrets.token_hex(24), _Chores(session)
+    token, writer = secrets.token_hex(24), _Writer(session)
     routes = [("/", _Desk), (r"/desk\.(css|js)", _Static), (r"/exported/(.+)", _Exported)]
     application = Application(
-        routes, session=session, chores=chores, token=token, log_function=lambda _: None
+        routes, session=session, writer=writer, token=token, log_function=lambda _: None
     )
-    chores.after()
+    writer.wait()
     try:
         sockets = bind_sockets(port, _HOST)
     except OSError as error:
@@ -120,13 +114,15 @@ class _Exported(_Guarded):
 
 
 class _Desk(_Guarded):
+    def on_finish(self) -> None:
+        self.settings["writer"].wait()
+
     def get(self) -> None:
         session = self.settings["session"]
         query = {name: self.get_query_argument(name) for name in self.request.query_arguments}
         try:
             with session.held():
-                html = (page := DeskPage(session, query)).html()
-            self.settings["chores"].after(page)
+                html = DeskPage(session, query).html()
         except (UsageError, OSError) as why:
             self.set_status(503)
             html = (
@@ -145,4 +141,3 @@ class _Desk(_Guarded):
         except (UsageError, OSError) as why:
             self.set_status(409 if isinstance(why, OutOfDateError) else 400)
             self.write({"said": str(why), "needs": "why" if isinstance(why, NoReasonError) else ""})
-        self.settings["chores"].after()

@@ -89,15 +89,20 @@ class DeskSession:
         """Write what follows from the decisions, for about so long. The session must be held."""
         if self.is_written_up or self.is_a_guest:
             return
-        end, rows = time.monotonic() + seconds, self.rows_by_key()
+        try:
+            self._write_until(time.monotonic() + seconds)
+        except OSError as why:
+            self.trouble = f"Your decisions are saved, but a page cannot be written: {why}"
+
+    def _write_until(self, end: float) -> None:
         if self._is_sheet_behind:
             self._write_sheet()
             if time.monotonic() > end and not self.trouble:
                 return
-        for _ in self.marks.reports.write(rows, self.marks.missing(rows)):
-            if time.monotonic() > end:
-                return
-        self.is_written_up = not self.trouble
+        rows = self.rows_by_key()
+        is_done = self.marks.reports.write(rows, self.marks.missing(rows), end)
+        if is_done and not self._is_sheet_behind:
+            self.is_written_up, self.trouble = True, ""
 
     def rows_by_key(self) -> dict[str, Row]:
         """Return the rows as the results folder gives them."""

@@ -85,16 +85,6 @@ class DeskPage:
         values |= getattr(self, f"_{self.view}")()
         return _TEMPLATES.get_template(f"{self.view}.html").render(values)
 
-    def prepare_the_next(self) -> None:
-        """Read the code of those who are likely to be opened next, so that they come at once."""
-        if self.view != "work":
-            return
-        for student in {self.neighbour(1), self.next_to_mark()} & self.session.rows.keys():
-            row = self.session.rows[student]
-            work = Work(self.marks, row, self.hider(row), self.focus)
-            for listing in (*work.listings.programs.values(), *work.listings.answers.values()):
-                work.lines(listing)
-
     def link(self, **changes: str) -> str:
         """Return the address of this page, with some of it changed."""
         return "?" + urlencode({name: v for name, v in (self._kept | changes).items() if v})

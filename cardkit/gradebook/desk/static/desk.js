@@ -38,11 +38,31 @@ function say(words, failed) {
 
 // ---------------------------------------------------------------- drawing
 
-async function fetchPage(address) {
+// Returns the page, or else why there is none.
+async function download(address) {
   const response = await fetch(address).catch(() => null);
-  if (!response) return say("The desk does not answer. Is cardkit review still running?", true);
+  if (!response) return { trouble: "The desk does not answer. Is cardkit review still running?" };
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  return response.ok ? page : say(page.body.textContent, true);
+  return response.ok ? { page } : { trouble: page.body.textContent };
+}
+
+async function fetchPage(address) {
+  const { page, trouble } = await download(address);
+  return page ?? say(trouble, true);
+}
+
+// The next students are fetched while this one is being read, so that they come at once.
+const READ_AHEAD_MS = 100;
+const ahead = new Map();
+let readingAhead;
+
+function readAhead() {
+  ahead.clear();
+  clearTimeout(readingAhead);
+  readingAhead = setTimeout(() => {
+    const links = all("main.work :is([data-key=j], [data-key=n])");
+    for (const address of new Set(links.map((link) => link.href))) ahead.set(address, download(address));
+  }, READ_AHEAD_MS);
 }
 
 function remember(part) {
@@ -53,26 +73,29 @@ function begin() {
   latest = document.body.dataset.seen;
   drawn.clear();
   all("[data-part]").forEach(remember);
-  history.replaceState(null, "", document.body.dataset.address);
   beforeTheOutput = null;
   outlineSuggestion();
-  requestAnimationFrame(() => setTimeout(fillFrames));
+  awaitFrames();
+  readAhead();
 }
 
 // Leaving does not happen over a save that was refused.
 async function open(address, { push = true, stay = false } = {}) {
-  const fresh = await fetchPage(address);
+  const early = (await ahead.get(address))?.page;
+  const fresh = early ?? (await fetchPage(address));
   if (!fresh || one(UNSAVED)) {
     stops += 1;
     return one(UNSAVED) && one(TYPED, one(UNSAVED)).focus();
   }
   const [top, focused] = [scrollY, document.activeElement.matches("select") && document.activeElement.id];
-  if (push) history.pushState(null, "", address);
+  if (push) history.pushState(null, "", fresh.body.dataset.address);
   document.title = fresh.title;
   document.body.replaceWith(fresh.body);
   scrollTo(0, stay ? top : 0);
   begin();
   if (focused === "show") one("#show")?.focus();
+  // Something may have been decided since it was fetched.
+  if (early) inTurn(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))).then(() => refresh()));
 }
 
 async function refresh(address = location.href) {
@@ -96,7 +119,7 @@ async function refresh(address = location.href) {
   if (isReshaped) {
     keepingTheScroll(() => one("main").replaceWith(one("main", fresh)));
     document.body.dataset.shows = fresh.body.dataset.shows;
-    fillFrames();
+    awaitFrames();
   }
   const again = focused && document.getElementById(focused);
   if (again && again !== document.activeElement) enter(again, { preventScroll: true });
@@ -116,21 +139,30 @@ function enter(control, options) {
   else control.select?.();
 }
 
-// A frame is slow to make, so they are filled one by one, once the code is on the screen.
-function fillFrames() {
-  const frame = one("iframe[data-srcdoc]");
-  if (!frame) return;
+// A frame is slow to make, so each takes the place of its stand-in only as it nears the screen.
+const nearing = new IntersectionObserver((entries) => entries.filter((entry) => entry.isIntersecting).forEach(makeFrame), {
+  rootMargin: "400px",
+});
+
+function awaitFrames() {
+  nearing.disconnect();
+  all("[data-frame]").forEach((standIn) => nearing.observe(standIn));
+}
+
+function makeFrame({ target: standIn }) {
+  const frame = document.createElement("iframe");
+  frame.sandbox = "allow-same-origin";
+  Object.assign(frame, { title: standIn.title, className: standIn.className, srcdoc: standIn.dataset.frame });
   frame.addEventListener("load", () => watch(frame));
-  frame.srcdoc = frame.dataset.srcdoc;
-  delete frame.dataset.srcdoc;
-  setTimeout(fillFrames, 10);
+  nearing.unobserve(standIn);
+  standIn.replaceWith(frame);
 }
 
 function watch(frame) {
   const page = frame.contentDocument;
   if (!page?.body) return;
   const fit = () => (frame.style.height = `${Math.min(page.body.offsetHeight, 9000) + 2}px`);
-  if ("fits" in frame.dataset) new ResizeObserver(fit).observe(page.body);
+  if (frame.matches(".verdict")) new ResizeObserver(fit).observe(page.body);
   page.addEventListener("keydown", onKey);
   page.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
@@ -330,7 +362,10 @@ function onPlainKey(event) {
   release();
   if (key === "l" || control?.matches("input, textarea, [type=button]")) {
     // What is typed after this would land on the student who is still on the screen.
-    if (moves) return ignoreAWord(event);
+    if (moves) {
+      strayUntil = event.timeStamp + PAUSE_MS;
+      return inTurn(() => say(`The page was not there yet. Press ${key} again.`, true));
+    }
     if (key === "l") return all(".line button").find(isInView)?.focus({ preventScroll: true });
     return control.matches("button") ? control.click() : enter(control);
   }
@@ -428,4 +463,5 @@ addEventListener("popstate", () => move(() => open(location.href, { push: false 
 addEventListener("beforeunload", (event) => {
   if (held || waiting > moves || one(UNSAVED)) event.preventDefault();
 });
+history.replaceState(null, "", document.body.dataset.address);
 begin();
