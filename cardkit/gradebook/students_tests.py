@@ -14,7 +14,7 @@ from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.projects import tests_of
 from cardkit.marking.jobs import Limits
 from cardkit.marking.marking_job import Terms, run_marking
-from cardkit.marking.planted_bugs_job import PlantedBugsJob, TestEvidence
+from cardkit.marking.planted_bugs_job import PlantedBugsJob, SuiteEvidence
 from cardkit.views.progress import progress_bar
 
 
@@ -24,7 +24,7 @@ def try_the_tests(marks: ResultsFolder, terms: Terms, limits: Limits, workers: i
     if not (rubric.by_hand and any(map(is_a_milestone, rubric.exercises))):
         return
 
-    def keep(path: Path, evidence: TestEvidence) -> None:
+    def keep(path: Path, evidence: SuiteEvidence) -> None:
         replace(path, json.dumps(asdict(evidence)))
 
     def jobs() -> Iterator[PlantedBugsJob]:
@@ -40,10 +40,10 @@ def try_the_tests(marks: ResultsFolder, terms: Terms, limits: Limits, workers: i
         run_marking(jobs(), terms, limits, workers)
 
 
-def evidence_on(store: Store, record: StudentRecord, program: Document) -> TestEvidence | None:
+def evidence_on(store: Store, record: StudentRecord, program: Document) -> SuiteEvidence | None:
     """Return what a program's tests caught, if they have been tried."""
     path = _path(store, record, program)
-    return TestEvidence(**json.loads(path.read_bytes())) if path.is_file() else None
+    return SuiteEvidence(**json.loads(path.read_bytes())) if path.is_file() else None
 
 
 def _path(store: Store, record: StudentRecord, program: Document) -> Path:

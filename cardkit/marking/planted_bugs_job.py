@@ -48,15 +48,13 @@ _NO_WORDS = Vocabulary([], [], [], [])
 
 
 @dataclass
-class TestEvidence:
+class SuiteEvidence:
     """What became of a program's tests.
 
     `passed`, `failed`, `not_run` and `idle` name tests, the last those that check nothing.
     `untested` names the functions that no test calls. A bug is a function, a line's number, what
     the line became, and whether it was caught. `trouble` is why the rest is incomplete, if it is.
     """
-
-    __test__ = False
 
     passed: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
@@ -75,11 +73,11 @@ class PlantedBugsJob:
         program: Document,
         documents: Sequence[Document],
         data: DataFiles,
-        then: Callable[[TestEvidence], object],
+        then: Callable[[SuiteEvidence], object],
     ) -> None:
         tests = [stem_of(file) for file in tests_of(program, documents)]
         self._task: Task | None = partial(_try_tests, program, tests, contents_of(documents, data))
-        self._evidence, self._then = TestEvidence(), then
+        self._evidence, self._then = SuiteEvidence(), then
 
     def task(self) -> Task | None:
         """Return the work, which is tried once."""

@@ -70,7 +70,7 @@ def test_the_pages_go_by_marks_and_show_no_name_from_a_verdict(class_):
     in_view = re.sub("(?s)<details>.*?</details>", "", page(class_.out, "bo"))
     assert "6 of 6" in in_view and "Not yet" not in in_view and "Not yet" in page(class_.out, "bo")
     report = (class_.out / "report.html").read_text(encoding="utf-8")
-    cells = re.search(r"(?s)<td>deal_columns</td>(.*?)</tr>", report)[1]
+    cells = re.search(r"(?s)>deal_columns</a></td>(.*?)</tr>", report)[1]
     assert re.findall(r'"number">(.*?)<', cells) == ["75%", "4.5 of 6", "2", "2", "0"]
     assert "The median of the 1 marked is 10 of 20" in report
     assert "Okafor" in page(class_.out, "ann") and not re.search("Priya|Okafor|by ann", report)

@@ -155,14 +155,20 @@ def _comment(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _note(
-    session: DeskSession, row: Row, column: str, comment: str, anchor: str, **more: str
+    session: DeskSession,
+    row: Row,
+    column: str,
+    comment: str,
+    anchor: str,
+    id: str = "",
+    **words: str,
 ) -> Changes:
     """Return the decision that gives a student a comment or an item, perhaps on a line."""
     place: Value = {"anchor": "", "line": ""}
     if anchor:
         place = _listings(session, row).about(anchor)
-    subject = Subject(row.entry.key, NOTE, more.pop("id", digest([comment, column, anchor])))
-    note = {"comment": comment, "column": column, **place, **more}
+    subject = Subject(row.entry.key, NOTE, id or digest([comment, column, anchor]))
+    note = {"comment": comment, "column": column, **place, **words}
     return {subject: note | edits.about(row.entry.versions, column)}
 
 
@@ -196,12 +202,12 @@ def _criterion(session: DeskSession, form: Form) -> Criterion:
 def _apply(session: DeskSession, form: Form) -> tuple[str, Changes]:
     """A level takes the place of another, or of a typed mark. Items come off either."""
     row, criterion = _rows(session, form)[0], _criterion(session, form)
-    column, what = criterion.column, f"{criterion.column}: {criterion.name}"
+    column, name = criterion.column, criterion.name
     if not criterion.is_level:
-        return what, _note(session, row, column, criterion.id, form["anchor"])
+        return f"Applied {name}", _note(session, row, column, criterion.id, form["anchor"])
     level = {"level": criterion.id, "text": figure(criterion.points), "less": 0, "why": ""}
     cell = Subject(row.entry.key, CELL, column)
-    return what, {cell: level | edits.about(row.entry.versions, column)}
+    return f"Set {column} to {name}", {cell: level | edits.about(row.entry.versions, column)}
 
 
 def _withdraw(session: DeskSession, form: Form) -> tuple[str, Changes]:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from cardkit.gradebook.anonymity import Hider
 from cardkit.gradebook.criteria import Criterion
 from cardkit.gradebook.decisions import CELL, NOTE
-from cardkit.gradebook.desk.listings import changes_between, coloured, outline_of
+from cardkit.gradebook.desk.listings import OutlineEntry, changes_between, coloured, outline_of
 from cardkit.gradebook.desk.suggestions import Suggestion, open_suggestions
 from cardkit.gradebook.listings import Line, Listing, Listings, Spot
 from cardkit.gradebook.results_folder import ResultsFolder
@@ -73,7 +73,9 @@ class Work:
         """Return the suggestions on a line, only the first time that it is listed."""
         return self._suggestions.pop(spot, [])
 
-    outline = staticmethod(outline_of)
+    def outline(self, program: str) -> list[OutlineEntry]:
+        """Return a program's functions and classes, with their lengths."""
+        return outline_of(program)
 
     def changes(self) -> str:
         """Return what has changed since the work was marked, if a decision is about other work."""

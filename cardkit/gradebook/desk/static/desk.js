@@ -161,7 +161,10 @@ function makeFrame({ target: standIn }) {
 function watch(frame) {
   const page = frame.contentDocument;
   if (!page?.body) return;
-  const fit = () => (frame.style.height = `${Math.min(page.body.offsetHeight, 9000) + 2}px`);
+  const fit = () => {
+    frame.style.height = `${Math.min(page.body.offsetHeight, 9000) + 2}px`;
+    outlineSuggestion();
+  };
   if (frame.matches(".verdict")) new ResizeObserver(fit).observe(page.body);
   page.addEventListener("keydown", onKey);
   page.addEventListener("click", (event) => {
