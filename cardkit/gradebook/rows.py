@@ -191,6 +191,11 @@ class Row:
         return [*columns, REMARKS] if self.has_outdated_remarks else columns
 
     @property
+    def lost(self) -> list[str]:
+        """The ids of its levels and items that the rubric no longer has."""
+        return [id for mark in self.marks.values() for id in mark.lost]
+
+    @property
     def notes(self) -> list[Note]:
         """The comments in all of its columns."""
         return [note for mark in self.marks.values() for note in mark.notes]
@@ -392,8 +397,7 @@ def _how_to_learn_the_days(row: Row) -> str:
 
 def _holds(row: Row, rubric: Rubric) -> Iterator[str]:
     yield from (f"{name} {mark.refusal}" for name, mark in row.numbers.items() if mark.refusal)
-    for lost in (id for mark in row.marks.values() for id in mark.lost):
-        yield f"it was given {lost}, which is no longer in the rubric"
+    yield from map("it was given {}, which is no longer in the rubric".format, row.lost)
     if row.outdated:
         yield f"the work has changed since you marked {', '.join(row.outdated)}"
     if row.total.typed:

@@ -1,7 +1,6 @@
 """Levels and items: in the rubric's file, at the desk, and on their way to the student."""
 
 import re
-import shutil
 
 import pytest
 
@@ -12,7 +11,7 @@ from cardkit.gradebook.rubric import choose_rubric, parse_rubric
 from cardkit.review.kinds import Kind
 from tests.classes import BOARD, page, sheet, write
 from tests.commands import run
-from tests.marks import Class, Tab
+from tests.marks import Class
 
 HEAD = "[points]\ndeal_columns = 6\n[by_hand.style]\nout_of = 10\n"
 LEVELS = """[by_hand.style.levels]
@@ -38,16 +37,6 @@ def marked(tmp_path_factory):
     class_ = Class(tmp_path_factory.mktemp("criteria"), RUBRIC)
     class_.grade({f"in/{name}.py": f"{BOARD}\n{UNTIDY}" for name in ("ann", "bo")})
     return class_.top
-
-
-@pytest.fixture
-def class_(marked, tmp_path):
-    return Class(shutil.copytree(marked, tmp_path / "copy"))
-
-
-@pytest.fixture
-def tab(class_):
-    return Tab(class_.out)
 
 
 def suggested(tab, student):

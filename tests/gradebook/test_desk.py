@@ -1,7 +1,6 @@
 """What the desk's actions do, and what its server refuses. tests/browser has the page itself."""
 
 import re
-import shutil
 import zipfile
 from dataclasses import replace
 from http.client import HTTPConnection
@@ -28,16 +27,6 @@ def marked(tmp_path_factory):
     hand_ins = {"in/quist7.zip": zipped(files), "in/cut.ipynb": "{"}
     class_.grade(hand_ins | {f"in/{name}.py": WRONG_DEAL + BOARD for name in ("ann", "bo")})
     return class_.top
-
-
-@pytest.fixture
-def class_(marked, tmp_path):
-    return Class(shutil.copytree(marked, tmp_path / "copy"))
-
-
-@pytest.fixture
-def tab(class_):
-    return Tab(class_.out)
 
 
 def test_a_comment_is_reused_and_changes_for_everyone_who_has_it(class_, tab):

@@ -2,7 +2,6 @@
 
 import base64
 import re
-import shutil
 import zipfile
 
 import pytest
@@ -32,16 +31,6 @@ def marked(tmp_path_factory):
     for student, mark in (("ann", 5), ("cy", 9)):
         tab.do("mark", student, column="style", value=mark)
     return class_.top
-
-
-@pytest.fixture
-def class_(marked, tmp_path):
-    return Class(shutil.copytree(marked, tmp_path / "copy"))
-
-
-@pytest.fixture
-def tab(class_):
-    return Tab(class_.out)
 
 
 def choose(tab, book=BOOK):

@@ -99,7 +99,7 @@ def test_the_pages_stand_alone_and_escape_everything(marked):
     assert page(out, "=1+1").count("&lt;script&gt;alert(1)") >= 3
     assert "3.5 of 12.5</strong>, before the marks for style" in page(out, "007")
     report = (out / "report.html").read_text(encoding="utf-8")
-    assert re.search(r"deal_columns</td>\s*<td[^>]*>50%", report) and "2 students" in report
+    assert re.search(r"deal_columns</a></td>\s*<td[^>]*>50%", report) and "2 students" in report
     assert "hand[:n]" in report and "lessons/02_dealing.html" in report
     assert all((out / unquote(link)).is_file() for link in re.findall('href="(.*?)"', report))
 

@@ -213,8 +213,7 @@ class DeskPage:
         }
 
     def _rubric(self) -> dict[str, Any]:
-        marks = (mark for row in self.session.rows.values() for mark in row.marks.values())
-        lost = sorted({id for mark in marks for id in mark.lost})
+        lost = sorted({id for row in self.session.rows.values() for id in row.lost})
         return {"criteria": keyed_criteria(self.marks), "lost": lost, "HAS": class_table.HAS}
 
     def _export(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -18,6 +19,7 @@ from cardkit.gradebook.rubric import REMARKS
 from cardkit.gradebook.student_text import Writing
 from cardkit.gradebook.students_tests import evidence_on
 from cardkit.marking.hand_ins.projects import tests_of
+from cardkit.marking.planted_bugs_job import SuiteEvidence
 
 # No other key of the desk is among these.
 _DIGITS, _LETTERS = "1234567890", "qwetydfzvbiQWETYDFZVBI"
@@ -55,15 +57,22 @@ class Work:
         self.results = {name: record.results[name] for name in names if name in record.results}
         places = {result.place for result in self.results.values()}
         self.programs = [pair for pair in record.programs if pair[0].name in places]
-        tests = (test for file, _ in self.programs for test in tests_of(file, record.documents))
-        self.tests = [] if self.is_one_exercise else list(dict.fromkeys(t.name for t in tests))
-        self.evidence = {
-            file.name: evidence_on(marks.store, record, file) for file, _ in self.programs
-        }
         self._suggestions: dict[Spot, list[Suggestion]] = defaultdict(list)
         for suggestion in open_suggestions(marks, row, self.listings):
             if self.is_one_exercise or focus in ("", suggestion.column):
                 self._suggestions[suggestion.line.spot].append(suggestion)
+
+    @cached_property
+    def tests(self) -> list[str]:
+        """The names of the files that test its programs."""
+        files = self.record.documents
+        tests = (test for program, _ in self.programs for test in tests_of(program, files))
+        return list(dict.fromkeys(test.name for test in tests))
+
+    @cached_property
+    def evidence(self) -> list[SuiteEvidence | None]:
+        """What each program's tests caught, if they were tried."""
+        return [evidence_on(self._marks.store, self.record, file) for file, _ in self.programs]
 
     def lines(self, listing: Listing) -> list[tuple[Line, Markup]]:
         """Return as many lines as the desk shows, each with its HTML."""
