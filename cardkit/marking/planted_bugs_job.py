@@ -43,7 +43,7 @@ _KINDS = {
     *(EditKind.BY_ONE, EditKind.CONSTANT, EditKind.REMOVAL),
 }
 # An edit that raises one of these would show in any run, and says nothing about the tests.
-_CRUDE = ("TypeError", "AttributeError", "NameError", "UnboundLocalError")
+_CRUDE = ("TypeError", "AttributeError", "NameError", "UnboundLocalError", "ZeroDivisionError")
 _NO_WORDS = Vocabulary([], [], [], [])
 
 
@@ -232,8 +232,7 @@ def _edits_of(source: Source) -> list[tuple[CodePart, Edit]]:
                 statement_edits(part) if part.is_statement else expression_edits(part, _NO_WORDS)
             )
             by_line[part.statement] += [(part, edit) for edit in edits if edit.kind in _KINDS]
-    lines = list(by_line.values())
-    for entries in (lines, *lines):
-        Random(source.code.co_qualname).shuffle(entries)
-    ranked = (sorted(edits, key=lambda pair: pair[1].kind.rank) for edits in lines)
+    chance = Random(source.code.co_qualname)
+    lines = chance.sample(list(by_line.values()), len(by_line))
+    ranked = (sorted(line, key=lambda pair: (pair[1].kind.rank, chance.random())) for line in lines)
     return [pair for turn in zip_longest(*ranked) for pair in turn if pair]

@@ -1,10 +1,12 @@
 """What the desk's actions do, and what its server refuses. tests/browser has the page itself."""
 
 import re
+import time
 import zipfile
 from dataclasses import replace
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
+from urllib.request import urlopen
 
 import pytest
 
@@ -16,6 +18,7 @@ from cardkit.gradebook.store import Store
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, zipped
 from tests.commands import run
 from tests.marks import Class, Tab, running_desk
+from tests.patience import SECONDS
 
 
 @pytest.fixture(scope="module")
@@ -240,6 +243,17 @@ def test_hidden_names_are_nowhere_in_any_page(tab):
         html = tab.of("quist7", view=view, hide="1")
         assert not re.search(r"(?i:quist|zelda)|Max\b|\bann\b", html), view
     assert ">max<" in (html := tab.of("quist7", hide="1", files="1")) and "Quist" not in html
+
+
+@pytest.mark.slow
+def test_the_sheet_follows_in_a_pause(class_, tab):
+    fields = {"do": "mark", "student": tab.tickets["ann"], "column": "style", "value": 3}
+    with running_desk(class_.out) as address:
+        urlopen(address, urlencode(fields).encode()).close()
+        end = time.monotonic() + SECONDS
+        while "3 of 10" not in page(class_.out, "ann") and time.monotonic() < end:
+            time.sleep(0.1)
+    assert class_.rows["ann"]["style"] == "3" and "3 of 10" in page(class_.out, "ann")
 
 
 @pytest.mark.slow
