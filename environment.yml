@@ -5,16 +5,16 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.11
+  - anywidget>=0.9.21
   - babel>=2.12
   - beautifulsoup4>=4.13
   - filelock>=3.13
   - ijson>=3.3
-  - ipykernel>=6.29
-  - ipython>=8.20
-  - ipywidgets>=8.1
+  - ipykernel>=6.17
+  - ipython>=7.34
+  - ipywidgets>=7.7.1
   - jinja2>=3.1
-  - jupyter_client>=8.6
+  - jupyter_client>=7.4.9
   - jupyter_core>=5.7
   - jupyter_server>=2.14
   - jupyterlab>=4.2
@@ -33,7 +33,7 @@ dependencies:
   - python-tzdata>=2024.1
   - tornado>=6.4
   - tqdm>=4.66
-  - traitlets>=5.14
+  - traitlets>=5.7.1
   - typing_extensions>=4.10
   - voila>=0.5.11
   # For the tests

@@ -1,12 +1,14 @@
 """cardkit teaches first-year programming through card games."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.kernel import notebook_shell
 from cardkit.student.advice import advice
 from cardkit.student.checking import check, hint, solution
+from cardkit.student.colab import unpack_the_course
 from cardkit.student.display import connect_views
 from cardkit.student.own_tests import check_tests
 from cardkit.student.practice import puzzle, quiz
@@ -30,9 +32,13 @@ __all__ = [
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Cut floods of output and explain errors, in every cell. IPython calls this."""
+    """Cut floods of output and explain errors in every cell, and bring any course along.
+
+    IPython calls this.
+    """
     if shell is notebook_shell():
         import_module("cardkit.student.cells").install(shell)
+        unpack_the_course(Path())
 
 
 def unload_ipython_extension(shell: Any) -> None:

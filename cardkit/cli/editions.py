@@ -34,12 +34,17 @@ def add_commands(commands: Any) -> None:
         "--week", metavar="N", type=at_least_one, help="up to this week (default: the last)"
     )
     command.add_argument(
-        "--as", dest="form", choices=["zip", "folder", "site"], default="zip", help="default: zip"
+        "--as",
+        dest="form",
+        choices=["zip", "folder", "site", "colab"],
+        default="zip",
+        help="default: zip",
     )
     command.add_argument("--out", metavar="PATH", type=a_path, help="default: in releases/")
     command.add_argument(
         "--pyodide", metavar="DIR", type=a_path, help="for a site: host this Pyodide release too"
     )
+    command.add_argument("--at", metavar="URL", help="for Colab: where you will put the folder")
     command.set_defaults(command=_release)
 
 
@@ -121,5 +126,5 @@ def _release(options: argparse.Namespace) -> int:
         print(f"Running {name}", file=sys.stderr, flush=True)
 
     terms = options.week, options.form, options.out, options.pyodide
-    print("\n".join(release(read_plan(Path()), *terms, announce)))
+    print("\n".join(release(read_plan(Path()), *terms, announce, options.at)))
     return 0

@@ -19,6 +19,7 @@ from cardkit.catalogue.courses import (
 )
 from cardkit.catalogue.edition import VARIABLE, Edition
 from cardkit.catalogue.own_exercises import OWN_FILE
+from cardkit.common.notebooks import is_code, source_of
 from cardkit.common.usage import UsageError
 from cardkit.release import versions
 from cardkit.student.work_folder import FILE_NAME, SOLUTIONS
@@ -121,6 +122,9 @@ def handout(path: Path, edition: Edition | None) -> Handout:
         notebook = versions.parse(data)
     except versions.UnusableError as why:
         raise UsageError(f"The course's {path.name} {why}. Get the release again.") from None
+    for cell in notebook["cells"]:
+        if is_code(cell) and source_of(cell).strip() == "progress()":
+            cell.update(outputs=[], execution_count=None)  # It is somebody else's progress.
     stamp = versions.new_stamp(notebook, edition.made if edition else "")
     notebook = versions.stamped(notebook, stamp)
     return Handout(versions.serialized(notebook), stamp["version"], notebook)

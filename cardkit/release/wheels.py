@@ -5,7 +5,7 @@ import csv
 import hashlib
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
@@ -37,10 +37,11 @@ def stem_of(name: str) -> str:
     return f"{name}-{distribution(name).version}"
 
 
-def wheel(name: str, contents: Mapping[str, bytes]) -> bytes:
-    """Return a wheel of these files. It asks for no other package."""
+def wheel(name: str, contents: Mapping[str, bytes], needs: Iterable[str] = ()) -> bytes:
+    """Return a wheel of these files. It asks for no package but those that it `needs`."""
     installed, about = distribution(name), f"{stem_of(name)}.dist-info"
     metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {installed.version}\n"
+    metadata += "".join(f"Requires-Dist: {need}\n" for need in needs)
     contents = dict(contents) | {
         f"{about}/METADATA": metadata.encode(),
         f"{about}/WHEEL": _WHEEL.encode(),
@@ -74,7 +75,7 @@ def _digest(data: bytes) -> str:
 
 def site_wheels(source: Path | None = None) -> dict[str, bytes]:
     """Return each wheel by its file name. With a `source`, it has only that one's workbooks."""
-    kit = dict([*package_files("cardkit"), *_material(source)])
+    kit = kit_files(source)
     kit[f"{stem_of('cardkit')}.data/data/{_START_UP}"] = _START
     contents = {"cardkit": kit} | {name: dict(package_files(name)) for name in _LIBRARIES}
     contents["beautifulsoup4"] = dict(package_files("bs4"))
@@ -82,6 +83,11 @@ def site_wheels(source: Path | None = None) -> dict[str, bytes]:
         file = Path(str(import_module(name).__file__))
         contents[name] = {file.name: file.read_bytes()}
     return {f"{stem_of(name)}-py3-none-any.whl": wheel(name, contents[name]) for name in contents}
+
+
+def kit_files(source: Path | None) -> dict[str, bytes]:
+    """Return the package, with as much of the notebooks as it needs where it cannot read them."""
+    return dict([*package_files("cardkit"), *_material(source)])
 
 
 def _material(source: Path | None) -> Iterator[tuple[str, bytes]]:

@@ -14,6 +14,7 @@ from cardkit.common.usage import UsageError
 from cardkit.gradebook.rubric import choose_rubric
 from cardkit.marking.hand_ins.contents import LABELS, Readme
 from cardkit.report import BAD, Report, prose
+from cardkit.student.colab import is_on_colab
 from cardkit.student.saved_work import work_folder
 from cardkit.student.submit import last_readme, submit
 from cardkit.student.work_folder import home
@@ -89,6 +90,11 @@ class HandInForm(LiveView):
     def _as_still(self) -> str:
         work = "your program and its tests" if self._is_a_project else "every workbook"
         words = f"Save {work} first. What is packed is what has been saved."
+        if is_on_colab():
+            words = (
+                "This notebook is packed as it stands. If you are to hand in others too, download "
+                "each with File ▸ Download, and drag it into the Files pane on the left."
+            )
         return prose(words, f"Hand in: {self._title}.").html
 
     def _stills(self) -> dict[str, str]:

@@ -34,6 +34,7 @@ from cardkit.marking.hand_ins.projects import (
 from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.programs import Program
 from cardkit.marking.result import Result
+from cardkit.student.colab import save_this_notebook
 from cardkit.student.work_folder import PROGRESS, ProgressEntry, find_progress_file
 from cardkit.views.progress import progress_bar
 
@@ -82,6 +83,7 @@ class SavedWork:
     """
 
     def __init__(self, folder: Path) -> None:
+        save_this_notebook(folder)
         self._folder = folder
         self._read: dict[Path, SavedFile | None] = {}
         self._unreadable: dict[str, str] = {}

@@ -201,7 +201,7 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
 
 def _before_a_cell(about: Any) -> None:
     for view in list(_views):
-        view._cell_begins(about.cell_id)
+        view._cell_begins(getattr(about, "cell_id", None))  # IPython 7 has none.
 
 
 @originals()

@@ -87,13 +87,20 @@ def test_work_moves_to_another_browser_and_back(new_browser, tmp_path):
     home = new_browser(timezone_id="Pacific/Auckland")
     home.page.get_by_role("button", name="Download my work").click()
     assert "not changed any file" in dismiss(home.page)
+    home.page.evaluate("navigator.storage.persist = () => void (window.hasAsked = true); 0")
     home.close()
     home.open(DEALING)
     home.go_to("def deal_columns", WRONG_DEAL)
+    status = home.page.locator("#cardkit-downloaded")
+    command(home.page, "docmanager:save")
+    expect(status).to_have_text("Never downloaded")
+    assert home.page.evaluate("window.hasAsked")
     first = download(home)
+    expect(status).to_have_text("Downloaded just now")
     home.run("import")
     home.run("def deal_columns", DEAL)
     expect(home.run("check(deal_columns")).to_contain_text("Passed")
+    expect(status).to_contain_text("and changed since")
     home.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     home.go_to("def format_board", BOARD)  # Not saved yet, and there is no kernel.
     second = download(home)
@@ -227,3 +234,21 @@ def test_a_wrong_file_is_refused_and_changes_nothing(shared, data, cause):
     told = restore(shared, data)
     assert "Nothing was restored" in told and f"work.zip {cause}" in told
     assert stored(shared, "exercises/never.txt") is None
+
+
+def test_a_keystroke_does_not_outrank_restored_work(shared):
+    path = "exercises/04_why_it_works_workbook.ipynb"
+    shared.open(path)
+    shared.go_to("def steer_to", "x")
+    told = restore(shared, zipped({path: edited(path, DEAL)}))
+    assert "much less in it" in told and DEAL in shared.sources()
+    assert "x" in sources(stored(shared, path.replace(".ipynb", "_begun.ipynb")))
+
+
+def test_a_stored_output_has_no_stray_commas_and_no_stale_progress(shared):
+    cells = stored(shared, "notebooks/02_dealing.ipynb")["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    texts = [text for o in outputs for text in (o.get("text", ""), *o.get("data", {}).values())]
+    assert len(texts) > 10 and not any(isinstance(text, list) for text in texts)
+    cells = stored(shared, "exercises/09_eights_game_workbook.ipynb")["cells"]
+    assert [cell["outputs"] for cell in cells if "".join(cell["source"]) == "progress()"] == [[]]

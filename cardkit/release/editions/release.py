@@ -1,4 +1,4 @@
-"""Test an edition, and write what students get: a ZIP, a folder or a site."""
+"""Test an edition, and write what students get: a ZIP, a folder, a site or notebooks for Colab."""
 
 import hashlib
 import json
@@ -22,6 +22,7 @@ from cardkit.marking.hand_ins.documents import data_beside, document_at
 from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.release import destination
 from cardkit.release.build import read_notebook, run_notebook
+from cardkit.release.editions.colab import for_colab, require_an_address
 from cardkit.release.editions.plan import Plan
 from cardkit.release.editions.staging import (
     Draft,
@@ -45,12 +46,16 @@ def release(
     out: Path | None,
     pyodide: Path | None,
     announce: Callable[[str], object],
+    address: str | None = None,
 ) -> list[str]:
     """Write the weeks up to this one, and return what the instructor should know."""
     if (week := week or len(plan.weeks)) > len(plan.weeks):
         raise UsageError(f"There is no week {week}: course.toml has {len(plan.weeks)}.")
     if pyodide and form != "site":
         raise UsageError("--pyodide is for a site. Add --as site.")
+    if address and form != "colab":
+        raise UsageError("--at is for Colab. Add --as colab.")
+    address = require_an_address(address) if form == "colab" else ""
     top = slug(plan.title)
     out = out or Path("releases", {"zip": f"{top}-week-{week}.zip", "folder": top}.get(form, form))
     _require_free(out, form)
@@ -64,6 +69,10 @@ def release(
         with written(beside_git(with_the_kit(draft.contents(), draft.edition), out)) as built:
             destination.publish(built, out, "release")
         ending = f"The folder for git or for a hub is {out}."
+    elif form == "colab":
+        with written(for_colab(draft.contents(), address)) as built:
+            destination.publish(built, out, "release")
+        ending = f"Put the folder {out} at {address}. Students open its notebooks in Colab."
     else:
         from cardkit.release.website.build import build_site
 

@@ -21,8 +21,9 @@ def install(shell: Any) -> None:
     if not _installed:
         _installed.append(undo := ExitStack())
         limit = undo.enter_context(OutputLimit(shell).installed())
-        show = partial(_show_error, shell, limit, shell._showtraceback)
-        undo.enter_context(Variable("_showtraceback", vars(shell)).holding(show))
+        if send := getattr(shell, "_showtraceback", None):  # IPython does not promise to keep it.
+            show = partial(_show_error, shell, limit, send)
+            undo.enter_context(Variable("_showtraceback", vars(shell)).holding(show))
 
 
 def uninstall() -> None:

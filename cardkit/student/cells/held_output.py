@@ -42,7 +42,11 @@ class Holding:
         self._hook, sys.displayhook = sys.displayhook, self._result
         patches: list[tuple[Any, str, object]] = [
             (shell.display_pub, "publish", partial(self._display, shell.display_pub.publish)),
-            (shell, "_showtraceback", partial(self._raised, shell._showtraceback)),
+            (
+                shell,
+                "_showtraceback",
+                partial(self._raised, getattr(shell, "_showtraceback", None)),
+            ),
             (builtins, "input", partial(self._ask, builtins.input)),
             *((sys, name, _Stream(self, getattr(sys, name))) for name in ("stdout", "stderr")),
         ]

@@ -118,8 +118,10 @@ def _step(step: TracebackType, shell: Any) -> Iterator[str]:
 
 
 def _source_name(filename: str, shell: Any) -> str:
-    if label := shell.compile.format_code_name(filename):
+    if label := getattr(shell.compile, "format_code_name", lambda name: None)(filename):
         return " ".join(label)
+    if re.search(r"ipykernel_\d+|ipython-input", filename):  # IPython 7 keeps no cell's number.
+        return "A cell"
     return "This cell" if re.fullmatch(r"<.*>|", filename) else Path(filename).name
 
 

@@ -40,11 +40,14 @@ function onKey(event) {
 }
 
 // The window hears an event before Jupyter does. A widget inside this one has its own listeners.
-function render({ el, signal }) {
+function render({ el }) {
+  const ending = new AbortController();
+  const { signal } = ending;
   const isOurs = ({ target }) => el.isConnected && target.closest?.(".ck-widget") === el.closest(".ck-widget");
   for (const [type, handle] of Object.entries({ click: onClick, keydown: onKey })) {
     window.addEventListener(type, (event) => isOurs(event) && handle(event), { capture: true, signal });
   }
+  return () => ending.abort();
 }
 
 export default { render };

@@ -128,13 +128,16 @@ class Board {
 }
 
 // The window hears a key before Jupyter does, and follows a drag that has left the board.
-function render({ model, el, signal }) {
+function render({ model, el }) {
+  const ending = new AbortController();
+  const { signal } = ending;
   const board = new Board(model, el);
   for (const type of ["click", "keydown", "pointerdown", "pointermove", "pointerup"]) {
     window.addEventListener(type, (event) => board[type](event), { capture: true, signal });
   }
   model.on("change:html", () => board.layOut());
   board.layOut();
+  return () => ending.abort();
 }
 
 export default { render };

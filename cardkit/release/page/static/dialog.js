@@ -26,9 +26,11 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-// Show a notice with one button, until it is closed. A page makes one offer at most.
+// Show a notice with one button, until it is closed. It takes the place of any earlier offer.
+let offered;
 export function offer(app, message, label, execute) {
-  app.commands.addCommand("cardkit:accept", { label, execute });
+  offered?.dispose();
+  offered = app.commands.addCommand("cardkit:accept", { label, execute });
   const actions = [{ label, displayType: "accent", commandId: "cardkit:accept" }];
   const options = { autoClose: false, actions };
   app.commands.execute("apputils:notify", { message, type: "info", options });

@@ -29,6 +29,16 @@ export function sameWork(one, other) {
   return !!left && left.length === right?.length && left.every((byte, at) => byte === right[at]);
 }
 
+// Return how many characters of a version stand in no line of the site's own.
+export function amountOfWork(version, published) {
+  const linesOf = (one) =>
+    (one?.notebook?.cells.map(({ source }) => joined(source)) ?? [new TextDecoder().decode(one?.bytes)])
+      .flatMap((text) => text.split("\n"))
+      .map((line) => line.trim());
+  const given = new Set(linesOf(published));
+  return linesOf(version).reduce((sum, line) => sum + (given.has(line) ? 0 : line.length), 0);
+}
+
 function workIn({ cells }) {
   const pictures = (cell) => Object.values(cell.attachments ?? {}).flatMap(Object.values);
   const parts = (cell) => [cell.cell_type, joined(cell.source).trimEnd(), pictures(cell).map(joined)];
@@ -39,6 +49,7 @@ function workIn({ cells }) {
 const escaped = (path) => path.replaceAll("%", "%25");
 
 export class Drive {
+  onEdit = () => {}; // It is called whenever a change to the student's work has been saved.
   #published = new Map();
   #listings = new Map();
 
@@ -56,8 +67,13 @@ export class Drive {
       const before = notebook && (await this.read(path).catch(() => null));
       const saved = await save(path, model);
       if (sameWork(before, { notebook })) this.#noteTime(path, saved.last_modified, before.time);
+      else if (model?.type !== "directory" && !/(^|\/)\./.test(path)) this.#tellOfEdit(path, notebook);
       return saved;
     };
+  }
+
+  async #tellOfEdit(path, notebook) {
+    if (!(notebook && (await this.isPublished(path, { notebook })))) this.onEdit();
   }
 
   async *paths(folder = "") {

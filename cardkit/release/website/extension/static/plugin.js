@@ -22,6 +22,23 @@
     };
   }
 
+  // A file has an output's text as a list of lines. A server joins those, and JupyterLite does not,
+  // so that the page would show commas between them.
+  function joinLinesOfOutputs(app) {
+    const { contents } = app.serviceManager;
+    const get = contents.get.bind(contents);
+    contents.get = async (...given) => {
+      const model = await get(...given);
+      for (const output of model.content?.cells?.flatMap?.((cell) => cell.outputs ?? []) ?? []) {
+        if (Array.isArray(output.text)) output.text = output.text.join("");
+        for (const [type, lines] of Object.entries(output.data ?? {})) {
+          if (Array.isArray(lines) && !type.endsWith("json")) output.data[type] = lines.join("");
+        }
+      }
+      return model;
+    };
+  }
+
   // Saves take turns, or Ctrl+S and an autosave each take the other for a stranger. What another
   // tab has stored is copied first, because a typed space would answer "Overwrite" to the question.
   function saveWithCare(app) {
@@ -94,6 +111,7 @@
     id: "cardkit:web-edition",
     autoStart: true,
     activate(app) {
+      joinLinesOfOutputs(app);
       showUploads(app);
       saveWithCare(app);
       restartInsteadOfInterrupting(app);

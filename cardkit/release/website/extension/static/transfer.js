@@ -3,7 +3,8 @@
 import { element, tell } from "../../cardkit-page/static/dialog.js";
 import { COURSE_FOLDERS, EXERCISES, isClutter, openArchive, PROGRESS_FILE } from "./archive.js";
 import { offerCorrections } from "./corrections.js";
-import { blobOf, Drive, sameWork, UNTOUCHED } from "./drive.js";
+import { amountOfWork, blobOf, Drive, sameWork, UNTOUCHED } from "./drive.js";
+import { noteDownload, watchOver } from "./keeping.js";
 import { writeZip, ZipError } from "./zip.js";
 
 // A work folder on a laptop needs these, but a browser's own are never replaced.
@@ -24,10 +25,16 @@ export function start(app) {
   };
   const restoring = "Restoring your work. Keep this page open.";
   app.restored.then(() => offerCorrections(drive, inTurn));
+  watchOver(drive);
+  // What is restored may be from before a correction.
+  const restoreAndCorrect = async (file) => {
+    await restore(drive, file);
+    await offerCorrections(drive, inTurn).catch(() => {}); // The site may be out of reach.
+  };
   return {
     download: () => inTurn("Nothing was downloaded", () => download(drive)),
     restore: () =>
-      choose((file) => inTurn("Nothing was restored", () => restore(drive, file), restoring)),
+      choose((file) => inTurn("Nothing was restored", () => restoreAndCorrect(file), restoring)),
   };
 }
 
@@ -48,6 +55,7 @@ async function download(drive) {
   const name = `cardkit-work-${clock.replace("T", "-").replace(":", "")}.zip`;
   const href = URL.createObjectURL(await writeZip([...folders, ...files]));
   element("a", { href, download: name }).click();
+  noteDownload(drive);
   tell("Your work is in your downloads", [
     `The file is ${name}. Keep it where you can reach it from another computer.`,
     ["It holds the files that you have changed or added:", work.sort()],
@@ -75,7 +83,8 @@ async function restore(drive, file) {
   tell(`What happened to ${file.name}`, parts);
 }
 
-// The newer version gets the file's name, and the older is kept beside it. Return what happened.
+// Return what happened. Where two versions differ, both are kept. The browser's keeps the file's
+// name if it is the newer, unless it is a mere beginning beside the other.
 async function restoreOne(drive, path, theirs) {
   if (/\.ipynb$/i.test(path) && !theirs.notebook) throw new Error("it is cut off or damaged");
   if (await drive.isPublished(path, theirs)) return [];
@@ -85,13 +94,16 @@ async function restoreOne(drive, path, theirs) {
     await drive.write(path, theirs);
     return SET_UP_FILES.includes(path) ? [] : ["Restored. Run the cells from the top to go on."];
   }
-  if (theirs.time <= ours.time) {
+  const [isNewer, published] = [theirs.time <= ours.time, await drive.published(path)];
+  if (isNewer && 2 * amountOfWork(ours, published) >= amountOfWork(theirs, published)) {
     const name = await drive.putBeside(path, theirs, "_older");
     return ["Not replaced, because this browser has newer work.", `(the older one is in ${name})`];
   }
-  const name = await drive.putBeside(path, ours, "_older");
+  const name = await drive.putBeside(path, ours, isNewer ? "_begun" : "_older");
   await drive.write(path, theirs);
-  return ["Restored, in place of this browser's older work.", `(the older one is in ${name})`];
+  return isNewer
+    ? ["Restored. This browser had a version with much less in it.", `(that one is in ${name})`]
+    : ["Restored, in place of this browser's older work.", `(the older one is in ${name})`];
 }
 
 function choose(then) {
