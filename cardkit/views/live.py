@@ -84,9 +84,10 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self._old_code().text, self._fault, self._as_text()]))
 
+    _ipython_display_ = None  # In ipywidgets 7, that would take the place of the next method.
+
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
-        return bundle | {"text/plain": repr(self)} | self._stills()
+        return {"text/plain": repr(self)} | view_of(self) | self._stills()
 
     def _stills(self) -> dict[str, str]:
         """Return what to show where no kernel is running, by media type."""
@@ -197,6 +198,12 @@ class LiveView(widgets.VBox):  # type: ignore[misc]
         except Exception as error:  # ipywidgets would hide it in a log that nobody reads.
             self._fault = f"The widget has gone wrong ({error!r}). Run its cell again."
             self._picture.value = f'<p class="ck-status" role="alert">{escape(self._fault)}</p>'
+
+
+def view_of(widget: Any) -> dict[str, Any]:
+    """Return the output that shows a widget, by its media type."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"application/vnd.jupyter.widget-view+json": view}
 
 
 def _before_a_cell(about: Any) -> None:

@@ -14,7 +14,7 @@ from IPython.display import display
 from cardkit.runner import LONG, Renew, Run, run
 from cardkit.runner.kernel import current_cell, is_attended, notebook_shell
 from cardkit.runner.snapshot import Snapshot, undone
-from cardkit.views.live import LiveView, set_idle
+from cardkit.views.live import LiveView, set_idle, view_of
 
 _SLOW = 1.0  # Seconds.
 _SECONDS_BETWEEN_UPDATES = 0.2
@@ -60,7 +60,7 @@ def progress_bar(
             # What a notebook stores must not depend on how far the bar had got.
             text = f"Progress through {total:,} {unit}"
             stills = {"text/plain": text, "text/html": "<span></span>"}
-            display(bar._repr_mimebundle_() | stills, raw=True, display_id=True)
+            display(view_of(bar) | stills, raw=True, display_id=True)
         bar.value = f"{meter(done, total, unit)} To stop early, choose Kernel ▸ Interrupt Kernel."
 
     try:

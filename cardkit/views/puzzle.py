@@ -35,7 +35,7 @@ class _Lines(AnyWidget):
 
     _esm = static_file("puzzle.js")
     html = traitlets.Unicode().tag(sync=True)
-    order = traitlets.List[tuple[int, int]]().tag(sync=True)
+    order: "traitlets.List[tuple[int, int]]" = traitlets.List().tag(sync=True)
 
 
 class Puzzle(LiveView):

@@ -1,6 +1,6 @@
 """Try a release for Colab in an environment with Colab's versions. This is not Colab itself.
 
-    python tests/colab/run.py PYTHON FOLDER
+    python tests/colab/run.py PYTHON FOLDER [LESSON]
 
 PYTHON is a Python 3.13. The environment is made in FOLDER, and needs a package index. Run this with
 a Python that has cardkit.
@@ -33,7 +33,7 @@ CELLS = {
     "check(count_red).step_through()": "application/vnd.jupyter.widget-view+json",
     "def first(hand):\n    return hand[0]\nfirst([])": "is empty",
     f"{RIGHT}\ncheck(count_red)": "Passed",
-    "from cardkit import progress\nprogress()": "count_red",
+    "from cardkit import progress\nprogress()": "1 of 38 exercises passed",
     "from cardkit.hand_in import HandInForm\nform = HandInForm('colours')\n"
     "form._fields['name'].value = form._fields['username'].value = 'pat'\n"
     "form.press('Pack my hand-in')\nprint(form)": "Your hand-in is packed",
@@ -76,7 +76,16 @@ def executed(python, path, folder, more=()):
     rmtree(content := folder / "content", ignore_errors=True)
     content.mkdir()
     search = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
-    call(python, "-c", EXECUTE, given, folder / "done.ipynb", cwd=content, PATH=search)
+    call(
+        python,
+        "-c",
+        EXECUTE,
+        given,
+        folder / "done.ipynb",
+        cwd=content,
+        PATH=search,
+        PYDEVD_DISABLE_FILE_VALIDATION="1",
+    )
     cells = json.loads((folder / "done.ipynb").read_bytes())["cells"]
     return [cell for cell in cells if cell["cell_type"] == "code"]
 
@@ -91,7 +100,7 @@ def unplanned_errors(cells):
     ]
 
 
-def main(base, folder):
+def main(base, folder, lessons):
     python = folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not python.parent.is_dir():
         call(base, "-m", "venv", folder / "env")
@@ -133,7 +142,7 @@ def main(base, folder):
         cwd=edition,
     )
     findings["it is marked as right"] = "Passed" in (marks / "feedback/pat.html").read_text("utf-8")
-    for path in sorted(out.glob("notebooks/*.ipynb")):
+    for path in sorted(out.glob(f"notebooks/{lessons}*.ipynb")):
         cells = executed(python, path, folder)
         broken = "gone wrong" in json.dumps(cells) or "Error in callback" in json.dumps(cells)
         findings[f"{path.name} runs {unplanned_errors(cells) or ''}"] = not (
@@ -145,4 +154,4 @@ def main(base, folder):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], Path(sys.argv[2]).resolve()))
+    sys.exit(main(sys.argv[1], Path(sys.argv[2]).resolve(), "".join(sys.argv[3:])))
