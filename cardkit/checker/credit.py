@@ -28,7 +28,7 @@ from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.inspection import definition, is_unwritten
 from cardkit.runner.variables import functions_of
 
-_INIT = "__init__"
+_INIT, _ANSWER = "__init__", "_the_answer"
 # The work is counted in short trials, and not in seconds: a mark must not depend on the machine.
 _MAX_TRIALS = 1_500
 _STEPS_A_TRIAL, _TRIALS_A_RUNAWAY = 5_000, 200
@@ -276,7 +276,7 @@ def _borrowed(
     stored = _attributes_set_by(methods.values())
     own = _attributes_set_by(functions_of(answer))
     for renaming in islice(_renamings(sorted(used & state), sorted(own)), _MAX_RENAMINGS):
-        renamed = {name: _renamed(method, renaming) for name, method in methods.items()}
+        renamed = {name: _renamed(method, renaming, answer) for name, method in methods.items()}
         yield renamed, {renaming.get(old, old) for old in stored}
 
 
@@ -312,14 +312,19 @@ def _attributes_set_by(methods: Iterable[Any]) -> set[str]:
     return {node.attr for node in nodes if isinstance(node.ctx, ast.Store)}
 
 
-def _renamed(method: Any, renaming: Mapping[str, str]) -> Any:
-    """The copy gets a file name like a cell's, so that the guard watches it."""
+def _renamed(method: Any, renaming: Mapping[str, str], answer: type) -> Any:
+    """The copy gets a file name like a cell's, so that the guard watches it.
+
+    Its `super()` means what the answer inherits from.
+    """
     tree = _tree(method)
     assert tree
     for node in _on_self(tree):
         node.attr = renaming.get(node.attr, node.attr)
-    text, filename = f"{ast.unparse(tree)}\n", f"<graft {next(_graft_numbers)}>"
+    own = f"super({_ANSWER}, {tree.args.args[0].arg})" if tree.args.args else "super()"
+    text = ast.unparse(tree).replace("super()", own) + "\n"
+    filename = f"<graft {next(_graft_numbers)}>"
     linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
-    space = dict(getattr(method, "fget", method).__globals__)
+    space = dict(getattr(method, "fget", method).__globals__) | {_ANSWER: answer}
     exec(compile(text, filename, "exec"), space)
     return space[tree.name]

@@ -112,6 +112,8 @@ class Exercise:
     must_prompt: bool = False
     same_node: bool = False
     links_only: bool | None = None
+    # Whether 80 will do for 80.0. Unless it is given, it does if some right result has a fraction.
+    whole_numbers: bool | None = None
 
     # How it is offered.
     picture: bool = False

@@ -1,5 +1,7 @@
 """The usual ways to judge a call that has finished."""
 
+from typing import Any
+
 from cardkit.checker.faults import CheckError
 from cardkit.checker.mistake import Objection
 from cardkit.checker.trial import StockObjection, Trial
@@ -16,9 +18,7 @@ def matches_expected(trial: Trial) -> Objection:
         require_comparable(trial, trial.expected)
         right = same_type(trial.value, trial.expected) and exercise.accept(trial)
     else:
-        right = (
-            _prints_the_same(trial) if exercise.kind.prints else same(trial.value, trial.expected)
-        )
+        right = _prints_the_same(trial) if exercise.kind.prints else _is_expected(trial)
     if not right:
         require_comparable(trial, trial.expected)
         return DIFFERENT
@@ -27,6 +27,23 @@ def matches_expected(trial: Trial) -> Objection:
     if not exercise.accept and (name := wrong_file(trial)):
         return _about_a_file(trial, name)
     return None
+
+
+def _is_expected(trial: Trial) -> bool:
+    value = trial.value
+    value = _with_decimals(value, trial.expected) if trial.exercise.whole_numbers else value
+    return same(value, trial.expected)
+
+
+def _with_decimals(value: Any, model: Any) -> Any:
+    """Return a value with a decimal for each whole number that stands where the model has one."""
+    if type(value) is int and type(model) is float and abs(value) < 2**53:
+        return float(value)
+    if type(value) is list and isinstance(model, list) and len(value) == len(model):
+        return [*map(_with_decimals, value, model)]
+    if type(value) is type(model) is dict:
+        return {key: _with_decimals(item, model.get(key)) for key, item in value.items()}
+    return value
 
 
 def wrong_file(trial: Trial) -> str | None:

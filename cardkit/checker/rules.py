@@ -22,8 +22,9 @@ from cardkit.checker.faults import CheckError
 from cardkit.checker.uses import CONSTRUCTS, RECURSION, Reader, Use, Watch, labels_of
 from cardkit.checker.verdict import Verdict
 from cardkit.common.wording import listed
+from cardkit.runner.given_classes import bases_of
 from cardkit.runner.inspection import lambda_definitions, shared_definition
-from cardkit.runner.source import INSTRUCTORS_MODULE, Line
+from cardkit.runner.source import INSTRUCTORS_MODULE, Line, is_homemade
 from cardkit.runner.variables import functions_of, variables_in
 
 USES_WHAT_IS_FORBIDDEN = general_cause("uses-what-is-forbidden")
@@ -164,6 +165,8 @@ class Rules:
         nodes = [node for trees in self._trees.values() for t in trees for node in ast.walk(t)]
         own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         uses = [] if functions_of(self._answer) else [Use(labels_of(self._answer))]
+        bases = bases_of(self._answer) if isinstance(self._answer, type) else []
+        uses += [Use({base.__name__}, is_own=is_homemade(base), is_a_base=True) for base in bases]
         for code, trees in self._trees.items():
             reader = Reader(code, self._functions[code], own)
             uses += [use for tree in trees for use in reader.uses_in(tree)]
@@ -196,7 +199,7 @@ class Rules:
 
     def _has_run(self, use: Use) -> bool:
         file = use.code.co_filename if use.code else ""
-        return any((file, line) in self._watch.lines for line in use.lines)
+        return use.is_a_base or any((file, line) in self._watch.lines for line in use.lines)
 
     def _is_in_use(self, use: Use) -> bool:
         """A method of some other class counts only if it has been called."""
@@ -208,7 +211,8 @@ class Rules:
     def _verdict_on_a_use(self, rule: str, use: Use) -> Verdict:
         summary = f"`{self._exercise.name}` must be written without {_in_words(rule)}."
         if not use.code:
-            words = f"{summary} Yours is only another name for it."
+            how = "inherits from" if use.is_a_base else "is only another name for"
+            words = f"{summary} Yours {how} it."
             return Verdict("failed", words, mistake=USES_WHAT_IS_FORBIDDEN.id)
         line = Line.of(use.code, use.lines.start)
         is_alias = use.spelling and rule.rpartition(".")[2] not in use.spelling.split(".")

@@ -62,6 +62,8 @@ class Use:
     spelling: str = ""
     # The student has defined it, so it is not Python's function of that name.
     is_own: bool = False
+    # It is a class that the answer inherits from.
+    is_a_base: bool = False
 
 
 @dataclass

@@ -51,12 +51,13 @@ class CourseCopy:
 class CourseCopies:
     """The copies of a course. `recorded` has the record of each exercise that is withheld.
 
-    Those that have one of the `referees` are decided outside the hand-in's process.
+    Those that have one of the `referees` are decided outside the hand-in's process. The `whole`
+    copy has every reference, so only marks are taken from it for what is withheld.
     """
 
     def __init__(self, own: Path | None, seed: int) -> None:
         self.course = open_course(own)
-        self._whole = self._released = CourseCopy(set_ups_of(self.course), self.course.tested, own)
+        self.whole = self._released = CourseCopy(set_ups_of(self.course), self.course.tested, own)
         self._left_out: set[str] = set()
         self.recorded: dict[str, Record] = {}
         self.referees: dict[str, Referee] = {}
@@ -91,7 +92,7 @@ class CourseCopies:
         subject = self.course.tested.get(name)
         needs_it = subject in self.recorded and (secret or not self.tests_a_secret(name))
         needs_it |= secret and self._needs_the_whole(name)
-        return self._whole if needs_it or (subject or name) in self._left_out else self._released
+        return self.whole if needs_it or (subject or name) in self._left_out else self._released
 
     def tests_a_secret(self, name: str) -> bool:
         """Whether these are the tests of an exercise whose reference no student may learn of."""
@@ -100,13 +101,13 @@ class CourseCopies:
 
     def copy_for_all(self, names: Iterable[str]) -> CourseCopy:
         """Return the copy that has all of these exercises."""
-        return self._released if self._left_out.isdisjoint(names) else self._whole
+        return self._released if self._left_out.isdisjoint(names) else self.whole
 
     def can_stand_in(self, copy: CourseCopy, name: str) -> bool:
         """Whether a process with this copy can call an exercise's reference, there or outside."""
         if name in self.course.declared and self.course.declared[name].is_withheld:
             return False
-        is_on_it = copy is self._whole or name not in {*self._left_out, *self.recorded}
+        is_on_it = copy is self.whole or name not in {*self._left_out, *self.recorded}
         return is_on_it or can_be_called_outside(self.course[name])
 
     def has_secrets(self, name: str) -> bool:
@@ -153,7 +154,7 @@ class CourseCopies:
             try_out(source := source_with(carrier.texts, public), self.course, list(public))
         except UsageError:
             source = source_with(for_the_cases, {})
-        self._released = replace(self._whole, path=None, source=source)
+        self._released = replace(self.whole, path=None, source=source)
 
 
 def _is_partial(record: Record) -> bool:

@@ -37,6 +37,10 @@ _SECRET_FAILURE = (
     "`{}` passes the cases of your notebook, but not one that your instructor keeps secret. "
     "Read the task again: which inputs does it allow that you have not tried?"
 )
+_MORE_METHODS = (
+    "Beside right versions of the methods that fail, more of yours work than are listed here. Your "
+    "mark counts those too."
+)
 _IN_A_RETRY = "it could not be tried with a right version of an earlier answer that it uses"
 
 OnResult = Callable[[str, Result], object]
@@ -72,6 +76,8 @@ class MarkingJob:
         self._copies, self._casualties = course_copies(terms.own, terms.seed), Casualties()
         self._results: Results = {}
         self._uses: dict[str, list[str]] = {}
+        # The outside names that each answer's code has in it.
+        self._mentions: dict[str, set[str]] = {}
         self._reported: set[str] = set()
         self._restarts = 0
         # The order that is under way, with its copy, and what has come of it.
@@ -105,6 +111,7 @@ class MarkingJob:
         if (name := message["exercise"]) not in order.exercises:
             raise ValueError(f"{name} was not asked for.")
         result = Result.received(message["result"])
+        self._mentions.setdefault(name, set()).update(map(str, message.get("mentions", ())))
         if name in order.inputs and result.status in ("passed", "failed"):
             result = self._refereed(name, result, message.get("observed"), order.secret)
         self._offer(name, result)
@@ -212,13 +219,16 @@ class MarkingJob:
         before = names[: names.index(name)] if name in names else []
         return [used for used in before if used in self._uses.get(name, ())]
 
-    def _orders(self, names: Sequence[str], found: Results, order: Order) -> _Plan:
+    def _orders(
+        self, names: Sequence[str], found: Results, order: Order, on: CourseCopy | None = None
+    ) -> _Plan:
         """Yield an order for each copy that the exercises need, and gather their results."""
         copies, referees = self._copies, self._copies.referees
-        needed = {name: copies.copy_for(name, order.secret) for name in names}
+        needed = {name: on or copies.copy_for(name, order.secret) for name in names}
         for copy in {id(copy): copy for copy in needed.values()}.values():
             own = tuple(name for name in names if needed[name] is copy)
-            inputs = {name: referees[name].inputs[order.secret] for name in own if name in referees}
+            refereed = [name for name in own if name in referees and copy is not copies.whole]
+            inputs = {name: referees[name].inputs[order.secret] for name in refereed}
             self._found, self._rulings, self._stopped = {}, [], set()
             yield copy, replace(order, exercises=own, inputs=inputs)
             found |= self._found
@@ -230,22 +240,33 @@ class MarkingJob:
         yield from self._orders(secret, found, Order((), secret=True))
         for name in secret:
             self._results[name] = _with_secret_cases(name, self._results[name], found.get(name))
+        yield from self._credit_by_method(names)
         waiting = [name for name in names if self._status(name) == "not checked"]
         tests = [name for name in waiting if self._copies.tests_a_secret(name)]
         yield from self._orders(tests, found, Order((), secret=True))
         for name in tests:
             self._results[name] = _with_secret_bugs(name, self._results[name], found.get(name))
 
+    def _credit_by_method(self, names: Sequence[str]) -> _Plan:
+        """Only the whole copy has right methods to try a withheld class's others beside."""
+        copies, found = self._copies, Results()
+        failed = [name for name in names if self._status(name) == "failed"]
+        classes = [name for name in failed if name in copies.recorded and copies.course[name].parts]
+        yield from self._orders(classes, found, Order((), secret=True), on=copies.whole)
+        for name, result in found.items():
+            if result.share > (shown := self._results[name]).share:
+                self._results[name] = replace(_noting(shown, _MORE_METHODS), share=result.share)
+
     def _retry(self, name: str, wrong: Sequence[str]) -> _Plan:
         """Try a failed answer again, with references in place of the `wrong` ones that it uses."""
         copies, own, found = self._copies, self._results[name], Results()
         copy = copies.copy_for(name, secret=True)
-        usable = [used for used in wrong if copies.can_stand_in(copy, used)]
-        if lacking := [used for used in wrong if used not in usable and used in copies.recorded]:
-            remark = f"{name} could not be tried with a right {listed(lacking, 'and')}"
-            self._results[name] = own = replace(own, remark=remark)
-        if usable:
-            yield from self._orders([name], found, Order((), secret=True, stand_ins=tuple(usable)))
+        needed = [used for used in wrong if used in self._mentions.get(name, ())]
+        if not all(copies.can_stand_in(copy, used) for used in needed):
+            copy = copies.whole
+        if usable := [used for used in wrong if copies.can_stand_in(copy, used)]:
+            order = Order((), secret=True, stand_ins=tuple(usable))
+            yield from self._orders([name], found, order, on=copy)
         if (result := found.get(name)) and result.status == "not checked":
             self._results[name] = own.with_verdict(blank(name, _IN_A_RETRY))
         elif result and result.worth > own.share:
@@ -262,11 +283,17 @@ def _with_secret_cases(name: str, shown: Result, secret: Result | None) -> Resul
     elif shown.status == "passed":
         result = shown.with_verdict(failure(None, _SECRET_FAILURE.format(name)))
     else:
-        note = prose("One more method fails on a case that your instructor keeps secret.", "Note:")
-        result = replace(shown, text=f"{shown.text}\n{note.text}", html=shown.html + note.html)
+        result = _noting(
+            shown, "One more method fails on a case that your instructor keeps secret."
+        )
     if not secret:
         return result
     return replace(result, share=secret.share, private_text=secret.text, private_html=secret.html)
+
+
+def _noting(result: Result, words: str) -> Result:
+    note = prose(words, "Note:")
+    return replace(result, text=f"{result.text}\n{note.text}", html=result.html + note.html)
 
 
 def _with_secret_bugs(name: str, shown: Result, secret: Result | None) -> Result:

@@ -13,6 +13,8 @@ from cardkit.marking.loading import Loader, Reading
 from cardkit.marking.program_run import Casualties, Guard
 from cardkit.marking.referee import Inputs, observe
 from cardkit.marking.stand_ins import StandIns, hands_over, remote_reference
+from cardkit.runner.given_classes import bases_of
+from cardkit.runner.variables import variables_of
 
 SEVERAL_FILES = "the best of several files counts"
 _FILES_NAMED = 4
@@ -93,7 +95,7 @@ class _Worker:
         result = replace(result, remark=result.remark or self._several_files(name))
         if stand_ins:
             result = replace(result, stand_ins=_called(judged, stand_ins))
-        message = {"exercise": name, "result": vars(result)}
+        message = {"exercise": name, "result": vars(result), "mentions": _names_in(reading.answer)}
         if name in order.inputs and judged.runs and result.status in ("passed", "failed"):
             begin = partial(self._channel.announce, AN_ANSWER + name)
             observed = observe(self._course[name], reading.answer, order.inputs[name], begin)
@@ -107,6 +109,12 @@ class _Worker:
         ]
         more = " and more" if len(files) > _FILES_NAMED else ""
         return f"{SEVERAL_FILES}: {', '.join(files[:_FILES_NAMED])}{more}" * (len(files) > 1)
+
+
+def _names_in(answer: object) -> list[str]:
+    """Return the outside names that an answer or its helpers use, and those of its bases."""
+    bases = bases_of(answer) if isinstance(answer, type) else []
+    return [*(variable.name for variable in variables_of(answer)), *(b.__name__ for b in bases)]
 
 
 def _called(judged: Judged, stand_ins: StandIns) -> list[str]:

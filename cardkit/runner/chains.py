@@ -255,7 +255,7 @@ class Camera:
 
     def _link(self, thing: Any, members: dict[Any, Any] | None) -> Any:
         """Return the name of the field that links a node, or _NO_LINK if this is no node."""
-        if not members:
+        if not members or members.keys() >= {"left", "right"}:  # That is a tree.
             return _NO_LINK
         if "next" in members and is_building_block(type(thing).__module__):
             return "next"

@@ -64,6 +64,11 @@ _MEANINGS = (
         r"^TypeError: (?:iter\(\) returned|.*__iter__\(\) must return)",
         "A loop gets nothing from `__iter__`. It needs a `yield`.",
     ),
+    (
+        r"^TypeError: (?:exceptions must derive from|catching classes that do not inherit)",
+        "Only an error can be raised or caught, such as `ValueError(...)`. A class of your own "
+        "becomes one with `(Exception)` after its name.",
+    ),
     (r"^ZeroDivisionError", "This line divides by zero."),
     (
         r"^AttributeError: 'NoneType' .* attribute '(?!append|extend|pop|strip|remove)(\w+)'",

@@ -23,6 +23,11 @@ def is_an_authors(kind: Any) -> bool:
     )
 
 
+def bases_of(kind: type) -> list[type]:
+    """Return the classes that a class inherits from, apart from the built-in ones."""
+    return [base for base in kind.__mro__[1:] if base.__module__ != "builtins"]
+
+
 def classes_among(values: Iterable[Any]) -> set[type]:
     """Return the classes of an author's that these values, or the first parts of them, are of."""
     classes, waiting = set(), [value for value in values if type(value) not in EXACT]

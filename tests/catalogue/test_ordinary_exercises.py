@@ -37,6 +37,11 @@ TANK = """class Tank:
         if litres > self.left: raise OverdrawnError()
         self.left -= litres
     def room(self): return self.left"""
+BUTT = """class Butt(Tank):
+    def __init__(self, size, leak):
+        super().__init__(size)
+        self.leak = leak
+    def wait(self): self.fill(-self.leak)"""
 RIGHT = {
     "mean": "def mean(xs):\n if not xs: raise ValueError\n return sum(xs) / len(xs)",
     "withdraw": "def withdraw(b, n, a):\n if a > b[n]: raise OverdrawnError()\n b[n] = b[n] - a",
@@ -53,6 +58,7 @@ RIGHT = {
     " return Point(p.x, p.y + m.steps * (1 if m.way is Way.UP else -1))",
     "twice": "def twice(f, x):\n return f(f(x))",
     "Tank": TANK,
+    "Butt": f"{TANK}\n{BUTT}",
     "most_room": "def most_room(ts):\n return sorted(t.room() for t in ts)[-1]",
     "top_up": "def top_up(t):\n t.fill(t.size - t.level)",
     "summed": "def summed(xs):\n return sum(xs)",
@@ -172,6 +178,40 @@ def test_a_class_that_breaks_a_rule_earns_nothing_by_method(edition):
     assert (result.mistake, result.worth) == ("uses-what-is-forbidden", 0)
 
 
+def test_a_bug_in_a_withheld_class_costs_once(edition):
+    wrong = TANK.replace("return self.left", "return self.left + 1")
+    result = mark_documents([cells(GIVEN, wrong, BUTT)], Terms(("Butt",), 5, edition))["Butt"]
+    assert (result.status, result.stand_ins, result.retried) == ("failed", ["Tank"], 1)
+    assert not result.remark
+
+
+def test_a_withheld_class_earns_for_the_methods_that_work_beside_right_ones(edition):
+    lost = BUTT.replace("super().__init__(size)", "pass").replace("fill(-", "fill(0 - ")
+    tank = TANK.replace("self.left = size", "self.left = self.size = size")
+    result = mark_documents([cells(GIVEN, tank, lost)], Terms(("Butt",), 5, edition))["Butt"]
+    assert (result.status, result.share) == ("failed", 3 / 4), result.text
+
+
+def test_inheritance_can_be_required(course):
+    copied = (
+        TANK.replace("Tank", "Butt").replace("size):", "size, leak):") + "\n    def wait(self): 1"
+    )
+    assert examine(course["Butt"], answer(copied, "Butt"), course).status == "failed"
+
+
+def test_a_whole_number_will_do_for_a_decimal_unless_the_type_is_the_point(course, tmp_path):
+    code = "from statistics import mean as m\ndef mean(xs):\n return m(xs)"
+    assert examine(course["mean"], define(code, "mean"), course)
+    course = declared(tmp_path, "", result="float(len(xs))")
+    assert not examine(course["f"], define("def f(xs):\n return len(xs)", "f"), course)
+
+
+def test_code_that_prints_is_not_told_to_return(tmp_path):
+    course = declared(tmp_path, "", result="print(*xs, sep='\\n')")
+    verdict = examine(course["f"], define("def f(xs):\n for x in xs:\n  print(x, x)", "f"), course)
+    assert verdict.status == "failed" and "return" not in verdict.message
+
+
 def test_files_are_read_as_utf_8_whatever_the_systems_encoding(monkeypatch):
     real = io.open
 
@@ -270,10 +310,10 @@ def test_required_recursion_must_really_happen(code, passes):
         assert verdict.mistake == (None if passes else "lacks-what-is-required"), verdict.message
 
 
-def declared(folder, options, cases="Case([2, 1])"):
+def declared(folder, options, cases="Case([2, 1])", result="sorted(xs)"):
     code = f"""
 from cardkit.authoring import Case, Exercise, Lesson
-def f(xs): return sorted(xs)
+def f(xs): return {result}
 F = Exercise(reference=f, cases=lambda rng: [{cases}], hints=["."], {options})
 L = Lesson("11_a", "A", [F])
 """

@@ -159,6 +159,20 @@ def tank_steps(rng):
     return [Case(steps=steps)]
 
 
+class Butt(Tank):
+    def __init__(self, size, leak):
+        super().__init__(size)
+        self.leak = leak
+
+    def wait(self):
+        self.level -= self.leak
+
+
+def butt_steps(rng):
+    steps = [f"b = Butt({rng.randint(9, 99)}, 2)", "isinstance(b, Tank)", "b.fill(5)", "b.room()"]
+    return [Case(steps=[*steps, "b.wait()", "b.room()"])]
+
+
 def most_room(tanks):
     return max(tank.room() for tank in tanks)
 
@@ -205,6 +219,7 @@ FUNCTIONS = Lesson(
         one(moved, moves),
         one(twice, functions),
         one(Tank, tank_steps, must_not_use=["global"]),
+        one(Butt, butt_steps, must_use=["Tank"]),
         one(most_room, lambda rng: [Case([Tank(2), Tank(rng.randint(3, 999))])]),
         one(top_up, lambda rng: [Case(Tank(rng.randint(3, 999)))]),
         one(summed, lambda rng: [Case([1, 2]), Case(iter([rng.randint(3, 999), 1]))]),

@@ -51,7 +51,7 @@ def test_an_old_copy_is_never_packed_in_its_place(monkeypatch, tmp_path):
 
 def test_the_wheel_brings_the_courses_files_and_replaces_none(monkeypatch, tmp_path):
     course = {"cardkit_exercises.py": b"#", "exercises/data/a.txt": b"a", "exercises/b.py": b"b"}
-    given = for_colab(course | {"exercises/11.ipynb": notebook("x").encode()}, "https://a.example")
+    given = for_colab(course | {"exercises/11.ipynb": notebook("x")}, "https://a.example")
     (name,) = (name for name in given if name.endswith(".whl"))
     first = json.loads(given["exercises/11.ipynb"])["cells"][0]["source"]
     assert f"%pip install --quiet https://a.example/{name}" in first

@@ -26,7 +26,7 @@ FORMAT = 3
 # The fields of an exercise, and of its kind, that a record keeps. Any other in it is ignored.
 SETTINGS = (
     *("hints", "in_place", "compare_arguments", "must_prompt", "same_node", "optional"),
-    *("links_only", "praise", "picture", "must_use", "must_not_use"),
+    *("links_only", "praise", "picture", "must_use", "must_not_use", "whole_numbers"),
 )
 KIND_SETTINGS = ("result_in", "prints")
 
@@ -159,7 +159,8 @@ def _class(record: Record, of_the_file: Mapping[str, Any]) -> type:
     for method, (kind, signature) in record["methods"].items():
         function = _without_a_body(signature, variables)
         members[method] = property(function) if kind == "property" else function
-    return type(name, (), members)
+    bases = (type(base, (), {"__module__": __name__}) for base in record.get("bases", ()))
+    return type(name, tuple(bases), members)
 
 
 def _mistake(record: Record, cases: list[Case]) -> Mistake:

@@ -31,6 +31,7 @@ from cardkit.checker.exercise import Function, FunctionKind
 from cardkit.checker.kinds.linked_lists import ChainStage
 from cardkit.checker.kinds.steps import methods_of, names_for_steps
 from cardkit.common.usage import UsageError
+from cardkit.runner.given_classes import bases_of
 
 MAX_CHARACTERS = 300_000
 _OF_A_CASE = (
@@ -79,6 +80,7 @@ def record_of(declared: Exercise, exercise: Exercise, may_go_out: Callable[[str]
         "settings": settings | {key: encoded(getattr(exercise.kind, key)) for key in KIND_SETTINGS},
         "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
         "methods": {part.method[0]: _method(part) for part in exercise.parts},
+        "bases": _bases(exercise),
         "test": "judge" if has_a_judge(declared) else "accept" * has_tests_in_code(declared),
         "kept_back": ["`off_limits` names code"] if declared.off_limits else [],
         "variables": {},
@@ -143,7 +145,12 @@ def variables_for(exercise: Exercise, cases: list[Case], own: OwnCode) -> dict[s
     """Return those of the file's variables that the steps use."""
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
     names = (name for case in cases for name, _ in free_in(step.source for step in case.steps))
-    return {n: encoded(known[n], own) for n in names if n in known and n != exercise.name}
+    theirs = [exercise.name, *_bases(exercise)]
+    return {n: encoded(known[n], own) for n in names if n in known and n not in theirs}
+
+
+def _bases(exercise: Exercise) -> list[str]:
+    return [b.__name__ for b in bases_of(cast(type, exercise.reference))] if exercise.parts else []
 
 
 def inputs_of(case: Case, own: OwnCode) -> Record:

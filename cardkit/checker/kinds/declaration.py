@@ -19,6 +19,7 @@ from cardkit.checker.kinds.programs import require_sound_samples, with_samples
 from cardkit.checker.rules import require_known_rules
 from cardkit.runner.inspection import accepts
 from cardkit.runner.snapshot import undone
+from cardkit.runner.values import leaves
 
 
 def complete(exercise: Exercise) -> Exercise:
@@ -108,6 +109,7 @@ def verified(declared: Exercise) -> Exercise:
     if all(is_secret):
         raise CheckError(f"Every case of {declared.name} is secret. `check` needs one that is not.")
     shown = replace(declared, cases=lambda rng: [c for c in declared.cases(rng) if not c.secret])
+    shown = replace(shown, whole_numbers=exercise.whole_numbers)
     return PartlySecretExercise(**_verified(shown).declaration(), with_secrets=exercise)
 
 
@@ -115,12 +117,16 @@ def _verified(declared: Exercise) -> Exercise:
     _require_sound_cases(declared)
     _require_sound_advice(declared)
     require_known_rules(declared)
-    exercise = complete(declared)
+    exercise, results = complete(declared), []
     for part in () if exercise.program else exercise.parts or [exercise]:
         with Attempt(part, part.reference) as attempt:
             if attempt.cases and not attempt.passed:
                 why = f"{attempt.failure}. {_why(attempt.failure)}"
                 raise CheckError(f"The reference for {part.name} fails on {why}")
+            results += [trial.value for trial in attempt.opening] if attempt.cases else []
+    has_fractions = any(type(leaf) is float and leaf % 1 for leaf in leaves(results))
+    if declared.whole_numbers is None and has_fractions:
+        return complete(replace(declared, whole_numbers=True))
     return exercise
 
 

@@ -23,7 +23,7 @@ from cardkit.common.nodes import link
 from cardkit.playing_cards import card, cards
 from cardkit.report import Block, prose, side_by_side, verbatim
 from cardkit.runner import Renew
-from cardkit.runner.given_classes import is_an_authors
+from cardkit.runner.given_classes import bases_of, is_an_authors
 from cardkit.runner.source import is_generated
 from cardkit.runner.states import OPTIONAL
 from cardkit.runner.values import describe, plain, same
@@ -52,7 +52,8 @@ class StepsStage(Stage):
 
     def __init__(self, reference: type, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
-        self.variables = names_for_steps(reference) | {reference.__name__: answer}
+        self._own_classes = _classes_like(reference, answer)
+        self.variables = names_for_steps(reference) | self._own_classes
         self.outcomes: list[Any] = []
         self.printed: list[str] = []
         self.keeps_objects = False
@@ -61,7 +62,7 @@ class StepsStage(Stage):
 
     def given_classes(self) -> list[type]:
         names = (name for step in self.case.steps for name in _compiled(step.source)[0].co_names)
-        values = (self.variables.get(name) for name in names if name != self._class_name)
+        values = (self.variables.get(name) for name in names if name not in self._own_classes)
         return [value for value in values if is_an_authors(value)]  # type: ignore[misc]
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
@@ -155,6 +156,13 @@ def _compiled(source: str) -> tuple[CodeType, str]:
         case [*_, ast.Assign(targets=[ast.Name(id=target), *_])]:
             return compile(source, _FILE, "exec"), target
     return compile(source, _FILE, "exec"), ""
+
+
+def _classes_like(reference: type, answer: Any) -> dict[str, Any]:
+    """In a step, the name of the class and those of its bases stand for the student's classes."""
+    own = {base.__name__: base for base in getattr(answer, "__mro__", ())}
+    bases = {base.__name__: own.get(base.__name__, base) for base in bases_of(reference)}
+    return bases | {reference.__name__: answer}
 
 
 def names_for_steps(reference: type) -> dict[str, Any]:

@@ -26,8 +26,8 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
         return None
     if result_in is not None:
         return _wrong_argument(call, result_in)
-    if not call.result:
-        return _no_result(call)
+    if not call.result:  # What is wrong may be what it has printed, or what it has stored.
+        return _no_result(call) if got is None else None
     part, right = _wrong_part(call.result, got, wanted)
     if account := (
         _recursive(call.result, wanted)
