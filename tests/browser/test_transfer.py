@@ -194,7 +194,7 @@ def test_a_project_is_downloaded_handed_in_and_restored_just_as_it_is(shared):
     form.get_by_label("Name", exact=True).fill("Z")
     form.get_by_label("Username").fill("z")
     form.get_by_role("button", name="Pack my hand-in").click()
-    expect(form).to_contain_text("105 of 100.")
+    expect(form).to_contain_text("65 of 100 so far.")
     with shared.page.expect_download() as packed:
         form.get_by_role("link", name="Download").click()
     assert b"Your card is" in zipfile.ZipFile(packed.value.path()).read("printout.html")
