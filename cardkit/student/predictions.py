@@ -1,9 +1,10 @@
 """`predict`: ask what the rest of a cell will show, before it is shown."""
 
 import inspect
+import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
@@ -23,6 +24,13 @@ MAX_CHOICES = 12
 # The cell as it stood when its question was answered. Once changed, it is an ordinary cell.
 _answered: dict[str, str] = {}
 _asking: list[object] = []
+# What each question's cell offered and showed on its first run. The lesson's words are about that.
+_first_runs: dict[str, object] = {}
+_HAS_CHANGED = (
+    "This cell does not do what it did on its first run, because its code or its variables have "
+    "changed. So the lesson's explanation is left out."
+)
+_ABOUT_CAPITALS = r"\.(upper|lower|title|capitalize|swapcase|casefold)\("
 
 
 @dataclass(frozen=True)
@@ -177,9 +185,15 @@ def _question(
             "The result is not just one of the answers on offer. Was the cell changed?"
         )
     question = Question(declared.text, right.means if right else result, options, replies)
+    if re.search(_ABOUT_CAPITALS, "".join(cells_run()[-1:])):
+        question = replace(question, capitals_count=True)
+    run = result, options, [output.get("text/plain") for output in holding.outputs]
+    has_words = bool(replies or declared.why)
+    if has_words and _first_runs.setdefault(repr((declared.text, replies)), run) != run:
+        return replace(question, replies={}, why=_HAS_CHANGED)
     if question.reply_to(question.answer):  # Its words are about other code than this.
-        return Question(declared.text, question.key, options)
-    return Question(declared.text, question.key, options, replies, declared.why)
+        return replace(question, replies={})
+    return replace(question, why=declared.why)
 
 
 def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> str:

@@ -21,6 +21,7 @@ from cardkit.views.live import LiveView, alert, row, set_class, set_idle, style_
 
 ANSWER, GIVE_UP = "Answer", "I do not know"
 _LONG_LABEL = 24
+_UNCLEAR = "That could mean several things. Type one answer, without other words or signs."
 
 Output = Mapping[str, Any]
 """One of a cell's outputs, by media type."""
@@ -48,6 +49,7 @@ class QuestionView(LiveView):
         self._said = widgets.HTML()
         self._then = widgets.VBox().add_class("ck-then")
         self._why = widgets.HTML()
+        self._typed: Any = None
         self._options = [(option, self._option(option)) for option in question.options]
         controls = [button for _, button in self._options] or self._box()
         give_up = self._button(GIVE_UP, partial(self.answer, None)).add_class("ck-give-up")
@@ -76,7 +78,13 @@ class QuestionView(LiveView):
         how = how or ("Put text in quotes" if '"' in self.question.key else "")
         # Sent letter by letter, the text could arrive after the press. live.js handles Enter.
         box = widgets.Text(description="Your answer", placeholder=how, continuous_update=False)
+        self._typed = box
         return [box, self._button(ANSWER, lambda: self.answer(box.value))]
+
+    @property
+    def has_a_draft(self) -> bool:
+        """Whether a first answer stands in the box, and has not been judged."""
+        return self.was_right is None and bool(self._typed and self._typed.value.strip())
 
     def answer(self, given: str | None) -> None:
         """Take an option's label or a typed text. None gives up."""
@@ -87,6 +95,9 @@ class QuestionView(LiveView):
         question = self.question
         if given is not None and not given.strip():
             self._reply = prose(f"Type your answer in the box first, or press “{GIVE_UP}”.")
+            return
+        if given is not None and question.is_unclear(given):
+            self._reply = prose(_UNCLEAR)
             return
         is_right = given is not None and question.accepts(given)
         self._reply = self._reply_to(given, is_right)
@@ -246,7 +257,10 @@ class Quiz(LiveView):
         self._stage.children = [self._asked[-1]]
 
     def _go_on(self) -> None:
-        if len(self._asked) < len(self._pages):
+        """An answer that has only been typed is judged first, and its reply is left to be read."""
+        if self._asked[-1].has_a_draft:
+            self._asked[-1].press(ANSWER)
+        elif len(self._asked) < len(self._pages):
             self._asked[-1]._discard()
             self._ask()
 

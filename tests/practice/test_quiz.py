@@ -54,6 +54,16 @@ def test_a_worked_answer_gets_sound_questions_and_each_opens_the_stepper(name):
         assert "runs next" in repr(stepper := item.stepper()) or "Finished." in repr(stepper)
 
 
+def test_an_answer_that_was_only_typed_is_judged_before_the_quiz_moves_on():
+    widget = quiz(define(worked("length"), "length"))
+    asked = widget._asked[-1]
+    asked._typed.value = asked.question.key
+    widget.press("Next question")
+    assert asked.was_right and "Question 1 of" in repr(widget)
+    widget.press("Next question")
+    assert "Question 2 of" in repr(widget)
+
+
 def test_the_second_opinion_notices_a_wrong_key_and_a_constant_one():
     name = "length"
     items = make_quiz(KIT[name], define(worked(name), name), KIT, seed=1)

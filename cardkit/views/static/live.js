@@ -17,7 +17,11 @@ function onClick(event) {
 function onKey(event) {
   const { target, key, ctrlKey, metaKey, keyCode, code } = event;
   if (event.altKey) return;
-  if (ctrlKey || metaKey) {
+  if (key === "Enter" && target.matches(".ck-answers input")) {
+    swallow(event); // With Shift or Ctrl too, which would run the cell and lose the answer.
+    target.dispatchEvent(new Event("change", { bubbles: true }));
+    target.closest(".ck-row").querySelector("button").click();
+  } else if (ctrlKey || metaKey) {
     // Jupyter ignores its shortcuts in a text field, so Save is typed again outside it.
     const cell = target.matches("input, textarea") && target.closest(".jp-Cell");
     if (cell && key === "s") {
@@ -25,10 +29,6 @@ function onKey(event) {
       const save = { key, code, keyCode, ctrlKey, metaKey, bubbles: true, cancelable: true };
       cell.dispatchEvent(new KeyboardEvent("keydown", save));
     }
-  } else if (key === "Enter" && target.matches(".ck-answers input") && !event.shiftKey) {
-    swallow(event);
-    target.dispatchEvent(new Event("change", { bubbles: true }));
-    target.closest(".ck-row").querySelector("button").click();
   } else if (target.matches(CONTROL) && key in STEPS) {
     swallow(event);
     const isShown = (control) => control === target || (control.offsetParent && !control.matches(".ck-gap"));

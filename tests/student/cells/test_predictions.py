@@ -112,6 +112,32 @@ def test_replies_about_other_code_are_dropped(kernel):
     assert "The answer is `4`" in said and "Not five" not in said and "three" not in said
 
 
+def test_a_cell_that_does_something_else_when_run_again_loses_its_explanation(kernel):
+    kernel.run("stock = [1, 2, 3]")
+    cell = "predict('L?', of='len(stock) > 0', wrong={False: 'No.'}, why='The 1 is gone.')\n"
+    for first_run, words in ((True, "The 1 is gone."), (False, "explanation is left out")):
+        kernel.run(f"{cell}stock.pop(0)")
+        said = answer(kernel, "False")
+        assert words in said and ("No." in said) == ("is gone" in said) == first_run
+    kernel.run("stock = [1, 2, 3]")
+    kernel.run(f"{cell}stock.pop(0)")
+    assert "The 1 is gone." in answer(kernel, "False")
+
+
+def test_an_unclear_answer_is_asked_for_again_and_shows_nothing(kernel):
+    kernel.run("predict('How many?')\n6 * 7")
+    said = answer(kernel, "41 or 43")
+    assert "Type one answer" in said and "42" not in said
+    assert "✓ Right." in answer(kernel, "forty-two cards")
+
+
+def test_capitals_count_where_the_cell_is_about_them(kernel):
+    kernel.run("predict('M?')\nprint('qh'.upper() + '!')")
+    assert "Not quite." in answer(kernel, "qh!") and "✓ Right." in answer(kernel, "QH!")
+    kernel.run("predict('N?')\nprint('Done')")
+    assert "✓ Right." in answer(kernel, "done")
+
+
 def test_what_a_cell_prints_and_a_student_types_stays_text(kernel):
     kernel.run("predict('<i>K?')\nprint('<b>bold')")
     answer(kernel, "<u>x")
