@@ -5,6 +5,7 @@ import io
 import tokenize
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 MAX_LINES = 25
 _NO_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
@@ -28,6 +29,13 @@ class Outline:
         least = 2 if self.owner else 1
         lines = ("    " * (least + depth) + text for text, depth in arrangement)
         return "\n".join([*self.heading, *lines]) + "\n"
+
+
+def without_block(arrangement: Arrangement, index: int) -> Arrangement:
+    """Return the lines with `pass` in place of one, and of all that is indented under it."""
+    depth = arrangement[index][1]
+    rest = dropwhile(lambda line: line[1] > depth, arrangement[index + 1 :])
+    return [*arrangement[:index], ("pass", depth), *rest]
 
 
 def outlines(source: str, name: str) -> list[Outline]:

@@ -14,7 +14,7 @@ from typing import Any
 from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.checker.search.edits import Vocabulary, expression_edits
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
-from cardkit.practice.outline import Arrangement, Outline
+from cardkit.practice.outline import Arrangement, Outline, without_block
 from cardkit.report import prose
 from cardkit.runner.error_meanings import meaning_of
 from cardkit.runner.experiments import experiment
@@ -86,6 +86,28 @@ class Board:
         return lines[::-1] if [line for line in lines if line in right] == right else lines
 
     def judge(self, arrangement: Arrangement) -> Verdict:
+        """Return the checker's verdict, unless the lines pass with one that should stay out."""
+        verdict = self._examine(arrangement)
+        if not verdict or (index := self._needless_line(arrangement)) is None:
+            return verdict
+        number = len(self.outline.heading) + index + 1
+        return Verdict(
+            "failed",
+            "The results are right, but one of these lines does not belong here.",
+            code_lines=[Line(self.outline.name, number, arrangement[index][0])],
+            question="Does this line ever run, and does it make a difference? Move it out.",
+            replay=verdict.replay,
+        )
+
+    def _needless_line(self, arrangement: Arrangement) -> int | None:
+        """Find a wrong line that is idle. One that does the work of a right line may stay."""
+        wrong = [index for index, (text, _) in enumerate(arrangement) if text in self.wrong_lines]
+        for index in wrong:
+            if self._examine(without_block(arrangement, index)):
+                return index
+        return wrong[0] if len(arrangement) > len(self.outline.body) and wrong else None
+
+    def _examine(self, arrangement: Arrangement) -> Verdict:
         """Return the checker's verdict, or say why Python cannot read the lines."""
         try:
             answer = self._answer(arrangement)

@@ -80,6 +80,18 @@ def test_the_wrong_line_fails():
     assert "Not yet." in repr(checked("deal_columns", *DEAL[:2], f"    {wrong}", DEAL[3]))
 
 
+def test_a_wrong_line_that_does_no_harm_is_still_no_solution():
+    never_runs = checked("cards_left", "return 52 - dealt", "return dealt")
+    lines = ["count = 1", "count = 0", "cursor = head", "while cursor is not None:"]
+    overwritten = checked(
+        "length", *lines, "    count += 1", "    cursor = cursor.next", "return count"
+    )
+    for widget, number in ((never_runs, 3), (overwritten, 2)):
+        assert "does not belong" in repr(widget) and widget._verdict.lines == [number]
+        widget.press("Step through")
+        assert "runs next" in repr(widget._stage.children[0])
+
+
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
