@@ -17,7 +17,7 @@ SLOW = "def slow(deck):\n    sum(range(100_000))\n    return play_dealer(deck)\n
 def test_a_flood_is_cut_and_an_edit_made_meanwhile_is_saved(lab, page, flood):
     lab.open(page, name := lab.write(f"from cardkit import card\nwhile True: {flood}", "# Empty"))
     page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
-    expect(page.get_by_text("This cell shows too much")).to_be_attached()
+    expect(page.get_by_text("This cell shows too much")).to_be_in_viewport()
     page.locator(".jp-Cell .cm-content").last.click()
     page.keyboard.type(" no longer")
     command(page, "notebook:interrupt-kernel")

@@ -36,6 +36,14 @@ _TO_INTERRUPT = (
     "If a cell like this does not end, choose Kernel ▸ Interrupt Kernel. "
     "Then look for a loop that goes on for ever."
 )
+# In JupyterLab, what was printed before the note scrolls in a box, and the note stays in view.
+_IN_SIGHT = """<style class="ck-flood">
+.jp-OutputArea-child:has(~ * .ck-flood) .jp-RenderedText { max-height: 12em; overflow: auto; }
+.jp-Cell .jp-Cell-outputArea:has(.ck-flood) { overflow: visible; }
+.jp-OutputArea-child:has(.ck-flood) {
+  position: sticky; bottom: 0; background: var(--jp-layout-color0);
+}
+</style>"""
 
 Withheld = tuple[Callable[[Any], object], Any]
 """An output that is held back: what sends it, and its text or its data by media type."""
@@ -301,7 +309,7 @@ class OutputLimit:
         self._send(
             self._after_the_streams,
             self._publish,
-            {"text/plain": note.message, "text/html": note._repr_html_()},
+            {"text/plain": note.message, "text/html": _IN_SIGHT + note._repr_html_()},
             {},
             transient={"display_id": f"cardkit-{id(self)}-{self._notes}"},
             update=not is_new,

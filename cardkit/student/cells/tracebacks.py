@@ -79,7 +79,20 @@ def _places_and_message(error: BaseException, shell: Any, explain: bool) -> list
     if len(places) > _MAX_PLACES:
         places[1 : 1 - _MAX_PLACES] = ["…\n"]
     ending = f"{_BOLD}{kind}{_PLAIN}" + (f": {message}" if message else "")
-    return [*places, *([f"{meaning}\n"] if meaning and explain else []), ending]
+    if isinstance(error, UsageError):
+        ending = _with_code(ending)
+    return [*places, *([f"{_with_code(meaning)}\n"] if meaning and explain else []), ending]
+
+
+def _with_code(words: str) -> str:
+    """A traceback is not Markdown, so what stands in backticks is set in bold."""
+    return re.sub(r"`([^`\n]+)`", _as_code, words)
+
+
+def _as_code(code: re.Match[str]) -> str:
+    """A sign is too small for bold alone to set it off."""
+    bold = f"{_BOLD}{code[1]}{_PLAIN}"
+    return bold if any(map(str.isalnum, code[1])) else f"“{bold}”"
 
 
 def _meaning(error: BaseException, shell: Any) -> str:

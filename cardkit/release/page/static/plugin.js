@@ -6,6 +6,15 @@
   const STYLE = `
     [data-jp-theme-light="false"] .jp-RenderedImage img.jp-needs-light-background {
       filter: invert(.93) hue-rotate(180deg);
+    }
+    /* An error's sentences would be broken inside a word. */
+    .jp-OutputArea .jp-RenderedText[data-mime-type$="stderr"] pre {
+      word-break: normal; overflow-wrap: anywhere;
+    }
+    /* A folded output would show its first line, which may be what a lesson is asking for. */
+    .jp-OutputPlaceholder .jp-Placeholder-contentContainer > span { display: none; }
+    .jp-OutputPlaceholder .jp-Placeholder-contentContainer::before {
+      content: "The result is folded away. Run the cell to see it.";
     }`;
 
   // A stored widget is an error once its kernel is gone, so only its still picture is saved.
