@@ -1,12 +1,14 @@
 """Set cardkit up and open the course: `python start.py`. Run the tests: `python start.py test`.
 
 In a release from an instructor, `python start.py --update NEW.zip` takes the next release.
+The folder that the ZIP unpacks to will do as well.
 Python 3.6 must be able to read this file, so that it can say that it is too old.
 """
 
 import hashlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,6 +22,7 @@ VENV = (ROOT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "cardkit-installed.txt"
 ABOUT = "kit/release.json"  # Only a release has it.
+PROGRESS = ".cardkit-progress.json"  # Only a work folder has it.
 PIP = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
 
 
@@ -121,18 +124,36 @@ def set_up(testing: bool) -> None:
         record(done | {kit})
 
 
+def releases_in(folder: Path) -> "list[Path]":
+    """Return the top of the release that a folder is. Unpacking may put it one level down."""
+    found = [*folder.glob(ABOUT)] or [*folder.glob(f"*/{ABOUT}")]
+    return [about.parents[1] for about in found]
+
+
+def unpack(path: Path, scratch: Path) -> Path:
+    """Put a release's ZIP, or a copy of its folder, into `scratch`. Return the release's top."""
+    if path.is_dir():
+        top, *others = releases_in(path)
+        if others:
+            sys.exit(f"{path} holds several releases. Name the folder of the newest.")
+        not_the_course = shutil.ignore_patterns(".*", "my-work", "earlier")
+        return Path(shutil.copytree(top, scratch / "release", ignore=not_the_course))
+    try:
+        with zipfile.ZipFile(path) as archive:
+            archive.extractall(scratch)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        sys.exit(f"{path} cannot be unpacked: {error}. Download it again.")
+    found = releases_in(scratch)
+    if not found:
+        sys.exit(f"{path} is not a release of a course: it has no {ABOUT}.")
+    return found[0]
+
+
 def take_release(path: Path) -> None:
-    """Unpack a newer release over this one. The old `course` is kept, lest anyone worked in it."""
+    """Put a newer release over this one. The old `course` is kept, lest anyone worked in it."""
     with tempfile.TemporaryDirectory(prefix=".new-", dir=ROOT) as scratch:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                archive.extractall(scratch)
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            sys.exit(f"{path} cannot be unpacked: {error}. Download it again.")
-        found = [*Path(scratch).glob(ABOUT), *Path(scratch).glob(f"*/{ABOUT}")]
-        if not found:
-            sys.exit(f"{path} is not a release of a course: it has no {ABOUT}.")
-        old, new = (json.loads(one.read_bytes()) for one in (ROOT / ABOUT, found[0]))
+        top = unpack(path, Path(scratch))
+        old, new = (json.loads(one.read_bytes()) for one in (ROOT / ABOUT, top / ABOUT))
         if new["title"] != old["title"]:
             sys.exit(f"{path} is of {new['title']!a}, and this folder is for {old['title']!a}.")
         if new["made"] < old["made"] or new["week"] < old["week"]:
@@ -143,19 +164,46 @@ def take_release(path: Path) -> None:
             (ROOT / "earlier").mkdir(exist_ok=True)
             kept = tempfile.mkdtemp(prefix=f"{old['made'][:10]}-", dir=ROOT / "earlier")
             (ROOT / "course").rename(Path(kept, "course"))
-        top = found[0].parents[1]
         # The last is the one that says that the release is in place.
         for name in ("course", new["wheel"], "requirements.txt", "README.md", "start.py", ABOUT):
             (top / name).replace(ROOT / name)
 
 
+def paths_among(arguments: "list[str]") -> "list[str]":
+    """Return the arguments that are neither options nor their values."""
+    return [
+        argument
+        for before, argument in zip(["", *arguments], arguments)  # noqa: B905
+        if not argument.startswith("-") and before not in ("--from", "--fresh", "--port")
+    ]
+
+
+def is_a_release(argument: str) -> bool:
+    """Whether it names a ZIP, or a folder that one was unpacked into, as Safari does unasked."""
+    path = Path(argument)
+    is_unpacked = not (path / PROGRESS).exists() and bool(releases_in(path))
+    return argument.lower().endswith(".zip") or is_unpacked
+
+
+def require_work_to_update(arguments: "list[str]") -> None:
+    """Refuse to "update" any other folder, which would only start a blank course in it."""
+    for argument in paths_among(arguments) if "--update" in arguments else ():
+        if is_a_release(argument):
+            sys.exit(f"To take the course from that release, write: --update --from {argument}")
+        if not (ROOT / argument / PROGRESS).exists():
+            sys.exit(
+                f"{argument} is neither a release nor a folder with your work in it, so nothing "
+                "was changed.\nTo update my-work, give --update alone."
+            )
+
+
 def for_this_release(arguments: "list[str]") -> "list[str]":
     """Take in a release that the arguments name, and return those for `cardkit lab`."""
-    named = [one for one in arguments if one.lower().endswith(".zip")]
+    named = list(filter(is_a_release, paths_among(arguments)))
     if named and "--update" not in arguments:
         sys.exit("To take in a new release, put --update before its name.")
     for path in map(Path, named):
-        if not path.is_file():
+        if not path.exists():
             sys.exit(f"There is no file {path}. Drag the ZIP into this window to get its path.")
         try:
             take_release(path)
@@ -175,6 +223,8 @@ def main(arguments: "list[str]") -> int:
     elif not (ROOT / "pyproject.toml").exists():
         sys.exit("start.py needs the rest of the cardkit folder. If it is a ZIP, unpack it first.")
     testing = arguments[:1] == ["test"]
+    if not testing:
+        require_work_to_update(arguments)
     try:
         set_up(testing)
     except KeyboardInterrupt:

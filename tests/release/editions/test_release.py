@@ -181,13 +181,22 @@ def test_start_py_takes_in_a_newer_release_of_the_same_course(edition, tmp_path,
     assert (root / "course/notebooks/02_dealing.ipynb").exists()
     assert len(list(root.glob("earlier/*/course/notebooks/mine.ipynb"))) == 1
 
+    zipfile.ZipFile(released(2, 5)).extractall(unpacked := tmp_path / "downloads")
+    downloaded = snapshot(unpacked)
+    assert computer.start("--update", str(unpacked / "cs-1")) == [f"{lab} --update"]
+    assert json.loads((root / start.ABOUT).read_bytes())["made"] == "2027-01-05"
+    assert computer.start("--update", str(work)) == [f"{lab} --update {work}"]
+    assert snapshot(unpacked) == downloaded
+
     before = snapshot(root)
-    computer.start("--update", second)
+    computer.start("--update", str(unpacked))
     refused = {
         first: "is older",
         back: "is older",
         other: "is of 'CS 2'",
         "none.zip": "There is no file",
+        "my-wrok": "neither a release nor a folder with your work",
+        str(root / "kit"): "neither a release nor",
     }
     for path, cause in (refused | {str(root / "cut.zip"): "cannot be unpacked"}).items():
         with pytest.raises(SystemExit, match=cause):
