@@ -1,6 +1,6 @@
-"""The text cell that quotes a correction beside a cell of the student's own.
+"""The text cells that an update leaves: a correction beside a student's cell, and a summary.
 
-Its last line has a digest of the rest, so it is known without the metadata that editors drop.
+Each ends with a digest of the rest, so it is known without the metadata that editors drop.
 """
 
 import hashlib
@@ -20,7 +20,11 @@ def correction(kind: str, source: str, key: str) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
         source = f"{fence}{'python' if kind == 'code' else ''}\n{source}\n{fence}"
     lines = [f"{_HEADING} {words}", "", *source.split("\n")]
-    body = "".join(f"> {line}\n" if line else ">\n" for line in lines)
+    return sealed("".join(f"> {line}\n" if line else ">\n" for line in lines), key)
+
+
+def sealed(body: str, key: str) -> str:
+    """Return a text with the last line by which `read` knows that it is the course's."""
     return f"{body}\n<!-- cardkit correction {_FORMAT} {key} {_digest(body)} -->"
 
 

@@ -14,6 +14,7 @@ from cardkit.catalogue import correction
 from cardkit.common.notebooks import is_code, source_of
 from cardkit.common.wording import counted
 from cardkit.release import versions
+from cardkit.release.changes import Change, summary
 from cardkit.release.versions import (
     Cell,
     CellMark,
@@ -28,6 +29,7 @@ from cardkit.release.versions import (
 )
 
 _DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} +(.+?)\s*$", re.MULTILINE)
 _WORDS = {
     "corrected": ("cell", "corrected"),
     "added": ("cell", "added"),
@@ -42,7 +44,8 @@ def merge(
 ) -> tuple[Notebook, str]:
     """Return the student's notebook with the corrections in it, and what they were, if any.
 
-    `new` is stamped. `given` are the versions that the student is known to have had.
+    A new first cell shows them word by word. `new` is stamped.
+    `given` are the versions that the student is known to have had.
     """
     had, stamp = versions.stamp_of(mine), versions.stamp_of(new)
     if had and (had["version"] == stamp["version"] or had["made"] > stamp["made"] != ""):
@@ -66,6 +69,7 @@ class _Merger:
         self, old: list[CellMark], mine: Notebook, new: Notebook, old_is_a_guess: bool
     ) -> None:
         self.done: Counter[str] = Counter()
+        self._changes: list[Change] = []
         self._mine, self._new = mine["cells"], new["cells"]
         self._my_marks, self._new_marks = marks_of(mine), marks_of(new)
         self._ids = {mark.id for mark in self._my_marks}
@@ -114,7 +118,8 @@ class _Merger:
         }
         # Each of the student's cells becomes a list of cells, and so does the top, at -1.
         slots = {at: [cell] for at, cell in enumerate(self._mine)}
-        for at in [-1, *self._withdrawn(places)]:
+        removed = sorted(self._untouched - set(places.values()))
+        for at in [-1, *removed, *self._outdated_notes()]:
             slots[at] = []
         runs = self._runs(places)
         end = runs[-1][-1]
@@ -122,11 +127,20 @@ class _Merger:
             if (place := places.get(at)) is not None:
                 end = runs[place][-1]
             self._take(at, place, end, slots)
+        for at in removed:
+            self._record(Change("removed", _section(self._mine, at), source_of(self._mine[at])))
+        if self._changes:
+            slots[-1].insert(0, self._text_cell(summary(self._changes)))
         return [cell for first in self._order(places) for at in runs[first] for cell in slots[at]]
+
+    def _record(self, change: Change) -> None:
+        self.done[change.action] += 1
+        self._changes.append(change)
 
     def _take(self, at: int, place: int | None, end: int, slots: dict[int, list[Cell]]) -> None:
         """Put the release's cell `at` into the slots, if need be. A new one goes after `end`."""
         cell, action = self._new[at], self._action(at, place)
+        near = place
         if action == "corrected" and place is not None:
             if self._owns_its_id(place):
                 self._ids.discard(self._my_marks[place].id)
@@ -137,7 +151,9 @@ class _Merger:
             answers = [self._definers[name] for name in _defined(cell) & self._definers.keys()]
             near = place if place in answers or not answers else max(answers)
             slots[end if near is None else near].insert(1, self._note(at))
-        self.done[action] += 1
+        if action:
+            before = "" if near is None else source_of(self._mine[near])
+            self._record(Change(action, _section(self._new, at), before, source_of(cell)))
 
     def _action(self, at: int, place: int | None) -> str:
         """Decide on the release's cell `at`, which the student has at `place`, or lacks."""
@@ -154,11 +170,8 @@ class _Merger:
                 return "added"
         return "" if digest in self._quoted else "beside"
 
-    def _withdrawn(self, places: Pairs) -> Iterator[int]:
-        """Yield the untouched cells, and the quoted ones, that the release no longer has."""
-        removed = self._untouched - set(places.values())
-        self.done["removed"] = len(removed)
-        yield from removed
+    def _outdated_notes(self) -> Iterator[int]:
+        """Yield the last update's summary, and the quotations of cells that have changed since."""
         current = {mark.digest for mark in self._new_marks}
         yield from (at for at, key in self._notes.items() if key not in current)
 
@@ -179,9 +192,12 @@ class _Merger:
     def _note(self, at: int) -> Cell:
         cell, key = self._new[at], self._new_marks[at].digest
         source = correction.correction(cell["cell_type"], source_of(cell), key)
-        note = {"cell_type": "markdown", "metadata": {}, "source": source.splitlines(keepends=True)}
         pictures = {"attachments": cell["attachments"]} if cell.get("attachments") else {}
-        return self._with_a_free_id(note | pictures)
+        return self._text_cell(source) | pictures
+
+    def _text_cell(self, source: str) -> Cell:
+        lines = source.splitlines(keepends=True)
+        return self._with_a_free_id({"cell_type": "markdown", "metadata": {}, "source": lines})
 
     def _owns_its_id(self, at: int) -> bool:
         return sum(mark.id == self._my_marks[at].id for mark in self._my_marks) == 1
@@ -201,6 +217,13 @@ def _unedited_notes(cells: Sequence[Cell]) -> dict[int, str]:
     """Find the corrections that earlier updates have put beside work, and the digest of each."""
     readings = enumerate(correction.read(source_of(cell)) for cell in cells)
     return {at: digest for at, (digest, added) in readings if digest and not added.strip()}
+
+
+def _section(cells: Sequence[Cell], at: int) -> str:
+    """Return the heading under which a cell stands, or with which it begins."""
+    texts = [source_of(cell) for cell in cells[:at] if not is_code(cell)]
+    texts += [] if is_code(cells[at]) else [source_of(cells[at]).partition("\n")[0]]
+    return str(["", *_HEADING.findall("\n".join(texts))][-1])
 
 
 def _defined(cell: Cell) -> set[str]:

@@ -81,7 +81,8 @@ def test_a_hub_offers_the_update_and_shows_it_in_an_open_notebook(chromium, tmp_
         type_in(page, DEAL)
         assert "1 correction put beside your own work" in take_the_update(page)
         assert {DEAL, CORRECTED} < set(on_screen(page)) and (work / NEXT).exists()
-        assert on_screen(page) == texts(work / WORKBOOK)
+        assert on_screen(page)[1:] == texts(work / WORKBOOK)
+        expect(page.locator(".jp-MarkdownCell ins").first).to_contain_text("Deal it into")
         assert lab.request("cardkit/update") == {"offer": ""}
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+from cardkit.catalogue import correction
 from cardkit.catalogue.courses import WELCOME_NOTEBOOK
 from cardkit.catalogue.edition import Edition
 from cardkit.catalogue.own_exercises import OWN_FILE
@@ -31,7 +32,9 @@ def cells(path):
 
 
 def texts(path):
-    return ["".join(cell["source"]) for cell in cells(path)]
+    """Each cell's text, without the summary that an update puts first."""
+    found = ("".join(cell["source"]) for cell in cells(path))
+    return [text for text in found if correction.read(text)[0] != "changes"]
 
 
 def type_over(path, words, source):

@@ -2,6 +2,7 @@
 
 import copy
 import random
+import re
 from collections import Counter
 from itertools import count
 
@@ -26,9 +27,18 @@ def published(cells):
     return versions.stamped(notebook, versions.new_stamp(notebook, ""))
 
 
+def summary_of(notebook):
+    text = source_of(notebook["cells"][0])
+    return text if correction.read(text) == ("changes", "") else ""
+
+
+def under_the_summary(notebook):
+    return notebook["cells"][bool(summary_of(notebook)) :]
+
+
 def shown(notebook):
     """Each cell's text, with a quoted correction as its last line in brackets."""
-    texts = map(source_of, notebook["cells"])
+    texts = map(source_of, under_the_summary(notebook))
     return [f"[{quoted(text)}]" if correction.read(text)[0] else text for text in texts]
 
 
@@ -119,10 +129,10 @@ def test_a_second_correction_takes_the_place_of_the_first_unless_that_was_writte
     mine = published(cells_in("a|b")) | {"cells": cells_in("a!|b!")}
     mine, words = merge("a.ipynb", mine, published(cells_in("a2|b2")))
     assert words == "2 corrections put beside your own work"
-    mine["cells"][3]["source"].append("\nMy note")
+    mine["cells"][4]["source"].append("\nMy note")
     merged, _ = merge("a.ipynb", mine, published(cells_in("a3|b3")))
     assert shown(merged) == ["a!", "[a3]", "b!", "[b3]", "[b2]"]
-    assert merged["cells"][4] == mine["cells"][3]
+    assert merged["cells"][5] == mine["cells"][4]
 
 
 def test_a_notebook_of_unknown_origin_has_none_of_its_cells_changed():
@@ -137,7 +147,35 @@ def test_a_pasted_picture_is_work_and_a_corrected_picture_comes_with_its_quotati
 
     mine = published(picture("old")) | {"cells": picture("mine")}
     merged, _ = merge("a.ipynb", mine, published(picture("new")))
-    assert [one["attachments"]["a.png"]["image/png"] for one in merged["cells"]] == ["mine", "new"]
+    pictures = [one["attachments"]["a.png"]["image/png"] for one in under_the_summary(merged)]
+    assert pictures == ["mine", "new"]
+
+
+def test_the_first_cell_shows_what_the_last_update_changed():
+    def marked(notebook):
+        found = re.findall(r"under “(.*?)”|<(del|ins) .*?>(.*?)</", summary_of(notebook))
+        return [section or f"{tag}:{words.strip()}" for section, tag, words in found]
+
+    def lesson(task, stub, last):
+        heading = {"cell_type": "markdown", "id": "h", "metadata": {}, "source": "## Deal"}
+        return [heading, cell("t", task), cell("s", stub), last]
+
+    old = lesson("Deal two <b>cards.", "def f(a):\n    pass", cell("x", "Key:\nsecret"))
+    mine = published(old)
+    mine["cells"][2]["source"] = "def f(a):\n    return a"
+    new = lesson("Deal $3 <b>cards.", "def f(a, b):\n    pass", cell("y", "f(1, 2)"))
+    merged, _ = merge("a.ipynb", mine, published(new))
+    assert marked(merged) == [
+        *("Deal", "del:two", "ins:&#36;3"),
+        *("Deal", "ins:def f(a, b):"),
+        *("Deal", "ins:f(1, 2)"),
+        *("Deal", "del:Key:"),
+    ]
+    assert "&lt;b&gt;cards" in summary_of(merged) and merged["cells"][3] == mine["cells"][2]
+
+    new[3] = cell("y", "  f(1, 2)")
+    again, _ = merge("a.ipynb", merged, published(new))
+    assert marked(again) == ["Deal", "ins:"] and len(again["cells"]) == len(merged["cells"])
 
 
 def edited(cells, rng, fresh):
@@ -211,4 +249,4 @@ def test_a_notebook_that_was_only_opened_becomes_the_new_one(resave):
         old = [cell(next(theirs), rng.choice(["Try it.", next(theirs)])) for _ in range(8)]
         new = edited(old, rng, theirs)
         merged, _ = merge("a.ipynb", resave(published(old)), published(new))
-        assert list(map(plain, merged["cells"])) == list(map(plain, new))
+        assert list(map(plain, under_the_summary(merged))) == list(map(plain, new))
