@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cardkit.catalogue.courses import PARTS, Course
 from cardkit.catalogue.own_exercises import find_own, open_course
-from cardkit.checker.project import exercise_of, is_a_milestone
+from cardkit.checker.project import column_of, exercise_of, is_a_milestone
 from cardkit.common.files import replace, zipped
 from cardkit.common.text import file_stem, keep_a_copy, one_line
 from cardkit.common.usage import UsageError
@@ -24,10 +24,10 @@ from cardkit.marking.hand_ins.contents import Readme
 from cardkit.marking.hand_ins.documents import MAX_DATA, Document, as_document
 from cardkit.marking.hand_ins.items import MEGABYTE
 from cardkit.marking.hand_ins.notebooks import Notebook
-from cardkit.marking.hand_ins.projects import why_not_counted
+from cardkit.marking.hand_ins.projects import tests_of, why_not_counted
 from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.result import Result
-from cardkit.report import BAD, GOOD, Block, Report, prose, stack, table
+from cardkit.report import BAD, GOOD, Block, Report, folded, prose, stack, table
 from cardkit.student.saved_work import Bundle, SavedWork
 from cardkit.student.work_folder import PROGRESS, ProgressEntry
 
@@ -35,6 +35,10 @@ _README = "readme.txt"
 _A_USERNAME = re.compile(r"\w[\w.@+-]{0,63}")
 _SAVE = "Save every workbook with Ctrl+S, or ⌘S on a Mac, and then pack again."
 _TOO_LARGE = f"`{{}}` is not packed. Data files may take {MAX_DATA // MEGABYTE} MB together."
+_NO_TESTS = (
+    "Your tests are missing. Save them as `test_{0}`, in the same folder as `{0}`, "
+    "and then pack again."
+)
 
 OnProgress = Callable[[int, int, str], object]
 
@@ -96,7 +100,7 @@ def submit(
     warnings = work.left_out(lesson.stem for lesson in course.part(part))
     names = tuple(rubric.exercises)
     bundle = work.bundle(work.defining(name for name in names if not is_a_milestone(name)))
-    warnings += _add_projects(bundle, work, names)
+    warnings += _add_projects(bundle, work, names, course)
     if not bundle.code and not bundle.programs:
         words = f"No saved file in {folder} has an exercise of {rubric.title}."
         raise UsageError(" ".join([words, *warnings]))
@@ -117,7 +121,8 @@ def submit(
     if path.exists():
         keep_a_copy(path, folder / "earlier")
     replace(path, packed)
-    blocks = [*(prose(text, "Check this.") for text in warnings), *_marks(rubric, results)]
+    blocks = [prose(text, "Check this.") for text in warnings]
+    blocks += _marks(rubric, results, _titles(course, names))
     blocks += map(prose, _cuts(files))
     held = ", ".join([*files, *bundle.programs, *bundle.data])
     blocks.append(prose(f"The ZIP holds {held}, readme.txt and printout.html."))
@@ -126,8 +131,10 @@ def submit(
     return Packed(path, Report([opening, *blocks], BAD if warnings else GOOD))
 
 
-def _add_projects(bundle: Bundle, work: SavedWork, names: Sequence[str]) -> Iterator[str]:
-    """Add each project's files to the bundle, or yield why they cannot be found."""
+def _add_projects(
+    bundle: Bundle, work: SavedWork, names: Sequence[str], course: Course
+) -> Iterator[str]:
+    """Add each project's files to the bundle, and yield a sentence for any that is missing."""
     for project in dict.fromkeys(exercise_of(name) for name in names if is_a_milestone(name)):
         try:
             work.add_project(bundle, project)
@@ -135,6 +142,11 @@ def _add_projects(bundle: Bundle, work: SavedWork, names: Sequence[str]) -> Iter
             if not bundle.code:
                 raise
             yield str(absence)
+        else:
+            documents = [file.document for file in bundle.programs.values()]
+            has_tests = any(tests_of(document, documents) for document in documents)
+            if not has_tests and project not in course.declared:  # Only ours ask for tests.
+                yield _NO_TESTS.format(course.project(project).file)
 
 
 def _too_large(bundle: Bundle) -> Iterator[str]:
@@ -249,23 +261,46 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
+def _titles(course: Course, names: Sequence[str]) -> dict[str, str]:
+    """Return what a student knows each column by: an exercise's name, or a milestone's title."""
+    return {name: name for name in names} | {
+        column_of(project, milestone): milestone.title
+        for project in {exercise_of(name) for name in names if is_a_milestone(name)}
+        for milestone in course.project(project).milestones
+    }
+
+
+def _standing(result: Result, earned: float, most: float) -> str:
+    """An answer that fails only through an earlier one's bug may still earn all its marks."""
+    is_forgiven = result.status == "failed" and earned == most > 0
+    return "✓ Full marks" if is_forgiven else WORDS[result.status]
+
+
+def _marks(
+    rubric: Rubric, results: Mapping[str, Result], titles: Mapping[str, str]
+) -> Iterator[Block]:
     worths = rubric.exercises
     earned = {name: rubric.earned(name, results[name]) for name in worths}
     blanks = [name for name in worths if results[name].status == "not checked"]
     rows = [
         [
-            rubric.label(name),
-            WORDS[results[name].status],
+            titles[name] + " (extra credit)" * (name in rubric.extra_credit),
+            _standing(results[name], earned[name], most),
             f"{'?' if name in blanks else figure(earned[name])} of {figure(most)}",
         ]
         for name, most in worths.items()
     ]
     yield table(["Exercise", "Saved files", "Marks"], rows)
-    left = [*blanks, *rubric.by_hand]
+    left = [*(titles[name] for name in blanks), *rubric.by_hand]
     total = f"{figure(sum(earned.values()))} of {figure(rubric.out_of)}{' so far' * bool(left)}."
     by_hand = f"A person adds the marks for {listed(left, 'and')}. " if left else ""
     yield prose(f"{by_hand}Your instructor may use other weights and further cases.", total)
+    yield from _reasons(rubric, results, titles)
+
+
+def _reasons(
+    rubric: Rubric, results: Mapping[str, Result], titles: Mapping[str, str]
+) -> Iterator[Block]:
     explained = set()  # Several milestones may have one reason.
     for name, result in results.items():
         if (reason := (exercise_of(name), result.text)) in explained:
@@ -275,8 +310,6 @@ def _marks(rubric: Rubric, results: Mapping[str, Result]) -> Iterator[Block]:
         if result.status != "passed" and (result.status != "not started" or result.place):
             credit = [prose(words)] if (words := rubric.explain(name, result)) else []
             whole = stack([Block(result.text, result.html), *credit])
-            yield Block(
-                f"\n{name}: {whole.text}",
-                f'<details><summary style="cursor:pointer">Why {name} does not pass</summary>'
-                f"{whole.html}</details>",
-            )
+            title = f"“{titles[name]}”" if is_a_milestone(name) else name
+            fold = folded(f"Why {title} does not pass", [whole])
+            yield Block(f"\n{titles[name]}: {whole.text}", fold.html)

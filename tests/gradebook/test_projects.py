@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from cardkit import check, progress
+from cardkit.catalogue.courses import KIT
 from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.gradescope import mark_submission
 from tests.classes import DEAL, notebook, page, sheet, write, zipped
@@ -45,7 +46,9 @@ def test_the_hand_in_is_the_assignments_and_is_marked_as_shown(work, capsys, tmp
     others = {"guess.py": "print(1)", "test_guess.py": "import guess", "trick (2).py": ASKS}
     write(work / "exercises", own | others)
     assert run("submit", "--part", "p1", *WHO) == 0
-    assert "41 of 100 so far." in capsys.readouterr().out
+    told = capsys.readouterr().out
+    assert "41 of 100 so far." in told and "Check this" not in told
+    assert "trick_program." not in told and KIT.project("trick_program").milestones[0].title in told
     with zipfile.ZipFile(path := work / "z7_trick_project.zip") as archive:
         packed = {name: archive.read(name) for name in archive.namelist()}
     printout = packed.pop("printout.html").decode()
@@ -57,6 +60,12 @@ def test_the_hand_in_is_the_assignments_and_is_marked_as_shown(work, capsys, tmp
     assert marks(row := sheet(out)["z7"]) == ["18", "18", "0", "5"] and not row["remarks"]
     assert "<li></li><li># Name: Zoë</li>" in page(out, "z7") and "Its output" in page(out, "z7")
     assert run("quiz", out, "--out", out / "quiz") == 2
+
+
+def test_the_form_says_that_the_tests_are_missing(work, capsys):
+    write(work / "exercises", {"trick.py": ASKS, "test_guess.py": "import guess"})
+    assert run("submit", "--part", "p1", *WHO) == 0
+    assert "Your tests are missing. Save them as `test_trick.py`" in capsys.readouterr().out
 
 
 def test_a_program_beside_the_workbooks_answers_none_of_them(work, capsys, tmp_path_factory):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import time
 import zipfile
 
@@ -7,8 +8,10 @@ import nbformat
 import pytest
 
 from cardkit import check, progress
+from cardkit.catalogue.courses import KIT
+from cardkit.catalogue.worked import worked_answer
 from cardkit.hand_in import HandInForm
-from tests.classes import BOARD, DEAL, page, sheet, write
+from tests.classes import BOARD, DEAL, notebook, page, sheet, write
 from tests.commands import copy_course, run
 from tests.students import ROOT, define
 
@@ -23,12 +26,12 @@ def work(new_student):
 
 
 def solve(work, *answers):
-    notebook = json.loads((ROOT / DEALING).read_bytes())
-    for cell in notebook["cells"]:
+    workbook = json.loads((ROOT / DEALING).read_bytes())
+    for cell in workbook["cells"]:
         for answer in answers:
             if "".join(cell["source"]).startswith(answer[:14]):
                 cell["source"] = answer
-    write(work, {DEALING: json.dumps(notebook)})
+    write(work, {DEALING: json.dumps(workbook)})
 
 
 def test_the_zip_is_what_the_assignment_asks_for_and_is_marked_as_shown(
@@ -82,6 +85,15 @@ def test_work_that_was_checked_but_not_saved_is_pointed_out(work, capsys, saved,
     assert run("submit", "--part", 2, *WHO) == 0
     told = capsys.readouterr().out
     assert warning in told if warning else "Check this" not in told
+
+
+def test_an_answer_with_all_its_marks_is_not_called_not_yet(work, capsys):
+    deal = "def deal_columns(hand):\n    return [hand[:7], hand[7:14], hand[14:]]\n"
+    play = worked_answer(ROOT / KIT.lesson_of["play_trick"].solution, "play_trick")[0]
+    others = "from cardkit.trick import ask_column, collect_columns, format_board, print_welcome"
+    write(work, {"exercises/03_collecting_workbook.ipynb": notebook(others, deal, play)})
+    assert run("submit", "--part", "trick", *WHO) == 0
+    assert re.search(r"play_trick +✓ Full marks +(\d+) of \1\n", capsys.readouterr().out)
 
 
 def test_it_asks_for_what_is_missing_and_keeps_an_earlier_zip(work, monkeypatch):
