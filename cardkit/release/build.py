@@ -35,6 +35,7 @@ SECONDS_A_CELL = 120
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 STUB = "pass  # Replace this line with your code."
+_A_QUESTION = re.compile(r"^(cardkit\.)?(predict|puzzle)\(", re.MULTILINE)
 _TEXT_STUB = "Replace this line with your answer."
 
 
@@ -178,7 +179,30 @@ def run_notebook(
             output.get("metadata", {}).pop("cardkit", None)  # It can vary with Python's version.
             if output["output_type"] == "error":
                 output["traceback"] = [f"{output['ename']}: {output['evalue']}"]
+    fold_giveaways(notebook.cells)
     return notebook, verdicts
+
+
+def fold_giveaways(cells: list[NotebookNode]) -> None:
+    """Fold away the stored outputs from a prediction or a puzzle to the next main heading.
+
+    Jupyter unfolds an output as its cell is run. A question that has only words is left open.
+    """
+    is_after_a_question = False
+    for cell in cells:
+        if not is_code(cell):
+            is_after_a_question &= not re.search(r"(?m)^##? ", cell.source)
+            continue
+        asks = bool(_A_QUESTION.search(cell.source))
+        is_only_words = asks and len(cell.outputs) == 1 and "<img" not in _unfolded(cell.outputs[0])
+        if is_after_a_question and cell.outputs and not is_only_words:
+            cell.metadata.collapsed = True
+            cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = True
+        is_after_a_question |= asks
+
+
+def _unfolded(output: NotebookNode) -> str:
+    return str(output.get("data", {}).get("text/html", "")).partition("<details")[0]
 
 
 def _difference(stored: bytes, built: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.lab import command, settle
+from tests.browser.lab import PANEL, command, run_cell, settle
 from tests.browser.test_blackjack import run
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
@@ -128,6 +128,30 @@ def test_a_puzzle_by_mouse(lab, page):
     expect(page.locator(".ck-result")).to_contain_text("Solved.")
     button("Start again").click()
     expect(page.locator(".ck-spare li")).to_have_count(8)
+
+
+@pytest.mark.parametrize("ending", ["Shift+Enter", "Control+Enter", "Next question"])
+def test_a_typed_answer_to_a_quiz_is_never_dropped(lab, page, ending):
+    button = run(lab, page, LENGTH + "quiz(length)")
+    page.get_by_role("textbox", name="Your answer").press_sequentially("77")
+    page.keyboard.press(ending) if "+" in ending else button(ending).click()
+    expect(page.locator(".ck-question")).to_contain_text("You said 77")
+
+
+def test_what_follows_a_prediction_stays_folded_until_its_cell_is_run(lab, page):
+    page.set_viewport_size({"width": 1100, "height": 1400})
+    lab.open(page, "notebooks/00_welcome.ipynb")
+    run_cell(page, 4)
+    cells = f"{PANEL}.content.widgets"
+    index = page.evaluate(
+        f"{cells}.findIndex(cell => cell.model.sharedModel.source.startsWith('show('))"
+    )
+    page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'center')")
+    cell = page.locator(".jp-CodeCell", has_text="AS 10D JC")
+    expect(cell.locator(".jp-OutputPlaceholder")).to_be_visible()
+    assert "<" not in cell.inner_text()
+    run_cell(page, index)
+    expect(cell.locator(".jp-OutputArea img")).to_be_visible()
 
 
 def test_a_quiz_opens_the_stepper_after_a_wrong_reply(lab, page, axe):
