@@ -19,7 +19,7 @@ _FILLERS = (
 _QUALIFIERS = (
     "not no never nor or but except without if than more less fewer least most over under above "
     "below about almost between to from half twice double times plus hundred thousand million "
-    "each both"
+    "third quarter each both"
 )
 _JOINERS = ("and", "the", "then")
 _SUIT_SIGNS = "♣♧♢♦♡♥♠♤"
@@ -90,13 +90,17 @@ class Question:
     @property
     def _asks_for_values(self) -> bool:
         """Whether the key has only numbers, cards, `True`, `False`, `None` and lists of those."""
-        return all(map(_is_a_value, _tokens(self.key)))
+        tokens = _tokens(self.key)
+        return bool(tokens) and all(map(_is_a_value, tokens))
 
     def _bare(self, given: str) -> str:
         """Return the values in a typed text, in digits, if its other words add nothing to them."""
         if self.options or not self._asks_for_values:
             return given
-        tokens = _tokens(_as_figures(given[:MAX_ANSWER], self.key))
+        given = given[:MAX_ANSWER]
+        for code in re.findall(r"`([^`]+)`", self.text):  # As in "hand[0] is 3".
+            given = re.sub(rf"^\s*{re.escape(code)}\s*(=(?![^=]*=)|is\b|gives\b)", "", given)
+        tokens = _tokens(_as_figures(given, self.key))
         says_no = tokens[:1] in (["no"], ["none"]) and not any(map(_is_a_value, tokens[1:]))
         if says_no and re.match(r"(?i)how many\b", self.text):
             tokens[0] = "0"
@@ -167,6 +171,9 @@ def _as_figures(given: str, key: str) -> str:
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     elif re.fullmatch(r"-?\d+\.\d+", key):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    elif re.fullmatch(r"(True|False|\s)+", key):
+        text = re.sub(r"(?i)\bf\b", "False", re.sub(r"(?i)\bt\b", "True", text))
+    text = re.sub(r"(?i);| of them\b", " ", text)
     text = re.sub(r"(?i)\b(an )?empty( list)?\b", "[]", text)
     text = re.sub(r"(?i)(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])'s\b|( ?times?)?[\s.!?]*$", "", text)
     return re.sub(r"(?i)(?<=\d)(?=[a-z]{3})", " ", text)
