@@ -11,7 +11,7 @@ from playwright.sync_api import Locator
 from tests.browser.lab import command, lab_and_page, settle
 
 GAMES = 12
-TARGET = 2.0
+TARGET = 1.5
 
 BARE = """
 import ipywidgets
