@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from tests.browser.lab import browser_and_home, command, running_lab
+from tests.browser.lab import PANEL, browser_and_home, command, running_lab
 from tests.browser.site import Visit, running_site
 
 WORKBOOK = "exercises/02_dealing_workbook.ipynb"
@@ -60,10 +60,8 @@ def shown(output: Any, words: str) -> None:
 def cell(visit: Any, source: str, words: str) -> float:
     """Time a new cell at the end of the notebook."""
     command(visit.page, "notebook:insert-cell-below")
-    visit.page.evaluate(
-        "code => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(code)",
-        source,
-    )
+    model = f"{PANEL}.content.activeCell.model.sharedModel"
+    visit.page.evaluate(f"code => {model}.setSource(code)", source)
 
     def run() -> None:
         command(visit.page, "notebook:run-cell")

@@ -7,7 +7,9 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from cardkit.checker.project import is_a_milestone
+from cardkit.checker import Exercise
+from cardkit.checker.kinds.samples import Sample
+from cardkit.checker.project import exercise_of
 from cardkit.common.files import replace
 from cardkit.common.text import file_stem
 from cardkit.common.usage import UsageError
@@ -23,6 +25,7 @@ from cardkit.marking.worker import Workload
 from cardkit.views.progress import progress_bar
 
 ALL, KEYS, SHEETS = "all.html", "keys.html", "students"
+_NOTHING_TO_ASK = "no function of theirs does different things in different calls"
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,10 @@ def write_quizzes(
         raise UsageError(
             f"{out} is already there, and may hold the keys of printed sheets. Name a new folder."
         )
-    names = _exercises_to_ask_about(wanted, marks)
+    columns = _columns_to_ask_about(wanted, marks)
+    names = list(dict.fromkeys(map(exercise_of, columns)))
+    projects = [name for name in names if name in marks.course.projects]
+    dialogues = {project: _dialogues_for(marks.course[project]) for project in projects}
     if not students:
         raise UsageError(f"{store.folder} holds no hand-ins.")
     own = kept_exercises(store)
@@ -63,18 +69,17 @@ def write_quizzes(
     def jobs() -> Iterator[QuizJob]:
         for entry, number, label in students:
             record = store.load(entry.key) or entry.record
-            results = {name: record.results.get(name) for name in names}
             passed = {
-                name: result
-                for name, result in results.items()
-                if result and result.status == "passed"
+                exercise_of(column): result
+                for column in columns
+                if (result := record.results.get(column)) and result.status == "passed"
             }
             theirs = Random(f"{seed} {record.key}").randrange(1_000_000) + number
             if passed:
                 then = partial(keep, label)
-                copy = course_copies(own, seed).copy_for_all(passed)
+                copy = course_copies(own, seed).copy_for_all(passed.keys() - projects)
                 workload = Workload(record.documents, store.data_of(record), copy)
-                yield QuizJob(workload, passed, theirs, bool(wanted), then)
+                yield QuizJob(workload, passed, theirs, bool(wanted), then, dialogues)
             else:
                 keep(label, [], ["no answer has passed"])
 
@@ -90,16 +95,22 @@ def write_quizzes(
     return _summary(sheets, out, seed)
 
 
-def _exercises_to_ask_about(wanted: Sequence[str], marks: ResultsFolder) -> list[str]:
+def _columns_to_ask_about(wanted: Sequence[str], marks: ResultsFolder) -> list[str]:
+    """A project is asked about if any of its milestones is reached."""
     worths = marks.rubric.exercises
-    if unknown := [name for name in wanted if name not in worths]:
+    known = list(dict.fromkeys(map(exercise_of, worths)))
+    if unknown := [name for name in wanted if name not in known]:
         raise UsageError(
-            f"{marks.store.folder} has no marks for {unknown[0]}. It has: {', '.join(worths)}."
+            f"{marks.store.folder} has no marks for {unknown[0]}. It has: {', '.join(known)}."
         )
-    names = list(dict.fromkeys(wanted)) or sorted(worths, key=lambda name: -worths[name])
-    if not (names := [name for name in names if not is_a_milestone(name)]):
-        raise UsageError("A quiz asks about the answer to a workbook, and not about a project.")
-    return names
+    chosen = [column for name in wanted for column in worths if exercise_of(column) == name]
+    return chosen or sorted(worths, key=lambda column: -worths[column])
+
+
+def _dialogues_for(project: Exercise) -> list[Sequence[str]]:
+    """Return the replies of a project's samples, or for the kit's games some small numbers."""
+    samples = [Sample.read(case.dialogue).dialogue.replies for case in project.cases(Random(0))]
+    return [*samples] or [["1", "2", "3"] * 10, ["2", "1", "1", "3", "4", "5"] * 5]
 
 
 def _students(row: Row, marks: ResultsFolder) -> list[str]:
@@ -114,7 +125,7 @@ def _summary(sheets: Sequence[QuizSheet], out: Path, seed: int) -> list[str]:
         f"To print: {out / ALL}\nOne by one: {out / SHEETS}\nKeys, for you alone: {out / KEYS}",
     ]
     without = [
-        f"{sheet.student}: {'; '.join(sheet.troubles) or 'their code does the same in every call'}"
+        f"{sheet.student}: {'; '.join(sheet.troubles) or _NOTHING_TO_ASK}"
         for sheet in sheets
         if not sheet.sections
     ]

@@ -1,14 +1,22 @@
 """The job of making one student's questions, in a process with the marker's limits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir
 from dataclasses import asdict, dataclass
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cardkit.marking.jobs import Channel, Message, Task
+from cardkit.marking.project_job import contents_of, lay_out
 from cardkit.marking.result import Result
 from cardkit.marking.worker import Workload
+from cardkit.practice.quiz.programs import exercises_in
 from cardkit.practice.quiz.selection import FEWEST, make_quiz
-from cardkit.practice.quiz.wording import listing
+from cardkit.practice.quiz.wording import QuizItem, listing
+from cardkit.runner.program import Program
+
+Dialogues = Mapping[str, Sequence[Sequence[str]]]
 
 _MAX_RESTARTS = 20
 # A longer listing, or more to read before the questions, does not fit five minutes.
@@ -47,7 +55,10 @@ IDEAL = (FEWEST, True, FEWEST)
 
 
 class QuizJob:
-    """`passed` are the results to choose from, in order. With `every`, each gets a section."""
+    """`passed` are the results to choose from, in order. With `every`, each gets a section.
+
+    `dialogues` has the replies with which to run each project among them.
+    """
 
     def __init__(
         self,
@@ -56,7 +67,9 @@ class QuizJob:
         seed: int,
         every: bool,
         then: Callable[[list[Section], list[str]], None],
+        dialogues: Dialogues,
     ) -> None:
+        self._dialogues = dialogues
         self._workload, self._left, self._seed = workload, dict(passed), seed
         self._every, self._then = every, then
         self._sections: list[Section] = []
@@ -67,7 +80,7 @@ class QuizJob:
         """Return the work on the answers that are left."""
         if not self._left or self._restarts >= _MAX_RESTARTS:
             return None
-        return partial(_make_sections, self._workload, self._left, self._seed)
+        return partial(_make_sections, self._workload, self._left, self._seed, self._dialogues)
 
     def on_message(self, message: Message) -> bool:
         """Keep a section, and return whether another is wanted."""
@@ -97,25 +110,49 @@ class QuizJob:
 
 
 def _make_sections(
-    workload: Workload, passed: dict[str, Result], seed: int, channel: Channel
+    workload: Workload, passed: dict[str, Result], seed: int, dialogues: Dialogues, channel: Channel
 ) -> None:
     course = workload.copy.course()
     loader = workload.loader(channel)
     for name, result in list(passed.items()):
         channel.announce(name)
-        with loader.reading_of(name, result.place, result.reading) as reading:
-            channel.announce(name)
-            items = make_quiz(course[name], reading.answer, course, seed) if reading else []
-        questions = [
-            PaperQuestion(
-                item.kind,
-                list(item.setting),
-                item.question.text,
-                [option.label for option in item.question.options],
-                item.question.answer,
-            )
-            for item in items
-        ]
-        sources = dict.fromkeys(source for item in items for source in item.sources)
-        if not channel.ask(asdict(Section(name, listing(sources), questions))):
+        if name in dialogues:
+            section = _about_a_program(name, result.place, workload, dialogues[name], seed)
+        else:
+            with loader.reading_of(name, result.place, result.reading) as reading:
+                channel.announce(name)
+                items = make_quiz(course[name], reading.answer, course, seed) if reading else []
+            section = _section(name, items)
+        if not channel.ask(asdict(section)):
             return
+
+
+def _about_a_program(
+    project: str, file: str, workload: Workload, dialogues: Sequence[Sequence[str]], seed: int
+) -> Section:
+    """Ask about the first of its functions that makes an ideal quiz, or else about the best."""
+    code = next(document.code for document in workload.documents if document.name == file)
+    best = _section(project, [])
+    with TemporaryDirectory(ignore_cleanup_errors=True) as top:
+        folder = lay_out(contents_of(workload.documents, workload.data), Path(top).resolve(), file)
+        with chdir(folder):
+            for exercise in exercises_in(Program(Path(file).name, code, folder), dialogues):
+                section = _section(project, make_quiz(exercise, exercise.reference, {}, seed))
+                if (best := max(best, section, key=lambda one: one.merit)).merit == IDEAL:
+                    break
+    return best
+
+
+def _section(name: str, items: Sequence[QuizItem]) -> Section:
+    questions = [
+        PaperQuestion(
+            item.kind,
+            list(item.setting),
+            item.question.text,
+            [option.label for option in item.question.options],
+            item.question.answer,
+        )
+        for item in items
+    ]
+    sources = dict.fromkeys(source for item in items for source in item.sources)
+    return Section(name, listing(sources), questions)

@@ -59,7 +59,14 @@ def test_the_hand_in_is_the_assignments_and_is_marked_as_shown(work, capsys, tmp
     assert run("grade", path, "--out", out := tmp_path_factory.mktemp("out"), "--part", "P1") == 0
     assert marks(row := sheet(out)["z7"]) == ["18", "18", "0", "5"] and not row["remarks"]
     assert "<li></li><li># Name: Zoë</li>" in page(out, "z7") and "Its output" in page(out, "z7")
-    assert run("quiz", out, "--out", out / "quiz") == 2
+
+
+def test_the_paper_quiz_asks_about_one_of_a_programs_functions(tmp_path):
+    write(tmp_path / "class", {"ann.py": (ROOT / "solutions/trick.py").read_text("utf-8")})
+    assert run("grade", tmp_path / "class", "--out", tmp_path / "m", "--part", "P1") == 0
+    assert run("quiz", tmp_path / "m", "--out", tmp_path / "q", "--exercise", "trick_program") == 0
+    asked = (tmp_path / "q/students/ann.html").read_text("utf-8")
+    assert asked.count("<li><p>") >= 3 and "The call is <code" in asked and "def " in asked
 
 
 def test_the_form_says_that_the_tests_are_missing(work, capsys):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from cardkit.checker.project import exercise_of
 from cardkit.gradebook.results_folder import ResultsFolder
 from cardkit.gradebook.rows import Row
 from cardkit.gradebook.similarity.excerpts import Excerpt, Work, fingerprints_in
@@ -63,12 +64,16 @@ class SideBySide:
 
     @property
     def to_ask_about(self) -> str:
-        """The shared answer for a quiz on paper, which asks only about one that has passed."""
-        for name in filter(self._material.exercises.__contains__, self.pair.names):
-            results = [row.entry.record.results.get(name) for row in self.rows]
-            if all(result and result.status == "passed" for result in results):
-                return name
-        return ""
+        """The shared answer for a quiz on paper, which needs some part of it to have passed."""
+        passed = [
+            {
+                exercise_of(column)
+                for column, result in row.entry.record.results.items()
+                if result.status == "passed"
+            }
+            for row in self.rows
+        ]
+        return next((name for name in self.pair.names if all(name in own for own in passed)), "")
 
     def row_of(self, id: str) -> Row:
         """Return the first row of a pair."""
