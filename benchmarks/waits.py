@@ -79,7 +79,12 @@ def press(visit: Any, label: str, words: str) -> float:
     """Time a button of the last output."""
     button = output_of(visit).get_by_role("button", name=label)
     button.scroll_into_view_if_needed()
-    return timed(lambda: (button.dispatch_event("click"), shown(output_of(visit), words)))
+
+    def click() -> None:
+        button.dispatch_event("click")
+        shown(output_of(visit), words)
+
+    return timed(click)
 
 
 def in_a_workbook(visit: Any) -> Waits:
