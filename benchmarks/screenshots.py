@@ -119,12 +119,19 @@ def on_the_projector() -> None:
 
 
 def on_a_slide() -> None:
-    """A prediction of lesson 02, before the reveal."""
+    """A prediction of lesson 02, before the reveal, and a function that is changed in class."""
     with browser_and_home() as (browser, home), running_demos(home, "2") as address:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(f"{address}#6")
         page.get_by_role("button", name="Reveal").wait_for()
         take("slides", page)
+        page.goto(f"{address}#15")
+        page.get_by_text("def deal_two(hand)").first.click()
+        box = page.get_by_role("textbox", name="Code")
+        box.fill(box.input_value().replace("[[], []]", "[[], [], []]").replace("% 2", "% 3"))
+        box.press("Control+Enter")
+        page.locator("#ck-screen[aria-busy=false]").wait_for()
+        take("slides-edit", page)
 
 
 def on_the_web() -> None:

@@ -1,6 +1,8 @@
 """The commands for whoever writes or shows lessons: `demo`, `site` and `build`."""
 
 import argparse
+import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -44,11 +46,20 @@ def add_commands(commands: Any, serving: argparse.ArgumentParser) -> None:
 
 
 def _demo(options: argparse.Namespace) -> int:
+    # jsonschema does without this parser of addresses, which takes seconds to build its grammar.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from cardkit.release.projector import open_projector  # Voila is slow to load.
 
     with editions.exercises_for(None, with_worked=True) as own:
         home = own.parent if own else MATERIAL
-        open_projector(options.notebook, options.port, not options.no_browser, home)
+
+        def refresh() -> None:
+            """An edition is shown from a copy, which its instructor's edits have not reached."""
+            with editions.exercises_for(None, with_worked=True) as latest:
+                if own and latest:
+                    shutil.copytree(latest.parent, home, dirs_exist_ok=True)
+
+        open_projector(options.notebook, options.port, not options.no_browser, home, refresh)
     return 0
 
 

@@ -4,11 +4,14 @@ import ast
 import os
 import secrets
 import webbrowser
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from nbformat import NotebookNode
+from jupyter_server.services.kernels.handlers import KernelActionHandler
+from nbformat import NotebookNode, v4
 from voila.app import Voila
 
 from cardkit.catalogue.courses import DEMOS_NOTEBOOK, MATERIAL
@@ -27,8 +30,6 @@ _SLIDES = {
     "VoilaConfiguration.template": "cardkit-slides",
     "VoilaConfiguration.allow_template_override": "NO",
     "VoilaConfiguration.allow_theme_override": "NO",  # The page changes its theme by itself.
-    "VoilaExecutor.allow_errors": True,
-    "VoilaExecutor.coalesce_streams": True,
 }
 
 
@@ -44,6 +45,15 @@ class _Server(Voila):  # type: ignore[misc]
         if self.with_browser:
             webbrowser.open(address)
 
+    def init_handlers(self) -> list[Any]:
+        """The slides run their own cells, and can stop one. Voila lets a page do neither."""
+        handlers: list[Any] = super().init_handlers()
+        if self.showing != "slides":
+            return handlers
+        self.kernel_manager.allowed_message_types += ["execute_request", "input_reply"]
+        interrupt = r"/api/kernels/(?P<kernel_id>[\w-]+)/(?P<action>interrupt)"
+        return [(interrupt, KernelActionHandler), *handlers]
+
     def exit(self, exit_status: int = 0) -> None:
         """Voila calls this if it finds no port."""
         self.stop()
@@ -51,27 +61,55 @@ class _Server(Voila):  # type: ignore[misc]
 
 
 def open_projector(
-    lesson: Path | None, port: int | None, browser: bool, home: Path = MATERIAL
+    lesson: Path | None,
+    port: int | None,
+    browser: bool,
+    home: Path = MATERIAL,
+    refresh: Callable[[], None] = lambda: None,
 ) -> None:
-    """Serve the demos or a notebook's slides on loopback, behind a token, until Ctrl-C."""
+    """Serve the demos or a notebook's slides on loopback, behind a token, until Ctrl-C.
+
+    `refresh` brings the course in `home` up to date, before a page is loaded.
+    """
     notebook = find_lesson(lesson, home).resolve()
     is_projector = shows_a_projector(read_notebook(notebook))
     if notebook.suffix != ".ipynb":
         raise UsageError(f"Voila cannot read {notebook.name}. Its name must end in .ipynb.")
     if not notebook.read_bytes().lstrip().startswith(b"{"):
         raise UsageError(f"Voila cannot read {notebook.name}. Save it as UTF-8, without a BOM.")
+
+    def latest() -> NotebookNode:
+        try:
+            refresh()
+            return read_notebook(notebook)
+        except UsageError as error:
+            return NotebookNode(cells=[v4.new_code_cell(f"print({str(error)!r})")])
+
     if is_projector:
-        _server(notebook, _DEMOS, port, browser).start()
+        server = _server(notebook, _DEMOS, port, browser)
+        server.voila_configuration.prelaunch_hook = lambda _, notebook, cwd: NotebookNode(
+            notebook, cells=latest().cells
+        )
+        server.start()
         return
     server = _server(notebook, _SLIDES, port, browser)
     server.showing = "slides"
     # Anyone else's notebook runs in its own folder, where its data and its exercises are.
     is_the_kits = notebook.parent.parent == MATERIAL.resolve() and notebook.parent.name in _PARTS
+    is_staged = home != MATERIAL and notebook.is_relative_to(home.resolve())
     with TemporaryDirectory(prefix="cardkit-slides-", ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder) if is_the_kits else None
-        server.voila_configuration.prelaunch_hook = lambda _, notebook, cwd: as_slides(
-            notebook, scratch
-        )
+        page = {
+            "scratch": folder if is_the_kits else "",
+            # An edition's lessons are in another temporary folder each time.
+            "lesson": str(Path.cwd() / notebook.name if is_staged else notebook),
+            "editor": files("cardkit").joinpath("views/static/editor.js").read_text("utf-8"),
+        }
+
+        def prepare(_: object, notebook: NotebookNode, cwd: str) -> NotebookNode:
+            notebook.cells, notebook.metadata.page = as_slides(latest()).cells, page
+            return notebook
+
+        server.voila_configuration.prelaunch_hook = prepare
         server.start()
 
 
@@ -82,6 +120,7 @@ def _server(notebook: Path, page: Mapping[str, object], port: int | None, browse
         "Voila.ip": "127.0.0.1",
         "Voila.open_browser": True,
         "VoilaConfiguration.kernel_spec_manager_class": OWN_KERNEL_FIRST,
+        "VoilaConfiguration.extension_denylist": "@jupyterlite/pyodide-kernel-extension",
         "VoilaConfiguration.theme": "light",
         "VoilaConfiguration.show_tracebacks": True,
         **page,
@@ -93,7 +132,8 @@ def _server(notebook: Path, page: Mapping[str, object], port: int | None, browse
     server.token, server.with_browser = secrets.token_hex(24), browser
     server.tornado_settings = {
         "ws_ping_interval": 0,  # Loopback needs none, and Tornado warns about the default.
-        # The only POST is a closing page's, to end its kernel. Voila gives it no XSRF cookie.
+        "allow_remote_access": False,
+        # A POST ends or interrupts a kernel, and needs its secret id. Voila sets no XSRF cookie.
         "disable_check_xsrf": True,
     }
     server.log.addFilter(lambda record: False)  # A notebook's errors are shown on the page.

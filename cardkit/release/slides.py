@@ -2,21 +2,18 @@
 
 import ast
 import copy
-import os
 import re
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from pathlib import Path
 from typing import TypeVar
 
 from nbformat import NotebookNode, from_dict, v4
 
 from cardkit.catalogue.statements import DEFINITIONS, SourceStatement, statements_in
 from cardkit.common.notebooks import is_code, tags_of
-from cardkit.student import work_folder
 
 _BREAKS = ("slide", "subslide")
 _UNSEEN = ("skip", "notes")
@@ -27,33 +24,33 @@ _MAX_REMINDER = 14
 _Statement = TypeVar("_Statement")
 
 
-def as_slides(notebook: NotebookNode, scratch: Path | None = None) -> NotebookNode:
-    """Return a copy whose cells each have a slide type, and whose code cells have a listing.
+def as_slides(notebook: NotebookNode) -> NotebookNode:
+    """Return a copy whose cells each have a slide type and a key, and whose code has a listing.
 
-    Its first cell, which is skipped, prepares the kernel and moves it to any `scratch` folder.
+    The page keeps what was typed in class under a cell's key.
     """
     notebook = copy.deepcopy(notebook)
     cells = [cell for cell in notebook.cells if cell.source.strip() and cell.cell_type != "raw"]
+    cells = cells or [v4.new_markdown_cell("This notebook has no slides.")]
     if not any(slide_type(cell) in _BREAKS for cell in cells):
         cells = [part for cell in cells for part in _sections(cell)]
         _add_breaks(cells)
-    earlier, in_sight = list[str](), 0
+    earlier, in_sight, uses = list[str](), 0, Counter[str]()
     for cell in cells:
         _set_type(cell, kind := slide_type(cell) or "-")
+        uses[name := cell.get("id", "cell")] += 1
+        cell.metadata.key = f"{name}-{uses[name]}"
         if kind in _BREAKS:
             in_sight = 0
         if is_code(cell):
+            cell.outputs, cell.execution_count = [], None
             cell.metadata.listing = listing(cell.source)
             cell.metadata.reminder = reminder(cell.source, earlier, in_sight)
+            cell.metadata.asks = bool(_asks(cell.source))
             if kind not in _UNSEEN and "raises-exception" not in tags_of(cell):
                 earlier.append(cell.source)
                 in_sight += 1
-    folder = str(scratch) if scratch else None
-    set_up = v4.new_code_cell(
-        f"__import__('importlib').import_module({__name__!r}).prepare_kernel({folder!r})"
-    )
-    _set_type(set_up, "skip")
-    notebook.cells = [set_up, *cells]
+    notebook.cells = cells
     return notebook
 
 
@@ -100,13 +97,6 @@ def _add_breaks(cells: list[NotebookNode]) -> None:
             is_full = False
         has_body = not is_heading or "\n" in text
         is_full = is_full or (not text and not only_prepares(cell.source))
-
-
-def prepare_kernel(scratch: str | None) -> None:
-    """Keep verdicts in memory, even in a work folder, and move to any `scratch` folder."""
-    work_folder.find_progress_file = lambda here: None
-    if scratch:
-        os.chdir(scratch)
 
 
 # ------------------------------------------------------------ the code that a slide shows

@@ -5,6 +5,7 @@ window.walk = (() => {
   const one = (selector) => document.querySelector(selector);
   const seen = (element) => element.checkVisibility({ visibilityProperty: true });
   const onScreen = (selector) => [...one("#ck-stage > section:not([hidden])").querySelectorAll(selector)].filter(seen);
+  const scale = () => new DOMMatrix(getComputedStyle(one("#ck-stage")).transform).a;
   const frame = () => new Promise(requestAnimationFrame);
   const key = (name) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: name, bubbles: true }));
 
@@ -60,7 +61,7 @@ window.walk = (() => {
   function flaws() {
     const found = [], bottom = one("#ck-bar").getBoundingClientRect().top;
     const report = (flaw, element) => found.push(`${flaw}: ${element.localName} ${(element.alt || element.textContent).trim().slice(0, 40)}`);
-    const magnified = new DOMMatrix(getComputedStyle(one("#ck-stage")).transform).a;
+    const magnified = scale();
     const inked = [];
     for (const element of onScreen(":not(svg *, style, script)")) {
       const box = element.getBoundingClientRect(), style = getComputedStyle(element);
@@ -97,17 +98,23 @@ window.walk = (() => {
     return found.slice(0, 3).map((flaw) => `${innerWidth}x${innerHeight} ${location.hash} ${flaw}`);
   }
 
-  // Press Next, and wait for what it brings. False at the end.
+  const shrunk = [];
+  // Press Next, and wait for what it brings. False at the end. A stepper is taken to its end at once.
   async function step(seconds) {
     if (one("#ck-next").ariaDisabled === "true") return false;
     const asked = onScreen(".ck-prediction.ck-waiting .ck-give-up")[0]?.closest(".ck-prediction");
-    key("PageDown");
-    if (asked) {
+    const [stepping] = onScreen(".ck-step-on:not(.ck-idle)"), before = scale();
+    if (stepping) {
+      [...stepping.parentNode.querySelectorAll("button")].at(-1).click();
+      await until(() => stepping.matches(".ck-idle"), "the stepper's end", seconds);
+    } else key("PageDown");
+    if (asked && !stepping) {
       const drawn = () => !asked.matches(".ck-waiting") && asked.lastChild.querySelector(".ck-status")
         && asked.querySelector(".ck-then").children.length && !asked.querySelector(".ck-then > :empty");
       await until(drawn, "the answer", seconds);
     }
     await rest(seconds);
+    if (asked && scale() < before - 0.01) shrunk.push(`${location.hash} from ${before.toFixed(2)} to ${scale().toFixed(2)}`);
     return true;
   }
 
@@ -129,20 +136,6 @@ window.walk = (() => {
     return found;
   }
 
-  // Each slide's first question, which is left waiting.
-  async function questions(seconds) {
-    const found = [];
-    for (const [index, slide] of document.querySelectorAll("#ck-stage > section").entries()) {
-      if (!slide.querySelector(".ck-prediction.ck-waiting")) continue;
-      history.replaceState(null, "", `#${index + 1}`);
-      dispatchEvent(new Event("hashchange"));
-      await rest(seconds);
-      while (!onScreen(".ck-prediction.ck-waiting .ck-give-up").length && await step(seconds));
-      found.push(...flaws());
-    }
-    return found;
-  }
-
   // Fold everything up again, so that the next walk sees it before and after.
   function close() {
     for (const fold of document.querySelectorAll("#ck-stage details")) (fold.open = false), delete fold.dataset.seen;
@@ -150,8 +143,8 @@ window.walk = (() => {
   }
 
   const missed = () => [...document.querySelectorAll("#ck-stage [data-block]")]
-    .filter((block) => !shown.has(block) && !block.matches(".ck-notices") && (block.matches(INK) || block.querySelector(INK)))
+    .filter((block) => !shown.has(block) && !block.matches(".ck-notices, .ck-note:empty") && (block.matches(INK) || block.querySelector(INK)))
     .map((block) => block.textContent.slice(0, 40));
 
-  return { flaws, step, rest, whole, questions, close, missed, smallest };
+  return { flaws, step, rest, whole, close, missed, shrunk, smallest };
 })();

@@ -50,18 +50,30 @@ class Screen:
     def tick(self, label):
         self.demo.get_by_role("checkbox", name=label).click()
 
-    def start_again(self, how):
+    def start_again(self, how, is_seen=True):
         """Do what replaces the widget, and wait for the new one."""
         old = self.demo.locator(".ck-stage > *").first.element_handle()
         how()
         self.page.wait_for_function("old => !old.isConnected", arg=old)
-        self.demo.locator(".ck-stage .ck-status").first.wait_for()
+        self.demo.locator(".ck-stage .ck-status").first.wait_for(
+            state="visible" if is_seen else "attached"
+        )
+
+    def type(self, keys):
+        """Type over the function in use, and run that."""
+        self.tick("Code")
+        self.demo.get_by_role("textbox", name="Code").press("ControlOrMeta+a")
+        self.page.keyboard.type(keys)
+        self.start_again(lambda: self.page.keyboard.press("Shift+Enter"))
 
     def switch_the_bug_on(self):
         self.start_again(lambda: self.tick("Bug"))
 
     def put_back(self):
         """Leave the demo as it was when the page opened."""
+        if self.demo.get_by_role("checkbox", name="Your code").count():
+            self.tick("Your code")
+            self.start_again(lambda: self.press("Original"), is_seen=False)
         if self.demo.get_by_role("checkbox", name="Code").is_checked():
             self.tick("Code")
         if self.demo.get_by_role("checkbox", name="Bug").is_checked():
@@ -187,6 +199,26 @@ def test_crazy_eights(tab):
     screen.shows("def choose_card")
 
 
+# What is typed, with the indentation left to the editor; the buttons; and what that function does.
+TYPED = {
+    "Trick": ("def ours(c, chosen):\nreturn c[0] + c[1]", ["Column 1"], "ours lost"),
+    "Linked list": ("def ours(head, i, card):\nhead.next = Node(card)", ["End"], "cut off"),
+    "Shuffles": ("def ours(hand):\nhand.reverse()", [], "Biased. ours"),
+    "Dealer": ("def ours(deck):\nreturn hand_value([deck.deal()]) + 12", ["10,000"], "your dealer"),
+    "Eights": ("def ours(hand, top, suit):\nreturn hand[0]", ["queen of hearts"], "does not fit"),
+}
+
+
+@pytest.mark.parametrize("title", TYPED)
+def test_the_class_types_its_own_function(tab, title):
+    keys, presses, result = TYPED[title]
+    screen = tab(title)
+    screen.type(keys)
+    screen.press(*presses)
+    expect(screen.demo).to_contain_text(result, use_inner_text=True)
+    expect(screen.demo.get_by_role("checkbox", name="Your code")).not_to_be_checked()
+
+
 @pytest.mark.parametrize("held", [20, 33])
 def test_the_largest_hands_fit(tab, held):
     screen = tab("Eights")
@@ -254,7 +286,7 @@ def test_an_edited_copy_is_shown_with_its_error(chromium, tmp_path):
         expect(page.get_by_text("ZeroDivisionError").first).to_be_visible()
 
 
-def test_a_page_ends_its_kernel_and_says_when_the_server_has_gone(chromium, tmp_path):
+def test_a_page_keeps_typing_ends_its_kernel_and_says_when_the_server_has_gone(chromium, tmp_path):
     with chromium.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(SECONDS * 1000)
@@ -262,8 +294,12 @@ def test_a_page_ends_its_kernel_and_says_when_the_server_has_gone(chromium, tmp_
             page.goto(own)
             page.get_by_role("tab").first.wait_for()
             first = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
+            page.get_by_role("checkbox", name="Code").click()
+            page.get_by_role("textbox", name="Code").fill("def half_typed(")
             page.reload()
-            page.get_by_role("tab").first.wait_for()
+            page.get_by_role("checkbox", name="Code").click()
+            page.get_by_role("button", name="Last typed").click()
+            expect(page.get_by_role("textbox", name="Code")).to_have_value("def half_typed(")
             ask = f"fetch('api/kernels/{first}').then(reply => {{ window.answer = reply.status }})"
             page.wait_for_function(f"() => {{ {ask}; return window.answer === 404 }}", polling=200)
             expect(page.locator("body.ck-stopped")).to_have_count(0)

@@ -19,10 +19,8 @@ expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not in
 WIDE, SQUARE = {"width": 1280, "height": 720}, {"width": 1024, "height": 768}
 LESSONS = sorted(ROOT.glob("notebooks/*_*.ipynb"))
 WALK = Path(__file__).with_name("slide_walk.js").read_text(encoding="utf-8")
-ALL_DRAWN = """() => document.querySelector('#ck-counter')?.textContent
-    && [...document.querySelectorAll('.ck-output')].every(output =>
-        output.querySelector('.ck-printed, .jp-OutputArea-output')
-        && !output.textContent.includes('Loading widget'))"""
+SCRATCH = "f'{len(piles)} piles'"
+AT_REST = "document.querySelector('#ck-screen')?.ariaBusy === 'false'"
 
 
 def cell(kind, source, **metadata):
@@ -46,6 +44,10 @@ OWN = [
     cell("slide", "show(cards('AS 7H'))"),
     cell("-", "import matplotlib.pyplot as plt\nplt.figure(figsize=(3, 1)).gca().plot([1, 2]);"),
     cell("slide", "for line in range(70):\n    print('line', line)"),
+    cell("slide", "def double(number):\n    twice = 2 * number\n    return twice\n\n\ndouble(n)"),
+    cell("slide", "name = input('Who deals? ')\nprint(name, 'deals')"),
+    cell("slide", "Stepper(double, 4)"),
+    cell("-", "name.upper()"),
 ]
 
 
@@ -54,7 +56,7 @@ class Hall:
 
     def __init__(self, folder, address, shared):
         self.folder, self._address, self._shared = folder, address, shared
-        self.page = self._showing = None
+        self.page = self.showing = None
         self.trouble = []
 
     def open(self, notebook, afresh=False):
@@ -64,17 +66,19 @@ class Hall:
             page.on("pageerror", lambda error: self.trouble.append(error.stack))
             note_other_hosts(page, self.trouble)
         page.set_viewport_size(WIDE)
-        if afresh or (page, notebook) != (self.page, self._showing):
-            self.page, self._showing = page, notebook
+        if afresh or (page, notebook) != (self.page, self.showing):
+            self.page, self.showing = page, notebook
             self.trouble.clear()
             shutil.copyfile(notebook, self.folder / "shown.ipynb")
+            if page.url != "about:blank":
+                page.evaluate("localStorage.clear()")
             page.goto("about:blank")
             page.goto(self._address)
             self.wait()
         return page
 
     def wait(self):
-        self.page.wait_for_function(ALL_DRAWN)
+        self.page.wait_for_function(AT_REST)
         self.page.evaluate(WALK)
 
     def resize(self, size):
@@ -85,10 +89,29 @@ class Hall:
     def go(self, place):
         self.page.evaluate("place => { location.hash = place }", place)
         self.is_at(place)
+        self.page.wait_for_function(AT_REST)
 
     def press(self, *keys):
+        """Press each key when the slide has been drawn, as a person would."""
         for key in keys:
+            self.page.wait_for_function(AT_REST)
             self.page.keyboard.press(key)
+
+    def type_over(self, code, then="Shift+Enter"):
+        self.press("e", "ControlOrMeta+a")
+        self.page.keyboard.type(code)
+        self.press(then)
+
+    def shows(self, *words):
+        for text in words:
+            expect(self.page.locator("#ck-screen")).to_contain_text(text, use_inner_text=True)
+
+    def advance_to(self, words):
+        """Press only the clicker's forward key."""
+        for _ in range(200):
+            if words in self.page.inner_text("#ck-screen"):
+                return
+            assert self.page.evaluate("seconds => walk.step(seconds)", SECONDS), words
 
     def is_at(self, place):
         expect(self.page.locator("#ck-counter")).to_have_text(re.compile(f"^{place} / "))
@@ -130,18 +153,49 @@ def test_every_screen_of_a_lesson_is_legible(hall, lesson):
     page = hall.open(lesson)
     first, second = (WIDE, SQUARE) if LESSONS.index(lesson) % 2 else (SQUARE, WIDE)
     flaws = []
-    for size, route in ((first, "questions"), (second, "whole"), (first, "whole")):
+    for size in (first, second):
         hall.resize(size)
         page.evaluate("walk.close()")
-        flaws += page.evaluate(f"walk.{route}({SECONDS})")
+        flaws += page.evaluate(f"walk.whole({SECONDS})")
     assert not flaws, "\n".join(flaws)
-    assert page.evaluate("walk.missed()") == []
+    assert page.evaluate("walk.missed()") == page.evaluate("walk.shrunk") == []
     expect(page.locator(".ck-prediction.ck-waiting")).to_have_count(0)
     cells = nbformat.read(lesson, 4).cells
     asking = [one for one in cells if re.search(r"(?m)^predict\(", one.source)]
     failing = [one for one in cells if "raises-exception" in one.metadata.get("tags", ())]
     expect(page.locator(".ck-prediction")).to_have_count(len(asking))
     expect(page.locator(".ck-error")).to_have_count(len([c for c in failing if c not in asking]))
+
+
+def test_a_lesson_is_presented_with_a_clicker_and_three_changes(hall):
+    page = hall.open(ROOT / "notebooks/02_dealing.ipynb", afresh=True)
+    hall.advance_to("hand[6]")
+    hall.type_over("hand[-1]", then="PageDown")  # The clicker runs it, and the class still votes.
+    hall.shows("What will this show?")
+    page.wait_for_function(AT_REST)
+    expect(page.locator("section:not([hidden]) .ck-output")).to_have_count(0)
+    hall.press("PageDown")
+    expect(page.locator("section:not([hidden]) .ck-output")).to_contain_text("♡Q")
+    hall.press("r")
+    hall.advance_to("piles[0].append(hand[2])")
+    hall.type_over("piles = [hand[:2], hand[2:4], hand[4:]]\nshow(piles)")
+    hall.advance_to("len(piles)")  # Later slides follow the change.
+    hall.press("x")
+    page.keyboard.type(SCRATCH)
+    hall.press("Shift+Enter")
+    hall.shows("3 piles")
+    assert hall.flaws() == []
+    hall.advance_to("def format_two(piles)")
+    hall.press("PageUp", "PageDown")
+    hall.advance_to("New word")
+
+    with page.expect_download() as download:
+        hall.press("w")
+    nbformat.validate(saved := nbformat.read(download.value.path(), 4))
+    typed = [one.source for one in saved.cells if "in class" in one.source]
+    assert [source.split("\n")[-1] for source in typed] == ["````", "show(piles)", SCRATCH]
+    assert "hand[-1]" in typed[0]
+    assert (hall.folder / "shown.ipynb").read_bytes() == hall.showing.read_bytes()
 
 
 def test_a_clicker_goes_through_fragments_predictions_errors_and_folds(hall, own):
@@ -170,7 +224,7 @@ def test_a_clicker_goes_through_fragments_predictions_errors_and_folds(hall, own
     expect(hall.text("Nothing divides")).to_be_visible()
     hall.press("PageDown")
     expect(hall.text("Passed.")).to_be_visible()
-    for key, place in (("PageUp", 4), ("ArrowLeft", 3), ("Home", 1), ("PageUp", 1), ("End", 9)):
+    for key, place in (("PageUp", 4), ("ArrowLeft", 3), ("Home", 1), ("PageUp", 1), ("End", 12)):
         hall.press(key)
         hall.is_at(place)
     assert "not shown" not in page.text_content("#ck-screen")
@@ -187,8 +241,17 @@ def test_the_notebook_and_the_work_folder_are_left_as_they_were(hall, own, tmp_p
     assert now == new
 
 
-def test_a_reload_keeps_the_place_and_the_theme_and_asks_again(hall, own):
+def test_a_reload_keeps_the_place_the_theme_and_the_typing_and_asks_again(hall, own):
     page = hall.open(own)
+    hall.go(10)
+    hall.type_over("print(n + 100)")
+    hall.shows("107")
+    hall.press("x")
+    page.keyboard.type("while True:\npass")
+    hall.press("Shift+Enter")
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    page.keyboard.press("i")
+    hall.shows("KeyboardInterrupt")
     hall.go(2)
     page.get_by_role("button", name="Dark").click()
     page.reload()
@@ -200,6 +263,105 @@ def test_a_reload_keeps_the_place_and_the_theme_and_asks_again(hall, own):
     expect(hall.text("Is it odd?")).to_be_visible()
     hall.press("ArrowRight")  # After a click, the arrows are still the clicker's.
     expect(hall.text("gives it away")).to_be_visible()
+    hall.go(10)  # The loop is kept, and does not start by itself.
+    hall.shows("107", "while True:\n    pass")
+    hall.press("r", "r")
+    hall.shows("double(n)\n14")
+
+
+def test_a_question_is_asked_again_and_only_the_speaker_sees_its_answer(hall, own):
+    page = hall.open(own)
+    hall.go(2)
+    with page.expect_popup() as popup:
+        hall.press("a", "p")
+    speaker = popup.value
+    assert "14" not in speaker.inner_text("body")  # It opens where the class can see it.
+    speaker.get_by_text("Move this window").click()
+    expect(speaker.locator("#answer")).to_contain_text("The answer is 14")
+    expect(speaker.locator("#later")).to_contain_text("gives it away")
+    expect(speaker.locator("#next")).to_contain_text("beside.txt")
+    hall.press("End")
+    hall.go(3)
+    hall.press("PageUp")
+    hall.is_at(2)
+    assert not re.search("answer is|gives it away", page.inner_text("body"))
+    speaker.keyboard.press("PageDown")
+    hall.shows("The answer is 14")
+    speaker.keyboard.press("Home")
+    speaker.keyboard.press("n")
+    expect(speaker.locator("#notes")).to_contain_text("for the speaker")
+    expect(hall.text("for the speaker")).to_have_count(0)
+    speaker.close()
+
+
+def test_changing_a_question_does_not_give_it_away(hall, own):
+    page = hall.open(own)
+    hall.go(2)
+    hall.press("a")
+    hall.type_over("print(2 * n")
+    hall.shows("SyntaxError")
+    hall.type_over("print(2 * n)\n1 / 0")
+    hall.shows("What will this show?")
+    page.wait_for_function(AT_REST)
+    assert not re.search("14|Zero|gives it away", page.inner_text("#ck-screen"))
+    hall.press("PageDown")
+    hall.shows("14", "ZeroDivisionError")
+    hall.press("r")
+    hall.shows("How many?")
+
+    hall.go(1)  # Neither does a change further up, after which no choice is right.
+    hall.press("x")
+    page.keyboard.type("n = 50")
+    hall.press("Shift+Enter")
+    hall.go(2)
+    assert "100" not in page.inner_text("#ck-screen")
+    hall.press("PageDown")
+    hall.shows("100")
+    hall.go(1)
+    hall.advance_to("n = 50")
+    hall.press("r")
+
+
+def test_the_arrows_go_on_after_a_typed_answer(hall, own):
+    page = hall.open(own)
+    hall.go(3)
+    hall.press("a")
+    page.wait_for_function(AT_REST)
+    page.get_by_label("Your answer").fill("from afar")
+    hall.press("Enter")
+    hall.shows("Not quite")
+    hall.press("ArrowRight")
+    hall.is_at(4)
+
+
+def test_a_clicker_steps_through_a_call_and_input_waits_for_its_slide(hall, own):
+    page = hall.open(own)
+    hall.go(10)
+    hall.press("s", "PageDown")
+    hall.shows("2 of 2.", "twice = 14")
+    hall.press("PageUp")
+    hall.shows("1 of 2.")
+    hall.press("s")
+    hall.shows("this_cell(n)")
+    hall.press("Escape", "PageDown")
+    expect(page.get_by_label("Who deals?")).to_be_focused()
+    page.keyboard.type("Bob.\n")
+    hall.shows("Who deals? Bob.\nBob. deals")
+    hall.press("PageDown", "PageDown")
+    hall.shows("2 of 2.", "BOB.")
+
+
+def test_the_overview_and_the_list_of_keys(hall, own, axe):
+    page = hall.open(own)
+    page.evaluate(axe)
+    hall.go(3)
+    for key, words in (("?", "Open a scratch cell"), ("o", "12")):
+        hall.press(key)
+        expect(page.get_by_role("dialog")).to_contain_text(words)
+        assert page.evaluate("axe.run()")["violations"] == []
+    assert "gives it away" not in page.get_by_role("dialog").inner_text()
+    hall.press("PageDown", "PageDown", "Enter")
+    hall.is_at(5)
 
 
 def test_a_widget_is_played_by_keyboard_and_the_page_keys_leave_it(hall, own):
@@ -291,7 +453,7 @@ def test_a_lesson_is_found_by_number_and_outlives_its_server(chromium, tmp_path)
         page.set_default_timeout(SECONDS * 1000)
         with running_demos(tmp_path, "1") as address:
             page.goto(f"{address}#3")
-            page.wait_for_function(ALL_DRAWN)
+            page.wait_for_function(AT_REST)
             expect(page.locator("#ck-title")).to_contain_text("01 · ")
             expect(page.locator("#ck-next")).to_have_text("Reveal")
         expect(page.get_by_text("The widgets have stopped.")).to_be_visible()

@@ -8,18 +8,17 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
-from nbformat.v4 import new_notebook
+from nbformat.v4 import new_notebook, new_output
 
 from cardkit.cli import main
 from cardkit.release.projector import find_lesson, shows_a_projector
 from cardkit.release.slides import as_slides, listing, reminder, slide_type
-from cardkit.student import work_folder
 from tests.promises.release import unpack
 from tests.students import ROOT
 
 
 def types(*cells):
-    return [slide_type(cell) for cell in as_slides(new_notebook(cells=list(cells))).cells[1:]]
+    return [slide_type(cell) for cell in as_slides(new_notebook(cells=list(cells))).cells]
 
 
 def marked(cell, kind):
@@ -124,11 +123,11 @@ def test_a_question_is_reminded_of_what_it_uses():
     assert reminder(asked, ["def top(cards):" + "\n    pass" * 14], 0) == ""
 
 
-def test_the_first_cell_moves_the_kernel_to_the_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    monkeypatch.setattr(work_folder, "find_progress_file", work_folder.find_progress_file)
-    exec(as_slides(new_notebook(), tmp_path).cells[0].source)
-    assert tmp_path.samefile(os.curdir)
+def test_each_cell_has_its_own_key_and_no_stored_output():
+    asking = code("predict('What?')\n2", outputs=[new_output("stream", text="2")])
+    cells = as_slides(new_notebook(cells=[text("# A\n# B"), asking])).cells
+    assert len({cell.metadata.key for cell in cells}) == 3
+    assert cells[-1].outputs == [] and cells[-1].metadata.asks
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*_*.ipynb"))[1:], ids=os.path.basename)

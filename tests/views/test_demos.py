@@ -56,10 +56,43 @@ def test_reset_keeps_the_bug_and_the_projector_starts_afresh():
     trick.press("Bug", "Column 1", "Play again", "Reset")
     assert repr(trick) == start.replace("seed 3.", "seed 3 and the bug.")
     trick.press("Column 1", "Code")
-    assert "def unmoved" in repr(trick) and "<b>" not in trick._as_html()
+    assert "def unmoved" in repr(trick)
     projector = Projector(demo("Other"), trick)
     projector.press("Trick")
     assert repr(projector) == f"Tabs: Other, Trick\n{start}"
+
+
+OWN = "def mine(columns, chosen):\n    return joined(columns[::-1])\n"
+HELPER = "def joined(columns):\n    return columns[0] + columns[1] + columns[2]\n"
+
+
+@pytest.mark.parametrize("source", [OWN + HELPER, HELPER + OWN])
+def test_a_typed_function_moves_the_cards_until_the_bug_is_switched(source):
+    trick = demo()
+    trick._use(source)
+    trick.press("Reset", "Column 1")
+    expected = table(define(HELPER + OWN, "mine"), 1)
+    expected.press("Column 1")
+    assert repr(trick) == f"Trick, with seed 1 and typed code.\n{expected!r}"
+    assert "joined" not in globals()
+    trick.press("Bug", "Code")
+    assert "def unmoved" in repr(trick)
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ("def mine(columns, chosen)\n    return '<b>'", "Line 1: def mine(columns, chosen)\n"),
+        ("columns = 3", "needs a function"),
+        (f"{OWN}while True:\n    pass", "while True"),
+        (f"{OWN}print(nothing)", "NameError"),
+    ],
+)
+def test_typed_code_that_gives_no_function_leaves_the_demo_as_it_was(source, why):
+    trick = demo()
+    trick.press("Code")
+    trick._use(source)
+    assert why in repr(trick) and trick._in_use == [collect_columns]
 
 
 def test_a_reset_ends_a_long_run():

@@ -134,7 +134,7 @@ def test_a_student_who_has_the_whole_file(new_student):
 def test_an_editions_slides(sums, monkeypatch):
     shown = []
 
-    def open_projector(lesson, port, browser, home):
+    def open_projector(lesson, port, browser, home, refresh):
         with monkeypatch.context() as patch:
             patch.chdir(home)
             assert_that_help_gives_nothing_away()

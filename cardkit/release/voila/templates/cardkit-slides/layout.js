@@ -3,12 +3,15 @@
 const GAP = 16, SPACE = 8;
 const STEP = 40, WIDTHS = Array.from({ length: 20 }, (_, index) => 200 + STEP * index);
 const LEAST_SCALE = 18 / 14, MOST_SCALE = 1.9;
+// A question leaves room for its answer, so that its code need not shrink to show that.
+const MOST_AT_A_QUESTION = 1.5;
 
 // A block has `heights`, one for each of the WIDTHS, and Infinity where it is too wide.
 // It may be `tied` to the block before it, or be a `result` that reads well beside that one.
 // They go in one column, or in two with bands above and below. Null means that nothing fits.
 function arrange(blocks, room) {
-  const count = blocks.length, least = LEAST_SCALE * room.unit, most = MOST_SCALE * room.unit;
+  const count = blocks.length, least = room.least ?? LEAST_SCALE * room.unit;
+  const most = (blocks.some((block) => block.question) ? MOST_AT_A_QUESTION : MOST_SCALE) * room.unit;
   const height = (from, to, size) => {
     let sum = 0;
     for (let index = from; index < to; index++) sum += blocks[index].heights[size] + SPACE;
@@ -73,30 +76,31 @@ const NOTES = `div:has(> div + ${NOTE})`, FOLDED_NOTES = `.ck-output details:has
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const sizes = new WeakMap();
 
-function gatherSlides(stage) {
+// Put the cells into slides, and tell each the number of its own.
+function gatherSlides(stage, cells) {
   const slides = [];
   let title = "", section = "", seen = 0;
-  for (const cell of all(stage, ".ck-cell")) {
-    const kind = cell.dataset.type;
+  for (const cell of cells) {
+    const { element } = cell, kind = element.dataset.type;
     if (!slides.length || (seen && /^(sub)?slide$/.test(kind))) {
-      slides.push({ element: stage.appendChild(document.createElement("section")), notes: [] });
-      slides.at(-1).element.hidden = true;
+      slides.push({ element: stage.appendChild(make("section", { hidden: true })), notes: [] });
     }
     const slide = slides.at(-1);
-    if (cell.matches(".ck-prose")) tidyProse(cell);
+    cell.slide = slides.length - 1;
+    if (element.matches(".ck-prose")) tidyProse(element);
     if (kind === "notes") {
-      slide.notes.push(cell);
-      document.getElementById("ck-notes").append(cell);
-      continue;
+      slide.notes.push(element);
+      document.getElementById("ck-notes").append(element);
     }
+    if (kind === "skip") element.remove();
+    if (kind === "notes" || kind === "skip") continue;
     seen++;
-    slide.element.append(cell);
-    for (const heading of all(cell, HEADING)) {
+    slide.element.append(element);
+    for (const heading of all(element, HEADING)) {
       if (title) section = heading.textContent;
       else title = heading.textContent;
     }
-    slide.title = [title, section].filter(Boolean).join(": ");
-    all(cell, ".ck-code pre").forEach(cutIntoLines);
+    Object.assign(slide, { heading: section || title, title: [title, section].filter(Boolean).join(": ") });
   }
   return slides;
 }
@@ -133,7 +137,7 @@ function cutIntoLines(listing) {
 // Halve a table, a list, a listing, notes or printed text until each piece is lower than a screen.
 function divide(element) {
   const rowsOf = (one) => (one.matches("ul, ol, pre") ? one : one.querySelector(`tbody, pre, ${NOTES}`));
-  if (!element.matches("table, ul, ol, pre, .ck-code, .ck-output:not(:has(.jupyter-widgets))")) return;
+  if (!element.matches("table, ul, ol, pre, .ck-code:not(:has(textarea)), .ck-output:not(:has(.jupyter-widgets))")) return;
   const height = sizes.get(element).heights[WIDTHS.indexOf(WRAPS_FROM)];
   if (height <= TALLEST + (element.matches(".ck-code") ? 40 : 0) || height === Infinity) return;
   const rows = rowsOf(element);
@@ -164,7 +168,10 @@ function partsOf(cell) {
   return [...cell.children].flatMap((element) => {
     const prediction = element.querySelector(".ck-prediction");
     if (!prediction) return element.matches("script, style") ? [] : [element];
-    for (let box = prediction; box !== cell; box = box.parentNode) box.dataset.open = "";
+    for (let box = prediction; box !== cell; box = box.parentNode) {
+      box.dataset.open = "";
+      delete box.dataset.block; // It may have been placed before the widget was drawn in it.
+    }
     return [...prediction.children].flatMap((part) => {
       if (!part.matches(".ck-then")) return [part];
       part.dataset.open = "";
@@ -187,14 +194,14 @@ function blocksOf(slide) {
     if (empty) continue;
     const cell = element.closest(".ck-cell"), isFirst = cell !== last?.cell;
     const question = element.closest(".ck-prediction");
-    const answered = last && (isFirst && last.question || last.element.matches("details"));
+    const answered = last && (isFirst && (last.question || last.cell.matches(".ck-asks")) || last.element.matches("details"));
     const isProse = cell.matches(".ck-prose");
     const isLedInto = Boolean(last?.heading || (isProse && !isFirst && last.element.textContent.endsWith(":")));
     blocks.push({
       element, heights, cell, question,
       group: last && (isLedInto || !(isProse || isFirst)) ? last.group : element,
       heading: element.matches(HEADING),
-      tied: isLedInto || element.matches(".ck-answers"),
+      tied: isLedInto || element.matches(".ck-answers, .ck-note"),
       result: !isProse && !element.matches(".ck-code"),
       waits: Boolean(last && (answered || (isFirst && cell.dataset.type === "fragment"))),
     });
