@@ -7,6 +7,7 @@ import pytest
 from cardkit.blackjack import link
 from cardkit.checker import Case, Exercise, examine
 from cardkit.checker.kinds.declaration import verified
+from cardkit.checker.verdict import MethodState
 from tests.students import define
 
 
@@ -62,6 +63,41 @@ def total(head):
     return head.card + total(head.next) if head else 0
 
 
+def peaks(grid):
+    return [max(row) for row in grid]
+
+
+def has_twins(xs):
+    for i in range(len(xs)):
+        for j in range(i):
+            if xs[i] == xs[j]:
+                return True
+    return False
+
+
+def bill(order, costs):
+    return sum(order[item] * costs[item] for item in order)
+
+
+def by_length(words):
+    return {len(word): sorted(w for w in words if len(w) == len(word)) for word in words}
+
+
+def count(text, letter):
+    return text.count(letter)
+
+
+class Tank:
+    def __init__(self, size):
+        self.size, self.water = size, 0
+
+    def fill(self, litres):
+        self.water = min(self.size, self.water + litres)
+
+    def level(self):
+        return self.water
+
+
 class Tally:
     def __init__(self):
         self.count = 0
@@ -86,12 +122,22 @@ CALLS = {
     backwards: [[[]], [[1]], [[1, 2]], [[1, 2, 3]], [[4, 5, 6, 7]]],
     vowels: [["b"], ["cat"], ["Ox"], ["queue"], ["AEon"]],
     place: [[3, [1, 5]], [9, [2, 3]], [4, []], [0, [1, 2]]],
+    peaks: [[[]], [[[4]]], [[[1, 5, 2]]], [[[9, 1], [2, 3]]], [[[-4, -2], [-1]]], [[[8, 1, 3]]]],
+    has_twins: [[[]], [[1]], [[1, 1]], [[1, 2, 1]], [[3, 1, 2]]],
+    bill: [[{}, {}], [{"a": 4}, {"a": 3}], [{"a": 2, "b": 1}, {"b": 5, "a": 4}]],
+    by_length: [[[]], [["a"]], [["to", "be"]], [["a", "to", "i"]]],
+    count: [["", "a"], ["a", "a"], ["cat", "a"], ["banana", "a"], ["apple", "p"], ["sun", "s"]],
     total: [[link(items)] for items in ([], [5], [1, 2], [4, 4, 7])],
 }
 CASES = {reference: [Case(*call) for call in calls] for reference, calls in CALLS.items()}
 CASES[Tally] = [
     Case(steps=["t = Tally()", "t.add(2)", "t.add(3)", "t.read()"]),
     Case(steps=["t = Tally()", "t.read()"]),
+]
+
+CASES[Tank] = [
+    Case(steps=["t = Tank(10)", *(f"t.fill({n})" for n in litres), "t.level()"])
+    for litres in ([], [4], [15], [4, 3], [7, 7])
 ]
 
 
@@ -114,6 +160,14 @@ RISING = (
 RUNS = (
     "def longest_run(s):| best, run = 0, 1| for i in range(1, len(s)):|  if s[i] == s[i - 1]:"
     "|   run += 1|  else:|   best = max(best, run)|   run = 1| return best"
+)
+PEAKS = (
+    "def peaks(grid):| found = []| for row in grid:|  top = {}|  for i in range({}):"
+    "|   if {}:|    top = row[i]|  found.append(top)| return found"
+)
+TANK = (
+    "class Tank:| def __init__(self, size):|  self.size, self.water = size, 0| def fill(self, n):"
+    "|  {}| def level(self):|  return self.water"
 )
 TALLY = (
     "class Tally:| def __init__(self):|  self.count = 0| def add(self, amount):"
@@ -172,6 +226,30 @@ TALLY = (
          ["and not the number"]),
         ("def longest_run(s):| best = 0| for x in s:|  best = s.count(x)| return len(x) * 9",
          4, ["no line ever reads `best`", "Line 5 returns"]),
+        (PEAKS.format(0, "len(row)", "row[i] > top"), 4, ["starts `top` at `0`", "No item beats"]),
+        (PEAKS.format("row[0]", "len(grid)", "row[i] % 3 == top % 7"), 5,
+         ["never looks at the `5` at `grid[0][1]`", "`range(len(grid))`, which is `[0]`"]),
+        (PEAKS.format("row[0]", "1, len(row)", "row[i] > row[i - 1]"), 7,
+         ["`top` is `8`, which would be right", "two neighbours, and never looks at `top`"]),
+        ("def has_twins(xs):| for a in xs:|  for b in xs:|   if a == b: return True| return False",
+         4, ["`a` and `b` are one and the same item"]),
+        ("def has_twins(xs):| for i in range(1, len(xs)):|  if xs[i] == xs[i - 1]: return True"
+         "| return False", 3, ["items further apart never meet"]),
+        ("def bill(order, costs):| t = 0| for k in order:|  t += costs[k]| return t", 4,
+         ['never looks at the `4` at `order["a"]`', "adds `costs[k]`"]),
+        ("def bill(order, costs):| return sum(n * costs.get(n) for n in order.values())", 2,
+         ["`get` gives `None` for a key that is missing"]),
+        ("def by_length(words):| d = {}| for w in words:|  d.setdefault(len(w), [])"
+         "|  d[len(w)].append(w)| return d", 5, ["no line sorts them"]),
+        ("def by_length(words):| d, group = {}, []| for w in sorted(words):|  group.append(w)"
+         "|  d[len(w)] = group| return d", 5, ["stores the same list again"]),
+        ("def count(text, letter):| if not text: return 0| if text[0] == letter: return 1"
+         "| return count(text[1:], letter)", 3, ["never gets to the rest of `text`"]),
+        ("def count(text, letter):| if not text: return 0"
+         "| return 1 + (text[0] == letter) + count(text[1:], letter)", 3, ["The part `1 + (…)`"]),
+        (TANK.format("if n > self.size: self.water = self.size|  else: self.water += n"), 6,
+         ["past `self.size`, which is `10`", "takes no account of `self.water`"]),
+        (TANK.format("self.water = self.size // 3"), 5, ["`n` is `4` in the call `fill(4)`"]),
     ],
 )  # fmt: skip
 def test_the_facts_of_the_run(source, line, facts):
@@ -179,6 +257,21 @@ def test_the_facts_of_the_run(source, line, facts):
     message = found.for_a_page().message
     assert line in found.lines and all(fact in message for fact in facts), message
     assert message.split("Not yet.")[1].count("?") == 1, message
+
+
+def test_an_edit_that_fits_only_the_declared_cases_is_not_offered():
+    source = "def count(s, letter):| if letter in s: return 1 + count(s[1:], letter)| return 0"
+    message = verdict(source).message
+    assert "is the cause" not in message and 'never looks at the `"c"`' in message
+
+
+def test_a_method_gets_a_cross_only_if_the_fault_is_known_to_be_in_it():
+    def states(body):
+        methods = verdict(TANK.format(body)).methods
+        return [methods[name].state for name in ("fill", "level")]
+
+    assert states("self.water == self.water + n") == [MethodState.FAILS, MethodState.WAITS]
+    assert states("self.water += n") == [MethodState.SUSPECTED, MethodState.IN_DOUBT]
 
 
 def test_a_count_that_never_grows_is_not_blamed_on_the_last_line():

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse, islice, takewhile
+from itertools import filterfalse, pairwise, takewhile
 from math import sqrt
 
 from cardkit.checker.case import Case
@@ -118,19 +118,24 @@ class _Search:
 
     def through(self, shown: Trace, suspicion: dict[Place, float]) -> None:
         lab, ran = self._lab, shown.places
-        in_time = takewhile(self._goes_on, _ranked(lab, shown, suspicion))
-        edits = (edit for edit in in_time if self._is_wanted(edit, ran))
+        ranked = _ranked(lab, shown, suspicion)
+        edits = (edit for edit in takewhile(self._goes_on, ranked) if self._is_wanted(edit, ran))
         for edit in promising(lab, edits, shown.trial):
             if not self._goes_on(edit) or not self._is_wanted(edit, ran):
                 continue
-            with self._lab.editing(edit) as compiles:
-                rest = self._still_failing() if compiles else None
-                further = self._further_failures() if rest == [] else []
-            if rest == [] and not self._is_luck(edit, further):
-                self.whole.append(edit)
+            if (rest := self._left_by(edit)) == []:
+                plainer = (other for other in ranked if _drops_what_is_changed(other, edit))
+                self.whole.append(next((e for e in plainer if self._left_by(e) == []), edit))
                 self._floor = lab.left - _SECOND_LOOK
-            elif rest:
+            elif rest and not self.whole:
                 self.best = edit, rest
+
+    def _left_by(self, edit: Edit) -> list[Case] | None:
+        """Return the cases that still fail, or None if the edit is of no use or only lucky."""
+        with self._lab.editing(edit) as compiles:
+            rest = self._still_failing() if compiles else None
+            further = self._lab.variations.further_cases if rest == [] else []
+            return rest if all(self._passes(case, patient=True) for case in further) else None
 
     def _goes_on(self, _: Edit) -> bool:
         has_room = not self._lab.is_spent and self._lab.left >= self._floor
@@ -163,19 +168,24 @@ class _Search:
         is_sound = rest or all(self._passes(case, patient=True) for case in self._untried)
         return rest if is_sound else None
 
-    def _further_failures(self) -> list[Case]:
-        cases = self._lab.variations.further_cases
-        return [*islice((case for case in cases if not self._passes(case, patient=True)), 2)]
-
-    def _is_luck(self, edit: Edit, failures: list[Case]) -> bool:
-        """A further case may break a promise of the task, so a likely edit need not mend one."""
-        return len(failures) > (edit.kind in _SELDOM_LUCKY) or any(map(self._passes, failures))
-
     def _failures_allowed(self) -> int:
         """Return how many cases an edit may leave failing, and still be better than the best."""
         if self.whole:
             return 0
         return len(self.best[1] if self.best else self._failing) - 1
+
+
+def _drops_what_is_changed(other: Edit, edit: Edit) -> bool:
+    """An edit may help only by putting some code out of action. To drop that code says more."""
+    if edit.kind is EditKind.ORDER and other.kind is EditKind.REMOVAL:
+        neighbours = [line for _, _, block in edit.changes for line in block]
+        return (edit.node, other.node) in pairwise(neighbours)
+    if edit.kind not in (EditKind.CONSTANT, EditKind.OPERATOR, EditKind.VALUE):
+        return False
+    if other.kind is EditKind.REMOVAL:
+        return isinstance(other.node, ast.If) and edit.node in ast.walk(other.node.test)
+    is_around = other.kind is EditKind.SURPLUS and edit.node in ast.walk(other.node)
+    return is_around and edit.node not in ast.walk(other.changes[0][2])
 
 
 def _suspicion(traces: Sequence[Trace]) -> dict[Place, float]:

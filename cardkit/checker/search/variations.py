@@ -18,7 +18,7 @@ from cardkit.checker.judges import matches_expected
 from cardkit.checker.trial import Trial
 from cardkit.runner import QUICK
 
-_MOST_CASES, _MOST_TRIES, _MOST_PARTS = 14, 60, 60
+_MOST_CASES, _MOST_TRIES, _MOST_PARTS = 16, 80, 60
 _MOST_CHANGES, _MOST_GROWTH = 4, 2
 _DIVISORS = (2, 3, 4, 5, 7)
 _TESTS_OF_A_TEXT = (str.isalpha, str.isalnum, str.isdigit, str.islower, str.isupper)
@@ -111,7 +111,7 @@ class Variations:
             return False
         if key not in self._promises:
             sizes = [*map(_size, self._seen[key])]
-            traits = [_traits(known) for known in self._seen[key] if known] or [set()]
+            traits = [_traits(known) for known in self._seen[key] if known != ""] or [set()]
             may_grow = isinstance(value, Sized) and len({*sizes}) > 2
             most = max(sizes) + _MOST_GROWTH * may_grow
             self._promises[key] = min(sizes), most, set.intersection(*traits)
@@ -129,9 +129,15 @@ class Variations:
 
     def _with_other_arguments(self, model: Trial, known: set[str]) -> Case | None:
         arguments = list(model.stage.arguments)
-        for _ in range(self._rng.randint(1, _MOST_CHANGES) if arguments else 0):
+        if not arguments:
+            return None
+        for _ in range(self._rng.randint(1, _MOST_CHANGES)):
             path, slot, value = self._rng.choice([*_parts(arguments)])
             arguments = _replaced(arguments, path, self._changed(slot, value))
+        if self._rng.random() < 0.6:  # A lucky edit often survives a few changes.
+            for path, slot, value in [*_parts(arguments)]:
+                if len(path) > 1 and type(value) not in (list, tuple, dict):
+                    arguments = _replaced(arguments, path, self._changed(slot, value))
         return self.case_like(model, arguments) if _is_new(known, (), arguments) else None
 
     def _changed(self, slot: Slot, value: Any) -> Any:
@@ -227,8 +233,8 @@ def _traits(value: Any) -> set[object]:
     widths = {len(item) if type(item) is list else None for item in value}
     tests_of_a_list = {
         "has repeats" if len({*texts}) < size else "has no repeats": True,
-        "is a rectangle": len(widths) == 1,
-        "is a square": widths == {size},
+        "is a rectangle": len(widths) <= 1,
+        "is a square": widths <= {size},
         "counts from 0": texts == sorted(map(repr, range(size))),
         "counts from 1": texts == sorted(map(repr, range(1, size + 1))),
     }

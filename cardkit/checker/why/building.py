@@ -211,7 +211,7 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
     code = value.node if value and isinstance(right, list) else step.node
     still = flow.what_stands_still([value, *say.operands(value)] if value else [])
     facts += [meaning_in(code, step) or still, flow.why_it_ran(step)]
-    return Account(step, facts, "What should this line put there, and when?", run_around(step))
+    return Account(step, facts, "What should this line do, and when?", run_around(step))
 
 
 def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account | None:
@@ -234,7 +234,7 @@ def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any
         before, now = ("".join(map(str, text)) for text in (before, now))
         if not (now.startswith(before) and wanted.startswith(before)):
             return None
-    elif not isinstance(now, list | dict) or type(before) is not type(now):
+    elif {type(before), type(now)} not in ({list}, {dict}) or len(now) < len(before):
         return None
     if not isinstance(wanted, dict) and (extra := _lacking(wanted, got)):
         return (extra[0], _NOTHING) if len(now) > len(before) else None

@@ -218,6 +218,8 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
     step = flow.setter(record, result) if isinstance(result.node, ast.Name) else None
     if step and not step.is_turn:
         return _gathered(result, step)
+    if step and (account := _last_item(result, step)):
+        return account
     step = result.step
     if ast.unparse(result.node) in step.call.arguments:
         facts = [f"{say.capital(say.line_of(step))} takes {say.quoted(result)} just as it came in."]
@@ -228,6 +230,18 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
     if unchanged and (unchanged.other or starts[0] is result):
         return unchanged
     return _worked_out(record, result, right)
+
+
+def _last_item(result: Value, turn: Step) -> Account | None:
+    """The result is a loop's own variable, and that loop has run to its end."""
+    loop = say.loop_around(turn)
+    if not loop or loop.turn_of(result.step) or say.early_exit(loop.last):
+        return None
+    facts = [
+        f"The loop on {say.line_of(turn)} runs to its end, which leaves {say.quoted(result)} at",
+        f"its last value, `{result.shot}`. {say.capital(say.line_of(result.step))} takes that.",
+    ]
+    return Account(result.step, facts, "What is the result when the loop runs out?", other=turn)
 
 
 def _worked_out(record: Record, result: Value, right: Any) -> Account:
