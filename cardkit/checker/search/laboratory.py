@@ -165,7 +165,7 @@ class Laboratory:
         return limit if was_stopped else len(recorder.path)
 
     def _step_limit(self, case: Case, size: int, patient: bool) -> int:
-        least = _LEAST_STEPS if self.attempt.exercise.method else _LEAST_STEPS // 3
+        least = _LEAST_STEPS // 3 if self.attempt.exercise.kind.stage is Stage else _LEAST_STEPS
         expected = least + 10 * size + 4 * self._lengths.get(case, 0)
         limit = _MOST_STEPS if patient else min(expected, _MOST_STEPS)
         return max(limit, 30 * case.repeat)  # Repeated calls end by themselves.

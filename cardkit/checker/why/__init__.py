@@ -109,11 +109,11 @@ def _told(
 def _lines(account: Account, repair: Repair | None) -> list[Line]:
     """Choose among the lines that an account speaks of, and those that a repair changes."""
     edits = repair.edits if repair and not repair.may_be_luck else []
-    if repair and repair.left and not account.idea:
-        edits = []
+    if repair and (repair.left or repair.together) and not account.idea:
+        edits = [edit for edit in edits if edit.kind is EditKind.SPELLING]
     if repair and repair.together:
         # A second edit may only patch the result up afterwards, in a line that is not at fault.
-        edits = [edit for edit in edits if account.idea and not _patches_the_result(edit)]
+        edits = [edit for edit in edits if not _patches_the_result(edit)]
     mended = [edit.line for edit in edits]
     foremost = [account.lines[0], *(mended[:1] if account.idea else ())]
     return [*dict.fromkeys([*foremost, *account.lines, *mended])][:_MAX_LINES]

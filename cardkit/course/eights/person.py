@@ -72,8 +72,8 @@ class Rehearsal:
     def person(self, arguments: Sequence[Any], replies: Sequence[str]) -> PersonTypist:
         """Return a person who knows the pauses of this call."""
         if (call := repr((arguments, replies))) not in self._rehearsed:
-            self.play(arguments, replies)
-            self._rehearsed.add(call)
+            # A call that broke off may get to further questions once the code is edited.
+            self._rehearsed |= {call} if self.play(arguments, replies)[0].finished else set()
         return PersonTypist(replies, self._pauses, self._waits_for_cards)
 
     def play(

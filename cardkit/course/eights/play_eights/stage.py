@@ -157,7 +157,7 @@ def cases(rng: Random) -> Iterator[Case]:
 class GameStage(Stage):
     """Orders each deck, and types each game, to suit the program's conventions."""
 
-    effort = 1500
+    effort = 1000
 
     def _typing(self, deal: StackedDeal) -> list[str]:
         # A program may ask for a suit after the eight that ends the game, or it may not.
@@ -166,7 +166,7 @@ class GameStage(Stage):
 
     def screens(self, stacked: Stacked, deal: StackedDeal) -> list[str]:
         """What the program prints around the replies of a deal, when it is given another deck."""
-        self.effort += GameStage.effort
+        self.effort += GameStage.effort // 3
         return self.conventions.rehearsal.play(
             [stacked.deck(self.conventions.packet)], self._typing(deal)
         )[1]
