@@ -133,11 +133,15 @@ def _names(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
     if isinstance(node.ctx, ast.Store):
         yield from (part.becomes(EditKind.SPELLING, name) for name in words.unknown)
     elif not isinstance(part.above, ast.Attribute):
-        is_any_value = not part.source.types or isinstance(part.above, ast.Return | ast.Assign)
-        if is_any_value or part.may_be(Number):
-            yield from (part.becomes(EditKind.VALUE, new) for new in ("0", "1"))
-        if is_any_value or isinstance(part.above, ast.Compare) and not part.may_be(Number):
-            yield part.becomes(EditKind.VALUE, "None")
+        yield from (part.becomes(EditKind.VALUE, new) for new in _fixed_values(part))
+
+
+def _fixed_values(part: CodePart) -> Iterator[str]:
+    is_any_value = not part.source.types or isinstance(part.above, ast.Return | ast.Assign)
+    if is_any_value or part.may_be(Number):
+        yield from ("0", "1")
+    if is_any_value or isinstance(part.above, ast.Compare) and not part.may_be(Number):
+        yield "None"
 
 
 def _could_stand(name: str, part: CodePart) -> bool:

@@ -187,9 +187,14 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     ]
     question = f"When should `{name}` change, and when should it stay as it is?"
     guard = flow.guard_of(step)
+    stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
     if guard and isinstance(guard.node, ast.If) and not flow.reads(step, name):
-        facts.append("So that test lets the wrong value through.")
-        question = "Does it ask just what the task asks?"
+        if stored & flow.names_read(guard.node.test):
+            facts.append("So that test lets the wrong value through.")
+            question = "Does it ask just what the task asks?"
+        else:
+            facts.append("The old value is gone by the time that the result is made.")
+            question = "Should it be, and does a later line still need it?"
     return Account(step, facts, question, run_around(step, [name]))
 
 
