@@ -84,7 +84,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         _list_the_work(marks, keyed, _changes_the_cases(store, seed, options))
         store.state.part, store.state.seed = part, seed
         store.save_state()
-        _keep_the_terms(store, rubric, course, options)
+        replaced = _keep_the_terms(store, rubric, course, options)
         earlier_list, marks.list_digest = marks.list_digest, digest_of_list(store.class_list)
         _set_aside(marks, typed.deleted, keyed)
         own = options.exercises or kept_exercises(store)
@@ -94,7 +94,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         store.state.unmarked = []
         store.save_state()
         try_the_tests(marks, terms, options.limits, options.workers)
-        notices = dict.fromkeys([*typed.notices, *marks.take_in().notices])
+        notices = dict.fromkeys([*replaced, *typed.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
             f"{rubric.title}: marked {counted(len(keyed), 'hand-in')}, seed {seed}.",
@@ -222,16 +222,22 @@ def _is_as_before(store: Store, course: Course, part: str | None, usual: Rubric)
     return usual == choose_rubric(open_course(kept_exercises(store)), store.state.part, None)
 
 
-def _keep_the_terms(store: Store, rubric: Rubric, course: Course, options: GradeOptions) -> None:
-    """Leave the rubric, the class list, and the exercises with their workbooks, for later."""
-    kept = store.folder / RUBRIC
+def _keep_the_terms(
+    store: Store, rubric: Rubric, course: Course, options: GradeOptions
+) -> list[str]:
+    """Leave the rubric, the class list, and the exercises with their workbooks, for later.
+
+    Return a notice if that has replaced another rubric.
+    """
+    kept, notices = store.folder / RUBRIC, []
     try:
         same = kept.is_file() and choose_rubric(course, None, kept) == rubric
     except UsageError:
         same = False
     if not same:
         if kept.is_file():
-            keep_a_copy(kept, store.earlier)
+            copy = keep_a_copy(kept, store.earlier)
+            notices.append(f"The rubric has changed. The one before is kept as {copy}.")
         replace(kept, rubric.toml())
     if options.class_list:
         replace(store.class_list, options.class_list.read_bytes())
@@ -242,6 +248,7 @@ def _keep_the_terms(store: Store, rubric: Rubric, course: Course, options: Grade
         ):
             if (workbook := options.exercises.parent / name).is_file():
                 replace(store.private / name, workbook.read_bytes())
+    return notices
 
 
 def _changes_the_cases(store: Store, seed: int, options: GradeOptions) -> bool:

@@ -316,7 +316,7 @@ def _own_output(standings: Sequence[Standing], others: Sequence[Run | None]) -> 
     """
     reached = [finding for _, finding in standings if finding.state is State.REACHED]
     runs = [*(finding.run for finding in reversed(reached)), *others]
-    run = next(filter(None, runs), None)
+    run = next((run for run in runs if run and run.dialogue.shown.strip()), None)
     blocks: list[Block] = [transcript(run.dialogue, _LINES_OF_OUTPUT)] if run else []
     exhibits = (exhibit for _, finding in standings for exhibit in finding.exhibits)
     blocks += dict.fromkeys(exhibit for exhibit in exhibits if _A_CHART in exhibit.html)

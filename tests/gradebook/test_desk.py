@@ -274,3 +274,12 @@ def test_the_server_is_on_loopback_and_answers_only_with_its_token(class_, capsy
         assert run("review", class_.out, "--port", parts.port, "--no-browser") == 2
     assert run("review", class_.top / "in") == 2
     assert re.search("is not free.*\n.*holds no marks", capsys.readouterr().err)
+
+
+def test_a_mark_that_the_checker_left_blank_needs_no_reason_and_ends_the_doubt(class_):
+    class_.grade({"in/di.py": f"import numpyy\n{DEAL.replace('return', 'return numpyy and')}"})
+    tab = Tab(class_.out)
+    assert re.search(r'aria-label="deal_columns" data-key="m"', tab.of("di"))
+    tab.do("mark", "di", column="deal_columns", value=0)
+    assert class_.column("deal_columns")["di"] == "0"
+    assert "no mark yet" not in page(class_.out, "di")

@@ -221,3 +221,14 @@ def test_a_copy_of_an_instructors_reference_is_shown(new_student):
     write(new_student, {"cardkit_exercises.py": own, "in/ann.py": copy, "in/bob.py": DEAL})
     assert run("grade", "in", "--out", "out", "--part", "colours", "--each", "class") == 0
     assert similar(new_student / "out") == [("ann", "(the worked answer)")]
+
+
+def test_reordered_functions_stand_side_by_side(tmp_path):
+    program = (ROOT / "solutions/trick.py").read_text("utf-8")
+    top, *functions = re.split(r"(?m)^(?=def )", program.partition("if __name__")[0])
+    write(tmp_path / "in", {"ann.py": top + "".join(functions[::-1]) + "main()\n"})
+    assert run("grade", tmp_path / "in", "--out", tmp_path / "out", "--part", "P1") == 0
+    rows = Tab(tmp_path / "out").look(view="similar").split('class="sides facing"')[1:]
+    names = [re.findall(r"def (\w+)", re.sub(r"<[^>]*>", "", row)) for row in rows]
+    assert sum(len(pair) == 2 for pair in names) >= 4
+    assert all(len(set(pair)) <= 1 for pair in names)

@@ -97,7 +97,8 @@ def _mark(session: DeskSession, form: Form) -> tuple[str, Changes]:
     column, changes = _column(form, rows[0].numbers), Changes()
     if text and (refusal := refusal_of(text, rows[0].numbers[column].most)):
         raise UsageError(f"Not saved: for {column}, {text} {refusal}.")
-    if text and not why and column not in session.marks.rubric.by_hand:
+    is_left_to_a_person = all(column in row.entry.record.unchecked for row in rows)
+    if text and not (why or is_left_to_a_person or column in session.marks.rubric.by_hand):
         raise NoReasonError(f"Not saved yet: give the student a reason for overruling {column}.")
     is_for_a_group = len(rows) > 1 or form["group"]
     kept = []

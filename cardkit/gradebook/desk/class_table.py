@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardkit.gradebook.desk.session import DeskSession, Order, handle, in_order
-from cardkit.gradebook.people import letters
+from cardkit.gradebook.people import letters, words
 from cardkit.gradebook.rows import Row, typed_remarks
 
 FILTERS = {
@@ -60,7 +60,8 @@ class Selection(NamedTuple):
         else:
             texts = [row.student, *row.remarks, typed_remarks(row), *row.given_to]
             texts += [name for person in row.people for name in (person.name, *person.logins)]
-        return any(letters(self.find) in letters(text) for text in texts)
+        wanted = words(self.find)  # A name may be typed in either order.
+        return any(all(word in letters(text) for word in wanted) for text in texts)
 
     def _sorted(self, students: list[str], session: DeskSession) -> list[str]:
         """Empty cells come last, whichever way it goes."""

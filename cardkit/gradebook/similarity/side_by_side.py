@@ -1,7 +1,9 @@
 """The two sides of a pair for the desk, with the lines that they share."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 from cardkit.checker.project import exercise_of
 from cardkit.gradebook.results_folder import ResultsFolder
@@ -20,6 +22,13 @@ class Passage:
     code: str
     start: int
     shared: Set[int]
+    fingerprints: Set[int]
+
+
+Facing = tuple[Passage | None, Passage | None]
+"""Two passages that stand side by side, or one that is like none on the other side."""
+
+_DEFINITION = re.compile(r" {0,4}def |class ")
 
 
 def id_of(pair: Pair) -> str:
@@ -84,14 +93,14 @@ class SideBySide:
         ids = list(self.pairs)
         return ids[(ids.index(self.id) + step) % len(ids)]
 
-    def sections(self) -> Iterator[tuple[str, list[Passage], list[Passage]]]:
-        """Yield the name of each exercise or project that is alike, and its two sides."""
+    def sections(self) -> Iterator[tuple[str, list[Facing]]]:
+        """Yield the name of each exercise or project that is alike, and its passages in pairs."""
         first, second = self._work(self.pair.first), self._work(self.pair.second)
         for name in filter(first.__contains__, self.pair.names):
             shared = fingerprints_in(first[name]) & fingerprints_in(second[name])
             own = self._material.evidence(first, name) if self.pair.second else shared
             left, right = (_passages(work[name], shared, shared & own) for work in (first, second))
-            yield name, left, right
+            yield name, _lined_up(left, right)
 
     def _work(self, key: str) -> Work:
         if not key:
@@ -101,13 +110,38 @@ class SideBySide:
 
 def _passages(excerpts: Sequence[Excerpt], shared: Set[int], evidence: Set[int]) -> list[Passage]:
     """A statement is marked if half of its fingerprints are shared, and not all were handed out."""
-    passages = []
+    passages: list[Passage] = []
     for part in excerpts:
         marked: set[int] = set()
         for statement in part.statements:
             found = statement.fingerprints
             if 2 * len(found & shared) >= len(found) and found & evidence:
                 marked.update(statement.lines)
-        lines = part.source.split("\n")[part.lines.start - 1 : part.lines.stop - 1]
-        passages.append(Passage(part.place, "\n".join(lines), part.lines.start, marked))
+        passages += _by_function(part, marked)
     return passages
+
+
+def _by_function(part: Excerpt, marked: Set[int]) -> Iterator[Passage]:
+    lines = part.source.split("\n")
+    starts = [number for number in part.lines[1:] if _DEFINITION.match(lines[number - 1])]
+    for start, stop in pairwise([part.lines.start, *starts, part.lines.stop]):
+        inside = (line for line in part.statements if start <= line.lines.start < stop)
+        fingerprints = set().union(*(line.fingerprints for line in inside))
+        code = "\n".join(lines[start - 1 : stop - 1]).rstrip()
+        yield Passage(part.place, code, start, marked, fingerprints)
+
+
+def _lined_up(left: list[Passage], right: list[Passage]) -> list[Facing]:
+    """Put each passage beside the one that it is most like, in the order of the left side."""
+
+    def likeness(pair: tuple[int, int]) -> float:
+        one, other = left[pair[0]].fingerprints, right[pair[1]].fingerprints
+        return len(one & other) / (len(one | other) or 1)
+
+    partners: dict[int, int] = {}
+    pairs = filter(likeness, product(range(len(left)), range(len(right))))
+    for ours, theirs in sorted(pairs, key=likeness, reverse=True):
+        if ours not in partners and theirs not in partners.values():
+            partners[ours] = theirs
+    facing = [(one, right[partners[at]] if at in partners else None) for at, one in enumerate(left)]
+    return [*facing, *((None, one) for at, one in enumerate(right) if at not in partners.values())]
