@@ -24,7 +24,8 @@ from cardkit.runner.kernel import current_shell
 from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.variables import functions_of
-from cardkit.student import work_folder
+from cardkit.student import long_check, work_folder
+from cardkit.student.cells import output_limit
 from cardkit.student.predictions import forget_answers
 from cardkit.views.questions import Prediction, answer_in_words
 
@@ -39,6 +40,9 @@ _kept: dict[str, tuple[dict[str, Any], Snapshot]] = {}
 def prepare(scratch: str) -> None:
     """Keep verdicts in memory, even in a work folder, and move to any `scratch` folder."""
     work_folder.find_progress_file = lambda here: None
+    # The slides have no Kernel menu.
+    output_limit._TO_INTERRUPT = "If a cell like this does not end, press `i` to stop it."
+    long_check._TO_STOP = "To stop early, press `i`."
     if scratch:
         os.chdir(scratch)
     keep(START)

@@ -104,6 +104,7 @@ window.walk = (() => {
     if (one("#ck-next").ariaDisabled === "true") return false;
     const asked = onScreen(".ck-prediction.ck-waiting .ck-give-up")[0]?.closest(".ck-prediction");
     const [stepping] = onScreen(".ck-step-on:not(.ck-idle)"), before = scale();
+    const reveals = asked || onScreen(".ck-prose > details:not([open])").length;
     if (stepping) {
       [...stepping.parentNode.querySelectorAll("button")].at(-1).click();
       await until(() => stepping.matches(".ck-idle"), "the stepper's end", seconds);
@@ -114,7 +115,8 @@ window.walk = (() => {
       await until(drawn, "the answer", seconds);
     }
     await rest(seconds);
-    if (asked && scale() < before - 0.01) shrunk.push(`${location.hash} from ${before.toFixed(2)} to ${scale().toFixed(2)}`);
+    const needsTheRoom = stepping || onScreen(".ck-then .ck-charts").length;
+    if (reveals && !needsTheRoom && scale() < before - 0.01) shrunk.push(`${location.hash} from ${before.toFixed(2)} to ${scale().toFixed(2)}`);
     return true;
   }
 

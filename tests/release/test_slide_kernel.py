@@ -9,7 +9,6 @@ from IPython.core.compilerop import CachingCompiler
 
 from cardkit.release import slide_kernel
 from cardkit.release.slide_kernel import START, keep, prepare, rewind, step_through
-from cardkit.student import work_folder
 
 FUNCTIONS = """
 from cardkit.views import rehearse
@@ -28,7 +27,8 @@ def variables(monkeypatch, tmp_path):
         user_ns={"__name__": "__main__"}, compile=CachingCompiler(), transform_cell=str
     )
     monkeypatch.setattr(slide_kernel, "current_shell", lambda: shell)
-    monkeypatch.setattr(work_folder, "find_progress_file", work_folder.find_progress_file)
+    for module in ("work_folder", "output_limit", "long_check"):  # `prepare` changes these.
+        monkeypatch.setattr(slide_kernel, module, SimpleNamespace())
     monkeypatch.chdir(tmp_path.parent)
     prepare(str(tmp_path))
     assert tmp_path.samefile(os.curdir)

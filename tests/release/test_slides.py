@@ -134,3 +134,21 @@ def test_each_cell_has_its_own_key_and_no_stored_output():
 def test_each_part_of_a_lesson_starts_a_slide(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown"]
     assert {slide_type(one) for one in cells if one.source.startswith(("# ", "## "))} == {"slide"}
+
+
+def test_an_editions_lesson_is_read_again_for_each_page(new_student, monkeypatch):
+    def open_projector(lesson, port, browser, home, refresh):
+        shown, own = find_lesson(lesson, home), Path("notebooks/02_dealing.ipynb")
+        notebook = nbformat.read(own, 4)
+        notebook.cells[0].source += "\n\nA late thought."
+        nbformat.write(notebook, own)
+        assert "A late thought." not in shown.read_text(encoding="utf-8")
+        refresh()
+        seen.append(nbformat.read(shown, 4).cells[0].source)
+
+    monkeypatch.setattr("cardkit.release.projector.open_projector", open_projector)
+    seen = []
+    assert main(["new", str(new_student / "edition")]) == 0
+    monkeypatch.chdir(new_student / "edition")
+    assert main(["copy", "02"]) == main(["demo", "02"]) == 0
+    assert "A late thought." in seen[0]

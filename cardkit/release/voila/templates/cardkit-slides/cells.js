@@ -22,6 +22,7 @@ class CodeCell {
   get isDraft() { return this.text !== this.ran; }
   get code() { return this.saved && this.ran === this.listing ? this.saved.source : this.ran; }
   get isPending() { return this.isStale || this.isRunning || this.outputs.drawing > 0; }
+  get lineOfCaret() { return this.box.previousSibling.children[this.text.slice(0, this.box.selectionEnd).split("\n").length - 1]; }
   get isAsking() { return this.asks && this.ran === this.listing; }
 
   // Whether the class has yet to see what the cell shows.
@@ -50,16 +51,16 @@ class CodeCell {
     this.drawNote();
   }
 
-  // The lesson's stepper lists its function, so the cell need not.
+  // A stepper lists its function, so the cell need not.
   get brief() {
     const [, name] = this.text.match(/^Stepper\((\w+)[,)]/m) ?? [];
-    if (!name || this.asks || this.isChanged) return this.text;
+    if (!name || this.asks || this.isDraft || this.hasFailed) return this.text;
     return this.text.replace(new RegExp(`^def ${name}\\(.*\\n(?:(?: .*)?\\n)*`, "m"), "");
   }
 
   drawNote() {
     const { element, outputs } = this;
-    let note = outputs.leftOut ? `${outputs.leftOut} outputs are left out.` : "";
+    let note = outputs.leftOut && !outputs.isPartial ? `${outputs.leftOut} outputs are left out.` : "";
     if (this.isHeld && !this.isUnreadable) note = "Predict. What will this show?";
     else if (this.isPending && !element.querySelector(".ck-output, .ck-input")) note = "Running…";
     write(this.note, note);

@@ -89,7 +89,7 @@ class Python {
     const slowness = setTimeout(() => outputs.draw(), SLOW + 10);
     this.call(inPython("rewind", before, Number(Boolean(cell.wantsNewChance))));
     const request = { code, store_history: !cell.isStepper, allow_stdin: true, stop_on_error: false };
-    const future = this.kernel.requestExecute(request, true, { cardkitPage: true, cellId: cell.key });
+    const future = this.kernel.requestExecute(request, true, { cardkitPage: cell.isChanged, cellId: cell.key });
     future.onIOPub = (message) => cell.isStale || outputs.take(message);
     future.onStdin = ({ content, header }) => {
       if (show.has(cell)) {
@@ -117,6 +117,9 @@ class Python {
     // Code that cannot be read has run no line, and so its error gives nothing away.
     cell.isUnreadable = /^(Syntax|Indentation|Tab)Error$/.test(error);
     Object.assign(cell, { isRunning: false, wasStopped: isStopped, hasState: !cell.isStepper, wantsNewChance: false });
+    const { brief } = cell;
+    cell.hasFailed = Boolean(error);
+    if (cell.brief !== brief && !cell.box) cell.drawCode();
     this.running = null;
     outputs.stopAsking();
     if (cell.isChanged || cell.tried.length) saveChanges();

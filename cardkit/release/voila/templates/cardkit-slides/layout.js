@@ -17,6 +17,8 @@ function arrange(blocks, room) {
     for (let index = from; index < to; index++) sum += blocks[index].heights[size] + SPACE;
     return sum;
   };
+  const lowest = blocks.reduce((sum, block) => sum + Math.min(...block.heights), 0);
+  if (lowest * least > 2 * room.height) return null; // Not even two full columns would do.
   let best = null;
   const consider = (width, tall, liking, runs) => {
     const fit = Math.min(room.width / width, room.height / (tall - SPACE));
@@ -220,7 +222,7 @@ function measure(elements) {
   for (const element of elements) {
     all(element, "img[src^='data:image/svg+xml']:not([data-sized])").forEach(enlarge);
     for (const image of all(element, "img:not([alt])")) image.alt = element.dataset.words || "A picture";
-    element.dataset.block = "later";
+    element.dataset.block = "measured";
     sizes.set(element, { heights: [] });
   }
   for (const width of WIDTHS) {

@@ -1,6 +1,6 @@
 // What a cell shows: printed text, errors, pictures and widgets, and the box of an input().
 const WIDGET = "application/vnd.jupyter.widget-view+json";
-const MAX_LINES = 120, LAST_LINES = 8, MAX_LETTERS = 8000, MAX_OUTPUTS = 40, DRAWS_EVERY = 120;
+const MAX_LINES = 120, LAST_LINES = 8, MAX_LETTERS = 8000, MAX_OUTPUTS = 40, LAST_OUTPUTS = 4, DRAWS_EVERY = 120;
 
 const withoutColours = (text) => text.replace(/\x1b\[[\d;]*[A-Za-z]/g, "");
 const overwritten = (text) => text.replace(/\r+\n/g, "\n").replace(/^.*\r(?=.)/gm, "");
@@ -58,7 +58,7 @@ class Outputs {
   add(output) {
     this.list.push({ ...output, number: this.made++ });
     if (this.list.length <= MAX_OUTPUTS) return;
-    this.discarded.push(...this.list.splice(MAX_OUTPUTS - LAST_LINES, 1));
+    this.discarded.push(...this.list.splice(MAX_OUTPUTS - LAST_OUTPUTS, 1));
     this.leftOut++;
   }
 
@@ -76,8 +76,10 @@ class Outputs {
     clearTimeout(this.timer);
     this.timer = null;
     this.discarded.splice(0).forEach((output) => this.erase(output));
+    const isFlood = this.isPartial && this.list.length > 3 * LAST_OUTPUTS;
+    const shown = !cell.mayShow ? [] : this.list.slice(isFlood ? -LAST_OUTPUTS : 0);
     for (const output of this.list) {
-      if (!cell.mayShow) this.erase(output);
+      if (!shown.includes(output)) this.erase(output);
       else if (!output.isDrawn || (output.isPartial && !this.isPartial)) this.drawOne(output);
     }
     cell.drawNote();
@@ -86,7 +88,8 @@ class Outputs {
   drawOne(output) {
     const element = make("div", { className: "ck-output" }), { text, data, metadata } = output;
     element.dataset.output = output.number;
-    (this.piecesOf(output)[0] ?? this.cell.note).before(element);
+    const later = all(this.cell.element, ":scope > .ck-output").find((one) => one.dataset.output >= output.number);
+    (later ?? this.cell.note).before(element);
     output.renderer?.dispose();
     this.piecesOf(output).slice(1).forEach((piece) => piece.remove());
     Object.assign(output, { isDrawn: true, isPartial: !data && !output.isError && this.isPartial });

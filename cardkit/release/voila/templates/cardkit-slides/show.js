@@ -264,7 +264,8 @@ class Show {
     }
     stage.style.transform = `translate(${left}px, ${top}px) scale(${plan.scale})`;
     screen.classList.toggle("ck-scrolls", !fitted);
-    if (!focused.matches("textarea")) screen.scrollTo(0, 0);
+    if (!fitted && this.pinned?.box) this.pinned.lineOfCaret.scrollIntoView({ block: "nearest" });
+    else screen.scrollTo(0, 0);
     if (!focused.closest("#ck-bar, dialog, [data-block=on]") || !focused.checkVisibility()) screen.focus();
     if (!this.pinned?.box) this.find(".ck-input input")[0]?.focus();
     this.label();
