@@ -265,7 +265,9 @@ def test_a_reload_keeps_the_place_the_theme_and_the_typing_and_asks_again(hall, 
     expect(hall.text("gives it away")).to_be_visible()
     hall.go(10)  # The loop is kept, and does not start by itself.
     hall.shows("107", "while True:\n    pass")
-    hall.press("r", "r")
+    hall.press("r", "r", "r")  # The scratch cell goes, then the change, which then comes back.
+    hall.shows("107")
+    hall.press("r")
     hall.shows("double(n)\n14")
 
 

@@ -128,8 +128,9 @@ class CodeCell {
   restore() {
     if (this.isChanged) noteTried(this, this.text);
     if (!this.saved) return this.remove();
-    if (!this.isChanged && !this.isDraft && !this.tried.length) return;
-    this.text = this.isChanged || this.isDraft ? this.listing : this.tried.at(-1);
+    const isOriginal = !this.isChanged && !this.isDraft;
+    if (isOriginal && this.undone === undefined) return;
+    [this.text, this.undone] = isOriginal ? [this.undone] : [this.listing, this.text];
     this.box = null;
     this.run();
     this.drawCode();
@@ -191,12 +192,13 @@ function loadChanges() {
 // so that the notebook still runs from top to bottom. The speaker's notes are left out.
 function saveNotebook() {
   const quoted = (code) => `\`\`\`\`python\n${code}\n\`\`\`\``;
-  const codeCell = (source, metadata = {}) => ({ cell_type: "code", source, metadata, outputs: [], execution_count: null });
+  const codeCell = (source, metadata) => ({ cell_type: "code", source, metadata, outputs: [], execution_count: null });
   const written = cells.filter((cell) => !cell.isStepper).flatMap((cell) => {
     const { key, listing, reminder, asks, ...metadata } = cell.saved?.metadata ?? {};
     const isOwn = cell.lasting !== cell.listing, parts = [];
     const isPrivate = !cell.outputs && metadata.slideshow.slide_type === "notes";
-    if (isOwn) parts.push(codeCell(`# Typed in class\n${cell.lasting}`, metadata));
+    const tags = cell.hasFailed ? ["raises-exception"] : []; // Run All goes on past such a cell.
+    if (isOwn) parts.push(codeCell(`# Typed in class\n${cell.lasting}`, { ...metadata, tags }));
     else if (cell.saved && !isPrivate) parts.push({ ...cell.saved, metadata });
     const dropped = new Set([...cell.tried, ...(cell.isChanged ? [cell.text] : [])]);
     dropped.delete(cell.lasting);

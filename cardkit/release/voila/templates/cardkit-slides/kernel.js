@@ -37,8 +37,8 @@ class Python {
   get isSlow() { return Boolean(this.running) && performance.now() - this.since >= SLOW && !this.trouble; }
 
   stop() {
-    if (this.running) this.kernel.interrupt();
-    else show.find(".ck-stop").forEach((button) => button.click()); // A widget works in slices.
+    if (!this.running) show.find(".ck-stop").forEach((button) => button.click()); // A widget works in slices.
+    if (this.running || (this.kernel?.status === "busy" && !show.find(".ck-stop").length)) this.kernel.interrupt();
   }
 
   // What follows a change has to run again too, when the class comes near it.
