@@ -371,8 +371,10 @@ def _findings(verdict: Verdict, trial: Trial) -> list[str]:
         return [] if is_explained else [run.trouble]
     if run.halt and not verdict.mistake:
         return [run.trouble]
-    if trial.merely_differs and (verdict.mistake or is_told):
-        return []
+    return [] if trial.merely_differs and (verdict.mistake or is_told) else _objection(trial)
+
+
+def _objection(trial: Trial) -> list[str]:
     if trial.merely_differs and trial.exercise.accept and trial.exercise.has_several_answers:
         return ["Your result is none of the right ones."]
     return [str(trial.objection)] if isinstance(trial.objection, str) else []

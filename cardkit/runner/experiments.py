@@ -8,7 +8,6 @@ an answer has no way to reach outside itself in the first place.
 import ast
 import builtins
 import copy
-import dis
 import io
 import itertools
 import os
@@ -33,7 +32,7 @@ from cardkit.runner.bounds import (
     may_feed_itself,
 )
 from cardkit.runner.permissions import is_always_writable, is_read_only, read_only, refuse
-from cardkit.runner.rewriting import can_be_rewritten, codes_in, rewriting
+from cardkit.runner.rewriting import can_be_rewritten, rewriting
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import is_homemade
 from cardkit.runner.variables import UNSET, Variable, functions_of, imported_names, variables_of
@@ -293,10 +292,8 @@ def _used_by(answer: Any) -> list[object] | None:
     used: list[object] = []
     for function in functions_of(answer):
         used += [function.__defaults__, function.__kwdefaults__]
-        for code in codes_in(function.__code__):
-            steps = dis.get_instructions(code)
-            imported = (step.argval for step in steps if step.opname == "IMPORT_NAME")
-            used += [ModuleType(name) for name in imported if not _is_quiet(name)]
+        imported = imported_names(function.__code__)
+        used += [ModuleType(name) for name in imported if not _is_quiet(name)]
     for variable in variables_of(answer):
         if (value := variable.get()) is not UNSET:
             used.append(value)

@@ -47,8 +47,7 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     if any(exercise.is_withheld for exercise in course.declared.values()):
         raise UsageError(f"{path} was written by a release. Use the file with your references.")
     carrier = Carrier(path, lambda exercise: exercise.name not in public)
-    declared, by_stem = carrier.declared, {lesson.stem: lesson for lesson in carrier.lessons}
-    lessons = [by_stem[stem] for stem in stems if stem in by_stem]
+    declared, lessons = carrier.declared, _with_stems(stems, carrier.lessons)
     released = [name for lesson in lessons for name in lesson.names if name in declared]
     expressions = {name: carrier.carry(declared[name]) for name in released if name in public}
     records = steady_records(path, [name for name in released if name not in public], public)
@@ -59,6 +58,11 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     code = "\n".join([*carrier.texts, *expressions.values()])
     secrets, warnings = _secrets(declared, public, path, code)
     return HandOut(source, notes + warnings, secrets)
+
+
+def _with_stems(stems: Sequence[str], lessons: Sequence[Lesson]) -> list[Lesson]:
+    by_stem = {lesson.stem: lesson for lesson in lessons}
+    return [by_stem[stem] for stem in stems if stem in by_stem]
 
 
 def _secrets(

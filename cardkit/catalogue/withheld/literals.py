@@ -123,13 +123,10 @@ class _Writer:
         if not is_an_authors(type(item)):
             return None
         kind = _by_name(type(item), own)
-        if isinstance(item, Enum | tuple):
-            values = item if isinstance(item, tuple) else [item.value]
-            return (
-                kind
-                and hasattr(item, "_fields") != isinstance(item, Enum)
-                and ("made", kind, *self._each(values, depth))
-            )
+        if isinstance(item, Enum):
+            return kind and ("made", kind, self.write(item.value, depth + 1))
+        if isinstance(item, tuple) and hasattr(item, "_fields"):
+            return kind and ("made", kind, *self._each(item, depth))
         if type(contents := read(item)) is not Contents or contents.container:
             return None
         own.has_effigies |= not kind

@@ -88,11 +88,14 @@ def exercise_from(record: Record, variables: Mapping[str, Any]) -> Exercise:
     settings = {name: stored[name] for name in SETTINGS if name in stored}
     settings |= {"cases": lambda rng: cases, "puzzle": False}
     if "program" in record:
-        return with_samples(WithheldExercise(program=record["program"], recorded={}, **settings))
+        program = WithheldExercise(program=record["program"], recorded={}, **settings)
+        return with_samples(program)
     outcomes = [_Outcome(**_each_decoded(case["gives"])) for case in record["cases"]]
     test = record.get("test", "")
     exercise = WithheldExercise(
-        reference=(_class if record["methods"] else _function)(record, variables),
+        reference=_class(record, variables)
+        if record["methods"]
+        else _function(record["signature"], {}),
         mistakes=[_mistake(mistake, cases) for mistake in record["mistakes"]],
         recorded=dict(zip(cases, outcomes, strict=True)),
         kind=FunctionKind(**{name: stored[name] for name in KIND_SETTINGS}),
@@ -101,6 +104,10 @@ def exercise_from(record: Record, variables: Mapping[str, Any]) -> Exercise:
         is_lenient=bool(test or record.get("has_effigies")),
         **settings | _TESTS[test],
     )
+    return _of_its_kind(exercise, record, cases)
+
+
+def _of_its_kind(exercise: Exercise, record: Record, cases: list[Case]) -> Exercise:
     if record["methods"]:
         owners = dict(zip(cases, (case["method"] for case in record["cases"]), strict=True))
         return with_parts(
@@ -110,7 +117,7 @@ def exercise_from(record: Record, variables: Mapping[str, Any]) -> Exercise:
         )
     shape = decoded(record["shape"])
     shaped = with_shape(exercise, shape) if shape else exercise
-    return shaped if test == "judge" else with_dialogue(shaped, cases)
+    return shaped if record.get("test") == "judge" else with_dialogue(shaped, cases)
 
 
 def case_from(record: Record, variables: Mapping[str, Any]) -> Case:
@@ -140,11 +147,7 @@ def _signature(parameters: Sequence[Sequence[Any]]) -> Signature:
     )
 
 
-def _function(record: Record, variables: Mapping[str, Any]) -> Any:
-    return _without_a_body(record["signature"], {})
-
-
-def _without_a_body(signature: Sequence[Any], variables: dict[str, Any]) -> Any:
+def _function(signature: Sequence[Any], variables: dict[str, Any]) -> Any:
     name, parameters = signature
     function: Any = FunctionType(_refuse.__code__, variables, name)
     function.__signature__ = _signature(parameters)
@@ -157,7 +160,7 @@ def _class(record: Record, of_the_file: Mapping[str, Any]) -> type:
     variables = _each_decoded(record["variables"], of_the_file)
     members = {"__module__": __name__, "__signature__": _signature(parameters)}
     for method, (kind, signature) in record["methods"].items():
-        function = _without_a_body(signature, variables)
+        function = _function(signature, variables)
         members[method] = property(function) if kind == "property" else function
     bases = (type(base, (), {"__module__": __name__}) for base in record.get("bases", ()))
     return type(name, tuple(bases), members)

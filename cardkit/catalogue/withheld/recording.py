@@ -25,7 +25,7 @@ from cardkit.catalogue.withheld.literals import NotDataError, OwnCode, encoded
 from cardkit.catalogue.withheld.loading import KIND_SETTINGS, SETTINGS, Record
 from cardkit.catalogue.withheld.rulings import has_a_judge, has_tests_in_code, rulings_on
 from cardkit.catalogue.withheld.source_code import free_in
-from cardkit.checker import Attempt, Case, Exercise, Mistake, Trial
+from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
 from cardkit.checker.causes.outside import varying_trial
 from cardkit.checker.exercise import Function, FunctionKind
 from cardkit.checker.kinds.linked_lists import ChainStage
@@ -60,24 +60,46 @@ def record_of(declared: Exercise, exercise: Exercise, may_go_out: Callable[[str]
     name, own = exercise.name, OwnCode(may_go_out)
     if type(declared.kind) is not FunctionKind:
         raise refusal(name, "it has a `kind` of its own")
+    if exercise.program:
+        cases = [inputs_of(case, own) for case in exercise.cases(Random(0))]
+        return {"program": exercise.program, "settings": _settings(exercise), "cases": cases}
+    tried = _trials_of_the_reference(exercise)
+    every = [trial for _, trial in tried]
+    record = _without_cases(declared, exercise, every[0].stage)
+    given = [trial for part, trial in tried if _add(record, part, trial, every, own)]
+    record |= {"needs": sorted(own.names), "has_effigies": own.has_effigies}
+    if (size := len(ascii(record))) > MAX_CHARACTERS:
+        cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
+        raise refusal(name, cause, "Mark the large ones secret=True")
+    record["mistakes"] = [_mistake(mistake, exercise, given) for mistake in declared.mistakes]
+    return record
+
+
+def _settings(exercise: Exercise) -> dict[str, Any]:
     try:
         settings = {name: encoded(getattr(exercise, name)) for name in SETTINGS}
     except NotDataError as what:
-        raise refusal(name, f"a hint or a setting is {what}, which is not plain data") from None
-    if exercise.program:
-        cases = [inputs_of(case, own) for case in exercise.cases(Random(0))]
-        return {"program": exercise.program, "settings": settings, "cases": cases}
-    owned = [
-        (part, case) for part in exercise.parts or [exercise] for case in part.cases(Random(0))
-    ]
+        cause = f"a hint or a setting is {what}, which is not plain data"
+        raise refusal(exercise.name, cause) from None
+    return settings | {name: encoded(getattr(exercise.kind, name)) for name in KIND_SETTINGS}
+
+
+def _trials_of_the_reference(exercise: Exercise) -> list[tuple[Exercise, Trial]]:
+    """Return each with the exercise, or the part of a class, whose case it is."""
+    parts = exercise.parts or [exercise]
+    owned = [(part, case) for part in parts for case in part.cases(Random(0))]
     with Attempt(exercise, exercise.reference) as attempt:
-        trials = [attempt.try_case(case, exercise.budget) for _, case in owned]
+        tried = [(part, attempt.try_case(case, exercise.budget)) for part, case in owned]
         if varying := varying_trial(attempt):
-            raise refusal(name, f"{varying} depends on the order of a set", "Sort the set")
-    stage = trials[0].stage
-    record = {
+            cause = f"{varying} depends on the order of a set"
+            raise refusal(exercise.name, cause, "Sort the set")
+    return tried
+
+
+def _without_cases(declared: Exercise, exercise: Exercise, stage: Stage) -> Record:
+    return {
         "signature": _signature(exercise.reference),
-        "settings": settings | {key: encoded(getattr(exercise.kind, key)) for key in KIND_SETTINGS},
+        "settings": _settings(exercise),
         "shape": encoded(stage.shape if isinstance(stage, ChainStage) else None),
         "methods": {part.method[0]: _method(part) for part in exercise.parts},
         "bases": _bases(exercise),
@@ -86,16 +108,6 @@ def record_of(declared: Exercise, exercise: Exercise, may_go_out: Callable[[str]
         "variables": {},
         "cases": [],
     }
-    parts = [part for part, _ in owned]
-    trials = [
-        t for part, t in zip(parts, trials, strict=True) if _add(record, part, t, trials, own)
-    ]
-    record |= {"needs": sorted(own.names), "has_effigies": own.has_effigies}
-    if (size := len(ascii(record))) > MAX_CHARACTERS:
-        cause = f"its cases take {size:,} characters, and {MAX_CHARACTERS:,} is the most"
-        raise refusal(name, cause, "Mark the large ones secret=True")
-    record["mistakes"] = [_mistake(mistake, exercise, trials) for mistake in declared.mistakes]
-    return record
 
 
 def _add(record: Record, part: Exercise, trial: Trial, trials: list[Trial], own: OwnCode) -> bool:

@@ -72,26 +72,28 @@ def _id_of(case: Case) -> str:
 
 def require_sound_samples(exercise: Exercise, cases: Sequence[Case]) -> None:
     """Raise if a case is no sample, or if a milestone could not fail or could not be checked."""
-    name, showing, open_to_students = exercise.name, set(), set()
-    for case in cases:
-        if not case.dialogue or case.arguments or case.steps or case.typed or case.raises:
-            raise CheckError(f'{name} is a program, so each case must be Case(dialogue="...").')
-        if isinstance(case.never, str) or type(case.odds) is not int:
-            raise CheckError(f'In {name}, write never=["a text"], and odds=100 or the like.')
-        if not 1 <= case.odds <= MAX_ODDS:
-            raise CheckError(f"In {name}, `odds` must be from 1 to {MAX_ODDS}.")
-        try:
-            sample = Sample.read(case.dialogue)
-        except ValueError as error:
-            raise CheckError(f"In a dialogue of {name}, {error}.") from None
-        showing |= {_id_of(case)} if any(sample.required) else set()
-        open_to_students |= set() if case.secret else {_id_of(case)}
+    name = exercise.name
+    showing = {_id_of(case) for case in cases if any(_sound_sample(name, case).required)}
+    open_to_students = {_id_of(case) for case in cases if not case.secret}
     for case in cases:
         milestone = f"In {name}, the milestone “{_title_of(case)}”"
         if _id_of(case) not in showing:
             raise CheckError(f"{milestone} requires nothing. Put what must be shown in [[ and ]].")
         if _id_of(case) not in open_to_students:
             raise CheckError(f"{milestone} has only secret cases. `check` needs one that is not.")
+
+
+def _sound_sample(name: str, case: Case) -> Sample:
+    if not case.dialogue or case.arguments or case.steps or case.typed or case.raises:
+        raise CheckError(f'{name} is a program, so each case must be Case(dialogue="...").')
+    if isinstance(case.never, str) or type(case.odds) is not int:
+        raise CheckError(f'In {name}, write never=["a text"], and odds=100 or the like.')
+    if not 1 <= case.odds <= MAX_ODDS:
+        raise CheckError(f"In {name}, `odds` must be from 1 to {MAX_ODDS}.")
+    try:
+        return Sample.read(case.dialogue)
+    except ValueError as error:
+        raise CheckError(f"In a dialogue of {name}, {error}.") from None
 
 
 def _inspect(exercise: Exercise, inspection: Inspection) -> Findings:
