@@ -59,6 +59,9 @@ def _wrong_constructor(exercise: Exercise, answer: type) -> Mistake | None:
 def wrong_method_parameters(part: Exercise, method: Function | None) -> Mistake | None:
     """Object to a method that cannot be called as the reference's is."""
     model = inspect.getattr_static(part.reference, part.method[0])
+    if isinstance(method, FunctionType) and isinstance(model, property):
+        words = f"`{part.method[0]}` is read without brackets, so it must be a property."
+        return Mistake(WRONG_PARAMETERS.id, f"{words} Put `@property` on the line above its `def`.")
     if not isinstance(method, FunctionType) or not isinstance(model, FunctionType):
         return None
     name, parameters = method.__name__, inspect.signature(model).parameters.values()

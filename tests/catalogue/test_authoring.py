@@ -102,11 +102,11 @@ def test_a_function_on_nodes_has_pictures_and_the_stepper(name):
         ("return self.cards.pop()", "pass", ["✓ `__len__`", "○ `take` is still to write"]),
         ("take(self)", "take()", ["✗ `take`", "def take(self):"]),
         (".append(card)", " = [card]", ["✗ `add`", 'hint("Pile.add")']),
-        (".append(card)", ".append", ["? `add` may be the cause", "✗ `__len__`"]),
+        (".append(card)", ".append", ["✗ `add`", "✓ `__len__` works so far"]),
         ("return self.cards.pop()", "self.cards.pop()", ["✗ `take`", "✓ `__len__`", "taken ="]),
         ("[-1]", "[0]", ["✗ `top`", "✓ `take`", 'hint("Pile.top")']),
-        ("@property", "", ["✗ `top`", "✓ `__str__`"]),
-        ('" ".join', '",".join', ["✓ `top`", "✗ `__str__`", 'prints "♠A ♡7"']),
+        ("@property", "", ["✗ `top`", "✓ `__str__`", "Put `@property` on"]),
+        ('" ".join', '",".join', ["✓ `top`", "? `__str__` gives a wrong", 'prints "♠A ♡7"']),
         ("__str__", "__repr__", ["Passed"]),
         ("return self.cards[-1]", "pass", ["○ `top` is still to write", "✓ `add`"]),
         ("def top", "def upper", ["○ `top` is still to write", "✓ `add`"]),
@@ -160,10 +160,10 @@ def test_a_sound_file_passes_its_own_tests(own):
 
 def test_the_manuals_examples_pass_them_too(own):
     manual = (ROOT / "docs/own-exercises.md").read_text(encoding="utf-8")
-    first, _, others = re.findall(r"```python\n(.*?)```", manual, flags=re.S)
-    own.write_text(first + others, encoding="utf-8")
+    first, _, *others = re.findall(r"```python\n(.*?)```", manual, flags=re.S)
+    own.write_text("\n".join([first, *others]), encoding="utf-8")
     course = load_course(own)
-    assert [[*faults_of(name, course)] for name in course.declared] == [[]] * 5
+    assert [[*faults_of(name, course)] for name in course.declared] == [[]] * 8
 
 
 @pytest.mark.parametrize(

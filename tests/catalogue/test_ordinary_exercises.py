@@ -76,7 +76,7 @@ WRONG = [
     ("mean", RIGHT["mean"].replace("return sum(xs) / len(xs)", "print(sum(xs) / len(xs))"),
      "prints-instead-of-returning", "Expected"),
     ("withdraw", "def withdraw(b, n, a):\n b[n] -= a\n if b[n] < 0: raise OverdrawnError()",
-     "changes-argument", "withdraw"),
+     "changes-argument", "test first and change afterwards"),
     ("longest_line", "def longest_line(p):\n return open('a.txt').read().split()[1]",
      "opens-another-file", "only `data/b.txt`"),
     ("longest_line", "def longest_line(p):\n return max(open(p), key=len)", ..., "one\n    three"),

@@ -19,6 +19,8 @@ NAMES = surface.names()
 )
 def test_a_public_name_takes_what_it_took(release, name):
     then, now = RELEASED[release]["names"][name], NAMES[name]
+    # Every old call gave what was required, so none can tell that it has gained a default.
+    now = [[name, kind, None if [name, kind, None] in then else given] for name, kind, given in now]
     by_place = [one for one in then if one[1] != "KEYWORD_ONLY"]
     assert now[: len(by_place)] == by_place
     assert [one for one in then if one not in now] == []

@@ -31,6 +31,12 @@ def cells(path):
     return json.loads(path.read_bytes())["cells"]
 
 
+def as_handed_out(path):
+    """The course's cells, without what `progress()` showed when the notebook was built."""
+    blank = {"outputs": [], "execution_count": None}
+    return [cell | blank if cell["source"] == ["progress()"] else cell for cell in cells(path)]
+
+
 def texts(path):
     """Each cell's text, without the summary that an update puts first."""
     found = ("".join(cell["source"]) for cell in cells(path))

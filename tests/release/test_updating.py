@@ -18,7 +18,7 @@ from cardkit.release import versions, workspace
 from tests.classes import DEAL, WRONG_DEAL, page, sheet, write
 from tests.commands import run, snapshot
 from tests.promises.release import unpack
-from tests.release.releases import NEXT, WORKBOOK, cells, release, texts, type_over
+from tests.release.releases import NEXT, WORKBOOK, as_handed_out, cells, release, texts, type_over
 from tests.students import ROOT
 
 DATA = "exercises/odds.csv"
@@ -57,7 +57,7 @@ def test_an_update_waits_until_it_is_asked_for_and_happens_once(work, week_2, ca
     now = texts(work / WORKBOOK)
     assert "Deal it into" in now[now.index(DEAL) + 1] and "Try it first, and then check it." in now
     nbformat.validate(json.loads((work / WORKBOOK).read_bytes()))
-    assert cells(work / NEXT) == cells(ROOT / NEXT) and (work / DATA).read_bytes() == b"new"
+    assert cells(work / NEXT) == as_handed_out(ROOT / NEXT) and (work / DATA).read_bytes() == b"new"
     assert (work / OWN_FILE).read_bytes() == (week_2 / "course" / OWN_FILE).read_bytes()
     copies = set(visible(work / "earlier").values())
     assert copies == {before[name] for name in (WORKBOOK, DATA, OWN_FILE)}
@@ -134,7 +134,7 @@ def test_a_zip_is_remembered_for_a_clean_copy(work, week_2, tmp_path):
     packed = shutil.make_archive(tmp_path / "w2", "zip", tmp_path, week_2.name)
     assert run("init", work, "--from", packed, "--update") == run("init", work, "--fresh", 2) == 0
     fresh = work / WORKBOOK.replace(".ipynb", "_fresh.ipynb")
-    assert cells(fresh) == cells(week_2 / "course" / WORKBOOK)
+    assert cells(fresh) == as_handed_out(week_2 / "course" / WORKBOOK)
 
 
 def test_a_folder_of_the_kits_course_joins_an_edition_only_by_an_update(tmp_path, week_2, capsys):

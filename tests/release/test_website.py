@@ -21,7 +21,7 @@ from cardkit.release.website import build, in_browser
 from cardkit.release.website.build import copy_pyodide
 from cardkit.release.wheels import site_wheels
 from tests.classes import write
-from tests.release.releases import WORKBOOK, cells, release
+from tests.release.releases import WORKBOOK, as_handed_out, cells, release
 from tests.students import ROOT
 
 OWN = """
@@ -54,7 +54,7 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     assert main(["site", str(site)]) == 0
     course = [*ROOT.glob("notebooks/*_*.ipynb"), *ROOT.glob("exercises/*.ipynb")]
     assert {name: cells(site / "files" / name) for name in names(site / "files")} == {
-        path.relative_to(ROOT).as_posix(): cells(path) for path in course
+        path.relative_to(ROOT).as_posix(): as_handed_out(path) for path in course
     }
     assert not [path for path in site.rglob("*") if "solution" in path.name]
     assert {"CNAME", ".git/HEAD", ".nojekyll", "index.html"} < names(site)

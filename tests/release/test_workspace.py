@@ -1,7 +1,7 @@
 import pytest
 
 from cardkit.cli import main
-from tests.release.releases import WORKBOOK, cells
+from tests.release.releases import WORKBOOK, as_handed_out, cells
 from tests.students import ROOT
 
 
@@ -41,7 +41,7 @@ def test_each_clean_copy_gets_a_name_of_its_own(tmp_path):
         "_fresh_2",
         "_fresh_3",
     ]
-    assert [cells(path) for path in copies] == [cells(ROOT / WORKBOOK)] * 3
+    assert [cells(path) for path in copies] == [as_handed_out(ROOT / WORKBOOK)] * 3
     assert (tmp_path / WORKBOOK).read_bytes() == b"mine"
 
 

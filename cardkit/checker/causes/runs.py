@@ -99,6 +99,10 @@ _CHANGES_DICTIONARY = CHANGES_ARGUMENT.saying(
     "Your function changes the dictionary that the caller still needs. Put the results into a new "
     "dictionary."
 )
+_CHANGES_BEFORE_RAISING = CHANGES_ARGUMENT.saying(
+    "Your function raises the right error, but by then it has changed what it was given. A call "
+    "that is refused must leave everything as it was, so test first and change afterwards."
+)
 
 
 @detector(Phase.ENDINGS)
@@ -107,6 +111,8 @@ def changes_argument(inquiry: Inquiry) -> Diagnosis | None:
     failure = inquiry.failure
     if not failure.run.finished or not failure.changed_argument:
         return None
+    if failure.case.raises and not failure.wrong:
+        return _CHANGES_BEFORE_RAISING.shown_by(failure)
     has_dictionary = any(isinstance(argument, dict) for argument in failure.given)
     return (_CHANGES_DICTIONARY if has_dictionary else CHANGES_ARGUMENT).shown_by(failure)
 
