@@ -159,8 +159,12 @@ class _Survey:
 
 def _may_be_blameless(name: str, verdict: Verdict) -> bool:
     """Whether a method gives a wrong result, and nothing shows a fault in its own lines."""
-    is_pointed_at = {line.function for line in verdict.code_lines} == {name}
-    return bool(verdict.trial and verdict.trial.merely_differs) and not is_pointed_at
+    if not verdict.trial or not verdict.trial.merely_differs:
+        return False
+    is_at_a_test = all(line.text.startswith(("if ", "elif ")) for line in verdict.code_lines)
+    if is_at_a_test and isinstance(steps := verdict.trial.value, list) and steps[-1] is None:
+        return True  # It may give None rightly, for an object that another method has spoilt.
+    return {line.function for line in verdict.code_lines} != {name}
 
 
 def is_written(answer: Function, part: Exercise) -> bool:

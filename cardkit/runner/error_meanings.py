@@ -85,7 +85,8 @@ _MEANINGS = (
     ),
     (
         r"^TypeError: .* indices must be integers.*not str",
-        "An index must be a whole number, and this one is text. `int(...)` turns digits into one.",
+        "An index must be a whole number, and this one is text. `int(...)` turns digits into one. "
+        "To look things up by words, you need a dictionary.",
     ),
     (
         r"^TypeError: .* indices must be integers",

@@ -211,6 +211,13 @@ def _defined(source: str, declared: Sequence[Function], wanted: int) -> list[Fun
     variables["__name__"] = "__main__"
     if trouble := breakdown(run(lambda: exec(code, variables))):
         raise _UnusableError(stack(trouble))
+    if not (names := _outermost_functions(source)):
+        raise _UnusableError(prose("The demo needs a function here. Begin one with `def`."))
+    return [variables[name] for name in names[-wanted:]]
+
+
+def _outermost_functions(source: str) -> list[str]:
+    """Name the functions that no other one uses, or all of them if each is used."""
     definitions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
     helpers = {
         node.id
@@ -220,6 +227,4 @@ def _defined(source: str, declared: Sequence[Function], wanted: int) -> list[Fun
         if node.id != definition.name
     }
     names = list(dict.fromkeys(definition.name for definition in definitions))
-    if not names:
-        raise _UnusableError(prose("The demo needs a function here. Begin one with `def`."))
-    return [variables[name] for name in ([n for n in names if n not in helpers] or names)[-wanted:]]
+    return [name for name in names if name not in helpers] or names

@@ -249,6 +249,8 @@ TALLY = (
          "| return 1 + (text[0] == letter) + count(text[1:], letter)", 3, ["The part `1 + (…)`"]),
         (TANK.format("if n > self.size: self.water = self.size|  else: self.water += n"), 6,
          ["past `self.size`, which is `10`", "takes no account of `self.water`"]),
+        ("def prices(rows):| d = {}| for r in rows:|  k, p = r.split(',')|  d = {k: int(p)}"
+         "| return d", 5, ["which it had, is lost"]),
         (TANK.format("self.water = self.size // 3"), 5, ["`n` is `4` in the call `fill(4)`"]),
     ],
 )  # fmt: skip

@@ -43,8 +43,8 @@ from cardkit.runner.source import Line
 from cardkit.runner.values import describe
 
 _VARIABLES_IN_A_HINT, _MAX_LINES = 5, 2
-# What these errors need is a further line, so it is not worth trying edits.
-_PLAIN_ERRORS = (ErrorCause.MISSING_KEY,)
+# What these errors need is a further line or a new name, so an edit could only dodge them.
+_PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 
 
 def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:

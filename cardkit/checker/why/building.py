@@ -115,6 +115,9 @@ def _lacking(got: Any, wanted: Any) -> list[Any]:
 
 def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Account | None:
     """Say why a line that adds to a variable did not run for an item."""
+    if loss := next((step for step in call.steps if _loses(step, name, item)), None):
+        facts = [say.deed(loss), f"So `{say.shown(item)}`, which it had, is lost."]
+        return Account(loss, facts, "How can it keep what it already has?", run_around(loss))
     adders, never = _adders(call, name), f"`{name}` never gets `{say.shown(item)}`"
     for loop in call.loops[:1] if isinstance(item, list) else ():
         if last := _left_in(loop, item):
@@ -123,6 +126,15 @@ def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Acc
         if account := _skipped(steps, adders, f"does not run, and {never}."):
             return account
     return _never_added(call, name, item) if call.loops and adders else None
+
+
+def _loses(step: Step, name: str, item: Any) -> bool:
+    """Whether a step gives a variable a new list or dictionary, without an item of the old one."""
+    if not isinstance(step.node, ast.Assign) or name not in step.before.keys() & step.changes:
+        return False
+    old, new = step.before[name].plain, step.after[name].plain
+    are_alike = type(old) is type(new) and type(old) in (list, dict)
+    return are_alike and any(same(item, x) for x in old) and not any(same(item, x) for x in new)
 
 
 def _never_added(call: Call, name: str, item: Any) -> Account | None:

@@ -206,7 +206,8 @@ def _only_one_changes(changes: Iterator[tuple[bool, ...]]) -> bool:
 
 
 def _is_ignored(lab: Laboratory, record: Record, path: Path) -> bool:
-    return _only_one_changes(_changes(lab, record, path))
+    is_optional = record.trial.exercise.has_several_answers  # Another right one may do without it.
+    return not is_optional and _only_one_changes(_changes(lab, record, path))
 
 
 def _needless_item(lab: Laboratory, record: Record) -> str:
@@ -247,7 +248,17 @@ def _cut_short(record: Record, path: Path) -> Account | None:
     ]
     if not loops or len(record.all_calls) > 1:
         return None
+    if _has_passed_over(loops[-1], path):
+        return None
     return _short_loop(loops[-1], is_first=path[-1] == 0)
+
+
+def _has_passed_over(loop: Loop, path: Path) -> bool:
+    """Whether a loop over positions has had a turn for an item's, and a test has skipped it."""
+    name = ast.unparse(loop.node.target) if isinstance(loop.node, ast.For) else ""
+    turns = (turn for turn in loop.turns if name in turn[0].after)
+    own = (turn for turn in turns if same(turn[0].after[name].plain, path[-1]))
+    return any(turn[-1].test and not turn[-1].test.shot.plain for turn in own)
 
 
 def _short_loop(loop: Loop, is_first: bool) -> Account | None:

@@ -137,7 +137,7 @@ def endless_recursion(record: Record) -> Account | None:
         question = "For which values is the answer known without another call?"
     elif str(chain[-1]) == str(chain[-2]):
         fault, test = f"{say.capital(line)} passes on the very values that it was given.", None
-        question = "What should be smaller in each call than in the one before?"
+        question = "Should something be smaller each time, or is this a case to end the calls at?"
     else:
         fault = _never_stops(chain, test)
         question = "Do the calls come closer to a case that ends them, and do they hit it?"

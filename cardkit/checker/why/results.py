@@ -251,7 +251,7 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         question = "Does that test compare what the task asks about?"
         return Account(refusal, facts, question, run_around(refusal), other=step)
     facts = [
-        _what_it_gives(result, right),
+        _what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
         say.with_operands(result),
         meaning_in(result.node, step),
     ]

@@ -180,6 +180,8 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     step = losses[-1]
     if flow.reads(step, name) and say.loop_around(step) and step is not changes[1]:
         return None
+    if flow.reads(step, name) and (account := _head_start(changes[0], step, name)):
+        return account
     facts = [
         f"`{name}` is `{step.before[name]}`, which would be right.",
         f"But {say.when(step)}{say.line_of(step)} changes it to `{step.after[name]}`.",
@@ -189,13 +191,44 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     guard = flow.guard_of(step)
     stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
     if guard and isinstance(guard.node, ast.If) and not flow.reads(step, name):
-        if stored & flow.names_read(guard.node.test):
+        if fixed := _fixed_in(guard):
+            facts.append(f"No turn of the loop changes `{fixed}`.")
+            question = "Should one, or does the test ask the wrong thing?"
+        elif stored & flow.names_read(guard.node.test):
             facts.append("So that test lets the wrong value through.")
             question = "Does it ask just what the task asks?"
         else:
             facts.append("The old value is gone by the time that the result is made.")
             question = "Should it be, and does a later line still need it?"
     return Account(step, facts, question, run_around(step, [name]))
+
+
+def _head_start(start: Step, step: Step, name: str) -> Account | None:
+    """A sum starts as an item, and the first turn takes in that very value again."""
+    item = start.value(getattr(start.node, "value", None))
+    if not item or not isinstance(item.node, ast.Subscript) or not say.loop_around(step):
+        return None
+    others = (value for value in step.values if name not in flow.names_read(value.node))
+    if not any(same(value.shot.plain, item.shot.plain) for value in others):
+        return None
+    facts = [
+        f"{say.capital(say.line_of(start))} starts `{name}` at {say.text_and_value(item)}.",
+        say.deed(step),
+        f"So `{item.shot}` counts twice.",
+    ]
+    question = f"What should `{name}` start as, and where should the loop start?"
+    return Account(start, facts, question, run_around(step, [name]), other=step)
+
+
+def _fixed_in(guard: Step) -> str:
+    """Name a variable in a loop's test that is given a constant, and is never changed again."""
+    statements = [*statements_in(guard.call.source.tree)]
+    names = flow.names_read(guard.node.test) if say.loop_around(guard) else set()
+    for name in sorted(names - {*guard.call.arguments}):
+        match [node for node in statements if flow.may_change(node, name)]:
+            case [ast.Assign(value=value)] if not flow.names_read(value) - {"float"}:
+                return name
+    return ""
 
 
 def _limit(step: Step, name: str, wanted: float) -> str:
