@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.error import HTTPError
 
 import pytest
@@ -110,6 +111,28 @@ def test_a_narrow_dark_pane_cuts_nothing_off(lab, page):
     command(page, "apputils:change-theme", theme="JupyterLab Light")
     expect(page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Light")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
+def test_a_widget_brings_its_own_paper_to_a_dark_host(lab, page):
+    """VS Code itself is not run. A dark JupyterLab is given its mark in place of its own."""
+    chart = "from cardkit.views import DealerPanel\nDealerPanel(seed=1)"
+    status = open_table(lab, page, TABLE, chart)
+    command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(status.first).to_have_css("color", "rgb(255, 255, 255)")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    page.evaluate("delete document.body.dataset.jpThemeLight")
+    page.evaluate("document.body.classList.add('vscode-dark')")
+    try:
+        expect(page.locator(".ck-widget").first).to_have_css(
+            "background-color", "rgb(255, 255, 255)"
+        )
+        expect(status.first).to_have_css("color", re.compile(r"rgb\((0, 0, 0|34, 34, 34)\)"))
+        expect(page.locator(".ck-charts img").first).to_have_css("filter", "none")
+    finally:
+        page.evaluate("document.body.classList.remove('vscode-dark')")
+        command(page, "apputils:change-theme", theme="JupyterLab Light")
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Light")
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
 def test_the_kernel_outlives_a_students_worst(lab, page):
