@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -46,8 +45,6 @@ def add_commands(commands: Any, serving: argparse.ArgumentParser) -> None:
 
 
 def _demo(options: argparse.Namespace) -> int:
-    # jsonschema does without this parser of addresses, which takes seconds to build its grammar.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from cardkit.release.projector import open_projector  # Voila is slow to load.
 
     with editions.exercises_for(None, with_worked=True) as own:
