@@ -189,18 +189,22 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     ]
     question = f"When should `{name}` change, and when should it stay as it is?"
     guard = flow.guard_of(step)
-    stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
     if guard and isinstance(guard.node, ast.If) and not flow.reads(step, name):
-        if fixed := _fixed_in(guard):
-            facts.append(f"No turn of the loop changes `{fixed}`.")
-            question = "Should one, or does the test ask the wrong thing?"
-        elif stored & flow.names_read(guard.node.test):
-            facts.append("So that test lets the wrong value through.")
-            question = "Does it ask just what the task asks?"
-        else:
-            facts.append("The old value is gone by the time that the result is made.")
-            question = "Should it be, and does a later line still need it?"
+        fact, question = _why_it_got_past(guard, step)
+        facts.append(fact)
     return Account(step, facts, question, run_around(step, [name]))
+
+
+def _why_it_got_past(guard: Step, step: Step) -> tuple[str, str]:
+    """Return a fact about the test that has let a step replace a right value, and a question."""
+    if fixed := _fixed_in(guard):
+        question = "Should one, or does the test ask the wrong thing?"
+        return f"No turn of the loop changes `{fixed}`.", question
+    stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
+    if stored & flow.names_read(guard.node.test):
+        return "So that test lets the wrong value through.", "Does it ask just what the task asks?"
+    question = "Should it be, and does a later line still need it?"
+    return "The old value is gone by the time that the result is made.", question
 
 
 def _head_start(start: Step, step: Step, name: str) -> Account | None:
