@@ -20,12 +20,10 @@ from cardkit import views
 from cardkit.common.usage import UsageError
 from cardkit.report import Report, prose
 from cardkit.runner import run
-from cardkit.runner.kernel import current_shell
+from cardkit.runner.kernel import PAGE, current_shell
 from cardkit.runner.shared_state import GLOBAL_RANDOM
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.variables import functions_of
-from cardkit.student import long_check, work_folder
-from cardkit.student.cells import output_limit
 from cardkit.student.predictions import forget_answers
 from cardkit.views.questions import Prediction, answer_in_words
 
@@ -39,10 +37,7 @@ _kept: dict[str, tuple[dict[str, Any], Snapshot]] = {}
 
 def prepare(scratch: str) -> None:
     """Keep verdicts in memory, even in a work folder, and move to any `scratch` folder."""
-    work_folder.find_progress_file = lambda here: None
-    # The slides have no Kernel menu.
-    output_limit._TO_INTERRUPT = "If a cell like this does not end, press `i` to stop it."
-    long_check._TO_STOP = "To stop early, press `i`."
+    PAGE.keeps_progress, PAGE.how_to_interrupt = False, "press the “i” key"
     if scratch:
         os.chdir(scratch)
     keep(START)

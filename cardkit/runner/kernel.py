@@ -1,7 +1,19 @@
-"""Find the notebook's shell, if there is one, without importing IPython."""
+"""The notebook's shell and its page, if there are any, found without importing IPython."""
 
 import sys
+from dataclasses import dataclass
 from typing import Any
+
+
+@dataclass
+class Page:
+    """What differs between the pages that run a kernel's cells. The defaults are a notebook's."""
+
+    how_to_interrupt: str = "choose Kernel ▸ Interrupt Kernel"
+    keeps_progress: bool = True
+
+
+PAGE = Page()
 
 
 def current_shell() -> Any:

@@ -14,6 +14,7 @@ from cardkit.common.usage import UsageError
 from cardkit.gradebook.rubric import choose_rubric
 from cardkit.marking.hand_ins.contents import LABELS, Readme
 from cardkit.report import BAD, Report, prose
+from cardkit.runner.kernel import PAGE
 from cardkit.student.colab import is_on_colab
 from cardkit.student.saved_work import work_folder
 from cardkit.student.submit import last_readme, submit
@@ -80,7 +81,7 @@ class HandInForm(LiveView):
             )
 
     def _reached(self, done: int, total: int, unit: str) -> None:
-        words = f"{meter(done, total, unit)} To stop, choose Kernel ▸ Interrupt Kernel."
+        words = f"{meter(done, total, unit)} To stop, {PAGE.how_to_interrupt}."
         self._picture.value = f'<div class="ck-status ck-brief">{words}</div>'
 
     def _as_text(self) -> str:

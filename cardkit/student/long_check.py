@@ -5,19 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from IPython.display import display
+from IPython.display import DisplayHandle
 
 from cardkit.catalogue.courses import Course
 from cardkit.checker import Examiner, Exercise, Verdict
 from cardkit.checker.project import State
 from cardkit.report import Block, Report, checklist, prose
-from cardkit.runner.kernel import is_attended, notebook_shell
+from cardkit.runner.kernel import PAGE, is_attended, notebook_shell
 from cardkit.runner.program import Program
 
 Showing = Callable[[Verdict, float], None]
 """Is given the verdict so far, and the share of the check that is done."""
 
-_TO_STOP = "To stop early, choose Kernel ▸ Interrupt Kernel."
 _STOPPED = "You stopped the check. To pass, a program needs the whole of it."
 
 
@@ -51,24 +50,26 @@ def _lines(verdict: Verdict) -> list[str]:
 @contextmanager
 def _in_a_notebook() -> Iterator[Showing]:
     """One output is drawn again and again, and is left empty. A build or a test gets none."""
-    output: Any = None
+    output, is_shown = DisplayHandle(), False
 
     def show(verdict: Verdict, share: float) -> None:
-        nonlocal output
+        nonlocal is_shown
         bar = (
             f'<progress value="{share:.3f}" aria-label="The check" style="width:240px"></progress>'
         )
-        heading = prose(f"{share:.0%} is done. {_TO_STOP}", "Still checking.")
+        words = f"{share:.0%} is done. To stop early, {PAGE.how_to_interrupt}."
+        heading = prose(words, "Still checking.")
         report = Report([heading, Block("", bar), checklist(_lines(verdict))])
-        if output:
+        if is_shown:
             output.update(report)
         elif is_attended() or sys.platform == "emscripten":
-            output = display(report, display_id=True)
+            is_shown = True  # An interrupt may come once the page has it, before the call returns.
+            output.display(report)
 
     try:
         yield show
     finally:
-        if output:
+        if is_shown:
             output.update({"text/html": "<span></span>"}, raw=True)
 
 

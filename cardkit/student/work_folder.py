@@ -8,7 +8,7 @@ from typing import Any
 from cardkit.catalogue.own_exercises import find_own
 from cardkit.common.files import replace
 from cardkit.common.usage import NewerFormatError, require_known_format
-from cardkit.runner.kernel import notebook_shell
+from cardkit.runner.kernel import PAGE, notebook_shell
 from cardkit.runner.shared_state import current_folder
 
 # Its presence makes a folder a work folder.
@@ -82,8 +82,10 @@ class _DamagedError(UnreadableProgressError):
 
 
 def find_progress_file(here: Path) -> Path | None:
-    """Look beside the notebook and one folder up. Running a solution earns no progress."""
-    paths = [] if here.name == SOLUTIONS else [here / FILE_NAME, here.parent / FILE_NAME]
+    """Look beside the notebook and one folder up. Solutions and slides earn no progress."""
+    if here.name == SOLUTIONS or not PAGE.keeps_progress:
+        return None
+    paths = [here / FILE_NAME, here.parent / FILE_NAME]
     return next((path for path in paths if path.is_file()), None)
 
 

@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from cardkit.runner import LONG, Renew, Run, run
-from cardkit.runner.kernel import current_cell, is_attended, notebook_shell
+from cardkit.runner.kernel import PAGE, current_cell, is_attended, notebook_shell
 from cardkit.runner.snapshot import Snapshot, undone
 from cardkit.views.live import LiveView, set_idle, view_of
 
@@ -61,7 +61,7 @@ def progress_bar(
             text = f"Progress through {total:,} {unit}"
             stills = {"text/plain": text, "text/html": "<span></span>"}
             display(view_of(bar) | stills, raw=True, display_id=True)
-        bar.value = f"{meter(done, total, unit)} To stop early, choose Kernel ▸ Interrupt Kernel."
+        bar.value = f"{meter(done, total, unit)} To stop early, {PAGE.how_to_interrupt}."
 
     try:
         reached(0)

@@ -131,3 +131,25 @@ def test_a_notebook_shows_the_verdict_so_far_and_keeps_none_of_it():
         text = kernel.run(cell, interrupt_at="✓ Shuffles fairly").text
     assert "You stopped the check" in text and "✓ Shuffles fairly" in text
     assert "Still checking" not in text
+
+
+INTERRUPTED_ONCE_SHOWN = """
+from cardkit import check
+publisher = get_ipython().display_pub
+publish = publisher.publish
+
+def interrupted(data, *more, **options):
+    publish(data, *more, **options)
+    if "Still checking" in data.get("text/plain", ""):
+        raise KeyboardInterrupt
+
+publisher.publish = interrupted
+check("blackjack.py")
+"""
+
+
+def test_an_interrupt_just_as_the_verdict_so_far_appears_leaves_none_of_it():
+    save(DEALER.replace("1200", "10 ** 9"), "blackjack.py")
+    with running_kernel(Path.cwd()) as kernel:
+        text = kernel.run(INTERRUPTED_ONCE_SHOWN).text
+    assert "You stopped the check" in text and "Still checking" not in text

@@ -17,6 +17,7 @@ from typing import Any, Self
 
 from cardkit.common.wording import counted
 from cardkit.report import BAD, Report, prose, verbatim
+from cardkit.runner.kernel import PAGE
 from cardkit.runner.variables import Variable
 
 # A character weighs 1. So there is room for about 4,000 short lines, or 190 small pictures.
@@ -32,10 +33,7 @@ _FLUSHES_A_SECOND, _FLUSHES_AT_ONCE = 10, 2_000
 _LATEST_LINES = 5
 _MAX_WIDTH, _REDRAWS_A_SECOND = 1_000, 40  # Of a progress line.
 _KERNELS = ("ipykernel", "pyodide_kernel")
-_TO_INTERRUPT = (
-    "If a cell like this does not end, choose Kernel ▸ Interrupt Kernel. "
-    "Then look for a loop that goes on for ever."
-)
+_TO_INTERRUPT = "If a cell like this does not end, {}. Then look for a loop that goes on for ever."
 # In JupyterLab, what was printed before the note scrolls in a box, and the note stays in view.
 _IN_SIGHT = """<style class="ck-flood">
 .jp-OutputArea-child:has(~ * .ck-flood) .jp-RenderedText { max-height: 12em; overflow: auto; }
@@ -304,7 +302,8 @@ class OutputLimit:
         is_new, self._next_note = not self._next_note, monotonic() + 1
         self._notes += is_new
         blocks = [prose(words, "This cell shows too much, so its output is cut here.")]
-        blocks += [prose(_TO_INTERRUPT), *([verbatim(latest)] if latest.strip() else [])]
+        blocks += [prose(_TO_INTERRUPT.format(PAGE.how_to_interrupt))]
+        blocks += [verbatim(latest)] if latest.strip() else []
         note = Report(blocks, BAD)
         self._send(
             self._after_the_streams,
