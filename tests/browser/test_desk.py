@@ -55,6 +55,11 @@ def desk(chromium, class_):
         yield page
 
 
+def frame_of(desk, title):
+    """Until the frame is near the screen, an element of the same title stands in for it."""
+    return desk.frame_locator(f'iframe[title="{title}"]')
+
+
 def keys(page, *presses):
     for press in presses:
         page.keyboard.press(press)
@@ -126,7 +131,7 @@ def test_a_typical_program_takes_ten_keys_with_its_marks_in_view(chromium, tmp_p
         assert desk.evaluate(f"{axe}; axe.run({{iframes: false}})")["violations"] == []
         go(desk, "k")
         go(desk, "p")
-        shown = desk.get_by_title("The student's page").content_frame
+        shown = frame_of(desk, "The student's page")
         expect(shown.get_by_text("96 of 100").first).to_be_visible()
 
         view(desk, "Class")
@@ -272,9 +277,8 @@ def test_a_second_tab_is_told_and_overwrites_nothing(desk, class_):
 
 def test_a_students_text_never_runs_and_every_view_is_accessible(desk, axe):
     expect(desk.locator("main")).to_contain_text(NASTY)
-    frame = desk.get_by_title("Verdict on format_board")
     desk.locator("#at-format_board").evaluate("heading => heading.scrollIntoView()")
-    expect(frame.content_frame.get_by_text("Forged")).to_be_visible()
+    expect(frame_of(desk, "Verdict on format_board").get_by_text("Forged")).to_be_visible()
     expect(desk.locator("header")).to_be_visible()
     assert desk.evaluate("window.ran") is None
     keys(desk, "c", "x", "Enter")

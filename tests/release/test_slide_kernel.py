@@ -9,6 +9,7 @@ from IPython.core.compilerop import CachingCompiler
 
 from cardkit.release import slide_kernel
 from cardkit.release.slide_kernel import START, keep, prepare, rewind, step_through
+from cardkit.runner.kernel import PAGE
 
 FUNCTIONS = """
 from cardkit.views import rehearse
@@ -27,8 +28,8 @@ def variables(monkeypatch, tmp_path):
         user_ns={"__name__": "__main__"}, compile=CachingCompiler(), transform_cell=str
     )
     monkeypatch.setattr(slide_kernel, "current_shell", lambda: shell)
-    for module in ("work_folder", "output_limit", "long_check"):  # `prepare` changes these.
-        monkeypatch.setattr(slide_kernel, module, SimpleNamespace())
+    for setting, value in vars(PAGE).items():  # `prepare` changes these.
+        monkeypatch.setattr(PAGE, setting, value)
     monkeypatch.chdir(tmp_path.parent)
     prepare(str(tmp_path))
     assert tmp_path.samefile(os.curdir)
