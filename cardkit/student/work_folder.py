@@ -21,6 +21,8 @@ ProgressEntry = dict[str, Any]
 and a digest of the `saved` code that the status has been brought up to date with."""
 
 _AT_IMPORT = current_folder()
+# In a browser, each look at a file is a request to the page.
+_in_a_course = set[Path]()
 
 
 class UnreadableProgressError(Exception):
@@ -38,6 +40,8 @@ class Progress:
 
     def __init__(self) -> None:
         self._unsaved: dict[str, ProgressEntry] = {}
+        # Where files are slow to reach, a verdict need not wait: `save` is then called after it.
+        self.saves_at_once = True
 
     def entries(self, folder: Path) -> tuple[dict[str, ProgressEntry], str]:
         """Return the entries, and a warning if the saved ones could not be read."""
@@ -52,7 +56,11 @@ class Progress:
     def note(self, folder: Path, entries: dict[str, ProgressEntry]) -> str:
         """Update these entries. Return a warning if that needed the student's attention."""
         self._unsaved = _merged(self._unsaved, entries)
-        path, warning = find_progress_file(folder), ""
+        return self.save(folder) if self.saves_at_once else ""
+
+    def save(self, folder: Path) -> str:
+        """Write the entries that are new to the work folder's file, and return any warning."""
+        path, warning = find_progress_file(folder) if self._unsaved else None, ""
         if path is None:
             return ""
         try:
@@ -115,9 +123,9 @@ def home() -> Path:
     """Return the first that belongs to a course: where the kernel began, here, or at the import."""
     began = getattr(notebook_shell(), "starting_dir", "")
     places = [Path(place) for place in (began, current_folder(), _AT_IMPORT) if place]
-    in_a_course = (
-        place
-        for place in places
-        if place.name == SOLUTIONS or find_progress_file(place) or find_own(place)
-    )
-    return next(in_a_course, Path(current_folder() or _AT_IMPORT))
+    for place in places:
+        is_known = place in _in_a_course or place.name == SOLUTIONS
+        if is_known or find_progress_file(place) or find_own(place):
+            _in_a_course.add(place)
+            return place
+    return Path(current_folder() or _AT_IMPORT)

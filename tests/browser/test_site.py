@@ -108,6 +108,26 @@ def test_a_prompt_is_answered_and_a_loop_is_stopped(visit):
     expect(visit.run("", "print(6 * 7)")).to_contain_text("42")
 
 
+def test_a_second_kernel_compiles_nothing_that_the_first_has_and_completes_names(visit):
+    visit.run("", "import colorsys")
+    visit.page.evaluate(
+        """async () => {
+            const cache = await caches.open('cardkit-bytecode')
+            const kept = async () => (await (await cache.matchAll())[0]?.text()) ?? ''
+            while (!(await kept()).includes('colorsys'))
+                await new Promise(go => setTimeout(go, 500))
+        }"""
+    )
+    visit.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    asking = "import sitecustomize as s\ns.BYTECODE.to_store()\nimport colorsys\n"
+    expect(visit.run("", asking + "print(s.BYTECODE.to_store() is None)")).to_have_text("True")
+    reply = visit.page.evaluate(
+        "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        ".requestComplete({code: 'colorsys.rgb_to_y', cursor_pos: 17})"
+    )
+    assert [match.rpartition(".")[2] for match in reply["content"]["matches"]] == ["rgb_to_yiq"]
+
+
 def test_advice_has_its_libraries(visit):
     cell = (
         "from cardkit import advice\ndef size(hand):\n  spare = 0\n  return len(hand)\nadvice(size)"

@@ -19,6 +19,7 @@ from cardkit.release import destination
 from cardkit.release.source import kit_solutions
 from cardkit.release.website import build, in_browser
 from cardkit.release.website.build import copy_pyodide
+from cardkit.release.website.start.sitecustomize import Bytecode
 from cardkit.release.wheels import site_wheels
 from tests.classes import write
 from tests.release.releases import WORKBOOK, as_handed_out, cells, release
@@ -61,7 +62,12 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     settings = (site / "jupyter-lite.json").read_text(encoding="utf-8")
     extensions = json.loads(settings)["jupyter-config-data"]["federated_extensions"]
     assert {"cardkit", "cardkit-page"} < {one["name"] for one in extensions}
-    assert len(extensions) == 5 and "pyodideUrl" not in settings and tmp_path.name not in settings
+    assert len(extensions) == 5 and tmp_path.name not in settings
+    (kernel,) = json.loads(settings)["jupyter-config-data"]["litePluginSettings"].values()
+    assert re.fullmatch(
+        r"https://.*/pyodide/v[\d.]+/full/", kernel["loadPyodideOptions"]["indexURL"]
+    )
+    assert (site / kernel["pyodideUrl"]).with_name("sitecustomize.py").is_file()
 
 
 def test_an_editions_site_has_its_files_and_nothing_of_the_kits_own_course(jupyterlite, tmp_path):
@@ -106,7 +112,7 @@ def test_an_edited_list_removes_nothing_outside_the_site(tmp_path):
 
 
 def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
-    needs = {"micropip": [], "ipython": ["prompt_toolkit"], "prompt-toolkit": [], "jedi": []}
+    needs = {"micropip": [], "ipython": ["prompt_toolkit"], "prompt-toolkit": []}
     needs |= {"matplotlib": ["numpy", "pillow"], "numpy": [], "pillow": [], "pandas": ["numpy"]}
     needs |= {"pytest": []}
     lock = {name: {"file_name": f"{name}.whl", "depends": more} for name, more in needs.items()}
@@ -120,6 +126,19 @@ def test_only_what_the_course_needs_of_pyodide_is_copied(tmp_path):
     (source / "prompt-toolkit.whl").unlink()
     with pytest.raises(UsageError, match="lacks ipython"):
         copy_pyodide(source, tmp_path / "no kernel", "1")
+
+
+def test_kept_bytecode_serves_only_the_same_source_and_never_a_students_file():
+    first = Bytecode("/lib", b"")
+    for path in ("/lib/one.py", "/drive/trick.py"):
+        first.compile(b"1", path, "eval")
+    stored = first.to_store()
+    assert b"/drive" not in stored and first.to_store() is None
+    second = Bytecode("/lib", stored)
+    assert eval(second.compile(b"1", "/lib/one.py", "eval")) == 1 and second.to_store() is None
+    assert eval(second.compile(b"2", "/lib/one.py", "eval")) == 2 and second.to_store()
+    of_another_python = Bytecode("/lib", b"\0\0" + stored[2:])
+    assert of_another_python.compile(b"1", "/lib/one.py", "eval") and of_another_python.to_store()
 
 
 def test_the_wheels_repeat_install_and_hold_no_whole_solution(tmp_path):

@@ -32,8 +32,11 @@ from cardkit.release.wheels import site_wheels
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget")
-# The kernel fetches the wheels from where its own script lies, in extensions/_KERNEL/static/.
-_KERNEL_TO_TOP = "../../../../"
+_START = Path(__file__).parent / "start"
+# What the kernel would install after Python has started. Without jedi, which is slow to load,
+# IPython completes names by itself.
+_INSTALLED = ("micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython")
+_KERNELS_WHEELS = ("piplite-", "ipykernel-", "pyodide_kernel-")
 _DIGESTS = "cardkit-files.json"  # corrections.js learns from it which files have changed.
 _SAVING = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}}
 _TRANSFERS = ("cardkit:download", "cardkit:restore")  # plugin.js has these commands.
@@ -53,7 +56,8 @@ _BUTTONS = {
 
 _LOCK = "pyodide-lock.json"
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", _LOCK)
-FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
+_PYODIDE = "static/pyodide/"
+FOR_THE_KERNEL = ("micropip", "ipython")
 
 
 def build_site(
@@ -85,19 +89,23 @@ def build_site(
             replace(lite / "files" / name, given.data)
         count = sum(name.endswith(".ipynb") for name in files)
         notes = [f"The site is in {folder.resolve()}, with {count} notebooks."]
+        about = import_module("jupyterlite_pyodide_kernel.constants")
         if pyodide is None:
             notes.append("Students' browsers will fetch Python from Pyodide's public server.")
-        else:
-            version = import_module("jupyterlite_pyodide_kernel.constants").PYODIDE_VERSION
-            if absent := copy_pyodide(pyodide, lite / "static/pyodide", version):
-                notes.append(f"That Pyodide lacks {' and '.join(absent)}, which some lessons use.")
-        kit = {_hashed_path(name, data): data for name, data in site_wheels(source).items()}
-        _configure(lite, list(kit))
+        elif absent := copy_pyodide(pyodide, Path(scratch, _PYODIDE), about.PYODIDE_VERSION):
+            notes.append(f"That Pyodide lacks {' and '.join(absent)}, which some lessons use.")
+        wheels = site_wheels(source).items()
+        kit = {f"{_hashed_folder(data)}/{name}": data for name, data in wheels}
+        start = _start_files()
+        python = _PYODIDE if pyodide else f"{about.PYODIDE_CDN_URL}/"
+        _configure(lite, _kernel_settings(list(kit), next(iter(start)), python))
         _run_jupyterlite(lite, built)
+        if pyodide:  # JupyterLite would have started this one in the script's place.
+            Path(scratch, _PYODIDE).rename(built / _PYODIDE)
         digests = {name: digest(given.data) for name, given in handouts.items()}
         replace(built / _DIGESTS, json.dumps({"format": 1, "files": digests, "kit": list(kit)}))
         # Without the last, GitHub Pages hides each file whose name starts with an underscore.
-        for name, data in (kit | {".nojekyll": b""}).items():
+        for name, data in (kit | start | {".nojekyll": b""}).items():
             replace(built / name, data)
         destination.publish(built, folder)
     notes += [
@@ -108,13 +116,28 @@ def build_site(
     return "\n".join(notes)
 
 
-def _hashed_path(name: str, data: bytes) -> str:
-    """Return a path that changes with the contents, so that no cache serves a stale wheel."""
-    return f"kit/{hashlib.sha256(data).hexdigest()[:12]}/{name}"
+def _hashed_folder(data: bytes) -> str:
+    """Return a path that changes with the contents, so that no cache serves a stale file."""
+    return f"kit/{hashlib.sha256(data).hexdigest()[:12]}"
 
 
-def _configure(source: Path, kit: list[str]) -> None:
-    kernel = {"loadPyodideOptions": {"packages": [_KERNEL_TO_TOP + path for path in kit]}}
+def _start_files() -> dict[str, bytes]:
+    """Return the script that starts Python, and then the module that it looks for beside it."""
+    files = {name: (_START / name).read_bytes() for name in ("python.js", "sitecustomize.py")}
+    folder = _hashed_folder(b"".join(files.values()))
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def _kernel_settings(kit: list[str], script: str, python: str) -> dict[str, Any]:
+    """Have the script load every wheel while Python itself is loading, from the folder `python`."""
+    own = sorted(path.name for path in (_extension_folder(_KERNEL) / "static/pypi").iterdir())
+    own = [f"extensions/{_KERNEL}/static/pypi/{n}" for n in own if n.startswith(_KERNELS_WHEELS)]
+    options = {"packages": _INSTALLED, "wheels": [*FOR_THE_KERNEL, *own, *kit]}
+    options |= {"indexURL": python, "siteURL": "./"}  # The kernel makes these two absolute.
+    return {"pyodideUrl": f"./{script}", "loadPyodideOptions": options}
+
+
+def _configure(source: Path, kernel: dict[str, Any]) -> None:
     page = {
         "appName": "cardkit",
         "cardkitWelcome": WELCOME_NOTEBOOK,

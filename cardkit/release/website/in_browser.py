@@ -12,7 +12,7 @@ from typing import Any
 
 from IPython import get_ipython
 
-from cardkit.student.work_folder import create_progress_file
+from cardkit.student.work_folder import PROGRESS, create_progress_file, home
 
 # The kernel fetches a library when a cell imports it. These names need one without saying so.
 NEEDS_A_LIBRARY = {
@@ -35,6 +35,7 @@ def start() -> None:
     """Make the browser's files a work folder, and fetch libraries when needed."""
     shell: Any = get_ipython()
     shell.kernel.lite_transform_manager.line_transforms.append(fetch_libraries)
+    shell.Completer.use_jedi = False  # `build.py` leaves it out.
     shell.extension_manager.load_extension("cardkit")
 
     def note_the_folder() -> None:
@@ -43,8 +44,15 @@ def start() -> None:
         shell.events.unregister("pre_execute", note_the_folder)
 
     shell.events.register("pre_execute", note_the_folder)
+    PROGRESS.saves_at_once = False
+    shell.events.register("post_run_cell", _save_progress)
     if _DRIVE.is_dir():  # Without a service worker there is none, and the page says so.
         create_progress_file(_DRIVE)
+
+
+def _save_progress(_: object) -> None:
+    if warning := PROGRESS.save(home()):
+        print(warning)
 
 
 async def fetch_libraries(lines: list[str]) -> list[str]:
