@@ -33,10 +33,10 @@ class Sample:
         return define(self.source, self.exercise, keep_source)
 
 
-def samples():
+def samples(folder=ROOT / "tests/course/answers"):
     """Each file is named after its exercise: shared set-up, then answers under `--- verdict`."""
-    for path in sorted((ROOT / "tests/course/answers").glob("*.txt")):
-        set_up, *parts = re.split(r"^--- (\S+)\n", path.read_text(encoding="utf-8"), flags=re.M)
+    for path in sorted(folder.glob("*.txt")):
+        set_up, *parts = re.split(r"^--- (.+)\n", path.read_text(encoding="utf-8"), flags=re.M)
         for verdict, source in zip(parts[::2], parts[1::2], strict=True):
             yield Sample(path.stem, verdict, set_up + source)
 

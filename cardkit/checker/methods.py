@@ -162,9 +162,15 @@ def _may_be_blameless(name: str, verdict: Verdict) -> bool:
     if not verdict.trial or not verdict.trial.merely_differs:
         return False
     is_at_a_test = all(line.text.startswith(("if ", "elif ")) for line in verdict.code_lines)
-    if is_at_a_test and isinstance(steps := verdict.trial.value, list) and steps[-1] is None:
+    trials = verdict.replay.attempt.trials_so_far if verdict.replay else []
+    may_give_none = any(_ends_in_none(trial.expected) for trial in trials)
+    if is_at_a_test and may_give_none and _ends_in_none(verdict.trial.value):
         return True  # It may give None rightly, for an object that another method has spoilt.
     return {line.function for line in verdict.code_lines} != {name}
+
+
+def _ends_in_none(steps: object) -> bool:
+    return isinstance(steps, list) and steps[-1:] == [None]
 
 
 def is_written(answer: Function, part: Exercise) -> bool:

@@ -1,19 +1,23 @@
 """Wrong answers to ordinary tasks, in which right code stands temptingly close to the fault."""
 
-import re
-
 import pytest
 
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.checker import examine
-from tests.students import ROOT, define
+from tests.students import ROOT, samples
 
-FOLDER = ROOT / "tests/wrong_answers"
+
+def verdict_on(name, number):
+    (file,) = ROOT.glob(f"tests/wrong_answers/*/{name}.txt")
+    answers = [sample for sample in samples(file.parent) if sample.exercise == name]
+    course = load_course(file.with_name(OWN_FILE))
+    return examine(course[name], answers[number - 1].answer(), course)
 
 
 @pytest.mark.parametrize(
     ("name", "number", "said", "unsaid"),
     [
+        ("Playlist", 1, "? `current` gives a wrong result", "✗"),
         ("Playlist", 2, "? `current` gives a wrong result", "✗"),
         ("averages", 7, 'So `"Ann"`, which it had, is lost', "no line ever adds"),
         ("averages", 9, "you need a dictionary", "wrong way round"),
@@ -22,11 +26,41 @@ FOLDER = ROOT / "tests/wrong_answers"
         ("running_totals", 5, "So `5` counts twice", "No `if`"),
         ("to_binary", 7, "a case to end the calls at", "No `if`"),
         ("top_scorer", 5, "No turn of the loop changes `bestScore`", "lets the wrong value"),
+        ("BankAccount", 7, "✗ `withdraw` does not work yet", "the cause may be in `__init__`"),
+        ("clock_time", 1, 'the right number, but it is not written as `"00"`', "line 3"),
+        ("clock_time", 2, "gives `60`, where `0` is needed", "With that piece"),
+        ("clock_time", 7, "The cause is in how they are written out", "The fixed value"),
+        ("flatten", 3, "without recursion your loops open only 2", "never looks"),
+        ("flatten", 4, "That ends the loop in turn 2", "no line ever adds"),
+        ("is_palindrome", 1, "does not allow for the spaces", "extra spaces"),
+        ("is_palindrome", 4, "Those can never be equal", "line 2"),
+        ("merge_stock", 1, "takes no account of the `3`", "never looks"),
+        ("second_largest", 1, "does not allow for the repeated items", "this order"),
+        ("second_largest", 4, "does not allow for items that come in this order", "repeated"),
+        ("sum_above", 9, "`head.value` is the same in every turn", "Where should this loop"),
+        ("transpose", 4, "where a list belongs", "wrong kind of value"),
+        ("transpose", 5, "where `[1]` is needed", "`grid[i][j]` is"),
+        ("word_counts", 8, "What should become of the last `current`", "is false"),
     ],
 )
 def test_right_code_is_not_blamed(name, number, said, unsaid):
-    course = load_course(FOLDER / OWN_FILE)
-    text = (FOLDER / f"{name}.txt").read_text(encoding="utf-8")
-    source = re.split(r"^--- .+\n", text, flags=re.M)[number]
-    message = examine(course[name], define(source, name), course).message
+    message = verdict_on(name, number).message
     assert said in message and unsaid not in message, message
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "lines", "has_more"),
+    [
+        ("running_totals", 10, [5], True),  # Of two edits, the second is to a right line.
+        ("word_counts", 5, [3], True),
+        ("squeeze", 5, [5], False),  # Another edit puts a new line after a right one.
+        ("transpose", 3, [3], False),
+        ("second_largest", 8, [8, 9], False),  # Another keeps every case away from the fault.
+        ("transpose", 1, [4], False),  # The inner loop is as long as it should be.
+        ("is_palindrome", 5, [4, 6], False),
+    ],
+)
+def test_only_lines_that_need_a_change_are_marked(name, number, lines, has_more):
+    verdict = verdict_on(name, number)
+    assert sorted(verdict.lines) == lines, verdict.message
+    assert ("there is more to mend" in verdict.message) == has_more

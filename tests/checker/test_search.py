@@ -50,15 +50,17 @@ def test_a_helper_and_a_recursive_function_are_searched():
     assert examine(KIT["length"], define(LENGTH, "length"), {}).lines[0] == 4
 
 
-def test_two_slips_give_two_lines():
-    assert verdict(WRONG.replace("count = 0", "count = 0 if numbers else 1")).lines == [2, 5]
+def test_of_two_slips_one_is_explained_and_the_other_announced():
+    found = verdict(WRONG.replace("count = 0", "count = 0 if numbers else 1"))
+    assert found.lines == [5] and "there is more to mend" in found.message
 
 
 def test_without_a_repair_a_line_is_only_said_to_give_the_result():
     found = verdict(
         "def count_below(limit, numbers):\n total = len(numbers) * limit\n return total % 7"
     )
-    assert found.lines == [2, 3] and "`total % 7` on line 3 gives `3`" in found.message
+    assert found.lines == [3] and "`total % 7` on line 3 gives `3`" in found.message
+    assert "`total` comes from `len(numbers) * limit` on line 2" in found.message
     assert "cause" not in found.message and "could be changed" not in found.message
 
 

@@ -196,7 +196,7 @@ TALLY = (
         ("def prices(rows):| d = {}| for r in rows:|  k, p = r.split(',')|  d[k] = p| return d", 5,
          ['is the text `"12"`', "`r.split(',')` on line 4"]),
         ("def backwards(xs):| if len(xs) == 1: return xs| return xs[-1] + backwards(xs[:-1])", 3,
-         ["`backwards([1, 2])`", "`xs[-1]` on line 3 is the number `2`", "a change to line 2"]),
+         ["`backwards([1, 2])`", "`xs[-1]` on line 3 is the number `2`", "more to mend"]),
         ("def vowels(text):| return sum(map(text.count, 'aeiou'))", 2, ["capital"]),
         ("def place(x, xs):| for i, y in enumerate(xs):|  if x <= y: return i"
          "|  if y == xs[-1]: return i + 1",

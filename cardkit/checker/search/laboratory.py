@@ -78,6 +78,8 @@ class Laboratory:
     def __init__(self, attempt: Attempt, others: Collection[str], search: bool = True) -> None:
         self.attempt = attempt
         self.left = ALLOWANCE if search else 0
+        # Each run adds its lines to this, so that a caller can put a set of its own here.
+        self.places_run: set[Place] = set()
         self._others = others
         self._files = {function.__code__.co_filename for function in functions_of(attempt.answer)}
         self._lengths: dict[Case, int] = {}
@@ -141,6 +143,7 @@ class Laboratory:
         recorder = self.recorder_for(case, patient)
         self.attempt.outside.restore()
         trial = self.attempt.try_case(case, self.budget, observer=lambda _: recorder.observer())
+        self.places_run.update(recorder.path)
         cut = recorder.is_cut or trial.run.endless
         self.left -= 2 * _size(case) + self.cost_of(recorder, cut)
         passed = not cut and trial.passed

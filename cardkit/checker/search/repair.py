@@ -65,7 +65,8 @@ def find_repair(
     search = _Search(lab, failing, sound, untried)
     search.through(shown, suspicion)
     if search.whole or not search.best:
-        return Repair(search.whole) if search.whole else None
+        direct = [edit for edit in search.whole if not search.disables_lines(edit, shown)]
+        return Repair(direct or search.whole) if search.whole else None
     first, rest = search.best
     mended = [case for case in failing if case not in rest]
     gained, lost, missed = _on_further_cases(lab, first)
@@ -115,6 +116,7 @@ class _Search:
         self.best: tuple[Edit, list[Case]] | None = None
         self._lab, self._enough, self._floor = lab, enough, 0
         self._failing, self._sound, self._untried = failing, list(sound), untried
+        self._places_run: dict[Edit, set[Place]] = {}
 
     def through(self, shown: Trace, suspicion: dict[Place, float]) -> None:
         lab, ran = self._lab, shown.places
@@ -132,10 +134,18 @@ class _Search:
 
     def _left_by(self, edit: Edit) -> list[Case] | None:
         """Return the cases that still fail, or None if the edit is of no use or only lucky."""
+        self._lab.places_run = self._places_run[edit] = set()
         with self._lab.editing(edit) as compiles:
             rest = self._still_failing() if compiles else None
             further = self._lab.variations.further_cases if rest == [] else []
-            return rest if all(self._passes(case, patient=True) for case in further) else None
+            is_sound = all(self._passes(case, patient=True) for case in further)
+        self._lab.places_run = set()
+        return rest if is_sound else None
+
+    def disables_lines(self, edit: Edit, shown: Trace) -> bool:
+        """Whether an edit mends everything only by keeping all cases away from some other lines."""
+        own = range(edit.node.lineno, (edit.node.end_lineno or 0) + 1)
+        return any(line not in own for _, line in shown.places - self._places_run[edit])
 
     def _goes_on(self, _: Edit) -> bool:
         has_room = not self._lab.is_spent and self._lab.left >= self._floor

@@ -45,6 +45,7 @@ from cardkit.runner.values import describe
 _VARIABLES_IN_A_HINT, _MAX_LINES = 5, 2
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
+_NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK)
 
 
 def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:
@@ -91,11 +92,9 @@ def _told(
     if repair and inquiry.exercise.method and not repair.together:
         repair = replace(repair, edits=repair.edits[:1])  # Another might suit only this method.
     lines = sorted(_lines(account, repair), key=lambda line: line.number)
-    facts = [*account.facts, *_further_lines(account, repair, lines)]
+    facts = [*account.facts, _alternative(account, repair, lines)]
     question = "" if keeps_words else account.question
-    has_more = _has_more(account, repair, lines) or _fails_with_a_right_base(
-        inquiry, record, repair
-    )
+    has_more = _has_more(account, repair) or _fails_with_a_right_base(inquiry, record, repair)
     return replace(
         diagnosis,
         id=diagnosis.id or (account.cause.id if account.cause else None),
@@ -109,14 +108,14 @@ def _told(
 def _lines(account: Account, repair: Repair | None) -> list[Line]:
     """Choose among the lines that an account speaks of, and those that a repair changes."""
     edits = repair.edits if repair and not repair.may_be_luck else []
-    if repair and (repair.left or repair.together) and not account.idea:
-        edits = [edit for edit in edits if edit.kind is EditKind.SPELLING]
-    if repair and repair.together:
-        # A second edit may only patch the result up afterwards, in a line that is not at fault.
-        edits = [edit for edit in edits if not _patches_the_result(edit)]
-    mended = [edit.line for edit in edits]
-    foremost = [account.lines[0], *(mended[:1] if account.idea else ())]
-    return [*dict.fromkeys([*foremost, *account.lines, *mended])][:_MAX_LINES]
+    if repair and (repair.left or repair.together):
+        # Many second edits would do, and the one that is found may be to a line that is right.
+        edits = [edit for edit in edits[:1] if account.idea or edit.kind is EditKind.SPELLING]
+    mended = [edit.line for edit in edits[:1]]
+    foremost = [account.lines[0], *(mended if account.idea else ())]
+    # To put a new line after another finds no fault with that one.
+    alternatives = [edit.line for edit in edits if edit.kind not in _NEW_LINES]
+    return [*dict.fromkeys([*foremost, *account.lines, *alternatives])][:_MAX_LINES]
 
 
 def _patches_the_result(edit: Edit) -> bool:
@@ -124,23 +123,20 @@ def _patches_the_result(edit: Edit) -> bool:
     return isinstance(edit.node, ast.Name) and any(node.value is edit.node for node in returns)
 
 
-def _further_lines(account: Account, repair: Repair | None, lines: list[Line]) -> Iterator[str]:
+def _alternative(account: Account, repair: Repair | None, lines: list[Line]) -> str:
     """Say why a line is shown that the account does not speak of."""
     explained_by_it = [*account.lines, *([repair.edits[0].line] if repair and account.idea else [])]
-    for line in (line for line in lines if line not in explained_by_it):
-        if repair and repair.together:
-            yield f"More is wrong, and a change to line {line.number} is one way to mend the rest."
-        else:
-            yield f"A change to line {line.number} could also put this call right."
+    if all(line in explained_by_it for line in lines):
+        return ""
+    numbers = listed([str(line.number) for line in lines], "and")
+    return f"Lines {numbers} do not fit together, so a change to either may put this call right."
 
 
-def _has_more(account: Account, repair: Repair | None, shown: list[Line]) -> bool:
+def _has_more(account: Account, repair: Repair | None) -> bool:
     """Whether a change to the account's line mends this call, and leaves others wrong."""
     if not repair or repair.may_be_luck or repair.edits[0].line not in account.lines:
         return False
-    second = repair.edits[-1].line
-    is_unsaid = second in account.lines or second not in shown
-    return bool(repair.left) or (repair.together and bool(account.idea) and is_unsaid)
+    return bool(repair.left) or (repair.together and bool(account.idea))
 
 
 def _fails_with_a_right_base(inquiry: Inquiry, record: Record, repair: Repair | None) -> bool:
@@ -198,7 +194,9 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
         return None
     edits = repair.edits[:1] if repair.together else repair.edits
     # To tidy the result up afterwards does not show where it became untidy.
-    edits = [e for e in edits if not (e.kind is EditKind.UNTIDY and _patches_the_result(e))]
+    is_partial = repair.together or repair.left
+    patches = [e for e in edits if _patches_the_result(e) and e.kind is not EditKind.NAME]
+    edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
     accounts = (account_of_edit(inquiry.lab, edit, record) for edit in edits)
     return next(filter(None, accounts), None)
 

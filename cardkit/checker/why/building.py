@@ -119,7 +119,8 @@ def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Acc
         facts = [say.deed(loss), f"So `{say.shown(item)}`, which it had, is lost."]
         return Account(loss, facts, "How can it keep what it already has?", run_around(loss))
     adders, never = _adders(call, name), f"`{name}` never gets `{say.shown(item)}`"
-    for loop in call.loops[:1] if isinstance(item, list) else ():
+    is_gathered = isinstance(item, list) or (isinstance(item, str) and len(item) > 1)
+    for loop in call.loops[:1] if is_gathered else ():
         if last := _left_in(loop, item):
             return variables.left_over(loop, last)
     for steps in _missed_chances(call, adders, item, first_wrong):

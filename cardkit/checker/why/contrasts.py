@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Call, Loop, Record, Shot, Value
@@ -16,11 +17,31 @@ from cardkit.checker.why.account import Account
 from cardkit.runner.inspection import shared_definition
 from cardkit.runner.values import same
 
-# Each makes a text simpler in one respect. Then come its name, and the methods that deal with it.
-_SIMPLIFICATIONS: list[tuple[Callable[[str], str], str, set[str]]] = [
-    (str.lower, "the capitals", {"lower", "upper", "isupper", "islower", "casefold"}),
-    (lambda text: " ".join(text.split()), "the extra spaces", {"strip"}),
-    (lambda text: re.sub(r"[^\w\s]", "", text), "the punctuation", {"isalpha", "isalnum"}),
+
+class _Simplification(NamedTuple):
+    """A way to rid a text or a list of one `trouble`. Code that names a `remedy` has seen to it."""
+
+    kind: type
+    simplify: Callable[[Any], Any]
+    trouble: str
+    remedies: str
+
+
+def _without_repeats(items: list[Any]) -> list[Any]:
+    return [*{repr(item): item for item in items}.values()]
+
+
+def _in_order(items: list[Any]) -> list[Any]:
+    return sorted(items) if {*map(type, items)} == {int} else items
+
+
+_SIMPLIFICATIONS = [
+    _Simplification(str, str.lower, "the capitals", "lower upper isupper islower casefold"),
+    _Simplification(str, lambda text: " ".join(text.split()), "the extra spaces", "strip"),
+    _Simplification(str, partial(re.sub, r"[^\w\s]", ""), "the punctuation", "isalpha isalnum"),
+    _Simplification(str, partial(re.sub, " ", ""), "the spaces", "replace split isalpha isalnum"),
+    _Simplification(list, _without_repeats, "the repeated items", "set count"),
+    _Simplification(list, _in_order, "items that come in this order", "sort sorted"),
 ]
 _MOST_ITEMS, _MOST_VALUES = 4, 6
 _LOOPS = (ast.For, ast.While, ast.comprehension)
@@ -34,14 +55,27 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
         clue = f"Your code never looks at {_named(record, path)}, and it needs to."
         if reason := _cut_short(record, path):
             return replace(reason, facts=[clue, *reason.facts])
+        if _is_handed_on_whole(record, path[0]):
+            clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
     else:
         is_about_the_call = account and account.step.call is call
-        clue = _no_loop(call) or _needless_trouble(lab, record)
+        clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
         clue = f"{_needless_item(lab, record)} {clue}".strip()
     if not account:
         return None
     return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
+
+
+def _is_handed_on_whole(record: Record, index: int) -> bool:
+    """Whether an argument goes to something like `update`, which looks at all of its items."""
+    whole = [*record.calls[-1].arguments.values()][index].thing
+    for value in (value for value in record.values if isinstance(value.node, ast.Call)):
+        parts = [*value.node.args, getattr(value.node.func, "value", None)]
+        is_given = any(part and part.shot.thing is whole for part in map(value.part, parts))
+        if is_given and not value.call and ast.unparse(value.node.func) != "len":
+            return True
+    return False
 
 
 def _right_below(lab: Laboratory, record: Record) -> str:
@@ -63,18 +97,33 @@ def _no_loop(call: Call) -> str:
     return "Your code has no loop, so it never gets further along the list than its dots reach."
 
 
+def _too_shallow(call: Call) -> str:
+    """Lists lie deeper inside an argument than nested `for` loops can follow them."""
+
+    def depth(value: Any) -> int:
+        return 1 + max(map(depth, value), default=0) if type(value) is list else 0
+
+    nodes = [*ast.walk(call.source.tree)]
+    loops = sum(isinstance(node, ast.For | ast.comprehension) for node in nodes)
+    deepest = max((depth(shot.plain) for shot in call.arguments.values()), default=0)
+    may_go_on = call.inner or any(isinstance(node, ast.While) for node in nodes)
+    if may_go_on or flow.is_recursive(call) or not 0 < loops < deepest or deepest < 3:
+        return ""
+    return f"The lists are {deepest} deep here, and without recursion your loops open only {loops}."
+
+
 def _needless_trouble(lab: Laboratory, record: Record) -> str:
     """Name a call that is right, and that lacks only something which should make no difference."""
     trial = record.trial
     arguments = [*trial.stage.arguments]
     used = flow.names_read(record.calls[-1].source.tree)
-    for simplify, words, _ in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way[2])):
-        values = [simplify(value) if type(value) is str else value for value in arguments]
+    for way in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way.remedies.split())):
+        values = [way.simplify(value) if type(value) is way.kind else value for value in arguments]
         case = lab.variations.case_like(trial, values) if values != arguments else None
         right = case and lab.variations.right_trial(case)
         if case and right and same(right.value, trial.expected) and lab.passes(case):
             call = f"{trial.exercise.name}({', '.join(map(say.shown, values))})"
-            return f"Your code does not allow for {words}: `{call}` comes out right."
+            return f"Your code does not allow for {way.trouble}: `{call}` comes out right."
     return ""
 
 
@@ -241,16 +290,23 @@ def _cut_short(record: Record, path: Path) -> Account | None:
     """Say which loop has not got to an item, though it has had those beside it, or has no turn."""
     call, siblings = record.calls[-1], _item_at(record, path[:-1])
     beside = {*map(say.shown, siblings.values() if isinstance(siblings, dict) else siblings)}
-    readers = [value.step for value in _picks(record) if value.shot.whole in beside]
+    picks = [value for value in _picks(record) if value.shot.whole in beside]
+    readers = [value.step for value in picks]
     busy = {loop.node for loop in call.loops if loop.turns}
     loops = [
         loop for loop in call.loops if loop.node not in busy or any(map(loop.turn_of, readers))
     ]
-    if not loops or len(record.all_calls) > 1:
+    indexes = {name for value in picks for name in flow.names_read(_index_of(value))}
+    counting = [loop for loop in loops if indexes & {*map(ast.unparse, flow.targets(loop.node))}]
+    loop, is_first = (counting or loops or [None])[-1], path[-1] == 0
+    if not loop or (len(record.all_calls) > 1 and not say.early_exit(loop.last)):
         return None
-    if _has_passed_over(loops[-1], path):
-        return None
-    return _short_loop(loops[-1], is_first=path[-1] == 0)
+    has_enough_turns = not is_first and loop.start.test and len(loop.turns) >= len(siblings)
+    return None if has_enough_turns or _has_passed_over(loop, path) else _short_loop(loop, is_first)
+
+
+def _index_of(value: Value) -> ast.AST:
+    return getattr(value.node, "slice", ast.Pass())
 
 
 def _has_passed_over(loop: Loop, path: Path) -> bool:

@@ -290,6 +290,8 @@ def _never_equal(record: Record) -> Iterator[Account]:
 
 
 def _kind(shot: Shot) -> str:
+    if isinstance(shot.thing, Iterator):
+        return "only something to loop over, and neither a list nor a text"
     return "a node" if shot.is_node else kind_of(shot.thing)
 
 
@@ -303,6 +305,8 @@ def _are_unlike(one: Shot, other: Shot) -> bool:
             type(shot.thing), ""
         )
 
+    if isinstance(one.thing, Iterator) != isinstance(other.thing, Iterator):
+        return True
     return bool(family(one) and family(other)) and family(one) != family(other)
 
 

@@ -71,12 +71,12 @@ def operands(value: Value) -> list[Value]:
 
 
 def _atoms(node: ast.AST, whole: Value) -> Iterator[Value]:
-    for child in ast.iter_child_nodes(node):
+    for child in ast.iter_child_nodes(node) if not isinstance(node, _COMPREHENSIONS) else ():
         value = whole.part(child)
         if value and isinstance(child, _ATOMS):
             if not type(value.shot.thing).__name__.endswith(("module", "generator")):
                 yield value
-        elif not isinstance(child, _COMPREHENSIONS) and not isinstance(node, _COMPREHENSIONS):
+        else:
             yield from _atoms(child, whole)
 
 

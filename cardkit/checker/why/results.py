@@ -1,6 +1,7 @@
 """Why this value? Follow the wrong part of a result back to the line that made it."""
 
 import ast
+import re
 from collections.abc import Iterable
 from operator import length_hint
 from os.path import commonprefix
@@ -31,6 +32,7 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     part, right = _wrong_part(call.result, got, wanted)
     if account := (
         _recursive(call.result, wanted)
+        or _written_otherwise(part, right)
         or _by_variable(record, part, right)
         or objects.attributes(record, call.result, part)
         or _of_a_chain(record, call.result, got, wanted)
@@ -42,6 +44,17 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     if kind := _other_kind(call.result, wanted):
         return _wrong_kind(record, call.result, kind)
     return building.built(record, call.result, got, wanted) or _made_by(record, result, right)
+
+
+def _written_otherwise(part: Value, right: Any) -> Account | None:
+    """A piece of a text is the right number, with other zeros in front of it."""
+    ours = str(part.shot.plain)
+    if not (type(right) is str and right.isdecimal() and ours.isdecimal()):
+        return None
+    place = f"{say.quoted(part)} on {say.line_of(part.step)}"
+    fact = f'{place} is the right number, but it is not written as `"{right}"`.'
+    question = "How many digits does the task want there, and what fills them up?"
+    return Account(part.step, [fact], question) if int(ours) == int(right) else None
 
 
 def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account | None:
@@ -148,7 +161,8 @@ def _wrong_part(result: Value, got: Any, wanted: Any) -> tuple[Value, Any]:
             runs = (value for value in result.step.values if value.node is element)
             pieces = zip(runs, wanted, strict=False)
         case node, str(), str() if _pieces(node) != [node]:
-            return _wrong_piece_of_text(result, wanted), None
+            piece = _wrong_piece_of_text(result, wanted)
+            return piece, _in_its_place(piece, got, wanted)
     for piece, right in pieces:
         if piece and not same(plain(piece.shot.plain), right):
             return _wrong_part(piece, plain(piece.shot.plain), right)
@@ -167,6 +181,17 @@ def _wrong_piece_of_text(result: Value, wanted: str) -> Value:
             return previous if comes_too_soon else piece
         previous = piece
     return result
+
+
+def _in_its_place(piece: Value, got: str, wanted: str) -> Any:
+    """Return the word or number that belongs where a piece stands, if the texts are built alike."""
+    ours, theirs = (re.findall(r"\w+|\W", text) for text in (got, wanted))
+    pairs = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
+    word, right = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+    thing = piece.shot.thing
+    if type(thing) is int and word.isdecimal() and right.isdecimal() and int(word) == thing:
+        return int(right) if int(right) != thing else right
+    return right if word and thing == word else None
 
 
 def _pieces(node: ast.expr) -> list[ast.expr]:
@@ -261,9 +286,11 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         return Account(step, [*facts, flow.why_it_ran(step)], _BY_HAND, run_around(step))
     if isinstance(result.node, ast.Call) and facts[-1]:  # The call itself is misunderstood.
         return Account(step, facts, _BY_HAND)
-    source, other = _first_source(record, result)
     loops = [loop for loop in step.call.loops if loop.start.index < step.index]
     picture = run_around(step) or (turns(loops[0]) if loops else working(result))
+    source, other = _first_source(record, result)
+    # Nothing shows that line to be at fault. Only one in another function is hard to find unmarked.
+    other = other if other and other.call is not step.call else None
     return Account(step, [*facts, source], question, picture, other=other)
 
 

@@ -117,6 +117,9 @@ def _fault(runs: Runs) -> tuple[str, str]:
     if wanted and (wanted[0].is_node or wanted[0].thing is None):
         fault = "`{part}` is one node short of the one that matters here."
         question = "Which node is that?"
+    if kind is EditKind.CONSTANT and isinstance(runs.part.above, ast.JoinedStr):
+        fault = "The values are right. The cause is in how they are written out."
+        question = "Where does that text first differ from the one that is needed?"
     is_a_position = any(isinstance(old, ast.Subscript) for old, _ in runs.expressions[1:])
     if kind is EditKind.BY_ONE and not is_a_position and not isinstance(step.node, ast.For):
         question = "What is counted once too often here, or once too seldom?"
