@@ -84,7 +84,8 @@ PASSAGES = [
     Passage(rf"Save your work\. (In )?{_TO_A_LESSON} [^.]*\.", never),
     Passage(rf"(?<=\.) Go on to [\w ]+ in {_TO_A_LESSON}\.", never),
     Passage(rf"The last game starts in {_TO_A_LESSON}\.", never),
-    Passage(r"That is the end of the course\. You have written [^.]*\.", never),
+    Passage(r"That (is the end of the course|was the last workbook)\. You have [^.]*\.", never),
+    Passage(r"^If your course has projects, .*", never),
     # The lessons.
     Passage(r", and again in lesson 06(?=\.)", in_order("03", "06")),
     Passage(r"The next game is blackjack,", in_order("01", "05"), "This game is blackjack,"),
