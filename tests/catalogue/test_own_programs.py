@@ -131,6 +131,35 @@ def test_a_program_with_chance_passes_if_some_run_goes_as_the_sample(new_student
     assert "came closest" in checked(GUESS.replace(">", "<"), new_student).message
 
 
+DRAW = "secret = random.randrange(20) + 1"
+# With one number this goes so once in 20 runs. With a new one at each guess, once in 27,000.
+CORNERED = "<<4>>[[too high]]<<3>>[[too high]]<<2>>[[too high]]<<1>>[[right]]"
+OTHER_CHANCE = {
+    "shuffles": GUESS.replace(DRAW, "secret = random.sample(range(1, 21), 20)[-1]"),
+    "taunts": GUESS.replace("    print(", "    print(random.choice(['Ha!', 'Oh!']), "),
+    "draws late": GUESS.replace(DRAW, "secret = 0").replace(
+        "!= secret", "!= (secret := secret or random.randint(1, 20))"
+    ),
+    "secrets": GUESS.replace("random.randrange", "secrets.randbelow").replace("random", "secrets"),
+    "numpy": GUESS.replace("import random", "import numpy as np").replace(
+        "random.randrange", "np.random.randint"
+    ),
+}
+
+
+@pytest.mark.parametrize("way", OTHER_CHANCE)
+def test_a_right_program_may_take_its_chance_in_any_way(way, new_student):
+    declare(new_student, f"Case(dialogue={CORNERED!r}, odds=20)")
+    verdict = checked(OTHER_CHANCE[way], new_student)
+    assert verdict, verdict.message
+
+
+def test_a_sample_that_corners_the_number_fails_a_program_that_draws_it_again(new_student):
+    declare(new_student, f"Case(dialogue={CORNERED!r}, odds=20)")
+    redraws = GUESS.replace('low")', f'low")\n    {DRAW}')
+    assert checked(GUESS, new_student) and checked(redraws, new_student).status == "failed"
+
+
 def test_a_program_finds_its_files_and_must_not_show_too_much(new_student):
     declare(new_student, "Case(dialogue='<<a>>[[yes]]', never=['no'], files={'a': 'yes'})")
     assert checked("print(open(input()).read())", new_student)

@@ -28,6 +28,7 @@ MAX_ODDS = 200
 # With so many runs for each of the odds, a right program fails less than once in a million checks.
 _RUNS_FOR_EACH_CHANCE = 14
 _MAX_RUNAWAYS = 2
+_SOURCES_OF_CHANCE = {"random", "secrets", "numpy"}
 _USUAL_MILESTONE = "Works as in the samples"
 _WORDS = {
     Lapse.BREAKS_OFF: "",
@@ -106,7 +107,7 @@ def perform(
     program: Program, next_script: Callable[[], Script | None], consider: Callable[[Run], bool]
 ) -> None:
     """Run the program for each script, until `consider` is content or chance has had its tries."""
-    uses_chance = any(name.partition(".")[0] == "random" for name in program.imports())
+    uses_chance = any(name.partition(".")[0] in _SOURCES_OF_CHANCE for name in program.imports())
     while script := next_script():
         seen, runaways = set(), 0
         for seed in range(script.runs if uses_chance else 1):
