@@ -13,11 +13,14 @@ import pytest
 
 from cardkit import card, cards
 from cardkit.blackjack import link
+from cardkit.catalogue.edition import Edition
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course, open_course
 from cardkit.catalogue.withheld.hand_out import hand_out
 from cardkit.catalogue.withheld.literals import decoded, encoded
 from cardkit.checker import examine
 from cardkit.common.usage import UsageError
+from cardkit.marking.hand_ins.documents import as_document
+from cardkit.marking.marking_job import Terms, mark_documents
 from tests.classes import write
 from tests.course import lecturer
 from tests.course.releases import released
@@ -102,6 +105,49 @@ def test_what_was_one_object_stays_one():
     literal = ast.literal_eval(ascii(encoded([first, second, hand, {1: hand}, cards("AS")])))
     first, second, hand, holder, twin = decoded(literal)
     assert first.next is second.next and first.card is hand is holder[1] is not twin
+
+
+SPANS = """
+from collections import namedtuple
+Span = namedtuple("Span", "low high")
+def span(xs): return Span(min(xs), max(xs))
+def pair(xs): return min(xs), max(xs)
+def nested(xs): return {"all": [span(xs)]}
+def add(xs): xs.append(span(xs))
+class Box:
+    def get(self): return Span(1, 2)
+exercises = [one(f, Case([1, 2]), Case([9, 4])) for f in (span, pair, nested, add)]
+L = Lesson("11_a", "A", [*exercises, one(Box, Case(steps=["Box().get()"]))])
+"""
+
+
+def test_a_tuple_is_shown_and_judged_as_it_is_beside_the_reference(tmp_path):
+    path = own_file(tmp_path, SPANS)
+    courses = load_course(path), released(path, tmp_path, [])
+    other_fields = "import collections\nSpan = collections.namedtuple('Span', 'high low')\n"
+    for name, code, expected in [
+        ("span", "def span(xs): return 7, 8", "Span(low=1, high=2)"),
+        ("span", f"{other_fields}def span(xs): return Span(*sorted(xs))", "Span(low=1, high=2)"),
+        ("pair", "def pair(xs): return 7, 8", "[1, 2]"),
+        ("nested", "def nested(xs): return {}", "{'all': [Span(low=1, high=2)]}"),
+        ("add", "def add(xs): xs.append(0)", "[1, 2, Span(low=1, high=2)]"),
+        ("Box", "class Box:\n def get(self): return 7, 8", "Span(low=1, high=2)"),
+    ]:
+        for course in courses:
+            verdict = examine(course[name], define(code, name), course)
+            assert verdict.status == "failed" and f": {expected}\n" in verdict.message, code
+    assert all(
+        examine(c["span"], define("span = lambda xs: sorted(xs)", "span"), c) for c in courses
+    )
+
+
+def test_marking_gives_a_test_the_fields_of_a_named_tuple(tmp_path):
+    accept = "lambda trial: trial.value.low == min(trial.before.xs)"
+    lesson = f"L = Lesson('11_a', 'A', [one(span, Case([9, 4]), accept={accept})])"
+    code = SPANS.partition("def pair")[0]
+    path = own_file(tmp_path, f"{code}{lesson}\n{Edition('A', 1, '2027-01-01', ['11_a']).line()}")
+    result = mark_documents([as_document("a.py", code)], Terms(("span",), 1, path))["span"]
+    assert result.status == "passed", result.text
 
 
 STEPS = (

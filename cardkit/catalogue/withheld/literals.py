@@ -83,7 +83,7 @@ class _Writer:
         self._numbers: dict[int, int] = {}
 
     def write(self, item: Any, depth: int) -> Any:
-        kind: Any = list if type(item) is NamedItems else type(item)
+        kind = type(item)
         if kind in (type(None), bool, int, str, bytes) or kind is float and math.isfinite(item):
             return item
         if id(item) in self._numbers:
@@ -92,7 +92,7 @@ class _Writer:
             raise NotDataError(f"a value that is nested more than {_MAX_DEPTH} deep")
         if kind is Node:
             return "chain", *self._each(self._contents_of_chain(item), depth)
-        if kind in (list, set, deque, *_MAPPINGS):
+        if kind in (list, NamedItems, set, deque, *_MAPPINGS):
             self._numbers[id(item)] = len(self._numbers)
         return self._compound(item, kind, depth)
 
@@ -101,6 +101,8 @@ class _Writer:
             return "cards", " ".join(map(_spelt, item))
         if kind is list:
             return self._each(item, depth)
+        if kind is NamedItems:
+            return "named", item._name, item._labels, *self._each(item, depth)
         if kind in (set, frozenset):
             return kind.__name__, *sorted(self._each(item, depth), key=repr)
         if kind is tuple or kind is deque and item.maxlen is None:
@@ -243,6 +245,10 @@ class _Reader:
             return Opaque.function(parts[1], digest="") if parts[1] else Opaque("a module")
         if tag == "cards":
             return self._new(cards(parts[0]))
+        if tag == "named":
+            items = self._new(NamedItems((), *parts[:2]))
+            items.extend(map(self.read, parts[2:]))
+            return items
         if tag == "chain":
             return self._chain(parts)
         if tag in ("own", "lambda", "made", "object") and self._may_import:
