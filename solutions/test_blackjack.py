@@ -43,6 +43,13 @@ def test_a_shuffle_brings_back_the_dealt_cards_in_another_order():
     assert sorted(after) == sorted(before)
 
 
+def test_two_shuffled_decks_have_different_orders():
+    first, second = new_deck(), new_deck()
+    first.shuffle()
+    second.shuffle()
+    assert deal_all(first) != deal_all(second)
+
+
 def test_every_hand_is_counted_once():
     counts = simulate(new_deck(), 500)
     assert list(counts) == list(SCORES)
