@@ -103,17 +103,11 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
     covered = [other.suit for other in clues.plain if other.suit in suits or other.rank in ranks]
     has_eight = any(held.rank == WILD for held in view.hand)
     draws, in_force = forecast(clues, card, suit)
-    follow = 0.0
-    for name, chance in in_force.items():
-        follow += chance * (1 if name in suits else covered.count(name) / (clues.suits[name] or 1))
+    follow = _chance_to_follow(clues, in_force, suits, covered)
 
     fits = clues.suits[suit] + clues.ranks.count(card.rank) + clues.eights
     takes_the_stock = (1 - fits / clues.total) ** max(0, view.stock_size - 1)
-    leaders_draw, survive = 0.0, 1.0
-    for turn, size in enumerate(clues.sizes):
-        leaders_draw += draws[turn] / size
-        if size == 1:
-            survive *= draws[turn]
+    leaders_draw, survive = _hold_on_the_leaders(clues, draws)
     stock_win = _win_on_an_empty_stock(view, clues, draws, takes_the_stock)
 
     return {
@@ -133,6 +127,26 @@ def features(view: View, clues: Clues, card: Card, suit: str) -> Numbers:
         "stock_win": stock_win,  # The stock runs out this round, and we have the fewest cards.
         "stock_loss": sum(draws) * takes_the_stock - stock_win,  # It runs out, and we do not.
     }
+
+
+def _chance_to_follow(
+    clues: Clues, in_force: Numbers, suits: list[str], covered: list[str]
+) -> float:
+    """Return the chance that we hold the suit that comes back to us, or else match its card."""
+    follow = 0.0
+    for name, chance in in_force.items():
+        follow += chance * (1 if name in suits else covered.count(name) / (clues.suits[name] or 1))
+    return follow
+
+
+def _hold_on_the_leaders(clues: Clues, draws: list[float]) -> tuple[float, float]:
+    """Return the others' draws for each card that they hold, and the chance that none goes out."""
+    leaders_draw, survive = 0.0, 1.0
+    for turn, size in enumerate(clues.sizes):
+        leaders_draw += draws[turn] / size
+        if size == 1:
+            survive *= draws[turn]
+    return leaders_draw, survive
 
 
 def _win_on_an_empty_stock(

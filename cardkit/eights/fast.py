@@ -23,6 +23,20 @@ _PLAYS = [_moves(seat, "play") for seat in range(PLAYERS)]
 _DRAWS = [{suit: _moves(seat, "draw", suit) for suit in SUITS} for seat in range(PLAYERS)]
 
 
+def _draw_until_playable(
+    hand: list[Card], stock: list[Card], moves: list[Move], seat: int, suit: str, rank: str
+) -> Card | None:
+    """Return the first card that fits, or None if the stock runs out. The hand keeps the others."""
+    draws = _DRAWS[seat][suit]
+    while stock:
+        card = stock.pop(0)
+        moves.append(draws[card.suit][card.rank])
+        if card.suit == suit or card.rank == rank or card.rank == WILD:
+            return card
+        hand.append(card)
+    return None
+
+
 def play_bots(seed: int | None = None) -> Game:
     """Return a finished game of four assignment bots."""
     game = Game(seed)
@@ -41,16 +55,10 @@ def play_bots(seed: int | None = None) -> Game:
         else:
             if eight >= 0:
                 card = hand.pop(eight)
+            elif drawn := _draw_until_playable(hand, stock, moves, seat, suit, rank):
+                card = drawn
             else:
-                draws = _DRAWS[seat][suit]
-                while stock:
-                    card = stock.pop(0)
-                    moves.append(draws[card.suit][card.rank])
-                    if card.suit == suit or card.rank == rank or card.rank == wild:
-                        break
-                    hand.append(card)
-                else:
-                    break
+                break
         suit, rank = card.suit, card.rank
         pile.append(card)
         moves.append(_PLAYS[seat][suit][rank])

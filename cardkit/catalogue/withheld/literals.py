@@ -122,8 +122,10 @@ class _Writer:
             return self._lambda(item, own, depth)
         if isinstance(item, FunctionType | type):
             return _by_name(item, own)
-        if not is_an_authors(type(item)):
-            return None
+        return self._instance(item, own, depth) if is_an_authors(type(item)) else None
+
+    def _instance(self, item: Any, own: OwnCode, depth: int) -> Any:
+        """An object whose class may not go out becomes an effigy."""
         kind = _by_name(type(item), own)
         if isinstance(item, Enum):
             return kind and ("made", kind, self.write(item.value, depth + 1))
