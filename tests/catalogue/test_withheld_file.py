@@ -107,6 +107,22 @@ def test_what_was_one_object_stays_one():
     assert first.next is second.next and first.card is hand is holder[1] is not twin
 
 
+def test_an_object_that_is_in_a_set_and_beside_it_stays_that_object(tmp_path):
+    code = """
+    from dataclasses import dataclass
+    @dataclass(frozen=True)
+    class Town:
+        number: int
+    def others(towns, home): return sorted(town.number for town in towns if town != home)
+    def cases(rng):
+        towns = [Town(number) for number in range(6)]
+        return [Case(set(towns), home) for home in towns]
+    L = Lesson("11_a", "A", [Exercise(reference=others, cases=cases, hints=["Think."])])
+    """
+    cases = released(own_file(tmp_path, code), tmp_path, [])["others"].cases(None)
+    assert [case.arguments[1].number for case in cases] == [0, 1, 2, 3, 4, 5]
+
+
 SPANS = """
 from collections import namedtuple
 Span = namedtuple("Span", "low high")

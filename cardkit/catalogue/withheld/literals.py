@@ -31,7 +31,7 @@ from cardkit.runner.contents import Contents, read
 from cardkit.runner.given_classes import is_an_authors
 from cardkit.runner.source import INSTRUCTORS_MODULE
 from cardkit.runner.states import Link, Part
-from cardkit.runner.values import NamedItems, Opaque, State, kind_of
+from cardkit.runner.values import NamedItems, Opaque, State, describe, kind_of, plain
 from cardkit.runner.variables import global_names
 
 # Python reads no literal with more than 200 open brackets.
@@ -104,7 +104,9 @@ class _Writer:
         if kind is NamedItems:
             return "named", item._name, item._labels, *self._each(item, depth)
         if kind in (set, frozenset):
-            return kind.__name__, *sorted(self._each(item, depth), key=repr)
+            # The members are sorted first, since they must be numbered in the order of reading.
+            members = sorted(item, key=lambda member: describe(plain(member), sys.maxsize))
+            return kind.__name__, *self._each(members, depth)
         if kind is tuple or kind is deque and item.maxlen is None:
             return kind.__name__, *self._each(item, depth)
         if kind in _MAPPINGS:
