@@ -130,6 +130,21 @@ def test_overruling_a_group_keeps_a_students_own_mark_unless_asked(class_, tab):
         assert [class_.column("deal_columns")[who] for who in ("ann", "bo")] == marks
 
 
+def test_a_groups_mark_that_reached_only_one_student_is_not_their_own(class_, tab):
+    tab.do("mark", "ann", column="deal_columns", value=5, why="Only a slip")
+    for value in (2, 3):
+        said = tab.do("mark", "ann", "bo", column="deal_columns", value=value, why="Ours")
+    assert [class_.column("deal_columns")[who] for who in ("ann", "bo")] == ["5", "3"]
+    assert said.endswith("kept 1 own mark")
+
+
+def test_an_own_mark_is_still_kept_once_it_has_passed_to_another_row(class_, tab):
+    tab.do("mark", "ann", column="deal_columns", value=5, why="Only a slip")
+    tab.do("settle", "ann", value="same as bo")
+    tab.do("mark", "bo", column="deal_columns", value=2, why="Ours", group="yes")
+    assert class_.rows["bo"]["deal_columns"] == "5"
+
+
 def test_points_that_never_came_off_are_neither_shown_nor_given_back(class_, tab):
     tab.do("comment", "ann", column="deal_columns", text="Blocks", deduction=2)
     assert "had no room" in tab.of("ann") and "−2" not in page(class_.out, "ann")
@@ -180,6 +195,7 @@ def test_undo_takes_nothing_that_was_done_since(class_, tab):
         ("comment", {"column": "style", "text": " "}, "needs some words"),
         ("comment", {"column": "style", "text": "x", "deduction": "nan"}, "must be a number"),
         ("comment", {"column": "style", "text": "x", "anchor": "f-1"}, "not in this hand-in"),
+        ("reword", {"comment": "gone", "text": "x"}, "has been deleted"),
         ("remark", {"value": "x" * 2001}, "longer than 2,000"),
         ("settle", {"value": ""}, "the answer must be"),
         ("dance", {}, "no such action"),

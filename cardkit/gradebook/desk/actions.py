@@ -95,11 +95,8 @@ def _column(form: Form, columns: Mapping[str, object]) -> str:
 def _mark(session: DeskSession, form: Form) -> tuple[str, Changes]:
     rows, text, why = _rows(session, form), form["value"], form["why"]
     column, changes = _column(form, rows[0].numbers), Changes()
-    if text and (refusal := refusal_of(text, rows[0].numbers[column].most)):
-        raise UsageError(f"Not saved: for {column}, {text} {refusal}.")
-    is_left_to_a_person = all(column in row.entry.record.unchecked for row in rows)
-    if text and not (why or is_left_to_a_person or column in session.marks.rubric.by_hand):
-        raise NoReasonError(f"Not saved yet: give the student a reason for overruling {column}.")
+    if text:
+        _require_a_sound_mark(session, form, rows, column)
     is_for_a_group = len(rows) > 1 or form["group"]
     kept = []
     for row in rows:
@@ -108,13 +105,32 @@ def _mark(session: DeskSession, form: Form) -> tuple[str, Changes]:
         else:
             changes |= edits.set_cell(row, column, text, why, row.entry.versions)
     what = f"Set {column} to {text}" if text else f"Cleared {column}"
-    return f"{what}, but kept {counted(len(kept), 'own mark')}" if kept else what, changes
+    what += f", but kept {counted(len(kept), 'own mark')}" if kept else ""
+    return what, _as_a_groups(changes) if is_for_a_group else changes
+
+
+def _require_a_sound_mark(session: DeskSession, form: Form, rows: list[Row], column: str) -> None:
+    if refusal := refusal_of(form["value"], rows[0].numbers[column].most):
+        raise UsageError(f"Not saved: for {column}, {form['value']} {refusal}.")
+    is_left_to_a_person = all(column in row.entry.record.unchecked for row in rows)
+    if not (form["why"] or is_left_to_a_person or column in session.marks.rubric.by_hand):
+        raise NoReasonError(f"Not saved yet: give the student a reason for overruling {column}.")
+
+
+def _as_a_groups(cells: Changes) -> Changes:
+    return {cell: value and value | {"group": True} for cell, value in cells.items()}
 
 
 def has_own_mark(session: DeskSession, row: Row, column: str) -> bool:
-    """Whether a marker has typed this mark for this student alone."""
+    """Whether a marker has typed this mark for this student alone.
+
+    In an older log a group's marks have no label, and are known by being set in one action.
+    """
+    typed = row.numbers[column].typed
     source = session.marks.decisions.source(Subject(row.entry.key, CELL, column))
-    return bool(row.numbers[column].typed and source and len(source.keys) == 1)
+    if not (typed and source) or typed.get("group"):
+        return False
+    return len({cell.key for cell in source.changes if cell.kind == CELL}) == 1
 
 
 def _remark(session: DeskSession, form: Form) -> tuple[str, Changes]:
@@ -136,6 +152,12 @@ def _wording(session: DeskSession, form: Form) -> dict[str, object]:
     return {"text": form["text"], "deduction": -points if gives_back else abs(points)}
 
 
+def _stored_comment(session: DeskSession, form: Form) -> Subject:
+    if not session.marks.decisions.get(comment := Subject("", COMMENT, form["comment"])):
+        raise OutOfDateError("Not saved, because that comment has been deleted.")
+    return comment
+
+
 def _comment(session: DeskSession, form: Form) -> tuple[str, Changes]:
     """Attach a stored comment, or a new one. The same words and points are the same comment."""
     rows, decisions = _rows(session, form), session.marks.decisions
@@ -146,10 +168,8 @@ def _comment(session: DeskSession, form: Form) -> tuple[str, Changes]:
         if not comment:
             comment = str(len(decisions.actions) + 1)
             changes[Subject("", COMMENT, comment)] = wording
-    elif comment not in stored:
-        raise OutOfDateError("Not saved, because that comment has been deleted.")
     else:
-        column = _column_for(session, comment, column)
+        column = _column_for(session, _stored_comment(session, form).name, column)
     for row in rows:
         changes |= _note(session, row, column, comment, form["anchor"])
     return f"Commented on {column}", changes
@@ -261,7 +281,7 @@ def _detach(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _reword(session: DeskSession, form: Form) -> tuple[str, Changes]:
-    return "Changed a comment", {Subject("", COMMENT, form["comment"]): _wording(session, form)}
+    return "Changed a comment", {_stored_comment(session, form): _wording(session, form)}
 
 
 def _delete(session: DeskSession, form: Form) -> tuple[str, Changes]:
