@@ -148,6 +148,14 @@ def test_workbooks_that_are_the_worked_answer_or_untouched(tmp_path):
     assert "<h2>The worked answer</h2>" in shown and "--out quiz --exercise deal_columns" in shown
 
 
+def test_a_cell_whose_lines_end_in_a_carriage_return_is_shown(tmp_path):
+    worked = (ROOT / "solutions/02_dealing_solution.ipynb").read_text(encoding="utf-8")
+    write(tmp_path / "in", {"ann.ipynb": worked.replace('\\n"', '\\r"')})
+    assert run("grade", tmp_path / "in", "--out", tmp_path / "out", "--part", 2) == 0
+    assert similar(tmp_path / "out") == [("ann", "(the worked answer)")]
+    assert "<mark>" in Tab(tmp_path / "out").look(view="similar")
+
+
 def test_partners_a_resubmission_and_a_later_copy(tmp_path, capsys):
     readme = "Name: Ann Lee\nUsername: ann\nPartner: Bob Ray\n"
     files = {

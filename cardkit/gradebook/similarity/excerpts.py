@@ -19,6 +19,7 @@ from cardkit.marking.hand_ins.items import UnreadableError
 from cardkit.marking.hand_ins.projects import with_imports
 
 _FENCED = re.compile(r"^```(?:py\w*)?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_LINE_END = re.compile(r"\r\n?")
 _UNSEEN = re.compile(r"#.*|\s")
 
 
@@ -146,7 +147,8 @@ def _answers(documents: Iterable[Document], names: Collection[str]) -> Work:
     """Every definition of a name counts, since a pasted one may stand beside an own attempt."""
     cells: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for document in documents if names else ():
-        for number, (kind, source) in enumerate(document.cells):
+        for number, (kind, text) in enumerate(document.cells):
+            source = _LINE_END.sub("\n", text)
             for name in _definitions(source) if kind == "code" else ():
                 cells[name].append((document.place(number), source))
     return {name: list(_with_helpers(name, cells, names)) for name in names}
