@@ -137,8 +137,7 @@ def _has_secrets(name: str) -> UsageError:
 def _used_by_steps(exercise: Exercise) -> Iterator[str]:
     """Steps are text, and `submit` draws those of another seed."""
     for case in (case for seed in range(_SEEDS) for case in exercise.cases(Random(seed))):
-        steps = (step if isinstance(step, str) else step[0] for step in case.steps)
-        yield from (name for name, _ in free_in(steps))
+        yield from free_in(step if isinstance(step, str) else step[0] for step in case.steps)
 
 
 def _require_one_meaning(name: str, needed: list[SourceStatement]) -> None:

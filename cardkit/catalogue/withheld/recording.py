@@ -156,7 +156,7 @@ def _method(part: Exercise) -> list[Any]:
 def variables_for(exercise: Exercise, cases: list[Case], own: OwnCode) -> dict[str, Any]:
     """Return those of the file's variables that the steps use."""
     known = names_for_steps(cast(type, exercise.reference)) if exercise.parts else {}
-    names = (name for case in cases for name, _ in free_in(step.source for step in case.steps))
+    names = (name for case in cases for name in free_in(step.source for step in case.steps))
     theirs = [exercise.name, *_bases(exercise)]
     return {n: encoded(known[n], own) for n in names if n in known and n not in theirs}
 

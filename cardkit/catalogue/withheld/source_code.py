@@ -8,11 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from cardkit.catalogue.statements import (
-    DEFINITIONS,
-    reads_and_binds,
-    statements_in,
-)
+from cardkit.catalogue.statements import DEFINITIONS, reads_and_binds, statements_in
 from cardkit.checker import Exercise
 from cardkit.runner.variables import functions_of
 
@@ -20,12 +16,12 @@ from cardkit.runner.variables import functions_of
 _TELLING_SHARE = 0.5
 
 
-def free_in(steps: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield each variable that a step reads before an earlier one has set it, with that step."""
+def free_in(steps: Iterable[str]) -> Iterator[str]:
+    """Yield each variable that a step reads before an earlier one has set it."""
     bound: set[str] = set()
     for step in steps:
         reads, binds = reads_and_binds(step)
-        yield from ((name, step) for name in sorted(reads - bound))
+        yield from sorted(reads - bound)
         bound |= binds
 
 

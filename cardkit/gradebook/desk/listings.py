@@ -2,7 +2,6 @@
 
 import ast
 import difflib
-import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +11,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from cardkit.gradebook.similarity.fingerprints import is_a_docstring
+from cardkit.gradebook.similarity.parsing import parse_strictly
 from cardkit.gradebook.store import StudentRecord
 
 MAX_LINES = 2000
@@ -45,16 +46,13 @@ def coloured(code: str) -> list[Markup]:
 @lru_cache(maxsize=20)
 def outline_of(program: str) -> list[OutlineEntry]:
     """Return the parts of a program in order, or nothing if Python cannot read it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(program)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    body = parse_strictly(program) or []
     texts = enumerate(map(str.strip, program.split("\n")), start=1)
     code = {number for number, text in texts if text and not text.startswith("#")}
-    code -= {number for node in ast.walk(tree) if _is_a_text(node) for number in _span(node)}
-    entries = list(_definitions(tree.body, code, are_methods=False))
-    loose = [number for node in tree.body if _is_work(node) for number in _span(node)]
+    nodes = (node for statement in body for node in ast.walk(statement))
+    code -= {number for node in nodes if is_a_docstring(node) for number in _span(node)}
+    entries = list(_definitions(body, code, are_methods=False))
+    loose = [number for node in body if _is_work(node) for number in _span(node)]
     if loose := sorted(code.intersection(loose)):
         entries.append(OutlineEntry("", loose[0], len(loose)))
     return entries
@@ -80,10 +78,6 @@ def _is_work(node: ast.stmt) -> bool:
         case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=[])):
             return name in ("print", "input")
     return not isinstance(node, _Definition | ast.Import | ast.ImportFrom)
-
-
-def _is_a_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _span(node: ast.AST) -> range:

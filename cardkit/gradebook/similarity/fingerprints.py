@@ -87,7 +87,7 @@ def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_Reading"]:
     waiting: list[tuple[ast.AST, ast.AST | None, int]] = [(node, None, 0) for node in nodes]
     while waiting:
         node, scope, under = waiting.pop()
-        if isinstance(node, _SAY_NOTHING) or _is_a_docstring(node):
+        if isinstance(node, _SAY_NOTHING) or is_a_docstring(node):
             continue
         if isinstance(node, ast.stmt) and not isinstance(node, ast.Try):
             with suppress(RecursionError):
@@ -112,7 +112,8 @@ def _named_numbers(nodes: Sequence[ast.stmt]) -> dict[str, ast.Constant]:
     return {name: number for name, number in numbers.items() if times_set[name] == 1}
 
 
-def _is_a_docstring(node: ast.AST) -> bool:
+def is_a_docstring(node: ast.AST) -> bool:
+    """Whether it is a statement that is only a constant, and so does nothing."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

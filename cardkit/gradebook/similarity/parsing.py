@@ -14,11 +14,12 @@ _STRING_OR_COMMENT = re.compile(
 
 def parse_leniently(source: str) -> list[ast.stmt]:
     """Return the statements of some code, without those that Python cannot read."""
-    whole = _parse(source)
+    whole = parse_strictly(source)
     return _line_by_line(source) if whole is None else whole
 
 
-def _parse(source: str) -> list[ast.stmt] | None:
+def parse_strictly(source: str) -> list[ast.stmt] | None:
+    """Return the statements of some code, or None if Python cannot read all of it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source).body
@@ -67,8 +68,8 @@ def _statements_at(lines: list[str]) -> tuple[list[ast.stmt], int]:
         if is_open or text.count('"""') % 2 or line.endswith("\\"):
             continue
         text = re.sub(r"^elif\b", "if", text.strip())
-        found = _parse(text)
+        found = parse_strictly(text)
         if found is None and _HEADER.match(text):
-            found = _parse(f"{text.removesuffix(':')}: pass")
+            found = parse_strictly(f"{text.removesuffix(':')}: pass")
         return (found, length) if found else ([], 1)
     return [], 1
