@@ -54,12 +54,12 @@ def add_commands(commands: Any) -> None:
     )
 
     limits = argparse.ArgumentParser(add_help=False)
-    for flag, unit, default, words in (
-        ("--time-limit", "SECONDS", Limits.seconds, f"for each answer (default: {Limits.seconds})"),
-        ("--memory-limit", "MB", Limits.megabytes, f"for a hand-in (default: {Limits.megabytes})"),
-        ("--jobs", "N", None, "hand-ins at a time (default: one for each core)"),
+    for flag, unit, words in (
+        ("--time-limit", "SECONDS", f"for each answer (default: {Limits.seconds})"),
+        ("--memory-limit", "MB", f"for a hand-in (default: {Limits.megabytes})"),
+        ("--jobs", "N", "hand-ins at a time (default: one for each core)"),
     ):
-        limits.add_argument(flag, metavar=unit, type=at_least_one, default=default, help=words)
+        limits.add_argument(flag, metavar=unit, type=at_least_one, help=words)
 
     command = commands.add_parser("grade", parents=[terms, limits], help="mark a class")
     command.add_argument(
@@ -206,12 +206,14 @@ def _may_follow_an_edition(options: argparse.Namespace) -> bool:
     return not store.exists or bool(open_course(kept_exercises(store)).edition)
 
 
-def _limits(options: argparse.Namespace) -> Limits:
-    if options.memory_limit < 300:
+def _limits(options: argparse.Namespace) -> dict[str, int]:
+    """Return those fields of `Limits` that the command gives."""
+    if options.memory_limit and options.memory_limit < 300:
         raise UsageError(
             "--memory-limit must be at least 300 MB, which the checker itself may need."
         )
-    return Limits(options.time_limit, options.memory_limit)
+    limits = {"seconds": options.time_limit, "megabytes": options.memory_limit}
+    return {name: most for name, most in limits.items() if most}
 
 
 def _review(options: argparse.Namespace) -> int:
@@ -224,8 +226,10 @@ def _review(options: argparse.Namespace) -> int:
 def _quiz(options: argparse.Namespace) -> int:
     from cardkit.gradebook.quizzes import write_quizzes
 
-    terms = options.exercise, options.seed, _limits(options), options.jobs
+    given = _limits(options)
     with opened(options.results) as marks:
+        limits = Limits(**marks.store.state.limits | given)
+        terms = options.exercise, options.seed, limits, options.jobs
         print("\n".join(write_quizzes(marks, options.out, *terms)))
     return 0
 

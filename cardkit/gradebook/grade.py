@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from dataclasses import replace as replace_fields
 from functools import cache, partial
 from itertools import count
@@ -50,7 +50,7 @@ _DELETED = {"why": "its row was deleted"}
 
 @dataclass(frozen=True)
 class GradeOptions:
-    """What is left as None is as it was in the folder's last run."""
+    """The part, the files, the seed and the limits stay as in the last run, unless given."""
 
     part: str | None = None
     rubric: Path | None = None
@@ -58,7 +58,8 @@ class GradeOptions:
     seed: int | None = None
     layout: Layout | None = None
     tournament: int | None = None
-    limits: Limits = Limits()
+    # Those fields of `Limits` that are given.
+    limits: Mapping[str, int] = field(default_factory=dict)
     workers: int | None = None
     class_list: Path | None = None
     # The code of further files that were handed out.
@@ -83,6 +84,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         keyed = identify(hand_ins, marks.entries.values(), store)
         _list_the_work(marks, keyed, _changes_the_cases(store, seed, options))
         store.state.part, store.state.seed = part, seed
+        store.state.limits |= options.limits
         store.save_state()
         replaced = _keep_the_terms(store, rubric, course, options)
         earlier_list, marks.list_digest = marks.list_digest, digest_of_list(store.class_list)
@@ -93,7 +95,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         store.state.unread = [key for key in store.state.unread if key not in keyed]
         store.state.unmarked = []
         store.save_state()
-        try_the_tests(marks, terms, options.limits, options.workers)
+        try_the_tests(marks, terms, store.limits, options.workers)
         notices = dict.fromkeys([*replaced, *typed.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
@@ -105,7 +107,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
             *_advice(marks, rows, len(paths), hand_ins, options),
         ]
         if options.tournament:
-            contest = options.tournament, seed, options.limits, options.workers
+            contest = options.tournament, seed, store.limits, options.workers
             lines += write_leaderboard(store, list(rows.values()), *contest)
         return lines
 
@@ -319,7 +321,7 @@ def _mark(
             if earlier:
                 is_same_work = earlier.version == record.version
                 record.stale_class_list = earlier.stale_class_list if is_same_work else earlier_list
-            stamp = _stamp(record, terms, own, options.limits)
+            stamp = _stamp(record, terms, own, store.limits)
             is_current = earlier and earlier.stamp == stamp and not earlier.unchecked
             record.stamp, record.has_part_marks = stamp, True
             if earlier and is_current:
@@ -332,7 +334,7 @@ def _mark(
 
     with progress_bar(len(keyed) + len(unfinished), "hand-ins") as reached:
         try:
-            run_marking(jobs(), terms, options.limits, options.workers)
+            run_marking(jobs(), terms, store.limits, options.workers)
         except KeyboardInterrupt:
             print("\nWhat has been marked is kept. Run the same command again to go on.")
             raise

@@ -17,6 +17,7 @@ from cardkit.common.usage import NewerFormatError, UsageError, require_known_for
 from cardkit.marking.hand_ins.contents import Readme
 from cardkit.marking.hand_ins.documents import DataFiles, Document
 from cardkit.marking.hand_ins.notebooks import Picture, SavedOutput, without_pictures
+from cardkit.marking.jobs import Limits
 from cardkit.marking.result import Result
 
 FORMAT = 3
@@ -101,6 +102,8 @@ class FolderState:
 
     part: str | None = None
     seed: int | None = None
+    # Those fields of `Limits` that a run has been given.
+    limits: dict[str, int] = field(default_factory=dict)
     # Each hand-in's name in the sheet.
     labels: dict[str, str] = field(default_factory=dict)
     # The row key with which each hand-in was last written to the sheet.
@@ -128,6 +131,11 @@ class Store:
         self.found_format: int = stored.pop("format", FORMAT)
         self.state = FolderState(**stored)
         self.class_list = self.private / "class-list.csv"
+
+    @property
+    def limits(self) -> Limits:
+        """What marking allows a hand-in of this folder."""
+        return Limits(**self.state.limits)
 
     def save_state(self) -> None:
         """Write the state to its file."""

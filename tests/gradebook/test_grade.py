@@ -369,3 +369,18 @@ def test_the_how_to_for_ones_own_exercises_works(new_student, capsys):
     ]:
         write(new_student, {"bad.py": declared.replace(old, new)})
         assert run(*command, "--exercises", "bad.py") == 2 and cause in capsys.readouterr().err
+
+
+def test_a_limit_that_was_raised_holds_for_later_runs(tmp_path, monkeypatch):
+    used, real = [], grade.run_marking
+
+    def noting(jobs, terms, limits, workers):
+        used.append((len(jobs := list(jobs)), limits.seconds, limits.megabytes))
+        real(jobs, terms, limits, workers)
+
+    monkeypatch.setattr(grade, "run_marking", noting)
+    write(tmp_path, {"in/ann.py": DEAL, "rubric.toml": RUBRIC})
+    command = ["grade", tmp_path / "in", "--each", "class", "--out", tmp_path / "out"]
+    assert run(*command, "--rubric", tmp_path / "rubric.toml", "--time-limit", 60) == 0
+    assert run(*command) == 0 and run(*command, "--memory-limit", 2000) == 0
+    assert used == [(1, 60, 1000), (0, 60, 1000), (1, 60, 2000)]
