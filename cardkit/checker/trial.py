@@ -130,7 +130,7 @@ class Trial:
         """A right result for this case."""
         if self.case.raises:
             return raised(self.case.raises)
-        return self.exercise.expect(self) if self.exercise.expect else self.reference.value
+        return plain(self.exercise.expect(self)) if self.exercise.expect else self.reference.value
 
     @cached_property
     def objection(self) -> Any:

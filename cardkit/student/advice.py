@@ -49,7 +49,7 @@ def offer_of_advice(answer: object) -> list[Block]:
     argument = f'"{Path(str(answer)).as_posix()}"' if is_file else getattr(answer, "__name__", "")
     if not (count and argument):
         return []
-    # A workbook that was handed out earlier has not imported it.
+    # Only a project's workbook imports it.
     is_imported = getattr(current_shell(), "user_ns", {}).get("advice") is advice
     first = "" if is_imported else "`from cardkit import advice` and "
     return [offer(count, f"{first}`advice({argument})`")]

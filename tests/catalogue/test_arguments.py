@@ -63,6 +63,7 @@ def test_expect_gives_the_nearest_of_several_right_results():
 
     assert verdict_on("return hand[:2][::-1]", declared(expect=nearest))
     assert "One right answer" in verdict_on("return []", declared(expect=nearest)).message
+    assert verdict_on("return hand[:2]", declared(expect=lambda trial: (*trial.given[0][:2],)))
 
 
 def test_a_function_that_is_off_limits_is_refused():

@@ -16,7 +16,7 @@ from cardkit.eights.bots import move, split
 from cardkit.eights.rules import WILD
 from cardkit.playing_cards import SUITS, Card
 from cardkit.report import Block, prose, verbatim
-from cardkit.runner.values import describe, plain
+from cardkit.runner.values import describe
 
 _GAMES, _RARE_GAMES = 4, 150
 _SHOWN = ("seat", "hand", "playable", "top", "suit", "hand_sizes", "stock_size")
@@ -133,7 +133,7 @@ EXERCISE = Exercise(
     cases=_positions,
     accept=lambda trial: _why_illegal(trial) is None,
     judge=_why_illegal,
-    expect=lambda trial: plain(eights.assignment_bot(trial.before.view)),
+    expect=lambda trial: eights.assignment_bot(trial.before.view),
     kind=CustomKind(stage=_ViewStage),
     off_limits=dict.fromkeys(LADDER, A_KIT_BOT),
     praise="Your bot made a legal move in every position. `tournament(my_bot)` shows how well it "
