@@ -31,7 +31,10 @@ _MEANINGS = (
         r"^IndexError",
         "That index is past the end. Indexes start at 0, so the last is one less than the length.",
     ),
-    (r"^KeyError", "The dictionary has no such key. A key must be put in before it is read."),
+    (
+        r"^KeyError",
+        "The dictionary has no such key. Before you read a key, put it in or test for it.",
+    ),
     (
         r"^RuntimeError: dictionary changed size",
         "A loop over a dictionary cannot add keys to it, or remove them. Fill a new dictionary.",

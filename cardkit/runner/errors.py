@@ -111,7 +111,8 @@ def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterato
         case KeyError(args=[key]), ast.Subscript(value=whole):
             words = f"`{ast.unparse(whole)}` has no key `{describe(plain(key), 40)}` here."
             yield ErrorFact(
-                ErrorCause.MISSING_KEY, f"{words} A key must be put in before it is read."
+                ErrorCause.MISSING_KEY,
+                f"{words} Before you read a key, put it in or test for it.",
             )
         case AttributeError(), ast.Attribute() | ast.Call(func=ast.Attribute()):
             yield from _no_such_attribute(error, node, frame)

@@ -104,4 +104,5 @@ def _other_method(inquiry: Inquiry, diagnosis: Diagnosis) -> str | None:
     if pointer.is_proven and methods <= set(diagnosis.trial.case.needs):
         return methods.pop()
     repair = inquiry.repair(diagnosis.trial) if methods <= set(kind.suspects) else None
-    return methods.pop() if repair and not repair.left else None
+    is_mended_there = repair and not repair.left and repair.edits[0].line.function in methods
+    return methods.pop() if is_mended_there else None

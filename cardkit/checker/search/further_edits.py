@@ -4,6 +4,7 @@ Those of `edits.py` also plant bugs, for puzzles and for judging tests. These wo
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -198,3 +199,28 @@ def _counts(part: CodePart) -> Iterator[Edit]:
 
 def _is_stored(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def repeated(edits: Iterable[tuple[CodePart, Edit]]) -> Iterator[Edit]:
+    """Yield, as one edit each, those that mend one and the same slip in a few places."""
+    groups: dict[object, list[Edit]] = defaultdict(list)
+    for part, edit in edits:
+        if slip := _slip_of(part, edit):
+            groups[edit.kind, slip].append(edit)
+    for group in groups.values():
+        if 1 < len(group) <= _MAX_CHOICES:
+            changes = [change for edit in group for change in edit.changes]
+            yield replace(group[0], changes=tuple(changes), repeats=tuple(group))
+
+
+def _slip_of(part: CodePart, edit: Edit) -> object:
+    """Return what the edits of one slip have in common, if it is of a kind that gets repeated."""
+    box, key, new = edit.changes[0]
+    match edit.kind, part.node:
+        case EditKind.NAME, ast.Name(id=name, ctx=ast.Load()):
+            return part.statement.node, name, new
+        case EditKind.BOUNDARY, _:
+            return type(box[key])
+        case EditKind.CONSTANT, ast.Constant(int(number)):
+            return type(getattr(part.above, "op", part.above)), number, new
+    return None

@@ -98,6 +98,8 @@ class Edit(SourceNode):
     changes: tuple[Change, ...]
     # The variable that a new line is about.
     subject: str = ""
+    # If it mends one slip in several places, the edit of each.
+    repeats: tuple["Edit", ...] = ()
 
     @contextmanager
     def applied(self) -> Iterator[bool]:

@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse, pairwise, takewhile
 from math import sqrt
 
@@ -12,10 +12,11 @@ from cardkit.checker.search.edits import Vocabulary, expression_edits, statement
 from cardkit.checker.search.further_edits import (
     further_expression_edits,
     further_statement_edits,
+    repeated,
     sharpened,
 )
 from cardkit.checker.search.laboratory import Laboratory, Trace
-from cardkit.checker.search.program import Edit, EditKind, Source
+from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.checker.search.screening import promising
 from cardkit.runner.chains import fields
 from cardkit.runner.rewriting import codes_in, constants_in, original
@@ -122,9 +123,10 @@ class _Search:
         lab, ran = self._lab, shown.places
         ranked = _ranked(lab, shown, suspicion)
         edits = (edit for edit in takewhile(self._goes_on, ranked) if self._is_wanted(edit, ran))
-        for edit in promising(lab, edits, shown.trial):
-            if not self._goes_on(edit) or not self._is_wanted(edit, ran):
+        for found in promising(lab, edits, shown.trial):
+            if not self._goes_on(found) or not self._is_wanted(found, ran):
                 continue
+            edit = _where_it_shows(lab, found, shown)
             if (rest := self._left_by(edit)) == []:
                 plainer = (other for other in ranked if _drops_what_is_changed(other, edit))
                 self.whole.append(next((e for e in plainer if self._left_by(e) == []), edit))
@@ -185,6 +187,15 @@ class _Search:
         return len(self.best[1] if self.best else self._failing) - 1
 
 
+def _where_it_shows(lab: Laboratory, edit: Edit, shown: Trace) -> Edit:
+    """Return the edit of a repeated slip as that of a place which is enough to mend this call."""
+    for single in edit.repeats:
+        with lab.editing(single):
+            if lab.passes(shown.trial.case):
+                return replace(edit, node=single.node)
+    return edit
+
+
 def _drops_what_is_changed(other: Edit, edit: Edit) -> bool:
     """An edit may help only by putting some code out of action. To drop that code says more."""
     if edit.kind is EditKind.ORDER and other.kind is EditKind.REMOVAL:
@@ -231,14 +242,17 @@ def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
     common = [name for name, _ in attributes.most_common(6)]
     common += [name for name in _fields_of_nodes(lab) if name not in common]
     words = Vocabulary(source.variables, source.unknown_names, common, _constants(lab, source))
-    types = _input_types(lab)
+    types, small = _input_types(lab), list[tuple[CodePart, Edit]]()
     for part in parts:
         if part.is_statement:
             yield from filter(None, (sharpened(part, edit) for edit in statement_edits(part)))
             yield from further_statement_edits(part)
         elif {part.place, part.statement.place} & shown.places:
-            yield from filter(None, (sharpened(part, e) for e in expression_edits(part, words)))
+            edits = [*filter(None, (sharpened(part, e) for e in expression_edits(part, words)))]
+            small += [(part, edit) for edit in edits]
+            yield from edits
             yield from further_expression_edits(part, types)
+    yield from repeated(small)
 
 
 def _constants(lab: Laboratory, source: Source) -> list[object]:

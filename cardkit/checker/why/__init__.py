@@ -7,6 +7,7 @@
     omissions.py   Work that is done in vain, or never done. `sharing.py`: one list in two places
     repairs.py     An edit mends the call: where the two runs part
     errors.py      An error: the value behind it, and where that came from
+    surprises.py   Python quietly does the unexpected, and does not in the calls that pass
     results.py     Failing all those, the line that made the wrong part of the result. It asks
                    `variables.py`, `building.py` for collections, and `objects.py`
     contrasts.py   Adds what the right result depends on, and the student's does not
@@ -33,6 +34,7 @@ from cardkit.checker.why import (
     omissions,
     phrases,
     results,
+    surprises,
 )
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.repairs import account_of_edit
@@ -42,7 +44,7 @@ from cardkit.runner.error_meanings import ErrorCause
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe
 
-_VARIABLES_IN_A_HINT, _MAX_LINES = 5, 2
+_VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED = 5, 2, 6
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 _NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK)
@@ -70,18 +72,29 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
         if account := account or omissions.possible_omission(other, _varying(inquiry)):
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
     is_an_edge = diagnosis.depth is Depth.CLUE
-    if not is_an_edge and _has_nothing_to_do(record):
-        record = next((other for other in others if not _has_nothing_to_do(other)), record)
+    if not is_an_edge and _shows_little(record):
+        record = next((other for other in others if not _shows_little(other)), record)
+    if account := _surprise(inquiry, record):
+        return _told(inquiry, diagnosis, record, account, keeps_words=False)
     if account := _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
 
 
-def _has_nothing_to_do(record: Record) -> bool:
-    """Whether a call is given something empty, so that it shows little of how the code works."""
-    loops = record.calls[-1].loops
-    is_empty = any(value in ([], "", {}) for value in record.trial.given)
-    return is_empty and bool(loops) and not any(loop.turns for loop in loops)
+def _shows_little(record: Record) -> bool:
+    """Whether a call has nothing to go over, or is wrong only as `5.0` is for `5`."""
+    loops, trial = record.calls[-1].loops, record.trial
+    is_empty = any(value in ([], "", {}) for value in trial.given)
+    if is_empty and loops and not any(loop.turns for loop in loops):
+        return True
+    return type(trial.value) is float and trial.value == trial.expected
+
+
+def _surprise(inquiry: Inquiry, record: Record) -> Account | None:
+    found = [*surprises.surprises_in(record)] if record.trial.merely_differs else []
+    latest = inquiry.passes[-_PASSES_RECORDED:] if found else []
+    passes = [*filter(None, map(inquiry.record, latest))]
+    return surprises.telling_surprise(found, passes, type(record.trial.expected) is bool)
 
 
 def _told(

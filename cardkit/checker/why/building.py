@@ -22,10 +22,21 @@ def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | Non
     if not name or type(got) is not type(wanted) or not isinstance(got, list | str | dict):
         return None
     changes = [step for step in call.steps if name in step.changes and name in step.before]
+    got, wanted = _before_joining(result, got, wanted)
     if changes and (account := _out_of_order(record, changes[-1], got, wanted)):
         return account
-    wrong = (step for step in changes if not _is_on_the_way(step.after[name].plain, wanted, got))
+    wrong = (step for step in changes if not _is_on_the_way(step, name, wanted, got))
     return _first_fault(record, call, name, next(wrong, None), got, wanted)
+
+
+def _before_joining(result: Value, got: Any, wanted: Any) -> tuple[Any, Any]:
+    """Return both texts as lists of their pieces, if the result is a list joined by something."""
+    match result.node:
+        case ast.Call(ast.Attribute(ast.Constant(str(gap)), "join"), [ast.Name() as name]) if gap:
+            pieces = result.part(name)
+            if pieces and type(pieces.shot.plain) is list:
+                return pieces.shot.plain, wanted.split(gap) if wanted else []
+    return got, wanted
 
 
 def _first_fault(
@@ -51,12 +62,17 @@ def _out_of_order(record: Record, last: Step, got: Any, wanted: Any) -> Account 
     if model and _sorts(model) and not _sorts(last.call.source.tree):
         fault = "The pieces stay in the order in which they come, since no line sorts them."
         question = "In what order does the task want them?"
-    elif same(got[::-1], wanted) and not {"remove", "pop"} & flow.names_read(last.node):
+    elif same(got[::-1], wanted) and _grows(last):
         fault = "Each new piece goes to that end, so they come out in the reverse order."
         question = "At which end does each new piece belong?"
     else:
         return None
     return Account(last, [say.deed(last), fault], question, run_around(last))
+
+
+def _grows(step: Step) -> bool:
+    shots = ((step.before.get(name), step.after[name]) for name in step.changes)
+    return any(old and len(old.whole) < len(new.whole) for old, new in shots)
 
 
 def _sorts(tree: ast.AST) -> bool:
@@ -191,20 +207,24 @@ def _has_at_hand(turn: list[Step], item: Any) -> bool:
     return any(shot and same(shot.plain, item) for shot in (*own, *picked))
 
 
-def _is_on_the_way(now: Any, wanted: Any, got: Any) -> bool:
-    """Whether all that stays of a result which is being built is right."""
+def _is_on_the_way(step: Step, name: str, wanted: Any, got: Any) -> bool:
+    """Whether all that a step adds to a result, and that stays there, is right."""
+    before, now = step.before[name].plain, step.after[name].plain
     match now, wanted:
         case list(), str():
             return wanted.startswith("".join(map(str, now)))
         case str(), str():
             return wanted.startswith(now)
         case list(), list():
-            now, wanted, got = (dict(enumerate(items)) for items in (now, wanted, got))
+            lists = (before if type(before) is list else [], now, wanted, got)
+            before, now, wanted, got = (dict(enumerate(items)) for items in lists)
         case dict(), dict():
             pass
         case _:
             return False
-    settled = [key for key in now if key in got and same(now[key], got[key])]
+    old = before if type(before) is dict else {}
+    changed = [key for key in now if not same(now[key], old.get(key, _NOTHING))]
+    settled = [key for key in changed if key in got and same(now[key], got[key])]
     return all(key in wanted and same(now[key], wanted[key]) for key in settled)
 
 

@@ -122,7 +122,10 @@ def _never_updated(record: Record, test: Value) -> Iterator[_Remark]:
 
 
 def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:
-    if fact := flow.what_stands_still(say.operands(test)):
+    """To compare each item with a fixed one is usual, but the outcome then varies."""
+    runs = (step.test for step in test.step.call.steps if step.node is test.step.node)
+    outcomes = {is_true(run) for run in runs if run}
+    if len(outcomes) == 1 and (fact := flow.what_stands_still(say.operands(test))):
         yield _Remark(fact, "What should be different from turn to turn?")
 
 

@@ -60,6 +60,7 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
     else:
         is_about_the_call = account and account.step.call is call
         clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
+        clue = clue or _even_or_odd(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
         clue = f"{_needless_item(lab, record)} {clue}".strip()
     if not account:
@@ -125,6 +126,25 @@ def _needless_trouble(lab: Laboratory, record: Record) -> str:
             call = f"{trial.exercise.name}({', '.join(map(say.shown, values))})"
             return f"Your code does not allow for {way.trouble}: `{call}` comes out right."
     return ""
+
+
+def _even_or_odd(lab: Laboratory, record: Record) -> str:
+    """Say so if a number or a length is even in all the calls that pass, and odd in the others."""
+    trials, names = lab.attempt.trials, [*record.calls[-1].arguments]
+    sides = [[trial for trial in trials if trial.passed == passed] for passed in (True, False)]
+    for index, name in enumerate(names[: min(len(trial.given) for trial in trials)]):
+        good, bad = ({_size_of(trial.given[index]) for trial in side} for side in sides)
+        if min(len(good), len(bad)) < 2 or None in good | bad:
+            continue
+        good, bad = ({"odd" if size and size % 2 else "even" for size in s} for s in (good, bad))
+        if len(good) == len(bad) == 1 and good != bad:
+            size = "" if type(record.trial.given[index]) is int else "the length of "
+            return f"Your code is right when {size}`{name}` is {good.pop()}, and never otherwise."
+    return ""
+
+
+def _size_of(value: Any) -> int | None:
+    return len(value) if type(value) in (list, str) else value if type(value) is int else None
 
 
 def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:
@@ -302,7 +322,10 @@ def _cut_short(record: Record, path: Path) -> Account | None:
     if not loop or (len(record.all_calls) > 1 and not say.early_exit(loop.last)):
         return None
     has_enough_turns = not is_first and loop.start.test and len(loop.turns) >= len(siblings)
-    return None if has_enough_turns or _has_passed_over(loop, path) else _short_loop(loop, is_first)
+    runs = (other for other in call.loops if other.node is loop.node)
+    if has_enough_turns or any(_has_passed_over(run, path) for run in runs):
+        return None
+    return _short_loop(loop, is_first)
 
 
 def _index_of(value: Value) -> ast.AST:

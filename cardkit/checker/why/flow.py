@@ -96,7 +96,8 @@ def provenance(record: Record, value: Value) -> tuple[str, Step | None]:
     if source.call and (result := source.call.result):
         returns = f"{say.line_of(result.step)} returns {say.text_and_value(result)}."
         return f"In the call `{source.call}`, {returns}", result.step
-    step = setter(record, source)
+    is_a_slice = isinstance(getattr(source.node, "slice", None), ast.Slice)
+    step = None if is_a_slice and source is not value else setter(record, source)
     if step and step.is_turn:
         items = f"`{say.text_of(step.node.iter, step)}`"
         return f"The loop on {say.line_of(step)} takes {say.quoted(source)} from {items}.", step

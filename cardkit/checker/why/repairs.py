@@ -34,7 +34,8 @@ def account_of_edit(lab: Laboratory, edit: Edit, failing: Record) -> Account | N
     if not account:
         return None
     place = "" if runs.part.is_statement else edit.source.quote(edit.node)
-    return replace(account, place=account.place or place, idea=edit.kind.words)
+    facts = [*account.facts, "Your code has that slip more than once." * bool(edit.repeats)]
+    return replace(account, facts=facts, place=account.place or place, idea=edit.kind.words)
 
 
 def _simply(fault: str, question: str) -> Callable[[Runs], Account | None]:

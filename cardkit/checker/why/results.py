@@ -33,6 +33,7 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     if account := (
         _recursive(call.result, wanted)
         or _written_otherwise(part, right)
+        or _fixed_piece(part, got, wanted)
         or _by_variable(record, part, right)
         or objects.attributes(record, call.result, part)
         or _of_a_chain(record, call.result, got, wanted)
@@ -55,6 +56,21 @@ def _written_otherwise(part: Value, right: Any) -> Account | None:
     fact = f'{place} is the right number, but it is not written as `"{right}"`.'
     question = "How many digits does the task want there, and what fills them up?"
     return Account(part.step, [fact], question) if int(ours) == int(right) else None
+
+
+def _fixed_piece(part: Value, got: Any, wanted: Any) -> Account | None:
+    """A text goes astray at a piece that is written out. It may be wrong, or come too soon."""
+    is_a_piece = part is not part.step.call.result and isinstance(part.node, ast.Constant)
+    if not is_a_piece or {type(got), type(wanted)} != {str}:
+        return None
+    text, right = str(part.shot.thing), len(commonprefix([got, wanted]))
+    start = max(got.rfind(text, 0, right + len(text)), 0)
+    facts = [
+        f"The text is right as far as `{say.shown(got[:start])}`." * bool(start),
+        f"{say.capital(say.line_of(part.step))} puts in `{part.shot}` where this text should",
+        f"go on with `{say.shown(wanted[start:])}`." if wanted[start:] else "end.",
+    ]
+    return Account(part.step, facts, "What belongs at that point, and when?", run_around(part.step))
 
 
 def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account | None:
@@ -177,8 +193,10 @@ def _wrong_piece_of_text(result: Value, wanted: str) -> Value:
         text = str(piece.shot.plain)
         start = max(got.find(text, end), end)
         if (end := start + len(text)) > right:
-            comes_too_soon = start == right and not say.is_named(piece) and text in wanted[right:]
-            return previous if comes_too_soon else piece
+            is_cut_short = (
+                0 < start == right < len(wanted) and wanted[right - 1 : right + 1].isalnum()
+            )
+            return previous if is_cut_short and not say.is_named(piece) else piece
         previous = piece
     return result
 
@@ -278,7 +296,7 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     facts = [
         _what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
         say.with_operands(result),
-        meaning_in(result.node, step),
+        "" if _is_beside_the_point(result, right) else meaning_in(result.node, step),
     ]
     is_recursive = step.call.inner and flow.is_recursive(step.call)
     question = "How does the right result follow from smaller ones?" if is_recursive else _BY_HAND
@@ -292,6 +310,13 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     # Nothing shows that line to be at fault. Only one in another function is hard to find unmarked.
     other = other if other and other.call is not step.call else None
     return Account(step, [*facts, source], question, picture, other=other)
+
+
+def _is_beside_the_point(result: Value, right: Any) -> bool:
+    """Whether a division is wrong by more than its decimals."""
+    is_a_division = isinstance(getattr(result.node, "op", None), ast.Div)
+    are_numbers = {type(result.shot.thing), type(right)} <= {int, float}
+    return is_a_division and are_numbers and result.shot.thing // 1 != right
 
 
 def _first_source(record: Record, result: Value) -> tuple[str, Step | None]:
