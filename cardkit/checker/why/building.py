@@ -62,7 +62,7 @@ def _out_of_order(record: Record, last: Step, got: Any, wanted: Any) -> Account 
     if model and _sorts(model) and not _sorts(last.call.source.tree):
         fault = "The pieces stay in the order in which they come, since no line sorts them."
         question = "In what order does the task want them?"
-    elif same(got[::-1], wanted) and _grows(last):
+    elif same(got[::-1], wanted) and _adds_every_piece(last):
         fault = "Each new piece goes to that end, so they come out in the reverse order."
         question = "At which end does each new piece belong?"
     else:
@@ -70,9 +70,11 @@ def _out_of_order(record: Record, last: Step, got: Any, wanted: Any) -> Account 
     return Account(last, [say.deed(last), fault], question, run_around(last))
 
 
-def _grows(step: Step) -> bool:
-    shots = ((step.before.get(name), step.after[name]) for name in step.changes)
-    return any(old and len(old.whole) < len(new.whole) for old, new in shots)
+def _adds_every_piece(step: Step) -> bool:
+    """Whether a step lengthens a variable, and no other line in a loop does."""
+    name = step.changes[0]
+    grows = name in step.before and len(step.before[name].whole) < len(step.after[name].whole)
+    return grows and {*_adders(step.call, name)} <= {step.node}
 
 
 def _sorts(tree: ast.AST) -> bool:

@@ -4,9 +4,8 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Call, Loop, Record, Shot, Value
@@ -17,31 +16,12 @@ from cardkit.checker.why.account import Account
 from cardkit.runner.inspection import shared_definition
 from cardkit.runner.values import same
 
-
-class _Simplification(NamedTuple):
-    """A way to rid a text or a list of one `trouble`. Code that names a `remedy` has seen to it."""
-
-    kind: type
-    simplify: Callable[[Any], Any]
-    trouble: str
-    remedies: str
-
-
-def _without_repeats(items: list[Any]) -> list[Any]:
-    return [*{repr(item): item for item in items}.values()]
-
-
-def _in_order(items: list[Any]) -> list[Any]:
-    return sorted(items) if {*map(type, items)} == {int} else items
-
-
-_SIMPLIFICATIONS = [
-    _Simplification(str, str.lower, "the capitals", "lower upper isupper islower casefold"),
-    _Simplification(str, lambda text: " ".join(text.split()), "the extra spaces", "strip"),
-    _Simplification(str, partial(re.sub, r"[^\w\s]", ""), "the punctuation", "isalpha isalnum"),
-    _Simplification(str, partial(re.sub, " ", ""), "the spaces", "replace split isalpha isalnum"),
-    _Simplification(list, _without_repeats, "the repeated items", "set count"),
-    _Simplification(list, _in_order, "items that come in this order", "sort sorted"),
+# Each makes a text simpler in one respect. Then come its name, and the methods that deal with it.
+_SIMPLIFICATIONS: list[tuple[Callable[[str], str], str, set[str]]] = [
+    (str.lower, "the capitals", {"lower", "upper", "isupper", "islower", "casefold"}),
+    (lambda text: " ".join(text.split()), "the extra spaces", {"strip"}),
+    (lambda text: re.sub(r"[^\w\s]", "", text), "the punctuation", {"isalpha", "isalnum"}),
+    (lambda text: text.replace(" ", ""), "the spaces", {"replace", "split", "isalpha", "isalnum"}),
 ]
 _MOST_ITEMS, _MOST_VALUES = 4, 6
 _LOOPS = (ast.For, ast.While, ast.comprehension)
@@ -60,7 +40,6 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
     else:
         is_about_the_call = account and account.step.call is call
         clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
-        clue = clue or _even_or_odd(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
         clue = f"{_needless_item(lab, record)} {clue}".strip()
     if not account:
@@ -118,33 +97,14 @@ def _needless_trouble(lab: Laboratory, record: Record) -> str:
     trial = record.trial
     arguments = [*trial.stage.arguments]
     used = flow.names_read(record.calls[-1].source.tree)
-    for way in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way.remedies.split())):
-        values = [way.simplify(value) if type(value) is way.kind else value for value in arguments]
+    for simplify, words, _ in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way[2])):
+        values = [simplify(value) if type(value) is str else value for value in arguments]
         case = lab.variations.case_like(trial, values) if values != arguments else None
         right = case and lab.variations.right_trial(case)
         if case and right and same(right.value, trial.expected) and lab.passes(case):
             call = f"{trial.exercise.name}({', '.join(map(say.shown, values))})"
-            return f"Your code does not allow for {way.trouble}: `{call}` comes out right."
+            return f"Your code does not allow for {words}: `{call}` comes out right."
     return ""
-
-
-def _even_or_odd(lab: Laboratory, record: Record) -> str:
-    """Say so if a number or a length is even in all the calls that pass, and odd in the others."""
-    trials, names = lab.attempt.trials, [*record.calls[-1].arguments]
-    sides = [[trial for trial in trials if trial.passed == passed] for passed in (True, False)]
-    for index, name in enumerate(names[: min(len(trial.given) for trial in trials)]):
-        good, bad = ({_size_of(trial.given[index]) for trial in side} for side in sides)
-        if min(len(good), len(bad)) < 2 or None in good | bad:
-            continue
-        good, bad = ({"odd" if size and size % 2 else "even" for size in s} for s in (good, bad))
-        if len(good) == len(bad) == 1 and good != bad:
-            size = "" if type(record.trial.given[index]) is int else "the length of "
-            return f"Your code is right when {size}`{name}` is {good.pop()}, and never otherwise."
-    return ""
-
-
-def _size_of(value: Any) -> int | None:
-    return len(value) if type(value) in (list, str) else value if type(value) is int else None
 
 
 def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:

@@ -131,7 +131,9 @@ def _attribute_set_by(node: ast.stmt) -> ast.Attribute | None:
 def _last_store(step: Step, last: Step) -> Account:
     target = _attribute_set_by(step.node)
     assert target
-    owner, value = step.value(target.value), step.value(step.node.value)
+    values = getattr(step.node.value, "elts", [step.node.value])
+    pairs = zip(flow.targets(step.node), values, strict=False)
+    owner, value = step.value(target.value), step.value(dict(pairs).get(target, step.node.value))
     stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
     facts = [say.capital(f"{say.when(step)}{stored}.")]
     if owner and owner.shot.is_node:

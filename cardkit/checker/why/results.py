@@ -78,6 +78,10 @@ def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account
     if result.shot.is_node and isinstance(wanted, int | float | str):
         return _wrong_kind(record, result, f"That is a whole node, and not {kind_of(wanted)}.")
     has_a_chain = any(shot.is_node for shot in call.arguments.values())
+    if has_a_chain and result.shot.thing is None and say.is_named(result) and call.loops:
+        fact = f"{say.capital(say.line_of(result.step))} returns {say.text_and_value(result)}."
+        question = "Which variable holds what you need, once the loop is over?"
+        return Account(result.step, [fact], question, turns(call.loops[0]))
     return objects.links(call) if result.shot.is_node or (has_a_chain and got == []) else None
 
 

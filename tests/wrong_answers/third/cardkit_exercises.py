@@ -15,7 +15,9 @@ def chain(values):
 
 
 def task(reference, rows, hint):
-    return Exercise(reference=reference, cases=lambda rng: [Case(*row) for row in rows()], hints=[hint])
+    return Exercise(
+        reference=reference, cases=lambda rng: [Case(*row) for row in rows()], hints=[hint]
+    )
 
 
 def class_task(reference, scripts, hint):
@@ -131,12 +133,27 @@ LESSON = Lesson(
     [
         task(
             strong_password,
-            lambda: [("",), ("Cat4",), ("Monkey12",), ("password1",), ("Password",), ("my2ndHouse",), ("12345678",)],
+            lambda: [
+                ("",),
+                ("Cat4",),
+                ("Monkey12",),
+                ("password1",),
+                ("Password",),
+                ("my2ndHouse",),
+                ("12345678",),
+            ],
             "Test the three rules one at a time.",
         ),
         task(
             join_names,
-            lambda: [([],), (["Al"],), (["Al", "Bo"],), (["Al", "Bo", "Cy"],), (["Zoe", "Max", "Ivy", "Ben"],), (["Sam", "Jo", "Sam"],)],
+            lambda: [
+                ([],),
+                (["Al"],),
+                (["Al", "Bo"],),
+                (["Al", "Bo", "Cy"],),
+                (["Zoe", "Max", "Ivy", "Ben"],),
+                (["Sam", "Jo", "Sam"],),
+            ],
             "Treat the last name apart from the others.",
         ),
         task(
@@ -184,12 +201,28 @@ LESSON = Lesson(
         ),
         task(
             rotate_right,
-            lambda: [([], 2), ([1, 2, 3], 0), ([1, 2, 3], 1), ([4, 8, 6, 2, 9], 2), ([5, 6], 2), ([1, 2, 3], 4), ([7, 0, 7, 3], 3)],
+            lambda: [
+                ([], 2),
+                ([1, 2, 3], 0),
+                ([1, 2, 3], 1),
+                ([4, 8, 6, 2, 9], 2),
+                ([5, 6], 2),
+                ([1, 2, 3], 4),
+                ([7, 0, 7, 3], 3),
+            ],
             "Where does the list have to be cut?",
         ),
         task(
             median,
-            lambda: [([5],), ([1, 2, 9],), ([7, 1, 3],), ([2, 5],), ([8, 2, 10, 4],), ([4, 9, 4, 1, 4, 20, 30],), ([-3, 6, 0, 1, 12, 2],)],
+            lambda: [
+                ([5],),
+                ([1, 2, 9],),
+                ([7, 1, 3],),
+                ([2, 5],),
+                ([8, 2, 10, 4],),
+                ([4, 9, 4, 1, 4, 20, 30],),
+                ([-3, 6, 0, 1, 12, 2],),
+            ],
             "Sort a copy, and treat odd and even lengths apart.",
         ),
         class_task(
