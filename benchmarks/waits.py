@@ -26,6 +26,7 @@ RIGHT = """def deal_columns(hand):
     return columns
 """
 WRONG = RIGHT.replace("range(len", "range(1, len")
+_RUN_THE_CELL = "jupyterapp.commands.execute('notebook:run-cell')"
 FORM = "from cardkit.hand_in import HandInForm\nHandInForm('trick')"
 # Each wait with its cell, and what the page then shows. Each is timed at its first use.
 CELLS = {
@@ -64,10 +65,12 @@ def cell(visit: Any, source: str, words: str) -> float:
     visit.page.evaluate(f"code => {model}.setSource(code)", source)
 
     def run() -> None:
-        command(visit.page, "notebook:run-cell")
+        visit.page.evaluate(f"() => {{ window.ran = {_RUN_THE_CELL} }}")
         shown(output_of(visit), words)
 
-    return timed(run)
+    seconds = timed(run)
+    visit.page.evaluate("async () => { await window.ran }")
+    return seconds
 
 
 def output_of(visit: Any) -> Any:
