@@ -83,8 +83,16 @@ _MEANINGS = (
         "and from list methods such as `append` and `extend`.",
     ),
     (
-        r"^TypeError: (?:.* indices must be integers.*float|'float' object cannot be interp|slice)",
+        r"^TypeError: (?:.* indices must be integers.*float|'float' object cannot be interp)",
         "This needs a whole number. `/` always gives a decimal, and `//` gives a whole number.",
+    ),
+    (
+        r"^TypeError: slice",
+        "The ends of a slice must be whole numbers. Is one a letter, or a decimal from `/`?",
+    ),
+    (
+        r'^TypeError: can only concatenate str \(not "list"',
+        "A text cannot be joined to a whole list. Do you mean one of its items, or each of them?",
     ),
     (
         r"^TypeError: .* indices must be integers.*not str",

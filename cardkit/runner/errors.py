@@ -181,6 +181,8 @@ def _no_such_attribute(error: Any, node: ast.AST, frame: FrameType) -> Iterator[
     elif type(value) in (*_SEQUENCES, int, float, bool, dict, set):
         close = closest(name, dir(value))
         advice = f"Did you mean `.{close}`?" if close else f"Is that what `{owner}` should hold?"
+        if type(value) is str and name in ("append", "extend", "insert"):
+            advice = "A text cannot be changed. `+` makes a longer one."
         words = f"`{owner}` is {kind_of(value)} here, which has no `.{name}`. {advice}"
         yield ErrorFact(ErrorCause.NO_SUCH_ATTRIBUTE, words)
 

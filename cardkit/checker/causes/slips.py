@@ -415,7 +415,8 @@ CHANGES_LIST_IN_LOOP = general_cause(
 def _changed_under_the_loop(part: CodePart) -> Iterator[Suspect]:
     if not isinstance(loop := part.above, ast.For) or not part.is_the("iter"):
         return
-    if not any(_resizes(node) for statement in loop.body for node in ast.walk(statement)):
+    resizes = [node for line in loop.body for node in ast.walk(line) if _resizes(node)]
+    if not resizes:
         return
     match part.node:
         case ast.Name() | ast.Attribute() | ast.Subscript():
@@ -424,6 +425,8 @@ def _changed_under_the_loop(part: CodePart) -> Iterator[Suspect]:
             name, new = ast.unparse(whole), f"list({part.text})"
         case ast.Call(func=ast.Name(id="range")) if lengths := _measured(part.node):
             name = lengths[0]
+            if not any(name in map(ast.unparse, ast.walk(node)) for node in resizes):
+                return  # The edit would also cut short a range that is merely too long.
             new = f"(_index for _index in {part.text} if _index < len({name}))"
         case _:
             return

@@ -234,7 +234,7 @@ def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
     changed = [[*trial.exercise.signature].index(name) for name in trial.exercise.kind.result_in]
     got, wanted = trial.stage.difference(trial)
     account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
-    account = account and flow.with_upstream(record, conditions.with_remark(record, account))
+    account = account and conditions.with_remark(record, account)
     return contrasts.with_contrast(inquiry.lab, record, account)
 
 

@@ -103,9 +103,16 @@ def _growing(result: Value) -> str:
         if isinstance(value.node, ast.Name) and isinstance(value.shot.thing, list | str | dict):
             name = value.node.id
             is_kept = type(value.shot.thing) is type(result.shot.thing) or is_joined
-            if value is result or (is_kept and _adders(result.step.call, name)):
+            if value is result or (
+                is_kept and _leads(value, result) and _adders(result.step.call, name)
+            ):
                 return name
     return ""
+
+
+def _leads(part: Value, whole: Value) -> bool:
+    """A text that comes later in the result cannot be held against the start of the right one."""
+    return type(part.shot.thing) is not str or str(whole.shot.thing).startswith(part.shot.thing)
 
 
 def _adders(call: Call, name: str) -> list[ast.stmt]:
@@ -157,7 +164,8 @@ def _loses(step: Step, name: str, item: Any) -> bool:
 
 
 def _never_added(call: Call, name: str, item: Any) -> Account | None:
-    loop, never = call.loops[0], f"no line ever adds `{say.shown(item)}`."
+    has_one = item in [*call.steps[-1].after[name].plain]
+    loop, never = call.loops[0], f"no line ever adds {'another ' * has_one}`{say.shown(item)}`."
     if not (items := loop.start.value(getattr(loop.node, "iter", None))):
         return None
     facts = [f"The loop on {say.line_of(loop.start)} goes over {say.text_and_value(items)}."]

@@ -1,4 +1,4 @@
-"""What does the right result depend on that the student's does not, and the other way round?"""
+"""What does the right result depend on that the student's does not?"""
 
 import ast
 import re
@@ -41,7 +41,6 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
         is_about_the_call = account and account.step.call is call
         clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
-        clue = f"{_needless_item(lab, record)} {clue}".strip()
     if not account:
         return None
     return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
@@ -215,38 +214,17 @@ def _goes_by_index(record: Record, text: Shot) -> bool:
     return False
 
 
-def _changes(lab: Laboratory, record: Record, path: Path) -> Iterator[tuple[bool, bool]]:
-    """For other values in an item's place, say if the result changes, and if the right one does."""
-    trial = record.trial
+def _is_ignored(lab: Laboratory, record: Record, path: Path) -> bool:
+    """Whether other values in an item's place change the right result, and never the answer's."""
+    trial, matters = record.trial, False
+    if trial.exercise.has_several_answers:  # Another right one may do without the item.
+        return False
     for case in islice(lab.variations.with_another_item(trial, path), _MOST_VALUES):
         if right := lab.variations.right_trial(case):
-            ours = lab.attempt.retry(case)
-            yield not same(ours.value, trial.value), not same(right.value, trial.expected)
-
-
-def _only_one_changes(changes: Iterator[tuple[bool, ...]]) -> bool:
-    """Whether the first of the two results never changes, and the second does."""
-    has_changed = False
-    for first, second in changes:
-        if first:
-            return False
-        has_changed = has_changed or second
-    return has_changed
-
-
-def _is_ignored(lab: Laboratory, record: Record, path: Path) -> bool:
-    is_optional = record.trial.exercise.has_several_answers  # Another right one may do without it.
-    return not is_optional and _only_one_changes(_changes(lab, record, path))
-
-
-def _needless_item(lab: Laboratory, record: Record) -> str:
-    """Name a number that the answer's result is made of, and that has no part in the right one."""
-    numbers = [path for path, item in _items_given(record) if type(item) is int]
-    are_numbers = {type(record.trial.value), type(record.trial.expected)} <= {int, float}
-    for path in numbers[:_MOST_ITEMS] if are_numbers and len(numbers) > 2 else ():
-        if _only_one_changes(pair[::-1] for pair in _changes(lab, record, path)):
-            return f"Your result takes in {_named(record, path)}, which should have no part in it."
-    return ""
+            if not same(lab.attempt.retry(case).value, trial.value):
+                return False
+            matters = matters or not same(right.value, trial.expected)
+    return matters
 
 
 def _item_at(record: Record, path: Path) -> Any:

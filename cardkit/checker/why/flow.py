@@ -2,11 +2,9 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cardkit.checker.search.record import Call, Record, Step, Value, is_true, statements_in
 from cardkit.checker.why import phrases as say
-from cardkit.checker.why.account import Account
 
 _MOST_LINKS = 12
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
@@ -114,22 +112,6 @@ def provenance(record: Record, value: Value) -> tuple[str, Step | None]:
         return say.deed(source.step), source.step
     place = f"{say.quoted(source)} on {say.line_of(source.step)}"
     return f"{name} comes from {place}. {say.with_operands(source)}".strip(), source.step
-
-
-def with_upstream(record: Record, account: Account) -> Account:
-    """Say where else to look. A line at which a wrong value shows may only have been handed it."""
-    step = account.step
-    if isinstance(step.node, ast.Return):  # Its account has followed the result back already.
-        return account
-    read = [value for source in (step, guard_of(step)) if source for value in source.values]
-    for value in (value for value in read if isinstance(value.node, ast.Name)):
-        name, maker = ast.unparse(value.node), setter(record, value)
-        if not maker or maker.is_turn or maker.line in account.lines or name in step.changes:
-            continue
-        if any(holders(maker.call, maker.node)):  # A starting value is in plain sight.
-            fact = f"If {say.line_of(step)} is as you meant it, look at how `{name}` gets its value"
-            return replace(account, facts=[*account.facts, f"{fact}, on {say.line_of(maker)}."])
-    return account
 
 
 def holders(call: Call, node: ast.stmt) -> Iterator[ast.If | ast.For | ast.While]:

@@ -136,7 +136,8 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
         if isinstance(step.node, ast.For) or name not in step.before:
             continue
         is_the_loops = any(name in map(ast.unparse, flow.targets(loop)) for loop in loops)
-        if is_the_loops and (_is_unread(step) or isinstance(step.node, ast.AugAssign)):
+        is_a_skip = isinstance(step.node, ast.AugAssign) and type(step.before[name].thing) is int
+        if is_the_loops and (_is_unread(step) or is_a_skip):
             facts = [
                 say.deed(step),
                 f"But `{name}` belongs to a `for` loop, which gives it its next value regardless.",

@@ -78,8 +78,10 @@ def _removed(runs: Runs) -> Account | None:
     return _simply("That is what spoils the result.", "Why is this line needed?")(runs)
 
 
-def _update(runs: Runs) -> Account:
+def _update(runs: Runs) -> Account | None:
     step = runs.telling_step
+    if not step.call.has_returned and step is step.call.steps[-1]:  # It has updated nothing.
+        return None
     if isinstance(step.node, ast.AugAssign):
         fault, question = "It adds to the old value, and does not replace it.", "Should it?"
     elif ast.unparse(step.node.value) in ("0", "''", "[]"):

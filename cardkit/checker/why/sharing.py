@@ -8,6 +8,7 @@ from cardkit.checker.why import flow
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.pictures import run_around
+from cardkit.runner.values import plain, same
 
 
 def shared_lists(record: Record) -> Iterator[Account]:
@@ -21,7 +22,8 @@ def shared_lists(record: Record) -> Iterator[Account]:
                 yield _account(first, step, f"{say.deed(step)} So it is emptied there too.")
         if value := _stored_list(step):
             first = stores.setdefault(id(value.shot.thing), value)
-            if first is not value and _place(first.step) != _place(step):
+            has_changed = not same(plain(first.shot.plain), plain(first.shot.thing))
+            if first is not value and has_changed and _place(first.step) != _place(step):
                 again = say.capital(
                     f"{say.when(step)}{say.line_of(step)} stores the same list again."
                 )

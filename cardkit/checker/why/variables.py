@@ -202,7 +202,7 @@ def _why_it_got_past(guard: Step, step: Step) -> tuple[str, str]:
         return f"No turn of the loop changes `{fixed}`.", question
     stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
     if stored & flow.names_read(guard.node.test):
-        return "So that test lets the wrong value through.", "Does it ask just what the task asks?"
+        return "", f"Should {say.line_of(step)} always replace what is there by then?"
     question = "Should it be, and does a later line still need it?"
     return "The old value is gone by the time that the result is made.", question
 
