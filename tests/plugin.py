@@ -58,6 +58,8 @@ QUICK = (
 
 # Where Python is told to write no bytecode, each worker would spend seconds on pytest's plugins.
 sys.dont_write_bytecode = False
+# nbval is spared a slow import, as `cardkit/release/__init__.py` explains.
+sys.modules.setdefault("rfc3987_syntax", None)
 
 
 def pytest_addoption(parser):

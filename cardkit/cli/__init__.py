@@ -17,8 +17,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         with suppress(PermissionError):  # The current folder may be someone else's.
             prefer_checkout(sys.argv[1:])
-    # jsonschema does without this parser of addresses, which takes seconds to build its grammar.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     games.prepare_console()
     options = _parser().parse_args(arguments)
     try:

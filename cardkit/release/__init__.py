@@ -1,1 +1,7 @@
 """Get the course to its readers: builds, editions, updates, slides and the web site."""
+
+import sys
+
+# nbformat and Jupyter's server import jsonschema. That does without this parser of addresses,
+# which takes seconds to build its grammar.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

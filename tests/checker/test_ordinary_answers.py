@@ -53,6 +53,7 @@ def verdict_on(name, number):
         ("rotate_right", 5, "`items` is not the variable", "reverse order"),
         ("rotate_right", 7, "`index` finds only the first", "From there on"),
         ("strong_password", 2, "asks about the whole text", "enough to decide"),
+        ("add_commas", 5, "the number `0`, and not the text", "How many digits"),
         ("dry_spell", 1, "Line 5 adds `1`", "no part in it"),
         ("batches", 7, "always replace what is there", "lets the wrong value"),
         ("coin_flips", 4, "cannot be joined to a whole list", "str(...)"),

@@ -50,7 +50,8 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
 def _written_otherwise(part: Value, right: Any) -> Account | None:
     """A piece of a text is the right number, with other zeros in front of it."""
     ours = str(part.shot.plain)
-    if not (type(right) is str and right.isdecimal() and ours.isdecimal()):
+    is_a_piece = part is not part.step.call.result
+    if not (is_a_piece and type(right) is str and right.isdecimal() and ours.isdecimal()):
         return None
     place = f"{say.quoted(part)} on {say.line_of(part.step)}"
     fact = f'{place} is the right number, but it is not written as `"{right}"`.'
