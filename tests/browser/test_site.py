@@ -128,6 +128,13 @@ def test_a_second_kernel_compiles_nothing_that_the_first_has_and_completes_names
     assert [match.rpartition(".")[2] for match in reply["content"]["matches"]] == ["rgb_to_yiq"]
 
 
+def test_a_file_that_is_made_after_the_kernel_has_started_can_be_imported(visit):
+    expect(visit.run("", "import mine")).to_contain_text("No module named")
+    visit.run("", "with open('mine.py', 'w') as file: file.write('ANSWER = 41')")
+    importing = "import mine, os\nos.remove('mine.py')\nprint(mine.ANSWER + 1)"
+    expect(visit.run("", importing)).to_have_text("42")
+
+
 def test_advice_has_its_libraries(visit):
     cell = (
         "from cardkit import advice\ndef size(hand):\n  spare = 0\n  return len(hand)\nadvice(size)"

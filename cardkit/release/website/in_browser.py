@@ -12,6 +12,7 @@ from typing import Any
 
 from IPython import get_ipython
 
+from cardkit.runner.shared_state import current_folder
 from cardkit.student.work_folder import PROGRESS, create_progress_file, home
 
 # The kernel fetches a library when a cell imports it. These names need one without saying so.
@@ -44,10 +45,16 @@ def start() -> None:
         shell.events.unregister("pre_execute", note_the_folder)
 
     shell.events.register("pre_execute", note_the_folder)
+    shell.events.register("pre_execute", _forget_the_listing)
     PROGRESS.saves_at_once = False
     shell.events.register("post_run_cell", _save_progress)
     if _DRIVE.is_dir():  # Without a service worker there is none, and the page says so.
         create_progress_file(_DRIVE)
+
+
+def _forget_the_listing() -> None:
+    """A folder's time does not change here, so `import` would never notice a student's new file."""
+    sys.path_importer_cache.pop(current_folder(), None)
 
 
 def _save_progress(_: object) -> None:

@@ -1,6 +1,6 @@
 """The first module that Python runs in the browser. It spares each kernel the work of the last.
 
-Pyodide and its wheels have no bytecode, so every kernel would compile some 800 modules again.
+Pyodide and its wheels have no bytecode, so every kernel would compile some 700 modules again.
 `python.js` keeps what one has compiled in the browser's cache, and gives it to the next.
 """
 
