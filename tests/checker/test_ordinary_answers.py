@@ -2,9 +2,10 @@
 
 import pytest
 
+from cardkit.catalogue.courses import KIT
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.checker import examine
-from tests.students import ROOT, samples
+from tests.students import ROOT, define, samples
 
 
 def verdict_on(name, number):
@@ -92,3 +93,15 @@ def test_only_lines_that_need_a_change_are_marked(name, number, lines, has_more)
     verdict = verdict_on(name, number)
     assert sorted(verdict.lines) == lines, verdict.message
     assert ("there is more to mend" in verdict.message) == has_more
+
+
+def test_a_wrong_operator_gets_no_lesson_on_its_operands():
+    source = """
+        def deal_columns(hand):
+            columns = [[], [], []]
+            for card in hand:
+                columns[hand.index(card) // 3].append(card)
+            return columns
+    """
+    message = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT).message
+    assert "The operator in" in message and "`index` finds" not in message

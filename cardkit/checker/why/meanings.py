@@ -37,9 +37,9 @@ _CALLS: dict[tuple[str, int, type | None], str] = {
 }
 
 
-def meaning_in(node: ast.AST, step: Step) -> str:
+def meaning_in(node: ast.AST, step: Step, looks_inside: bool = True) -> str:
     """Return a sentence on the outermost such thing in some code, or "" if it has none."""
-    for inner in ast.walk(node):
+    for inner in ast.walk(node) if looks_inside else [node]:
         sign = getattr(inner, "op", None) or next(iter(getattr(inner, "ops", ())), None)
         matters = inner is node and not _is_harmless(inner, step)
         of_the_sign = _OPERATORS.get(type(sign), "") if matters else ""

@@ -126,7 +126,8 @@ def _fault(runs: Runs) -> tuple[str, str]:
     function = ast.unparse(getattr(node, "func", node)).rpartition(".")[2]
     surplus = _surplus(runs.edit, step) if kind is EditKind.SURPLUS else ""
     fault = fault.format(part=say.text_of(node, step), function=function, surplus=surplus)
-    meaning = meaning_in(node, step) if kind in _MISUNDERSTANDINGS else ""
+    looks_inside = kind is not EditKind.OPERATOR
+    meaning = meaning_in(node, step, looks_inside) if kind in _MISUNDERSTANDINGS else ""
     return f"{fault} {meaning}".strip(), question
 
 
