@@ -67,7 +67,7 @@ def test_solutions_come_only_when_asked_for_and_go_again(jupyterlite, tmp_path):
     assert re.fullmatch(
         r"https://.*/pyodide/v[\d.]+/full/", kernel["loadPyodideOptions"]["indexURL"]
     )
-    assert (site / kernel["pyodideUrl"]).with_name("sitecustomize.py").is_file()
+    assert (site / kernel["pyodideUrl"]).with_name("sitecustomize.txt").is_file()
 
 
 def test_an_editions_site_has_its_files_and_nothing_of_the_kits_own_course(jupyterlite, tmp_path):

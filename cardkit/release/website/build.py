@@ -123,7 +123,9 @@ def _hashed_folder(data: bytes) -> str:
 
 def _start_files() -> dict[str, bytes]:
     """Return the script that starts Python, and then the module that it looks for beside it."""
-    files = {name: (_START / name).read_bytes() for name in ("python.js", "sitecustomize.py")}
+    # Some web hosts would try to run a file whose name ends in .py.
+    names = {"python.js": "python.js", "sitecustomize.txt": "sitecustomize.py"}
+    files = {name: (_START / source).read_bytes() for name, source in names.items()}
     folder = _hashed_folder(b"".join(files.values()))
     return {f"{folder}/{name}": data for name, data in files.items()}
 

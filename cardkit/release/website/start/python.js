@@ -27,7 +27,7 @@ export async function loadPyodide({ packages, wheels, siteURL, ...options }) {
   const [real, cache, start] = await Promise.all([
     import(new URL("pyodide.mjs", options.indexURL)),
     openCache(),
-    fetch(new URL("sitecustomize.py", import.meta.url)).then(bytesOf),
+    fetch(new URL("sitecustomize.txt", import.meta.url)).then(bytesOf),
   ]);
   const pyodide = await real.loadPyodide({
     ...options,
