@@ -164,7 +164,8 @@ def _loses(step: Step, name: str, item: Any) -> bool:
 
 
 def _never_added(call: Call, name: str, item: Any) -> Account | None:
-    has_one = item in [*call.steps[-1].after[name].plain]
+    held = call.steps[-1].after[name].plain
+    has_one = isinstance(held, list | str) and item in [*held]
     loop, never = call.loops[0], f"no line ever adds {'another ' * has_one}`{say.shown(item)}`."
     if not (items := loop.start.value(getattr(loop.node, "iter", None))):
         return None

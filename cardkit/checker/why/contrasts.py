@@ -49,11 +49,12 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
 def _is_handed_on_whole(record: Record, index: int) -> bool:
     """Whether an argument goes to something like `update`, which looks at all of its items."""
     whole = [*record.calls[-1].arguments.values()][index].thing
-    for value in (value for value in record.values if isinstance(value.node, ast.Call)):
-        parts = [*value.node.args, getattr(value.node.func, "value", None)]
-        is_given = any(part and part.shot.thing is whole for part in map(value.part, parts))
-        if is_given and not value.call and ast.unparse(value.node.func) != "len":
-            return True
+    for value in record.values:
+        match value.node:
+            case ast.Call(func, args) if not value.call and ast.unparse(func) != "len":
+                parts = map(value.part, [*args, getattr(func, "value", None)])
+                if any(part and part.shot.thing is whole for part in parts):
+                    return True
     return False
 
 
@@ -256,8 +257,10 @@ def _cut_short(record: Record, path: Path) -> Account | None:
     ]
     indexes = {name for value in picks for name in flow.names_read(_index_of(value))}
     counting = [loop for loop in loops if indexes & {*map(ast.unparse, flow.targets(loop.node))}]
-    loop, is_first = (counting or loops or [None])[-1], path[-1] == 0
-    if not loop or (len(record.all_calls) > 1 and not say.early_exit(loop.last)):
+    if not loops:
+        return None
+    loop, is_first = (counting or loops)[-1], path[-1] == 0
+    if len(record.all_calls) > 1 and not say.early_exit(loop.last):
         return None
     has_enough_turns = not is_first and loop.start.test and len(loop.turns) >= len(siblings)
     runs = (other for other in call.loops if other.node is loop.node)

@@ -182,8 +182,8 @@ def _wrong_part(result: Value, got: Any, wanted: Any) -> tuple[Value, Any]:
             runs = (value for value in result.step.values if value.node is element)
             pieces = zip(runs, wanted, strict=False)
         case node, str(), str() if _pieces(node) != [node]:
-            piece = _wrong_piece_of_text(result, wanted)
-            return piece, _in_its_place(piece, got, wanted)
+            astray = _wrong_piece_of_text(result, wanted)
+            return astray, _in_its_place(astray, got, wanted)
     for piece, right in pieces:
         if piece and not same(plain(piece.shot.plain), right):
             return _wrong_part(piece, plain(piece.shot.plain), right)
