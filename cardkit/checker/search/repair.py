@@ -66,8 +66,7 @@ def find_repair(
     search = _Search(lab, failing, sound, untried)
     search.through(shown, suspicion)
     if search.whole or not search.best:
-        direct = [edit for edit in search.whole if not search.disables_lines(edit, shown)]
-        return Repair(direct or search.whole) if search.whole else None
+        return Repair(search.most_direct(shown)) if search.whole else None
     first, rest = search.best
     mended = [case for case in failing if case not in rest]
     gained, lost, missed = _on_further_cases(lab, first)
@@ -144,7 +143,11 @@ class _Search:
         self._lab.places_run = set()
         return rest if is_sound else None
 
-    def disables_lines(self, edit: Edit, shown: Trace) -> bool:
+    def most_direct(self, shown: Trace) -> list[Edit]:
+        """Return the edits that mend everything, without any that only dodges the fault."""
+        return [edit for edit in self.whole if not self._disables_lines(edit, shown)] or self.whole
+
+    def _disables_lines(self, edit: Edit, shown: Trace) -> bool:
         """Whether an edit mends everything only by keeping all cases away from some other lines."""
         own = range(edit.node.lineno, (edit.node.end_lineno or 0) + 1)
         return any(line not in own for _, line in shown.places - self._places_run[edit])

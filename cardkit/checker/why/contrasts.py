@@ -247,26 +247,31 @@ def _named(record: Record, path: Path) -> str:
 
 def _cut_short(record: Record, path: Path) -> Account | None:
     """Say which loop has not got to an item, though it has had those beside it, or has no turn."""
-    call, siblings = record.calls[-1], _item_at(record, path[:-1])
-    beside = {*map(say.shown, siblings.values() if isinstance(siblings, dict) else siblings)}
-    picks = [value for value in _picks(record) if value.shot.whole in beside]
-    readers = [value.step for value in picks]
-    busy = {loop.node for loop in call.loops if loop.turns}
-    loops = [
-        loop for loop in call.loops if loop.node not in busy or any(map(loop.turn_of, readers))
-    ]
-    indexes = {name for value in picks for name in flow.names_read(_index_of(value))}
-    counting = [loop for loop in loops if indexes & {*map(ast.unparse, flow.targets(loop.node))}]
-    if not loops:
-        return None
-    loop, is_first = (counting or loops)[-1], path[-1] == 0
-    if len(record.all_calls) > 1 and not say.early_exit(loop.last):
+    siblings, is_first = _item_at(record, path[:-1]), path[-1] == 0
+    loop = _loop_over(record, siblings)
+    if not loop or (len(record.all_calls) > 1 and not say.early_exit(loop.last)):
         return None
     has_enough_turns = not is_first and loop.start.test and len(loop.turns) >= len(siblings)
-    runs = (other for other in call.loops if other.node is loop.node)
+    runs = (other for other in record.calls[-1].loops if other.node is loop.node)
     if has_enough_turns or any(_has_passed_over(run, path) for run in runs):
         return None
     return _short_loop(loop, is_first)
+
+
+def _loop_over(record: Record, items: Any) -> Loop | None:
+    """Return the loop that picks some of these items, or has no turn. It may give their index."""
+    texts = {*map(say.shown, items.values() if isinstance(items, dict) else items)}
+    picks = [value for value in _picks(record) if value.shot.whole in texts]
+    readers, all_loops = [value.step for value in picks], record.calls[-1].loops
+    busy = {loop.node for loop in all_loops if loop.turns}
+    loops = [loop for loop in all_loops if loop.node not in busy or any(map(loop.turn_of, readers))]
+    return _giving_the_index(loops, picks) if loops else None
+
+
+def _giving_the_index(loops: list[Loop], picks: list[Value]) -> Loop:
+    indexes = {name for value in picks for name in flow.names_read(_index_of(value))}
+    counting = [loop for loop in loops if indexes & {*map(ast.unparse, flow.targets(loop.node))}]
+    return (counting or loops)[-1]
 
 
 def _index_of(value: Value) -> ast.AST:

@@ -88,7 +88,7 @@ def _stored(record: Record, value: Value) -> Value | None:
 
 def provenance(record: Record, value: Value) -> tuple[str, Step | None]:
     """Say where a value has come from, and give that step, if it is some other line's work."""
-    source, name = origin(record, value), say.quoted(value)
+    source = origin(record, value)
     if source.call and source.call.has_returned and not source.call.result:
         last = source.call.steps[-1]
         reason = f"{say.decision(last)} " if last.test else ""
@@ -96,6 +96,11 @@ def provenance(record: Record, value: Value) -> tuple[str, Step | None]:
     if source.call and (result := source.call.result):
         returns = f"{say.line_of(result.step)} returns {say.text_and_value(result)}."
         return f"In the call `{source.call}`, {returns}", result.step
+    return _within_the_call(record, value, source)
+
+
+def _within_the_call(record: Record, value: Value, source: Value) -> tuple[str, Step | None]:
+    name = say.quoted(value)
     is_a_slice = isinstance(getattr(source.node, "slice", None), ast.Slice)
     step = None if is_a_slice and source is not value else setter(record, source)
     if step and step.is_turn:

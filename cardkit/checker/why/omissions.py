@@ -132,12 +132,10 @@ def _read_from(step: Step, line: int) -> set[str]:
 def _variable_in_vain(record: Record) -> Iterator[Account]:
     for step in (step for step in record.steps if step.changes and flow.targets(step.node)):
         name = step.changes[0]
-        loops = [node for node in flow.holders(step.call, step.node) if isinstance(node, ast.For)]
         if isinstance(step.node, ast.For) or name not in step.before:
             continue
-        is_the_loops = any(name in map(ast.unparse, flow.targets(loop)) for loop in loops)
         is_a_skip = isinstance(step.node, ast.AugAssign) and type(step.before[name].thing) is int
-        if is_the_loops and (_is_unread(step) or is_a_skip):
+        if _is_a_loops(step, name) and (_is_unread(step) or is_a_skip):
             facts = [
                 say.deed(step),
                 f"But `{name}` belongs to a `for` loop, which gives it its next value regardless.",
@@ -147,6 +145,11 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
             yield Account(step, facts, question, pictures.run_around(step), cause=WORK_IN_VAIN)
         elif isinstance(step.node, ast.Assign) and _is_unread(step):
             yield _never_used(step, name)
+
+
+def _is_a_loops(step: Step, name: str) -> bool:
+    loops = (node for node in flow.holders(step.call, step.node) if isinstance(node, ast.For))
+    return any(name in map(ast.unparse, flow.targets(loop)) for loop in loops)
 
 
 def _never_used(step: Step, name: str) -> Account:

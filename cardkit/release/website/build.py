@@ -94,9 +94,7 @@ def build_site(
             notes.append("Students' browsers will fetch Python from Pyodide's public server.")
         elif absent := copy_pyodide(pyodide, Path(scratch, _PYODIDE), about.PYODIDE_VERSION):
             notes.append(f"That Pyodide lacks {' and '.join(absent)}, which some lessons use.")
-        wheels = site_wheels(source).items()
-        kit = {f"{_hashed_folder(data)}/{name}": data for name, data in wheels}
-        start = _start_files()
+        kit, start = _wheel_files(source), _start_files()
         python = _PYODIDE if pyodide else f"{about.PYODIDE_CDN_URL}/"
         _configure(lite, _kernel_settings(list(kit), next(iter(start)), python))
         _run_jupyterlite(lite, built)
@@ -119,6 +117,10 @@ def build_site(
 def _hashed_folder(data: bytes) -> str:
     """Return a path that changes with the contents, so that no cache serves a stale file."""
     return f"kit/{hashlib.sha256(data).hexdigest()[:12]}"
+
+
+def _wheel_files(source: Path | None) -> dict[str, bytes]:
+    return {f"{_hashed_folder(data)}/{name}": data for name, data in site_wheels(source).items()}
 
 
 def _start_files() -> dict[str, bytes]:
