@@ -166,6 +166,8 @@ class Watchdog:
         # Python counts two levels for a call through `len` or the like, and must not stop it first.
         sys.setrecursionlimit(max(limit, self._too_deep + MAX_DEPTH + _SPARE_DEPTH))
         collecting = gc.isenabled()
+        if sys.platform == "emscripten":  # Then `keep_long_chains` has only this call's to look at.
+            gc.collect(0)
         gc.disable()  # A collection in a large kernel would be charged to the student's time.
         self._start_clock()
         try:
