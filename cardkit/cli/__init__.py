@@ -1,22 +1,25 @@
-"""The `cardkit` command."""
+"""The `cardkit` command. Each module beside this one adds a group of subcommands."""
 
 import argparse
 import os
+import signal
+import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from cardkit.cli import authoring, checking, editions, games, marking, working
-from cardkit.cli.checkout import prefer_checkout
-from cardkit.cli.values import a_port
 from cardkit.common.usage import UsageError
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if arguments is None:
         with suppress(PermissionError):  # The current folder may be someone else's.
-            prefer_checkout(sys.argv[1:])
+            _prefer_checkout(sys.argv[1:])
     games.prepare_console()
     options = _parser().parse_args(arguments)
     try:
@@ -40,14 +43,30 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    serving = argparse.ArgumentParser(add_help=False)
-    serving.add_argument("--no-browser", action="store_true", help="only print the address")
-    serving.add_argument("--port", type=a_port, help="listen on this port")
-
-    working.add_commands(commands, serving)
-    checking.add_commands(commands)
-    games.add_commands(commands)
-    authoring.add_commands(commands, serving)
-    editions.add_commands(commands)
-    marking.add_commands(commands)
+    for group in (working, checking, games, authoring, editions, marking):
+        group.add_commands(commands)
     return parser
+
+
+def _prefer_checkout(arguments: list[str]) -> None:
+    """In the top folder of a checkout, run its code, since the installed copy may be older.
+
+    This returns only if it is already the code to run. The kernels that it starts import the same.
+    A hand-in can hold a whole checkout, so only the one whose .venv this is will do. `build`
+    takes any, since it runs the folder's notebooks anyway.
+    """
+    package, venv = Path("cardkit"), Path(".venv")
+    if not (Path("pyproject.toml").is_file() and (package / "__main__.py").is_file()):
+        return
+    running = package.samefile(_PACKAGE)
+    if not (running or arguments[:1] == ["build"] or (venv.exists() and venv.samefile(sys.prefix))):
+        return
+    paths = [str(Path.cwd()), os.environ.get("PYTHONPATH", "")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    if running:
+        return
+    command = [sys.executable, "-m", "cardkit", *arguments]
+    if sys.platform == "win32":  # There, exec would hand the console back to the shell at once.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)

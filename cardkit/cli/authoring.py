@@ -9,17 +9,18 @@ from typing import Any
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import course_in
 from cardkit.cli import editions
-from cardkit.cli.values import a_path
+from cardkit.cli.arguments import a_path, add_server_options
 from cardkit.common.usage import UsageError
 from cardkit.release.editions.plan import read_plan
 from cardkit.release.self_test import summary_of
 
 
-def add_commands(commands: Any, serving: argparse.ArgumentParser) -> None:
-    """Add the three commands to the parser. `demo` takes the options of `serving` too."""
+def add_commands(commands: Any) -> None:
+    """Add the three commands to the parser."""
     command = commands.add_parser(
-        "demo", parents=[serving], help="show the demos, or a lesson's slides, on a projector"
+        "demo", help="show the demos, or a lesson's slides, on a projector"
     )
+    add_server_options(command)
     command.add_argument(
         "notebook",
         metavar="LESSON",

@@ -8,7 +8,7 @@ from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import find_own, load_course
 from cardkit.checker.project import ProjectKind
 from cardkit.checker.suites.kind import SuiteKind
-from cardkit.cli.values import a_path
+from cardkit.cli.arguments import a_path
 from cardkit.common.usage import UsageError
 from cardkit.marking.course_copies import CourseCopy, set_ups_of
 from cardkit.marking.explain_job import ExplainJob

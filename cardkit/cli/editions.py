@@ -9,7 +9,7 @@ from typing import Any
 
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, open_course
-from cardkit.cli.values import a_path, at_least_one
+from cardkit.cli.arguments import a_path, at_least_one
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.release.editions import starter

@@ -14,7 +14,7 @@ from cardkit.blackjack import CardDeck, exact_odds, format_results
 from cardkit.blackjack.dealer import play_hands
 from cardkit.blackjack.fast import deal_batches
 from cardkit.blackjack.shoe import Shoe
-from cardkit.cli.values import a_count, a_path
+from cardkit.cli.arguments import a_count, a_path
 from cardkit.common.usage import UsageError, require_count
 from cardkit.eights.game import FirstEight, Game
 from cardkit.eights.program import play_in_text

@@ -9,8 +9,8 @@ from typing import Any
 
 from cardkit.catalogue.courses import PARTS
 from cardkit.catalogue.own_exercises import find_own, load_course, open_course
+from cardkit.cli.arguments import a_path, add_server_options, at_least_one
 from cardkit.cli.editions import exercises_for
-from cardkit.cli.values import a_path, a_port, at_least_one
 from cardkit.common.files import replace
 from cardkit.common.text import keep_a_copy
 from cardkit.common.usage import UsageError
@@ -88,8 +88,7 @@ def add_commands(commands: Any) -> None:
     command = commands.add_parser("review", help="mark by hand, at a desk in the browser")
     command.add_argument("results", metavar="MARKS", type=a_path, help="grade's results folder")
     command.add_argument("--marker", metavar="NAME", default="", help="who signs the decisions")
-    command.add_argument("--no-browser", action="store_true", help="only print the address")
-    command.add_argument("--port", type=a_port, help="listen on this port")
+    add_server_options(command)
     command.set_defaults(command=_review)
 
     command = commands.add_parser(
@@ -181,22 +180,20 @@ def _grade(options: argparse.Namespace) -> int:
         for found in (sorted(glob.glob(str(path))) if not path.exists() else []) or [path]  # noqa: PTH207
     ]
     chosen = grade.GradeOptions(
-        options.part,
-        options.rubric,
-        None,
-        options.seed,
-        options.each,
-        options.tournament,
-        _limits(options),
-        options.jobs,
-        options.class_list,
-        read_starters(options.starter or ()),
+        part=options.part,
+        rubric=options.rubric,
+        seed=options.seed,
+        layout=options.each,
+        tournament=options.tournament,
+        limits=_limits(options),
+        workers=options.jobs,
+        class_list=options.class_list,
+        starters=read_starters(options.starter or ()),
     )
     with exercises_for(options.exercises, follow=_may_follow_an_edition(options)) as own:
         _say_how_it_is_confined()
-        print(
-            "\n".join(grade.grade(paths, options.out, dataclasses.replace(chosen, exercises=own)))
-        )
+        summary = grade.grade(paths, options.out, dataclasses.replace(chosen, exercises=own))
+        print("\n".join(summary))
     return 0
 
 
@@ -228,9 +225,11 @@ def _quiz(options: argparse.Namespace) -> int:
 
     given = _limits(options)
     with opened(options.results) as marks:
-        limits = Limits(**marks.store.state.limits | given)
-        terms = options.exercise, options.seed, limits, options.jobs
-        print("\n".join(write_quizzes(marks, options.out, *terms)))
+        limits = dataclasses.replace(marks.store.limits, **given)
+        summary = write_quizzes(
+            marks, options.out, options.exercise, options.seed, limits, options.jobs
+        )
+        print("\n".join(summary))
     return 0
 
 

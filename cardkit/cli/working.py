@@ -5,20 +5,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from cardkit.catalogue.courses import MATERIAL, WELCOME_NOTEBOOK
+from cardkit.cli.arguments import a_path, add_server_options
 from cardkit.cli.editions import about_an_edited_copy, as_students_get_it, edition_near
-from cardkit.cli.values import a_path
 from cardkit.common.usage import UsageError
 from cardkit.release import workspace
 from cardkit.release.source import opened
 
 
-def add_commands(
-    commands: "argparse._SubParsersAction[argparse.ArgumentParser]",
-    serving: argparse.ArgumentParser,
-) -> None:
-    """Add `lab`, which takes the options of `serving` too, and `init`."""
+def add_commands(commands: Any) -> None:
+    """Add the two commands to the parser."""
     copying = argparse.ArgumentParser(add_help=False)
     copying.add_argument(
         "--from",
@@ -35,9 +33,8 @@ def add_commands(
         "--fresh", metavar="NUMBER", help="put a clean copy of this workbook beside your own"
     )
 
-    command = commands.add_parser(
-        "lab", parents=[copying, serving], help="copy the course and open it"
-    )
+    command = commands.add_parser("lab", parents=[copying], help="copy the course and open it")
+    add_server_options(command)
     command.add_argument(
         "folder", metavar="DIR", nargs="?", type=a_path, help="the work folder (default: my-work)"
     )

@@ -1,4 +1,4 @@
-"""Argument types for argparse."""
+"""The argument types and the options that several commands share."""
 
 import argparse
 import re
@@ -24,8 +24,14 @@ def at_least_one(text: str) -> int:
     return a_count(text)
 
 
-def a_port(text: str) -> int:
+def _a_port(text: str) -> int:
     """A port to listen on."""
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
     return int(text)
+
+
+def add_server_options(command: argparse.ArgumentParser) -> None:
+    """Add the options of a command that serves a page."""
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.add_argument("--port", type=_a_port, help="listen on this port")
