@@ -23,7 +23,7 @@ from cardkit.marking.jobs import Channel, InTurn, Job, Limits, Message, Mishap, 
 from cardkit.marking.judging import AN_ANSWER
 from cardkit.marking.program_run import Casualties
 from cardkit.marking.project_job import ProjectEntry, ProjectJob
-from cardkit.marking.result import Result, blank, failure
+from cardkit.marking.result import Result, Results, blank, failure
 from cardkit.marking.stand_ins import call_reference
 from cardkit.marking.worker import Order, Workload, mark
 from cardkit.report import prose
@@ -44,7 +44,6 @@ _MORE_METHODS = (
 _IN_A_RETRY = "it could not be tried with a right version of an earlier answer that it uses"
 
 OnResult = Callable[[str, Result], object]
-Results = dict[str, Result]
 _Plan = Iterator[tuple[CourseCopy, Order]]
 
 

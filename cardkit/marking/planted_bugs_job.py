@@ -8,14 +8,12 @@ import inspect
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from itertools import islice, zip_longest
-from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from time import process_time
 from types import FunctionType, ModuleType
 from unittest import TestCase
@@ -27,7 +25,7 @@ from cardkit.checker.suites.running import OneTest, tests_in
 from cardkit.marking.hand_ins.documents import DataFiles, Document
 from cardkit.marking.hand_ins.projects import stem_of, tests_of
 from cardkit.marking.jobs import Channel, Message, Task
-from cardkit.marking.project_job import contents_of, lay_out
+from cardkit.marking.project_job import contents_of, in_a_copy_of
 from cardkit.runner import Run
 from cardkit.runner.call import run
 from cardkit.runner.shared_state import GLOBAL_RANDOM
@@ -116,18 +114,16 @@ def _try_tests(
 
     channel.confine()
     channel.announce("a test", 3 * _SECONDS)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as top:
-        folder = lay_out(contents, Path(top).resolve(), program.name)
+    with in_a_copy_of(contents, program.name) as folder:
         sys.path.insert(0, str(folder))
-        with chdir(folder):
-            for name in (stem_of(program), *test_files):
-                loading = run(_load, [name], budget=_IMPORTING)
-                if not loading.finished:
-                    tell("trouble", f"importing {name} fails: {loading.error or loading.trouble}")
-                    return
-            tests = [test for name in test_files for test in _tests_in(sys.modules[name])]
-            module = sys.modules[stem_of(program)]
-            _plant_bugs(module, _sort_tests(tests, module, tell), tell)
+        for name in (stem_of(program), *test_files):
+            loading = run(_load, [name], budget=_IMPORTING)
+            if not loading.finished:
+                tell("trouble", f"importing {name} fails: {loading.error or loading.trouble}")
+                return
+        tests = [test for name in test_files for test in _tests_in(sys.modules[name])]
+        module = sys.modules[stem_of(program)]
+        _plant_bugs(module, _sort_tests(tests, module, tell), tell)
 
 
 def _load(name: str) -> None:

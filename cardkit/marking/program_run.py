@@ -125,7 +125,7 @@ class ProgramRun:
             top = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
             stack.callback(_leave, current_folder(), top, known, path)
             self._top = Path(top)
-            os.chdir(_lay_out(self._material, self.program, self._top))
+            os.chdir(write_files(_files_of(self._material), self._top, self.program.document.name))
             sys.path.append(current_folder())  # A file called numpy.py must not hide NumPy.
             stack.enter_context(self.shell.installed())
             stack.enter_context(Variable("__main__", sys.modules).holding(self._main))
@@ -348,17 +348,22 @@ def _was_saved(outcome: Run | None, program: Program, statement: Statement) -> b
     return saved.error in ("KeyboardInterrupt", "RecursionError")
 
 
-def _lay_out(material: Material, program: Program, top: Path) -> Path:
-    """Write the hand-in's data and Python files. Return the folder that the program lies in."""
+def _files_of(material: Material) -> dict[str, bytes]:
+    """Return the contents of a hand-in's Python files and data files, by their paths."""
     documents = (program.document for program in material.programs if not program.document.notebook)
-    scripts = {file.name: file.cells[0][1].encode("utf-8", "replace") for file in documents}
-    for name, contents in (scripts | dict(material.data)).items():
+    scripts = {file.name: file.code.encode("utf-8", "replace") for file in documents}
+    return scripts | dict(material.data)
+
+
+def write_files(files: Mapping[str, bytes], top: Path, document: str) -> Path:
+    """Write a hand-in's files under `top`, and return the folder of the named document."""
+    for name, contents in files.items():
         if (path := top / name).is_relative_to(top):
             with suppress(OSError, ValueError):  # This system may not allow such a name.
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(contents)
     with suppress(OSError, ValueError):
-        if (folder := (top / program.document.name).parent).is_relative_to(top):
+        if (folder := (top / document).parent).is_relative_to(top):
             folder.mkdir(parents=True, exist_ok=True)
             return folder
     return top

@@ -8,7 +8,7 @@ import ast
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, suppress
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -36,8 +36,9 @@ from cardkit.marking.doubts import Doubt, doubt_in, refused
 from cardkit.marking.hand_ins.documents import DataFiles, Document
 from cardkit.marking.hand_ins.projects import candidates_for, stem_of
 from cardkit.marking.jobs import Channel, Message, Task
+from cardkit.marking.program_run import write_files
 from cardkit.marking.referee import run_as_data, run_from
-from cardkit.marking.result import MAX_HTML, Result, blank
+from cardkit.marking.result import MAX_HTML, Result, Results, blank
 from cardkit.report import Block, prose, stack, transcript
 from cardkit.runner import Run
 from cardkit.runner.program import Program
@@ -50,8 +51,6 @@ _SECRET_FAILURE = (
     "Your program does what your notebook's samples show, but fails one that your instructor keeps "
     "secret. Read the task again: which replies does it allow that you have not tried?"
 )
-
-Results = dict[str, Result]
 
 
 @dataclass(frozen=True)
@@ -181,7 +180,10 @@ class ProjectJob:
 
 
 def contents_of(documents: Sequence[Document], data: DataFiles) -> dict[str, bytes]:
-    """A module that a download has renamed, as to `cards (1).py`, gets its own name back too."""
+    """Return the contents of a project's Python files and data files, by their paths.
+
+    A module that a download has renamed, as to `cards (1).py`, gets its own name back too.
+    """
     scripts = [file for file in documents if not file.notebook]
     renamed = {str(PurePosixPath(f.name).parent / f"{stem_of(f)}.py"): f.code for f in scripts}
     texts = renamed | {file.name: file.code for file in scripts}
@@ -189,6 +191,15 @@ def contents_of(documents: Sequence[Document], data: DataFiles) -> dict[str, byt
 
 
 # ------------------------------------------------------------ inside the hand-in's process
+
+
+@contextmanager
+def in_a_copy_of(contents: Mapping[str, bytes], program: str) -> Iterator[Path]:
+    """Write a project's files to a temporary folder, and work beside its program in the block."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as top:
+        folder = write_files(contents, Path(top).resolve(), program)
+        with chdir(folder):
+            yield folder
 
 
 @dataclass(frozen=True)
@@ -221,11 +232,9 @@ def _mark(
 
     channel.confine()
     channel.announce(_STEP, kind.seconds)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as top:
-        folder = lay_out(contents, Path(top).resolve(), file.name)
+    with in_a_copy_of(contents, file.name) as folder:
         program = _WatchedProgram(PurePosixPath(file.name).name, file.code, folder)
-        with chdir(folder):
-            verdict = Examiner(KIT, seed, progress=on_progress).examine(exercise, program)
+        verdict = Examiner(KIT, seed, progress=on_progress).examine(exercise, program)
     if verdict.milestones and own_milestones:
         return
     if verdict.milestones:
@@ -254,17 +263,6 @@ def _relay(name: str, milestones: Sequence[Milestone], channel: Channel) -> Exer
 
     kind = ProjectKind(file="", milestones=milestones, inspect=inspect)
     return project(name, kind, hints=[], praise="")
-
-
-def lay_out(contents: Mapping[str, bytes], top: Path, program: str) -> Path:
-    """Write the hand-in's files, and return the folder that the program lies in."""
-    for name, data in contents.items():
-        if (path := top / name).is_relative_to(top):
-            with suppress(OSError, ValueError):  # This system may not allow such a name.
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
-    folder = (top / program).parent
-    return folder if folder.is_relative_to(top) and folder.is_dir() else top
 
 
 def _as_a_whole(project: str, verdict: Verdict, program: Program, count: int) -> list[Result]:

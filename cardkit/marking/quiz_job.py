@@ -1,14 +1,12 @@
 """The job of making one student's questions, in a process with the marker's limits."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import chdir
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cardkit.marking.jobs import Channel, Message, Task
-from cardkit.marking.project_job import contents_of, lay_out
+from cardkit.marking.project_job import contents_of, in_a_copy_of
 from cardkit.marking.result import Result
 from cardkit.marking.worker import Workload
 from cardkit.practice.quiz.programs import exercises_in
@@ -133,13 +131,13 @@ def _about_a_program(
     """Ask about the first of its functions that makes an ideal quiz, or else about the best."""
     code = next(document.code for document in workload.documents if document.name == file)
     best = _section(project, [])
-    with TemporaryDirectory(ignore_cleanup_errors=True) as top:
-        folder = lay_out(contents_of(workload.documents, workload.data), Path(top).resolve(), file)
-        with chdir(folder):
-            for exercise in exercises_in(Program(Path(file).name, code, folder), dialogues):
-                section = _section(project, make_quiz(exercise, exercise.reference, {}, seed))
-                if (best := max(best, section, key=lambda one: one.merit)).merit == IDEAL:
-                    break
+    with in_a_copy_of(contents_of(workload.documents, workload.data), file) as folder:
+        for exercise in exercises_in(Program(Path(file).name, code, folder), dialogues):
+            section = _section(project, make_quiz(exercise, exercise.reference, {}, seed))
+            if section.merit > best.merit:
+                best = section
+            if best.merit == IDEAL:
+                break
     return best
 
 

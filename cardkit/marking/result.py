@@ -70,6 +70,10 @@ class Result:
         return replace(self, **verdict, remark=other.remark or self.remark)
 
 
+Results = dict[str, Result]
+"""By exercise, or by the column of a milestone."""
+
+
 def failure(mistake: str | None, summary: str, *blocks: Block, **more: Any) -> Result:
     """Return the result for an answer that could not even be checked."""
     return Result.of(Verdict("failed", summary, mistake=mistake, appendix=blocks), **more)
