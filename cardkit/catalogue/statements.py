@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from cardkit.common.syntax import first_line, root_name
 from cardkit.runner.rewriting import codes_in
 from cardkit.runner.variables import names_in
 
@@ -55,7 +56,6 @@ def _statements(node: ast.stmt, source: str) -> Iterator[SourceStatement]:
         decorators = getattr(node, "decorator_list", [])
         lines = [f"@{ast.get_source_segment(source, decorator)}" for decorator in decorators]
         texts = ["\n".join([*lines, ast.get_source_segment(source, node) or ""])]
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
     for text in texts:
         reads, binds = reads_and_binds(text)
         if isinstance(node, ast.For):  # Another loop may have a variable of the same name.
@@ -63,11 +63,11 @@ def _statements(node: ast.stmt, source: str) -> Iterator[SourceStatement]:
         yield SourceStatement(
             node=node,
             text=text,
-            first_line=first,
+            first_line=first_line(node),
             reads=frozenset(reads),
             binds=frozenset(binds),
-            changes=_variables_behind(_altered_by(node)) & reads,
-            passes=_variables_behind(_passed_by(node)) & reads,
+            changes=frozenset(map(root_name, _altered_by(node))) & reads,
+            passes=frozenset(map(root_name, _passed_by(node))) & reads,
         )
 
 
@@ -90,17 +90,6 @@ def _passed_by(statement: ast.stmt) -> Iterator[ast.expr]:
         match node:
             case ast.Expr(ast.Call(function, arguments)) if ast.unparse(function) != "print":
                 yield from (function, *arguments)
-
-
-def _variables_behind(targets: Iterable[ast.expr]) -> frozenset[str]:
-    """Return `deck` for `deck.cards[0]`."""
-    names = set()
-    for target in targets:
-        while isinstance(target, ast.Attribute | ast.Subscript):
-            target = target.value
-        if isinstance(target, ast.Name):
-            names.add(target.id)
-    return frozenset(names)
 
 
 def needed_for(names: Iterable[str], statements: list[SourceStatement]) -> list[SourceStatement]:

@@ -3,18 +3,17 @@
 import __future__
 
 import ast
-import linecache
 import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from types import CodeType
 from typing import Any, cast
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from cardkit.common.syntax import first_line, register_source, with_packages
 from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.notebooks import SavedOutput
 from cardkit.marking.result import MAX_TEXT
@@ -30,7 +29,6 @@ _MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z].*|[\w.]+\?\??)$", re.MULTILINE)
 _CONTINUATIONS = ("else:", "elif ", "except ", "except:", "finally:")
 _MAX_JOINED = 60
 _NO_BREAK_SPACE = "\xa0"
-_cells = count()
 
 # With what a browser or Canvas adds to the name of a second copy.
 _FILE_SUFFIX = re.compile(r"(-\d+| ?\(\d+\))?\.(pyw?|ipynb)(\.\w+)?$", re.IGNORECASE)
@@ -125,7 +123,7 @@ class _Splitter:
         nodes = list(_top_level(body))
         if len(self.statements) + len(nodes) > MAX_STATEMENTS:
             raise TooLongError
-        filename = _remembered(lines)
+        filename = register_source("hand-in cell", "\n".join(lines))
         for node, guarded in nodes:
             name, *texts = _magic(node) or [""]
             if name in MAGICS_THAT_RUN_CODE and texts:
@@ -145,9 +143,7 @@ class _Splitter:
     def _statement(
         self, cell: int, node: ast.stmt, lines: list[str], filename: str
     ) -> Statement | None:
-        first = min(
-            [node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))]
-        )
+        first = first_line(node)
         source = "\n".join(lines[first - 1 : node.end_lineno])
         try:
             code = _compiled(node, filename, self._future_flags)
@@ -165,13 +161,6 @@ def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:
     tree = ast.Expression(node.value) if isinstance(node, ast.Expr) else ast.Module([node], [])
     mode = "eval" if is_expression else "exec"
     return cast(CodeType, compile(tree, filename, mode, flags, dont_inherit=True))
-
-
-def _remembered(lines: list[str]) -> str:
-    """Return a new file name, under which Python will find these lines."""
-    filename, ended = f"<hand-in cell {next(_cells)}>", [f"{line}\n" for line in lines]
-    linecache.cache[filename] = (sum(map(len, ended)), None, ended, filename)
-    return filename
 
 
 def _magic(node: ast.stmt) -> list[str]:
@@ -408,5 +397,4 @@ def imported_by(statement: Statement) -> Iterator[str]:
         if isinstance(node, ast.Import | ast.ImportFrom):
             package = f"{node.module or ''}." if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
-                steps = f"{package}{alias.name}".strip(".").split(".")
-                yield from (".".join(steps[:end]) for end in range(1, len(steps) + 1))
+                yield from with_packages(f"{package}{alias.name}".strip("."))

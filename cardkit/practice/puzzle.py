@@ -1,12 +1,11 @@
 """A worked answer as lines to put in order, with a wrong one or two: a Parsons problem."""
 
 import ast
-import linecache
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from random import Random
 from types import CellType, FunctionType
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from cardkit.checker import Attempt, Exercise, Verdict, examine
 from cardkit.checker.search.edits import Vocabulary, expression_edits
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
+from cardkit.common.syntax import register_source
 from cardkit.practice.outline import Arrangement, Outline, without_block
 from cardkit.report import prose
 from cardkit.runner.error_meanings import meaning_of
@@ -44,7 +44,6 @@ _LAYOUT = {
     "unindent does not match": "This line stands under no line above it. Was one of those moved "
     "two steps to the right?",
 }
-_files = count(1)
 
 
 class Board:
@@ -147,8 +146,8 @@ class Board:
     def _answer(self, arrangement: Arrangement) -> Any:
         """Define it in a copy of the variables, so that only its own lines are searched."""
         outline, source = self.outline, self.outline.source(arrangement)
-        file, variables = f"<puzzle {next(_files)}>", dict(self._variables)
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        file = register_source("puzzle", source.removesuffix("\n"))
+        variables = dict(self._variables)
         exec(compile(source, file, "exec", dont_inherit=True), variables)
         if not outline.owner:
             return variables[outline.name]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from cardkit.review.syntax import Definition, Function, is_elif, is_test, is_text
+from cardkit.common.syntax import Definition, Function, is_elif, is_test, is_text
 
 Node = TypeVar("Node", bound=ast.AST)
 

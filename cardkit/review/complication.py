@@ -4,9 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from cardkit.review.code import Code
-from cardkit.review.kinds import Finding, Kind
-from cardkit.review.syntax import (
+from cardkit.common.syntax import (
     Loop,
     always_ends_in,
     branches,
@@ -20,6 +18,8 @@ from cardkit.review.syntax import (
     span,
     walk,
 )
+from cardkit.review.code import Code
+from cardkit.review.kinds import Finding, Kind
 
 _LEAVES_A_LOOP = (ast.Return, ast.Raise, ast.Break)
 _PAIRS = [(ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE), (ast.In, ast.NotIn)]

@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from cardkit.review.code import Code, Scope
-from cardkit.review.kinds import Finding, Kind
-from cardkit.review.syntax import (
+from cardkit.common.syntax import (
     Definition,
     Function,
     Loop,
@@ -21,6 +19,8 @@ from cardkit.review.syntax import (
     span,
     walk,
 )
+from cardkit.review.code import Code, Scope
+from cardkit.review.kinds import Finding, Kind
 from cardkit.review.wording import a_few, names, stretch
 
 # Sizes are in statements. A function is too long whatever it does, or with so many kinds of job.

@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from cardkit.common.syntax import Definition, Function, called, is_test, span
 from cardkit.review.code import Code, Scope
 from cardkit.review.kinds import Finding, Kind
-from cardkit.review.syntax import Definition, Function, called, is_test, span
 from cardkit.review.wording import names, on_lines
 
 # The built-in names that a beginner is likely to want. Nobody misses `id` or `next`.

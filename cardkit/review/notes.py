@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Sequence
 from operator import attrgetter
 
+from cardkit.common.syntax import Definition, first_line, span
 from cardkit.common.usage import UsageError
 from cardkit.review import complication, design, libraries, naming, repetition, unused
 from cardkit.review.code import Code
 from cardkit.review.kinds import Finding, Kind, Note
-from cardkit.review.syntax import Definition, span
 from cardkit.review.wording import a_few, on_lines
 
 MAX_LINES, MAX_CHARACTERS = 5_000, 250_000
@@ -68,8 +68,7 @@ def _definition(name: str, line: int, tree: ast.Module) -> Definition:
 
 
 def _with_decorators(node: ast.stmt) -> range:
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-    return range(first, span(node).stop)
+    return range(first_line(node), span(node).stop)
 
 
 def _with_helpers(definition: Definition, tree: ast.Module) -> list[Definition]:

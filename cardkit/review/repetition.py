@@ -11,9 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
-from cardkit.review.code import Code, Scope
-from cardkit.review.kinds import Finding, Kind
-from cardkit.review.syntax import (
+from cardkit.common.syntax import (
     Definition,
     Jump,
     branches,
@@ -24,6 +22,8 @@ from cardkit.review.syntax import (
     same,
     span,
 )
+from cardkit.review.code import Code, Scope
+from cardkit.review.kinds import Finding, Kind
 from cardkit.review.wording import a_few, on_lines, stretch
 
 # What a copy must have at least, and what writing it once must save: statements, and nodes.

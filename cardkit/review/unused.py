@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from cardkit.review.code import Code
-from cardkit.review.kinds import Finding, Kind
-from cardkit.review.syntax import (
+from cardkit.common.syntax import (
     Definition,
     always_ends_in,
     called,
@@ -18,6 +16,8 @@ from cardkit.review.syntax import (
     span,
     walk,
 )
+from cardkit.review.code import Code
+from cardkit.review.kinds import Finding, Kind
 from cardkit.runner.inspection import is_written
 
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)

@@ -2,17 +2,16 @@
 
 import ast
 import inspect
-import linecache
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from typing import Any
 
 import ipywidgets as widgets
 import traitlets
 from anywidget import AnyWidget
 
+from cardkit.common.syntax import register_source
 from cardkit.common.usage import UsageError, require_function
 from cardkit.report import Block, breakdown, prose, stack, verbatim
 from cardkit.runner import run
@@ -20,7 +19,6 @@ from cardkit.views.live import LiveView, alert, row, set_class, static_file, sty
 
 Function = Callable[..., Any]
 _SEEDS = range(1_000_000)
-_typings = count(1)
 
 
 class _CodeBox(AnyWidget):
@@ -198,8 +196,7 @@ def _defined(source: str, declared: Sequence[Function], wanted: int) -> list[Fun
 
     It sees the names that the `declared` functions see, and rebinds none of them.
     """
-    filename = f"<typed code {next(_typings)}>"
-    linecache.cache[filename] = (len(source), None, f"{source}\n".splitlines(True), filename)
+    filename = register_source("typed code", source)
     try:
         code = compile(source, filename, "exec")
     except SyntaxError as error:

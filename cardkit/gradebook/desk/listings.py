@@ -11,6 +11,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from cardkit.common.syntax import Definition, span, walk
 from cardkit.gradebook.similarity.fingerprints import is_a_docstring
 from cardkit.gradebook.similarity.parsing import parse_strictly
 from cardkit.gradebook.store import StudentRecord
@@ -18,8 +19,6 @@ from cardkit.gradebook.store import StudentRecord
 MAX_LINES = 2000
 _MAX_COLOURED = 40_000
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-
-_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class OutlineEntry(NamedTuple):
@@ -49,10 +48,9 @@ def outline_of(program: str) -> list[OutlineEntry]:
     body = parse_strictly(program) or []
     texts = enumerate(map(str.strip, program.split("\n")), start=1)
     code = {number for number, text in texts if text and not text.startswith("#")}
-    nodes = (node for statement in body for node in ast.walk(statement))
-    code -= {number for node in nodes if is_a_docstring(node) for number in _span(node)}
+    code -= {number for node in walk(body) if is_a_docstring(node) for number in span(node)}
     entries = list(_definitions(body, code, are_methods=False))
-    loose = [number for node in body if _is_work(node) for number in _span(node)]
+    loose = [number for node in body if _is_work(node) for number in span(node)]
     if loose := sorted(code.intersection(loose)):
         entries.append(OutlineEntry("", loose[0], len(loose)))
     return entries
@@ -63,8 +61,8 @@ def _definitions(body: list[ast.stmt], code: set[int], are_methods: bool) -> Ite
         if isinstance(node, ast.ClassDef):
             yield OutlineEntry(node.name, node.lineno, 0, are_methods)
             yield from _definitions(node.body, code, are_methods=True)
-        elif isinstance(node, _Definition):
-            length = len(code.intersection(_span(node)))
+        elif isinstance(node, Definition):
+            length = len(code.intersection(span(node)))
             yield OutlineEntry(node.name, node.lineno, length, are_methods)
 
 
@@ -77,11 +75,7 @@ def _is_work(node: ast.stmt) -> bool:
             return any(map(_is_work, body))
         case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=[])):
             return name in ("print", "input")
-    return not isinstance(node, _Definition | ast.Import | ast.ImportFrom)
-
-
-def _span(node: ast.AST) -> range:
-    return range(vars(node)["lineno"], vars(node)["end_lineno"] + 1)
+    return not isinstance(node, Definition | ast.Import | ast.ImportFrom)
 
 
 def changes_between(earlier: StudentRecord, later: StudentRecord) -> str:

@@ -16,7 +16,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
+
+from cardkit.common.syntax import Function, walk
 
 # An expression with fewer nodes than this is in every program.
 _SMALLEST_EXPRESSION = 4
@@ -34,7 +36,6 @@ _OPERATORS: dict[type, str] = {
 }
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 _SAY_NOTHING = (ast.Pass, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal)
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def statements_of(nodes: Sequence[ast.stmt]) -> list[Statement]:
     for reading in readings:
         for name in reading.sets:
             setters[None if name.startswith(".") else reading.scope, name].add(reading.shape)
-        if isinstance(reading.node, _Function):
+        if isinstance(reading.node, Function):
             for name in reading.parameters:
                 setters[reading.node, name].add(code_of("parameter"))
     linked = {variable: sorted(shapes)[:_MOST_LINKS] for variable, shapes in setters.items()}
@@ -93,7 +94,7 @@ def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_Reading"]:
             with suppress(RecursionError):
                 yield (reading := _Reading(node, scope, under, numbers))
                 under = reading.shape
-        if isinstance(node, _Function):
+        if isinstance(node, Function):
             scope, under = node, 0
         waiting += [(child, scope, under) for name in _BLOCKS for child in getattr(node, name, ())]
 
@@ -105,14 +106,14 @@ def _named_numbers(nodes: Sequence[ast.stmt]) -> dict[str, ast.Constant]:
         match node:
             case ast.Assign([ast.Name(name)], ast.Constant(int() | float()) as number):
                 numbers[name] = number
-    parts = (part for node in nodes for part in ast.walk(node)) if numbers else ()
+    parts = walk(nodes) if numbers else ()
     times_set = Counter(
         part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
     )
     return {name: number for name, number in numbers.items() if times_set[name] == 1}
 
 
-def is_a_docstring(node: ast.AST) -> bool:
+def is_a_docstring(node: ast.AST) -> TypeGuard[ast.Expr]:
     """Whether it is a statement that is only a constant, and so does nothing."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 

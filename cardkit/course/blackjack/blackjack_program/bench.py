@@ -3,7 +3,7 @@
 import ast
 import builtins
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -13,6 +13,7 @@ from typing import Any
 
 from cardkit.checker import CheckError
 from cardkit.checker.project import Finding, Inspection, State
+from cardkit.common.syntax import with_packages
 from cardkit.course.blackjack.plot_results.easel import Easel
 from cardkit.course.common.small_talk import question_on, small_talk
 from cardkit.runner import Run
@@ -46,7 +47,7 @@ class Bench:
         self.on_class: Callable[[type], object] = lambda kind: None
         self.hands_played = 0
         self.is_out_of_time = False
-        self.imports = set(_with_packages(self.program.imports()))
+        self.imports = {name for module in self.program.imports() for name in with_packages(module)}
         self.libraries = {name.partition(".")[0] for name in self.imports}
         self.uses_matplotlib = bool(self.libraries & _USE_MATPLOTLIB)
         self.lacks_matplotlib = False
@@ -138,12 +139,6 @@ def _with_class_hook(node: Any) -> Any:
     if isinstance(node, ast.ClassDef) and node.name == "CardDeck":
         return with_fields(node, decorator_list=[marker("class", node), *node.decorator_list])
     return node
-
-
-def _with_packages(names: Iterable[str]) -> Iterator[str]:
-    """Yield each dotted name, and the packages that it is in."""
-    for parts in (name.split(".") for name in names):
-        yield from (".".join(parts[:count]) for count in range(1, len(parts) + 1))
 
 
 def _unbound_names(tree: ast.Module) -> list[str]:

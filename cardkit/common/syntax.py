@@ -1,7 +1,10 @@
-"""Small questions about syntax trees, which several detectors ask."""
+"""Small questions about syntax trees, and source text that is in no file."""
 
 import ast
+import linecache
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import TypeGuard
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -12,6 +15,17 @@ Jump = ast.Return | ast.Raise | ast.Break | ast.Continue
 _CHANGING_METHODS = {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"}
 _CHANGING_METHODS |= {"add", "discard", "update"}
 _HARMLESS_CALLS = {"len", "min", "max", "sum", "abs", "int", "str", "range", "index", "count"}
+_sources_registered: Counter[str] = Counter()
+
+
+def register_source(kind: str, text: str) -> str:
+    """Return a new file name, such as "<puzzle 3>", under which Python will find this text."""
+    _sources_registered[kind] += 1
+    filename = f"<{kind} {_sources_registered[kind]}>"
+    # Not `splitlines`, which also breaks at characters that do not end a line of Python.
+    lines = [f"{line}\n" for line in text.split("\n")]
+    linecache.cache[filename] = (len(text), None, lines, filename)
+    return filename
 
 
 def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -23,6 +37,11 @@ def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 def span(first: ast.stmt, last: ast.stmt | None = None) -> range:
     """Return the numbers of the lines of a statement, or from one statement to another."""
     return range(first.lineno, ((last or first).end_lineno or first.lineno) + 1)
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Return the number of a statement's first line, which may be that of a decorator."""
+    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def same(left: ast.AST | Sequence[ast.AST], right: ast.AST | Sequence[ast.AST]) -> bool:
@@ -134,3 +153,8 @@ def may_change(nodes: Iterable[ast.AST]) -> set[str]:
             whole = [part for part in (*owner, *node.args) if not isinstance(part, ast.Subscript)]
             names.update(map(root_name, whole))
     return names - {""}
+
+
+def with_packages(module: str) -> Iterator[str]:
+    """Yield "a", "a.b" and "a.b.c" for the module "a.b.c"."""
+    return accumulate(module.split("."), "{}.{}".format)
