@@ -7,10 +7,9 @@ from typing import Any
 from cardkit.playing_cards import Card, card, cards
 from cardkit.runner.kernel import notebook_shell
 from cardkit.student.advice import advice
-from cardkit.student.checking import check, hint, solution
+from cardkit.student.checking import check, check_tests, hint, solution
 from cardkit.student.colab import unpack_the_course
 from cardkit.student.display import connect_views
-from cardkit.student.own_tests import check_tests
 from cardkit.student.practice import puzzle, quiz
 from cardkit.student.predictions import predict
 from cardkit.student.progress import progress

@@ -1,5 +1,5 @@
 """What a workbook imports for handing in."""
 
-from cardkit.student.form import HandInForm
+from cardkit.student.hand_in_form import HandInForm
 
 __all__ = ["HandInForm"]

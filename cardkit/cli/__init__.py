@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cardkit.cli import authoring, checking, editions, games, marking, working
+from cardkit.cli import authoring, checking, editions, games, marking, work_folder
 from cardkit.common.usage import UsageError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    for group in (working, checking, games, authoring, editions, marking):
+    for group in (work_folder, checking, games, authoring, editions, marking):
         group.add_commands(commands)
     return parser
 

@@ -20,8 +20,8 @@ from cardkit.marking.worker import Workload
 from cardkit.review.report import offer
 from cardkit.runner.program import Program
 from cardkit.student.advice import advice, count_notes
-from cardkit.student.long_check import examine_program
 from cardkit.student.lookup import no_such_exercise
+from cardkit.student.program_check import examine_program
 
 _EXIT_STATUSES = {"passed": 0, "failed": 1, "not started": 1, "not checked": 3}
 

@@ -27,7 +27,7 @@ from cardkit.marking.hand_ins.contents import LABELS, Readme
 from cardkit.marking.jobs import Limits
 from cardkit.release import workspace
 from cardkit.student import submit
-from cardkit.student.saved_work import work_folder
+from cardkit.student.work_folder import top_of_work_folder
 
 _PART = f"{', '.join(PARTS)}, a rubric of your edition, or a lesson's number"
 _WEAKER_CONFINEMENT = (
@@ -140,7 +140,7 @@ def add_commands(commands: Any) -> None:
 
 
 def _submit(options: argparse.Namespace) -> int:
-    folder = work_folder(options.folder or _nearest_work())
+    folder = top_of_work_folder(options.folder or _nearest_work())
     asking = None in (options.part, options.name, options.username)
     course = open_course(find_own(folder))
     choices = listed([*course.parts, "a lesson's number"], "or")

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from cardkit.common.number_words import with_digits
 from cardkit.playing_cards import RANK_PATTERN, SUIT_PATTERN, card
 
 MAX_ANSWER = 2_000
@@ -33,6 +32,20 @@ _TOKEN = rf"""(?xi) (?P<quoted>(?<!\w)(?:"[^"\n]*"|'[^'\n]*'))
         | [{_SUIT_SIGNS}](?:10|[2-9ajqk])(?!\w) | (?<!\w)(?:10|[2-9ajqk])[cdhs{_SUIT_SIGNS}](?!\w))
     | (?P<number>-?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?!\w))
     | \w+ | [^\s,.]"""
+
+# Numbers in English words.
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORD_VALUES = {word: number for number, word in enumerate(_SMALL.split())}
+_WORD_VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)}
+_TIMES = {"never": "0", "once": "1", "twice": "2"}
+
+_UNIT = "|".join(_SMALL.split()[1:10])
+_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_UNIT}))?|{_SMALL.replace(' ', '|')})\b"
+_NUMBER_IN_WORDS = rf"(?i)\b(?:(?:a|{_UNIT}) hundred\b(?:(?: and)? {_BELOW_100})?|{_BELOW_100})"
 
 
 @dataclass(frozen=True)
@@ -166,7 +179,7 @@ def _as_figures(given: str, key: str) -> str:
     """Write the numbers in a text as Python does, and drop what only rounds off a sentence."""
     text = _without_its_name(normalize("NFKC", given).translate(_TIDY))
     if not re.search("(?<!\\w)[\"']", text):  # In quotes, "two" is a word.
-        text = with_digits(text)
+        text = _with_digits(text)
     if key.removeprefix("-").isdecimal():
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     elif re.fullmatch(r"-?\d+\.\d+", key):
@@ -255,3 +268,18 @@ def _has_quotes(tokens: list[str]) -> bool:
 def _unquoted(tokens: list[str]) -> list[str]:
     opened = (_tokens(token[1:-1]) if _has_quotes([token]) else [token] for token in tokens)
     return [token for inside in opened for token in inside]
+
+
+def _with_digits(text: str) -> str:
+    """Return a text with each whole number below 1,000 in digits: "minus two" becomes "-2"."""
+    if times := _TIMES.get(text.strip(" .!").casefold()):
+        return times
+    text = re.sub(_NUMBER_IN_WORDS, _digits, text)
+    return re.sub(r"(?i)\b(?:minus|negative) (?=\d)", "-", text)
+
+
+def _digits(match: re.Match[str]) -> str:
+    total = 0
+    for word in re.findall(r"\w+", match[0].casefold()):
+        total = 100 * max(total, 1) if word == "hundred" else total + _WORD_VALUES.get(word, 0)
+    return str(total)

@@ -19,9 +19,9 @@ from cardkit.common.syntax import (
     span,
     walk,
 )
+from cardkit.common.wording import a_few, line_range, quoted_names
 from cardkit.review.code import Code, Scope
 from cardkit.review.kinds import Finding, Kind
-from cardkit.review.wording import a_few, names, stretch
 
 # Sizes are in statements. A function is too long whatever it does, or with so many kinds of job.
 _TOO_LONG = 30
@@ -139,7 +139,7 @@ def _tour(jobs: Sequence[_Job]) -> str:
     if len(largest) < 2:
         return ""
     in_order = sorted(largest, key=lambda job: job.statement.lineno)
-    return f" It {a_few(f'{job.action} ({stretch(span(job.statement))})' for job in in_order)}."
+    return f" It {a_few(f'{job.action} ({line_range(span(job.statement))})' for job in in_order)}."
 
 
 def deep_nesting(code: Code) -> Iterator[Finding]:
@@ -276,7 +276,7 @@ def _whose(node: ast.Attribute, owners: dict[str, list[ast.ClassDef]], code: Cod
         return ""
     if classes := owners.get(node.attr):
         is_guarded = all(map(_has_behaviour, classes))
-        return f"a field of {names(owner.name for owner in classes)}" if is_guarded else ""
+        return f"a field of {quoted_names(owner.name for owner in classes)}" if is_guarded else ""
     holder = getattr(node.value, "id", "")
     is_unseen = not code.whole and not code.all(ast.ClassDef)
     is_handed_in = is_unseen and holder in code.scope_of[node].parameters

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cardkit.common.syntax import Definition, Function, called, is_test, span
+from cardkit.common.wording import on_lines, quoted_names
 from cardkit.review.code import Code, Scope
 from cardkit.review.kinds import Finding, Kind
-from cardkit.review.wording import names, on_lines
 
 # The built-in names that a beginner is likely to want. Nobody misses `id` or `next`.
 _BUILTINS = {"list", "dict", "set", "tuple", "str", "int", "float", "bool", "type", "len", "range"}
@@ -132,7 +132,7 @@ def numbered_variables(code: Code) -> Iterator[Finding]:
         for family in families.values():
             if len(family) >= 3 and not scope.in_test:
                 lines = [scope.assignments[name][0].lineno for name in family]
-                words = f"{names(family)} differ only in their numbers."
+                words = f"{quoted_names(family)} differ only in their numbers."
                 yield Kind.NUMBERED_VARIABLES.at(min(lines), words, family[0], lines)
 
 

@@ -8,10 +8,10 @@ from operator import attrgetter
 
 from cardkit.common.syntax import Definition, first_line, span
 from cardkit.common.usage import UsageError
+from cardkit.common.wording import a_few, on_lines
 from cardkit.review import complication, design, libraries, naming, repetition, unused
 from cardkit.review.code import Code
 from cardkit.review.kinds import Finding, Kind, Note
-from cardkit.review.wording import a_few, on_lines
 
 MAX_LINES, MAX_CHARACTERS = 5_000, 250_000
 _SUBJECTS = (design, repetition, naming, unused, complication, libraries)

@@ -22,9 +22,9 @@ from cardkit.common.syntax import (
     same,
     span,
 )
+from cardkit.common.wording import a_few, line_range, on_lines
 from cardkit.review.code import Code, Scope
 from cardkit.review.kinds import Finding, Kind
-from cardkit.review.wording import a_few, on_lines, stretch
 
 # What a copy must have at least, and what writing it once must save: statements, and nodes.
 _SMALLEST_COPY, _SMALLEST_SAVING = (2, 12), (4, 16)
@@ -191,7 +191,7 @@ def _best_copy(first: _Start, lengths: list[tuple[_Start, int]], shapes: _Shapes
     _, length, copies = max(options, key=lambda option: option[:2])
     is_exact = all(same(first.take(length), copy.take(length)) for copy in copies[1:])
     again = on_lines(copy.lines(1)[0] for copy in copies[1:])
-    words = f"The code of {stretch(first.lines(length))} comes again at {again}"
+    words = f"The code of {line_range(first.lines(length))} comes again at {again}"
     words += "." if is_exact else ", with only a few names or values changed."
     lines = [line for copy in copies for line in copy.lines(length)]
     return Kind.REPEATED_CODE.at(first.lines(1)[0], words, also=lines)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cardkit.common.wording import counted
+from cardkit.common.wording import a_few, counted
 from cardkit.report import BAD, GOOD, NEUTRAL, Block, Report, folded, prose, stack, verbatim
 from cardkit.review.kinds import Note
-from cardkit.review.wording import a_few
 from cardkit.runner.errors import Crash
 
 _SHOWN, _SHOWN_IF_LONG, _LONG = 3, 6, 60

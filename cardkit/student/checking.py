@@ -1,4 +1,4 @@
-"""What a student calls: check, hint and solution."""
+"""What a student calls: check, hint, solution and check_tests."""
 
 import inspect
 from collections import Counter
@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import time
+from typing import TYPE_CHECKING, Any
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.worked import worked_answer
 from cardkit.checker import CheckError, Exercise, Verdict, examine
 from cardkit.checker.headway import Score, headway_between
 from cardkit.checker.project import ProjectKind
+from cardkit.checker.suites.kind import PREFIX, suite, unpacked
 from cardkit.checker.verdict import USES_REFERENCE, not_checked
 from cardkit.common.usage import UsageError
 from cardkit.report import Block, Report, prose, verbatim
@@ -23,10 +25,13 @@ from cardkit.runner.shared_state import TO_UNDO, originals
 from cardkit.runner.variables import functions_of
 from cardkit.student.advice import offer_of_advice
 from cardkit.student.display import follow_with_buttons
-from cardkit.student.long_check import examine_program
 from cardkit.student.lookup import current_course, find_exercise, find_file
 from cardkit.student.practice import outlines_for
+from cardkit.student.program_check import examine_program
 from cardkit.student.work_folder import PROGRESS, home
+
+if TYPE_CHECKING:
+    from cardkit.checker.suites.verdict import SuiteVerdict
 
 _hints_given: Counter[str] = Counter()
 
@@ -227,3 +232,46 @@ def solution(answer: object) -> Report:
 def _without_annotations(exercise: Exercise) -> str:
     body = inspect.getsource(exercise.reference).partition("\n")[2]
     return f"def {exercise.name}({', '.join(exercise.parameters)}):\n{body.rstrip()}"
+
+
+def check_tests(exercise: object, *tests: object) -> "SuiteVerdict":
+    """Run your tests on right and on buggy versions of an exercise, and count the bugs caught.
+
+    Give the exercise's name or your function, and then the names of your test functions.
+    The verdict's `.caught` and `.total` are the two numbers.
+    """
+    from cardkit.checker.suites.verdict import SuiteVerdict  # It is slow to load.
+
+    with originals():
+        try:
+            name = _name_of_the_tests(exercise)
+        except CheckError as fault:
+            return SuiteVerdict("not checked", faults=[fault])
+        answer = suite(name, _require_functions(name, unpacked(tests)))
+    verdict = check(answer, name)
+    if isinstance(verdict, SuiteVerdict):
+        return verdict
+    return SuiteVerdict("not checked", faults=verdict.faults)
+
+
+def _name_of_the_tests(exercise: object) -> str:
+    course, own_name = current_course(), getattr(exercise, "__name__", "")
+    if own_name.lower().startswith("test") and own_name not in course.tested.values():
+        subject = course.tested.get(own_name, course.example)
+        raise UsageError(
+            "check_tests needs the exercise's name first, and then your tests, as in "
+            f'check_tests("{subject}", {own_name}).'
+        )
+    name = find_exercise(exercise, "check_tests").reference.__name__
+    if name not in course.tested and PREFIX + name not in course.tested:
+        raise UsageError(f"{PREFIX}{name} is an exercise of your instructor's. Use check for it.")
+    return name if name in course.tested else PREFIX + name
+
+
+def _require_functions(name: str, tests: list[object]) -> list[Any]:
+    if not all(map(callable, tests)):
+        raise UsageError(
+            "check_tests needs each test's name alone, with no quotes and no brackets after it, "
+            f'as in check_tests("{name.removeprefix(PREFIX)}", {name}).'
+        )
+    return tests

@@ -35,7 +35,12 @@ from cardkit.marking.marking_job import Terms, mark_documents
 from cardkit.marking.programs import Program
 from cardkit.marking.result import Result
 from cardkit.student.colab import save_this_notebook
-from cardkit.student.work_folder import PROGRESS, ProgressEntry, find_progress_file
+from cardkit.student.work_folder import (
+    PROGRESS,
+    ProgressEntry,
+    find_progress_file,
+    top_of_work_folder,
+)
 from cardkit.views.progress import progress_bar
 
 _THE_SEED_OF_CHECK = 0
@@ -212,19 +217,9 @@ class SavedWork:
         ]
 
 
-def work_folder(start: Path) -> Path:
-    """Return the top of the work folder that `start` lies in, or else the folder itself."""
-    if not start.is_dir():
-        raise UsageError(f"There is no folder {start}. Name your work folder.")
-    start = start.resolve()
-    if record := find_progress_file(start):
-        return record.parent
-    return start.parent if start.name in ("exercises", "solutions") else start
-
-
 def catch_up(here: Path, course: Course) -> list[str]:
     """Check each saved answer that is new or has changed. Return what the student should know."""
-    folder = work_folder(here)
+    folder = top_of_work_folder(here)
     if here.name == "solutions" or not (
         find_progress_file(here) or (folder / "exercises").is_dir()
     ):

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardkit.catalogue.own_exercises import find_own
 from cardkit.common.files import replace
-from cardkit.common.usage import NewerFormatError, require_known_format
+from cardkit.common.usage import NewerFormatError, UsageError, require_known_format
 from cardkit.runner.kernel import PAGE, notebook_shell
 from cardkit.runner.shared_state import current_folder
 
@@ -129,3 +129,13 @@ def home() -> Path:
             _in_a_course.add(place)
             return place
     return Path(current_folder() or _AT_IMPORT)
+
+
+def top_of_work_folder(start: Path) -> Path:
+    """Return the top of the work folder that `start` lies in, or else the folder itself."""
+    if not start.is_dir():
+        raise UsageError(f"There is no folder {start}. Name your work folder.")
+    start = start.resolve()
+    if record := find_progress_file(start):
+        return record.parent
+    return start.parent if start.name in ("exercises", SOLUTIONS) else start

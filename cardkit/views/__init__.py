@@ -8,8 +8,7 @@ from cardkit.views.demos import Demo, Projector
 from cardkit.views.eights.table import EightsTable
 from cardkit.views.eights.tournament import tournament
 from cardkit.views.pictures import show, show_chain
-from cardkit.views.rehearsal import rehearse
-from cardkit.views.stepper import Stepper
+from cardkit.views.stepper import Stepper, rehearse
 from cardkit.views.trick.position_chart import plot_positions
 from cardkit.views.trick.table import TrickTable
 

@@ -1,4 +1,4 @@
-"""Step through a call, forwards and back, and watch the arrows move."""
+"""Show one call: step through it and watch the arrows move, or rehearse its dialogue."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,8 +9,20 @@ from typing import Any, Self
 
 from cardkit.checker.replay import Replay
 from cardkit.common.usage import UsageError, require_seed
-from cardkit.report import Block, Report, prose, side_by_side, stack, transcript, verbatim
-from cardkit.runner import Dialogue
+from cardkit.report import (
+    BAD,
+    NEUTRAL,
+    Block,
+    Report,
+    breakdown,
+    prose,
+    side_by_side,
+    stack,
+    transcript,
+    transcript_of,
+    verbatim,
+)
+from cardkit.runner import Dialogue, run, script
 from cardkit.runner.experiments import InconclusiveError, experiment
 from cardkit.runner.recording import (
     MAX_STEPS,
@@ -28,7 +40,6 @@ from cardkit.runner.values import describe, flatten
 from cardkit.views import chain_art
 from cardkit.views.live import LiveView, alert, row, set_idle
 from cardkit.views.pictures import picture, values_in_words
-from cardkit.views.rehearsal import require_replies
 
 _LINES_SHOWN = 18
 _HANGING = "padding-left:10ch;text-indent:-10ch;"
@@ -60,7 +71,7 @@ class Stepper(LiveView):
                 "Stepper(length, head)."
             )
         require_seed(seed)
-        require_replies(typed)
+        _require_replies(typed)
         self._show(function, record(function, arguments, seed, typed))
 
     @classmethod
@@ -260,3 +271,23 @@ def _latest(dialogue: Dialogue) -> Dialogue:
             screens.insert(0, "\n".join(lines := screen.split("\n")[-room:]))
             room -= len(lines)
     return Dialogue(tuple(screens), dialogue.replies[len(dialogue.screens) - len(screens) :])
+
+
+def rehearse(function: Callable[..., Any], *arguments: Any, typed: Sequence[object] = ()) -> Report:
+    """Call `function(*arguments)`, type each of `typed` at its questions, and show the dialogue."""
+    if not callable(function):
+        raise UsageError("rehearse needs the function's name alone, with no brackets after it.")
+    _require_replies(typed)
+    result = run(function, arguments, typist=script(*map(str, typed)))
+    dialogue = result.dialogue
+    blocks = [transcript_of(result)] if dialogue.shown or dialogue.replies else []
+    blocks += breakdown(result) or [prose(f"It returned `{describe(result.value)}`.")]
+    if unused := [str(reply) for reply in typed[len(dialogue.replies) :]]:
+        blocks.append(prose(f"It never asked for `{describe(unused)}`."))
+    return Report(blocks, NEUTRAL if result.finished else BAD)
+
+
+def _require_replies(typed: object) -> None:
+    """Refuse a `typed` that is no list."""
+    if not isinstance(typed, list | tuple):
+        raise UsageError('`typed` must be a list of the replies, such as typed=["4", "2"].')

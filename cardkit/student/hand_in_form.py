@@ -16,9 +16,8 @@ from cardkit.marking.hand_ins.contents import LABELS, Readme
 from cardkit.report import BAD, Report, prose
 from cardkit.runner.kernel import PAGE
 from cardkit.student.colab import is_on_colab
-from cardkit.student.saved_work import work_folder
 from cardkit.student.submit import last_readme, submit
-from cardkit.student.work_folder import home
+from cardkit.student.work_folder import home, top_of_work_folder
 from cardkit.views.live import LiveView, alert, row
 from cardkit.views.progress import meter
 
@@ -41,7 +40,7 @@ class HandInForm(LiveView):
 
     def __init__(self, part: str | int) -> None:
         super().__init__("ck-form")
-        self._part, self._folder = str(part), work_folder(home())
+        self._part, self._folder = str(part), top_of_work_folder(home())
         course = open_course(find_own(self._folder))
         rubric = choose_rubric(course, self._part, None)
         self._title, self._is_a_project = rubric.title, all(map(is_a_milestone, rubric.exercises))
