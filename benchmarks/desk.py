@@ -16,8 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from cardkit.gradebook.decisions import CELL, Subject
-from cardkit.gradebook.desk.actions import perform
-from cardkit.gradebook.desk.forms import Form
+from cardkit.gradebook.desk.actions import Form, perform
 from cardkit.gradebook.desk.session import DeskSession
 from cardkit.gradebook.desk.views import DeskPage
 from cardkit.gradebook.edits import about

@@ -10,8 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from cardkit.gradebook.desk.actions import perform
-from cardkit.gradebook.desk.forms import Form
+from cardkit.gradebook.desk.actions import Form, perform
 from cardkit.gradebook.desk.session import DeskSession
 from cardkit.gradebook.desk.views import DeskPage
 from cardkit.gradebook.people import Directory

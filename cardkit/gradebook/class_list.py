@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cardkit.common.usage import UsageError
+from cardkit.gradebook.moodle_worksheet import Worksheet
 from cardkit.gradebook.people import (
     IDENTITY,
     MOODLE_IDENTIFIER,
@@ -24,7 +25,6 @@ from cardkit.gradebook.people import (
     text_in,
 )
 from cardkit.gradebook.spreadsheets import Table, find_table, read_text
-from cardkit.gradebook.worksheet import Worksheet
 from cardkit.marking.hand_ins.times import times_in
 
 

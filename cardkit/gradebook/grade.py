@@ -20,6 +20,7 @@ from cardkit.gradebook.decisions import ASIDE, Changes, Subject
 from cardkit.gradebook.edits import ANSWERS
 from cardkit.gradebook.identity import identify, seen_from
 from cardkit.gradebook.leaderboard import write_leaderboard
+from cardkit.gradebook.planted_bugs import try_the_tests
 from cardkit.gradebook.reports import REPORT
 from cardkit.gradebook.results_folder import (
     ResultsFolder,
@@ -33,7 +34,6 @@ from cardkit.gradebook.rows import Row, lacks_results
 from cardkit.gradebook.rubric import ANSWER, Rubric, choose_rubric
 from cardkit.gradebook.similarity.report import write_similar
 from cardkit.gradebook.store import RUBRIC, SHEET, Entry, Store, StudentRecord, draw_seed, holding
-from cardkit.gradebook.students_tests import try_the_tests
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.roster import HandIn, Layout, find_hand_ins
 from cardkit.marking.jobs import Job, Limits
@@ -68,9 +68,8 @@ class GradeOptions:
 
 def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
     """Mark whatever has changed since the last run, write the results, and return a summary."""
-    course, _, rubric = _settle_terms(
-        _require_a_usable_folder(out, paths), options
-    )  # Bad options leave nothing behind.
+    # The terms are settled once before the folder is made, so bad options leave nothing behind.
+    course, _, rubric = _settle_terms(_require_a_usable_folder(out, paths), options)
     answers = {*course.in_workbooks, *map(exercise_of, rubric.exercises)}
     hand_ins = find_hand_ins(paths, answers, out, options.layout)
     class_list = options.class_list and read_class_list(options.class_list)
@@ -95,7 +94,7 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
         store.state.unread = [key for key in store.state.unread if key not in keyed]
         store.state.unmarked = []
         store.save_state()
-        try_the_tests(marks, terms, store.limits, options.workers)
+        try_the_tests(marks, terms, options.workers)
         notices = dict.fromkeys([*replaced, *typed.notices, *marks.take_in().notices])
         rows = marks.publish()
         lines = [
@@ -107,8 +106,8 @@ def grade(paths: Sequence[Path], out: Path, options: GradeOptions) -> list[str]:
             *_advice(marks, rows, len(paths), hand_ins, options),
         ]
         if options.tournament:
-            contest = options.tournament, seed, store.limits, options.workers
-            lines += write_leaderboard(store, list(rows.values()), *contest)
+            students = list(rows.values())
+            lines += write_leaderboard(store, students, options.tournament, seed, options.workers)
         return lines
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardkit.common.text import file_stem, original_name
 from cardkit.gradebook.old_formats import download_id, own_name
-from cardkit.gradebook.store import WHOLE, Entry, Store, StudentRecord
+from cardkit.gradebook.store import WHOLE, Entry, Store, StudentRecord, version_of_work
 from cardkit.marking.hand_ins.contents import read_contents
 from cardkit.marking.hand_ins.downloads import claims
 from cardkit.marking.hand_ins.roster import HandIn
@@ -139,11 +139,8 @@ def stems_in_use(store: Store) -> set[str]:
 
 def _label(new: Sequence[HandIn], store: Store) -> dict[str, HandIn]:
     """A key is made once, and means nothing after that. A label never changes either."""
-    labels, taken, names = (
-        store.state.labels,
-        stems_in_use(store),
-        Counter(hand_in.name for hand_in in new),
-    )
+    labels, taken = store.state.labels, stems_in_use(store)
+    names = Counter(hand_in.name for hand_in in new)
     keyed = {}
     for hand_in in new:
         keys = (
@@ -171,6 +168,4 @@ def _moved(
 
 def _version(hand_in: HandIn) -> str:
     contents = read_contents(hand_in.items)
-    return StudentRecord(
-        "", "", "", "", False, "", contents.readme, [], contents.documents, {}
-    ).version
+    return version_of_work(contents.documents, contents.readme)

@@ -8,16 +8,15 @@ from cardkit.gradebook.rows import Row
 from cardkit.gradebook.spreadsheets import write_table
 from cardkit.gradebook.store import Store
 from cardkit.marking.course_copies import course_copies
-from cardkit.marking.jobs import Limits
 from cardkit.marking.tournament_job import hold_contest
 from cardkit.marking.worker import Workload
 from cardkit.views.progress import progress_bar
 
 
 def write_leaderboard(
-    store: Store, students: Sequence[Row], games: int, seed: int, limits: Limits, jobs: int | None
+    store: Store, students: Sequence[Row], games: int, seed: int, workers: int | None
 ) -> list[str]:
-    """Return a summary."""
+    """Let the bots that have passed play, write the results, and return a summary."""
     copy = course_copies(None, seed).copy_for("my_bot")
     entrants = {
         student.student: (Workload(record.documents, store.data_of(record), copy), result)
@@ -29,7 +28,7 @@ def write_leaderboard(
     if not entrants:
         return ["No my_bot has passed, so there is no tournament."]
     with progress_bar(games, "games") as reached:
-        standings, left_out = hold_contest(entrants, games, seed, limits, jobs, reached)
+        standings, left_out = hold_contest(entrants, games, seed, store.limits, workers, reached)
     widest = max(row.high for row in standings)
     page = render("leaderboard", standings=standings, left_out=left_out, widest=widest)
     replace(store.folder / "leaderboard.html", page)

@@ -68,13 +68,7 @@ class StudentRecord:
     @property
     def version(self) -> str:
         """What changes with the work, though not with its files' names."""
-        texts = [
-            text if kind == "code" else without_pictures(text)[:_TEXT_COMPARED]
-            for document in self.documents
-            for kind, text in document.cells
-            if text.strip()
-        ]
-        return digest([sorted(texts), self.readme])
+        return version_of_work(self.documents, self.readme)
 
     @property
     def is_placeholder(self) -> bool:
@@ -221,6 +215,17 @@ def draw_seed() -> int:
 def digest(value: object) -> str:
     """Return a short text that stands for a value."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
+
+
+def version_of_work(documents: Iterable[Document], readme: str) -> str:
+    """Return a digest of a hand-in's cells and readme, which ignores the names of its files."""
+    texts = [
+        text if kind == "code" else without_pictures(text)[:_TEXT_COMPARED]
+        for document in documents
+        for kind, text in document.cells
+        if text.strip()
+    ]
+    return digest([sorted(texts), readme])
 
 
 class Journal:

@@ -6,7 +6,7 @@ import pytest
 
 from cardkit.catalogue.courses import KIT, PARTS
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.desk.forms import OutOfDateError
+from cardkit.gradebook.desk.actions import OutOfDateError
 from cardkit.gradebook.rubric import choose_rubric, parse_rubric
 from cardkit.review.kinds import Kind
 from tests.classes import BOARD, page, sheet, write

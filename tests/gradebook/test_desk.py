@@ -12,7 +12,7 @@ import pytest
 
 from cardkit.common.usage import UsageError
 from cardkit.gradebook import sheet as sheet_module
-from cardkit.gradebook.desk.forms import OutOfDateError
+from cardkit.gradebook.desk.actions import OutOfDateError
 from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.store import Store
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, page, zipped

@@ -8,7 +8,7 @@ import pytest
 
 from cardkit.common.usage import UsageError
 from cardkit.gradebook import grade, results_folder
-from cardkit.gradebook.desk.forms import OutOfDateError
+from cardkit.gradebook.desk.actions import OutOfDateError
 from cardkit.gradebook.store import holding
 from tests.classes import BOARD, DEAL, WRONG_DEAL, page, sheet
 from tests.marks import Class, Tab

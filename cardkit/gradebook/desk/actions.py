@@ -1,11 +1,19 @@
-"""What a marker can do at the desk. Each action is checked, and then saved as one decision."""
+"""What a marker can do at the desk. Each form is checked, and then saved as one decision.
 
+An export takes two forms: one chooses a gradebook, and one writes what the page then showed.
+"""
+
+import base64
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from cardkit.common.text import file_stem, keep_a_copy, one_line
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted, listed
 from cardkit.gradebook import edits
-from cardkit.gradebook.criteria import Criterion
+from cardkit.gradebook.criteria import MAX_TEXT, Criterion
 from cardkit.gradebook.decisions import (
     ASIDE,
     CELL,
@@ -18,19 +26,51 @@ from cardkit.gradebook.decisions import (
     Subject,
     Value,
 )
-from cardkit.gradebook.desk.exporting import choose_gradebook, write_export
-from cardkit.gradebook.desk.forms import Form, NoReasonError, OutOfDateError
 from cardkit.gradebook.desk.session import DeskSession, handle
 from cardkit.gradebook.desk.settling import KnownClass
 from cardkit.gradebook.desk.suggestions import Suggestion, open_suggestions
+from cardkit.gradebook.export import Destination, ExportOptions, ExportPlan, feedback_beside
 from cardkit.gradebook.listings import Listings
+from cardkit.gradebook.lms import SYSTEMS
 from cardkit.gradebook.owners import doubts_about_names
 from cardkit.gradebook.rows import Row, criterion_in_force, refusal_of
 from cardkit.gradebook.rubric import REMARKS
 from cardkit.gradebook.spreadsheets import figure, number_in
 from cardkit.gradebook.store import WHOLE, digest
 
-_EXPORTS = {"choose_gradebook": choose_gradebook, "write_export": write_export}
+
+class OutOfDateError(UsageError):
+    """The page that asked does not show what now stands."""
+
+
+class NoReasonError(UsageError):
+    """The form lacks its reason, to which the page takes the marker."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a page has sent. Each of `students` is a handle, a colon, and the work's version."""
+
+    fields: Mapping[str, str]
+    students: list[str]
+
+    def __getitem__(self, name: str) -> str:
+        return _within_limit(one_line(self.fields.get(name, "")))
+
+    def lines(self, name: str) -> str:
+        """Return a field that may have several lines."""
+        text = "\n".join(map(one_line, self.fields.get(name, "").splitlines())).strip()
+        return _within_limit(text)
+
+    def number(self, name: str) -> int:
+        """Return a field that the page itself fills in."""
+        return int(self[name]) if self[name].isdecimal() else 0
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise UsageError(f"That is longer than {MAX_TEXT:,} characters.")
+    return text
 
 
 def perform(session: DeskSession, form: Form) -> str:
@@ -335,11 +375,68 @@ def _require_unused_comments(session: DeskSession, number: int) -> None:
                 raise UsageError("Others have that comment too by now. Take it off instead.")
 
 
+def _choose_gradebook(session: DeskSession, form: Form) -> str:
+    """Take the file that the page has sent, or else the last one again, with new options."""
+    _require_the_folder(session)
+    if form["system"] not in SYSTEMS:
+        raise UsageError("Choose the system that the file is from.")
+    choices = ExportOptions(form["column"] or None, bool(form["scale"]), bool(form["no_policy"]))
+    with TemporaryDirectory() as folder:
+        if form["file"]:
+            source = Path(folder, f"{file_stem(Path(form['file']).stem)}.csv")
+            source.write_bytes(base64.b64decode(form.fields.get("contents", "")))
+        elif last := Destination.last_of(session.marks.store):
+            source = last.source
+        else:
+            raise UsageError(f"Choose the file that you downloaded: {SYSTEMS[form['system']]}.")
+        Destination(form["system"], source, choices).adopt(session.marks)
+    session.exported = None
+    return "Read the gradebook. Nothing has been written yet"
+
+
+def _write_export(session: DeskSession, form: Form) -> str:
+    """Write the files, if they would hold just what the page showed."""
+    _require_the_folder(session)
+    store = session.marks.store
+    if not (destination := Destination.last_of(store)):
+        raise UsageError("Choose a gradebook first.")
+    destination.adopt(session.marks)
+    session.update_rows()
+    plan = ExportPlan(session.marks, destination, rows := session.rows_by_key())
+    if plan.fingerprint != form["plan"]:
+        raise OutOfDateError(
+            "Not written, because the marks have changed. The page now shows them."
+        )
+    # The pages go into the ZIP, so unlike the sheet they cannot wait if there is trouble.
+    session.marks.reports.write(rows, session.marks.missing(rows))
+    session.write_up()
+    out = store.folder / f"{destination.system}.csv"
+    if out.exists():
+        keep_a_copy(out, store.earlier)
+    session.exported = plan.fingerprint, plan.write(out), [out, feedback_beside(out)]
+    return f"Wrote {out.name} and {feedback_beside(out).name}"
+
+
+def _require_the_folder(session: DeskSession) -> None:
+    if session.is_a_guest:
+        raise UsageError("Another run of cardkit is using the folder. Export when it has finished.")
+
+
+# By the field "do" of a form.
 _ACTIONS: dict[str, Callable[[DeskSession, Form], tuple[str, Changes]]] = {
-    action.__name__.lstrip("_"): action
-    for action in (
-        *(_mark, _remark, _comment, _detach, _reword, _delete),
-        *(_apply, _withdraw, _revise, _accept, _dismiss),
-        *(_settle, _confirm, _restore),
-    )
+    "mark": _mark,
+    "remark": _remark,
+    "comment": _comment,
+    "detach": _detach,
+    "reword": _reword,
+    "delete": _delete,
+    "apply": _apply,
+    "withdraw": _withdraw,
+    "revise": _revise,
+    "accept": _accept,
+    "dismiss": _dismiss,
+    "settle": _settle,
+    "confirm": _confirm,
+    "restore": _restore,
 }
+_EXPORTS = {"choose_gradebook": _choose_gradebook, "write_export": _write_export}

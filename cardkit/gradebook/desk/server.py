@@ -13,8 +13,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.desk.actions import perform
-from cardkit.gradebook.desk.forms import Form, NoReasonError, OutOfDateError
+from cardkit.gradebook.desk.actions import Form, NoReasonError, OutOfDateError, perform
 from cardkit.gradebook.desk.session import DeskSession
 from cardkit.gradebook.desk.views import DeskPage
 

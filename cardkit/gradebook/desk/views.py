@@ -15,10 +15,9 @@ from cardkit.gradebook.decisions import COMMENT, CRITERION, NOTE, Action, Subjec
 from cardkit.gradebook.desk import class_table
 from cardkit.gradebook.desk.actions import columns_of, has_own_mark
 from cardkit.gradebook.desk.class_table import Selection
-from cardkit.gradebook.desk.listings import coloured
 from cardkit.gradebook.desk.session import DeskSession, handle
 from cardkit.gradebook.desk.settling import KnownClass
-from cardkit.gradebook.desk.work import Work, keyed_criteria
+from cardkit.gradebook.desk.work_page import WorkPage, coloured, keyed_criteria
 from cardkit.gradebook.export import Destination, ExportPlan
 from cardkit.gradebook.identity import namesakes
 from cardkit.gradebook.lms import SYSTEMS
@@ -169,7 +168,7 @@ class DeskPage:
         hider = self.hider(row)
         return {
             "row": row,
-            "work": Work(self.marks, row, hider, self.focus),
+            "work": WorkPage(self.marks, row, hider, self.focus),
             "hider": hider,
             "remarks": typed_remarks(row),
             "criteria": keyed_criteria(self.marks),

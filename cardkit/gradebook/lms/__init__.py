@@ -14,29 +14,25 @@ SYSTEMS = {
     "blackboard": "Blackboard's Grade Center download",
     "brightspace": "Brightspace's grades export",
 }
-_READERS = {
-    "canvas": canvas.read,
-    "moodle": moodle.read,
-    "blackboard": blackboard.read,
-    "brightspace": brightspace.read,
-}
-_ADDRESSERS = {
-    "canvas": canvas.address,
-    "moodle": moodle.address,
-    "blackboard": blackboard.address,
-    "brightspace": brightspace.address,
+# Each module has the functions `read` and `address`.
+_MODULES = {
+    "canvas": canvas,
+    "moodle": moodle,
+    "blackboard": blackboard,
+    "brightspace": brightspace,
 }
 
 
 def read_book(system: str, path: Path, column: str | None = None) -> Book:
     """Read the file that the instructor exported. `column` names the assignment."""
-    return _READERS[system](path, column)
+    book: Book = _MODULES[system].read(path, column)
+    return book
 
 
 def write_feedback(system: str, returns: Iterable[Feedback], out: Path) -> list[str]:
     """Write the ZIP that the system takes back, and say where it goes and whom it leaves out."""
     returns = list(returns)
-    parcels, advice = _ADDRESSERS[system](returns)
+    parcels, advice = _MODULES[system].address(returns)
     if not returns:
         advice = "It is empty, as no mark was filled in."
     elif not parcels:

@@ -16,9 +16,9 @@ from cardkit.gradebook.lms.book import (
     choose_column,
     require_ids,
 )
+from cardkit.gradebook.moodle_worksheet import Worksheet
 from cardkit.gradebook.people import Person, person_in, role_of, text_in
 from cardkit.gradebook.spreadsheets import Table, only_number, read_table
-from cardkit.gradebook.worksheet import Worksheet
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t]*?)\s*(\d+)")
 

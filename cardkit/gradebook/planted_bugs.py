@@ -12,14 +12,13 @@ from cardkit.gradebook.results_folder import ResultsFolder
 from cardkit.gradebook.store import Store, StudentRecord, digest
 from cardkit.marking.hand_ins.documents import Document
 from cardkit.marking.hand_ins.projects import tests_of
-from cardkit.marking.jobs import Limits
 from cardkit.marking.marking_job import Terms, run_marking
 from cardkit.marking.planted_bugs_job import PlantedBugsJob, SuiteEvidence
 from cardkit.views.progress import progress_bar
 
 
-def try_the_tests(marks: ResultsFolder, terms: Terms, limits: Limits, workers: int | None) -> None:
-    """Try those that have not been tried, if the rubric leaves a person something to judge."""
+def try_the_tests(marks: ResultsFolder, terms: Terms, workers: int | None) -> None:
+    """Plant bugs for the tests not yet tried, if the rubric leaves a person something to judge."""
     store, rubric = marks.store, marks.rubric
     if not (rubric.by_hand and any(map(is_a_milestone, rubric.exercises))):
         return
@@ -37,7 +36,7 @@ def try_the_tests(marks: ResultsFolder, terms: Terms, limits: Limits, workers: i
                     yield PlantedBugsJob(program, record.documents, data, partial(keep, path))
 
     with progress_bar(len(marks.entries), "students' tests") as reached:
-        run_marking(jobs(), terms, limits, workers)
+        run_marking(jobs(), terms, store.limits, workers)
 
 
 def evidence_on(store: Store, record: StudentRecord, program: Document) -> SuiteEvidence | None:
