@@ -11,11 +11,11 @@ import pytest
 
 from cardkit.blackjack import exact_odds
 from cardkit.checker import Examiner
-from cardkit.course.blackjack.blackjack_program import EXERCISE, bench, deck
+from cardkit.course.blackjack.blackjack_program import EXERCISE, deck_judge, harness
 from cardkit.course.blackjack.blackjack_program.dealer import RIGHT, WRONG_RULES, play_inferred
-from cardkit.course.blackjack.blackjack_program.experiment import Log
-from cardkit.course.blackjack.blackjack_program.printed import read_results
+from cardkit.course.blackjack.blackjack_program.full_run import DeckLog
 from cardkit.course.blackjack.blackjack_program.results import is_made_up
+from cardkit.course.blackjack.blackjack_program.table_reader import read_results
 from cardkit.runner.console import Dialogue
 from cardkit.runner.program import Program
 from tests.course.test_trick_program import edited
@@ -154,7 +154,7 @@ while True:
 
 @pytest.fixture(autouse=True)
 def fewer_shuffles(monkeypatch):
-    monkeypatch.setattr(deck, "SHUFFLES", 200)
+    monkeypatch.setattr(deck_judge, "SHUFFLES", 200)
 
 
 def verdict_on(text, **options):
@@ -305,7 +305,7 @@ def test_an_endless_loop_late_in_the_run_is_stopped_at_its_line(body):
 
 
 def test_a_slow_program_is_not_checked_past_the_limit(monkeypatch):
-    monkeypatch.setattr(bench, "MOST_SECONDS", 0.3)
+    monkeypatch.setattr(harness, "MOST_SECONDS", 0.3)
     verdict = verdict_on(edited(PLAIN, "1200", "10 ** 9"))
     assert verdict.status == "not checked" and "may well be right" in verdict.message
 
@@ -380,11 +380,11 @@ def test_the_odds_are_the_exact_ones():
 def test_the_results_alone_name_the_rules(rules):
     counts = Counter({score: int(100_000 * p) for score, p in rules.odds.items() if score})
     counts[20] += 100_000 - sum(int(100_000 * p) for p in rules.odds.values())
-    assert play_inferred(Log(shuffles=100_000), [], counts, 100_000).rules is rules
+    assert play_inferred(DeckLog(shuffles=100_000), [], counts, 100_000).rules is rules
 
 
 def test_results_that_fit_the_odds_earn_nothing_if_the_deck_is_never_used():
-    log, reading = Log(shuffles=100_000, tops=[[10, 10]]), {10: 10}
+    log, reading = DeckLog(shuffles=100_000, tops=[[10, 10]]), {10: 10}
     assert play_inferred(log, [reading], COUNTS, 100_000).finding.state.name == "UNREAD"
 
 

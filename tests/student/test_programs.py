@@ -7,7 +7,7 @@ import pytest
 
 from cardkit import check, hint
 from cardkit.common.usage import UsageError
-from cardkit.course.blackjack.blackjack_program import bench, deck
+from cardkit.course.blackjack.blackjack_program import deck_judge, harness
 from cardkit.runner import script
 from cardkit.runner.program import MAX_BYTES, Program
 from tests.commands import run
@@ -111,9 +111,9 @@ def test_the_command_exits_by_the_verdict(text, name, status, words, capsys):
 
 def test_an_interrupt_leaves_the_verdict_so_far_and_saves_no_pass(monkeypatch, capsys):
     """The program's own `except` must not swallow the interrupt."""
-    monkeypatch.setattr(bench, "_FIRST_REPORT", 0)
-    monkeypatch.setattr(bench, "_BETWEEN_REPORTS", 0)
-    monkeypatch.setattr(deck, "SHUFFLES", 50)
+    monkeypatch.setattr(harness, "_FIRST_REPORT", 0)
+    monkeypatch.setattr(harness, "_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr(deck_judge, "SHUFFLES", 50)
     playing = "    try:\n        assert hand < 500\n    except AssertionError:\n"
     playing += "        try: raise KeyboardInterrupt\n        except: pass\n    score = play"
     Path("blackjack.py").write_text(DEALER.replace("    score = play", playing), encoding="utf-8")

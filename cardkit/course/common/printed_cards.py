@@ -24,7 +24,6 @@ _NOTATIONS = [
     for first, second in ((SUIT_PATTERN, RANK_PATTERN), (RANK_PATTERN, SUIT_PATTERN))
 ]
 _MAX_TEXT, _MAX_LINES = 20_000, 2_000
-YES_OR_NO = re.compile(r"\b(?:y|yes)\W{0,3}(?:/|or)\W{0,3}(?:n|no)\b", re.IGNORECASE)
 
 
 def cards_by_line(text: str, hand: Sequence[Any]) -> list[list[Any]]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from cardkit.course.common.printed_cards import YES_OR_NO, cards_in
-from cardkit.course.common.small_talk import question_on, small_talk
+from cardkit.course.common.printed_cards import cards_in
+from cardkit.course.common.prompts import YES_OR_NO, question_on, small_talk
 from cardkit.eights.rules import HAND_SIZE
 from cardkit.runner import QUICK, Halt, Run, Typist, run, script
 from cardkit.runner.snapshot import undone

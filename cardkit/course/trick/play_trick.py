@@ -14,7 +14,8 @@ from cardkit.checker import DIFFERENT
 from cardkit.checker.kinds.dialogue import NEVER_ASKS
 from cardkit.course.common.hands import counting, some_cards, transposed
 from cardkit.course.common.mistakes import USES_THE_ENGINE, tested_on
-from cardkit.course.common.printed_cards import YES_OR_NO, cards_by_line, mentions
+from cardkit.course.common.printed_cards import cards_by_line, mentions
+from cardkit.course.common.prompts import YES_OR_NO
 from cardkit.course.trick.collect_columns import right_hands
 from cardkit.course.trick.printed_table import CARD_SPELLINGS, last_table, numbers
 from cardkit.playing_cards import Card, full_deck

@@ -1,4 +1,9 @@
-"""`blackjack_program`: the dealer's 100,000 hands, in a file of the student's own design."""
+"""`blackjack_program`: the dealer's 100,000 hands, in a file of the student's own design.
+
+The `harness` runs the program. `deck_judge` tries its class alone, once `deck_layout` has found
+where that keeps its cards. `full_run` then logs a whole run for `run_judge`, which leaves the
+rules to `dealer`, and the table and the chart to `table_reader` and `results`.
+"""
 
 from cardkit.checker.project import (
     Finding,
@@ -9,9 +14,9 @@ from cardkit.checker.project import (
     State,
     project,
 )
-from cardkit.course.blackjack.blackjack_program.bench import MOST_SECONDS, Bench
-from cardkit.course.blackjack.blackjack_program.deck import DeckTrial
-from cardkit.course.blackjack.blackjack_program.hands import RunJudge
+from cardkit.course.blackjack.blackjack_program.deck_judge import DeckJudge
+from cardkit.course.blackjack.blackjack_program.harness import MOST_SECONDS, Harness
+from cardkit.course.blackjack.blackjack_program.run_judge import RunJudge
 
 _MILESTONES = [
     Milestone(
@@ -71,17 +76,17 @@ _RUN_SIDE_BY_SIDE = {"threading", "multiprocessing", "concurrent"}
 
 
 def _inspect(inspection: Inspection) -> Findings:
-    bench = Bench(inspection)
-    if words := _beyond_the_check(bench):
+    harness = Harness(inspection)
+    if words := _beyond_the_check(harness):
         return {"deck": Finding(State.UNREAD, words)}
-    _try_in_order(bench)
-    findings = {name: f for name, f in bench.findings.items() if f.state is not State.WAITS}
+    _try_in_order(harness)
+    findings = {name: f for name, f in harness.findings.items() if f.state is not State.WAITS}
     if "hands" in findings and findings["hands"].state is State.UNWRITTEN:
         findings.setdefault("deal", Finding(State.UNWRITTEN))
     unread = [finding for finding in findings.values() if finding.state is State.UNREAD]
-    if bench.is_out_of_time:
+    if harness.is_out_of_time:
         words = (
-            f"Your program had played {bench.hands_played:,} hands, and would need more than the "
+            f"Your program had played {harness.hands_played:,} hands, and would need more than the "
             f"{MOST_SECONDS // 60} minutes that the check allows. It may well be right. Does "
             "`shuffle` walk along the chain again for each card that it moves?"
         )
@@ -92,10 +97,10 @@ def _inspect(inspection: Inspection) -> Findings:
     return {milestone.id: unread[0] for milestone in _MILESTONES if unread} | findings
 
 
-def _beyond_the_check(bench: Bench) -> str:
+def _beyond_the_check(harness: Harness) -> str:
     """Say why the check cannot follow this program, if it cannot."""
-    folder = bench.program.folder
-    for name in sorted(bench.libraries):
+    folder = harness.program.folder
+    for name in sorted(harness.libraries):
         if name in _RUN_SIDE_BY_SIDE:
             return f"The check cannot follow a program that uses `{name}`."
         if folder and (folder / f"{name}.py").is_file():
@@ -103,18 +108,18 @@ def _beyond_the_check(bench: Bench) -> str:
     return ""
 
 
-def _try_in_order(bench: Bench) -> None:
-    findings, trial = bench.findings, DeckTrial(bench)
-    findings["deck"] = trial.building()
-    if bench.should_stop or not trial.layout:
+def _try_in_order(harness: Harness) -> None:
+    findings, deck_judge = harness.findings, DeckJudge(harness)
+    findings["deck"] = deck_judge.building()
+    if harness.should_stop or not deck_judge.layout:
         return
-    findings["shuffle"] = shuffling = trial.shuffling()
-    if bench.should_stop or shuffling.run or shuffling.state not in (State.REACHED, State.FAILS):
+    findings["shuffle"] = shuffling = deck_judge.shuffling()
+    if harness.should_stop or shuffling.run or shuffling.state not in (State.REACHED, State.FAILS):
         return
-    if trial.keeps_its_cards and (dealing := trial.dealing()):
+    if deck_judge.keeps_its_cards and (dealing := deck_judge.dealing()):
         findings["deal"] = dealing
-    if not bench.should_stop:
-        RunJudge(bench, trial, trial.layout).judge()
+    if not harness.should_stop:
+        RunJudge(harness, deck_judge, deck_judge.layout).judge()
 
 
 EXERCISE = project(

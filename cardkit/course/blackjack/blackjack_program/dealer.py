@@ -14,9 +14,9 @@ from cardkit.blackjack.dealer import BEST, SCORES, STANDS_ON
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common.fairness import fits_counts
 from cardkit.common.wording import listed
-from cardkit.course.blackjack.blackjack_program.bench import fault
-from cardkit.course.blackjack.blackjack_program.experiment import LONGEST_HAND, Log
-from cardkit.course.blackjack.blackjack_program.shape import ACE, SIZE, Reading
+from cardkit.course.blackjack.blackjack_program.deck_layout import ACE, SIZE, Reading
+from cardkit.course.blackjack.blackjack_program.full_run import LONGEST_HAND, DeckLog
+from cardkit.course.blackjack.blackjack_program.harness import fault
 from cardkit.playing_cards import RANKS
 from cardkit.report import Block, table
 
@@ -49,7 +49,7 @@ class Total(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rules:
+class DealerRules:
     """A way to play the dealer's hand, with the id of its mistake and the words for that."""
 
     mistake: str = ""
@@ -102,26 +102,34 @@ class Rules:
         return dict(odds)
 
 
-RIGHT = Rules()
+RIGHT = DealerRules()
 _FACES = "counts a jack as 11, a queen as 12 and a king as 13. What is each of those worth?"
 WRONG_RULES = [
-    Rules(
+    DealerRules(
         "draws-on-soft-17",
         "draws on 17 when an ace is counting 11. Some casinos play so. When does ours stop?",
         hits_soft_17=True,
     ),
-    Rules("stands-on-16", "stops on 16. What is the lowest score on which she may?", stands_on=16),
-    Rules("draws-on-17", "draws on 17. Is 17 enough? Look at your `<` or `<=`.", stands_on=18),
-    Rules("ace-always-1", "always counts an ace as 1. When should it count 11?", aces=Aces.ONE),
-    Rules("ace-always-11", "always counts an ace as 11. When should it count 1?", aces=Aces.ELEVEN),
-    Rules(
+    DealerRules(
+        "stands-on-16", "stops on 16. What is the lowest score on which she may?", stands_on=16
+    ),
+    DealerRules(
+        "draws-on-17", "draws on 17. Is 17 enough? Look at your `<` or `<=`.", stands_on=18
+    ),
+    DealerRules(
+        "ace-always-1", "always counts an ace as 1. When should it count 11?", aces=Aces.ONE
+    ),
+    DealerRules(
+        "ace-always-11", "always counts an ace as 11. When should it count 1?", aces=Aces.ELEVEN
+    ),
+    DealerRules(
         "ace-never-drops",
         "settles an ace's worth when she draws it. What should become of an ace that counts 11 "
         "when a later card takes her over 21?",
         aces=Aces.SETTLED_WHEN_DRAWN,
     ),
-    Rules("faces-over-10", _FACES, most_points=13),
-    Rules("faces-over-10", _FACES, most_points=13, aces=Aces.ONE),
+    DealerRules("faces-over-10", _FACES, most_points=13),
+    DealerRules("faces-over-10", _FACES, most_points=13, aces=Aces.ONE),
 ]
 
 
@@ -129,22 +137,22 @@ class Play(NamedTuple):
     """The finding on a dealer, her rules if they are known, and the reading of her cards."""
 
     finding: Finding
-    rules: Rules | None = None
+    rules: DealerRules | None = None
     reading: Reading | None = None
 
-    def tally(self, log: Log) -> Counter[int] | None:
+    def tally(self, log: DeckLog) -> Counter[int] | None:
         """Return the scores that all the shuffles lead to, if they can be known."""
         if self.rules and self.reading and log.tops:
             return _replayed(log.tops, self.rules, self.reading)
         return None
 
 
-def _replayed(tops: Sequence[Sequence[Any]], rules: Rules, reading: Reading) -> Counter[int]:
+def _replayed(tops: Sequence[Sequence[Any]], rules: DealerRules, reading: Reading) -> Counter[int]:
     known = defaultdict(int, reading).__getitem__
     return Counter(rules.play(map(known, ranks))[1] for ranks in tops)
 
 
-def play_seen(log: Log, readings: Sequence[Reading], has_suits: bool) -> Play | None:
+def play_seen(log: DeckLog, readings: Sequence[Reading], has_suits: bool) -> Play | None:
     """Judge the dealer by how many cards left the deck in each of the first hands."""
     if log.never_takes_a_card:
         words = (
@@ -179,7 +187,7 @@ def _play_that_fits(
     return nearest[1]
 
 
-def _wrong_hand(tops: list[list[int]], taken: Sequence[int], rules: Rules | None) -> Finding:
+def _wrong_hand(tops: list[list[int]], taken: Sequence[int], rules: DealerRules | None) -> Finding:
     """Show the shortest hand in which the dealer took too many cards or too few."""
     wrong = [(n, top) for top, n in zip(tops, taken, strict=True) if RIGHT.play(top)[0] != n]
     count, top = min(wrong, key=lambda hand: max(hand[0], RIGHT.play(hand[1])[0]))
@@ -210,7 +218,7 @@ def outcomes(counts: Mapping[int, int], hands: int) -> Counter[int]:
 
 
 def play_inferred(
-    log: Log, readings: Sequence[Reading], counts: Mapping[int, int], hands: int
+    log: DeckLog, readings: Sequence[Reading], counts: Mapping[int, int], hands: int
 ) -> Play:
     """Judge the dealer by her results. Best are rules that give just those from the shuffles."""
     fitting = [r for r in [RIGHT, *WRONG_RULES] if fits_counts(outcomes(counts, hands), r.odds)]

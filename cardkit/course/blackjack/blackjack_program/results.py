@@ -12,12 +12,12 @@ from cardkit.blackjack.dealer import SCORES
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common.fairness import fits_too_well
 from cardkit.common.wording import listed
-from cardkit.course.blackjack.blackjack_program.bench import HANDS, Bench, fault
 from cardkit.course.blackjack.blackjack_program.dealer import RIGHT, SPARE_SHUFFLES, Play, is_near
-from cardkit.course.blackjack.blackjack_program.experiment import Experiment
-from cardkit.course.blackjack.blackjack_program.printed import Number, Results
+from cardkit.course.blackjack.blackjack_program.full_run import FullRun
+from cardkit.course.blackjack.blackjack_program.harness import HANDS, Harness, fault
+from cardkit.course.blackjack.blackjack_program.table_reader import PrintedNumber, PrintedResults
 from cardkit.course.blackjack.plot_results import wrong_data
-from cardkit.course.blackjack.plot_results.stage import charts_on, unit_of, ways_to_read
+from cardkit.course.blackjack.plot_results.charts import charts_on, unit_of, ways_to_read
 from cardkit.report import Block, transcript
 from cardkit.runner.console import Dialogue
 from cardkit.views.charts import ChartReading
@@ -55,9 +55,9 @@ def is_made_up(counts: Mapping[int, int], tree: ast.Module) -> bool:
 class TableJudge:
     """Judges a table, given the number of `hands` that it should count and how they were played."""
 
-    bench: Bench
-    experiment: Experiment
-    results: Results
+    harness: Harness
+    full_run: FullRun
+    results: PrintedResults
     hands: int
     play: Play | None
     tally: Counter[int] | None
@@ -68,11 +68,11 @@ class TableJudge:
             return self._without_counts()
         return self._missing_rows() or self._wrong_counts() or self._wrong_shares() or REACHED
 
-    def _fault(self, mistake: str, words: str, number: Number | None = None) -> Finding:
+    def _fault(self, mistake: str, words: str, number: PrintedNumber | None = None) -> Finding:
         if number is None:
             return fault(mistake, words)
-        run = self.experiment.run
-        lines = [] if self.experiment.has_printed_much else run.dialogue.origin(number.moment)
+        run = self.full_run.run
+        lines = [] if self.full_run.has_printed_much else run.dialogue.origin(number.moment)
         shown = replace(run, crash=None, halt=None, lines=())
         return fault(mistake, words, run=shown, moment=number.moment, lines=lines)
 
@@ -118,10 +118,10 @@ class TableJudge:
         return any(abs(number.value - count) <= slack for number in self.results.numbers)
 
     def _wrong_counts(self) -> Finding | None:
-        counts, tally, log = self.results.counts, self.tally, self.experiment.log
+        counts, tally, log = self.results.counts, self.tally, self.full_run.log
         total, spare = sum(counts.values()), abs(log.shuffles - self.hands)
         is_true = tally and is_near(counts, tally, spare + 2 * log.has_dealt_unshuffled)
-        if not is_true and is_made_up(counts, self.bench.program.tree):
+        if not is_true and is_made_up(counts, self.harness.program.tree):
             words = (
                 "These counts do not come from the hands that your program plays. Is each hand's "
                 "score counted, and are those counts the ones that are printed?"
@@ -171,18 +171,18 @@ class TableJudge:
         return self._fault("no-percentages", words)
 
 
-def _is_a_share(number: Number) -> bool:
+def _is_a_share(number: PrintedNumber) -> bool:
     return number.is_percent or number.decimals > 0
 
 
-def chart(bench: Bench, dialogue: Dialogue, truths: Sequence[Mapping[int, int]]) -> Finding:
+def chart(harness: Harness, dialogue: Dialogue, truths: Sequence[Mapping[int, int]]) -> Finding:
     """Judge the chart, which should show the table's counts or else the true ones."""
-    charts = [chart for chart in charts_on(bench.easel) if any(ways_to_read(chart))]
-    pictures = bench.easel.pictures()
-    if bench.lacks_matplotlib:
+    charts = [chart for chart in charts_on(harness.capture) if any(ways_to_read(chart))]
+    pictures = harness.capture.pictures()
+    if harness.lacks_matplotlib:
         return Finding(State.UNREAD, "matplotlib could not be loaded here. Check your connection.")
     if not charts:
-        has_one = pictures or bench.has_drawn or _draws_by_hand(bench, dialogue)
+        has_one = pictures or harness.has_drawn or _draws_by_hand(harness, dialogue)
         return _for_a_marker(pictures) if has_one else Finding(State.UNWRITTEN)
     wanted = [dict(counts) for counts in truths if sum(counts.values())]
     if not wanted:
@@ -190,7 +190,7 @@ def chart(bench: Bench, dialogue: Dialogue, truths: Sequence[Mapping[int, int]])
     ways = [*charts, *map(_without_sums, charts)]
     if not any(starmap(unit_of, product(ways, wanted))):
         return _wrong_chart(charts, wanted[0], pictures)
-    if bench.easel.has_shown or bench.has_drawn:
+    if harness.capture.has_shown or harness.has_drawn:
         return Finding(State.REACHED, exhibits=pictures)
     words = "Your program draws a chart, but nobody gets to see it. Which call shows a chart?"
     return fault("chart-not-shown", words, exhibits=pictures)
@@ -218,11 +218,11 @@ def _without_sums(drawn: ChartReading) -> ChartReading:
     return replace(drawn, ticks=ticks)
 
 
-def _draws_by_hand(bench: Bench, dialogue: Dialogue) -> bool:
+def _draws_by_hand(harness: Harness, dialogue: Dialogue) -> bool:
     """Whether a program prints bars of text, or may write a picture to a file."""
     bars = [found[0] for found in _BAR_OF_TEXT.finditer(dialogue.shown)]
     has_bars = len(bars) >= len(SCORES) - 2 and len(set(map(len, bars))) > 4
-    constants = (n.value for n in ast.walk(bench.program.tree) if isinstance(n, ast.Constant))
+    constants = (n.value for n in ast.walk(harness.program.tree) if isinstance(n, ast.Constant))
     return has_bars or any(_PICTURE_FILE.search(str(constant)) for constant in constants)
 
 

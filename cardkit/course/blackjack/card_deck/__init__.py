@@ -10,27 +10,25 @@ from cardkit.authoring import Attempt, Case, Exercise, Mistake, Trial
 from cardkit.checker.case import ESSENTIAL
 from cardkit.checker.exercise import ClassKind, MethodKind
 from cardkit.checker.kinds.steps import Step
-from cardkit.course.blackjack.card_deck.any_method import ANY_METHOD, cured_by, stuck
+from cardkit.course.blackjack.card_deck.common_mistakes import ANY_METHOD, cured_by, stuck
 from cardkit.course.blackjack.card_deck.fairness import SHUFFLES, ShuffleStage
-from cardkit.course.blackjack.card_deck.mending import completing, dealing_a_copy
 from cardkit.course.blackjack.card_deck.referee import (
     ACE_AND_ONE,
     ANOTHER_ERROR,
-    NO_INDEX_ERROR,
-    SIZE_OUT_OF_STEP,
-)
-from cardkit.course.blackjack.card_deck.stage import DeckStage
-from cardkit.course.blackjack.card_deck.steps import (
     CONSTRUCT,
     DEAL,
     LEN,
     LOOP,
     MEND_TAILS,
     NEW,
+    NO_INDEX_ERROR,
     OTHER,
     OTHER_DEALS,
     SHUFFLE,
+    SIZE_OUT_OF_STEP,
 )
+from cardkit.course.blackjack.card_deck.stage import DeckStage
+from cardkit.course.blackjack.card_deck.stand_ins import completing, dealing_a_copy
 from cardkit.playing_cards import full_deck
 from cardkit.runner import LONG, Budget, Halt
 from cardkit.runner.variables import functions_of

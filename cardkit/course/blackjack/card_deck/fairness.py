@@ -11,15 +11,15 @@ from typing import Any
 from cardkit.authoring import Case, Mistake, Objection, Trial
 from cardkit.checker.search.laboratory import ALLOWANCE
 from cardkit.common.fairness import Order
-from cardkit.course.blackjack.card_deck.referee import DeckReferee
-from cardkit.course.blackjack.card_deck.stage import DeckStage
-from cardkit.course.blackjack.card_deck.steps import (
+from cardkit.course.blackjack.card_deck.referee import (
     CONSTRUCT,
     DEAL,
     LOOP,
     NEW,
     SHUFFLE,
+    DeckReferee,
 )
+from cardkit.course.blackjack.card_deck.stage import DeckStage
 from cardkit.course.common.shuffles import hardly_varies, name_the_bias
 from cardkit.playing_cards import full_deck
 from cardkit.report import Block, prose, tip

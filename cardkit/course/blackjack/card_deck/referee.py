@@ -1,4 +1,8 @@
-"""Follow what a deck should hold, call by call, and object when the student's deck differs."""
+"""The steps of a case of `CardDeck`, and a referee who follows what the deck should hold.
+
+The general check of a class compares each result with the reference's. That cannot serve here,
+because the order of a deck is the student's to choose.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -10,19 +14,23 @@ from cardkit.checker.case import raised
 from cardkit.checker.kinds.steps import Step
 from cardkit.checker.mistake import OtherMethodsMistake
 from cardkit.common.wording import counted
-from cardkit.course.blackjack.card_deck.steps import (
-    CONSTRUCT,
-    DEAL,
-    LEN,
-    LOOP,
-    NEW,
-    OTHER,
-    OTHER_DEALS,
-    SHUFFLE,
-)
 from cardkit.playing_cards import RANKS, SUITS, Card, full_deck
 from cardkit.runner.chains import Photo
 from cardkit.runner.values import Opaque, State, describe
+
+NEW = Step("deck = CardDeck()", calls=("__init__",))
+CONSTRUCT = Step("deck.construct_deck()", calls=("construct_deck",))
+DEAL = Step("deck.deal()", raises=IndexError, calls=("deal",))
+LEN = Step("len(deck)", calls=("__len__",))
+LOOP = Step("loop_over(deck)", calls=("__iter__",))
+SHUFFLE = Step("deck.shuffle()", calls=("shuffle",))
+OTHER = Step("other = CardDeck(); other.construct_deck()", calls=("construct_deck",))
+OTHER_DEALS = Step(f"{OTHER.source}; other.deal(); other.deal()", calls=("construct_deck",))
+ON_ANOTHER_DECK = (OTHER, OTHER_DEALS)
+
+# Repairs that the stage makes. If one cures a fault, it names that fault.
+MEND_TAILS = Step("mend_tails()")
+MEND_TOPS = Step("mend_tops()")
 
 NODE, INDEX_ERROR = Opaque("a node"), raised(IndexError)
 _DECK = frozenset(full_deck())

@@ -13,19 +13,17 @@ from cardkit.authoring import Case, Mistake, Objection, Trial
 from cardkit.checker.kinds.linked_lists import panel
 from cardkit.checker.kinds.steps import Step, StepsStage
 from cardkit.course.blackjack.card_deck.referee import (
-    LOOKING_MOVES_THE_HEAD,
-    NODE,
-    DeckReferee,
-    listed_cards,
-)
-from cardkit.course.blackjack.card_deck.steps import (
     CONSTRUCT,
     DEAL,
     LEN,
+    LOOKING_MOVES_THE_HEAD,
     LOOP,
     NEW,
+    NODE,
     ON_ANOTHER_DECK,
     SHUFFLE,
+    DeckReferee,
+    listed_cards,
 )
 from cardkit.course.blackjack.node import MISSPELT_INIT, has_misspelt_init
 from cardkit.report import Block, prose, side_by_side

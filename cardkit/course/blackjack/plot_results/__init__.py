@@ -11,9 +11,9 @@ from cardkit import blackjack
 from cardkit.authoring import Attempt, Case, Exercise, Mistake, Objection, Trial
 from cardkit.blackjack.dealer import SCORES
 from cardkit.checker.exercise import CustomKind
-from cardkit.course.blackjack.plot_results.easel import Easel
-from cardkit.course.blackjack.plot_results.stage import (
+from cardkit.course.blackjack.plot_results.charts import (
     ROUNDING,
+    FigureCapture,
     PlotStage,
     joined,
     right_one,
@@ -166,8 +166,8 @@ def portrait(exercise: Exercise, answer: Callable[..., Any], case: Case) -> list
     with Attempt(
         replace(exercise, kind=replace(exercise.kind, stage=_PortraitStage)), answer
     ) as attempt:
-        easel: Easel = attempt.try_case(case, _WITH_DRAWING).stage.easel
-    return easel.pictures()
+        capture: FigureCapture = attempt.try_case(case, _WITH_DRAWING).stage.capture
+    return capture.pictures()
 
 
 EXERCISE = Exercise(
@@ -189,7 +189,7 @@ EXERCISE = Exercise(
             "`plt.xlabel`, `plt.ylabel` and `plt.title` are functions. An `=` after one replaces "
             "it, and labels nothing. Put the text in brackets instead. If you have already run "
             "that line, choose Kernel ▸ Restart Kernel to get the function back.",
-            in_first_failure=lambda t: t.stage.easel.overwrote,
+            in_first_failure=lambda t: t.stage.capture.overwrote,
         ),
         Mistake(
             "label-on-axes",

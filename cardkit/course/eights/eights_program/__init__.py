@@ -1,7 +1,8 @@
 """`eights_program`: the whole of Crazy Eights in a file of the student's own design.
 
-`games` has a `player` take seat 0. What the program prints goes through `reading` and the
-`listener` to the `referee`, who keeps a `record`. Each milestone is then judged by its `fouls`.
+`games` has a `player` take seat 0. What the program prints is read as `statements`, which the
+`interpreter` passes to the `referee`, who keeps a `game_record`. The referee judges each move, and
+`game_checks` the game as a whole. Each milestone is then judged by its `fouls`.
 """
 
 from collections import Counter, defaultdict
@@ -21,8 +22,8 @@ from cardkit.checker.project import (
 from cardkit.common.wording import counted, listed
 from cardkit.course.eights.eights_program import fouls as fouls
 from cardkit.course.eights.eights_program.fouls import Effect, Foul, Seen
-from cardkit.course.eights.eights_program.games import Game, Series
-from cardkit.course.eights.eights_program.record import Table
+from cardkit.course.eights.eights_program.game_record import TopOfPile
+from cardkit.course.eights.eights_program.games import GameSeries, PlayedGame
 from cardkit.playing_cards import Card
 
 _MILESTONES = [
@@ -122,17 +123,17 @@ class Call(NamedTuple):
     """A foul, and the game in which it was called."""
 
     foul: Foul
-    game: Game
+    game: PlayedGame
 
 
 def _inspect(inspection: Inspection) -> Findings:
-    series = Series(inspection)
+    series = GameSeries(inspection)
     for share in series.play():
         inspection.report_progress(_findings(series), share)
     return _findings(series)
 
 
-def _findings(series: Series) -> Findings:
+def _findings(series: GameSeries) -> Findings:
     calls = _charged([Call(foul, game) for game in series.games for foul in game.record.fouls])
     findings = {}
     for milestone in _ORDER:
@@ -186,7 +187,7 @@ def _rule(call: Call) -> str | None:
 
 def _overlooked_match(call: Call) -> str | None:
     table, card = map(call.foul.details.get, ("table", "card"))
-    if isinstance(table, Table) and isinstance(card, Card) and table.playable([card]):
+    if isinstance(table, TopOfPile) and isinstance(card, Card) and table.playable([card]):
         return table.reason_for(card)
     return None
 

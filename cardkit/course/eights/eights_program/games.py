@@ -11,14 +11,13 @@ from typing import Any
 
 from cardkit.checker.project import Inspection
 from cardkit.course.common.hands import is_eight
-from cardkit.course.common.small_talk import question_on, small_talk
+from cardkit.course.common.prompts import question_on, small_talk
 from cardkit.course.eights.eights_program import fouls
 from cardkit.course.eights.eights_program.fouls import Foul, Seen
-from cardkit.course.eights.eights_program.habits import BY_NAME, BY_NUMBER, Habits, Way
-from cardkit.course.eights.eights_program.player import Plan, Player
-from cardkit.course.eights.eights_program.record import Record
+from cardkit.course.eights.eights_program.game_record import GameRecord
+from cardkit.course.eights.eights_program.habits import BY_NAME, BY_NUMBER, Habits, PickMethod
+from cardkit.course.eights.eights_program.player import BAD_SUITS, GamePlan, Player, SlipChooser
 from cardkit.course.eights.eights_program.referee import Referee
-from cardkit.course.eights.eights_program.slips import BAD_SUITS, Slips
 from cardkit.course.eights.eights_program.vocabulary import Spelling, gist_of, tokens_of
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import Card
@@ -41,19 +40,19 @@ _FIRST_CARDS = (0, PLAYERS * HAND_SIZE, -1, -1 - PLAYERS * HAND_SIZE)
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     """One run of the program, and what the referee made of it."""
 
     run: Run
-    record: Record
+    record: GameRecord
 
 
-class Series:
+class GameSeries:
     """All the `games` that are played with one program."""
 
     def __init__(self, inspection: Inspection) -> None:
         self._program, self._rng = inspection.program, random.Random(inspection.seed)
-        self.games: list[Game] = []
+        self.games: list[PlayedGame] = []
         self.seen: Counter[Seen] = Counter()
         self._failing: set[str] = set()
         self._endless = self._steered = self._failed_peeks = 0
@@ -71,10 +70,10 @@ class Series:
         first, deals = self.openings[0], set(map(self._cards_in, self.openings))
         is_fixed = all(run.finished and run.dialogue == first.dialogue for run in self.openings)
         if is_fixed and len(*deals) < HAND_SIZE:
-            self._keep(Game(first, Record(fouls=[Foul(fouls.NO_CARDS, None)])))
+            self._keep(PlayedGame(first, GameRecord(fouls=[Foul(fouls.NO_CARDS, None)])))
             return
         if len(self.openings) > 2 and len(deals) == 1 and len(*deals) > HAND_SIZE:
-            self._keep(Game(first, Record(fouls=[Foul(fouls.SAME_DEAL, None)])))
+            self._keep(PlayedGame(first, GameRecord(fouls=[Foul(fouls.SAME_DEAL, None)])))
             self._habits.stock_phrases = ()
         if ways := self._ways():
             yield from self._play_whole_games(ways)
@@ -97,7 +96,7 @@ class Series:
         tokens = tokens_of(run.dialogue.shown[:_LONGEST_OPENING], self._habits.spelling)
         return frozenset(token.card for token in tokens if token.card)
 
-    def _game(self, plan: Plan) -> Game:
+    def _game(self, plan: GamePlan) -> PlayedGame:
         player = Player(self._habits, plan)
         run = self._run(player)
         if run.halt is not Halt.INPUT:
@@ -107,9 +106,9 @@ class Series:
             player.record.fouls.append(player.if_broken or Foul(rule, None))
         for question in player.card_questions if Seen.PICK in player.record.seen else ():
             self._habits.learn_card_question(question)
-        return Game(run, player.record)
+        return PlayedGame(run, player.record)
 
-    def _keep(self, game: Game) -> bool:
+    def _keep(self, game: PlayedGame) -> bool:
         """Count a game, and tell whether it has brought anything new."""
         if _broke(game, fouls.SILENT_DRAW):
             self._allow_for_silent_draws(game)
@@ -121,7 +120,7 @@ class Series:
         self._failed_peeks += "peek" in failing and not _broke(game, fouls.HANDS_ON_SHOW)
         return is_new
 
-    def _allow_for_silent_draws(self, game: Game) -> None:
+    def _allow_for_silent_draws(self, game: PlayedGame) -> None:
         """The other fouls so far may only have come of cards that the referee did not know of."""
         for record in (earlier.record for earlier in (*self.games, game)):
             kept = (fouls.SILENT_DRAW, fouls.SAME_DEAL, fouls.OTHER_CARD)
@@ -129,47 +128,49 @@ class Series:
         self._failing, self._failed_peeks = set(), 0
         self._habits.hides_draws = True
 
-    def _ways(self) -> list[Way]:
+    def _ways(self) -> list[PickMethod]:
         """Return one way to pick by number and one by name, as far as the program has them."""
-        tries: list[Game] = []
+        tries: list[PlayedGame] = []
         ways = [
             way for family in (BY_NUMBER, BY_NAME) if (way := self._first_that_works(family, tries))
         ]
         if game := _partly_read(tries):
-            self.games = [Game(game.run, Record(fouls=[Foul(fouls.HAND_UNREAD, None)]))]
+            self.games = [PlayedGame(game.run, GameRecord(fouls=[Foul(fouls.HAND_UNREAD, None)]))]
             return []
         for game in tries[:_TRIES_OF_A_LABEL] if not ways else ():
             self._keep(game)
         return ways
 
-    def _first_that_works(self, ways: Sequence[Way], tries: list[Game]) -> Way | None:
+    def _first_that_works(
+        self, ways: Sequence[PickMethod], tries: list[PlayedGame]
+    ) -> PickMethod | None:
         """A number that is shown beside a card may be refused, but must never pick another."""
         for way in ways:
             tries += (games := self._try(way))
             wrong = [game for game in games if _broke(game, fouls.OTHER_CARD)]
-            if wrong and way is Way.LABEL:
+            if wrong and way is PickMethod.LABEL:
                 self._keep(wrong[0])
                 return None
             if not wrong and 2 * sum(Seen.PICK in game.record.seen for game in games) > len(games):
                 return way
         return None
 
-    def _try(self, way: Way) -> list[Game]:
+    def _try(self, way: PickMethod) -> list[PlayedGame]:
         """Pick a first card in one way, a few times. A wrong label shows only now and then."""
-        games: list[Game] = []
-        for _ in range(_TRIES_OF_A_LABEL if way is Way.LABEL else _TRIES_OF_A_WAY + 2):
+        games: list[PlayedGame] = []
+        for _ in range(_TRIES_OF_A_LABEL if way is PickMethod.LABEL else _TRIES_OF_A_WAY + 2):
             if self._endless < _MOST_ENDLESS_GAMES or not games:
-                games.append(self._game(Plan(self._rng, [way], turns=1)))
+                games.append(self._game(GamePlan(self._rng, [way], turns=1)))
             if sum(Seen.PICK in game.record.seen for game in games) == _TRIES_OF_A_WAY:
                 break
         return games
 
-    def _play_whole_games(self, ways: Sequence[Way]) -> Iterator[float]:
+    def _play_whole_games(self, ways: Sequence[PickMethod]) -> Iterator[float]:
         """Every other game has bad replies, until they have shown a fault."""
-        slips, bad_suits, idle = Slips(), cycle(BAD_SUITS), 0
+        slips, bad_suits, idle = SlipChooser(), cycle(BAD_SUITS), 0
         self._endless = 0
         for number in range(_MOST_GAMES):
-            plan = Plan(self._rng, ways, peeks=self._failed_peeks < _MOST_FAILED_PEEKS)
+            plan = GamePlan(self._rng, ways, peeks=self._failed_peeks < _MOST_FAILED_PEEKS)
             if number % 2 and "bad_input" not in self._failing:
                 plan.suit_slips = bad_suits
                 plan.slips = slips if number < _FEWEST_GAMES else None
@@ -230,7 +231,7 @@ def _habits_in(openings: Sequence[Run]) -> Habits:
     return Habits(spelling, {gist for gist, count in gists.items() if gist and count >= enough})
 
 
-def _partly_read(games: Sequence[Game]) -> Game | None:
+def _partly_read(games: Sequence[PlayedGame]) -> PlayedGame | None:
     """Return a game with a short first hand, if such hands vary. Some ranks are then not read."""
     short = {
         foul.details["size"]: game
@@ -241,7 +242,7 @@ def _partly_read(games: Sequence[Game]) -> Game | None:
     return next(iter(short.values())) if len(short) > 1 else None
 
 
-def _broke(game: Game, *rules: fouls.Rule) -> bool:
+def _broke(game: PlayedGame, *rules: fouls.Rule) -> bool:
     return any(foul.rule in rules for foul in game.record.fouls)
 
 
@@ -259,7 +260,7 @@ def _milestone_in_play(referee: Referee) -> str:
     return _milestone_of_the_next_move(record)
 
 
-def _milestone_of_the_next_move(record: Record) -> str:
+def _milestone_of_the_next_move(record: GameRecord) -> str:
     if playable := record.playable(record.due):
         return "eights" if is_eight(playable[0]) else "turns"
     return "drawing" if record.hands[record.due].showing else "turns"

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from cardkit.course.common.hands import short_name
-from cardkit.course.eights.eights_program.reading import Topic
-from cardkit.course.eights.eights_program.record import Record
+from cardkit.course.eights.eights_program.game_record import GameRecord
+from cardkit.course.eights.eights_program.statements import Topic
 from cardkit.course.eights.eights_program.vocabulary import Spelling, tokens_of
 from cardkit.playing_cards import Card
 
 
-class Way(Enum):
+class PickMethod(Enum):
     """A way to pick a card."""
 
     LABEL = auto()  # The number that is shown beside it.
@@ -23,8 +23,8 @@ class Way(Enum):
     AS_SHOWN = auto()
 
 
-BY_NUMBER = (Way.LABEL, Way.FROM_0, Way.FROM_1)
-BY_NAME = (Way.RANK_FIRST, Way.SUIT_FIRST, Way.AS_SHOWN)
+BY_NUMBER = (PickMethod.LABEL, PickMethod.FROM_0, PickMethod.FROM_1)
+BY_NAME = (PickMethod.RANK_FIRST, PickMethod.SUIT_FIRST, PickMethod.AS_SHOWN)
 
 
 @dataclass
@@ -49,26 +49,28 @@ class Habits:
         tokens = tokens_of(question, self.spelling)
         return " ".join(t.text for t in tokens if not (t.card or t.suit or t.text.isdecimal()))
 
-    def reply_for(self, card: Card, way: Way, record: Record) -> str | None:
+    def reply_for(self, card: Card, way: PickMethod, record: GameRecord) -> str | None:
         """Return what to type for a card, unless it cannot be picked in this way."""
         hand = record.hands[0]
-        if way is Way.LABEL:
+        if way is PickMethod.LABEL:
             return labels_in(record).get(card)
         if way in BY_NUMBER:
             is_on_show = record.is_on_show(0) and card in hand.cards
-            return str(hand.cards.index(card) + (way is Way.FROM_1)) if is_on_show else None
-        if way is Way.AS_SHOWN:
+            return str(hand.cards.index(card) + (way is PickMethod.FROM_1)) if is_on_show else None
+        if way is PickMethod.AS_SHOWN:
             shown = [
                 token for told in [hand.showing, *record.news] if told for token in told.written
             ]
             return next((token.text for token in shown if token.card == card), None)
-        return short_name(card) if way is Way.RANK_FIRST else card.suit + card.rank
+        return short_name(card) if way is PickMethod.RANK_FIRST else card.suit + card.rank
 
-    def replies_for(self, card: Card, ways: Sequence[Way], record: Record) -> list[str]:
+    def replies_for(self, card: Card, ways: Sequence[PickMethod], record: GameRecord) -> list[str]:
         """Return what to type for a card, in each of the ways that are open."""
         return [reply for way in ways if (reply := self.reply_for(card, way, record))]
 
-    def other_replies_for(self, card: Card, ways: Sequence[Way], record: Record) -> list[str]:
+    def other_replies_for(
+        self, card: Card, ways: Sequence[PickMethod], record: GameRecord
+    ) -> list[str]:
         """Return what else may be meant: `T` for a ten, or the place of a card just drawn."""
         names = self.replies_for(card, [way for way in ways if way in BY_NAME], record)
         tens = [name.replace("10", "T") for name in names]
@@ -83,7 +85,7 @@ class Habits:
         return [reply for reply in dict.fromkeys(replies) if reply is not None]
 
 
-def labels_in(record: Record) -> dict[Card, str]:
+def labels_in(record: GameRecord) -> dict[Card, str]:
     """Return the numbers that the person's cards have now, in their hand or else in a menu."""
     showing = record.hands[0].showing
     in_hand = showing.labels if showing and record.is_on_show(0) else {}
@@ -92,8 +94,8 @@ def labels_in(record: Record) -> dict[Card, str]:
     return in_hand if len(in_hand) > 1 or not menus else menus[-1]
 
 
-def counts_from(ways: Sequence[Way], record: Record) -> int:
+def counts_from(ways: Sequence[PickMethod], record: GameRecord) -> int:
     """Return the number of the first card in the hand."""
     showing = record.hands[0].showing
     labels = (labels_in(record) or (showing.labels if showing else {})).values()
-    return int(Way.FROM_1 in ways or (Way.LABEL in ways and "0" not in labels))
+    return int(PickMethod.FROM_1 in ways or (PickMethod.LABEL in ways and "0" not in labels))

@@ -1,6 +1,7 @@
-"""Play seat 0 of a whole program from what it prints, and now and then type something else."""
+"""Play seat 0 of a whole program from what it prints, and now and then type a bad reply."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,16 +9,21 @@ from random import Random
 from typing import NamedTuple
 
 from cardkit.course.common.hands import is_eight, short_name
-from cardkit.course.common.printed_cards import YES_OR_NO
-from cardkit.course.common.small_talk import question_on, small_talk
-from cardkit.course.eights.eights_program import fouls, reckoning
+from cardkit.course.common.prompts import YES_OR_NO, question_on, small_talk
+from cardkit.course.eights.eights_program import fouls, game_checks
 from cardkit.course.eights.eights_program.fouls import Foul, Rule, Seen
-from cardkit.course.eights.eights_program.habits import Habits, Way
-from cardkit.course.eights.eights_program.listener import Listener
-from cardkit.course.eights.eights_program.reading import Reader, Topic
-from cardkit.course.eights.eights_program.record import LostError
+from cardkit.course.eights.eights_program.game_record import LostError
+from cardkit.course.eights.eights_program.habits import (
+    BY_NAME,
+    BY_NUMBER,
+    Habits,
+    PickMethod,
+    counts_from,
+)
+from cardkit.course.eights.eights_program.interpreter import Interpreter
 from cardkit.course.eights.eights_program.referee import Referee
-from cardkit.playing_cards import SUITS, Card
+from cardkit.course.eights.eights_program.statements import StatementReader, Topic
+from cardkit.playing_cards import SUITS, Card, full_deck
 from cardkit.runner.console import Moment
 
 _PATIENCE = 600
@@ -42,6 +48,9 @@ _A_NEW_GAME = re.compile(r"\b(?:again|replay|rematch|(?:new|another|more) (?:gam
 Script = Generator[str, None, None]
 """Yields a reply, and goes on at the next question that is no small talk, or at the end."""
 
+BAD_SUITS = ("X", "", "7")
+_NONSENSE = ("banana", "", "X", "1X", "1.5")
+
 
 class Slip(NamedTuple):
     """A bad reply, why it is bad, and the rule that is broken if the program takes it."""
@@ -53,11 +62,11 @@ class Slip(NamedTuple):
 
 
 @dataclass
-class Plan:
+class GamePlan:
     """How the person means to play one game. With `turns`, they leave after so many picks."""
 
     rng: Random
-    ways: Sequence[Way]
+    ways: Sequence[PickMethod]
     peeks: bool = False
     # Gives the bad replies to type before a card, or before a suit.
     slips: Callable[["Player"], Sequence[Slip]] | None = None
@@ -68,7 +77,7 @@ class Plan:
 class Player:
     """A typist who plays by the rules. Their `referee` hears all that they read."""
 
-    def __init__(self, habits: Habits, plan: Plan) -> None:
+    def __init__(self, habits: Habits, plan: GamePlan) -> None:
         self.habits, self.plan = habits, plan
         self.referee = Referee(habits.hides_draws)
         self.record = self.referee.record
@@ -79,8 +88,8 @@ class Player:
         self.is_done = False
         # The foul that it would be if the program broke off now.
         self.if_broken: Foul | None = None
-        self._reader = Reader(habits.spelling, habits.stock_phrases)
-        self._listener = Listener(self.referee)
+        self._reader = StatementReader(habits.spelling, habits.stock_phrases)
+        self._interpreter = Interpreter(self.referee)
         self._script = self._play()
         self._typed = self._question = ""
         self._has_ended = False
@@ -122,7 +131,7 @@ class Player:
         slip = self.referee.if_moved
         for told in self._reader.read(screen, len(self.screens) - 1, self._typed):
             if told.seat or not slip or told.cards != [slip.details.get("card")]:  # No complaint.
-                self._listener.hear(told)
+                self._interpreter.hear(told)
         self.record.moment = self._here
         self.if_broken = self.if_broken if self.record.moves == moves else None
 
@@ -131,7 +140,7 @@ class Player:
         self.record.moment = Moment(len(self.screens) - 1, self.screens[-1].rstrip().count("\n"))
         if self._typed or self.referee.picked:
             next(self._script, None)
-        reckoning.at_the_end(self.referee)
+        game_checks.at_the_end(self.referee)
 
     def _is_over(self) -> bool:
         if not self.record.turns or self._asks_as_for_a_card():
@@ -195,7 +204,7 @@ class Player:
     def _take_a_turn(self) -> Script:
         record, self._first_asked = self.record, self._here.screen
         self._check_that_hands_are_hidden()
-        reckoning.before_a_pick(self.referee)
+        game_checks.before_a_pick(self.referee)
         if not record.playable(0):
             yield from self._draw()
             return
@@ -229,7 +238,7 @@ class Player:
         yield from self._type_no_move("?", costs_the_turn, breaks)
         screens = range(here.screen + 1, len(self.screens))
         self._peeks.update(screens)
-        reckoning.after_a_peek(self.referee, here)
+        game_checks.after_a_peek(self.referee, here)
         self.if_broken = Foul(fouls.UPSET_BY_A_PEEK, here)
 
     def _mistype(self, slip: Slip, seen: Seen) -> Script:
@@ -327,3 +336,58 @@ class Player:
         is_the_same = self._question == question and not self._has_ended
         if record.moves == moves and (is_the_same or self._asks_for_a_suit()):
             record.call(fouls.REFUSES_A_SUIT, here, reply=suit)
+
+
+class SlipChooser:
+    """Gives a player the two kinds of bad reply that have been typed least, of those that fit."""
+
+    def __init__(self) -> None:
+        self._typed: Counter[str] = Counter()
+
+    def __call__(self, player: Player) -> list[Slip]:
+        """Return what to type before the next card."""
+        slips = dict([*_with_cards(player), *_with_numbers(player), *_with_words(player)])
+        kinds = sorted(slips, key=self._typed.__getitem__)[:2]
+        self._typed.update(kinds)
+        return [slips[kind] for kind in kinds]
+
+
+def _with_cards(player: Player) -> Iterator[tuple[str, Slip]]:
+    record, plan = player.record, player.plan
+    hand, table = record.hands[0].cards, record.table
+    unfit = [card for card in hand if not table.playable([card])]
+    rule = record.in_view_of_eights(fouls.TAKES_AN_UNPLAYABLE_CARD)
+    # After an eight, the likeliest card to get through is one of the eight's own suit.
+    for card in sorted(unfit, key=lambda card: card.suit != table.top.suit)[:1]:
+        for way in plan.ways:
+            if reply := player.habits.reply_for(card, way, record):
+                why = f"picks `{card}`, which may not be played {table}"
+                yield f"{way} {card.suit == table.top.suit}", Slip(reply, why, card, rule)
+    way = next((way for way in plan.ways if way in BY_NAME), PickMethod.RANK_FIRST)
+    others = [card for card in full_deck() if card not in hand + record.pile and not is_eight(card)]
+    for card in table.playable(others)[:1]:
+        reply = player.habits.reply_for(card, way, record) or short_name(card)
+        yield "not held", Slip(reply, "is not in the person's hand", card)
+
+
+def _with_numbers(player: Player) -> Iterator[tuple[str, Slip]]:
+    """Python takes -1 for the last card, and that shows only if the last card is playable."""
+    record, ways = player.record, player.plan.ways
+    hand, first = record.hands[0].cards, counts_from(ways, record)
+    numbers = {"far": 99}
+    if any(way in BY_NUMBER for way in ways):
+        numbers["past"] = first + len(hand)
+        if hand[-1] in record.playable(0):
+            numbers["before"] = first - 1
+        if hand[-1 - first :][0] in record.playable(0):
+            numbers["negative"] = -1
+    for kind, number in numbers.items():
+        if not re.search(rf"{number}\W+(?:to )?(?:quit|exit)", player.screens[-1], re.IGNORECASE):
+            yield kind, Slip(str(number), "is the number of no card")
+
+
+def _with_words(player: Player) -> Iterator[tuple[str, Slip]]:
+    for reply in _NONSENSE:
+        yield reply, Slip(reply, "is no card")
+    if draw := player.habits.draw_reply:
+        yield "draw", Slip(draw, "asks for a draw, while the person has a card to play")

@@ -7,7 +7,7 @@ draws. So a turn is judged when it ends, and again when its player's hand is nex
 from cardkit.course.common.hands import commonest_suits, is_eight
 from cardkit.course.eights.eights_program import fouls
 from cardkit.course.eights.eights_program.fouls import Foul, Seen
-from cardkit.course.eights.eights_program.record import Record, Turn
+from cardkit.course.eights.eights_program.game_record import GameRecord, Turn
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card
 
@@ -20,7 +20,7 @@ class Referee:
 
     def __init__(self, hides_draws: bool = False) -> None:
         self._hides_draws = hides_draws
-        self.record = Record()
+        self.record = GameRecord()
         self.has_begun = False
         # The person's card, from when it is typed until it is seen to be played.
         self.picked: Card | None = None

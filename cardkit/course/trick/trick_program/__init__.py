@@ -10,9 +10,9 @@ from cardkit.checker.project import (
     project,
 )
 from cardkit.course.trick.trick_program.asking import asking
-from cardkit.course.trick.trick_program.audience import Audience
-from cardkit.course.trick.trick_program.cards import collecting, dealing
+from cardkit.course.trick.trick_program.dealing import collecting, dealing
 from cardkit.course.trick.trick_program.shuffling import shuffling
+from cardkit.course.trick.trick_program.spectator import Audience
 
 _MILESTONES = [
     Milestone(

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common.wording import counted
-from cardkit.course.trick.trick_program.audience import Audience, fault
-from cardkit.course.trick.trick_program.spectator import Show
+from cardkit.course.trick.trick_program.spectator import Audience, Show, fault
 from cardkit.runner.console import Moment
 from cardkit.trick.game import ROUNDS
 

@@ -11,7 +11,7 @@ from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common.fairness import find_bias
 from cardkit.course.common import shuffles
 from cardkit.course.trick.printed_table import SIZE, Label
-from cardkit.course.trick.trick_program.audience import Audience, fault
+from cardkit.course.trick.trick_program.spectator import Audience, fault
 from cardkit.runner.variables import Variable
 
 # So many deals show every card of a deck of 52, but for a chance of one in ten million.

@@ -8,9 +8,9 @@ from enum import IntEnum, auto
 from cardkit.course.common.hands import is_eight
 from cardkit.course.eights.eights_program import fouls
 from cardkit.course.eights.eights_program.fouls import Seen
-from cardkit.course.eights.eights_program.reading import Statement, Topic
-from cardkit.course.eights.eights_program.record import LostError, Turn
+from cardkit.course.eights.eights_program.game_record import LostError, Turn
 from cardkit.course.eights.eights_program.referee import Referee
+from cardkit.course.eights.eights_program.statements import Statement, Topic
 from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import Card
 
@@ -26,7 +26,7 @@ class _Naming(IntEnum):
     OWN = auto()
 
 
-class Listener:
+class Interpreter:
     """Hears the statements of one game."""
 
     def __init__(self, referee: Referee) -> None:

@@ -14,8 +14,8 @@ from typing import Any
 from cardkit.checker import CheckError
 from cardkit.checker.project import Finding, Inspection, State
 from cardkit.common.syntax import with_packages
-from cardkit.course.blackjack.plot_results.easel import Easel
-from cardkit.course.common.small_talk import question_on, small_talk
+from cardkit.course.blackjack.plot_results.charts import FigureCapture
+from cardkit.course.common.prompts import question_on, small_talk
 from cardkit.runner import Run
 from cardkit.runner.long_run import LongRunner
 from cardkit.runner.program import Namespace
@@ -37,7 +37,7 @@ _OPEN_WINDOWS = {
 _USE_MATPLOTLIB = {"matplotlib", "pylab", "seaborn", "pandas"}
 
 
-class Bench:
+class Harness:
     """One check of one program. `findings` has what has been settled so far."""
 
     def __init__(self, inspection: Inspection) -> None:
@@ -51,7 +51,7 @@ class Bench:
         self.libraries = {name.partition(".")[0] for name in self.imports}
         self.uses_matplotlib = bool(self.libraries & _USE_MATPLOTLIB)
         self.lacks_matplotlib = False
-        self.easel = Easel()
+        self.capture = FigureCapture()
         # The number of uses of a library that the check has replaced, since the last hand.
         self.drawing_calls = 0
         self.has_drawn = False
@@ -105,10 +105,10 @@ class Bench:
     def _without_windows(self) -> Iterator[None]:
         replaced = _OPEN_WINDOWS.copy()
         with ExitStack() as stack:
-            self.easel = Easel(takes_pictures=True)
+            self.capture = FigureCapture(takes_pictures=True)
             if self.uses_matplotlib:
                 try:
-                    stack.enter_context(self.easel.set_up(self._names_in_pylab()))
+                    stack.enter_context(self.capture.set_up(self._names_in_pylab()))
                     replaced |= {"seaborn"} if not find_spec("seaborn") else set()
                 except CheckError:
                     self.lacks_matplotlib = True

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.course.trick.printed_table import HEIGHT, SIZE, Label, Table
-from cardkit.course.trick.trick_program.audience import Audience, Mention, fault
-from cardkit.course.trick.trick_program.spectator import Show
+from cardkit.course.trick.trick_program.spectator import Audience, Mention, Show, fault
 from cardkit.runner.console import Moment
 from cardkit.trick.game import ROUNDS
 

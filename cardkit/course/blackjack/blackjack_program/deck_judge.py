@@ -14,13 +14,7 @@ from typing import Any, NamedTuple
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common import fairness
 from cardkit.common.wording import counted
-from cardkit.course.blackjack.blackjack_program.bench import (
-    FEW_TURNS,
-    Bench,
-    breakage,
-    fault,
-)
-from cardkit.course.blackjack.blackjack_program.shape import (
+from cardkit.course.blackjack.blackjack_program.deck_layout import (
     MAX_DEPTH,
     SIZE,
     Notation,
@@ -30,6 +24,12 @@ from cardkit.course.blackjack.blackjack_program.shape import (
     leaves,
     members,
     piles_in,
+)
+from cardkit.course.blackjack.blackjack_program.harness import (
+    FEW_TURNS,
+    Harness,
+    breakage,
+    fault,
 )
 from cardkit.course.blackjack.card_deck.fairness import SHUFFLES, shuffling_mistake
 from cardkit.report import Block, verbatim
@@ -51,19 +51,19 @@ _ROUNDS, _CARDS_A_ROUND, _FIRST_CARDS = 40, 30, 10
 _CARDS_SHOWN = 6
 
 
-class _Text(str):
+class _TextCard(str):
     """A card that is equal to a text, but can be told from the others of that value."""
 
     serial: int
 
 
-class _Number(int):
-    """The same for a number."""
+class _NumberCard(int):
+    """A card that is equal to a number, but can be told from the others of that value."""
 
     serial: int
 
 
-class Order(NamedTuple):
+class PileOrder(NamedTuple):
     """A pile at one moment: its nodes, the object that each holds, and that card's label."""
 
     nodes: list[Any]
@@ -80,13 +80,13 @@ class Layout:
     # The way to each plain value in a node.
     fields: Sequence[Path]
 
-    def order(self, deck: Any) -> Order:
+    def order(self, deck: Any) -> PileOrder:
         """Return a deck's pile as it is now."""
         nodes = self.pile.nodes(deck)
         if not self.notation:
-            return Order(nodes, nodes, [None] * len(nodes))
+            return PileOrder(nodes, nodes, [None] * len(nodes))
         cards = [at(node, self.notation.rank[:1]) for node in nodes]
-        return Order(nodes, cards, self.notation.labels(nodes))
+        return PileOrder(nodes, cards, self.notation.labels(nodes))
 
     def contents(self, deck: Any) -> list[list[Any]]:
         """Return all that the nodes hold. To look with `vars` would slow them down for good."""
@@ -114,20 +114,20 @@ class Layout:
         return found
 
 
-class DeckTrial:
+class DeckJudge:
     """Gives the findings on the deck, in order. Each may be asked for if there is a `layout`."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, harness: Harness) -> None:
         self.layout: Layout | None = None
         # Whether it is constructed with the right cards, and a shuffle leaves it all of them.
         self.is_whole = self.keeps_its_cards = False
-        self._bench = bench
+        self._harness = harness
         self._kind: Any = None
         self._namespace: Namespace = {}
 
     def building(self) -> Finding:
         """Judge the cards that `constructDeck` makes, and where it puts them."""
-        loading = self._bench.run(self._load)
+        loading = self._harness.run(self._load)
         if self._kind is None:
             if not loading.finished:
                 return breakage(loading, "Your program stopped before it had defined `CardDeck`.")
@@ -168,9 +168,9 @@ class DeckTrial:
                 kind.shuffle = only_once
                 undo.append((kind, shuffle))
 
-        self._bench.on_class = meet
+        self._harness.on_class = meet
         try:
-            exec(self._bench.runner.code, namespace)
+            exec(self._harness.runner.code, namespace)
         finally:
             for kind, shuffle in undo:
                 kind.shuffle = shuffle
@@ -186,13 +186,13 @@ class DeckTrial:
 
     def _tried(self, judge: Callable[[], Finding], calls: str) -> Finding:
         found: list[Finding] = []
-        run = self._bench.run(lambda namespace: found.append(judge()))
+        run = self._harness.run(lambda namespace: found.append(judge()))
         if not run.finished:
             return breakage(run, f"The check tried {calls}.")
         return found[0] if found else Finding(State.WAITS)
 
     def _call(self, deck: Any, name: str) -> Any:
-        self._bench.runner.allow(FEW_TURNS)
+        self._harness.runner.allow(FEW_TURNS)
         return getattr(deck, name)()
 
     def _new_deck(self) -> Any:
@@ -257,7 +257,7 @@ class DeckTrial:
         note = f"The check shuffled your deck {SHUFFLES:,} times. {bias}"
         return fault(mistake.id, mistake.explanation, note=note, lines=lines)
 
-    def _layout_that_moves(self, deck: Any, before: Order) -> Layout:
+    def _layout_that_moves(self, deck: Any, before: PileOrder) -> Layout:
         """A deck may keep a master chain in its first order, and deal from another."""
         assert self.layout
         for pile in piles_in(deck):
@@ -308,8 +308,8 @@ class DeckTrial:
 
     def _object_to_storage(self, finding: Finding | None, method: str) -> None:
         """A Python list may come to hold cards only when a later method is called."""
-        if finding and self._bench.findings["deck"] == REACHED:
-            self._bench.findings["deck"] = replace(finding, lines=self._heading(method))
+        if finding and self._harness.findings["deck"] == REACHED:
+            self._harness.findings["deck"] = replace(finding, lines=self._heading(method))
 
 
 def _takes_no_arguments(method: Any) -> bool:
@@ -324,7 +324,7 @@ def _mark(nodes: Sequence[Any], field: Any) -> None:
     seen: Counter[Any] = Counter()
     for node in nodes:
         if type(value := at(node, (field,))) in (int, str):
-            marked = _Number(value) if type(value) is int else _Text(value)
+            marked = _NumberCard(value) if type(value) is int else _TextCard(value)
             marked.serial = seen[value] = seen[value] + 1
             with suppress(AttributeError, TypeError):  # Some nodes cannot be changed.
                 if type(node) in (list, dict):
@@ -333,14 +333,14 @@ def _mark(nodes: Sequence[Any], field: Any) -> None:
                     setattr(node, field, marked)
 
 
-def _has_a_repeat(dealt: Sequence[Any], order: Order) -> bool:
+def _has_a_repeat(dealt: Sequence[Any], order: PileOrder) -> bool:
     """A plain number may be a card's points, so only objects that exist once are counted."""
     once = Counter(id(thing) for thing in [*order.cards, *order.nodes])
     counts = Counter(id(thing) for thing in dealt if type(thing) not in (int, str))
     return any(count > 1 and once[key] == 1 for key, count in counts.items())
 
 
-def _not_back(first: Order, order: Order, pile: Pile, has_run_out: bool) -> Finding | None:
+def _not_back(first: PileOrder, order: PileOrder, pile: Pile, has_run_out: bool) -> Finding | None:
     if has_run_out:
         words = (
             "After that, the deck ran out of cards too soon. What tells the deck which card is "
@@ -350,7 +350,7 @@ def _not_back(first: Order, order: Order, pile: Pile, has_run_out: bool) -> Find
     return changed_cards(first, order, pile, "that")
 
 
-def changed_cards(first: Order, order: Order, pile: Pile, event: str) -> Finding | None:
+def changed_cards(first: PileOrder, order: PileOrder, pile: Pile, event: str) -> Finding | None:
     """Object if a shuffle has not left the cards that the deck began with."""
     size, was = len(order.nodes), len(first.nodes)
     if pile.link is not None and len(set(map(id, order.nodes))) < size:
@@ -378,7 +378,7 @@ def bias_in(decks: list[list[int]]) -> tuple[list[fairness.Order], str | None]:
     return moves, bias
 
 
-def numbered(orders: Sequence[Order]) -> list[list[int]]:
+def numbered(orders: Sequence[PileOrder]) -> list[list[int]]:
     """Give each card a number that it keeps through all the orders.
 
     Equal cards are told apart by their marks, or by their nodes. If a shuffle makes those anew,
@@ -386,13 +386,13 @@ def numbered(orders: Sequence[Order]) -> list[list[int]]:
     """
     rng = Random(0)
 
-    def at_random(order: Order) -> list[int]:
+    def at_random(order: PileOrder) -> list[int]:
         serials = defaultdict(list)
         for label, count in Counter(order.labels).items():
             serials[label] = rng.sample(range(count), count)
         return [serials[label].pop() for label in order.labels]
 
-    ways: list[Callable[[Order], Sequence[object]]] = [
+    ways: list[Callable[[PileOrder], Sequence[object]]] = [
         lambda order: order.labels,
         lambda order: [getattr(card, "serial", 0) or id(card) for card in order.cards],
         lambda order: [id(node) for node in order.nodes],

@@ -2,8 +2,7 @@
 
 import re
 
-from cardkit.course.common.printed_cards import YES_OR_NO
-
+YES_OR_NO = re.compile(r"\b(?:y|yes)\W{0,3}(?:/|or)\W{0,3}(?:n|no)\b", re.IGNORECASE)
 _ANOTHER_GO = re.compile(r"\b(?:again|another|more|replay|restart|new game)\b", re.I)
 _TO_LEAVE = re.compile(r"\b(?:quit|exit|stop)\b", re.I)
 _ASKS_WHETHER = re.compile(

@@ -7,14 +7,14 @@ from functools import wraps
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from cardkit.course.blackjack.blackjack_program.bench import (
+from cardkit.course.blackjack.blackjack_program.deck_judge import Layout, PileOrder
+from cardkit.course.blackjack.blackjack_program.deck_layout import Path, at, getter
+from cardkit.course.blackjack.blackjack_program.harness import (
     FEW_TURNS,
     HANDS,
     MANY_TURNS,
-    Bench,
+    Harness,
 )
-from cardkit.course.blackjack.blackjack_program.deck import Layout, Order
-from cardkit.course.blackjack.blackjack_program.shape import Path, at, getter
 from cardkit.runner.console import Console
 from cardkit.runner.program import Namespace
 from cardkit.runner.shared_state import GLOBAL_RANDOM
@@ -32,15 +32,15 @@ _TURNS_A_HAND = 100
 _MOST_PRINTED = 100_000
 
 
-class Hand(NamedTuple):
+class LoggedHand(NamedTuple):
     """The deck after one shuffle, and how far each of its `measures` had moved by the next."""
 
-    order: Order
+    order: PileOrder
     moved: dict[Path, int]
 
 
 @dataclass
-class Log:
+class DeckLog:
     """What has been done with one deck."""
 
     shuffles: int = 0
@@ -48,7 +48,7 @@ class Log:
     # The lines that made the first two constructions, and the latest shuffle of the opening.
     constructed_at: list[Line] = field(default_factory=list)
     shuffled_at: list[Line] = field(default_factory=list)
-    opening: list[Hand] = field(default_factory=list)
+    opening: list[LoggedHand] = field(default_factory=list)
     # The ranks on top of the deck after each shuffle, as the program writes them.
     tops: list[list[Any]] = field(default_factory=list)
     # The early hands in which random numbers were drawn, while nothing in the deck changed.
@@ -67,38 +67,40 @@ class _Watch(NamedTuple):
     """A deck as it was when a hand began. `contents` and `chance` are kept for early hands."""
 
     deck: Any
-    log: Log
-    order: Order
+    log: DeckLog
+    order: PileOrder
     measures: dict[Path, int]
     contents: object = None
     chance: object = None
 
 
-class Experiment:
+class FullRun:
     """One run of the program. `on_opening` is called once a deck's first hands have been seen."""
 
-    def __init__(self, bench: Bench, layout: Layout, on_opening: Callable[[Log], None]) -> None:
+    def __init__(
+        self, harness: Harness, layout: Layout, on_opening: Callable[[DeckLog], None]
+    ) -> None:
         self.shuffles = 0
         self.has_printed_much = False
         # The check stops a program that shuffles more often than this.
-        self.most_shuffles = HANDS * (12 if bench.inspection.stops_early else 45) // 10
-        self._bench, self._layout, self._on_opening = bench, layout, on_opening
-        self._logs: dict[int, Log] = {}
+        self.most_shuffles = HANDS * (12 if harness.inspection.stops_early else 45) // 10
+        self._harness, self._layout, self._on_opening = harness, layout, on_opening
+        self._logs: dict[int, DeckLog] = {}
         self._decks: list[Any] = []
         self._watch: _Watch | None = None
         self._inside: set[object] = set()
         self._read_top: Callable[[Any], list[Any]] | None = None
-        bench.on_class = self._spy_on
-        self.run = bench.run(self._perform)
-        self.log = max(self._logs.values(), key=lambda log: log.shuffles, default=Log())
+        harness.on_class = self._spy_on
+        self.run = harness.run(self._perform)
+        self.log = max(self._logs.values(), key=lambda log: log.shuffles, default=DeckLog())
 
     def _perform(self, namespace: Namespace) -> None:
         self._console: Console = sys.stdout  # type: ignore[assignment]
-        self._bench.runner.allow(MANY_TURNS)
+        self._harness.runner.allow(MANY_TURNS)
         try:
-            exec(self._bench.runner.code, namespace)
+            exec(self._harness.runner.code, namespace)
         finally:
-            self._bench.easel.read()
+            self._harness.capture.read()
             self._end_hand()
 
     def _spy_on(self, kind: type) -> None:
@@ -110,7 +112,7 @@ class Experiment:
 
     def _through(self, spy: Callable[..., Any], method: FunctionType) -> Callable[..., Any]:
         """One spelling may call the other, and a method may call itself. That counts once."""
-        inside, allow, name = self._inside, self._bench.runner.allow, spy.__name__
+        inside, allow, name = self._inside, self._harness.runner.allow, spy.__name__
 
         @wraps(method)
         def watched(deck: Any, *arguments: Any, **options: Any) -> Any:
@@ -126,10 +128,10 @@ class Experiment:
 
         return watched
 
-    def _log_of(self, deck: Any) -> Log:
+    def _log_of(self, deck: Any) -> DeckLog:
         if id(deck) not in self._logs and len(self._decks) < _MOST_DECKS:
             self._decks.append(deck)  # This keeps its id from being used again.
-            self._logs[id(deck)] = Log()
+            self._logs[id(deck)] = DeckLog()
         return self._logs.get(id(deck)) or self._logs[id(self._decks[-1])]
 
     def _construct(self, deck: Any, call: Callable[[], Any]) -> Any:
@@ -150,10 +152,10 @@ class Experiment:
             self._end_hand()
         if self.shuffles == self.most_shuffles:
             raise Stop
-        result, log, bench = call(), self._log_of(deck), self._bench
+        result, log, harness = call(), self._log_of(deck), self._harness
         self.shuffles += 1
         log.shuffles += 1
-        bench.hands_played, bench.drawing_calls = log.shuffles, 0
+        harness.hands_played, harness.drawing_calls = log.shuffles, 0
         if self._console.characters > _MOST_PRINTED:  # Only the results at the end matter.
             self._console.start_again()
             self.has_printed_much = True
@@ -162,13 +164,13 @@ class Experiment:
             self._begin_hand(deck, log)
         elif log.shuffles == OPENING + 1:
             self._on_opening(log)
-            if bench.should_stop:
+            if harness.should_stop:
                 raise Stop
         if self._read_top:
             log.tops.append(self._read_top(deck))
         return result
 
-    def _begin_hand(self, deck: Any, log: Log) -> None:
+    def _begin_hand(self, deck: Any, log: DeckLog) -> None:
         order = self._layout.order(deck)
         if not order.nodes:
             self._watch = _Watch(deck, log, order, {})
@@ -192,7 +194,7 @@ class Experiment:
         elif log.shuffles == HANDS:
             log.has_dealt_last = any(moved.values())
         else:
-            log.opening.append(Hand(watch.order, moved))
+            log.opening.append(LoggedHand(watch.order, moved))
         if watch.chance and watch.chance != GLOBAL_RANDOM.getstate() and now == watch.measures:
             log.hands_by_chance += self._layout.contents(deck) == watch.contents
 

@@ -3,9 +3,9 @@
 from cardkit.course.common.hands import is_eight
 from cardkit.course.eights.eights_program import fouls
 from cardkit.course.eights.eights_program.fouls import Seen
-from cardkit.course.eights.eights_program.reading import Statement, Topic
-from cardkit.course.eights.eights_program.record import LostError, Record, Turn
+from cardkit.course.eights.eights_program.game_record import GameRecord, LostError, Turn
 from cardkit.course.eights.eights_program.referee import Referee
+from cardkit.course.eights.eights_program.statements import Statement, Topic
 from cardkit.eights.rules import HAND_SIZE, PLAYERS
 from cardkit.playing_cards import SUIT_NAMES
 from cardkit.runner.console import Moment
@@ -70,13 +70,13 @@ def at_the_end(referee: Referee) -> None:
         _check_the_winners(record)
 
 
-def _may_have_drawn_all(record: Record) -> bool:
+def _may_have_drawn_all(record: GameRecord) -> bool:
     return record.stock == [] or (
         record.stock is None and len(record.turns) > 1 and record.turns[-1].drew
     )
 
 
-def _miss_a_final_hand(record: Record, seat: int) -> None:
+def _miss_a_final_hand(record: GameRecord, seat: int) -> None:
     shown, showings = record.said(Topic.HAND), [hand.showing for hand in record.hands]
     if any(told not in showings and told.seat is None for told in shown):
         record.call(fouls.FINAL_HANDS_UNREAD)
@@ -97,7 +97,7 @@ def _check_the_deal(referee: Referee) -> None:
     _check_the_first_hands(record)
 
 
-def _check_the_first_hands(record: Record) -> None:
+def _check_the_first_hands(record: GameRecord) -> None:
     turns = [turn for turn in record.turns if not turn.was_skipped]
     moved = {turn.seat for turn in turns if turn.played or turn.may_have_drawn or turn.is_over}
     for seat, hand in enumerate(record.hands):
@@ -105,7 +105,7 @@ def _check_the_first_hands(record: Record) -> None:
             _check_a_first_hand(record, seat, hand.showing)
 
 
-def _check_a_first_hand(record: Record, seat: int, showing: Statement) -> None:
+def _check_a_first_hand(record: GameRecord, seat: int, showing: Statement) -> None:
     size, written = len(record.hands[seat].cards), [token.card for token in showing.written]
     if size < len(written) == HAND_SIZE:
         twice = max(written, key=written.count)
@@ -115,7 +115,7 @@ def _check_a_first_hand(record: Record, seat: int, showing: Statement) -> None:
     record.note(Seen.DEAL)
 
 
-def _check_the_display(record: Record) -> None:
+def _check_the_display(record: GameRecord) -> None:
     """What has been said of the top card and of the suit since the last move must be true."""
     table, plays = record.table, [turn.moment for turn in record.turns[-2:]]
     news = [told for told in record.news if told.moment not in plays]
@@ -129,7 +129,7 @@ def _check_the_display(record: Record) -> None:
         record.call(rule, suits[-1].moment, shown=shown, suit=suit)
 
 
-def _check_the_stock(record: Record) -> None:
+def _check_the_stock(record: GameRecord) -> None:
     """No turn may follow the one that empties the stock."""
     stock, turns = record.stock, record.turns
     drawing = [turn for turn in turns if turn.gained]
@@ -140,7 +140,7 @@ def _check_the_stock(record: Record) -> None:
     _check_the_empty_turns(record)
 
 
-def _check_the_empty_turns(record: Record) -> None:
+def _check_the_empty_turns(record: GameRecord) -> None:
     """The stock had cards in a turn if it has some now, or if the person has drawn since."""
     stock, turns = record.stock, record.turns
     persons = [number for number, turn in enumerate(turns) if turn.gained and not turn.seat]
@@ -149,7 +149,7 @@ def _check_the_empty_turns(record: Record) -> None:
             record.call(fouls.GIVES_UP, turn.moment, who=turn.seat)
 
 
-def _check_the_ending(record: Record, last: Turn) -> None:
+def _check_the_ending(record: GameRecord, last: Turn) -> None:
     _check_the_stock(record)
     for seat, hand in enumerate(record.hands):
         if hand.is_empty and seat != last.seat:
@@ -170,7 +170,7 @@ def _check_the_ending(record: Record, last: Turn) -> None:
         record.note(Seen.STOCK_EMPTY, last.drew and len(record.turns) > PLAYERS)
 
 
-def _check_the_winners(record: Record) -> None:
+def _check_the_winners(record: GameRecord) -> None:
     """Words that are not known will do, if they single out the right players."""
     right = record.winners
     claims = record.said(Topic.WIN)

@@ -88,7 +88,7 @@ class Statement:
         return {}
 
 
-class Reader:
+class StatementReader:
     """Reads the screens of one game. `stock_phrases` are gists of lines that tell no news."""
 
     def __init__(self, spelling: Spelling, stock_phrases: Collection[str] = ()) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cardkit.authoring import Attempt, Case, Mistake, Trial
 from cardkit.checker.kinds.steps import Step
 from cardkit.checker.mistake import OtherMethodsMistake
-from cardkit.course.blackjack.card_deck.steps import (
+from cardkit.course.blackjack.card_deck.referee import (
     CONSTRUCT,
     MEND_TOPS,
     NEW,

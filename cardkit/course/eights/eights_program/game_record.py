@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from cardkit.course.common.hands import is_eight
 from cardkit.course.eights.eights_program import fouls
 from cardkit.course.eights.eights_program.fouls import Effect, Foul, Rule, Seen
-from cardkit.course.eights.eights_program.reading import Statement, Topic
+from cardkit.course.eights.eights_program.statements import Statement, Topic
 from cardkit.eights.rules import PLAYERS, is_playable, winners
 from cardkit.playing_cards import SUIT_NAMES, Card, full_deck
 from cardkit.runner.console import Moment
@@ -20,7 +20,7 @@ class LostError(Exception):
 
 
 @dataclass(frozen=True)
-class Table:
+class TopOfPile:
     """The top card, and the suit in force."""
 
     top: Card
@@ -48,7 +48,7 @@ class Turn:
 
     seat: int
     moment: Moment
-    table: Table
+    table: TopOfPile
     could_play: list[Card]
     # Some words may have meant a draw; a draw is stated; a card is known to have left the stock.
     may_have_drawn: bool = False
@@ -63,7 +63,7 @@ class Turn:
 
 
 @dataclass
-class Hand:
+class KnownHand:
     """The cards that a player is known to hold. That is all of them if it `is_whole`."""
 
     cards: list[Card] = field(default_factory=list)
@@ -81,10 +81,10 @@ class Hand:
 
 
 @dataclass
-class Record:
+class GameRecord:
     """One game, as far as it has been shown."""
 
-    hands: list[Hand] = field(default_factory=lambda: [Hand() for _ in range(PLAYERS)])
+    hands: list[KnownHand] = field(default_factory=lambda: [KnownHand() for _ in range(PLAYERS)])
     pile: list[Card] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     # The number of plays and draws so far, and what has been said since the last of them.
@@ -100,9 +100,9 @@ class Record:
     is_misled: bool = False
 
     @property
-    def table(self) -> Table:
+    def table(self) -> TopOfPile:
         """What the next card must match."""
-        return Table(self.pile[-1], self.named or self.pile[-1].suit)
+        return TopOfPile(self.pile[-1], self.named or self.pile[-1].suit)
 
     @property
     def turn(self) -> Turn | None:

@@ -15,7 +15,7 @@ _FEWEST_SCORES = 4
 _DIALECTS = [(",_'’", "."), ("", "."), (" \u00a0\u202f", ".,"), (".", ",")]
 
 
-class Number(NamedTuple):
+class PrintedNumber(NamedTuple):
     """A number as it is printed."""
 
     value: float
@@ -35,17 +35,17 @@ class Number(NamedTuple):
         return is_cut or abs(self.value - exact) <= unit / 2 + 1e-9
 
 
-Column = dict[int, Number]
+Column = dict[int, PrintedNumber]
 """One number for each of some scores."""
-Record = tuple[int, Sequence[Number]]
+Record = tuple[int, Sequence[PrintedNumber]]
 """A score, and the numbers that seem to belong to it."""
 
 
 @dataclass(frozen=True)
-class Results:
+class PrintedResults:
     """The column that holds the counts, if one does, and all else that might be a column."""
 
-    numbers: Sequence[Number]
+    numbers: Sequence[PrintedNumber]
     columns: Sequence[Column]
     count_column: Column
 
@@ -73,7 +73,7 @@ def _shows(column: Column, wanted: Mapping[int, float]) -> bool:
     return (is_rounded or is_shown) and any(number.value for number in column.values())
 
 
-def read_results(dialogue: Dialogue, hands: Sequence[int]) -> Results:
+def read_results(dialogue: Dialogue, hands: Sequence[int]) -> PrintedResults:
     """Return the reading whose counts come nearest to one of these numbers of `hands`."""
 
     def merit(column: Column) -> tuple[bool, int, float]:
@@ -87,7 +87,7 @@ def read_results(dialogue: Dialogue, hands: Sequence[int]) -> Results:
         columns = [column for records in layouts for column in _columns(list(records))]
         possible = [column for column in columns if _may_be_counts(column, min(hands))]
         counts = max(reversed(possible), key=merit, default={})
-        readings.append(Results([number for row in rows for number in row], columns, counts))
+        readings.append(PrintedResults([number for row in rows for number in row], columns, counts))
     return max(
         readings, key=lambda found: (merit(found.count_column), found.has_shares(100, hands))
     )
@@ -102,7 +102,7 @@ def _may_be_counts(column: Column, hands: int) -> bool:
     return are_whole and not (are_scores or is_a_total or is_too_small)
 
 
-def _rows(dialogue: Dialogue, separators: str, points: str) -> Iterator[list[Number]]:
+def _rows(dialogue: Dialogue, separators: str, points: str) -> Iterator[list[PrintedNumber]]:
     """Yield the numbers in each of the last rows. One inside a word, as in `int64`, is none."""
     grouped = rf"\d{{1,3}}(?:[{separators}]\d{{3}})+(?!\d)|" if separators else ""
     pattern = re.compile(
@@ -117,12 +117,14 @@ def _rows(dialogue: Dialogue, separators: str, points: str) -> Iterator[list[Num
         found = pattern.findall(text)[-_MOST_IN_A_ROW:]
         if found:
             yield [
-                Number(float(re.sub(r"\D", "", whole) + f".{part}0"), len(part), bool(sign), moment)
+                PrintedNumber(
+                    float(re.sub(r"\D", "", whole) + f".{part}0"), len(part), bool(sign), moment
+                )
                 for whole, part, sign in found
             ]
 
 
-def _along_the_text(rows: Sequence[Sequence[Number]]) -> Iterator[Record]:
+def _along_the_text(rows: Sequence[Sequence[PrintedNumber]]) -> Iterator[Record]:
     """A score owns the numbers that follow it, on its row or the next, up to another score."""
     numbers = [number for row in rows for number in row]
     for place, number in enumerate(numbers):
@@ -132,14 +134,14 @@ def _along_the_text(rows: Sequence[Sequence[Number]]) -> Iterator[Record]:
                 yield int(number.value), owned
 
 
-def _row_by_row(rows: Sequence[Sequence[Number]]) -> Iterator[Record]:
+def _row_by_row(rows: Sequence[Sequence[PrintedNumber]]) -> Iterator[Record]:
     """A score owns the other numbers on its row, wherever they stand."""
     for row in rows:
         if (score := next((n for n in row if n.is_score), None)) and len(row) > 1:
             yield int(score.value), [number for number in row if number is not score]
 
 
-def _under_a_heading(rows: Sequence[Sequence[Number]]) -> Iterator[Record]:
+def _under_a_heading(rows: Sequence[Sequence[PrintedNumber]]) -> Iterator[Record]:
     """Scores stand side by side, and each owns what is under it."""
     for place, heading in enumerate(rows):
         if _is_a_heading(heading):
@@ -148,14 +150,14 @@ def _under_a_heading(rows: Sequence[Sequence[Number]]) -> Iterator[Record]:
                 yield int(score.value), [row[index] for row in below if len(row) >= len(heading)]
 
 
-def _is_a_heading(row: Sequence[Number]) -> bool:
+def _is_a_heading(row: Sequence[PrintedNumber]) -> bool:
     return len(row) >= _FEWEST_SCORES and all(number.is_score for number in row)
 
 
 def _columns(records: Sequence[Record]) -> Iterator[Column]:
     """Yield the first, second and later numbers of each stretch in which no score comes twice."""
     for start in range(len(records)):
-        stretch: dict[int, Sequence[Number]] = {}
+        stretch: dict[int, Sequence[PrintedNumber]] = {}
         for score, numbers in records[start : start + len(SCORES)]:
             if score in stretch:
                 break

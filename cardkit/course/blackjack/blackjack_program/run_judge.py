@@ -4,28 +4,28 @@ from dataclasses import replace
 
 from cardkit.checker.project import REACHED, Finding, State
 from cardkit.common.wording import counted
-from cardkit.course.blackjack.blackjack_program.bench import HANDS, Bench, breakage, fault
 from cardkit.course.blackjack.blackjack_program.dealer import (
     SPARE_SHUFFLES,
     Play,
     play_inferred,
     play_seen,
 )
-from cardkit.course.blackjack.blackjack_program.deck import (
-    DeckTrial,
+from cardkit.course.blackjack.blackjack_program.deck_judge import (
+    DeckJudge,
     Layout,
     bias_in,
     changed_cards,
     numbered,
 )
-from cardkit.course.blackjack.blackjack_program.experiment import OPENING, Experiment, Log
-from cardkit.course.blackjack.blackjack_program.printed import read_results
+from cardkit.course.blackjack.blackjack_program.full_run import OPENING, DeckLog, FullRun
+from cardkit.course.blackjack.blackjack_program.harness import HANDS, Harness, breakage, fault
 from cardkit.course.blackjack.blackjack_program.results import (
     TableJudge,
     chart,
     is_made_up,
     printout,
 )
+from cardkit.course.blackjack.blackjack_program.table_reader import read_results
 from cardkit.runner import Halt
 
 # A program that shuffles less than this, and prints no table, is only trying its deck out.
@@ -35,56 +35,56 @@ _MOST_BY_ACCIDENT = 500
 
 
 class RunJudge:
-    """Adds the findings on a run to the bench's, once the deck has had its trial."""
+    """The judge of a full run, once the deck is judged. It adds its findings to the harness's."""
 
-    def __init__(self, bench: Bench, trial: DeckTrial, layout: Layout) -> None:
-        self._bench, self._trial, self._layout = bench, trial, layout
-        self._findings = bench.findings
+    def __init__(self, harness: Harness, deck_judge: DeckJudge, layout: Layout) -> None:
+        self._harness, self._deck_judge, self._layout = harness, deck_judge, layout
+        self._findings = harness.findings
         self._readings = layout.notation.readings if layout.notation else ()
         self._play: Play | None = None
-        self._judged: Log | None = None
+        self._judged: DeckLog | None = None
 
     def judge(self) -> None:
         """Run the program, and settle all that can be settled."""
-        bench, findings = self._bench, self._findings
-        experiment = Experiment(bench, self._layout, self._judge_opening)
-        self._judge_run(experiment)
+        harness, findings = self._harness, self._findings
+        full_run = FullRun(harness, self._layout, self._judge_opening)
+        self._judge_run(full_run)
         for name, finding in findings.items():
             if finding.state is State.REACHED:  # A hand-in's printout shows this run.
-                findings[name] = replace(finding, run=experiment.run)
+                findings[name] = replace(finding, run=full_run.run)
 
-    def _judge_run(self, experiment: Experiment) -> None:
-        bench, findings = self._bench, self._findings
-        log, run = experiment.log, experiment.run
-        if bench.is_out_of_time:
+    def _judge_run(self, full_run: FullRun) -> None:
+        harness, findings = self._harness, self._findings
+        log, run = full_run.log, full_run.run
+        if harness.is_out_of_time:
             return
         if log is not self._judged:
             self._judge_opening(log)
-        elif bench.should_stop:
+        elif harness.should_stop:
             return
         # A table may count all 100,000 hands, or as many as there were shuffles.
-        totals = [HANDS, experiment.shuffles or HANDS, log.shuffles or HANDS]
+        totals = [HANDS, full_run.shuffles or HANDS, log.shuffles or HANDS]
         results = read_results(run.dialogue, totals)
         total = sum(results.counts.values())
         total = total if total in totals or total > _MOST_BY_ACCIDENT else 0
         hands = _number_of_hands(totals, total)
-        if not self._judge_hands(experiment, hands, total):
+        if not self._judge_hands(full_run, hands, total):
             return
         self._infer_the_dealer(log, results.counts, hands)
         is_one_each = abs(log.shuffles - hands) <= SPARE_SHUFFLES
         tally = self._play.tally(log) if self._play and is_one_each else None
-        table = TableJudge(bench, experiment, results, hands, self._play, tally).finding()
+        table = TableJudge(harness, full_run, results, hands, self._play, tally).finding()
         truths = [counts for counts in (results.counts, tally) if counts]
-        findings["table"], findings["chart"] = table, chart(bench, run.dialogue, truths)
-        self._blame_a_late_error(experiment)
+        findings["table"], findings["chart"] = table, chart(harness, run.dialogue, truths)
+        self._blame_a_late_error(full_run)
         if run.dialogue.shown.strip() and not findings["table"].run:
             findings["table"] = replace(findings["table"], exhibits=[printout(run.dialogue)])
 
-    def _judge_opening(self, log: Log) -> None:
+    def _judge_opening(self, log: DeckLog) -> None:
         """Settle what the first hands show, so that a fault needs no long run."""
         findings, notation = self._findings, self._layout.notation
         self._judged = log
-        is_in_doubt = self._trial.keeps_its_cards and findings.get("deal", REACHED) == REACHED
+        is_in_doubt = self._deck_judge.keeps_its_cards and findings.get("deal", REACHED) == REACHED
         if is_in_doubt and (finding := self._dealt_cards(log)):
             findings["deal"] = finding
         self._play = play_seen(log, self._readings, bool(notation and notation.suit is not None))
@@ -93,7 +93,7 @@ class RunJudge:
         if log.constructions > 1 and log.shuffles > OPENING:
             findings["hands"] = _constructions(log)
 
-    def _dealt_cards(self, log: Log) -> Finding | None:
+    def _dealt_cards(self, log: DeckLog) -> Finding | None:
         """Judge the shuffles that came after a hand."""
         orders = [hand.order for hand in log.opening]
         for order in orders[1:]:
@@ -112,37 +112,37 @@ class RunJudge:
             return fault("dealt-not-mixed-in", words, note=note, lines=log.shuffled_at)
         return REACHED
 
-    def _judge_hands(self, experiment: Experiment, hands: int, total: int) -> bool:
+    def _judge_hands(self, full_run: FullRun, hands: int, total: int) -> bool:
         """Settle how the hands were played. Return whether the program got as far as results."""
-        log, run, findings = experiment.log, experiment.run, self._findings
+        log, run, findings = full_run.log, full_run.run, self._findings
         is_over = log.shuffles >= HANDS or total > 0
-        if experiment.shuffles == experiment.most_shuffles or (
-            log.constructions > experiment.most_shuffles
+        if full_run.shuffles == full_run.most_shuffles or (
+            log.constructions > full_run.most_shuffles
         ):
-            findings["hands"] = self._too_many(experiment)
+            findings["hands"] = self._too_many(full_run)
             return False
-        if not is_over and (finding := self._cut_short(experiment)):
+        if not is_over and (finding := self._cut_short(full_run)):
             findings["hands"] = finding
             is_explained = any(findings.get(n, REACHED) != REACHED for n in ("deal", "dealer"))
-            is_explained |= not (self._trial.is_whole and self._trial.keeps_its_cards)
+            is_explained |= not (self._deck_judge.is_whole and self._deck_judge.keeps_its_cards)
             if run.crash and is_explained and finding.state is State.FAILS:
                 findings["hands"] = Finding(State.WAITS)
             return False
-        findings["hands"] = _wrong_calls(experiment, hands) or REACHED
+        findings["hands"] = _wrong_calls(full_run, hands) or REACHED
         return True
 
-    def _too_many(self, experiment: Experiment) -> Finding:
-        if experiment.log.constructions > experiment.most_shuffles:
-            return _constructions(experiment.log)
+    def _too_many(self, full_run: FullRun) -> Finding:
+        if full_run.log.constructions > full_run.most_shuffles:
+            return _constructions(full_run.log)
         words = (
-            f"Your program was stopped after {experiment.shuffles:,} shuffles. It needs {HANDS:,}. "
+            f"Your program was stopped after {full_run.shuffles:,} shuffles. It needs {HANDS:,}. "
             "Is there just one for each hand, and does the loop over the hands come to an end?"
         )
-        return fault("too-many-shuffles", words, lines=self._bench.runner.stopped_in)
+        return fault("too-many-shuffles", words, lines=self._harness.runner.stopped_in)
 
-    def _cut_short(self, experiment: Experiment) -> Finding | None:
-        run, shuffles = experiment.run, experiment.shuffles
-        if self._bench.has_drawn and not (shuffles and run.finished):
+    def _cut_short(self, full_run: FullRun) -> Finding | None:
+        run, shuffles = full_run.run, full_run.shuffles
+        if self._harness.has_drawn and not (shuffles and run.finished):
             words = (
                 "Your program uses a window before it has played its hands, and the check opens "
                 "none. Play the hands and print the table first."
@@ -154,31 +154,31 @@ class RunJudge:
             return breakage(run, f"Your program broke off after {counted(shuffles, 'shuffle')}.")
         return Finding(State.UNWRITTEN) if shuffles < _A_TRY_OUT else None
 
-    def _infer_the_dealer(self, log: Log, counts: dict[int, int], hands: int) -> None:
+    def _infer_the_dealer(self, log: DeckLog, counts: dict[int, int], hands: int) -> None:
         """If her cards could not be seen, her results tell, so long as all else is sound."""
         findings = self._findings
         if self._play or hands < HANDS / 2 or len(counts) < 8 or not log.shuffles:
             return
-        if sum(counts.values()) > hands or is_made_up(counts, self._bench.program.tree):
+        if sum(counts.values()) > hands or is_made_up(counts, self._harness.program.tree):
             return
         play = play_inferred(log, self._readings, counts, hands)
-        is_sound = self._trial.is_whole and abs(log.shuffles - hands) <= SPARE_SHUFFLES
+        is_sound = self._deck_judge.is_whole and abs(log.shuffles - hands) <= SPARE_SHUFFLES
         is_sound &= findings["shuffle"] == findings.get("deal") == REACHED
         is_complete = sum(counts.values()) == hands
         if play.finding == REACHED or play.reading or (is_sound and (play.rules or is_complete)):
             self._play, findings["dealer"] = play, play.finding
 
-    def _blame_a_late_error(self, experiment: Experiment) -> None:
+    def _blame_a_late_error(self, full_run: FullRun) -> None:
         """An error after the last hand belongs to the table until that is printed."""
-        run, findings = experiment.run, self._findings
+        run, findings = full_run.run, self._findings
         if run.finished or run.halt is Halt.INPUT:
             return
         has_table = findings["table"].state is State.REACHED
-        if self._bench.has_drawn:  # The stand-in for a window may be the cause.
+        if self._harness.has_drawn:  # The stand-in for a window may be the cause.
             if findings["table"].state is State.UNWRITTEN:
                 findings["table"] = Finding(State.UNREAD, findings["chart"].words)
             return
-        name = "chart" if has_table and self._bench.uses_matplotlib else "table"
+        name = "chart" if has_table and self._harness.uses_matplotlib else "table"
         findings[name] = breakage(run, "Your program broke off after its last hand.")
 
 
@@ -191,7 +191,7 @@ def _number_of_hands(possible: list[int], total: int) -> int:
     return total if plays_several_to_a_shuffle else hands
 
 
-def _constructions(log: Log) -> Finding:
+def _constructions(log: DeckLog) -> Finding:
     if not log.constructions:
         words = "Your program never calls `constructDeck`. Where do the deck's cards come from?"
         return fault("never-constructs", words)
@@ -203,11 +203,11 @@ def _constructions(log: Log) -> Finding:
     return fault("constructs-again", words, lines=list(dict.fromkeys(log.constructed_at)))
 
 
-def _wrong_calls(experiment: Experiment, hands: int) -> Finding | None:
-    log = experiment.log
+def _wrong_calls(full_run: FullRun, hands: int) -> Finding | None:
+    log = full_run.log
     if log.constructions != 1:
         return _constructions(log)
-    if experiment.shuffles >= 2 * HANDS:
+    if full_run.shuffles >= 2 * HANDS:
         mistake, question = "too-many-shuffles", "Is there just one for each hand?"
     elif hands != HANDS:
         words = (
@@ -225,6 +225,6 @@ def _wrong_calls(experiment: Experiment, hands: int) -> Finding | None:
         return fault("shuffles-too-late", words, lines=log.shuffled_at)
     else:
         return None
-    shuffles = experiment.shuffles if mistake == "too-many-shuffles" else log.shuffles
+    shuffles = full_run.shuffles if mistake == "too-many-shuffles" else log.shuffles
     words = f"Your program makes {counted(shuffles, 'shuffle')}, and should make {HANDS:,}."
     return fault(mistake, f"{words} {question}", lines=log.shuffled_at)
