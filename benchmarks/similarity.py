@@ -21,7 +21,7 @@ from pathlib import Path
 from cardkit.catalogue.courses import KIT
 from cardkit.gradebook.results_folder import ResultsFolder
 from cardkit.gradebook.rubric import choose_rubric
-from cardkit.gradebook.similarity.excerpts import Material
+from cardkit.gradebook.similarity.excerpts import MarkedExercises
 from cardkit.gradebook.similarity.pairs import Pair, groups_of, pairs_among
 from cardkit.gradebook.similarity.report import write_similar
 from cardkit.gradebook.store import Store, StudentRecord
@@ -45,7 +45,7 @@ def record_of(number: int, documents: list[Document], name: str) -> StudentRecor
 
 def pairs_in(sources: Sequence[str], *names: str) -> list[Pair]:
     """Compare a class, in which each hand-in's key is its place."""
-    material = Material(KIT, names, [], None)
+    material = MarkedExercises(KIT, names, [], None)
     files = (as_document("work.py", source) for source in sources)
     records = (record_of(number, [file], names[0]) for number, file in enumerate(files))
     return pairs_among(((record.key, material.work_in(record)) for record in records), material)

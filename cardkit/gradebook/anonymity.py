@@ -11,7 +11,7 @@ _COMMENT_OR_STRING = re.compile(r"#.*|(\"\"\"|''')(?s:.*?)\1|([\"'])[^\"'\n]*\2"
 _BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
 
 
-class Hider:
+class Anonymiser:
     """Knows the names from the file, the readme and the class list. Without a row it hides none."""
 
     def __init__(self, row: Row | None) -> None:

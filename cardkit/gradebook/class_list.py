@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cardkit.common.usage import UsageError
-from cardkit.gradebook.moodle_worksheet import Worksheet
+from cardkit.gradebook.moodle_worksheet import MoodleWorksheet
 from cardkit.gradebook.people import (
     IDENTITY,
     MOODLE_IDENTIFIER,
@@ -61,7 +61,7 @@ def _read_as_a_worksheet(table: Table, roles: list[Role]) -> list[list[str]]:
     ids = roles.index("id") if "id" in roles else 0
     if not any(MOODLE_IDENTIFIER.fullmatch(text_in(row[ids])) for row in table.rows):
         return [[] for _ in table.rows]
-    worksheet = Worksheet(table.header, table.rows)
+    worksheet = MoodleWorksheet(table.header, table.rows)
     if (submitted := worksheet.submitted_column()) is not None:
         roles[submitted] = "time"
     return worksheet.extensions()

@@ -13,7 +13,7 @@ from cardkit.checker.project import exercise_of, is_a_milestone
 from cardkit.common.files import package_files, requirements, zipped
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
-from cardkit.gradebook.lateness import NAME_THE_ZONE, Lateness, Timing
+from cardkit.gradebook.lateness import NAME_THE_ZONE, LatePolicy, Timing
 from cardkit.gradebook.rubric import Rubric, choose_rubric
 from cardkit.gradebook.spreadsheets import figure
 from cardkit.gradebook.store import RUBRIC
@@ -123,7 +123,7 @@ def _sum(tests: list[Json]) -> float:
     return round(math.fsum(test.get("score", 0) for test in tests), 2)
 
 
-def _timing(late: Lateness, metadata: Json) -> Timing:
+def _timing(late: LatePolicy, metadata: Json) -> Timing:
     """A student whose due date differs from the assignment's has an extension in Gradescope."""
     usual = (metadata.get("assignment") or {}).get("due_date")
     names, granted = [], []
@@ -141,7 +141,7 @@ def _timing(late: Lateness, metadata: Json) -> Timing:
     return Timing(metadata.get("created_at") or "", late.extensions_of(names), granted)
 
 
-def _penalty(late: Lateness, timing: Timing, earned: float) -> list[Json]:
+def _penalty(late: LatePolicy, timing: Timing, earned: float) -> list[Json]:
     """Return the entry that takes the late penalty off, if there may be one."""
     if (days := late.days_late(timing)) is None:
         return [{"name": "Lateness", "output": "It is not known how late this was, if at all."}]

@@ -42,7 +42,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Lateness:
+class LatePolicy:
     """Each day that has begun costs a share of the marks earned.
 
     An extension is a new deadline, or a number of days. `timezone` is a name such as Europe/Berlin.

@@ -21,7 +21,7 @@ _NO = {"no", "nein", "non", "nao", "nee", "nej", "nei", "ei", "nie", "ne", "nem"
 _NO |= {"нет", "ні", "οχι", "いいえ", "否", "لا", "לא", "tidak", "khong"}
 
 
-class Worksheet:
+class MoodleWorksheet:
     """The places of a worksheet's columns. `grade` is a guess, which a caller may overrule."""
 
     def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -70,7 +70,7 @@ class _Attribution:
 
 
 @dataclass
-class _Match:
+class _OwnerMatch:
     """Whom a hand-in's own name or id points at. Several who are no group are candidates."""
 
     people: list[Person] = field(default_factory=list)
@@ -164,7 +164,7 @@ def _find(claim: Claim, directory: Directory, system: str) -> _Attribution:
     return evidence
 
 
-def _narrow_down(match: _Match, signature: _Signature, claim: Claim) -> str:
+def _narrow_down(match: _OwnerMatch, signature: _Signature, claim: Claim) -> str:
     """Let the readme choose the author, where the name fits none or several. Return any doubt."""
     if signature.is_at_odds:
         return f"its readme names both {_names(signature.authors)}"
@@ -213,12 +213,12 @@ def _as_decided(texts: Iterable[str], directory: Directory) -> _Attribution:
     return evidence
 
 
-def _match(claim: Claim, directory: Directory, system: str) -> _Match:
+def _match(claim: Claim, directory: Directory, system: str) -> _OwnerMatch:
     """Go by what the hand-in is called, and leave its readme aside."""
     meanings = [(claim.system, claim.id, claim.name)] if claim.system else []
     meanings += claims_in(claim.sources)
     if agreeing := _by_id_and_name(meanings, directory, system):
-        return _Match(agreeing, from_download=True)
+        return _OwnerMatch(agreeing, from_download=True)
     if claim.system == "blackboard":
         return _by_username(claim, [id for _, id, _ in meanings], directory, system)
     if numbered := _by_student_number(claim, directory):
@@ -241,19 +241,23 @@ def _by_id_and_name(meanings: _Meanings, directory: Directory, system: str) -> l
     return list(dict.fromkeys(people))
 
 
-def _by_file_name(claim: Claim, meanings: _Meanings, directory: Directory, system: str) -> _Match:
+def _by_file_name(
+    claim: Claim, meanings: _Meanings, directory: Directory, system: str
+) -> _OwnerMatch:
     """Match a hand-in that is from no download."""
     for name in (claim.name, original_name(claim.name)):
         # A Moodle id belongs to one assignment, and no student knows theirs.
         if people := directory.matching(name, ids=system != "moodle"):
-            return _Match(people)
+            return _OwnerMatch(people)
         if members := directory.members(name):
-            return _Match(members, _Tie.GROUP)
+            return _OwnerMatch(members, _Tie.GROUP)
     names = [name for source, _, name in meanings if source != system]
-    return _Match(list(dict.fromkeys(person for name in names for person in directory.named(name))))
+    return _OwnerMatch(
+        list(dict.fromkeys(person for name in names for person in directory.named(name)))
+    )
 
 
-def _by_student_number(claim: Claim, directory: Directory) -> _Match | None:
+def _by_student_number(claim: Claim, directory: Directory) -> _OwnerMatch | None:
     """Match a hand-in whose download has the school's number for the student, if anyone has it."""
     numbers = {reading.number for source in claim.sources for reading in readings(source)}
     people = [person for number in sorted(numbers) for person in directory.with_login(number)]
@@ -261,45 +265,53 @@ def _by_student_number(claim: Claim, directory: Directory) -> _Match | None:
         return None
     named = directory.named(claim.name)
     if named and not set(named) & set(people):
-        return _Match(doubt=f"has the number of {_names(people)} but the name of {_names(named)}")
-    return _Match(people, from_download=True)
+        return _OwnerMatch(
+            doubt=f"has the number of {_names(people)} but the name of {_names(named)}"
+        )
+    return _OwnerMatch(people, from_download=True)
 
 
-def _by_download(claim: Claim, directory: Directory, system: str) -> _Match:
+def _by_download(claim: Claim, directory: Directory, system: str) -> _OwnerMatch:
     """Match a hand-in from a download whose id and name do not lead to one person together."""
     by_id = directory.with_id(claim.id) if claim.sure and claim.system == system == "canvas" else []
     if members := directory.members(claim.name):
         if outsiders := [person for person in by_id if person not in members]:
-            return _Match(doubt=f"handed in by {_names(outsiders)}, who is not in {claim.name}")
-        return _Match(members, _Tie.GROUP, from_download=True)
+            return _OwnerMatch(
+                doubt=f"handed in by {_names(outsiders)}, who is not in {claim.name}"
+            )
+        return _OwnerMatch(members, _Tie.GROUP, from_download=True)
     if by_id:
         if others := [
             person for person in directory.matching(claim.name, False) if person not in by_id
         ]:
-            return _Match(doubt=f"has the id of {_names(by_id)} but the name of {_names(others)}")
+            return _OwnerMatch(
+                doubt=f"has the id of {_names(by_id)} but the name of {_names(others)}"
+            )
         remark = f"matched to {_names(by_id)} by id alone (a group needs a class list)"
-        return _Match(by_id, from_download=True, remark=remark)
+        return _OwnerMatch(by_id, from_download=True, remark=remark)
     named = directory.named(claim.name)
     comparable = claim.system == system != "brightspace" and claim.id.isdigit()
     if comparable and (claim.sure or named):
-        return _Match(doubt=f"nobody has both the name {claim.name} and the id {claim.id}")
-    return _Match(named, from_download=bool(named))
+        return _OwnerMatch(doubt=f"nobody has both the name {claim.name} and the id {claim.id}")
+    return _OwnerMatch(named, from_download=bool(named))
 
 
-def _by_username(claim: Claim, usernames: list[str], directory: Directory, system: str) -> _Match:
+def _by_username(
+    claim: Claim, usernames: list[str], directory: Directory, system: str
+) -> _OwnerMatch:
     """Without a receipt, the start of a username may have been taken for part of the title."""
     if claim.sure:
         longer = [name for name in usernames if name.endswith(claim.id)]
         usernames = longer if claim.name == claim.id else [claim.id]
     find = directory.with_id if system == "blackboard" else directory.with_login
     if people := list(dict.fromkeys(person for username in usernames for person in find(username))):
-        return _Match(people, from_download=True)
+        return _OwnerMatch(people, from_download=True)
     if members := next(filter(None, map(directory.members, usernames)), None):
-        return _Match(members, _Tie.GROUP, from_download=True)
+        return _OwnerMatch(members, _Tie.GROUP, from_download=True)
     if system == "blackboard":
-        return _Match(doubt=_no_one(claim.id, []))
+        return _OwnerMatch(doubt=_no_one(claim.id, []))
     named = directory.named(claim.name)
-    return _Match(named, from_download=bool(named))
+    return _OwnerMatch(named, from_download=bool(named))
 
 
 def _people_in(text: str, directory: Directory, system: str) -> tuple[list[Person], list[str]]:

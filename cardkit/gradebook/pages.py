@@ -21,7 +21,7 @@ from cardkit.common.notebooks import (
     read_cells,
     source_of,
 )
-from cardkit.gradebook.lateness import Lateness
+from cardkit.gradebook.lateness import LatePolicy
 from cardkit.gradebook.spreadsheets import figure
 from cardkit.gradebook.student_text import CourseText, Writing
 from cardkit.marking.hand_ins.documents import as_document
@@ -44,7 +44,7 @@ _PICTURE_KINDS = [f"image/{kind}" for kind in ("png", "jpeg", "jpg", "gif", "web
 Piece = tuple[str, str | Writing]
 
 
-def _moment(moment: datetime | str, late: Lateness) -> str:
+def _moment(moment: datetime | str, late: LatePolicy) -> str:
     """Write a time on the course's clock, or else with its own offset."""
     parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     return late.local(parsed).strftime("%Y-%m-%d %H:%M %Z").strip()

@@ -20,7 +20,7 @@ from cardkit.gradebook.rows import Row
 from cardkit.marking.course_copies import course_copies
 from cardkit.marking.jobs import Limits
 from cardkit.marking.marking_job import Terms, run_marking
-from cardkit.marking.quiz_job import QuizJob, Section
+from cardkit.marking.quiz_job import QuizJob, QuizSection
 from cardkit.marking.worker import Workload
 from cardkit.views.progress import progress_bar
 
@@ -33,7 +33,7 @@ class QuizSheet:
     """`troubles` say why an answer could not be used. They are for the instructor alone."""
 
     student: str
-    sections: list[Section]
+    sections: list[QuizSection]
     troubles: list[str]
 
 
@@ -62,7 +62,7 @@ def write_quizzes(
     own = kept_exercises(store)
     own, sheets = own and own.resolve(), list[QuizSheet]()
 
-    def keep(label: str, sections: list[Section], troubles: list[str]) -> None:
+    def keep(label: str, sections: list[QuizSection], troubles: list[str]) -> None:
         sheets.append(QuizSheet(label, sections, troubles))
         reached(next(done))
 

@@ -13,7 +13,7 @@ from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.common.files import replace
 from cardkit.common.text import file_stem
-from cardkit.gradebook.anonymity import Hider, without_comments, without_quoted_comments
+from cardkit.gradebook.anonymity import Anonymiser, without_comments, without_quoted_comments
 from cardkit.gradebook.listings import Listings
 from cardkit.gradebook.pages import lesson_page, render
 from cardkit.gradebook.people import Person
@@ -159,8 +159,10 @@ class Reports:
         whole, bare = self._examples[which]
         if not in_public:
             return row, whole
-        hider = Hider(row)
-        return row, replace_fields(bare, code=hider.code(bare.code), html=hider.html(bare.html))
+        anonymiser = Anonymiser(row)
+        return row, replace_fields(
+            bare, code=anonymiser.code(bare.code), html=anonymiser.html(bare.html)
+        )
 
     def page(self, row: Row) -> str:
         """Return a student's feedback."""

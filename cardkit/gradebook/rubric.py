@@ -19,7 +19,7 @@ from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
 from cardkit.gradebook.criteria import Criterion, Scheme, is_a_scheme, require_advice_once, toml_key
-from cardkit.gradebook.lateness import Lateness
+from cardkit.gradebook.lateness import LatePolicy
 from cardkit.marking.result import Result
 
 STUDENT, TOTAL, REMARKS = "student", "total", "remarks"
@@ -49,7 +49,7 @@ class Rubric:
     by_hand: dict[str, float]
     credit_by_method: bool = False
     one_bug_costs_once: bool = False
-    late: Lateness | None = None
+    late: LatePolicy | None = None
     schemes: dict[str, Scheme] = field(default_factory=dict)
 
     @cached_property
@@ -233,7 +233,7 @@ def _rubric_from(stored: dict[str, Any], usual_title: str) -> Rubric:
             raise ValueError(f"{switch} must be true or false, without quotes.")
     late = None
     if stored.keys() & {"late", "extensions"}:
-        late = Lateness.parse(stored.get("late"), stored.get("extensions", {}))
+        late = LatePolicy.parse(stored.get("late"), stored.get("extensions", {}))
     by_hand, schemes = _schemes(stored.get("by_hand", {}))
     points, extra = (_table(stored.get(table, {}), table) for table in ("points", "extra_credit"))
     title = str(stored.get("title", usual_title))

@@ -14,10 +14,10 @@ from tempfile import mkdtemp
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import OWN_FILE, open_course
-from cardkit.catalogue.withheld.carrier import Carrier
 from cardkit.catalogue.withheld.hand_out import students_source, try_out
 from cardkit.catalogue.withheld.literals import NotDataError, OwnCode
 from cardkit.catalogue.withheld.loading import Record
+from cardkit.catalogue.withheld.public_code import CodeCollector
 from cardkit.catalogue.withheld.recording import record_of
 from cardkit.common.usage import UsageError
 from cardkit.marking.hand_ins.documents import document_at
@@ -64,7 +64,7 @@ class CourseCopies:
         names = list(filter(self._is_withheld, self.course.declared))
         if not (own and names):
             return
-        code = OwnCode(Carrier(own, lambda exercise: not exercise.public).can_carry)
+        code = OwnCode(CodeCollector(own, lambda exercise: not exercise.public).can_carry)
         for name in names:
             with suppress(Exception):  # A fault in it is reported when it is marked.
                 self._record(name, seed, code)
@@ -132,14 +132,14 @@ class CourseCopies:
 
     def _release(self, own: Path, needs: set[str]) -> None:
         records = self.recorded
-        carrier, public = Carrier(own, lambda exercise: exercise.name in records), {}
-        lessons, declared = carrier.lessons, carrier.declared
-        carrier.carry_variables(needs)
-        for_the_cases = carrier.texts
+        collector, public = CodeCollector(own, lambda exercise: exercise.name in records), {}
+        lessons, declared = collector.lessons, collector.declared
+        collector.carry_variables(needs)
+        for_the_cases = collector.texts
         for name in (name for name in declared if name not in records):
             with suppress(UsageError):
                 if not declared[name].program:  # `ProjectJob` needs no copy.
-                    public[name] = carrier.carry(declared[name])
+                    public[name] = collector.carry(declared[name])
 
         def source_with(code: list[str], public: dict[str, str]) -> str:
             self._left_out = declared.keys() - records.keys() - public.keys()
@@ -151,7 +151,7 @@ class CourseCopies:
             return students_source(shortened, records, code, public)
 
         try:
-            try_out(source := source_with(carrier.texts, public), self.course, list(public))
+            try_out(source := source_with(collector.texts, public), self.course, list(public))
         except UsageError:
             source = source_with(for_the_cases, {})
         self._released = replace(self.whole, path=None, source=source)

@@ -21,7 +21,7 @@ from cardkit.checker.verdict import not_checked
 from cardkit.marking.doubts import Doubt, doubt_in, refused
 from cardkit.marking.loading import Loader, Reading
 from cardkit.marking.program_run import Guard
-from cardkit.marking.programs import MAX_STATEMENTS, Broken, Program, defines
+from cardkit.marking.programs import MAX_STATEMENTS, BrokenCode, Program, defines
 from cardkit.marking.result import MAX_TEXT, Result, blank, failure
 from cardkit.report import breakdown, verbatim
 from cardkit.runner import Run
@@ -243,7 +243,7 @@ def explain_absence(loader: Loader, name: str, course: Course) -> Result:
     return Result.of(Verdict("not started", reason))
 
 
-def _unreadable(name: str, program: Program, part: Broken) -> Result:
+def _unreadable(name: str, program: Program, part: BrokenCode) -> Result:
     about = {"place": program.document.place(part.cell), "code": part.source[:MAX_TEXT]}
     line = part.source.split("\n")[part.line - 1].strip()[:_MAX_LINE]
     evidence = verbatim(f"Line {part.line}:\n    {line}\n{part.complaint}")

@@ -17,7 +17,7 @@ from typing import Any
 from cardkit.checker.suites.kind import suite
 from cardkit.marking.doubts import Doubt
 from cardkit.marking.hand_ins.documents import DataFiles, Document
-from cardkit.marking.program_run import Guard, Material, Origin, ProgramRun
+from cardkit.marking.program_run import Guard, Origin, ParsedHandIn, ProgramRun
 from cardkit.marking.programs import Program, Statement, is_home, is_named_as_a_test
 from cardkit.marking.shell import Shell
 from cardkit.runner import Run
@@ -42,7 +42,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Miss:
+class MissingAnswer:
     """Why an answer was not defined. `failure` is how the statement that it is `about` ended."""
 
     about: dict[str, Any]
@@ -72,8 +72,8 @@ class Loader:
             Program(document, str(number)) for number, document in enumerate(documents)
         ]
         self.guard, self.set_ups = guard or Guard(), set_ups
-        self.material = Material(self.programs, data, set_ups.keys(), self.guard)
-        self.misses: dict[str, Miss] = {}
+        self.hand_in = ParsedHandIn(self.programs, data, set_ups.keys(), self.guard)
+        self.misses: dict[str, MissingAnswer] = {}
         self.tested = tested or {}
 
     def readings(
@@ -174,7 +174,7 @@ class _ProgramReader:
         return [name for name in self._spellings if name in self._wanted]
 
     def _as_a_kernel(self) -> Iterator[Reading]:
-        session = ProgramRun(self._loader.material, self._program, self._stand_ins, forgiving=False)
+        session = ProgramRun(self._loader.hand_in, self._program, self._stand_ins, forgiving=False)
         self._defined, self._kernels_log = {}, session.log
         with session.opened():
             for statement in session.steps():
@@ -227,7 +227,7 @@ class _ProgramReader:
         ]
         if not names:
             return
-        session = ProgramRun(self._loader.material, program, self._stand_ins, forgiving=True)
+        session = ProgramRun(self._loader.hand_in, program, self._stand_ins, forgiving=True)
         history, self._defined, checked = _VariableHistory(session.space), {}, dict(self.checked)
         with session.opened():
             for set_up in dict.fromkeys(self._loader.set_ups.get(name, "") for name in names):
@@ -265,7 +265,7 @@ class _ProgramReader:
         about = self._program.about(statement) if statement else {}
         failure = session.failures.get(statement) if statement else None
         if doubts or failure:
-            self._loader.misses[name] = Miss(about, failure, doubts)
+            self._loader.misses[name] = MissingAnswer(about, failure, doubts)
 
     def _with_values(
         self, session: ProgramRun, name: str, spelling: str, values: Mapping[str, object]
@@ -294,7 +294,7 @@ class _ProgramReader:
 
     def _require_enough_time(self, doubts: list[Doubt]) -> None:
         if slow := {doubt.slow for doubt in doubts if doubt.slow}:
-            self._loader.material.patient.update(slow)
+            self._loader.hand_in.patient.update(slow)
             raise _NeedsPatienceError
 
 
@@ -309,7 +309,7 @@ class _SuiteReader(_ProgramReader):
         return iter(())
 
     def _forgivingly(self) -> Iterator[Reading]:
-        session = ProgramRun(self._loader.material, self._program, {}, forgiving=True)
+        session = ProgramRun(self._loader.hand_in, self._program, {}, forgiving=True)
         subjects = {name: self._loader.tested[name] for name in self._left()}
         set_ups, given = self._loader.set_ups, list[tuple[str, tuple[Any, ...]]]()
         with session.opened():

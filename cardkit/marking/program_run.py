@@ -66,7 +66,7 @@ class Guard:
 
 
 @dataclass(frozen=True)
-class Material:
+class ParsedHandIn:
     """One hand-in. `patient` has the labels of the slow statements that an answer needs."""
 
     programs: Sequence[Program]
@@ -103,17 +103,21 @@ class ProgramRun:
     """
 
     def __init__(
-        self, material: Material, program: Program, stand_ins: Mapping[str, object], forgiving: bool
+        self,
+        hand_in: ParsedHandIn,
+        program: Program,
+        stand_ins: Mapping[str, object],
+        forgiving: bool,
     ) -> None:
-        self.program, self.doubts, self.shell = program, Doubts(material.exercises), Shell()
+        self.program, self.doubts, self.shell = program, Doubts(hand_in.exercises), Shell()
         self.failures: dict[Statement, Run] = {}
         # Every statement that has been run, in order, and whether it finished.
         self.log: list[tuple[Statement, bool]] = []
-        self._material, self._stand_ins, self._forgiving = material, stand_ins, forgiving
+        self._hand_in, self._stand_ins, self._forgiving = hand_in, stand_ins, forgiving
         self._main = ModuleType("__main__")
         self.space: Space = vars(self._main)
         self._origins: dict[int, tuple[object, Origin]] = {}
-        self._modules = own_modules(material.programs)
+        self._modules = own_modules(hand_in.programs)
         self._running: set[Program] = set()
         self._replaced: list[Replacement] = []
 
@@ -125,7 +129,7 @@ class ProgramRun:
             top = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
             stack.callback(_leave, current_folder(), top, known, path)
             self._top = Path(top)
-            os.chdir(write_files(_files_of(self._material), self._top, self.program.document.name))
+            os.chdir(write_files(_files_of(self._hand_in), self._top, self.program.document.name))
             sys.path.append(current_folder())  # A file called numpy.py must not hide NumPy.
             stack.enter_context(self.shell.installed())
             stack.enter_context(Variable("__main__", sys.modules).holding(self._main))
@@ -138,7 +142,7 @@ class ProgramRun:
         """Return the doubts about one of the program's variables, and about its value."""
         grown = (
             Doubt(f"the code adds to `{file}` at each run, so what it held before is not known")
-            for file, handed_in in self._material.data.items()
+            for file, handed_in in self._hand_in.data.items()
             if _has_grown(self._top / file, handed_in)
         )
         return [*self.doubts.about(self.space, name, value), *grown]
@@ -221,11 +225,11 @@ class ProgramRun:
         self, program: Program, statement: Statement, space: Space, keyboard: Keyboard
     ) -> tuple[Run | None, list[Doubt]]:
         """Return how a statement ended, and the ways in which it may not for its student."""
-        guard, label = self._material.guard, program.label(statement)
+        guard, label = self._hand_in.guard, program.label(statement)
         place = program.document.place(statement.cell)
         if why := guard.casualties.fatal.get(label):
             return None, [Doubt(f"{place} {why}")]
-        is_patient = label in self._material.patient
+        is_patient = label in self._hand_in.patient
         guard.announce((_SLOW_STATEMENT if is_patient else _STATEMENT) + label)
         guesses, refusals = keyboard.guesses, len(guard.refusals)
         outcome = self._execute(statement, space, keyboard, is_patient)
@@ -244,11 +248,11 @@ class ProgramRun:
     ) -> Iterator[Doubt]:
         label, place = program.label(statement), program.document.place(statement.cell)
         endless, saved = (
-            self._material.guard.casualties.endless,
+            self._hand_in.guard.casualties.endless,
             program.outputs.get(statement.cell),
         )
         if outcome.halt and outcome.halt is not Halt.INPUT:
-            may_finish = not endless and label not in self._material.patient
+            may_finish = not endless and label not in self._hand_in.patient
             yield Doubt(f"{place} {endless.get(label, 'did not finish')}", label * may_finish)
         elif doubt := doubt_in(outcome):
             yield doubt
@@ -303,7 +307,7 @@ class ProgramRun:
         space |= self._stand_ins_of(program)
 
     def _stand_ins_of(self, program: Program) -> dict[str, object]:
-        programs = (*self._material.programs, *self._modules.values())
+        programs = (*self._hand_in.programs, *self._modules.values())
         return {
             n: stand_in for n, stand_in in self._stand_ins.items() if is_home(program, n, programs)
         }
@@ -313,7 +317,7 @@ class ProgramRun:
         line = statement.magic[-1]
         file = re.search(r"[^\"'/\\]+\.(py|ipynb)\b", re.sub(r"^(-\w+ +)+", "", line.strip()))
         wanted = stem_of(file[0] if file else line.strip())
-        programs = (*self._modules.values(), *self._material.programs)
+        programs = (*self._modules.values(), *self._hand_in.programs)
         named = [program for program in programs if stem_of(program.document.name) == wanted]
         if not named:
             self.doubts.spread(statement, space, [missing_file(line.strip())])
@@ -348,11 +352,11 @@ def _was_saved(outcome: Run | None, program: Program, statement: Statement) -> b
     return saved.error in ("KeyboardInterrupt", "RecursionError")
 
 
-def _files_of(material: Material) -> dict[str, bytes]:
+def _files_of(hand_in: ParsedHandIn) -> dict[str, bytes]:
     """Return the contents of a hand-in's Python files and data files, by their paths."""
-    documents = (program.document for program in material.programs if not program.document.notebook)
+    documents = (program.document for program in hand_in.programs if not program.document.notebook)
     scripts = {file.name: file.code.encode("utf-8", "replace") for file in documents}
-    return scripts | dict(material.data)
+    return scripts | dict(hand_in.data)
 
 
 def write_files(files: Mapping[str, bytes], top: Path, document: str) -> Path:

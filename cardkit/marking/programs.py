@@ -86,7 +86,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Broken:
+class BrokenCode:
     """Lines that are not Python, and what Python says about them. `line` counts in `source`."""
 
     cell: int
@@ -95,7 +95,7 @@ class Broken:
     complaint: str
 
 
-def split(document: Document) -> tuple[list[Statement], list[Broken]]:
+def split(document: Document) -> tuple[list[Statement], list[BrokenCode]]:
     """Return the statements of the code cells in order, and the parts that cannot be read."""
     splitter = _Splitter()
     with warnings.catch_warnings(action="ignore"):
@@ -108,7 +108,7 @@ def split(document: Document) -> tuple[list[Statement], list[Broken]]:
 class _Splitter:
     def __init__(self) -> None:
         self.statements: list[Statement] = []
-        self.broken: list[Broken] = []
+        self.broken: list[BrokenCode] = []
         self._future_flags = 0
 
     def add_cell(self, cell: int, source: str, salvaged: bool = False) -> None:
@@ -192,7 +192,7 @@ def _syntax_error(lines: list[str]) -> Exception | None:
     return found if isinstance(found := _parsed(lines), Exception) else None
 
 
-def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[Broken]:
+def _blank_broken_lines(cell: int, lines: list[str]) -> Iterator[BrokenCode]:
     """Blank and yield the lines that do not parse. A string or bracket may span several."""
     starts = [*_statement_starts(lines), len(lines)]
     index = 0
@@ -225,10 +225,10 @@ def _statement_starts(lines: list[str]) -> Iterator[int]:
         before = line
 
 
-def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> Broken:
+def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> BrokenCode:
     line = (getattr(error, "lineno", None) or 1) - lines_before
     line = max(1, min(line, source.count("\n") + 1))
-    return Broken(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
+    return BrokenCode(cell, source, line, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
 def _top_level(body: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
@@ -249,7 +249,7 @@ class Program:
     def __init__(self, document: Document, key: str = "") -> None:
         self.document, self.key, self.is_too_long = document, key, False
         self.statements: list[Statement] = []
-        self.broken: list[Broken] = []
+        self.broken: list[BrokenCode] = []
         try:
             self.statements, self.broken = split(document)
         except TooLongError:
@@ -351,7 +351,7 @@ class Program:
             passed for cell in cells & self.outputs.keys() for passed in self.outputs[cell].passes
         ]
 
-    def unreadable(self, name: str) -> Broken | None:
+    def unreadable(self, name: str) -> BrokenCode | None:
         """Return the last lines that would define a name, if Python could read them."""
         found = (part for part in self.broken[::-1] if defines(name).search(part.source))
         return next(found, None)

@@ -33,7 +33,7 @@ class PaperQuestion:
 
 
 @dataclass(frozen=True)
-class Section:
+class QuizSection:
     """One answer's listing, and the questions about it."""
 
     exercise: str
@@ -64,13 +64,13 @@ class QuizJob:
         passed: dict[str, Result],
         seed: int,
         every: bool,
-        then: Callable[[list[Section], list[str]], None],
+        then: Callable[[list[QuizSection], list[str]], None],
         dialogues: Dialogues,
     ) -> None:
         self._dialogues = dialogues
         self._workload, self._left, self._seed = workload, dict(passed), seed
         self._every, self._then = every, then
-        self._sections: list[Section] = []
+        self._sections: list[QuizSection] = []
         self._troubles: list[str] = []
         self._restarts = 0
 
@@ -83,7 +83,9 @@ class QuizJob:
     def on_message(self, message: Message) -> bool:
         """Keep a section, and return whether another is wanted."""
         questions = [PaperQuestion(**question) for question in message["questions"]]
-        self._sections += [section := Section(message["exercise"], message["listing"], questions)]
+        self._sections += [
+            section := QuizSection(message["exercise"], message["listing"], questions)
+        ]
         self._left.pop(section.exercise)
         if section.merit == IDEAL and not self._every:
             self._left.clear()
@@ -127,7 +129,7 @@ def _make_sections(
 
 def _about_a_program(
     project: str, file: str, workload: Workload, dialogues: Sequence[Sequence[str]], seed: int
-) -> Section:
+) -> QuizSection:
     """Ask about the first of its functions that makes an ideal quiz, or else about the best."""
     code = next(document.code for document in workload.documents if document.name == file)
     best = _section(project, [])
@@ -141,7 +143,7 @@ def _about_a_program(
     return best
 
 
-def _section(name: str, items: Sequence[QuizItem]) -> Section:
+def _section(name: str, items: Sequence[QuizItem]) -> QuizSection:
     questions = [
         PaperQuestion(
             item.kind,
@@ -153,4 +155,4 @@ def _section(name: str, items: Sequence[QuizItem]) -> Section:
         for item in items
     ]
     sources = dict.fromkeys(source for item in items for source in item.sources)
-    return Section(name, listing(sources), questions)
+    return QuizSection(name, listing(sources), questions)

@@ -38,7 +38,7 @@ def hold_contest(
         played: list[tuple[int, Deal]] = []
         before = len(left_out)
         jobs = (
-            _Share(playing, size, _SHARES_OF_THE_WORK * seed + n, played, left_out, reached)
+            _TournamentJob(playing, size, _SHARES_OF_THE_WORK * seed + n, played, left_out, reached)
             for n, size in enumerate(sizes)
             if size and len(left_out) == before
         )
@@ -49,7 +49,7 @@ def hold_contest(
             return rank(sorted(in_order[0].shares), in_order), left_out
 
 
-class _Share:
+class _TournamentJob:
     def __init__(
         self,
         entrants: Mapping[str, Entrant],

@@ -120,12 +120,12 @@ def quiz(
     if obstacle:
         return Report(obstacle)
     from cardkit.practice.quiz.selection import make_quiz  # These are slow to load.
-    from cardkit.views.questions import Page, Quiz
+    from cardkit.views.questions import Quiz, QuizPage
 
     if not (items := make_quiz(exercise, answer, course, seed or 0)):
         words = "A question needs a line of your own that does different things in different calls."
         return Report([prose(words, "There is nothing to ask about this code.")])
-    return Quiz(answer, [Page(_setting(item), item.question, item.stepper) for item in items])
+    return Quiz(answer, [QuizPage(_setting(item), item.question, item.stepper) for item in items])
 
 
 def _exercise_named(name: str | None, answer: object, course: Course) -> Exercise:

@@ -71,12 +71,12 @@ def predict(
         source, name = "".join(cells_run()[-1:]), repr((question, choices, of, wrong, why))
         if _answered.get(name, source) != source:
             return
-        from cardkit.student.cells.held_output import Holding
+        from cardkit.student.cells.held_output import HeldOutput
 
         options = _options(declared, inspect.currentframe().f_back.f_globals)  # type: ignore[union-attr]
         _asking[:] = [shell.execution_count]
         remember = partial(_answered.__setitem__, name, source)
-    Holding(shell, partial(_ask, declared, options, shell.user_ns, remember))
+    HeldOutput(shell, partial(_ask, declared, options, shell.user_ns, remember))
 
 
 def forget_answers() -> None:

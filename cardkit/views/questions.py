@@ -218,7 +218,7 @@ def _live(output: Output) -> Any:
 
 
 @dataclass(frozen=True)
-class Page:
+class QuizPage:
     """The code and the call that a question is about, and what opens the stepper at its moment."""
 
     setting: Block
@@ -229,7 +229,7 @@ class Page:
 class Quiz(LiveView):
     """A wrong first answer opens the stepper. No answer is stored anywhere."""
 
-    def __init__(self, answer: object, pages: Sequence[Page]) -> None:
+    def __init__(self, answer: object, pages: Sequence[QuizPage]) -> None:
         super().__init__("ck-quiz", "ck-wide", code=[answer])
         self._pages = pages
         self._asked: list[QuestionView] = []

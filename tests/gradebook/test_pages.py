@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cardkit.gradebook.anonymity import without_comments
-from cardkit.gradebook.desk.work_page import _outline_of
+from cardkit.gradebook.desk.work_page import outline_of
 from tests.classes import BOARD, DEAL, WRONG_DEAL, page
 from tests.marks import Class, Tab
 
@@ -87,8 +87,8 @@ def test_an_outline_counts_lines_of_code():
         "        # One.\n        return 1\ndeck = Deck()\nprint(deck)\n"
         'if __name__ == "__main__":\n    main()\n'
     )
-    assert _outline_of(program) == [("Deck", 3, 0, False), ("deal", 4, 2, True), ("", 9, 2, False)]
-    assert _outline_of("def (") == []
+    assert outline_of(program) == [("Deck", 3, 0, False), ("deal", 4, 2, True), ("", 9, 2, False)]
+    assert outline_of("def (") == []
 
 
 def test_the_desk_shows_what_a_programs_own_tests_catch(tmp_path):

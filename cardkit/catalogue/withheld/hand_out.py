@@ -11,9 +11,9 @@ from typing import Any
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.lesson import Lesson
 from cardkit.catalogue.own_exercises import OWN_FILE, load_course, open_course
-from cardkit.catalogue.withheld.carrier import Carrier, public_refusal
 from cardkit.catalogue.withheld.literals import NotDataError, encoded
 from cardkit.catalogue.withheld.loading import FORMAT, LESSONS, PUBLIC, Record
+from cardkit.catalogue.withheld.public_code import CodeCollector, public_refusal
 from cardkit.catalogue.withheld.recording import has_code, refusal, steady_records
 from cardkit.catalogue.withheld.source_code import definitions_of, telling_wrong_answers
 from cardkit.checker import Attempt, Exercise
@@ -46,16 +46,18 @@ def hand_out(path: Path, stems: Sequence[str], public: Collection[str]) -> HandO
     course = load_course(path)
     if any(exercise.is_withheld for exercise in course.declared.values()):
         raise UsageError(f"{path} was written by a release. Use the file with your references.")
-    carrier = Carrier(path, lambda exercise: exercise.name not in public)
-    declared, lessons = carrier.declared, _with_stems(stems, carrier.lessons)
+    collector = CodeCollector(path, lambda exercise: exercise.name not in public)
+    declared, lessons = collector.declared, _with_stems(stems, collector.lessons)
     released = [name for lesson in lessons for name in lesson.names if name in declared]
-    expressions = {name: carrier.carry(declared[name]) for name in released if name in public}
+    expressions = {name: collector.carry(declared[name]) for name in released if name in public}
     records = steady_records(path, [name for name in released if name not in public], public)
-    carrier.carry_variables(name for record in records.values() for name in record.get("needs", ()))
-    source = students_source(lessons, records, carrier.texts, expressions)
+    collector.carry_variables(
+        name for record in records.values() for name in record.get("needs", ())
+    )
+    source = students_source(lessons, records, collector.texts, expressions)
     try_out(source, course, released)
     notes = [*chain.from_iterable(_notes(course, name, records.get(name)) for name in released)]
-    code = "\n".join([*carrier.texts, *expressions.values()])
+    code = "\n".join([*collector.texts, *expressions.values()])
     secrets, warnings = _secrets(declared, public, path, code)
     return HandOut(source, notes + warnings, secrets)
 

@@ -20,9 +20,9 @@ from typing import Any, cast
 
 from cardkit.catalogue.courses import Course
 from cardkit.catalogue.own_exercises import open_course
-from cardkit.catalogue.withheld.carrier import Carrier
 from cardkit.catalogue.withheld.literals import NotDataError, OwnCode, encoded
 from cardkit.catalogue.withheld.loading import KIND_SETTINGS, SETTINGS, Record
+from cardkit.catalogue.withheld.public_code import CodeCollector
 from cardkit.catalogue.withheld.rulings import has_a_judge, has_tests_in_code, rulings_on
 from cardkit.catalogue.withheld.source_code import free_in
 from cardkit.checker import Attempt, Case, Exercise, Mistake, Stage, Trial
@@ -259,7 +259,7 @@ def _in_a_process(path: Path, names: list[Sequence[str]], seed: int) -> dict[str
     return found
 
 
-def _timeless_record(course: Course, name: str, path: Path, carrier: Carrier) -> Record:
+def _timeless_record(course: Course, name: str, path: Path, collector: CodeCollector) -> Record:
     """A result that follows the date is the same in all three processes, and yet will not hold."""
     files = set[str]()
 
@@ -269,7 +269,7 @@ def _timeless_record(course: Course, name: str, path: Path, carrier: Carrier) ->
 
     sys.setprofile(note_the_clock)
     try:
-        record = record_of(course.declared[name], course[name], carrier.can_carry)
+        record = record_of(course.declared[name], course[name], collector.can_carry)
     finally:
         sys.setprofile(None)
     if path.resolve() in (Path(file).resolve() for file in files):
@@ -282,9 +282,9 @@ def _main(path: str, out: str, seed: str, wanted: str) -> None:
     random.seed(seed)
     names, public = ast.literal_eval(wanted)
     course = open_course(file := Path(path))
-    carrier = Carrier(file, lambda exercise: exercise.name not in public)
+    collector = CodeCollector(file, lambda exercise: exercise.name not in public)
     try:
-        found: object = {name: _timeless_record(course, name, file, carrier) for name in names}
+        found: object = {name: _timeless_record(course, name, file, collector) for name in names}
     except UsageError as error:
         found = str(error)
     Path(out).write_text(ascii(found), "ascii")

@@ -60,7 +60,7 @@ class PersonTypist:
         return [*self._screens[:-1], self._screens[-1] + rest]
 
 
-class Rehearsal:
+class PauseFinder:
     """Runs an answer on the side, and learns which of its questions are only pauses."""
 
     def __init__(self, answer: Callable[..., Any], waits_for_cards: bool = False) -> None:

@@ -14,7 +14,7 @@ from cardkit.checker.exercise import CustomKind
 from cardkit.checker.kinds.dialogue import still_asks
 from cardkit.course.common.hands import commonest_suits, short_name, some_cards, stand_ins, swapped
 from cardkit.course.common.printed_cards import cards_in
-from cardkit.course.eights.person import Rehearsal
+from cardkit.course.eights.person import PauseFinder
 from cardkit.eights.rules import PLAYERS, WILD
 from cardkit.playing_cards import SUIT_NAMES, SUITS, Card, card, cards
 from cardkit.report import Block, side_by_side
@@ -170,14 +170,14 @@ class _TurnStage(Stage):
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)
-        self._rehearsal = Rehearsal(answer)
+        self._pause_finder = PauseFinder(answer)
 
     def typist(self) -> Typist:
-        return self._rehearsal.person(self.arguments, self.case.replies)
+        return self._pause_finder.person(self.arguments, self.case.replies)
 
     def bots_turn(self, table: CardTable) -> Run:
         """Play a bot's turn on the side."""
-        return self._rehearsal.play(list(vars(table).values()), [])[0]
+        return self._pause_finder.play(list(vars(table).values()), [])[0]
 
     def call(self, trial: Trial) -> str:
         table = _turn_of(trial).table

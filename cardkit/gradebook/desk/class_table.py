@@ -32,7 +32,8 @@ class Selection(NamedTuple):
         if afresh or self not in session.orders:
             students = session.numbers if self.is_anonymous else session.rows
             is_wanted = self._filter(session)
-            chosen = [one for one in students if is_wanted(one) and self._is_found(session, one)]
+            wanted = filter(is_wanted, students)
+            chosen = [student for student in wanted if self._is_found(session, student)]
             session.orders[self] = in_order(self._sorted(chosen, session))
         return session.orders[self]
 

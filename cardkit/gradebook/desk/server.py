@@ -40,7 +40,7 @@ def open_desk(folder: Path, marker: str, port: int | None, browser: bool) -> Non
             session.write_up()
 
 
-class _Writer:
+class _BackgroundWriter:
     """Brings the results folder up to date, in the pauses between requests."""
 
     def __init__(self, session: DeskSession) -> None:
@@ -64,7 +64,7 @@ class _Writer:
 
 
 async def _serve(session: DeskSession, port: int, browser: bool) -> None:
-    token, writer = secrets.token_hex(24), _Writer(session)
+    token, writer = secrets.token_hex(24), _BackgroundWriter(session)
     routes = [("/", _Desk), (r"/desk\.(css|js)", _Static), (r"/exported/(.+)", _Exported)]
     application = Application(
         routes, session=session, writer=writer, token=token, log_function=lambda _: None

@@ -9,7 +9,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import counted
 from cardkit.gradebook import pages
-from cardkit.gradebook.anonymity import Hider
+from cardkit.gradebook.anonymity import Anonymiser
 from cardkit.gradebook.criteria import MAX_TEXT
 from cardkit.gradebook.decisions import COMMENT, CRITERION, NOTE, Action, Subject
 from cardkit.gradebook.desk import class_table
@@ -102,9 +102,9 @@ class DeskPage:
         """Return what a form must send to act on the work that is shown."""
         return f"{handle(row.entry.key)}:{row.entry.versions[WHOLE]}"
 
-    def hider(self, row: Row) -> Hider:
+    def anonymiser(self, row: Row) -> Anonymiser:
         """Return what takes the names out of a student's work, if that is wished."""
-        return Hider(row if self.hidden else None)
+        return Anonymiser(row if self.hidden else None)
 
     def whom(self, action: Action) -> str:
         """Say whose marks an action changed."""
@@ -165,11 +165,11 @@ class DeskPage:
 
     def _work(self) -> dict[str, Any]:
         row, parts = self.session.rows[self.student], ["", *self.rubric.columns]
-        hider = self.hider(row)
+        anonymiser = self.anonymiser(row)
         return {
             "row": row,
-            "work": WorkPage(self.marks, row, hider, self.focus),
-            "hider": hider,
+            "work": WorkPage(self.marks, row, anonymiser, self.focus),
+            "anonymiser": anonymiser,
             "remarks": typed_remarks(row),
             "criteria": keyed_criteria(self.marks),
             "parts": [parts[(parts.index(self.focus) + step) % len(parts)] for step in (-1, 1)],
@@ -177,7 +177,7 @@ class DeskPage:
 
     def _preview(self) -> dict[str, Any]:
         row = self.session.rows[self.student]
-        return {"row": row, "feedback": self.hider(row).html(self.marks.reports.page(row))}
+        return {"row": row, "feedback": self.anonymiser(row).html(self.marks.reports.page(row))}
 
     def _class(self) -> dict[str, Any]:
         return {"table": class_table, "criteria": keyed_criteria(self.marks)}

@@ -14,7 +14,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from cardkit.common.syntax import Definition, span, walk
-from cardkit.gradebook.anonymity import Hider
+from cardkit.gradebook.anonymity import Anonymiser
 from cardkit.gradebook.criteria import Criterion
 from cardkit.gradebook.decisions import CELL, NOTE
 from cardkit.gradebook.desk.suggestions import Suggestion, open_suggestions
@@ -71,8 +71,8 @@ def keyed_criteria(marks: ResultsFolder) -> dict[str, list[KeyedCriterion]]:
 class WorkPage:
     """A hand-in as templates/work.html shows it. With a `focus`, that is one column's part."""
 
-    def __init__(self, marks: ResultsFolder, row: Row, hider: Hider, focus: str) -> None:
-        self._marks, self._row, self._hider = marks, row, hider
+    def __init__(self, marks: ResultsFolder, row: Row, anonymiser: Anonymiser, focus: str) -> None:
+        self._marks, self._row, self._anonymiser = marks, row, anonymiser
         self.record = record = marks.store.record_of(row.entry)
         self.listings = Listings(record)
         self.notes_at = self.listings.notes_by_spot(row)
@@ -101,7 +101,9 @@ class WorkPage:
 
     def lines(self, listing: Listing) -> list[tuple[Line, Markup]]:
         """Return as many lines as the desk shows, each with its HTML."""
-        return list(zip(listing.lines, coloured(self._hider.code(listing.source)), strict=False))
+        return list(
+            zip(listing.lines, coloured(self._anonymiser.code(listing.source)), strict=False)
+        )
 
     def take_suggestions(self, spot: Spot) -> list[Suggestion]:
         """Return the suggestions on a line, only the first time that it is listed."""
@@ -109,7 +111,7 @@ class WorkPage:
 
     def outline(self, program: str) -> list[OutlineEntry]:
         """Return a program's functions and classes, with their lengths."""
-        return _outline_of(program)
+        return outline_of(program)
 
     def changes(self) -> str:
         """Return what has changed since the work was marked, if a decision is about other work."""
@@ -119,17 +121,17 @@ class WorkPage:
         outdated += [notes[note.id] for note in row.notes if note.outdated]
         outdated += [cells[REMARKS]] if row.has_outdated_remarks else []
         earlier = outdated and self._marks.store.load(row.entry.key, outdated[0]["work"])
-        return self._hider.text(_changes_between(earlier, self.record)) if earlier else ""
+        return self._anonymiser.text(_changes_between(earlier, self.record)) if earlier else ""
 
     def facts(self, is_anonymous: bool) -> list[str]:
         """Return the remarks that need no decision. Those about the owner may hold a name."""
         row = self._row
         left_out = [*row.holds, *(row.owner_remarks if is_anonymous else ())]
-        return [self._hider.text(remark) for remark in row.remarks if remark not in left_out]
+        return [self._anonymiser.text(remark) for remark in row.remarks if remark not in left_out]
 
     def writings(self) -> list[tuple[str, Writing]]:
         """Return what the student wrote or pasted in text cells, each with its place."""
-        hide = self._hider.text
+        hide = self._anonymiser.text
         found = [] if self.is_one_exercise else self._marks.reports.writings(self.record)
         return [
             (hide(place), replace(cell, text=hide(cell.text), heading=hide(cell.heading)))
@@ -147,7 +149,7 @@ def coloured(code: str) -> list[Markup]:
 
 
 @lru_cache(maxsize=20)
-def _outline_of(program: str) -> list[OutlineEntry]:
+def outline_of(program: str) -> list[OutlineEntry]:
     """Return the parts of a program in order, or nothing if Python cannot read it."""
     body = parse_strictly(program) or []
     texts = enumerate(map(str.strip, program.split("\n")), start=1)

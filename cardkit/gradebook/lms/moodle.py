@@ -16,7 +16,7 @@ from cardkit.gradebook.lms.book import (
     choose_column,
     require_ids,
 )
-from cardkit.gradebook.moodle_worksheet import Worksheet
+from cardkit.gradebook.moodle_worksheet import MoodleWorksheet
 from cardkit.gradebook.people import Person, person_in, role_of, text_in
 from cardkit.gradebook.spreadsheets import Table, only_number, read_table
 
@@ -54,7 +54,7 @@ def read(path: Path, column: str | None) -> Book:
     ids = _id_column(table.header)
     require_ids(path, table, ids)
     rows = [row for row in table.rows if _PARTICIPANT.fullmatch(text_in(row[ids]))]
-    sheet = Worksheet(table.header, rows)
+    sheet = MoodleWorksheet(table.header, rows)
     if sheet.named("scale"):
         raise UsageError(f"{path.name} is for an assignment with a scale. Set it to points.")
     choices = range(len(table.header)) if column or sheet.grade is None else [sheet.grade]
@@ -77,7 +77,7 @@ def read(path: Path, column: str | None) -> Book:
     return book
 
 
-def _maximum_grade(path: Path, table: Table, sheet: Worksheet) -> float | None:
+def _maximum_grade(path: Path, table: Table, sheet: MoodleWorksheet) -> float | None:
     cells = sheet.columns[sheet.maximum] if sheet.maximum < len(sheet.columns) else []
     if (most := only_number(cells)) is None and sheet.named("maximumgrade"):
         raise UsageError(

@@ -52,7 +52,7 @@ def lines_in(excerpts: Iterable[Excerpt]) -> set[str]:
     return found
 
 
-class Material:
+class MarkedExercises:
     """The exercises that are marked, with the code that was handed out, and the worked answers."""
 
     def __init__(

@@ -82,7 +82,7 @@ def statements_of(nodes: Sequence[ast.stmt]) -> list[Statement]:
     return statements
 
 
-def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_Reading"]:
+def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_StatementShape"]:
     """A chain of `elif` can be deeper than Python's stack, so this keeps one of its own."""
     numbers = _named_numbers(nodes)
     waiting: list[tuple[ast.AST, ast.AST | None, int]] = [(node, None, 0) for node in nodes]
@@ -92,7 +92,7 @@ def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_Reading"]:
             continue
         if isinstance(node, ast.stmt) and not isinstance(node, ast.Try):
             with suppress(RecursionError):
-                yield (reading := _Reading(node, scope, under, numbers))
+                yield (reading := _StatementShape(node, scope, under, numbers))
                 under = reading.shape
         if isinstance(node, Function):
             scope, under = node, 0
@@ -118,7 +118,7 @@ def is_a_docstring(node: ast.AST) -> TypeGuard[ast.Expr]:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-class _Reading:
+class _StatementShape:
     """The shape of one statement, and the names that it reads and sets. An attribute has a dot."""
 
     def __init__(

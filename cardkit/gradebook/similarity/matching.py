@@ -21,7 +21,7 @@ _IMAGINED_OTHERS = 20
 
 
 @dataclass(frozen=True)
-class Standard:
+class Threshold:
     """What two sets must share: so much weight, which is such a part of the lighter set.
 
     The higher the `steepness`, the sooner a fingerprint loses its weight as others have it too.
@@ -34,10 +34,10 @@ class Standard:
     family: float | None
 
 
-PROGRAM = Standard(weight=28, share=0.55, steepness=1, family=0.5)
+PROGRAM = Threshold(weight=28, share=0.55, steepness=1, family=0.5)
 # The tasks of a workbook say much of what to write, so independent answers are more alike.
-WORKBOOKS = Standard(weight=35, share=0.85, steepness=3, family=0.8)
-ANSWER = Standard(weight=50, share=0.7, steepness=3, family=None)
+WORKBOOKS = Threshold(weight=35, share=0.85, steepness=3, family=0.8)
+ANSWER = Threshold(weight=50, share=0.7, steepness=3, family=None)
 
 
 class Match(NamedTuple):
@@ -49,23 +49,23 @@ class Match(NamedTuple):
 
 
 def matches_among(
-    sets: Sequence[Fingerprints], model: Fingerprints, standard: Standard
+    sets: Sequence[Fingerprints], model: Fingerprints, threshold: Threshold
 ) -> Iterator[Match]:
     """Yield the sets that are too like the `model`, and the pairs that are too alike besides.
 
     The model is a worked answer. Anyone can read that, so it is no evidence about a pair.
     """
     model = frozenset(model)
-    candidates = _candidates(sets, model, standard.weight)
-    voters = _one_of_each_family(sets, candidates, standard.family) if standard.family else sets
+    candidates = _candidates(sets, model, threshold.weight)
+    voters = _one_of_each_family(sets, candidates, threshold.family) if threshold.family else sets
     voters = [found for found in voters if _overlap(set(found), model) < _FROM_THE_MODEL]
-    weights = _weights(voters, standard.steepness)
+    weights = _weights(voters, threshold.steepness)
 
     def weigh(found: Fingerprints) -> float:
         return math.fsum([weights.get(fingerprint, 1) for fingerprint in found])
 
     def is_enough(shared: float, whole: float) -> bool:
-        return shared >= max(standard.weight, standard.share * whole)
+        return shared >= max(threshold.weight, threshold.share * whole)
 
     own_weights, models_weight = [], weigh(model)
     for place, found in enumerate(sets):

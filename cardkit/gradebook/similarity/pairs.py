@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cardkit.gradebook.identity import namesakes
 from cardkit.gradebook.people import Person, is_called, words
 from cardkit.gradebook.rows import Row
-from cardkit.gradebook.similarity.excerpts import Material, Work, lines_in
+from cardkit.gradebook.similarity.excerpts import MarkedExercises, Work, lines_in
 from cardkit.gradebook.similarity.fingerprints import code_of
 from cardkit.gradebook.similarity.matching import (
     ANSWER,
@@ -36,18 +36,18 @@ class Pair:
     names: list[str]
 
 
-def pairs_among(works: Iterable[tuple[str, Work]], material: Material) -> list[Pair]:
+def pairs_among(works: Iterable[tuple[str, Work]], marked_exercises: MarkedExercises) -> list[Pair]:
     """Return the pairs, the most alike first. Only fingerprints are kept in memory."""
     keys, sets = [], defaultdict[str, list[Sequence[int]]](list)
     pairs: dict[tuple[str, str], Pair] = {}
-    worked = {name: lines_in(excerpts) for name, excerpts in material.worked.items()}
+    worked = {name: lines_in(excerpts) for name, excerpts in marked_exercises.worked.items()}
     for key, work in works:
         keys.append(key)
         if pasted := _pasted(work, worked):
             pairs[key, ""] = Pair(key, "", 1, pasted)
         for name in work:
-            sets[name].append(array("q", material.evidence(work, name)))
-    for first, second, share, names in _matches(sets, material) if keys else ():
+            sets[name].append(array("q", marked_exercises.evidence(work, name)))
+    for first, second, share, names in _matches(sets, marked_exercises) if keys else ():
         ends = keys[first], "" if second is None else keys[second]
         known = pairs.setdefault(ends, Pair(*ends, round(share, 3), []))
         known.names.extend([name for name in names if name not in known.names])
@@ -64,19 +64,19 @@ def _pasted(work: Work, worked: Mapping[str, set[str]]) -> list[str]:
 
 
 def _matches(
-    sets: Mapping[str, Sequence[Sequence[int]]], material: Material
+    sets: Mapping[str, Sequence[Sequence[int]]], marked_exercises: MarkedExercises
 ) -> Iterator[tuple[int, int | None, float, list[str]]]:
     """Compare all the answers together, since short ones may add up, and then each by itself."""
-    models = {name: material.evidence(material.worked, name) for name in sets}
-    if len(names := material.exercises) > 1:
+    models = {name: marked_exercises.evidence(marked_exercises.worked, name) for name in sets}
+    if len(names := marked_exercises.exercises) > 1:
         answers = [{name: sets[name][n] for name in names} for n in range(len(sets[names[0]]))]
         model = {name: models[name] for name in names}
         for match in matches_among(list(map(_together, answers)), _together(model), WORKBOOKS):
             other = model if match.second is None else answers[match.second]
             yield *match, _alike_in(answers[match.first], other)
     for name in sets:
-        standard = PROGRAM if name in material.projects else ANSWER
-        for match in matches_among(sets[name], models[name], standard):
+        threshold = PROGRAM if name in marked_exercises.projects else ANSWER
+        for match in matches_among(sets[name], models[name], threshold):
             yield *match, [name]
 
 

@@ -13,7 +13,7 @@ from cardkit.common.usage import NewerFormatError, UsageError, require_known_for
 from cardkit.common.wording import counted
 from cardkit.gradebook.results_folder import ResultsFolder, kept_exercises
 from cardkit.gradebook.rows import Row
-from cardkit.gradebook.similarity.excerpts import Material, code_handed_out_in, code_in
+from cardkit.gradebook.similarity.excerpts import MarkedExercises, code_handed_out_in, code_in
 from cardkit.gradebook.similarity.pairs import Pair, groups_of, pairs_among, worth_a_look
 from cardkit.gradebook.spreadsheets import write_table
 from cardkit.gradebook.store import Store, digest
@@ -56,10 +56,12 @@ class Comparison:
         """Keep it in a results folder."""
         replace(store.private / _FILE, json.dumps({"format": _FORMAT} | asdict(self)))
 
-    def material(self, marks: ResultsFolder) -> Material:
+    def marked_exercises(self, marks: ResultsFolder) -> MarkedExercises:
         """Return what the hand-ins are compared on."""
         given = [*self.course, *self.starters]
-        return Material(marks.course, marks.rubric.exercises, given, kept_exercises(marks.store))
+        return MarkedExercises(
+            marks.course, marks.rubric.exercises, given, kept_exercises(marks.store)
+        )
 
 
 def read_starters(paths: Iterable[Path]) -> list[str]:
@@ -86,9 +88,11 @@ def write_similar(
         comparison = Comparison.read(store)
         comparison.course = code_handed_out_in(exercises.parent) if exercises else comparison.course
         comparison.starters = list(starters) or comparison.starters
-        material = comparison.material(marks)
-        works = ((key, material.work_in(record)) for key in rows if (record := store.load(key)))
-        comparison.pairs = pairs_among(works, material)
+        marked_exercises = comparison.marked_exercises(marks)
+        works = (
+            (key, marked_exercises.work_in(record)) for key in rows if (record := store.load(key))
+        )
+        comparison.pairs = pairs_among(works, marked_exercises)
         comparison.save(store)
         if path.is_file() and digest(path.read_bytes()) != comparison.table:
             keep_a_copy(path, store.earlier)  # Someone has typed into it.

@@ -49,7 +49,7 @@ class SideBySide:
         self._marks, self._rows = marks, rows
         comparison = Comparison.read(marks.store)
         self.has_been_compared = bool(comparison.table)
-        self._material = comparison.material(marks)
+        self._marked_exercises = comparison.marked_exercises(marks)
         self.pairs = {id_of(pair): pair for pair in worth_a_look(comparison.pairs, rows)}
         key = chosen.entry.key if chosen else None
         theirs = (id for id, pair in self.pairs.items() if key in (pair.first, pair.second))
@@ -98,14 +98,16 @@ class SideBySide:
         first, second = self._work(self.pair.first), self._work(self.pair.second)
         for name in filter(first.__contains__, self.pair.names):
             shared = fingerprints_in(first[name]) & fingerprints_in(second[name])
-            own = self._material.evidence(first, name) if self.pair.second else shared
+            own = self._marked_exercises.evidence(first, name) if self.pair.second else shared
             left, right = (_passages(work[name], shared, shared & own) for work in (first, second))
             yield name, _lined_up(left, right)
 
     def _work(self, key: str) -> Work:
         if not key:
-            return self._material.worked
-        return self._material.work_in(self._marks.store.load(key) or self._rows[key].entry.record)
+            return self._marked_exercises.worked
+        return self._marked_exercises.work_in(
+            self._marks.store.load(key) or self._rows[key].entry.record
+        )
 
 
 def _passages(excerpts: Sequence[Excerpt], shared: Set[int], evidence: Set[int]) -> list[Passage]:
@@ -135,13 +137,17 @@ def _lined_up(left: list[Passage], right: list[Passage]) -> list[Facing]:
     """Put each passage beside the one that it is most like, in the order of the left side."""
 
     def likeness(pair: tuple[int, int]) -> float:
-        one, other = left[pair[0]].fingerprints, right[pair[1]].fingerprints
-        return len(one & other) / (len(one | other) or 1)
+        ours, theirs = left[pair[0]].fingerprints, right[pair[1]].fingerprints
+        return len(ours & theirs) / (len(ours | theirs) or 1)
 
     partners: dict[int, int] = {}
     pairs = filter(likeness, product(range(len(left)), range(len(right))))
     for ours, theirs in sorted(pairs, key=likeness, reverse=True):
         if ours not in partners and theirs not in partners.values():
             partners[ours] = theirs
-    facing = [(one, right[partners[at]] if at in partners else None) for at, one in enumerate(left)]
-    return [*facing, *((None, one) for at, one in enumerate(right) if at not in partners.values())]
+    facing: list[Facing] = [
+        (passage, right[partners[index]] if index in partners else None)
+        for index, passage in enumerate(left)
+    ]
+    unmatched = [passage for index, passage in enumerate(right) if index not in partners.values()]
+    return facing + [(None, passage) for passage in unmatched]

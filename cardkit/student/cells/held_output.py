@@ -24,13 +24,13 @@ class Held:
     is_printed: bool = False
 
 
-class Holding:
+class HeldOutput:
     """Calls `then` when the cell has ended. It lets go before that if the cell asks for input.
 
     `value` is what the cell's last line gave, and `error` what the cell raised.
     """
 
-    def __init__(self, shell: Any, then: Callable[["Holding"], None]) -> None:
+    def __init__(self, shell: Any, then: Callable[["HeldOutput"], None]) -> None:
         self.value: Any = UNSET
         self.error: BaseException | None = None
         self.is_holding = True
@@ -113,7 +113,7 @@ class Holding:
 class _Stream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, holding: Holding, stream: Any) -> None:
+    def __init__(self, holding: HeldOutput, stream: Any) -> None:
         self._holding, self._stream = holding, stream
 
     def write(self, text: str) -> int:

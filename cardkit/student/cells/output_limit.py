@@ -47,7 +47,7 @@ Withheld = tuple[Callable[[Any], object], Any]
 """An output that is held back: what sends it, and its text or its data by media type."""
 
 
-class Pace:
+class RateLimiter:
     """Allows something so many times a second, after a first `burst`."""
 
     def __init__(self, rate: float, burst: float) -> None:
@@ -68,7 +68,7 @@ class ProgressLine:
 
     def __init__(self) -> None:
         self.width = self._column = 0
-        self._pace = Pace(_REDRAWS_A_SECOND, burst=_REDRAWS_A_SECOND)
+        self._pace = RateLimiter(_REDRAWS_A_SECOND, burst=_REDRAWS_A_SECOND)
         self._waiting = [""]  # The pieces between the carriage returns that have not been sent.
 
     def add(self, text: str) -> bool:
@@ -114,7 +114,7 @@ class OutputLimit:
         self._input: Callable[..., str] = builtins.input
         self._held: deque[Withheld] = deque(maxlen=_ROOM_AT_THE_END)
         self._held_updates: dict[object, Callable[[], object]] = {}
-        self._updates = Pace(_UPDATES_A_SECOND, burst=_UPDATES_A_SECOND)
+        self._updates = RateLimiter(_UPDATES_A_SECOND, burst=_UPDATES_A_SECOND)
         self._line, self._line_stream = ProgressLine(), None
         self._frame: list[Callable[[], object]] | None = None  # Of an animation that is too fast.
         self._notes = 0
@@ -156,7 +156,7 @@ class OutputLimit:
             update()
 
     def _start_afresh(self) -> None:
-        self._flushes = Pace(_FLUSHES_A_SECOND, burst=_FLUSHES_AT_ONCE)
+        self._flushes = RateLimiter(_FLUSHES_A_SECOND, burst=_FLUSHES_AT_ONCE)
         self._cleared, self._since = 0, monotonic()  # The weight that was cleared since then.
         self._make_room()
 

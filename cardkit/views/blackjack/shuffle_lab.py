@@ -37,7 +37,7 @@ class _CardsChangedError(Exception):
     """A shuffle did not give back the cards that it was given."""
 
 
-class Experiment:
+class ShuffleSample:
     """`threes` are orders of three cards, and `orders` those of a suit or of a whole deck."""
 
     def __init__(self, shuffle: Any, seed: int | None) -> None:
@@ -70,7 +70,7 @@ class Experiment:
         raise NotImplementedError
 
 
-class _FunctionExperiment(Experiment):
+class _FunctionExperiment(ShuffleSample):
     """A function that takes a list, or the head of a chain. Each run starts from cards in order."""
 
     _on_chains = False
@@ -107,7 +107,7 @@ class _FunctionExperiment(Experiment):
         self.bias = find_bias(self.threes) or find_bias(self.orders)
 
 
-class _DeckExperiment(Experiment):
+class _DeckExperiment(ShuffleSample):
     """A class of deck. Its three cards are those that lie on top before each shuffle."""
 
     def __init__(self, kind: type, seed: int | None) -> None:
@@ -143,7 +143,7 @@ def _same_cards(before: list[Card], after: list[Any]) -> list[Any]:
     return after
 
 
-def experiment_on(shuffle: Any, seed: int | None) -> Experiment:
+def experiment_on(shuffle: Any, seed: int | None) -> ShuffleSample:
     """Choose the experiment for a function, a class of deck, a deck or its method."""
     owner = shuffle.__self__ if isinstance(shuffle, MethodType) else shuffle
     kind = owner if isinstance(owner, type) else type(owner)

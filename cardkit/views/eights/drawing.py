@@ -14,7 +14,7 @@ from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import RANKS, SUIT_NAMES, Card
 from cardkit.report import Block, prose
 from cardkit.views import card_art as art
-from cardkit.views.eights.session import Session, foul_report
+from cardkit.views.eights.session import GameSession, foul_report
 
 WIDTH = 540
 # The colours alternate, so that two suits side by side do not run together.
@@ -47,7 +47,9 @@ def card_styles() -> str:
 class EightsPicture:
     """The hands of `open_seats` lie face up. With `moving`, the last move's card flies."""
 
-    def __init__(self, session: Session, open_seats: Collection[int], moving: bool = False) -> None:
+    def __init__(
+        self, session: GameSession, open_seats: Collection[int], moving: bool = False
+    ) -> None:
         self._session, self._game, self._open = session, session.game, open_seats
         self._last = self._game.moves[-1] if moving and self._game.moves else None
 
@@ -191,7 +193,7 @@ def describe(game: Game, names: Sequence[str], open_seats: Collection[int]) -> l
 
 
 def status(
-    session: Session, open_seats: Collection[int], playable: Sequence[Card], doubtful: bool
+    session: GameSession, open_seats: Collection[int], playable: Sequence[Card], doubtful: bool
 ) -> list[Block]:
     """Return the lines above the table. `doubtful` tells that `playable` is not right."""
     game, name = session.game, session.names[session.game.seat]
@@ -215,7 +217,7 @@ def status(
     return [prose(task, "Your turn."), prose(latest)]
 
 
-def _latest_move(session: Session, open_seats: Collection[int]) -> str:
+def _latest_move(session: GameSession, open_seats: Collection[int]) -> str:
     """Tell the last move. The naming of a suit comes with the eight that led to it."""
     moves = session.game.moves
     if not moves:
@@ -225,7 +227,7 @@ def _latest_move(session: Session, open_seats: Collection[int]) -> str:
     return " ".join(told[-2:] if moves[-1].action == "name" else told[-1:])
 
 
-def log(session: Session, open_seats: Collection[int]) -> Iterator[str]:
+def log(session: GameSession, open_seats: Collection[int]) -> Iterator[str]:
     """Yield the whole game so far, with what the bots' code printed in its place."""
     game = session.game
     yield f"The first card is {game.pile[0]}."

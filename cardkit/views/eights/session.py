@@ -29,7 +29,7 @@ def foul_report(foul: FoulError, lead: str) -> list[Block]:
     return blocks
 
 
-class Session:
+class GameSession:
     """`game` is what is on show. It follows the real game one move at a time, and can go back.
 
     A seat whose player is None is the person's. `near` is the seat at the front of the table.

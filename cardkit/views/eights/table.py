@@ -16,7 +16,7 @@ from cardkit.eights.rules import PLAYERS
 from cardkit.playing_cards import SUIT_NAMES, Card, card
 from cardkit.report import Block, prose, stack
 from cardkit.views.eights import drawing
-from cardkit.views.eights.session import Session, foul_report, playable_cards, seat_players
+from cardkit.views.eights.session import GameSession, foul_report, playable_cards, seat_players
 from cardkit.views.live import LiveView, row, set_class, set_idle, style_sheet
 
 _SECONDS = {"play": 0.95, "name": 1.1, "draw": 0.5}
@@ -58,13 +58,13 @@ class EightsTable(LiveView):
         self._notice = ""
         # A played card leaves a gap, which keeps the keyboard's place and catches a double click.
         self._gap: Card | None = None
-        self._begin(Session(Game(seed, deck=deck, first_eight=first_eight), *self._seating))
+        self._begin(GameSession(Game(seed, deck=deck, first_eight=first_eight), *self._seating))
         self._build()
 
     @classmethod
     def _replaying(cls, record: GameRecord) -> Self:
         table = cls(seed=record.seed, open_hands=True)
-        table._begin(Session.replaying(record))
+        table._begin(GameSession.replaying(record))
         table._refresh()
         return table
 
@@ -164,9 +164,9 @@ class EightsTable(LiveView):
         if self._session.winners is None:
             self._seed = None if self._seed is None else self._seed + 1
             game = Game(self._seed, deck=old.deck, first_eight=old.first_eight)
-            self._begin(Session(game, *self._seating))
+            self._begin(GameSession(game, *self._seating))
 
-    def _begin(self, session: Session) -> None:
+    def _begin(self, session: GameSession) -> None:
         self._session, self._gap = session, None
         self._cancel_later()
         self._mark()

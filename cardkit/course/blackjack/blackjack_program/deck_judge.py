@@ -51,13 +51,13 @@ _ROUNDS, _CARDS_A_ROUND, _FIRST_CARDS = 40, 30, 10
 _CARDS_SHOWN = 6
 
 
-class _TextCard(str):
+class _Text(str):
     """A card that is equal to a text, but can be told from the others of that value."""
 
     serial: int
 
 
-class _NumberCard(int):
+class _Number(int):
     """A card that is equal to a number, but can be told from the others of that value."""
 
     serial: int
@@ -324,7 +324,7 @@ def _mark(nodes: Sequence[Any], field: Any) -> None:
     seen: Counter[Any] = Counter()
     for node in nodes:
         if type(value := at(node, (field,))) in (int, str):
-            marked = _NumberCard(value) if type(value) is int else _TextCard(value)
+            marked = _Number(value) if type(value) is int else _Text(value)
             marked.serial = seen[value] = seen[value] + 1
             with suppress(AttributeError, TypeError):  # Some nodes cannot be changed.
                 if type(node) in (list, dict):

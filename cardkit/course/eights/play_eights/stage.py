@@ -11,7 +11,7 @@ from cardkit.authoring import Case, Trial
 from cardkit.checker import Stage
 from cardkit.course.common.hands import seats_in, short_name, swapped
 from cardkit.course.common.printed_cards import cards_in
-from cardkit.course.eights.person import Rehearsal
+from cardkit.course.eights.person import PauseFinder
 from cardkit.course.eights.play_eights import stacked_decks as decks
 from cardkit.course.eights.play_eights.model_game import RIGHT, ModelGame, Outcome, Rules
 from cardkit.course.eights.play_eights.stacked_decks import Stacked
@@ -41,7 +41,7 @@ class Conventions:
     """
 
     def __init__(self, answer: Callable[..., Any]) -> None:
-        self.rehearsal = Rehearsal(answer, waits_for_cards=True)
+        self.pause_finder = PauseFinder(answer, waits_for_cards=True)
         opening = self._opening(_IN_ORDER)
         shown = cards_in(opening)
         packet = decks.packet_of(_IN_ORDER, shown)
@@ -50,12 +50,12 @@ class Conventions:
         if not self.legible:
             packet = next((n for n in decks.PACKETS if self._shows_a_deal(n, opening)), None)
         self.packet, self.hides_the_hand = packet or 1, bool(opening) and not packet
-        screens = self.rehearsal.play([_DRAWS_AT_ONCE.deck(self.packet)], ["QH"])[1]
+        screens = self.pause_finder.play([_DRAWS_AT_ONCE.deck(self.packet)], ["QH"])[1]
         self.confirms = len(screens) > 1
 
     def _opening(self, deck: list[Card], seed_offset: int = 0) -> str:
         """All that comes before the person's first card, if they are asked for one."""
-        screens = self.rehearsal.play([deck], [short_name(deck[0])], seed_offset)[1]
+        screens = self.pause_finder.play([deck], [short_name(deck[0])], seed_offset)[1]
         return screens[0] if len(screens) > 1 else ""
 
     def _shows_a_deal(self, packet: int, opening: str) -> bool:
@@ -75,7 +75,7 @@ class Conventions:
     def legible_throughout(self) -> bool:
         """Whether the cards that are played, and the hands at the end, can be read as well."""
         game, typed = decks.STOCK_ENDS.played(self.confirms)
-        screens = self.rehearsal.play([decks.STOCK_ENDS.deck(self.packet)], typed)[1]
+        screens = self.pause_finder.play([decks.STOCK_ENDS.deck(self.packet)], typed)[1]
         plays = {move.card for move in game.moves if move.seat and move.action == "play"}
         held = {card for hand in game.hands for card in hand}
         return plays <= {*cards_in("".join(screens))} and held <= {*cards_in(screens[-1])}
@@ -167,7 +167,7 @@ class GameStage(Stage):
     def screens(self, stacked: Stacked, deal: StackedDeal) -> list[str]:
         """What the program prints around the replies of a deal, when it is given another deck."""
         self.effort += GameStage.effort // 3
-        return self.conventions.rehearsal.play(
+        return self.conventions.pause_finder.play(
             [stacked.deck(self.conventions.packet)], self._typing(deal)
         )[1]
 
@@ -181,7 +181,7 @@ class GameStage(Stage):
         self.conventions = case.known[program]
         self.deck = case.stacked.deck(self.conventions.packet)
         self.replies = case.typing(self.conventions.confirms)
-        return self.conventions.rehearsal.person([self.deck], self._typing(case))
+        return self.conventions.pause_finder.person([self.deck], self._typing(case))
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         arguments[0][:] = self.deck

@@ -34,7 +34,7 @@ def public_refusal(name: str, cause: str, way_out: str) -> UsageError:
     )
 
 
-class Carrier:
+class CodeCollector:
     """Gathers code from an instructor's file. Nothing of an exercise that is `kept` may go out.
 
     `lessons` and `declared` are the file's own.
