@@ -13,7 +13,9 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Edition:
-    """`lessons` are stems, in order. Each of the `parts` has some of them, and a rubric's text.
+    """The settings and the lessons of an instructor's version of the course.
+
+    `lessons` are stems, in order. Each of the `parts` has some of them, and a rubric's text.
 
     `worked` has the cells that `solution` and `puzzle` need, by stem. `texts` has a row of digests
     for each text cell and workbook's output that was handed out, to tell them from a student's own.

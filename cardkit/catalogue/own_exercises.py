@@ -43,7 +43,7 @@ def open_course(path: Path | None) -> Course:
 
 
 def load_course(path: Path | None) -> Course:
-    """Do the same, but refuse a file with a fault at once."""
+    """Return the course as `open_course` does, but refuse a file with a fault at once."""
     course = open_course(path)
     if course.fault:
         raise CheckError(course.fault)
@@ -62,7 +62,7 @@ def course_in(folder: Path) -> Course:
 
 @lru_cache(maxsize=1)
 def _open(path: Path, contents: bytes) -> Course:
-    """The contents are given so that an edited file is read again."""
+    """Run an instructor's file. The `contents` are part of the cache's key, so an edit counts."""
     try:
         variables = runpy.run_path(str(path))
         edition = Edition.stored(variables[VARIABLE]) if VARIABLE in variables else None
@@ -89,7 +89,10 @@ def lessons_in(variables: dict[str, Any]) -> list[Lesson]:
 
 
 def _complaint(lessons: list[Lesson], of_the_kit: Sequence[Lesson]) -> str:
-    """An edition's plan says which lessons `of_the_kit` it has, and so which names are taken."""
+    """Say what is wrong with a file's lessons, or return "".
+
+    An edition's plan says which lessons `of_the_kit` it has, and so which names are taken.
+    """
     if not lessons:
         return "declares no lesson. It needs a line such as LESSON = Lesson(...)."
     numbers, names = set(_RESERVED_NUMBERS), {PRACTICE}

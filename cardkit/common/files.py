@@ -23,7 +23,7 @@ def replace(path: Path, contents: str | bytes) -> None:
 
 
 def replace_unchanged(path: Path, contents: bytes, before: bytes | None) -> bool:
-    """Do the same if the file still holds `before`, or for None is still absent. Say if it did.
+    """Write a file only if it still holds `before`, or for None is absent. Say if it was written.
 
     The contents are on the disk before the move, so a power cut leaves one version or the other.
     """

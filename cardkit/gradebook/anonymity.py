@@ -12,7 +12,10 @@ _BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
 
 
 class Anonymiser:
-    """Knows the names from the file, the readme and the class list. Without a row it hides none."""
+    """A filter that blanks out one student's names. Without a row it hides nothing.
+
+    It knows the names from the file, the readme and the class list.
+    """
 
     def __init__(self, row: Row | None) -> None:
         self._names = None

@@ -20,7 +20,10 @@ CRITERION, DISMISSED = "criterion", "dismissed"
 
 
 class Subject(NamedTuple):
-    """`key` is a hand-in's. `name` is a cell's column, or the id of a note or a comment."""
+    """What a decision is about.
+
+    `key` is that of a hand-in. `name` is a cell's column, or the id of a note or a comment.
+    """
 
     key: str
     kind: str

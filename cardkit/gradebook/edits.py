@@ -34,7 +34,7 @@ def about(versions: Versions, column: str) -> Value:
 
 
 def set_cell(row: Row, column: str, text: str, why: str, versions: Versions) -> Changes:
-    """An empty text withdraws the decision."""
+    """Return the change that types a text into a cell. An empty text withdraws the decision."""
     mark = row.numbers.get(column)
     value: Value = {"text": text, "less": mark.deductions if mark else 0, "why": why}
     notes = mark.notes if mark else []
@@ -93,7 +93,10 @@ def _row_called(name: str, row: Row, rows: Mapping[str, Row]) -> Entry:
 
 
 def _join(earlier: Entry, later: Entry, decisions: Decisions) -> Changes:
-    """The later one takes over each decision that it has none of its own for."""
+    """Return the changes by which a later hand-in replaces an earlier one.
+
+    The later one takes over each decision for which it has none of its own.
+    """
     gone = {"why": f"{later.label} replaces it", "into": later.key, "work": earlier.versions[WHOLE]}
     changes: Changes = {Subject(earlier.key, ASIDE): gone}
     for kind in (CELL, NOTE, OWNERS):

@@ -206,7 +206,10 @@ def _settle_terms(store: Store, options: GradeOptions) -> tuple[Course, str | No
 def _settle_rubric(
     store: Store, course: Course, options: GradeOptions
 ) -> tuple[str | None, Rubric]:
-    """The folder's rubric, which may have been edited, holds until the usual one changes."""
+    """Return the part and the rubric to mark by.
+
+    The folder's rubric, which may have been edited, holds until the usual one changes.
+    """
     part, kept = options.part or store.state.part, store.folder / RUBRIC
     if options.rubric:
         return options.part, choose_rubric(course, options.part, options.rubric)
@@ -277,7 +280,7 @@ def _list_the_work(marks: ResultsFolder, keyed: Mapping[str, HandIn], has_new_ca
 
 
 def _set_aside(marks: ResultsFolder, deleted: set[str], keyed: Mapping[str, HandIn]) -> None:
-    """A deleted row stays away for as long as its hand-in does."""
+    """Set aside the rows that were deleted from the sheet, until their hand-ins come again."""
     decisions = marks.decisions
     gone: Changes = {Subject(key, ASIDE): _DELETED for key in deleted - keyed.keys()}
     decisions.record("Deleted the row", gone, SHEET)
@@ -377,6 +380,6 @@ def _stamp(record: StudentRecord, terms: Terms, own_file: bytes, limits: Limits)
 
 @cache
 def _kit_stamp() -> str:
-    """An update may mend a check, so its verdicts are not those of the last run."""
+    """Return a digest of the kit's source. An update may mend a check, and so change verdicts."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -117,7 +117,7 @@ def _have_different_ids(first: StudentRecord, second: StudentRecord) -> bool:
 
 
 def seen_from(folder: Path, place: str) -> str:
-    """Relative, so that moving the hand-ins and the results together changes nothing."""
+    """Return a place relative to the results folder, so that moving both changes nothing."""
     same_drive = Path(place).drive == folder.resolve().drive
     return os.path.relpath(place, folder.resolve()) if same_drive else place
 
@@ -138,7 +138,7 @@ def stems_in_use(store: Store) -> set[str]:
 
 
 def _label(new: Sequence[HandIn], store: Store) -> dict[str, HandIn]:
-    """A key is made once, and means nothing after that. A label never changes either."""
+    """Give each new hand-in a key and a label, and return them by key. Neither ever changes."""
     labels, taken = store.state.labels, stems_in_use(store)
     names = Counter(hand_in.name for hand_in in new)
     keyed = {}

@@ -43,7 +43,9 @@ class Timing:
 
 @dataclass(frozen=True)
 class LatePolicy:
-    """Each day that has begun costs a share of the marks earned.
+    """A deadline, its penalty and its extensions.
+
+    Each day that has begun costs a share of the marks earned.
 
     An extension is a new deadline, or a number of days. `timezone` is a name such as Europe/Berlin.
     """
@@ -135,7 +137,7 @@ class LatePolicy:
 
 @cache
 def _days_late(submitted: str, deadline: str, more_days: float, timezone: str) -> int | None:
-    """Where the course's zone is not named, a count stands only if it is the same in any zone."""
+    """Count the days late. If no zone is named, the count must be the same in every likely zone."""
     came, due = datetime.fromisoformat(submitted), datetime.fromisoformat(deadline)
     counts = set()
     for zone in [ZoneInfo(timezone)] if timezone else _possible_zones(came, due):
@@ -160,13 +162,13 @@ def _possible_zones(came: datetime, due: datetime) -> Sequence[tzinfo]:
 
 @cache
 def _zones() -> dict[str, ZoneInfo]:
-    """Antarctica is left out, as one station there moves its clocks by two hours."""
+    """Return the time zones by name, without Antarctica, where a station shifts by two hours."""
     names = (name for name in available_timezones() if not name.startswith("Antarctica/"))
     return {name: ZoneInfo(name) for name in names}
 
 
 def _on_the_clock(moment: datetime, zone: tzinfo) -> datetime:
-    """A time without a zone is taken to be on that clock already."""
+    """Return a time as a zone's clock shows it. One without a zone is taken to be so already."""
     return _without_zone(moment.astimezone(zone) if moment.tzinfo else moment)
 
 
@@ -196,7 +198,7 @@ def _extension(name: str, value: Any, deadline: datetime) -> datetime | float:
 
 
 def _moment(what: str, value: Any) -> datetime:
-    """A date alone lasts until its midnight."""
+    """Read a rubric's date or time. A date alone lasts until its midnight."""
     if isinstance(value, datetime):
         return value
     if isinstance(value, date):

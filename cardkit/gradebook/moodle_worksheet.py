@@ -147,7 +147,10 @@ def _are_numbers(cells: list[str]) -> bool:
 
 
 def _guess_roles(roles: list[Role], columns: list[list[str]], ids: int, grade: int) -> None:
-    """After the identifier come the name, logins, the status, the team, the marker, the grade."""
+    """Fill in the roles of columns with unknown headings, going by their order.
+
+    After the identifier come the name, the logins, the status, the team, the marker and the grade.
+    """
     has_team = "group" in roles
     for n in range(ids + 1, grade):
         cells = list(filter(None, columns[n]))

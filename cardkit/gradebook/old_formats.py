@@ -33,7 +33,10 @@ def download_id(record: StudentRecord) -> str:
 
 
 def doubts_about(record: StudentRecord) -> list[str]:
-    """Format 1 let a hand-in replace another of the same name, from any folder."""
+    """Return the doubts that a format 1 record leaves about its owner.
+
+    Format 1 let a hand-in replace another of the same name, from any folder.
+    """
     return [f"replaces a hand-in of this name from {record.replaces}"] if record.replaces else []
 
 

@@ -93,7 +93,9 @@ def ruined_id_message(file: str, row: int, id: str) -> str:
 
 @dataclass(eq=False)
 class Person:
-    """`logins` are usernames, student numbers, and addresses with and without their domain.
+    """A member of the class, as a class list or a gradebook gives them.
+
+    `logins` are usernames, student numbers, and addresses with and without their domain.
 
     `submitted` is when their work came, in ISO form, if the file says. `extensions` are the due
     dates that the file gives them.
@@ -109,7 +111,7 @@ class Person:
 
 
 class Directory:
-    """People, indexed. Each look-up returns everyone who fits."""
+    """An index of people. Each look-up returns everyone who fits."""
 
     def __init__(self, people: Iterable[Person]) -> None:
         self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
@@ -155,13 +157,16 @@ class Directory:
 
 
 def _login_key(login: str) -> str:
-    """A spreadsheet drops the zeros before a student number."""
+    """Return a login's form for look-up. A spreadsheet drops a student number's leading zeros."""
     key = login.strip().casefold()
     return key.lstrip("0") if _LONG_NUMBER.fullmatch(key) else key
 
 
 def _spellings(name: list[str]) -> set[str]:
-    """Canvas runs a name together, the family name first, wherever in the name that begins."""
+    """Return each way in which a name's words may have been run together.
+
+    Canvas runs a name together, the family name first, wherever in the name that begins.
+    """
     return {"".join(name[n:] + name[:n]) for n in range(len(name))}
 
 
@@ -198,7 +203,10 @@ def _cells_by_role(row: Sequence[str], roles: Sequence[Role]) -> dict[Role, list
 
 
 def _full_name(cells: dict[Role, list[str]]) -> str:
-    """Beside a column of first or last names, one that is headed "name" may hold the other half."""
+    """Put a person's name together from the cells of their row.
+
+    Beside a column of first or last names, one that is headed "name" may hold the other half.
+    """
     first, last, name = _first(cells["first"]), _first(cells["last"]), _first(cells["name"])
     if set(words(f"{first} {last}")) <= set(words(name)):
         return name

@@ -30,7 +30,10 @@ _NOTHING_TO_ASK = "no function of theirs does different things in different call
 
 @dataclass(frozen=True)
 class QuizSheet:
-    """`troubles` say why an answer could not be used. They are for the instructor alone."""
+    """One student's questions on paper.
+
+    `troubles` say why an answer could not be used. They are for the instructor alone.
+    """
 
     student: str
     sections: list[QuizSection]
@@ -96,7 +99,10 @@ def write_quizzes(
 
 
 def _columns_to_ask_about(wanted: Sequence[str], marks: ResultsFolder) -> list[str]:
-    """A project is asked about if any of its milestones is reached."""
+    """Return the columns of the `wanted` exercises, or else all, the most valuable first.
+
+    A project is asked about if any of its milestones is reached.
+    """
     worths = marks.rubric.exercises
     known = list(dict.fromkeys(map(exercise_of, worths)))
     if unknown := [name for name in wanted if name not in known]:
@@ -114,7 +120,7 @@ def _dialogues_for(project: Exercise) -> list[Sequence[str]]:
 
 
 def _students(row: Row, marks: ResultsFolder) -> list[str]:
-    """Everyone who gets a hand-in's mark is asked about it. The row's name parts namesakes."""
+    """Return the names of all who get a row's mark. The row's own name tells namesakes apart."""
     names = [person.name for person in row.people] or marks.given_to(row.entry) or [row.student]
     return [name if name == row.student else f"{name} ({row.student})" for name in names]
 

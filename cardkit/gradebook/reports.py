@@ -109,7 +109,10 @@ def page_of(label: str) -> str:
 
 
 class Reports:
-    """Writes only what has changed since it last wrote, with one record in memory at a time."""
+    """The writer of the feedback pages and the class report.
+
+    It writes only what has changed since it last wrote, with one record in memory at a time.
+    """
 
     def __init__(self, store: Store, rubric: Rubric, course: Course) -> None:
         self._store, self._rubric, self._course = store, rubric, course

@@ -154,7 +154,10 @@ class ResultsFolder:
         self.decisions.record(f"Read the times in {source}", changes, "export")
 
     def _timing(self, entry: Entry, people: Sequence[Person], more: Sequence[str]) -> Timing:
-        """A readme's word is not enough: anyone could name someone there who has an extension."""
+        """Return when a hand-in came, and its extensions.
+
+        Names in a readme do not count, since anyone could name someone there who has an extension.
+        """
         names = [entry.label, entry.record.id, *more]
         names += [name for person in people for name in (person.name, person.id, *person.logins)]
         learnt = self.decisions.get(Subject(entry.key, TIMES)) or {}
@@ -165,7 +168,10 @@ class ResultsFolder:
         return Timing(submitted, late.extensions_of(names), late.later_than_the_deadline(ends))
 
     def _submitted(self, entry: Entry, in_the_list: str, learnt: Value) -> str:
-        """A time that was known before the work changed is that of the earlier work."""
+        """Return the time at which the present work was handed in, or "".
+
+        A time that was known before the work changed is that of the earlier work.
+        """
         if entry.record.submitted:
             return entry.record.submitted
         if in_the_list and entry.record.stale_class_list != self.list_digest:
@@ -177,7 +183,10 @@ class ResultsFolder:
         return self.decisions.get(Subject(entry.key, OWNERS)) or {}
 
     def _claim(self, entry: Entry, replaced: Entry) -> Claim:
-        """Work that replaces a hand-in from a download takes over its id."""
+        """Return all the evidence on whose a hand-in is.
+
+        Work that replaces a hand-in from a download takes over its id.
+        """
         record, decision = (entry if entry.record.id else replaced).record, self._owners(entry)
         return Claim(
             *(entry.key, entry.label, record.name, record.system, record.id, record.sure),

@@ -38,7 +38,9 @@ _SLIPS = {
 
 @dataclass(frozen=True)
 class Rubric:
-    """Extra credit counts towards a total, but not towards what the total is out of.
+    """The points for each column of the sheet, and the rules for part marks and lateness.
+
+    Extra credit counts towards a total, but not towards what the total is out of.
 
     `schemes` are those of the `by_hand` columns that have one.
     """

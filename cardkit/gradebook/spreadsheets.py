@@ -25,7 +25,9 @@ _DIGITS_KEPT = 15
 
 @dataclass
 class Table:
-    """Every row is as long as the header. Empty rows are left out.
+    """The cells of a CSV file.
+
+    Every row is as long as the header. Empty rows are left out.
 
     `numbers` are the rows' numbers as a spreadsheet shows them.
     """
@@ -177,7 +179,10 @@ def through_windows(text: str) -> str:
 
 
 def _is_a_date_in(name: str, cell: str) -> bool:
-    """A spreadsheet adds a third part only as it writes the year in full."""
+    """Whether a cell may be a name that a spreadsheet has taken for a date.
+
+    A spreadsheet adds a third part only as it writes the year in full.
+    """
     own, shown = _date_parts(name), _date_parts(cell)
     added = 1 if len(own) == 2 and re.search(r"\b\d{4}\b", cell) else 0
     return len(own) in (2, 3) and len(shown) <= len(own) + added and Counter(own) <= Counter(shown)

@@ -114,7 +114,10 @@ class FolderState:
 
 
 class Store:
-    """Each record is a file of its own, so an interrupted run keeps all that it has marked."""
+    """The files in which a results folder keeps its records and its state.
+
+    Each record is a file of its own, so an interrupted run keeps all that it has marked.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.private = folder, folder / ".cardkit"
@@ -297,7 +300,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Entry:
-    """As much of a hand-in as its row needs, so that a whole class fits in memory.
+    """A summary of a hand-in. It has only what a row needs, so that a class fits in memory.
 
     `record` lacks its documents and its verdicts' texts. `versions` has a digest of each answer,
     and one of the WHOLE work, which serves for a project. `lengths` are those of its answers' code.

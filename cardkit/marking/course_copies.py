@@ -72,7 +72,7 @@ class CourseCopies:
             self._release(own, code.names)
 
     def _record(self, name: str, seed: int, code: OwnCode) -> None:
-        """Where students have the reference anyway, a record is used only if it loses nothing."""
+        """Record a withheld exercise. If students have the reference, it must lose nothing."""
         declared, exercise = self.course.declared[name], self.course[name]
         record, needs = record_of(declared, exercise, code.may_go_out), OwnCode(code.may_go_out)
         is_open = declared.public or not self.course.edition
@@ -123,7 +123,10 @@ class CourseCopies:
         return name in self.recorded and name not in self.referees
 
     def _is_withheld(self, name: str) -> bool:
-        """Without an edition students have the whole file, and a class keeps its part marks."""
+        """Whether an exercise's reference is to be kept out of the marking process.
+
+        Without an edition students have the whole file, and a class keeps its part marks.
+        """
         declared = self.course.declared[name]
         is_class = isinstance(declared.reference, type)
         return not (declared.is_withheld or declared.program) and bool(

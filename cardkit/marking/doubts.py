@@ -34,7 +34,10 @@ Name = tuple[int, str]
 
 @dataclass(frozen=True)
 class Doubt:
-    """`reason` is a clause. `slow` labels a statement that might finish if it had more time."""
+    """A way in which marking may have differed from the student's own run.
+
+    `reason` is a clause. `slow` labels a statement that might finish if it had more time.
+    """
 
     reason: str
     slow: str = ""

@@ -10,7 +10,9 @@ from cardkit.marking.worker import Workload
 
 
 class ExplainJob:
-    """Afterwards it has an `account`, or the words for the answer's `absence`, or else `trouble`.
+    """The job of judging one answer.
+
+    Afterwards it has an `account`, or the words for the answer's `absence`, or else `trouble`.
 
     The account is the verdict, and if it is `in_full` also how that came about.
     """

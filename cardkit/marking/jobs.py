@@ -17,7 +17,9 @@ class Limits:
 
 @dataclass(frozen=True)
 class Channel:
-    """`tell` sends a message, and `ask` waits for the reply too.
+    """A marking process's line to its job.
+
+    `tell` sends a message, and `ask` waits for the reply too.
 
     `confine` must be called before any code of a student's runs. From then on `refusals` grows by
     each action that the process was not allowed.
@@ -74,11 +76,11 @@ class InTurn:
         return None
 
     def on_message(self, message: Message) -> object:
-        """Pass it on."""
+        """Pass the message to the job that is under way."""
         return self._jobs[0].on_message(message)
 
     def on_process_lost(self, step: str, why: str) -> None:
-        """Pass it on."""
+        """Tell the job that is under way."""
         self._jobs[0].on_process_lost(step, why)
 
     def finish(self) -> None:

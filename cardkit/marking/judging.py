@@ -38,7 +38,10 @@ _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 @dataclass
 class Judged:
-    """`runs` are all the calls that decided. `passes_check` is a notebook's own verdict."""
+    """The result for one reading of an answer, with the evidence behind it.
+
+    `runs` are all the calls that decided. `passes_check` is a notebook's own verdict.
+    """
 
     result: Result = field(init=False)
     runs: list[Run] = field(default_factory=list)
@@ -98,7 +101,10 @@ class Judge:
         return judged
 
     def _fails_as_before(self, reading: Reading) -> bool:
-        """Another version of a class may fail the same case, and yet have more that works."""
+        """Whether a reading still fails the case on which an earlier one failed.
+
+        Another version of a class is judged afresh, since it may have more methods that work.
+        """
         if reading.doubts or reading.exercise not in self._failures:
             return False
         answer, failure = self._failures[reading.exercise]
@@ -157,7 +163,7 @@ class Judge:
         answer: type,
         on_failure: Callable[[Trial], None],
     ) -> tuple[Verdict, float]:
-        """A class that breaks a rule earns nothing for the methods that work."""
+        """Return a failed class's verdict and share. One that breaks a rule earns nothing."""
         if verdict.mistake in BREACHES:
             return verdict, 0
         if (breach := Rules(exercise, answer, self._course).broken()) is not None:
@@ -187,7 +193,7 @@ class Judge:
 
 
 def _doubt_about(trial: Trial) -> Doubt | None:
-    """A case that gives files gives the student the same ones, and no others."""
+    """Return any doubt that a trial raises. If its case gives the files, none can be missing."""
     return doubt_in(trial.run, files_may_differ=trial.case.files is None)
 
 

@@ -60,7 +60,10 @@ class Terms:
 
 
 class MarkingJob:
-    """Calls `then` with a result for every exercise, and `each` with one as soon as it is final."""
+    """The job of marking the answers in one hand-in's workbooks.
+
+    Calls `then` with a result for every exercise, and `each` with one as soon as it is final.
+    """
 
     def __init__(
         self,
@@ -146,7 +149,7 @@ class MarkingJob:
         self._then(results)
 
     def _in_final_words(self, name: str, result: Result) -> Result:
-        """An answer that had passed so far has by now passed the rest."""
+        """Reword a provisional pass, since the answer has by now passed the other cases too."""
         if result.status != "passed" or not self._copies.may_pass_provisionally(name):
             return result
         praise = self._copies.course[name].praise or f"`{name}` is right in every case."
@@ -179,7 +182,10 @@ class MarkingJob:
         self._found[name] = min(offers, key=lambda result: (_RANKS[result.status], -result.share))
 
     def _refereed(self, name: str, claim: Result, observed: str | None, secret: bool) -> Result:
-        """The process may say that an answer fails, but not that it passes, nor how well."""
+        """Return the result that stands once the referee has checked what a process claims.
+
+        The process may say that an answer fails, but not that it passes, nor how well.
+        """
         self._rulings += [name] if claim.status == "passed" or claim.share else []
         if observed is None or self._rulings.count(name) > _MAX_RULINGS:
             return replace(claim, status="failed", share=0)
@@ -247,7 +253,10 @@ class MarkingJob:
             self._results[name] = _with_secret_bugs(name, self._results[name], found.get(name))
 
     def _credit_by_method(self, names: Sequence[str]) -> _Plan:
-        """Only the whole copy has right methods to try a withheld class's others beside."""
+        """Give part marks to the withheld classes that have failed.
+
+        Only the whole copy has right methods to try a withheld class's others beside.
+        """
         copies, found = self._copies, Results()
         failed = [name for name in names if self._status(name) == "failed"]
         classes = [name for name in failed if name in copies.recorded and copies.course[name].parts]
@@ -274,7 +283,10 @@ class MarkingJob:
 
 
 def _with_secret_cases(name: str, shown: Result, secret: Result | None) -> Result:
-    """Only the mark is taken from a try on the secret cases. Its verdict is for the marker."""
+    """Return a result as it stands after the secret cases.
+
+    Only the mark is taken from a try on the secret cases. Its verdict is for the marker.
+    """
     if secret and secret.worth >= shown.worth:
         return shown
     if not secret or secret.status == "not checked":
@@ -296,7 +308,10 @@ def _noting(result: Result, words: str) -> Result:
 
 
 def _with_secret_bugs(name: str, shown: Result, secret: Result | None) -> Result:
-    """Only the mark is taken from a run of tests on a withheld exercise, whose results it shows."""
+    """Return the result for a student's tests, as it stands after the secret bugs.
+
+    Only the mark is taken from a run of tests on a withheld exercise, whose results it shows.
+    """
     if not secret or secret.status in ("not checked", "not started"):
         result = shown.with_verdict(blank(name, "the tests could not be run on the bugs"))
     elif secret.status == "passed":

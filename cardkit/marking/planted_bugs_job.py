@@ -64,7 +64,7 @@ class SuiteEvidence:
 
 
 class PlantedBugsJob:
-    """Calls `then` with the evidence on one program's tests."""
+    """The job of trying one program's tests. It calls `then` with the evidence."""
 
     def __init__(
         self,

@@ -55,7 +55,9 @@ class Casualties:
 
 @dataclass(frozen=True)
 class Guard:
-    """`announce` is told of each step that might end the process.
+    """What protects a marking process from the statements that it runs.
+
+    `announce` is told of each step that might end the process.
 
     `refusals` grows by each action that the process's confinement refuses.
     """

@@ -232,7 +232,10 @@ def _broken(cell: int, source: str, error: Exception, lines_before: int = 0) -> 
 
 
 def _top_level(body: list[ast.stmt], guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
-    """Each import stands alone, since one library that the marker lacks must not lose the rest."""
+    """Yield the top-level statements, each with whether it is under `if __name__ == ...`.
+
+    Each import stands alone, since one library that the marker lacks must not lose the rest.
+    """
     for node in body:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):

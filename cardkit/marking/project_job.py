@@ -67,7 +67,10 @@ class ProjectEntry:
 
 
 class ProjectJob:
-    """Calls `then` with a result for each column, and `on_progress` with the share that is done."""
+    """The job of marking one hand-in's program.
+
+    Calls `then` with a result for each column, and `on_progress` with the share that is done.
+    """
 
     def __init__(
         self,
@@ -126,7 +129,7 @@ class ProjectJob:
         return script
 
     def _judged(self, audition: Audition, refusals: Sequence[str]) -> Results:
-        """Feedback says of a secret sample only that it fails."""
+        """Return each milestone's result. Feedback says of a secret sample only that it fails."""
         assert isinstance(self._exercise.kind, ProjectKind)
         standings = self._exercise.kind.standings(audition.findings)
         shown = [
@@ -150,7 +153,10 @@ class ProjectJob:
         return dict(zip(columns, results, strict=True))
 
     def on_process_lost(self, step: str, why: str) -> None:
-        """The guard stops what is plainly wrong, so a program that gets this far may be right."""
+        """Leave the marks blank.
+
+        The guard stops what is plainly wrong, so a program that gets this far may be right.
+        """
         self._leave_blank(f"the program {why}")
 
     def finish(self) -> None:
@@ -172,7 +178,7 @@ class ProjectJob:
         self._results = dict.fromkeys(self._columns, blank(self._project, reason))
 
     def _is_the_worked_answer(self) -> bool:
-        """Comments and layout do not count."""
+        """Whether the program is the kit's own, but for comments and layout."""
         if self._audition or not (self._file and (worked := KIT.worked_program(self._project))):
             return False
         squeezed = partial(re.compile(r"#.*|\s").sub, "")
@@ -282,7 +288,7 @@ def _by_milestone(
     refusals: Sequence[str],
     files_may_differ: bool = True,
 ) -> Iterator[Result]:
-    """A milestone gets 0 only if a fault of the student's own accounts for it."""
+    """Yield each milestone's result. It is 0 only if the student's own fault accounts for it."""
     runs = [finding.run for _, finding in standings if finding.run]
     in_runs = (doubt_in(run, files_may_differ) for run in runs)
     doubts: list[Doubt] = [*map(refused, refusals), *filter(None, in_runs)]

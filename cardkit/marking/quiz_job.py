@@ -53,7 +53,9 @@ IDEAL = (FEWEST, True, FEWEST)
 
 
 class QuizJob:
-    """`passed` are the results to choose from, in order. With `every`, each gets a section.
+    """The job of making questions about one student's answers.
+
+    `passed` are the results to choose from, in order. With `every`, each gets a section.
 
     `dialogues` has the replies with which to run each project among them.
     """

@@ -38,7 +38,9 @@ Inputs = dict[str, Any]
 
 
 class Ruling(NamedTuple):
-    """`verdict` is None for a pass. `share` is how much of a failed class works.
+    """The referee's decision on an answer.
+
+    `verdict` is None for a pass. `share` is how much of a failed class works.
 
     `untried` are the methods that could only have been tried beside a right version of another.
     """

@@ -12,29 +12,29 @@ MAX_TEXT, MAX_HTML = 20_000, 400_000
 
 @dataclass(frozen=True)
 class Result:
-    """`code` is the definition that counted, `place` its cell and `first_line` its start there.
-
-    `reading` tells which of the loader's readings of that file passed. `share` is how much of a
-    failed class works, from 0 to 1. `stand_ins` are the earlier answers that a failed one was tried
-    again without, their references in their place, and `retried` is how much of it worked then.
-
-    A verdict that shows a secret case is in `private_text` and `private_html`, for the marker
-    alone. `text` and `html` are always fit for the student.
-    """
+    """The verdict on one answer, and where that answer was found."""
 
     status: str
     mistake: str | None = None
+    # The verdict in words that are always fit for the student.
     text: str = ""
     html: str = ""
+    # The cell with the definition that counted, and that definition.
     place: str = ""
     code: str = ""
     fingerprint: str = ""
     remark: str = ""
+    # Which of the loader's readings of that file passed.
     reading: int = 0
+    # How much of a failed class works, from 0 to 1.
     share: float = 0
+    # The earlier answers that were replaced by their references when a failed one was tried again,
+    # and how much of it worked then.
     stand_ins: list[str] = field(default_factory=list)
     retried: float = 0
+    # The line of its cell on which the definition starts.
     first_line: int = 1
+    # A verdict that shows a secret case, for the marker alone.
     private_text: str = ""
     private_html: str = ""
     # The HTML of what a whole program printed and drew. Its first milestone has this.

@@ -168,7 +168,10 @@ def _hints_for(answer: object, how_to_go_on: str) -> tuple[Report, bool]:
 
 
 def _after_the_hints(exercise: Exercise) -> list[Block]:
-    """An old copy of a workbook has not imported `puzzle`, so the import is shown too."""
+    """Return the offer of a puzzle and of the worked answer, as far as there are any.
+
+    An old copy of a workbook has not imported `puzzle`, so the import is shown too.
+    """
     course, whole = current_course(), exercise.reference.__name__
     call = f'solution("{whole}")' if whole in course.projects else f"solution({whole})"
     offer = f"`{call}` shows a worked answer." if _has_a_solution(whole, course) else ""
@@ -203,7 +206,7 @@ def _about_your_code(name: str, asked: object) -> tuple[list[Block], bool]:
 
 
 def _has_a_solution(name: str, course: Course) -> bool:
-    """An exercise in no lesson has no notebook, and shows its reference instead."""
+    """Whether `solution` has something to show. An exercise in no lesson shows its reference."""
     if name in course.projects:
         return bool(course.worked_program(name)) and course.offers("solution")
     has_no_lesson = name not in course.lesson_of and name not in course.tested

@@ -61,7 +61,7 @@ def find_file(name: str | Path) -> tuple[Path | None, str]:
 
 
 def _named(name: str, course: Course) -> Exercise | None:
-    """A method may be named with its class, as in "Stack.push", or without it."""
+    """Return the exercise or the method of this name. A method may be "Stack.push" or "push"."""
     if name in course:
         return course[name]
     owner, _, method = name.rpartition(".")

@@ -73,7 +73,10 @@ def outlines_for(part: Exercise, course: Course) -> list[Outline]:
 
 
 def _source_of(exercise: Exercise) -> str:
-    """A class from a file that was only run cannot be found by `inspect`, but its methods can."""
+    """Return the source of an exercise's reference.
+
+    A class from a file that was only run cannot be found by `inspect`, but its methods can.
+    """
     if not isinstance(exercise.reference, type):
         return dedent(inspect.getsource(exercise.reference))
     members = (getattr(member, "fget", member) for member in vars(exercise.reference).values())
@@ -82,7 +85,10 @@ def _source_of(exercise: Exercise) -> str:
 
 
 def _variables_of(exercise: Exercise) -> dict[str, Any]:
-    """A class is copied, since the checker refuses an answer that runs the reference's code."""
+    """Return the global variables among which a puzzle's answer is defined.
+
+    A class is copied, since the checker refuses an answer that runs the reference's code.
+    """
     reference = exercise.reference
     if isinstance(reference, type):
         return cloned(reference, WORKED)
@@ -149,7 +155,7 @@ def _failed_check(exercise: Exercise, answer: object, course: Course) -> list[Bl
 
 
 def _cases_from(inputs: Sequence[Any], answer: Any) -> list[Case]:
-    """An input is one value, or a group that holds all the values of a call."""
+    """Return a case for each input, which is one value or a group of all a call's values."""
     if not 2 <= len(inputs) <= _MAX_INPUTS or isinstance(answer, type):
         raise UsageError(f"`inputs` needs a list of 2 to {_MAX_INPUTS} values, for a function.")
     if accepts(answer, 1):

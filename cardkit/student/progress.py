@@ -44,7 +44,10 @@ def progress() -> Report:
 
 
 def _next_exercise(course: Course, projects: list[str], statuses: dict[str, str]) -> str:
-    """A project that is under way comes first, and one that is not begun after the workbooks."""
+    """Name the exercise to do next, or return "" if all have passed.
+
+    A project that is under way comes first, and one that is not begun after the workbooks.
+    """
     under_way = [name for name in projects if statuses.get(name) == "failed"]
     in_order = [*under_way, *course.in_workbooks, *projects]
     waiting = [name for name in in_order if statuses.get(name) != "passed"]
@@ -52,7 +55,7 @@ def _next_exercise(course: Course, projects: list[str], statuses: dict[str, str]
 
 
 def _is_in_reach(project: str, course: Course, statuses: dict[str, str]) -> bool:
-    """A project is listed once it is begun, or the workbooks of its game are done."""
+    """Whether to list a project: once it is begun, or the workbooks of its game are done."""
     if project in course.declared:
         return True
     game = GAMES[project.removesuffix(PROGRAM)]

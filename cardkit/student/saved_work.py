@@ -49,7 +49,10 @@ _HAS_TESTS = re.compile(r"\b(def +test|class +Test|check_tests\()")
 
 @dataclass(frozen=True, eq=False)
 class SavedFile:
-    """`when` is the time at which it was last saved, or else copied to where it is."""
+    """A notebook or a Python file in the work folder.
+
+    `when` is the time at which it was last saved, or else copied to where it is.
+    """
 
     path: Path
     code: Notebook | str
@@ -148,7 +151,10 @@ class SavedWork:
         return self._laid_out(homes, keeps_the_layout)
 
     def _named(self, mentions: Mentions, folder: Path) -> list[Path]:
-        """A workbook may say "trick", and yet have nothing to do with the student's trick.py."""
+        """Return the files in a folder that some code names, except those of a project.
+
+        A workbook may say "trick", and yet have nothing to do with the student's trick.py.
+        """
         in_projects = {file.path for file in {*self._all} - {*self._files}}
         return [path for path in mentions.files_under(folder) if path not in in_projects]
 
@@ -190,7 +196,7 @@ class SavedWork:
         bundle.too_large += own.too_large
 
     def _program_for(self, project: str) -> SavedFile:
-        """The file that the workbook checks comes before any other."""
+        """Return a project's program. The file that the workbook checks comes before any other."""
         wanted = self._course.project(project).file
         if exact := next((file for file in self._all if file.path.name == wanted), None):
             return exact

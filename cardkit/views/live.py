@@ -257,7 +257,10 @@ def set_class(widget: Any, name: str, wanted: bool) -> None:
 
 
 class CodeInUse:
-    """Takes functions, methods, classes and objects, or lists and dictionaries of them."""
+    """The student's code that a widget was made with, for noticing when it is rewritten.
+
+    Takes functions, methods, classes and objects, or lists and dictionaries of them.
+    """
 
     def __init__(self, given: Iterable[object]) -> None:
         self._named = [_Named(thing) for thing in _flattened(given)]

@@ -39,7 +39,10 @@ class _Lines(AnyWidget):
 
 
 class Puzzle(LiveView):
-    """Takes a board for each function. One has `outline`, `lines`, `wrong_lines` and `judge`."""
+    """The widget in which a student puts lines in order.
+
+    Takes a board for each function. One has `outline`, `lines`, `wrong_lines` and `judge`.
+    """
 
     def __init__(self, boards: Sequence[Any]) -> None:
         super().__init__("ck-puzzle", "ck-wide")

@@ -36,7 +36,10 @@ _TAG, _CELL = 21, 96
 
 
 class QuestionView(LiveView):
-    """`follow_up` is told whether the first answer was right, and returns widgets to show."""
+    """The widget that asks one question.
+
+    `follow_up` is told whether the first answer was right, and returns widgets to show.
+    """
 
     def __init__(
         self, question: Question, lead: str, follow_up: Callable[[bool], Sequence[Any]]
@@ -171,7 +174,10 @@ def paragraphs(text: str) -> Block:
 
 
 class Prediction(QuestionView):
-    """`on_answer` is called as the outputs are shown."""
+    """A question about a cell's outputs, which stay hidden until it is answered.
+
+    `on_answer` is called as the outputs are shown.
+    """
 
     def __init__(
         self, question: Question, outputs: Sequence[Output], on_answer: Callable[[], None]

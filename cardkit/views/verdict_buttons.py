@@ -17,7 +17,9 @@ _UNSAVED = {"cardkit": {"unsaved": True}}
 
 
 class VerdictButtons(LiveView):
-    """`hints` returns the hints so far with one more, and whether any are left.
+    """The widget with the buttons, and with the hints and the stepper that they open.
+
+    `hints` returns the hints so far with one more, and whether any are left.
 
     The verdict's tips are hidden only while these buttons work. `verdict_buttons.css` sees to that.
     """

@@ -12,7 +12,10 @@ class Enough(BaseException):
 
 
 class SpyDeck(CardDeck):
-    """`calls` lists "construct", "shuffle" and each dealt card, in order."""
+    """A deck that logs what is done with it.
+
+    `calls` lists "construct", "shuffle" and each dealt card, in order.
+    """
 
     def __init__(self, seed: int = 0, most_shuffles: int = SPARE_HANDS) -> None:
         super().__init__(seed)

@@ -58,7 +58,7 @@ def result(trial: Trial, right: bool, wanted: str = "") -> list[Panel]:
 
 
 class StockStage(Stage):
-    """For an answer that changes its lists. They are named in the call and shown below it."""
+    """A stage for an answer that changes its lists. The call names them, and panels show them."""
 
     effort = 230
 

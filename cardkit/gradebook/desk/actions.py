@@ -104,7 +104,10 @@ def _require_that_it_was_seen(session: DeskSession, changes: Changes, seen: int,
 
 
 def _bearing_on(session: DeskSession, changes: Changes) -> set[Subject]:
-    """A typed mark allows for the comments in its column, so it must have been made with them."""
+    """Return the subjects that a marker must have seen before making these changes.
+
+    A typed mark allows for the comments in its column, so those are among them.
+    """
     return {
         *changes,
         *(
@@ -181,7 +184,10 @@ def _remark(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _wording(session: DeskSession, form: Form) -> dict[str, object]:
-    """Points come off however they are written, as 2 or -2. Only +2 gives points back."""
+    """Return the text and the deduction of the comment in a form.
+
+    Points come off however they are written, as 2 or -2. Only +2 gives points back.
+    """
     most = max(session.marks.rubric.columns.values())
     points = number_in(form["deduction"] or "0")
     if not form["text"]:
@@ -244,7 +250,7 @@ def columns_of(session: DeskSession, comment: str) -> list[str]:
 
 
 def _column_for(session: DeskSession, comment: str, shown: str) -> str:
-    """A comment that is used again goes to its own column, whichever the dialog shows."""
+    """Return the column for a comment. One that is reused goes to its own, whichever is shown."""
     own = columns_of(session, comment) or [shown]
     if shown in own:
         return shown
@@ -261,7 +267,10 @@ def _criterion(session: DeskSession, form: Form) -> Criterion:
 
 
 def _apply(session: DeskSession, form: Form) -> tuple[str, Changes]:
-    """A level takes the place of another, or of a typed mark. Items come off either."""
+    """Give a student a level or an item.
+
+    A level takes the place of another, or of a typed mark. Items come off either.
+    """
     row, criterion = _rows(session, form)[0], _criterion(session, form)
     column, name = criterion.column, criterion.name
     if not criterion.is_level:
@@ -345,7 +354,10 @@ def _settle(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _outcome_of_settling(session: DeskSession, form: Form, what: str) -> str:
-    """An answer may leave a doubt, or name someone whom there is no list to look up in."""
+    """Return what to tell a marker who has answered a doubt about an owner.
+
+    An answer may leave a doubt, or name someone whom there is no list to look up in.
+    """
     if not (row := session.rows.get(form.students[0].partition(":")[0])):
         return what
     known = KnownClass(session.marks)
@@ -367,7 +379,7 @@ def _restore(session: DeskSession, form: Form) -> tuple[str, Changes]:
 
 
 def _require_unused_comments(session: DeskSession, number: int) -> None:
-    """Undoing a comment's first use would take it from everyone who has had it since."""
+    """Refuse to undo a comment's first use if others have had that comment since."""
     for action in session.marks.decisions.actions[number - 1 : number]:
         for subject in action.changes:
             made_here = subject.kind == COMMENT and subject.name == str(number)

@@ -20,7 +20,10 @@ DESCENDING = "-"
 
 
 class Selection(NamedTuple):
-    """`sort` is a column, or empty for the name. `show` is a filter, and `find` part of a text."""
+    """The filter and the order that a marker has chosen for the class table.
+
+    `sort` is a column, or empty for the name. `show` is a filter, and `find` part of a text.
+    """
 
     is_anonymous: bool
     sort: str = ""
@@ -65,7 +68,7 @@ class Selection(NamedTuple):
         return any(all(word in letters(text) for word in wanted) for text in texts)
 
     def _sorted(self, students: list[str], session: DeskSession) -> list[str]:
-        """Empty cells come last, whichever way it goes."""
+        """Sort by the chosen column. Empty cells come last in both directions."""
         column, is_descending = self.sort.removeprefix(DESCENDING), self.sort.startswith(DESCENDING)
         if not column:
             return students[::-1] if is_descending else students

@@ -23,7 +23,9 @@ Order = dict[str, int]
 
 
 class DeskSession:
-    """`rows` go by `handle`, and so do the sets of those that are `on_hold` and `unfinished`.
+    """The state that the desk keeps between requests: the open folder and its rows.
+
+    `rows` go by `handle`, and so do the sets of those that are `on_hold` and `unfinished`.
 
     While another run has the folder, the desk `is_a_guest`: it shows the work as it was, and adds
     only to the log. `trouble` is why the sheet cannot be written, if it cannot.

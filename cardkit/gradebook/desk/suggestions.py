@@ -16,7 +16,9 @@ from cardkit.review.notes import review, review_definition
 
 
 class Suggestion(NamedTuple):
-    """Accepting it puts a comment on its `line`, and applies its `item` if the rubric gives it one.
+    """A note from `advice` that a marker may accept or dismiss.
+
+    Accepting it puts a comment on its `line`, and applies its `item` if the rubric gives it one.
 
     Its id stays the same while its line does, through any resubmission.
     """

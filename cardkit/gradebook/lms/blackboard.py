@@ -28,11 +28,17 @@ _COMMENT_COLUMNS = ("gradingnotes", "notesformat", "feedbacktolearner", "feedbac
 
 class _GradeCenter(Book):
     def mark_of(self, person: Person) -> str:
-        """An attempt that waits for its mark has words in its cell."""
+        """Return the mark that a person has in the gradebook.
+
+        An attempt that waits for its mark has words in its cell.
+        """
         return "" if _WAITING.fullmatch(cell := super().mark_of(person)) else cell
 
     def put(self, person: Person, mark: float, comment: str = "") -> None:
-        """A comment needs its format beside it."""
+        """Fill in a person's mark and comment.
+
+        A comment needs its format beside it.
+        """
         super().put(person, mark, comment)
         row = self.rows[person]
         if self.comments is not None and row[self.comments]:

@@ -63,7 +63,10 @@ def _has_sent(person: Person, hand_in: Feedback) -> bool:
 
 
 def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
-    """Each page goes under the name that the download gave to the latest attempt."""
+    """Return the files of the feedback ZIP, and the advice on uploading it.
+
+    Each page goes under the name that the download gave to the latest attempt.
+    """
     parcels = []
     for feedback in returns:
         attempts = [

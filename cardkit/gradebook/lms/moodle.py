@@ -30,7 +30,10 @@ class _Participant(Person):
 
 @dataclass
 class _MoodleBook(Book):
-    """`marked` is the column that has the time of the last change to each grade."""
+    """A grading worksheet that is being filled in.
+
+    `marked` is the column that has the time of the last change to each grade.
+    """
 
     marked: int | None = None
 
@@ -47,7 +50,10 @@ class _MoodleBook(Book):
 
 
 def read(path: Path, column: str | None) -> Book:
-    """Headings are translated, so in other languages a column is known by its place and cells."""
+    """Read a grading worksheet.
+
+    Headings are translated, so in other languages a column is known by its place and cells.
+    """
     table = read_table(
         path, _is_header, "rows that begin as a Moodle grading worksheet's do", exact=True
     )
@@ -93,7 +99,7 @@ def _id_column(header: list[str]) -> int:
 
 
 def _is_header(row: list[str], below: list[list[str]]) -> bool:
-    """Most rows under it have one word and a number of their own."""
+    """Whether a row is the header: most rows below it have an id such as "Participant 12"."""
     if sum(map(bool, row)) < 4 or _PARTICIPANT.fullmatch(row[(ids := _id_column(row))]):
         return False
     cells = [text_in(cell) for row in below for cell in row[ids : ids + 1]]
@@ -102,7 +108,10 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 
 
 def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
-    """Where teams hand in, Moodle takes the number for a team's, and only the download has it."""
+    """Return the files of the feedback ZIP, and the advice on uploading it.
+
+    Where teams hand in, Moodle takes the number for a team's, and only the download has it.
+    """
     downloaded = [feedback for feedback in returns if feedback.system == "moodle" and feedback.id]
     teams = any(feedback.members for feedback in downloaded) or any(
         isinstance(person, _Participant) and person.in_team

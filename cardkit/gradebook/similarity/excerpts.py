@@ -144,7 +144,10 @@ def _whole(place: str, source: str) -> Excerpt:
 
 
 def _answers(documents: Iterable[Document], names: Collection[str]) -> Work:
-    """Every definition of a name counts, since a pasted one may stand beside an own attempt."""
+    """Return the code of each named answer, with its helpers.
+
+    Every definition of a name counts, since a pasted one may stand beside an own attempt.
+    """
     cells: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for document in documents if names else ():
         for number, (kind, text) in enumerate(document.cells):

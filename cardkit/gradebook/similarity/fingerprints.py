@@ -83,7 +83,10 @@ def statements_of(nodes: Sequence[ast.stmt]) -> list[Statement]:
 
 
 def _readings(nodes: Sequence[ast.stmt]) -> Iterator["_StatementShape"]:
-    """A chain of `elif` can be deeper than Python's stack, so this keeps one of its own."""
+    """Yield the shape of each statement, at any depth.
+
+    A chain of `elif` can be deeper than Python's stack, so this keeps a stack of its own.
+    """
     numbers = _named_numbers(nodes)
     waiting: list[tuple[ast.AST, ast.AST | None, int]] = [(node, None, 0) for node in nodes]
     while waiting:
@@ -223,7 +226,7 @@ def _join(label: str, parts: Iterable[_Shape] = ()) -> _Shape:
 
 
 def _label_of(value: object) -> str:
-    """Python refuses to write out a very long whole number in decimals."""
+    """Return a constant's label. Python refuses to write a very long integer in decimals."""
     return hex(value) if type(value) is int else repr(value)
 
 

@@ -102,7 +102,10 @@ def _candidates(
 def _one_of_each_family(
     sets: Sequence[Fingerprints], candidates: Sequence[Sequence[int]], least: float
 ) -> list[Fingerprints]:
-    """A set must be like a family's first member, or a chain of likenesses would join everyone."""
+    """Return one set from each family of near copies.
+
+    A set must be like a family's first member, or a chain of likenesses would join everyone.
+    """
     heads: list[int] = []
     for place, found in enumerate(sets):
         own, theirs = set(found), dict.fromkeys(heads[other] for other in candidates[place])

@@ -81,7 +81,7 @@ def _matches(
 
 
 def _together(answers: Mapping[str, Iterable[int]]) -> Sequence[int]:
-    """A fingerprint is shared only if it is in the same exercise."""
+    """Return the fingerprints of all the answers, salted so that only one exercise's can match."""
     salted = [(code_of(name), found) for name, found in answers.items()]
     return array("q", [fingerprint ^ salt for salt, found in salted for fingerprint in found])
 

@@ -111,7 +111,10 @@ class SideBySide:
 
 
 def _passages(excerpts: Sequence[Excerpt], shared: Set[int], evidence: Set[int]) -> list[Passage]:
-    """A statement is marked if half of its fingerprints are shared, and not all were handed out."""
+    """Return the excerpts as passages, with their shared lines marked.
+
+    A statement is marked if half of its fingerprints are shared, and not all were handed out.
+    """
     passages: list[Passage] = []
     for part in excerpts:
         marked: set[int] = set()

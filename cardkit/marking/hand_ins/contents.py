@@ -86,7 +86,10 @@ class _LimitError(Exception):
 
 @dataclass
 class HandInContents:
-    """`problems` are the files that could not be read, each with the reason."""
+    """All that could be read from one student's files.
+
+    `problems` are the files that could not be read, each with the reason.
+    """
 
     documents: list[Document] = field(default_factory=list)
     readme: str = ""

@@ -42,7 +42,10 @@ DataFiles = Mapping[str, bytes]
 
 @dataclass(frozen=True)
 class Document:
-    """`cells` are pairs of a kind, such as "code" or "markdown", and a text."""
+    """A notebook, or a Python file as one cell.
+
+    `cells` are pairs of a kind, such as "code" or "markdown", and a text.
+    """
 
     name: str
     cells: list[tuple[str, str]]

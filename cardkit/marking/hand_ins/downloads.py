@@ -116,7 +116,10 @@ def is_most(found: Collection[str], entries: Iterable[str]) -> bool:
 
 
 def _canvas_readings(entry: str) -> Iterator[EntryName]:
-    """A group's name may end in a number, and a file's may begin with one."""
+    """Yield each meaning that a name could have in a download from Canvas.
+
+    A group's name may end in a number, and a file's may begin with one.
+    """
     if anonymous := _CANVAS_ANONYMOUS.fullmatch(entry):
         splits = [(anonymous["id"], anonymous)]
     else:
@@ -132,7 +135,10 @@ def _canvas_readings(entry: str) -> Iterator[EntryName]:
 
 
 def _canvas(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
-    """Canvas numbers files as they come, so those of one assignment have numbers of one size."""
+    """Choose one meaning for each of Canvas's entries, or none if they are no download.
+
+    Canvas numbers files as they come, so those of one assignment have numbers of one size.
+    """
     kept = {entry: list(filter(_could_be_ids, found)) for entry, found in options.items()}
     kept = {entry: found for entry, found in kept.items() if found}
     uploads = [[meaning.upload for meaning in found] for found in kept.values() if found[-1].upload]
@@ -147,7 +153,7 @@ def _canvas(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
 
 
 def _could_be_ids(meaning: EntryName) -> bool:
-    """Dates and pairs of small numbers are what people put in names themselves."""
+    """Whether a name's numbers may be Canvas's. People add dates and small numbers themselves."""
     small = len(meaning.id) < 3 and 0 < meaning.upload < 100
     return not (small or _DATE.fullmatch(meaning.id) or _DATE.fullmatch(str(meaning.upload)))
 
@@ -170,13 +176,19 @@ def _is_canvas(found: Collection[EntryName]) -> bool:
 
 
 def _is_a_clash(same_number: list[EntryName]) -> bool:
-    """Only the members of a group that is marked one by one share a number, and then the file."""
+    """Whether several users have different files under one number, which Canvas never gives.
+
+    Only the members of a group that is marked one by one share a number, and then also the file.
+    """
     ids, files = {entry.id for entry in same_number}, {entry.file for entry in same_number}
     return len(ids) > 1 and len(files) > 1
 
 
 def _brightspace(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]:
-    """The first number is the student's. Where all share it, both numbers are the id."""
+    """Choose one meaning for each of Brightspace's entries.
+
+    The first number is the student's. Where all share it, both numbers are the id.
+    """
     found = {entry: meanings[0] for entry, meanings in options.items()}
     pairs = {entry: entry.partition(" ")[0] for entry in found}
     ids, names = ({getattr(meaning, part) for meaning in found.values()} for part in ("id", "name"))
@@ -186,7 +198,10 @@ def _brightspace(options: Mapping[str, list[EntryName]]) -> dict[str, EntryName]
 
 
 def _blackboard(options: Mapping[str, list[EntryName]], entries: Entries) -> dict[str, EntryName]:
-    """Both the title and the username may hold underscores. Receipts tell where one ends."""
+    """Choose one meaning for each of Blackboard's entries.
+
+    Both the title and the username may hold underscores. Receipts tell where one ends.
+    """
     stems = {entry: found["stem"] for entry in options if (found := _BLACKBOARD.fullmatch(entry))}
     receipts = _signed_receipts(options, entries)
     signed = {stems[entry]: signature for entry, signature in receipts}
@@ -214,7 +229,7 @@ def _signed_receipts(
 
 
 def _shared_title(stems: set[str]) -> set[str]:
-    """Without receipts, the title is what all the names begin with."""
+    """Return the assignment's title where there are no receipts: what all names begin with."""
     return {commonprefix([*stems]).rpartition("_")[0] + "_"} if len(stems) > 1 else set()
 
 

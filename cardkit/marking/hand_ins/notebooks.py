@@ -221,7 +221,10 @@ def _fingerprint(output: dict[str, Any]) -> str:
 
 
 class Picture(NamedTuple):
-    """`kind` is a media type, and `data` is base64. It is empty if the picture was too large."""
+    """A picture that was pasted into a text cell.
+
+    `kind` is a media type, and `data` is base64. It is empty if the picture was too large.
+    """
 
     cell: int
     kind: str

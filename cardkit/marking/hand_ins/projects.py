@@ -55,7 +55,7 @@ def with_imports(files: Iterable[Document], among: Sequence[Document]) -> list[D
 
 
 def _is_a_test(document: Document) -> bool:
-    """A program may be called test.py, and may have a few tests inside it."""
+    """Whether a file holds tests. A program may be called test.py, or have a few tests inside."""
     name, code = stem_of(document).lower(), document.code
     if name.startswith("test_") and name.removeprefix("test_") in _stems():
         return True

@@ -48,7 +48,10 @@ _UNREPEATABLE = {"secrets", "time", "datetime", "os", "posix", "nt", "uuid", "nu
 
 
 class Givens:
-    """Adds to a call's givens. `is_known` says whether a student can tell what a function gives."""
+    """A collector of the values that reach a call from outside, which a question must state.
+
+    `is_known` says whether a student can tell what a function gives.
+    """
 
     def __init__(
         self, call: Call, sources: Sequence[Source], camera: Camera, is_known: Callable[[Any], bool]

@@ -46,7 +46,10 @@ def _giving(cases: list[Case]) -> Any:
 
 
 class _Calls:
-    """`found` has each top-level function by name, with its different arguments by their text."""
+    """A log of the calls that a program makes to its own functions.
+
+    `found` has each top-level function by name, with its different arguments by their text.
+    """
 
     def __init__(self, program: Program) -> None:
         self._filename = program.filename

@@ -25,7 +25,9 @@ class Held:
 
 
 class HeldOutput:
-    """Calls `then` when the cell has ended. It lets go before that if the cell asks for input.
+    """The outputs of the rest of a cell, kept off the page.
+
+    Calls `then` when the cell has ended. It lets go before that if the cell asks for input.
 
     `value` is what the cell's last line gave, and `error` what the cell raised.
     """

@@ -38,7 +38,10 @@ class _CardsChangedError(Exception):
 
 
 class ShuffleSample:
-    """`threes` are orders of three cards, and `orders` those of a suit or of a whole deck."""
+    """The orders that many runs of one shuffle have given.
+
+    `threes` are orders of three cards, and `orders` those of a suit or of a whole deck.
+    """
 
     def __init__(self, shuffle: Any, seed: int | None) -> None:
         self.threes: list[Order] = []

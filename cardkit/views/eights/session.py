@@ -30,7 +30,9 @@ def foul_report(foul: FoulError, lead: str) -> list[Block]:
 
 
 class GameSession:
-    """`game` is what is on show. It follows the real game one move at a time, and can go back.
+    """One game at the table, and how much of it has been shown.
+
+    `game` is what is on show. It follows the real game one move at a time, and can go back.
 
     A seat whose player is None is the person's. `near` is the seat at the front of the table.
     """

@@ -61,7 +61,10 @@ def shuffling_mistake(decks: list[list[Any]], orders: list[Order], has_reseeded:
 
 
 class ShuffleStage(DeckStage):
-    """If a case has a count as its argument, deals and shuffles that often, keeping each order."""
+    """The stage for `shuffle`, which tests its fairness.
+
+    If a case has a count as its argument, it deals and shuffles that often, and keeps each order.
+    """
 
     def __init__(self, answer: Callable[..., Any], case: Case) -> None:
         super().__init__(answer, case)

@@ -122,10 +122,10 @@ def _has_cards(collection: Any) -> bool:
 
 
 class DeckReferee:
-    """Has a rule for each step.
+    """A model of what a deck should hold, with a rule for each step.
 
-    A rule takes the call's result and the photos around it, and may return an objection.
-    Before it returns a mistake, it puts what it observed in `seen`.
+    A rule takes the call's result and the photos around it, and may return an objection. Before it
+    returns a mistake, it puts what it observed in `seen`.
     """
 
     def __init__(self) -> None:

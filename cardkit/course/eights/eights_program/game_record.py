@@ -167,7 +167,10 @@ class GameRecord:
             self.seen.add(seen)
 
     def in_view_of_eights(self, rule: Rule, card: Card | None = None) -> Rule:
-        """Once an eight has come up, it may be the cause of a wrong idea of what is playable."""
+        """Return the rule, but charged to the milestone on eights if an eight has come up.
+
+        An eight may be the cause of a wrong idea of what is playable.
+        """
         has_eight = is_eight(card) or any(map(is_eight, self.pile))
         return rule._replace(milestone="eights") if has_eight else rule
 

@@ -22,7 +22,7 @@ _WORDS_IN_A_HEADING = 4
 
 
 def asking(audience: Audience, is_unread: bool) -> Finding | None:
-    """Return None if an error in a later part of the program keeps this from being tried."""
+    """Judge the questions. Return None if an error in a later part keeps them from being tried."""
     show = audience.longest
     if not show.rounds:
         return _without_a_question(show)

@@ -26,7 +26,7 @@ class _Step(NamedTuple):
 
 
 def dealing(audience: Audience) -> Finding | None:
-    """Return None if the show never got as far as a first table."""
+    """Judge the first table. Return None if the show never got that far."""
     show = audience.longest
     if not audience.sees_cards:
         never_began = show.run.dialogue.replies and not show.rounds
@@ -122,7 +122,10 @@ def _cut(audience: Audience) -> Finding | None:
 
 
 def collecting(audience: Audience) -> Finding | None:
-    """The card must be found every time. Only if it is not are the tables searched for a cause."""
+    """Judge how the columns are picked up, and which card is named.
+
+    The card must be found every time. Only if it is not are the tables searched for a cause.
+    """
     shows = audience.shows
     if broken := next((show for show in shows if show.broke_off), None):
         return fault(None, "", broken)
