@@ -51,7 +51,7 @@ class Scheme:
         _require_keys(table, _COLUMN_KEYS, where)
         if "out_of" not in table:
             raise ValueError(f"{where} needs the most that it can be, as in out_of = 10.")
-        out_of = _number(table["out_of"], f"out_of in {where}")
+        out_of = require_points(table["out_of"], f"out_of in {where}")
         levels, items = (list(_criteria(column, table, kind)) for kind in ("levels", "items"))
         if items and not levels:  # Without it, nothing could say that no item applies.
             levels = [Criterion(column, "Full marks", True, out_of, "Less any points below.")]
@@ -117,7 +117,7 @@ def _criteria(column: str, table: dict[str, Any], kind: str) -> Iterator[Criteri
             column,
             _text(name, f"the name of {where}"),
             is_level,
-            _number(worth, f"`{points}` in {where}"),
+            require_points(worth, f"`{points}` in {where}"),
             _text(fields["says"], f"`says` in {where}"),
             _advice(fields.get("advice", []), where),
         )
@@ -146,7 +146,8 @@ def _require_keys(table: dict[str, Any], known: Collection[str], where: str) -> 
         raise ValueError(f"{strays[0]} is not part of {where}, which has {listed(known, 'and')}.")
 
 
-def _number(value: Any, what: str) -> float:
+def require_points(value: Any, what: str) -> float:
+    """Return a rubric's number of points, or raise ValueError about `what` it is for."""
     if type(value) not in (int, float) or not 0 <= value < 1e9:
         raise ValueError(f"{what} must be a number from 0 up, without quotes. It is {value!r}.")
     return value  # type: ignore[no-any-return]

@@ -221,7 +221,7 @@ def feedback_beside(out: Path) -> Path:
 
 
 def _comments(row: Row) -> Iterator[str]:
-    """Only a marker's own words go into the sheet, and none of a student's."""
+    """Yield the sentences for a gradebook's comment: a marker's own words, and no student's."""
     for name, mark in row.numbers.items():
         if mark.level:
             yield _sentence(f"{name}, {figure(mark.level.points)}: {mark.level.says}")

@@ -104,12 +104,12 @@ def report(
 
 
 def _is_missing(name: str, result: Result) -> bool:
-    """That a milestone is still to write is a verdict, but that there is no program is not."""
+    """Whether no answer was found. An unwritten milestone counts only if there is no program."""
     return not result.place if is_a_milestone(name) else result.status == "not started"
 
 
 def _test(rubric: Rubric, name: str, result: Result) -> Json:
-    """An answer that could not be checked has no score, and has neither passed nor failed."""
+    """Return Gradescope's entry for one answer. One that could not be checked has no score."""
     output = f"{result.text}\n{rubric.explain(name, result)}".strip()
     test: Json = {"name": rubric.label(name), "output": output}
     if result.status != "not checked":
@@ -124,7 +124,10 @@ def _sum(tests: list[Json]) -> float:
 
 
 def _timing(late: LatePolicy, metadata: Json) -> Timing:
-    """A student whose due date differs from the assignment's has an extension in Gradescope."""
+    """Return when a submission came, and its extensions.
+
+    A student whose due date differs from the assignment's has an extension in Gradescope.
+    """
     usual = (metadata.get("assignment") or {}).get("due_date")
     names, granted = [], []
     for user in metadata.get("users") or ():

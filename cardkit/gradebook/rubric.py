@@ -18,7 +18,14 @@ from cardkit.checker.suites.kind import MISSES_BUGS
 from cardkit.common.text import decode
 from cardkit.common.usage import UsageError
 from cardkit.common.wording import listed
-from cardkit.gradebook.criteria import Criterion, Scheme, is_a_scheme, require_advice_once, toml_key
+from cardkit.gradebook.criteria import (
+    Criterion,
+    Scheme,
+    is_a_scheme,
+    require_advice_once,
+    require_points,
+    toml_key,
+)
 from cardkit.gradebook.lateness import LatePolicy
 from cardkit.marking.result import Result
 
@@ -110,15 +117,11 @@ class Rubric:
 
     def only(self, names: Collection[str]) -> Self:
         """Return the rubric for some of its exercises."""
-        return replace(
-            self,
-            points={
-                name: worth for name, worth in self.points.items() if exercise_of(name) in names
-            },
-            extra_credit={
-                n: worth for n, worth in self.extra_credit.items() if exercise_of(n) in names
-            },
-        )
+
+        def kept(table: dict[str, float]) -> dict[str, float]:
+            return {name: worth for name, worth in table.items() if exercise_of(name) in names}
+
+        return replace(self, points=kept(self.points), extra_credit=kept(self.extra_credit))
 
     def toml(self) -> str:
         """Return the text of a rubric file."""
@@ -286,13 +289,12 @@ def _table(table: Any, name: str) -> dict[str, float]:
     for key, worth in table.items():
         if key in _SWITCHES:
             raise ValueError(f"{key} belongs at the top, above the first table.")
-        if type(worth) not in (int, float) or not 0 <= worth < 1e9:
-            raise ValueError(f"{key} must be a number from 0 up, without quotes. It is {worth!r}.")
+        require_points(worth, key)
     return dict(table)
 
 
 def _with_dots(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """TOML reads a key with a dot and no quotes as a table inside the table."""
+    """Yield a table's entries with their dots restored. TOML reads `a.b = 1` as an inner table."""
     for key, value in table.items():
         if isinstance(value, dict) and value:
             yield from ((f"{key}.{inner}", worth) for inner, worth in value.items())

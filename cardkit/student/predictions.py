@@ -142,7 +142,10 @@ def _text(answer: object) -> str:
 
 
 def _options(declared: _Declaration, variables: dict[str, Any]) -> list[Option]:
-    """What is to be clicked is drawn as it is now, before the rest of the cell has changed it."""
+    """Return the answers on offer.
+
+    What is to be clicked is drawn as it is now, before the rest of the cell has changed it.
+    """
     from cardkit.views.questions import targets
 
     if (click := declared.click) is None:
@@ -156,7 +159,7 @@ def _ask(
     options: list[Option],
     variables: dict[str, Any],
     remember: Any,
-    holding: Any,
+    held: Any,
 ) -> None:
     from IPython.display import display
 
@@ -164,20 +167,20 @@ def _ask(
 
     _asking.clear()
     try:
-        question = _question(declared, options, variables, holding)
+        question = _question(declared, options, variables, held)
     except UsageError as why_not:
-        holding.let_go()
-        if not holding.error:
+        held.let_go()
+        if not held.error:
             display(Report([prose(str(why_not), "There is nothing to predict.")]))
     else:
-        display(Prediction(question, holding.outputs, remember))
+        display(Prediction(question, held.outputs, remember))
 
 
 def _question(
-    declared: _Declaration, options: list[Option], variables: dict[str, Any], holding: Any
+    declared: _Declaration, options: list[Option], variables: dict[str, Any], held: Any
 ) -> Question:
-    """Raise UsageError if the cell no longer does what the question is about."""
-    result = _result(declared, variables, holding)
+    """Return the question, or raise UsageError if the cell no longer does what it is about."""
+    result = _result(declared, variables, held)
     replies = {_text(wrong): reply for wrong, reply in declared.wrong.items()}
     right = shown_by(result, options)
     if options and not right:
@@ -187,7 +190,7 @@ def _question(
     question = Question(declared.text, right.means if right else result, options, replies)
     if re.search(_ABOUT_CAPITALS, "".join(cells_run()[-1:])):
         question = replace(question, capitals_count=True)
-    run = result, options, [output.get("text/plain") for output in holding.outputs]
+    run = result, options, [output.get("text/plain") for output in held.outputs]
     has_words = bool(replies or declared.why)
     if has_words and _first_runs.setdefault(repr((declared.text, replies)), run) != run:
         return replace(question, replies={}, why=_HAS_CHANGED)
@@ -196,11 +199,11 @@ def _question(
     return replace(question, why=declared.why)
 
 
-def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> str:
+def _result(declared: _Declaration, variables: dict[str, Any], held: Any) -> str:
     from cardkit.views.questions import in_words
 
-    if holding.error:
-        kind = type(holding.error).__name__
+    if held.error:
+        kind = type(held.error).__name__
         if all(option.means != kind for option in _choices(declared)):
             raise UsageError("The cell ran into an error.")
         return kind
@@ -209,10 +212,9 @@ def _result(declared: _Declaration, variables: dict[str, Any], holding: Any) -> 
             return in_words(eval(declared.of, variables))
         except Exception as error:
             raise UsageError(f"`{declared.of}` gives `{error!r}`. Was the cell changed?") from None
-    if declared.click is not None and holding.value is not UNSET:
-        return in_words(holding.value)
-    if shown := "\n".join(
-        output.get("text/plain", "").strip("\n") for output in holding.outputs
-    ).strip():
+    if declared.click is not None and held.value is not UNSET:
+        return in_words(held.value)
+    texts = (output.get("text/plain", "").strip("\n") for output in held.outputs)
+    if shown := "\n".join(texts).strip():
         return shown
     raise UsageError("The lines after `predict` show nothing. Put it above those that do.")

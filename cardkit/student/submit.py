@@ -189,7 +189,10 @@ def _signed(code: Notebook | str, readme: Readme) -> Notebook | str:
 
 
 def _members(files: Mapping[str, Notebook | str], bundle: Bundle) -> dict[str, str | bytes]:
-    """A project's files are not signed, so their lines keep the numbers that the student sees."""
+    """Return the contents of the ZIP's code and data files, by name.
+
+    A project's files are not signed, so their lines keep the numbers that the student sees.
+    """
     signed = {name: c if isinstance(c, str) else c.to_json() for name, c in files.items()}
     programs = {name: file.path.read_bytes() for name, file in bundle.programs.items()}
     return {**signed, **programs, **bundle.data}
@@ -271,7 +274,10 @@ def _titles(course: Course, names: Sequence[str]) -> dict[str, str]:
 
 
 def _standing(result: Result, earned: float, most: float) -> str:
-    """An answer that fails only through an earlier one's bug may still earn all its marks."""
+    """Return the words for an answer's status.
+
+    An answer that fails only through an earlier one's bug may still earn all its marks.
+    """
     is_forgiven = result.status == "failed" and earned == most > 0
     return "✓ Full marks" if is_forgiven else WORDS[result.status]
 

@@ -29,14 +29,14 @@ def read_book(system: str, path: Path, column: str | None = None) -> Book:
     return book
 
 
-def write_feedback(system: str, returns: Iterable[Feedback], out: Path) -> list[str]:
+def write_feedback(system: str, feedbacks: Iterable[Feedback], out: Path) -> list[str]:
     """Write the ZIP that the system takes back, and say where it goes and whom it leaves out."""
-    returns = list(returns)
-    parcels, advice = _MODULES[system].address(returns)
-    if not returns:
+    feedbacks = list(feedbacks)
+    parcels, advice = _MODULES[system].address(feedbacks)
+    if not feedbacks:
         advice = "It is empty, as no mark was filled in."
     elif not parcels:
-        parcels = by_username(returns)
+        parcels = by_username(feedbacks)
         advice = (
             f"The pages are named by username, to be sent one by one: {system.title()} takes "
             "feedback in bulk only for files from its own download."
@@ -45,7 +45,7 @@ def write_feedback(system: str, returns: Iterable[Feedback], out: Path) -> list[
     reached = {person for parcel in parcels for person in parcel.people}
     left_out = [
         f"  {person.name} ({feedback.page.name})"
-        for feedback in returns
+        for feedback in feedbacks
         for person in feedback.people
         if person not in reached
     ]

@@ -28,17 +28,11 @@ _COMMENT_COLUMNS = ("gradingnotes", "notesformat", "feedbacktolearner", "feedbac
 
 class _GradeCenter(Book):
     def mark_of(self, person: Person) -> str:
-        """Return the mark that a person has in the gradebook.
-
-        An attempt that waits for its mark has words in its cell.
-        """
+        """Return a person's mark, or "" for the words that stand for an unmarked attempt."""
         return "" if _WAITING.fullmatch(cell := super().mark_of(person)) else cell
 
     def put(self, person: Person, mark: float, comment: str = "") -> None:
-        """Fill in a person's mark and comment.
-
-        A comment needs its format beside it.
-        """
+        """Fill in a person's mark and comment, and the format that a comment needs beside it."""
         super().put(person, mark, comment)
         row = self.rows[person]
         if self.comments is not None and row[self.comments]:
@@ -46,7 +40,7 @@ class _GradeCenter(Book):
                 row[column] = row[column] or "SMART_TEXT"
 
     def write(self, out: Path) -> None:
-        """Blackboard asks for quotes around every cell."""
+        """Write the file to upload, with the quotes around every cell that Blackboard asks for."""
         write_exactly(out, self._as_written(), quote_all=True)
 
 
@@ -97,7 +91,7 @@ def _points(path: Path, heading: re.Match[str]) -> float | None:
     return number_in(points[0]) if points else None
 
 
-def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
+def address(feedbacks: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Name each page by its username."""
     advice = "Blackboard takes no feedback files in bulk. The pages are named by username."
-    return by_username(returns, lambda person: person.id or person.name), advice
+    return by_username(feedbacks, lambda person: person.id or person.name), advice

@@ -35,26 +35,24 @@ PAGE = "feedback.html"
 
 @dataclass
 class Book:
-    """A system's file, in which one column is to be filled in.
-
-    `rows` are the table's own lists. A `capped` system refuses a mark above `most`.
-
-    `column` is the one to fill in, and `comments` takes comments. The system does not read the
-    `ignored` columns back. The file to upload lacks the `left_out` columns, and has only the rows
-    that were `filled`, since a cell that went back as it came could undo a mark given since.
-    Above them go the `preamble` rows, which describe the columns.
-    """
+    """A learning system's gradebook file, in which one column is to be filled in."""
 
     table: Table
+    # These are the table's own lists.
     rows: dict[Person, list[str]]
+    # The column to fill in, its maximum, and whether the system refuses a mark above that.
     column: int
     most: float | None
     capped: bool = False
+    # The column for comments, and those that the system does not read back.
     comments: int | None = None
     ignored: Collection[int] = ()
     refusals: dict[Person, str] = field(default_factory=dict)
+    # The columns that the file to upload lacks.
     left_out: set[int] = field(default_factory=set)
+    # Only these rows are uploaded, since a cell that went back as it came could undo a newer mark.
     filled: set[Person] = field(default_factory=set)
+    # The rows above those, which describe the columns.
     preamble: list[list[str]] = field(default_factory=list)
     may_take_a_late_penalty: bool = False
     has_times: bool = False
@@ -108,7 +106,7 @@ class Book:
 
 
 def _bracketed(comment: str) -> str:
-    """The system shows it as HTML. The bracket also keeps a spreadsheet from seeing a formula."""
+    """Return a comment as HTML, in brackets that also keep a spreadsheet from seeing a formula."""
     text = html.escape(comment.strip(), quote=False).replace("[", "(").replace("]", ")")
     return f"[Marking notes: {'<br>'.join(text.splitlines())}]" if text else ""
 
@@ -180,11 +178,11 @@ class Parcel:
 
 
 def by_username(
-    returns: Iterable[Feedback], username: Callable[[Person], str] | None = None
+    feedbacks: Iterable[Feedback], username: Callable[[Person], str] | None = None
 ) -> list[Parcel]:
     """Return a page for each person, under their username, or else their name."""
     parcels: dict[str, Parcel] = {}
-    for feedback in returns:
+    for feedback in feedbacks:
         for person in feedback.people:
             stem = file_stem((username or _username)(person))
             names = (f"{stem}.html" if n == 1 else f"{stem} ({n}).html" for n in count(1))

@@ -62,13 +62,13 @@ def _has_sent(person: Person, hand_in: Feedback) -> bool:
     return is_called(person, hand_in.name) or bool(numbers & person.logins)
 
 
-def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
+def address(feedbacks: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Return the files of the feedback ZIP, and the advice on uploading it.
 
     Each page goes under the name that the download gave to the latest attempt.
     """
     parcels = []
-    for feedback in returns:
+    for feedback in feedbacks:
         attempts = [
             (reading.time, source, reading.file)
             for source in feedback.sources

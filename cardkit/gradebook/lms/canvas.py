@@ -90,10 +90,10 @@ def _put_in_order(table: Table) -> None:
     table.rows = [[row[n] for n in (*first, *rest)] for row in table.rows]
 
 
-def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
+def address(feedbacks: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Canvas attaches a file under the name of one that the student sent, so it takes that form."""
     parcels = []
-    for feedback in returns:
+    for feedback in feedbacks:
         owners = {person.id: [person] for person in feedback.people}
         if feedback.id.startswith("anon_"):
             owners[feedback.id] = feedback.people[:1]

@@ -107,15 +107,15 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     return bool(starts) and 2 * max(starts.values()) >= len(below)
 
 
-def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
+def address(feedbacks: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     """Return the files of the feedback ZIP, and the advice on uploading it.
 
     Where teams hand in, Moodle takes the number for a team's, and only the download has it.
     """
-    downloaded = [feedback for feedback in returns if feedback.system == "moodle" and feedback.id]
+    downloaded = [feedback for feedback in feedbacks if feedback.system == "moodle" and feedback.id]
     teams = any(feedback.members for feedback in downloaded) or any(
         isinstance(person, _Participant) and person.in_team
-        for feedback in returns
+        for feedback in feedbacks
         for person in feedback.people
     )
     if teams:
@@ -126,7 +126,7 @@ def address(returns: Sequence[Feedback]) -> tuple[list[Parcel], str]:
     else:
         to = [
             (who.name, who.id, feedback.page, [who])
-            for feedback in returns
+            for feedback in feedbacks
             for who in feedback.people
         ]
     parcels = [

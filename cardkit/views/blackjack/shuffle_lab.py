@@ -37,7 +37,7 @@ class _CardsChangedError(Exception):
     """A shuffle did not give back the cards that it was given."""
 
 
-class ShuffleSample:
+class ShuffleExperiment:
     """The orders that many runs of one shuffle have given.
 
     `threes` are orders of three cards, and `orders` those of a suit or of a whole deck.
@@ -73,7 +73,7 @@ class ShuffleSample:
         raise NotImplementedError
 
 
-class _FunctionExperiment(ShuffleSample):
+class _FunctionExperiment(ShuffleExperiment):
     """A function that takes a list, or the head of a chain. Each run starts from cards in order."""
 
     _on_chains = False
@@ -110,7 +110,7 @@ class _FunctionExperiment(ShuffleSample):
         self.bias = find_bias(self.threes) or find_bias(self.orders)
 
 
-class _DeckExperiment(ShuffleSample):
+class _DeckExperiment(ShuffleExperiment):
     """A class of deck. Its three cards are those that lie on top before each shuffle."""
 
     def __init__(self, kind: type, seed: int | None) -> None:
@@ -146,7 +146,7 @@ def _same_cards(before: list[Card], after: list[Any]) -> list[Any]:
     return after
 
 
-def experiment_on(shuffle: Any, seed: int | None) -> ShuffleSample:
+def experiment_on(shuffle: Any, seed: int | None) -> ShuffleExperiment:
     """Choose the experiment for a function, a class of deck, a deck or its method."""
     owner = shuffle.__self__ if isinstance(shuffle, MethodType) else shuffle
     kind = owner if isinstance(owner, type) else type(owner)
