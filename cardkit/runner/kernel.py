@@ -11,6 +11,8 @@ class Page:
 
     how_to_interrupt: str = "choose Kernel ▸ Interrupt Kernel"
     keeps_progress: bool = True
+    # Where files are slow to reach, a verdict need not wait. The page then saves after the cell.
+    saves_progress_at_once: bool = True
 
 
 PAGE = Page()

@@ -40,8 +40,6 @@ class Progress:
 
     def __init__(self) -> None:
         self._unsaved: dict[str, ProgressEntry] = {}
-        # Where files are slow to reach, a verdict need not wait: `save` is then called after it.
-        self.saves_at_once = True
 
     def entries(self, folder: Path) -> tuple[dict[str, ProgressEntry], str]:
         """Return the entries, and a warning if the saved ones could not be read."""
@@ -56,7 +54,7 @@ class Progress:
     def note(self, folder: Path, entries: dict[str, ProgressEntry]) -> str:
         """Update these entries. Return a warning if that needed the student's attention."""
         self._unsaved = _merged(self._unsaved, entries)
-        return self.save(folder) if self.saves_at_once else ""
+        return self.save(folder) if PAGE.saves_progress_at_once else ""
 
     def save(self, folder: Path) -> str:
         """Write the entries that are new to the work folder's file, and return any warning."""

@@ -12,6 +12,7 @@ from typing import Any
 
 from IPython import get_ipython
 
+from cardkit.runner.kernel import PAGE
 from cardkit.runner.shared_state import current_folder
 from cardkit.student.work_folder import PROGRESS, create_progress_file, home
 
@@ -46,7 +47,7 @@ def start() -> None:
 
     shell.events.register("pre_execute", note_the_folder)
     shell.events.register("pre_execute", _forget_the_listing)
-    PROGRESS.saves_at_once = False
+    PAGE.saves_progress_at_once = False
     shell.events.register("post_run_cell", _save_progress)
     if _DRIVE.is_dir():  # Without a service worker there is none, and the page says so.
         create_progress_file(_DRIVE)
