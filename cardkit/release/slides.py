@@ -1,4 +1,9 @@
-"""Make the copy of a notebook that the slides' template is given. It is never saved."""
+"""Make the copy of a notebook that the slides' template is given. It is never saved.
+
+The slides are a page of our own, since no other presenter will do. jupyterlab-rise 0.43 breaks
+widgets and asks the network for fonts. jupyterlab-deck 0.2 leaves code at its notebook size, and
+loses a clicker's keys to widgets. Both wait for JupyterLab to load.
+"""
 
 import ast
 import copy

@@ -1,1 +1,1 @@
-"""What runs in a student's browser before the kernel does. The site has these two as files."""
+"""The scripts that run in a student's browser before the kernel does. A site serves them."""

@@ -1,6 +1,7 @@
 """The first module that Python runs in the browser. It spares each kernel the work of the last.
 
-Pyodide and its wheels have no bytecode, so every kernel would compile some 700 modules again.
+Pyodide and its wheels have no bytecode, and an instructor's Python cannot make any for them. So
+every kernel would compile some 700 modules again.
 `python.js` keeps what one has compiled in the browser's cache, and gives it to the next.
 """
 
