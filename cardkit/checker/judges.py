@@ -31,18 +31,18 @@ def matches_expected(trial: Trial) -> Objection:
 
 def _is_expected(trial: Trial) -> bool:
     value = trial.value
-    value = _with_decimals(value, trial.expected) if trial.exercise.whole_numbers else value
+    value = with_decimals(value, trial.expected) if trial.exercise.whole_numbers else value
     return same(value, trial.expected)
 
 
-def _with_decimals(value: Any, model: Any) -> Any:
+def with_decimals(value: Any, model: Any) -> Any:
     """Return a value with a decimal for each whole number that stands where the model has one."""
     if type(value) is int and type(model) is float and abs(value) < 2**53:
         return float(value)
     if type(value) is list and isinstance(model, list) and len(value) == len(model):
-        return [*map(_with_decimals, value, model)]
+        return [*map(with_decimals, value, model)]
     if type(value) is type(model) is dict:
-        return {key: _with_decimals(item, model.get(key)) for key, item in value.items()}
+        return {key: with_decimals(item, model.get(key)) for key, item in value.items()}
     return value
 
 

@@ -92,6 +92,11 @@ class _Survey:
     def _note_failure(self, name: str, verdict: Verdict, suspects: set[str]) -> None:
         culprit = verdict.culprit or name
         self.verdicts.append(replace(verdict, culprit=culprit))
+        if culprit == name and _is_located_in(name, verdict):
+            self._standing[name] = MethodStatus(MethodState.FAILS)
+            for other in suspects & self._unproven:
+                self._standing[other] = MethodStatus(MethodState.WAITS, name)
+            return
         if culprit == name:
             others = self._also_in_doubt(verdict, suspects)
             self._failed_beside = dict.fromkeys(others, name) | self._failed_beside
@@ -155,6 +160,10 @@ class _Survey:
         return Verdict(
             "failed", methods=self._methods(), next_step=words, next_part=part.name, replay=replay
         )
+
+
+def _is_located_in(name: str, verdict: Verdict) -> bool:
+    return verdict.is_located and {line.function for line in verdict.code_lines} == {name}
 
 
 def _may_be_blameless(name: str, verdict: Verdict) -> bool:

@@ -1,7 +1,9 @@
 """How a case becomes a real call, for an answer that takes or gives more than plain data."""
 
+import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cached_property, partial
 from typing import Any
 
 from cardkit.checker.case import Case
@@ -11,7 +13,7 @@ from cardkit.report import Block
 from cardkit.runner import Renew, Run, Typist
 from cardkit.runner.given_classes import classes_among, sharing
 from cardkit.runner.scratch import scratch_folder
-from cardkit.runner.values import plain, same
+from cardkit.runner.values import copied, plain, same
 
 
 class Stage:
@@ -54,6 +56,27 @@ class Stage:
         An error here is the check's own, unless it comes out of `function` or `as_student`.
         """
         return function(*arguments)
+
+    @property
+    def has_a_sketch(self) -> bool:
+        """Whether `sketch` does all that `perform` does. A subclass must say so for itself."""
+        return type(self) is Stage
+
+    def sketch(self) -> tuple[Any, Any]:
+        """Make the call with no evidence kept. Return its result, and its arguments afterwards.
+
+        The search does this thousands of times on one stage, under the guard.
+        """
+        arguments = self._copy_of_the_arguments()
+        return self.answer(*arguments), arguments
+
+    @cached_property
+    def _copy_of_the_arguments(self) -> Callable[[], list[Any]]:
+        arguments = [*self.arguments]
+        try:  # Each step of a copy in Python would be slowed by the guard.
+            return partial(marshal.loads, marshal.dumps(arguments))
+        except ValueError:
+            return lambda: copied(arguments, {})
 
     def arguments_after(self, run: Run) -> list[Any]:
         """Return the arguments as the answer left them. A list is a list, however long it grew."""

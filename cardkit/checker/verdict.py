@@ -125,6 +125,8 @@ class Verdict(Report):
 
     # Where to look: the lines, a question about them, and what `hint` can add.
     code_lines: Sequence[Line] = ()
+    # Whether the fault is known to be in those lines, and not only to show in them.
+    is_located: bool = False
     question: str = ""
     hints: Sequence[str] = ()
     # What to write next, in a class that is right as far as it goes.
@@ -169,6 +171,7 @@ class Verdict(Report):
             exhibits=list(trial.stage.exhibits(trial)),
             telling=diagnosis.telling,
             code_lines=pointer.lines,
+            is_located=pointer.is_proven,
             question=pointer.question,
             hints=pointer.hints,
         )

@@ -91,6 +91,11 @@ class Console(io.TextIOBase):
         self.characters = 0
         del self._screens[-1][_KEPT_WRITES:]
 
+    def taken(self) -> str:
+        """Return what is on the current screen, and clear it."""
+        text, self._screens[-1], self.characters = "".join(self._screens[-1]), [], 0
+        return text
+
     def input(self, prompt: object = "", *extra: object) -> str:
         """Show the prompt and return the typist's reply."""
         if extra:

@@ -33,7 +33,7 @@ _MEANINGS = (
     ),
     (
         r"^KeyError",
-        "The dictionary has no such key. Before you read a key, put it in or test for it.",
+        "The dictionary has no such key. Test whether a key is there before you read it.",
     ),
     (
         r"^RuntimeError: dictionary changed size",

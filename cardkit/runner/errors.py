@@ -112,7 +112,7 @@ def _facts(error: BaseException, node: ast.AST, place: TracebackType) -> Iterato
             words = f"`{ast.unparse(whole)}` has no key `{describe(plain(key), 40)}` here."
             yield ErrorFact(
                 ErrorCause.MISSING_KEY,
-                f"{words} Before you read a key, put it in or test for it.",
+                f"{words} Test whether a key is there before you read it.",
             )
         case AttributeError(), ast.Attribute() | ast.Call(func=ast.Attribute()):
             yield from _no_such_attribute(error, node, frame)

@@ -1,8 +1,8 @@
 """Run an answer without the tracer, which makes code several times slower.
 
 The answer is rewritten so that each call and each turn of a loop reports to a counter, which stops
-it in the tracer's place. `screening` does that for whole guarded calls, and `metered` for the many
-repeats inside one.
+it in the tracer's place. `screening` does that for whole guarded calls, `metered` for the many
+repeats inside one, and `rationed` for many short runs of which each may be stopped.
 """
 
 import ast
@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import repeat
 from operator import length_hint
+from time import perf_counter
 from types import FunctionType
 from typing import Any
 
@@ -26,10 +27,11 @@ from cardkit.runner.rewriting import (
 )
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.tracing import Calls, StepHandler, identity, paused
-from cardkit.runner.watchdog import MAX_DEPTH, Budget, Deadline, Stop
+from cardkit.runner.watchdog import MAX_DEPTH, Budget, Deadline, Stop, has_huge_value
 
 _SHARE_OF_THE_BUDGET = 0.01
 _TURNS_BETWEEN_DEPTHS = 32
+_SECONDS_BETWEEN_LOOKS = 0.002
 
 
 class Screen:
@@ -116,6 +118,49 @@ def metered(answer: Callable[..., object], turns: int) -> Iterator[Callable[[], 
                     yield lambda: length_hint(fuel)
                     return
     yield None
+
+
+class Ration:
+    """A counter that stops one run after another, inside a guarded call that has no tracer.
+
+    Before each run, set `turns` to the calls and turns of loops that it may have.
+    """
+
+    def __init__(self, most_bytes: int) -> None:
+        self.turns = 0
+        self._most_bytes, self._next_look, self._is_on = most_bytes, 0.0, False
+
+    @contextmanager
+    def reporting(self, step: StepHandler, calls: Calls) -> Iterator[None]:
+        """Count during the block. No steps and no calls are reported."""
+        self._is_on = True
+        try:
+            yield
+        finally:
+            self._is_on = False
+
+    def turn(self) -> bool:
+        """Count a call or a turn. Once there have been too many, every turn raises."""
+        if self._is_on:
+            self.turns -= 1
+            if (now := perf_counter()) > self._next_look:
+                self._next_look = now + _SECONDS_BETWEEN_LOOKS
+                if has_huge_value(sys._getframe(1), self._most_bytes):
+                    self.turns = -1
+            if self.turns < 0 or (not self.turns % _TURNS_BETWEEN_DEPTHS and _is_deep()):
+                self.turns = -1
+                raise Stop
+        return True
+
+
+@contextmanager
+def rationed(
+    answer: object, outside: Snapshot, others: Iterable[FunctionType], ration: Ration
+) -> Iterator[bool]:
+    """Have an answer, and `others` that it may call, report to a ration. Yield whether all do."""
+    watched = watched_functions(answer, outside)
+    with _counting([*(watched or ()), *others], ration.turn, ration.turn) as is_counted:
+        yield is_counted and watched is not None
 
 
 def _counting(

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
-from operator import is_not
 from types import CodeType, FunctionType
 from typing import Any, Self
 
@@ -24,7 +23,14 @@ _MAX_KEPT = 256
 _MARKER = "\0"  # Begins a text constant that stands for a hook.
 _INLINE = dis.opmap.keys() & {"LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"}
 _SIGNS = {dis.opmap[name] for name in ("BINARY_OP", "COMPARE_OP", "CONTAINS_OP", "IS_OP")}
-_LEAVES = {ast.Name, ast.Constant, ast.Load, ast.Store, ast.arg}
+_WITHOUT_PARTS = {"ctx", "op", "ops", "attr", "type_comment", "conversion", "is_async"}
+_BRANCHES = {
+    kind: [name for name in kind._fields if name not in _WITHOUT_PARTS]
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and issubclass(kind, ast.AST)
+    if kind._fields and kind not in (ast.Name, ast.Constant, ast.arg)
+}
+"""The kinds of node that a rule is shown, each with the fields that may hold further ones."""
 
 Rule = Callable[[Any], Any]
 """Given a node, returns it or a new one to take its place. It may put in a `marker`."""
@@ -88,6 +94,15 @@ class Recompilable:
             ):
                 return inner if inner.co_freevars == self.code.co_freevars else None
         return None
+
+
+def compiled_expression(text: str) -> CodeType:
+    """Compile an expression for `eval`, under the rules that are in force."""
+    tree = ast.parse(text, mode="eval")
+    for rule in _in_force.get({}):
+        tree = rewritten(tree, rule)
+    with warnings.catch_warnings(action="ignore"):
+        return with_hooks(compile(tree, __file__, "eval", dont_inherit=True), _hooks_in_force())
 
 
 @dataclass(frozen=True)
@@ -195,20 +210,16 @@ def _traits(whole: CodeType) -> list[object]:
 
 def rewritten(node: Any, rule: Rule) -> Any:
     """Return a tree with the rule applied to each node. The old tree stays as it is."""
-    changes = {}
-    for name in node._fields:
-        old = getattr(node, name, None)
+    fields, changes = node.__dict__, {}
+    for name in _BRANCHES.get(type(node), ()):  # The search does this for every edit.
+        old = fields.get(name)
         if type(old) is list:
-            new = [rewritten(child, rule) if _has_parts(child) else child for child in old]
-            if any(map(is_not, new, old)):
+            new = [rewritten(part, rule) if type(part) in _BRANCHES else part for part in old]
+            if new != old:
                 changes[name] = new
-        elif _has_parts(old) and (new := rewritten(old, rule)) is not old:
+        elif type(old) in _BRANCHES and (new := rewritten(old, rule)) is not old:
             changes[name] = new
     return rule(with_fields(node, **changes) if changes else node)
-
-
-def _has_parts(node: Any) -> bool:
-    return type(node) not in _LEAVES and isinstance(node, ast.AST) and bool(node._fields)
 
 
 def with_fields(node: Any, **fields: object) -> Any:

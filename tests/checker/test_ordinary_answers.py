@@ -1,5 +1,7 @@
 """Wrong answers to ordinary tasks, in which right code stands temptingly close to the fault."""
 
+import re
+
 import pytest
 
 from cardkit.catalogue.courses import KIT
@@ -22,7 +24,7 @@ def verdict_on(name, number):
         ("Playlist", 2, "? `current` gives a wrong result", "✗"),
         ("averages", 7, 'So `"Ann"`, which it had, is lost', "no line ever adds"),
         ("averages", 9, "you need a dictionary", "wrong way round"),
-        ("border_sum", 2, "never looks at the `4`", "Where should this loop start"),
+        ("border_sum", 2, "`len(grid)` is out by one", "Where should this loop start"),
         ("border_sum", 9, "hides the function `sum`", "wrong way round"),
         ("running_totals", 5, "So `5` counts twice", "No `if`"),
         ("to_binary", 7, "a case to end the calls at", "No `if`"),
@@ -33,10 +35,10 @@ def verdict_on(name, number):
         ("clock_time", 7, "The cause is in how they are written out", "The fixed value"),
         ("flatten", 3, "without recursion your loops open only 2", "never looks"),
         ("flatten", 4, "That ends the loop in turn 2", "no line ever adds"),
-        ("is_palindrome", 1, "does not allow for the spaces", "extra spaces"),
+        ("is_palindrome", 1, "The spaces are still in it", "extra spaces"),
         ("is_palindrome", 4, "Those can never be equal", "line 2"),
         ("merge_stock", 1, "takes no account of the `3`", "never looks"),
-        ("sum_above", 9, "`head.value` is the same in every turn", "Where should this loop"),
+        ("sum_above", 9, "`head` is not the variable", "Where should this loop"),
         ("transpose", 4, "where a list belongs", "wrong kind of value"),
         ("transpose", 5, "where `[1]` is needed", "`grid[i][j]` is"),
         ("word_counts", 8, "What should become of the last `current`", "is false"),
@@ -45,7 +47,7 @@ def verdict_on(name, number):
         ("join_names", 3, "It runs because `person == people[-1]`", "the same in every turn"),
         ("join_names", 10, 'puts in `" and "` where this text should go on', "`names[0]` on"),
         ("median", 5, "`median([1, 2, 9])`", "always gives a decimal"),
-        ("median", 10, "comes from `left[1:-1]` on line 4", "Line 2 sets"),
+        ("median", 10, "nothing puts them in order", "Line 2 sets"),
         ("mines_around", 2, "a negative index goes round", "which would be right"),
         ("mines_around", 3, "It never gets `1`", "that decides"),
         ("mines_around", 7, "never looks at the `1`", "Where should this loop start"),
@@ -62,14 +64,27 @@ def verdict_on(name, number):
         ("collatz_steps", 9, "UnboundLocalError", "It adds to the old value"),
         ("enlarge", 1, "no line ever adds another `[5, 5]`", "never gets"),
         ("enlarge", 6, "line 5", "changes the length"),
-        ("enlarge", 7, "`[[5]]`", "no copy of it"),
+        ("enlarge", 7, "`append` adds one item", "no copy of it"),
         ("pig_latin", 5, "A text cannot be changed", "Is that what"),
-        ("pig_latin", 6, "`replace` changes every place", 'where `"e"` belongs'),
+        ("pig_latin", 6, '`word.replace(c, "")` on line 10', 'where `"e"` belongs'),
         ("pig_latin", 9, "Is one a letter", "always gives a decimal"),
         ("interleave", 8, "`2` comes too soon", "At which end"),
         ("reverse_chain", 7, "sets `head.value` to `1`", "(1, 3)"),
         ("reverse_chain", 8, "Line 8 returns `cur`, which is `None`", "is needed"),
-        ("translate", 2, 'never gets `"my"`', '`"m"`'),
+        ("translate", 2, "That `if` has no `else`", '`"m"`'),
+        ("add_commas", 8, "The fixed value `4` is the cause", "The operator"),
+        ("cheapest_prices", 5, "Python counts `0` as false", "no line ever changes"),
+        ("full_columns", 1, "`0 not in seats[i]`", "never looks"),
+        ("StampCard", 7, "✗ `claim` does not work yet", "may be the cause"),
+        ("PinLock", 8, "returns no value", "The order of"),
+        ("closest_guess", 9, "This line may be right", "out by one"),
+        ("file_extension", 7, "`dot` compares nothing", "out by one"),
+        ("fill_gaps", 4, "belongs to a `for` loop", "only copies the new one back"),
+        ("fill_gaps", 5, "`fixed` is empty here", "Line 2 sets"),
+        ("portions", 7, "the test on line 6 is false each time", "line 8"),
+        ("portions", 8, "`/` always gives a decimal", "uses it as an index"),
+        ("split_doubles", 2, "IndexError", '"a-"'),
+        ("split_doubles", 10, 'split_doubles("a")', "The comparison sign"),
     ],
 )
 def test_right_code_is_not_blamed(name, number, said, unsaid):
@@ -93,6 +108,65 @@ def test_only_lines_that_need_a_change_are_marked(name, number, lines, has_more)
     verdict = verdict_on(name, number)
     assert sorted(verdict.lines) == lines, verdict.message
     assert ("there is more to mend" in verdict.message) == has_more
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "line", "said"),
+    [
+        # A value needs another term.
+        ("window_sums", 4, 5, "`size` takes no account of `i`"),
+        ("window_sums", 10, 8, "`b` only says where to look in `data`"),
+        ("cheapest_prices", 10, 6, "only one item of it is needed"),
+        ("add_commas", 10, 9, "`done` takes no account of `rest`"),
+        ("add_commas", 4, 6, "It is back to front"),
+        ("clock_time", 2, 3, "nothing brings it back round into its range"),
+        ("Lift", 2, 10, "keeps its sign"),
+        ("full_columns", 5, 7, "`width` comes from `len(seats[0])` on line 2"),
+        ("StampCard", 1, 11, "depends on `self.count` and `self.needed`"),
+        # A test is too wide, too narrow or missing.
+        ("CarPark", 10, 7, "It takes no account of `plate` and `self.cars`"),
+        ("Lift", 8, 8, "misses cases such as this one"),
+        ("draw_frame", 6, 3, "`height - 1` compares nothing"),
+        ("unlink_negatives", 2, 9, "One is missing that looks at `cur.value`"),
+        ("averages", 1, 2, "has no `if`, so it takes every item"),
+        ("numbers_in", 4, 8, "No test looks at `num` first"),
+        # A step is missing.
+        ("second_largest", 1, 2, "The repeats are still in it"),
+        ("unlink_negatives", 1, 2, "No line there asks about `head.value`"),
+        ("to_binary", 3, 2, "needs a base case of its own"),
+        ("pascal", 1, 2, "`pascal(0)` needs a case of its own"),
+        # The lines are put together wrongly.
+        ("drop_repeats", 1, 6, "is under no `else`"),
+        ("common_prefix", 1, 4, "The loop does not stop there"),
+        ("enlarge", 9, 3, "are the wrong way round"),
+        ("draw_frame", 3, 2, "has `w` and `h` the wrong way round"),
+        ("file_extension", 4, 7, "goes to the wrong end"),
+        # No edit mends these.
+        ("draw_frame", 8, 6, "`print` puts a space between"),
+        ("changed_settings", 1, 4, "only when `old` has a key that `new` lacks"),
+        ("count_digit", 9, 3, "without having looked at `digit`"),
+        ("numbers_in", 1, 5, "This line may be right"),
+        ("last_to_front", 5, 7, "the nodes before it are lost"),
+    ],
+)
+def test_what_no_small_edit_mends(name, number, line, said):
+    verdict = verdict_on(name, number)
+    assert line in verdict.lines and said in verdict.message, verdict.message
+    assert not verdict.faults
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "line"),
+    [("common_prefix", 2, 4), ("dry_spell", 5, 11), ("who_passed", 8, 4), ("full_columns", 7, 7)],
+)
+def test_a_term_that_only_works_round_the_fault_is_not_told(name, number, line):
+    assert not re.search(f"on line {line} gives .* is needed", verdict_on(name, number).message)
+
+
+def test_an_edit_that_is_only_nearly_right_gives_way_to_the_right_one():
+    source = "def deal_columns(hand):\n return [hand[c:len(hand) - 1:3] for c in range(3)]"
+    message = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT).message
+    assert "gives `2`, where `3` is needed" in message and "operator" not in message
 
 
 def test_a_wrong_operator_gets_no_lesson_on_its_operands():

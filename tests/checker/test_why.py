@@ -229,14 +229,14 @@ TALLY = (
         (PEAKS.format(0, "len(row)", "row[i] > top"), 4, ["starts `top` at `0`", "No item beats"]),
         (PEAKS.format("row[0]", "len(grid)", "row[i] % 3 == top % 7"), 5,
          ["never looks at the `5` at `grid[0][1]`", "`range(len(grid))`, which is `[0]`"]),
-        (PEAKS.format("row[0]", "1, len(row)", "row[i] > row[i - 1]"), 7,
-         ["`top` is `8`, which would be right", "two neighbours, and never looks at `top`"]),
+        (PEAKS.format("row[0]", "1, len(row)", "row[i] > row[i - 1]"), 6,
+         ["So line 7 runs, which is wrong here", "two neighbours, and never looks at `top`"]),
         ("def has_twins(xs):| for a in xs:|  for b in xs:|   if a == b: return True| return False",
          4, ["`a` and `b` are one and the same item"]),
         ("def has_twins(xs):| for i in range(1, len(xs)):|  if xs[i] == xs[i - 1]: return True"
          "| return False", 3, ["items further apart never meet"]),
         ("def bill(order, costs):| t = 0| for k in order:|  t += costs[k]| return t", 4,
-         ['never looks at the `4` at `order["a"]`', "adds `costs[k]`"]),
+         ["gives `3`, where `12` is needed", "`costs[k]` takes no account of `order[k]`"]),
         ("def bill(order, costs):| return sum(n * costs.get(n) for n in order.values())", 2,
          ["`get` gives `None` for a key that is missing"]),
         ("def by_length(words):| d = {}| for w in words:|  d.setdefault(len(w), [])"
@@ -247,8 +247,9 @@ TALLY = (
          "| return count(text[1:], letter)", 3, ["never gets to the rest of `text`"]),
         ("def count(text, letter):| if not text: return 0"
          "| return 1 + (text[0] == letter) + count(text[1:], letter)", 3, ["The part `1 + (…)`"]),
-        (TANK.format("if n > self.size: self.water = self.size|  else: self.water += n"), 6,
-         ["past `self.size`, which is `10`", "takes no account of `self.water`"]),
+        (TANK.format("if n > self.size: self.water = self.size|  else: self.water += n"), 5,
+         ["`n > self.size` on line 5 is false", "takes no account of `self.water`"]),
+        (TANK.format("self.water += n"), 5, ["past `self.size`, which is `10`"]),
         ("def prices(rows):| d = {}| for r in rows:|  k, p = r.split(',')|  d = {k: int(p)}"
          "| return d", 5, ["which it had, is lost"]),
         (TANK.format("self.water = self.size // 3"), 5, ["`n` is `4` in the call `fill(4)`"]),
@@ -264,7 +265,22 @@ def test_the_facts_of_the_run(source, line, facts):
 def test_an_edit_that_fits_only_the_declared_cases_is_not_offered():
     source = "def count(s, letter):| if letter in s: return 1 + count(s[1:], letter)| return 0"
     message = verdict(source).message
-    assert "is the cause" not in message and 'never looks at the `"c"`' in message
+    assert "is the cause" not in message and 'takes no account of the `"c"`' in message
+
+
+def test_a_list_that_is_stored_in_a_node_is_told_whole():
+    def doubled(head):
+        if head:
+            head.card = int(str(head.card) * 2)
+        return head
+
+    cases = [Case(link(items)) for items in ([], [5], [1, 2])]
+    exercise = verified(
+        Exercise(reference=doubled, cases=lambda _: cases, hints=["?"], in_place=True)
+    )
+    source = "def doubled(head):\n if head:\n  head.card = [7, 8]\n return head"
+    found = examine(exercise, define(source, "doubled"), {})
+    assert "sets `head.card` to `[7, 8]`" in found.message
 
 
 def test_a_method_gets_a_cross_only_if_the_fault_is_known_to_be_in_it():

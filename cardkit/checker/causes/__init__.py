@@ -53,12 +53,23 @@ def diagnose(inquiry: Inquiry) -> Diagnosis:
                 diagnosis = replace(diagnosis, pointer=replace(diagnosis.pointer, is_proven=True))
             with _faults_noted(inquiry):
                 if _lacks_a_place(diagnosis):
-                    diagnosis = explained(inquiry, diagnosis) or diagnosis
+                    diagnosis = _with_the_failing_inputs(
+                        inquiry, explained(inquiry, diagnosis) or diagnosis
+                    )
             if _lacks_a_place(diagnosis):
                 diagnosis = replace(diagnosis, pointer=point(inquiry, diagnosis.trial))
             if not diagnosis.culprit:
                 diagnosis = replace(diagnosis, culprit=_other_method(inquiry, diagnosis))
     return diagnosis or Diagnosis(None, "", inquiry.attempt.failure)
+
+
+def _with_the_failing_inputs(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis:
+    """Where no line is known to be at fault, the inputs that fail may tell what is missing."""
+    telling = diagnosis.telling
+    is_open = telling.facts and not (diagnosis.pointer.is_proven or diagnosis.explanation)
+    if not is_open or not (words := inputs.dividing_line(inquiry)):
+        return diagnosis
+    return replace(diagnosis, telling=replace(telling, facts=f"{words} {telling.facts}"))
 
 
 def _lacks_a_place(diagnosis: Diagnosis) -> bool:

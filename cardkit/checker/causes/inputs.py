@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
+from itertools import chain, combinations, compress, permutations
+from operator import eq
 from typing import Any
 
 from cardkit.checker.causes.order import Phase, detector
@@ -48,12 +49,54 @@ FAILS_ON_NEGATIVES = symptom(
     "fails-on-negatives", "Does a starting value or a test take every number to be positive?"
 )
 
+# This one only ever adds a sentence to another cause, so it has no id.
+FAILS_ON_A_SHAPE = Cause("", "")
+
+_ENOUGH_CALLS, _ENOUGH_PASSES, _FAILURES_A_FLUKE = 25, 5, 8
 _COLLECTIONS = {list, tuple, str, dict, set}
 # The meanings of these errors already ask what should happen when there is nothing.
 _ERRORS_THAT_ASK = (ErrorCause.INDEX_INTO_EMPTY, ErrorCause.NO_VALUE_YET)
 
 _Test = tuple[Cause, str, Callable[..., object]]
 """A cause, the words that follow a parameter's name, and a test of its value."""
+
+
+_Tests = dict[str, Callable[..., object]]
+_OF_A_TEXT: _Tests = {
+    "has a capital": lambda text: text != text.lower(),
+    "has two spaces in a row, or one at an end": lambda text: text != " ".join(text.split()),
+    "has a space": lambda text: " " in text,
+    "has a character that is no letter": lambda text: text and not text.isalpha(),
+}
+_OF_A_LIST: _Tests = {
+    "has only one row, or only one column": lambda grid: 1 in (len(grid[0]), len(grid)),
+    "is not square": lambda grid: type(grid[0]) is list and len(grid[0]) != len(grid),
+    "has its greatest item more than once": lambda items: items.count(max(items)) > 1,
+    "holds a 0": lambda items: 0 in items,
+    "starts with a negative number": lambda items: items[0] < 0,
+    "holds no positive number": lambda items: max(items) <= 0,
+    "has two equal items side by side": lambda items: any(map(eq, items, items[1:])),
+}
+_OF_A_NUMBER: _Tests = {
+    "is 1": lambda number: number == 1,
+    "is odd": lambda number: number % 2,
+    "is even": lambda number: not number % 2,
+}
+_OF_A_SIZE: _Tests = {
+    "has an even length": lambda items: not len(items) % 2,
+    "has an odd length": lambda items: len(items) % 2,
+    "has a length of more than 2": lambda items: len(items) > 2,
+    "has a length of more than 3": lambda items: len(items) > 3,
+}
+_OF_TWO_SIZES: _Tests = {
+    "has a key that {} lacks": lambda one, other: type(one) is dict and one.keys() - {*other},
+    "is longer than {}": lambda one, other: len(one) > len(other),
+    "has another length than {}": lambda one, other: len(one) != len(other),
+}
+_OF_A_NUMBER_AND_A_SIZE: _Tests = {
+    "is larger than the length of {}": lambda number, items: number > len(items),
+    "does not divide the length of {}": lambda number, items: number and len(items) % number,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +109,11 @@ class _InputKind:
     indices: tuple[int, ...]
 
     def includes(self, trial: Trial) -> bool:
+        return self.holds_of(trial.stage.arguments)
+
+    def holds_of(self, arguments: Sequence[Any]) -> bool:
         try:
-            return bool(self.holds(*(trial.stage.arguments[index] for index in self.indices)))
+            return bool(self.holds(*(arguments[index] for index in self.indices)))
         except (TypeError, IndexError, ValueError):
             return False
 
@@ -93,6 +139,24 @@ def failing_edge_cases(inquiry: Inquiry) -> str:
     """Say which special inputs go wrong, if that can be said."""
     kinds = _failing_edges(inquiry)
     return _observation(inquiry, kinds) if kinds else ""
+
+
+def dividing_line(inquiry: Inquiry) -> str:
+    """Say what all the failing calls have and no passing one has, among the further cases too."""
+    further = inquiry.lab.further_outcomes if inquiry.traces else {}
+    outcomes = {trial.case: trial.passed for trial in inquiry.attempt.trials} | further
+    if not further or len(outcomes) < _ENOUGH_CALLS:
+        return ""
+    stage_for, answer = inquiry.exercise.kind.stage, inquiry.attempt.answer
+    failing, passing = list[Sequence[Any]](), list[Sequence[Any]]()
+    for case, passed in outcomes.items():
+        (passing if passed else failing).append(stage_for(answer, case).arguments)
+    for kind in chain(_edge_cases(inquiry), _broad_kinds(inquiry), _shapes(inquiry)):
+        flukes = sum(map(kind.holds_of, passing))  # A wrong answer is now and then right by chance.
+        is_rare = _FAILURES_A_FLUKE * flukes <= len(failing)
+        if is_rare and len(passing) - flukes >= _ENOUGH_PASSES and all(map(kind.holds_of, failing)):
+            return f"In {len(outcomes)} calls, it goes wrong only when {kind.when}."
+    return ""
 
 
 def _diagnosis(inquiry: Inquiry, kinds: list[_InputKind]) -> Diagnosis | None:
@@ -222,6 +286,21 @@ def _broad_kinds(inquiry: Inquiry) -> Iterator[_InputKind]:
             yield from parameter.kinds(_types_and_sizes(parameter))
     for parameter in parameters:
         yield from parameter.kinds(_contents(parameter))
+
+
+def _shapes(inquiry: Inquiry) -> Iterator[_InputKind]:
+    """Yield kinds that the declared cases alone are too few to tell from chance."""
+    parameters = _parameters(inquiry)
+    for parameter in parameters:
+        tests = [_OF_A_TEXT, _OF_A_LIST, _OF_A_NUMBER, _OF_A_SIZE]
+        fits = [parameter.types == {str}, parameter.is_list, parameter.types == {int}]
+        for table in compress(tests, [*fits, parameter.types <= _COLLECTIONS]):
+            yield from parameter.kinds((FAILS_ON_A_SHAPE, *test) for test in table.items())
+    for one, other in permutations(parameters, 2):
+        if other.types <= _COLLECTIONS:
+            table = _OF_TWO_SIZES if one.types <= _COLLECTIONS else _OF_A_NUMBER_AND_A_SIZE
+            named = ((words.format(f"`{other.name}`"), holds) for words, holds in table.items())
+            yield from one.kinds(((FAILS_ON_A_SHAPE, *test) for test in named), other.index)
 
 
 def _types_and_sizes(parameter: _Parameter) -> Iterator[_Test]:

@@ -475,7 +475,9 @@ def _item_as_index(part: CodePart) -> Iterator[Suspect]:
     item, items = ast.unparse(loop.target), part.text
     indexed = (node for node in ast.walk(loop) if isinstance(node, ast.Subscript))
     if f"{items}[{item}]" in map(ast.unparse, indexed):
-        mend = part.becomes(EditKind.INDEX, f"range(len({items}))")
+        mend = part.becomes(
+            EditKind.INDEX, f"{items} if type({items}) is dict else range(len({items}))"
+        )
         yield Suspect(ITEM_AS_INDEX.about(item=item, items=items), part, [mend], certain=False)
 
 

@@ -101,6 +101,15 @@ class ChainStage(Stage):
         return [heads.get(index, argument) for index, argument in enumerate(arguments)]
 
     def arguments_from(self, values: Sequence[Any]) -> Sequence[Any] | None:
+        if not (node := self._maker):
+            return None
+        return [
+            _chain(node, value) if i in self._heads else value for i, value in enumerate(values)
+        ]
+
+    @cached_property
+    def _maker(self) -> Callable[[Any, Any], Any] | None:
+        """What makes a node like those of the case, of a card and the rest of a chain."""
         heads = [head for i in self._heads if (head := self.case.arguments[i]) is not None]
         names = [*(fields(heads[0]) or ())] if heads else []
         if len(names) != 2 or not self._is_plain:
@@ -108,14 +117,12 @@ class ChainStage(Stage):
         held, linked = names if _is_a_link(heads[0], names[1]) else names[::-1]
 
         def node(card: Any, rest: Any) -> Any:
-            new = copy.copy(heads[0])
+            new = object.__new__(type(heads[0]))
             object.__setattr__(new, held, card)
             object.__setattr__(new, linked, rest)
             return new
 
-        return [
-            _chain(node, value) if i in self._heads else value for i, value in enumerate(values)
-        ]
+        return node
 
     def perform(self, function: Callable[..., Any], arguments: list[Any], renew: Renew) -> Any:
         arguments = self._real(arguments)
@@ -130,6 +137,22 @@ class ChainStage(Stage):
             self._variables["result"] = result
         with paused():
             return self.read(result)
+
+    @property
+    def has_a_sketch(self) -> bool:
+        return self._is_plain and not (self.shape.finds_node or self.shape.copies)
+
+    def sketch(self) -> tuple[Any, Any]:
+        arguments = self._copy_of_the_arguments()
+        for index in self._heads:
+            arguments[index] = _chain(self._node or self._maker or Node, arguments[index])
+        result = self.answer(*arguments)
+        left = [] if self.shape.returns_chain and self.shape.relinks else arguments
+        return self._sketch_of(result), [*map(self._sketch_of, left)]
+
+    def _sketch_of(self, value: Any) -> Any:
+        is_a_node = is_homemade(type(value)) and self.camera.is_node(value)
+        return {"chain": _held_in(value, self.camera)} if is_a_node else value
 
     @cached_property
     def after(self) -> Photo:

@@ -78,6 +78,22 @@ class StepsStage(Stage):
             self.outcomes.append(text if step.prints else outcome if step.value else None)
         return self.outcomes
 
+    @property
+    def has_a_sketch(self) -> bool:
+        names = (name for step in self.case.steps for name in _compiled(step.source)[0].co_names)
+        has_helpers = any(type(self.variables.get(name)) is FunctionType for name in names)
+        has_questions = any(step.questions for step in self.case.steps)
+        return type(self) is StepsStage and not (has_helpers or has_questions)
+
+    def sketch(self) -> tuple[Any, Any]:
+        console: Any = sys.stdout
+        outcomes = []
+        for step in self.case.steps:
+            value, printed = self.take(step), console.taken().strip()
+            is_compared = step.value and step.calls != ("__init__",)
+            outcomes.append(printed if step.prints else plain(value) if is_compared else None)
+        return outcomes, None
+
     def take(self, step: Step) -> Any:
         """Return the value of an expression, or the one that is given to a variable."""
         code, target = _compiled(step.source)

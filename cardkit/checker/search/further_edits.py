@@ -7,8 +7,9 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations, permutations
 
-from cardkit.checker.search.program import CodePart, Edit, EditKind
+from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 
 _MAX_CHOICES = 4
 # What may have to be done to a value first, by a type that occurs in the exercise's inputs.
@@ -35,6 +36,8 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return replace(edit, kind=EditKind.SIDES)
         case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
             return edit if isinstance(new, ast.Add | ast.Sub) else None
+        case EditKind.BY_ONE, _ if part.is_the("test") or isinstance(part.above, ast.BoolOp):
+            return None  # A number that stands for a test needs a comparison.
         case EditKind.CONSTANT, ast.Constant(None) if isinstance(part.above, ast.Compare):
             return None
         case EditKind.SURPLUS, ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
@@ -59,6 +62,7 @@ def _sides(node: ast.AST) -> list[ast.expr]:
 def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Iterator[Edit]:
     """Yield the further edits of this node. Those of the nodes inside it are not among them."""
     node, variables = part.node, part.source.variables
+    yield from _other_end(part)
     if part.is_the("func") or isinstance(part.above, ast.Expr | ast.AnnAssign | ast.Delete):
         return
     if isinstance(node, ast.Name) and "self" in variables and node.id != "self":
@@ -68,6 +72,15 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
         yield from _operators(part)
         yield from _preparations(part, input_types)
         yield from _first_item(part, variables)
+
+
+def _other_end(part: CodePart) -> Iterator[Edit]:
+    match part.node:
+        case ast.Call(func=ast.Attribute(items, "append"), args=[item]):
+            new = f"{ast.unparse(items)}.insert(0, {ast.unparse(item)})"
+            yield part.becomes(EditKind.END, new)
+        case ast.Call(func=ast.Attribute(items, "insert"), args=[ast.Constant(0), item]):
+            yield part.becomes(EditKind.END, f"{ast.unparse(items)}.append({ast.unparse(item)})")
 
 
 def _subscripts(part: CodePart) -> Iterator[Edit]:
@@ -121,15 +134,18 @@ def _preparations(part: CodePart, input_types: Iterable[type]) -> Iterator[Edit]
 
 def _first_item(part: CodePart, variables: Sequence[str]) -> Iterator[Edit]:
     """A least or a greatest so far may have to start as the first item, and not as a number."""
-    is_a_start = isinstance(part.above, ast.Assign) and not part.statement.parent
-    if isinstance(part.node, ast.Constant) and is_a_start and variables:
-        yield part.becomes(EditKind.VALUE, f"{variables[0]}[0]")
+    if isinstance(part.node, ast.Constant) and isinstance(part.above, ast.Assign):
+        if variables and not part.statement.parent:
+            yield part.becomes(EditKind.VALUE, f"{variables[0]}[0]")
+        if type(part.node.value) in (int, float):
+            yield from (part.becomes(EditKind.CONSTANT, limit) for limit in ("1e999", "-1e999"))
 
 
 def further_statement_edits(part: CodePart) -> Iterator[Edit]:
-    """Yield the edits that put a new line just after this statement."""
+    """Yield the edits that rebuild this statement, or put a new line just after it."""
     if isinstance(part.node, ast.For | ast.While):
         yield from _once_more(part)
+    yield from _restructurings(part)
     loop = part.parent
     while loop and not isinstance(loop.node, ast.For | ast.While):
         loop = loop.parent
@@ -139,6 +155,43 @@ def further_statement_edits(part: CodePart) -> Iterator[Edit]:
         yield from _updates(part, loop)
         if isinstance(part.above, ast.If):
             yield _followed_by(part, EditKind.NO_BREAK, "break")
+
+
+def _restructurings(part: CodePart) -> Iterator[Edit]:
+    match node := part.node:
+        case ast.If(orelse=[]) if isinstance(part.above, ast.For | ast.While):
+            block, rest = part.box[: part.key + 1], part.box[part.key + 1 :]
+            leave = ast.copy_location(ast.Break(), node)
+            yield part.edit(EditKind.NO_EXIT, (node.orelse, slice(None), [leave]))
+            if rest:
+                changes = (part.box, slice(None), block), (node.orelse, slice(None), rest)
+                yield Edit(part.source, rest[0], EditKind.NO_ELSE, changes)
+        case ast.AugAssign(target, ast.Add(), value) if part.source.may_be(target, str, list):
+            name = ast.unparse(target)
+            yield part.becomes(EditKind.END, f"{name} = ({ast.unparse(value)}) + {name}")
+        case ast.For(body=[ast.For() as inner]):
+            pairs = ((one, other) for one, other in permutations((node, inner)))
+            heads = [(vars(a), key, vars(b)[key]) for a, b in pairs for key in ("target", "iter")]
+            yield part.edit(EditKind.NESTING, *heads)
+
+
+def mix_ups(source: Source, parts: Sequence[CodePart]) -> Iterator[Edit]:
+    """Yield the edits that swap two parameters wherever they are used."""
+    parameters = [parameter.arg for parameter in source.tree.args.args if parameter.arg != "self"]
+    for one, other in combinations(parameters[:_MAX_CHOICES], 2):
+        partner = {one: other, other: one}
+        uses = [part for part in parts if getattr(part.node, "id", "") in partner]
+        changes = [(part.box, part.key, partner[part.node.id]) for part in uses]
+        if {part.node.id for part in uses} == {one, other} and len(uses) > 2:
+            yield replace(uses[0].edit(EditKind.MIXED_UP, *changes), subject=changes[0][2])
+
+
+def right_result(part: CodePart, wanted: Sequence[object]) -> Iterator[Edit]:
+    """A `return` of a fixed value may only need another: one of the results that are `wanted`."""
+    if isinstance(part.node, ast.Return) and part.node.value and not _names(part.node, ast.Load):
+        value = CodePart(part.source, part.node.value, vars(part.node), "value", part)
+        fixed = (right for right in wanted if type(right) in (int, bool) or not right)
+        yield from (value.becomes(EditKind.CONSTANT, repr(right)) for right in fixed)
 
 
 def _followed_by(part: CodePart, kind: EditKind, line: str, subject: str = "") -> Edit:
@@ -218,7 +271,13 @@ def _slip_of(part: CodePart, edit: Edit) -> object:
     box, key, new = edit.changes[0]
     match edit.kind, part.node:
         case EditKind.NAME, ast.Name(id=name, ctx=ast.Load()):
-            return part.statement.node, name, new
+            is_looked_into = isinstance(part.above, ast.Attribute) and part.above.attr != "next"
+            return ast.unparse(part.above) if is_looked_into else part.statement.node, name, new
+        case EditKind.BY_ONE, _ if part.box is getattr(part.above, "comparators", None):
+            return part.statement.node, new[-3:] if isinstance(new, str) else None
+        case EditKind.OPERATOR | EditKind.FUNCTION, _:
+            old = box[key]
+            return (ast.unparse(old), new) if isinstance(new, str) else (type(old), type(new))
         case EditKind.BOUNDARY, _:
             return type(box[key])
         case EditKind.CONSTANT, ast.Constant(int(number)):

@@ -38,6 +38,13 @@ class Inquiry:
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}
         self._records: dict[Trial, Record] = {}
+        self._is_thorough = False
+
+    def go_further(self) -> None:
+        """From now on, look for larger repairs too. That is worth it only if no cause is known."""
+        self._is_thorough = True
+        found = self._repairs.items()
+        self._repairs = {trial: repair for trial, repair in found if repair and not repair.left}
 
     @contextmanager
     def experimenting(self) -> Iterator[None]:
@@ -130,7 +137,8 @@ class Inquiry:
 
     def known_repair(self, shown: Trial) -> Repair | None:
         """Return the repair of a trial, if one has been found already."""
-        whole = (repair for repair in self._repairs.values() if repair and not repair.left)
+        repairs = filter(None, self._repairs.values())
+        whole = (repair for repair in repairs if not repair.left or repair.case is shown.case)
         return self._repairs.get(shown) or next(whole, None)
 
     def repair(self, shown: Trial) -> Repair | None:
@@ -143,7 +151,9 @@ class Inquiry:
         untried = [case for case in self.attempt.cases if case not in seen]
         if record := self._recorded(shown):
             record.note_types()
-        repair = find_repair(self.lab, self.lab.trace(shown), self.traces, untried)
+        repair = find_repair(
+            self.lab, self.lab.trace(shown), self.traces, untried, self._is_thorough
+        )
         self._repairs[shown] = repair and replace(repair, tried_on_all=not self._too_dear)
         return self._repairs[shown]
 

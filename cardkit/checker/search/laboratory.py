@@ -1,13 +1,16 @@
 """Run an answer again, as it is or with an edit, within an allowance of steps."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from types import CodeType
 
 from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case
+from cardkit.checker.search.bench import Bench
+from cardkit.checker.search.ingredients import types_in_the_reference
 from cardkit.checker.search.program import Edit, Source
 from cardkit.checker.search.variations import Variations
 from cardkit.checker.stage import Stage
@@ -20,13 +23,17 @@ from cardkit.runner.watchdog import Budget, Observer, seconds_used
 
 ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""
-_STEPS_A_NODE = 2
+_STEPS_A_NODE, _STEPS_ON_THE_BENCH = 2, 40
+_FURTHER_SLOW_CASES = 16
 _LEAST_STEPS, _MOST_STEPS = 600, 40_000
 _OTHER_STEPS_A_MOVE = 8
 _MAX_BYTES = 1_000_000
 # Several times what the allowance takes. Only steps such as sorting a huge list can use it up.
 _SECONDS = 5
 _HARM_CHECKS = 200
+
+Passes = Callable[[Case], bool]
+"""Tells whether a case passes as the code now stands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +85,6 @@ class Laboratory:
     def __init__(self, attempt: Attempt, others: Collection[str], search: bool = True) -> None:
         self.attempt = attempt
         self.left = ALLOWANCE if search else 0
-        # Each run adds its lines to this, so that a caller can put a set of its own here.
-        self.places_run: set[Place] = set()
         self._others = others
         self._files = {function.__code__.co_filename for function in functions_of(attempt.answer)}
         self._lengths: dict[Case, int] = {}
@@ -107,6 +112,53 @@ class Laboratory:
     def variations(self) -> Variations:
         """What makes new cases like the declared ones."""
         return Variations(self.attempt)
+
+    @cached_property
+    def bench(self) -> Bench | None:
+        """What tries cases quickly, if the exercise allows that. Ask while no edit is applied."""
+        return Bench.of(self.attempt, self.budget)
+
+    @cached_property
+    def further_outcomes(self) -> dict[Case, bool]:
+        """Cases that show up a repair which fits the declared ones by luck, and which of them pass.
+
+        Ask while no edit is applied. This is done once, and does not count against the allowance.
+        """
+        cases = self.variations.further_cases
+        if self.bench:
+            with self.bench.counting():
+                return self.bench.outcomes(self.bench.add(cases))
+        allowance, usable = self.left, filter(self.variations.right_trial, cases)
+        outcomes = {case: self.passes(case) for case in islice(usable, _FURTHER_SLOW_CASES)}
+        self.left = allowance
+        return outcomes
+
+    @cached_property
+    def reference_types(self) -> dict[str, set[type]]:
+        """The types that the reference's variables have been seen to have."""
+        return types_in_the_reference(self.attempt)
+
+    def session(self, work: Callable[[Passes], object], patient: bool = False) -> None:
+        """Do some work that tries many cases, on the bench if there is one.
+
+        Work that is `patient` may have long runs, until the first case fails.
+        """
+        bench = self.bench
+        try_case = bench.passes if bench else self.passes
+
+        def passes(case: Case) -> bool:
+            nonlocal patient
+            has_passed = case in self._traces and self._traces[case].passed
+            passed = try_case(case, patient and not has_passed)
+            patient = patient and passed
+            return passed
+
+        if bench:
+            runs = bench.runs
+            bench.session(lambda: work(passes))
+            self.left -= Stage.effort + _STEPS_ON_THE_BENCH * (bench.runs - runs)
+        else:
+            work(passes)
 
     @cached_property
     def _deadline(self) -> float:
@@ -143,7 +195,6 @@ class Laboratory:
         recorder = self.recorder_for(case, patient)
         self.attempt.outside.restore()
         trial = self.attempt.try_case(case, self.budget, observer=lambda _: recorder.observer())
-        self.places_run.update(recorder.path)
         cut = recorder.is_cut or trial.run.endless
         self.left -= 2 * _size(case) + self.cost_of(recorder, cut)
         passed = not cut and trial.passed

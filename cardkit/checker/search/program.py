@@ -60,6 +60,21 @@ class EditKind(Enum):
     NO_UPDATE = 3, "A line is missing that gives this variable its next value."
     LEFT_OVER = 3, "When the loop is over, one last piece of work is still to do."
     NO_BREAK = 4, "Once this has happened, the loop has done its job."
+    NO_ELSE = 3, "Should the last line of the turn also run when that test was true?"
+    NO_EXIT = 4, "Once this test has failed, the loop has done its job."
+    END = 4, "Look at the order in which the pieces arrive, and at the end to which each goes."
+    NESTING = 4, "Which loop must finish all its turns for each single turn of the other?"
+    MIXED_UP = 3, "Two of your parameters have swapped their parts."
+    # Only a hole or a piece of the reference leads to these.
+    TERM = 6, "Work out by hand what this must give, and from which of your variables."
+    TEST = 6, "Say in words when the test should be true. Does your code say the same?"
+    TOO_WIDE = 6, "This test is true too often. What else must hold?"
+    TOO_NARROW = 6, "This test is true too seldom. Which case does it miss?"
+    NO_GUARD = 6, "This line should run only at some times. What tells those from the others?"
+    NO_FILTER = 6, "Not every item belongs in the result. What tells those that do from the others?"
+    UNPREPARED = 6, "This value needs some preparation before the rest of the work begins."
+    NO_CASE = 6, "Some calls need a case of their own, before the rest of the work begins."
+    NO_STEP = 6, "A step is missing here. Go through the task, and tick off what your code does."
     # Only a recognised slip leads to these.
     ASSIGNMENT = 0, "Do you mean to ask about a value here, or to store one?"
     CALL = 0, "Compare this with other places where you use a method. What follows the name?"
@@ -69,6 +84,11 @@ class EditKind(Enum):
 
     def __init__(self, rank: int, words: str) -> None:
         self.rank, self.words = rank, words
+
+    @property
+    def is_large(self) -> bool:
+        """Whether only `larger_edits.py` makes such an edit."""
+        return self.rank == EditKind.TERM.rank
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,23 +120,32 @@ class Edit(SourceNode):
     subject: str = ""
     # If it mends one slip in several places, the edit of each.
     repeats: tuple["Edit", ...] = ()
+    # The new code in a hole, and any other that would do as well, the likeliest first.
+    fillings: tuple[ast.expr, ...] = ()
 
     @contextmanager
-    def applied(self) -> Iterator[bool]:
-        """Give the student's function the edited code for the block. Yield whether that worked."""
+    def in_the_tree(self) -> Iterator[bool]:
+        """Change the function's syntax tree for the block. Yield whether the new code parses."""
         before = [(box, key, box[key]) for box, key, _ in self.changes]
         try:
             try:
                 for box, key, value in self.changes:
                     box[key] = _parsed(value, box[key]) if isinstance(value, str) else value
-                edited = self.source.compiled()
+                parses = True
             except SyntaxError:
-                edited = None
-            with swapped_code({self.source.function: edited}):
-                yield edited is not None
+                parses = False
+            yield parses
         finally:
             for box, key, value in reversed(before):
                 box[key] = value
+
+    @contextmanager
+    def applied(self) -> Iterator[bool]:
+        """Give the student's function the edited code for the block. Yield whether that worked."""
+        with self.in_the_tree() as parses:
+            edited = self.source.compiled() if parses else None
+            with swapped_code({self.source.function: edited}):
+                yield edited is not None
 
 
 class Source(Recompilable):

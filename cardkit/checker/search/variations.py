@@ -18,7 +18,7 @@ from cardkit.checker.judges import matches_expected
 from cardkit.checker.trial import Trial
 from cardkit.runner import QUICK
 
-_MOST_CASES, _MOST_TRIES, _MOST_PARTS = 16, 80, 60
+_MOST_CASES, _MOST_TRIES, _MOST_PARTS = 32, 100, 60
 _MOST_CHANGES, _MOST_GROWTH = 4, 2
 _DIVISORS = (2, 3, 4, 5, 7)
 _TESTS_OF_A_TEXT = (str.isalpha, str.isalnum, str.isdigit, str.islower, str.isupper)
@@ -65,7 +65,7 @@ class Variations:
 
     @cached_property
     def further_cases(self) -> list[Case]:
-        """Cases that show up a repair which fits the declared ones only by luck."""
+        """New cases like the declared ones. The reference may not cope with them all."""
         models = [
             trial
             for trial in self._attempt.trials
@@ -78,7 +78,7 @@ class Variations:
         # The later cases are the larger, and luck holds less often in those.
         chosen = self._rng.choices(models, range(1, len(models) + 1), k=_MOST_TRIES)
         cases = (vary(model, known) for model in chosen)
-        return [*islice((case for case in cases if case and self.right_trial(case)), _MOST_CASES)]
+        return [*islice(filter(None, cases), _MOST_CASES)]
 
     def with_another_item(self, model: Trial, path: Path) -> Iterator[Case]:
         """Yield a trial's case with other values in one place, the least and the greatest first."""
@@ -159,8 +159,9 @@ class Variations:
         return gap.join(self._rearranged(own, spares))
 
     def _rearranged(self, items: list[Any], spares: list[Any]) -> list[Any]:
-        """Return a list with one item dropped, one moved, or one of the `spares` put in."""
+        """Return a list with one item dropped, moved or repeated, or one of the `spares` put in."""
         rng, moved = self._rng, None
+        spares = items if items and rng.random() < 0.3 else spares
         if items and rng.random() < 0.4:
             moved = items.pop(rng.randrange(len(items)))
         if moved is None or rng.random() < 0.5:

@@ -1,15 +1,17 @@
 """Say why a call went wrong, from a record of what the student's own code did in it.
 
-`search/record.py` makes that record. `flow.py` follows it backwards, and `phrases.py` and
+The record and its two questions, why this and why not that, follow the Whyline (Ko and Myers, CHI
+2004). `search/record.py` makes that record. `flow.py` follows it backwards, and `phrases.py` and
 `pictures.py` show its parts. These give an account of it:
 
     endless.py     A loop or a recursion without end: what stays the same
     omissions.py   Work that is done in vain, or never done. `sharing.py`: one list in two places
-    repairs.py     An edit mends the call: where the two runs part
+    repairs.py     An edit mends the call: where the two runs part. `gaps.py`: if it adds code
     errors.py      An error: the value behind it, and where that came from
     surprises.py   Python quietly does the unexpected, and does not in the calls that pass
     results.py     Failing all those, the line that made the wrong part of the result. It asks
                    `variables.py`, `building.py` for collections, and `objects.py`
+    printing.py    The same for a result that is printed
     contrasts.py   Adds what the right result depends on, and the student's does not
     conditions.py  Adds what is odd about the test that has led there
 """
@@ -33,6 +35,7 @@ from cardkit.checker.why import (
     flow,
     omissions,
     phrases,
+    printing,
     results,
     surprises,
 )
@@ -44,18 +47,22 @@ from cardkit.runner.error_meanings import ErrorCause
 from cardkit.runner.source import Line
 from cardkit.runner.values import describe
 
+_ONLY_A_TRACE = "That is where the fault shows. This line may be right, and the cause elsewhere."
 _VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED = 5, 2, 6
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 _NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK)
+_BETWEEN_LINES = (EditKind.UNPREPARED, EditKind.NO_CASE, EditKind.NO_STEP)
 
 
 def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:
     """Return the diagnosis with an account of the run, which takes the place of a mere symptom."""
     is_open = diagnosis.depth is not Depth.CAUSE
     record = inquiry.record(diagnosis.trial) if inquiry.traces else None
-    if record and is_open and (inner := _inner_failure(inquiry, record)):
-        record = inquiry.record(inner)
+    if record and is_open:
+        if not _is_a_plain_error(diagnosis):
+            inquiry.go_further()
+        record = _clearest(inquiry, record)
     if not record:
         return None
     if account := _proven_account(inquiry, record):
@@ -63,6 +70,30 @@ def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:
         told = _told(inquiry, diagnosis, record, account, keeps_words=is_an_edge or not is_open)
         return replace(told, pointer=replace(told.pointer, is_proven=is_open))
     return _unproven(inquiry, diagnosis, record) if is_open else None
+
+
+def _is_a_plain_error(diagnosis: Diagnosis) -> bool:
+    crash = diagnosis.trial.run.crash
+    return bool(crash and (crash.cause in _PLAIN_ERRORS or diagnosis.depth is Depth.CLUE))
+
+
+def _clearest(inquiry: Inquiry, record: Record) -> Record | None:
+    """Return the record of the call in which the fault shows best."""
+    inner = _inner_failure(inquiry, record)
+    chosen = inquiry.record(inner) if inner else record
+    return chosen and (_mended_by_the_repair(inquiry, chosen) or chosen)
+
+
+def _mended_by_the_repair(inquiry: Inquiry, record: Record) -> Record | None:
+    """A call that runs into two faults gives way to one which shows just the first."""
+    trial = record.trial
+    if not trial.merely_differs or omissions.plain_omission(record):
+        return None
+    repair = inquiry.repair(trial)
+    if not repair or repair.may_be_luck or repair.case is trial.case:
+        return None
+    others = (other for other in inquiry.failures if other.case is repair.case)
+    return next(map(inquiry.record, others), None)
 
 
 def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnosis | None:
@@ -105,7 +136,11 @@ def _told(
     if repair and inquiry.exercise.method and not repair.together:
         repair = replace(repair, edits=repair.edits[:1])  # Another might suit only this method.
     lines = sorted(_lines(account, repair), key=lambda line: line.number)
-    facts = [*account.facts, _alternative(account, repair, lines)]
+    facts = [
+        *account.facts,
+        _alternative(account, repair, lines),
+        _ONLY_A_TRACE * account.is_a_trace,
+    ]
     question = "" if keeps_words else account.question
     has_more = _has_more(account, repair) or _fails_with_a_right_base(inquiry, record, repair)
     return replace(
@@ -124,6 +159,7 @@ def _lines(account: Account, repair: Repair | None) -> list[Line]:
     if repair and (repair.left or repair.together):
         # Many second edits would do, and the one that is found may be to a line that is right.
         edits = [edit for edit in edits[:1] if account.idea or edit.kind is EditKind.SPELLING]
+    edits = [edit for edit in edits if edit.kind not in _BETWEEN_LINES]
     mended = [edit.line for edit in edits[:1]]
     foremost = [account.lines[0], *(mended if account.idea else ())]
     # To put a new line after another finds no fault with that one.
@@ -201,27 +237,48 @@ def _proven_account(inquiry: Inquiry, record: Record) -> Account | None:
     return omissions.possible_omission(record, _varying(inquiry)) or mending
 
 
+def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account | None:
+    """That a constant is wrong, or is needed, says little. The run itself may show why."""
+    sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()
+    if record.trial.run.crash or not any(isinstance(side, ast.Constant) for side in sides):
+        return None
+    account = _surprise(inquiry, record) or _plain_account(inquiry, record)
+    is_a_finding = account and not account.is_a_trace and account.step.line == edit.line
+    return account if is_a_finding else None
+
+
 def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Account | None:
-    is_far_fetched = repair.together and record.trial.lacks_a_result
-    if repair.may_be_luck or is_far_fetched or _only_dodges_the_error(repair, record):
+    if repair.may_be_luck or _is_far_fetched(repair, record):
         return None
     edits = repair.edits[:1] if repair.together else repair.edits
     # To tidy the result up afterwards does not show where it became untidy.
     is_partial = repair.together or repair.left
     patches = [e for e in edits if _patches_the_result(e) and e.kind is not EditKind.NAME]
     edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
-    accounts = (account_of_edit(inquiry.lab, edit, record) for edit in edits)
-    return next(filter(None, accounts), None)
+    for edit in edits:
+        if account := account_of_edit(inquiry.lab, edit, record):
+            return _with_more_insight(inquiry, record, edit) or account
+    return None
+
+
+def _is_far_fetched(repair: Repair, record: Record) -> bool:
+    """Two edits can bring a call to some other `return`, where the fault is that it has none."""
+    is_in_a_test = repair.edits[0].kind in (EditKind.BOUNDARY, EditKind.CONNECTIVE)
+    finds_a_way_out = repair.together and record.trial.lacks_a_result and not is_in_a_test
+    return finds_a_way_out or _only_dodges_the_error(repair, record)
 
 
 def _only_dodges_the_error(repair: Repair, record: Record) -> bool:
-    """Whether a repair drops the line that breaks, or gets round it by changing two others."""
+    """Whether a repair drops the code that breaks, or gets round it by changing two others."""
     if not record.trial.run.crash:
         return False
     broken = record.steps[-1].line
-    if repair.together:
-        return all(edit.line != broken for edit in repair.edits)
-    return repair.edits[0].kind is EditKind.REMOVAL and repair.edits[0].line == broken
+    first = repair.edits[0]
+    if repair.together and all(edit.line != broken for edit in repair.edits):
+        return True
+    is_partial = repair.together or repair.left
+    drops_it = first.kind is EditKind.REMOVAL or (is_partial and first.kind is EditKind.SURPLUS)
+    return bool(drops_it) and first.line == broken
 
 
 def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
@@ -233,7 +290,10 @@ def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
         return None
     changed = [[*trial.exercise.signature].index(name) for name in trial.exercise.kind.result_in]
     got, wanted = trial.stage.difference(trial)
-    account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
+    if trial.exercise.kind.prints and not trial.asked and not trial.exercise.has_several_answers:
+        account = printing.wrong_output(record, wanted)
+    else:
+        account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
     account = account and conditions.with_remark(record, account)
     return contrasts.with_contrast(inquiry.lab, record, account)
 

@@ -24,6 +24,8 @@ class Account:
     other: Step | Line | None = None
     # Only a kind of fault that is the same wherever it occurs has an id.
     cause: Cause | None = None
+    # Whether it only follows the wrong value back, so that its line may well be right.
+    is_a_trace: bool = False
 
     @property
     def lines(self) -> list[Line]:

@@ -44,7 +44,7 @@ def _first_fault(
 ) -> Account | None:
     """`step` is the first after which the result is wrong. It may only have skipped something."""
     lacking = [] if step and isinstance(got, dict) and say.loss(step) else _lacking(got, wanted)
-    if lacking and (account := _left_out(call, name, lacking[0], step)):
+    if lacking and (account := _left_out(record, call, name, lacking[0], step)):
         return account
     return _stored_wrongly(record, step, name, got, wanted) if step else None
 
@@ -138,7 +138,9 @@ def _lacking(got: Any, wanted: Any) -> list[Any]:
     return [] if rest else lacking
 
 
-def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Account | None:
+def _left_out(
+    record: Record, call: Call, name: str, item: Any, first_wrong: Step | None
+) -> Account | None:
     """Say why a line that adds to a variable did not run for an item."""
     if loss := next((step for step in call.steps if _loses(step, name, item)), None):
         facts = [say.deed(loss), f"So `{say.shown(item)}`, which it had, is lost."]
@@ -149,7 +151,7 @@ def _left_out(call: Call, name: str, item: Any, first_wrong: Step | None) -> Acc
         if last := _left_in(loop, item):
             return variables.left_over(loop, last)
     for steps in _missed_chances(call, adders, item, first_wrong):
-        if account := _skipped(steps, adders, f"does not run, and {never}."):
+        if account := _skipped(record, steps, adders, f"does not run, and {never}."):
             return account
     return _never_added(call, name, item) if call.loops and adders else None
 
@@ -187,14 +189,28 @@ def _left_in(loop: Loop, item: Any) -> str | None:
     return next((name for name in unread if name in changed and name in loop.start.before), None)
 
 
-def _skipped(steps: list[Step], adders: list[ast.stmt], outcome: str) -> Account | None:
+def _skipped(
+    record: Record, steps: list[Step], adders: list[ast.stmt], outcome: str
+) -> Account | None:
     for adder in (adder for adder in adders[::-1] if all(s.node is not adder for s in steps)):
         if reason := flow.why_it_did_not_run(steps, adder):
             words, step = reason
             facts = [words, f"So {say.line_of(step, adder)} {outcome}"]
+            if _lacks_an_else(record, step):
+                facts.append("That `if` has no `else`, so such a turn adds nothing at all.")
+                return Account(step, facts, "What should it add?", run_around(step))
             question = "Should it run then, or is this a case that no line covers yet?"
-            return Account(step, facts, question, run_around(step))
+            return Account(step, facts, question, run_around(step), is_a_trace=True)
     return None
+
+
+def _lacks_an_else(record: Record, step: Step) -> bool:
+    """Whether a loop ends in a bare `if`, where the reference's does something in every turn."""
+    loop, model = say.loop_around(step), contrasts.reference_for(step.call, record)
+    if not (loop and model and loop.node.body[-1] is step.node) or step.node.orelse:
+        return False
+    tests = [node for node in statements_in(model) if isinstance(node, ast.If)]
+    return isinstance(step.node, ast.If) and all(test.orelse for test in tests)
 
 
 def _missed_chances(
@@ -250,12 +266,21 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
     is_stored = value and same(plain(value.shot.plain), ours) and not say.loss(step)
     if value and is_stored and (account := _wrong_item(record, value, name, right)):
         return account
-    facts = [say.deed(step), say.loss(step) or _in_place_of(ours, right, got, wanted)]
+    fault = say.loss(step) or _in_place_of(ours, right, got, wanted)
+    return _wrong_piece(step, value, name, fault, isinstance(right, list))
+
+
+def _wrong_piece(step: Step, value: Value | None, name: str, fault: str, is_a_row: bool) -> Account:
+    facts = [say.deed(step), fault]
     facts += [f"There {say.holdings(parts)}." for parts in [_ingredients(value, name)] if parts]
-    code = value.node if value and isinstance(right, list) else step.node
+    code = value.node if value and is_a_row else step.node
     still = flow.what_stands_still([value, *say.operands(value)] if value else [])
-    facts += [meaning_in(code, step) or still, flow.why_it_ran(step)]
-    return Account(step, facts, "What should this line do, and when?", run_around(step))
+    finding = meaning_in(code, step) or still
+    facts += [finding, flow.why_it_ran(step)]
+    if finding or say.loss(step):
+        return Account(step, facts, "What should this line do, and when?", run_around(step))
+    question = "How do you get the right piece by hand?"
+    return Account(step, facts, question, run_around(step), is_a_trace=True)
 
 
 def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account | None:
@@ -264,9 +289,13 @@ def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account 
     if isinstance(value.node, ast.Constant) and loop:
         later = [adder for adder in _adders(step.call, name) if adder.lineno > step.node.lineno]
         outcome = f"does not run, and the `{value.shot}` from {say.line_of(step)} stays."
-        return _skipped(loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
+        return _skipped(record, loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
     if isinstance(value.node, ast.Name) and value.shot.plain == [] and right:
-        return _left_out(step.call, value.node.id, right[0], None) if type(right) is list else None
+        return (
+            _left_out(record, step.call, value.node.id, right[0], None)
+            if type(right) is list
+            else None
+        )
     return variables.position_for_item(record, value, right) or variables.wrong_variable(
         record, value, right
     )
@@ -281,7 +310,8 @@ def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any
     elif {type(before), type(now)} not in ({list}, {dict}) or len(now) < len(before):
         return None
     if not isinstance(wanted, dict) and (extra := _lacking(wanted, got)):
-        return (extra[0], _NOTHING) if len(now) > len(before) else None
+        is_new = len(now) > len(before) and any(same(item, extra[0]) for item in now[len(before) :])
+        return (extra[0], _NOTHING) if is_new else None
     if isinstance(wanted, str):
         return now[len(before) :], wanted[len(before) : len(now)] or _NOTHING
     return _changed_item(*map(plain, (before, now, wanted)))

@@ -30,11 +30,14 @@ def with_remark(record: Record, account: Account) -> Account:
     finders = [_two_items, _never_updated, _zero_as_false, _changed_beforehand, _misunderstood]
     finders += [_same_in_every_turn]
     remarks = [remark for find in finders for remark in find(record, test)]
-    if not remarks and test is not step.test:
-        remarks = [_Remark(f"It is the part {say.quoted(test)} that decides.")]
     for fact, question in remarks[:1]:
         facts = [*account.facts, "" if fact in account.facts else fact]
-        return replace(account, facts=facts, question=question or account.question)
+        return replace(
+            account, facts=facts, question=question or account.question, is_a_trace=False
+        )
+    if test is not step.test and step is account.step:
+        part = f"It is the part {say.quoted(test)} that decides."
+        return replace(account, facts=[*account.facts, part])
     return account
 
 
@@ -116,7 +119,12 @@ def _never_updated(record: Record, test: Value) -> Iterator[_Remark]:
     for part in say.operands(test) if say.loop_around(test.step) else ():
         name, start = ast.unparse(part.node), flow.setter(record, part)
         changers = [node for node in statements_in(tree) if flow.may_change(node, name)]
-        if start and changers == [start.node] and not part.shot.plain and not start.is_turn:
+        if (
+            start
+            and changers == [start.node]
+            and not part.shot.plain
+            and not say.loop_around(start)
+        ):
             fact = f"`{name}` is set on {say.line_of(start)}, and no line ever changes it."
             yield _Remark(fact, f"When should `{name}` change, and to what?")
 

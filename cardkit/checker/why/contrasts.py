@@ -40,10 +40,12 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
     else:
         is_about_the_call = account and account.step.call is call
         clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
+        clue = clue or _unread_in_this_call(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
     if not account:
         return None
-    return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
+    facts = [clue, *account.facts, _right_below(lab, record)]
+    return replace(account, facts=facts, is_a_trace=account.is_a_trace and not clue)
 
 
 def _is_handed_on_whole(record: Record, index: int) -> bool:
@@ -53,9 +55,17 @@ def _is_handed_on_whole(record: Record, index: int) -> bool:
         match value.node:
             case ast.Call(func, args) if not value.call and ast.unparse(func) != "len":
                 parts = map(value.part, [*args, getattr(func, "value", None)])
-                if any(part and part.shot.thing is whole for part in parts):
+                if any(part and _is_or_is_in(part, whole) for part in parts):
+                    return True
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[items]):
+                if (part := value.part(items)) and _is_or_is_in(part, whole):
                     return True
     return False
+
+
+def _is_or_is_in(value: Value, whole: object) -> bool:
+    rows = [row for row in whole if type(row) is list] if type(whole) is list else []
+    return any(value.shot.thing is thing for thing in (whole, *rows))
 
 
 def _right_below(lab: Laboratory, record: Record) -> str:
@@ -67,6 +77,16 @@ def _right_below(lab: Laboratory, record: Record) -> str:
     if not cases or not all(case and lab.passes(case) for case in cases):
         return ""
     return "Each further call is right by itself, so the fault is in what this one does."
+
+
+def _unread_in_this_call(lab: Laboratory, record: Record) -> str:
+    """Name a number that the right result depends on, and that this call ends without reading."""
+    call, arguments = record.calls[-1], record.trial.stage.arguments
+    for index, (name, given) in enumerate(zip(call.arguments, arguments, strict=False)):
+        is_unread = type(given) is int and not any(flow.reads(step, name) for step in call.steps)
+        if is_unread and _is_ignored(lab, record, (index,)):
+            return f"This call ends without having looked at `{name}`, and it needs to."
+    return ""
 
 
 def _no_loop(call: Call) -> str:
@@ -259,7 +279,7 @@ def _cut_short(record: Record, path: Path) -> Account | None:
 
 
 def _loop_over(record: Record, items: Any) -> Loop | None:
-    """Return the loop that picks some of these items, or has no turn. It may give their index."""
+    """Return the loop that is meant to go over these items: it picks some, or never has a turn."""
     texts = {*map(say.shown, items.values() if isinstance(items, dict) else items)}
     picks = [value for value in _picks(record) if value.shot.whole in texts]
     readers, all_loops = [value.step for value in picks], record.calls[-1].loops

@@ -113,9 +113,9 @@ def _obstacle(loop: Loop, update: ast.stmt) -> str:
         return "it is outside the loop"
     if isinstance(turn[-1].node, ast.Continue):
         return f"`continue` on {say.line_of(turn[-1])} jumps past it"
-    for step in turn[:0:-1]:
-        if step.test:
-            return f"the test on {say.line_of(step)} is {say.truth(step.test)} each time"
+    reason = flow.why_it_did_not_run(turn[1:], update) if turn[1:] else None
+    if reason and (test := reason[1].test):
+        return f"the test on {say.line_of(test.step)} is {say.truth(test)} each time"
     return "it never runs"
 
 

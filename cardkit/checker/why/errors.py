@@ -84,12 +84,20 @@ def bad_operand(record: Record, crash: Crash) -> Account | None:
         if not made.call and (meaning := meaning_in(made.node, made.step)):
             facts = [f"{say.quoted(made)} on {say.line_of(made.step)} gives `None`.", meaning]
             return Account(made.step, facts, "What should happen in that case?", other=step)
-    sources = (flow.provenance(record, value) for value in _suspects(record, named, crash))
-    source, earlier = next((found for found in sources if found[0]), ("", None))
+    source, earlier = _origin_of(record, _suspects(record, named, crash), crash)
     facts = [_unsaid(named, crash), source]
     if not any(facts):
         return None
     return Account(step, facts, "", pictures.run_around(step), other=earlier)
+
+
+def _origin_of(record: Record, suspects: list[Value], crash: Crash) -> tuple[str, Step | None]:
+    """Say where the first suspect comes from. That a list has started empty is no fault."""
+    for words, step in (flow.provenance(record, value) for value in suspects):
+        is_a_start = step and ast.unparse(getattr(step.node, "value", None) or step.node) == "[]"
+        if words and not (is_a_start and crash.kind == "IndexError"):
+            return words, step
+    return "", None
 
 
 def _unsaid(operands: list[Value], crash: Crash) -> str:

@@ -1,6 +1,7 @@
 """Explain a wrong result by what became of an object's attributes, or of a chain's links."""
 
 import ast
+from typing import Any, cast
 
 from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
 from cardkit.checker.why import contrasts, flow
@@ -69,7 +70,9 @@ def _kept_by(step: Step, result: Value, returned: str) -> Account:
     if isinstance(result.node, ast.BinOp | ast.Call):
         question = "Does the object keep all that this result needs, and is it used rightly?"
         return Account(step, [*facts, say.with_operands(result)], question, other=result.step)
-    return Account(step, facts, f"Is that what `{step.call}` should leave in the object?")
+    return Account(
+        step, facts, f"Is that what `{step.call}` should leave in the object?", is_a_trace=True
+    )
 
 
 def _attributes_behind(result: Value) -> list[str]:
@@ -112,7 +115,7 @@ def links(call: Call) -> Account:
         words, step = reason
         facts += [f"{say.capital(say.line_of(last, stores[0]))} is never reached.", words]
         question = "Which node has this call not dealt with?"
-        return Account(step, [*facts, say.early_exit(step)], question)
+        return Account(step, [*facts, say.early_exit(step)], question, is_a_trace=True)
     if not stores:
         facts.append("Moving a variable from node to node leaves the list as it is.")
     return Account(last, facts, "Which node's link must lead somewhere else?")
@@ -128,12 +131,19 @@ def _attribute_set_by(node: ast.stmt) -> ast.Attribute | None:
     return next((part for part in flow.targets(node) if isinstance(part, ast.Attribute)), None)
 
 
+def _stored_in(target: ast.expr, statement: Any) -> ast.expr:
+    """Return the value of an assignment, or the one of several that goes to a target."""
+    for whole in getattr(statement, "targets", ()):
+        parts = zip(getattr(whole, "elts", ()), getattr(statement.value, "elts", ()), strict=False)
+        if own := dict(parts).get(target):
+            return cast(ast.expr, own)
+    return cast(ast.expr, statement.value)
+
+
 def _last_store(step: Step, last: Step) -> Account:
     target = _attribute_set_by(step.node)
     assert target
-    values = getattr(step.node.value, "elts", [step.node.value])
-    pairs = zip(flow.targets(step.node), values, strict=False)
-    owner, value = step.value(target.value), step.value(dict(pairs).get(target, step.node.value))
+    owner, value = step.value(target.value), step.value(_stored_in(target, step.node))
     stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
     facts = [say.capital(f"{say.when(step)}{stored}.")]
     if owner and owner.shot.is_node:
@@ -144,4 +154,4 @@ def _last_store(step: Step, last: Step) -> Account:
     if leaves := say.early_exit(last):
         facts += [say.deed(last), leaves]
     question = "Draw the nodes. Which arrow should change, and to where?"
-    return Account(step, facts, question, run_around(step))
+    return Account(step, facts, question, run_around(step), is_a_trace=not leaves)

@@ -135,7 +135,9 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
         if isinstance(step.node, ast.For) or name not in step.before:
             continue
         is_a_skip = isinstance(step.node, ast.AugAssign) and type(step.before[name].thing) is int
-        if _is_a_loops(step, name) and (_is_unread(step) or is_a_skip):
+        if _is_a_loop_variable(step, name) and (
+            _is_unread(step) or is_a_skip or _returns_items(step)
+        ):
             facts = [
                 say.deed(step),
                 f"But `{name}` belongs to a `for` loop, which gives it its next value regardless.",
@@ -147,9 +149,18 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
             yield _never_used(step, name)
 
 
-def _is_a_loops(step: Step, name: str) -> bool:
+def _is_a_loop_variable(step: Step, name: str) -> bool:
     loops = (node for node in flow.holders(step.call, step.node) if isinstance(node, ast.For))
     return any(name in map(ast.unparse, flow.targets(loop)) for loop in loops)
+
+
+def _returns_items(step: Step) -> bool:
+    """Whether a call returns the very list that a step's loop goes over, and has not changed it."""
+    loop, result = say.loop_around(step), step.call.result
+    items = loop and loop.start.value(getattr(loop.node, "iter", None))
+    if not items or not result:
+        return False
+    return items.shot.thing is result.shot.thing and items.shot.whole == result.shot.whole
 
 
 def _never_used(step: Step, name: str) -> Account:
@@ -317,7 +328,8 @@ def _are_unlike(one: Shot, other: Shot) -> bool:
 def _half_a_swap(record: Record) -> Iterator[Account]:
     """`a = b` is followed at once by `b = a`."""
     for first, second in (pair for call in record.all_calls for pair in pairwise(call.steps)):
-        if first.changes and (sides := _sides(first)) and sides == _sides(second)[::-1]:
+        is_next = first.changes and first.node.col_offset == second.node.col_offset
+        if is_next and (sides := _sides(first)) and sides == _sides(second)[::-1]:
             facts = [
                 say.deed(first),
                 f"The old `{sides[0]}` is gone by then, so {say.line_of(second)} only",
@@ -333,28 +345,25 @@ def _sides(step: Step) -> list[str]:
 
 
 def _moves_the_head(record: Record) -> Iterator[Account]:
-    """A parameter walks along the whole chain, and is then returned as if it were the head."""
-    call = record.calls[-1]
+    """A parameter walks along the chain, and no other variable stays at the first node."""
+    call, wanted = record.calls[-1], record.trial.expected
     result = call.result
-    if not result or not result.shot.is_node or ast.unparse(result.node) not in call.arguments:
+    if not result or not result.shot.is_node or not isinstance(wanted, list):
         return
-    name, wanted = ast.unparse(result.node), record.trial.expected
-    first = call.arguments[name].whole.partition(" → ")[0]
-    if not isinstance(wanted, list) or not wanted or say.shown(wanted[0]) != first:
-        return
-    for step in call.steps:
-        if (
-            say.loop_around(step)
-            and step.changes
-            and name in map(ast.unparse, flow.targets(step.node))
-        ):
-            facts = [
-                say.deed(step),
-                f"So `{name}` is no longer the first node when {say.line_of(result.step)}",
-                "returns it, and the nodes before it are lost.",
-            ]
-            question = "How can you walk along the list, and still know where it starts?"
-            yield Account(step, facts, question, other=result.step, cause=OVERWRITES)
+    for name, given in ((name, shot) for name, shot in call.arguments.items() if shot.is_node):
+        is_kept = any(shot.thing is given.thing for shot in result.step.before.values())
+        first = given.whole.partition(" → ")[0]
+        is_lost = first in map(say.shown, wanted) and first not in result.shot.whole.split(" → ")
+        for step in call.steps if is_lost and not is_kept else ():
+            is_moved = step.changes and name in map(ast.unparse, flow.targets(step.node))
+            if is_moved and say.loop_around(step):
+                facts = [
+                    say.deed(step),
+                    f"So `{name}` is no longer the first node when {say.line_of(result.step)}",
+                    "returns, and the nodes before it are lost.",
+                ]
+                question = "How can you walk along the list, and still know where it starts?"
+                yield Account(step, facts, question, other=result.step, cause=OVERWRITES)
 
 
 def _least_as_position(record: Record) -> Iterator[Account]:

@@ -74,7 +74,8 @@ def _atoms(node: ast.AST, whole: Value) -> Iterator[Value]:
     for child in ast.iter_child_nodes(node) if not isinstance(node, _COMPREHENSIONS) else ():
         value = whole.part(child)
         if value and isinstance(child, _ATOMS):
-            if not type(value.shot.thing).__name__.endswith(("module", "generator")):
+            is_dull = type(value.shot.thing).__name__.endswith(("module", "generator"))
+            if not is_dull and getattr(child, "id", "") != "self":
                 yield value
         else:
             yield from _atoms(child, whole)

@@ -1,7 +1,8 @@
 """Explain a failure from an edit that mends it: where do the two runs part, and with what values?
 
 The student is told what their own code did there, and never what the edit was. This file speaks of
-statements that are wrong, misplaced or missing, and `wrong_expressions.py` of their parts.
+statements that are wrong or misplaced, `wrong_expressions.py` of their parts, and `gaps.py` of new
+code.
 """
 
 import ast
@@ -16,7 +17,7 @@ from cardkit.checker.search.record import (
     is_true,
     statements_in,
 )
-from cardkit.checker.why import flow, pictures, variables
+from cardkit.checker.why import conditions, flow, gaps, pictures, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.mended_run import Runs, both_runs, outwards
@@ -33,6 +34,8 @@ def account_of_edit(lab: Laboratory, edit: Edit, failing: Record) -> Account | N
         account = _skipped_line(runs)
     if not account:
         return None
+    if edit.kind.is_large and account.step.test:
+        account = conditions.with_remark(failing, account)
     place = "" if runs.part.is_statement else edit.source.quote(edit.node)
     facts = [*account.facts, "Your code has that slip more than once." * bool(edit.repeats)]
     return replace(account, facts=facts, place=account.place or place, idea=edit.kind.words)
@@ -44,6 +47,7 @@ def _simply(fault: str, question: str) -> Callable[[Runs], Account | None]:
             return account_of_expression(runs)
         step = runs.telling_step
         opening = f"{say.decision(step)} {say.consequence(step)}" if step.test else say.deed(step)
+        opening = opening or say.capital(f"{say.when(step)}{say.line_of(step)} runs.")
         return Account(step, [opening, fault], question, pictures.run_around(step))
 
     return explain
@@ -182,11 +186,10 @@ def _skipped_line(runs: Runs) -> Account | None:
 def _out_of_order(runs: Runs, step: Step) -> Account | None:
     """Two neighbours are the wrong way round, so one works with a value too new or too old."""
     neighbour = runs.part.box[runs.part.key - 1]
-    if step.test and not is_true(step.test):  # The order shows only when its branch runs.
-        step = next((later for later in runs.steps if later.test and is_true(later.test)), step)
+    step = _first_true(runs, step)
     earlier = [other for other in step.call.steps if other.node is neighbour]
     first = next((other for other in earlier[::-1] if other.index < step.index), step)
-    if not first.changes and not step.changes:
+    if not (first.changes or step.changes or (first.test and step.test)):
         return None
     facts = [
         say.decision(first) if first.test else say.deed(first),
@@ -197,6 +200,13 @@ def _out_of_order(runs: Runs, step: Step) -> Account | None:
     ]
     question = "Which of the two needs a value that the other one changes?"
     return Account(step, facts, question, pictures.run_around(step), other=first)
+
+
+def _first_true(runs: Runs, step: Step) -> Step:
+    """The place of an `if` shows only when its branch runs."""
+    if not step.test or is_true(step.test):
+        return step
+    return next((later for later in runs.steps if later.test and is_true(later.test)), step)
 
 
 def _never_updated(runs: Runs) -> Account | None:
@@ -258,6 +268,45 @@ def _goes_on(runs: Runs) -> Account:
     return Account(step, facts, question, pictures.run_around(step))
 
 
+def _also_after_the_if(runs: Runs) -> Account | None:
+    """The edit puts the rest of a turn under an `else`."""
+    test = runs.part.box[runs.part.key - 1]
+    for step in runs.steps:
+        earlier = (other for other in step.call.steps[::-1] if other.index < step.index)
+        asked = next(other for other in earlier if other.node is test)
+        if asked.test and is_true(asked.test):
+            facts = [
+                say.decision(asked),
+                f"But {say.line_of(step)} is under no `else`, so it runs in that turn too, and",
+                f"{say.effect(step)}." if say.effect(step) else "it should not.",
+            ]
+            question = "Should that happen in every turn?"
+            return Account(step, facts, question, pictures.run_around(step))
+    return None
+
+
+def _past_the_test(runs: Runs) -> Account | None:
+    """The edit ends the loop once a test is false."""
+    for step in (step for step in runs.steps if step.test and not is_true(step.test)):
+        facts = [
+            say.decision(step),
+            "The loop does not stop there, so later turns spoil the result.",
+        ]
+        question = "Is there anything left to do by then?"
+        return Account(step, facts, question, pictures.run_around(step))
+    return None
+
+
+def _nesting(runs: Runs) -> Account:
+    step, inner = runs.steps[0], runs.part.node.body[0]
+    facts = [
+        f"The loops on {say.line_of(step)} and {say.line_of(step, inner)} are the wrong way round.",
+        f"The one over `{say.text_of(inner.iter, step)}` has all its turns in each turn of the",
+        f"one over `{say.text_of(step.node.iter, step)}`.",
+    ]
+    return Account(step, facts, "Which of the two should move on more slowly?")
+
+
 _EXPLAINERS: dict[EditKind, Callable[[Runs], Account | None]] = {
     EditKind.INDENTATION: _moved,
     EditKind.ORDER: _moved,
@@ -272,4 +321,12 @@ _EXPLAINERS: dict[EditKind, Callable[[Runs], Account | None]] = {
     EditKind.NO_UPDATE: _never_updated,
     EditKind.LEFT_OVER: _left_over,
     EditKind.NO_BREAK: _goes_on,
+    EditKind.NO_ELSE: _also_after_the_if,
+    EditKind.NO_EXIT: _past_the_test,
+    EditKind.NESTING: _nesting,
+    EditKind.NO_GUARD: gaps.unguarded,
+    EditKind.NO_FILTER: gaps.unfiltered,
+    EditKind.UNPREPARED: gaps.unprepared,
+    EditKind.NO_CASE: gaps.missing_step,
+    EditKind.NO_STEP: gaps.missing_step,
 }

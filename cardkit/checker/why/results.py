@@ -13,6 +13,7 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.pictures import calls, run_around, turns, working
+from cardkit.report import Block
 from cardkit.runner.values import kind_of, plain, same
 
 _BY_HAND = "If you work this call out by hand, what do you do differently?"
@@ -259,7 +260,8 @@ def _led_there(result: Value, returns: str) -> Account:
         is_a_flag = isinstance(result.shot.thing, bool)
         question = "Is that test enough to decide the result?"
         question = question if is_a_flag else "Is the test at fault, or the value that is returned?"
-    return Account(test, facts, question, run_around(test), other=step)
+    is_a_trace = not say.early_exit(step)
+    return Account(test, facts, question, run_around(test), other=step, is_a_trace=is_a_trace)
 
 
 def _made_by(record: Record, result: Value, right: Any) -> Account:
@@ -298,23 +300,31 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         facts = [say.deed(step), say.decision(refusal), "So that value stays, and is the result."]
         question = "Does that test compare what the task asks about?"
         return Account(refusal, facts, question, run_around(refusal), other=step)
+    meaning = "" if _is_beside_the_point(result, right) else meaning_in(result.node, step)
     facts = [
         _what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
         say.with_operands(result),
-        "" if _is_beside_the_point(result, right) else meaning_in(result.node, step),
+        meaning,
     ]
     is_recursive = step.call.inner and flow.is_recursive(step.call)
     question = "How does the right result follow from smaller ones?" if is_recursive else _BY_HAND
     if say.loop_around(step):
-        return Account(step, [*facts, flow.why_it_ran(step)], _BY_HAND, run_around(step))
-    if isinstance(result.node, ast.Call) and facts[-1]:  # The call itself is misunderstood.
+        facts.append(flow.why_it_ran(step))
+        return Account(step, facts, _BY_HAND, run_around(step), is_a_trace=not meaning)
+    if isinstance(result.node, ast.Call) and meaning:  # The call itself is misunderstood.
         return Account(step, facts, _BY_HAND)
-    loops = [loop for loop in step.call.loops if loop.start.index < step.index]
-    picture = run_around(step) or (turns(loops[0]) if loops else working(result))
+    picture = _what_led_to(result)
     source, other = _first_source(record, result)
     # Nothing shows that line to be at fault. Only one in another function is hard to find unmarked.
     other = other if other and other.call is not step.call else None
-    return Account(step, [*facts, source], question, picture, other=other)
+    is_a_trace = not (meaning or is_recursive)
+    return Account(step, [*facts, source], question, picture, other=other, is_a_trace=is_a_trace)
+
+
+def _what_led_to(result: Value) -> list[Block]:
+    step = result.step
+    loops = [loop for loop in step.call.loops if loop.start.index < step.index]
+    return run_around(step) or (turns(loops[0]) if loops else working(result))
 
 
 def _is_beside_the_point(result: Value, right: Any) -> bool:
@@ -356,11 +366,13 @@ def _gathered(result: Value, step: Step) -> Account:
     deed = _contributions(step) or say.deed(step)
     facts = [f"The result is `{name}`.", deed or f"{say.capital(say.line_of(step))} works it out."]
     head = getattr(loop.node, "iter", None) if loop else None
-    meaning = meaning_in(step.node, step) or (loop and head and meaning_in(head, loop.start))
+    meaning = meaning_in(value.node if value else step.node, step) or meaning_in(step.node, step)
+    meaning = meaning or (meaning_in(head, loop.start) if loop and head else "")
     still = flow.what_stands_still([value, *say.operands(value)] if value else [])
     facts += [flow.why_it_ran(step), meaning or still]
     question = "Which values belong in it, and how should they be put together?"
-    return Account(step, facts, question if loop else _BY_HAND, run_around(step, [name]))
+    question, is_a_trace = question if loop else _BY_HAND, not (meaning or still)
+    return Account(step, facts, question, run_around(step, [name]), is_a_trace=is_a_trace)
 
 
 def _contributions(step: Step) -> str:

@@ -22,8 +22,8 @@ def shared_lists(record: Record) -> Iterator[Account]:
                 yield _account(first, step, f"{say.deed(step)} So it is emptied there too.")
         if value := _stored_list(step):
             first = stores.setdefault(id(value.shot.thing), value)
-            has_changed = not same(plain(first.shot.plain), plain(first.shot.thing))
-            if first is not value and has_changed and _place(first.step) != _place(step):
+            is_again = first is not value and _place(first.step) != _place(step)
+            if is_again and not same(plain(first.shot.plain), plain(first.shot.thing)):
                 again = say.capital(
                     f"{say.when(step)}{say.line_of(step)} stores the same list again."
                 )

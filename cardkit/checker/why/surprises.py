@@ -30,7 +30,7 @@ class Surprise(NamedTuple):
 def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
     finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
-    finders += [_remainder_dropped]
+    finders += [_remainder_dropped, _not_found]
     for value in record.values:
         if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp):
             model = reference_for(value.step.call, record)
@@ -115,6 +115,14 @@ def _only_the_first(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
                 fact += f"and `{name}` finds only the first."
                 is_rare = bool(model and name not in flow.names_read(model))
                 yield Surprise(value, fact, "What becomes of the later ones?", is_rare)
+
+
+def _not_found(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    match _method_call(value, "find", "rfind"):
+        case name, owner, [item, *_] if value.shot.thing == -1:
+            fact = f"{say.quoted(owner)} has no `{item.shot}`, so `{name}` gives -1. "
+            fact += "Used as a position, that counts from the far end."
+            yield Surprise(value, fact, "What should happen when there is none?")
 
 
 def _missing_key(value: Value, model: ast.AST | None) -> Iterator[Surprise]:

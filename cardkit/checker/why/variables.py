@@ -8,7 +8,7 @@ from cardkit.checker.why import flow
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.pictures import run_around, turns
-from cardkit.runner.values import leaves, plain, same
+from cardkit.runner.values import plain, same
 
 
 def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
@@ -25,8 +25,7 @@ def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
     if late := _comes_too_late(value, wanted):
         return late
     if len(changes) == 1:
-        idle = None if isinstance(wanted, str) else _never_changed(changes[0], name)
-        return _mere_start(record, changes[0], name, wanted) or idle
+        return None if isinstance(wanted, str) else _never_changed(changes[0], name)
     return (
         _from_an_earlier_turn(value, changes)
         or _overshoot(changes[-1], name, wanted)
@@ -67,35 +66,6 @@ def _comes_too_late(value: Value, wanted: Any) -> Account | None:
     return None
 
 
-def _mere_start(record: Record, start: Step, name: str, wanted: Any) -> Account | None:
-    """A least or a greatest so far starts as a number of its own, which no item then beats."""
-    given, first = [*leaves(record.trial.given)], start.after[name]
-    later = [step for step in start.call.steps if step.index > start.index]
-    is_a_rival = any(_is_weighed(value, name) for step in later for value in step.values)
-    is_made_up = type(first.thing) in (int, float) and not flow.names_read(start.node.value)
-    if not (is_made_up and is_a_rival and wanted in given):
-        return None
-    facts = [
-        f"{say.capital(say.line_of(start))} starts `{name}` at `{first}`, which is none of the",
-        "items that it is compared with. No item beats it, so that starting value ends up in the",
-        "result.",
-    ]
-    return Account(start, facts, f"What could `{name}` start as, whatever the items are?")
-
-
-def _is_weighed(value: Value, name: str) -> bool:
-    match value.node:
-        case ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()]):
-            is_an_if = isinstance(value.step.node, ast.If)
-        case ast.Call(func=ast.Name(id="min" | "max")):
-            is_an_if = True
-        case _:
-            return False
-    changers = (node for node in statements_in(value.step.node) if isinstance(node, ast.Assign))
-    is_replaced = any(flow.may_change(node, name) for node in changers)
-    return is_an_if and is_replaced and name in flow.names_read(value.node)
-
-
 def _never_changed(start: Step, name: str) -> Account | None:
     """The variable has its starting value, since the line that would change it does not run."""
     call = start.call
@@ -111,7 +81,8 @@ def _never_changed(start: Step, name: str) -> Account | None:
             idle = f"{say.capital(say.line_of(start, node))} would change it, but never runs."
             question = "Should it run in this call, or is this a case that no line covers yet?"
             picture = run_around(obstacle, [name])
-            return Account(obstacle, [stays, idle, words], question, picture, other=start)
+            facts = [stays, idle, words]
+            return Account(obstacle, facts, question, picture, other=start, is_a_trace=True)
     return None
 
 

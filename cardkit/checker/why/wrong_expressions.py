@@ -9,7 +9,7 @@ from cardkit.checker.search.record import (
     Value,
     is_true,
 )
-from cardkit.checker.why import flow, pictures
+from cardkit.checker.why import flow, gaps, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
@@ -39,7 +39,6 @@ _FAULTS = {
     EditKind.BY_ONE: ("`{part}` is out by one.", "Which is the first or last that you need?"),
     EditKind.NAME: ("`{part}` is not the variable that is needed here.", "Which one is?"),
     EditKind.SPELLING: ("`{part}` is not the name that you use elsewhere.", "Which is meant?"),
-    EditKind.VALUE: ("`{part}` is not the value that is needed here.", "What do you need?"),
     EditKind.INDEX: (
         "`{part}` stands for the items themselves, and not for their positions or their number.",
         "Which of those is needed here?",
@@ -99,11 +98,24 @@ _FAULTS = {
         "`{part}` is used as it is, and to Python a capital is another letter than a small one.",
         "Should capitals make a difference here?",
     ),
+    EditKind.END: (
+        "Each new piece goes to the wrong end, so they come out back to front.",
+        "At which end does a new piece belong?",
+    ),
+    EditKind.MIXED_UP: (
+        "Your code has `{part}` and `{subject}` the wrong way round, wherever it uses them.",
+        "What does each stand for?",
+    ),
     EditKind.UNTIDY: ("`{part}` is used just as it is.", "What must be done to it first?"),
     EditKind.OWNER: (
         "`{part}` alone is a variable of this one call, and no part of the object.",
         "How does a method reach what its object holds?",
     ),
+}
+_FAULTS_OF_A_TEST = {
+    EditKind.TEST: "{part} asks the wrong question.",
+    EditKind.TOO_WIDE: "{part} is not enough: it also lets through cases such as this one.",
+    EditKind.TOO_NARROW: "{part} misses cases such as this one.",
 }
 # With these, the student may take an operator or a function for something else.
 _MISUNDERSTANDINGS = (EditKind.OPERATOR, EditKind.FUNCTION, EditKind.ARGUMENTS, EditKind.COMPARISON)
@@ -111,6 +123,15 @@ _MISUNDERSTANDINGS = (EditKind.OPERATOR, EditKind.FUNCTION, EditKind.ARGUMENTS, 
 
 def _fault(runs: Runs) -> tuple[str, str]:
     """Return what is amiss with the edited part, and the question about it."""
+    kind = runs.edit.kind
+    if kind is EditKind.TERM:
+        return gaps.fault_of_a_term(runs)
+    if kind in _FAULTS_OF_A_TEST:
+        return gaps.fault_of_a_test(runs, _FAULTS_OF_A_TEST[kind])
+    return _fixed_or_varying(runs) if kind is EditKind.VALUE else _small_fault(runs)
+
+
+def _small_fault(runs: Runs) -> tuple[str, str]:
     node, kind, step = runs.part.node, runs.edit.kind, runs.steps[0]
     fault, question = _FAULTS.get(kind, ("", "What should this line do?"))
     wanted = [new.shot for _, new in runs.differences()][:1] if kind is EditKind.TOO_NEAR else []
@@ -125,10 +146,23 @@ def _fault(runs: Runs) -> tuple[str, str]:
         question = "What is counted once too often here, or once too seldom?"
     function = ast.unparse(getattr(node, "func", node)).rpartition(".")[2]
     surplus = _surplus(runs.edit, step) if kind is EditKind.SURPLUS else ""
-    fault = fault.format(part=say.text_of(node, step), function=function, surplus=surplus)
+    names = {"function": function, "surplus": surplus, "subject": runs.edit.subject}
+    fault = fault.format(part=say.text_of(node, step), **names)
     looks_inside = kind is not EditKind.OPERATOR
     meaning = meaning_in(node, step, looks_inside) if kind in _MISUNDERSTANDINGS else ""
     return f"{fault} {meaning}".strip(), question
+
+
+def _fixed_or_varying(runs: Runs) -> tuple[str, str]:
+    """The edit puts a variable in the place of a constant, or the reverse."""
+    node, new = runs.part.node, runs.edit.changes[0][2]
+    part = f"`{say.text_of(node, runs.steps[0])}`"
+    if isinstance(node, ast.Name):
+        fault = f"{part} differs from call to call, and a fixed value is needed here."
+        return fault, "Which value is that?"
+    fault = f"{part} is always the same, and what is needed here depends on the call."
+    is_unread = new in runs.steps[0].call.arguments.keys() - flow.names_read(runs.part.source.tree)
+    return fault + f" No line reads `{new}`." * is_unread, "Where should that value come from?"
 
 
 def _surplus(edit: Edit, step: Step) -> str:
@@ -147,15 +181,19 @@ def account_of_expression(runs: Runs) -> Account | None:
     outermost = runs.expressions[-1][0] if runs.expressions else None
     if isinstance(statement, ast.If | ast.While) and (account := _test(runs)):
         return account
+    if runs.edit.kind in _FAULTS_OF_A_TEST and (account := gaps.before_an_error(runs)):
+        return account
     if isinstance(statement, ast.For) and outermost is statement.iter:
         return _turns(runs)
     differences = list(runs.differences())
     is_stored = isinstance(getattr(outermost, "ctx", None), ast.Store)
-    if not differences or is_stored or runs.edit.kind is EditKind.COPY:
+    if not differences or is_stored or runs.edit.kind in (EditKind.COPY, EditKind.END):
         return _statement(runs)
     bare = (ast.Name, ast.Constant, ast.UnaryOp)
     value, wanted = min(differences, key=lambda pair: isinstance(pair[0].node, bare))
-    if isinstance(value.node, ast.Constant | ast.UnaryOp) and not say.is_named(value):
+    if isinstance(
+        value.node, ast.Constant | ast.UnaryOp | ast.List | ast.Dict
+    ) and not say.is_named(value):
         return _fixed_value(runs, value)
     return _other_value(runs, value, wanted)
 
@@ -209,7 +247,8 @@ def _turns(runs: Runs) -> Account | None:
     else:
         fact = f"{opening} has no turn at all, since `{source}` is empty."
     fault, question = _other_items(ours, theirs) or _fault(runs)
-    return Account(step, [fact, fault], question)
+    reason = _fault(runs)[0] if runs.edit.kind in (EditKind.TERM, EditKind.MIXED_UP) else fault
+    return Account(step, [*dict.fromkeys([fact, fault, reason])], question)
 
 
 def _taken(turn: Step) -> str:
@@ -223,7 +262,7 @@ def _other_items(ours: list[str] | None, theirs: list[str] | None) -> tuple[str,
     lacking = [item for item in theirs if item not in ours]
     extra = [item for item in ours if item not in theirs]
     if sorted(ours) == sorted(theirs):
-        return "That is the wrong order.", "From which end should it go?"
+        return "That is the wrong order.", "In which order should it go?"
     if bool(lacking) == bool(extra):
         return None
     fault = f"It {'never gets' if lacking else 'should not get'} {say.some(lacking or extra)}."
@@ -242,6 +281,7 @@ def _fixed_value(runs: Runs, value: Value) -> Account:
         facts = [
             f"`{step.call}` ends on {say.line_of(step)}, which returns the fixed value "
             f"{say.quoted(value)}. That is the wrong value for this case.",
+            _only_the_quotes(value, runs.edit),
             "The calls above it build on that." if step.call.caller else "",
         ]
         question = f"What should `{step.call}` give?"
@@ -249,14 +289,28 @@ def _fixed_value(runs: Runs, value: Value) -> Account:
     if isinstance(step.node, ast.Assign) and step.node.value is value.node:
         name = ast.unparse(step.node.targets[0])
         later = [loop for loop in step.call.loops if loop.start.index > step.index]
-        if not say.loop_around(step):
+        if name not in step.before:
             facts = [
                 f"{say.capital(say.line_of(step))} starts `{name}` at `{value.shot}`, and what "
-                "follows builds on that. This starting value is the cause."
+                "follows builds on that. This starting value is the cause.",
+                "No item beats it, so it ends up in the result."
+                * _is_never_changed(step, name, runs),
             ]
             picture = pictures.turns(later[0], names=[name]) if later else []
             return Account(step, facts, f"What should `{name}` be at the start?", picture)
     return _statement(runs)
+
+
+def _is_never_changed(start: Step, name: str, runs: Runs) -> bool:
+    """Whether a best so far has to start beyond every item, and keeps the start that it has."""
+    later = (step for step in start.call.steps if step.node is not start.node)
+    is_a_limit = str(runs.edit.changes[0][2]).endswith("1e999")
+    return is_a_limit and not any(name in step.changes for step in later)
+
+
+def _only_the_quotes(value: Value, edit: Edit) -> str:
+    is_spelt_out = value.shot.thing == edit.changes[0][2] and not value.shot.thing.isspace()
+    return f"Its quotes make it text, which `{value.shot.thing}` is not." * is_spelt_out
 
 
 def _statement(runs: Runs) -> Account:
