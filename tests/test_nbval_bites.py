@@ -14,6 +14,7 @@ from tests.students import ROOT
 TRICK, DEALER = "notebooks/04_why_it_works.ipynb", "notebooks/07_dealer_simulation.ipynb"
 EIGHTS = "notebooks/08_eights_rules.ipynb"
 NBVAL = [
+    *("-opythonpath=nothing", "-pcardkit.release"),  # The unbroken copy spares nbval a slow import.
     *("--disable-plugin-autoload", "-pnbval.plugin", "--nbval", "--nbval-current-env"),
     f"--nbval-kernel-startup-timeout={SECONDS}",
 ]

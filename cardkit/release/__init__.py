@@ -4,4 +4,5 @@ import sys
 
 # nbformat and Jupyter's server import jsonschema. That does without this parser of addresses,
 # which takes seconds to build its grammar.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+UNWANTED_MODULE = "rfc3987_syntax"
+sys.modules.setdefault(UNWANTED_MODULE, None)  # type: ignore[arg-type]

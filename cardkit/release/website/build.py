@@ -21,7 +21,7 @@ from cardkit.catalogue.own_exercises import OWN_FILE, load_course
 from cardkit.catalogue.withheld.hand_out import HandOut, hand_out
 from cardkit.common.files import replace
 from cardkit.common.usage import UsageError
-from cardkit.release import destination
+from cardkit.release import UNWANTED_MODULE, destination
 from cardkit.release.editions.leaks import require_no_leak
 from cardkit.release.editions.staging import written
 from cardkit.release.jupyter import SETTINGS
@@ -53,6 +53,12 @@ _BUTTONS = {
         ]
     },
 }
+_JUPYTERLITE = f"""
+import sys
+sys.modules[{UNWANTED_MODULE!r}] = None
+from jupyterlite_core.app import main
+main()
+"""
 
 _LOCK = "pyodide-lock.json"
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", _LOCK)
@@ -174,7 +180,7 @@ def _extension_folder(extension: str) -> Path:
 
 
 def _run_jupyterlite(source: Path, built: Path) -> None:
-    command = [sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build"]
+    command = [sys.executable, "-X", "utf8", "-c", _JUPYTERLITE, "build"]
     command += ["--output-dir", str(built)]
     done = subprocess.run(
         command, cwd=source, capture_output=True, encoding="utf-8", errors="replace", check=False
