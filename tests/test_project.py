@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 
@@ -38,16 +39,21 @@ LAYERS = [
 SOURCES = [path for path in (ROOT / "cardkit").rglob("*.py") if path.parent.name != "material"]
 
 
+@cache
+def import_statements(path):
+    nodes = ast.walk(ast.parse(path.read_bytes()))
+    return [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+
+
 def imports():
     for path in SOURCES:
         part = path.relative_to(ROOT / "cardkit").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                assert not getattr(node, "level", 0), f"{path} has a relative import"
-                for name in (prefix + alias.name for alias in node.names):
-                    if name.startswith("cardkit.") and name.split(".")[1] != part:
-                        yield part, name.split(".")[1]
+        for node in import_statements(path):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            assert not getattr(node, "level", 0), f"{path} has a relative import"
+            for name in (prefix + alias.name for alias in node.names):
+                if name.startswith("cardkit.") and name.split(".")[1] != part:
+                    yield part, name.split(".")[1]
 
 
 def test_imports_point_downwards():
@@ -66,7 +72,7 @@ def test_no_modules_import_each_other():
     }
     graph = TopologicalSorter()
     for module, path in paths.items():
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in import_statements(path):
             for alias in node.names if isinstance(node, ast.ImportFrom) else ():
                 whole = f"{node.module}.{alias.name}"
                 graph.add(module, whole if whole in paths else node.module)
@@ -98,6 +104,11 @@ def test_heavy_libraries_wait_until_they_are_needed():
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
 
+def test_a_script_that_imports_the_kit_does_not_wait_for_ipython():
+    code = "import sys, cardkit; print('IPython' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
 def test_every_package_that_we_import_is_declared():
     def normal(requirement):
         return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
@@ -105,10 +116,10 @@ def test_every_package_that_we_import_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     declared = set(map(normal, project["dependencies"]))
     imported = set()
-    for node in (node for path in SOURCES for node in ast.walk(ast.parse(path.read_bytes()))):
+    for node in (node for path in SOURCES for node in import_statements(path)):
         if isinstance(node, ast.Import):
             imported |= {alias.name.partition(".")[0] for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
+        else:
             imported.add(node.module.partition(".")[0])
     libraries = imported - sys.stdlib_module_names - {"cardkit", "pyodide_js"}  # The browser's own.
     providers = packages_distributions()

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from IPython.display import DisplayHandle
-
 from cardkit.catalogue.courses import Course
 from cardkit.checker import Examiner, Exercise, Verdict
 from cardkit.checker.project import State
@@ -50,6 +48,8 @@ def _lines(verdict: Verdict) -> list[str]:
 @contextmanager
 def _in_a_notebook() -> Iterator[Showing]:
     """One output is drawn again and again, and is left empty. A build or a test gets none."""
+    from IPython.display import DisplayHandle
+
     output, is_shown = DisplayHandle(), False
 
     def show(verdict: Verdict, share: float) -> None:
