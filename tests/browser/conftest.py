@@ -3,19 +3,24 @@ from contextlib import closing
 import pytest
 
 from tests.browser import downloads
-from tests.browser.lab import Shared, find_chromium, launch, running_lab
+from tests.browser.lab import Profiles, Shared, find_chromium, launch, running_lab
 from tests.browser.site import running_site
 from tests.patience import SECONDS
 
 
 @pytest.fixture(scope="package")
-def chromium():
+def playwright():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     with api.sync_playwright() as playwright:
         if find_chromium(playwright) is None:
             pytest.skip("No Chromium: put it on the PATH, or set CARDKIT_CHROMIUM to its program")
         api.expect.set_options(timeout=SECONDS * 1000)
-        yield launch(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def chromium(playwright):
+    return launch(playwright)
 
 
 @pytest.fixture(scope="package")
@@ -65,3 +70,8 @@ def pyodide():
 def site(pyodide, tmp_path_factory):
     with running_site(tmp_path_factory.mktemp("site")) as address:
         yield address
+
+
+@pytest.fixture(scope="package")
+def visitors(playwright, site, tmp_path_factory):
+    return Profiles(playwright, tmp_path_factory.mktemp("profiles"), site)

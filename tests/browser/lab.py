@@ -27,19 +27,54 @@ _IS_EMPTY = "!!window.jupyterapp && ![...jupyterapp.shell.widgets('main')].some(
 
 
 def find_chromium(playwright):
-    """CARDKIT_CHROMIUM, else one on the PATH, else Playwright's own. None if there is none."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """CARDKIT_CHROMIUM, else one on the PATH, else Playwright's own. None if there is none.
+
+    The headless shell is the quickest, since it keeps no tabs, address bar or history up to date.
+    """
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     paths = [*map(shutil.which, names), playwright.chromium.executable_path]
     paths = [os.environ["CARDKIT_CHROMIUM"]] if "CARDKIT_CHROMIUM" in os.environ else paths
     return next((path for path in paths if path and Path(path).is_file()), None)
 
 
+def how_to_launch(playwright, options=_NO_GRAPHICS_CARD):
+    return {
+        "executable_path": find_chromium(playwright),
+        "args": [*_NO_OTHER_HOST, *options],
+        "timeout": SECONDS * 1000,
+    }
+
+
 def launch(playwright, options=_NO_GRAPHICS_CARD):
-    return playwright.chromium.launch(
-        executable_path=find_chromium(playwright),
-        args=[*_NO_OTHER_HOST, *options],
-        timeout=SECONDS * 1000,
-    )
+    return playwright.chromium.launch(**how_to_launch(playwright, options))
+
+
+class Profiles:
+    """Opens browsers in which the site at `address` has stored nothing but its caches.
+
+    Playwright's usual pages are private ones, which compile every script and all of Python again at
+    each load. These have a profile on the disk, which passes on to the next when one is closed.
+    """
+
+    def __init__(self, playwright, folder, address):
+        self._playwright, self._folder, self._free = playwright, folder, []
+        self._origin = _origin_of(address)
+
+    def new_page(self, **options):
+        """To close its browser, close its context."""
+        profile = self._free.pop() if self._free else tempfile.mkdtemp(dir=self._folder)
+        context = self._playwright.chromium.launch_persistent_context(
+            profile, **how_to_launch(self._playwright), **options
+        )
+        context.on("close", lambda _: self._free.append(profile))
+        (page,) = context.pages
+        stored = {"origin": self._origin, "storageTypes": "indexeddb,local_storage,service_workers"}
+        context.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)
+        return page
+
+
+def _origin_of(address):
+    return re.match(r"http://[^/]+", address)[0]
 
 
 def note_other_hosts(page, addresses):
@@ -122,7 +157,7 @@ class Lab:
     def __init__(self, folder, address):
         self.folder = folder
         self.address = address
-        self.origin = re.match(r"http://[^/]+", address)[0]
+        self.origin = _origin_of(address)
         self.token = address.rpartition("=")[2]
         self._opened = 0
 
@@ -197,7 +232,7 @@ class Shared:
     def close(self):
         if self._page:
             self._page.goto("about:blank")  # Leaving the demos ends their kernel.
-            self._page.close()
+            self._page.context.close()
 
 
 def command(page, name, **arguments):
@@ -212,6 +247,23 @@ def run_cell(page, index, source=None):
         page.evaluate(f"source => {cell}.setSource(source)", source)
     page.evaluate(f"{PANEL}.content.deselectAll(); {PANEL}.content.activeCellIndex = {index}")
     command(page, "notebook:run-cell")
+
+
+def assert_accessible(page, axe, within=None, **options):
+    """Run axe-core on the page, or on what a selector picks. Return the rules that have passed."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(axe)
+    # To describe every element that passes, and to send all that here, would take the most time.
+    violations, passes = page.evaluate(
+        """async ([within, options]) => {
+            const found = await axe.run(within ?? document, options)
+            const violations = found.violations.map(rule => [rule.id, rule.nodes[0].html])
+            return [violations, found.passes.map(rule => rule.id)]
+        }""",
+        [within, {"resultTypes": ["violations"], **options}],
+    )
+    assert violations == [], violations
+    return passes
 
 
 def settle(page):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.lab import PANEL, command, run_cell, settle
+from tests.browser.lab import PANEL, assert_accessible, command, run_cell, settle
 from tests.browser.test_blackjack import run
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
@@ -49,14 +49,12 @@ FAINT = """root => {
 
 
 def assert_clean_in_both_themes(page, axe):
-    page.evaluate(axe)
     for theme in ("JupyterLab Dark", "JupyterLab Light"):
         command(page, "apputils:change-theme", theme=theme)
         expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         settle(page)
-        found = page.evaluate("axe.run('.ck-widget')")
-        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]] == []
+        assert_accessible(page, axe, ".ck-widget")
         for widget in page.locator(".ck-widget").all():
             assert widget.evaluate(FAINT) == []
 

@@ -13,7 +13,7 @@ import nbformat
 import pytest
 
 from cardkit.playing_cards import full_deck
-from tests.browser.lab import Shared, note_other_hosts, running_demos, settle
+from tests.browser.lab import Shared, assert_accessible, note_other_hosts, running_demos, settle
 from tests.patience import SECONDS
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
@@ -87,11 +87,7 @@ class Screen:
             expect(self.demo).to_contain_text(text, use_inner_text=True)
         settle(self.page)
         assert self.page.evaluate(FLAWS, LEAST_PIXELS) == []
-        if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(self._axe)
-        found = self.page.evaluate("axe.run('.ck-projector')")
-        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]] == []
-        assert "color-contrast" in [rule["id"] for rule in found["passes"]]
+        assert "color-contrast" in assert_accessible(self.page, self._axe, ".ck-projector")
 
     def picture(self):
         """All that the stage holds, with the charts' pixels, and without the motion."""

@@ -9,6 +9,7 @@ import pytest
 from cardkit.gradebook.desk.views import VIEWS
 from cardkit.gradebook.store import Store
 from cardkit.marking.result import Result
+from tests.browser.lab import assert_accessible
 from tests.classes import BOARD, DEAL, WRONG_DEAL, notebook, write, zipped
 from tests.classes import page as feedback
 from tests.commands import run
@@ -128,7 +129,7 @@ def test_a_typical_program_takes_ten_keys_with_its_marks_in_view(chromium, tmp_p
         assert int(desk.locator(".line button:focus").inner_text()) > 40
         keys(desk, "o")
         expect(desk.get_by_title("The program's output")).to_be_in_viewport()
-        assert desk.evaluate(f"{axe}; axe.run({{iframes: false}})")["violations"] == []
+        assert_accessible(desk, axe, iframes=False)
         go(desk, "k")
         go(desk, "p")
         shown = frame_of(desk, "The student's page")
@@ -285,10 +286,8 @@ def test_a_students_text_never_runs_and_every_view_is_accessible(desk, axe):
     saved(desk, "Commented on style")
     for name in VIEWS.values():
         view(desk, name)
-        desk.evaluate(axe)
         for scheme, width in (("light", 1280), ("dark", 420)):
             desk.emulate_media(color_scheme=scheme)
             desk.set_viewport_size({"width": width, "height": 800})
-            found = desk.evaluate("axe.run({iframes: false})")["violations"]
-            assert [(name, one["id"], one["nodes"][0]["html"]) for one in found] == []
+            assert_accessible(desk, axe, iframes=False)
             assert desk.evaluate("document.documentElement.scrollWidth") <= width

@@ -21,9 +21,9 @@ WELCOME, DEALING = "notebooks/00_welcome.ipynb", "exercises/02_dealing_workbook.
 
 
 @pytest.fixture(scope="module")
-def browser_tab(chromium, site, request):
+def browser_tab(visitors, request):
     """The page that the tests share, and the visits that it has made."""
-    with closing(Shared(chromium, request.session)) as shared:
+    with closing(Shared(visitors, request.session)) as shared:
         yield shared, []
 
 

@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from cardkit.student.work_folder import create_progress_file
-from tests.browser.lab import Shared, note_other_hosts, running_demos
+from tests.browser.lab import Shared, assert_accessible, note_other_hosts, running_demos
 from tests.patience import SECONDS
 from tests.students import ROOT
 
@@ -355,12 +355,11 @@ def test_a_clicker_steps_through_a_call_and_input_waits_for_its_slide(hall, own)
 
 def test_the_overview_and_the_list_of_keys(hall, own, axe):
     page = hall.open(own)
-    page.evaluate(axe)
     hall.go(3)
     for key, words in (("?", "Open a scratch cell"), ("o", "12")):
         hall.press(key)
         expect(page.get_by_role("dialog")).to_contain_text(words)
-        assert page.evaluate("axe.run()")["violations"] == []
+        assert_accessible(page, axe)
     assert "gives it away" not in page.get_by_role("dialog").inner_text()
     hall.press("PageDown", "PageDown", "Enter")
     hall.is_at(5)
@@ -415,15 +414,12 @@ def test_long_output_goes_on_over_further_screens(hall, own):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing(hall, own, axe, theme):
     page = hall.open(own)
-    page.evaluate(axe)
     hall.go(1)
     hall.press("Escape", *(["d"] if theme == "dark" else []), "n")
     for place in range(1, 9):
         hall.go(place)
         assert hall.flaws() == []
-        found = page.evaluate("axe.run()")
-        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found["violations"]] == []
-        assert "color-contrast" in [rule["id"] for rule in found["passes"]]
+        assert "color-contrast" in assert_accessible(page, axe)
     hall.press(*(["d"] if theme == "dark" else []))
 
 

@@ -23,12 +23,12 @@ PICTURE = bytes(range(256))
 
 
 @pytest.fixture
-def new_browser(chromium, site):
+def new_browser(visitors, site):
     visits = []
 
     def visit(**options):
-        context = chromium.new_context(viewport={"width": 1280, "height": 800}, **options)
-        visits.append(Visit(context.new_page(), site))
+        page = visitors.new_page(viewport={"width": 1280, "height": 800}, **options)
+        visits.append(Visit(page, site))
         return visits[-1]
 
     yield visit
@@ -38,10 +38,11 @@ def new_browser(chromium, site):
 
 
 @pytest.fixture(scope="module")
-def shared(chromium, site):
+def shared(visitors, site):
     """For the tests that each keep to files of their own."""
-    with closing(chromium.new_context()) as context:
-        yield Visit(context.new_page(), site)
+    page = visitors.new_page()
+    with closing(page.context):
+        yield Visit(page, site)
 
 
 def dismiss(page):

@@ -2,13 +2,13 @@
 
 import os
 import re
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from cardkit.catalogue.own_exercises import OWN_FILE
 from cardkit.release.website.build import build_site
-from tests.browser.lab import command, running_lab
+from tests.browser.lab import Profiles, command, running_lab
 from tests.browser.site import FOLDER, Visit, expose_app, serving
 from tests.browser.test_transfer import dismiss, sources, stored
 from tests.classes import BOARD, DEAL
@@ -86,7 +86,7 @@ def test_a_hub_offers_the_update_and_shows_it_in_an_open_notebook(chromium, tmp_
         assert lab.request("cardkit/update") == {"offer": ""}
 
 
-def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
+def test_the_web_edition_offers_the_update_once(playwright, pyodide, tmp_path):
     def publish(week):
         data = dict.fromkeys([DATA, CHANGED], f"week {week}")
         source = release(tmp_path / f"week {week}", week, files=data) / "course"
@@ -101,7 +101,9 @@ def test_the_web_edition_offers_the_update_once(chromium, pyodide, tmp_path):
         page.evaluate(script, [path, {"type": "file", "format": "text", "content": content}])
 
     exercises = publish(1)
-    with serving(tmp_path) as address, closing(chromium.new_page()) as page:
+    with serving(tmp_path) as address, ExitStack() as stack:
+        page = Profiles(playwright, tmp_path, address).new_page()
+        stack.callback(page.context.close)
         visit = Visit(page, address)
         visit.close()
         visit.open(WORKBOOK)
