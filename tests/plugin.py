@@ -20,10 +20,11 @@ from tests.patience import SECONDS
 
 ROOT = Path(__file__).parents[1]
 MOST_WORKERS = 8
-# These share one JupyterLab page.
-IN_THE_LAB = tuple(
-    f"tests/browser/test_{name}.py" for name in ("blackjack", "eights", "hand_in", "lab")
-)
+# Files of tests/browser/ that stay on one worker, since they share a costly fixture.
+TOGETHER = {
+    "a JupyterLab page": ("any_cell", "asking", "blackjack", "eights", "hand_in", "lab", "updates"),
+    "a site and its caches": ("site", "transfer"),
+}
 # Long files with no costly fixture, whose tests are handed out singly.
 ONE_BY_ONE = (
     "tests/promises/test_notebooks.py",
@@ -58,8 +59,10 @@ QUICK = (
 
 # Where Python is told to write no bytecode, each worker would spend seconds on pytest's plugins.
 sys.dont_write_bytecode = False
-# nbval is spared a slow import, as `cardkit/release/__init__.py` explains.
-sys.modules.setdefault("rfc3987_syntax", None)
+# By default, a tenth of the time would go on looking through the same long-lived objects.
+gc.set_threshold(10_000, 10, 20)
+# This spares nbval a slow import, if it comes first.
+import_module("cardkit.release")
 
 
 def pytest_addoption(parser):
@@ -110,8 +113,9 @@ class _Scheduler(LoadFileScheduling):
     """A file stays on one worker, so a notebook's cells run in order and a fixture is made once."""
 
     def _split_scope(self, nodeid):
-        if nodeid.startswith(IN_THE_LAB):
-            return "lab"
+        for shared, names in TOGETHER.items():
+            if nodeid.startswith(tuple(f"tests/browser/test_{name}.py" for name in names)):
+                return shared
         return nodeid if nodeid.startswith(ONE_BY_ONE) else super()._split_scope(nodeid)
 
 
