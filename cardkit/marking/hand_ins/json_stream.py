@@ -148,7 +148,9 @@ def _blocks(text: IO[str]) -> Iterator[bytes]:
     while more := text.read(max(_BLOCK, len(unfinished) // 2)).encode():
         block = unfinished + more
         # In this copy each backslash begins an escape, and each quote begins or ends a string.
-        masked = block.replace(b"\\\\", b"\\_").replace(b'\\"', b"\\_")
+        masked = block
+        if b"\\" in block:  # This is many times as quick as a `replace` that finds nothing.
+            masked = block.replace(b"\\\\", b"\\_").replace(b'\\"', b"\\_")
         start = masked.rindex(b'"') if masked.count(b'"') % 2 else len(block)
         yield block[:start]
         if len(block) - start > LONGEST_STRING:
