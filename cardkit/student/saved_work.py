@@ -118,12 +118,15 @@ class SavedWork:
             return []
         defines = re.compile(rf"(?m)(\b(def|class) +|\bcheck\(.*\b)({names})\b|^({names}) *=")
         subjects = {name.removeprefix(PREFIX) for name in wanted if name.startswith(PREFIX)}
-        return [
-            file
-            for file in self._files
-            if defines.search(file.text)
-            or (_HAS_TESTS.search(file.text) and subjects & {*re.findall(r"\w+", file.text)})
-        ]
+
+        def has_one(text: str) -> bool:
+            if not any(name in text for name in (*wanted, *subjects)):  # The patterns are slow.
+                return False
+            if defines.search(text):
+                return True
+            return bool(_HAS_TESTS.search(text) and subjects & {*re.findall(r"\w+", text)})
+
+        return [file for file in self._files if has_one(file.text)]
 
     def bundle(self, files: Iterable[SavedFile]) -> Bundle:
         """Return the files with all that they import, run or name.
