@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from cardkit.cli import authoring, checking, editions, games, marking, work_folder
@@ -37,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
+@cache
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cardkit", description="First-year programming, taught through card games."
