@@ -52,8 +52,12 @@ class Chart:
         """Return the picture in base64, by its media type."""
         if not self.figure:
             return {}
-        file = io.BytesIO()
-        self.figure.savefig(file, format="png", dpi=_DPI * pixel_ratio, metadata={"Software": None})
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        # `savefig` would draw it twice, the first time only to lay it out.
+        self.figure.set_dpi(_DPI * pixel_ratio)
+        canvas: Any = FigureCanvasAgg(self.figure)
+        canvas.print_png(file := io.BytesIO(), metadata={"Software": None})
         return {"image/png": base64.b64encode(file.getvalue()).decode()}
 
     @property
