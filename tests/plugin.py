@@ -123,6 +123,14 @@ def pytest_xdist_make_scheduler(config, log):
     return _Scheduler(config, log)
 
 
+def pytest_ignore_collect(collection_path, config):
+    """The quick run does not even import a file that it takes nothing from."""
+    if config.option.quick and collection_path.is_file() and collection_path.is_relative_to(ROOT):
+        is_wanted = collection_path.relative_to(ROOT).as_posix().startswith(QUICK)
+        return None if is_wanted else True  # False would overrule `--ignore`.
+    return None
+
+
 @pytest.hookimpl(trylast=True)  # After `-k`, `-m` and `--deselect`.
 def pytest_collection_modifyitems(config, items):
     items.sort(key=_place)

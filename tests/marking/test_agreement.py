@@ -114,12 +114,13 @@ def stored(source, outputs, front_end):
 def test_generated_notebooks_get_the_same_verdict_from_a_kernel_and_from_grade(tmp_path):
     rng, verdicts, hand_ins = random.Random(21), {}, {}
     with running_kernel(write(tmp_path / "work", FILES)) as kernel:
-        kernel.run("import cardkit, gc; gc.freeze()")  # Each `%reset` collects garbage twice.
+        kernel.run("import cardkit")
         for number in range(NOTEBOOKS):
             cells = generated(rng)
             asks = any("input(" in source for source, _ in cells)
             front_end = rng.choice(["lab", "other", *([] if asks else ["cleared"])])
-            kernel.run("%reset -f")
+            # Each `%reset` would look for garbage, twice, in all that has been imported.
+            kernel.run("import gc; gc.freeze()\n%reset -f")
             outputs = [kernel.run(source, replies=typed, echo=True) for source, typed in cells]
             saved = [
                 stored(source, output, front_end)
