@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from cardkit.catalogue import correction
@@ -43,10 +44,7 @@ class CourseText:
         rows += course.edition.texts if course.edition else ()
         self._cells = {frozenset(row.split()) for row in rows}
         for home in {MATERIAL, *(() if course.edition else map(course.home_of, course.declared))}:
-            for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
-                with suppress(UnreadableError):
-                    cells = document_at(path).cells
-                    self._cells |= {digests(text) for kind, text in cells if kind != "code"}
+            self._cells |= _kits_text_cells() if home == MATERIAL else _text_cells_in(home)
 
     def writing_in(self, document: Document) -> Iterator[Writing]:
         """Yield each text cell that was added, and the new lines of each that was changed."""
@@ -96,6 +94,19 @@ def given_rows(cells: Iterable[Mapping[str, Any]], with_outputs: bool) -> set[st
         elif with_outputs:
             texts += map(output_text, outputs_of(cell))
     return {" ".join(sorted(digests(text))) for text in texts}
+
+
+def _text_cells_in(home: Path) -> set[frozenset[str]]:
+    found = set()
+    for path in [*home.glob("exercises/*.ipynb"), *home.glob("notebooks/*.ipynb")]:
+        with suppress(UnreadableError):
+            found |= {digests(text) for kind, text in document_at(path).cells if kind != "code"}
+    return found
+
+
+@cache
+def _kits_text_cells() -> set[frozenset[str]]:
+    return _text_cells_in(MATERIAL)
 
 
 @cache
