@@ -17,6 +17,7 @@ from typing import Any
 
 from cardkit.runner.rewriting import original
 from cardkit.runner.source import INSTRUCTORS_MODULE, Place, is_homemade, is_students
+from cardkit.runner.tracing import locals_of
 from cardkit.runner.variables import functions_of, global_names
 from cardkit.runner.watchdog import stack_of
 
@@ -100,7 +101,7 @@ class Watch:
             self._depths[code] -= 1
         elif event == "call":
             if code not in self.functions:
-                self.functions[code] = {**frame.f_globals, **frame.f_locals}
+                self.functions[code] = {**frame.f_globals, **locals_of(frame)}
             if self._depths[code] > 0 and frame.f_back:
                 self._note(frame.f_back, RECURSION, lambda: {RECURSION})
             self._depths[code] += 1

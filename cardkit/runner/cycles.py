@@ -10,6 +10,7 @@ from cardkit.common.references import PURE_MODULES
 from cardkit.runner.rewriting import codes_in
 from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.source import is_homemade, is_students
+from cardkit.runner.tracing import locals_of
 
 # With these, a loop can get a value, or keep one, where a snapshot does not look.
 _WAYS_OUT = {"open", "exec", "eval", "globals", "locals", "vars", "id", "hash", "__import__"}
@@ -31,7 +32,7 @@ class Cycle:
         """Whether the function is where it was before, with everything that it can reach alike."""
         if frame is not self._frame or frame.f_lasti not in self._heads:
             return False
-        values = [part for variable in frame.f_locals.items() for part in variable]
+        values = [part for variable in locals_of(frame).items() for part in variable]
         if not self._values:
             self._heads, self._values = {frame.f_lasti}, values
             return False

@@ -18,6 +18,7 @@ from cardkit.common.wording import counted
 from cardkit.runner.error_meanings import ErrorCause, ErrorFact, meaning_of
 from cardkit.runner.name_errors import closest, fact_about_name
 from cardkit.runner.source import Line, failing_text, students_tracebacks
+from cardkit.runner.tracing import locals_of
 from cardkit.runner.values import describe, kind_of, plain, printable
 
 # An object's address, and the module before the name of one of the kit's classes.
@@ -153,7 +154,7 @@ def _no_such_item(whole: ast.expr, index: ast.expr, frame: FrameType) -> Iterato
     if not items:
         words = f"`{name}` is empty here, so it has no item at any index."
         advice = "What should happen when there is nothing in it?"
-        if isinstance(frame.f_locals.get(name), list) and not _is_parameter(name, frame):
+        if isinstance(locals_of(frame).get(name), list) and not _is_parameter(name, frame):
             advice = "Should something have been put into it by now?"
         yield ErrorFact(ErrorCause.INDEX_INTO_EMPTY, f"{words} {advice}")
     elif type(number) is int:
@@ -201,7 +202,7 @@ def _peek(node: ast.AST, frame: FrameType) -> Any:
         case ast.Constant(value=value):
             return value
         case ast.Name(id=name):
-            scopes = (frame.f_locals, frame.f_globals, frame.f_builtins)
+            scopes = (locals_of(frame), frame.f_globals, frame.f_builtins)
             return next((scope[name] for scope in scopes if name in scope), _UNKNOWN)
         case ast.Attribute(value=owner, attr=name):
             return _stored_attribute(_peek(owner, frame), name)

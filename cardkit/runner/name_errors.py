@@ -18,6 +18,7 @@ from cardkit.runner.inspection import shared_definition
 from cardkit.runner.kernel import cells_run
 from cardkit.runner.shared_state import TO_UNDO, assigned_in_place_of_a_call, is_protected
 from cardkit.runner.source import failing_text, students_tracebacks
+from cardkit.runner.tracing import locals_of
 from cardkit.runner.values import describe, plain
 
 _MAX_NOTEBOOK_BYTES = 10_000_000
@@ -85,7 +86,9 @@ def _unknown_name(name: str, frame: FrameType | None, notebook_names: list[str])
 
 
 def _names_in_reach(frame: FrameType, shell: Any) -> list[str]:
-    return list({*frame.f_locals, *frame.f_globals, *vars(builtins)} - shell.user_ns_hidden.keys())
+    return list(
+        {*locals_of(frame), *frame.f_globals, *vars(builtins)} - shell.user_ns_hidden.keys()
+    )
 
 
 def _cell_that_should_set(name: str, shell: Any) -> str:
@@ -198,8 +201,8 @@ def _hiding(error: BaseException, place: TracebackType) -> str:
 
 
 def _hidden_function(name: str, frame: FrameType, own_only: bool = False) -> str:
-    is_local = frame.f_locals is not frame.f_globals and name in frame.f_locals
-    value = (frame.f_locals if is_local else frame.f_globals).get(name, print)
+    is_local = frame.f_locals is not frame.f_globals and name in locals_of(frame)
+    value = (locals_of(frame) if is_local else frame.f_globals).get(name, print)
     if callable(value) or isinstance(value, ModuleType):
         return ""
     sources = _sources(frame)
@@ -215,7 +218,7 @@ def _hidden_function(name: str, frame: FrameType, own_only: bool = False) -> str
 
 
 def _hidden_module(name: str, frame: FrameType) -> str:
-    value = frame.f_locals.get(name, frame.f_globals.get(name))
+    value = locals_of(frame).get(name, frame.f_globals.get(name))
     was_module = any(
         re.search(rf"^import +(?:\S+ +as +)?{name}\b", source, re.MULTILINE)
         for source in _sources(frame)

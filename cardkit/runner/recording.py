@@ -25,6 +25,7 @@ from cardkit.runner.console import Console
 from cardkit.runner.inspection import accepts
 from cardkit.runner.snapshot import undone
 from cardkit.runner.source import Line, Place, is_students, is_watched, number_in_cell
+from cardkit.runner.tracing import locals_of
 from cardkit.runner.variables import functions_of
 from cardkit.runner.watchdog import Observer, Stop
 
@@ -261,10 +262,10 @@ class _Photographer:
 
     def _photo(self) -> Photo:
         running, *waiting = self._frames
-        own = {name: value for name, value in running.f_locals.items() if name.isidentifier()}
+        own = {name: value for name, value in locals_of(running).items() if name.isidentifier()}
         variables = self._callers | self._owner_beside(own) | own
         # A function that waits for this one keeps its nodes alive.
-        held = (value for frame in waiting for value in frame.f_locals.values())
+        held = (value for frame in waiting for value in locals_of(frame).values())
         if nodes := list(filter(self._camera.is_node, held)):
             variables["calls that wait"] = nodes
         return self._camera.photo(variables)
@@ -281,7 +282,7 @@ class _Photographer:
             return self._photo()
         holders = {
             name: value
-            for name, value in (self._frames[0].f_locals.items() if self._frames else ())
+            for name, value in (locals_of(self._frames[0]).items() if self._frames else ())
             if any(value is given for given in self.arguments) and self._holds_nodes(value)
         }
         result = {RESULT: self.result} if finished else {}

@@ -8,9 +8,9 @@ import dis
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from types import CodeType, FrameType
 from typing import Any
 
@@ -19,9 +19,29 @@ from cardkit.runner.source import is_watched
 identity = object.__hash__
 """Tells living objects apart. `id` is an audit event, and so is slow once there is a hook."""
 
+_HAS_FRAGILE_LOCALS = (3, 13) <= sys.version_info < (3, 13, 3)
+
 StepHandler = Callable[[FrameType], int]
 Calls = dict[int, CodeType]
 Reporter = Callable[[StepHandler, Calls], AbstractContextManager[None]]
+
+
+def locals_of(frame: FrameType) -> Mapping[str, Any]:
+    """Return the variables of a frame that may be in the middle of a comprehension.
+
+    Python 3.13.0 to 3.13.2 crash on one whose name a closure shares, so there that is left out.
+    """
+    if not (_HAS_FRAGILE_LOCALS and (fragile := _shared_with_a_closure(code := frame.f_code))):
+        return frame.f_locals
+    names = (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+    return {n: frame.f_locals[n] for n in names if n not in fragile and n in frame.f_locals}
+
+
+@lru_cache
+def _shared_with_a_closure(code: CodeType) -> set[str]:
+    steps = (step for step in dis.get_instructions(code) if step.opname == "LOAD_FAST_AND_CLEAR")
+    return {step.argval for step in steps} & {*code.co_cellvars, *code.co_freevars}
+
 
 if sys.version_info >= (3, 12):
 

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from cardkit.runner.cycles import Cycle
 from cardkit.runner.source import Line, is_homemade, is_students
-from cardkit.runner.tracing import Calls, Reporter
+from cardkit.runner.tracing import Calls, Reporter, locals_of
 
 # Python in a browser is slower, often runs on a slow machine, and has for its processor time
 # the time on the wall. Without this allowance, a right answer could be stopped there.
@@ -312,7 +312,7 @@ def keep_long_chains() -> None:
 def has_huge_value(frame: FrameType, limit: int) -> bool:
     """Whether a variable has grown huge. `hand += hand` fills memory in some thirty steps."""
     outside = [frame.f_globals.get(name) for name in frame.f_code.co_names]
-    return _any_too_large([*frame.f_locals.values(), *outside], limit, depth=2)
+    return _any_too_large([*locals_of(frame).values(), *outside], limit, depth=2)
 
 
 def _any_too_large(values: Iterable[object], limit: int, depth: int) -> bool:

@@ -111,3 +111,20 @@ def test_the_students_variables_are_as_they_were():
     code = variables["total"].__code__
     assert examine(exercise, variables["total"], {}).status == "failed"
     assert variables["seen"] == [] and variables["total"].__code__ is code
+
+
+@pytest.mark.parametrize("ending", ["found[1:]", "found[x] if xs else []"])
+def test_a_comprehension_whose_variable_a_closure_shares_does_not_crash_python(ending):
+    """Python 3.13.0 to 3.13.2 die if that variable is read from outside."""
+    source = f"""
+        def backwards(xs):
+            for x in xs:
+                any(x == other for other in xs)
+            found = [x + sum(range(9_000)) * 0 for x in xs[::-1] for _ in range(20)][::20]
+            return {ending}
+    """
+    cases = CASES[backwards]
+    exercise = verified(Exercise(reference=backwards, cases=lambda _: cases, hints=["?"]))
+    verdict = examine(exercise, define(source, "backwards"), {})
+    assert verdict.status == "failed" and not verdict.faults
+    assert verdict.step_through()

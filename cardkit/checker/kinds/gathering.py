@@ -13,6 +13,7 @@ from typing import Any
 from cardkit.common.nodes import Node, link
 from cardkit.runner.chains import fields, items
 from cardkit.runner.source import is_students
+from cardkit.runner.tracing import locals_of
 
 _MAX_EVENTS = 400
 _ENOUGH = 3
@@ -51,7 +52,7 @@ class GatheringWatch:
                 self._collected.append(subject)
             if event == "return" and frame.f_code is link.__code__:  # It may have been given text.
                 subject = list(_cards_from(subject))
-            in_reach = [subject, self._collected, *frame.f_locals.values(), *self._filled(frame)]
+            in_reach = [subject, self._collected, *locals_of(frame).values(), *self._filled(frame)]
             self.found = any(map(self._gathers, in_reach)) and not _is_printing(frame)
             if self.found or self._events > _MAX_EVENTS:
                 sys.setprofile(None)

@@ -20,6 +20,7 @@ from cardkit.runner.chains import fields
 from cardkit.runner.inspection import shared_definition
 from cardkit.runner.rewriting import with_fields
 from cardkit.runner.source import is_homemade
+from cardkit.runner.tracing import locals_of
 
 IT = "_it_"
 """In an ingredient, this stands for the value that the student's own code gives at a hole."""
@@ -119,7 +120,7 @@ def types_in_the_reference(attempt: Attempt) -> dict[str, set[type]]:
     types: dict[str, set[type]] = defaultdict(set)
 
     def note(frame: FrameType) -> None:
-        for name, value in frame.f_locals.items():
+        for name, value in locals_of(frame).items():
             inside = (fields(value) or {}) if name == "self" else {}
             for key, item in ({f"self.{key}": item for key, item in inside.items()}).items():
                 types[key].add(type(item))

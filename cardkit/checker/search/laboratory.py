@@ -18,6 +18,7 @@ from cardkit.checker.trial import Trial
 from cardkit.runner.experiments import is_bounded, is_sealed
 from cardkit.runner.recording import Recorder
 from cardkit.runner.source import Line, Place
+from cardkit.runner.tracing import locals_of
 from cardkit.runner.variables import functions_of
 from cardkit.runner.watchdog import Budget, Observer, seconds_used
 
@@ -247,7 +248,7 @@ class Laboratory:
         recorder = Recorder[str](self._is_in_a_source, _HARM_CHECKS)
 
         def observer(stage: Stage) -> Observer:
-            return recorder.observer(lambda frame: stage.harm(trial, frame.f_locals))
+            return recorder.observer(lambda frame: stage.harm(trial, locals_of(frame)))
 
         self.attempt.outside.restore()
         harm = self.attempt.try_case(trial.case, observer=observer).stage.harm(trial, {})

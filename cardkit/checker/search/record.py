@@ -20,7 +20,7 @@ from cardkit.common.wording import counted
 from cardkit.runner.chains import Camera, as_card, fields
 from cardkit.runner.rewriting import Recompilable, hook_call, swapped_code, with_fields, with_hooks
 from cardkit.runner.source import Line, is_homemade
-from cardkit.runner.tracing import identity
+from cardkit.runner.tracing import identity, locals_of
 from cardkit.runner.values import Opaque, describe, kind_of, plain
 from cardkit.runner.watchdog import Stop
 
@@ -376,7 +376,7 @@ class _Hooks:
 
     def _variables(self, frame: FrameType) -> dict[str, Shot]:
         variables: dict[str, Shot] = {}
-        for name, thing in frame.f_locals.items():
+        for name, thing in locals_of(frame).items():
             if callable(thing):
                 continue
             shot = self._shot(thing)

@@ -5,20 +5,20 @@ stay together, so it takes one run for each way of behaving, and not one for eac
 """
 
 import ast
-import builtins
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from cardkit.checker.case import Case
 from cardkit.checker.search.holes import Hole, placed
-from cardkit.checker.search.ingredients import IT, role_of
+from cardkit.checker.search.ingredients import IT, names_in, role_of
 from cardkit.checker.search.laboratory import Passes
 from cardkit.checker.search.program import Edit
 from cardkit.checker.search.terms import Pool, Scene, Term
 from cardkit.runner.contents import EXACT
 from cardkit.runner.rewriting import hook_call, swapped_code, with_hooks
-from cardkit.runner.tracing import identity
+from cardkit.runner.tracing import identity, locals_of
 
 _SCALARS = {*EXACT, float}
 # A term that doubles a list in each turn would fill the memory.
@@ -37,18 +37,17 @@ class Sieve:
     def edit(self) -> Edit:
         """Return the edit that has the hole report to a sieve."""
         hole, node = self._hole, self._hole.part.node
-        # The variables that a lambda mentions can be seen from inside a comprehension too.
-        mention = ast.parse(f"lambda: [{', '.join(hole.part.source.variables)}]", mode="eval").body
-        arguments = [placed(mention, node), hook_call("locals", node)]
-        arguments += [hole.original] if hole.original else []
-        return hole.edit(hook_call("hole", node, *arguments))
+        # Code that never runs can still make the variables visible inside a generator.
+        names = {*hole.part.source.variables} - _comprehensions_own(hole.part.source.tree)
+        mention = ast.parse(f"0 and [{', '.join(sorted(names))}]", mode="eval").body
+        original = [hole.original] if hole.original else []
+        return hole.edit(hook_call("hole", node, placed(mention, node), *original))
 
     @contextmanager
     def in_place(self) -> Iterator[None]:
         """Give the edited function this sieve for the block."""
         function = self._hole.part.source.function
-        hooks = {"hole": self._visit, "locals": builtins.locals}
-        with swapped_code({function: with_hooks(function.__code__, hooks)}):
+        with swapped_code({function: with_hooks(function.__code__, {"hole": self._visit})}):
             yield
 
     def passing(self, terms: list[Term] | None, case: Case, passes: Passes) -> list[Term]:
@@ -60,8 +59,8 @@ class Sieve:
                 good += self._company or []
         return good
 
-    def _visit(self, _: object, variables: Mapping[str, Any], *it: Any) -> Any:
-        variables = {**variables, IT: it[0]} if it else variables
+    def _visit(self, _: object, *it: Any) -> Any:
+        variables = {**locals_of(sys._getframe(1)), **({IT: it[0]} if it else {})}
         scene, hole = Scene(self._pool, variables), self._hole
         if self._company is None and hole.original:
             role = role_of(hole.part.node, hole.part.above)
@@ -76,6 +75,11 @@ class Sieve:
         (value, self._company), *others = groups
         self._waiting += [terms for _, terms in others]
         return value
+
+
+def _comprehensions_own(tree: ast.AST) -> set[str]:
+    loops = (node for node in ast.walk(tree) if isinstance(node, ast.comprehension))
+    return {name for loop in loops for name in names_in(loop.target)}
 
 
 def _by_truth(terms: list[Term], scene: Scene) -> list[tuple[Any, list[Term]]]:

@@ -98,6 +98,8 @@ def _of_a_call(node: ast.AST, step: Step) -> str:
             added = step.value(given[0]) if given else None
             if name == "append" and not (added and isinstance(added.shot.thing, list)):
                 return ""
+            if name == "pop" and given and isinstance(given[0], ast.Constant | ast.UnaryOp):
+                return ""  # That is meant for a position.
             return _CALLS.get((name, len(given), type(value.shot.thing) if value else None), "")
         case ast.Call(func=ast.Name(id=name), args=given):
             return _CALLS.get((name, len(given), None), "")

@@ -164,7 +164,8 @@ def loss(step: Step) -> str:
     """Say so if `=` has put a value in the place of another that the line does not read."""
     if not isinstance(step.node, ast.Assign) or not step.changes:
         return ""
-    target, name = step.node.targets[0], step.changes[0]
+    target = step.node.targets[0]
+    name = next((name for name in step.changes if ast.unparse(target).startswith(name)), "")
     old = step.before[name].plain if name in step.before else None
     if isinstance(target, ast.Subscript):
         key = step.value(target.slice)

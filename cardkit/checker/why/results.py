@@ -43,7 +43,8 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     result = flow.origin(record, part)
     if isinstance(result.node, ast.Constant) and result is result.step.call.result:
         return _fixed_result(result, wanted)
-    if kind := _other_kind(call.result, wanted):
+    may_be_any = type(got) is set and record.trial.exercise.has_several_answers
+    if not may_be_any and (kind := _other_kind(call.result, wanted)):
         return _wrong_kind(record, call.result, kind)
     return building.built(record, call.result, got, wanted) or _made_by(record, result, right)
 

@@ -293,8 +293,7 @@ def _fixed_value(runs: Runs, value: Value) -> Account:
             facts = [
                 f"{say.capital(say.line_of(step))} starts `{name}` at `{value.shot}`, and what "
                 "follows builds on that. This starting value is the cause.",
-                "No item beats it, so it ends up in the result."
-                * _is_never_changed(step, name, runs),
+                "No item beats it." * _is_never_changed(step, name, runs),
             ]
             picture = pictures.turns(later[0], names=[name]) if later else []
             return Account(step, facts, f"What should `{name}` be at the start?", picture)

@@ -38,7 +38,7 @@ from cardkit.practice.quiz.probes import (
 )
 from cardkit.runner.chains import Camera
 from cardkit.runner.shared_state import GLOBAL_RANDOM
-from cardkit.runner.tracing import paused
+from cardkit.runner.tracing import locals_of, paused
 from cardkit.runner.watchdog import Stop
 
 MAX_NTH = 3
@@ -299,7 +299,7 @@ class FactCollector:
     def _variables(self, frame: FrameType) -> dict[str, str]:
         return {
             name: key_of(value, self._camera)
-            for name, value in frame.f_locals.items()
+            for name, value in locals_of(frame).items()
             if name.isidentifier()
         }
 
