@@ -33,12 +33,6 @@ _MISTAKES = [
         "should link to the new one?",
         in_every_trial=lambda t: t.value == [*t.before.head[:1], t.before.card],
     ),
-    Mistake(
-        "takes-one-step-only",
-        "The new card comes straight after the second, and all the others are cut off. How does "
-        "your code reach the last node of a longer list?",
-        in_every_trial=lambda t: t.value == [*t.before.head[:2], t.before.card],
-    ),
 ]
 
 EXERCISE = Exercise(

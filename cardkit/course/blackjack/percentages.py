@@ -120,11 +120,5 @@ EXERCISE = Exercise(
                 isinstance(t.value, dict) and {*map(type, t.value.values())} == {str}
             ),
         ),
-        Mistake(
-            "not-a-dictionary",
-            "The result must be a dictionary with the same keys, so that each percentage keeps "
-            "its score.",
-            in_every_trial=lambda t: isinstance(t.value, list | float),
-        ),
     ],
 )

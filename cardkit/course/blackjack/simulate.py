@@ -182,11 +182,6 @@ _MISTAKES = [
         advice={r"\brange\(17, 26\)": "`range` leaves out its upper limit."},
     ),
     Mistake(
-        "resets-the-tally",
-        "Only the last hand is counted. What becomes of the counts of the earlier hands?",
-        in_every_trial=lambda t: not _misuse(t) and t.value == {hand_value(_hands_dealt(t)[-1]): 1},
-    ),
-    Mistake(
         "count-stuck-at-one",
         "No count ever gets past 1. Each hand must add 1 to the old count.",
         in_every_trial=_tallies(lambda counts: dict.fromkeys(counts, 1)),

@@ -109,12 +109,6 @@ EXERCISE = Exercise(
             "tidied in the same way?",
             in_first_failure=lambda t: t.case.kind == "second" and runs_out_of_replies(t),
         ),
-        Mistake(
-            "second-answer-not-checked",
-            "Your code tests the first answer, and takes the second whatever it is. It must ask "
-            "again for as long as it takes.",
-            in_first_failure=lambda t: t.case.kind == "twice" and t.value in ("b", "B"),
-        ),
         *ASKING_AGAIN,
     ],
 )

@@ -56,15 +56,11 @@ def _can_play(trial: Trial) -> bool:
     return trial.expected is not None
 
 
-def _goes_by(index: int) -> Symptom:
-    """The result is that card of the hand if it is playable, and otherwise no match is found."""
-
-    def symptom(trial: Trial) -> bool:
-        card = trial.before.hand[index]
-        found = card if card in _playable(trial) else None
-        return trial.finished and trial.value == found
-
-    return symptom
+def _goes_by_the_first_card(trial: Trial) -> bool:
+    """The result is the first card if that is playable, and otherwise no match is found."""
+    card = trial.before.hand[0]
+    found = card if card in _playable(trial) else None
+    return trial.finished and trial.value == found
 
 
 EXERCISE = Exercise(
@@ -113,27 +109,13 @@ EXERCISE = Exercise(
             "first-card-decides",
             "Your code gives up if the first card cannot be played. A later card may fit. Give "
             "`None` only after you have looked at every card.",
-            in_every_trial=_goes_by(0),
-        ),
-        Mistake(
-            "last-card-decides",
-            "Only the last card of the hand decides your result. What becomes of a playable card "
-            "that comes earlier?",
-            in_every_trial=_goes_by(-1),
+            in_every_trial=_goes_by_the_first_card,
         ),
         Mistake(
             "returns-an-index",
             "Your result says where the card is in the hand. Return the card itself.",
             in_every_trial=lambda t: (
                 type(t.value) is int and t.value in map(t.before.hand.index, _playable(t))
-            ),
-            among=_can_play,
-        ),
-        Mistake(
-            "returns-a-list",
-            "Your result is a list. Return one card on its own, with no list around it.",
-            in_every_trial=lambda t: (
-                isinstance(t.value, list) and t.value and t.value[0] in _playable(t)
             ),
             among=_can_play,
         ),

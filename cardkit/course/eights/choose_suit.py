@@ -187,20 +187,6 @@ EXERCISE = Exercise(
             among=_no_eights,
         ),
         Mistake(
-            "more-than-the-suit",
-            "Your result has the right suit in it, but it should be only the letter: no card, "
-            "no list and no count.",
-            in_every_trial=[
-                lambda t: isinstance(t.value, Card) and t.value.suit in _commonest(t),
-                lambda t: (
-                    isinstance(t.value, list)
-                    and len(t.value) <= max(2, len(_commonest(t)))
-                    and any(suit in str(t.value) for suit in _commonest(t))
-                ),
-            ],
-            among=_no_eights,
-        ),
-        Mistake(
             "empty-hand",
             "Your code works until the hand is empty. It must still return one of the four "
             "letters then. What does it do when there is no card to look at?",

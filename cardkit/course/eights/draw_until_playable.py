@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from cardkit import eights
-from cardkit.authoring import Case, Exercise, Mistake, Objection, Symptom, Trial, flatten
+from cardkit.authoring import Case, Exercise, Mistake, Objection, Symptom, Trial
 from cardkit.checker import DIFFERENT
 from cardkit.checker.exercise import CustomKind
 from cardkit.course.common.hands import same_items
@@ -160,13 +160,6 @@ EXERCISE = Exercise(
             "played. What should make it stop there?",
             in_every_trial=lambda t: t.after.stock == [] and _gained(t, t.before.stock),
         ),
-        Mistake(
-            "never-draws",
-            "Your code draws no card at all. What keeps it from taking the first one?",
-            in_every_trial=lambda t: (
-                t.finished and not t.value and t.after == t.before and not t.printed
-            ),
-        ),
         *wrong_rules(_draws_by),
         Mistake(
             "removes-while-looping",
@@ -210,35 +203,11 @@ EXERCISE = Exercise(
             advice=REBINDS_STOCK,
         ),
         Mistake(
-            "hand-not-changed",
-            "The cards leave the stock, but they never reach the hand. Which line should add them "
-            "to the list itself?",
-            in_every_trial=lambda t: _right_stock(t) and _gained(t, []),
-            among=_finds_a_card,
-            advice=REBINDS_HAND,
-        ),
-        Mistake(
             "playable-card-not-kept",
             "The playable card is not in the hand. It is drawn like the others, and it stays in "
             "the hand until it is played. Does your function end before that card is added?",
             in_every_trial=lambda t: _right_result(t) and _gained(t, _due(t)[:-1]),
             among=_finds_a_card,
-        ),
-        Mistake(
-            "keeps-only-the-playable-card",
-            "Only the playable card joins the hand. A player keeps every card that is drawn, "
-            "also those that cannot be played.",
-            in_every_trial=lambda t: _right_result(t) and _gained(t, [t.expected]),
-            among=_finds_a_card,
-        ),
-        Mistake(
-            "list-in-the-hand",
-            "Your code puts a list into the hand, where it should put a card.",
-            in_every_trial=lambda t: (
-                same_items(flatten(t.after.hand), t.before.hand + _due(t)) and not _right_hand(t)
-            ),
-            among=_finds_a_card,
-            advice={r"\.append\(": "`append` adds just what it is given, even if that is a list."},
         ),
         Mistake(
             "not-the-card",

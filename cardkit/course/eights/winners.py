@@ -162,12 +162,6 @@ EXERCISE = Exercise(
             like=[_every_leader],
         ),
         Mistake(
-            "forgets-earlier-seats",
-            "Only the last seat ever gets into your list. What becomes of a winner at an earlier "
-            "seat?",
-            in_every_trial=_gives(lambda t: [seat for seat in t.expected if seat == PLAYERS - 1]),
-        ),
-        Mistake(
             "seats-after-sorting",
             "Your winners always sit at the first seats. Where do your seat numbers come from?",
             in_every_trial=_gives(lambda t: list(range(len(t.expected)))),

@@ -47,12 +47,6 @@ EXERCISE = Exercise(
             like=[lambda: [trick.ask_column()] * 3],
         ),
         Mistake(
-            "keeps-only-the-last",
-            "Your function asks three times, but keeps only the last answer. What becomes of the "
-            "first two?",
-            like=[lambda: trick.ask_three_times()[-1:], lambda: trick.ask_three_times()[-1]],
-        ),
-        Mistake(
             "too-many-questions",
             "The spectator gave three good answers, and your code asked for more. What should "
             "stop it after the third?",

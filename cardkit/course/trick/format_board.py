@@ -108,11 +108,6 @@ _MISTAKES = [
         in_every_trial=lambda t: [len(line) for line in _shown(t)] == [1] * len(_cards(t)),
     ),
     Mistake(
-        "only-the-last-row",
-        "Only the last row is there. What becomes of the earlier rows?",
-        in_every_trial=lambda t: _shown(t) == _rows(t)[-1:],
-    ),
-    Mistake(
         "misses-a-row",
         "The first or the last row is missing. The rows have the indexes from 0 up to, but "
         "not including, the length of a column.",
