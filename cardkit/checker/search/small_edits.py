@@ -107,9 +107,11 @@ def _ranked(lab: Laboratory, shown: Trace, suspicion: dict[Place, float]) -> lis
     lab.left -= len(edits) * 3
 
     def lateness(edit: Edit) -> float:
+        # To read the wrong variable is a likelier slip than to store into it.
+        rank = edit.kind.rank + isinstance(getattr(edit.node, "ctx", None), ast.Store) / 2
         if edit.place not in shown.places:
-            return edit.kind.rank + 1
-        return edit.kind.rank - _WEIGHT_OF_SUSPICION * suspicion.get(edit.place, 0)
+            return rank + 1
+        return rank - _WEIGHT_OF_SUSPICION * suspicion.get(edit.place, 0)
 
     return sorted(edits, key=lateness)
 
