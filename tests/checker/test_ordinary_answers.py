@@ -22,6 +22,8 @@ def verdict_on(name, number):
     [
         ("Playlist", 1, "? `current` gives a wrong result", "✗"),
         ("Playlist", 2, "? `current` gives a wrong result", "✗"),
+        ("Till", 3, "`undo` does not work yet", "No line ever stores"),
+        ("bosses_of", 6, "changes the dictionary", "a new dictionary"),
         ("averages", 7, 'So `"Ann"`, which it had, is lost', "no line ever adds"),
         ("averages", 9, "you need a dictionary", "wrong way round"),
         ("border_sum", 2, "`len(grid)` is out by one", "Where should this loop start"),

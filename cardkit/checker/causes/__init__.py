@@ -1,14 +1,16 @@
 """Name the cause of a failure: a general one, or one of the exercise's declared mistakes.
 
 The first cause that fits wins, and `order.py` lists the phases in which they are tried. To add a
-general cause, write its words and its detector in the file of its phase:
+general cause, write its words and its detector in the file of its phase. Within a file, detectors
+are tried from the top, so this one must stand above the more general `wrong_type`:
 
-    RETURNS_A_SET = general_cause("returns-a-set", "Your function gives a set, and not a list.")
+    RETURNS_A_SET = general_cause("returns-a-set", "The items are right, but a list is needed.")
 
     @detector(Phase.RESULTS)
     def returns_a_set(inquiry: Inquiry) -> Diagnosis | None:
         failure = inquiry.failure
-        fits = isinstance(failure.value, set) and isinstance(failure.expected, list)
+        got, wanted = failure.value, failure.expected
+        fits = isinstance(got, set) and isinstance(wanted, list) and got == set(wanted)
         return RETURNS_A_SET.shown_by(failure) if fits else None
 
 `inquiry.failure` is the trial that the verdict will show. To test that something always happens,

@@ -96,8 +96,8 @@ CHANGES_ARGUMENT = general_cause(
     "new list, or work on a copy.",
 )
 _CHANGES_DICTIONARY = CHANGES_ARGUMENT.saying(
-    "Your function changes the dictionary that the caller still needs. Put the results into a new "
-    "dictionary."
+    "Your function changes the dictionary that the caller still needs. Only read from it, "
+    "or work on a copy."
 )
 _CHANGES_BEFORE_RAISING = CHANGES_ARGUMENT.saying(
     "Your function raises the right error, but by then it has changed what it was given. A call "

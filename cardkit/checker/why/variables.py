@@ -94,7 +94,7 @@ def untouched(made: Value) -> Account | None:
         return None
     if sum(flow.may_change(node, name) for node in statements_in(step.call.source.tree)) > 1:
         return _never_changed(step, name)
-    if say.operands(made):
+    if say.operands(made) or "." in name:  # Another method may store into an attribute.
         return None
     facts = [
         f"`{name}` starts as `{made.shot}` on {say.line_of(step)}, and stays so.",
