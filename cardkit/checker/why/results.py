@@ -31,22 +31,27 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     if not call.result:  # What is wrong may be what it has printed, or what it has stored.
         return _no_result(call) if got is None else None
     part, right = _wrong_part(call.result, got, wanted)
-    if account := (
+    return (
         _recursive(call.result, wanted)
         or _written_otherwise(part, right)
         or _fixed_piece(part, got, wanted)
         or _by_variable(record, part, right)
         or objects.attributes(record, call.result, part)
         or _of_a_chain(record, call.result, got, wanted)
-    ):
-        return account
+        or _by_origin(record, call.result, got, wanted)
+    )
+
+
+def _by_origin(record: Record, returned: Value, got: Any, wanted: Any) -> Account | None:
+    """Explain a result by how it was made, when no closer account fits."""
+    part, right = _wrong_part(returned, got, wanted)
     result = flow.origin(record, part)
     if isinstance(result.node, ast.Constant) and result is result.step.call.result:
         return _fixed_result(result, wanted)
     may_be_any = type(got) is set and record.trial.exercise.has_several_answers
-    if not may_be_any and (kind := _other_kind(call.result, wanted)):
-        return _wrong_kind(record, call.result, kind)
-    return building.built(record, call.result, got, wanted) or _made_by(record, result, right)
+    if not may_be_any and (kind := _other_kind(returned, wanted)):
+        return _wrong_kind(record, returned, kind)
+    return building.built(record, returned, got, wanted) or _made_by(record, result, right)
 
 
 def _written_otherwise(part: Value, right: Any) -> Account | None:
