@@ -181,3 +181,18 @@ def test_a_wrong_operator_gets_no_lesson_on_its_operands():
     """
     message = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT).message
     assert "The operator in" in message and "`index` finds" not in message
+
+
+def test_an_item_that_a_row_lacks_is_not_blamed_on_the_last_line_that_adds():
+    source = """
+        def deal_columns(hand):
+            columns = [[], [], []]
+            for i in range(len(hand)):
+                if i % 3 == 0:
+                    columns[0].append(hand[i])
+                if i % 3 == 1:
+                    columns[1].append(hand[i])
+            return columns
+    """
+    message = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT).message
+    assert "no line ever adds `3`" in message and "In turn 2" not in message

@@ -129,6 +129,18 @@ def _lacking(got: Any, wanted: Any) -> list[Any]:
         return [item for key in lists for item in _lacking(got[key], wanted[key])]
     if isinstance(got, dict):
         return [key for key in wanted if key not in got] if got.keys() < wanted.keys() else []
+    return _lacking_in_rows(got, wanted) or _lacking_in_order(got, wanted)
+
+
+def _lacking_in_rows(got: Any, wanted: Any) -> list[Any]:
+    """Return what the rows of a nested list lack, if that is all that is wrong with any row."""
+    if len(got) != len(wanted) or any(type(row) is not list for row in (*got, *wanted)):
+        return []
+    gaps = [_lacking(*rows) for rows in zip(got, wanted, strict=True) if not same(*rows)]
+    return [item for gap in gaps for item in gap] if all(gaps) else []
+
+
+def _lacking_in_order(got: Any, wanted: Any) -> list[Any]:
     rest, lacking = list(got), []
     for item in wanted:
         if rest and same(rest[0], item):
