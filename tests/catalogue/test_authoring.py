@@ -97,7 +97,7 @@ def test_a_function_on_nodes_has_pictures_and_the_stepper(name):
     ("old", "new", "lines"),
     [
         ("self.cards", "self.held", ["Passed", "✓ `add` works", "✓ `take` works"]),
-        ("pop()", "pop(0)", ["4 of 6", "✗ `take`", "Expected: ♡7\nYours:    ♠A"]),
+        ("pop()", "pop(0)", ["5 of 6", "✗ `take`", "Expected: ♡7\nYours:    ♠A"]),
         ("pop()", "pop() if self.cards else None", ["✗ `take`", "raise IndexError"]),
         ("return self.cards.pop()", "pass", ["✓ `__len__`", "○ `take` is still to write"]),
         ("take(self)", "take()", ["✗ `take`", "def take(self):"]),
