@@ -79,7 +79,7 @@ class Trial:
             (None, *dialogue.replies), dialogue.screens, (*dialogue.prompts, ""), strict=True
         ):
             text = "" if reply in self.case.refused else screen.removesuffix(prompt)
-            screens.append([line.rstrip() for line in text.rstrip().lstrip("\n").splitlines()])
+            screens.append(screen_lines(text))
         return screens
 
     @property
@@ -206,3 +206,8 @@ class Trial:
 
 Symptom = Callable[[Trial], object]
 """A test on one trial. It must not raise, whatever the answer did."""
+
+
+def screen_lines(text: str) -> list[str]:
+    """Return printed lines, without spaces at their ends or empty lines around them."""
+    return [line.rstrip() for line in text.rstrip().lstrip("\n").splitlines()]

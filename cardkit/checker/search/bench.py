@@ -16,6 +16,7 @@ from cardkit.checker.attempt import Attempt
 from cardkit.checker.case import Case, is_wanted, raised
 from cardkit.checker.judges import matches_expected, with_decimals
 from cardkit.checker.stage import Stage
+from cardkit.checker.trial import screen_lines
 from cardkit.runner import Budget, run
 from cardkit.runner.experiments import InconclusiveError
 from cardkit.runner.given_classes import sharing
@@ -175,7 +176,7 @@ class Bench:
             return [raised(errors)] if errors and is_wanted(error, errors) else []
         exercise = self._exercise
         if exercise.kind.prints:
-            result = [line.rstrip() for line in screen.taken().rstrip().lstrip("\n").splitlines()]
+            result = screen_lines(screen.taken())
         if exercise.kind.result_in:
             return [arguments]
         is_free = exercise.in_place and not exercise.compare_arguments

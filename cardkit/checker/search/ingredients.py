@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 from cardkit.checker.attempt import Attempt, run_trial
+from cardkit.checker.exercise import Exercise
 from cardkit.checker.search.program import Source
 from cardkit.runner import QUICK
 from cardkit.runner.chains import fields
@@ -134,13 +135,17 @@ def types_in_the_reference(attempt: Attempt) -> dict[str, set[type]]:
 
 def reference_tree(attempt: Attempt, source: Source) -> ast.FunctionDef | None:
     """Return the function or method of the reference that does the job of one of the student's."""
-    reference, function = attempt.exercise.reference, source.function
-    if isinstance(reference, type):
-        code = getattr(getattr(reference, function.__name__, None), "__code__", None)
-    else:
-        code = getattr(reference, "__code__", None) if function is attempt.answer else None
-    tree = shared_definition(code) if code and not attempt.exercise.is_withheld else None
-    return tree if isinstance(tree, ast.FunctionDef) else None
+    exercise, function = attempt.exercise, source.function
+    if isinstance(exercise.reference, type):
+        return reference_definition(exercise, function.__name__)
+    return reference_definition(exercise) if function is attempt.answer else None
+
+
+def reference_definition(exercise: Exercise, method: str = "") -> ast.FunctionDef | None:
+    """Return the `def` of the reference, or of one of its methods. A withheld one has none."""
+    model = getattr(exercise.reference, method, None) if method else exercise.reference
+    code = getattr(model, "__code__", None)
+    return shared_definition(code) if code and not exercise.is_withheld else None
 
 
 class Model:
@@ -218,7 +223,7 @@ class Model:
 
 
 def _kinds(types: set[type]) -> set[type]:
-    """All numbers are of one kind, and so are `None` and the objects that it may stand for."""
+    """Count `float` as `int`, and count `None` and all homemade classes as `object`."""
     objects = {kind for kind in types if kind is type(None) or is_homemade(kind)}
     return {object if kind in objects else int if kind is float else kind for kind in types}
 

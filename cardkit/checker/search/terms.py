@@ -140,7 +140,7 @@ class Pool:
 
 
 def _kind_of(value: object) -> type:
-    """All numbers are of one kind, and so are `None` and the objects that it may stand for."""
+    """Count a `float` as `int`, and all but numbers, truths and collections as `object`."""
     kind = type(value)
     return int if kind is float else kind if kind in (int, bool, *_COLLECTIONS) else object
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from cardkit.checker.search.ingredients import reference_definition
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Call, Loop, Record, Shot, Value
 from cardkit.checker.search.variations import Path, items_in
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.runner.inspection import shared_definition
 from cardkit.runner.values import same
 
 # Each makes a text simpler in one respect. Then come its name, and the methods that deal with it.
@@ -130,9 +130,7 @@ def _needless_trouble(lab: Laboratory, record: Record) -> str:
 def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:
     """Return the function or method of the reference that does the job of a call, if known."""
     exercise = record.trial.exercise
-    model = getattr(exercise.reference, call.name, None) if exercise.method else exercise.reference
-    is_known = hasattr(model, "__code__") and not exercise.is_withheld
-    return shared_definition(model.__code__) if model and is_known else None
+    return reference_definition(exercise, call.name if exercise.method else "")
 
 
 def _no_test(call: Call, record: Record) -> str:

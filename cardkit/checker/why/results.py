@@ -38,13 +38,14 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
         or _by_variable(record, part, right)
         or objects.attributes(record, call.result, part)
         or _of_a_chain(record, call.result, got, wanted)
-        or _by_origin(record, call.result, got, wanted)
+        or _by_origin(record, call.result, got, wanted, part, right)
     )
 
 
-def _by_origin(record: Record, returned: Value, got: Any, wanted: Any) -> Account | None:
-    """Explain a result by how it was made, when no closer account fits."""
-    part, right = _wrong_part(returned, got, wanted)
+def _by_origin(
+    record: Record, returned: Value, got: Any, wanted: Any, part: Value, right: Any
+) -> Account | None:
+    """Explain a result by how its wrong `part` was made, when no closer account fits."""
     result = flow.origin(record, part)
     if isinstance(result.node, ast.Constant) and result is result.step.call.result:
         return _fixed_result(result, wanted)
