@@ -1,31 +1,5 @@
-from cardkit.authoring import Case, Exercise, Lesson
-
-
-class ListNode:
-    def __init__(self, value, next=None):
-        self.value = value
-        self.next = next
-
-
-def chain(values):
-    head = None
-    for value in reversed(values):
-        head = ListNode(value, head)
-    return head
-
-
-def task(reference, rows, hint):
-    return Exercise(
-        reference=reference, cases=lambda rng: [Case(*row) for row in rows()], hints=[hint]
-    )
-
-
-def class_task(reference, scripts, hint):
-    return Exercise(
-        reference=reference,
-        cases=lambda rng: [Case(steps=text.split("; ")) for text in scripts],
-        hints=[hint],
-    )
+from cardkit.authoring import Lesson
+from tests.wrong_answers.tasks import chain, class_task, task
 
 
 def pig_latin(word):

@@ -1,4 +1,5 @@
 from cardkit.authoring import Case, Exercise, Lesson
+from tests.wrong_answers.tasks import chain
 
 
 def caesar(text, shift):
@@ -95,19 +96,6 @@ class Playlist:
     def skip(self):
         if self.songs:
             self.index = (self.index + 1) % len(self.songs)
-
-
-class ListNode:
-    def __init__(self, value, next=None):
-        self.value = value
-        self.next = next
-
-
-def chain(values):
-    head = None
-    for value in reversed(values):
-        head = ListNode(value, head)
-    return head
 
 
 def in_order(head):
