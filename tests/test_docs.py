@@ -42,6 +42,5 @@ def test_the_reference_has_every_name_and_the_plan_every_exercise(capsys):
     run("--help")
     commands = re.findall(r"^    (\w+)  ", capsys.readouterr().out, re.MULTILINE)
     assert "site" in commands and all(f"`cardkit {name}" in reference for name in commands)
-    assert [
-        name for name in KIT.lesson_of if f"`{name}`" not in PAGES[ROOT / "docs/teaching.md"]
-    ] == []
+    required = [name for name in KIT.lesson_of if not KIT.optional(name)]
+    assert [name for name in required if f"`{name}`" not in PAGES[ROOT / "docs/teaching.md"]] == []

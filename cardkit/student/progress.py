@@ -23,24 +23,32 @@ def progress() -> Report:
     remarks = catch_up(folder, course)
     entries, warning = PROGRESS.entries(folder)
     statuses = {name: entry["status"] for name, entry in entries.items()}
-    names = course.in_workbooks
-    passed = [name for name in names if statuses.get(name) == "passed"]
-    done = [name for name in course.projects if statuses.get(name) == "passed"]
-    also = f"You have finished {counted(len(done), 'project')}." if done else ""
-    blocks = [prose(also, f"{len(passed)} of {len(names)} exercises passed.")] if names else []
+    blocks = [_totals(course, statuses)] if course.in_workbooks else []
     projects = [name for name in course.projects if _is_in_reach(name, course, statuses)]
-    name = _next_exercise(course, projects, statuses)
     for lesson in course.lessons:
-        if course.project_of(lesson) not in (None, *projects):
-            continue
-        is_next = lesson is course.lesson_of.get(name)
-        blocks.append(_lesson_progress(course, lesson, statuses, is_next))
-    if name:
+        if course.project_of(lesson) in (None, *projects):
+            blocks.append(_lesson_progress(course, lesson, statuses))
+    if name := _next_exercise(course, projects, statuses):
         blocks.append(prose(f"`{name}`, in `{course.lesson_of[name].workbook}`.", "Next:"))
     else:
         blocks.append(prose("That is all of them. Well played!"))
     missing = course.fault and f"Your instructor's exercises are missing. {course.fault}"
     return Report([*blocks, *notes([*remarks, warning, missing])])
+
+
+def _totals(course: Course, statuses: dict[str, str]) -> Block:
+    """Count what has passed. An optional exercise is outside the total, so that it is no debt."""
+    passed = {name for name in course.lesson_of if statuses.get(name) == "passed"}
+    required = {name for name in course.in_workbooks if not course.optional(name)}
+    projects = passed.intersection(course.projects)
+    optional = passed - required - projects
+    extras = [
+        counted(len(names), noun)
+        for names, noun in ((optional, "optional exercise"), (projects, "project"))
+        if names
+    ]
+    also = f"You have also finished {' and '.join(extras)}." if extras else ""
+    return prose(also, f"{len(passed & required)} of {len(required)} exercises passed.")
 
 
 def _next_exercise(course: Course, projects: list[str], statuses: dict[str, str]) -> str:
@@ -65,14 +73,12 @@ def _is_in_reach(project: str, course: Course, statuses: dict[str, str]) -> bool
     )
 
 
-def _lesson_progress(
-    course: Course, lesson: Lesson, statuses: dict[str, str], is_next: bool
-) -> Block:
+def _lesson_progress(course: Course, lesson: Lesson, statuses: dict[str, str]) -> Block:
     """List the exercises of a lesson that is under way. Any other gets one line."""
     standing = {statuses.get(name, "not started") for name in lesson.names}
     if standing == {"passed"}:
         return prose("✓ all passed", lesson.title)
-    if standing == {"not started"} and not is_next:
+    if standing == {"not started"}:
         return prose("○ not started", lesson.title)
     lines = [
         _STATUS_WORDS.get(statuses.get(name, ""), "○ {} is still to do").format(name)

@@ -241,7 +241,7 @@ def test_work_survives_a_reload_and_is_handed_in(first_visit, tmp_path):
     expect(visit.notebook).not_to_contain_text("model not found")
     asked = "from cardkit import *\nprint(progress(), solution('steer_to'))"
     output = visit.run("check(format_board", asked)
-    expect(output).to_contain_text(f"1 of {len(KIT.in_workbooks)}")
+    expect(output).to_contain_text("1 of 34")
     expect(output).to_contain_text("def steer_to")
 
     visit.open(KIT.lesson_of["next_position"].workbook)

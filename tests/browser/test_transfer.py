@@ -181,9 +181,7 @@ def test_a_single_workbook_goes_to_its_place_and_counts_as_progress(shared):
     restore(shared, finished, "08_eights_rules_workbook (1).ipynb")
     assert "mine = 8" in sources(stored(shared, lesson.workbook))
     told = shared.run("", "import os, cardkit\nos.chdir('/tmp')\ncardkit.progress()")
-    expect(told).to_contain_text(
-        f"{len({*lesson.names} - {*KIT.tested})} of {len(KIT.in_workbooks)}"
-    )
+    expect(told).to_contain_text("5 of 34")
 
 
 def test_a_project_is_downloaded_handed_in_and_restored_just_as_it_is(shared):

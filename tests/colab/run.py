@@ -33,7 +33,7 @@ CELLS = {
     "check(count_red).step_through()": "application/vnd.jupyter.widget-view+json",
     "def first(hand):\n    return hand[0]\nfirst([])": "is empty",
     f"{RIGHT}\ncheck(count_red)": "Passed",
-    "from cardkit import progress\nprogress()": "1 of 38 exercises passed",
+    "from cardkit import progress\nprogress()": "1 of 35 exercises passed",
     "from cardkit.hand_in import HandInForm\nform = HandInForm('colours')\n"
     "form._fields['name'].value = form._fields['username'].value = 'pat'\n"
     "form.press('Pack my hand-in')\nprint(form)": "Your hand-in is packed",

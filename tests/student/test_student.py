@@ -86,11 +86,8 @@ def test_progress_outlives_the_kernel(record):
     check(lambda text: 0, "parse_column")
     restart_kernel()
     message = progress().message
-    assert (
-        f"1 of {len(KIT.in_workbooks)}" in message
-        and "✓ deal_columns" in message
-        and "✗ parse_column" in message
-    )
+    assert message.startswith("1 of 34 exercises passed.\n")
+    assert "✓ deal_columns" in message and "✗ parse_column" in message
     assert "Next: `print_welcome`" in message
 
 
@@ -117,7 +114,7 @@ def test_format_1_opens_and_keeps_what_it_does_not_know(record, encoding):
     stored = {"format": 1, "exercises": {"steer_to": {"status": "passed"}, "x": {"status": "y"}}}
     record.write_text(json.dumps(stored), encoding=encoding)
     check(deal_columns)
-    assert f"2 of {len(KIT.in_workbooks)}" in progress().message
+    assert "1 of 34 exercises passed. You have also finished 1 optional" in progress().message
     assert json.loads(record.read_bytes())["exercises"]["x"] == {"status": "y"}
 
 
@@ -128,7 +125,7 @@ def test_a_damaged_record_is_kept_and_reported(record, damage):
     assert f"kept as {FILE_NAME}.damaged-1" in check(deal_columns).message
     assert record.with_name(f"{FILE_NAME}.damaged-1").read_bytes() == damage
     restart_kernel()
-    assert f"1 of {len(KIT.in_workbooks)}" in progress().message
+    assert "1 of 34" in progress().message
 
 
 def test_a_newer_record_is_not_touched(record):
@@ -165,5 +162,5 @@ def test_progress_lists_only_the_lessons_that_are_under_way(record):
     for name in ("next_position", "possible_cards", "steer_to"):
         check(sample_answer(name, "right"), name)
     message = progress().message
-    assert "○ print_welcome is still to do" in message and "○ format_board" in message
+    assert "makes sense ○ not started" in message and "○ format_board is still to do" in message
     assert "03 Collecting ○ not started\n04 Why it works ✓ all passed\n" in message

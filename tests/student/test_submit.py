@@ -187,7 +187,7 @@ def test_a_data_file_is_packed_and_counts_everywhere(
 ):
     solve(work, READS.format(quoted))
     write(work, {path: "3", "exercises/diary.txt": "Dear diary"})
-    assert progress().message.startswith("1 of 37")
+    assert progress().message.startswith("1 of 34")
     assert run("submit", "--part", "2", *WHO) == 0 and "1 of 2." in capsys.readouterr().out
     with zipfile.ZipFile(work / "z7_lesson02.zip") as archive:
         assert archive.read(packed_as) == b"3" and len(archive.namelist()) == 4

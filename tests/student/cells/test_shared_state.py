@@ -16,7 +16,7 @@ def test_a_verdict_progress_and_a_widget_outlast_the_slips(fresh, work):
     assert "Passed" in told and "To call it, write `random.seed(...)`" in told
     stored = json.loads((work / ".cardkit-progress.json").read_bytes())["exercises"]
     assert stored["deal_columns"]["status"] == "passed"
-    assert fresh.run("progress()").text.startswith("1 of 37")
+    assert fresh.run("progress()").text.startswith("1 of 34")
     assert "Column 1" in fresh.run("TrickTable(deal=deal_columns, seed=1)").text
 
 
