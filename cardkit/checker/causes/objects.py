@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from cardkit.checker.causes.order import Phase, detector
 from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
@@ -32,14 +33,21 @@ SHARED_BY_ALL_OBJECTS = general_cause(
 @detector(Phase.OBJECTS, for_methods=True)
 def misspelt_method(inquiry: Inquiry) -> Diagnosis | None:
     """The class lacks a special method, and has one with other underscores."""
-    answer, wanted = inquiry.attempt.answer, inquiry.exercise.method[:1]
-    if not wanted or not wanted[0].startswith("__") or wanted[0] in vars(answer):
-        return None
-    for name, method in vars(answer).items():
-        if name.strip("_").lower() in (wanted[0].strip("_"), "int") and hasattr(method, "__code__"):
+    answer = inquiry.attempt.answer
+    needed = [*inquiry.exercise.method[:1], "__init__"] if inquiry.exercise.method else []
+    lacking = [name for name in needed if name.startswith("__") and name not in vars(answer)]
+    for wanted, (name, method) in product(lacking, vars(answer).items()):
+        spellings = (wanted.strip("_"), "int") if wanted == "__init__" else (wanted.strip("_"),)
+        is_asked_for = name in vars(inquiry.exercise.reference)
+        if (
+            name.strip("_").lower() in spellings
+            and hasattr(method, "__code__")
+            and not is_asked_for
+        ):
             line = Line.of(method.__code__, method.__code__.co_firstlineno)
-            cause = MISSPELT_METHOD.about(name=name, wanted=wanted[0])
-            return cause.shown_by(inquiry.attempt.failure, Pointer([line] if line.text else []))
+            cause = MISSPELT_METHOD.about(name=name, wanted=wanted)
+            found = cause.shown_by(inquiry.attempt.failure, Pointer([line] if line.text else []))
+            return replace(found, culprit=wanted if wanted != needed[0] else None)
     return None
 
 

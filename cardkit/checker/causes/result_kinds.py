@@ -1,12 +1,13 @@
 """Causes that show in what kind of result there is: none, always one, or one of another type."""
 
 import re
+from dataclasses import replace
 from math import isfinite
 from types import CodeType
 from typing import Any
 
 from cardkit.checker.causes.order import Phase, detector
-from cardkit.checker.diagnosis import Diagnosis, general_cause, symptom
+from cardkit.checker.diagnosis import Cause, Depth, Diagnosis, general_cause, symptom
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.trial import Trial
 from cardkit.common.wording import counted
@@ -25,8 +26,7 @@ RETURNS_INSTEAD_OF_PRINTING = general_cause(
 )
 LEAVES_ARGUMENT_UNCHANGED = general_cause(
     "leaves-argument-unchanged",
-    "Your function must change `{name}` itself, and the caller finds it as it was.{returns} Did "
-    "you write `{name} = ...`? That only moves the name to another value.",
+    "Your function must change `{name}` itself, and the caller finds it as it was.",
 )
 
 
@@ -41,10 +41,19 @@ def result_misplaced(inquiry: Inquiry) -> Diagnosis | None:
         cause = RETURNS_INSTEAD_OF_PRINTING if returns_a_value else PRINTS_NOTHING
         return cause.shown_by(failure)
     if kind.result_in and all(trial.before == trial.after for trial in trials):
-        returns = " Returning a new value is not enough." if returns_a_value else ""
-        cause = LEAVES_ARGUMENT_UNCHANGED.about(name=kind.result_in[0], returns=returns)
-        return cause.shown_by(failure)
+        return _left_unchanged(inquiry, returns_a_value).shown_by(failure)
     return None
+
+
+def _left_unchanged(inquiry: Inquiry, returns_a_value: bool) -> Cause:
+    """Unless the answer returns its result instead, this is only a symptom."""
+    index = [*inquiry.exercise.signature].index(inquiry.exercise.kind.result_in[0])
+    cause = LEAVES_ARGUMENT_UNCHANGED.about(name=inquiry.parameter_names[index])
+    if returns_a_value:
+        reason = "Returning a new value is not enough. How can you change the one that is given?"
+        return cause.saying(f"{cause.words} {reason}")
+    cause = cause.saying(f"{cause.words} Which line should change it?")
+    return replace(cause, depth=Depth.SYMPTOM)
 
 
 def _with_results(inquiry: Inquiry) -> list[Trial]:

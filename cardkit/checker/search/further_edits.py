@@ -151,7 +151,10 @@ def further_statement_edits(part: CodePart) -> Iterator[Edit]:
         loop = loop.parent
     if not loop:
         yield from _counts(part)
-    elif part.node is part.box[-1] and not isinstance(part.node, ast.Return | ast.Break):
+        return
+    yield from _starts_once(part, loop)
+    yield from _resets(part, loop)
+    if part.node is part.box[-1] and not isinstance(part.node, ast.Return | ast.Break):
         yield from _updates(part, loop)
         if isinstance(part.above, ast.If):
             yield _followed_by(part, EditKind.NO_BREAK, "break")
@@ -194,10 +197,15 @@ def right_result(part: CodePart, wanted: Sequence[object]) -> Iterator[Edit]:
         yield from (value.becomes(EditKind.CONSTANT, repr(right)) for right in fixed)
 
 
-def _followed_by(part: CodePart, kind: EditKind, line: str, subject: str = "") -> Edit:
+def _copied_to(line: str, place: ast.AST) -> ast.stmt:
     new = ast.parse(line).body[0]
     for node in ast.walk(new):
-        ast.copy_location(node, part.node)
+        ast.copy_location(node, place)
+    return new
+
+
+def _followed_by(part: CodePart, kind: EditKind, line: str, subject: str = "") -> Edit:
+    new = _copied_to(line, part.node)
     block = [*part.box[: part.key + 1], new, *part.box[part.key + 1 :]]
     return replace(part.edit(kind, (part.box, slice(None), block)), subject=subject)
 
@@ -219,6 +227,29 @@ def _updates(part: CodePart, loop: CodePart) -> Iterator[Edit]:
                     values = [] if _names(start, ast.Load) else [ast.unparse(start)]
                 for value in (value for value in values if value != name):
                     yield _followed_by(part, EditKind.NO_UPDATE, f"{name} = {value}", name)
+
+
+def _starts_once(part: CodePart, loop: CodePart) -> Iterator[Edit]:
+    """A fixed value that each turn stores may belong before the loop. `moves` tries the first."""
+    is_a_start = isinstance(part.node, ast.Assign) and not _names(part.node, ast.Load)
+    if is_a_start and part.parent is loop and part.key:
+        rest = [statement for statement in part.box if statement is not part.node]
+        outer = [*loop.box[: loop.key], part.node, *loop.box[loop.key :]]
+        yield part.edit(
+            EditKind.ORDER, (part.box, slice(None), rest), (loop.box, slice(None), outer)
+        )
+
+
+def _resets(part: CodePart, loop: CodePart) -> Iterator[Edit]:
+    """What an `if` gathers in a run of turns may have to start again when its test is false."""
+    if not isinstance(part.node, ast.If) or part.node.orelse:
+        return
+    for start in (line for line in loop.box[: loop.key] if isinstance(line, ast.Assign)):
+        name = ast.unparse(start.targets[0])
+        if name in _changed_in(part.node) and not _names(start, ast.Load):
+            again = _copied_to(ast.unparse(start), part.node)
+            edit = part.edit(EditKind.NO_RESET, (part.node.orelse, slice(None), [again]))
+            yield replace(edit, subject=name)
 
 
 def _changed_in(loop: ast.AST) -> list[str]:

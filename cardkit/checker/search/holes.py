@@ -1,7 +1,7 @@
 """The places in an answer at which new code may be needed: a value, a test, or a statement."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.checker.search.terms import Pool, Term, code_for
 from cardkit.runner.rewriting import with_fields
 from cardkit.runner.source import Place
+from cardkit.runner.values import same
 
 _MOST_REPLACED, _MOST_BORROWED = 14, 5
 _LOOPS = (ast.For, ast.While, ast.comprehension)
@@ -148,16 +149,20 @@ def _inserted(part: CodePart, index: int, line: ast.stmt, kind: EditKind, name: 
     return Edit(part.source, part.node, kind, ((part.box, slice(None), block),), subject=name)
 
 
-def special_case(source: Source, result: object) -> Iterator[Hole]:
-    """Yield the hole for a test at the very start, after which a fixed result is returned."""
+def special_case(source: Source, result: object, given: Sequence[object]) -> Iterator[Hole]:
+    """Yield the hole for a test at the very start, which returns a fixed result or an argument."""
     first = next(source.parts())
+    pairs = zip(source.tree.args.args, given, strict=False)
+    choices = [parameter.arg for parameter, value in pairs if same(value, result)]
+    if type(result) in (int, bool, type(None)) or result in ([], {}, "", "0"):
+        choices = [repr(result)]
 
     def edit(test: ast.expr) -> Edit:
-        line = placed(ast.parse(f"if 0: return {result!r}").body[0], first.node)
+        line = placed(ast.parse(f"if 0: return {choices[0]}").body[0], first.node)
         line.test = test
         return _inserted(first, 0, line, EditKind.NO_CASE)
 
-    if type(result) in (int, bool, type(None)) or result in ([], {}, "", "0"):
+    if choices:
         yield Hole(first, edit, 3.5)
 
 

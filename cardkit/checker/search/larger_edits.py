@@ -77,7 +77,7 @@ def _holes(board: Scoreboard, source: Source) -> list[Hole]:
     broken = shown.path[-1] if shown.trial.run.crash and shown.path else None
     holes = [*holes_in(source, shown.places, broken)]
     if source.function is board.lab.attempt.answer:
-        holes += special_case(source, shown.trial.expected)
+        holes += special_case(source, shown.trial.expected, shown.trial.given)
     return sorted(holes, key=lambda hole: hole.cost)
 
 

@@ -61,6 +61,7 @@ class EditKind(Enum):
     LEFT_OVER = 3, "When the loop is over, one last piece of work is still to do."
     NO_BREAK = 4, "Once this has happened, the loop has done its job."
     NO_ELSE = 3, "Should the last line of the turn also run when that test was true?"
+    NO_RESET = 4, "When this test fails, what has been gathered so far may no longer count."
     NO_EXIT = 4, "Once this test has failed, the loop has done its job."
     END = 4, "Look at the order in which the pieces arrive, and at the end to which each goes."
     NESTING = 4, "Which loop must finish all its turns for each single turn of the other?"

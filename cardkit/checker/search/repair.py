@@ -29,6 +29,8 @@ _SELDOM_LUCKY = {
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
     *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS),
 }
+# To stop a loop early mends every case in which the first item happens to decide.
+_ONLY_IF_WHOLE = {EditKind.NO_BREAK, EditKind.NO_EXIT}
 _OFTEN_LUCKY = {EditKind.BY_ONE, EditKind.INDEX, EditKind.ORDER, EditKind.VALUE}
 
 
@@ -63,6 +65,7 @@ def find_repair(
     if not (best := board.best):
         return None
     is_likely = _mends_enough(best) or (is_thorough and _has_other_merits(board, best, traces))
+    is_likely = is_likely and best.edit.kind not in _ONLY_IF_WHOLE
     is_likely = is_likely and (not is_thorough or board.keeps_lines_alive(best.edit))
     return Repair([best.edit], best.mended[0], left=len(best.left), may_be_luck=not is_likely)
 
@@ -101,7 +104,15 @@ def _probes(board: Scoreboard, traces: Sequence[Trace]) -> list[Case]:
 def _single(board: Scoreboard) -> Repair | None:
     """Leave out an edit that only dodges the fault, if there is another."""
     direct = [*filter(board.keeps_lines_alive, board.whole)] if len(board.whole) > 1 else []
-    return Repair(direct or board.whole, board.shown.trial.case) if board.whole else None
+    edits = sorted(direct or board.whole, key=_loosens_a_test)
+    return Repair(edits, board.shown.trial.case) if edits else None
+
+
+def _loosens_a_test(edit: Edit) -> bool:
+    """To put `<` for `!=` can hide a value that has grown too large, and is seldom the cure."""
+    signs = getattr(edit.node, "ops", ()) if edit.kind is EditKind.COMPARISON else ()
+    is_an_order = not isinstance(edit.changes[0][2], ast.Eq | ast.NotEq)
+    return is_an_order and any(isinstance(sign, ast.NotEq) for sign in signs)
 
 
 def _pair(

@@ -9,10 +9,12 @@ The record and its two questions, why this and why not that, follow the Whyline 
     repairs.py     An edit mends the call: where the two runs part. `gaps.py`: if it adds code
     errors.py      An error: the value behind it, and where that came from
     surprises.py   Python quietly does the unexpected, and does not in the calls that pass
+    twins.py       A call that differs in one respect comes out right
     results.py     Failing all those, the line that made the wrong part of the result. It asks
-                   `variables.py`, `building.py` for collections, and `objects.py`
+                   `variables.py`, `building.py` for collections, `objects.py` and `arguments.py`
     printing.py    The same for a result that is printed
     contrasts.py   Adds what the right result depends on, and the student's does not
+                   `regularities.py`: and what is true of every right result
     conditions.py  Adds what is odd about the test that has led there
 """
 
@@ -38,6 +40,7 @@ from cardkit.checker.why import (
     printing,
     results,
     surprises,
+    twins,
 )
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.repairs import account_of_edit
@@ -105,9 +108,10 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     is_an_edge = diagnosis.depth is Depth.CLUE
     if not is_an_edge and _shows_little(record):
         record = next((other for other in others if not _shows_little(other)), record)
-    if account := _surprise(inquiry, record):
-        return _told(inquiry, diagnosis, record, account, keeps_words=False)
-    if account := _plain_account(inquiry, record):
+    for other in dict.fromkeys([record, *others]):
+        if account := _surprise(inquiry, other) or twins.lost_difference(inquiry.lab, other):
+            return _told(inquiry, diagnosis, other, account, keeps_words=False)
+    if account := twins.other_task(inquiry.lab, record) or _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
 
@@ -122,10 +126,10 @@ def _shows_little(record: Record) -> bool:
 
 
 def _surprise(inquiry: Inquiry, record: Record) -> Account | None:
-    found = [*surprises.surprises_in(record)] if record.trial.merely_differs else []
-    latest = inquiry.passes[-_PASSES_RECORDED:] if found else []
-    passes = [*filter(None, map(inquiry.record, latest))]
-    return surprises.telling_surprise(found, passes, type(record.trial.expected) is bool)
+    if not record.trial.merely_differs or not any(surprises.surprises_in(record)):
+        return None
+    passes = [*filter(None, map(inquiry.record, inquiry.passes[-_PASSES_RECORDED:]))]
+    return surprises.telling_surprise(record, passes, [*_larger_failures(inquiry, record.trial)])
 
 
 def _told(
@@ -139,7 +143,7 @@ def _told(
     facts = [
         *account.facts,
         _alternative(account, repair, lines),
-        _ONLY_A_TRACE * account.is_a_trace,
+        _ONLY_A_TRACE * (account.is_a_trace and len(record.steps) > 1),
     ]
     question = "" if keeps_words else account.question
     has_more = _has_more(account, repair) or _fails_with_a_right_base(inquiry, record, repair)
@@ -160,6 +164,7 @@ def _lines(account: Account, repair: Repair | None) -> list[Line]:
         # Many second edits would do, and the one that is found may be to a line that is right.
         edits = [edit for edit in edits[:1] if account.idea or edit.kind is EditKind.SPELLING]
     edits = [edit for edit in edits if edit.kind not in _BETWEEN_LINES]
+    edits = [edit for edit in edits if account.idea or not edit.kind.is_large]
     mended = [edit.line for edit in edits[:1]]
     foremost = [account.lines[0], *(mended if account.idea else ())]
     # To put a new line after another finds no fault with that one.
@@ -238,11 +243,15 @@ def _proven_account(inquiry: Inquiry, record: Record) -> Account | None:
 
 
 def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account | None:
-    """That a constant is wrong, or is needed, says little. The run itself may show why."""
-    sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()
-    if record.trial.run.crash or not any(isinstance(side, ast.Constant) for side in sides):
+    """New code may only work round a surprise. And that a constant is wrong says little."""
+    if record.trial.run.crash or not edit.kind.is_large:
         return None
-    account = _surprise(inquiry, record) or _plain_account(inquiry, record)
+    if account := _surprise(inquiry, record) or next(conditions.forgotten_best(record), None):
+        return account
+    sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()
+    if not any(isinstance(side, ast.Constant) for side in sides):
+        return None
+    account = _plain_account(inquiry, record)
     is_a_finding = account and not account.is_a_trace and account.step.line == edit.line
     return account if is_a_finding else None
 

@@ -1,7 +1,7 @@
 """What is said about the moment at which a call goes wrong."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardkit.checker.diagnosis import Cause
 from cardkit.checker.search.record import Step
@@ -26,6 +26,10 @@ class Account:
     cause: Cause | None = None
     # Whether it only follows the wrong value back, so that its line may well be right.
     is_a_trace: bool = False
+
+    def after(self, fact: str) -> "Account":
+        """Return the account with a fact put before its own."""
+        return replace(self, facts=[fact, *self.facts])
 
     @property
     def lines(self) -> list[Line]:

@@ -25,6 +25,8 @@ def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | Non
     got, wanted = _before_joining(result, got, wanted)
     if changes and (account := _out_of_order(record, changes[-1], got, wanted)):
         return account
+    if account := _there_from_the_start(call, name, got, wanted):
+        return account
     wrong = (step for step in changes if not _is_on_the_way(step, name, wanted, got))
     return _first_fault(record, call, name, next(wrong, None), got, wanted)
 
@@ -43,10 +45,26 @@ def _first_fault(
     record: Record, call: Call, name: str, step: Step | None, got: Any, wanted: Any
 ) -> Account | None:
     """`step` is the first after which the result is wrong. It may only have skipped something."""
-    lacking = [] if step and isinstance(got, dict) and say.loss(step) else _lacking(got, wanted)
-    if lacking and (account := _left_out(record, call, name, lacking[0], step)):
+    missing = [] if step and isinstance(got, dict) and say.loss(step) else lacking(got, wanted)
+    if missing and (account := _left_out(record, call, name, missing[0], step)):
         return account
     return _stored_wrongly(record, step, name, got, wanted) if step else None
+
+
+def _there_from_the_start(call: Call, name: str, got: Any, wanted: Any) -> Account | None:
+    """A result has too much in it, and the line that starts it has written the surplus out."""
+    start = next((step for step in call.steps if name in step.changes), None)
+    if not start or not isinstance(getattr(start.node, "value", None), ast.List | ast.Dict):
+        return None
+    first, surplus = [*start.after[name].plain], lacking(wanted, got)
+    if not surplus or not all(any(same(item, other) for other in first) for item in surplus):
+        return None
+    facts = [
+        f"{say.capital(say.line_of(start))} starts `{name}` with",
+        say.some(map(say.shown, surplus)),
+        "in it. That does not belong in the result, and nothing takes it out again.",
+    ]
+    return Account(start, facts, f"What should `{name}` hold at the start?")
 
 
 def _out_of_order(record: Record, last: Step, got: Any, wanted: Any) -> Account | None:
@@ -81,21 +99,6 @@ def _sorts(tree: ast.AST) -> bool:
     return bool({"sort", "sorted"} & flow.names_read(tree))
 
 
-def rearranged(call: Call, name: str) -> Account | None:
-    """Show how far the turns of a loop have got with an argument that they were to change."""
-    steps = [step for step in call.steps if name in step.changes]
-    loops = [loop for loop in call.loops if len(loop.turns) > 1]
-    if not steps or not loops:
-        return None
-    facts = [
-        f"The loop on {say.line_of(loops[0].start)} ends after {len(loops[0].turns)} turns.",
-        f"The last change to `{name}` is on {say.line_of(steps[-1])}, and leaves it as",
-        f"`{steps[-1].after[name]}`.",
-    ]
-    question = "After which turn is it first not as you planned?"
-    return Account(steps[-1], facts, question, turns(loops[0], names=[name]))
-
-
 def _growing(result: Value) -> str:
     """Return the variable in which a result has been gathered, as `parts` in `"".join(parts)`."""
     is_joined = "join" in flow.names_read(result.node)
@@ -122,11 +125,11 @@ def _adders(call: Call, name: str) -> list[ast.stmt]:
     return [node for loop in loops for node in statements_in(loop) if flow.may_change(node, name)]
 
 
-def _lacking(got: Any, wanted: Any) -> list[Any]:
+def lacking(got: Any, wanted: Any) -> list[Any]:
     """Return what a result is short of, if all that it has is right and in order."""
     if isinstance(got, dict) and got.keys() == wanted.keys():
         lists = [key for key in got if type(got[key]) is type(wanted[key]) is list]
-        return [item for key in lists for item in _lacking(got[key], wanted[key])]
+        return [item for key in lists for item in lacking(got[key], wanted[key])]
     if isinstance(got, dict):
         return [key for key in wanted if key not in got] if got.keys() < wanted.keys() else []
     return _lacking_in_rows(got, wanted) or _lacking_in_order(got, wanted)
@@ -136,18 +139,18 @@ def _lacking_in_rows(got: Any, wanted: Any) -> list[Any]:
     """Return what the rows of a nested list lack, if that is all that is wrong with any row."""
     if len(got) != len(wanted) or any(type(row) is not list for row in (*got, *wanted)):
         return []
-    gaps = [_lacking(*rows) for rows in zip(got, wanted, strict=True) if not same(*rows)]
+    gaps = [lacking(*rows) for rows in zip(got, wanted, strict=True) if not same(*rows)]
     return [item for gap in gaps for item in gap] if all(gaps) else []
 
 
 def _lacking_in_order(got: Any, wanted: Any) -> list[Any]:
-    rest, lacking = list(got), []
+    rest, missing = list(got), []
     for item in wanted:
         if rest and same(rest[0], item):
             rest.pop(0)
         else:
-            lacking.append(item)
-    return [] if rest else lacking
+            missing.append(item)
+    return [] if rest else missing
 
 
 def _left_out(
@@ -163,7 +166,7 @@ def _left_out(
         if last := _left_in(loop, item):
             return variables.left_over(loop, last)
     for steps in _missed_chances(call, adders, item, first_wrong):
-        if account := _skipped(record, steps, adders, f"does not run, and {never}."):
+        if account := skipped(record, steps, adders, f"does not run, and {never}."):
             return account
     return _never_added(call, name, item) if call.loops and adders else None
 
@@ -196,14 +199,21 @@ def _left_in(loop: Loop, item: Any) -> str | None:
     """Name a variable in which a loop has gathered an item, if no later line reads it."""
     changed = {name for turn in loop.turns for step in turn for name in step.changes}
     later = [step for step in loop.start.call.steps if step.index > loop.last.index]
-    holders = (name for name, shot in loop.last.after.items() if same(plain(shot.plain), item))
+    holders = (name for name, shot in loop.last.after.items() if _makes(plain(shot.plain), item))
     unread = (name for name in holders if not any(flow.reads(step, name) for step in later))
     return next((name for name in unread if name in changed and name in loop.start.before), None)
 
 
-def _skipped(
+def _makes(held: Any, item: Any) -> bool:
+    """Whether a value is an item, or the pieces from which that would be joined."""
+    are_pieces = type(held) is list and {*map(type, held)} == {str}
+    return same(held, item) or (are_pieces and item in ("".join(held), " ".join(held)))
+
+
+def skipped(
     record: Record, steps: list[Step], adders: list[ast.stmt], outcome: str
 ) -> Account | None:
+    """Say why one of some statements did not run in these steps, with this `outcome`."""
     for adder in (adder for adder in adders[::-1] if all(s.node is not adder for s in steps)):
         if reason := flow.why_it_did_not_run(steps, adder):
             words, step = reason
@@ -211,6 +221,8 @@ def _skipped(
             if _lacks_an_else(record, step):
                 facts.append("That `if` has no `else`, so such a turn adds nothing at all.")
                 return Account(step, facts, "What should it add?", run_around(step))
+            if "range" in flow.names_read(getattr(step.node, "iter", ast.Pass())):
+                return Account(step, facts, "Which items does this loop leave out?")
             question = "Should it run then, or is this a case that no line covers yet?"
             return Account(step, facts, question, run_around(step), is_a_trace=True)
     return None
@@ -222,7 +234,11 @@ def _lacks_an_else(record: Record, step: Step) -> bool:
     if not (loop and model and loop.node.body[-1] is step.node) or step.node.orelse:
         return False
     tests = [node for node in statements_in(model) if isinstance(node, ast.If)]
-    return isinstance(step.node, ast.If) and all(test.orelse for test in tests)
+    wanted = record.trial.expected
+    has_one_a_turn = not isinstance(wanted, list | str) or len(wanted) >= len(loop.turns)
+    is_over_items = not any(isinstance(node, ast.While) for node in statements_in(model))
+    is_needed = has_one_a_turn and is_over_items and all(test.orelse for test in tests)
+    return isinstance(step.node, ast.If) and is_needed
 
 
 def _missed_chances(
@@ -236,6 +252,8 @@ def _missed_chances(
         yield call.steps
     yield from (turn for turn in all_turns[::-1] if first_wrong in turn)
     yield from at_hand
+    if first_wrong:  # The item may be a piece of what an idle turn just before it had at hand.
+        yield from (turn for turn in all_turns[::-1] if turn[-1].index < first_wrong.index)
 
 
 def _has_at_hand(turn: list[Step], item: Any) -> bool:
@@ -263,8 +281,14 @@ def _is_on_the_way(step: Step, name: str, wanted: Any, got: Any) -> bool:
             return False
     old = before if type(before) is dict else {}
     changed = [key for key in now if not same(now[key], old.get(key, _NOTHING))]
-    settled = [key for key in changed if key in got and same(now[key], got[key])]
-    return all(key in wanted and same(now[key], wanted[key]) for key in settled)
+    return all(_may_become(now[key], got.get(key), wanted.get(key, _NOTHING)) for key in changed)
+
+
+def _may_become(item: Any, final: Any, right: Any) -> bool:
+    """Whether an item is right, is still to be replaced, or is a row that is right so far."""
+    if type(item) is type(final) is type(right) is list and same(item, final[: len(item)]):
+        return same(item, right[: len(item)])
+    return not same(item, final) or same(item, right)
 
 
 def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any) -> Account:
@@ -301,7 +325,7 @@ def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account 
     if isinstance(value.node, ast.Constant) and loop:
         later = [adder for adder in _adders(step.call, name) if adder.lineno > step.node.lineno]
         outcome = f"does not run, and the `{value.shot}` from {say.line_of(step)} stays."
-        return _skipped(record, loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
+        return skipped(record, loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
     if isinstance(value.node, ast.Name) and value.shot.plain == [] and right:
         return (
             _left_out(record, step.call, value.node.id, right[0], None)
@@ -321,7 +345,7 @@ def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any
             return None
     elif {type(before), type(now)} not in ({list}, {dict}) or len(now) < len(before):
         return None
-    if not isinstance(wanted, dict) and (extra := _lacking(wanted, got)):
+    if not isinstance(wanted, dict) and (extra := lacking(wanted, got)):
         is_new = len(now) > len(before) and any(same(item, extra[0]) for item in now[len(before) :])
         return (extra[0], _NOTHING) if is_new else None
     if isinstance(wanted, str):
@@ -353,7 +377,9 @@ def _in_place_of(ours: Any, right: Any, got: Any, wanted: Any) -> str:
         return f"That `{say.shown(ours)}` comes too soon: `{say.shown(right)}` belongs before it."
     if type(ours) is not type(right) and list in (type(ours), type(right)):
         return f"That puts in {kind_of(ours)}, where {kind_of(right)} belongs."
-    return f"That puts in `{say.shown(ours)}`, where `{say.shown(right)}` belongs."
+    is_padded = type(ours) is str and ours.strip() == right != ""
+    padding = " Nothing takes the space off its end." * is_padded
+    return f"That puts in `{say.shown(ours)}`, where `{say.shown(right)}` belongs.{padding}"
 
 
 def _ingredients(value: Value | None, name: str) -> list[Value]:

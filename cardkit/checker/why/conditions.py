@@ -12,6 +12,7 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.contrasts import reference_for
 from cardkit.checker.why.meanings import meaning_in
+from cardkit.checker.why.pictures import run_around
 
 
 class _Remark(NamedTuple):
@@ -51,38 +52,51 @@ def _deciding_part(test: Value) -> Value:
 
 def _two_items(record: Record, test: Value) -> Iterator[_Remark]:
     """The test works with one item twice over, or with two that stand side by side."""
-    places = [(part, place) for part in say.operands(test) if (place := _place_of(record, part))]
-    for (one, (whole, at)), (other, (other_whole, other_at)) in combinations(places, 2):
+    for one, other, gap in _pairs_of_items(record, test):
         both = f"{say.quoted(one)} and {say.quoted(other)}"
-        if whole is not other_whole:
-            continue
-        if at == other_at and is_true(test):
+        if gap == 0 and is_true(test):
             fact = f"{both} are one and the same item there, so it is paired with itself."
             yield _Remark(fact, "Which items should each one be paired with?")
-        elif abs(at - other_at) == 1 and _variables_in(one) == _variables_in(other):
-            yield from _neighbours(record, test, one, other)
+        needs_all_pairs = _has_nested_loops(reference_for(test.step.call, record))
+        if gap == 1 and needs_all_pairs and len(test.step.call.loops) == 1:
+            fact = f"{both} always stand side by side, so items further apart never meet."
+            yield _Remark(fact, "Which items must be tried together?")
+
+
+def _pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value, int]]:
+    """Yield two operands that are one item of a list or neighbours in it, and their distance."""
+    stores = (target for node in test.step.node.body for target in flow.targets(node))
+    swaps_them = any(isinstance(target, ast.Subscript) for target in stores)
+    places = [(part, place) for part in say.operands(test) if (place := _place_of(record, part))]
+    for (one, (whole, at)), (other, (other_whole, other_at)) in combinations(places, 2):
+        gap = abs(at - other_at)
+        are_neighbours = gap == 1 and _variables_in(one) == _variables_in(other)
+        if whole is other_whole and (gap == 0 or (are_neighbours and not swaps_them)):
+            yield one, other, gap
 
 
 def _variables_in(value: Value) -> set[str]:
     return {node.id for node in ast.walk(value.node) if isinstance(node, ast.Name)}
 
 
-def _neighbours(record: Record, test: Value, *items: Value) -> Iterator[_Remark]:
-    """To compare neighbours is often right, but not for a best so far, or where all pairs count."""
-    body, texts = test.step.node.body, [ast.unparse(item.node) for item in items]
-    if any(isinstance(target, ast.Subscript) for node in body for target in flow.targets(node)):
-        return  # It swaps them.
-    for node in body:
-        match node:
-            case ast.Assign(targets=[ast.Name(id=best)], value=kept):
+def forgotten_best(record: Record) -> Iterator[Account]:
+    """An item becomes the best so far by beating its neighbour, and never meets that best."""
+    for step in record.steps[::-1]:
+        match step.node:
+            case ast.If(test=ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()])):
+                pass
+            case _:
+                continue
+        pairs = _pairs_of_items(record, step.test) if step.test else ()
+        texts = [ast.unparse(item.node) for *items, gap in pairs if gap for item in items]
+        match step.node.body:
+            case [ast.Assign(targets=[ast.Name(id=best)], value=kept)]:
                 is_one_of_them = any(ast.unparse(kept) in text for text in texts)
-                if is_one_of_them and best not in flow.names_read(test.step.node.test):
+                loop = say.loop_around(step)
+                if is_one_of_them and loop and best not in flow.names_read(loop.node):
                     fact = f"That test compares two neighbours, and never looks at `{best}`."
-                    yield _Remark(fact, f"What must an item beat, to become the new `{best}`?")
-    if _has_nested_loops(reference_for(test.step.call, record)) and len(test.step.call.loops) == 1:
-        both = " and ".join(map(say.quoted, items))
-        fact = f"{both} always stand side by side, so items further apart never meet."
-        yield _Remark(fact, "Which items must be tried together?")
+                    question = f"What must an item beat, to become the new `{best}`?"
+                    yield Account(step, [say.decision(step), fact], question, run_around(step))
 
 
 def _has_nested_loops(tree: ast.AST | None) -> bool:

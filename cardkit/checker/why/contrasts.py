@@ -1,8 +1,7 @@
 """What does the right result depend on that the student's does not?"""
 
 import ast
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,18 +10,11 @@ from cardkit.checker.search.ingredients import reference_definition
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Call, Loop, Record, Shot, Value
 from cardkit.checker.search.variations import Path, items_in
-from cardkit.checker.why import flow, pictures
+from cardkit.checker.why import flow, pictures, regularities, twins
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.runner.values import same
 
-# Each makes a text simpler in one respect. Then come its name, and the methods that deal with it.
-_SIMPLIFICATIONS: list[tuple[Callable[[str], str], str, set[str]]] = [
-    (str.lower, "the capitals", {"lower", "upper", "isupper", "islower", "casefold"}),
-    (lambda text: " ".join(text.split()), "the extra spaces", {"strip"}),
-    (lambda text: re.sub(r"[^\w\s]", "", text), "the punctuation", {"isalpha", "isalnum"}),
-    (lambda text: text.replace(" ", ""), "the spaces", {"replace", "split", "isalpha", "isalnum"}),
-]
 _MOST_ITEMS, _MOST_VALUES = 4, 6
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 _DECIDERS = {"min", "max", "abs", "filter", "sorted", "sort", "count", "index", "replace"}
@@ -34,18 +26,21 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
     if path := next((path for path in _unseen(record) if _is_ignored(lab, record, path)), None):
         clue = f"Your code never looks at {_named(record, path)}, and it needs to."
         if reason := _cut_short(record, path):
-            return replace(reason, facts=[clue, *reason.facts])
+            return reason.after(clue)
         if _is_handed_on_whole(record, path[0]):
             clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
+        clue = twins.needless_trouble(lab, record) or clue
     else:
         is_about_the_call = account and account.step.call is call
-        clue = _no_loop(call) or _too_shallow(call) or _needless_trouble(lab, record)
+        clue = _no_loop(call) or _too_shallow(call) or twins.needless_trouble(lab, record)
         clue = clue or _unread_in_this_call(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
     if not account:
         return None
-    facts = [clue, *account.facts, _right_below(lab, record)]
-    return replace(account, facts=facts, is_a_trace=account.is_a_trace and not clue)
+    rule = regularities.broken_rule(lab, record) if account.is_a_trace else ""
+    facts = [rule, clue, *account.facts, _right_below(lab, record)]
+    is_borne_out = clue or (rule and account.step.test)
+    return replace(account, facts=facts, is_a_trace=account.is_a_trace and not is_borne_out)
 
 
 def _is_handed_on_whole(record: Record, index: int) -> bool:
@@ -110,21 +105,6 @@ def _too_shallow(call: Call) -> str:
     if may_go_on or flow.is_recursive(call) or not 0 < loops < deepest or deepest < 3:
         return ""
     return f"The lists are {deepest} deep here, and without recursion your loops open only {loops}."
-
-
-def _needless_trouble(lab: Laboratory, record: Record) -> str:
-    """Name a call that is right, and that lacks only something which should make no difference."""
-    trial = record.trial
-    arguments = [*trial.stage.arguments]
-    used = flow.names_read(record.calls[-1].source.tree)
-    for simplify, words, _ in (way for way in _SIMPLIFICATIONS if used.isdisjoint(way[2])):
-        values = [simplify(value) if type(value) is str else value for value in arguments]
-        case = lab.variations.case_like(trial, values) if values != arguments else None
-        right = case and lab.variations.right_trial(case)
-        if case and right and same(right.value, trial.expected) and lab.passes(case):
-            call = f"{trial.exercise.name}({', '.join(map(say.shown, values))})"
-            return f"Your code does not allow for {words}: `{call}` comes out right."
-    return ""
 
 
 def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:
@@ -273,7 +253,7 @@ def _cut_short(record: Record, path: Path) -> Account | None:
     runs = (other for other in record.calls[-1].loops if other.node is loop.node)
     if has_enough_turns or any(_has_passed_over(run, path) for run in runs):
         return None
-    return _short_loop(loop, is_first)
+    return short_loop(loop, is_first)
 
 
 def _loop_over(record: Record, items: Any) -> Loop | None:
@@ -304,7 +284,8 @@ def _has_passed_over(loop: Loop, path: Path) -> bool:
     return any(turn[-1].test and not turn[-1].test.shot.plain for turn in own)
 
 
-def _short_loop(loop: Loop, is_first: bool) -> Account | None:
+def short_loop(loop: Loop, is_first: bool) -> Account | None:
+    """Say why a loop has not come to some item, which may be the first."""
     start, last = loop.start, loop.last
     question = "Where should this loop start, and where should it stop?"
     if leaves := say.early_exit(last):

@@ -9,6 +9,7 @@ from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
+from cardkit.common.wording import counted
 from cardkit.runner.errors import Crash
 from cardkit.runner.values import kind_of
 
@@ -36,7 +37,19 @@ def misuse(record: Record, crash: Crash) -> Account | None:
             return Account(
                 step, facts, "How do you get each key with its value?", cause=UNPACKS_A_KEY
             )
-    return None
+    return _too_many_or_few(step) if "values to unpack" in crash.message else None
+
+
+def _too_many_or_few(step: Step) -> Account | None:
+    names, items = flow.targets(step.node), step.value(getattr(step.node, "value", None))
+    if not items or not say.is_named(items) or not isinstance(items.shot.plain, list | tuple):
+        return None
+    size = counted(len(items.shot.plain), "item")
+    facts = [
+        f"{say.quoted(items)} is `{items.shot}` here, which has {size}.",
+        f"This line works only when there are exactly {len(names)}.",
+    ]
+    return Account(step, facts, "Must there always be that many?")
 
 
 def _without_self(step: Step, crash: Crash) -> Account | None:
@@ -93,11 +106,23 @@ def bad_operand(record: Record, crash: Crash) -> Account | None:
 
 def _origin_of(record: Record, suspects: list[Value], crash: Crash) -> tuple[str, Step | None]:
     """Say where the first suspect comes from. That a list has started empty is no fault."""
-    for words, step in (flow.provenance(record, value) for value in suspects):
+    for words, step in (_used_up(record, v) or flow.provenance(record, v) for v in suspects):
         is_a_start = step and ast.unparse(getattr(step.node, "value", None) or step.node) == "[]"
         if words and not (is_a_start and crash.kind == "IndexError"):
             return words, step
     return "", None
+
+
+def _used_up(record: Record, value: Value) -> tuple[str, Step] | None:
+    """Say so if a variable is `None` because an earlier loop has walked it to the end."""
+    step = flow.setter(record, value) if value.shot.thing is None else None
+    loop = step and say.loop_around(step)
+    if not step or not loop or loop.last.index >= value.step.index or loop.turn_of(value.step):
+        return None
+    if not loop.last.test or not flow.reads(loop.last, ast.unparse(value.node)):
+        return None
+    moved = f"The loop on {say.line_of(loop.start)} has moved {say.quoted(value)} on until it was"
+    return f"{moved} `None`, and nothing has put it back since.", step
 
 
 def _unsaid(operands: list[Value], crash: Crash) -> str:

@@ -1,6 +1,7 @@
 """Explain a wrong result by what became of an object's attributes, or of a chain's links."""
 
 import ast
+from collections.abc import Iterator
 from typing import Any, cast
 
 from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
@@ -44,6 +45,31 @@ def idle_method(record: Record) -> Account | None:
             ]
             return Account(call.steps[-1], facts, "What should be different afterwards?")
     return None
+
+
+def restless_question(record: Record) -> Iterator[Account]:
+    """An earlier call should only have given a value, and has changed what a later one reads."""
+    last = record.calls[-1]
+    for call in (call for call in record.calls[:-1] if call.result and call.name == last.name):
+        model = contrasts.reference_for(call, record)
+        if not model or _may_change_its_object(model):
+            continue
+        for step in call.steps:
+            for name in (name for name in step.changes if name.startswith("self.")):
+                readers = (later for later in last.steps if flow.reads(later, name))
+                if (reader := next(readers, None)) and _is_left_over(name, step, reader):
+                    facts = [
+                        f"An earlier call of `{call}` has left `{name}` at",
+                        f"`{reader.before[name]}`, and this one carries on from there.",
+                    ]
+                    question = "Should the object be any different for having been asked?"
+                    yield Account(reader, facts, question, run_around(reader), name)
+
+
+def _is_left_over(name: str, change: Step, reader: Step) -> bool:
+    """Whether a reader finds an attribute as the call that has changed it left it."""
+    left, found = change.call.steps[-1].after.get(name), reader.before.get(name)
+    return bool(left and found and left.whole == found.whole and reader.node is change.node)
 
 
 def _may_change_its_object(tree: ast.AST) -> bool:
@@ -101,12 +127,13 @@ def _left_as_it_was(call: Call, names: list[str], made: Value, returned: str) ->
     return Account(last, facts, f"Should `{call}` change that, or is another line to blame?")
 
 
-def links(call: Call) -> Account:
+def links(call: Call, got: Any, wanted: Any) -> Account:
     """Say what a call did to the links of a chain, or why it did nothing."""
     stores = [node for node in statements_in(call.source.tree) if _attribute_set_by(node)]
     last = call.steps[-1]
     if done := [step for step in call.steps if step.node in stores]:
-        return _last_store(done[-1], last)
+        cuts = (_cut_off(step, got, wanted) for step in done[::-1])
+        return next(filter(None, cuts), None) or _last_store(done[-1], last)
     if call.inner or (call.result and call.result.shot.is_node and not _was_given(call)):
         facts = [say.deed(last), flow.why_it_ran(last)]
         return Account(last, facts, "Draw the nodes. Which should come first?", run_around(last))
@@ -140,17 +167,44 @@ def _stored_in(target: ast.expr, statement: Any) -> ast.expr:
     return cast(ast.expr, statement.value)
 
 
-def _last_store(step: Step, last: Step) -> Account:
+def _replaced_by(step: Step) -> tuple[str, str] | None:
+    """Return what the node held into which a step stores, and the value or chain that it loses."""
+    target = _attribute_set_by(step.node)
+    owner = target and step.value(target.value)
+    if not (target and owner and owner.shot.is_node):
+        return None
+    first, _, rest = owner.shot.whole.partition(" → ")
+    return first, rest if target.attr in owner.shot.attributes[-1:] else first
+
+
+def _what_it_stores(step: Step) -> list[str]:
     target = _attribute_set_by(step.node)
     assert target
-    owner, value = step.value(target.value), step.value(_stored_in(target, step.node))
+    value = step.value(_stored_in(target, step.node))
     stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
     facts = [say.capital(f"{say.when(step)}{stored}.")]
-    if owner and owner.shot.is_node:
-        first, _, rest = owner.shot.whole.partition(" → ")
-        old = rest if target.attr in owner.shot.attributes[-1:] else first
-        facts.append(f"That replaces `{old}`, in the node that held `{first}`.")
-    facts.append(flow.why_it_ran(step))
+    if replaced := _replaced_by(step):
+        facts.append(f"That replaces `{replaced[1]}`, in the node that held `{replaced[0]}`.")
+    return facts
+
+
+def _cut_off(step: Step, got: Any, wanted: Any) -> Account | None:
+    """A step replaces the only way to some nodes, and the result lacks the first of those."""
+    _, old = _replaced_by(step) or ("", "")
+    if " → " not in old or type(got) is not list or type(wanted) is not list:
+        return None
+    first = old.partition(" → ")[0]
+    ours, right = ([*map(say.shown, items)].count(first) for items in (got, wanted))
+    is_held = any(shot.whole.endswith(old) for shot in step.after.values() if shot.is_node)
+    if ours >= right or is_held:
+        return None
+    facts = [*_what_it_stores(step), "No variable or link leads there any more, so that is lost."]
+    question = "What must hold on to those nodes before this link changes?"
+    return Account(step, facts, question, run_around(step))
+
+
+def _last_store(step: Step, last: Step) -> Account:
+    facts = [*_what_it_stores(step), flow.why_it_ran(step)]
     if leaves := say.early_exit(last):
         facts += [say.deed(last), leaves]
     question = "Draw the nodes. Which arrow should change, and to where?"

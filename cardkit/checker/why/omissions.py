@@ -7,7 +7,16 @@ from itertools import pairwise
 
 from cardkit.checker.diagnosis import general_cause
 from cardkit.checker.search.record import Loop, Record, Shot, Step, Value, statements_in
-from cardkit.checker.why import contrasts, errors, flow, objects, pictures, sharing, variables
+from cardkit.checker.why import (
+    conditions,
+    contrasts,
+    errors,
+    flow,
+    objects,
+    pictures,
+    sharing,
+    variables,
+)
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.runner.values import kind_of
@@ -33,6 +42,7 @@ def possible_omission(record: Record, needed: list[bool]) -> Account | None:
     `needed` says of each argument whether it varies from case to case.
     """
     finders = [_variable_in_vain, _replaced_at_once, _inner_loop_used_up, sharing.shared_lists]
+    finders += [conditions.forgotten_best, objects.restless_question]
     found = (account for find in finders for account in find(record))
     return next(found, None) or _unread_parameter(record, needed) or objects.idle_method(record)
 
@@ -307,6 +317,8 @@ def _never_equal(record: Record) -> Iterator[Account]:
 def _kind(shot: Shot) -> str:
     if isinstance(shot.thing, Iterator):
         return "only something to loop over, and neither a list nor a text"
+    if isinstance(shot.thing, type):
+        return "a type"
     return "a node" if shot.is_node else kind_of(shot.thing)
 
 
@@ -314,14 +326,12 @@ def _are_unlike(one: Shot, other: Shot) -> bool:
     """A list beside a text or a number may be meant, in data that is nested or mixed."""
 
     def family(shot: Shot) -> str:
-        if shot.is_node or isinstance(shot.thing, type):
-            return "node" if shot.is_node else "type"
-        return {bool: "number", int: "number", float: "number", str: "text"}.get(
-            type(shot.thing), ""
-        )
+        families = {bool: "number", int: "number", float: "number", str: "text"}
+        return "node" if shot.is_node else families.get(type(shot.thing), "")
 
-    if isinstance(one.thing, Iterator) != isinstance(other.thing, Iterator):
-        return True
+    for kind in (Iterator, type):
+        if isinstance(one.thing, kind) != isinstance(other.thing, kind):
+            return True
     return bool(family(one) and family(other)) and family(one) != family(other)
 
 

@@ -297,6 +297,20 @@ def _past_the_test(runs: Runs) -> Account | None:
     return None
 
 
+def _not_started_again(runs: Runs) -> Account | None:
+    """The edit gives an `if` an `else`, which sets a variable back."""
+    name = runs.edit.subject
+    for step in (step for step in runs.steps[::-1] if step.test and not is_true(step.test)):
+        if name in step.before and step.before[name].plain:
+            facts = [
+                say.decision(step),
+                f"`{name}` then stays `{step.before[name]}`, so it carries on across that turn.",
+            ]
+            question = f"What should become of `{name}` in such a turn?"
+            return Account(step, facts, question, pictures.run_around(step, [name]))
+    return None
+
+
 def _nesting(runs: Runs) -> Account:
     step, inner = runs.steps[0], runs.part.node.body[0]
     facts = [
@@ -323,6 +337,7 @@ _EXPLAINERS: dict[EditKind, Callable[[Runs], Account | None]] = {
     EditKind.NO_BREAK: _goes_on,
     EditKind.NO_ELSE: _also_after_the_if,
     EditKind.NO_EXIT: _past_the_test,
+    EditKind.NO_RESET: _not_started_again,
     EditKind.NESTING: _nesting,
     EditKind.NO_GUARD: gaps.unguarded,
     EditKind.NO_FILTER: gaps.unfiltered,

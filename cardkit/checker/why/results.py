@@ -8,7 +8,7 @@ from os.path import commonprefix
 from typing import Any
 
 from cardkit.checker.search.record import Call, Record, Step, Value
-from cardkit.checker.why import building, flow, objects, variables
+from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
@@ -27,7 +27,7 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
     if not call.steps:
         return None
     if result_in is not None:
-        return _wrong_argument(call, result_in)
+        return _wrong_argument(record, result_in, got, wanted)
     if not call.result:  # What is wrong may be what it has printed, or what it has stored.
         return _no_result(call) if got is None else None
     part, right = _wrong_part(call.result, got, wanted)
@@ -91,7 +91,8 @@ def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account
         fact = f"{say.capital(say.line_of(result.step))} returns {say.text_and_value(result)}."
         question = "Which variable holds what you need, once the loop is over?"
         return Account(result.step, [fact], question, turns(call.loops[0]))
-    return objects.links(call) if result.shot.is_node or (has_a_chain and got == []) else None
+    is_a_chain = result.shot.is_node or (has_a_chain and got == [])
+    return objects.links(call, got, wanted) if is_a_chain else None
 
 
 def _by_variable(record: Record, part: Value, right: Any) -> Account | None:
@@ -102,9 +103,14 @@ def _by_variable(record: Record, part: Value, right: Any) -> Account | None:
     )
 
 
-def _wrong_argument(call: Call, index: int) -> Account | None:
+def _wrong_argument(record: Record, index: int, got: Any, wanted: Any) -> Account | None:
+    call = record.calls[-1]
+    if len(record.trial.exercise.kind.result_in) > 1:
+        got, wanted = got[0], wanted[0]
     for name, shot in [*call.arguments.items()][index : index + 1]:
-        return objects.links(call) if shot.is_node else building.rearranged(call, name)
+        if shot.is_node:
+            return objects.links(call, got, wanted)
+        return arguments.wrong_argument(record, name, got, wanted)
     return None
 
 
@@ -274,7 +280,7 @@ def _led_there(result: Value, returns: str) -> Account:
 def _made_by(record: Record, result: Value, right: Any) -> Account:
     step = flow.setter(record, result) if isinstance(result.node, ast.Name) else None
     if step and not step.is_turn:
-        return _gathered(result, step)
+        return _gathered(record, result, step)
     if step and (account := _last_item(result, step)):
         return account
     step = result.step
@@ -350,6 +356,8 @@ def _what_it_gives(result: Value, right: Any) -> str:
     """`right` is None if it is not known, as for one piece of a text."""
     step = result.step
     place = say.capital(f"{say.when(step)}{say.quoted(result)} on {say.line_of(step)}")
+    if right is not None and not say.is_named(result):
+        return f"{say.deed(step)} The result needs `{say.shown(right)}` there."
     if right is not None:
         return f"{place} gives `{result.shot}`, where `{say.shown(right)}` is needed."
     gives = f"gives `{result.shot}`" if say.is_named(result) else "is the same in every call"
@@ -366,7 +374,7 @@ def _later_refusal(step: Step) -> Step | None:
     return next((other for other in later if other.node is holder and other.test), None)
 
 
-def _gathered(result: Value, step: Step) -> Account:
+def _gathered(record: Record, result: Value, step: Step) -> Account:
     """The result is a variable that a line has changed, perhaps many times."""
     name, loop = ast.unparse(result.node), say.loop_around(step)
     value = step.value(getattr(step.node, "value", None))
@@ -376,10 +384,28 @@ def _gathered(result: Value, step: Step) -> Account:
     meaning = meaning_in(value.node if value else step.node, step) or meaning_in(step.node, step)
     meaning = meaning or (meaning_in(head, loop.start) if loop and head else "")
     still = flow.what_stands_still([value, *say.operands(value)] if value else [])
+    still = still or _only_one_counts(record, step)
     facts += [flow.why_it_ran(step), meaning or still]
     question = "Which values belong in it, and how should they be put together?"
     question, is_a_trace = question if loop else _BY_HAND, not (meaning or still)
     return Account(step, facts, question, run_around(step, [name]), is_a_trace=is_a_trace)
+
+
+def _only_one_counts(record: Record, step: Step) -> str:
+    """Say so if a line adds up its values, and the greatest or the least alone would be right."""
+    if not isinstance(step.node, ast.AugAssign) or not isinstance(step.node.op, ast.Add):
+        return ""
+    model = contrasts.reference_for(step.call, record)
+    picks = model and {"max", "min"} & flow.names_read(model) - flow.names_read(step.node)
+    runs = [other for other in step.call.steps if other.node is step.node]
+    values = [runs[0].value(step.node.target), *(run.value(step.node.value) for run in runs)]
+    numbers = [value.shot.thing for value in values if value]
+    are_numbers = len(numbers) == len(values) > 2 and {*map(type, numbers)} <= {int, float}
+    if not (picks and are_numbers and flow.names_read(step.node.value)):
+        return ""
+    start, *added = numbers
+    is_right = record.trial.expected in (start + max(added), start + min(added))
+    return "It adds them all up, and the right result takes only one of them." * is_right
 
 
 def _contributions(step: Step) -> str:

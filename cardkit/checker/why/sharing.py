@@ -20,6 +20,7 @@ def shared_lists(record: Record) -> Iterator[Account]:
             is_emptied = name in step.changes and not step.after[name].plain
             if is_emptied and step.after[name].thing is first.shot.thing:
                 yield _account(first, step, f"{say.deed(step)} So it is emptied there too.")
+        yield from _one_for_all_keys(step)
         if value := _stored_list(step):
             first = stores.setdefault(id(value.shot.thing), value)
             is_again = first is not value and _place(first.step) != _place(step)
@@ -28,6 +29,17 @@ def shared_lists(record: Record) -> Iterator[Account]:
                     f"{say.when(step)}{say.line_of(step)} stores the same list again."
                 )
                 yield _account(first, step, f"{again} So both places show every change to it.")
+
+
+def _one_for_all_keys(step: Step) -> Iterator[Account]:
+    for value in step.values:
+        match value.node:
+            case ast.Call(ast.Attribute(attr="fromkeys"), [_, ast.List() | ast.Dict() as shared]):
+                facts = [
+                    f"On {say.line_of(step)}, `fromkeys` stores one and the same",
+                    f"`{say.text_of(shared, step)}` under every key. So they all show each change.",
+                ]
+                yield Account(step, facts, "How can each key get one of its own?")
 
 
 def _stored_list(step: Step) -> Value | None:

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cardkit.checker.search.record import Record, Value
+from cardkit.checker.search.record import Loop, Record, Value, statements_in
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
@@ -25,42 +25,58 @@ class Surprise(NamedTuple):
     fact: str
     question: str
     is_rare: bool = False
+    # Says what the line did, if that is more than to work the expression out.
+    opening: str = ""
+
+    @property
+    def key(self) -> object:
+        """What is the same for each time that this surprise happens, in any run."""
+        return self.value.node, self.question
 
 
 def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
     finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
-    finders += [_remainder_dropped, _not_found]
+    finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped]
     for value in record.values:
         if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp):
             model = reference_for(value.step.call, record)
             for find in finders:
                 yield from find(value, model)
+    for loop in (loop for call in record.all_calls for loop in call.loops):
+        yield from _replaced_unread(loop)
+        yield from _search_runs_out(loop)
 
 
 def telling_surprise(
-    surprises: Sequence[Surprise], passes: Sequence[Record], is_a_flag: bool
+    failing: Record, passes: Sequence[Record], others: Sequence[Record]
 ) -> Account | None:
-    """Return the first that no passing run shares. A flag is often right by mere luck."""
-    harmless = {surprise.value.node for run in passes for surprise in surprises_in(run)}
-    latest = {surprise.value.node: surprise for surprise in surprises}
-    for value, fact, question, is_rare in latest.values():
-        witnesses = sum(any(other.node is value.node for other in run.values) for run in passes)
-        is_new = value.node not in harmless
-        if (is_rare and (is_new or is_a_flag)) or (is_new and witnesses >= _LEAST_WITNESSES):
-            step = value.step
-            moment = say.capital(
-                f"{say.when(step)}{say.line_of(step)} works out {say.quoted(value)}."
-            )
-            facts = [
-                moment,
-                fact,
-                "That happens in none of the calls that pass." * bool(witnesses * is_new),
-            ]
-            return Account(
-                step, facts, question, pictures.run_around(step), say.quoted(value)[1:-1]
-            )
+    """Return the first surprise that goes with failing. `others` are further runs that fail."""
+    latest = {surprise.key: surprise for surprise in surprises_in(failing)}
+    keys = {run: {surprise.key for surprise in surprises_in(run)} for run in (*passes, *others)}
+    is_a_flag = type(failing.trial.expected) is bool  # That is often right by mere luck.
+    for key, surprise in latest.items():
+        node = surprise.value.node
+        witnesses = sum(any(value.node is node for value in run.values) for run in passes)
+        harmless = sum(key in keys[run] for run in passes)
+        is_typical = len(others) > 1 and all(key in keys[run] for run in others)
+        if surprise.is_rare and (is_a_flag or is_typical or not harmless):
+            return _account(surprise, is_new=bool(witnesses and not harmless))
+        if witnesses >= _LEAST_WITNESSES and harmless <= is_typical * witnesses / 3:
+            return _account(surprise, is_new=not harmless)
     return None
+
+
+def _account(surprise: Surprise, is_new: bool) -> Account:
+    value, step = surprise.value, surprise.value.step
+    moment = say.capital(f"{say.when(step)}{say.line_of(step)} works out {say.quoted(value)}.")
+    facts = [
+        surprise.opening or moment,
+        surprise.fact,
+        "That happens in none of the calls that pass." * is_new,
+    ]
+    place = say.text_of(value.node, step)
+    return Account(step, facts, surprise.question, pictures.run_around(step), place)
 
 
 def _positions(value: Value) -> Iterator[tuple[Value, Value]]:
@@ -108,7 +124,7 @@ def _is_an_argument(value: Value) -> bool:
 
 
 def _only_the_first(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    match _method_call(value, "index", "find"):
+    match _method_call(value, "index", "find", "remove"):
         case name, owner, [item] if type(owner.shot.plain) in (list, str):
             if owner.shot.plain.count(item.shot.plain) > 1:
                 fact = f"{say.quoted(owner)} holds `{item.shot}` more than once, "
@@ -120,9 +136,13 @@ def _only_the_first(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
 def _not_found(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
     match _method_call(value, "find", "rfind"):
         case name, owner, [item, *_] if value.shot.thing == -1:
-            fact = f"{say.quoted(owner)} has no `{item.shot}`, so `{name}` gives -1. "
-            fact += "Used as a position, that counts from the far end."
-            yield Surprise(value, fact, "What should happen when there is none?")
+            tree = value.step.call.source.tree
+            tests = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+            if not any(ast.unparse(test.comparators[0]) in ("0", "-1") for test in tests):
+                fact = f"{say.quoted(owner)} has no `{item.shot}`, so `{name}` gives -1. "
+                fact += "That counts as true in a test, and as a position it is the far end."
+                is_untested = not _has(tree, ast.If, ast.IfExp, ast.While)
+                yield Surprise(value, fact, "What should happen when there is none?", is_untested)
 
 
 def _missing_key(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
@@ -152,3 +172,58 @@ def _remainder_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise
                     f"`{top} // {bottom}` is `{value.shot}`, and the remainder of {rest} is lost."
                 )
                 yield Surprise(value, fact, "What should become of that remainder?")
+
+
+def _function_call(value: Value, name: str, model: ast.AST | None) -> Value | None:
+    """Return the number that is given to a built-in function which the reference does without."""
+    match value.node:
+        case ast.Call(func=ast.Name(id=called), args=[first, *_]) if called == name and model:
+            given = None if name in flow.names_read(model) else value.part(first)
+            return given if given and type(given.shot.thing) in (int, float) else None
+    return None
+
+
+def _rounded_up(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    given = _function_call(value, "round", model)
+    if given and value.shot.thing > given.shot.thing:
+        fact = f"`round` goes to the nearest, so `{given.shot}` goes up to `{value.shot}`."
+        yield Surprise(value, fact, "Which way does the task want it to go?", is_rare=True)
+
+
+def _sign_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    given = _function_call(value, "abs", model)
+    if given and given.shot.thing < 0:
+        fact = f"{say.holdings([given])}, and `abs` makes that `{value.shot}`."
+        yield Surprise(value, fact, "What should happen when it is below 0?")
+
+
+def _replaced_unread(loop: Loop) -> Iterator[Surprise]:
+    """Every turn stores into a variable, and only the last turn's value is ever read."""
+    later = [step for step in loop.start.call.steps if step.index > loop.last.index]
+    inside = [step for turn in loop.turns for step in turn]
+    for step in (step for turn in loop.turns[1:2] for step in turn if step.node in loop.node.body):
+        match step.node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=new) if name in step.changes:
+                is_wanted = any(flow.reads(other, name) for other in later)
+                is_read = any(flow.reads(other, name) for other in inside)
+                value = None if isinstance(new, ast.Name) else step.value(new)  # It only trails.
+                if value and is_wanted and not is_read:
+                    fact = "`=` replaces the old value before any line has read it. So only what"
+                    fact += " the last turn has stored is left."
+                    question = "Should this line replace the value, or build on it?"
+                    yield Surprise(value, fact, question, True, say.deed(step))
+
+
+def _search_runs_out(loop: Loop) -> Iterator[Surprise]:
+    """A `for` that looks for something ends without its `break`, and no line notes that."""
+    items = loop.start.value(getattr(loop.node, "iter", None))
+    tests = (node for node in loop.node.body if isinstance(node, ast.If))
+    finds = [test for test in tests if isinstance(test.body[-1], ast.Break)]
+    if not (items and finds and loop.turns) or loop.node.orelse or say.early_exit(loop.last):
+        return
+    if not any(flow.targets(node) for node in statements_in(finds[0])):
+        opening = f"{say.when(loop.start)}the loop on {say.line_of(loop.start)} runs to its end,"
+        opening += f" since the test on {say.line_of(loop.start, finds[0])} is never true."
+        fact = "The lines after it cannot tell that from a `break`."
+        question = "What should happen when it finds nothing?"
+        yield Surprise(items, fact, question, opening=say.capital(opening))

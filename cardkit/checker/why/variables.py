@@ -25,7 +25,7 @@ def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
     if late := _comes_too_late(value, wanted):
         return late
     if len(changes) == 1:
-        return None if isinstance(wanted, str) else _never_changed(changes[0], name)
+        return None if isinstance(wanted, str) else _never_changed(changes[0], name, wanted)
     return (
         _from_an_earlier_turn(value, changes)
         or _overshoot(changes[-1], name, wanted)
@@ -66,7 +66,7 @@ def _comes_too_late(value: Value, wanted: Any) -> Account | None:
     return None
 
 
-def _never_changed(start: Step, name: str) -> Account | None:
+def _never_changed(start: Step, name: str, wanted: Any = None) -> Account | None:
     """The variable has its starting value, since the line that would change it does not run."""
     call = start.call
     changers = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
@@ -79,11 +79,25 @@ def _never_changed(start: Step, name: str) -> Account | None:
         if is_idle and (reason := flow.why_it_did_not_run(steps, node)):
             words, obstacle = reason
             idle = f"{say.capital(say.line_of(start, node))} would change it, but never runs."
-            question = "Should it run in this call, or is this a case that no line covers yet?"
-            picture = run_around(obstacle, [name])
-            facts = [stays, idle, words]
-            return Account(obstacle, facts, question, picture, other=start, is_a_trace=True)
+            return _kept_away(start, obstacle, name, wanted, [stays, idle, words])
     return None
+
+
+def _kept_away(start: Step, obstacle: Step, name: str, wanted: Any, facts: list[str]) -> Account:
+    """Choose between a starting value and the `obstacle` that has kept a variable at it."""
+    picture = run_around(obstacle, [name])
+    if "range" in flow.names_read(getattr(obstacle.node, "iter", ast.Pass())):
+        question = "Where should this loop start, and where should it stop?"
+        return Account(obstacle, facts, question, other=start)
+    tests = (step.test for step in start.call.steps if step.node is obstacle.node and step.test)
+    rivals = (part.shot.plain for test in tests for part in say.operands(test))
+    is_fixed = isinstance(getattr(start.node, "value", None), ast.Constant | ast.UnaryOp)
+    if is_fixed and flow.reads(obstacle, name) and any(same(rival, wanted) for rival in rivals):
+        fault = f"So even the right result, `{say.shown(wanted)}`, cannot beat that starting value."
+        question = f"What should `{name}` be at the start?"
+        return Account(start, [*facts, fault], question, picture, other=obstacle)
+    question = "Should it run in this call, or is this a case that no line covers yet?"
+    return Account(obstacle, facts, question, picture, other=start, is_a_trace=True)
 
 
 def untouched(made: Value) -> Account | None:

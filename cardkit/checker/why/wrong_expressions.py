@@ -246,7 +246,8 @@ def _turns(runs: Runs) -> Account | None:
         fact = f"{opening} goes over `{source}`, so `{target}` is {say.some(items)}."
     else:
         fact = f"{opening} has no turn at all, since `{source}` is empty."
-    fault, question = _other_items(ours, theirs) or _fault(runs)
+    is_about_its_ends = runs.edit.kind is not EditKind.NAME or runs.part.node is not node.iter
+    fault, question = (is_about_its_ends and _other_items(ours, theirs)) or _fault(runs)
     reason = _fault(runs)[0] if runs.edit.kind in (EditKind.TERM, EditKind.MIXED_UP) else fault
     return Account(step, [*dict.fromkeys([fact, fault, reason])], question)
 
