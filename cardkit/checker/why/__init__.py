@@ -111,7 +111,7 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     for other in dict.fromkeys([record, *others]):
         if account := _surprise(inquiry, other) or twins.lost_difference(inquiry.lab, other):
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
-    if account := twins.other_task(inquiry.lab, record) or _plain_account(inquiry, record):
+    if account := twins.wrong_end(inquiry.lab, record) or _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
 

@@ -148,9 +148,9 @@ def _deals_with(turn: list[Step], key: Any, item: Any) -> bool:
     own = [turn[0].before.get(ast.unparse(target)) for target in flow.targets(turn[0].node)]
     if any(shot and _are_alike(shot.plain, key) for shot in (*own, *(k and k.shot for k in keys))):
         return True
-    counts = "range" in flow.names_read(getattr(turn[0].node, "iter", ast.Pass()))
-    shots = [value.shot for value in lookups] if key is _ABSENT else []
-    return any(shot and _are_alike(shot.plain, item) for shot in shots + ([] if counts else own))
+    looked_up = [value.shot for value in lookups] if key is _ABSENT else []
+    items = [] if flow.counts(turn[0].node) else own
+    return any(shot and _are_alike(shot.plain, item) for shot in (*looked_up, *items))
 
 
 def _no_changer(call: Call, name: str) -> Account | None:

@@ -221,7 +221,7 @@ def skipped(
             if _lacks_an_else(record, step):
                 facts.append("That `if` has no `else`, so such a turn adds nothing at all.")
                 return Account(step, facts, "What should it add?", run_around(step))
-            if "range" in flow.names_read(getattr(step.node, "iter", ast.Pass())):
+            if flow.counts(step.node) and not say.loop_around(step):
                 return Account(step, facts, "Which items does this loop leave out?")
             question = "Should it run then, or is this a case that no line covers yet?"
             return Account(step, facts, question, run_around(step), is_a_trace=True)

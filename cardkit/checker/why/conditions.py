@@ -81,7 +81,7 @@ def _variables_in(value: Value) -> set[str]:
 
 def forgotten_best(record: Record) -> Iterator[Account]:
     """An item becomes the best so far by beating its neighbour, and never meets that best."""
-    for step in record.steps[::-1]:
+    for step in (step for step in record.steps[::-1] if step.test and is_true(step.test)):
         match step.node:
             case ast.If(test=ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()])):
                 pass

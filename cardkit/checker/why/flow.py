@@ -33,6 +33,11 @@ def may_change(node: ast.AST, name: str) -> bool:
     return not isinstance(node, ast.For) and name in map(base_of, targets(node))
 
 
+def counts(node: ast.AST) -> bool:
+    """Whether a statement is a `for` loop over a `range`."""
+    return isinstance(node, ast.For) and "range" in names_read(node.iter)
+
+
 def names_read(node: ast.AST) -> set[str]:
     """Return the names of the variables and attributes that some code reads."""
     reads = [inner for inner in ast.walk(node) if isinstance(getattr(inner, "ctx", 0), ast.Load)]

@@ -12,7 +12,7 @@ from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Record
 from cardkit.runner.values import same
 
-_ENOUGH_CASES, _ENOUGH_ITEMS = 6, 3
+_ENOUGH_CASES, _ENOUGH_ITEMS, _FURTHER_CASES = 6, 3, 12
 
 
 class _Rule(NamedTuple):
@@ -85,7 +85,11 @@ def _always(lab: Laboratory, rule: _Rule, index: int) -> bool:
 
 
 def _right_results(lab: Laboratory, index: int) -> Iterator[tuple[Any, Any]]:
+    """Yield an argument with its right result, in the declared cases and in some like them."""
     for trial in lab.attempt.trials:
         is_usable = index < len(trial.given) and not (trial.case.raises or trial.case.secret)
         if is_usable and trial.expected is not None:
             yield trial.given[index], trial.expected
+    for case in lab.variations.further_cases[:_FURTHER_CASES]:
+        if (right := lab.variations.right_trial(case)) and right.value is not None:
+            yield right.given[index], right.value

@@ -300,7 +300,7 @@ def _past_the_test(runs: Runs) -> Account | None:
 def _not_started_again(runs: Runs) -> Account | None:
     """The edit gives an `if` an `else`, which sets a variable back."""
     name = runs.edit.subject
-    for step in (step for step in runs.steps[::-1] if step.test and not is_true(step.test)):
+    for step in (step for step in runs.steps if step.test and not is_true(step.test)):
         if name in step.before and step.before[name].plain:
             facts = [
                 say.decision(step),

@@ -19,7 +19,6 @@ from cardkit.checker.why.account import Account
 from cardkit.runner.values import flatten, same
 
 _SHUFFLES, _FAILURES_TRIED, _FAILURES_ALIKE = 6, 4, 8
-_NO_RESULT = object()
 
 
 class _Respect(NamedTuple):
@@ -211,38 +210,23 @@ def _argument_behind(loop: Loop) -> int | None:
     return next((index for index, is_it in enumerate(given) if is_it), None)
 
 
-def other_task(lab: Laboratory, record: Record) -> Account | None:
-    """The answer does the task the wrong way round, in each of the calls that fail."""
+def wrong_end(lab: Laboratory, record: Record) -> Account | None:
+    """In each call that fails, the result is the right one for the first argument reversed."""
     call, failures = record.calls[-1], lab.attempt.failures[:_FAILURES_ALIKE]
     if not call.steps or len(failures) < _FAILURES_TRIED or record.trial.exercise.method:
         return None
-    if not all(trial.merely_differs and trial.given for trial in failures):
+    if not all(_is_right_backwards(lab, trial) for trial in failures):
         return None
-    name, last = next(iter(call.arguments), ""), call.steps[-1]
-    step = call.loops[0].start if call.loops else last
+    step = call.loops[0].start if call.loops else call.steps[-1]
     picture = pictures.turns(call.loops[0]) if call.loops else []
-    if all(_undoes_the_task(lab, trial) for trial in failures):
-        fact = "Your code goes the opposite way. A right answer would turn your result back into"
-        fact += f" `{name}`."
-        return Account(step, [fact], "Which way should each item move?", picture)
-    if all(_is_right_backwards(lab, trial) for trial in failures):
-        fact = "Your code works from the wrong end. Its result would be right if"
-        fact += f" `{name}` ran backwards."
-        return Account(step, [fact], "From which end does the task count?", picture)
-    return None
-
-
-def _undoes_the_task(lab: Laboratory, trial: Trial) -> bool:
-    return same(_right_result(lab, trial, trial.value), trial.given[0])
+    fact = "Your code works from the wrong end. Its result would be right if"
+    fact += f" `{next(iter(call.arguments), '')}` ran backwards."
+    return Account(step, [fact], "From which end does the task count?", picture)
 
 
 def _is_right_backwards(lab: Laboratory, trial: Trial) -> bool:
-    first = trial.given[0]
-    return type(first) in (list, str) and same(_right_result(lab, trial, first[::-1]), trial.value)
-
-
-def _right_result(lab: Laboratory, trial: Trial, first: Any) -> Any:
-    """Return the reference's result for a trial's call with another first argument."""
-    case = lab.variations.case_like(trial, [first, *trial.stage.arguments[1:]])
+    if not (trial.merely_differs and trial.given) or type(trial.given[0]) not in (list, str):
+        return False
+    case = lab.variations.case_like(trial, [trial.given[0][::-1], *trial.stage.arguments[1:]])
     right = case and lab.variations.right_trial(case)
-    return right.value if right else _NO_RESULT
+    return bool(right and same(right.value, trial.value))

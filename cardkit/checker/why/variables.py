@@ -86,9 +86,8 @@ def _never_changed(start: Step, name: str, wanted: Any = None) -> Account | None
 def _kept_away(start: Step, obstacle: Step, name: str, wanted: Any, facts: list[str]) -> Account:
     """Choose between a starting value and the `obstacle` that has kept a variable at it."""
     picture = run_around(obstacle, [name])
-    if "range" in flow.names_read(getattr(obstacle.node, "iter", ast.Pass())):
-        question = "Where should this loop start, and where should it stop?"
-        return Account(obstacle, facts, question, other=start)
+    if flow.counts(obstacle.node) and not say.loop_around(obstacle):
+        return Account(obstacle, facts, "Where should this loop start, and where should it stop?")
     tests = (step.test for step in start.call.steps if step.node is obstacle.node and step.test)
     rivals = (part.shot.plain for test in tests for part in say.operands(test))
     is_fixed = isinstance(getattr(start.node, "value", None), ast.Constant | ast.UnaryOp)
