@@ -2,135 +2,140 @@ from cardkit.authoring import Lesson
 from tests.wrong_answers.tasks import chain, class_task, task
 
 
-def surname_first(name):
-    """name is one or more words with single spaces between them. Return the last word, a comma, and the initials of the other words:
-    'Ada King Lovelace' gives 'Lovelace, A. K.'. A name of one word is returned as it is."""
-    words = name.split()
-    if len(words) == 1:
-        return name
-    initials = []
-    for word in words[:-1]:
-        initials.append(word[0] + ".")
-    return words[-1] + ", " + " ".join(initials)
+def hide_email(address):
+    """address has exactly one '@', with at least one character before it. Return it with '*' for each character before the '@',
+    except the first and the last of them: 'maria@uni.edu' gives 'm***a@uni.edu'."""
+    at = address.index("@")
+    if at <= 2:
+        return address
+    return address[0] + "*" * (at - 2) + address[at - 1 :]
 
 
-def hangman_view(phrase, guesses):
-    """Return phrase with '_' for every letter that has not been guessed. guesses is a string of small letters, and a guess also shows
-    the matching capital, as a capital. Anything that is not a letter is always shown."""
-    shown = ""
-    for char in phrase:
-        if char.isalpha() and char.lower() not in guesses:
-            shown += "_"
+def vowel_groups(word):
+    """Return how many groups of vowels (a, e, i, o, u) word has. Vowels next to each other make one group, so 'boat' gives 1
+    and 'banana' gives 3. Capitals are vowels too."""
+    groups = 0
+    inside = False
+    for letter in word.lower():
+        if letter in "aeiou":
+            if not inside:
+                groups += 1
+            inside = True
         else:
-            shown += char
-    return shown
+            inside = False
+    return groups
 
 
-def age_bands(ages):
-    """ages maps names to ages. Return a dictionary from the start of each decade (0, 10, 20, ...) to the number of people in it:
-    {'Al': 23, 'Bo': 29} gives {20: 2}. Leave out decades with nobody in them."""
-    bands = {}
-    for age in ages.values():
-        start = age // 10 * 10
-        bands[start] = bands.get(start, 0) + 1
-    return bands
+def league_points(matches):
+    """Each match is (home, away, home_goals, away_goals). Return a dictionary from every team that played to its points.
+    A win gives 3 points, a draw gives 1 and a loss gives 0."""
+    points = {}
+    for home, away, home_goals, away_goals in matches:
+        points.setdefault(home, 0)
+        points.setdefault(away, 0)
+        if home_goals > away_goals:
+            points[home] += 3
+        elif home_goals < away_goals:
+            points[away] += 3
+        else:
+            points[home] += 1
+            points[away] += 1
+    return points
 
 
-def drop_expired(fridge, today):
-    """fridge maps each food to the last day (a number) on which it can be eaten. Delete from fridge every food whose last day is
-    before today. Change the dictionary itself, and return nothing."""
-    for food in list(fridge):
-        if fridge[food] < today:
-            del fridge[food]
+def room_clashes(bookings):
+    """bookings maps each club to a room number. Return a dictionary from each room that two or more clubs booked to a list of
+    those clubs, in alphabetical order. Leave bookings as it is."""
+    by_room = {}
+    for club, room in bookings.items():
+        by_room.setdefault(room, []).append(club)
+    clashes = {}
+    for room, clubs in by_room.items():
+        if len(clubs) > 1:
+            clashes[room] = sorted(clubs)
+    return clashes
 
 
-def nesting_depth(items):
-    """items is a list of numbers and further such lists. Return how deep the lists go: [] and [1, 2] give 1, and [1, [2, [3]]] gives 3. Use recursion."""
-    deepest = 0
-    for item in items:
-        if isinstance(item, list):
-            deepest = max(deepest, nesting_depth(item))
-    return deepest + 1
+def hop_ways(steps):
+    """A frog goes up stairs in hops of 1, 2 or 3 steps. Return in how many ways it can go up exactly steps >= 0 steps. Order counts,
+    so 3 gives 4 (1+1+1, 1+2, 2+1 and 3). 0 gives 1. Use recursion."""
+    if steps < 0:
+        return 0
+    if steps == 0:
+        return 1
+    return hop_ways(steps - 1) + hop_ways(steps - 2) + hop_ways(steps - 3)
 
 
-def best_block(grid):
-    """grid is a rectangular grid of whole numbers with at least 2 rows and 2 columns. Return the largest sum of any 2 by 2 block of neighbouring cells."""
-    best = None
-    for r in range(len(grid) - 1):
-        for c in range(len(grid[0]) - 1):
-            total = grid[r][c] + grid[r][c + 1] + grid[r + 1][c] + grid[r + 1][c + 1]
-            if best is None or total > best:
-                best = total
-    return best
+def split_into(items, size):
+    """Return items cut into a list of lists of size >= 1 items each. The last may be shorter: [1, 2, 3] and 2 give [[1, 2], [3]].
+    An empty list gives []. Leave items as it is. Use recursion."""
+    if not items:
+        return []
+    return [items[:size]] + split_into(items[size:], size)
 
 
-def sign_changes(numbers):
-    """Return how often the list changes from positive to negative or back. Zeros are skipped, so [3, 0, -1] has one change and [3, 0, 2] has none."""
-    changes = 0
-    last = 0
-    for number in numbers:
-        if number != 0:
-            if number * last < 0:
-                changes += 1
-            last = number
-    return changes
-
-
-def swap_extremes(numbers):
-    """Swap the smallest and the largest number of a list in which all the numbers differ. Change the list itself, and return nothing. An empty list stays empty."""
-    if not numbers:
-        return
-    low = 0
-    high = 0
+def close_pairs(numbers, gap):
+    """Return how many pairs of positions in numbers hold values that differ by at most gap >= 0. Count each pair once:
+    [1, 5, 2] and 1 give 1."""
+    count = 0
     for i in range(len(numbers)):
-        if numbers[i] < numbers[low]:
-            low = i
-        if numbers[i] > numbers[high]:
-            high = i
-    numbers[low], numbers[high] = numbers[high], numbers[low]
+        for j in range(i + 1, len(numbers)):
+            if abs(numbers[i] - numbers[j]) <= gap:
+                count += 1
+    return count
 
 
-class Pedometer:
-    """Pedometer(goal) starts a day with no steps. walk(steps) adds to today's steps. end_day() finishes the day and starts a new one with no steps.
-    Neither returns anything. remaining() returns the steps still needed to reach the goal today, never below 0.
-    streak() returns how many of the latest finished days in a row reached the goal."""
-
-    def __init__(self, goal):
-        self.goal = goal
-        self.today = 0
-        self.run = 0
-
-    def walk(self, steps):
-        self.today += steps
-
-    def end_day(self):
-        if self.today >= self.goal:
-            self.run += 1
-        else:
-            self.run = 0
-        self.today = 0
-
-    def remaining(self):
-        return max(0, self.goal - self.today)
-
-    def streak(self):
-        return self.run
+def seats_together(hall, party):
+    """hall is a list of rows, where 0 is a free seat and 1 is a taken seat. Rows may differ in length. Find the first place with
+    party >= 1 free seats side by side in one row. Return the tuple (row, seat) of indexes where it starts, or None if there is none."""
+    for row in range(len(hall)):
+        free = 0
+        for seat in range(len(hall[row])):
+            if hall[row][seat] == 0:
+                free += 1
+            else:
+                free = 0
+            if free == party:
+                return (row, seat - party + 1)
+    return None
 
 
-def value_from_end(head, n):
-    """Return the value that is n places from the end of a linked list, where n is at least 1 and 1 means the last value.
-    Return None if the list is too short. An empty list is None. A node has .value and .next."""
-    length = 0
-    node = head
-    while node is not None:
-        length += 1
-        node = node.next
-    if n > length:
+class Auction:
+    """Auction(start) begins with no bids. bid(name, amount) accepts a bid and returns True, or changes nothing and returns False.
+    The first accepted bid must be at least start, and each later one must be above the best so far.
+    price() returns the best bid, or start if there is none. leader() returns the name of the best bidder, or None."""
+
+    def __init__(self, start):
+        self.best = start
+        self.name = None
+
+    def bid(self, name, amount):
+        if amount < self.best or (amount == self.best and self.name is not None):
+            return False
+        self.best = amount
+        self.name = name
+        return True
+
+    def price(self):
+        return self.best
+
+    def leader(self):
+        return self.name
+
+
+def keep_first(head, n):
+    """Cut a linked list after its first n >= 0 nodes, and return the head. A list of n nodes or fewer stays as it is.
+    An empty list is None, so n = 0 gives None. A node has .value and .next."""
+    if n == 0:
         return None
     node = head
-    for _ in range(length - n):
+    position = 1
+    while node is not None and position < n:
         node = node.next
-    return node.value
+        position += 1
+    if node is not None:
+        node.next = None
+    return head
 
 
 LESSON = Lesson(
@@ -138,134 +143,133 @@ LESSON = Lesson(
     "19 Practice",
     [
         task(
-            surname_first,
+            hide_email,
             lambda: [
-                ("Cher",),
-                ("Alan Turing",),
-                ("Ian McKellen",),
-                ("Ada King Lovelace",),
-                ("Ford Madox Ford",),
-                ("John Ronald Reuel Tolkien",),
+                ("maria@uni.edu",),
+                ("tom@mail.org",),
+                ("jo@uni.edu",),
+                ("x@lab.net",),
+                ("hannah@home.net",),
+                ("li.wei42@cs.uni.edu",),
+                ("info@info.org",),
             ],
-            "Split the name into words, and treat the last one apart from the others.",
+            "Find the '@' first. Then work out how many stars you need.",
         ),
         task(
-            hangman_view,
+            vowel_groups,
             lambda: [
-                ("a", "a"),
-                ("cat", ""),
-                ("dog", "gd"),
-                ("banana", "ax"),
-                ("Oslo", "ol"),
-                ("ice cream", "cem"),
-                ("Don't Stop Me Now!", "otnz"),
+                ("",),
+                ("cat",),
+                ("rhythm",),
+                ("boat",),
+                ("banana",),
+                ("Idea",),
+                ("queue",),
+                ("Beautiful",),
             ],
-            "Go through the phrase, and decide for each character whether to show it.",
+            "A group starts at a vowel that has no vowel just before it.",
         ),
         task(
-            age_bands,
+            league_points,
+            lambda: [
+                ([],),
+                ([("Hull", "York", 2, 0)],),
+                ([("Hull", "York", 1, 3)],),
+                ([("Bath", "Ely", 0, 0)],),
+                ([("Hull", "York", 1, 0), ("York", "Hull", 2, 4)],),
+                (
+                    [
+                        ("Bath", "Ely", 3, 1),
+                        ("Ely", "Hull", 2, 2),
+                        ("Hull", "Bath", 1, 0),
+                        ("York", "Bath", 1, 1),
+                    ],
+                ),
+            ],
+            "Make sure that both teams are in the dictionary before you give any points.",
+        ),
+        task(
+            room_clashes,
             lambda: [
                 ({},),
-                ({"Al": 23},),
-                ({"Mia": 7},),
-                ({"Al": 23, "Bo": 29},),
-                ({"Cy": 19, "Di": 20, "Ed": 41},),
-                ({"Flo": 34, "Gus": 12, "Hal": 34, "Ivy": 30},),
-                ({"Jo": 68, "Kit": 4, "Lou": 102, "Max": 61, "Ned": 15, "Oz": 0},),
+                ({"chess": 4},),
+                ({"art": 1, "judo": 2},),
+                ({"chess": 4, "drama": 4},),
+                ({"yoga": 7, "film": 2, "choir": 7},),
+                ({"judo": 3, "art": 3, "maths": 3},),
+                ({"quiz": 12, "band": 5, "dance": 12, "film": 9, "poetry": 5, "chess": 12},),
             ],
-            "Whole-number division by 10 tells you the decade.",
+            "First collect the clubs for every room. Then keep the rooms with more than one.",
         ),
         task(
-            drop_expired,
-            lambda: [
-                ({}, 3),
-                ({"milk": 9}, 5),
-                ({"milk": 2}, 5),
-                ({"ham": 5, "jam": 30}, 5),
-                ({"fish": 1, "rice": 3, "eggs": 12}, 4),
-                ({"tofu": 14, "soup": 6, "kale": 6, "brie": 10, "cream": 9, "pie": 21}, 10),
-            ],
-            "A dictionary cannot lose keys while you loop over it, so loop over a list of its keys.",
-            in_place=True,
+            hop_ways,
+            lambda: [(0,), (1,), (2,), (3,), (4,), (6,), (10,)],
+            "Think about the first hop. How many steps are left after each choice?",
         ),
         task(
-            nesting_depth,
+            split_into,
             lambda: [
-                ([],),
-                ([4, 7],),
-                ([[]],),
-                ([1, [2]],),
-                ([[1], [2], [3]],),
-                ([1, [2, [3]], 4],),
-                ([[5], [[6, [7]], 8], 9, [0]],),
+                ([], 3),
+                ([7], 1),
+                ([4, 9], 5),
+                ([1, 2, 3], 2),
+                ([5, 6, 7, 8], 2),
+                (["a", "b", "c"], 1),
+                ([3, 1, 4, 1, 5, 9, 2, 6], 3),
             ],
-            "A list is one level deeper than the deepest list inside it.",
+            "Take the first piece, and let the recursive call cut up the rest.",
         ),
         task(
-            best_block,
+            close_pairs,
             lambda: [
-                ([[1, 2], [3, 4]],),
-                ([[-1, -2], [-3, -5]],),
-                ([[1, 0, 5], [2, 1, 6]],),
-                ([[4, 4], [1, 0], [7, 3]],),
-                ([[9, 8, 1], [7, 6, 0], [1, 2, 3]],),
-                ([[9, 0, 1, 8], [0, 1, 2, 0], [1, 5, 6, 2], [7, 4, 3, -2]],),
+                ([], 2),
+                ([5], 3),
+                ([1, 5, 2], 1),
+                ([10, 20, 30], 4),
+                ([9, 7], 2),
+                ([4, 4, 4, 4], 0),
+                ([-2, 6, 1, 15, 3, 8, 0], 3),
             ],
-            "Try every cell that can be the top left corner of a block.",
+            "Start the inner loop just after the position of the outer loop.",
         ),
         task(
-            sign_changes,
+            seats_together,
             lambda: [
-                ([],),
-                ([-4],),
-                ([2, -5],),
-                ([3, 0, 2],),
-                ([3, 0, -1],),
-                ([0, -2, -6, 7],),
-                ([1, -1, 4, -3, 5],),
-                ([5, 8, -2, 0, 0, -7, 0, 3, 3, -9],),
+                ([], 1),
+                ([[1, 0, 1]], 1),
+                ([[0, 0, 0]], 2),
+                ([[0, 1, 0]], 2),
+                ([[1, 1, 0], [0, 1, 1]], 2),
+                ([[1, 0, 1, 0], [1, 1, 0, 0]], 2),
+                ([[0, 0], [0, 1, 0, 0, 0, 1], [0, 0, 0, 0]], 3),
             ],
-            "Remember the last number that was not zero.",
-        ),
-        task(
-            swap_extremes,
-            lambda: [
-                ([],),
-                ([6],),
-                ([1, 9],),
-                ([8, 5, 2],),
-                ([4, 1, 7, 3],),
-                ([-3, -8, -1, -5],),
-                ([12, 40, 7, 25, 3, 18, 9],),
-            ],
-            "Find both positions before you change anything.",
-            in_place=True,
+            "Count the free seats in a row. Start again at a taken seat and at each new row.",
         ),
         class_task(
-            Pedometer,
+            Auction,
             [
-                "p = Pedometer(100); p.remaining(); p.streak()",
-                "p = Pedometer(100); p.walk(30); p.walk(25); p.remaining()",
-                "p = Pedometer(50); p.walk(80); p.remaining(); p.streak()",
-                "p = Pedometer(60); p.walk(60); p.end_day(); p.streak(); p.remaining()",
-                "p = Pedometer(40); p.walk(30); p.end_day(); p.walk(15); p.remaining(); p.end_day(); p.streak()",
-                "p = Pedometer(10); q = Pedometer(20); p.walk(12); p.end_day(); q.streak(); q.remaining(); p.streak()",
-                "p = Pedometer(10); p.walk(11); p.end_day(); p.walk(14); p.end_day(); p.streak(); p.end_day(); p.walk(19); p.end_day(); p.streak()",
+                "a = Auction(10); a.price(); a.leader()",
+                "a = Auction(10); a.bid('Al', 15); a.price(); a.leader()",
+                "a = Auction(20); a.bid('Al', 5); a.price(); a.leader()",
+                "a = Auction(20); a.bid('Bo', 20); a.leader()",
+                "a = Auction(5); a.bid('Al', 8); a.bid('Bo', 8); a.leader()",
+                "a = Auction(5); a.bid('Cy', 9); a.bid('Al', 14); a.bid('Bo', 11); a.price(); a.leader(); a.bid('Cy', 30); a.leader()",
+                "a = Auction(10); b = Auction(3); a.bid('Di', 12); b.price(); b.leader()",
             ],
-            "Keep the goal, today's steps and the streak. Only end_day changes the streak.",
+            "Keep the best bid and its bidder. Change them only when you accept a bid.",
         ),
         task(
-            value_from_end,
+            keep_first,
             lambda: [
-                (chain([]), 1),
+                (chain([]), 2),
                 (chain([7]), 1),
+                (chain([4, 9]), 0),
                 (chain([4, 9]), 1),
-                (chain([4, 9]), 3),
                 (chain([5, 8, 2]), 3),
-                (chain([10, 20, 30, 40]), 2),
-                (chain([6, 1, 0, 13, 8, 11, 3]), 5),
+                (chain([5, 8]), 6),
+                (chain([6, 1, 6, 13, 8, 11]), 4),
             ],
-            "Count the nodes first. Then work out how many steps to take from the head.",
+            "Walk to the last node that you keep, and set its next to None.",
         ),
     ],
 )
