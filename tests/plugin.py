@@ -16,6 +16,7 @@ import pytest
 from jupyter_client.connect import LocalPortCache
 from xdist.scheduler import LoadFileScheduling
 
+from cardkit.common.notebooks import PIXELS
 from tests.patience import SECONDS
 
 ROOT = Path(__file__).parents[1]
@@ -136,6 +137,7 @@ def pytest_collection_modifyitems(config, items):
     items.sort(key=_place)
     for cell in filter(_is_cell, items):
         cell.output_timeout = SECONDS  # nbval has no option for this, and allows five.
+        cell.parent.sanitize_patterns[PIXELS] = ""
     if config.option.quick:
         _deselect(config, items, _slow(items))
     _deselect(config, items, _repeats(items))

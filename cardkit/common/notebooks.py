@@ -10,6 +10,9 @@ from typing import Any
 
 Cell = Mapping[str, Any]
 
+PIXELS = r"(?<=data:image/png;base64,)[\w+/=]+"
+"""Matches a chart inside HTML. Its bytes vary with the fonts and the libraries that drew it."""
+
 
 def read_cells(path: Path) -> list[dict[str, Any]]:
     """Return the cells of a trusted notebook. A hand-in is streamed by the marker instead."""

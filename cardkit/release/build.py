@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from cardkit.catalogue.own_exercises import PLAN_FILE, course_in
 from cardkit.catalogue.worked import BEGIN, END, is_solution_only
 from cardkit.common.files import replace
-from cardkit.common.notebooks import code_sources, is_code, outputs_of
+from cardkit.common.notebooks import PIXELS, code_sources, is_code, outputs_of
 from cardkit.common.usage import UsageError
 from cardkit.release.jupyter import OwnKernelFirst
 from cardkit.release.self_test import Verdicts, checking_cell, faults_in_notebook, faults_of
@@ -222,7 +222,11 @@ def _difference(stored: bytes, built: str) -> str:
 
 
 def _without_pixels(node: dict[str, object]) -> dict[str, object]:
-    return node | {"image/png": ""} if isinstance(node.get("image/png"), str) else node
+    if isinstance(node.get("image/png"), str):
+        node["image/png"] = ""
+    if isinstance(html := node.get("text/html"), list):
+        node["text/html"] = [re.sub(PIXELS, "", str(line)) for line in html]
+    return node
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:

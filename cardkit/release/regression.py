@@ -23,7 +23,7 @@ from nbval.plugin import IPyNbFile
 from cardkit.catalogue.courses import MATERIAL
 from cardkit.catalogue.own_exercises import OWN_FILE, PLAN_FILE, course_in, open_course
 from cardkit.checker import CheckError
-from cardkit.common.notebooks import is_code, source_of, tags_of
+from cardkit.common.notebooks import PIXELS, is_code, source_of, tags_of
 from cardkit.common.usage import UsageError
 from cardkit.release.build import (
     SECONDS_A_CELL,
@@ -154,6 +154,7 @@ class _Notebook(IPyNbFile):  # type: ignore[misc]
         place = str((self._folder / self._name).parent)
         self.kernel = RunningKernel(CURRENT_ENV_KERNEL_NAME, place, SECONDS_A_CELL)
         self.setup_sanitize_files()
+        self.sanitize_patterns[PIXELS] = ""
 
     def teardown(self) -> None:
         super().teardown()

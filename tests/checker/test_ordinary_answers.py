@@ -80,7 +80,7 @@ def verdict_on(name, number):
         ("StampCard", 7, "✗ `claim` does not work yet", "may be the cause"),
         ("PinLock", 8, "returns no value", "The order of"),
         ("closest_guess", 9, "This line may be right", "out by one"),
-        ("file_extension", 7, "`dot` compares nothing", "out by one"),
+        ("file_extension", 7, "so `rfind` gives -1. That counts as true", "out by one"),
         ("fill_gaps", 4, "belongs to a `for` loop", "only copies the new one back"),
         ("fill_gaps", 5, "`fixed` is empty here", "Line 2 sets"),
         ("portions", 7, "the test on line 6 is false each time", "line 8"),

@@ -230,7 +230,7 @@ TALLY = (
         (PEAKS.format("row[0]", "len(grid)", "row[i] % 3 == top % 7"), 5,
          ["never looks at the `5` at `grid[0][1]`", "`range(len(grid))`, which is `[0]`"]),
         (PEAKS.format("row[0]", "1, len(row)", "row[i] > row[i - 1]"), 6,
-         ["So line 7 runs, which is wrong here", "two neighbours, and never looks at `top`"]),
+         ["on line 6 is true, since `row[i]` is `3`", "two neighbours, and never looks at `top`"]),
         ("def has_twins(xs):| for a in xs:|  for b in xs:|   if a == b: return True| return False",
          4, ["`a` and `b` are one and the same item"]),
         ("def has_twins(xs):| for i in range(1, len(xs)):|  if xs[i] == xs[i - 1]: return True"
@@ -251,7 +251,7 @@ TALLY = (
          ["`n > self.size` on line 5 is false", "takes no account of `self.water`"]),
         (TANK.format("self.water += n"), 5, ["past `self.size`, which is `10`"]),
         ("def prices(rows):| d = {}| for r in rows:|  k, p = r.split(',')|  d = {k: int(p)}"
-         "| return d", 5, ["which it had, is lost"]),
+         "| return d", 5, ["from `{'a': 1}` to `{'b': 2}`", "only what the last turn has stored"]),
         (TANK.format("self.water = self.size // 3"), 5, ["`n` is `4` in the call `fill(4)`"]),
     ],
 )  # fmt: skip

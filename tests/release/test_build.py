@@ -33,6 +33,15 @@ def test_a_build_is_repeatable_and_drift_is_reported_but_not_mended(new_student,
     assert snapshot(root) == before
 
 
+def test_a_chart_that_another_machine_drew_is_no_drift(tmp_path):
+    drawing = "HTML(f'<img src=\"data:image/png;base64,{uuid4().hex}\"> 52 cards')"
+    root = course(tmp_path, f"from uuid import uuid4\nfrom IPython.display import HTML\n{drawing}")
+    assert len(build(root)) == 2 and build(root, check=True) == []
+    solution = root / "solutions/a_solution.ipynb"
+    solution.write_bytes(solution.read_bytes().replace(b'52 cards"', b'51 cards"'))
+    assert build(root, check=True) == ["solutions/a_solution.ipynb: cell 1 is out of date"]
+
+
 def test_one_lesson_can_be_built_alone(tmp_path):
     solutions = course(tmp_path, "1 / 0") / "solutions"
     nbformat.write(new_notebook(cells=[new_code_cell(ANSWER)]), solutions / "02_b_solution.ipynb")
