@@ -149,6 +149,18 @@ def test_only_lines_that_need_a_change_are_marked(name, number, lines, has_more)
         ("count_digit", 9, 3, "without having looked at `digit`"),
         ("numbers_in", 1, 5, "This line may be right"),
         ("last_to_front", 5, 7, "the nodes before it are lost"),
+        ("sign_changes", 9, 7, "Where should this loop start"),
+        # Other calls show what is overlooked.
+        ("closest_guess", 1, 5, "always one of the items of `guesses`"),
+        ("hangman_view", 6, 7, "always just as long as `phrase`"),
+        ("hangman_view", 2, 2, "throws away the capitals"),
+        ("sign_changes", 1, 4, "does not allow for the zeros"),
+        ("value_from_end", 1, 4, "works from the wrong end"),
+        ("nesting_depth", 2, 4, "Yet the rest"),
+        # An argument is changed wrongly.
+        ("drop_expired", 4, 5, "No turn ever comes to"),
+        ("drop_expired", 6, 5, "the task wants no such key"),
+        ("drop_expired", 7, 4, "deletes only the variable"),
     ],
 )
 def test_what_no_small_edit_mends(name, number, line, said):

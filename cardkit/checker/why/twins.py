@@ -86,7 +86,6 @@ _RESPECTS = [
     ),
     _Respect("the order of the items", list, _reordered, losers="sort sorted set"),
     _Respect("the repeats", list, _without_repeats, losers="set"),
-    _Respect("the repeats", str, lambda text: ["".join(dict.fromkeys(text))], losers="set"),
     _Respect("the minus signs", list, _without_signs, losers="abs"),
     _Respect("the zeros", list, lambda items: [[item for item in items if repr(item) != "0"]]),
     _Respect("the order of the keys", dict, lambda entries: [dict(reversed(entries.items()))]),
