@@ -76,6 +76,15 @@ def test_the_pages_go_by_marks_and_show_no_name_from_a_verdict(class_):
     assert "Okafor" in page(class_.out, "ann") and not re.search("Priya|Okafor|by ann", report)
 
 
+def test_every_row_of_the_report_is_as_wide_as_its_heading(class_):
+    class_.grade({"in/ann.py": DEAL})
+    report = (class_.out / "report.html").read_text(encoding="utf-8")
+    table = re.search("(?s)<table>.*?</table>", report)[0]
+    rows = [re.findall(r'<t[dh](?: colspan="(\d+)")?', row) for row in table.split("<tr>")[1:]]
+    assert "No marks yet" in table and "marked by hand" in table
+    assert len({sum(int(span or 1) for span in row) for row in rows}) == 1
+
+
 def test_blanking_comments_keeps_the_lines_and_the_texts():
     code = 'def f():\n    """Pat\n    Lee"""\n    return "#1", """a"""  # Pat\n'
     assert without_comments(code) == 'def f():\n    """…"""\n\n    return "#1", """a"""  \n'
