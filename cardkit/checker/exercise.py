@@ -70,6 +70,8 @@ class MethodKind(Kind):
     spellings: Sequence[str]
     # The methods that have not been seen to work by themselves, when this one is tried.
     suspects: Collection[str] = ()
+    # Cases of the other methods, which an edit that mends this one must not break.
+    other_cases: Sequence[Case] = ()
     # Given a class in which this method is wrong, returns one that the others can be tried with.
     mend: Callable[[type], Function] | None = None
 

@@ -21,8 +21,10 @@ def method_by_method(
 ) -> Verdict:
     """List how each method stands, and explain the first that fails."""
     survey = _Survey(answer, try_cases)
-    for part in exercise.parts:
-        survey.examine(part, list(part.cases(Random(seed))))
+    cases = {part: list(part.cases(Random(seed))) for part in exercise.parts}
+    for part, own in cases.items():
+        others = [case for other in cases if other is not part for case in cases[other]]
+        survey.examine(replace(part, kind=replace(part.kind, other_cases=others)), own)
     for verdict in survey.verdicts:
         if verdict.mistake == USES_REFERENCE.id:
             return verdict

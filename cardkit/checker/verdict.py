@@ -409,7 +409,7 @@ def _evidence_and_question(verdict: Verdict) -> Iterator[Block]:
     if verdict.question:
         yield prose(verdict.question)
     if telling.has_more:
-        yield prose("After this, there is more to mend: other calls would still go wrong.")
+        yield prose("After this, there seems to be more to mend, so check again.")
 
 
 def _tips(verdict: Verdict, trial: Trial) -> Iterator[Block]:

@@ -450,8 +450,8 @@ MISTAKES = [
     ),
     Mistake(
         "leaves-argument-unchanged",
-        "The caller finds the chain as it was. `cursor = ...` and `head = ...` move only a "
-        "variable. To change the list, give some node's `.next` or `.card` a new value.",
+        "The caller finds the chain as it was. To move a variable, or to return something new, "
+        "does not change it. Which node's link or value must your code change?",
         in_every_trial=lambda t: t.exercise.kind.result_in and t.finished and t.before == t.after,
     ),
 ]

@@ -7,7 +7,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 
@@ -50,9 +50,17 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return replace(edit, kind=EditKind.TOO_FAR)
         case EditKind.ATTRIBUTE, old if new.startswith(f"{ast.unparse(old)}."):
             return replace(edit, kind=EditKind.TOO_NEAR)
+        case EditKind.INDENTATION | EditKind.ORDER, _ if _lands_after_a_jump(edit):
+            return None
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
+
+
+def _lands_after_a_jump(edit: Edit) -> bool:
+    pairs = (pair for _, _, block in edit.changes for pair in pairwise(block))
+    jumps = (ast.Return, ast.Break, ast.Continue)
+    return any(isinstance(first, jumps) and second is edit.node for first, second in pairs)
 
 
 def _sides(node: ast.AST) -> list[ast.expr]:
@@ -70,6 +78,7 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
     yield from _subscripts(part)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
         yield from _operators(part)
+        yield from _rounded_up(part)
         yield from _preparations(part, input_types)
         yield from _first_item(part, variables)
 
@@ -114,6 +123,17 @@ def _operators(part: CodePart) -> Iterator[Edit]:
         case _:
             return
     yield part.becomes(EditKind.BRACKETS, ast.unparse(new))
+
+
+def _rounded_up(part: CodePart) -> Iterator[Edit]:
+    match part.node:
+        case (
+            ast.BinOp(top, ast.FloorDiv(), bottom)
+            | ast.BinOp(ast.BinOp(top, ast.FloorDiv(), bottom), ast.Add(), ast.Constant(1))
+            | ast.Call(ast.Name("int" | "round"), [ast.BinOp(top, ast.Div(), bottom)])
+        ):
+            new = f"-int(-({ast.unparse(top)}) // ({ast.unparse(bottom)}))"
+            yield part.becomes(EditKind.ROUNDING, new)
 
 
 def _preparations(part: CodePart, input_types: Iterable[type]) -> Iterator[Edit]:
@@ -189,6 +209,54 @@ def mix_ups(source: Source, parts: Sequence[CodePart]) -> Iterator[Edit]:
             yield replace(uses[0].edit(EditKind.MIXED_UP, *changes), subject=changes[0][2])
 
 
+def late_reads(parts: Sequence[CodePart]) -> Iterator[Edit]:
+    """Yield the edits that give a statement a variable as it was before an earlier one ran."""
+    reads: dict[CodePart, list[CodePart]] = defaultdict(list)
+    statements = (part.node for part in parts if isinstance(part.node, ast.Assign))
+    # What starts as a fixed value is being built up, and its start is of no use later.
+    fixed = {ast.unparse(node.targets[0]) for node in statements if not _names(node, ast.Load)}
+    for part in parts:
+        match part.node:
+            case ast.Name(ctx=ast.Load()) | ast.Attribute(ast.Name("self"), ctx=ast.Load()):
+                reads[part.statement].append(part)
+    for statement, values in reads.items():
+        for earlier in _statements_before(statement):
+            names = _stored_by(earlier.node) - _stored_by(statement.node)
+            names -= {name for name in fixed if "." not in name}
+            names &= earlier.source.at_hand[earlier.node]
+            if late := [value for value in values if value.text in names]:
+                yield _as_before(earlier, late)
+
+
+def _statements_before(part: CodePart | None) -> Iterator[CodePart]:
+    while part:
+        earlier = enumerate(part.box[: part.key] if part.is_statement else ())
+        yield from (CodePart(part.source, node, part.box, at, part.parent) for at, node in earlier)
+        part = part.parent
+
+
+def _stored_by(statement: ast.stmt) -> set[str]:
+    """Return the variables to which a statement gives a new value, or whose items it changes."""
+    found = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(whole))) | ast.Subscript(whole, ctx=ast.Store()):
+                found.add(ast.unparse(whole))
+            case ast.Name(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                found.add(ast.unparse(node))
+    return found
+
+
+def _as_before(earlier: CodePart, reads: list[CodePart]) -> Edit:
+    spares = {read.text: f"_old_{read.text.replace('.', '_')}" for read in reads}
+    is_mutable = {name: earlier.source.types[name] & {list, dict, set} for name in spares}
+    lines = (f"{spares[name]} = {name}{'.copy()' * bool(is_mutable[name])}" for name in spares)
+    block, at = earlier.box, earlier.key
+    block = [*block[:at], *(_copied_to(line, earlier.node) for line in lines), *block[at:]]
+    changes = [(read.box, read.key, spares[read.text]) for read in reads]
+    return reads[0].edit(EditKind.TOO_LATE, *changes, (earlier.box, slice(None), block))
+
+
 def right_result(part: CodePart, wanted: Sequence[object]) -> Iterator[Edit]:
     """A `return` of a fixed value may only need another: one of the results that are `wanted`."""
     if isinstance(part.node, ast.Return) and part.node.value and not _names(part.node, ast.Load):
@@ -219,6 +287,8 @@ def _updates(part: CodePart, loop: CodePart) -> Iterator[Edit]:
     """A variable that is set before a loop may have to move on in it, or to start again."""
     used = [*_names(loop.node, ast.Store), *_names(loop.node, ast.Load)]
     others = [name for name in dict.fromkeys(used) if name in part.source.variables]
+    gone_over = _names(getattr(loop.node, "iter", ast.Pass()), ast.Load)
+    used = [name for name in used if name not in gone_over]
     for statement in loop.box[: loop.key]:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=start) if name in used:
@@ -291,10 +361,11 @@ def repeated(edits: Iterable[tuple[CodePart, Edit]]) -> Iterator[Edit]:
     for part, edit in edits:
         if slip := _slip_of(part, edit):
             groups[edit.kind, slip].append(edit)
-    for group in groups.values():
+            groups[edit.kind, slip, part.text].append(edit)
+    for group in dict.fromkeys(map(tuple, groups.values())):
         if 1 < len(group) <= _MAX_CHOICES:
             changes = [change for edit in group for change in edit.changes]
-            yield replace(group[0], changes=tuple(changes), repeats=tuple(group))
+            yield replace(group[0], changes=tuple(changes), repeats=group)
 
 
 def _slip_of(part: CodePart, edit: Edit) -> object:

@@ -128,7 +128,9 @@ class Laboratory:
         cases = self.variations.further_cases
         if self.bench:
             with self.bench.counting():
-                return self.bench.outcomes(self.bench.add(cases))
+                others = getattr(self.attempt.exercise.kind, "other_cases", ())
+                outcomes = self.bench.outcomes(self.bench.add([*cases, *others]))
+            return {case: passed for case, passed in outcomes.items() if passed or case in cases}
         allowance, usable = self.left, filter(self.variations.right_trial, cases)
         outcomes = {case: self.passes(case) for case in islice(usable, _FURTHER_SLOW_CASES)}
         self.left = allowance

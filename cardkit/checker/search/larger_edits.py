@@ -13,7 +13,7 @@ from cardkit.checker.case import Case
 from cardkit.checker.search.holes import Hole, holes_in, missing_steps, special_case
 from cardkit.checker.search.ingredients import Model, own_ingredients
 from cardkit.checker.search.laboratory import Passes
-from cardkit.checker.search.plausibility import wastes_work
+from cardkit.checker.search.plausibility import resembles_the_reference, wastes_work
 from cardkit.checker.search.program import Edit, Source
 from cardkit.checker.search.scoreboard import Scoreboard
 from cardkit.checker.search.sieve import Sieve
@@ -45,6 +45,9 @@ def try_larger_edits(board: Scoreboard) -> None:
     finds = [find for source, model in models.items() for find in _finds(board, source, model)]
     fillings = (find.edit for find in sorted(finds, key=lambda find: find.cost))
     for edit in chain(fillings, _promising_steps(board, filter(None, models.values()))):
+        is_borne_out = len(board.failing) > 1 or board.is_second or not edit.fillings
+        if not (is_borne_out or resembles_the_reference(lab, edit)):
+            continue  # Some test or other will always tell a single case from the rest.
         if board.left_by(edit) == [] and board.keeps_lines_alive(edit):
             board.note(edit, [])
             return

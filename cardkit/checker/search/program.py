@@ -66,6 +66,8 @@ class EditKind(Enum):
     END = 4, "Look at the order in which the pieces arrive, and at the end to which each goes."
     NESTING = 4, "Which loop must finish all its turns for each single turn of the other?"
     MIXED_UP = 3, "Two of your parameters have swapped their parts."
+    ROUNDING = 0, "Work it out by hand for a number that divides exactly, and one that does not."
+    TOO_LATE = 4, "This reads a value that an earlier line has changed. Which value does it need?"
     # Only a hole or a piece of the reference leads to these.
     TERM = 6, "Work out by hand what this must give, and from which of your variables."
     TEST = 6, "Say in words when the test should be true. Does your code say the same?"

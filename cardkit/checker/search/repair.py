@@ -7,7 +7,7 @@ students' answers. A small edit is preferred to two, and two to a larger one.
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardkit.checker.case import Case
 from cardkit.checker.search.laboratory import Laboratory, Trace
@@ -27,7 +27,7 @@ _SELDOM_LUCKY = {
     *(EditKind.BOUNDARY, EditKind.BRACKETS, EditKind.CAPITALS, EditKind.CONNECTIVE),
     *(EditKind.CONVERSION, EditKind.INDEXES, EditKind.OWNER, EditKind.PIECES, EditKind.SIDES),
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
-    *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS),
+    *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS, EditKind.ROUNDING),
 }
 # To stop a loop early mends every case in which the first item happens to decide.
 _ONLY_IF_WHOLE = {EditKind.NO_BREAK, EditKind.NO_EXIT}
@@ -46,6 +46,8 @@ class Repair:
     together: bool = False
     left: int = 0
     tried_on_all: bool = True
+    # Whether a declared case still fails once the first edit is made.
+    has_more: bool = False
     # Whether it mends so few cases that this may be by chance.
     may_be_luck: bool = False
 
@@ -64,10 +66,15 @@ def find_repair(
             return repair
     if not (best := board.best):
         return None
-    is_likely = _mends_enough(best) or (is_thorough and _has_other_merits(board, best, traces))
+    is_likely = _mends_enough(lab, best) or (is_thorough and _has_other_merits(board, best, traces))
     is_likely = is_likely and best.edit.kind not in _ONLY_IF_WHOLE
     is_likely = is_likely and (not is_thorough or board.keeps_lines_alive(best.edit))
-    return Repair([best.edit], best.mended[0], left=len(best.left), may_be_luck=not is_likely)
+    repair = Repair([best.edit], best.mended[0], left=len(best.left), may_be_luck=not is_likely)
+    return replace(repair, has_more=_leaves_a_case(lab, best))
+
+
+def _leaves_a_case(lab: Laboratory, mend: PartialMend) -> bool:
+    return not {*mend.left}.isdisjoint(lab.attempt.cases)
 
 
 def _whole_repairs(
@@ -126,14 +133,20 @@ def _pair(
     edits = [first.edit, *second.whole]
     has_enough = lab.further_outcomes or len(lab.attempt.cases) >= _ENOUGH_CASES
     is_borne_out = has_enough or {edit.kind for edit in edits} <= _SELDOM_LUCKY
-    return Repair(edits, first.mended[0], together=True) if second.whole and is_borne_out else None
+    if not (second.whole and is_borne_out):
+        return None
+    # New code in two places may stand for one thing that the student has left out.
+    has_more = _leaves_a_case(lab, first) and not all(edit.kind.is_large for edit in edits[:2])
+    return Repair(edits, first.mended[0], together=True, has_more=has_more)
 
 
-def _mends_enough(mend: PartialMend) -> bool:
+def _mends_enough(lab: Laboratory, mend: PartialMend) -> bool:
     """Whether an edit that leaves some cases failing mends too many for that to be luck."""
     kind, cured, left = mend.edit.kind, len(mend.mended), len(mend.left)
     if kind in _SELDOM_LUCKY and cured > 1 and left <= 2 * cured:
         return True
+    if not (kind.is_large or _leaves_a_case(lab, mend)) and cured >= max(_ENOUGH_CURES, left):
+        return True  # The further cases that are left may be ones that the task rules out.
     return not (kind.is_large or kind in _OFTEN_LUCKY) and cured >= max(_ENOUGH_CURES, 2 * left)
 
 
@@ -147,6 +160,8 @@ def _has_other_merits(board: Scoreboard, mend: PartialMend, traces: Sequence[Tra
     others = [trace for trace in traces if trace.trial.case in mend.left]
     if _mends_its_line(edit, others):
         return True
+    if edit.kind in (EditKind.NAME, EditKind.VALUE) and len(mend.mended) == 1:
+        return False
     if edit.kind not in _OFTEN_LUCKY and resembles_the_reference(lab, edit):
         return True
     return brings_results_nearer(lab, edit, [trace.trial for trace in others])

@@ -13,6 +13,7 @@ from cardkit.checker.search.edits import Vocabulary, expression_edits, statement
 from cardkit.checker.search.further_edits import (
     further_expression_edits,
     further_statement_edits,
+    late_reads,
     mix_ups,
     repeated,
     right_result,
@@ -129,6 +130,7 @@ def _edits(lab: Laboratory, source: Source, shown: Trace) -> Iterator[Edit]:
         yield from right_result(part, wanted)
     yield from _expression_edits(lab, [part for part in parts if not part.is_statement], shown)
     yield from mix_ups(source, parts)
+    yield from (edit for edit in late_reads(parts) if edit.place in shown.places)
 
 
 def _expression_edits(lab: Laboratory, parts: list[CodePart], shown: Trace) -> Iterator[Edit]:

@@ -159,7 +159,8 @@ def _partners(scene: Scene, atoms: list[Ingredient]) -> list[_Choice]:
     for atom in (atom for atom in atoms if atom.is_plain):
         kind = _kind_of(scene[atom.text])
         chosen.setdefault(kind, []).append(_Choice(atom.text, kind))
-    return [choice for choices in chosen.values() for choice in choices[:_MOST_PARTNERS]]
+    plainest = (choice for choices in chosen.values() for choice in choices[:_MOST_PARTNERS])
+    return [*dict.fromkeys([*plainest, _Choice("0", int)])]
 
 
 def _grown(kind: type, partners: list[_Choice], is_kept: bool) -> Iterator[Term]:

@@ -75,8 +75,11 @@ class Variations:
             return []
         vary = self._with_other_steps if self._exercise.method else self._with_other_arguments
         known = {repr(([*trial.case.steps], [*trial.stage.arguments])) for trial in models}
-        # The later cases are the larger, and luck holds less often in those.
-        chosen = self._rng.choices(models, range(1, len(models) + 1), k=_MOST_TRIES)
+        # Luck holds less often in the later, larger cases. If few fail, it takes more like those.
+        failing = sum(not model.passed for model in models) or 1
+        rarity = max(len(models) / failing - 1, 1)
+        weights = [n * (1 if model.passed else rarity) for n, model in enumerate(models, 1)]
+        chosen = self._rng.choices(models, weights, k=_MOST_TRIES)
         cases = (vary(model, known) for model in chosen)
         return [*islice(filter(None, cases), _MOST_CASES)]
 
@@ -231,7 +234,7 @@ def _traits(value: Any) -> set[object]:
         return set()
     size, texts = len(value), sorted(map(repr, value))
     traits: set[object] = {(divisor, size % divisor) for divisor in _DIVISORS}
-    widths = {len(item) if type(item) is list else None for item in value}
+    widths = {len(item) if type(item) in (list, str) else None for item in value}
     tests_of_a_list = {
         "has repeats" if len({*texts}) < size else "has no repeats": True,
         "is a rectangle": len(widths) <= 1,
@@ -253,6 +256,7 @@ def _links(arguments: Sequence[Any]) -> set[object]:
         if type(other) in (list, tuple, str, dict):
             inside = [*other, *(value for _, _, value in _parts([other]))]
             tests = {"is in": one in inside, "is as long": _size(one) == len(other)}
+            tests["is as wide"] = type(one) is list and {*map(_size, one)} == {len(other)}
         if type(one) is int and type(other) in (int, list, tuple, str):
             tests |= {"is below": one < _size(other), "is not above": one <= _size(other)}
         links |= {(first, name, second) for name, holds in tests.items() if holds}

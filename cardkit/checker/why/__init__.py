@@ -38,6 +38,7 @@ from cardkit.checker.why import (
     omissions,
     phrases,
     printing,
+    regularities,
     results,
     surprises,
     twins,
@@ -111,6 +112,8 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     for other in dict.fromkeys([record, *others]):
         if account := _surprise(inquiry, other) or twins.lost_difference(inquiry.lab, other):
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
+    if found := regularities.odd_turn([record, *others]):
+        return _told(inquiry, diagnosis, *found, keeps_words=False)
     if account := twins.wrong_end(inquiry.lab, record) or _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
@@ -120,7 +123,7 @@ def _shows_little(record: Record) -> bool:
     """Whether a call has nothing to go over, or is wrong only as `5.0` is for `5`."""
     loops, trial = record.calls[-1].loops, record.trial
     is_empty = any(value in ([], "", {}) for value in trial.given)
-    if is_empty and loops and not any(loop.turns for loop in loops):
+    if is_empty and loops and not all(loop.turns for loop in loops):
         return True
     return type(trial.value) is float and trial.value == trial.expected
 
@@ -182,15 +185,15 @@ def _alternative(account: Account, repair: Repair | None, lines: list[Line]) -> 
     explained_by_it = [*account.lines, *([repair.edits[0].line] if repair and account.idea else [])]
     if all(line in explained_by_it for line in lines):
         return ""
-    numbers = listed([str(line.number) for line in lines], "and")
-    return f"Lines {numbers} do not fit together, so a change to either may put this call right."
+    other = next(line for line in lines if line not in explained_by_it)
+    return f"A change to line {other.number} could also put this call right."
 
 
 def _has_more(account: Account, repair: Repair | None) -> bool:
     """Whether a change to the account's line mends this call, and leaves others wrong."""
     if not repair or repair.may_be_luck or repair.edits[0].line not in account.lines:
         return False
-    return bool(repair.left) or (repair.together and bool(account.idea))
+    return repair.has_more and (bool(repair.left) or bool(account.idea))
 
 
 def _fails_with_a_right_base(inquiry: Inquiry, record: Record, repair: Repair | None) -> bool:

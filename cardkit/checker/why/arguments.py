@@ -137,7 +137,16 @@ def _untouched(record: Record, name: str, label: str, key: Any, item: Any) -> Ac
             return account.after(f"No turn ever comes to {label}.")
     outcome = f"does not run, and {label} stays as it is."
     accounts = (building.skipped(record, run, changers, outcome) for run in (*at_hand, call.steps))
-    return next(filter(None, accounts), None)
+    return next(filter(None, accounts), None) or _passed_by(call, changers, label, item)
+
+
+def _passed_by(call: Call, changers: list[ast.stmt], label: str, item: Any) -> Account | None:
+    """The lines that change an argument have run, and left one of its items as it was."""
+    if not (done := [step for step in call.steps if step.node in changers]):
+        return None
+    facts = [say.deed(done[-1]), f"That is the last change, and {label} is still what it was"]
+    facts.append(f"at the start, `{say.shown(item)}`. Nothing ever deals with it.")
+    return Account(done[-1], facts, "What is still to do by then?", run_around(done[-1]))
 
 
 def _deals_with(turn: list[Step], key: Any, item: Any) -> bool:

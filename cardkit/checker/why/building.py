@@ -261,7 +261,8 @@ def _has_at_hand(turn: list[Step], item: Any) -> bool:
     own = [turn[0].before.get(ast.unparse(target)) for target in flow.targets(turn[0].node)]
     values = (value for step in turn for value in step.values)
     picked = [value.shot for value in values if isinstance(value.node, ast.Subscript)]
-    return any(shot and same(shot.plain, item) for shot in (*own, *picked))
+    made = [step.after[name] for step in turn for name in step.changes]
+    return any(shot and same(shot.plain, item) for shot in (*own, *picked, *made))
 
 
 def _is_on_the_way(step: Step, name: str, wanted: Any, got: Any) -> bool:
@@ -297,7 +298,7 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
     ours, right = _first_difference(before.plain, now.plain, got, wanted) or (_NOTHING, None)
     if right is _NOTHING:
         facts = [say.deed(step), f"That `{say.shown(ours)}` does not belong there."]
-        facts += [meaning_in(step.node, step) * bool(ours), flow.why_nothing_stopped_it(step)]
+        facts += [meaning_in(step.node, step) * (ours != ""), flow.why_nothing_stopped_it(step)]
         return Account(step, facts, "When should this line run, and when not?", run_around(step))
     is_stored = value and same(plain(value.shot.plain), ours) and not say.loss(step)
     if value and is_stored and (account := _wrong_item(record, value, name, right)):

@@ -32,11 +32,13 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
         clue = twins.needless_trouble(lab, record) or clue
     else:
         is_about_the_call = account and account.step.call is call
-        clue = _no_loop(call) or _too_shallow(call) or twins.needless_trouble(lab, record)
+        clue = no_loop(call) or _too_shallow(call) or twins.needless_trouble(lab, record)
         clue = clue or _unread_in_this_call(lab, record)
         clue = clue or (_no_test(call, record) if is_about_the_call else "")
     if not account:
         return None
+    if account.is_a_trace and (likeness := regularities.likeness(lab, record)):
+        return likeness
     rule = regularities.broken_rule(lab, record) if account.is_a_trace else ""
     facts = [rule, clue, *account.facts, _right_below(lab, record)]
     is_borne_out = clue or (rule and account.step.test)
@@ -78,13 +80,16 @@ def _unread_in_this_call(lab: Laboratory, record: Record) -> str:
     """Name a number that the right result depends on, and that this call ends without reading."""
     call, arguments = record.calls[-1], record.trial.stage.arguments
     for index, (name, given) in enumerate(zip(call.arguments, arguments, strict=False)):
-        is_unread = type(given) is int and not any(flow.reads(step, name) for step in call.steps)
+        is_unread = isinstance(given, int) and not any(
+            flow.reads(step, name) for step in call.steps
+        )
         if is_unread and _is_ignored(lab, record, (index,)):
             return f"This call ends without having looked at `{name}`, and it needs to."
     return ""
 
 
-def _no_loop(call: Call) -> str:
+def no_loop(call: Call) -> str:
+    """Say so if a function is given a long chain, and has no way to go along it."""
     is_long = any(shot.is_node and shot.whole.count("→") > 1 for shot in call.arguments.values())
     repeats = call.inner or any(isinstance(node, _LOOPS) for node in ast.walk(call.source.tree))
     if not is_long or repeats or flow.is_recursive(call) or "self" in call.arguments:

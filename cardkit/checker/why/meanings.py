@@ -1,6 +1,7 @@
 """What the operators and library calls do that beginners most often take for something else."""
 
 import ast
+from operator import length_hint
 
 from cardkit.checker.search.record import Step
 
@@ -30,9 +31,7 @@ _CALLS: dict[tuple[str, int, type | None], str] = {
     ("strip", 1, str): "`strip` takes characters off the two ends only.",
     ("update", 1, dict): "`update` replaces the value of a key that is already there.",
     ("round", 1, None): "`round` goes to the nearest whole number, which may be up.",
-    ("capitalize", 0, str): "`capitalize` makes a capital of the first letter only.",
     ("title", 0, str): "`title` starts each word with a capital, and makes all else small.",
-    ("zip", 2, None): "`zip` pairs by position only, and stops with the shorter of the two.",
     ("set", 1, None): "A set keeps neither the order nor any repeats.",
 }
 
@@ -57,10 +56,16 @@ def _of_the_values(node: ast.AST, step: Step) -> str:
     match node:
         case ast.Call(func=ast.Name(id="max" | "min" | "sum" as name), args=[items], keywords=[]):
             return _of_an_extreme(name, thing(items))
-        case ast.Call(func=ast.Name(id="len"), args=[whole]) if type(thing(whole)) is dict:
+        case ast.Call(func=ast.Name(id="len"), args=[entries]) if type(thing(entries)) is dict:
             return "`len` of a dictionary counts its keys, whatever is stored under them."
         case ast.Call(func=ast.Name(id="list"), args=[text]) if type(thing(text)) is str:
             return "`list` of a text cuts it up into single characters."
+        case ast.Call(func=ast.Name(id="zip"), args=given):
+            sizes = {length_hint(thing(part)) for part in given}
+            return "`zip` stops with the shorter of the two." * (len(sizes) > 1)
+        case ast.Call(func=ast.Attribute(text, "capitalize")) if type(whole := thing(text)) is str:
+            is_more = " " in whole or whole[1:] != whole[1:].lower()
+            return "`capitalize` makes the first letter a capital, and all others small." * is_more
         case ast.Call(func=ast.Attribute(attr="get"), args=[_]) if step.value(node):
             return "`get` gives `None` for a key that is missing." * (thing(node) is None)
         case ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right]):

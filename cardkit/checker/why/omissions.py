@@ -42,7 +42,7 @@ def possible_omission(record: Record, needed: list[bool]) -> Account | None:
     `needed` says of each argument whether it varies from case to case.
     """
     finders = [_variable_in_vain, _replaced_at_once, _inner_loop_used_up, sharing.shared_lists]
-    finders += [conditions.forgotten_best, objects.restless_question]
+    finders += [conditions.forgotten_best, objects.restless_question, _last_piece, _for_each_miss]
     found = (account for find in finders for account in find(record))
     return next(found, None) or _unread_parameter(record, needed) or objects.idle_method(record)
 
@@ -140,22 +140,25 @@ def _read_from(step: Step, line: int) -> set[str]:
 
 
 def _variable_in_vain(record: Record) -> Iterator[Account]:
-    for step in (step for step in record.steps if step.changes and flow.targets(step.node)):
-        name = step.changes[0]
+    for step in record.steps:
+        name = next(map(ast.unparse, flow.targets(step.node)), "")
+        is_an_update = isinstance(step.node, ast.AugAssign)
         if isinstance(step.node, ast.For) or name not in step.before:
             continue
-        is_a_skip = isinstance(step.node, ast.AugAssign) and type(step.before[name].thing) is int
+        if not (name in step.changes or is_an_update):  # A turn's last change does not show.
+            continue
+        is_a_skip = is_an_update and type(step.before[name].thing) is int
         if _is_a_loop_variable(step, name) and (
             _is_unread(step) or is_a_skip or _returns_items(step)
         ):
             facts = [
-                say.deed(step),
+                say.deed(step) or say.capital(f"{say.line_of(step)} changes `{name}`."),
                 f"But `{name}` belongs to a `for` loop, which gives it its next value regardless.",
                 "Neither that loop nor what it goes over notices the change.",
             ]
             question = "What do you really want to change?"
             yield Account(step, facts, question, pictures.run_around(step), cause=WORK_IN_VAIN)
-        elif isinstance(step.node, ast.Assign) and _is_unread(step):
+        elif name in step.changes and _is_unread(step):
             yield _never_used(step, name)
 
 
@@ -175,7 +178,9 @@ def _returns_items(step: Step) -> bool:
 
 def _never_used(step: Step, name: str) -> Account:
     result = step.call.result
-    if result and name not in flow.names_read(step.call.source.tree):
+    if no_loop := contrasts.no_loop(step.call) * step.after[name].is_node:
+        return Account(step, [say.deed(step), no_loop], "How often should these lines run?")
+    if result and name not in _read_from(step, 0):
         returns = f"{say.capital(say.line_of(result.step))} returns {say.text_and_value(result)}."
         facts = [say.deed(step), f"But no line ever reads `{name}`.", returns]
         return Account(step, facts, "Which line needs it?", other=result.step, cause=WORK_IN_VAIN)
@@ -225,6 +230,44 @@ def _counters(loop: Loop) -> Iterator[str]:
             yield name
 
 
+def _last_piece(record: Record) -> Iterator[Account]:
+    """A loop gathers one piece after another in a variable, and nothing reads the last of them."""
+    for loop in (
+        loop for call in record.all_calls for loop in call.loops if loop.start.test is None
+    ):
+        lines = [*statements_in(loop.node)]
+        for name, shot in loop.last.after.items():
+            starts = (n.value for n in lines if type(n) is ast.Assign and flow.may_change(n, name))
+            is_emptied = any(ast.unparse(start) in ("''", "[]") for start in starts)
+            grown = [step for turn in loop.turns for step in turn if name in step.changes]
+            if is_emptied and shot.plain and grown and name in loop.start.before:
+                later = (step for step in loop.start.call.steps if step.index > grown[-1].index)
+                if not any(flow.reads(step, name) for step in later):
+                    yield variables.left_over(loop, name)
+
+
+def _for_each_miss(record: Record) -> Iterator[Account]:
+    """An inner loop adds one and the same piece again and again, as if one test settled it."""
+    got, wanted = record.trial.value, record.trial.expected
+    if not (type(got) is type(wanted) in (list, str) and len(got) > len(wanted)):
+        return
+    for loop in (loop for loop in record.calls[-1].loops if say.loop_around(loop.start)):
+        items = {*map(ast.unparse, flow.targets(loop.node))}
+        steps = [step for turn in loop.turns for step in turn if step.changes and not step.is_turn]
+        for first, again in pairwise(steps):
+            guard = flow.guard_of(again)
+            is_tested = guard and items & flow.names_read(guard.node.test)
+            is_same = first.node is again.node and not items & flow.names_read(again.node)
+            if is_tested and is_same and type(again.after[again.changes[0]].thing) is type(got):
+                facts = [
+                    say.deed(again),
+                    f"It stands inside the loop on {say.line_of(loop.start)}, so it runs for each",
+                    f"`{min(items)}` that gets there, and not once when all have been tried.",
+                ]
+                question = "When is it first known whether this belongs in the result?"
+                yield Account(again, facts, question, pictures.run_around(again))
+
+
 def _name_in_quotes(record: Record) -> Iterator[Account]:
     """A text that spells a variable's name is a key or is compared, and the variable is unused."""
     for value in record.values:
@@ -247,6 +290,7 @@ def _set_afresh(record: Record) -> Iterator[Account]:
     for loop in loops:
         for step in (step for step in loop.turns[1] if step.node in loop.node.body):
             is_a_start = isinstance(step.node, ast.Assign) and not flow.names_read(step.node.value)
+            is_a_start = is_a_start and _sides(step)[:1] == step.changes[:1]
             if is_a_start and step.changes and _only_grows(loop, name := step.changes[0]):
                 facts = [
                     say.deed(step),

@@ -1,16 +1,20 @@
-"""What holds of the right result in every case, and does not hold of the student's?
+"""What holds in every call: of the right result, or of how the student's differs from it?
 
 Daikon (Ernst and others, 2001) finds such invariants in the same way: it tries a few on each run.
 """
 
-from collections.abc import Callable, Iterator
+import ast
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from cardkit.checker.search.laboratory import Laboratory
-from cardkit.checker.search.record import Record
-from cardkit.runner.values import same
+from cardkit.checker.search.record import Record, Step
+from cardkit.checker.why import flow, pictures
+from cardkit.checker.why import phrases as say
+from cardkit.checker.why.account import Account
+from cardkit.runner.values import flatten, same
 
 _ENOUGH_CASES, _ENOUGH_ITEMS, _FURTHER_CASES = 6, 3, 12
 
@@ -93,3 +97,103 @@ def _right_results(lab: Laboratory, index: int) -> Iterator[tuple[Any, Any]]:
     for case in lab.variations.further_cases[:_FURTHER_CASES]:
         if (right := lab.variations.right_trial(case)) and right.value is not None:
             yield right.given[index], right.value
+
+
+class _Likeness(NamedTuple):
+    """A way to get the student's result from the right one, and the functions that may do that."""
+
+    words: str
+    change: Callable[[Any], Any]
+    question: str
+    makers: str = ""
+
+
+def _turned_round(entries: dict[Any, Any]) -> dict[Any, Any]:
+    return {item: key for key, items in entries.items() for item in flatten(items)}
+
+
+_LIKENESSES = [
+    _Likeness(
+        "has the right values, with the rows and the columns swapped",
+        lambda grid: [[*column] for column in zip(*grid, strict=True)],
+        "Which loop should make the rows?",
+    ),
+    _Likeness(
+        "has the right values, but all in one list and not in rows",
+        flatten,
+        "Where should each row be started, and where added?",
+    ),
+    _Likeness(
+        "has the right items, but sorted, and the task wants another order",
+        sorted,
+        "In what order does the task want them?",
+        makers="sort sorted",
+    ),
+    _Likeness(
+        "has the right items, but each only once and sorted",
+        lambda items: sorted({*items}),
+        "Does the task want repeats dropped, and in what order does it want the items?",
+        makers="sort sorted",
+    ),
+    _Likeness(
+        "has as its keys what should be the values, and the reverse",
+        _turned_round,
+        "What should be looked up, and what should be found there?",
+    ),
+]
+
+
+def likeness(lab: Laboratory, record: Record) -> Account | None:
+    """Say so if one and the same change turns every right result into the student's."""
+    trials, call = [record.trial, *lab.attempt.failures], record.calls[-1]
+    if len({trial.case for trial in trials}) < 2 or not call.result:
+        return None
+    for words, change, question, makers in _LIKENESSES:
+        sorting = (s for s in call.steps[::-1] if {*makers.split()} & flow.names_read(s.node))
+        filling = (s for s in call.steps[::-1] if s.changes and not s.is_turn)
+        step = next(sorting, None) if makers else next(filling, call.result.step)
+        with suppress(TypeError, ValueError, AttributeError):
+            if step and all(same(change(trial.expected), trial.value) for trial in trials):
+                facts = [f"Whenever your result is wrong, it {words}.", say.deed(step)]
+                return Account(step, facts, question, pictures.run_around(step))
+    return None
+
+
+def odd_turn(records: Sequence[Record]) -> tuple[Record, Account] | None:
+    """In each call, only the first turn of a loop adds a wrong piece, or only the last."""
+    runs = {record: _additions(record) for record in records}
+    runs = {record: steps for record, steps in runs.items() if len(steps) > 1}
+    shown = next((record for record, steps in runs.items() if len(steps) > 2), None)
+    for end, which in ((0, "first"), (-1, "last")):
+        if shown and all(_alone_is_wrong(record, steps, end) for record, steps in runs.items()):
+            step = runs[shown][end]
+            fact = (
+                f"Only the {which} turn adds a wrong piece, and it is treated like all the others."
+            )
+            question = (
+                f"What does the task want there, and how can your code tell the {which} turn?"
+            )
+            return shown, Account(step, [say.deed(step), fact], question, pictures.run_around(step))
+    return None
+
+
+def _additions(record: Record) -> list[Step]:
+    """Return the steps that have built a text or a list, if one line adds a piece in each turn."""
+    call, trial = record.calls[-1], record.trial
+    is_built = call.result and isinstance(call.result.node, ast.Name) and len(call.loops) == 1
+    if not (call.result and is_built and type(trial.value) is type(trial.expected) in (list, str)):
+        return []
+    name, turns = ast.unparse(call.result.node), call.loops[0].turns
+    steps = [step for turn in turns for step in turn if name in step.changes]
+    is_even = len({step.node for step in steps}) == 1 and len(steps) == len(turns)
+    return steps if is_even and same(steps[-1].after[name].plain, trial.value) else []
+
+
+def _alone_is_wrong(record: Record, steps: list[Step], end: int) -> bool:
+    """Whether the result is right but for one piece, in whose place some other belongs."""
+    got, wanted, name = record.trial.value, record.trial.expected, steps[end].changes[0]
+    if end:
+        rest = steps[end].before[name].plain
+        return len(wanted) > len(rest) and same(wanted[: len(rest)], rest)
+    rest = got[len(steps[end].after[name].plain) :]
+    return len(wanted) > len(rest) and same(wanted[-len(rest) :], rest)

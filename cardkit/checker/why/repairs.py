@@ -8,6 +8,7 @@ code.
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.program import Edit, EditKind
@@ -219,7 +220,15 @@ def _never_updated(runs: Runs) -> Account | None:
         facts = [f"`{name}` is `{step.before[name]}` before the call `{step.call}`, and after it."]
         facts.append(f"No line that this call runs changes `{name}`.")
         return Account(step, facts, f"What should become of `{name}` here?", place=name)
-    if any(flow.may_change(node, name) for node in statements_in(loop.node)):
+    changers = [node for node in statements_in(loop.node) if flow.may_change(node, name)]
+    if step.before[name].is_node and name not in map(
+        ast.unparse, chain(*map(flow.targets, changers))
+    ):
+        fact = f"No line of the loop on {say.line_of(loop.start)} moves `{name}` to another node."
+        facts = [fact, "So every turn works on the same one."]
+        picture = pictures.turns(loop, step, [name])
+        return Account(loop.start, facts, f"When should `{name}` move on?", picture, place=name)
+    if changers:
         return _never_reset(runs, name)
     readers = (inner for turn in loop.turns[::-1] for inner in turn if flow.reads(inner, name))
     step = next(readers, step)
@@ -311,6 +320,24 @@ def _not_started_again(runs: Runs) -> Account | None:
     return None
 
 
+def _read_too_late(runs: Runs) -> Account | None:
+    """The edit gives a line a variable as it was before an earlier line changed it."""
+    name = runs.part.text
+    for value, old in (pair for pair in runs.differences() if pair[0].node is runs.part.node):
+        step = value.step
+        earlier = flow.steps_before(runs.failing, step, name)[::-1]
+        changes = (other for other in earlier if name in other.changes and name in other.before)
+        if change := next((s for s in changes if s.before[name].whole == old.shot.whole), None):
+            facts = [
+                say.capital(f"{say.when(step)}{say.line_of(step)} reads `{name}` when it is"),
+                f"already `{value.shot}`. It needs the `{old.shot}` that was there before",
+                f"{say.line_of(change)} changed it.",
+            ]
+            question = "How can the old value be kept, or be used sooner?"
+            return Account(step, facts, question, other=change)
+    return None
+
+
 def _nesting(runs: Runs) -> Account:
     step, inner = runs.steps[0], runs.part.node.body[0]
     facts = [
@@ -339,6 +366,7 @@ _EXPLAINERS: dict[EditKind, Callable[[Runs], Account | None]] = {
     EditKind.NO_EXIT: _past_the_test,
     EditKind.NO_RESET: _not_started_again,
     EditKind.NESTING: _nesting,
+    EditKind.TOO_LATE: _read_too_late,
     EditKind.NO_GUARD: gaps.unguarded,
     EditKind.NO_FILTER: gaps.unfiltered,
     EditKind.UNPREPARED: gaps.unprepared,

@@ -7,7 +7,7 @@ from operator import length_hint
 from os.path import commonprefix
 from typing import Any
 
-from cardkit.checker.search.record import Call, Record, Step, Value
+from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
 from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
@@ -179,7 +179,8 @@ def _other_kind(value: Value, wanted: Any) -> str:
 def _wrong_kind(record: Record, result: Value, kind: str) -> Account:
     returns = f"{say.capital(say.line_of(result.step))} returns {say.quoted(result)}."
     source, other = flow.provenance(record, result)
-    facts = [returns, kind, source or meaning_in(result.node, result.step)]
+    is_a_sum = isinstance(result.node, ast.BinOp)
+    facts = [returns, kind, source or meaning_in(result.node, result.step) * is_a_sum]
     question = "What kind of value does the task ask for, and where can your code get one?"
     return Account(result.step, facts, question, other=other)
 
@@ -195,6 +196,9 @@ def _wrong_part(result: Value, got: Any, wanted: Any) -> tuple[Value, Any]:
         case ast.ListComp(elt=element), list(), list():
             runs = (value for value in result.step.values if value.node is element)
             pieces = zip(runs, wanted, strict=False)
+        case ast.DictComp(value=element), dict(), dict() if got.keys() == wanted.keys():
+            runs = (value for value in result.step.values if value.node is element)
+            pieces = zip(runs, map(wanted.get, got), strict=False)
         case node, str(), str() if _pieces(node) != [node]:
             astray = _wrong_piece_of_text(result, wanted)
             return astray, _in_its_place(astray, got, wanted)
@@ -251,11 +255,6 @@ def _fixed_result(result: Value, wanted: Any) -> Account:
     if result.shot.thing == str(wanted):
         facts = [f"{say.capital(returns)}. Its quotes make it text, which `{wanted}` is not."]
         return Account(step, facts, "Which of the two is wanted?")
-    held = [name for name, shot in step.before.items() if same(plain(shot.plain), wanted)]
-    if held and not step.call.loops and type(wanted) is not bool:
-        facts = [f"{say.capital(returns)}, a fixed value.", flow.why_it_ran(step)]
-        facts.append(f"So the result takes nothing from `{held[0]}`, though it should.")
-        return Account(step, facts, "What should this case give?")
     return _led_there(result, returns)
 
 
@@ -286,8 +285,14 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
     step = result.step
     if ast.unparse(result.node) in step.call.arguments:
         facts = [f"{say.capital(say.line_of(step))} takes {say.quoted(result)} just as it came in."]
+        name, lines = ast.unparse(result.node), statements_in(step.call.source.tree)
+        changers = [line for line in lines if flow.may_change(line, name)]
+        if account := building.skipped(record, step.call.steps, changers, "does not run."):
+            return account.after(facts[0])
         facts += [say.loss(step), flow.why_it_ran(step)]
         return Account(step, facts, "Is that always the right value?", run_around(step))
+    if type(result.shot.thing) is list and (unchanged := variables.untouched(result)):
+        return unchanged
     starts = [flow.origin(record, part) for part in say.operands(result)] or [result]
     unchanged = variables.untouched(starts[0]) if len(starts) == 1 else None
     if unchanged and (unchanged.other or starts[0] is result):

@@ -106,6 +106,10 @@ _FAULTS = {
         "Your code has `{part}` and `{subject}` the wrong way round, wherever it uses them.",
         "What does each stand for?",
     ),
+    EditKind.ROUNDING: (
+        "`{part}` does not round in the way that the task needs.",
+        "What should become of a remainder, and what if there is none?",
+    ),
     EditKind.UNTIDY: ("`{part}` is used just as it is.", "What must be done to it first?"),
     EditKind.OWNER: (
         "`{part}` alone is a variable of this one call, and no part of the object.",
@@ -118,7 +122,8 @@ _FAULTS_OF_A_TEST = {
     EditKind.TOO_NARROW: "{part} misses cases such as this one.",
 }
 # With these, the student may take an operator or a function for something else.
-_MISUNDERSTANDINGS = (EditKind.OPERATOR, EditKind.FUNCTION, EditKind.ARGUMENTS, EditKind.COMPARISON)
+_MISUNDERSTANDINGS = {EditKind.OPERATOR, EditKind.FUNCTION, EditKind.ARGUMENTS}
+_MISUNDERSTANDINGS |= {EditKind.COMPARISON, EditKind.ROUNDING}
 
 
 def _fault(runs: Runs) -> tuple[str, str]:
