@@ -117,7 +117,16 @@ def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     if trial.case.raises and same(value, trial.expected):
         return title, value.description, None
     picture = DISPLAY.cards(value, model, bool(exercise.accept)) if exercise.picture else None
-    return title, describe(value), picture
+    return title, describe(_as_written(trial, value)), picture
+
+
+def _as_written(trial: Trial, value: Any) -> Any:
+    """Give a result its tuples back. A release does not record where the right one has any."""
+    exercise = trial.exercise
+    if exercise.is_withheld or exercise.expect or trial.case.raises:
+        return value
+    runs = (run for run in (trial.run, trial.reference.run) if run.value is value)
+    return next((run.with_tuples for run in runs if run.with_tuples), value)
 
 
 def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:

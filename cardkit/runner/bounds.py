@@ -23,6 +23,7 @@ from cardkit.runner.source import is_homemade, is_students
 MOST_ITEMS = 1_000_000
 _ITEMS_A_BIT = 10  # Arithmetic on a long number takes far longer than copying it.
 _MOST_SELF_FED = 5_000
+_SMALL_BASE, _SMALL_POWER = 2**64, 1_000  # No product or power of these is too large.
 _DEPTH = 50
 _TOO_MUCH = "do so much in one step"
 _SIGNS = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift", ast.Mod: "mod"}
@@ -133,6 +134,10 @@ def _read(target: ast.expr) -> Any:
 
 def _call(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
     """Return the call, ready to be made. So no frame of ours is in its traceback."""
+    if (function is operator.mul or function is operator.pow or function is pow) and not keywords:
+        match arguments:  # Small numbers are common, and the checks below are slow.
+            case int(left), int(right) if abs(left) < _SMALL_BASE and abs(right) < _SMALL_POWER:
+                return partial(function, left, right)
     if not callable(function):
         return function
     if _is_watched(function):

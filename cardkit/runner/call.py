@@ -48,6 +48,7 @@ class Run:
     """What one call did. `value` and `arguments`, as they were afterwards, are plain data.
 
     `replaced` are the library functions that it assigned to, which have been put back.
+    `with_tuples` is the value as it is written, if it has tuples, which plain data lacks.
     """
 
     value: Any
@@ -61,6 +62,7 @@ class Run:
     repeats: list[list[Any]] = field(default_factory=list)
     steps_a_call: float = 0
     replaced: Sequence[Replacement] = ()
+    with_tuples: Any = None
 
     @property
     def finished(self) -> bool:
@@ -136,6 +138,13 @@ def run(
     return call.record(shared.replaced)
 
 
+def _with_tuples(result: Any) -> Any:
+    """To spare most results a second copy, only the first item is looked at."""
+    items = result.values() if type(result) is dict else result if type(result) is list else ()
+    has_tuples = tuple in (type(result), type(next(iter(items), None)))
+    return plain(result, keep_tuples=True) if has_tuples else None
+
+
 class _GuardedCall:
     """One call with its repeats, while they are being made."""
 
@@ -203,6 +212,7 @@ class _GuardedCall:
             repeats=self._repeats,
             steps_a_call=self._steps_a_call,
             replaced=replaced,
+            with_tuples=None if halt or crash or self._outcome else _with_tuples(self._result),
         )
 
     def _plain_outcome(self) -> list[Any]:

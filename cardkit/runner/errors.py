@@ -178,7 +178,9 @@ def _no_such_attribute(error: Any, node: ast.AST, frame: FrameType) -> Iterator[
     if value is None:
         words = f"`{owner}` is `None` here, and `None` has no `.{name}`."
         # If a list was meant, the usual meaning says where a None comes from.
-        yield ErrorFact(ErrorCause.USES_NONE, words, is_enough=not hasattr(list, name))
+        yield ErrorFact(
+            ErrorCause.USES_NONE, words, is_enough=name not in ("append", "extend", "pop", "remove")
+        )
     elif type(value) in (*_SEQUENCES, int, float, bool, dict, set):
         close = closest(name, dir(value))
         advice = f"Did you mean `.{close}`?" if close else f"Is that what `{owner}` should hold?"

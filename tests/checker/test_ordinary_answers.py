@@ -109,7 +109,7 @@ def test_right_code_is_not_blamed(name, number, said, unsaid):
 def test_only_lines_that_need_a_change_are_marked(name, number, lines, has_more):
     verdict = verdict_on(name, number)
     assert sorted(verdict.lines) == lines, verdict.message
-    assert ("there is more to mend" in verdict.message) == has_more
+    assert ("more to mend" in verdict.message) == has_more
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_helper_and_a_recursive_function_are_searched():
 
 def test_of_two_slips_one_is_explained_and_the_other_announced():
     found = verdict(WRONG.replace("count = 0", "count = 0 if numbers else 1"))
-    assert found.lines == [5] and "there is more to mend" in found.message
+    assert found.lines == [5] and "more to mend" in found.message
 
 
 def test_without_a_repair_a_line_is_only_said_to_give_the_result():

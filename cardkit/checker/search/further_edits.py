@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
+from cardkit.runner.source import Place
 
 _MAX_CHOICES = 4
 # What may have to be done to a value first, by a type that occurs in the exercise's inputs.
@@ -38,6 +39,8 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return edit if isinstance(new, ast.Add | ast.Sub) else None
         case EditKind.BY_ONE, _ if part.is_the("test") or isinstance(part.above, ast.BoolOp):
             return None  # A number that stands for a test needs a comparison.
+        case EditKind.CONSTANT, _ if new == "-1" and _is_added_or_taken(part):
+            return None
         case EditKind.CONSTANT, ast.Constant(None) if isinstance(part.above, ast.Compare):
             return None
         case EditKind.SURPLUS, ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
@@ -57,6 +60,10 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
     return edit
 
 
+def _is_added_or_taken(part: CodePart) -> bool:
+    return isinstance(getattr(part.above, "op", None), ast.Add | ast.Sub) and part.is_the("right")
+
+
 def _lands_after_a_jump(edit: Edit) -> bool:
     pairs = (pair for _, _, block in edit.changes for pair in pairwise(block))
     jumps = (ast.Return, ast.Break, ast.Continue)
@@ -71,6 +78,7 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
     """Yield the further edits of this node. Those of the nodes inside it are not among them."""
     node, variables = part.node, part.source.variables
     yield from _other_end(part)
+    yield from _swaps(part)
     if part.is_the("func") or isinstance(part.above, ast.Expr | ast.AnnAssign | ast.Delete):
         return
     if isinstance(node, ast.Name) and "self" in variables and node.id != "self":
@@ -92,6 +100,38 @@ def _other_end(part: CodePart) -> Iterator[Edit]:
             yield part.becomes(EditKind.END, f"{ast.unparse(items)}.append({ast.unparse(item)})")
 
 
+def _swaps(part: CodePart) -> Iterator[Edit]:
+    """Yield the edits that have two values change places, where `edits.py` does not."""
+    match node := part.node:
+        case ast.Call(args=[_, _, _, *_] as values) | ast.Tuple(elts=values, ctx=ast.Load()):
+            for one, other in combinations(range(min(len(values), _MAX_CHOICES)), 2):
+                changes = (values, one, values[other]), (values, other, values[one])
+                yield part.edit(EditKind.SWAPPED, *changes)
+        case ast.Call(func=ast.Attribute(owner) as method, args=[given]):
+            if part.source.types.get(owner) == part.source.types.get(given) == {str}:
+                yield part.edit(
+                    EditKind.SIDES, (vars(method), "value", given), (node.args, 0, owner)
+                )
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
+            if part.source.types.get(left) == part.source.types.get(right) == {str}:
+                changes = (vars(node), "left", right), (node.comparators, 0, left)
+                yield part.edit(EditKind.SIDES, *changes)
+
+
+def repeatable_edits(part: CodePart) -> Iterator[Edit]:
+    """Yield the further edits of this node that its like may need in other places too."""
+    yield from _powers(part)
+    yield from _without_a_call(part)
+
+
+def _without_a_call(part: CodePart) -> Iterator[Edit]:
+    """A recursive function may use a piece of its argument, where it needs the result for that."""
+    tree = part.source.tree
+    is_a_piece = isinstance(part.node, ast.Name | ast.Subscript) and type(part.above) is ast.BinOp
+    if is_a_piece and len(tree.args.args) == 1 and tree.name in part.source.code.co_names:
+        yield part.becomes(EditKind.RECURSION, f"{tree.name}({part.text})")
+
+
 def _subscripts(part: CodePart) -> Iterator[Edit]:
     match part.node:
         case ast.Subscript(slice=ast.Slice() as cut):
@@ -106,12 +146,9 @@ def _subscripts(part: CodePart) -> Iterator[Edit]:
 
 
 def _operators(part: CodePart) -> Iterator[Edit]:
-    """Yield the expression as it would be with brackets around its other operator, or a power."""
+    """Yield the expression as it would be with brackets around its other operator."""
     new: ast.expr
     match part.node:
-        case ast.BinOp(op=ast.BitXor()):
-            yield part.edit(EditKind.OPERATOR, (vars(part.node), "op", ast.Pow()))
-            return
         case ast.BinOp(left=first, op=sign, right=ast.BinOp(left=second, op=other, right=third)):
             new = ast.BinOp(ast.BinOp(first, sign, second), other, third)
         case ast.BinOp(left=ast.BinOp(left=first, op=sign, right=second), op=other, right=third):
@@ -123,6 +160,12 @@ def _operators(part: CodePart) -> Iterator[Edit]:
         case _:
             return
     yield part.becomes(EditKind.BRACKETS, ast.unparse(new))
+
+
+def _powers(part: CodePart) -> Iterator[Edit]:
+    match part.node:
+        case ast.BinOp(op=ast.BitXor()) | ast.BinOp(op=ast.Mult(), right=ast.Constant(2 | 3)):
+            yield part.edit(EditKind.OPERATOR, (vars(part.node), "op", ast.Pow()))
 
 
 def _rounded_up(part: CodePart) -> Iterator[Edit]:
@@ -192,10 +235,26 @@ def _restructurings(part: CodePart) -> Iterator[Edit]:
         case ast.AugAssign(target, ast.Add(), value) if part.source.may_be(target, str, list):
             name = ast.unparse(target)
             yield part.becomes(EditKind.END, f"{name} = ({ast.unparse(value)}) + {name}")
+        case ast.If(orelse=[ast.If(orelse=[ast.If()])]) if part.box != getattr(
+            part.above, "orelse", 0
+        ):
+            yield _taken_apart(part)
         case ast.For(body=[ast.For() as inner]):
             pairs = ((one, other) for one, other in permutations((node, inner)))
             heads = [(vars(a), key, vars(b)[key]) for a, b in pairs for key in ("target", "iter")]
             yield part.edit(EditKind.NESTING, *heads)
+
+
+def _taken_apart(first: CodePart) -> Edit:
+    """Return the edit that makes an `if` of every `elif` in a chain."""
+    tests = [first.node]
+    while [*map(type, tests[-1].orelse)] == [ast.If]:
+        tests.append(tests[-1].orelse[0])
+    block = [*first.box[: first.key], *tests, *first.box[first.key + 1 :]]
+    changes = [(test.orelse, slice(None), []) for test in tests[:-1]]
+    return Edit(
+        first.source, tests[1], EditKind.KEYWORD, (*changes, (first.box, slice(None), block))
+    )
 
 
 def mix_ups(source: Source, parts: Sequence[CodePart]) -> Iterator[Edit]:
@@ -213,7 +272,7 @@ def late_reads(parts: Sequence[CodePart]) -> Iterator[Edit]:
     """Yield the edits that give a statement a variable as it was before an earlier one ran."""
     reads: dict[CodePart, list[CodePart]] = defaultdict(list)
     statements = (part.node for part in parts if isinstance(part.node, ast.Assign))
-    # What starts as a fixed value is being built up, and its start is of no use later.
+    # What a loop builds up from a fixed value is of no use as it was before that loop.
     fixed = {ast.unparse(node.targets[0]) for node in statements if not _names(node, ast.Load)}
     for part in parts:
         match part.node:
@@ -222,7 +281,8 @@ def late_reads(parts: Sequence[CodePart]) -> Iterator[Edit]:
     for statement, values in reads.items():
         for earlier in _statements_before(statement):
             names = _stored_by(earlier.node) - _stored_by(statement.node)
-            names -= {name for name in fixed if "." not in name}
+            if isinstance(earlier.node, ast.For | ast.While):
+                names -= {name for name in fixed if "." not in name}
             names &= earlier.source.at_hand[earlier.node]
             if late := [value for value in values if value.text in names]:
                 yield _as_before(earlier, late)
@@ -355,17 +415,18 @@ def _is_stored(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
 
 
-def repeated(edits: Iterable[tuple[CodePart, Edit]]) -> Iterator[Edit]:
-    """Yield, as one edit each, those that mend one and the same slip in a few places."""
+def repeated(edits: Iterable[tuple[CodePart, Edit]], ran: set[Place]) -> Iterator[Edit]:
+    """Yield, as one edit each, those that mend one slip in a few places, of which one has run."""
     groups: dict[object, list[Edit]] = defaultdict(list)
     for part, edit in edits:
         if slip := _slip_of(part, edit):
             groups[edit.kind, slip].append(edit)
             groups[edit.kind, slip, part.text].append(edit)
     for group in dict.fromkeys(map(tuple, groups.values())):
-        if 1 < len(group) <= _MAX_CHOICES:
+        first = next((edit for edit in group if edit.place in ran), None)
+        if first and 1 < len(group) <= _MAX_CHOICES:
             changes = [change for edit in group for change in edit.changes]
-            yield replace(group[0], changes=tuple(changes), repeats=group)
+            yield replace(first, changes=tuple(changes), repeats=group)
 
 
 def _slip_of(part: CodePart, edit: Edit) -> object:
@@ -381,7 +442,9 @@ def _slip_of(part: CodePart, edit: Edit) -> object:
             old = box[key]
             return (ast.unparse(old), new) if isinstance(new, str) else (type(old), type(new))
         case EditKind.BOUNDARY, _:
-            return type(box[key])
+            return "takes in the limit" if isinstance(box[key], ast.LtE | ast.GtE) else "omits it"
+        case EditKind.RECURSION, ast.Name(id=name):
+            return name
         case EditKind.CONSTANT, ast.Constant(int(number)):
             return type(getattr(part.above, "op", part.above)), number, new
     return None

@@ -219,7 +219,7 @@ class Laboratory:
         limit = recorder.max_moves
         if recorder.other_steps > _OTHER_STEPS_A_MOVE * limit:
             return 5 * limit
-        return limit if was_stopped else len(recorder.path)
+        return limit if was_stopped else len(recorder.path) + recorder.other_steps // 4
 
     def _step_limit(self, case: Case, size: int, patient: bool) -> int:
         least = _LEAST_STEPS // 3 if self.attempt.exercise.kind.stage is Stage else _LEAST_STEPS

@@ -19,7 +19,7 @@ from cardkit.checker.search.scoreboard import Scoreboard
 from cardkit.checker.search.sieve import Sieve
 from cardkit.checker.search.terms import Pool, Term, code_for
 
-_ENOUGH_CASES = 15
+_ENOUGH_CASES, _FEW_CASES = 15, 2
 _FURTHER_ALLOWANCE = 160_000
 _MOST_FILLINGS, _HARDLY_WORSE = 20, 0.5
 # An edit that mends less than this share of the failing cases is not worth following up.
@@ -45,9 +45,9 @@ def try_larger_edits(board: Scoreboard) -> None:
     finds = [find for source, model in models.items() for find in _finds(board, source, model)]
     fillings = (find.edit for find in sorted(finds, key=lambda find: find.cost))
     for edit in chain(fillings, _promising_steps(board, filter(None, models.values()))):
-        is_borne_out = len(board.failing) > 1 or board.is_second or not edit.fillings
+        is_borne_out = len(board.failing) > _FEW_CASES or board.is_second or not edit.fillings
         if not (is_borne_out or resembles_the_reference(lab, edit)):
-            continue  # Some test or other will always tell a single case from the rest.
+            continue  # Some test or other will always tell so few cases from the rest.
         if board.left_by(edit) == [] and board.keeps_lines_alive(edit):
             board.note(edit, [])
             return

@@ -68,6 +68,8 @@ class EditKind(Enum):
     MIXED_UP = 3, "Two of your parameters have swapped their parts."
     ROUNDING = 0, "Work it out by hand for a number that divides exactly, and one that does not."
     TOO_LATE = 4, "This reads a value that an earlier line has changed. Which value does it need?"
+    SWAPPED = 2, "Two of these values are each in the other's place."
+    RECURSION = 3, "This piece is a smaller task of the same kind. What can work that out?"
     # Only a hole or a piece of the reference leads to these.
     TERM = 6, "Work out by hand what this must give, and from which of your variables."
     TEST = 6, "Say in words when the test should be true. Does your code say the same?"

@@ -260,6 +260,8 @@ class Record:
                 types[name].add(type(shot.thing))
             for value in step.values if step.node is not broken else ():
                 types[value.node].add(type(value.shot.thing))
+                if isinstance(value.node, ast.Name) and not callable(value.shot.thing):
+                    types[value.node.id].add(type(value.shot.thing))  # One of a comprehension.
 
 
 Recorder = Callable[[Case, int], Record]

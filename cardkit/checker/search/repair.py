@@ -27,10 +27,9 @@ _SELDOM_LUCKY = {
     *(EditKind.BOUNDARY, EditKind.BRACKETS, EditKind.CAPITALS, EditKind.CONNECTIVE),
     *(EditKind.CONVERSION, EditKind.INDEXES, EditKind.OWNER, EditKind.PIECES, EditKind.SIDES),
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
+    *(EditKind.SWAPPED, EditKind.RECURSION),
     *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS, EditKind.ROUNDING),
 }
-# To stop a loop early mends every case in which the first item happens to decide.
-_ONLY_IF_WHOLE = {EditKind.NO_BREAK, EditKind.NO_EXIT}
 _OFTEN_LUCKY = {EditKind.BY_ONE, EditKind.INDEX, EditKind.ORDER, EditKind.VALUE}
 
 
@@ -67,10 +66,16 @@ def find_repair(
     if not (best := board.best):
         return None
     is_likely = _mends_enough(lab, best) or (is_thorough and _has_other_merits(board, best, traces))
-    is_likely = is_likely and best.edit.kind not in _ONLY_IF_WHOLE
+    is_likely = is_likely and not _cuts_a_loop_short(best.edit)
     is_likely = is_likely and (not is_thorough or board.keeps_lines_alive(best.edit))
     repair = Repair([best.edit], best.mended[0], left=len(best.left), may_be_luck=not is_likely)
     return replace(repair, has_more=_leaves_a_case(lab, best))
+
+
+def _cuts_a_loop_short(edit: Edit) -> bool:
+    """That mends every case in which the first item happens to decide."""
+    drops_a_loop = edit.kind is EditKind.KEYWORD and isinstance(edit.node, ast.While)
+    return drops_a_loop or edit.kind in (EditKind.NO_BREAK, EditKind.NO_EXIT)
 
 
 def _leaves_a_case(lab: Laboratory, mend: PartialMend) -> bool:

@@ -15,6 +15,7 @@ from cardkit.checker.search.further_edits import (
     further_statement_edits,
     late_reads,
     mix_ups,
+    repeatable_edits,
     repeated,
     right_result,
     sharpened,
@@ -86,6 +87,9 @@ def _is_plainer(other: Edit, edit: Edit) -> bool:
     if edit.kind is EditKind.OPERATOR and other.kind in (EditKind.CONSTANT, EditKind.BY_ONE):
         is_a_count = str(other.changes[0][2]) not in ("0", "-1")
         return is_a_count and other.node in (edit.node, *ast.iter_child_nodes(edit.node))
+    if edit.kind is EditKind.COMPARISON and other.kind is EditKind.CONSTANT:
+        is_a_text = isinstance(getattr(other.node, "value", None), str)
+        return is_a_text and other.node in ast.iter_child_nodes(edit.node)
     if edit.kind not in (EditKind.CONSTANT, EditKind.OPERATOR, EditKind.VALUE):
         return False
     if other.kind is EditKind.REMOVAL:
@@ -142,14 +146,15 @@ def _expression_edits(lab: Laboratory, parts: list[CodePart], shown: Trace) -> I
     everywhere, ran = list[tuple[CodePart, Edit]](), list[tuple[CodePart, Edit]]()
     for part in parts:
         edits = [*filter(None, (sharpened(part, edit) for edit in expression_edits(part, words)))]
+        edits += repeatable_edits(part)
         everywhere += [(part, edit) for edit in edits]
         if {part.place, part.statement.place} & shown.places:
             ran += [(part, edit) for edit in edits]
             yield from edits
             further = further_expression_edits(part, types)
             yield from (edit for edit in further if has_words or edit.kind is not EditKind.PIECES)
-    groups = {edit.repeats: edit for edit in (*repeated(ran), *repeated(everywhere))}
-    yield from (edit for edit in groups.values() if edit.place in shown.places)
+    groups = (*repeated(ran, shown.places), *repeated(everywhere, shown.places))
+    yield from {edit.repeats: edit for edit in groups}.values()
 
 
 def _vocabulary(lab: Laboratory, parts: list[CodePart]) -> Vocabulary:

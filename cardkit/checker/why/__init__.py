@@ -21,6 +21,7 @@ The record and its two questions, why this and why not that, follow the Whyline 
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from cardkit.checker.diagnosis import Depth, Diagnosis, Pointer, Telling, Visit
 from cardkit.checker.search.inquiry import Inquiry
@@ -52,7 +53,7 @@ from cardkit.runner.source import Line
 from cardkit.runner.values import describe
 
 _ONLY_A_TRACE = "That is where the fault shows. This line may be right, and the cause elsewhere."
-_VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED = 5, 2, 6
+_VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED, _OTHERS_TRIED = 5, 2, 6, 5
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 _NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK)
@@ -63,6 +64,9 @@ def explained(inquiry: Inquiry, diagnosis: Diagnosis) -> Diagnosis | None:
     """Return the diagnosis with an account of the run, which takes the place of a mere symptom."""
     is_open = diagnosis.depth is not Depth.CAUSE
     record = inquiry.record(diagnosis.trial) if inquiry.traces else None
+    if not record and is_open and inquiry.traces:  # The call may be too long to follow.
+        alike = (trial for trial in inquiry.failures if trial.manner == diagnosis.trial.manner)
+        record = next(filter(None, map(inquiry.record, islice(alike, _OTHERS_TRIED))), None)
     if record and is_open:
         if not _is_a_plain_error(diagnosis):
             inquiry.go_further()
@@ -246,9 +250,12 @@ def _proven_account(inquiry: Inquiry, record: Record) -> Account | None:
 
 
 def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account | None:
-    """New code may only work round a surprise. And that a constant is wrong says little."""
-    if record.trial.run.crash or not edit.kind.is_large:
+    """An edit may only work round a surprise. And that a constant is wrong says little."""
+    if record.trial.run.crash:
         return None
+    if not edit.kind.is_large:
+        is_a_number = edit.kind in (EditKind.CONSTANT, EditKind.OPERATOR)
+        return _surprise(inquiry, record) if is_a_number else None
     if account := _surprise(inquiry, record) or next(conditions.forgotten_best(record), None):
         return account
     sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()

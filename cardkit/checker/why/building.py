@@ -56,7 +56,7 @@ def _there_from_the_start(call: Call, name: str, got: Any, wanted: Any) -> Accou
     start = next((step for step in call.steps if name in step.changes), None)
     if not start or not isinstance(getattr(start.node, "value", None), ast.List | ast.Dict):
         return None
-    first, surplus = [*start.after[name].plain], lacking(wanted, got)
+    first, surplus = [*plain(start.after[name].plain)], lacking(wanted, got)
     if not surplus or not all(any(same(item, other) for other in first) for item in surplus):
         return None
     facts = [
@@ -262,12 +262,12 @@ def _has_at_hand(turn: list[Step], item: Any) -> bool:
     values = (value for step in turn for value in step.values)
     picked = [value.shot for value in values if isinstance(value.node, ast.Subscript)]
     made = [step.after[name] for step in turn for name in step.changes]
-    return any(shot and same(shot.plain, item) for shot in (*own, *picked, *made))
+    return any(shot and same(plain(shot.plain), item) for shot in (*own, *picked, *made))
 
 
 def _is_on_the_way(step: Step, name: str, wanted: Any, got: Any) -> bool:
     """Whether all that a step adds to a result, and that stays there, is right."""
-    before, now = step.before[name].plain, step.after[name].plain
+    before, now = plain(step.before[name].plain), plain(step.after[name].plain)
     match now, wanted:
         case list(), str():
             return wanted.startswith("".join(map(str, now)))
@@ -295,10 +295,17 @@ def _may_become(item: Any, final: Any, right: Any) -> bool:
 def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any) -> Account:
     """Say what a step has put into the result, and what belongs in that place."""
     value, before, now = step.value(_what_is_stored(step.node)), step.before[name], step.after[name]
-    ours, right = _first_difference(before.plain, now.plain, got, wanted) or (_NOTHING, None)
+    ours, right = _first_difference(plain(before.plain), plain(now.plain), got, wanted) or (
+        _NOTHING,
+        None,
+    )
     if right is _NOTHING:
         facts = [say.deed(step), f"That `{say.shown(ours)}` does not belong there."]
-        facts += [meaning_in(step.node, step) * (ours != ""), flow.why_nothing_stopped_it(step)]
+        is_alien = type(ours) is not list or not any(type(item) is list for item in wanted)
+        facts += [
+            meaning_in(step.node, step) * (is_alien and bool(ours or wanted)),
+            flow.why_nothing_stopped_it(step),
+        ]
         return Account(step, facts, "When should this line run, and when not?", run_around(step))
     is_stored = value and same(plain(value.shot.plain), ours) and not say.loss(step)
     if value and is_stored and (account := _wrong_item(record, value, name, right)):
@@ -351,7 +358,7 @@ def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any
         return (extra[0], _NOTHING) if is_new else None
     if isinstance(wanted, str):
         return now[len(before) :], wanted[len(before) : len(now)] or _NOTHING
-    return _changed_item(*map(plain, (before, now, wanted)))
+    return _changed_item(before, now, wanted)
 
 
 def _changed_item(before: Any, now: Any, wanted: Any) -> tuple[Any, Any] | None:

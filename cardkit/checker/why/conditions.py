@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from cardkit.checker.search.record import Record, Step, Value, is_true, statements_in
-from cardkit.checker.why import flow
+from cardkit.checker.why import flow, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.contrasts import reference_for
@@ -36,10 +36,24 @@ def with_remark(record: Record, account: Account) -> Account:
         return replace(
             account, facts=facts, question=question or account.question, is_a_trace=False
         )
+    if account_of_a_call := _by_a_helper(account, test):
+        return account_of_a_call
     if test is not step.test and step is account.step:
         part = f"It is the part {say.quoted(test)} that decides."
         return replace(account, facts=[*account.facts, part])
     return account
+
+
+def _by_a_helper(account: Account, test: Value) -> Account | None:
+    """The test goes by what another of the student's functions says, so look into that too."""
+    calls = (part.call for part in (test, *say.operands(test)) if part.call)
+    call = next((call for call in calls if call.name != test.step.call.name), None)
+    if not call or not call.result or account.other:
+        return None
+    step = call.result.step
+    returns = f"That comes from {say.line_of(step)}, in `{call.name}`."
+    facts = [*account.facts, returns, flow.why_it_ran(step)]
+    return replace(account, facts=facts, question=f"Is `{call}` right there?", other=step)
 
 
 def _deciding_part(test: Value) -> Value:
@@ -139,8 +153,9 @@ def _never_updated(record: Record, test: Value) -> Iterator[_Remark]:
             and not part.shot.plain
             and not say.loop_around(start)
         ):
-            fact = f"`{name}` is set on {say.line_of(start)}, and no line ever changes it."
-            yield _Remark(fact, f"When should `{name}` change, and to what?")
+            yield _Remark(
+                variables.never_changed(name), f"When should `{name}` change, and to what?"
+            )
 
 
 def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:

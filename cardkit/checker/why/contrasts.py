@@ -39,7 +39,7 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
         return None
     if account.is_a_trace and (likeness := regularities.likeness(lab, record)):
         return likeness
-    rule = regularities.broken_rule(lab, record) if account.is_a_trace else ""
+    rule = regularities.broken_rule(lab, record) if account.is_a_trace and not clue else ""
     facts = [rule, clue, *account.facts, _right_below(lab, record)]
     is_borne_out = clue or (rule and account.step.test)
     return replace(account, facts=facts, is_a_trace=account.is_a_trace and not is_borne_out)

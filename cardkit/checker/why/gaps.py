@@ -166,8 +166,8 @@ def fault_of_a_test(runs: Runs, fault: str) -> tuple[str, str]:
 
 def unguarded(runs: Runs) -> Account | None:
     """The edit puts a line under an `if`. Find the first time that this keeps it from running."""
-    node = runs.part.node
-    tests = [step.test for step in runs.mended.steps if getattr(step.node, "body", 0) == [node]]
+    node, guard = runs.part.node, runs.edit.changes[0][2]
+    tests = [step.test for step in runs.mended.steps if step.node is guard]
     pairs = zip(runs.steps, tests, strict=False)
     skipped = [step for step, test in pairs if test and not is_true(test)]
     if account := before_an_error(runs):

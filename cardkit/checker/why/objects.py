@@ -137,7 +137,7 @@ def links(call: Call, got: Any, wanted: Any) -> Account:
     if call.inner or (call.result and call.result.shot.is_node and not _was_given(call)):
         facts = [say.deed(last), flow.why_it_ran(last)]
         return Account(last, facts, "Draw the nodes. Which should come first?", run_around(last))
-    facts = ["No link of any node is changed in this call."]
+    facts = ["No node is changed in this call."]
     if stores and (reason := flow.why_it_did_not_run(call.steps, stores[0])):
         words, step = reason
         facts += [f"{say.capital(say.line_of(last, stores[0]))} is never reached.", words]
@@ -182,6 +182,8 @@ def _what_it_stores(step: Step) -> list[str]:
     assert target
     value = step.value(_stored_in(target, step.node))
     stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
+    if isinstance(step.node, ast.AugAssign):
+        return [say.deed(step)]
     facts = [say.capital(f"{say.when(step)}{stored}.")]
     if replaced := _replaced_by(step):
         facts.append(f"That replaces `{replaced[1]}`, in the node that held `{replaced[0]}`.")
@@ -207,5 +209,8 @@ def _last_store(step: Step, last: Step) -> Account:
     facts = [*_what_it_stores(step), flow.why_it_ran(step)]
     if leaves := say.early_exit(last):
         facts += [say.deed(last), leaves]
-    question = "Draw the nodes. Which arrow should change, and to where?"
+    value = step.value(getattr(step.node, "value", None))
+    is_a_link = not value or value.shot.is_node or value.shot.thing is None
+    question = "Which arrow should change, and to where?" if is_a_link else "What should each hold?"
+    question = f"Draw the nodes. {question}"
     return Account(step, facts, question, run_around(step), is_a_trace=not leaves)

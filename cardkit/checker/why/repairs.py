@@ -8,7 +8,7 @@ code.
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.program import Edit, EditKind
@@ -31,7 +31,7 @@ def account_of_edit(lab: Laboratory, edit: Edit, failing: Record) -> Account | N
     runs = both_runs(lab, edit, failing)
     explain = _EXPLAINERS.get(edit.kind, account_of_expression)
     account = (_overwriting(runs) or explain(runs)) if runs.steps else None
-    if not account and edit.kind in (EditKind.INDENTATION, EditKind.ORDER):
+    if not account and edit.kind in (EditKind.INDENTATION, EditKind.ORDER, EditKind.KEYWORD):
         account = _skipped_line(runs)
     if not account:
         return None
@@ -321,16 +321,19 @@ def _not_started_again(runs: Runs) -> Account | None:
 
 
 def _read_too_late(runs: Runs) -> Account | None:
-    """The edit gives a line a variable as it was before an earlier line changed it."""
-    name = runs.part.text
-    for value, old in (pair for pair in runs.differences() if pair[0].node is runs.part.node):
-        step = value.step
+    """The edit gives a line some variables as they were before an earlier line changed them."""
+    spares = {ast.unparse(box[key]): spare for box, key, spare in runs.edit.changes[:-1]}
+    theirs = (step for step in runs.mended.steps if step.node is runs.steps[0].node)
+    for (step, mended), name in product(zip(runs.steps, theirs, strict=False), spares):
+        old, now = mended.before.get(spares[name]), step.before.get(name)
+        if not old or not now or old.whole == now.whole:
+            continue
         earlier = flow.steps_before(runs.failing, step, name)[::-1]
         changes = (other for other in earlier if name in other.changes and name in other.before)
-        if change := next((s for s in changes if s.before[name].whole == old.shot.whole), None):
+        if change := next((s for s in changes if s.before[name].whole == old.whole), None):
             facts = [
                 say.capital(f"{say.when(step)}{say.line_of(step)} reads `{name}` when it is"),
-                f"already `{value.shot}`. It needs the `{old.shot}` that was there before",
+                f"already `{now}`. It needs the `{old}` that was there before",
                 f"{say.line_of(change)} changed it.",
             ]
             question = "How can the old value be kept, or be used sooner?"

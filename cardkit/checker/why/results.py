@@ -336,7 +336,8 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     # Nothing shows that line to be at fault. Only one in another function is hard to find unmarked.
     other = other if other and other.call is not step.call else None
     is_a_trace = not (meaning or is_recursive)
-    return Account(step, [*facts, source], question, picture, other=other, is_a_trace=is_a_trace)
+    facts.append(source or flow.why_it_ran(step))
+    return Account(step, facts, question, picture, other=other, is_a_trace=is_a_trace)
 
 
 def _what_led_to(result: Value) -> list[Block]:

@@ -37,9 +37,9 @@ class Surprise(NamedTuple):
 def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
     finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
-    finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped]
+    finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped, _zero_for_none]
     for value in record.values:
-        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp):
+        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp):
             model = reference_for(value.step.call, record)
             for find in finders:
                 yield from find(value, model)
@@ -195,6 +195,16 @@ def _sign_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
     if given and given.shot.thing < 0:
         fact = f"{say.holdings([given])}, and `abs` makes that `{value.shot}`."
         yield Surprise(value, fact, "What should happen when it is below 0?")
+
+
+def _zero_for_none(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    match value.node:
+        case ast.UnaryOp(ast.Not(), ast.Name(name) as asked) if number := value.part(asked):
+            steps = (step for step in value.step.call.steps if name in step.changes)
+            was_none = any(step.after[name].thing is None for step in steps)
+            if was_none and type(number.shot.thing) is int and not number.shot.thing:
+                fact = f"`{name}` is `0`, which Python counts as false, just as it does `None`."
+                yield Surprise(value, fact, "How can the test tell the two apart?", is_rare=True)
 
 
 def _replaced_unread(loop: Loop) -> Iterator[Surprise]:

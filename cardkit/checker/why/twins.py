@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any, NamedTuple
 
+from cardkit.checker.search.ingredients import reference_definition
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Loop, Record, Value
 from cardkit.checker.trial import Trial
@@ -95,10 +96,13 @@ _RESPECTS = [
 def needless_trouble(lab: Laboratory, record: Record) -> str:
     """Name a call that is right, and that lacks only something which should make no difference."""
     used = flow.names_read(record.calls[-1].source.tree)
+    needed = flow.names_read(reference_definition(record.trial.exercise) or ast.Pass())
     for respect in _RESPECTS:
-        is_heeded = not used.isdisjoint(f"{respect.losers} {respect.handlers}".split())
-        if is_heeded or respect.variants is _reordered:  # Nearly any slip depends on the order.
-            continue
+        tools = f"{respect.losers} {respect.handlers}".split()
+        if not used.isdisjoint(tools) or respect.variants is _reordered:
+            continue  # Nearly any slip depends on the order.
+        if respect.is_a_pitfall and needed.isdisjoint([*tools, "split"]):
+            continue  # The task may well count it as a difference.
         twin = _twin_with_the_same_result(lab, record.trial, respect)
         if twin and (respect.is_a_pitfall or _troubles_every_failure(lab, respect)):
             return f"Your code does not allow for {respect.name}: {twin} comes out right."

@@ -176,19 +176,26 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     if guard and isinstance(guard.node, ast.If) and not flow.reads(step, name):
         fact, question = _why_it_got_past(guard, step)
         facts.append(fact)
-    return Account(step, facts, question, run_around(step, [name]))
+    # A count is right at its start whenever 0 is, and that shows nothing about this line.
+    is_a_trace = flow.reads(step, name) and step is changes[1] and bool(guard)
+    return Account(step, facts, question, run_around(step, [name]), is_a_trace=is_a_trace)
 
 
 def _why_it_got_past(guard: Step, step: Step) -> tuple[str, str]:
     """Return a fact about the test that has let a step replace a right value, and a question."""
     if fixed := _fixed_in(guard):
         question = "Should one, or does the test ask the wrong thing?"
-        return f"No turn of the loop changes `{fixed}`.", question
+        return never_changed(fixed), question
     stored = flow.names_read(getattr(step.node, "value", ast.Pass()))
     if stored & flow.names_read(guard.node.test):
         return "", f"Should {say.line_of(step)} always replace what is there by then?"
     question = "Should it be, and does a later line still need it?"
     return "The old value is gone by the time that the result is made.", question
+
+
+def never_changed(name: str) -> str:
+    """Say that a variable in a loop's test keeps its starting value."""
+    return f"No turn of the loop changes `{name}`."
 
 
 def _head_start(start: Step, step: Step, name: str) -> Account | None:

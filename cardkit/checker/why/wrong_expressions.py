@@ -106,6 +106,14 @@ _FAULTS = {
         "Your code has `{part}` and `{subject}` the wrong way round, wherever it uses them.",
         "What does each stand for?",
     ),
+    EditKind.SWAPPED: (
+        "Two of the values in `{part}` have changed places.",
+        "Which belongs where?",
+    ),
+    EditKind.RECURSION: (
+        "`{part}` is used just as it is, and no further call works on it.",
+        "What if that piece needs the same work as the whole?",
+    ),
     EditKind.ROUNDING: (
         "`{part}` does not round in the way that the task needs.",
         "What should become of a remainder, and what if there is none?",
