@@ -117,16 +117,25 @@ def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     if trial.case.raises and same(value, trial.expected):
         return title, value.description, None
     picture = DISPLAY.cards(value, model, bool(exercise.accept)) if exercise.picture else None
-    return title, describe(_as_written(trial, value)), picture
+    is_a_result = value is trial.value or value is trial.expected
+    return title, describe(_as_written(trial, value) if is_a_result else value), picture
 
 
 def _as_written(trial: Trial, value: Any) -> Any:
-    """Give a result its tuples back. A release does not record where the right one has any."""
-    exercise = trial.exercise
-    if exercise.is_withheld or exercise.expect or trial.case.raises:
+    """A tuple counts as a list. If the answer gives tuples, show both results with those."""
+    written = trial.run.with_tuples
+    if not written or trial.value is not trial.run.value:
         return value
-    runs = (run for run in (trial.run, trial.reference.run) if run.value is value)
-    return next((run.with_tuples for run in runs if run.with_tuples), value)
+    return written if value is trial.value else _in_brackets_of(written, value)
+
+
+def _in_brackets_of(model: Any, value: Any) -> Any:
+    if type(value) is list and type(model) in (list, tuple) and model:
+        return type(model)(_in_brackets_of(model[0], item) for item in value)
+    if type(value) is type(model) is dict and model:
+        first = next(iter(model.values()))
+        return {key: _in_brackets_of(first, item) for key, item in value.items()}
+    return value
 
 
 def hidden_difference(expected: Any, value: Any) -> Iterator[Block]:

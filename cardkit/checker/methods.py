@@ -24,6 +24,7 @@ def method_by_method(
     cases = {part: list(part.cases(Random(seed))) for part in exercise.parts}
     for part, own in cases.items():
         others = [case for other in cases if other is not part for case in cases[other]]
+        assert isinstance(part.kind, MethodKind)
         survey.examine(replace(part, kind=replace(part.kind, other_cases=others)), own)
     for verdict in survey.verdicts:
         if verdict.mistake == USES_REFERENCE.id:

@@ -48,7 +48,7 @@ def answer(name, body):
         ("count_red", "if head: head.card = 0\n return 0", "changes-the-chain", ""),
         ("drop_second", "head.next = head.next.next\n return head", "right", ""),
         ("drop_second", "head.next = None", "some-missing", "[head] ♢2 → ♢K → None"),
-        ("drop_second", "head = head.next", "leaves-argument-unchanged", "`.next`"),
+        ("drop_second", "head = head.next", "leaves-argument-unchanged", "link or value"),
         ("duplicate", "return head and Node(head.card, duplicate(head.next))", "right", ""),
         ("duplicate", "return head", None, "needs new nodes"),
         ("last_node", "while head.next: head = head.next\n return head", "right", ""),

@@ -144,7 +144,8 @@ def test_a_tuple_is_shown_and_judged_as_it_is_beside_the_reference(tmp_path):
     for name, code, expected in [
         ("span", "def span(xs): return 7, 8", "Span(low=1, high=2)"),
         ("span", f"{other_fields}def span(xs): return Span(*sorted(xs))", "Span(low=1, high=2)"),
-        ("pair", "def pair(xs): return 7, 8", "[1, 2]"),
+        ("pair", "def pair(xs): return 7, 8", "(1, 2)"),
+        ("pair", "def pair(xs): return [7, 8]", "[1, 2]"),
         ("nested", "def nested(xs): return {}", "{'all': [Span(low=1, high=2)]}"),
         ("add", "def add(xs): xs.append(0)", "[1, 2, Span(low=1, high=2)]"),
         ("Box", "class Box:\n def get(self): return 7, 8", "Span(low=1, high=2)"),

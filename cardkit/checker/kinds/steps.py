@@ -56,7 +56,7 @@ class StepsStage(Stage):
         self.variables = names_for_steps(reference) | self._own_classes
         self.outcomes: list[Any] = []
         self.printed: list[str] = []
-        self.tuples: list[bool] = []  # Whether each outcome was one, before it became a list.
+        self.tuples: set[int] = set()  # The steps whose outcome was one, before it became a list.
         self.keeps_objects = False
         self.objects: list[list[Any]] = []  # Those of the class that each step gave, if kept.
         self._class_name = reference.__name__
@@ -75,7 +75,7 @@ class StepsStage(Stage):
             value = self.take(step)
             self.printed.append(console.dialogue().shown[shown:].strip())
             outcome = self._outcome(value, step)
-            self.tuples.append(type(value) is tuple and step.value and not step.prints)
+            self.tuples |= {len(self.outcomes)} if type(value) is tuple else set()
             text = in_words("prints", self.printed[-1])
             self.outcomes.append(text if step.prints else outcome if step.value else None)
         return self.outcomes
@@ -158,15 +158,11 @@ class StepsStage(Stage):
                 f"What the last step gives is called `it`, and read with {', '.join(asked)}."
             )
         if trial.run.finished:
-            yield from self._compared(trial, last)
-
-    def _compared(self, trial: Trial, index: int) -> Iterator[Block]:
-        wanted, got = trial.expected[index], trial.value[index]
-        if not trial.exercise.is_withheld:  # A release does not record which are tuples.
-            wanted = tuple(wanted) if trial.reference.stage.tuples[index] else wanted
-            got = tuple(got) if self.tuples[index] else got
-        yield side_by_side(("Expected", describe(wanted), None), ("Yours", describe(got), None))
-        yield from hidden_difference(trial.expected[index], trial.value[index])
+            wanted, got = trial.expected[last], trial.value[last]
+            are_tuples = last in self.tuples and type(wanted) is type(got) is list
+            shown = [describe(tuple(side) if are_tuples else side) for side in (wanted, got)]
+            yield side_by_side(("Expected", shown[0], None), ("Yours", shown[1], None))
+            yield from hidden_difference(wanted, got)
 
 
 @lru_cache(maxsize=1024)

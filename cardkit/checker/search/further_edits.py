@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
-from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
+from cardkit.checker.search.program import Change, CodePart, Edit, EditKind, Source
 from cardkit.runner.source import Place
 
 _MAX_CHOICES = 4
@@ -114,8 +114,8 @@ def _swaps(part: CodePart) -> Iterator[Edit]:
                 )
         case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
             if part.source.types.get(left) == part.source.types.get(right) == {str}:
-                changes = (vars(node), "left", right), (node.comparators, 0, left)
-                yield part.edit(EditKind.SIDES, *changes)
+                sides = (vars(node), "left", right), (node.comparators, 0, left)
+                yield part.edit(EditKind.SIDES, *sides)
 
 
 def repeatable_edits(part: CodePart) -> Iterator[Edit]:
@@ -251,7 +251,7 @@ def _taken_apart(first: CodePart) -> Edit:
     while [*map(type, tests[-1].orelse)] == [ast.If]:
         tests.append(tests[-1].orelse[0])
     block = [*first.box[: first.key], *tests, *first.box[first.key + 1 :]]
-    changes = [(test.orelse, slice(None), []) for test in tests[:-1]]
+    changes: list[Change] = [(test.orelse, slice(None), []) for test in tests[:-1]]
     return Edit(
         first.source, tests[1], EditKind.KEYWORD, (*changes, (first.box, slice(None), block))
     )

@@ -14,7 +14,7 @@ from cardkit.checker.search.holes import Hole, holes_in, missing_steps, special_
 from cardkit.checker.search.ingredients import Model, own_ingredients
 from cardkit.checker.search.laboratory import Passes
 from cardkit.checker.search.plausibility import resembles_the_reference, wastes_work
-from cardkit.checker.search.program import Edit, Source
+from cardkit.checker.search.program import Edit, EditKind, Source
 from cardkit.checker.search.scoreboard import Scoreboard
 from cardkit.checker.search.sieve import Sieve
 from cardkit.checker.search.terms import Pool, Term, code_for
@@ -24,6 +24,7 @@ _FURTHER_ALLOWANCE = 160_000
 _MOST_FILLINGS, _HARDLY_WORSE = 20, 0.5
 # An edit that mends less than this share of the failing cases is not worth following up.
 _LEAST_SHARE = 0.25
+_TESTS = {EditKind.TEST, EditKind.TOO_WIDE, EditKind.TOO_NARROW, EditKind.NO_GUARD}
 
 
 class _Find(NamedTuple):
@@ -45,7 +46,7 @@ def try_larger_edits(board: Scoreboard) -> None:
     finds = [find for source, model in models.items() for find in _finds(board, source, model)]
     fillings = (find.edit for find in sorted(finds, key=lambda find: find.cost))
     for edit in chain(fillings, _promising_steps(board, filter(None, models.values()))):
-        is_borne_out = len(board.failing) > _FEW_CASES or board.is_second or not edit.fillings
+        is_borne_out = len(board.failing) > _FEW_CASES or board.is_second or edit.kind not in _TESTS
         if not (is_borne_out or resembles_the_reference(lab, edit)):
             continue  # Some test or other will always tell so few cases from the rest.
         if board.left_by(edit) == [] and board.keeps_lines_alive(edit):

@@ -150,9 +150,11 @@ def _mends_enough(lab: Laboratory, mend: PartialMend) -> bool:
     kind, cured, left = mend.edit.kind, len(mend.mended), len(mend.left)
     if kind in _SELDOM_LUCKY and cured > 1 and left <= 2 * cured:
         return True
-    if not (kind.is_large or _leaves_a_case(lab, mend)) and cured >= max(_ENOUGH_CURES, left):
-        return True  # The further cases that are left may be ones that the task rules out.
-    return not (kind.is_large or kind in _OFTEN_LUCKY) and cured >= max(_ENOUGH_CURES, 2 * left)
+    if kind.is_large or kind in _OFTEN_LUCKY:
+        return False
+    # If only further cases are left, they may be ones that the task rules out.
+    is_nearly_whole = kind is not EditKind.CONSTANT and not _leaves_a_case(lab, mend)
+    return cured >= max(_ENOUGH_CURES, left if is_nearly_whole else 2 * left)
 
 
 def _has_other_merits(board: Scoreboard, mend: PartialMend, traces: Sequence[Trace]) -> bool:

@@ -75,11 +75,8 @@ class Variations:
             return []
         vary = self._with_other_steps if self._exercise.method else self._with_other_arguments
         known = {repr(([*trial.case.steps], [*trial.stage.arguments])) for trial in models}
-        # Luck holds less often in the later, larger cases. If few fail, it takes more like those.
-        failing = sum(not model.passed for model in models) or 1
-        rarity = max(len(models) / failing - 1, 1)
-        weights = [n * (1 if model.passed else rarity) for n, model in enumerate(models, 1)]
-        chosen = self._rng.choices(models, weights, k=_MOST_TRIES)
+        # The later cases are the larger, and luck holds less often in those.
+        chosen = self._rng.choices(models, range(1, len(models) + 1), k=_MOST_TRIES)
         cases = (vary(model, known) for model in chosen)
         return [*islice(filter(None, cases), _MOST_CASES)]
 
@@ -259,5 +256,7 @@ def _links(arguments: Sequence[Any]) -> set[object]:
             tests["is as wide"] = type(one) is list and {*map(_size, one)} == {len(other)}
         if type(one) is int and type(other) in (int, list, tuple, str):
             tests |= {"is below": one < _size(other), "is not above": one <= _size(other)}
+        if type(one) is int and type(other) is list:
+            tests["bounds the items"] = all(type(item) is int and item <= one for item in other)
         links |= {(first, name, second) for name, holds in tests.items() if holds}
     return links
