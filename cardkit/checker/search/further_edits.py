@@ -13,6 +13,7 @@ from cardkit.checker.search.program import Change, CodePart, Edit, EditKind, Sou
 from cardkit.runner.source import Place
 
 _MAX_CHOICES = 4
+_MIRRORS = {"1:": ":-1", ":-1": "1:"}
 # What may have to be done to a value first, by a type that occurs in the exercise's inputs.
 _PREPARATIONS: dict[type, list[tuple[EditKind, str]]] = {
     str: [
@@ -35,6 +36,12 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
     match edit.kind, edit.node:
         case EditKind.ARGUMENTS, ast.BinOp() | ast.BoolOp():
             return replace(edit, kind=EditKind.SIDES)
+        case EditKind.OPERATOR, _ if isinstance(new, ast.FloorDiv) and _is_rounded(part):
+            return None
+        case EditKind.SURPLUS, ast.Subscript(whole) if part.source.types.get(whole) == {dict}:
+            return None
+        case EditKind.SURPLUS, ast.Call(ast.Name(called)) if called == part.source.tree.name:
+            return None
         case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
             return edit if isinstance(new, ast.Add | ast.Sub) else None
         case EditKind.BY_ONE, _ if part.is_the("test") or isinstance(part.above, ast.BoolOp):
@@ -58,6 +65,10 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
+
+
+def _is_rounded(part: CodePart) -> bool:
+    return getattr(getattr(part.above, "func", None), "id", "") == "round"
 
 
 def _is_added_or_taken(part: CodePart) -> bool:
@@ -138,6 +149,8 @@ def _subscripts(part: CodePart) -> Iterator[Edit]:
             for end, number in (("lower", 1), ("upper", -1)):
                 other = None if getattr(cut, end) else ast.copy_location(ast.Constant(number), cut)
                 yield part.edit(EditKind.SLICE, (vars(cut), end, other))
+            if mirror := _MIRRORS.get(ast.unparse(cut)):
+                yield part.becomes(EditKind.SLICE, f"({ast.unparse(part.node.value)})[{mirror}]")
         case ast.Subscript(value=ast.Subscript(slice=row) as inner, slice=column) as outer:
             swapped = (vars(inner), "slice", column), (vars(outer), "slice", row)
             yield part.edit(EditKind.INDEXES, *swapped)

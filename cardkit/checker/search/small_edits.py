@@ -83,7 +83,7 @@ def _is_plainer(other: Edit, edit: Edit) -> bool:
     """
     if edit.kind is EditKind.ORDER and other.kind is EditKind.REMOVAL:
         neighbours = [line for _, _, block in edit.changes for line in block]
-        return (edit.node, other.node) in pairwise(neighbours)
+        return other.node is edit.node or (edit.node, other.node) in pairwise(neighbours)
     if edit.kind is EditKind.OPERATOR and other.kind in (EditKind.CONSTANT, EditKind.BY_ONE):
         is_a_count = str(other.changes[0][2]) not in ("0", "-1")
         return is_a_count and other.node in (edit.node, *ast.iter_child_nodes(edit.node))

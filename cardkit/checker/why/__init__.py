@@ -118,7 +118,7 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
     if found := regularities.odd_turn([record, *others]):
         return _told(inquiry, diagnosis, *found, keeps_words=False)
-    if account := twins.wrong_end(inquiry.lab, record) or _plain_account(inquiry, record):
+    if account := twins.wrong_way_round(inquiry.lab, record) or _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
     return None
 
@@ -263,7 +263,7 @@ def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account 
         return None
     account = _plain_account(inquiry, record)
     is_a_finding = account and not account.is_a_trace and account.step.line == edit.line
-    return account if is_a_finding else None
+    return account if is_a_finding and not record.calls[-1].inner else None
 
 
 def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Account | None:
@@ -297,7 +297,9 @@ def _only_dodges_the_error(repair: Repair, record: Record) -> bool:
         return True
     is_partial = repair.together or repair.left
     drops_it = first.kind is EditKind.REMOVAL or (is_partial and first.kind is EditKind.SURPLUS)
-    return bool(drops_it) and first.line == broken
+    is_empty = any(value in ([], "", {}) for value in record.trial.given)
+    skips_it = first.kind is EditKind.INDENTATION and is_empty
+    return bool(drops_it or skips_it) and first.line == broken
 
 
 def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:

@@ -164,6 +164,14 @@ def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:
     outcomes = {is_true(run) for run in runs if run}
     if len(outcomes) == 1 and (fact := flow.what_stands_still(say.operands(test))):
         yield _Remark(fact, "What should be different from turn to turn?")
+    loop = say.loop_around(test.step)
+    names = [*map(ast.unparse, flow.targets(loop.node))] if loop and len(loop.turns) > 1 else []
+    read = {name for line in loop.node.body for name in flow.names_read(line)} if loop else set()
+    if len(outcomes) == 1 and names and read.isdisjoint(names) and names != ["_"]:
+        fact = (
+            f"No line in the loop reads `{names[0]}`, and this test comes out alike in every turn."
+        )
+        yield _Remark(fact, "What should be different from turn to turn?")
 
 
 def _zero_as_false(record: Record, test: Value) -> Iterator[_Remark]:
@@ -189,7 +197,9 @@ def _changed_beforehand(record: Record, test: Value) -> Iterator[_Remark]:
 
 def _misunderstood(record: Record, test: Value) -> Iterator[_Remark]:
     parts = (node for node in ast.walk(test.node) if isinstance(node, ast.BinOp))
-    divisions = (node for node in parts if isinstance(node.op, ast.FloorDiv | ast.Div))
+    is_exact = isinstance(next(iter(getattr(test.node, "ops", ())), None), ast.Eq | ast.NotEq)
+    signs = (ast.FloorDiv, *[ast.Div] * is_exact)
+    divisions = (node for node in parts if isinstance(node.op, signs))
     for node in (test.node, *divisions):
         if meaning := meaning_in(node, test.step):
             value = test.part(node)

@@ -31,10 +31,9 @@ def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> A
             clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
         clue = twins.needless_trouble(lab, record) or clue
     else:
-        is_about_the_call = account and account.step.call is call
         clue = no_loop(call) or _too_shallow(call) or twins.needless_trouble(lab, record)
         clue = clue or _unread_in_this_call(lab, record)
-        clue = clue or (_no_test(call, record) if is_about_the_call else "")
+        clue = clue or (_no_test(account.step.call, record) if account else "")
     if not account:
         return None
     if account.is_a_trace and (likeness := regularities.likeness(lab, record)):
@@ -120,7 +119,7 @@ def reference_for(call: Call, record: Record) -> ast.FunctionDef | None:
 
 def _no_test(call: Call, record: Record) -> str:
     """The reference tells items or cases apart, and the answer has no way to."""
-    model, tree = reference_for(call, record), call.source.tree
+    model, tree = call in record.calls and reference_for(call, record), call.source.tree
     tests = (ast.If, ast.IfExp, ast.Compare, ast.BoolOp, ast.Try, ast.Match)
     if not model or call.inner or any(isinstance(node, tests) for node in ast.walk(tree)):
         return ""

@@ -2,14 +2,14 @@
 
 import ast
 
-from cardkit.checker.search.record import Record, Step
-from cardkit.checker.why import flow, pictures
+from cardkit.checker.search.record import Record, Step, statements_in
+from cardkit.checker.why import building, contrasts, flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 
 
 def wrong_output(record: Record, wanted: str) -> Account | None:
-    """Return None if all that is printed is right as far as it goes."""
+    """Find the first wrong piece of output, or say why there is no more of it."""
     screen = ""
     for step in record.steps:
         if (text := _printed_by(step)) is None:
@@ -17,7 +17,23 @@ def wrong_output(record: Record, wanted: str) -> Account | None:
         done, screen = _tidy(screen), screen + text
         if not f"{wanted}\n".startswith(_tidy(screen)):
             return _account(step, text.removesuffix("\n"), wanted[len(done) :])
-    return None
+    return _too_little(record, wanted[len(_tidy(screen)) :].strip("\n").partition("\n")[0])
+
+
+def _too_little(record: Record, missing: str) -> Account | None:
+    call = record.calls[-1]
+    prints = [node for node in statements_in(call.source.tree) if _is_a_print(node)]
+    outcome = f"does not run, and `{say.shown(missing)}` is never printed."
+    if not missing or not call.steps:
+        return None
+    if account := building.skipped(record, call.steps, prints[::-1], outcome):
+        return account
+    account = contrasts.short_loop(call.loops[0], is_first=False) if call.loops else None
+    return account and account.after(f"The output ends before `{say.shown(missing)}`.")
+
+
+def _is_a_print(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and "print" in flow.names_read(node)
 
 
 def _tidy(screen: str) -> str:
@@ -46,7 +62,7 @@ def _account(step: Step, text: str, rest: str) -> Account:
     facts.append(
         f"where `{say.shown(right)}` should follow." if right else "where the line should end."
     )
-    if habit := _habit_of_print(step.node.value, text, right):
+    if habit := _habit_of_print(step, text, right):
         return Account(step, [*facts, habit], "How can it print just what is needed?")
     values = filter(None, map(step.value, step.node.value.args))
     parts = [part for value in values for part in say.operands(value)]
@@ -55,8 +71,14 @@ def _account(step: Step, text: str, rest: str) -> Account:
     return Account(step, facts, question, pictures.run_around(step), is_a_trace=True)
 
 
-def _habit_of_print(call: ast.Call, text: str, right: str) -> str:
-    """Say so if `print` itself has added what is wrong."""
+def _habit_of_print(step: Step, text: str, right: str) -> str:
+    """Say so if `print` itself has added what is wrong, or has been kept from ending a line."""
+    call, texts = step.node.value, filter(None, map(_printed_by, step.call.steps))
+    if text and not right and not any("\n" in text for text in texts):
+        return "Every `print` here has its own `end`, so none ever starts a new line."
+    given = filter(None, map(step.value, call.args))
+    if "[" not in right and any(type(value.shot.thing) is list for value in given):
+        return "`print` shows a list with its brackets and commas."
     if text and right.startswith(text) and all(keyword.arg != "end" for keyword in call.keywords):
         return "But `print` then starts a new line, unless it is told otherwise."
     if len(call.args) > 1 and not call.keywords and text.count(" ") > right.count(" "):

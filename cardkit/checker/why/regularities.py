@@ -14,6 +14,7 @@ from cardkit.checker.search.record import Record, Step
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
+from cardkit.checker.why.twins import turned_over
 from cardkit.runner.values import flatten, same
 
 _ENOUGH_CASES, _ENOUGH_ITEMS, _FURTHER_CASES = 6, 3, 12
@@ -115,7 +116,7 @@ def _turned_round(entries: dict[Any, Any]) -> dict[Any, Any]:
 _LIKENESSES = [
     _Likeness(
         "has the right values, with the rows and the columns swapped",
-        lambda grid: [[*column] for column in zip(*grid, strict=True)],
+        turned_over,
         "Which loop should make the rows?",
     ),
     _Likeness(

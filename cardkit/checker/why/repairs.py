@@ -192,8 +192,9 @@ def _out_of_order(runs: Runs, step: Step) -> Account | None:
     first = next((other for other in earlier[::-1] if other.index < step.index), step)
     if not (first.changes or step.changes or (first.test and step.test)):
         return None
+    opening = say.decision(first) if first.test else say.deed(first)
     facts = [
-        say.decision(first) if first.test else say.deed(first),
+        opening or say.capital(f"{say.line_of(step, neighbour)} comes first."),
         f"Only then does {say.line_of(step)} run, which {say.effect(step)}."
         if step.changes
         else f"Only then does {say.line_of(step)} run.",

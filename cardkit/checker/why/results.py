@@ -264,6 +264,10 @@ def _led_there(result: Value, returns: str) -> Account:
         return Account(step, [f"{say.capital(returns)}."], "Should it, in this call?")
     test = next((earlier for earlier in tests[::-1] if isinstance(earlier.node, ast.If)), tests[-1])
     loop = say.loop_around(test)
+    has_nothing = any(shot.plain in (None, [], "", {}) for shot in step.call.arguments.values())
+    if has_nothing and step.call.steps == [test, step] and len(step.call.arguments) == 1:
+        facts = [say.decision(test), f"So {returns}, which is the wrong value for this case."]
+        return Account(step, facts, f"What should `{step.call}` give?")
     if loop and not loop.turn_of(step) and test.node is not loop.node:
         facts = [say.decision(test), f"No other turn ends the call either, so {returns}."]
         question = "What does this call have that the test should notice, and does not?"

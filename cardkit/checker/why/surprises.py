@@ -38,6 +38,7 @@ def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
     finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
     finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped, _zero_for_none]
+    finders += [_sum_with_a_signal]
     for value in record.values:
         if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp):
             model = reference_for(value.step.call, record)
@@ -205,6 +206,15 @@ def _zero_for_none(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
             if was_none and type(number.shot.thing) is int and not number.shot.thing:
                 fact = f"`{name}` is `0`, which Python counts as false, just as it does `None`."
                 yield Surprise(value, fact, "How can the test tell the two apart?", is_rare=True)
+
+
+def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    sides = (value.node.left, value.node.right) if isinstance(value.node, ast.BinOp) else ()
+    for call in (part.call for part in map(value.part, sides) if part and part.call):
+        if call.result and ast.unparse(call.result.node) == "-1":
+            fact = f"`{call}` gives the -1 that stands for no answer. This line works with that "
+            fact += f"like any other number, and makes `{value.shot}` of it."
+            yield Surprise(value, fact, "How can that -1 be passed on as it is?", is_rare=True)
 
 
 def _replaced_unread(loop: Loop) -> Iterator[Surprise]:

@@ -7,6 +7,7 @@ and the answer gives both the same, then some line has thrown the difference awa
 import ast
 import re
 from collections.abc import Callable, Iterator
+from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
@@ -213,23 +214,45 @@ def _argument_behind(loop: Loop) -> int | None:
     return next((index for index, is_it in enumerate(given) if is_it), None)
 
 
-def wrong_end(lab: Laboratory, record: Record) -> Account | None:
-    """In each call that fails, the result is the right one for the first argument reversed."""
+def turned_over(grid: Any) -> Any:
+    """Return a grid with its rows as columns, and None for anything else."""
+    is_a_grid = type(grid) is list and {*map(type, grid)} == {list}
+    return [[*column] for column in zip(*grid, strict=False)] if is_a_grid else None
+
+
+# How an argument may be misread, what is said of that, and the question.
+_MISREADINGS = [
+    (
+        lambda items: items[::-1] if type(items) in (list, str) else None,
+        "Your code works from the wrong end. Its result would be right if `{}` ran backwards.",
+        "From which end does the task count?",
+    ),
+    (
+        turned_over,
+        "Your code takes the rows of `{}` for its columns. With those swapped, it would be right.",
+        "How do you go down a column?",
+    ),
+]
+
+
+def wrong_way_round(lab: Laboratory, record: Record) -> Account | None:
+    """In each call that fails, the result is the right one for an argument that is turned round."""
     call, failures = record.calls[-1], lab.attempt.failures[:_FAILURES_ALIKE]
     if not call.steps or len(failures) < _FAILURES_TRIED or record.trial.exercise.method:
         return None
-    if not all(_is_right_backwards(lab, trial) for trial in failures):
-        return None
-    step = call.loops[0].start if call.loops else call.steps[-1]
-    picture = pictures.turns(call.loops[0]) if call.loops else []
-    fact = "Your code works from the wrong end. Its result would be right if"
-    fact += f" `{next(iter(call.arguments), '')}` ran backwards."
-    return Account(step, [fact], "From which end does the task count?", picture)
+    for (turned, fact, question), (index, name) in product(_MISREADINGS, enumerate(call.arguments)):
+        if all(_is_right_for(lab, trial, index, turned) for trial in failures):
+            step = call.loops[0].start if call.loops else call.steps[-1]
+            picture = pictures.turns(call.loops[0]) if call.loops else []
+            return Account(step, [fact.format(name)], question, picture)
+    return None
 
 
-def _is_right_backwards(lab: Laboratory, trial: Trial) -> bool:
-    if not (trial.merely_differs and trial.given) or type(trial.given[0]) not in (list, str):
+def _is_right_for(lab: Laboratory, trial: Trial, index: int, turned: Callable[[Any], Any]) -> bool:
+    arguments = [*trial.stage.arguments]
+    if not trial.merely_differs or index >= len(arguments):
         return False
-    case = lab.variations.case_like(trial, [trial.given[0][::-1], *trial.stage.arguments[1:]])
+    arguments[index] = turned(trial.given[index])
+    case = arguments[index] is not None and lab.variations.case_like(trial, arguments)
     right = case and lab.variations.right_trial(case)
     return bool(right and same(right.value, trial.value))

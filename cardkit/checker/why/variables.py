@@ -27,8 +27,8 @@ def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
     if len(changes) == 1:
         return None if isinstance(wanted, str) else _never_changed(changes[0], name, wanted)
     return (
-        _from_an_earlier_turn(value, changes)
-        or _overshoot(changes[-1], name, wanted)
+        _from_an_earlier_turn(value, changes, wanted)
+        or _overshoot(record, changes[-1], name, wanted)
         or _right_value_lost(changes, name, wanted)
     )
 
@@ -116,12 +116,15 @@ def untouched(made: Value) -> Account | None:
     return Account(step, facts, f"Which line should change `{name}`?")
 
 
-def _from_an_earlier_turn(value: Value, changes: list[Step]) -> Account | None:
+def _from_an_earlier_turn(value: Value, changes: list[Step], wanted: Any) -> Account | None:
     """What a turn puts into the result has been worked out, wholly or in part, for another."""
     loop, name = say.loop_around(value.step), ast.unparse(value.node)
     if not loop or changes[0].index > loop.start.index or not (now := loop.turn_of(value.step)):
         return None
     is_started_again = any(node in loop.node.body for node in (step.node for step in changes))
+    carried, total = loop.turns[now - 1][0].before[name].thing, value.shot.thing
+    if {type(carried), type(total), type(wanted)} == {int} and total - carried == wanted:
+        is_started_again = False  # The turn only adds to it, and its own share would be right.
     is_old = any((loop.turn_of(step) or now) < now for step in changes)
     return left_from_before(value.step, name) if is_old and not is_started_again else None
 
@@ -162,6 +165,8 @@ def _right_value_lost(changes: list[Step], name: str, wanted: Any) -> Account | 
     if not losses:
         return None
     step = losses[-1]
+    if step.call is not changes[-1].call:  # It has only passed that value, in an earlier call.
+        return None
     if flow.reads(step, name) and say.loop_around(step) and step is not changes[1]:
         return None
     if flow.reads(step, name) and (account := _head_start(changes[0], step, name)):
@@ -226,22 +231,25 @@ def _fixed_in(guard: Step) -> str:
     return ""
 
 
-def _limit(step: Step, name: str, wanted: float) -> str:
-    """Name a limit that an attribute has gone beyond: 0 below it, or another attribute above."""
+def _limit(record: Record, step: Step, name: str, wanted: float) -> str:
+    """Name a limit that an attribute has gone beyond: 0 below it, or a given number above."""
     new = step.after[name].thing
     if new < wanted == 0:
         return "`0`"
     others = (other for other in step.before if other != name and other.startswith("self."))
     tops = (other for other in others if step.before[other].thing == wanted and new > wanted > 0)
-    return next((f"`{top}`, which is `{wanted}`" for top in tops), "")
+    if top := next(tops, None):
+        return f"`{top}`, which is `{wanted}`"
+    given = record.calls[0].arguments.items() if new > wanted > 0 else ()
+    return next((f"the `{top}` of `{wanted}`" for top, shot in given if shot.thing == wanted), "")
 
 
-def _overshoot(step: Step, name: str, wanted: Any) -> Account | None:
+def _overshoot(record: Record, step: Step, name: str, wanted: Any) -> Account | None:
     """An attribute goes past the very limit at which it should have stopped."""
     old, new = (name in side and side[name].thing for side in (step.before, step.after))
     if not name.startswith("self.") or {type(old), type(new), type(wanted)} - {int, float}:
         return None
-    limit = _limit(step, name, wanted)
+    limit = _limit(record, step, name, wanted)
     if not limit or not min(old, new) <= wanted <= max(old, new):
         return None
     guard = flow.guard_of(step)

@@ -45,7 +45,7 @@ _FAULTS = {
     ),
     EditKind.ATTRIBUTE: (
         "`{part}` is not the part of the object that is needed here.",
-        "Which node or value do you mean?",
+        "Which part do you mean?",
     ),
     EditKind.TOO_FAR: (
         "`{part}` looks one step further along than is needed here.",
