@@ -42,7 +42,7 @@ def verdict_on(name, number):
         ("merge_stock", 1, "takes no account of the `3`", "never looks"),
         ("sum_above", 9, "`head` is not the variable", "Where should this loop"),
         ("transpose", 4, "all in one list and not in rows", "wrong kind of value"),
-        ("transpose", 5, "the rows and the columns swapped", "`grid[i][j]` is"),
+        ("transpose", 5, "the rows of `grid` for its columns", "`grid[i][j]` is"),
         ("word_counts", 8, "What should become of the last `current`", "is false"),
         ("clock_time", 3, "Your code has that slip more than once", "3600` are equal"),
         ("CarPark", 2, "✗ `leave` does not work yet", "✗ `__init__`"),
@@ -76,7 +76,7 @@ def verdict_on(name, number):
         ("translate", 2, "That `if` has no `else`", '`"m"`'),
         ("add_commas", 8, "The fixed value `4` is the cause", "The operator"),
         ("cheapest_prices", 5, "`0`, which Python counts as false", "No turn of the loop"),
-        ("full_columns", 1, "`0 not in seats[i]`", "never looks"),
+        ("full_columns", 1, "the rows of `seats` for its columns", "never looks"),
         ("StampCard", 7, "✗ `claim` does not work yet", "may be the cause"),
         ("PinLock", 8, "returns no value", "The order of"),
         ("closest_guess", 9, "This line may be right", "out by one"),
@@ -167,6 +167,55 @@ def test_what_no_small_edit_mends(name, number, line, said):
     verdict = verdict_on(name, number)
     assert line in verdict.lines and said in verdict.message, verdict.message
     assert not verdict.faults
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "said"),
+    [
+        ("camel_case", 1, "Only the first turn adds a wrong piece"),
+        ("camel_case", 2, "belongs to a `for` loop"),
+        ("taxi_fare", 1, "`extra // 250` does not round"),
+        ("taxi_fare", 2, "`(metres - 1000) // 250 + 1` does not round"),
+        ("taxi_fare", 3, "without having looked at `night`"),
+        ("missing_tickets", 1, "`i` is out by one"),
+        ("missing_tickets", 2, "runs for each `ticket` that gets there"),
+        ("missing_tickets", 3, "the number `0`, and not a list"),
+        ("group_by_length", 1, "as its keys what should be the values"),
+        ("SnackMachine", 1, "reads `self.money` when it is already `0`"),
+        ("expand_pages", 1, "What should become of the last `current`"),
+        ("expand_pages", 2, "each only once and sorted"),
+        ("lowest_terms", 1, "reads `bottom` when it is already `0`"),
+        ("lowest_terms", 2, "Expected: (3, 4)"),
+        ("zeros_to_end", 1, "`numbers[1]` is still what it was at the start"),
+        ("star_doubles", 1, "no further call works on it"),
+        ("Notepad", 1, "✗ `undo` does not work yet"),
+        ("fold_pairs", 1, "moves `current` to another node"),
+        ("fold_pairs", 2, "has no loop"),
+        ("fold_pairs", 3, "only moves the name `value`"),
+        ("dial_area", 1, "`c in number` is not enough"),
+        ("fence_length", 1, "that slip more than once"),
+        ("fence_length", 2, "a negative index goes round"),
+        ("fence_length", 3, "belongs to the other branch"),
+        ("PingPong", 1, "That comes from line 16, in `winner`"),
+        ("PingPong", 2, "Expected: (2, 0)"),
+        ("hanoi_moves", 1, "have changed places"),
+        ("snail_days", 1, "The two sides of `h > depth` are equal"),
+        ("stops_between", 1, "`0`, which Python counts as false"),
+        ("stops_between", 2, "the -1 that stands for no answer"),
+        ("Battery", 1, "past the `capacity` of `60`"),
+        ("print_pyramid", 1, "none ever starts a new line"),
+        ("reverse_text", 1, "takes the wrong stretch"),
+        ("spending_totals", 1, "`total` is still `3`, left over"),
+        ("column_totals", 1, "takes the rows of `grid` for its columns"),
+        ("count_leap_years", 1, "No line in the loop reads `year`"),
+        ("print_number_steps", 1, "with its brackets and commas"),
+        ("print_number_steps", 2, "is never printed"),
+        ("WaitingLine", 1, "belongs to the class itself"),
+    ],
+)
+def test_each_kind_of_fault_is_named(name, number, said):
+    verdict = verdict_on(name, number)
+    assert said in verdict.message and not verdict.faults, verdict.message
 
 
 @pytest.mark.parametrize(

@@ -71,10 +71,10 @@ def shared_by_all_objects(inquiry: Inquiry) -> Diagnosis | None:
     if not inquiry.exercise.method or not attempt.failure.merely_differs:
         return None
     attempt.outside.restore()
-    before = _class_values(attempt.answer)
-    for trial in attempt.opening:
+    before, changed = _class_values(attempt.answer), set[tuple[str, str]]()
+    for trial in attempt.opening:  # A later case may use up what an earlier one has left.
         attempt.try_case(trial.case)
-    changed = _class_values(attempt.answer).items() - before.items()
+        changed |= _class_values(attempt.answer).items() - before.items()
     names = {name for name, _ in changed} - vars(inquiry.exercise.reference).keys()
     for part in _attributes(inquiry):
         if part.node.attr in names:
