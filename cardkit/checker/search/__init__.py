@@ -5,7 +5,8 @@ They never decide whether an answer passes. Their cost is counted in steps, and 
 
 `repair.py` looks for an edit after which every case passes:
 
-    small_edits.py   Tries what a slip can do, as `edits.py` and `further_edits.py` list it
+    small_edits.py   Tries what a slip can do, as `edits.py`, `further_edits.py` and
+                     `restructurings.py` list it
     larger_edits.py  Tries new code. `holes.py` says where, `ingredients.py` and `terms.py` say
                      what, and `sieve.py` tries all the terms for one hole at once
     scoreboard.py    Weighs an edit against the cases, and those that `variations.py` adds

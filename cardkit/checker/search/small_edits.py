@@ -12,17 +12,19 @@ from cardkit.checker.case import Case
 from cardkit.checker.search.edits import Vocabulary, expression_edits, statement_edits
 from cardkit.checker.search.further_edits import (
     further_expression_edits,
-    further_statement_edits,
-    late_reads,
-    mix_ups,
     repeatable_edits,
     repeated,
-    right_result,
     sharpened,
 )
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.plausibility import wastes_work
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
+from cardkit.checker.search.restructurings import (
+    further_statement_edits,
+    late_reads,
+    mix_ups,
+    right_result,
+)
 from cardkit.checker.search.scoreboard import Scoreboard
 from cardkit.runner.chains import fields
 from cardkit.runner.rewriting import codes_in, constants_in, original

@@ -6,6 +6,7 @@ The record and its two questions, why this and why not that, follow the Whyline 
 
     endless.py     A loop or a recursion without end: what stays the same
     omissions.py   Work that is done in vain, or never done. `sharing.py`: one list in two places
+    loops.py       A loop that starts, adds or ends at the wrong moment
     repairs.py     An edit mends the call: where the two runs part. `gaps.py`: if it adds code
     errors.py      An error: the value behind it, and where that came from
     surprises.py   Python quietly does the unexpected, and does not in the calls that pass
@@ -14,7 +15,7 @@ The record and its two questions, why this and why not that, follow the Whyline 
                    `variables.py`, `building.py` for collections, `objects.py` and `arguments.py`
     printing.py    The same for a result that is printed
     contrasts.py   Adds what the right result depends on, and the student's does not
-                   `regularities.py`: and what is true of every right result
+                   `regularities.py`: and what is true of every call
     conditions.py  Adds what is odd about the test that has led there
 """
 
