@@ -211,6 +211,13 @@ def test_what_no_small_edit_mends(name, number, line, said):
         ("print_number_steps", 1, "with its brackets and commas"),
         ("print_number_steps", 2, "is never printed"),
         ("WaitingLine", 1, "belongs to the class itself"),
+        ("TrafficLight", 1, "This `if` starts afresh"),
+        ("count_overlapping", 1, "`match` is started only once"),
+        ("make_usernames", 1, 'where `"sam2"` belongs'),
+        ("trim_silence", 1, "So every such item is left out"),
+        ("diagonal_sums", 1, "`=` replaces the old value"),
+        ("join_chains", 1, "So line 3 returns `None`"),
+        ("newer_version", 1, "`num1` comes from"),
     ],
 )
 def test_each_kind_of_fault_is_named(name, number, said):

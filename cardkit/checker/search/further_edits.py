@@ -46,6 +46,8 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return edit if isinstance(new, ast.Add | ast.Sub) else None
         case EditKind.BY_ONE, _ if part.is_the("test") or isinstance(part.above, ast.BoolOp):
             return None  # A number that stands for a test needs a comparison.
+        case EditKind.NAME, _ if _compares_with_itself(part, edit):
+            return None
         case EditKind.CONSTANT, _ if new == "-1" and _is_added_or_taken(part):
             return None
         case EditKind.CONSTANT, ast.Constant(None) if isinstance(part.above, ast.Compare):
@@ -65,6 +67,15 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
+
+
+def _compares_with_itself(part: CodePart, edit: Edit) -> bool:
+    while part.parent and isinstance(part.above, ast.Attribute | ast.Subscript):
+        part = part.parent
+    if not isinstance(test := part.above, ast.Compare):
+        return False
+    with edit.in_the_tree():
+        return ast.dump(test.left) == ast.dump(test.comparators[0])
 
 
 def _is_rounded(part: CodePart) -> bool:
@@ -213,7 +224,9 @@ def _first_item(part: CodePart, variables: Sequence[str]) -> Iterator[Edit]:
     if isinstance(part.node, ast.Constant) and isinstance(part.above, ast.Assign):
         if variables and not part.statement.parent:
             yield part.becomes(EditKind.VALUE, f"{variables[0]}[0]")
-        if type(part.node.value) in (int, float):
+        sums = (node.target for node in ast.walk(part.source.tree) if type(node) is ast.AugAssign)
+        is_a_sum = ast.unparse(part.above.targets[0]) in map(ast.unparse, sums)
+        if type(part.node.value) in (int, float) and not is_a_sum:
             yield from (part.becomes(EditKind.CONSTANT, limit) for limit in ("1e999", "-1e999"))
 
 

@@ -27,7 +27,7 @@ _SELDOM_LUCKY = {
     *(EditKind.BOUNDARY, EditKind.BRACKETS, EditKind.CAPITALS, EditKind.CONNECTIVE),
     *(EditKind.CONVERSION, EditKind.INDEXES, EditKind.OWNER, EditKind.PIECES, EditKind.SIDES),
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
-    *(EditKind.SWAPPED, EditKind.RECURSION),
+    EditKind.RECURSION,
     *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS, EditKind.ROUNDING),
 }
 _OFTEN_LUCKY = {EditKind.BY_ONE, EditKind.INDEX, EditKind.ORDER, EditKind.VALUE}

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations, takewhile
 
 from cardkit.checker.search.program import Change, CodePart, Edit, EditKind, Source
 
@@ -16,6 +16,8 @@ def further_statement_edits(part: CodePart) -> Iterator[Edit]:
     if isinstance(part.node, ast.For | ast.While):
         yield from _once_more(part)
     yield from _restructurings(part)
+    yield from _chained(part)
+    yield from _added_under_a_key(part)
     loop = part.parent
     while loop and not isinstance(loop.node, ast.For | ast.While):
         loop = loop.parent
@@ -62,6 +64,25 @@ def _taken_apart(first: CodePart) -> Edit:
     return Edit(
         first.source, tests[1], EditKind.KEYWORD, (*changes, (first.box, slice(None), block))
     )
+
+
+def _chained(first: CodePart) -> Iterator[Edit]:
+    """Yield the edit that makes one chain of three or more bare `if`s in a row."""
+    tests = [*takewhile(lambda n: type(n) is ast.If and not n.orelse, first.box[first.key :])]
+    if len(tests) > 2:
+        block = [line for line in first.box if line not in tests[1:]]
+        changes: list[Change] = [(a.orelse, slice(None), [b]) for a, b in pairwise(tests)]
+        changes.append((first.box, slice(None), block))
+        yield Edit(first.source, tests[1], EditKind.KEYWORD, tuple(changes))
+
+
+def _added_under_a_key(part: CodePart) -> Iterator[Edit]:
+    """`+=` would fail on a key that is new."""
+    match part.node:
+        case ast.Assign([ast.Subscript(whole, key) as target], value):
+            if part.source.types.get(whole) == {dict} and part.source.may_be(value, int, float):
+                place, old = ast.unparse(target), f"{ast.unparse(whole)}.get({ast.unparse(key)}, 0)"
+                yield part.becomes(EditKind.UPDATE, f"{place} = {old} + ({ast.unparse(value)})")
 
 
 def mix_ups(source: Source, parts: Sequence[CodePart]) -> Iterator[Edit]:

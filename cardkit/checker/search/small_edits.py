@@ -89,6 +89,8 @@ def _is_plainer(other: Edit, edit: Edit) -> bool:
     if edit.kind is EditKind.OPERATOR and other.kind in (EditKind.CONSTANT, EditKind.BY_ONE):
         is_a_count = str(other.changes[0][2]) not in ("0", "-1")
         return is_a_count and other.node in (edit.node, *ast.iter_child_nodes(edit.node))
+    if edit.kind is other.kind is EditKind.KEYWORD:  # One `elif`, and not a whole chain.
+        return 1 < len(other.changes) < len(edit.changes)
     if edit.kind is EditKind.COMPARISON and other.kind is EditKind.CONSTANT:
         is_a_text = isinstance(getattr(other.node, "value", None), str)
         return is_a_text and other.node in ast.iter_child_nodes(edit.node)

@@ -117,7 +117,7 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     for other in dict.fromkeys([record, *others]):
         if account := _surprise(inquiry, other) or twins.lost_difference(inquiry.lab, other):
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
-    if found := regularities.odd_turn([record, *others]):
+    if found := regularities.odd_turn(inquiry.lab, [record, *others]):
         return _told(inquiry, diagnosis, *found, keeps_words=False)
     if account := twins.wrong_way_round(inquiry.lab, record) or _plain_account(inquiry, record):
         return _told(inquiry, diagnosis, record, account, is_an_edge)
@@ -273,7 +273,10 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
     edits = repair.edits[:1] if repair.together else repair.edits
     # To tidy the result up afterwards does not show where it became untidy.
     is_partial = repair.together or repair.left
-    patches = [e for e in edits if _patches_the_result(e) and e.kind is not EditKind.NAME]
+    patches = [e for e in edits if _patches_the_result(e)]
+    got, wanted = record.trial.value, record.trial.expected
+    is_unlike = repair.left and got is not None and type(got) is not type(wanted)
+    patches = [e for e in patches if is_unlike or e.kind is not EditKind.NAME]
     edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
     for edit in edits:
         if account := account_of_edit(inquiry.lab, edit, record):

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from cardkit.checker.search.record import Call, Loop, Record, Step, Value, statements_in
+from cardkit.checker.search.record import Call, Loop, Record, Step, Value, is_true, statements_in
 from cardkit.checker.why import contrasts, flow, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
@@ -29,6 +29,24 @@ def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | Non
         return account
     wrong = (step for step in changes if not _is_on_the_way(step, name, wanted, got))
     return _first_fault(record, call, name, next(wrong, None), got, wanted)
+
+
+def filtered(result: Value, wanted: Any) -> Account | None:
+    """The test of a comprehension leaves out an item that belongs, or lets in one that does not."""
+    got, step = plain(result.shot.plain), result.step
+    if not isinstance(result.node, ast.ListComp) or not type(got) is type(wanted) is list:
+        return None
+    tests = [value for value in step.values if value.node in result.node.generators[-1].ifs]
+    for is_kept, items in ((False, lacking(got, wanted)), (True, lacking(wanted, got))):
+        for test in (test for test in tests if items and is_true(test) == is_kept):
+            if any(same(plain(part.shot.plain), items[0]) for part in say.operands(test)):
+                facts = [
+                    f"The test {say.quoted(test)} on {say.line_of(step)} is {say.truth(test)} when",
+                    f"{say.holdings(say.operands(test))}. So every such item is",
+                    "taken, though this one does not belong." if is_kept else "left out.",
+                ]
+                return Account(step, facts, "Which items belong in the result?")
+    return None
 
 
 def _before_joining(result: Value, got: Any, wanted: Any) -> tuple[Any, Any]:

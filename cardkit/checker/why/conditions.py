@@ -29,7 +29,7 @@ def with_remark(record: Record, account: Account) -> Account:
         return account
     test = _deciding_part(step.test)
     finders = [_two_items, _never_updated, _zero_as_false, _changed_beforehand, _misunderstood]
-    finders += [_same_in_every_turn]
+    finders += [_same_in_every_turn, _stale_flag]
     remarks = [remark for find in finders for remark in find(record, test)]
     for fact, question in remarks[:1]:
         facts = [*account.facts, "" if fact in account.facts else fact]
@@ -38,10 +38,21 @@ def with_remark(record: Record, account: Account) -> Account:
         )
     if account_of_a_call := _by_a_helper(account, test):
         return account_of_a_call
-    if test is not step.test and step is account.step:
-        part = f"It is the part {say.quoted(test)} that decides."
-        return replace(account, facts=[*account.facts, part])
-    return account
+    if step is not account.step:
+        return account
+    part = f"It is the part {say.quoted(test)} that decides." * (test is not step.test)
+    return replace(
+        account, facts=[*account.facts, part, _source(record, test) * account.is_a_trace]
+    )
+
+
+def _source(record: Record, test: Value) -> str:
+    """Name the line that has worked out a variable of a test, since the fault may be there."""
+    for part in (part for part in say.operands(test)[::-1] if isinstance(part.node, ast.Name)):
+        made = flow.origin(record, part)
+        if made.step is not part.step and say.operands(made) and made.step.call is part.step.call:
+            return f"{say.quoted(part)} comes from {say.quoted(made)} on {say.line_of(made.step)}."
+    return ""
 
 
 def _by_a_helper(account: Account, test: Value) -> Account | None:
@@ -172,6 +183,21 @@ def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:
             f"No line in the loop reads `{names[0]}`, and this test comes out alike in every turn."
         )
         yield _Remark(fact, "What should be different from turn to turn?")
+
+
+def _stale_flag(record: Record, test: Value) -> Iterator[_Remark]:
+    """An inner loop sets a flag that its outer loop tests in each turn, and never sets back."""
+    loop, tree = say.loop_around(test.step), test.step.call.source.tree
+    flags = (part for part in (test, *say.operands(test)) if isinstance(part.node, ast.Name))
+    for name in (ast.unparse(flag.node) for flag in flags if type(flag.shot.thing) is bool):
+        stores = [node for node in statements_in(tree) if flow.may_change(node, name)]
+        if loop and len(stores) == 2 and stores[0].lineno < loop.node.lineno:
+            holders = [*flow.holders(test.step.call, stores[1])]
+            inner = holders[: holders.index(loop.node)] if loop.node in holders else []
+            if any(isinstance(node, ast.For | ast.While) for node in inner):
+                fact = f"`{name}` is started only once, on {say.line_of(test.step, stores[0])}, so"
+                fact += " what one turn makes of it stays for all the later ones."
+                yield _Remark(fact, f"When should `{name}` start afresh?")
 
 
 def _zero_as_false(record: Record, test: Value) -> Iterator[_Remark]:

@@ -60,8 +60,10 @@ def _of_the_values(node: ast.AST, step: Step) -> str:
             return "`len` of a dictionary counts its keys, whatever is stored under them."
         case ast.Call(func=ast.Name(id="list"), args=[text]) if type(thing(text)) is str:
             return "`list` of a text cuts it up into single characters."
-        case ast.Call(func=ast.Name(id="zip"), args=given):
-            sizes = {length_hint(thing(part)) for part in given}
+        case ast.Call(func=ast.Name(id="max" | "min" as name), args=[one, other], keywords=[]):
+            return _of_an_extreme(name, [thing(one), thing(other)])
+        case ast.Call(func=ast.Name(id="zip"), args=[ast.Name() as one, ast.Name() as other]):
+            sizes = {length_hint(thing(one)), length_hint(thing(other))}
             return "`zip` stops with the shorter of the two." * (len(sizes) > 1)
         case ast.Call(func=ast.Attribute(text, "capitalize")) if type(whole := thing(text)) is str:
             is_more = " " in whole or whole[1:] != whole[1:].lower()
@@ -103,7 +105,7 @@ def _of_a_call(node: ast.AST, step: Step) -> str:
             added = step.value(given[0]) if given else None
             if name == "append" and not (added and isinstance(added.shot.thing, list)):
                 return ""
-            if name == "pop" and given and isinstance(given[0], ast.Constant | ast.UnaryOp):
+            if name == "pop" and given and not isinstance(given[0], ast.Name | ast.Subscript):
                 return ""  # That is meant for a position.
             return _CALLS.get((name, len(given), type(value.shot.thing) if value else None), "")
         case ast.Call(func=ast.Name(id=name), args=given):

@@ -147,7 +147,7 @@ _LIKENESSES = [
 def likeness(lab: Laboratory, record: Record) -> Account | None:
     """Say so if one and the same change turns every right result into the student's."""
     trials, call = [record.trial, *lab.attempt.failures], record.calls[-1]
-    if len({trial.case for trial in trials}) < 2 or not call.result:
+    if len({trial.case for trial in trials}) < 2 or not (call.result and record.trial.value):
         return None
     for words, change, question, makers in _LIKENESSES:
         sorting = (s for s in call.steps[::-1] if {*makers.split()} & flow.names_read(s.node))
@@ -160,8 +160,10 @@ def likeness(lab: Laboratory, record: Record) -> Account | None:
     return None
 
 
-def odd_turn(records: Sequence[Record]) -> tuple[Record, Account] | None:
+def odd_turn(lab: Laboratory, records: Sequence[Record]) -> tuple[Record, Account] | None:
     """In each call, only the first turn of a loop adds a wrong piece, or only the last."""
+    if any(trial.passed and trial.value for trial in lab.attempt.trials):
+        return None
     runs = {record: _additions(record) for record in records}
     runs = {record: steps for record, steps in runs.items() if len(steps) > 1}
     shown = next((record for record, steps in runs.items() if len(steps) > 2), None)

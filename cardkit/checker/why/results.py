@@ -52,7 +52,8 @@ def _by_origin(
     may_be_any = type(got) is set and record.trial.exercise.has_several_answers
     if not may_be_any and (kind := _other_kind(returned, wanted)):
         return _wrong_kind(record, returned, kind)
-    return building.built(record, returned, got, wanted) or _made_by(record, result, right)
+    account = building.built(record, returned, got, wanted) or building.filtered(result, right)
+    return account or _made_by(record, result, right)
 
 
 def _written_otherwise(part: Value, right: Any) -> Account | None:
@@ -193,7 +194,7 @@ def _wrong_part(result: Value, got: Any, wanted: Any) -> tuple[Value, Any]:
             pieces = zip(map(result.part, parts), map(wanted.get, got), strict=False)
         case ast.Tuple(elts=parts) | ast.List(elts=parts), list(), list():
             pieces = zip(map(result.part, parts), wanted, strict=False)
-        case ast.ListComp(elt=element), list(), list():
+        case ast.ListComp(elt=element), list(), list() if len(got) == len(wanted):
             runs = (value for value in result.step.values if value.node is element)
             pieces = zip(runs, wanted, strict=False)
         case ast.DictComp(value=element), dict(), dict() if got.keys() == wanted.keys():
@@ -294,6 +295,8 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
         if account := building.skipped(record, step.call.steps, changers, "does not run."):
             return account.after(facts[0])
         facts += [say.loss(step), flow.why_it_ran(step)]
+        if flow.guard_of(step) and result is step.call.result:
+            return _led_there(result, f"{say.line_of(step)} returns {say.quoted(result)}")
         return Account(step, facts, "Is that always the right value?", run_around(step))
     if type(result.shot.thing) is list and (unchanged := variables.untouched(result)):
         return unchanged

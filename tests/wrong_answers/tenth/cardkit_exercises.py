@@ -344,6 +344,107 @@ class WaitingLine:
         return len(self.names)
 
 
+class TrafficLight:
+    """TrafficLight() starts at 'red'. change() moves it on, from 'red' to 'green' to 'amber' and back to 'red', and returns the new colour.
+    can_go() returns True at 'green' and False otherwise. cycles() returns how many times it has gone from 'amber' back to 'red' by
+    change(). emergency() turns it to 'red' at once, leaves the count of cycles as it is, and returns nothing."""
+
+    def __init__(self):
+        self.colour = "red"
+        self.count = 0
+
+    def change(self):
+        if self.colour == "red":
+            self.colour = "green"
+        elif self.colour == "green":
+            self.colour = "amber"
+        else:
+            self.colour = "red"
+            self.count += 1
+        return self.colour
+
+    def can_go(self):
+        return self.colour == "green"
+
+    def cycles(self):
+        return self.count
+
+    def emergency(self):
+        self.colour = "red"
+
+
+def count_overlapping(text, piece):
+    """Return how many times piece, which is not empty, appears in text. Appearances may overlap, and capitals do not matter:
+    'ana' appears twice in 'Banana'."""
+    text = text.lower()
+    piece = piece.lower()
+    count = 0
+    for start in range(len(text) - len(piece) + 1):
+        if text[start : start + len(piece)] == piece:
+            count += 1
+    return count
+
+
+def make_usernames(names):
+    """Return a list with a username for each name, in the same order. A username is the name in small letters. The second person with
+    that username gets 2 on the end, the third gets 3, and so on: ['Sam', 'Jo', 'sam'] gives ['sam', 'jo', 'sam2']."""
+    seen = {}
+    usernames = []
+    for name in names:
+        name = name.lower()
+        seen[name] = seen.get(name, 0) + 1
+        if seen[name] == 1:
+            usernames.append(name)
+        else:
+            usernames.append(name + str(seen[name]))
+    return usernames
+
+
+def trim_silence(samples):
+    """Return a list of the samples without the zeros at the start and at the end. Zeros in the middle stay:
+    [0, 4, 0, -2, 0, 0] gives [4, 0, -2]."""
+    start = 0
+    end = len(samples)
+    while start < end and samples[start] == 0:
+        start += 1
+    while start < end and samples[end - 1] == 0:
+        end -= 1
+    return samples[start:end]
+
+
+def diagonal_sums(grid):
+    """Return a list of the sums of the diagonals of a non-empty grid that run from lower left to upper right, starting in the top left
+    corner. Cells are on the same diagonal when row + column is the same: [[1, 2], [3, 4]] gives [1, 5, 4]."""
+    sums = [0] * (len(grid) + len(grid[0]) - 1)
+    for r in range(len(grid)):
+        for c in range(len(grid[0])):
+            sums[r + c] += grid[r][c]
+    return sums
+
+
+def join_chains(first, second):
+    """Link the linked list second on to the end of the linked list first, and return the head of the joined list. Make no new nodes.
+    An empty list is None. A node has .value and .next."""
+    if first is None:
+        return second
+    node = first
+    while node.next is not None:
+        node = node.next
+    node.next = second
+    return first
+
+
+def newer_version(a, b):
+    """a and b are versions such as '1.10.2', with the same number of parts. Return the newer one. Compare the parts as numbers, from the
+    left: '1.10' is newer than '1.9'. If they are equal, return 'same'."""
+    for x, y in zip(a.split("."), b.split(".")):
+        if int(x) > int(y):
+            return a
+        if int(x) < int(y):
+            return b
+    return "same"
+
+
 LESSON = Lesson(
     "20_tenth",
     "Ordinary tasks",
@@ -683,6 +784,101 @@ LESSON = Lesson(
                 "a = WaitingLine(); b = WaitingLine(); a.join('Sam'); b.size(); a.size()",
             ],
             "Keep the names in a list: add at the end, and remove from the start.",
+        ),
+        class_task(
+            TrafficLight,
+            [
+                "t = TrafficLight(); t.can_go(); t.cycles()",
+                "t = TrafficLight(); t.change(); t.can_go()",
+                "t = TrafficLight(); t.change(); t.change(); t.can_go(); t.cycles()",
+                "t = TrafficLight(); t.change(); t.change(); t.change(); t.cycles(); t.change()",
+                "t = TrafficLight(); t.change(); t.emergency(); t.can_go(); t.cycles(); t.change()",
+                "t = TrafficLight(); t.change(); t.change(); t.change(); t.emergency(); t.cycles()",
+                "t = TrafficLight(); t.change(); t.change(); t.change(); t.change(); t.change(); t.change(); t.cycles()",
+                "t = TrafficLight(); u = TrafficLight(); t.change(); u.can_go(); u.change()",
+            ],
+            "Store the colour and the count, and make only one move in each call of change.",
+        ),
+        task(
+            count_overlapping,
+            lambda: [
+                ("", "a"),
+                ("cat", "dog"),
+                ("cat", "cat"),
+                ("hello", "l"),
+                ("Banana", "ana"),
+                ("aaaa", "aa"),
+                ("The cat and the hat", "the"),
+                ("mississippi", "ISSI"),
+            ],
+            "Try every starting position, and compare a slice as long as the piece.",
+        ),
+        task(
+            make_usernames,
+            lambda: [
+                ([],),
+                (["Ada"],),
+                (["tom", "bea"],),
+                (["li", "li"],),
+                (["Sam", "Jo", "sam"],),
+                (["Max", "Max", "Max"],),
+                (["Eve", "Raj", "Eve", "Ann", "Raj", "EVE", "Eve"],),
+            ],
+            "Keep a dictionary of how many times you have met each name so far.",
+        ),
+        task(
+            trim_silence,
+            lambda: [
+                ([],),
+                ([5],),
+                ([0, 0, 0],),
+                ([0, 3, 8],),
+                ([6, 1, 0],),
+                ([2, 0, 7],),
+                ([0, 4, 0, -2, 0, 0],),
+                ([0, 0, -1, 9, 0, 0, 3, 9, 0],),
+            ],
+            "Find the first and the last sample that are not 0, and take the slice that they span.",
+        ),
+        task(
+            diagonal_sums,
+            lambda: [
+                ([[6]],),
+                ([[1, 2], [3, 4]],),
+                ([[5, 1, 8]],),
+                ([[2], [7], [4]],),
+                ([[1, 2, 3], [4, 5, 6], [7, 8, 9]],),
+                ([[3, -1, 4], [1, 5, 2]],),
+                ([[2, 9], [0, 6], [8, 1], [5, 3]],),
+            ],
+            "Start with a 0 for each diagonal, and add each cell at index row + column.",
+        ),
+        task(
+            join_chains,
+            lambda: [
+                (chain([]), chain([])),
+                (chain([]), chain([4, 6])),
+                (chain([3, 8]), chain([])),
+                (chain([1]), chain([2])),
+                (chain([5, 9]), chain([7])),
+                (chain([6]), chain([2, 0, 4])),
+                (chain([10, 30, 50, 70]), chain([20, 40, 60])),
+            ],
+            "Walk to the last node of first with a second variable, so that you still have the head.",
+        ),
+        task(
+            newer_version,
+            lambda: [
+                ("2", "3"),
+                ("1.4", "1.4"),
+                ("1.5", "1.2"),
+                ("1.9", "1.10"),
+                ("2.0", "1.15"),
+                ("3.1.4", "3.1.7"),
+                ("0.8.9", "1.0.0"),
+                ("10.2.1", "9.2.6"),
+            ],
+            "Split at the dots, and let the first pair of numbers that differ decide.",
         ),
     ],
 )
