@@ -30,28 +30,14 @@ _PREPARATIONS: dict[type, list[tuple[EditKind, str]]] = {
 def sharpened(part: CodePart, edit: Edit) -> Edit | None:
     """Return an ordinary edit under a kind that says more exactly what was amiss.
 
-    Return None if another edit does the same more plainly, as where `x * 1` only drops a 1.
+    Return None if it could help only by chance, or another edit does the same more plainly.
     """
+    if _is_pointless(part, edit):
+        return None
     new = edit.changes[0][2]
     match edit.kind, edit.node:
         case EditKind.ARGUMENTS, ast.BinOp() | ast.BoolOp():
             return replace(edit, kind=EditKind.SIDES)
-        case EditKind.OPERATOR, _ if isinstance(new, ast.FloorDiv) and _is_rounded(part):
-            return None
-        case EditKind.SURPLUS, ast.Subscript(whole) if part.source.types.get(whole) == {dict}:
-            return None
-        case EditKind.SURPLUS, ast.Call(ast.Name(called)) if called == part.source.tree.name:
-            return None
-        case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
-            return edit if isinstance(new, ast.Add | ast.Sub) else None
-        case EditKind.BY_ONE, _ if part.is_the("test") or isinstance(part.above, ast.BoolOp):
-            return None  # A number that stands for a test needs a comparison.
-        case EditKind.NAME, _ if _compares_with_itself(part, edit):
-            return None
-        case EditKind.CONSTANT, _ if new == "-1" and _is_added_or_taken(part):
-            return None
-        case EditKind.CONSTANT, ast.Constant(None) if isinstance(part.above, ast.Compare):
-            return None
         case EditKind.SURPLUS, ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)):
             return replace(edit, kind=EditKind.BY_ONE) if new is left else edit
         case EditKind.COMPARISON, ast.Compare(
@@ -62,11 +48,33 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return replace(edit, kind=EditKind.TOO_FAR)
         case EditKind.ATTRIBUTE, old if new.startswith(f"{ast.unparse(old)}."):
             return replace(edit, kind=EditKind.TOO_NEAR)
-        case EditKind.INDENTATION | EditKind.ORDER, _ if _lands_after_a_jump(edit):
-            return None
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
+
+
+def _is_pointless(part: CodePart, edit: Edit) -> bool:
+    new, above = edit.changes[0][2], part.above
+    match edit.kind, edit.node:
+        case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
+            return not isinstance(new, ast.Add | ast.Sub)  # `x * 1` would only drop the 1.
+        case EditKind.OPERATOR, _ if isinstance(new, ast.FloorDiv):
+            return getattr(getattr(above, "func", None), "id", "") == "round"
+        case EditKind.SURPLUS, ast.Subscript(whole):
+            return part.source.types.get(whole) == {dict}
+        case EditKind.SURPLUS, ast.Call(ast.Name(called)):
+            return called == part.source.tree.name
+        case EditKind.BY_ONE, _:  # A number that stands for a test needs a comparison.
+            return part.is_the("test") or isinstance(above, ast.BoolOp)
+        case EditKind.NAME, _:
+            return _compares_with_itself(part, edit)
+        case EditKind.CONSTANT, ast.Constant(None):
+            return isinstance(above, ast.Compare)
+        case EditKind.CONSTANT, _ if new == "-1":  # `x - -1` is `x + 1`.
+            return part.is_the("right") and type(getattr(above, "op", 0)) in (ast.Add, ast.Sub)
+        case EditKind.INDENTATION | EditKind.ORDER, _:
+            return _lands_after_a_jump(edit)
+    return False
 
 
 def _compares_with_itself(part: CodePart, edit: Edit) -> bool:
@@ -76,14 +84,6 @@ def _compares_with_itself(part: CodePart, edit: Edit) -> bool:
         return False
     with edit.in_the_tree():
         return ast.dump(test.left) == ast.dump(test.comparators[0])
-
-
-def _is_rounded(part: CodePart) -> bool:
-    return getattr(getattr(part.above, "func", None), "id", "") == "round"
-
-
-def _is_added_or_taken(part: CodePart) -> bool:
-    return isinstance(getattr(part.above, "op", None), ast.Add | ast.Sub) and part.is_the("right")
 
 
 def _lands_after_a_jump(edit: Edit) -> bool:

@@ -57,7 +57,7 @@ _ONLY_A_TRACE = "That is where the fault shows. This line may be right, and the 
 _VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED, _OTHERS_TRIED = 5, 2, 6, 5
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
-_NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK)
+_NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK, EditKind.TOO_LATE)
 _BETWEEN_LINES = (EditKind.UNPREPARED, EditKind.NO_CASE, EditKind.NO_STEP)
 
 
@@ -275,7 +275,7 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
     is_partial = repair.together or repair.left
     patches = [e for e in edits if _patches_the_result(e)]
     got, wanted = record.trial.value, record.trial.expected
-    is_unlike = repair.left and got is not None and type(got) is not type(wanted)
+    is_unlike = repair.left and type(got) in (list, dict, set) and type(got) is not type(wanted)
     patches = [e for e in patches if is_unlike or e.kind is not EditKind.NAME]
     edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
     for edit in edits:

@@ -437,7 +437,7 @@ def join_chains(first, second):
 def newer_version(a, b):
     """a and b are versions such as '1.10.2', with the same number of parts. Return the newer one. Compare the parts as numbers, from the
     left: '1.10' is newer than '1.9'. If they are equal, return 'same'."""
-    for x, y in zip(a.split("."), b.split(".")):
+    for x, y in zip(a.split("."), b.split("."), strict=False):
         if int(x) > int(y):
             return a
         if int(x) < int(y):
