@@ -11,7 +11,7 @@ from collections import defaultdict
 from cardkit import check
 from tests.students import samples
 
-TARGET = 0.3
+TARGET = 0.1
 ENDLESS = ("endless-loop", "endless-printing", "endless-recursion", "reads-once")
 
 

@@ -87,6 +87,12 @@ def verdict_on(name, number):
         ("portions", 8, "`/` always gives a decimal", "uses it as an index"),
         ("split_doubles", 2, "IndexError", '"a-"'),
         ("split_doubles", 10, 'split_doubles("a")', "The comparison sign"),
+        ("hide_email", 1, "`user + domain` on line 5", "empty pieces"),
+        ("hide_email", 5, "just as long as `address`", "With that piece"),
+        ("keep_first", 8, "`head` is `None` here", "one step further"),
+        ("league_points", 8, "So line 7 does not run", "`hg > ag`"),
+        ("league_points", 9, "`total` is still `3`", "one true side"),
+        ("seats_together", 7, "`place` is `(1, 2)`, which would be right", "wrong order"),
     ],
 )
 def test_right_code_is_not_blamed(name, number, said, unsaid):

@@ -55,15 +55,18 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
 
 def _is_pointless(part: CodePart, edit: Edit) -> bool:
     new, above = edit.changes[0][2], part.above
+    called_with = getattr(getattr(above, "func", None), "id", "")
     match edit.kind, edit.node:
         case EditKind.OPERATOR, old if "1" in map(ast.unparse, _sides(old)):
             return not isinstance(new, ast.Add | ast.Sub)  # `x * 1` would only drop the 1.
         case EditKind.OPERATOR, _ if isinstance(new, ast.FloorDiv):
-            return getattr(getattr(above, "func", None), "id", "") == "round"
+            return called_with == "round"
         case EditKind.SURPLUS, ast.Subscript(whole):
             return part.source.types.get(whole) == {dict}
         case EditKind.SURPLUS, ast.Call(ast.Name(called)):
             return called == part.source.tree.name
+        case EditKind.ATTRIBUTE, ast.Attribute(ast.Name(name)) if new == name:
+            return called_with == part.source.tree.name
         case EditKind.BY_ONE, _:  # A number that stands for a test needs a comparison.
             return part.is_the("test") or isinstance(above, ast.BoolOp)
         case EditKind.NAME, _:

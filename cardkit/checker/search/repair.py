@@ -167,7 +167,8 @@ def _has_other_merits(board: Scoreboard, mend: PartialMend, traces: Sequence[Tra
     others = [trace for trace in traces if trace.trial.case in mend.left]
     if _mends_its_line(edit, others):
         return True
-    if edit.kind in (EditKind.NAME, EditKind.VALUE) and len(mend.mended) == 1:
+    is_one_off = edit.kind in (EditKind.NAME, EditKind.VALUE) and len(mend.mended) == 1
+    if is_one_off or edit.kind is EditKind.CONNECTIVE:
         return False
     if edit.kind not in _OFTEN_LUCKY and resembles_the_reference(lab, edit):
         return True

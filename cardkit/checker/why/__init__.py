@@ -44,6 +44,7 @@ from cardkit.checker.why import (
     results,
     surprises,
     twins,
+    variables,
 )
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.repairs import account_of_edit
@@ -254,6 +255,8 @@ def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account 
     """An edit may only work round a surprise. And that a constant is wrong says little."""
     if record.trial.run.crash:
         return None
+    if str(edit.changes[0][2]).endswith("[::-1]"):  # Backwards, a last find would be the first.
+        return variables.first_find_lost(record)
     if not edit.kind.is_large:
         is_a_number = edit.kind in (EditKind.CONSTANT, EditKind.OPERATOR)
         return _surprise(inquiry, record) if is_a_number else None
@@ -339,10 +342,10 @@ def _visit(record: Record, step: Step) -> Visit:
 def _hints(account: Account) -> Iterator[str]:
     """Go from what the variables hold, to the place, and then to the idea."""
     step = account.step
-    variables = [f"`{name}` is `{shot}`" for name, shot in step.before.items()]
-    if variables:
+    held = [f"`{name}` is `{shot}`" for name, shot in step.before.items()]
+    if held:
         moment = phrases.capital(f"{phrases.when(step)}just before {phrases.line_of(step)}")
-        state = listed(variables[-_VARIABLES_IN_A_HINT:], "and")
+        state = listed(held[-_VARIABLES_IN_A_HINT:], "and")
         yield f"{moment}, {state}. Is that what you expect?"
     place = f"{phrases.line_of(step)} of `{step.line.function}`"
     yield f"On {place}, look at `{account.place or step.line.text}`."

@@ -184,9 +184,19 @@ def _left_out(
         if last := _left_in(loop, item):
             return variables.left_over(loop, last)
     for steps in _missed_chances(call, adders, item, first_wrong):
-        if account := skipped(record, steps, adders, f"does not run, and {never}."):
+        likely = _adders_of(item, name, steps, adders) or adders
+        if account := skipped(record, steps, likely, f"does not run, and {never}."):
             return account
     return _never_added(call, name, item) if call.loops and adders else None
+
+
+def _adders_of(key: Any, name: str, steps: list[Step], adders: list[ast.stmt]) -> list[ast.stmt]:
+    """Return the statements that would start a dictionary's entry for this very key."""
+    holders = (other for step in steps for other, s in step.before.items() if same(s.plain, key))
+    places = {f"{name}[{holder}]" for holder in holders}
+    stores = (node for node in adders if isinstance(node, ast.Assign))
+    starts = (node for node in stores if name not in flow.names_read(node.value))
+    return [node for node in starts if ast.unparse(node.targets[0]) in places]
 
 
 def _loses(step: Step, name: str, item: Any) -> bool:

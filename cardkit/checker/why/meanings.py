@@ -105,6 +105,9 @@ def _of_a_call(node: ast.AST, step: Step) -> str:
             added = step.value(given[0]) if given else None
             if name == "append" and not (added and isinstance(added.shot.thing, list)):
                 return ""
+            pieces = step.value(node) if name == "split" else None
+            if pieces and type(pieces.shot.plain) is list and all(pieces.shot.plain):
+                return ""
             if name == "pop" and given and not isinstance(given[0], ast.Name | ast.Subscript):
                 return ""  # That is meant for a position.
             return _CALLS.get((name, len(given), type(value.shot.thing) if value else None), "")

@@ -217,6 +217,9 @@ def _wrong_piece_of_text(result: Value, wanted: str) -> Value:
         text = str(piece.shot.plain)
         start = max(got.find(text, end), end)
         if (end := start + len(text)) > right:
+            comes_later = start == right and len(text) > 2 and wanted[right + 1 :].endswith(text)
+            if start > right or comes_later:  # What goes before this piece is wrong, or missing.
+                return result
             is_cut_short = (
                 0 < start == right < len(wanted) and wanted[right - 1 : right + 1].isalnum()
             )

@@ -33,6 +33,15 @@ def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
     )
 
 
+def first_find_lost(record: Record) -> Account | None:
+    """A loop has stored the right result, and a later turn has replaced it."""
+    call = record.calls[-1]
+    name = ast.unparse(call.result.node) if call.result else ""
+    changes = [step for step in call.steps if name in step.changes]
+    is_replaced = len(changes) > 2 and not flow.reads(changes[-1], name)
+    return _right_value_lost(changes, name, record.trial.expected) if is_replaced else None
+
+
 def position_for_item(record: Record, value: Value, wanted: Any) -> Account | None:
     """The result takes a variable that is a position, where it wants the item in that position."""
     step, at = value.step, value.shot.thing
