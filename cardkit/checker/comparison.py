@@ -117,8 +117,7 @@ def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
     if trial.case.raises and same(value, trial.expected):
         return title, value.description, None
     picture = DISPLAY.cards(value, model, bool(exercise.accept)) if exercise.picture else None
-    is_a_result = value is trial.value or value is trial.expected
-    return title, describe(_as_written(trial, value) if is_a_result else value), picture
+    return title, describe(_as_written(trial, value)), picture
 
 
 def _as_written(trial: Trial, value: Any) -> Any:
@@ -126,7 +125,9 @@ def _as_written(trial: Trial, value: Any) -> Any:
     written = trial.run.with_tuples
     if not written or trial.value is not trial.run.value:
         return value
-    return written if value is trial.value else _in_brackets_of(written, value)
+    if value is trial.value:
+        return written
+    return _in_brackets_of(written, value) if value is trial.expected else value
 
 
 def _in_brackets_of(model: Any, value: Any) -> Any:

@@ -75,7 +75,8 @@ class StepsStage(Stage):
             value = self.take(step)
             self.printed.append(console.dialogue().shown[shown:].strip())
             outcome = self._outcome(value, step)
-            self.tuples |= {len(self.outcomes)} if type(value) is tuple else set()
+            if type(value) is tuple:
+                self.tuples.add(len(self.outcomes))
             text = in_words("prints", self.printed[-1])
             self.outcomes.append(text if step.prints else outcome if step.value else None)
         return self.outcomes

@@ -144,7 +144,7 @@ def _swaps(part: CodePart) -> Iterator[Edit]:
 
 
 def repeatable_edits(part: CodePart) -> Iterator[Edit]:
-    """Yield the further edits of this node that its like may need in other places too."""
+    """Yield the further edits of this node that `repeated` may make in several places at once."""
     yield from _powers(part)
     yield from _without_a_call(part)
 

@@ -261,7 +261,7 @@ class Record:
             for value in step.values if step.node is not broken else ():
                 types[value.node].add(type(value.shot.thing))
                 if isinstance(value.node, ast.Name) and not callable(value.shot.thing):
-                    types[value.node.id].add(type(value.shot.thing))  # One of a comprehension.
+                    types[value.node.id].add(type(value.shot.thing))  # It may be a comprehension's.
 
 
 Recorder = Callable[[Case, int], Record]

@@ -7,7 +7,7 @@ students' answers. A small edit is preferred to two, and two to a larger one.
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cardkit.checker.case import Case
 from cardkit.checker.search.laboratory import Laboratory, Trace
@@ -68,12 +68,17 @@ def find_repair(
     is_likely = _mends_enough(lab, best) or (is_thorough and _has_other_merits(board, best, traces))
     is_likely = is_likely and not _cuts_a_loop_short(best.edit)
     is_likely = is_likely and (not is_thorough or board.keeps_lines_alive(best.edit))
-    repair = Repair([best.edit], best.mended[0], left=len(best.left), may_be_luck=not is_likely)
-    return replace(repair, has_more=_leaves_a_case(lab, best))
+    return Repair(
+        [best.edit],
+        best.mended[0],
+        left=len(best.left),
+        has_more=_leaves_a_case(lab, best),
+        may_be_luck=not is_likely,
+    )
 
 
 def _cuts_a_loop_short(edit: Edit) -> bool:
-    """That mends every case in which the first item happens to decide."""
+    """Whether an edit ends a loop early, which mends every case in which the first item decides."""
     drops_a_loop = edit.kind is EditKind.KEYWORD and isinstance(edit.node, ast.While)
     return drops_a_loop or edit.kind in (EditKind.NO_BREAK, EditKind.NO_EXIT)
 

@@ -77,7 +77,7 @@ def _chained(first: CodePart) -> Iterator[Edit]:
 
 
 def _added_under_a_key(part: CodePart) -> Iterator[Edit]:
-    """`+=` would fail on a key that is new."""
+    """Yield the edit that adds to a dictionary's entry, even if its key is new."""
     match part.node:
         case ast.Assign([ast.Subscript(whole, key) as target], value):
             if part.source.types.get(whole) == {dict} and part.source.may_be(value, int, float):

@@ -128,10 +128,13 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
 def _shows_little(record: Record) -> bool:
     """Whether a call has nothing to go over, or is wrong only as `5.0` is for `5`."""
     loops, trial = record.calls[-1].loops, record.trial
-    is_empty = any(value in ([], "", {}) for value in trial.given)
-    if is_empty and loops and not all(loop.turns for loop in loops):
+    if _has_an_empty_argument(trial) and loops and not all(loop.turns for loop in loops):
         return True
     return type(trial.value) is float and trial.value == trial.expected
+
+
+def _has_an_empty_argument(trial: Trial) -> bool:
+    return any(value in ([], "", {}) for value in trial.given)
 
 
 def _surprise(inquiry: Inquiry, record: Record) -> Account | None:
@@ -189,10 +192,8 @@ def _patches_the_result(edit: Edit) -> bool:
 def _alternative(account: Account, repair: Repair | None, lines: list[Line]) -> str:
     """Say why a line is shown that the account does not speak of."""
     explained_by_it = [*account.lines, *([repair.edits[0].line] if repair and account.idea else [])]
-    if all(line in explained_by_it for line in lines):
-        return ""
-    other = next(line for line in lines if line not in explained_by_it)
-    return f"A change to line {other.number} could also put this call right."
+    other = next((line for line in lines if line not in explained_by_it), None)
+    return f"A change to line {other.number} could also put this call right." if other else ""
 
 
 def _has_more(account: Account, repair: Repair | None) -> bool:
@@ -304,8 +305,7 @@ def _only_dodges_the_error(repair: Repair, record: Record) -> bool:
         return True
     is_partial = repair.together or repair.left
     drops_it = first.kind is EditKind.REMOVAL or (is_partial and first.kind is EditKind.SURPLUS)
-    is_empty = any(value in ([], "", {}) for value in record.trial.given)
-    skips_it = first.kind is EditKind.INDENTATION and is_empty
+    skips_it = first.kind is EditKind.INDENTATION and _has_an_empty_argument(record.trial)
     return bool(drops_it or skips_it) and first.line == broken
 
 

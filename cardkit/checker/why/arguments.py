@@ -126,7 +126,7 @@ def _count(item: Any, items: Any) -> int:
 def _untouched(record: Record, name: str, label: str, key: Any, item: Any) -> Account | None:
     """Say why no line has changed an item."""
     call = record.calls[-1]
-    changers = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
+    changers = flow.changers(call.source.tree, name)
     if not changers:
         return _no_changer(call, name)
     at_hand = [turn for loop in call.loops for turn in loop.turns if _deals_with(turn, key, item)]

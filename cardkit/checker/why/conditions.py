@@ -41,9 +41,8 @@ def with_remark(record: Record, account: Account) -> Account:
     if step is not account.step:
         return account
     part = f"It is the part {say.quoted(test)} that decides." * (test is not step.test)
-    return replace(
-        account, facts=[*account.facts, part, _source(record, test) * account.is_a_trace]
-    )
+    source = _source(record, test) if account.is_a_trace else ""
+    return replace(account, facts=[*account.facts, part, source])
 
 
 def _source(record: Record, test: Value) -> str:
@@ -157,7 +156,7 @@ def _never_updated(record: Record, test: Value) -> Iterator[_Remark]:
     tree = test.step.call.source.tree
     for part in say.operands(test) if say.loop_around(test.step) else ():
         name, start = ast.unparse(part.node), flow.setter(record, part)
-        changers = [node for node in statements_in(tree) if flow.may_change(node, name)]
+        changers = flow.changers(tree, name)
         if (
             start
             and changers == [start.node]
@@ -190,7 +189,7 @@ def _stale_flag(record: Record, test: Value) -> Iterator[_Remark]:
     loop, tree = say.loop_around(test.step), test.step.call.source.tree
     flags = (part for part in (test, *say.operands(test)) if isinstance(part.node, ast.Name))
     for name in (ast.unparse(flag.node) for flag in flags if type(flag.shot.thing) is bool):
-        stores = [node for node in statements_in(tree) if flow.may_change(node, name)]
+        stores = flow.changers(tree, name)
         if loop and len(stores) == 2 and stores[0].lineno < loop.node.lineno:
             holders = [*flow.holders(test.step.call, stores[1])]
             inner = holders[: holders.index(loop.node)] if loop.node in holders else []

@@ -33,6 +33,11 @@ def may_change(node: ast.AST, name: str) -> bool:
     return not isinstance(node, ast.For) and name in map(base_of, targets(node))
 
 
+def changers(tree: ast.AST, name: str) -> list[ast.stmt]:
+    """Return the statements in some code that may change a variable."""
+    return [node for node in statements_in(tree) if may_change(node, name)]
+
+
 def counts(node: ast.AST) -> bool:
     """Whether a statement is a `for` loop over a `range`."""
     return isinstance(node, ast.For) and "range" in names_read(node.iter)

@@ -6,11 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cardkit.checker.search.record import Loop, Record, statements_in
-from cardkit.checker.why import (
-    flow,
-    pictures,
-    variables,
-)
+from cardkit.checker.why import flow, pictures, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 
@@ -37,7 +33,7 @@ def _counters(loop: Loop) -> Iterator[str]:
     call = loop.start.call
     moved = {name for turn in loop.turns for step in turn for name in step.changes}
     for name in sorted(moved & flow.names_read(loop.node.test) & loop.start.before.keys()):
-        stores = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
+        stores = flow.changers(call.source.tree, name)
         is_counted = len(stores) == 2 and type(loop.start.before[name].thing) is int
         if is_counted and not any(flow.holders(call, stores[0])):
             yield name

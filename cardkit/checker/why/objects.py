@@ -178,12 +178,12 @@ def _replaced_by(step: Step) -> tuple[str, str] | None:
 
 
 def _what_it_stores(step: Step) -> list[str]:
+    if isinstance(step.node, ast.AugAssign):
+        return [say.deed(step)]
     target = _attribute_set_by(step.node)
     assert target
     value = step.value(_stored_in(target, step.node))
     stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
-    if isinstance(step.node, ast.AugAssign):
-        return [say.deed(step)]
     facts = [say.capital(f"{say.when(step)}{stored}.")]
     if replaced := _replaced_by(step):
         facts.append(f"That replaces `{replaced[1]}`, in the node that held `{replaced[0]}`.")

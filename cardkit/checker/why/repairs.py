@@ -8,7 +8,7 @@ code.
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.program import Edit, EditKind
@@ -16,7 +16,6 @@ from cardkit.checker.search.record import (
     Record,
     Step,
     is_true,
-    statements_in,
 )
 from cardkit.checker.why import conditions, flow, gaps, pictures, variables
 from cardkit.checker.why import phrases as say
@@ -221,10 +220,9 @@ def _never_updated(runs: Runs) -> Account | None:
         facts = [f"`{name}` is `{step.before[name]}` before the call `{step.call}`, and after it."]
         facts.append(f"No line that this call runs changes `{name}`.")
         return Account(step, facts, f"What should become of `{name}` here?", place=name)
-    changers = [node for node in statements_in(loop.node) if flow.may_change(node, name)]
-    if step.before[name].is_node and name not in map(
-        ast.unparse, chain(*map(flow.targets, changers))
-    ):
+    changers = flow.changers(loop.node, name)
+    stored = {ast.unparse(target) for node in changers for target in flow.targets(node)}
+    if step.before[name].is_node and name not in stored:
         fact = f"No line of the loop on {say.line_of(loop.start)} moves `{name}` to another node."
         facts = [fact, "So every turn works on the same one."]
         picture = pictures.turns(loop, step, [name])

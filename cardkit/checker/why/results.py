@@ -7,7 +7,7 @@ from operator import length_hint
 from os.path import commonprefix
 from typing import Any
 
-from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
+from cardkit.checker.search.record import Call, Record, Step, Value
 from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
@@ -293,13 +293,12 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
     step = result.step
     if ast.unparse(result.node) in step.call.arguments:
         facts = [f"{say.capital(say.line_of(step))} takes {say.quoted(result)} just as it came in."]
-        name, lines = ast.unparse(result.node), statements_in(step.call.source.tree)
-        changers = [line for line in lines if flow.may_change(line, name)]
+        changers = flow.changers(step.call.source.tree, ast.unparse(result.node))
         if account := building.skipped(record, step.call.steps, changers, "does not run."):
             return account.after(facts[0])
-        facts += [say.loss(step), flow.why_it_ran(step)]
         if flow.guard_of(step) and result is step.call.result:
             return _led_there(result, f"{say.line_of(step)} returns {say.quoted(result)}")
+        facts += [say.loss(step), flow.why_it_ran(step)]
         return Account(step, facts, "Is that always the right value?", run_around(step))
     if type(result.shot.thing) is list and (unchanged := variables.untouched(result)):
         return unchanged

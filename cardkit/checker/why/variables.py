@@ -78,7 +78,7 @@ def _comes_too_late(value: Value, wanted: Any) -> Account | None:
 def _never_changed(start: Step, name: str, wanted: Any = None) -> Account | None:
     """The variable has its starting value, since the line that would change it does not run."""
     call = start.call
-    changers = [node for node in statements_in(call.source.tree) if flow.may_change(node, name)]
+    changers = flow.changers(call.source.tree, name)
     if changers[:1] != [start.node] or name.startswith("self."):
         return None
     steps = [step for step in call.steps if step.index >= start.index]
