@@ -314,6 +314,14 @@ def test_advice_that_would_not_help_is_not_given():
     assert "//" not in message and "gives `1.5`" in message
 
 
+def test_a_long_loop_before_an_endless_one_is_not_called_endless():
+    found = verdict(
+        "def digits(n):| for i in range(200):|  count = 1| while n >= 10:|  count += 1"
+        "| return count"
+    )
+    assert found.lines == [4] and "never runs out" not in found.message
+
+
 def test_a_loop_is_a_table_in_text_and_in_html():
     found = verdict(RISING)
     assert re.search(

@@ -21,7 +21,9 @@ def endless_loop(record: Record) -> Account | None:
     waiting = (call for call in record.all_calls if not call.has_returned)
     running = [loop for call in waiting for loop in call.loops if loop.last is call.steps[-1]]
     loop = max(running, key=lambda loop: len(loop.turns), default=None)
-    if not loop or len(loop.turns) < _LEAST_TURNS:
+    # The record may be cut short in an earlier loop, which is only long.
+    is_reached = any(other.start.line in record.trial.run.lines for other in running)
+    if not loop or len(loop.turns) < _LEAST_TURNS or (record.trial.run.lines and not is_reached):
         return None
     if isinstance(loop.node, ast.For):
         facts = [f"The loop on {say.line_of(loop.start)} never runs out of items."]
