@@ -192,7 +192,9 @@ REMEMBERS_LAST_CALL = general_cause(
 def remembers_last_call(inquiry: Inquiry) -> Diagnosis | None:
     """A second call with the same case goes otherwise than the first."""
     attempt = inquiry.attempt
-    for case in (attempt.cases[0], attempt.failure.case):
+    if attempt.opening[0].run.halt:
+        return None
+    for case in dict.fromkeys([attempt.cases[0], attempt.failure.case]):
         first = attempt.retry(case)
         if not attempt.outside.changed() or first.run.halt:
             continue

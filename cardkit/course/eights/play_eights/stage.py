@@ -166,7 +166,7 @@ class GameStage(Stage):
 
     def screens(self, stacked: Stacked, deal: StackedDeal) -> list[str]:
         """What the program prints around the replies of a deal, when it is given another deck."""
-        self.effort += GameStage.effort // 3
+        self.effort += GameStage.effort
         return self.conventions.pause_finder.play(
             [stacked.deck(self.conventions.packet)], self._typing(deal)
         )[1]
