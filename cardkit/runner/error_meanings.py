@@ -156,6 +156,14 @@ _MEANINGS = (
         "This needs a whole number. For the indexes of a list, write `range(len(items))`.",
     ),
     (
+        r"^TypeError: .*missing \d+ required",
+        "This call leaves out a value that the function needs. The message names its parameter.",
+    ),
+    (
+        r"^TypeError: .*(?:append|add)\(\) takes exactly one argument \([2-9]",
+        "This takes only one item. Several values make one if they stand in brackets of their own.",
+    ),
+    (
         r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
         "A function is given too many or too few values in this call.",
     ),

@@ -28,6 +28,10 @@ SHARED_BY_ALL_OBJECTS = general_cause(
     "`{name}` belongs to the class itself, so all its objects share the one `{name}`. What one of "
     "them changes, the next one finds. Where can each object be given its own?",
 )
+SHARED_DEFAULT = SHARED_BY_ALL_OBJECTS.saying(
+    "The default value in this `def` line is made only once, so all the objects share it. What "
+    "one of them changes, the next one finds. Where can each object be given its own?"
+)
 
 
 @detector(Phase.OBJECTS, for_methods=True)
@@ -81,6 +85,28 @@ def shared_by_all_objects(inquiry: Inquiry) -> Diagnosis | None:
             cause = SHARED_BY_ALL_OBJECTS.about(name=part.node.attr)
             culprit = "__init__" if "__init__" in attempt.failure.case.needs else None
             return replace(cause.shown_by(attempt.failure, Pointer([part.line])), culprit=culprit)
+    return None
+
+
+@detector(Phase.OBJECTS, for_methods=True)
+def shared_default(inquiry: Inquiry) -> Diagnosis | None:
+    """The cases change a list or a dictionary that is the default value of a parameter."""
+    attempt = inquiry.attempt
+    sources = own_sources(attempt.answer, ()) if inquiry.exercise.method else []
+    sources = [
+        s for s in sources if {list, dict, set} & {*map(type, s.function.__defaults__ or ())}
+    ]
+    if not sources or not attempt.failure.merely_differs:
+        return None
+    attempt.outside.restore()
+    before = [repr(source.function.__defaults__) for source in sources]
+    for trial in attempt.opening:
+        attempt.try_case(trial.case)
+    for source, defaults in zip(sources, before, strict=True):
+        if repr(source.function.__defaults__) != defaults:
+            line, name = source.line(source.tree.lineno), source.tree.name
+            found = SHARED_DEFAULT.shown_by(attempt.failure, Pointer([line]))
+            return replace(found, culprit=name if name in attempt.failure.case.needs else None)
     return None
 
 

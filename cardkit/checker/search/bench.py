@@ -159,6 +159,11 @@ class Bench:
             return False
         return len(outcome) == len(task.right) and all(map(self._is_right, outcome, task.right))
 
+    def run_reference(self, case: Case) -> None:
+        """Have the reference do a case again, for whoever is watching it."""
+        self._ration.turns = _STEPS_OF_THE_REFERENCE
+        self._outcome(self._exercise.kind.stage(self._exercise.reference, case))
+
     def _is_right(self, value: Any, right: Any) -> bool:
         if type(value) is type(right) and type(value) in (list, dict) and len(value) != len(right):
             return False  # Most wrong results are spared a copy.

@@ -48,6 +48,8 @@ def sharpened(part: CodePart, edit: Edit) -> Edit | None:
             return replace(edit, kind=EditKind.TOO_FAR)
         case EditKind.ATTRIBUTE, old if new.startswith(f"{ast.unparse(old)}."):
             return replace(edit, kind=EditKind.TOO_NEAR)
+        case EditKind.INDEX, _ if new.endswith("[::-1]"):
+            return replace(edit, kind=EditKind.DIRECTION)
         case EditKind.CONVERSION, ast.Subscript() if new.startswith("list("):
             return replace(edit, kind=EditKind.COPY)
     return edit
@@ -256,6 +258,8 @@ def _slip_of(part: CodePart, edit: Edit) -> object:
             return ast.unparse(part.above) if is_looked_into else part.statement.node, name, new
         case EditKind.BY_ONE, _ if part.box is getattr(part.above, "comparators", None):
             return part.statement.node, new[-3:] if isinstance(new, str) else None
+        case EditKind.BY_ONE, _ if isinstance(part.above, ast.Tuple | ast.BinOp):
+            return part.above, new[-3:] if isinstance(new, str) else None
         case EditKind.OPERATOR | EditKind.FUNCTION, _:
             old = box[key]
             return (ast.unparse(old), new) if isinstance(new, str) else (type(old), type(new))

@@ -68,7 +68,7 @@ def holes_in(source: Source, ran: set[Place], broken: Place | None) -> Iterator[
         yield from _filters(part)
         if part.is_statement:
             yield from _guards(part)
-        elif part.is_the("test") or _is_a_filter(part):
+        elif part.is_a_test:
             yield from _tests(part, is_broken)
         elif isinstance(part.node, ast.Compare) or isinstance(part.above, ast.BoolOp):
             is_kept = isinstance(part.above, ast.Return | ast.Assign)
@@ -77,17 +77,11 @@ def holes_in(source: Source, ran: set[Place], broken: Place | None) -> Iterator[
             yield Hole(part, partial(part.becomes, EditKind.TERM), 0, part.node)
 
 
-def _is_a_filter(part: CodePart) -> bool:
-    return any(part.box is loop.ifs for loop in getattr(part.above, "generators", ()))
-
-
 def _is_a_value(part: CodePart) -> bool:
-    is_read = isinstance(getattr(part.node, "ctx", ast.Load()), ast.Load)
-    is_a_piece = isinstance(part.node, ast.Slice | ast.Starred | ast.FormattedValue | ast.Lambda)
-    is_idle = isinstance(part.above, ast.Expr | ast.JoinedStr | ast.Attribute)
-    # To look into some other list or text would only work round a wrong index.
-    is_idle = is_idle or (isinstance(part.above, ast.Subscript) and part.is_the("value"))
-    return is_read and not (is_a_piece or is_idle or part.is_the("func"))
+    """To look into some other list or text would only work round a wrong index."""
+    is_looked_into = isinstance(part.above, ast.Attribute | ast.Subscript) and part.is_the("value")
+    is_unsigned = isinstance(part.above, ast.UnaryOp) and isinstance(part.node, ast.Constant)
+    return part.gives_a_value and not (is_looked_into or is_unsigned)
 
 
 def _tests(part: CodePart, is_broken: bool, may_grow: bool = True) -> Iterator[Hole]:

@@ -26,11 +26,13 @@ ALLOWANCE = 240_000
 """The steps of one verdict's experiments. A step is a move to another line, or as much work."""
 _STEPS_A_NODE, _STEPS_ON_THE_BENCH = 2, 40
 _FURTHER_SLOW_CASES = 16
+# Almost any edit can mend one or two cases. So then more are made, like those that fail.
+_FEW_FAILURES, _NEAR_CASES = 4, 16
 _LEAST_STEPS, _MOST_STEPS = 600, 40_000
 _OTHER_STEPS_A_MOVE = 8
 _MAX_BYTES = 1_000_000
 # Several times what the allowance takes. Only steps such as sorting a huge list can use it up.
-_SECONDS = 5
+_SECONDS, _SECONDS_A_RUN = 5, 0.5
 _HARM_CHECKS = 200
 
 Passes = Callable[[Case], bool]
@@ -130,6 +132,10 @@ class Laboratory:
             with self.bench.counting():
                 others = getattr(self.attempt.exercise.kind, "other_cases", ())
                 outcomes = self.bench.outcomes(self.bench.add([*cases, *others]))
+                failures = self.attempt.failures
+                if len(failures) + sum(not outcomes.get(case, 1) for case in cases) < _FEW_FAILURES:
+                    near = self.bench.add(self.variations.cases_like(failures, _NEAR_CASES))
+                    cases, outcomes = [*cases, *near], outcomes | self.bench.outcomes(near)
             return {case: passed for case, passed in outcomes.items() if passed or case in cases}
         allowance, usable = self.left, filter(self.variations.right_trial, cases)
         outcomes = {case: self.passes(case) for case in islice(usable, _FURTHER_SLOW_CASES)}
@@ -207,7 +213,8 @@ class Laboratory:
     @cached_property
     def budget(self) -> Budget:
         """What the guard allows one experiment, besides its steps."""
-        return replace(self.attempt.exercise.budget, stride=1, bytes=_MAX_BYTES, brief=True)
+        steps = self.attempt.exercise.budget.steps
+        return Budget(steps, _SECONDS_A_RUN, bytes=_MAX_BYTES, brief=True)
 
     def recorder_for(self, case: Case, patient: bool = False) -> Recorder[None]:
         """Return what notes the lines of one run, and stops it when they are too many."""

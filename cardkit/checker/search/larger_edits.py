@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cardkit.checker.case import Case
 from cardkit.checker.search.holes import Hole, holes_in, missing_steps, special_case
-from cardkit.checker.search.ingredients import Model, own_ingredients
+from cardkit.checker.search.ingredients import Model, own_ingredients, size_of
 from cardkit.checker.search.laboratory import Passes
 from cardkit.checker.search.plausibility import resembles_the_reference, wastes_work
 from cardkit.checker.search.program import Edit, EditKind, Source
@@ -44,14 +44,19 @@ def try_larger_edits(board: Scoreboard) -> None:
     sources = [source for source in lab.sources if any(map(source.holds, ran))]
     models = {source: Model.of(lab.attempt, lab.reference_types, source) for source in sources}
     finds = [find for source, model in models.items() for find in _finds(board, source, model)]
-    fillings = (find.edit for find in sorted(finds, key=lambda find: find.cost))
+    fillings = (find.edit for find in sorted(finds, key=_far_fetchedness))
     for edit in chain(fillings, _promising_steps(board, filter(None, models.values()))):
         is_borne_out = len(board.failing) > _FEW_CASES or board.is_second or edit.kind not in _TESTS
         if not (is_borne_out or resembles_the_reference(lab, edit)):
             continue  # Some test or other will always tell so few cases from the rest.
-        if board.left_by(edit) == [] and board.keeps_lines_alive(edit):
+        if board.left_by(edit) == [] and board.is_direct(edit):
             board.note(edit, [])
             return
+
+
+def _far_fetchedness(find: _Find) -> tuple[float, int]:
+    """Of two edits that are alike, the one to the smaller piece of code says more."""
+    return find.cost, size_of(find.edit.node)
 
 
 def _promising_steps(board: Scoreboard, models: Iterable[Model]) -> Iterator[Edit]:
@@ -69,9 +74,9 @@ def _finds(board: Scoreboard, source: Source, model: Model | None) -> Iterator[_
             return
         most = min(board.failures_allowed, int(len(board.failing) * (1 - _LEAST_SHARE)))
         if find := _filled(board, hole, pool, most if least_cost == float("inf") else 0):
-            if find.left:
+            if find.left and not board.is_roundabout(find.edit):
                 board.note(find.edit, find.left)
-            else:
+            elif not find.left:
                 least_cost = min(least_cost, find.cost)
                 yield find
 

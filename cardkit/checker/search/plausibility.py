@@ -8,7 +8,7 @@ from typing import Any
 
 from cardkit.checker.search.ingredients import reference_tree, size_of
 from cardkit.checker.search.laboratory import Laboratory
-from cardkit.checker.search.program import Edit
+from cardkit.checker.search.program import Edit, EditKind
 from cardkit.checker.trial import Trial
 from cardkit.runner.values import describe
 
@@ -78,11 +78,20 @@ def resembles_the_reference(lab: Laboratory, edit: Edit) -> bool:
     """Whether an edit brings in an expression that, but for its names, the reference has too."""
     if not (model := reference_tree(lab.attempt, edit.source)):
         return False
-    if edit.fillings:
-        return _shape(edit.fillings[0]) in _shapes(model)
-    lacking = _shapes(model) - _shapes(edit.source.tree)
+    if edit.fillings and _shape(edit.fillings[0]) in _shapes(model):
+        return True
+    if edit.fillings and edit.kind is not EditKind.TERM:
+        return False
+    parts = _constants if edit.fillings else lambda tree: _shapes(tree) + _constants(tree)
+    lacking = parts(model) - parts(edit.source.tree)
     with edit.in_the_tree():
-        return bool(_shapes(edit.source.tree) & lacking)
+        return bool(parts(edit.source.tree) & lacking)
+
+
+def _constants(tree: ast.AST) -> Counter[object]:
+    """Return the numbers and texts in some code that are too particular to be there by chance."""
+    values = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+    return Counter(value for value in values if type(value) in (int, str) and len(str(value)) > 1)
 
 
 def _shapes(tree: ast.AST) -> Counter[object]:

@@ -15,6 +15,8 @@ from typing import Any
 from cardkit.runner.rewriting import Recompilable, swapped_code
 from cardkit.runner.source import Line, Place
 
+_NO_VALUES = (ast.stmt, ast.Slice, ast.Starred, ast.FormattedValue, ast.Lambda)
+
 Change = tuple[Any, Any, Any]
 """`container[key] = value`, in a syntax tree. A text stands for the code that it spells."""
 
@@ -33,6 +35,7 @@ class EditKind(Enum):
     SPELLING = 0, "Compare this name with those that your other lines use."
     VALUE = 5, "Another value is needed here. What does this one hold at this moment?"
     INDEX = 4, "Do you need an index here, an item, a whole list, or its length?"
+    DIRECTION = 4, "Look at the end from which this loop starts."
     ATTRIBUTE = 3, "Look at the dots. Follow them one at a time, and see where they lead."
     FUNCTION = 2, "This does another job than the one that you need here."
     ARGUMENTS = 3, "Look at the values: which are there, and in what order?"
@@ -236,6 +239,19 @@ class CodePart(SourceNode):
         """Whether the node is a statement, and not an expression."""
         return isinstance(self.node, ast.stmt)
 
+    @property
+    def gives_a_value(self) -> bool:
+        """Whether the node is an expression whose value is used, other than by calling it."""
+        is_read = isinstance(getattr(self.node, "ctx", ast.Load()), ast.Load)
+        is_a_piece = isinstance(self.node, _NO_VALUES) or self.is_the("func")
+        return is_read and not (is_a_piece or isinstance(self.above, ast.Expr | ast.JoinedStr))
+
+    @property
+    def is_a_test(self) -> bool:
+        """Whether the node is the test of an `if` or a `while`, in a comprehension too."""
+        loops = getattr(self.above, "generators", ())
+        return self.is_the("test") or any(self.box is loop.ifs for loop in loops)
+
     def may_be(self, *kinds: type) -> bool:
         """Whether an edit that needs a value of one of these kinds is worth trying here."""
         return self.source.may_be(self.node, *kinds)
@@ -253,6 +269,11 @@ class CodePart(SourceNode):
     def statement(self) -> "CodePart":
         """The innermost statement that this is, or is a part of."""
         return self.parent.statement if self.parent and not self.is_statement else self
+
+    def outwards(self) -> Iterator["CodePart"]:
+        """Yield this part, and then those that it is inside."""
+        yield self
+        yield from self.parent.outwards() if self.parent else ()
 
     def edit(self, kind: EditKind, *changes: Change) -> Edit:
         """Return an edit that calls this part into question."""

@@ -7,7 +7,7 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import FrameType
 from typing import Any
@@ -20,7 +20,7 @@ from cardkit.common.wording import counted
 from cardkit.runner.chains import Camera, as_card, fields
 from cardkit.runner.rewriting import Recompilable, hook_call, swapped_code, with_fields, with_hooks
 from cardkit.runner.source import Line, is_homemade
-from cardkit.runner.tracing import identity, locals_of
+from cardkit.runner.tracing import identity, locals_of, paused
 from cardkit.runner.values import Opaque, describe, kind_of, plain
 from cardkit.runner.watchdog import Stop
 
@@ -94,12 +94,16 @@ Variables = Mapping[str, Shot]
 
 @dataclass(eq=False)
 class Value:
-    """What an expression gave. `call` is that of the student's function which returned it."""
+    """What an expression gave. `call` is that of the student's function which returned it.
+
+    `index` counts the values of its step, and `moment` those of the whole run.
+    """
 
     node: ast.expr
     shot: Shot
     step: "Step"
     index: int
+    moment: int
     call: "Call | None" = None
 
     def part(self, node: ast.AST | None) -> "Value | None":
@@ -240,10 +244,15 @@ class Record:
     calls: list[Call]
     is_cut: bool
 
-    @property
+    @cached_property
     def values(self) -> list[Value]:
         """Every value, in the order of the steps."""
         return [value for step in self.steps for value in step.values]
+
+    def values_of(self, node: ast.AST) -> list[Value]:
+        """Return what an expression has given, in the order in which that was worked out."""
+        values = (value for value in self.values if value.node is node)
+        return sorted(values, key=lambda value: value.moment)
 
     @property
     def all_calls(self) -> list[Call]:
@@ -273,12 +282,13 @@ def recording(lab: Laboratory) -> Iterator[Recorder]:
     """Yield what records a case with the answer's code as it now stands."""
     hooks = _Hooks()
     codes = {source.function: hooks.compiled(source) for source in lab.sources}
+    budget = replace(lab.budget, seconds=lab.attempt.exercise.budget.seconds)  # Hooks are slow.
 
     def record(case: Case, max_steps: int) -> Record:
         hooks.begin(max_steps)
         lab.attempt.outside.restore()
         with swapped_code(codes):
-            trial = lab.attempt.try_case(case, lab.budget)
+            trial = lab.attempt.try_case(case, budget)
         return Record(trial, hooks.steps, hooks.calls, hooks.is_cut or trial.run.endless)
 
     yield record
@@ -376,6 +386,7 @@ class _Hooks:
             self._unchanged[key] = Shot(thing, self._camera)
         return self._unchanged[key]
 
+    @paused()  # This runs none of the student's code, and is far quicker unwatched.
     def _variables(self, frame: FrameType) -> dict[str, Shot]:
         variables: dict[str, Shot] = {}
         for name, thing in locals_of(frame).items():
@@ -436,7 +447,8 @@ class _Hooks:
         if self._stack and self._stack[-1].steps and self._room >= 0:
             step = self._stack[-1].steps[-1]
             call = call if isinstance(node, ast.Call) else None
-            step.values.append(Value(node, self._shot(thing), step, len(step.values), call))
+            index, moment = len(step.values), _MAX_VALUES - self._room
+            step.values.append(Value(node, self._shot(thing), step, index, moment, call))
         return thing
 
 

@@ -30,7 +30,9 @@ _SELDOM_LUCKY = {
     EditKind.RECURSION,
     *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS, EditKind.ROUNDING),
 }
-_OFTEN_LUCKY = {EditKind.BY_ONE, EditKind.INDEX, EditKind.ORDER, EditKind.VALUE}
+_OFTEN_LUCKY = {
+    *(EditKind.BY_ONE, EditKind.DIRECTION, EditKind.INDEX, EditKind.ORDER, EditKind.VALUE),
+}
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def find_repair(
         return None
     is_likely = _mends_enough(lab, best) or (is_thorough and _has_other_merits(board, best, traces))
     is_likely = is_likely and not _cuts_a_loop_short(best.edit)
-    is_likely = is_likely and (not is_thorough or board.keeps_lines_alive(best.edit))
+    is_likely = is_likely and (not is_thorough or board.is_direct(best.edit))
     return Repair(
         [best.edit],
         best.mended[0],
@@ -120,7 +122,7 @@ def _probes(board: Scoreboard, traces: Sequence[Trace]) -> list[Case]:
 
 def _single(board: Scoreboard) -> Repair | None:
     """Leave out an edit that only dodges the fault, if there is another."""
-    direct = [*filter(board.keeps_lines_alive, board.whole)] if len(board.whole) > 1 else []
+    direct = [*filter(board.is_direct, board.whole)] if len(board.whole) > 1 else []
     edits = sorted(direct or board.whole, key=_loosens_a_test)
     return Repair(edits, board.shown.trial.case) if edits else None
 

@@ -183,6 +183,10 @@ def _updates(part: CodePart, loop: CodePart) -> Iterator[Edit]:
                 values = [f"{name} + 1", f"{name}.next", *others[:_MAX_CHOICES]]
                 if name in _changed_in(loop.node):
                     values = [] if _names(start, ast.Load) else [ast.unparse(start)]
+                elif part.key and {*_names(start, ast.Load)} & {*_names(part.node, ast.Store)}:
+                    # It trails behind a variable, so it has to be set before that moves on.
+                    before = replace(part, node=part.box[part.key - 1], key=part.key - 1)
+                    yield _followed_by(before, EditKind.NO_UPDATE, ast.unparse(statement), name)
                 for value in (value for value in values if value != name):
                     yield _followed_by(part, EditKind.NO_UPDATE, f"{name} = {value}", name)
 

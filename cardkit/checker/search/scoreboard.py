@@ -1,22 +1,27 @@
 """Weigh edits against the cases, and keep the best that a search has found."""
 
-from collections import deque
+import ast
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from types import CodeType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cardkit.checker.case import Case
+from cardkit.checker.search.ingredients import names_in
 from cardkit.checker.search.laboratory import Laboratory, Passes, Trace
-from cardkit.checker.search.program import Edit
+from cardkit.checker.search.program import CodePart, Edit, EditKind
+from cardkit.checker.search.taps import OBJECT, Taps
 from cardkit.runner.rewriting import swapped_code
 from cardkit.runner.source import Place
+from cardkit.runner.values import same
 
 # An edit that looks good may overdraw the allowance, but not without end.
 _OVERDRAFT = 40_000
 _EDITS_A_SESSION = 12
+_LEAST_VALUES, _SLOW_CASES_WATCHED = 8, 4
 
 Candidate = TypeVar("Candidate")
 
@@ -53,7 +58,7 @@ class Scoreboard:
         self.best: PartialMend | None = None
         self._sound = [case for case, passed in outcomes.items() if passed]
         self._untried = untried
-        self._keeps_lines_alive: dict[Edit, bool] = {}
+        self._is_direct: dict[Edit, bool] = {}
         if lab.bench:
             lab.bench.add(self.failing)
 
@@ -135,11 +140,45 @@ class Scoreboard:
                     del left[candidate]
         return left
 
-    def keeps_lines_alive(self, edit: Edit) -> bool:
-        """An edit may mend everything only by keeping all cases away from some other lines."""
-        if edit not in self._keeps_lines_alive:
-            self._keeps_lines_alive[edit] = not self._lines_put_out_of_use(edit)
-        return self._keeps_lines_alive[edit]
+    def is_roundabout(self, edit: Edit) -> bool:
+        """Whether an edit makes some code give one and the same value, where it gave several.
+
+        `x % 1`, `n < n` and `n >= 0` may all be ways to do without that code. The fault is then
+        that it is there at all, which another edit will show.
+        """
+        is_in_a_line = isinstance(edit.node, ast.expr) and edit.kind is not EditKind.BOUNDARY
+        parts = (part for part in edit.source.parts() if is_in_a_line and part.node is edit.node)
+        around = [outer for part in parts for outer in part.outwards() if not outer.is_statement]
+        with edit.in_the_tree():
+            edited = {replace(part, node=part.box[part.key]): part for part in around}
+            steady = self._steady([part for part in edited if names_in(part.node)])
+        return len(self._steady([edited[part] for part in steady])) < len(steady)
+
+    def _steady(self, parts: list[CodePart]) -> list[CodePart]:
+        """Return those that give the same value in all the cases, as the tree now stands."""
+        taps, seen = Taps(parts), defaultdict[ast.AST, list[Any]](list)
+        most = None if self.lab.bench else _SLOW_CASES_WATCHED
+
+        def watch(passes: Passes) -> None:
+            for case in (*self.failing[:most], *self._sound[:most]):
+                for node, values in taps.noting(passes, case).items():
+                    seen[node] += values
+                if seen and not any(map(_are_alike, seen.values())):
+                    return
+
+        if parts:
+            with taps.in_place():
+                self.lab.session(watch)
+        often = (part for part in parts if len(seen[part.node]) >= _LEAST_VALUES)
+        return [part for part in often if _are_alike(seen[part.node])]
+
+    def is_direct(self, edit: Edit) -> bool:
+        """An edit may help only by putting other code out of use, or by being roundabout."""
+        if edit not in self._is_direct:
+            self._is_direct[edit] = not (
+                self._lines_put_out_of_use(edit) or self.is_roundabout(edit)
+            )
+        return self._is_direct[edit]
 
     def _lines_put_out_of_use(self, edit: Edit) -> set[Place]:
         own = range(edit.node.lineno, (edit.node.end_lineno or 0) + 1)
@@ -150,6 +189,12 @@ class Scoreboard:
                 if unseen:
                     unseen -= self.lab.run(case, patient=True).places
         return unseen
+
+
+def _are_alike(values: list[Any]) -> bool:
+    """`None` is what a call such as `append` gives, however much it does."""
+    first = values[0]
+    return first is not OBJECT and first is not None and all(same(first, v) for v in values)
 
 
 def _code_of(lab: Laboratory, edit: Edit) -> CodeType | None:

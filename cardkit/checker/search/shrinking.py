@@ -6,7 +6,8 @@ from typing import Any
 
 from cardkit.checker.case import Case
 from cardkit.checker.faults import CheckError
-from cardkit.checker.search.laboratory import Laboratory
+from cardkit.checker.search.laboratory import Laboratory, Trace
+from cardkit.checker.search.variations import Piece
 from cardkit.checker.trial import Trial
 from cardkit.runner.experiments import InconclusiveError
 from cardkit.runner.values import same_type
@@ -31,6 +32,23 @@ def shrunk(lab: Laboratory, trial: Trial) -> Trial | None:
         if _fails_alike(lab, case, trial):
             best, smaller = case, _smaller_cases(lab, trial, case.arguments, lists[0])
     return None if best is trial.case else lab.attempt.retry(best)
+
+
+def smallest(lab: Laboratory, trial: Trial) -> tuple[Trial, list[tuple[Piece, Trial]]]:
+    """Drop one piece after another for as long as the call fails alike.
+
+    Also return each piece that is left, with the trial that passes without it.
+    """
+    smaller, twins = lab.variations.with_a_piece_less(trial), list[tuple[Piece, Trial]]()
+    for _ in range(_MAX_TRIES):
+        if (pair := next(smaller, None)) is None:
+            break
+        if (trace := tried(lab, pair[1])) and trace.passed:
+            twins.append((pair[0], trace.trial))
+        elif trace and _is_alike(trace, trial):
+            trial, twins = trace.trial, []
+            smaller = lab.variations.with_a_piece_less(trial)
+    return trial, twins
 
 
 def _is_linked(argument: Any, given: Any) -> bool:
@@ -58,9 +76,20 @@ def _smaller_cases(
 
 
 def _fails_alike(lab: Laboratory, case: Case, model: Trial) -> bool:
+    trace = tried(lab, case)
+    return bool(trace and _is_alike(trace, model))
+
+
+def tried(lab: Laboratory, case: Case) -> Trace | None:
+    """Run the answer on a new case. Return None if the reference cannot cope with that."""
     try:
         trace = lab.run(case)
-        is_usual = same_type(trace.trial.expected, model.expected) or not model.expected
-    except (CheckError, InconclusiveError):  # The input is not one that may be tried.
-        return False
+        trace.trial.expected  # noqa: B018
+    except (CheckError, InconclusiveError):
+        return None
+    return trace
+
+
+def _is_alike(trace: Trace, model: Trial) -> bool:
+    is_usual = same_type(trace.trial.expected, model.expected) or not model.expected
     return is_usual and not (trace.passed or trace.cut) and trace.trial.manner == model.manner

@@ -57,16 +57,23 @@ def try_small_edits(board: Scoreboard, suspicion: dict[Place, float], probes: li
         if goes_on(found) and is_wanted(found):
             edit = _where_it_shows(lab, found, shown)
             left = board.left_by(edit, board.failures_allowed)
-            if left == [] or (left and not wastes_work(edit)):
+            if left is not None and _is_worth_noting(board, edit, left):
                 plainer = (other for other in ranked if _is_plainer(other, edit))
                 as_good = (other for other in plainer if board.left_by(other, len(left)) == left)
                 board.note(next(as_good, edit), left)
                 floor = floor if left else lab.left - _SECOND_LOOK
 
 
+def _is_worth_noting(board: Scoreboard, edit: Edit, left: list[Case]) -> bool:
+    """An edit that mends everything by itself is kept as a last resort, however roundabout."""
+    if not left and not board.is_second:
+        return True
+    return not (left and wastes_work(edit)) and not board.is_roundabout(edit)
+
+
 def _is_a_rival(board: Scoreboard, edit: Edit, first: Edit) -> bool:
     """A far less likely edit is worth a look only if the first may just dodge the fault."""
-    return edit.kind.rank <= first.kind.rank + _RANKS_ALIKE or not board.keeps_lines_alive(first)
+    return edit.kind.rank <= first.kind.rank + _RANKS_ALIKE or not board.is_direct(first)
 
 
 def _where_it_shows(lab: Laboratory, edit: Edit, shown: Trace) -> Edit:
@@ -94,7 +101,9 @@ def _is_plainer(other: Edit, edit: Edit) -> bool:
     if edit.kind is EditKind.COMPARISON and other.kind is EditKind.CONSTANT:
         is_a_text = isinstance(getattr(other.node, "value", None), str)
         return is_a_text and other.node in ast.iter_child_nodes(edit.node)
-    if edit.kind not in (EditKind.CONSTANT, EditKind.OPERATOR, EditKind.VALUE):
+    if edit.kind is EditKind.NAME and other.kind is EditKind.REMOVAL:
+        return edit.node in getattr(other.node, "targets", ())
+    if edit.kind not in (EditKind.CONSTANT, EditKind.OPERATOR, EditKind.VALUE, EditKind.TOO_FAR):
         return False
     if other.kind is EditKind.REMOVAL:
         return isinstance(other.node, ast.If) and edit.node in ast.walk(other.node.test)

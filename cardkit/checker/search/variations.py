@@ -10,13 +10,14 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice, permutations
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardkit.checker.attempt import Attempt, run_trial
 from cardkit.checker.case import Case
 from cardkit.checker.judges import matches_expected
 from cardkit.checker.trial import Trial
 from cardkit.runner import QUICK
+from cardkit.runner.values import describe
 
 _MOST_CASES, _MOST_TRIES, _MOST_PARTS = 32, 100, 60
 _MOST_CHANGES, _MOST_GROWTH = 4, 2
@@ -29,6 +30,14 @@ Path = tuple[Any, ...]
 """The index of an argument, and then the indexes and keys that lead into it."""
 Slot = tuple[Any, ...]
 """A path in which all the items of a list are one place, and all the values of a dictionary."""
+
+
+class Piece(NamedTuple):
+    """An item of an argument, or a step of a case. `words` name it, and `unit` says what it is."""
+
+    words: str
+    unit: str
+    is_the_only_one: bool = False
 
 
 class Variations:
@@ -46,6 +55,7 @@ class Variations:
         for call in self._calls:
             for _, slot, value in _parts(call):
                 self._seen[slot, type(value)].append(value)
+        self._known: set[str] = set()
         self._promises: dict[tuple[Slot, type], tuple[float, float, set[object]]] = {}
 
     def case_like(self, model: Trial, arguments: Sequence[Any]) -> Case | None:
@@ -66,19 +76,40 @@ class Variations:
     @cached_property
     def further_cases(self) -> list[Case]:
         """New cases like the declared ones. The reference may not cope with them all."""
+        return self.cases_like(self._attempt.trials, _MOST_CASES)
+
+    def cases_like(self, trials: Sequence[Trial], count: int) -> list[Case]:
+        """Return at most so many cases that have not been made before, each like one of these."""
         models = [
             trial
-            for trial in self._attempt.trials
+            for trial in trials
             if self._may_vary(trial.case) and len([*_parts(trial.stage.arguments)]) <= _MOST_PARTS
         ]
         if not models:
             return []
         vary = self._with_other_steps if self._exercise.method else self._with_other_arguments
-        known = {repr(([*trial.case.steps], [*trial.stage.arguments])) for trial in models}
+        self._known |= {repr(([*trial.case.steps], [*trial.stage.arguments])) for trial in models}
         # The later cases are the larger, and luck holds less often in those.
         chosen = self._rng.choices(models, range(1, len(models) + 1), k=_MOST_TRIES)
-        cases = (vary(model, known) for model in chosen)
-        return [*islice(filter(None, cases), _MOST_CASES)]
+        cases = (vary(model, self._known) for model in chosen)
+        return [*islice(filter(None, cases), count)]
+
+    def with_a_piece_less(self, model: Trial) -> Iterator[tuple[Piece, Case]]:
+        """Yield a trial's case without each of its pieces in turn, the large and the last first."""
+        steps, arguments = [*model.case.steps], list(model.stage.arguments)
+        if steps and self._may_vary(model.case):
+            sources = [step.source for step in steps]
+            for at in range(len(steps) - 2, 0, -1):
+                piece = Piece(_named(sources, at, f"`{sources[at]}`", "the step"), "step")
+                yield piece, model.case.but(steps=steps[:at] + steps[at + 1 :])
+        parts = sorted(_parts(arguments), key=lambda part: len(part[0]))
+        has_names = any(type(v) is str and len(v) > 1 and len(at) > 1 for at, _, v in parts)
+        for path, _, whole in parts:
+            is_a_name = type(whole) is str and (has_names or len(path) > 1)
+            is_a_record = type(whole) is tuple and len(path) > 1
+            for piece, rest in () if is_a_name or is_a_record else _with_one_less(whole):
+                if case := self.case_like(model, _replaced(arguments, path, rest)):
+                    yield piece, case
 
     def with_another_item(self, model: Trial, path: Path) -> Iterator[Case]:
         """Yield a trial's case with other values in one place, the least and the greatest first."""
@@ -181,6 +212,25 @@ class Variations:
         if any(step.raises for step in steps) or not _is_new(known, steps, ()):
             return None
         return model.case.but(steps=steps)
+
+
+def _with_one_less(whole: Any) -> Iterator[tuple[Piece, Any]]:
+    if type(whole) is dict:
+        for key in [*whole][::-1]:
+            piece = Piece(f"the entry for `{describe(key)}`", "entry", len(whole) == 1)
+            yield piece, {other: item for other, item in whole.items() if other != key}
+    elif type(whole) in (list, tuple, str):
+        unit = "character" if type(whole) is str else "item"
+        for at in range(len(whole))[::-1]:
+            words = _named(whole, at, f"`{describe(whole[at], 40)}`", "the")
+            yield Piece(words, unit, len(whole) == 1), whole[:at] + whole[at + 1 :]
+
+
+def _named(pieces: Sequence[Any], at: int, text: str, article: str) -> str:
+    """Return words such as "the `3`", which tell a piece from any equal ones."""
+    places = [index for index, piece in enumerate(pieces) if piece == pieces[at]]
+    ends = {places[0]: "the first", places[-1]: "the last"} if len(places) > 1 else {at: article}
+    return f"{ends.get(at, 'one')} {text}"
 
 
 def _is_new(known: set[str], steps: Sequence[Any], arguments: Sequence[Any]) -> bool:

@@ -25,11 +25,12 @@ from dataclasses import replace
 from itertools import islice
 
 from cardkit.checker.diagnosis import Depth, Diagnosis, Pointer, Telling, Visit
+from cardkit.checker.search.counterparts import correction
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.program import Edit, EditKind
 from cardkit.checker.search.record import Record, Step
 from cardkit.checker.search.repair import Repair
-from cardkit.checker.search.shrinking import smaller_failure
+from cardkit.checker.search.shrinking import smaller_failure, smallest
 from cardkit.checker.trial import Trial
 from cardkit.checker.why import (
     conditions,
@@ -39,6 +40,7 @@ from cardkit.checker.why import (
     flow,
     omissions,
     phrases,
+    pieces,
     printing,
     regularities,
     results,
@@ -56,6 +58,7 @@ from cardkit.runner.values import describe
 
 _ONLY_A_TRACE = "That is where the fault shows. This line may be right, and the cause elsewhere."
 _VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED, _OTHERS_TRIED = 5, 2, 6, 5
+_PIECES_TRIED = 3
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 _NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK, EditKind.TOO_LATE)
@@ -120,8 +123,29 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
             return _told(inquiry, diagnosis, other, account, keeps_words=False)
     if found := regularities.odd_turn(inquiry.lab, [record, *others]):
         return _told(inquiry, diagnosis, *found, keeps_words=False)
-    if account := twins.wrong_way_round(inquiry.lab, record) or _plain_account(inquiry, record):
-        return _told(inquiry, diagnosis, record, account, is_an_edge)
+    if crash := record.trial.run.crash:
+        account = errors.bad_operand(record, crash, _works_otherwise(inquiry, record), is_an_edge)
+        return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
+    lab, account = inquiry.lab, _plain_account(inquiry, record)
+    if finding := twins.wrong_way_round(lab, record) or contrasts.finding(lab, record, account):
+        return _told(inquiry, diagnosis, record, finding, is_an_edge)
+    if account and account.is_a_trace and (closer := _closer_look(inquiry, record)):
+        return _told(inquiry, diagnosis, *closer, keeps_words=False)
+    account = account and contrasts.with_clue(lab, record, account)
+    return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
+
+
+def _closer_look(inquiry: Inquiry, record: Record) -> tuple[Record, Account] | None:
+    """A trace does not tell what should have happened. The reference's runs may."""
+    if mend := correction(inquiry.lab, record):
+        return record, results.corrected(record, mend)
+    if not pieces.gatherers(record):
+        return None
+    trial, smaller = smallest(inquiry.lab, record.trial)
+    for piece, twin in smaller[:_PIECES_TRIED]:
+        small, without = inquiry.record(trial), inquiry.record(twin)
+        if small and without and (account := pieces.account_of_piece(small, without, piece)):
+            return small, account
     return None
 
 
@@ -247,16 +271,19 @@ def _proven_account(inquiry: Inquiry, record: Record) -> Account | None:
         return account
     repair = None if crash and crash.cause in _PLAIN_ERRORS else inquiry.repair(trial)
     mending = _account_of_repair(inquiry, repair, record) if repair else None
-    if crash or (mending and repair and not repair.left):
+    # The student may have meant some other line to do the work of a missing one.
+    is_whole = repair and not repair.left and repair.edits[0].kind is not EditKind.NO_STEP
+    if crash or (mending and is_whole):
         return mending
-    return omissions.possible_omission(record, _varying(inquiry)) or mending
+    omission = omissions.possible_omission(record, _varying(inquiry))
+    return omission or (mending and (_surprise(inquiry, record) or mending))
 
 
 def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account | None:
     """An edit may only work round a surprise. And that a constant is wrong says little."""
     if record.trial.run.crash:
         return None
-    if str(edit.changes[0][2]).endswith("[::-1]"):  # Backwards, a last find would be the first.
+    if edit.kind is EditKind.DIRECTION:  # Backwards, a last find would be the first.
         return variables.first_find_lost(record)
     if not edit.kind.is_large:
         is_a_number = edit.kind in (EditKind.CONSTANT, EditKind.OPERATOR)
@@ -264,9 +291,11 @@ def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account 
     if account := _surprise(inquiry, record) or next(conditions.forgotten_best(record), None):
         return account
     sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()
-    if not any(isinstance(side, ast.Constant) for side in sides):
+    is_a_base_case = bool(sides) and flow.is_recursive(record.calls[-1])
+    if not (is_a_base_case or any(isinstance(side, ast.Constant) for side in sides)):
         return None
     account = _plain_account(inquiry, record)
+    account = contrasts.finding(inquiry.lab, record, account) or account
     is_a_finding = account and not account.is_a_trace and account.step.line == edit.line
     return account if is_a_finding and not record.calls[-1].inner else None
 
@@ -312,8 +341,6 @@ def _only_dodges_the_error(repair: Repair, record: Record) -> bool:
 def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
     """Return an account of where the wrong value came from, which may be short of the cause."""
     trial = record.trial
-    if trial.run.crash:
-        return errors.bad_operand(record, trial.run.crash)
     if not trial.merely_differs:
         return None
     changed = [[*trial.exercise.signature].index(name) for name in trial.exercise.kind.result_in]
@@ -322,8 +349,16 @@ def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
         account = printing.wrong_output(record, wanted)
     else:
         account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
-    account = account and conditions.with_remark(record, account)
-    return contrasts.with_contrast(inquiry.lab, record, account)
+    return account and conditions.with_remark(record, account)
+
+
+def _works_otherwise(inquiry: Inquiry, record: Record) -> bool:
+    """Whether the line of an error has run in calls that pass, and the task has special cases."""
+    step = record.steps[-1]
+    place, model = step.call.source.place(step.node), contrasts.reference_for(step.call, record)
+    has_tests = model and any(isinstance(node, ast.If | ast.IfExp) for node in ast.walk(model))
+    runs = sum(trace.passed and place in trace.places for trace in inquiry.traces)
+    return bool(has_tests) and runs > 1
 
 
 def _varying(inquiry: Inquiry) -> list[bool]:

@@ -126,7 +126,9 @@ def _count(item: Any, items: Any) -> int:
 def _untouched(record: Record, name: str, label: str, key: Any, item: Any) -> Account | None:
     """Say why no line has changed an item."""
     call = record.calls[-1]
-    changers = flow.changers(call.source.tree, name)
+    changers = [
+        node for own in _names_for(call, name) for node in flow.changers(call.source.tree, own)
+    ]
     if not changers:
         return _no_changer(call, name)
     at_hand = [turn for loop in call.loops for turn in loop.turns if _deals_with(turn, key, item)]
@@ -138,6 +140,14 @@ def _untouched(record: Record, name: str, label: str, key: Any, item: Any) -> Ac
     outcome = f"does not run, and {label} stays as it is."
     accounts = (building.skipped(record, run, changers, outcome) for run in (*at_hand, call.steps))
     return next(filter(None, accounts), None) or _passed_by(call, changers, label, item)
+
+
+def _names_for(call: Call, name: str) -> list[str]:
+    """Return the variables that have stood for an argument, or for one of its rows."""
+    whole = call.arguments[name].thing
+    things = [whole, *(row for row in _entries(whole).values() if type(row) in (list, dict))]
+    pairs = (pair for step in call.steps for pair in step.before.items())
+    return [*dict.fromkeys(own for own, shot in pairs if any(shot.thing is t for t in things))]
 
 
 def _passed_by(call: Call, changers: list[ast.stmt], label: str, item: Any) -> Account | None:

@@ -327,6 +327,9 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
         _NOTHING,
         None,
     )
+    if right is _NOTHING and type(ours) is str and not ours.isalnum() and got == wanted + ours:
+        facts = [say.deed(step), f"Each piece has a `{say.shown(ours)}` after it, even the last."]
+        return Account(step, facts, "How can that stand only between two pieces?", run_around(step))
     if right is _NOTHING:
         facts = [say.deed(step), f"That `{say.shown(ours)}` does not belong there."]
         is_alien = type(ours) is not list or not any(type(item) is list for item in wanted)

@@ -22,20 +22,22 @@ class _Remark(NamedTuple):
     question: str = ""
 
 
-def with_remark(record: Record, account: Account) -> Account:
+def with_remark(record: Record, account: Account, only_if_odd: bool = False) -> Account:
     """Add to an account what stands out in its test, or in the one that has let its line run."""
     step = account.step if account.step.test else flow.guard_of(account.step)
     if not step or not step.test or step is not account.step and isinstance(step.node, ast.While):
         return account
     test = _deciding_part(step.test)
-    finders = [_two_items, _never_updated, _zero_as_false, _changed_beforehand, _misunderstood]
-    finders += [_same_in_every_turn, _stale_flag]
+    finders = [_two_items, _never_updated, _number_as_a_test, _changed_beforehand, _misunderstood]
+    finders += [_same_in_every_turn, _stale_flag, _side_by_side]
     remarks = [remark for find in finders for remark in find(record, test)]
     for fact, question in remarks[:1]:
         facts = [*account.facts, "" if fact in account.facts else fact]
         return replace(
             account, facts=facts, question=question or account.question, is_a_trace=False
         )
+    if only_if_odd:
+        return account
     if account_of_a_call := _by_a_helper(account, test):
         return account_of_a_call
     if step is not account.step:
@@ -85,6 +87,14 @@ def _two_items(record: Record, test: Value) -> Iterator[_Remark]:
         if gap == 1 and needs_all_pairs and len(test.step.call.loops) == 1:
             fact = f"{both} always stand side by side, so items further apart never meet."
             yield _Remark(fact, "Which items must be tried together?")
+
+
+def _side_by_side(record: Record, test: Value) -> Iterator[_Remark]:
+    loop, model = say.loop_around(test.step), reference_for(test.step.call, record)
+    is_zipped = loop and "zip" in flow.names_read(getattr(loop.node, "iter", ast.Pass()))
+    if is_zipped and len(test.step.call.loops) == 1 and _has_nested_loops(model):
+        fact = "`zip` pairs only items that stand at the same position, so others never meet."
+        yield _Remark(fact, "Which items must be tried together?")
 
 
 def _pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value, int]]:
@@ -177,7 +187,9 @@ def _same_in_every_turn(record: Record, test: Value) -> Iterator[_Remark]:
     loop = say.loop_around(test.step)
     names = [*map(ast.unparse, flow.targets(loop.node))] if loop and len(loop.turns) > 1 else []
     read = {name for line in loop.node.body for name in flow.names_read(line)} if loop else set()
-    if len(outcomes) == 1 and names and read.isdisjoint(names) and names != ["_"]:
+    moving = {name for turn in loop.turns for step in turn for name in step.changes} if loop else ()
+    is_fixed = not any(ast.unparse(part.node) in moving for part in say.operands(test))
+    if len(outcomes) == 1 and is_fixed and names and read.isdisjoint(names) and names != ["_"]:
         fact = (
             f"No line in the loop reads `{names[0]}`, and this test comes out alike in every turn."
         )
@@ -199,10 +211,15 @@ def _stale_flag(record: Record, test: Value) -> Iterator[_Remark]:
                 yield _Remark(fact, f"When should `{name}` start afresh?")
 
 
-def _zero_as_false(record: Record, test: Value) -> Iterator[_Remark]:
+def _number_as_a_test(record: Record, test: Value) -> Iterator[_Remark]:
     value = test.part(test.node.operand) if isinstance(test.node, ast.UnaryOp) else test
     is_bare = value and isinstance(value.node, ast.Name | ast.Attribute | ast.Subscript)
-    if value and is_bare and type(value.shot.thing) is int and not value.shot.thing:
+    if not (value and is_bare and type(value.shot.thing) is int):
+        return
+    if value.shot.thing:
+        fact = f"{say.quoted(value)} stands by itself, and Python counts any number but 0 as true."
+        yield _Remark(fact, "What is it meant to be compared with?")
+    else:
         fact = "Python counts `0` as false, just as it does `None`."
         yield _Remark(fact, "How can the test tell the two apart?")
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -20,28 +21,48 @@ _LOOPS = (ast.For, ast.While, ast.comprehension)
 _DECIDERS = {"min", "max", "abs", "filter", "sorted", "sort", "count", "index", "replace"}
 
 
-def with_contrast(lab: Laboratory, record: Record, account: Account | None) -> Account | None:
+def finding(lab: Laboratory, record: Record, account: Account | None) -> Account | None:
     """Add to an account what the answer overlooks. A loop that stops short takes its place."""
-    call = record.calls[-1]
-    if path := next((path for path in _unseen(record) if _is_ignored(lab, record, path)), None):
-        clue = f"Your code never looks at {_named(record, path)}, and it needs to."
-        if reason := _cut_short(record, path):
-            return reason.after(clue)
-        if _is_handed_on_whole(record, path[0]):
-            clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
-        clue = twins.needless_trouble(lab, record) or clue
-    else:
-        clue = no_loop(call) or _too_shallow(call) or twins.needless_trouble(lab, record)
-        clue = clue or _unread_in_this_call(lab, record)
-        clue = clue or (_no_test(account.step.call, record) if account else "")
+    if not record.trial.merely_differs:
+        return None
+    call, path = record.calls[-1], _ignored_item(lab, record)
+    if path and (reason := _cut_short(record, path)):
+        return reason.after(f"Your code never looks at {_named(record, path)}, and it needs to.")
     if not account:
         return None
+    clue = twins.needless_trouble(lab, record)
+    if not path:
+        clue = no_loop(call) or _too_shallow(call) or clue or _unread_in_this_call(lab, record)
+    elif not clue and not _is_handed_on_whole(record, path[0]):
+        clue = f"Your code never looks at {_named(record, path)}, and it needs to."
     if account.is_a_trace and (likeness := regularities.likeness(lab, record)):
         return likeness
+    return _with(lab, record, replace(account, is_a_trace=False), clue) if clue else None
+
+
+def with_clue(lab: Laboratory, record: Record, account: Account) -> Account:
+    """Add what is true of the whole answer, though it need not be why this call fails."""
+    if not record.trial.merely_differs:
+        return account
+    clue = twins.blindness(lab, record) if account.is_a_trace else ""
+    if not clue and (path := _ignored_item(lab, record)):
+        clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
+    is_of_the_kind = type(record.trial.value) is type(record.trial.expected)
+    if account.is_a_trace or (is_of_the_kind and not record.trial.exercise.method):
+        clue = clue or _no_test(account.step.call, record)
     rule = regularities.broken_rule(lab, record) if account.is_a_trace and not clue else ""
-    facts = [rule, clue, *account.facts, _right_below(lab, record)]
     is_borne_out = clue or (rule and account.step.test)
-    return replace(account, facts=facts, is_a_trace=account.is_a_trace and not is_borne_out)
+    account = replace(account, is_a_trace=account.is_a_trace and not is_borne_out)
+    return _with(lab, record, account, rule or clue)
+
+
+def _with(lab: Laboratory, record: Record, account: Account, clue: str) -> Account:
+    return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
+
+
+@lru_cache(maxsize=1)
+def _ignored_item(lab: Laboratory, record: Record) -> Path | None:
+    return next((path for path in _unseen(record) if _is_ignored(lab, record, path)), None)
 
 
 def _is_handed_on_whole(record: Record, index: int) -> bool:

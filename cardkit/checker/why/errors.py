@@ -16,6 +16,12 @@ from cardkit.runner.values import kind_of
 ITEM_AS_POSITION = general_cause("item-as-position")
 UNPACKS_A_KEY = general_cause("unpacks-a-key")
 MISSING_SELF = general_cause("missing-self")
+_OF_SPECIAL_CASES = ("IndexError", "ValueError", "ZeroDivisionError")
+_NO_TEST = (
+    "This line works in other calls, and no test keeps a case like this one away from it. "
+    "What should happen in such a case?"
+)
+_WRONG_NUMBER = re.compile("positional argument|takes exactly|takes no arg")
 
 
 def misuse(record: Record, crash: Crash) -> Account | None:
@@ -87,11 +93,17 @@ def _never_stored(record: Record, step: Step, crash: Crash) -> Account | None:
     return None
 
 
-def bad_operand(record: Record, crash: Crash) -> Account | None:
-    """Say where the likeliest culprit has come from, and the operands if the error has not."""
+def bad_operand(
+    record: Record, crash: Crash, works_otherwise: bool = False, is_asked: bool = False
+) -> Account | None:
+    """Say where the likeliest culprit has come from, and the operands if the error has not.
+
+    If the line `works_otherwise`, its fault is only that this case gets to it. The verdict may
+    have said so already, and what should happen then `is_asked`.
+    """
     step = _failing_step(record)
     named = [v for v in _failed_operands(step, crash) if say.is_named(v)] if step else []
-    if not step or not named:
+    if not step or not named or _WRONG_NUMBER.search(crash.message):
         return None
     for made in (flow.origin(record, value) for value in named if value.shot.thing is None):
         if not made.call and (meaning := meaning_in(made.node, made.step)):
@@ -99,6 +111,10 @@ def bad_operand(record: Record, crash: Crash) -> Account | None:
             return Account(made.step, facts, "What should happen in that case?", other=step)
     source, earlier = _origin_of(record, _suspects(record, named, crash), crash)
     facts = [_unsaid(named, crash), source]
+    if works_otherwise and crash.kind in _OF_SPECIAL_CASES:
+        if earlier and not flow.names_read(earlier.node):  # A fixed start is no cause.
+            facts, earlier = facts[:1], None
+        facts.append(_NO_TEST * (not is_asked and "?" not in crash.meaning))
     if not any(facts):
         return None
     return Account(step, facts, "", pictures.run_around(step), other=earlier)

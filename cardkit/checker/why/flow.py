@@ -38,6 +38,16 @@ def changers(tree: ast.AST, name: str) -> list[ast.stmt]:
     return [node for node in statements_in(tree) if may_change(node, name)]
 
 
+def adds_on(node: ast.AST) -> bool:
+    """Whether a statement is like `total += x`, or like `total = total + x`."""
+    match node:
+        case ast.AugAssign(op=ast.Add()):
+            return True
+        case ast.Assign([target], ast.BinOp(left, ast.Add())):
+            return ast.unparse(left) == ast.unparse(target)
+    return False
+
+
 def counts(node: ast.AST) -> bool:
     """Whether a statement is a `for` loop over a `range`."""
     return isinstance(node, ast.For) and "range" in names_read(node.iter)
@@ -92,6 +102,8 @@ def _stored(record: Record, value: Value) -> Value | None:
     step = setter(record, value)
     if not step or not isinstance(step.node, ast.Assign):
         return None
+    if adds_on(step.node) and type(value.shot.thing) is int and say.loop_around(step):
+        return None  # All the turns have made it.
     stored = step.value(step.node.value)
     return stored if stored and stored.shot.whole == value.shot.whole else None
 

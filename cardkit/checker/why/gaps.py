@@ -4,6 +4,7 @@ The student is told which of their own values the new code looks at, and never t
 """
 
 import ast
+import re
 from collections.abc import Collection, Iterable
 from itertools import chain
 
@@ -19,9 +20,16 @@ from cardkit.runner.values import kind_of
 
 _MOST_NAMES = 3
 _BY_HAND = "How do you work the right value out by hand?"
+# What is amiss with a value, if this operator and a fixed number mend it.
+_OFF = {
+    ast.Add: "{} too small",
+    ast.Sub: "{} too large",
+    ast.Mult: "{} times too small",
+    ast.FloorDiv: "{} times too large",
+}
 # What is amiss with a value that lacks one of these steps.
 _STEPS: dict[object, str] = {
-    ast.Mod: "can grow too large, and nothing brings it back round into its range.",
+    ast.Mod: "can go beyond its range, and nothing brings it back round.",
     "abs": "keeps its sign, where only the size of a number counts.",
     "round": "is not rounded.",
     "int": "is not turned into a whole number.",
@@ -32,6 +40,7 @@ _STEPS: dict[object, str] = {
     "split": "is not cut into its pieces.",
     "max": "is taken whether or not it is the greater.",
     "min": "is taken whether or not it is the lesser.",
+    "sorted": "is taken in the order in which it comes, and nothing sorts it.",
     "zfill": "is not filled up with zeros.",
 }
 
@@ -97,15 +106,46 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
         case ast.Subscript(ast.Name(whole), key) if whole == IT and not hasattr(key, "step"):
             kind = kind_of(value.shot.thing) if value else "a whole collection"
             return f"{part} is {kind}, and only one item of it is needed.", "Which item is that?"
-    contrasts = (contrast(ours.shot, right.shot) for ours, right in runs.differences())
+        case ast.Call(ast.Name("max" | "min" as name), [one, other]) if limit := _fixed(one, other):
+            side = "below" if name == "max" else "above"
+            return f"Nothing keeps {part} from going {side} `{limit}`.", "What should happen then?"
+        case ast.BinOp(ast.Name(it), sign, ast.Constant(int(n))) if it == IT and type(sign) in _OFF:
+            if not _number_of_the_task(runs) and value and type(value.shot.thing) is int:
+                return f"{part} is always {_OFF[type(sign)].format(n)}.", "What is not allowed for?"
+        case ast.Call(ast.Attribute(whole, "index"), [ast.Name(it)]) if it == IT:
+            fault = f"{part} is an item of `{ast.unparse(whole)}`, and its position is needed."
+            return fault, "How do you get at that?"
+    differences = runs.differences() if names_in(node) else ()
+    contrasts = (contrast(ours.shot, right.shot) for ours, right in differences)
     step = _step_left_out(node, new)
-    if fault := next(contrasts, "") or (step and f"{part} {step}"):
+    if fault := (step and f"{part} {step}") or next(contrasts, ""):
         return fault, "Which step of the task is still to do?"
+    if number := _number_of_the_task(runs):
+        fault = f"takes no account of {number}" if names_in(node) else "is not the task's number"
+        return f"{part} {fault}.", _BY_HAND
     if not {IT, ast.unparse(node)} & {*map(ast.unparse, ast.walk(new))}:
         return _wrong_thing(runs, part, value), _BY_HAND
     if names := in_words(overlooked(runs, node)):
         return f"{part} takes no account of {names}, and it should.", _BY_HAND
     return f"{part} is used as it is, and one more step is needed.", "Which step is that?"
+
+
+def _fixed(*nodes: ast.expr) -> str:
+    return next((ast.unparse(node) for node in nodes if not names_in(node)), "")
+
+
+def _number_of_the_task(runs: Runs) -> str:
+    """Name a number that the task gives and the new code uses, which the student's line lacks."""
+
+    def numbers(code: ast.AST) -> set[str]:
+        values = (node.value for node in ast.walk(code) if isinstance(node, ast.Constant))
+        return {str(value) for value in values if isinstance(value, int | float) and value > 1}
+
+    clauses = re.split(r"[.:]\s", runs.failing.trial.exercise.reference.__doc__ or "")
+    rules = " ".join(clause for clause in clauses if "give" not in clause)  # Examples "give".
+    task = re.findall(r"\d+(?:\.\d+)?", rules)
+    lacking = numbers(runs.edit.fillings[0]) - numbers(runs.part.statement.node)
+    return f"the `{min(lacking)}` in the task" if len(lacking) == 1 and lacking <= {*task} else ""
 
 
 def _wrong_thing(runs: Runs, part: str, value: Value | None) -> str:
@@ -116,6 +156,8 @@ def _wrong_thing(runs: Runs, part: str, value: Value | None) -> str:
     need = f"What is needed here depends on {in_words(names)}." if names else ""
     if value and not say.is_named(value):
         return f"{part} is always the same. {need or 'Another value is needed here.'}"
+    if not names_in(runs.edit.fillings[0]):
+        return f"{part} differs from call to call, and a fixed value is needed in this case."
     source = value and flow.origin(runs.failing, value)
     if source and source is not value and say.is_named(source):
         origin = f"{say.quoted(source)} on {say.line_of(source.step)}"
@@ -163,7 +205,7 @@ def fault_of_a_test(runs: Runs, fault: str) -> tuple[str, str]:
     bare = node.operand if isinstance(node, ast.UnaryOp) else node
     things = [value.shot.thing for value in runs.failing.values if value.node is bare]
     if runs.edit.kind is EditKind.TEST and int in map(type, things):
-        fault = "{part} compares nothing. Python counts `0` as false, and any other number as true."
+        fault = "{part} compares nothing."
     return fault.format(part=test) + f" It takes no account of {names}." * bool(names), question
 
 
@@ -261,7 +303,8 @@ def missing_step(runs: Runs) -> Account | None:
 def _missing_case(runs: Runs, step: Step, asked: str) -> Account | None:
     """The new statement is a `return`, for a call that the student's code treats like any other."""
     call, crash = step.call, runs.failing.trial.run.crash
-    if call.result and not say.is_named(call.result) and flow.guard_of(call.result.step):
+    is_at_once = not (call.inner or call.loops) or (call.result and not say.is_named(call.result))
+    if call.result and is_at_once and flow.guard_of(call.result.step):
         return None  # It has a case already, with another result.
     case = "a base case" if flow.is_recursive(call) else "a case"
     facts = [

@@ -1,9 +1,16 @@
-"""What the operators and library calls do that beginners most often take for something else."""
+"""What the operators and library calls do that beginners most often take for something else.
+
+A call's meaning is told only if it has made a difference with the values that it was given.
+"""
 
 import ast
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from operator import length_hint
+from typing import Any, NamedTuple
 
-from cardkit.checker.search.record import Step
+from cardkit.checker.search.record import Step, Value
 
 _OPERATORS: dict[type, str] = {
     ast.Div: "`/` always gives a decimal.",
@@ -13,27 +20,192 @@ _OPERATORS: dict[type, str] = {
     ast.Is: "`is` asks whether two things are one object, and not whether they are equal.",
     ast.UAdd: "`=+` is not `+=`: it only stores a positive number.",
 }
-_BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by their length."
-# By the name, the number of values given, and the type of the object before the dot.
-_CALLS: dict[tuple[str, int, type | None], str] = {
-    ("append", 1, list): "`append` adds one item at the end, even if that item is a list.",
-    ("extend", 1, list): "`extend` adds each part of what it is given, such as each letter.",
-    ("pop", 0, list): "`pop()` takes the last item.",
-    ("pop", 1, list): "`pop` takes a position, and not an item.",
-    ("remove", 1, list): "`remove` takes an item, not a position, and drops only its first copy.",
-    ("index", 1, list): "`index` finds only the first place that holds such an item.",
-    ("index", 1, str): "`index` finds only the first place where that text stands.",
-    ("find", 1, str): "`find` gives only the first place where that text stands, or -1.",
-    ("count", 1, str): "`count` counts that exact piece of text, wherever in the text it stands.",
-    ("count", 1, list): "`count` counts equal items in the whole list.",
-    ("split", 1, str): "`split` with a value cuts at each one, so it can leave empty pieces.",
-    ("replace", 2, str): "`replace` changes every place where that text stands.",
-    ("strip", 1, str): "`strip` takes characters off the two ends only.",
-    ("update", 1, dict): "`update` replaces the value of a key that is already there.",
-    ("round", 1, None): "`round` goes to the nearest whole number, which may be up.",
-    ("title", 0, str): "`title` starts each word with a capital, and makes all else small.",
-    ("set", 1, None): "A set keeps neither the order nor any repeats.",
-}
+_SIGNS = {ast.In: "in", ast.NotIn: "in", ast.Lt: "<", ast.LtE: "<", ast.Gt: "<", ast.GtE: "<"}
+_NEARLY_ONE = 0.999_999
+_BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by length or by value."
+
+
+class Meaning(NamedTuple):
+    """What some functions or signs do. `matters` is given any object before the dot, then the rest.
+
+    It may raise for values that the meaning is not about. One that `is_a_trap` is worth telling
+    wherever it happens in a failing run, and not only on the line that a verdict shows.
+    """
+
+    names: str
+    words: str
+    matters: Callable[..., object]
+    is_a_trap: bool = True
+
+
+def _are(kind: type, *values: Any) -> bool:
+    return {*map(type, values)} == {kind}
+
+
+def _rivals(*values: Any) -> list[Any]:
+    """Return what `max` or `min` chooses among, if there is a choice."""
+    rivals = values[0] if len(values) == 1 and type(values[0]) in (list, tuple) else values
+    return [*rivals] if len(rivals) > 1 else []
+
+
+def _are_words(*values: Any) -> bool:
+    return _are(str, *values) and max(map(len, values)) > 1
+
+
+def _has_repeats(items: Any) -> bool:
+    return len({*map(repr, items)}) < len(items)
+
+
+def _overlaps(text: str, piece: str) -> bool:
+    return len(re.findall(f"(?={re.escape(piece)})", text)) > text.count(piece)
+
+
+def _strips_several(text: str, signs: str) -> bool:
+    return len(text) - len(text.strip(signs)) > 1 and bool(signs.strip())
+
+
+_MEANINGS = [
+    Meaning(
+        "append",
+        "`append` adds one item at the end, even if that item is a list.",
+        lambda items, item: _are(list, items, item),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "extend",
+        "`extend` adds each part of what it is given, such as each letter.",
+        lambda items, parts: _are(list, items),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "pop", "`pop()` takes the last item.", lambda items: _are(list, items), is_a_trap=False
+    ),
+    Meaning(
+        "pop",
+        "`pop` takes a position, and not an item.",
+        lambda items, at: _are(list, items) and at in items,
+        is_a_trap=False,
+    ),
+    Meaning(
+        "remove",
+        "`remove` takes an item, not a position, and drops only its first copy.",
+        lambda items, item: _are(list, items),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "index find",
+        "`{}` finds only the first place where that stands.",
+        lambda whole, item: whole.count(item) > 1,
+        is_a_trap=False,
+    ),
+    Meaning(
+        "count",
+        "`count` counts equal items in the whole list.",
+        lambda items, item: _are(list, items) and items.count(item) > 1,
+        is_a_trap=False,
+    ),
+    Meaning("count", "`count` skips a copy that overlaps the one before it.", _overlaps),
+    Meaning(
+        "split",
+        "`split` with a value cuts at each one, so it can leave empty pieces.",
+        lambda text, gap: not all(text.split(gap)),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "replace",
+        "`replace` changes every place where that text stands, and here there are several.",
+        lambda text, old, new: text.count(old) > 1 and new,
+    ),
+    Meaning(
+        "strip",
+        "`strip` takes characters off the two ends only.",
+        lambda text, signs: {*signs} & {*text.strip(signs)},
+    ),
+    Meaning(
+        "strip lstrip rstrip",
+        "`{}` goes on taking characters off for as long as they are among those it is given.",
+        _strips_several,
+    ),
+    Meaning(
+        "title",
+        "`title` starts each word with a capital, and makes all else small.",
+        lambda text: text.title()[1:] != text[1:],
+        is_a_trap=False,
+    ),
+    Meaning(
+        "capitalize",
+        "`capitalize` makes the first letter a capital, and all others small.",
+        lambda text: " " in text or text[1:] != text[1:].lower(),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "update",
+        "`update` replaces the value of a key that is already there.",
+        lambda entries, others: entries.keys() & others.keys(),
+    ),
+    Meaning(
+        "get",
+        "`get` gives `None` for a key that is missing.",
+        lambda entries, key: key not in entries.keys(),  # noqa: SIM118
+        is_a_trap=False,
+    ),
+    Meaning(
+        "round",
+        "`round` goes to the nearest whole number, which may be up.",
+        lambda number: number % 1,
+        is_a_trap=False,
+    ),
+    Meaning("set", "A set keeps neither the order nor any repeats.", bool, is_a_trap=False),
+    Meaning(
+        "add",
+        "A set holds each value only once, and it has this one already.",
+        lambda members, item: _are(set, members) and item in members,
+    ),
+    Meaning(
+        "dict",
+        "A dictionary holds each key only once, so only the last of its values is kept.",
+        lambda pairs: _are(list, pairs) and _has_repeats([key for key, _ in pairs]),
+    ),
+    Meaning(
+        "list",
+        "`list` of a text cuts it up into single characters.",
+        lambda text: _are(str, text),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "len",
+        "`len` of a dictionary counts its keys, whatever is stored under them.",
+        lambda entries: any(type(item) in (int, list) and item != 1 for item in entries.values()),
+        is_a_trap=False,
+    ),
+    Meaning(
+        "int",
+        "A decimal can be a hair below a whole number, and `int` then cuts it down to the next.",
+        lambda number: _are(float, number) and number % 1 > _NEARLY_ONE,
+    ),
+    Meaning(
+        "zip",
+        "`zip` stops with the shorter of the two.",
+        lambda one, other: length_hint(one) != length_hint(other),
+    ),
+    Meaning(
+        "max min sum",
+        "`{}` of a dictionary looks only at its keys.",
+        lambda entries: _are(dict, entries),
+    ),
+    Meaning(
+        "max min",
+        "`{}` of a list of lists picks one whole inner list, by its first items.",
+        lambda *values: _are(list, *_rivals(*values)),
+    ),
+    Meaning("max min", _BY_ALPHABET, lambda *values: _are_words(*_rivals(*values))),
+    Meaning("<", _BY_ALPHABET, _are_words),
+    Meaning(
+        "in",
+        "`in` asks whether that whole list is one single item of the other.",
+        lambda items, others: _are(list, items, others) and list not in map(type, others),
+    ),
+]
 
 
 def meaning_in(node: ast.AST, step: Step, looks_inside: bool = True) -> str:
@@ -41,48 +213,35 @@ def meaning_in(node: ast.AST, step: Step, looks_inside: bool = True) -> str:
     for inner in ast.walk(node) if looks_inside else [node]:
         sign = getattr(inner, "op", None) or next(iter(getattr(inner, "ops", ())), None)
         matters = inner is node and not _is_harmless(inner, step)
-        of_the_sign = _OPERATORS.get(type(sign), "") if matters else ""
-        if words := _of_the_values(inner, step) or _of_a_call(inner, step) or of_the_sign:
+        meaning = _meaning(inner, step.value)
+        if words := meaning.words if meaning else _OPERATORS.get(type(sign), "") * matters:
             return words
     return ""
 
 
-def _of_the_values(node: ast.AST, step: Step) -> str:
-    """Return what some code means for the kinds of value that it has been given."""
+def trap_in(value: Value) -> Meaning | None:
+    """Return the trap into which a call or a comparison has fallen, under that one name."""
+    meaning = _meaning(value.node, value.part)
+    return meaning if meaning and meaning.is_a_trap else None
 
-    def thing(part: ast.AST) -> object:
-        return (value := step.value(part)) and value.shot.thing
 
+def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Meaning | None:
     match node:
-        case ast.Call(func=ast.Name(id="max" | "min" | "sum" as name), args=[items], keywords=[]):
-            return _of_an_extreme(name, thing(items))
-        case ast.Call(func=ast.Name(id="len"), args=[entries]) if type(thing(entries)) is dict:
-            return "`len` of a dictionary counts its keys, whatever is stored under them."
-        case ast.Call(func=ast.Name(id="list"), args=[text]) if type(thing(text)) is str:
-            return "`list` of a text cuts it up into single characters."
-        case ast.Call(func=ast.Name(id="max" | "min" as name), args=[one, other], keywords=[]):
-            return _of_an_extreme(name, [thing(one), thing(other)])
-        case ast.Call(func=ast.Name(id="zip"), args=[ast.Name() as one, ast.Name() as other]):
-            sizes = {length_hint(thing(one)), length_hint(thing(other))}
-            return "`zip` stops with the shorter of the two." * (len(sizes) > 1)
-        case ast.Call(func=ast.Attribute(text, "capitalize")) if type(whole := thing(text)) is str:
-            is_more = " " in whole or whole[1:] != whole[1:].lower()
-            return "`capitalize` makes the first letter a capital, and all others small." * is_more
-        case ast.Call(func=ast.Attribute(attr="get"), args=[_]) if step.value(node):
-            return "`get` gives `None` for a key that is missing." * (thing(node) is None)
-        case ast.Compare(left, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [right]):
-            texts = [side for side in map(thing, (left, right)) if type(side) is str]
-            return _BY_ALPHABET * (len(texts) == 2 and max(map(len, texts)) > 1)
-    return ""
-
-
-def _of_an_extreme(name: str, items: object) -> str:
-    if isinstance(items, dict):
-        return f"`{name}` of a dictionary looks only at its keys."
-    kinds = {*map(type, items)} if isinstance(items, list | tuple) else set()
-    if kinds == {list}:
-        return f"`{name}` of a list of lists picks one whole inner list, by its first items."
-    return _BY_ALPHABET * (kinds == {str})
+        case ast.Call(ast.Attribute(owner, name), given, keywords=[]):
+            parts = [owner, *given]
+        case ast.Call(ast.Name(name), parts, keywords=[]):
+            pass
+        case ast.Compare(left, [sign], [right]):
+            name, parts = _SIGNS.get(type(sign), ""), [left, right]
+        case _:
+            return None
+    meanings = [meaning for meaning in _MEANINGS if name in meaning.names.split()]
+    values = [value.shot.plain for value in map(value_of, parts if meanings else ()) if value]
+    for meaning in meanings if len(values) == len(parts) else ():
+        with suppress(TypeError, AttributeError, ValueError):
+            if meaning.matters(*values):
+                return meaning._replace(names=name, words=meaning.words.format(name))
+    return None
 
 
 def _is_harmless(node: ast.AST, step: Step) -> bool:
@@ -96,21 +255,3 @@ def _is_harmless(node: ast.AST, step: Step) -> bool:
             top, bottom = (value and value.shot.thing for value in map(step.value, (left, right)))
             return type(top) is int and type(bottom) is int and bool(bottom) and not top % bottom
     return False
-
-
-def _of_a_call(node: ast.AST, step: Step) -> str:
-    match node:
-        case ast.Call(func=ast.Attribute(value=owner, attr=name), args=given):
-            value = step.value(owner)
-            added = step.value(given[0]) if given else None
-            if name == "append" and not (added and isinstance(added.shot.thing, list)):
-                return ""
-            pieces = step.value(node) if name == "split" else None
-            if pieces and type(pieces.shot.plain) is list and all(pieces.shot.plain):
-                return ""
-            if name == "pop" and given and not isinstance(given[0], ast.Name | ast.Subscript):
-                return ""  # That is meant for a position.
-            return _CALLS.get((name, len(given), type(value.shot.thing) if value else None), "")
-        case ast.Call(func=ast.Name(id=name), args=given):
-            return _CALLS.get((name, len(given), None), "")
-    return ""

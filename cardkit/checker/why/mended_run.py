@@ -69,17 +69,10 @@ def _outcome(step: Step) -> object:
 def both_runs(lab: Laboratory, edit: Edit, failing: Record) -> Runs:
     """Record the failing call once more, with the edit."""
     part = next(part for part in edit.source.parts() if part.node is edit.node)
-    around = [outer for outer in outwards(part) if not outer.is_statement]
+    around = [outer for outer in part.outwards() if not outer.is_statement]
     with lab.editing(edit), recording(lab) as record:
         mended = record(failing.trial.case, MAX_STEPS)
         expressions = [(outer.node, outer.box[outer.key]) for outer in around]
         moved = [other for other in edit.source.parts() if other.node is part.node]
-        holders = [outer.node for other in moved for outer in outwards(other)][1:]
+        holders = [outer.node for other in moved for outer in other.outwards()][1:]
     return Runs(edit, part, failing, mended, expressions, holders)
-
-
-def outwards(part: CodePart | None) -> Iterator[CodePart]:
-    """Yield a part, and then those that it is inside."""
-    while part:
-        yield part
-        part = part.parent

@@ -17,7 +17,7 @@ def attributes(record: Record, result: Value, wrong_part: Value) -> Account | No
     """A method's result is made of attributes. Say what the calls before it did to those."""
     if any(step.test or step.changes for step in result.step.call.steps):
         return None  # A method that does work of its own is the first to be looked into.
-    names, call = _attributes_behind(wrong_part), _last_command(record)
+    names, call = attributes_behind(wrong_part), _last_command(record)
     if not names or not call or not call.steps[-1].after.keys() >= set(names):
         return None
     returned = f"`{result.step.call}` then returns {say.text_and_value(result)}."
@@ -95,13 +95,14 @@ def _kept_by(step: Step, result: Value, returned: str) -> Account:
         return Account(result.step, facts, "Is that what the task asks for?")
     if isinstance(result.node, ast.BinOp | ast.Call):
         question = "Does the object keep all that this result needs, and is it used rightly?"
-        return Account(step, [*facts, say.with_operands(result)], question, other=result.step)
+        facts.append(say.with_operands(result))
+        return Account(step, facts, question, other=result.step, is_a_trace=True)
     return Account(
         step, facts, f"Is that what `{step.call}` should leave in the object?", is_a_trace=True
     )
 
 
-def _attributes_behind(result: Value) -> list[str]:
+def attributes_behind(result: Value) -> list[str]:
     """Return the attributes in a method's `return`, or else all that it has read."""
     values = [value for step in result.step.call.steps[::-1] for value in step.values]
     read = [ast.unparse(value.node) for value in values if isinstance(value.node, ast.Attribute)]

@@ -18,7 +18,7 @@ from cardkit.checker.why import (
 )
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.runner.values import kind_of
+from cardkit.runner.values import kind_of, same
 
 NEVER_READ = general_cause("never-read")
 WORK_IN_VAIN = general_cause("work-in-vain")
@@ -40,7 +40,7 @@ def possible_omission(record: Record, needed: list[bool]) -> Account | None:
 
     `needed` says of each argument whether it varies from case to case.
     """
-    finders = [_variable_in_vain, _replaced_at_once, sharing.shared_lists]
+    finders = [_variable_in_vain, _copy_in_vain, _replaced_at_once, sharing.shared_lists]
     finders += [conditions.forgotten_best, objects.restless_question, loops.ill_timed]
     found = (account for find in finders for account in find(record))
     return next(found, None) or _unread_parameter(record, needed) or objects.idle_method(record)
@@ -159,6 +159,21 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
             yield Account(step, facts, question, pictures.run_around(step), cause=WORK_IN_VAIN)
         elif name in step.changes and _is_unread(step):
             yield _never_used(step, name)
+
+
+def _copy_in_vain(record: Record) -> Iterator[Account]:
+    """A call should change its argument, and has changed only a list of its own making."""
+    call, trial = record.calls[-1], record.trial
+    changed = trial.exercise.kind.result_in
+    if not changed or not same(trial.run.arguments, trial.given):
+        return
+    for step in (step for step in call.steps[::-1] if step.changes):
+        is_an_item = any(isinstance(target, ast.Subscript) for target in flow.targets(step.node))
+        if is_an_item and (name := step.changes[0]) not in call.arguments:
+            given = [*call.arguments][[*trial.exercise.signature].index(changed[0])]
+            facts = [say.deed(step), f"But `{name}` is a separate value, and no part of `{given}`."]
+            question = "How can the caller's value itself be changed?"
+            yield Account(step, facts, question, place=name, cause=WORK_IN_VAIN)
 
 
 def _is_a_loop_variable(step: Step, name: str) -> bool:

@@ -45,6 +45,13 @@ def some(shots: Iterable[object], most: int = 5) -> str:
     return listed(texts, "and") if len(texts) <= most else f"{', '.join(texts[:most])} and so on"
 
 
+def amount(change: int, ending: str = "") -> str:
+    """Return words such as "add `2`". The `ending` is that of the verb."""
+    if not change:
+        return f"add{ending} nothing"
+    return f"add{ending} `{change}`" if change > 0 else f"take{ending} away `{-change}`"
+
+
 def loop_around(step: Step) -> Loop | None:
     """Return the innermost loop that has a step in one of its turns, or is ended by it."""
     holders = [loop for loop in step.call.loops if loop.turn_of(step) or loop.last is step]
@@ -164,12 +171,14 @@ def loss(step: Step) -> str:
     """Say so if `=` has put a value in the place of another that the line does not read."""
     if not isinstance(step.node, ast.Assign) or not step.changes:
         return ""
-    target = step.node.targets[0]
+    whole = step.node.targets[0]
+    target = next(iter(getattr(whole, "elts", ())), whole)
     name = next((name for name in step.changes if ast.unparse(target).startswith(name)), "")
     old = step.before[name].plain if name in step.before else None
     if isinstance(target, ast.Subscript):
         key = step.value(target.slice)
         old = old.get(key.shot.plain) if key and isinstance(old, dict) else None
-    if not old or ast.unparse(target) in ast.unparse(step.node.value):
+    new = ast.unparse(step.node.value)
+    if not old or ast.unparse(target) in new or f"{name}.get(" in new:
         return ""
     return f"`=` replaces the `{shown(old)}` that was there, so that is lost."

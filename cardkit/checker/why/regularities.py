@@ -131,12 +131,6 @@ _LIKENESSES = [
         makers="sort sorted",
     ),
     _Likeness(
-        "has the right items, but each only once and sorted",
-        lambda items: sorted({*items}),
-        "Does the task want repeats dropped, and in what order does it want the items?",
-        makers="sort sorted",
-    ),
-    _Likeness(
         "has as its keys what should be the values, and the reverse",
         _turned_round,
         "What should be looked up, and what should be found there?",
@@ -146,7 +140,10 @@ _LIKENESSES = [
 
 def likeness(lab: Laboratory, record: Record) -> Account | None:
     """Say so if one and the same change turns every right result into the student's."""
-    trials, call = [record.trial, *lab.attempt.failures], record.calls[-1]
+    alike = (
+        trial for trial in lab.attempt.failures if type(trial.value) is type(record.trial.value)
+    )
+    trials, call = [record.trial, *alike], record.calls[-1]
     if len({trial.case for trial in trials}) < 2 or not (call.result and record.trial.value):
         return None
     for words, change, question, makers in _LIKENESSES:
@@ -155,7 +152,7 @@ def likeness(lab: Laboratory, record: Record) -> Account | None:
         step = next(sorting, None) if makers else next(filling, call.result.step)
         with suppress(TypeError, ValueError, AttributeError):
             if step and all(same(change(trial.expected), trial.value) for trial in trials):
-                facts = [f"Whenever your result is wrong, it {words}.", say.deed(step)]
+                facts = [f"Here and in other calls, your result {words}.", say.deed(step)]
                 return Account(step, facts, question, pictures.run_around(step))
     return None
 

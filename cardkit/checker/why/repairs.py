@@ -16,11 +16,12 @@ from cardkit.checker.search.record import (
     Record,
     Step,
     is_true,
+    statements_in,
 )
 from cardkit.checker.why import conditions, flow, gaps, pictures, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
-from cardkit.checker.why.mended_run import Runs, both_runs, outwards
+from cardkit.checker.why.mended_run import Runs, both_runs
 from cardkit.checker.why.wrong_expressions import account_of_expression
 from cardkit.common.wording import counted
 
@@ -31,11 +32,11 @@ def account_of_edit(lab: Laboratory, edit: Edit, failing: Record) -> Account | N
     explain = _EXPLAINERS.get(edit.kind, account_of_expression)
     account = (_overwriting(runs) or explain(runs)) if runs.steps else None
     if not account and edit.kind in (EditKind.INDENTATION, EditKind.ORDER, EditKind.KEYWORD):
-        account = _skipped_line(runs)
+        account = _skipped_line(runs) or _never_reached(runs)
     if not account:
         return None
-    if edit.kind.is_large and account.step.test:
-        account = conditions.with_remark(failing, account)
+    if (edit.kind.is_large or edit.kind is EditKind.SURPLUS) and account.step.test:
+        account = conditions.with_remark(failing, account, only_if_odd=not edit.kind.is_large)
     place = "" if runs.part.is_statement else edit.source.quote(edit.node)
     facts = [*account.facts, "Your code has that slip more than once." * bool(edit.repeats)]
     return replace(account, facts=facts, place=account.place or place, idea=edit.kind.words)
@@ -68,6 +69,8 @@ def _overwriting(runs: Runs) -> Account | None:
             question = "Once that has been found, may a later turn undo it?"
         elif isinstance(node.targets[0], ast.Subscript) and (fact := say.loss(step)):
             question = "Should this line replace the value, or build on it?"
+        elif kind is EditKind.REMOVAL and (fact := say.loss(step)):
+            question = "Does a later line still need that value?"
         else:
             continue
         return Account(step, [say.deed(step), fact], question, pictures.run_around(step))
@@ -129,7 +132,7 @@ def _keyword(runs: Runs) -> Account:
 
 def _moved(runs: Runs) -> Account | None:
     """Say under which loop or test a line stands, or does not, and what comes of that."""
-    before = [outer.node for outer in outwards(runs.part.parent)]
+    before = [outer.node for outer in runs.part.outwards()][1:]
     left = next((node for node in before if node not in runs.holders), None)
     joined = next((node for node in runs.holders if node not in before), None)
     step = runs.telling_step
@@ -181,6 +184,23 @@ def _skipped_line(runs: Runs) -> Account | None:
             facts = [say.decision(step), skipped]
             return Account(step, facts, question, pictures.run_around(step))
     return None
+
+
+def _never_reached(runs: Runs) -> Account | None:
+    """The edit puts a statement before one with which the call has ended."""
+    part = runs.part
+    earlier = [*statements_in(part.box[part.key - 1])] if part.is_statement and part.key else []
+    ends = (call.steps[-1] for call in runs.failing.all_calls if call.has_returned)
+    last = next((step for step in ends if step.node in earlier), None)
+    if not last or runs.edit.kind is not EditKind.ORDER or not isinstance(last.node, ast.Return):
+        return None
+    line = say.line_of(last, part.node)
+    facts = [
+        say.deed(last),
+        flow.why_it_ran(last),
+        f"So {line} is never reached, and it is needed.",
+    ]
+    return Account(last, facts, "Which of the two should come first?", other=part.line)
 
 
 def _out_of_order(runs: Runs, step: Step) -> Account | None:

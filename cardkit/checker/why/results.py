@@ -7,8 +7,9 @@ from operator import length_hint
 from os.path import commonprefix
 from typing import Any
 
+from cardkit.checker.search.counterparts import Correction
 from cardkit.checker.search.record import Call, Record, Step, Value
-from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
+from cardkit.checker.why import arguments, building, conditions, contrasts, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
@@ -17,6 +18,8 @@ from cardkit.report import Block
 from cardkit.runner.values import kind_of, plain, same
 
 _BY_HAND = "If you work this call out by hand, what do you do differently?"
+_FROM_SMALLER_ONES = "How does the right result follow from smaller ones?"
+_THE_REST_WORKS = "Once that value is right, the rest of your code works."
 
 _UPDATES = {ast.Add: "adds", ast.Sub: "takes away", ast.Mult: "multiplies it by"}
 
@@ -40,6 +43,39 @@ def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -
         or _of_a_chain(record, call.result, got, wanted)
         or _by_origin(record, call.result, got, wanted, part, right)
     )
+
+
+def corrected(record: Record, mend: Correction) -> Account:
+    """Explain a value inside the run, which is known to be wrong since another mends the answer."""
+    value, right, step = mend.value, mend.right, mend.value.step
+    if value is step.test:
+        return conditions.with_remark(record, _wrong_outcome(record, value))
+    if (account := _by_variable(record, value, right)) and not account.is_a_trace:
+        return account
+    sources = [flow.provenance(record, part) for part in say.operands(value) or [value]]
+    source, other = max(sources, key=lambda pair: _interest(pair[1]))
+    facts = [_what_it_gives(value, right), say.with_operands(value), source]
+    facts += [meaning_in(value.node, step), _THE_REST_WORKS * mend.is_enough]
+    question, place = "How do you work that value out by hand?", say.text_of(value.node, step)
+    return Account(step, facts, question, run_around(step), place, other=other)
+
+
+def _interest(source: Step | None) -> tuple[bool, int]:
+    """The last line to have set an operand says most, and a loop that hands one over least."""
+    return (not source.is_turn, source.index) if source else (False, -1)
+
+
+def _wrong_outcome(record: Record, test: Value) -> Account:
+    step, outcome = test.step, say.consequence(test.step).removesuffix(".")
+    facts = [say.decision(step), outcome and f"{outcome}, which is wrong here."]
+    for part in say.operands(test):
+        change = flow.setter(record, part)
+        if change and not change.is_turn and flow.base_of(part.node) in change.before:
+            question = "Is the test at fault, or the value that it is given?"
+            return Account(
+                step, [*facts, say.deed(change)], question, run_around(step), other=change
+            )
+    return Account(step, facts, "In words, when should it be true?", run_around(step))
 
 
 def _by_origin(
@@ -326,7 +362,7 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     if refusal := _later_refusal(step):
         facts = [say.deed(step), say.decision(refusal), "So that value stays, and is the result."]
         question = "Does that test compare what the task asks about?"
-        return Account(refusal, facts, question, run_around(refusal), other=step)
+        return Account(refusal, facts, question, run_around(refusal), other=step, is_a_trace=True)
     meaning = "" if _is_beside_the_point(result, right) else meaning_in(result.node, step)
     facts = [
         _what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
@@ -334,9 +370,11 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         meaning,
     ]
     is_recursive = step.call.inner and flow.is_recursive(step.call)
-    question = "How does the right result follow from smaller ones?" if is_recursive else _BY_HAND
+    if share := _own_share(result, right):
+        return Account(step, [*facts, share], _FROM_SMALLER_ONES, run_around(step))
+    question = _FROM_SMALLER_ONES if is_recursive else _BY_HAND
     if say.loop_around(step):
-        facts.append(flow.why_it_ran(step))
+        facts += [flow.why_it_ran(step), say.early_exit(step)]
         return Account(step, facts, _BY_HAND, run_around(step), is_a_trace=not meaning)
     if isinstance(result.node, ast.Call) and meaning:  # The call itself is misunderstood.
         return Account(step, facts, _BY_HAND)
@@ -347,6 +385,19 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     is_a_trace = not (meaning or is_recursive)
     facts.append(source or flow.why_it_ran(step))
     return Account(step, facts, question, picture, other=other, is_a_trace=is_a_trace)
+
+
+def _own_share(result: Value, right: Any) -> str:
+    """Say what a call adds to the result of its one further call, and what it should add."""
+    call, got = result.step.call, result.shot.thing
+    below = [inner.result for inner in call.inner if inner.name == call.name]
+    is_a_sum = isinstance(getattr(result.node, "op", None), ast.Add | ast.Sub)
+    if len(below) != 1 or not below[0] or not is_a_sum or result is not call.result:
+        return ""
+    if not type(got) is type(right) is type(rest := below[0].shot.thing) is int:
+        return ""
+    wanted, own = say.amount(right - rest), say.amount(got - rest, "s")
+    return f"From the `{rest}` of the further call, this one should {wanted}, and it {own}."
 
 
 def _what_led_to(result: Value) -> list[Block]:
@@ -425,11 +476,16 @@ def _only_one_counts(record: Record, step: Step) -> str:
 
 def _contributions(step: Step) -> str:
     """Say what a line such as `total += x` has put in, over all of its runs."""
-    if not isinstance(step.node, ast.AugAssign) or type(step.node.op) not in _UPDATES:
-        return ""
+    match step.node:
+        case ast.AugAssign(op=sign, value=piece) if type(sign) in _UPDATES:
+            pass
+        case ast.Assign(value=ast.BinOp(op=sign, right=piece)) if flow.adds_on(step.node):
+            pass
+        case _:
+            return ""
     runs = (other for other in step.call.steps if other.node is step.node)
-    values = [value for run in runs if (value := run.value(step.node.value))]
-    deed = f"{say.line_of(step)} {_UPDATES[type(step.node.op)]} {say.quoted(values[0])}"
+    values = [value for run in runs if (value := run.value(piece))]
+    deed = f"{say.line_of(step)} {_UPDATES[type(sign)]} {say.quoted(values[0])}"
     times, in_turn = (f"{len(values)} times", " in turn") if len(values) > 1 else ("once", "")
     if not say.is_named(values[0]):
         return say.capital(f"{deed}, and runs {times}.")

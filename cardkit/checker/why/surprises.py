@@ -13,6 +13,7 @@ from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.contrasts import reference_for
+from cardkit.checker.why.meanings import trap_in
 
 _KINDS_OF_CHARACTER = {"isdigit": "a digit", "isupper": "a capital", "isalpha": "a letter"}
 _LEAST_WITNESSES = 2
@@ -38,12 +39,13 @@ def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
     finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
     finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped, _zero_for_none]
-    finders += [_sum_with_a_signal]
+    finders += [_sum_with_a_signal, _replaced_again, _trap]
     for value in record.values:
-        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp):
+        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp | ast.Compare):
             model = reference_for(value.step.call, record)
             for find in finders:
                 yield from find(value, model)
+    yield from _letters_added(record)
     for loop in (loop for call in record.all_calls for loop in call.loops):
         yield from _replaced_unread(loop)
         yield from _search_runs_out(loop)
@@ -215,6 +217,48 @@ def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise
             fact = f"`{call}` gives the -1 that stands for no answer. This line works with that "
             fact += f"like any other number, and makes `{value.shot}` of it."
             yield Surprise(value, fact, "How can that -1 be passed on as it is?", is_rare=True)
+
+
+def _trap(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    if (trap := trap_in(value)) and (trap.names != "replace" or len(_replacements(value)) == 1):
+        is_rare = bool(model and trap.names not in {"<", *flow.names_read(model)})
+        fact = f"{say.with_operands(value)} {trap.words}".strip()
+        gives = say.quoted(value) if value.shot.thing is None else say.text_and_value(value)
+        opening = say.capital(f"{say.when(value.step)}{say.line_of(value.step)} works out {gives}.")
+        yield Surprise(value, fact, "Is that what the task needs here?", is_rare, opening)
+
+
+def _replacements(value: Value) -> set[ast.AST]:
+    nodes = ast.walk(value.step.call.source.tree)
+    return {node for node in nodes if getattr(node, "attr", "") == "replace"}
+
+
+def _replaced_again(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    """One `replace` changes what another has just put in."""
+    if not (old := _swap_made_by(value)[0]):
+        return
+    earlier = (other for step in value.step.call.steps for other in step.values)
+    earlier = (other for other in earlier if other.moment < value.moment)
+    if any(other.node is not value.node and _swap_made_by(other)[1] == old for other in earlier):
+        fact = f"That also changes each `{old}` that an earlier `replace` has put in."
+        yield Surprise(value, fact, "How can each be changed only once?", is_rare=True)
+
+
+def _swap_made_by(value: Value) -> tuple[str, str]:
+    """Return the old text and the new one, if the value is that of a `replace` that found some."""
+    match _method_call(value, "replace"):
+        case _, text, [old, new] if text.shot.whole != value.shot.whole:
+            return old.shot.whole, new.shot.whole
+    return "", ""
+
+
+def _letters_added(record: Record) -> Iterator[Surprise]:
+    for step in (step for step in record.steps if isinstance(step.node, ast.AugAssign)):
+        whole, text = step.value(step.node.target), step.value(step.node.value)
+        if whole and text and type(whole.shot.thing) is list and type(text.shot.thing) is str:
+            fact = "`+=` takes a text for a list of its letters, and adds those one by one."
+            if len(text.shot.thing) > 1:
+                yield Surprise(text, fact, "How can it be added whole?", True, say.deed(step))
 
 
 def _replaced_unread(loop: Loop) -> Iterator[Surprise]:

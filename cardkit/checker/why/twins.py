@@ -8,12 +8,14 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
+from operator import length_hint
 from random import Random
 from typing import Any, NamedTuple
 
 from cardkit.checker.search.ingredients import reference_definition
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.record import Loop, Record, Value
+from cardkit.checker.search.shrinking import tried
 from cardkit.checker.trial import Trial
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
@@ -21,6 +23,7 @@ from cardkit.checker.why.account import Account
 from cardkit.runner.values import flatten, same
 
 _SHUFFLES, _FAILURES_TRIED, _FAILURES_ALIKE = 6, 4, 8
+_LEAST_MISSED = 4
 
 
 class _Respect(NamedTuple):
@@ -36,8 +39,10 @@ class _Respect(NamedTuple):
     is_a_pitfall: bool = False
 
 
-def _reordered(items: list[Any]) -> list[Any]:
-    """Return a list in some other orders. The rows of a grid keep their lengths."""
+def _reordered(items: list[Any] | str) -> list[Any]:
+    """Return a list or a text in some other orders. The rows of a grid keep their lengths."""
+    if isinstance(items, str):
+        return [*map("".join, _reordered([*items]))]
 
     def refilled(model: Any, leaves: Iterator[Any]) -> Any:
         return [refilled(part, leaves) for part in model] if type(model) is list else next(leaves)
@@ -140,6 +145,41 @@ def _passing(lab: Laboratory, trial: Trial, calls: Iterator[list[Any]]) -> Itera
             yield run.trial
 
 
+def blindness(lab: Laboratory, record: Record) -> str:
+    """Say so if the order within an argument changes the right result, and never the answer's."""
+    trial = record.trial
+    if trial.exercise.method or trial.exercise.has_several_answers or trial.value in trial.given:
+        return ""
+    if all(same(other.value, trial.value) for other in lab.attempt.trials):
+        return ""  # Then nothing at all makes a difference to it.
+    for index, name in enumerate([*record.calls[-1].arguments][: len(trial.given)]):
+        if length_hint(trial.given[index]) < 2:
+            continue
+        pairs = [*_in_other_orders(lab, [trial, *lab.attempt.trials[-_FAILURES_ALIKE:]], index)]
+        missed = sum(not same(twin.expected, model.expected) for model, twin in pairs)
+        is_blind = all(twin.ends_like(model) for model, twin in pairs)
+        if missed >= _LEAST_MISSED and is_blind:
+            unit = "characters" if type(trial.given[index]) is str else "items"
+            words = f"Your result is the same wherever the {unit} stand in `{name}`."
+            return f"{words} The right one depends on their places."
+    return ""
+
+
+def _in_other_orders(
+    lab: Laboratory, trials: list[Trial], index: int
+) -> Iterator[tuple[Trial, Trial]]:
+    """Yield each trial with some in which one argument is in another order."""
+    for trial in dict.fromkeys(trials):
+        arguments = [*trial.stage.arguments]
+        for order in _reordered(arguments[index]) if type(arguments[index]) in (list, str) else ():
+            call = [*arguments[:index], order, *arguments[index + 1 :]]
+            case = call != arguments and lab.variations.case_like(trial, call)
+            if case and (trace := tried(lab, case)):
+                yield trial, trace.trial
+                if not trace.trial.ends_like(trial):
+                    return
+
+
 def lost_difference(lab: Laboratory, record: Record) -> Account | None:
     """Find the line that throws away something on which the right result depends."""
     if record.trial.exercise.has_several_answers or not record.trial.merely_differs:
@@ -239,6 +279,8 @@ def wrong_way_round(lab: Laboratory, record: Record) -> Account | None:
     """In each call that fails, the result is the right one for an argument that is turned round."""
     call, failures = record.calls[-1], lab.attempt.failures[:_FAILURES_ALIKE]
     if not call.steps or len(failures) < _FAILURES_TRIED or record.trial.exercise.method:
+        return None
+    if all(trial.value in trial.given for trial in failures):  # It may just have done nothing.
         return None
     for (turned, fact, question), (index, name) in product(_MISREADINGS, enumerate(call.arguments)):
         if all(_is_right_for(lab, trial, index, turned) for trial in failures):

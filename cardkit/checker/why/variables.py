@@ -64,6 +64,8 @@ def _comes_too_late(value: Value, wanted: Any) -> Account | None:
     """A turn puts a variable into the result, and gives it the right value only afterwards."""
     step, name, loop = value.step, ast.unparse(value.node), say.loop_around(value.step)
     turn = next((turn for turn in loop.turns if step in turn), []) if loop else []
+    if wanted in (0, 1):  # A value that only flips is bound to be right a little later.
+        return None
     for later in (later for later in turn if later.index > step.index and name in later.changes):
         if same(plain(later.after[name].plain), wanted):
             facts = [

@@ -14,6 +14,7 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.mended_run import Runs
+from cardkit.common.wording import counted
 from cardkit.runner.values import kind_of
 
 # What is amiss with the part that an edit changes, and the question that follows.
@@ -43,6 +44,7 @@ _FAULTS = {
         "`{part}` stands for the items themselves, and not for their positions or their number.",
         "Which of those is needed here?",
     ),
+    EditKind.DIRECTION: ("It starts from the wrong end.", "Which end does the task begin with?"),
     EditKind.ATTRIBUTE: (
         "`{part}` is not the part of the object that is needed here.",
         "Which part do you mean?",
@@ -234,11 +236,19 @@ def _test(runs: Runs) -> Account | None:
         if step.test and outcome_then and is_true(step.test) != is_true(outcome_then):
             fault, question = _fault(runs)
             outcome = say.consequence(step).removesuffix(".")
-            facts = [say.decision(step), outcome and f"{outcome}, which is wrong here.", fault]
+            facts = [say.decision(step), outcome and f"{outcome}, which is wrong here."]
+            facts += [_needed_in(step, runs) * (runs.edit.kind is EditKind.TERM), fault]
             is_nested = runs.edit.kind in (EditKind.CONNECTIVE, EditKind.BRACKETS)
             picture = pictures.working(step.test) if is_nested else pictures.run_around(step)
             return Account(step, facts, question, picture)
     return None
+
+
+def _needed_in(step: Step, runs: Runs) -> str:
+    for value, wanted in (pair for pair in runs.differences() if pair[0].node is runs.part.node):
+        if value.step is step:
+            return f"There {say.holdings([value])}, where `{wanted.shot}` is needed."
+    return ""
 
 
 def _turns(runs: Runs) -> Account | None:
@@ -261,6 +271,10 @@ def _turns(runs: Runs) -> Account | None:
         fact = f"{opening} has no turn at all, since `{source}` is empty."
     is_about_its_ends = runs.edit.kind is not EditKind.NAME or runs.part.node is not node.iter
     fault, question = (is_about_its_ends and _other_items(ours, theirs)) or _fault(runs)
+    is_a_count = flow.counts(node) and target not in flow.names_read(node)
+    if is_a_count and ours and theirs is not None and len(ours) != len(theirs):
+        fact = f"{opening} has {counted(len(ours), 'turn')}, since it goes over `{source}`."
+        fault, question = f"It needs {len(theirs)}.", "What does each turn stand for?"
     reason = _fault(runs)[0] if runs.edit.kind in (EditKind.TERM, EditKind.MIXED_UP) else fault
     return Account(step, [*dict.fromkeys([fact, fault, reason])], question)
 
