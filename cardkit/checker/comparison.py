@@ -127,15 +127,11 @@ def _as_written(trial: Trial, value: Any) -> Any:
         return written or value
     if value is not trial.expected:
         return value
-    if written or isinstance(trial.run.value, list) and trial.run.value:
+    if written or (isinstance(trial.run.value, list) and trial.run.value):
         return _in_brackets_of(written, value)
-    is_the_references = not (trial.exercise.expect or trial.case.raises)
-    return (
-        is_the_references
-        and value is trial.reference.run.value
-        and trial.reference.run.with_tuples
-        or value
-    )
+    if trial.exercise.expect or trial.case.raises or value is not trial.reference.run.value:
+        return value
+    return trial.reference.run.with_tuples or value
 
 
 def _in_brackets_of(model: Any, value: Any) -> Any:

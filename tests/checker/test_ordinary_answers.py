@@ -224,6 +224,44 @@ def test_what_no_small_edit_mends(name, number, line, said):
         ("diagonal_sums", 1, "`=` replaces the old value"),
         ("join_chains", 1, "So line 3 returns `None`"),
         ("newer_version", 1, "`num1` comes from"),
+        ("Reviews", 1, "made only once, so all the objects share it"),
+        ("Reviews", 2, "That ends the call, but the change stays"),
+        ("Reviews", 3, "A set holds each value only once"),
+        ("beginnings", 1, "is a base case"),
+        ("beginnings", 2, "`rstrip` goes on taking characters off"),
+        ("find_tune", 1, "whole list is one single item"),
+        ("library_fines", 1, "takes no account of the `14` in the task"),
+        ("library_fines", 2, "where `160` belongs"),
+        ("library_fines", 3, "no test keeps it from that"),
+        ("tile_score", 1, 'The `"t"` should add `1`, and in your code it adds nothing'),
+        ("tile_score", 2, "has no more turns than without it"),
+        ("tile_score", 3, "should add `2`, and in your code it adds `3`"),
+        ("ink_box", 1, "is out by one"),
+        ("mark_quiz", 1, "from going below `0`"),
+        ("mark_quiz", 2, "In turn 1 of the loop, the test `answers[question] in key.values()`"),
+        ("total_climb", 1, "the same wherever the items stand"),
+        ("wettest_week", 1, "picks one whole inner list"),
+        ("RainGauge", 1, "That step should add nothing, and in your code it takes away `3`"),
+        ("RainGauge", 2, "So line 19 does not run"),
+        ("drop_counter", 1, "It starts from the wrong end"),
+        ("drop_counter", 2, "`cells` is a separate value"),
+        ("plus_minus", 1, "This line works in other calls"),
+        ("plus_minus", 2, "this one should add `2`, and it takes away `2`"),
+        ("price_in_pence", 1, "a hair below a whole number"),
+        ("price_in_pence", 2, 'gives `"5"`, where `"50"` is needed'),
+        ("price_in_pence", 3, "100 times too small"),
+        ("swap_word", 1, "after it, even the last"),
+        ("add_bonus", 1, "`m + bonus <= top` that decides"),
+        ("biggest_fall", 1, "nothing in the loop on line 6 changes it"),
+        ("opposite_wind", 1, "an earlier `replace` has put in"),
+        ("opposite_wind", 2, "a capital is another letter"),
+        ("spot_differences", 1, "Expected: [(0, 0)]"),
+        ("binary_search", 1, "`/` always gives a decimal"),
+        ("next_words", 1, "that was there, so that is lost"),
+        ("next_words", 2, "no case that this test should keep out"),
+        ("noughts_winner", 1, "`across` is still `1`, left over"),
+        ("Stack", 1, "No line of `pop` changes `self.space`"),
+        ("same_pattern", 1, "`first[i] not in mapping`"),
     ],
 )
 def test_each_kind_of_fault_is_named(name, number, said):
@@ -270,3 +308,12 @@ def test_an_item_that_a_row_lacks_is_not_blamed_on_the_last_line_that_adds():
     """
     message = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT).message
     assert "no line ever adds `3`" in message and "In turn 2" not in message
+
+
+def test_an_edit_that_only_puts_a_line_out_of_action_gives_way_to_dropping_it():
+    source = (
+        "def deal_columns(hand):\n    rows = len(hand) // 3\n    hand = hand[rows:]\n"
+        "    return [hand[0::3], hand[1::3], hand[2::3]]"
+    )
+    verdict = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT)
+    assert verdict.lines == [3] and "operator" not in verdict.message, verdict.message

@@ -12,4 +12,8 @@ They never decide whether an answer passes. Their cost is counted in steps, and 
     scoreboard.py    Weighs an edit against the cases, and those that `variations.py` adds
     plausibility.py  Tells an edit that mends a fault from one that only works round it
     laboratory.py    Runs the edited answer, on the quick `bench.py` if the exercise allows that
+
+If there is no such edit, `counterparts.py` looks for an expression that should give other values,
+and `shrinking.py` for a piece of the input without which the call passes. `taps.py` notes the
+values of expressions in many runs, and can replace them.
 """

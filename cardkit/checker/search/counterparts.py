@@ -85,6 +85,8 @@ def _is_a_suspect(part: CodePart) -> bool:
     And another value of a variable can make up for almost any wrong comparison around it.
     """
     tree = part.source.tree
+    if isinstance(part.above, ast.BoolOp):  # The whole test stands for it.
+        return False
     if not isinstance(part.node, ast.Name):
         return bool(names_in(part.node)) and not (part.is_statement or part.is_the("iter"))
     if isinstance(part.above, ast.Compare):
@@ -132,8 +134,10 @@ class _Jury(NamedTuple):
     def correction(self, pairing: _Pairing) -> Correction | None:
         """Return None unless the cases bear a pairing out."""
         shown = self.record.trial.case
-        sound = (case for case in self.right if self.outcomes[case])
+        sound = [case for case in self.right if self.outcomes[case]]
         if not all(self._passes(pairing, case) for case in (shown, *sound)):
+            return None
+        if not self._do_the_same_job(pairing, sound):
             return None
         cures = [self._passes(pairing, case) for case in self.right if not self.outcomes[case]]
         if sum(cures) < max(_LEAST_CURES, _LEAST_SHARE * len(cures)):
@@ -142,6 +146,21 @@ class _Jury(NamedTuple):
         differences = pairing.differences(self.record, self.right[shown])
         needed = takewhile(lambda start: self._passes(pairing, shown, start), differences)
         return Correction(*differences[max(needed, default=min(differences))], all(cures))
+
+    def _do_the_same_job(self, pairing: _Pairing, sound: list[Case]) -> bool:
+        """Whether the two mostly agree where the answer is right, and on more than one value.
+
+        Almost any early test could otherwise take over a test that the answer lacks.
+        """
+        agreed, disputes = set[object](), 0
+        for case in sound:
+            own = self.taps.noting(self.passes, case).get(pairing.part.node, [])
+            pairs = [*zip(own, pairing.wanted(self.right[case]), strict=False)]
+            agreed |= {repr(ours) for ours, right in pairs if same(ours, right)}
+            disputes += not all(same(*pair) for pair in pairs)
+        models = (values.get(pairing.model, ()) for values in self.right.values())
+        seen = agreed if pairing.part.is_a_test else {repr(v) for some in models for v in some}
+        return len(seen) > 1 and disputes <= (1 - _LEAST_SHARE) * len(sound)
 
     def _passes(self, pairing: _Pairing, case: Case, start: int = 0) -> bool:
         values = islice(pairing.wanted(self.right[case]), start, None)

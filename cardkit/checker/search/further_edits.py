@@ -110,6 +110,8 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
         return
     if isinstance(node, ast.Name) and "self" in variables and node.id != "self":
         yield part.becomes(EditKind.OWNER, f"self.{node.id}")
+    if part.is_the("test") and isinstance(part.above, ast.If) and not part.above.orelse:
+        yield part.becomes(EditKind.NEEDLESS_TEST, "True")
     yield from _subscripts(part)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
         yield from _operators(part)

@@ -24,6 +24,21 @@ def wastes_work(edit: Edit) -> bool:
         return bool((before - _used_in(tree)) & _built_up_in(tree))
 
 
+def only_feeds(edit: Edit, statement: ast.AST) -> bool:
+    """Whether an edit changes the value of a variable that just one other statement reads."""
+    tree = edit.source.tree
+    lines = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+    names = {
+        name for line in lines if edit.node in ast.walk(line.value) for name in _changed_by(line)
+    }
+    reads = {
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and node.id in names and isinstance(node.ctx, ast.Load)
+    }
+    return bool(reads) and reads <= {*ast.walk(statement)} and edit.node not in ast.walk(statement)
+
+
 def _used_in(tree: ast.AST) -> set[str]:
     """Return the variables that are read, other than to change those very variables."""
     used: set[str] = set()

@@ -42,6 +42,7 @@ class EditKind(Enum):
     CONVERSION = 4, "This is not the kind of value that is needed here."
     COPY = 4, "This is the list itself. A change to it shows under each of its names."
     SURPLUS = 3, "A part of this expression does harm. Which part would you not miss?"
+    NEEDLESS_TEST = 4, "Which cases should this test keep out? Does the task have any?"
     EMPTY = 5, "Does this test do the right thing when there is nothing there?"
     INDENTATION = 2, "Look at the indentation. Under which `if` or loop does this line belong?"
     ORDER = 3, "This line runs at the wrong moment. What should come just before and after it?"

@@ -124,7 +124,8 @@ def _single(board: Scoreboard) -> Repair | None:
     """Leave out an edit that only dodges the fault, if there is another."""
     direct = [*filter(board.is_direct, board.whole)] if len(board.whole) > 1 else []
     edits = sorted(direct or board.whole, key=_loosens_a_test)
-    return Repair(edits, board.shown.trial.case) if edits else None
+    is_a_dodge = bool(edits and board.lab.bench and board.is_roundabout(edits[0]))
+    return Repair(edits, board.shown.trial.case, may_be_luck=is_a_dodge) if edits else None
 
 
 def _loosens_a_test(edit: Edit) -> bool:

@@ -15,6 +15,7 @@ def further_statement_edits(part: CodePart) -> Iterator[Edit]:
     """Yield the edits that rebuild this statement, or put a new line just after it."""
     if isinstance(part.node, ast.For | ast.While):
         yield from _once_more(part)
+        yield from _all_afresh(part)
     yield from _restructurings(part)
     yield from _chained(part)
     yield from _added_under_a_key(part)
@@ -200,6 +201,17 @@ def _starts_once(part: CodePart, loop: CodePart) -> Iterator[Edit]:
         yield part.edit(
             EditKind.ORDER, (part.box, slice(None), rest), (loop.box, slice(None), outer)
         )
+
+
+def _all_afresh(loop: CodePart) -> Iterator[Edit]:
+    """Several variables that are started just before a loop may all have to start in each turn."""
+    earlier = loop.box[: loop.key][::-1]
+    starts = [*takewhile(lambda n: type(n) is ast.Assign and not _names(n, ast.Load), earlier)]
+    if len(starts) > 1:
+        again = [_copied_to(ast.unparse(start), loop.node.body[0]) for start in starts]
+        changes = ((loop.node.body, slice(None), [*again, *loop.node.body]),)
+        name = ast.unparse(starts[-1].targets[0])
+        yield Edit(loop.source, loop.node.body[0], EditKind.NO_UPDATE, changes, subject=name)
 
 
 def _resets(part: CodePart, loop: CodePart) -> Iterator[Edit]:

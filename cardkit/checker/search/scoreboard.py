@@ -59,6 +59,7 @@ class Scoreboard:
         self._sound = [case for case, passed in outcomes.items() if passed]
         self._untried = untried
         self._is_direct: dict[Edit, bool] = {}
+        self._is_roundabout: dict[Edit, bool] = {}
         if lab.bench:
             lab.bench.add(self.failing)
 
@@ -146,7 +147,13 @@ class Scoreboard:
         `x % 1`, `n < n` and `n >= 0` may all be ways to do without that code. The fault is then
         that it is there at all, which another edit will show.
         """
-        is_in_a_line = isinstance(edit.node, ast.expr) and edit.kind is not EditKind.BOUNDARY
+        if edit not in self._is_roundabout:
+            self._is_roundabout[edit] = self._steadies_some_code(edit)
+        return self._is_roundabout[edit]
+
+    def _steadies_some_code(self, edit: Edit) -> bool:
+        is_plain = edit.kind in (EditKind.BOUNDARY, EditKind.SURPLUS)
+        is_in_a_line = isinstance(edit.node, ast.expr) and not is_plain
         parts = (part for part in edit.source.parts() if is_in_a_line and part.node is edit.node)
         around = [outer for part in parts for outer in part.outwards() if not outer.is_statement]
         with edit.in_the_tree():

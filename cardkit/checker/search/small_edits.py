@@ -17,7 +17,7 @@ from cardkit.checker.search.further_edits import (
     sharpened,
 )
 from cardkit.checker.search.laboratory import Laboratory, Trace
-from cardkit.checker.search.plausibility import wastes_work
+from cardkit.checker.search.plausibility import only_feeds, wastes_work
 from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.checker.search.restructurings import (
     further_statement_edits,
@@ -46,10 +46,9 @@ def try_small_edits(board: Scoreboard, suspicion: dict[Place, float], probes: li
         return not (is_enough or lab.is_spent or lab.left < floor)
 
     def is_wanted(edit: Edit) -> bool:
-        """Once an edit has mended everything, only a good one to another line is."""
+        """Once an edit has mended everything, only a good rival is."""
         return all(
-            edit.place in shown.places - {first.place} and _is_a_rival(board, edit, first)
-            for first in board.whole
+            edit.place in shown.places and _is_a_rival(board, edit, first) for first in board.whole
         )
 
     ranked = _ranked(lab, shown, suspicion)
@@ -58,7 +57,7 @@ def try_small_edits(board: Scoreboard, suspicion: dict[Place, float], probes: li
             edit = _where_it_shows(lab, found, shown)
             left = board.left_by(edit, board.failures_allowed)
             if left is not None and _is_worth_noting(board, edit, left):
-                plainer = (other for other in ranked if _is_plainer(other, edit))
+                plainer = (other for other in ranked if _is_plainer(board, other, edit))
                 as_good = (other for other in plainer if board.left_by(other, len(left)) == left)
                 board.note(next(as_good, edit), left)
                 floor = floor if left else lab.left - _SECOND_LOOK
@@ -72,7 +71,9 @@ def _is_worth_noting(board: Scoreboard, edit: Edit, left: list[Case]) -> bool:
 
 
 def _is_a_rival(board: Scoreboard, edit: Edit, first: Edit) -> bool:
-    """A far less likely edit is worth a look only if the first may just dodge the fault."""
+    """One to the same line, or a far less likely one, is of use only if the first is a dodge."""
+    if edit.place == first.place:
+        return board.is_roundabout(first)
     return edit.kind.rank <= first.kind.rank + _RANKS_ALIKE or not board.is_direct(first)
 
 
@@ -85,7 +86,7 @@ def _where_it_shows(lab: Laboratory, edit: Edit, shown: Trace) -> Edit:
     return edit
 
 
-def _is_plainer(other: Edit, edit: Edit) -> bool:
+def _is_plainer(board: Scoreboard, other: Edit, edit: Edit) -> bool:
     """An edit may help only by putting some code out of action. To drop that code says more.
 
     Another operator may likewise fit by chance, where a number is only a little out.
@@ -101,14 +102,22 @@ def _is_plainer(other: Edit, edit: Edit) -> bool:
     if edit.kind is EditKind.COMPARISON and other.kind is EditKind.CONSTANT:
         is_a_text = isinstance(getattr(other.node, "value", None), str)
         return is_a_text and other.node in ast.iter_child_nodes(edit.node)
-    if edit.kind is EditKind.NAME and other.kind is EditKind.REMOVAL:
-        return edit.node in getattr(other.node, "targets", ())
-    if edit.kind not in (EditKind.CONSTANT, EditKind.OPERATOR, EditKind.VALUE, EditKind.TOO_FAR):
-        return False
-    if other.kind is EditKind.REMOVAL:
-        return isinstance(other.node, ast.If) and edit.node in ast.walk(other.node.test)
-    is_around = other.kind is EditKind.SURPLUS and edit.node in ast.walk(other.node)
-    return is_around and edit.node not in ast.walk(other.changes[0][2])
+    if edit.kind is EditKind.NAME and edit.node in getattr(other.node, "targets", ()):
+        return other.kind is EditKind.REMOVAL
+    if other.kind is EditKind.REMOVAL and only_feeds(edit, other.node):
+        return True
+    may_do_nothing = edit.kind in (EditKind.CONSTANT, EditKind.VALUE, EditKind.TOO_FAR)
+    return _drops(other, edit.node) and (may_do_nothing or board.is_roundabout(edit))
+
+
+def _drops(edit: Edit, node: ast.AST) -> bool:
+    """Whether an edit takes out a test, or a part of an expression, with a node in it."""
+    match edit.kind, edit.node:
+        case (EditKind.REMOVAL, ast.If(test=whole)) | (EditKind.NEEDLESS_TEST, whole):
+            return node in ast.walk(whole)
+        case EditKind.SURPLUS, whole:
+            return node in ast.walk(whole) and node not in ast.walk(edit.changes[0][2])
+    return False
 
 
 def suspicion_of(traces: Sequence[Trace]) -> dict[Place, float]:

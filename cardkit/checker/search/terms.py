@@ -46,7 +46,6 @@ _ALONE = Form("{0}", lambda one, _: one, 0)
 _NOT = Form("not {0}", lambda one, _: not one)
 _PLUS, _MINUS = Form("{0} + {1}", operator.add), Form("{0} - {1}", _difference)
 _ITEM = Form("{0}[{1}]", operator.getitem)
-_POSITION = Form("{0}.index({1})", operator.indexOf, 2)
 # Any other operation is tried only if the reference has it, since it would too often fit by chance.
 _LIMITS = [Form("max({0}, {1})", max, 3), Form("min({0}, {1})", min, 3)]
 _CONVERSIONS = {
@@ -178,7 +177,6 @@ def _grown(kind: type, partners: list[_Choice], is_kept: bool) -> Iterator[Term]
             yield _ITEM, IT, partner
         elif _is_a_key(kind, other):
             yield _ITEM, partner, IT
-            yield from [(_POSITION, partner, IT)] * (other is list and is_kept)
 
 
 def _is_a_key(kind: type, whole: type) -> bool:

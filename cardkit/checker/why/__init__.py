@@ -10,12 +10,15 @@ The record and its two questions, why this and why not that, follow the Whyline 
     repairs.py     An edit mends the call: where the two runs part. `gaps.py`: if it adds code
     errors.py      An error: the value behind it, and where that came from
     surprises.py   Python quietly does the unexpected, and does not in the calls that pass
+                   `meanings.py`: what the operators and library calls behind that really do
     twins.py       A call that differs in one respect comes out right
     results.py     Failing all those, the line that made the wrong part of the result. It asks
                    `variables.py`, `building.py` for collections, `objects.py` and `arguments.py`
     printing.py    The same for a result that is printed
     contrasts.py   Adds what the right result depends on, and the student's does not
                    `regularities.py`: and what is true of every call
+    corrections.py In the place of a mere trace, the value that the reference's run shows to be due
+                   `pieces.py`: or what one item of the input, or one step of a case, should do
     conditions.py  Adds what is odd about the test that has led there
 """
 
@@ -25,22 +28,23 @@ from dataclasses import replace
 from itertools import islice
 
 from cardkit.checker.diagnosis import Depth, Diagnosis, Pointer, Telling, Visit
-from cardkit.checker.search.counterparts import correction
+from cardkit.checker.search.counterparts import correction as correction
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.program import Edit, EditKind
 from cardkit.checker.search.record import Record, Step
 from cardkit.checker.search.repair import Repair
-from cardkit.checker.search.shrinking import smaller_failure, smallest
+from cardkit.checker.search.shrinking import smaller_failure
+from cardkit.checker.search.shrinking import smallest as smallest
 from cardkit.checker.trial import Trial
 from cardkit.checker.why import (
     conditions,
     contrasts,
+    corrections,
     endless,
     errors,
     flow,
     omissions,
     phrases,
-    pieces,
     printing,
     regularities,
     results,
@@ -48,6 +52,7 @@ from cardkit.checker.why import (
     twins,
     variables,
 )
+from cardkit.checker.why import pieces as pieces
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.repairs import account_of_edit
 from cardkit.common.wording import listed
@@ -58,7 +63,6 @@ from cardkit.runner.values import describe
 
 _ONLY_A_TRACE = "That is where the fault shows. This line may be right, and the cause elsewhere."
 _VARIABLES_IN_A_HINT, _MAX_LINES, _PASSES_RECORDED, _OTHERS_TRIED = 5, 2, 6, 5
-_PIECES_TRIED = 3
 # What these errors need is a further line or a new name, so an edit could only dodge them.
 _PLAIN_ERRORS = (ErrorCause.MISSING_KEY, ErrorCause.HIDDEN_NAME)
 _NEW_LINES = (EditKind.NO_UPDATE, EditKind.LEFT_OVER, EditKind.NO_BREAK, EditKind.TOO_LATE)
@@ -129,24 +133,10 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     lab, account = inquiry.lab, _plain_account(inquiry, record)
     if finding := twins.wrong_way_round(lab, record) or contrasts.finding(lab, record, account):
         return _told(inquiry, diagnosis, record, finding, is_an_edge)
-    if account and account.is_a_trace and (closer := _closer_look(inquiry, record)):
+    if account and account.is_a_trace and (closer := corrections.closer_look(inquiry, record)):
         return _told(inquiry, diagnosis, *closer, keeps_words=False)
     account = account and contrasts.with_clue(lab, record, account)
     return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
-
-
-def _closer_look(inquiry: Inquiry, record: Record) -> tuple[Record, Account] | None:
-    """A trace does not tell what should have happened. The reference's runs may."""
-    if mend := correction(inquiry.lab, record):
-        return record, results.corrected(record, mend)
-    if not pieces.gatherers(record):
-        return None
-    trial, smaller = smallest(inquiry.lab, record.trial)
-    for piece, twin in smaller[:_PIECES_TRIED]:
-        small, without = inquiry.record(trial), inquiry.record(twin)
-        if small and without and (account := pieces.account_of_piece(small, without, piece)):
-            return small, account
-    return None
 
 
 def _shows_little(record: Record) -> bool:
@@ -348,7 +338,8 @@ def _plain_account(inquiry: Inquiry, record: Record) -> Account | None:
     if trial.exercise.kind.prints and not trial.asked and not trial.exercise.has_several_answers:
         account = printing.wrong_output(record, wanted)
     else:
-        account = results.wrong_result(record, got, wanted, changed[0] if changed else None)
+        may_be_none = any(other.expected is None for other in inquiry.passes)
+        account = results.wrong_result(record, got, wanted, next(iter(changed), None), may_be_none)
     return account and conditions.with_remark(record, account)
 
 

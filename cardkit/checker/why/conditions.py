@@ -104,7 +104,8 @@ def _pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value,
     places = [(part, place) for part in say.operands(test) if (place := _place_of(record, part))]
     for (one, (whole, at)), (other, (other_whole, other_at)) in combinations(places, 2):
         gap = abs(at - other_at)
-        are_neighbours = gap == 1 and _variables_in(one) == _variables_in(other)
+        moves = flow.names_read(getattr(one.node, "slice", one.node))
+        are_neighbours = gap == 1 and moves and _variables_in(one) == _variables_in(other)
         if whole is other_whole and (gap == 0 or (are_neighbours and not swaps_them)):
             yield one, other, gap
 
@@ -216,10 +217,10 @@ def _number_as_a_test(record: Record, test: Value) -> Iterator[_Remark]:
     is_bare = value and isinstance(value.node, ast.Name | ast.Attribute | ast.Subscript)
     if not (value and is_bare and type(value.shot.thing) is int):
         return
-    if value.shot.thing:
+    if value.shot.thing and test is not test.step.test:
         fact = f"{say.quoted(value)} stands by itself, and Python counts any number but 0 as true."
         yield _Remark(fact, "What is it meant to be compared with?")
-    else:
+    elif not value.shot.thing:
         fact = "Python counts `0` as false, just as it does `None`."
         yield _Remark(fact, "How can the test tell the two apart?")
 

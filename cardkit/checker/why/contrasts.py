@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -60,7 +59,6 @@ def _with(lab: Laboratory, record: Record, account: Account, clue: str) -> Accou
     return replace(account, facts=[clue, *account.facts, _right_below(lab, record)])
 
 
-@lru_cache(maxsize=1)
 def _ignored_item(lab: Laboratory, record: Record) -> Path | None:
     return next((path for path in _unseen(record) if _is_ignored(lab, record, path)), None)
 
@@ -306,7 +304,7 @@ def _has_passed_over(loop: Loop, path: Path) -> bool:
     name = ast.unparse(loop.node.target) if isinstance(loop.node, ast.For) else ""
     turns = (turn for turn in loop.turns if name in turn[0].after)
     own = (turn for turn in turns if same(turn[0].after[name].plain, path[-1]))
-    return any(turn[-1].test and not turn[-1].test.shot.plain for turn in own)
+    return any(step.test and not step.test.shot.plain for turn in own for step in turn)
 
 
 def short_loop(loop: Loop, is_first: bool) -> Account | None:

@@ -34,6 +34,8 @@ def misuse(record: Record, crash: Crash) -> Account | None:
     operands = _failed_operands(step, crash)
     if crash.kind == "IndexError" and len(operands) == 2 and is_an_item(record, *operands):
         return item_as_position(*operands)
+    if crash.kind == "KeyError" and len(operands) == 2:
+        return _other_capitals(*operands)
     if crash.kind == "ValueError" and isinstance(step.node, ast.For) and len(step.values) == 1:
         items = step.values[0]
         if isinstance(items.shot.thing, dict):
@@ -44,6 +46,19 @@ def misuse(record: Record, crash: Crash) -> Account | None:
                 step, facts, "How do you get each key with its value?", cause=UNPACKS_A_KEY
             )
     return _too_many_or_few(step) if "values to unpack" in crash.message else None
+
+
+def _other_capitals(entries: Value, key: Value) -> Account | None:
+    keys = entries.shot.plain if type(entries.shot.plain) is dict else ()
+    wanted = str(key.shot.plain).lower()
+    for other in (other for other in keys if type(other) is str and other.lower() == wanted):
+        facts = [
+            f"{say.quoted(entries)} has the key `{say.shown(other)}`, but {say.holdings([key])}.",
+            "To Python, a capital is another letter than a small one.",
+        ]
+        if type(key.shot.plain) is str:
+            return Account(key.step, facts, "Should capitals make a difference here?")
+    return None
 
 
 def _too_many_or_few(step: Step) -> Account | None:

@@ -41,6 +41,7 @@ _STEPS: dict[object, str] = {
     "max": "is taken whether or not it is the greater.",
     "min": "is taken whether or not it is the lesser.",
     "sorted": "is taken in the order in which it comes, and nothing sorts it.",
+    "values": "stands for its keys here, and not for what is stored under them.",
     "zfill": "is not filled up with zeros.",
 }
 
@@ -112,9 +113,6 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
         case ast.BinOp(ast.Name(it), sign, ast.Constant(int(n))) if it == IT and type(sign) in _OFF:
             if not _number_of_the_task(runs) and value and type(value.shot.thing) is int:
                 return f"{part} is always {_OFF[type(sign)].format(n)}.", "What is not allowed for?"
-        case ast.Call(ast.Attribute(whole, "index"), [ast.Name(it)]) if it == IT:
-            fault = f"{part} is an item of `{ast.unparse(whole)}`, and its position is needed."
-            return fault, "How do you get at that?"
     differences = runs.differences() if names_in(node) else ()
     contrasts = (contrast(ours.shot, right.shot) for ours, right in differences)
     step = _step_left_out(node, new)

@@ -21,6 +21,7 @@ _OPERATORS: dict[type, str] = {
     ast.UAdd: "`=+` is not `+=`: it only stores a positive number.",
 }
 _SIGNS = {ast.In: "in", ast.NotIn: "in", ast.Lt: "<", ast.LtE: "<", ast.Gt: "<", ast.GtE: "<"}
+_ONLY_THE_KEYS = "`{}` of a dictionary looks only at its keys."
 _NEARLY_ONE = 0.999_999
 _BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by length or by value."
 
@@ -58,6 +59,11 @@ def _has_repeats(items: Any) -> bool:
 
 def _overlaps(text: str, piece: str) -> bool:
     return len(re.findall(f"(?={re.escape(piece)})", text)) > text.count(piece)
+
+
+def _leaves_some_out(one: Any, other: Any) -> bool:
+    """A list beside its own tail is meant to give the pairs of neighbours."""
+    return length_hint(one) != length_hint(other) and [*one][1:] != [*other]
 
 
 def _strips_several(text: str, signs: str) -> bool:
@@ -186,13 +192,14 @@ _MEANINGS = [
     Meaning(
         "zip",
         "`zip` stops with the shorter of the two.",
-        lambda one, other: length_hint(one) != length_hint(other),
+        _leaves_some_out,
     ),
     Meaning(
         "max min sum",
-        "`{}` of a dictionary looks only at its keys.",
-        lambda entries: _are(dict, entries),
+        _ONLY_THE_KEYS,
+        lambda entries: _are(dict, entries) and _are(str, *entries),
     ),
+    Meaning("max min sum", _ONLY_THE_KEYS, lambda entries: _are(dict, entries), is_a_trap=False),
     Meaning(
         "max min",
         "`{}` of a list of lists picks one whole inner list, by its first items.",

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from cardkit.checker.diagnosis import general_cause
 from cardkit.checker.search.record import Loop, Record, Shot, Step, Value, statements_in
@@ -126,8 +126,8 @@ def _is_unread(step: Step) -> bool:
     """Whether no line can read the variables that an assignment sets, wherever the call goes on."""
     names = {target.id for target in flow.targets(step.node) if isinstance(target, ast.Name)}
     loops = [node for node in flow.holders(step.call, step.node) if not isinstance(node, ast.If)]
-    renewed = {ast.unparse(target) for loop in loops for target in flow.targets(loop)}
-    start = loops[-1].lineno if loops and not names <= renewed else step.node.end_lineno + 1
+    loops = [*takewhile(lambda loop: not names <= {*map(ast.unparse, flow.targets(loop))}, loops)]
+    start = loops[-1].lineno if loops else step.node.end_lineno + 1
     return bool(names) and names <= step.after.keys() and not names & _read_from(step, start)
 
 

@@ -211,6 +211,11 @@ def _out_of_order(runs: Runs, step: Step) -> Account | None:
     first = next((other for other in earlier[::-1] if other.index < step.index), step)
     if not (first.changes or step.changes or (first.test and step.test)):
         return None
+    is_unseen = first.changes and not any(flow.reads(step, name) for name in first.changes)
+    if is_unseen and _is_turned_away(step):
+        facts = [say.deed(first), say.decision(step), "That ends the call, but the change stays."]
+        question = "Should such a call change anything?"
+        return Account(first, facts, question, pictures.run_around(first), other=step)
     opening = say.decision(first) if first.test else say.deed(first)
     facts = [
         opening or say.capital(f"{say.line_of(step, neighbour)} comes first."),
@@ -221,6 +226,11 @@ def _out_of_order(runs: Runs, step: Step) -> Account | None:
     ]
     question = "Which of the two needs a value that the other one changes?"
     return Account(step, facts, question, pictures.run_around(step), other=first)
+
+
+def _is_turned_away(step: Step) -> bool:
+    is_taken = step.test and is_true(step.test) and "self" in step.call.arguments
+    return bool(is_taken) and isinstance(step.node.body[0], ast.Return)
 
 
 def _first_true(runs: Runs, step: Step) -> Step:

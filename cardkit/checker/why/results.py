@@ -7,9 +7,8 @@ from operator import length_hint
 from os.path import commonprefix
 from typing import Any
 
-from cardkit.checker.search.counterparts import Correction
 from cardkit.checker.search.record import Call, Record, Step, Value
-from cardkit.checker.why import arguments, building, conditions, contrasts, flow, objects, variables
+from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
@@ -19,63 +18,35 @@ from cardkit.runner.values import kind_of, plain, same
 
 _BY_HAND = "If you work this call out by hand, what do you do differently?"
 _FROM_SMALLER_ONES = "How does the right result follow from smaller ones?"
-_THE_REST_WORKS = "Once that value is right, the rest of your code works."
+_NOT_NOTICED = "What does this call have that the test should notice, and does not?"
 
 _UPDATES = {ast.Add: "adds", ast.Sub: "takes away", ast.Mult: "multiplies it by"}
 
 
-def wrong_result(record: Record, got: Any, wanted: Any, result_in: int | None) -> Account | None:
-    """Explain the last call's result, or the argument at the index `result_in`."""
+def wrong_result(
+    record: Record, got: Any, wanted: Any, result_in: int | None, may_be_none: bool
+) -> Account | None:
+    """Explain the last call's result, or the argument at the index `result_in`.
+
+    The right result `may_be_none` in other calls.
+    """
     call = record.calls[-1]
     if not call.steps:
         return None
     if result_in is not None:
         return _wrong_argument(record, result_in, got, wanted)
     if not call.result:  # What is wrong may be what it has printed, or what it has stored.
-        return _no_result(call) if got is None else None
+        return _no_result(call, may_be_none) if got is None else None
     part, right = _wrong_part(call.result, got, wanted)
     return (
         _recursive(call.result, wanted)
         or _written_otherwise(part, right)
         or _fixed_piece(part, got, wanted)
-        or _by_variable(record, part, right)
+        or by_variable(record, part, right)
         or objects.attributes(record, call.result, part)
         or _of_a_chain(record, call.result, got, wanted)
         or _by_origin(record, call.result, got, wanted, part, right)
     )
-
-
-def corrected(record: Record, mend: Correction) -> Account:
-    """Explain a value inside the run, which is known to be wrong since another mends the answer."""
-    value, right, step = mend.value, mend.right, mend.value.step
-    if value is step.test:
-        return conditions.with_remark(record, _wrong_outcome(record, value))
-    if (account := _by_variable(record, value, right)) and not account.is_a_trace:
-        return account
-    sources = [flow.provenance(record, part) for part in say.operands(value) or [value]]
-    source, other = max(sources, key=lambda pair: _interest(pair[1]))
-    facts = [_what_it_gives(value, right), say.with_operands(value), source]
-    facts += [meaning_in(value.node, step), _THE_REST_WORKS * mend.is_enough]
-    question, place = "How do you work that value out by hand?", say.text_of(value.node, step)
-    return Account(step, facts, question, run_around(step), place, other=other)
-
-
-def _interest(source: Step | None) -> tuple[bool, int]:
-    """The last line to have set an operand says most, and a loop that hands one over least."""
-    return (not source.is_turn, source.index) if source else (False, -1)
-
-
-def _wrong_outcome(record: Record, test: Value) -> Account:
-    step, outcome = test.step, say.consequence(test.step).removesuffix(".")
-    facts = [say.decision(step), outcome and f"{outcome}, which is wrong here."]
-    for part in say.operands(test):
-        change = flow.setter(record, part)
-        if change and not change.is_turn and flow.base_of(part.node) in change.before:
-            question = "Is the test at fault, or the value that it is given?"
-            return Account(
-                step, [*facts, say.deed(change)], question, run_around(step), other=change
-            )
-    return Account(step, facts, "In words, when should it be true?", run_around(step))
 
 
 def _by_origin(
@@ -89,7 +60,18 @@ def _by_origin(
     if not may_be_any and (kind := _other_kind(returned, wanted)):
         return _wrong_kind(record, returned, kind)
     account = building.built(record, returned, got, wanted) or building.filtered(result, right)
-    return account or _made_by(record, result, right)
+    return account or _chosen(result, right) or _made_by(record, result, right)
+
+
+def _chosen(value: Value, right: Any) -> Account | None:
+    """A test has picked one fixed value, where another is needed."""
+    step, guard = value.step, flow.guard_of(value.step)
+    if say.is_named(value) or say.loop_around(step) or not (guard and guard.test):
+        return None
+    needed = f", where `{say.shown(right)}` is needed" * (right is not None)
+    facts = [say.decision(guard), f"So {say.line_of(step)} takes {say.quoted(value)}{needed}."]
+    question = "Is the test at fault, or the value that is taken?"
+    return Account(guard, facts, question, other=step, is_a_trace=True)
 
 
 def _written_otherwise(part: Value, right: Any) -> Account | None:
@@ -132,7 +114,8 @@ def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account
     return objects.links(call, got, wanted) if is_a_chain else None
 
 
-def _by_variable(record: Record, part: Value, right: Any) -> Account | None:
+def by_variable(record: Record, part: Value, right: Any) -> Account | None:
+    """Explain a variable that should have been `right`, if its own story tells why it is not."""
     if part.shot.is_node or _other_kind(part, right):
         return None
     return variables.position_for_item(record, part, right) or variables.wrong_variable(
@@ -151,7 +134,7 @@ def _wrong_argument(record: Record, index: int, got: Any, wanted: Any) -> Accoun
     return None
 
 
-def _no_result(call: Call) -> Account:
+def _no_result(call: Call, may_be_none: bool) -> Account:
     last, loop = call.steps[-1], call.loops[-1] if call.loops else None
     tests = [step for step in call.steps if step.test]
     facts = [say.decision(tests[-1])] if tests else []
@@ -160,7 +143,9 @@ def _no_result(call: Call) -> Account:
             f"The loop on {say.line_of(loop.start)} then ends without having come to a `return`,",
             "and none follows it. So the call gives `None`.",
         ]
-        return Account(last, facts, "What should it give when the loop runs out?", run_around(last))
+        question = "What should it give when the loop runs out?"
+        question = _NOT_NOTICED if may_be_none and tests else question
+        return Account(last, facts, question, run_around(last))
     facts.append(f"The call `{call}` ends after {say.line_of(last)}, and returns no value.")
     return Account(last, facts, "Which `return` should it get to?", run_around(last))
 
@@ -301,7 +286,9 @@ def _fixed_result(result: Value, wanted: Any) -> Account:
 def _led_there(result: Value, returns: str) -> Account:
     step = result.step
     if not (tests := [earlier for earlier in step.call.steps if earlier.test]):
-        return Account(step, [f"{say.capital(returns)}."], "Should it, in this call?")
+        reason = next(filter(None, (flow.empty_loop(loop.start) for loop in step.call.loops)), "")
+        facts = [reason, f"So {returns}." if reason else f"{say.capital(returns)}."]
+        return Account(step, facts, "Should it, in this call?")
     test = next((earlier for earlier in tests[::-1] if isinstance(earlier.node, ast.If)), tests[-1])
     loop = say.loop_around(test)
     has_nothing = any(shot.plain in (None, [], "", {}) for shot in step.call.arguments.values())
@@ -310,7 +297,7 @@ def _led_there(result: Value, returns: str) -> Account:
         return Account(step, facts, f"What should `{step.call}` give?")
     if loop and not loop.turn_of(step) and test.node is not loop.node:
         facts = [say.decision(test), f"No other turn ends the call either, so {returns}."]
-        question = "What does this call have that the test should notice, and does not?"
+        question = _NOT_NOTICED
     else:
         facts = [say.decision(test), f"So {returns}.", say.early_exit(step)]
         is_a_flag = isinstance(result.shot.thing, bool)
@@ -365,7 +352,7 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         return Account(refusal, facts, question, run_around(refusal), other=step, is_a_trace=True)
     meaning = "" if _is_beside_the_point(result, right) else meaning_in(result.node, step)
     facts = [
-        _what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
+        what_it_gives(result, None if record.trial.exercise.has_several_answers else right),
         say.with_operands(result),
         meaning,
     ]
@@ -418,8 +405,8 @@ def _first_source(record: Record, result: Value) -> tuple[str, Step | None]:
     return next((pair for pair in sources if pair[1] and not pair[1].is_turn), ("", None))
 
 
-def _what_it_gives(result: Value, right: Any) -> str:
-    """`right` is None if it is not known, as for one piece of a text."""
+def what_it_gives(result: Value, right: Any) -> str:
+    """Say what an expression gives, and what is `right` there. That is None if it is not known."""
     step = result.step
     place = say.capital(f"{say.when(step)}{say.quoted(result)} on {say.line_of(step)}")
     if right is not None and not say.is_named(result):

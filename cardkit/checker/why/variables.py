@@ -143,7 +143,8 @@ def _from_an_earlier_turn(value: Value, changes: list[Step], wanted: Any) -> Acc
 def left_from_before(step: Step, name: str) -> Account | None:
     """Return the account of a variable that the outer loop around a step never starts afresh."""
     start = next((earlier for earlier in step.call.steps if name in earlier.changes), None)
-    loop = next((loop for loop in step.call.loops if loop.turn_of(step)), None)
+    loops = (loop for loop in step.call.loops if not (start and loop.turn_of(start)))
+    loop = next((loop for loop in loops if loop.turn_of(step)), None)
     if not start or not loop or not (turn := loop.turn_of(step)):
         return None
     facts = [

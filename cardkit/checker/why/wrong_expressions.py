@@ -88,6 +88,10 @@ _FAULTS = {
         "Do you need one object here, or two?",
     ),
     EditKind.SURPLUS: ("The part `{surplus}` is what spoils it.", "What is that meant to do?"),
+    EditKind.NEEDLESS_TEST: (
+        "The task has no case that this test should keep out.",
+        "What is it meant to prevent?",
+    ),
     EditKind.EMPTY: (
         "`{part}` does not catch every empty value.",
         "What else may be empty?",
@@ -196,7 +200,12 @@ def account_of_expression(runs: Runs) -> Account | None:
     outermost = runs.expressions[-1][0] if runs.expressions else None
     if isinstance(statement, ast.If | ast.While) and (account := _test(runs)):
         return account
-    if runs.edit.kind in _FAULTS_OF_A_TEST and (account := gaps.before_an_error(runs)):
+    is_the_broken_one = runs.edit.kind is EditKind.TEST and runs.steps[-1] is runs.failing.steps[-1]
+    if (
+        runs.edit.kind in _FAULTS_OF_A_TEST
+        and not is_the_broken_one
+        and (account := gaps.before_an_error(runs))
+    ):
         return account
     if isinstance(statement, ast.For) and outermost is statement.iter:
         return _turns(runs)
