@@ -56,6 +56,10 @@ _MEANINGS = (
         r"^ValueError: Unknown format code",
         "That format suits one kind of value only. A plain width, such as `:>3`, suits any.",
     ),
+    (
+        r"^ValueError: substring not found",
+        "`index` raises an error whenever the text does not hold that piece. It never gives -1.",
+    ),
     (r"^ValueError: .*not in list", "The list does not hold the item that this line looks for."),
     (
         r"^ValueError: .*values to unpack",
@@ -110,7 +114,7 @@ _MEANINGS = (
     ),
     (
         r"^TypeError: can only concatenate list",
-        "`+` joins a list to another list. To add a single item, use `append`.",
+        "`+` joins a list only to another list. Square brackets make a list of a single item.",
     ),
     (
         r"^TypeError: (?:unsupported operand|'.+' not supported between).*'str'",

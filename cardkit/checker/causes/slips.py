@@ -218,27 +218,27 @@ BREAK_IN_LOOP = general_cause(
 @_pattern
 def _leaves_at_once(part: CodePart) -> Iterator[Suspect]:
     loop = part.node
-    if not isinstance(loop, ast.For | ast.While) or not (last := _last_exit(loop.body)):
+    exits = _exits(loop.body) if isinstance(loop, ast.For | ast.While) else []
+    if not exits or any(isinstance(node, ast.Continue) for node in _reachable(loop.body)):
         return
-    if any(isinstance(node, ast.Continue) for node in _reachable(loop.body)):
-        return
-    way_out = next(other for other in part.source.parts() if other.node is last)
-    if isinstance(last, ast.Return):
-        yield Suspect(RETURN_IN_LOOP, way_out, [moved_out(way_out, part)], overrules=True)
-    else:
-        mend = way_out.becomes(EditKind.INDENTATION, "pass")
-        yield Suspect(BREAK_IN_LOOP, way_out, [mend], overrules=True)
+    for way_out in [other for other in part.source.parts() if other.node in exits][::-1]:
+        if isinstance(way_out.node, ast.Return):
+            yield Suspect(RETURN_IN_LOOP, way_out, [moved_out(way_out, part)], overrules=True)
+        else:
+            mend = way_out.becomes(EditKind.INDENTATION, "pass")
+            yield Suspect(BREAK_IN_LOOP, way_out, [mend], overrules=True)
 
 
-def _last_exit(block: list[ast.stmt]) -> ast.stmt | None:
-    """If every way through a block leaves the loop, return the last statement that does."""
+def _exits(block: list[ast.stmt]) -> list[ast.stmt]:
+    """If every way through a block leaves the loop, return the statements that do."""
     for statement in block:
         if isinstance(statement, ast.Return | ast.Break):
-            return statement
-        leaves = isinstance(statement, ast.If) and _last_exit(statement.body)
-        if leaves and (last := _last_exit(getattr(statement, "orelse", []))):
-            return last
-    return None
+            return [statement]
+        if isinstance(statement, ast.If):
+            branches = _exits(statement.body), _exits(statement.orelse)
+            if all(branches):
+                return [*branches[0], *branches[1]]
+    return []
 
 
 def _reachable(block: list[ast.stmt]) -> Iterator[ast.AST]:

@@ -103,6 +103,15 @@ def resembles_the_reference(lab: Laboratory, edit: Edit) -> bool:
         return bool(parts(edit.source.tree) & lacking)
 
 
+def strays_from_the_reference(lab: Laboratory, edit: Edit) -> bool:
+    """Whether an edit leaves the code with fewer of the reference's expressions than it had."""
+    if not (model := reference_tree(lab.attempt, edit.source)):
+        return False
+    before = _shapes(model) & _shapes(edit.source.tree)
+    with edit.in_the_tree():
+        return _shapes(model) & _shapes(edit.source.tree) < before
+
+
 def _constants(tree: ast.AST) -> Counter[object]:
     """Return the numbers and texts in some code that are too particular to be there by chance."""
     values = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}

@@ -12,7 +12,11 @@ from dataclasses import dataclass
 from cardkit.checker.case import Case
 from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.larger_edits import try_larger_edits
-from cardkit.checker.search.plausibility import brings_results_nearer, resembles_the_reference
+from cardkit.checker.search.plausibility import (
+    brings_results_nearer,
+    resembles_the_reference,
+    strays_from_the_reference,
+)
 from cardkit.checker.search.program import Edit, EditKind
 from cardkit.checker.search.scoreboard import PartialMend, Scoreboard
 from cardkit.checker.search.small_edits import suspicion_of, try_small_edits
@@ -123,7 +127,10 @@ def _probes(board: Scoreboard, traces: Sequence[Trace]) -> list[Case]:
 def _single(board: Scoreboard) -> Repair | None:
     """Leave out an edit that only dodges the fault, if there is another."""
     direct = [*filter(board.is_direct, board.whole)] if len(board.whole) > 1 else []
-    edits = sorted(direct or board.whole, key=_loosens_a_test)
+    edits = sorted(
+        direct or board.whole,
+        key=lambda edit: (_loosens_a_test(edit), strays_from_the_reference(board.lab, edit)),
+    )
     is_a_dodge = bool(edits and board.lab.bench and board.is_roundabout(edits[0]))
     return Repair(edits, board.shown.trial.case, may_be_luck=is_a_dodge) if edits else None
 
@@ -172,6 +179,8 @@ def _has_other_merits(board: Scoreboard, mend: PartialMend, traces: Sequence[Tra
         has_enough = len(mend.mended) >= max(_ENOUGH_CURES, len(mend.left) / 2)
         is_in_a_line = edit.kind is not EditKind.UNPREPARED
         return has_enough and is_in_a_line and resembles_the_reference(lab, edit)
+    if strays_from_the_reference(lab, edit):
+        return False
     others = [trace for trace in traces if trace.trial.case in mend.left]
     if _mends_its_line(edit, others):
         return True

@@ -178,7 +178,8 @@ def _left_out(
     if loss := next((step for step in call.steps if _loses(step, name, item)), None):
         facts = [say.deed(loss), f"So `{say.shown(item)}`, which it had, is lost."]
         return Account(loss, facts, "How can it keep what it already has?", run_around(loss))
-    adders, never = _adders(call, name), f"`{name}` never gets `{say.shown(item)}`"
+    adders = [node for node in _adders(call, name) if _may_add(node, item)]
+    never = f"`{name}` never gets {_one_more(call, name, item)}"
     is_gathered = isinstance(item, list) or (isinstance(item, str) and len(item) > 1)
     for loop in call.loops[:1] if is_gathered else ():
         if last := _left_in(loop, item):
@@ -187,7 +188,18 @@ def _left_out(
         likely = _adders_of(item, name, steps, adders) or adders
         if account := skipped(record, steps, likely, f"does not run, and {never}."):
             return account
-    return _never_added(call, name, item) if call.loops and adders else None
+    return _never_added(call, name, item) if call.loops and _adders(call, name) else None
+
+
+def _may_add(statement: ast.stmt, item: Any) -> bool:
+    """A line that always adds some other text is not the one that should have added this."""
+    stored = getattr(_what_is_stored(statement), "value", None)
+    return not type(stored) is type(item) is str or item in stored
+
+
+def _one_more(call: Call, name: str, item: Any) -> str:
+    held = call.steps[-1].after[name].plain
+    return "another " * (isinstance(held, list | str) and item in [*held]) + f"`{say.shown(item)}`"
 
 
 def _adders_of(key: Any, name: str, steps: list[Step], adders: list[ast.stmt]) -> list[ast.stmt]:
@@ -209,9 +221,7 @@ def _loses(step: Step, name: str, item: Any) -> bool:
 
 
 def _never_added(call: Call, name: str, item: Any) -> Account | None:
-    held = call.steps[-1].after[name].plain
-    has_one = isinstance(held, list | str) and item in [*held]
-    loop, never = call.loops[0], f"no line ever adds {'another ' * has_one}`{say.shown(item)}`."
+    loop, never = call.loops[0], f"no line ever adds {_one_more(call, name, item)}."
     if not (items := loop.start.value(getattr(loop.node, "iter", None))):
         return None
     facts = [f"The loop on {say.line_of(loop.start)} goes over {say.text_and_value(items)}."]

@@ -6,7 +6,7 @@ The student is told which of their own values the new code looks at, and never t
 import ast
 import re
 from collections.abc import Collection, Iterable
-from itertools import chain
+from itertools import chain, takewhile
 
 from cardkit.checker.search.ingredients import IT, names_in
 from cardkit.checker.search.program import EditKind
@@ -116,6 +116,8 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
     differences = runs.differences() if names_in(node) else ()
     contrasts = (contrast(ours.shot, right.shot) for ours, right in differences)
     step = _step_left_out(node, new)
+    if step == _STEPS[ast.Mod] and isinstance(runs.part.above, ast.Compare):
+        step = "is compared as it is, where only the remainder of a division counts."
     if fault := (step and f"{part} {step}") or next(contrasts, ""):
         return fault, "Which step of the task is still to do?"
     if number := _number_of_the_task(runs):
@@ -199,11 +201,14 @@ def contrast(ours: Shot, right: Shot) -> str:
 def fault_of_a_test(runs: Runs, fault: str) -> tuple[str, str]:
     """Add to the `fault` of a test what it would have to look at."""
     node, question = runs.part.node, "In words, when should it be true?"
-    test, names = f"`{say.text_of(node, runs.steps[0])}`", in_words(overlooked(runs, node))
+    whole = runs.part.above if isinstance(runs.part.above, ast.BoolOp) else node
+    test, names = f"`{say.text_of(node, runs.steps[0])}`", in_words(overlooked(runs, whole))
     bare = node.operand if isinstance(node, ast.UnaryOp) else node
     things = [value.shot.thing for value in runs.failing.values if value.node is bare]
     if runs.edit.kind is EditKind.TEST and int in map(type, things):
         fault = "{part} compares nothing."
+    elif whole is not node and isinstance(runs.edit.fillings[0], ast.BoolOp):
+        test = "That test"  # A new test of several parts does not show which old one is wrong.
     return fault.format(part=test) + f" It takes no account of {names}." * bool(names), question
 
 
@@ -274,7 +279,8 @@ def unprepared(runs: Runs) -> Account | None:
 def missing_step(runs: Runs) -> Account | None:
     """The edit adds a statement. Say what that asks about, and what it changes or returns."""
     own = {part.node for part in runs.part.source.parts()}
-    new = [step for step in runs.mended.steps if step.node not in own]
+    steps = (step for step in runs.mended.steps if step.call.name == runs.steps[0].call.name)
+    new = [step for step in steps if step.node not in own]
     effective = next((step for step in new if _acts(step)), None)
     if not effective:
         return None
@@ -288,11 +294,12 @@ def missing_step(runs: Runs) -> Account | None:
     if isinstance(effective.node, ast.Return):
         return _missing_case(runs, step, asked)
     name = effective.changes[0]
+    last = [*takewhile(lambda step: step.node not in own, runs.mended.steps[effective.index :])][-1]
     facts = [
         say.capital(f"{say.when(step)}a step is missing {place}."),
         asked and f"No line there {asked}.",
         f"So `{name}` stays `{effective.before[name]}`, where it should become",
-        f"`{effective.after[name]}`.",
+        f"`{last.after[name]}`.",
     ]
     question = "What does the task ask for that no line does yet?"
     return Account(step, facts, "" if runs.failing.trial.run.crash else question)
@@ -320,7 +327,8 @@ def _acts(step: Step) -> bool:
 
 def _asked_by(step: Step, new: list[Step]) -> str:
     """Say what the new test or loop above a new step looks at, as in "asks about `n`"."""
-    for holder in (other for other in new[::-1] if other.index < step.index):
+    earlier = [other for other in new[::-1] if other.index < step.index]
+    for holder in sorted(earlier, key=lambda other: not isinstance(other.node, ast.For)):
         head = getattr(holder.node, "test", None) or getattr(holder.node, "iter", None)
         texts = [*dict.fromkeys(_readings(head, new[0].before))] if head else []
         known = [v for v in holder.values if names_in(v.node) <= {*new[0].before, "len", "self"}]

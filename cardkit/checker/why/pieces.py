@@ -7,6 +7,7 @@ what the piece should do, and the two records show what the student's code does 
 import ast
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from cardkit.checker.search.record import Record, Step
@@ -26,8 +27,11 @@ def gatherers(record: Record) -> list[str]:
     if not result:
         return []
     if trial.case.steps:
-        is_a_question = not any(step.changes for step in result.step.call.steps if not step.is_turn)
-        return objects.attributes_behind(result) if is_a_question else []
+        steps = result.step.call.steps
+        if any(step.changes for step in steps if not step.is_turn):
+            return []
+        values = (result, *(step.test for step in steps if step.test))
+        return [*dict.fromkeys(chain.from_iterable(map(objects.attributes_behind, values)))]
     if {*map(type, trial.stage.difference(trial))} != {int}:
         return []
     named = (value for value in result.step.values if value.shot.whole == result.shot.whole)

@@ -8,7 +8,7 @@ code.
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from cardkit.checker.search.laboratory import Laboratory
 from cardkit.checker.search.program import Edit, EditKind
@@ -293,14 +293,18 @@ def _left_over(runs: Runs) -> Account | None:
     return variables.left_over(loop, name) if name in loop.last.after else None
 
 
-def _goes_on(runs: Runs) -> Account:
-    step = runs.telling_step
-    loop = say.loop_around(step)
-    later = len(loop.turns) - (loop.turn_of(step) or 0) if loop else 0
+def _goes_on(runs: Runs) -> Account | None:
+    """The edit ends a loop. Find a turn that is not its last, and best one that it repeats."""
+    loops = {step: loop for step in runs.steps if (loop := say.loop_around(step))}
+    later = {step: loop.turns[loop.turn_of(step) :] for step, loop in loops.items()}
+    steps = [step for step in later if later[step]]
+    again = (step for step in steps if any({*turn} & {*loops} for turn in later[step]))
+    if not (step := next(chain(again, steps), None)):
+        return None
     facts = [
         say.deed(step) or (say.decision(step) if step.test else ""),
-        f"The loop does not stop there. It goes on for {counted(later, 'more turn')}, and so",
-        "spoils the result.",
+        f"The loop does not stop there. It goes on for {counted(len(later[step]), 'more turn')},",
+        "and so spoils the result.",
     ]
     question = "Is there anything left to do by then?"
     return Account(step, facts, question, pictures.run_around(step))

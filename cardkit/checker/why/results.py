@@ -322,7 +322,8 @@ def _made_by(record: Record, result: Value, right: Any) -> Account:
         if flow.guard_of(step) and result is step.call.result:
             return _led_there(result, f"{say.line_of(step)} returns {say.quoted(result)}")
         facts += [say.loss(step), flow.why_it_ran(step)]
-        return Account(step, facts, "Is that always the right value?", run_around(step))
+        question, is_stored = "Is that always the right value?", step.call is not record.calls[-1]
+        return Account(step, facts, question, run_around(step), is_a_trace=is_stored)
     if type(result.shot.thing) is list and (unchanged := variables.untouched(result)):
         return unchanged
     starts = [flow.origin(record, part) for part in say.operands(result)] or [result]
@@ -383,8 +384,14 @@ def _own_share(result: Value, right: Any) -> str:
         return ""
     if not type(got) is type(right) is type(rest := below[0].shot.thing) is int:
         return ""
+    if _negatives(call.inner[0]) > _negatives(call):  # That call may be the very fault.
+        return ""
     wanted, own = say.amount(right - rest), say.amount(got - rest, "s")
     return f"From the `{rest}` of the further call, this one should {wanted}, and it {own}."
+
+
+def _negatives(call: Call) -> int:
+    return sum(type(shot.thing) is int and shot.thing < 0 for shot in call.arguments.values())
 
 
 def _what_led_to(result: Value) -> list[Block]:

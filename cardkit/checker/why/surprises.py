@@ -132,8 +132,9 @@ def _only_the_first(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
             if owner.shot.plain.count(item.shot.plain) > 1:
                 fact = f"{say.quoted(owner)} holds `{item.shot}` more than once, "
                 fact += f"and `{name}` finds only the first."
-                is_rare = bool(model and name not in flow.names_read(model))
-                yield Surprise(value, fact, "What becomes of the later ones?", is_rare)
+                methods = {getattr(node, "attr", "") for node in ast.walk(model or ast.Pass())}
+                if name not in methods:  # Else the first is all that the reference wants too.
+                    yield Surprise(value, fact, "What becomes of the later ones?", bool(model))
 
 
 def _not_found(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
@@ -170,7 +171,9 @@ def _remainder_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise
     match value.node:
         case ast.BinOp(left, ast.FloorDiv(), right) if model and not _has(model, ast.FloorDiv):
             top, bottom = (part and part.shot.thing for part in map(value.part, (left, right)))
-            if type(top) is type(bottom) is int and (rest := top % bottom):
+            remainder = ast.unparse(ast.BinOp(left, ast.Mod(), right))
+            is_kept = remainder in ast.unparse(value.step.call.source.tree)
+            if type(top) is type(bottom) is int and (rest := top % bottom) and not is_kept:
                 fact = (
                     f"`{top} // {bottom}` is `{value.shot}`, and the remainder of {rest} is lost."
                 )

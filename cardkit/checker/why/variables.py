@@ -26,10 +26,12 @@ def wrong_variable(record: Record, value: Value, wanted: Any) -> Account | None:
         return late
     if len(changes) == 1:
         return None if isinstance(wanted, str) else _never_changed(changes[0], name, wanted)
+    # A method that is called in between may be the one that should bring the value back.
+    is_the_last_word = changes[-1].call not in record.calls[:-2]
     return (
         _from_an_earlier_turn(value, changes, wanted)
         or _overshoot(record, changes[-1], name, wanted)
-        or _right_value_lost(changes, name, wanted)
+        or (_right_value_lost(changes, name, wanted) if is_the_last_word else None)
     )
 
 
