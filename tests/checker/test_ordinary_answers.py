@@ -334,3 +334,14 @@ def test_an_edit_that_only_puts_a_line_out_of_action_gives_way_to_dropping_it():
     )
     verdict = examine(KIT["deal_columns"], define(source, "deal_columns"), KIT)
     assert verdict.lines == [3] and "operator" not in verdict.message, verdict.message
+
+
+def test_a_mistake_that_goes_wrong_in_two_ways_shows_the_call_that_its_words_fit():
+    source = """
+        def hand_value(hand):
+            points = {"A": 11, "J": 10, "Q": 10, "K": 10}
+            total = sum(points.get(card.rank) or int(card.rank) for card in hand)
+            return total - 10 if total > 21 else total
+    """
+    message = examine(KIT["hand_value"], define(source, "hand_value"), KIT).message
+    assert "too small" in message and "Expected: 25\nYours:    15" in message, message

@@ -65,7 +65,11 @@ def recognise(mistake: Mistake, attempt: Attempt) -> Trial | None:
             example = None
             break
         example = outcome if isinstance(outcome, Trial) else example or attempt.failure
-    return example or (attempt.failure if attempt.behaves_like(mistake.like) else None)
+    if example or not attempt.behaves_like(mistake.like):
+        return example
+    # An answer may go wrong in two ways, and the words must fit the call that is shown.
+    wrong = (trial for trial in attempt.trials if trial.wrong)
+    return next(filter(mistake.show, wrong), attempt.failure) if mistake.show else attempt.failure
 
 
 def _outcomes(mistake: Mistake, attempt: Attempt) -> Iterator[object]:

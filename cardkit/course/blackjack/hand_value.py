@@ -122,6 +122,7 @@ EXERCISE = Exercise(
                 partial(_lowers_without_an_ace, times=9),
                 lambda hand: _lowers_without_an_ace(hand, times=9 * _aces(hand)),
             ],
+            show=lambda t: t.value < t.expected,
         ),
         Mistake(
             "raises-without-an-ace",
