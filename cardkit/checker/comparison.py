@@ -121,17 +121,13 @@ def _panel(trial: Trial, title: str, value: Any, model: Any) -> Panel:
 
 
 def _as_written(trial: Trial, value: Any) -> Any:
-    """A tuple counts as a list. Show both results with the answer's tuples, or the reference's."""
-    written = trial.run.with_tuples if trial.value is trial.run.value else None
+    """A tuple counts as a list. If the answer gives tuples, show both results with those."""
+    written = trial.run.with_tuples
+    if not written or trial.value is not trial.run.value:
+        return value
     if value is trial.value:
-        return written or value
-    if value is not trial.expected:
-        return value
-    if written or (isinstance(trial.run.value, list) and trial.run.value):
-        return _in_brackets_of(written, value)
-    if trial.exercise.expect or trial.case.raises or value is not trial.reference.run.value:
-        return value
-    return trial.reference.run.with_tuples or value
+        return written
+    return _in_brackets_of(written, value) if value is trial.expected else value
 
 
 def _in_brackets_of(model: Any, value: Any) -> Any:

@@ -272,7 +272,6 @@ def test_what_no_small_edit_mends(name, number, line, said):
         ("biggest_fall", 1, "nothing in the loop on line 6 changes it"),
         ("opposite_wind", 1, "an earlier `replace` has put in"),
         ("opposite_wind", 2, "a capital is another letter"),
-        ("spot_differences", 1, "Expected: [(0, 0)]"),
         ("binary_search", 1, "`/` always gives a decimal"),
         ("next_words", 1, "that was there, so that is lost"),
         ("next_words", 2, "no case that this test should keep out"),
