@@ -180,17 +180,17 @@ def _failing_edges(inquiry: Inquiry) -> list[_InputKind]:
     # Two kinds that between them cover nearly every call say nothing.
     most = 2 if 2 * len(inquiry.passes) >= len(inquiry.attempt.failures) else 1
     kinds = _covering(inquiry, _edge_cases(inquiry), most)
-    return kinds if kinds and not _fails_more_elsewhere(inquiry, kinds) else []
+    return kinds if kinds and not _is_a_coincidence(inquiry, kinds[0]) else []
 
 
-def _fails_more_elsewhere(inquiry: Inquiry, kinds: list[_InputKind]) -> bool:
+def _is_a_coincidence(inquiry: Inquiry, kind: _InputKind) -> bool:
     """Whether further cases show that the one failure is of its kind only by chance."""
-    if len(inquiry.attempt.failures) > 1 or kinds[0].cause is FAILS_WHEN_EMPTY:
+    if len(inquiry.attempt.failures) > 1 or kind.cause is FAILS_WHEN_EMPTY:
         return False
     further = inquiry.lab.further_outcomes if inquiry.traces else {}
     stage_for, answer = inquiry.exercise.kind.stage, inquiry.attempt.answer
     failing = [stage_for(answer, case).arguments for case, passed in further.items() if not passed]
-    return 3 * sum(not kinds[0].holds_of(arguments) for arguments in failing) > len(failing)
+    return 3 * sum(not kind.holds_of(arguments) for arguments in failing) > len(failing)
 
 
 def _covering(inquiry: Inquiry, kinds: Iterator[_InputKind], most: int) -> list[_InputKind]:

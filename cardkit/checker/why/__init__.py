@@ -28,13 +28,11 @@ from dataclasses import replace
 from itertools import islice
 
 from cardkit.checker.diagnosis import Depth, Diagnosis, Pointer, Telling, Visit
-from cardkit.checker.search.counterparts import correction as correction
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.program import Edit, EditKind
 from cardkit.checker.search.record import Record, Step
 from cardkit.checker.search.repair import Repair
 from cardkit.checker.search.shrinking import smaller_failure
-from cardkit.checker.search.shrinking import smallest as smallest
 from cardkit.checker.trial import Trial
 from cardkit.checker.why import (
     conditions,
@@ -52,7 +50,6 @@ from cardkit.checker.why import (
     twins,
     variables,
 )
-from cardkit.checker.why import pieces as pieces
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.repairs import account_of_edit
 from cardkit.common.wording import listed

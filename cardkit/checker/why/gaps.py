@@ -44,6 +44,9 @@ _STEPS: dict[object, str] = {
     "values": "stands for its keys here, and not for what is stored under them.",
     "zfill": "is not filled up with zeros.",
 }
+_STEPS_IN_A_COMPARISON = _STEPS | {
+    ast.Mod: "is compared as it is, where only the remainder of a division counts."
+}
 
 
 def overlooked(runs: Runs, old: ast.AST | None = None) -> list[str]:
@@ -115,9 +118,8 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
                 return f"{part} is always {_OFF[type(sign)].format(n)}.", "What is not allowed for?"
     differences = runs.differences() if names_in(node) else ()
     contrasts = (contrast(ours.shot, right.shot) for ours, right in differences)
-    step = _step_left_out(node, new)
-    if step == _STEPS[ast.Mod] and isinstance(runs.part.above, ast.Compare):
-        step = "is compared as it is, where only the remainder of a division counts."
+    faults = _STEPS_IN_A_COMPARISON if isinstance(runs.part.above, ast.Compare) else _STEPS
+    step = _step_left_out(node, new, faults)
     if fault := (step and f"{part} {step}") or next(contrasts, ""):
         return fault, "Which step of the task is still to do?"
     if number := _number_of_the_task(runs):
@@ -165,13 +167,13 @@ def _wrong_thing(runs: Runs, part: str, value: Value | None) -> str:
     return f"{part} works out the wrong thing. {need}"
 
 
-def _step_left_out(old: ast.expr, new: ast.expr) -> str:
+def _step_left_out(old: ast.expr, new: ast.expr, faults: dict[object, str]) -> str:
     """Say what comes of it, if the new code takes a well-known step which the old does not."""
 
     def steps(code: ast.expr) -> set[object]:
         return {*flow.names_read(code), *(type(node) for node in ast.walk(code))}
 
-    return next((fault for step, fault in _STEPS.items() if step in steps(new) - steps(old)), "")
+    return next((fault for step, fault in faults.items() if step in steps(new) - steps(old)), "")
 
 
 def contrast(ours: Shot, right: Shot) -> str:

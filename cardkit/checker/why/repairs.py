@@ -294,7 +294,7 @@ def _left_over(runs: Runs) -> Account | None:
 
 
 def _goes_on(runs: Runs) -> Account | None:
-    """The edit ends a loop. Find a turn that is not its last, and best one that it repeats."""
+    """The edit ends a loop. Show a turn before the last, if possible one whose line runs again."""
     loops = {step: loop for step in runs.steps if (loop := say.loop_around(step))}
     later = {step: loop.turns[loop.turn_of(step) :] for step, loop in loops.items()}
     steps = [step for step in later if later[step]]
