@@ -44,6 +44,8 @@ class Examiner:
     observer: Callable[[Attempt, Verdict], None] = lambda attempt, verdict: None
     # Whether to try edits in order to explain a failure.
     search: bool = True
+    # Whether the student may never have been able to read the references, as in marking.
+    has_secrets: bool = False
     # During a long check of a program, is shown the verdict so far and the share that is done.
     progress: Callable[[Verdict, float], None] = lambda verdict, share: None
     # Whether such a check may end at the first failure, for someone who is waiting.
@@ -148,7 +150,7 @@ class Examiner:
             kind = attempt.exercise.kind
             objection = kind.review(attempt) if isinstance(kind, CustomKind) else None
             return refusal(objection) if objection else _pass(attempt)
-        diagnosis = diagnose(Inquiry(attempt, self.course, search))
+        diagnosis = diagnose(Inquiry(attempt, self.course, search, self.has_secrets))
         replay = Replay(attempt, diagnosis.trial, diagnosis.pointer.lines, diagnosis.pointer.visit)
         return replace(Verdict.from_diagnosis(diagnosis), replay=replay, faults=attempt.faults)
 

@@ -128,7 +128,7 @@ class Judge:
     ) -> tuple[Verdict, float]:
         """Give the notebook's own verdict, unless the seed's further cases find a fault."""
         answer, seed, share = reading.answer, self._seed, 0.0
-        examiner = Examiner(self._course, observer=judged.observe, search=explain)
+        examiner = Examiner(self._course, observer=judged.observe, search=explain, has_secrets=True)
 
         def on_failure(trial: Trial) -> None:
             judged.failures.append(trial)

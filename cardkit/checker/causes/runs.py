@@ -1,6 +1,7 @@
 """Causes that show in how a call ended, and in what it left behind."""
 
 import ast
+from operator import length_hint
 
 from cardkit.checker.causes.inputs import failing_edge_cases
 from cardkit.checker.causes.order import Phase, detector
@@ -12,6 +13,7 @@ from cardkit.runner import Halt
 from cardkit.runner.error_meanings import ErrorCause
 from cardkit.runner.inspection import accepts
 from cardkit.runner.source import Line
+from cardkit.runner.values import same
 from cardkit.runner.variables import functions_of
 
 _ENOUGH_CALLS = 3
@@ -99,6 +101,11 @@ _CHANGES_DICTIONARY = CHANGES_ARGUMENT.saying(
     "Your function changes the dictionary that the caller still needs. Only read from it, "
     "or work on a copy."
 )
+_CHANGES_INNER_PART = CHANGES_ARGUMENT.saying(
+    "Your function changes a list or a dictionary that is inside what it was given, and the caller "
+    "still needs that. `{copy}` copies only the outer one, so the copy holds the very same inner "
+    "ones. How can each of those be copied too?"
+)
 _CHANGES_BEFORE_RAISING = CHANGES_ARGUMENT.saying(
     "Your function raises the right error, but by then it has changed what it was given. A call "
     "that is refused must leave everything as it was, so test first and change afterwards."
@@ -113,8 +120,25 @@ def changes_argument(inquiry: Inquiry) -> Diagnosis | None:
         return None
     if failure.case.raises and not failure.wrong:
         return _CHANGES_BEFORE_RAISING.shown_by(failure)
+    if copy := _shallow_copy(inquiry):
+        return _CHANGES_INNER_PART.about(copy=copy).shown_by(failure)
     has_dictionary = any(isinstance(argument, dict) for argument in failure.given)
     return (_CHANGES_DICTIONARY if has_dictionary else CHANGES_ARGUMENT).shown_by(failure)
+
+
+def _shallow_copy(inquiry: Inquiry) -> str:
+    """Quote the code that copies a nested argument, if only what is inside that has changed."""
+    failure = inquiry.failure
+    calls = zip(inquiry.parameter_names, failure.given, failure.run.arguments, strict=False)
+    copies: list[str] = []
+    for name, given, left in calls:
+        inside = given.values() if type(given) is dict else given if type(given) is list else ()
+        is_nested = not {list, dict}.isdisjoint(map(type, inside))
+        if is_nested and not same(given, left) and len(given) == length_hint(left):
+            copies += [f"{name}.copy()", f"{name}[:]", f"list({name})", f"dict({name})"]
+    parts = (part for source in inquiry.lab.sources[:1] for part in source.parts())
+    stored = (part.text for part in parts if isinstance(part.above, ast.Assign))
+    return next((text for text in stored if text in copies), "")
 
 
 SOMETIMES_NONE = symptom("sometimes-none")

@@ -21,6 +21,7 @@ from cardkit.runner import Budget, run
 from cardkit.runner.experiments import InconclusiveError
 from cardkit.runner.given_classes import sharing
 from cardkit.runner.loop_counter import Ration, rationed
+from cardkit.runner.snapshot import Snapshot
 from cardkit.runner.values import plain, same
 from cardkit.runner.variables import functions_of
 from cardkit.runner.watchdog import Stop, keep_long_chains
@@ -71,6 +72,16 @@ class Bench:
         methods = [method for kind in self._classes for method in functions_of(kind)]
         with rationed(self._attempt.answer, self._attempt.outside, methods, self._ration) as works:
             yield works
+
+    @contextmanager
+    def counting_the_reference(self) -> Iterator[bool]:
+        """Do the same for edits of the reference, and afterwards undo what they have stored."""
+        outside = Snapshot(reference := self._exercise.reference)
+        try:
+            with rationed(reference, outside, (), self._ration) as works:
+                yield works and outside.is_reversible
+        finally:
+            outside.restore()
 
     def add(self, cases: Iterable[Case]) -> list[Case]:
         """Make cases ready. Return those that the reference copes with."""
@@ -159,10 +170,15 @@ class Bench:
             return False
         return len(outcome) == len(task.right) and all(map(self._is_right, outcome, task.right))
 
-    def run_reference(self, case: Case) -> None:
-        """Have the reference do a case again, for whoever is watching it."""
-        self._ration.turns = _STEPS_OF_THE_REFERENCE
-        self._outcome(self._exercise.kind.stage(self._exercise.reference, case))
+    def sketch_of(self, function: Callable[..., Any], case: Case) -> list[Any]:
+        """Return what the answer or the reference leaves of a case, as the code now stands."""
+        if self._has_state:
+            self._attempt.outside.restore()
+        self._ration.turns = _PATIENCE * self._tasks[case].turns
+        try:
+            return [*map(plain, self._outcome(self._exercise.kind.stage(function, case)))]
+        except Stop:
+            return []
 
     def _is_right(self, value: Any, right: Any) -> bool:
         if type(value) is type(right) and type(value) in (list, dict) and len(value) != len(right):

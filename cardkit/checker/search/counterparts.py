@@ -66,7 +66,7 @@ def correction(lab: Laboratory, record: Record) -> Correction | None:
     taps, last_run = Taps([*suspects, *models]), bench.runs + _MOST_RUNS
 
     def search(passes: Passes) -> None:
-        right = {case: taps.noting(bench.run_reference, case) for case in cases}
+        right = {case: taps.noting(bench.sketch_of, exercise.reference, case) for case in cases}
         jury = _Jury(record, taps, passes, right, outcomes)
         pairings = _pairings(record, suspects, right[record.trial.case])
         affordable = takewhile(lambda _: bench.runs < last_run, pairings)

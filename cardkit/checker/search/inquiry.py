@@ -28,12 +28,18 @@ _STEPS_OF_AN_ENDLESS_RUN = 120
 class Inquiry:
     """What a cause may ask about a failing attempt. Each piece is gathered when first needed.
 
-    `course` holds the exercises that the answer may build on. `search` allows edits.
+    `course` holds the exercises that the answer may build on. `search` allows edits. A reference
+    that `is_secret` may be one that the student has never been able to read.
     """
 
     def __init__(
-        self, attempt: Attempt, course: Mapping[str, Exercise], search: bool = True
+        self,
+        attempt: Attempt,
+        course: Mapping[str, Exercise],
+        search: bool = True,
+        is_secret: bool = False,
     ) -> None:
+        self._is_secret = is_secret
         self.attempt, self.course, self.exercise = attempt, course, attempt.exercise
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}
@@ -86,6 +92,13 @@ class Inquiry:
             own = function.__code__.co_varnames[: function.__code__.co_argcount]
             names[: len(own)] = own
         return names
+
+    def may_quote(self, words: str) -> bool:
+        """Whether some of the reference's docstring is known to the student, as from a stub."""
+        answer = self.attempt.answer
+        own = (thing.__doc__ for thing in (answer, *functions_of(answer)))
+        known = " ".join(" ".join(text for text in own if type(text) is str).split())
+        return not self._is_secret or words in known
 
     @cached_property
     def traces(self) -> list[Trace]:

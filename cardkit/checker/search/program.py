@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from types import NoneType
+from types import CodeType, NoneType
 from typing import Any
 
 from cardkit.runner.rewriting import Recompilable, swapped_code
@@ -147,6 +147,11 @@ class Edit(SourceNode):
         finally:
             for box, key, value in reversed(before):
                 box[key] = value
+
+    def compiled(self) -> CodeType | None:
+        """Return the function's code with the edit, if that gives a program."""
+        with self.in_the_tree() as parses:
+            return self.source.compiled() if parses else None
 
     @contextmanager
     def applied(self) -> Iterator[bool]:

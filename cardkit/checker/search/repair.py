@@ -177,8 +177,7 @@ def _has_other_merits(board: Scoreboard, mend: PartialMend, traces: Sequence[Tra
     lab, edit = board.lab, mend.edit
     if edit.kind.is_large:  # With so many to choose from, one will fit almost any few cases.
         has_enough = len(mend.mended) >= max(_ENOUGH_CURES, len(mend.left) / 2)
-        is_in_a_line = edit.kind is not EditKind.UNPREPARED
-        return has_enough and is_in_a_line and resembles_the_reference(lab, edit)
+        return has_enough and edit.kind is EditKind.TERM and resembles_the_reference(lab, edit)
     if strays_from_the_reference(lab, edit):
         return False
     others = [trace for trace in traces if trace.trial.case in mend.left]

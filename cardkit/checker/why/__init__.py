@@ -35,12 +35,14 @@ from cardkit.checker.search.repair import Repair
 from cardkit.checker.search.shrinking import smaller_failure
 from cardkit.checker.trial import Trial
 from cardkit.checker.why import (
+    best_so_far,
     conditions,
     contrasts,
     corrections,
     endless,
     errors,
     flow,
+    misreadings,
     omissions,
     phrases,
     printing,
@@ -128,8 +130,16 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
         account = errors.bad_operand(record, crash, _works_otherwise(inquiry, record), is_an_edge)
         return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
     lab, account = inquiry.lab, _plain_account(inquiry, record)
+    if account and (finding := regularities.other_thing(lab, record, account)):
+        return _told(inquiry, diagnosis, record, finding, keeps_words=False)
+    if account and (misread := misreadings.misreading(inquiry, record)):
+        return _told(inquiry, diagnosis, record, misread.before(account), keeps_words=False)
     if finding := twins.wrong_way_round(lab, record) or contrasts.finding(lab, record, account):
         return _told(inquiry, diagnosis, record, finding, is_an_edge)
+    if account and account.is_a_trace:
+        faint = _surprise(inquiry, record, is_faint=True)
+        if finding := regularities.never_true(lab, account) or faint:
+            return _told(inquiry, diagnosis, record, finding, keeps_words=False)
     if account and account.is_a_trace and (closer := corrections.closer_look(inquiry, record)):
         return _told(inquiry, diagnosis, *closer, keeps_words=False)
     account = account and contrasts.with_clue(lab, record, account)
@@ -148,11 +158,13 @@ def _has_an_empty_argument(trial: Trial) -> bool:
     return any(value in ([], "", {}) for value in trial.given)
 
 
-def _surprise(inquiry: Inquiry, record: Record) -> Account | None:
-    if not record.trial.merely_differs or not any(surprises.surprises_in(record)):
+def _surprise(inquiry: Inquiry, record: Record, is_faint: bool = False) -> Account | None:
+    found = surprises.surprises_in(record) if record.trial.merely_differs else ()
+    if not any(surprise.is_faint == is_faint for surprise in found):
         return None
     passes = [*filter(None, map(inquiry.record, inquiry.passes[-_PASSES_RECORDED:]))]
-    return surprises.telling_surprise(record, passes, [*_larger_failures(inquiry, record.trial)])
+    others = [*_larger_failures(inquiry, record.trial)]
+    return surprises.telling_surprise(record, passes, others, is_faint)
 
 
 def _told(
@@ -275,7 +287,7 @@ def _with_more_insight(inquiry: Inquiry, record: Record, edit: Edit) -> Account 
     if not edit.kind.is_large:
         is_a_number = edit.kind in (EditKind.CONSTANT, EditKind.OPERATOR)
         return _surprise(inquiry, record) if is_a_number else None
-    if account := _surprise(inquiry, record) or next(conditions.forgotten_best(record), None):
+    if account := _surprise(inquiry, record) or next(best_so_far.forgotten(record), None):
         return account
     sides = (edit.node, *edit.fillings[:1]) if edit.kind is EditKind.TERM else ()
     is_a_base_case = bool(sides) and flow.is_recursive(record.calls[-1])
@@ -300,7 +312,9 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
     edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
     for edit in edits:
         if account := account_of_edit(inquiry.lab, edit, record):
-            return _with_more_insight(inquiry, record, edit) or account
+            misread = edit.kind.is_large and misreadings.misreading(inquiry, record, True)
+            account = _with_more_insight(inquiry, record, edit) or account
+            return misread.before(account) if misread else account
     return None
 
 

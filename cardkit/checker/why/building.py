@@ -22,6 +22,9 @@ def built(record: Record, result: Value, got: Any, wanted: Any) -> Account | Non
     if not name or type(got) is not type(wanted) or not isinstance(got, list | str | dict):
         return None
     changes = [step for step in call.steps if name in step.changes and name in step.before]
+    held = (side[name].plain for step in changes for side in (step.before, step.after))
+    if not all(isinstance(value, list | str | dict) for value in held):
+        return None
     got, wanted = _before_joining(result, got, wanted)
     if changes and (account := _out_of_order(record, changes[-1], got, wanted)):
         return account
@@ -337,7 +340,8 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
         _NOTHING,
         None,
     )
-    if right is _NOTHING and type(ours) is str and not ours.isalnum() and got == wanted + ours:
+    is_a_gap = right is _NOTHING and type(ours) is type(wanted) is str and not ours.isalnum()
+    if is_a_gap and got == wanted + ours:
         facts = [say.deed(step), f"Each piece has a `{say.shown(ours)}` after it, even the last."]
         return Account(step, facts, "How can that stand only between two pieces?", run_around(step))
     if right is _NOTHING:

@@ -12,7 +12,6 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.contrasts import reference_for
 from cardkit.checker.why.meanings import meaning_in
-from cardkit.checker.why.pictures import run_around
 
 
 class _Remark(NamedTuple):
@@ -78,7 +77,7 @@ def _deciding_part(test: Value) -> Value:
 
 def _two_items(record: Record, test: Value) -> Iterator[_Remark]:
     """The test works with one item twice over, or with two that stand side by side."""
-    for one, other, gap in _pairs_of_items(record, test):
+    for one, other, gap in pairs_of_items(record, test):
         both = f"{say.quoted(one)} and {say.quoted(other)}"
         if gap == 0 and is_true(test):
             fact = f"{both} are one and the same item there, so it is paired with itself."
@@ -97,7 +96,7 @@ def _side_by_side(record: Record, test: Value) -> Iterator[_Remark]:
         yield _Remark(fact, "Which items must be tried together?")
 
 
-def _pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value, int]]:
+def pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value, int]]:
     """Yield two operands that are one item of a list or neighbours in it, and their distance."""
     stores = (target for node in test.step.node.body for target in flow.targets(node))
     swaps_them = any(isinstance(target, ast.Subscript) for target in stores)
@@ -112,26 +111,6 @@ def _pairs_of_items(record: Record, test: Value) -> Iterator[tuple[Value, Value,
 
 def _variables_in(value: Value) -> set[str]:
     return {node.id for node in ast.walk(value.node) if isinstance(node, ast.Name)}
-
-
-def forgotten_best(record: Record) -> Iterator[Account]:
-    """An item becomes the best so far by beating its neighbour, and never meets that best."""
-    for step in (step for step in record.steps[::-1] if step.test and is_true(step.test)):
-        match step.node:
-            case ast.If(test=ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()])):
-                pass
-            case _:
-                continue
-        pairs = _pairs_of_items(record, step.test) if step.test else ()
-        texts = [ast.unparse(item.node) for *items, gap in pairs if gap for item in items]
-        match step.node.body:
-            case [ast.Assign(targets=[ast.Name(id=best)], value=kept)]:
-                is_one_of_them = any(ast.unparse(kept) in text for text in texts)
-                loop = say.loop_around(step)
-                if is_one_of_them and loop and best not in flow.names_read(loop.node):
-                    fact = f"That test compares two neighbours, and never looks at `{best}`."
-                    question = f"What must an item beat, to become the new `{best}`?"
-                    yield Account(step, [say.decision(step), fact], question, run_around(step))
 
 
 def _has_nested_loops(tree: ast.AST | None) -> bool:

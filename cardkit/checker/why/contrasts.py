@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from cardkit.checker.search.ingredients import reference_definition
@@ -79,6 +79,9 @@ def _is_handed_on_whole(record: Record, index: int) -> bool:
 
 
 def _is_or_is_in(value: Value, whole: object) -> bool:
+    """Whether a value is an argument, one of its rows, or a slice of either."""
+    if isinstance(getattr(value.node, "slice", None), ast.Slice):
+        value = value.part(getattr(value.node, "value", None)) or value
     rows = [row for row in whole if type(row) is list] if type(whole) is list else []
     return any(value.shot.thing is thing for thing in (whole, *rows))
 
@@ -200,8 +203,10 @@ def _is_taken_apart(record: Record, index: int) -> bool:
     """Whether it makes sense to speak of an argument's items. A base case has its own words."""
     call = record.calls[-1]
     shot, size = [*call.arguments.values()][index], len(_item_at(record, (index,)))
-    if flow.is_recursive(call):
-        return size > 1 if call.inner else size == 1 and type(shot.thing) is not str
+    if flow.is_recursive(call) and not call.inner:
+        return size == 1 and type(shot.thing) is not str
+    if flow.is_recursive(call) and size <= 1:
+        return False
     return type(shot.thing) is not str or _goes_by_index(record, shot)
 
 
@@ -274,9 +279,27 @@ def _cut_short(record: Record, path: Path) -> Account | None:
         return None
     has_enough_turns = not is_first and loop.start.test and len(loop.turns) >= len(siblings)
     runs = (other for other in record.calls[-1].loops if other.node is loop.node)
-    if has_enough_turns or any(_has_passed_over(run, path) for run in runs):
+    if (
+        has_enough_turns
+        or _has_other_ends(record, loop, path)
+        or any(_has_passed_over(run, path) for run in runs)
+    ):
         return None
     return short_loop(loop, is_first)
+
+
+def _has_other_ends(record: Record, loop: Loop, path: Path) -> bool:
+    """Whether to move the ends of a loop with some turns could not be the way to reach an item."""
+    head, whole = getattr(loop.node, "iter", None), _item_at(record, path[:-1])
+    if not head or not loop.turns or say.early_exit(loop.last):
+        return False
+    earlier = (other for other in loop.start.call.loops if other.last.index < loop.start.index)
+    steps = (step for other in earlier for turn in other.turns for step in turn)
+    names = product(filter(flow.guard_of, steps), flow.names_read(head))
+    is_worked_out = any(flow.may_change(step.node, name) for step, name in names)
+    is_a_record = type(whole) is tuple and len(path) > 2
+    is_by_name = type(whole) is dict and type(path[-1]) is str and flow.counts(loop.node)
+    return is_a_record or is_by_name or is_worked_out
 
 
 def _loop_over(record: Record, items: Any) -> Loop | None:

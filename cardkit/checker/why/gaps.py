@@ -15,6 +15,7 @@ from cardkit.checker.why import errors, flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.mended_run import Runs
+from cardkit.checker.why.task_text import rules_in
 from cardkit.common.wording import listed
 from cardkit.runner.values import kind_of
 
@@ -143,8 +144,7 @@ def _number_of_the_task(runs: Runs) -> str:
         values = (node.value for node in ast.walk(code) if isinstance(node, ast.Constant))
         return {str(value) for value in values if isinstance(value, int | float) and value > 1}
 
-    clauses = re.split(r"[.:]\s", runs.failing.trial.exercise.reference.__doc__ or "")
-    rules = " ".join(clause for clause in clauses if "give" not in clause)  # Examples "give".
+    rules = " ".join(rules_in(runs.failing.trial.exercise.reference.__doc__ or ""))
     task = re.findall(r"\d+(?:\.\d+)?", rules)
     lacking = numbers(runs.edit.fillings[0]) - numbers(runs.part.statement.node)
     return f"the `{min(lacking)}` in the task" if len(lacking) == 1 and lacking <= {*task} else ""
@@ -283,7 +283,7 @@ def missing_step(runs: Runs) -> Account | None:
     own = {part.node for part in runs.part.source.parts()}
     steps = (step for step in runs.mended.steps if step.call.name == runs.steps[0].call.name)
     new = [step for step in steps if step.node not in own]
-    effective = next((step for step in new if _acts(step)), None)
+    effective = next((step for step in new if _acts(step, own)), None)
     if not effective:
         return None
     block = runs.edit.changes[0][2]
@@ -322,9 +322,13 @@ def _missing_case(runs: Runs, step: Step, asked: str) -> Account | None:
     return Account(runs.failing.steps[-1] if crash else step, facts, question)
 
 
-def _acts(step: Step) -> bool:
-    is_old = bool(step.changes) and step.changes[0] in step.before
-    return isinstance(step.node, ast.Return) or (is_old and not isinstance(step.node, ast.For))
+def _acts(step: Step, own: Collection[ast.AST]) -> bool:
+    """Whether a new step returns, or changes something that the student's `own` code can see."""
+    if isinstance(step.node, ast.Return | ast.For) or not step.changes:
+        return isinstance(step.node, ast.Return)
+    name, later = step.changes[0], step.call.steps[step.call.steps.index(step) :]
+    is_read = any(other.node in own and flow.reads(other, name) for other in later)
+    return name in step.before and (is_read or "." in name or step.before[name].is_mutable)
 
 
 def _asked_by(step: Step, new: list[Step]) -> str:

@@ -7,10 +7,12 @@ import ast
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum, auto
 from operator import length_hint
 from typing import Any, NamedTuple
 
 from cardkit.checker.search.record import Step, Value
+from cardkit.checker.why.flow import names_read
 
 _OPERATORS: dict[type, str] = {
     ast.Div: "`/` always gives a decimal.",
@@ -20,23 +22,40 @@ _OPERATORS: dict[type, str] = {
     ast.Is: "`is` asks whether two things are one object, and not whether they are equal.",
     ast.UAdd: "`=+` is not `+=`: it only stores a positive number.",
 }
-_SIGNS = {ast.In: "in", ast.NotIn: "in", ast.Lt: "<", ast.LtE: "<", ast.Gt: "<", ast.GtE: "<"}
+_SIGNS: dict[type, str] = {
+    ast.In: "in",
+    ast.NotIn: "in",
+    ast.Lt: "<",
+    ast.LtE: "<",
+    ast.Gt: "<",
+    ast.GtE: "<",
+}
+_SIGNS |= {ast.Div: "/", ast.Mult: "*"}
 _ONLY_THE_KEYS = "`{}` of a dictionary looks only at its keys."
 _NEARLY_ONE = 0.999_999
 _BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by length or by value."
 
 
+class Weight(Enum):
+    """When a meaning is worth telling, wherever in a failing run it has made a difference."""
+
+    TRAP = auto()  # Always.
+    SUSPECT = auto()  # If the reference does without that function.
+    FAINT = auto()  # The same, but only in the place of a mere trace.
+    ASIDE = auto()  # Never, unless a verdict shows that line anyway.
+
+
 class Meaning(NamedTuple):
     """What some functions or signs do. `matters` is given any object before the dot, then the rest.
 
-    It may raise for values that the meaning is not about. One that `is_a_trap` is worth telling
-    wherever it happens in a failing run, and not only on the line that a verdict shows.
+    It may raise for values that the meaning is not about.
     """
 
     names: str
     words: str
     matters: Callable[..., object]
-    is_a_trap: bool = True
+    weight: Weight = Weight.TRAP
+    question: str = "Is that what the task needs here?"
 
 
 def _are(kind: type, *values: Any) -> bool:
@@ -61,6 +80,10 @@ def _overlaps(text: str, piece: str) -> bool:
     return len(re.findall(f"(?={re.escape(piece)})", text)) > text.count(piece)
 
 
+def _is_inside_a_word(text: str, word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and bool(re.search(rf"\w{word}|{word}\w", text))
+
+
 def _leaves_some_out(one: Any, other: Any) -> bool:
     """A list beside its own tail is meant to give the pairs of neighbours."""
     return length_hint(one) != length_hint(other) and [*one][1:] != [*other]
@@ -75,52 +98,75 @@ _MEANINGS = [
         "append",
         "`append` adds one item at the end, even if that item is a list.",
         lambda items, item: _are(list, items, item),
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning(
         "extend",
         "`extend` adds each part of what it is given, such as each letter.",
         lambda items, parts: _are(list, items),
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
-    Meaning(
-        "pop", "`pop()` takes the last item.", lambda items: _are(list, items), is_a_trap=False
-    ),
+    Meaning("pop", "`pop()` takes the last item.", lambda items: _are(list, items), Weight.ASIDE),
     Meaning(
         "pop",
         "`pop` takes a position, and not an item.",
         lambda items, at: _are(list, items) and at in items,
-        is_a_trap=False,
+        Weight.ASIDE,
+    ),
+    Meaning(
+        "index find remove",
+        "That stands there more than once, and `{}` finds only the first.",
+        lambda whole, item: whole.count(item) > 1,
+        Weight.SUSPECT,
+        "What becomes of the later ones?",
     ),
     Meaning(
         "remove",
         "`remove` takes an item, not a position, and drops only its first copy.",
         lambda items, item: _are(list, items),
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning(
-        "index find",
-        "`{}` finds only the first place where that stands.",
-        lambda whole, item: whole.count(item) > 1,
-        is_a_trap=False,
+        "rindex rfind",
+        "`{}` looks from the far end, so of several places it finds the last.",
+        lambda text, piece: text.count(piece) > 1,
+        Weight.SUSPECT,
+        "Which of them do you need?",
+    ),
+    Meaning(
+        "isupper islower",
+        "`{}` asks only about the letters, and takes no notice of any other character.",
+        lambda text: not text.isalpha() and text.lower() != text.upper(),
+        Weight.FAINT,
     ),
     Meaning(
         "count",
         "`count` counts equal items in the whole list.",
         lambda items, item: _are(list, items) and items.count(item) > 1,
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning("count", "`count` skips a copy that overlaps the one before it.", _overlaps),
     Meaning(
         "split",
         "`split` with a value cuts at each one, so it can leave empty pieces.",
         lambda text, gap: not all(text.split(gap)),
-        is_a_trap=False,
+        Weight.ASIDE,
+    ),
+    Meaning(
+        "replace",
+        "`replace` also changes that text where it is only a part of a longer word.",
+        lambda text, old, new: _is_inside_a_word(text, old),
     ),
     Meaning(
         "replace",
         "`replace` changes every place where that text stands, and here there are several.",
         lambda text, old, new: text.count(old) > 1 and new,
+    ),
+    Meaning(
+        "replace",
+        "`replace` takes out every copy of that text, and not just one.",
+        lambda text, old, new: text.count(old) > 1 and old.isalnum(),
+        Weight.FAINT,
     ),
     Meaning(
         "strip",
@@ -136,13 +182,13 @@ _MEANINGS = [
         "title",
         "`title` starts each word with a capital, and makes all else small.",
         lambda text: text.title()[1:] != text[1:],
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning(
         "capitalize",
-        "`capitalize` makes the first letter a capital, and all others small.",
-        lambda text: " " in text or text[1:] != text[1:].lower(),
-        is_a_trap=False,
+        "`capitalize` gives the whole text just one capital, and makes all other letters small.",
+        lambda text: not text.isalpha() or text[1:] != text[1:].lower(),
+        Weight.ASIDE,
     ),
     Meaning(
         "update",
@@ -153,15 +199,22 @@ _MEANINGS = [
         "get",
         "`get` gives `None` for a key that is missing.",
         lambda entries, key: key not in entries.keys(),  # noqa: SIM118
-        is_a_trap=False,
+        Weight.FAINT,
     ),
     Meaning(
         "round",
-        "`round` goes to the nearest whole number, which may be up.",
-        lambda number: number % 1,
-        is_a_trap=False,
+        "`round` goes to the nearest, so here it goes up.",
+        lambda number, *places: round(number, *places) > number,
+        Weight.SUSPECT,
+        "Which way does the task want it to go?",
     ),
-    Meaning("set", "A set keeps neither the order nor any repeats.", bool, is_a_trap=False),
+    Meaning(
+        "set",
+        "A set holds each value only once, so how often it was there is lost.",
+        _has_repeats,
+        Weight.FAINT,
+    ),
+    Meaning("set", "A set keeps neither the order nor any repeats.", bool, Weight.ASIDE),
     Meaning(
         "add",
         "A set holds each value only once, and it has this one already.",
@@ -176,18 +229,42 @@ _MEANINGS = [
         "list",
         "`list` of a text cuts it up into single characters.",
         lambda text: _are(str, text),
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning(
         "len",
         "`len` of a dictionary counts its keys, whatever is stored under them.",
         lambda entries: any(type(item) in (int, list) and item != 1 for item in entries.values()),
-        is_a_trap=False,
+        Weight.ASIDE,
     ),
     Meaning(
         "int",
         "A decimal can be a hair below a whole number, and `int` then cuts it down to the next.",
         lambda number: _are(float, number) and number % 1 > _NEARLY_ONE,
+    ),
+    Meaning(
+        "int",
+        "A number has no zeros in front, so `int` loses those that the text has there.",
+        lambda text: re.match(r"0\d", text),
+        Weight.FAINT,
+    ),
+    Meaning(
+        "/",
+        "`/` keeps the fraction, so it gives a decimal.",
+        lambda top, bottom: top % bottom,
+        Weight.FAINT,
+    ),
+    Meaning(
+        "*",
+        "`*` repeats the whole list, and not each item where it stands.",
+        lambda items, times: _are(list, items) and len(items) > 1 and times > 1,
+        Weight.ASIDE,
+    ),
+    Meaning(
+        "sort sorted",
+        "Tuples are put in order by their first items.",
+        lambda items: _are(tuple, *_rivals(items)),
+        Weight.FAINT,
     ),
     Meaning(
         "zip",
@@ -199,7 +276,7 @@ _MEANINGS = [
         _ONLY_THE_KEYS,
         lambda entries: _are(dict, entries) and _are(str, *entries),
     ),
-    Meaning("max min sum", _ONLY_THE_KEYS, lambda entries: _are(dict, entries), is_a_trap=False),
+    Meaning("max min sum", _ONLY_THE_KEYS, lambda entries: _are(dict, entries), Weight.ASIDE),
     Meaning(
         "max min",
         "`{}` of a list of lists picks one whole inner list, by its first items.",
@@ -212,6 +289,18 @@ _MEANINGS = [
         "`in` asks whether that whole list is one single item of the other.",
         lambda items, others: _are(list, items, others) and list not in map(type, others),
     ),
+    Meaning(
+        "in",
+        "`in` tells only whether an item is there, and here it is there more than once.",
+        lambda item, items: _are(list, items) and items.count(item) > 1,
+        Weight.ASIDE,
+    ),
+    Meaning(
+        "in",
+        "`in` also finds that text where it is only a part of a longer word.",
+        lambda piece, text: _is_inside_a_word(text, piece),
+        Weight.ASIDE,
+    ),
 ]
 
 
@@ -220,16 +309,21 @@ def meaning_in(node: ast.AST, step: Step, looks_inside: bool = True) -> str:
     for inner in ast.walk(node) if looks_inside else [node]:
         sign = getattr(inner, "op", None) or next(iter(getattr(inner, "ops", ())), None)
         matters = inner is node and not _is_harmless(inner, step)
-        meaning = _meaning(inner, step.value)
+        meaning = None if type(sign) in _OPERATORS else _meaning(inner, step.value)
         if words := meaning.words if meaning else _OPERATORS.get(type(sign), "") * matters:
             return words
     return ""
 
 
-def trap_in(value: Value) -> Meaning | None:
-    """Return the trap into which a call or a comparison has fallen, under that one name."""
-    meaning = _meaning(value.node, value.part)
-    return meaning if meaning and meaning.is_a_trap else None
+def meaning_of(value: Value) -> Meaning | None:
+    """Return what a call or an operator has done that may be unexpected, under that one name."""
+    return _meaning(value.node, value.part)
+
+
+def tools_in(tree: ast.AST) -> set[str]:
+    """Return the names and the operators in some code, as they stand in a `Meaning`."""
+    signs = (node for node in ast.walk(tree) if isinstance(node, ast.operator))
+    return {*names_read(tree), *(_SIGNS.get(type(sign), "") for sign in signs)}
 
 
 def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Meaning | None:
@@ -238,14 +332,14 @@ def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Mean
             parts = [owner, *given]
         case ast.Call(ast.Name(name), parts, keywords=[]):
             pass
-        case ast.Compare(left, [sign], [right]):
+        case ast.Compare(left, [sign], [right]) | ast.BinOp(left, sign, right):
             name, parts = _SIGNS.get(type(sign), ""), [left, right]
         case _:
             return None
     meanings = [meaning for meaning in _MEANINGS if name in meaning.names.split()]
     values = [value.shot.plain for value in map(value_of, parts if meanings else ()) if value]
     for meaning in meanings if len(values) == len(parts) else ():
-        with suppress(TypeError, AttributeError, ValueError):
+        with suppress(TypeError, AttributeError, ValueError, ArithmeticError):
             if meaning.matters(*values):
                 return meaning._replace(names=name, words=meaning.words.format(name))
     return None

@@ -1,8 +1,8 @@
-"""Explain a wrong result by what became of an object's attributes, or of a chain's links."""
+"""Explain a wrong result by what became of an object's attributes."""
 
 import ast
 from collections.abc import Iterator
-from typing import Any, cast
+from itertools import takewhile
 
 from cardkit.checker.search.record import Call, Record, Step, Value, statements_in
 from cardkit.checker.why import contrasts, flow
@@ -66,6 +66,23 @@ def restless_question(record: Record) -> Iterator[Account]:
                     yield Account(reader, facts, question, run_around(reader), name)
 
 
+def late_refusal(record: Record) -> Iterator[Account]:
+    """A method says no, but has changed its object. The reference says so before any change."""
+    for call in (call for call in record.calls if call.result and call.result.shot.thing is False):
+        model = contrasts.reference_for(call, record)
+        lines = [*statements_in(model)] if model else []
+        earlier = takewhile(lambda line: ast.unparse(line) != "return False", lines)
+        stores = (target for line in earlier for target in flow.targets(line))
+        is_clean = not any(flow.base_of(target).startswith("self.") for target in stores)
+        if not is_clean or "return False" not in map(ast.unparse, lines):
+            continue
+        first, last = call.steps[0].before, call.steps[-1].after
+        names = [n for n in first if n.startswith("self.") and first[n].whole != last[n].whole]
+        for step in (step for step in call.steps if names and names[0] in step.changes):
+            facts = [say.deed(step), "That call then returns `False`, but the change stays."]
+            yield Account(step, facts, "Should a call that is refused change anything?")
+
+
 def _is_left_over(name: str, change: Step, reader: Step) -> bool:
     """Whether a reader finds an attribute as the call that has changed it left it."""
     left, found = change.call.steps[-1].after.get(name), reader.before.get(name)
@@ -126,92 +143,3 @@ def _left_as_it_was(call: Call, names: list[str], made: Value, returned: str) ->
     if made.step.call.name == "__init__" and isinstance(made.node, ast.BinOp | ast.Call):
         facts.append(f"That was worked out only once, on {say.line_of(made.step)}.")
     return Account(last, facts, f"Should `{call}` change that, or is another line to blame?")
-
-
-def links(call: Call, got: Any, wanted: Any) -> Account:
-    """Say what a call did to the links of a chain, or why it did nothing."""
-    stores = [node for node in statements_in(call.source.tree) if _attribute_set_by(node)]
-    last = call.steps[-1]
-    if done := [step for step in call.steps if step.node in stores]:
-        cuts = (_cut_off(step, got, wanted) for step in done[::-1])
-        return next(filter(None, cuts), None) or _last_store(done[-1], last)
-    if call.inner or (call.result and call.result.shot.is_node and not _was_given(call)):
-        facts = [say.deed(last), flow.why_it_ran(last)]
-        return Account(last, facts, "Draw the nodes. Which should come first?", run_around(last))
-    facts = ["No node is changed in this call."]
-    if stores and (reason := flow.why_it_did_not_run(call.steps, stores[0])):
-        words, step = reason
-        facts += [f"{say.capital(say.line_of(last, stores[0]))} is never reached.", words]
-        question = "Which node has this call not dealt with?"
-        return Account(step, [*facts, say.early_exit(step)], question, is_a_trace=True)
-    if not stores:
-        facts.append("Moving a variable from node to node leaves the list as it is.")
-    return Account(last, facts, "Which node's link must lead somewhere else?")
-
-
-def _was_given(call: Call) -> bool:
-    """Whether a call's result is a part of a chain that it was given."""
-    assert call.result
-    return any(shot.whole.endswith(call.result.shot.whole) for shot in call.arguments.values())
-
-
-def _attribute_set_by(node: ast.stmt) -> ast.Attribute | None:
-    return next((part for part in flow.targets(node) if isinstance(part, ast.Attribute)), None)
-
-
-def _stored_in(target: ast.expr, statement: Any) -> ast.expr:
-    """Return the value of an assignment, or the one of several that goes to a target."""
-    for whole in getattr(statement, "targets", ()):
-        parts = zip(getattr(whole, "elts", ()), getattr(statement.value, "elts", ()), strict=False)
-        if own := dict(parts).get(target):
-            return cast(ast.expr, own)
-    return cast(ast.expr, statement.value)
-
-
-def _replaced_by(step: Step) -> tuple[str, str] | None:
-    """Return what the node held into which a step stores, and the value or chain that it loses."""
-    target = _attribute_set_by(step.node)
-    owner = target and step.value(target.value)
-    if not (target and owner and owner.shot.is_node):
-        return None
-    first, _, rest = owner.shot.whole.partition(" → ")
-    return first, rest if target.attr in owner.shot.attributes[-1:] else first
-
-
-def _what_it_stores(step: Step) -> list[str]:
-    if isinstance(step.node, ast.AugAssign):
-        return [say.deed(step)]
-    target = _attribute_set_by(step.node)
-    assert target
-    value = step.value(_stored_in(target, step.node))
-    stored = f"{say.line_of(step)} sets `{ast.unparse(target)}` to `{value and value.shot}`"
-    facts = [say.capital(f"{say.when(step)}{stored}.")]
-    if replaced := _replaced_by(step):
-        facts.append(f"That replaces `{replaced[1]}`, in the node that held `{replaced[0]}`.")
-    return facts
-
-
-def _cut_off(step: Step, got: Any, wanted: Any) -> Account | None:
-    """A step replaces the only way to some nodes, and the result lacks the first of those."""
-    _, old = _replaced_by(step) or ("", "")
-    if " → " not in old or type(got) is not list or type(wanted) is not list:
-        return None
-    first = old.partition(" → ")[0]
-    ours, right = ([*map(say.shown, items)].count(first) for items in (got, wanted))
-    is_held = any(shot.whole.endswith(old) for shot in step.after.values() if shot.is_node)
-    if ours >= right or is_held:
-        return None
-    facts = [*_what_it_stores(step), "No variable or link leads there any more, so that is lost."]
-    question = "What must hold on to those nodes before this link changes?"
-    return Account(step, facts, question, run_around(step))
-
-
-def _last_store(step: Step, last: Step) -> Account:
-    facts = [*_what_it_stores(step), flow.why_it_ran(step)]
-    if leaves := say.early_exit(last):
-        facts += [say.deed(last), leaves]
-    value = step.value(getattr(step.node, "value", None))
-    is_a_link = not value or value.shot.is_node or value.shot.thing is None
-    question = "Which arrow should change, and to where?" if is_a_link else "What should each hold?"
-    question = f"Draw the nodes. {question}"
-    return Account(step, facts, question, run_around(step), is_a_trace=not leaves)

@@ -7,10 +7,11 @@ from itertools import pairwise, takewhile
 from cardkit.checker.diagnosis import general_cause
 from cardkit.checker.search.record import Loop, Record, Shot, Step, Value, statements_in
 from cardkit.checker.why import (
-    conditions,
+    best_so_far,
     contrasts,
     errors,
     flow,
+    links,
     loops,
     objects,
     pictures,
@@ -41,7 +42,8 @@ def possible_omission(record: Record, needed: list[bool]) -> Account | None:
     `needed` says of each argument whether it varies from case to case.
     """
     finders = [_variable_in_vain, _copy_in_vain, _replaced_at_once, sharing.shared_lists]
-    finders += [conditions.forgotten_best, objects.restless_question, loops.ill_timed]
+    finders += [best_so_far.faults, objects.restless_question, objects.late_refusal]
+    finders += [loops.ill_timed, links.left_behind]
     found = (account for find in finders for account in find(record))
     return next(found, None) or _unread_parameter(record, needed) or objects.idle_method(record)
 
@@ -298,7 +300,8 @@ def _never_equal(record: Record) -> Iterator[Account]:
     for test in record.values:
         match test.node:
             case ast.Compare(left=first, ops=[ast.Eq() | ast.NotEq()], comparators=[second]):
-                if (left := test.part(first)) and (right := test.part(second)):
+                left, right = test.part(first), test.part(second)
+                if left and right and left.shot.thing is not None is not right.shot.thing:
                     runs.setdefault(test.node, []).append((test, left, right))
     for tests in runs.values():
         if all(_are_unlike(left.shot, right.shot) for _, left, right in tests):

@@ -4,13 +4,15 @@ Daikon (Ernst and others, 2001) finds such invariants in the same way: it tries 
 """
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
-from cardkit.checker.search.laboratory import Laboratory
-from cardkit.checker.search.record import Record, Step
+from cardkit.checker.search.laboratory import Laboratory, Passes
+from cardkit.checker.search.record import Record, Step, Value, is_true
+from cardkit.checker.search.taps import Taps
 from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
@@ -98,6 +100,108 @@ def _right_results(lab: Laboratory, index: int) -> Iterator[tuple[Any, Any]]:
     for case in lab.variations.further_cases[:_FURTHER_CASES]:
         if (right := lab.variations.right_trial(case)) and right.value is not None:
             yield right.given[index], right.value
+
+
+def _positions(whole: Any) -> range:
+    return range(len(whole) if type(whole) in (list, str) else 0)
+
+
+# What a result may be, in words that its argument's name follows, and all such things in that.
+_THINGS: dict[str, Callable[[Any], Iterable[Any]]] = {
+    "keys of": lambda whole: whole if type(whole) is dict else (),
+    "values stored in": lambda whole: whole.values() if type(whole) is dict else (),
+    "items of": lambda whole: whole if type(whole) is list else (),
+    "positions in": _positions,
+}
+
+
+def other_thing(lab: Laboratory, record: Record, account: Account) -> Account | None:
+    """Say so if the right results are keys or positions, say, and the answer's are not."""
+    trial, call = record.trial, record.calls[-1]
+    if trial.exercise.method or trial.exercise.has_several_answers or not call.result:
+        return None
+    names = [*call.arguments][: len(trial.given)]
+    things = [(words, index) for words in _THINGS for index in range(len(names))]
+    failures = [other for other in lab.attempt.failures if _picked(other.value)]
+    if len(failures) < _ENOUGH_ITEMS or not (_picked(trial.value) and _picked(trial.expected)):
+        return None
+    for words, index in things:
+        is_missed = not _is_among(words, trial.given[index], trial.value)
+        if is_missed and _are_all_among(words, [*_right_results(lab, index)]):
+            own = (
+                f"{other} `{names[at]}`"
+                for other, at in things
+                if all(_is_among(other, t.given[at], t.value) for t in (trial, *failures))
+            )
+            if ours := next(own, "") or _extreme_behind(record, call.result):
+                fact = f"The task asks for {words} `{names[index]}`, and your code gives {ours}."
+                question = "How do you get from the one to the other?"
+                return replace(account.after(fact), question=question, is_a_trace=False)
+    return None
+
+
+def _picked(result: Any) -> list[Any]:
+    """Return the things that a result has picked out. `None` and -1 stand for none."""
+    things = result if type(result) is list else [result]
+    return [thing for thing in things if type(thing) in (int, float, str) and thing != -1]
+
+
+def _is_among(words: str, given: Any, result: Any) -> bool:
+    return all(
+        any(same(thing, item) for item in _THINGS[words](given)) for thing in _picked(result)
+    )
+
+
+def _are_all_among(words: str, pairs: list[tuple[Any, Any]]) -> bool:
+    things = {repr(thing) for _, result in pairs for thing in _picked(result)}
+    return len(things) >= _ENOUGH_ITEMS and all(_is_among(words, *pair) for pair in pairs)
+
+
+def _extreme_behind(record: Record, result: Value) -> str:
+    """Say so if a result is itself the greatest or the least of some values."""
+    for value in (flow.origin(record, result), *record.values):
+        match value.node:
+            case ast.Call(ast.Name("max" | "min" as name), [_]) if type(value.shot.thing) is int:
+                if value.shot.thing in _picked(record.trial.value):
+                    end = "greatest" if name == "max" else "least"
+                    return f"the {end} value itself, from {say.quoted(value)}"
+    return ""
+
+
+def never_true(lab: Laboratory, account: Account) -> Account | None:
+    """Say so if the test in a loop behind an account is false in every call that has been tried."""
+    step = account.step if account.step.test else flow.guard_of(account.step)
+    test, bench = step and step.test, lab.bench
+    if not (step and test and bench and say.loop_around(step)) or is_true(test):
+        return None
+    taps = Taps(part for part in step.call.source.parts() if part.node is test.node)
+    cases, outcomes = [*lab.attempt.cases, *lab.further_outcomes], list[bool]()
+
+    def watch(passes: Passes) -> None:
+        for case in takewhile(lambda _: not any(outcomes), cases):
+            outcomes.extend(taps.noting(passes, case).get(test.node, ()))
+
+    with bench.counting(), taps.in_place():
+        lab.session(watch)
+    if any(outcomes) or len(outcomes) < len(cases) or len(cases) < _FURTHER_CASES:
+        return None
+    facts = [
+        say.decision(step),
+        f"That test is never true, in any of {len(cases)} calls.",
+        f"So {say.line_of(step, step.node.body[0])} never runs.",
+        _single_characters(test),
+    ]
+    return Account(step, facts, "What would it take to make it true?", pictures.run_around(step))
+
+
+def _single_characters(test: Value) -> str:
+    loop = say.loop_around(test.step)
+    items = loop and loop.start.value(getattr(loop.node, "iter", None))
+    if not loop or not items or type(items.shot.thing) is not str:
+        return ""
+    name = ast.unparse(loop.node.target)
+    is_compared = isinstance(test.node, ast.Compare) and name in flow.names_read(test.node)
+    return f"A loop over a text makes `{name}` one character at a time." * is_compared
 
 
 class _Likeness(NamedTuple):

@@ -282,8 +282,23 @@ def _never_reset(runs: Runs, name: str) -> Account | None:
             and old.whole != new.whole
             and (flow.reads(step, name) or name in step.changes)
         ):
-            return variables.left_from_before(step, name)
+            return variables.left_from_before(step, name) or _out_of_date(runs, step, name)
     return None
+
+
+def _out_of_date(runs: Runs, reader: Step, name: str) -> Account | None:
+    """A variable keeps what an earlier turn has stored, past the step that should set it back."""
+    due = next((step for step in runs.steps[::-1] if step.index < reader.index), None)
+    earlier = flow.steps_before(runs.failing, due, name)[::-1] if due else []
+    if not due or not (store := next((step for step in earlier if name in step.changes), None)):
+        return None
+    facts = [
+        say.deed(store),
+        f"Nothing sets that back when {say.line_of(due)} runs later, so it is out of date by the",
+        f"time that {say.line_of(reader)} reads it.",
+    ]
+    question = f"When should `{name}` be set back?"
+    return Account(due, facts, question, pictures.run_around(due, [name]), name, other=store)
 
 
 def _left_over(runs: Runs) -> Account | None:

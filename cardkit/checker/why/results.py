@@ -8,7 +8,7 @@ from os.path import commonprefix
 from typing import Any
 
 from cardkit.checker.search.record import Call, Record, Step, Value
-from cardkit.checker.why import arguments, building, contrasts, flow, objects, variables
+from cardkit.checker.why import arguments, building, contrasts, flow, links, objects, variables
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
@@ -111,7 +111,7 @@ def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account
         question = "Which variable holds what you need, once the loop is over?"
         return Account(result.step, [fact], question, turns(call.loops[0]))
     is_a_chain = result.shot.is_node or (has_a_chain and got == [])
-    return objects.links(call, got, wanted) if is_a_chain else None
+    return links.wrong_chain(call, got, wanted) if is_a_chain else None
 
 
 def by_variable(record: Record, part: Value, right: Any) -> Account | None:
@@ -129,7 +129,7 @@ def _wrong_argument(record: Record, index: int, got: Any, wanted: Any) -> Accoun
         got, wanted = got[0], wanted[0]
     for name, shot in [*call.arguments.items()][index : index + 1]:
         if shot.is_node:
-            return objects.links(call, got, wanted)
+            return links.wrong_chain(call, got, wanted)
         return arguments.wrong_argument(record, name, got, wanted)
     return None
 

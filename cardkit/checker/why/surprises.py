@@ -13,7 +13,7 @@ from cardkit.checker.why import flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.contrasts import reference_for
-from cardkit.checker.why.meanings import trap_in
+from cardkit.checker.why.meanings import Weight, meaning_of, tools_in
 
 _KINDS_OF_CHARACTER = {"isdigit": "a digit", "isupper": "a capital", "isalpha": "a letter"}
 _LEAST_WITNESSES = 2
@@ -28,23 +28,25 @@ class Surprise(NamedTuple):
     is_rare: bool = False
     # Says what the line did, if that is more than to work the expression out.
     opening: str = ""
+    # Whether it is so often meant, that it is told only in the place of a mere trace.
+    is_faint: bool = False
 
     @property
     def key(self) -> object:
         """What is the same for each time that this surprise happens, in any run."""
-        return self.value.node, self.question
+        return self.value.node, self.question, self.is_faint
 
 
 def surprises_in(record: Record) -> Iterator[Surprise]:
     """Yield each such moment of a run, the earliest first."""
-    finders = [_from_the_end, _past_the_end, _only_the_first, _missing_key, _of_the_whole_text]
-    finders += [_remainder_dropped, _not_found, _rounded_up, _sign_dropped, _zero_for_none]
-    finders += [_sum_with_a_signal, _replaced_again, _trap]
+    finders = [_from_the_end, _past_the_end, _missing_key, _of_the_whole_text, _remainder_dropped]
+    finders += [_not_found, _sign_dropped, _sum_with_a_signal, _replaced_again, _meant_otherwise]
     for value in record.values:
         if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp | ast.Compare):
             model = reference_for(value.step.call, record)
             for find in finders:
                 yield from find(value, model)
+    yield from _zero_for_none(record)
     yield from _letters_added(record)
     for loop in (loop for call in record.all_calls for loop in call.loops):
         yield from _replaced_unread(loop)
@@ -52,17 +54,20 @@ def surprises_in(record: Record) -> Iterator[Surprise]:
 
 
 def telling_surprise(
-    failing: Record, passes: Sequence[Record], others: Sequence[Record]
+    failing: Record, passes: Sequence[Record], others: Sequence[Record], is_faint: bool
 ) -> Account | None:
     """Return the first surprise that goes with failing. `others` are further runs that fail."""
-    latest = {surprise.key: surprise for surprise in surprises_in(failing)}
+    found = (surprise for surprise in surprises_in(failing) if surprise.is_faint == is_faint)
+    latest = {surprise.key: surprise for surprise in found}
     keys = {run: {surprise.key for surprise in surprises_in(run)} for run in (*passes, *others)}
     is_a_flag = type(failing.trial.expected) is bool  # That is often right by mere luck.
     for key, surprise in latest.items():
         node = surprise.value.node
         witnesses = sum(any(value.node is node for value in run.values) for run in passes)
         harmless = sum(key in keys[run] for run in passes)
-        is_typical = len(others) > 1 and all(key in keys[run] for run in others)
+        is_typical = bool(others) and all(key in keys[run] for run in others)
+        if is_faint and (harmless or (others and not is_typical)):
+            continue
         if surprise.is_rare and (is_a_flag or is_typical or not harmless):
             return _account(surprise, is_new=bool(witnesses and not harmless))
         if witnesses >= _LEAST_WITNESSES and harmless <= is_typical * witnesses / 3:
@@ -126,17 +131,6 @@ def _is_an_argument(value: Value) -> bool:
     return any(value.shot.thing is shot.thing for shot in value.step.call.arguments.values())
 
 
-def _only_the_first(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    match _method_call(value, "index", "find", "remove"):
-        case name, owner, [item] if type(owner.shot.plain) in (list, str):
-            if owner.shot.plain.count(item.shot.plain) > 1:
-                fact = f"{say.quoted(owner)} holds `{item.shot}` more than once, "
-                fact += f"and `{name}` finds only the first."
-                methods = {getattr(node, "attr", "") for node in ast.walk(model or ast.Pass())}
-                if name not in methods:  # Else the first is all that the reference wants too.
-                    yield Surprise(value, fact, "What becomes of the later ones?", bool(model))
-
-
 def _not_found(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
     match _method_call(value, "find", "rfind"):
         case name, owner, [item, *_] if value.shot.thing == -1:
@@ -180,37 +174,38 @@ def _remainder_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise
                 yield Surprise(value, fact, "What should become of that remainder?")
 
 
-def _function_call(value: Value, name: str, model: ast.AST | None) -> Value | None:
-    """Return the number that is given to a built-in function which the reference does without."""
-    match value.node:
-        case ast.Call(func=ast.Name(id=called), args=[first, *_]) if called == name and model:
-            given = None if name in flow.names_read(model) else value.part(first)
-            return given if given and type(given.shot.thing) in (int, float) else None
-    return None
-
-
-def _rounded_up(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    given = _function_call(value, "round", model)
-    if given and value.shot.thing > given.shot.thing:
-        fact = f"`round` goes to the nearest, so `{given.shot}` goes up to `{value.shot}`."
-        yield Surprise(value, fact, "Which way does the task want it to go?", is_rare=True)
-
-
 def _sign_dropped(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    given = _function_call(value, "abs", model)
-    if given and given.shot.thing < 0:
-        fact = f"{say.holdings([given])}, and `abs` makes that `{value.shot}`."
-        yield Surprise(value, fact, "What should happen when it is below 0?")
-
-
-def _zero_for_none(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
     match value.node:
-        case ast.UnaryOp(ast.Not(), ast.Name(name) as asked) if number := value.part(asked):
-            steps = (step for step in value.step.call.steps if name in step.changes)
-            was_none = any(step.after[name].thing is None for step in steps)
-            if was_none and type(number.shot.thing) is int and not number.shot.thing:
-                fact = f"`{name}` is `0`, which Python counts as false, just as it does `None`."
-                yield Surprise(value, fact, "How can the test tell the two apart?", is_rare=True)
+        case ast.Call(ast.Name("abs"), [number]) if model and "abs" not in flow.names_read(model):
+            given = value.part(number)
+            if given and type(given.shot.thing) in (int, float) and given.shot.thing < 0:
+                fact = f"{say.holdings([given])}, and `abs` makes that `{value.shot}`."
+                yield Surprise(value, fact, "What should happen when it is below 0?")
+
+
+def _zero_for_none(record: Record) -> Iterator[Surprise]:
+    """A test takes a 0 for false, where at other times `None` means that nothing is there."""
+    tests = (step.test for step in record.steps if step.test)
+    asked = [*filter(None, (value for test in tests for value in _asked_by(test)))]
+    for value in (value for value in asked if type(value.shot.thing) is int):
+        name, steps = ast.unparse(value.node), value.step.call.steps
+        stored = (step.after[name] for step in steps if name in step.changes)
+        others = (other.shot for other in asked if other.node is value.node)
+        if not value.shot.thing and any(shot.thing is None for shot in (*stored, *others)):
+            fact = f"`{name}` is `0`, which Python counts as false, just as it does `None`."
+            question = "How can the test tell the two apart?"
+            yield Surprise(value, fact, question, True, say.decision(value.step))
+
+
+def _asked_by(test: Value | None) -> Iterator[Value | None]:
+    """Yield the values of which a test asks only whether they are true."""
+    match test and test.node:
+        case ast.UnaryOp(ast.Not(), inner) if test:
+            yield from _asked_by(test.part(inner))
+        case ast.BoolOp(values=sides) if test:
+            yield from (value for side in sides for value in _asked_by(test.part(side)))
+        case _:
+            yield test
 
 
 def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
@@ -222,18 +217,25 @@ def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise
             yield Surprise(value, fact, "How can that -1 be passed on as it is?", is_rare=True)
 
 
-def _trap(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    if (trap := trap_in(value)) and (trap.names != "replace" or len(_replacements(value)) == 1):
-        is_rare = bool(model and trap.names not in {"<", *flow.names_read(model)})
-        fact = f"{say.with_operands(value)} {trap.words}".strip()
+def _meant_otherwise(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
+    meaning = meaning_of(value)
+    if not meaning or meaning.weight is Weight.ASIDE or _picks_out_the_best(value):
+        return
+    is_shared = not model or meaning.names in tools_in(model)
+    if meaning.weight is Weight.TRAP or not is_shared:
+        fact = f"{say.with_operands(value)} {meaning.words}".strip()
         gives = say.quoted(value) if value.shot.thing is None else say.text_and_value(value)
         opening = say.capital(f"{say.when(value.step)}{say.line_of(value.step)} works out {gives}.")
-        yield Surprise(value, fact, "Is that what the task needs here?", is_rare, opening)
+        is_rare = not is_shared and meaning.names != "<"
+        is_faint = meaning.weight is Weight.FAINT
+        yield Surprise(value, fact, meaning.question, is_rare, opening, is_faint)
 
 
-def _replacements(value: Value) -> set[ast.AST]:
-    nodes = ast.walk(value.step.call.source.tree)
-    return {node for node in nodes if getattr(node, "attr", "") == "replace"}
+def _picks_out_the_best(value: Value) -> bool:
+    """`scores.index(max(scores))` is meant to give the first of several."""
+    given = (getattr(argument, "func", None) for argument in getattr(value.node, "args", ()))
+    is_the_best = any(getattr(function, "id", "") in ("max", "min") for function in given)
+    return is_the_best and bool(_method_call(value, "index"))
 
 
 def _replaced_again(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
