@@ -4,6 +4,7 @@ Those of `edits.py` also plant bugs, for puzzles and for judging tests. These wo
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -63,6 +64,8 @@ def _is_pointless(part: CodePart, edit: Edit) -> bool:
             return not isinstance(new, ast.Add | ast.Sub)  # `x * 1` would only drop the 1.
         case EditKind.OPERATOR, _ if isinstance(new, ast.FloorDiv):
             return called_with == "round"
+        case EditKind.FUNCTION, _ if new == "reversed":  # What that gives can only be gone over.
+            return not (part.is_the("iter") or isinstance(above, ast.Call))
         case EditKind.SURPLUS, ast.Subscript(whole):
             return part.source.types.get(whole) == {dict}
         case EditKind.SURPLUS, ast.Call(ast.Name(called)):
@@ -113,11 +116,33 @@ def further_expression_edits(part: CodePart, input_types: Iterable[type]) -> Ite
     if part.is_the("test") and isinstance(part.above, ast.If) and not part.above.orelse:
         yield part.becomes(EditKind.NEEDLESS_TEST, "True")
     yield from _subscripts(part)
+    yield from _quotes(part)
+    yield from _not_passed_on(part)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
         yield from _operators(part)
         yield from _rounded_up(part)
         yield from _preparations(part, input_types)
         yield from _first_item(part, variables)
+
+
+def _quotes(part: CodePart) -> Iterator[Edit]:
+    """A digit may have been written as a text, where a number is meant, or the reverse."""
+    if isinstance(part.above, ast.Compare | ast.Call) and isinstance(part.node, ast.Constant):
+        if re.fullmatch("'[0-9]'", part.text):
+            yield part.becomes(EditKind.QUOTES, part.text[1])
+        elif re.fullmatch("[0-9]", part.text):
+            yield part.becomes(EditKind.QUOTES, repr(part.text))
+
+
+def _not_passed_on(part: CodePart) -> Iterator[Edit]:
+    """A function that calls itself may leave out a parameter which has a default."""
+    tree = part.source.tree
+    optional = range(len(tree.args.args) - len(tree.args.defaults), len(tree.args.args))
+    match part.node:
+        case ast.Call(ast.Name(tree.name), [_, *_] as given, []) if len(given) in optional:
+            name = tree.args.args[len(given)].arg
+            edit = part.becomes(EditKind.NOT_PASSED_ON, f"{part.text[:-1]}, {name})")
+            yield replace(edit, subject=name)
 
 
 def _other_end(part: CodePart) -> Iterator[Edit]:

@@ -132,6 +132,8 @@ def _shape(node: Any, found: list[object] | None = None) -> object:
             return None
         case ast.Constant(value):
             return repr(value)
+        case ast.AugAssign(target, sign, value):
+            return _shape(ast.BinOp(target, sign, value), found)
         case list():
             return (*(_shape(inner, found) for inner in node),)
         case ast.AST():

@@ -74,6 +74,8 @@ class EditKind(Enum):
     TOO_LATE = 4, "This reads a value that an earlier line has changed. Which value does it need?"
     SWAPPED = 2, "Two of these values are each in the other's place."
     RECURSION = 3, "This piece is a smaller task of the same kind. What can work that out?"
+    QUOTES = 1, "Quotes make a text of a digit, and no text is equal to a number."
+    NOT_PASSED_ON = 2, "A call that leaves a value out gets the default from the `def` line."
     # Only a hole or a piece of the reference leads to these.
     TERM = 6, "Work out by hand what this must give, and from which of your variables."
     TEST = 6, "Say in words when the test should be true. Does your code say the same?"

@@ -31,7 +31,7 @@ _SELDOM_LUCKY = {
     *(EditKind.BOUNDARY, EditKind.BRACKETS, EditKind.CAPITALS, EditKind.CONNECTIVE),
     *(EditKind.CONVERSION, EditKind.INDEXES, EditKind.OWNER, EditKind.PIECES, EditKind.SIDES),
     *(EditKind.SPELLING, EditKind.UNUSED, EditKind.UPDATE, EditKind.LEFT_OVER, EditKind.NEGATION),
-    EditKind.RECURSION,
+    *(EditKind.RECURSION, EditKind.QUOTES, EditKind.NOT_PASSED_ON),
     *(EditKind.TOO_NEAR, EditKind.TOO_FAR, EditKind.ARGUMENTS, EditKind.ROUNDING),
 }
 _OFTEN_LUCKY = {
@@ -129,10 +129,19 @@ def _single(board: Scoreboard) -> Repair | None:
     direct = [*filter(board.is_direct, board.whole)] if len(board.whole) > 1 else []
     edits = sorted(
         direct or board.whole,
-        key=lambda edit: (_loosens_a_test(edit), strays_from_the_reference(board.lab, edit)),
+        key=lambda edit: (
+            _loosens_a_test(edit) or _keeps_only_the_last(edit),
+            strays_from_the_reference(board.lab, edit),
+        ),
     )
-    is_a_dodge = bool(edits and board.lab.bench and board.is_roundabout(edits[0]))
+    is_a_dodge = bool(edits and board.lab.bench and _is_a_dodge(board, edits[0]))
     return Repair(edits, board.shown.trial.case, may_be_luck=is_a_dodge) if edits else None
+
+
+def _is_a_dodge(board: Scoreboard, edit: Edit) -> bool:
+    """Another operator may fit small numbers by chance, where the reference has the student's."""
+    is_a_fluke = edit.kind is EditKind.OPERATOR and strays_from_the_reference(board.lab, edit)
+    return is_a_fluke or board.is_roundabout(edit)
 
 
 def _loosens_a_test(edit: Edit) -> bool:
@@ -140,6 +149,10 @@ def _loosens_a_test(edit: Edit) -> bool:
     signs = getattr(edit.node, "ops", ()) if edit.kind is EditKind.COMPARISON else ()
     is_an_order = not isinstance(edit.changes[0][2], ast.Eq | ast.NotEq)
     return is_an_order and any(isinstance(sign, ast.NotEq) for sign in signs)
+
+
+def _keeps_only_the_last(edit: Edit) -> bool:
+    return edit.kind is EditKind.UPDATE and isinstance(edit.node, ast.AugAssign)
 
 
 def _pair(

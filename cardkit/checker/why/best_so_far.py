@@ -90,8 +90,9 @@ def _is_the_usual_start(record: Record, start: Step) -> bool:
     lines = [line for line in statements_in(model) if isinstance(line, ast.Assign)]
     alike = (line for line in lines if ast.dump(line.value) == ast.dump(start.node.value))
     names = {ast.unparse(line.targets[0]) for line in alike}
-    stores = (line for line in lines if flow.names_read(line.value) and not flow.adds_on(line))
-    is_kept = any(ast.unparse(line.targets[0]) in names for line in stores)
+    contests = (node for node in ast.walk(model) if isinstance(node, ast.Compare | ast.Call))
+    sides = (side for node in contests for side in ast.iter_child_nodes(node))
+    is_kept = any(getattr(side, "id", "") in names for side in sides)
     return is_kept or record.trial.expected == start.after[start.changes[0]].thing
 
 

@@ -349,9 +349,9 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
         is_alien = type(ours) is not list or not any(type(item) is list for item in wanted)
         facts += [
             meaning_in(step.node, step) * (is_alien and bool(ours or wanted)),
-            flow.why_nothing_stopped_it(step),
+            flow.why_it_ran(step) or "No later line takes it out again.",
         ]
-        return Account(step, facts, "When should this line run, and when not?", run_around(step))
+        return Account(step, facts, "What should keep it out of the result?", run_around(step))
     is_stored = value and same(plain(value.shot.plain), ours) and not say.loss(step)
     if value and is_stored and (account := _wrong_item(record, value, name, right)):
         return account

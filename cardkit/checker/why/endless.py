@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from cardkit.checker.diagnosis import Depth, general_cause
 from cardkit.checker.search.record import Call, Loop, Record, Step, statements_in
@@ -54,7 +54,8 @@ def _on_the_move(loop: Loop, names: list[str]) -> Account | None:
     """The test's variables change, but never so as to end the loop."""
     for step in (step for turn in loop.turns[-2::-1] for step in turn):
         for name in (name for name in names if name in step.changes):
-            course = say.some((turn[0].before.get(name) for turn in loop.turns), _SHOWN)
+            values = groupby(str(turn[0].before.get(name)) for turn in loop.turns)
+            course = say.some((value for value, _ in values), _SHOWN)
             facts = [f"From turn to turn, `{name}` is {course}. The test {_test(loop)} stays true."]
             question = f"Does {say.line_of(step)} bring `{name}` to a value that ends the loop?"
             return _account(loop, facts, question, names, step.line)

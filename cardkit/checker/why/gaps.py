@@ -14,6 +14,7 @@ from cardkit.checker.search.record import Shot, Step, Value, is_true
 from cardkit.checker.why import errors, flow, pictures
 from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
+from cardkit.checker.why.meanings import meaning_in
 from cardkit.checker.why.mended_run import Runs
 from cardkit.checker.why.task_text import rules_in
 from cardkit.common.wording import listed
@@ -58,6 +59,8 @@ def overlooked(runs: Runs, old: ast.AST | None = None) -> list[str]:
     # If the fillings differ, at least the variables behind them may be the same.
     bases = [[*map(_base, texts)] for texts in readings]
     fresh = _shared(readings, seen) or _shared(bases, map(_base, seen))
+    lengths = [f"len({text})" for text in fresh if f"len({text})" not in seen]
+    fresh += [text for text in lengths if text in chain(*readings[:1])]
     wholes = {_base(text) for text in fresh if text != _base(text)} | names_in(old)
     return [text for text in fresh if text not in wholes][:_MOST_NAMES]
 
@@ -164,7 +167,8 @@ def _wrong_thing(runs: Runs, part: str, value: Value | None) -> str:
     if source and source is not value and say.is_named(source):
         origin = f"{say.quoted(source)} on {say.line_of(source.step)}"
         return f"{part} comes from {origin}, and stands for something else than is needed here."
-    return f"{part} works out the wrong thing. {need}"
+    meaning = value and isinstance(value.node, ast.Call) and meaning_in(value.node, value.step)
+    return f"{part} works out the wrong thing. {meaning or need}"
 
 
 def _step_left_out(old: ast.expr, new: ast.expr, faults: dict[object, str]) -> str:

@@ -12,7 +12,6 @@ from operator import length_hint
 from typing import Any, NamedTuple
 
 from cardkit.checker.search.record import Step, Value
-from cardkit.checker.why.flow import names_read
 
 _OPERATORS: dict[type, str] = {
     ast.Div: "`/` always gives a decimal.",
@@ -84,6 +83,11 @@ def _is_inside_a_word(text: str, word: str) -> bool:
     return len(word) > 1 and word.isalpha() and bool(re.search(rf"\w{word}|{word}\w", text))
 
 
+def _has_only_some(text: str, signs: str, *_: str) -> bool:
+    is_a_set_of_signs = not any(sign.isalnum() or sign.isspace() for sign in signs)
+    return is_a_set_of_signs and signs not in text and not {*signs}.isdisjoint(text)
+
+
 def _leaves_some_out(one: Any, other: Any) -> bool:
     """A list beside its own tail is meant to give the pairs of neighbours."""
     return length_hint(one) != length_hint(other) and [*one][1:] != [*other]
@@ -146,6 +150,22 @@ _MEANINGS = [
         Weight.ASIDE,
     ),
     Meaning("count", "`count` skips a copy that overlaps the one before it.", _overlaps),
+    Meaning(
+        "count find",
+        "`{}` also finds that text where it is only a part of a longer word.",
+        _is_inside_a_word,
+        Weight.FAINT,
+    ),
+    Meaning(
+        "replace split",
+        "`{}` looks for all those characters together, as one piece, and not for each of them.",
+        _has_only_some,
+    ),
+    Meaning(
+        "and",
+        "`and` does not find what two collections share. It just gives one of the two.",
+        lambda one, other: _are(set, one, other) or _are(list, one, other),
+    ),
     Meaning(
         "split",
         "`split` with a value cuts at each one, so it can leave empty pieces.",
@@ -309,7 +329,7 @@ def meaning_in(node: ast.AST, step: Step, looks_inside: bool = True) -> str:
     for inner in ast.walk(node) if looks_inside else [node]:
         sign = getattr(inner, "op", None) or next(iter(getattr(inner, "ops", ())), None)
         matters = inner is node and not _is_harmless(inner, step)
-        meaning = None if type(sign) in _OPERATORS else _meaning(inner, step.value)
+        meaning = None if type(sign) in (*_OPERATORS, ast.And) else _meaning(inner, step.value)
         if words := meaning.words if meaning else _OPERATORS.get(type(sign), "") * matters:
             return words
     return ""
@@ -321,9 +341,11 @@ def meaning_of(value: Value) -> Meaning | None:
 
 
 def tools_in(tree: ast.AST) -> set[str]:
-    """Return the names and the operators in some code, as they stand in a `Meaning`."""
-    signs = (node for node in ast.walk(tree) if isinstance(node, ast.operator))
-    return {*names_read(tree), *(_SIGNS.get(type(sign), "") for sign in signs)}
+    """Return the functions and the operators that some code uses, as they stand in a `Meaning`."""
+    nodes = [*ast.walk(tree)]
+    called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
+    signs = (_SIGNS.get(type(node), "") for node in nodes if isinstance(node, ast.operator))
+    return {*signs, *(name.rpartition(".")[2] for name in called)}
 
 
 def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Meaning | None:
@@ -334,6 +356,8 @@ def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Mean
             pass
         case ast.Compare(left, [sign], [right]) | ast.BinOp(left, sign, right):
             name, parts = _SIGNS.get(type(sign), ""), [left, right]
+        case ast.BoolOp(ast.And(), [_, _] as parts):
+            name = "and"
         case _:
             return None
     meanings = [meaning for meaning in _MEANINGS if name in meaning.names.split()]

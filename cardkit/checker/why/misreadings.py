@@ -133,8 +133,7 @@ def misreading(inquiry: Inquiry, record: Record, is_mended: bool = False) -> Fin
     sources = own_sources(exercise.reference, ())
     found = [found for source in sources for part in source.parts() for found in _misreadings(part)]
     rules = task_text.rules_in(exercise.reference.__doc__ or "")
-    has_a_while = any(isinstance(step.node, ast.While) for step in record.steps)
-    unfit = [_NOT_REPEATED] * has_a_while
+    unfit = [*_belied_by(record)]
     told = {edit: words for edit, words, _ in found if words and words not in unfit}
     for edit, _, lost in found:
         others = tuple(f"{source.tree.name}(" for source in sources if source is not edit.source)
@@ -151,6 +150,15 @@ def misreading(inquiry: Inquiry, record: Record, is_mended: bool = False) -> Fin
     if not (match.is_exact and match.is_often_right if is_a_quotation else match.results > 1):
         return None
     return Finding(f"Your code {fact}.".replace(".”.", ".”"), question, match.is_exact)
+
+
+def _belied_by(record: Record) -> Iterator[Words]:
+    """Quite another fault may have the same results. Yield what the code itself speaks against."""
+    lines = {step.node for step in record.steps}
+    extremes = {"min", "max"} & {name for line in lines for name in flow.names_read(line)}
+    yield from [_NOT_REPEATED] * any(isinstance(line, ast.While) for line in lines)
+    yield from [_NO_SUM] * any(map(flow.adds_on, lines))
+    yield from [_ONLY_THE_LAST, _WRONG_END][: len(extremes)]
 
 
 def _misreadings(part: CodePart) -> Iterator[_Misreading]:
@@ -175,19 +183,24 @@ def _depth(part: CodePart) -> int:
 
 
 def _keeps_the_best(part: CodePart) -> bool:
-    """Whether a part is in the test of an `if` that holds a candidate against the best so far."""
-    test = part.statement.node
-    if not isinstance(test, ast.If) or not _depth(part):
+    """Whether a part is an `if` that keeps the best so far, or the test of one."""
+    test = getattr(part.statement.node, "test", ast.Pass())
+    return any(_is_the_contest(part, node) for node in ast.walk(test))
+
+
+def _is_the_contest(part: CodePart, code: ast.AST) -> bool:
+    """Whether some code in the test of a part's `if` holds a candidate against the best so far."""
+    holder = part.statement.node
+    if not (isinstance(holder, ast.If) and _depth(part) and _is_an_order(code)):
         return False
-    stores = (line for line in test.body if type(line) is ast.Assign and not flow.adds_on(line))
+    stores = (line for line in holder.body if type(line) is ast.Assign and not flow.adds_on(line))
     stored = {
         flow.base_of(target).removeprefix("self.")
         for line in stores
-        if flow.names_read(line.value)
         for target in flow.targets(line)
+        if (read := flow.names_read(line.value)) and flow.base_of(target) not in read
     }
-    orders = (node for node in ast.walk(test.test) if _is_an_order(node))
-    return any(stored & flow.names_read(node) for node in orders)
+    return not stored.isdisjoint(flow.names_read(code))
 
 
 def _is_an_order(node: ast.AST) -> bool:
@@ -199,7 +212,8 @@ def _of_a_test(part: CodePart) -> Iterator[_Misreading]:
     if isinstance(holder, ast.While):
         return
     if _keeps_the_best(part):
-        yield _becoming(part, "True", _ONLY_THE_LAST)
+        is_all = not isinstance(getattr(node, "op", None), ast.And)
+        yield from [_becoming(part, "True", _ONLY_THE_LAST)] * is_all
         return
     body, otherwise = (_as_list(getattr(holder, name, [])) for name in ("body", "orelse"))
     is_about_lists = {"isinstance", "type"} & (read := flow.names_read(node)) and "list" in read
@@ -298,9 +312,9 @@ def _one_side_of(part: CodePart, sides: Sequence[ast.expr]) -> Iterator[_Misread
         kept = ast.copy_location(ast.BoolOp(part.node.op, rest), lost) if rest[1:] else rest[0]
         if all(_recurs(part, side) for side in sides):
             yield _becoming(part, kept, _ONE_WAY)
-        elif _is_updated(part) and _depth(part) or _keeps_the_best(part) and _is_an_order(lost):
+        elif (_is_updated(part) and _depth(part)) or _is_the_contest(part, lost):
             yield _becoming(part, kept, _ONLY_THE_LAST)
-        elif _keeps_the_best(part) and isinstance(lost, ast.BoolOp):
+        elif isinstance(lost, ast.BoolOp) and _is_the_contest(part, lost.values[-1]):
             yield _becoming(part, kept, _TIE)
         elif isinstance(part.node, ast.Call):
             yield _becoming(part, kept, None, ast.Call(part.node.func, [lost], []))
@@ -312,7 +326,7 @@ def _of_an_operator(part: CodePart) -> Iterator[_Misreading]:
     match node := part.node:
         case ast.BoolOp(values=sides):
             yield from _one_side_of(part, sides)
-        case ast.Compare(left, [sign], [right]) if _is_an_order(node) and _keeps_the_best(part):
+        case ast.Compare(left, [sign], [right]) if _is_the_contest(part, node):
             other = ast.unparse(ast.Compare(left, [_BOUNDARIES[type(sign)]()], [right]))
             yield _becoming(part, other, _TIE)
             yield _becoming(part, ast.unparse(ast.Compare(right, [sign], [left])), _WRONG_END)

@@ -20,6 +20,7 @@ from cardkit.checker.why.twins import turned_over
 from cardkit.runner.values import flatten, same
 
 _ENOUGH_CASES, _ENOUGH_ITEMS, _FURTHER_CASES = 6, 3, 12
+_ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
 class _Rule(NamedTuple):
@@ -159,7 +160,11 @@ def _are_all_among(words: str, pairs: list[tuple[Any, Any]]) -> bool:
 
 def _extreme_behind(record: Record, result: Value) -> str:
     """Say so if a result is itself the greatest or the least of some values."""
-    for value in (flow.origin(record, result), *record.values):
+    guard = flow.guard_of(flow.origin(record, result).step)
+    signs = getattr(guard and guard.node.test, "ops", [None])
+    if guard and flow.reads(guard, ast.unparse(result.node)) and isinstance(signs[0], _ORDERS):
+        return f"{say.quoted(result)}, which is only the measure by which the best is picked"
+    for value in record.values:
         match value.node:
             case ast.Call(ast.Name("max" | "min" as name), [_]) if type(value.shot.thing) is int:
                 if value.shot.thing in _picked(record.trial.value):

@@ -183,6 +183,7 @@ def _base_case(result: Value, wanted: Any) -> Account:
             size > 1
             and name not in flow.names_read(result.node)
             and any(s.test for s in call.steps)
+            and not same(plain(shot.plain), wanted)
         ):
             facts[0] = f"`{call}` makes no further call, so it never gets to the rest of `{name}`."
             return Account(step, facts, "Is the result known by then?")

@@ -21,6 +21,7 @@ def shared_lists(record: Record) -> Iterator[Account]:
             if is_emptied and step.after[name].thing is first.shot.thing:
                 yield _account(first, step, f"{say.deed(step)} So it is emptied there too.")
         yield from _one_for_all_keys(step)
+        yield from _one_for_two_names(step)
         if value := _stored_list(step):
             first = stores.setdefault(id(value.shot.thing), value)
             is_again = first is not value and _place(first.step) != _place(step)
@@ -40,6 +41,20 @@ def _one_for_all_keys(step: Step) -> Iterator[Account]:
                     f"`{say.text_of(shared, step)}` under every key. So they all show each change.",
                 ]
                 yield Account(step, facts, "How can each key get one of its own?")
+
+
+def _one_for_two_names(step: Step) -> Iterator[Account]:
+    """`a = b = []` makes one list, and later lines change it under both names."""
+    names = [ast.unparse(target) for target in getattr(step.node, "targets", ())]
+    value = step.value(getattr(step.node, "value", None)) if len(names) == 2 else None
+    later = (other for other in step.call.steps if other.index > step.index)
+    is_shared = any({*names} <= {*other.changes} for other in later)
+    if value and type(value.shot.thing) in (list, dict) and is_shared:
+        facts = [
+            f"{say.capital(say.line_of(step))} gives one and the same value two names. So each",
+            f"change to `{names[0]}` is a change to `{names[1]}` as well.",
+        ]
+        yield Account(step, facts, "How can each get one of its own?")
 
 
 def _stored_list(step: Step) -> Value | None:

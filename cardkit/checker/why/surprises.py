@@ -42,7 +42,7 @@ def surprises_in(record: Record) -> Iterator[Surprise]:
     finders = [_from_the_end, _past_the_end, _missing_key, _of_the_whole_text, _remainder_dropped]
     finders += [_not_found, _sign_dropped, _sum_with_a_signal, _replaced_again, _meant_otherwise]
     for value in record.values:
-        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp | ast.Compare):
+        if isinstance(value.node, ast.Subscript | ast.Call | ast.BinOp | ast.BoolOp | ast.Compare):
             model = reference_for(value.step.call, record)
             for find in finders:
                 yield from find(value, model)
@@ -61,7 +61,7 @@ def telling_surprise(
     latest = {surprise.key: surprise for surprise in found}
     keys = {run: {surprise.key for surprise in surprises_in(run)} for run in (*passes, *others)}
     is_a_flag = type(failing.trial.expected) is bool  # That is often right by mere luck.
-    for key, surprise in latest.items():
+    for key, surprise in [*latest.items()][:: -1 if is_faint else 1]:
         node = surprise.value.node
         witnesses = sum(any(value.node is node for value in run.values) for run in passes)
         harmless = sum(key in keys[run] for run in passes)
@@ -218,7 +218,8 @@ def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise
 
 
 def _meant_otherwise(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
-    meaning = meaning_of(value)
+    joins_tests = isinstance(value.node, ast.BoolOp) and value.step.test
+    meaning = None if joins_tests else meaning_of(value)
     if not meaning or meaning.weight is Weight.ASIDE or _picks_out_the_best(value):
         return
     is_shared = not model or meaning.names in tools_in(model)

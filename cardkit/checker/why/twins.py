@@ -6,7 +6,7 @@ and the answer gives both the same, then some line has thrown the difference awa
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from operator import length_hint
 from random import Random
@@ -110,6 +110,8 @@ def needless_trouble(lab: Laboratory, record: Record) -> str:
         if respect.is_a_pitfall and needed.isdisjoint([*tools, "split"]):
             continue  # The task may well count it as a difference.
         twin = _twin_with_the_same_result(lab, record.trial, respect)
+        if twin and str(twin) == str(record.trial):  # A linked list is shown only by its name.
+            continue
         if twin and (respect.is_a_pitfall or _troubles_every_failure(lab, respect)):
             return f"Your code does not allow for {respect.name}: {twin} comes out right."
     return ""
@@ -260,15 +262,28 @@ def turned_over(grid: Any) -> Any:
     return [[*column] for column in zip(*grid, strict=False)] if is_a_grid else None
 
 
-# How an argument may be misread, what is said of that, and the question.
+def _backwards(items: Any) -> Any:
+    return items[::-1] if type(items) in (list, str) else None
+
+
+def _as_it_is(result: Any) -> Any:
+    return result
+
+
+# How an argument may be misread, how the result then is, what is said of that, and the question.
 _MISREADINGS = [
     (
-        lambda items: items[::-1] if type(items) in (list, str) else None,
+        (_backwards, _as_it_is),
         "Your code works from the wrong end. Its result would be right if `{}` ran backwards.",
         "From which end does the task count?",
     ),
     (
-        turned_over,
+        (_backwards, _backwards),
+        "Your code does at the start of `{}` what the task wants at its end, and the reverse.",
+        "From which end does the task count?",
+    ),
+    (
+        (turned_over, _as_it_is),
         "Your code takes the rows of `{}` for its columns. With those swapped, it would be right.",
         "How do you go down a column?",
     ),
@@ -280,21 +295,25 @@ def wrong_way_round(lab: Laboratory, record: Record) -> Account | None:
     call, failures = record.calls[-1], lab.attempt.failures[:_FAILURES_ALIKE]
     if not call.steps or len(failures) < _FAILURES_TRIED or record.trial.exercise.method:
         return None
-    if all(trial.value in trial.given for trial in failures):  # It may just have done nothing.
-        return None
-    for (turned, fact, question), (index, name) in product(_MISREADINGS, enumerate(call.arguments)):
-        if all(_is_right_for(lab, trial, index, turned) for trial in failures):
+    if record.trial.value is None or all(trial.value in trial.given for trial in failures):
+        return None  # It may just have done nothing.
+    for (turns, fact, question), (index, name) in product(_MISREADINGS, enumerate(call.arguments)):
+        outcomes = [_is_right_for(lab, trial, index, turns) for trial in failures]
+        if False not in outcomes and outcomes.count(True) >= _FAILURES_TRIED - 1:
             step = call.loops[0].start if call.loops else call.steps[-1]
             picture = pictures.turns(call.loops[0]) if call.loops else []
             return Account(step, [fact.format(name)], question, picture)
     return None
 
 
-def _is_right_for(lab: Laboratory, trial: Trial, index: int, turned: Callable[[Any], Any]) -> bool:
+def _is_right_for(
+    lab: Laboratory, trial: Trial, index: int, turns: Sequence[Callable[[Any], Any]]
+) -> bool | None:
+    """Return None if the task may not allow the argument that way round."""
     arguments = [*trial.stage.arguments]
     if not trial.merely_differs or index >= len(arguments):
         return False
-    arguments[index] = turned(trial.given[index])
+    arguments[index] = turns[0](trial.given[index])
     case = arguments[index] is not None and lab.variations.case_like(trial, arguments)
     right = case and lab.variations.right_trial(case)
-    return bool(right and same(right.value, trial.value))
+    return same(turns[1](right.value), trial.value) if right else None

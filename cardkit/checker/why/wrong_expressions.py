@@ -124,6 +124,14 @@ _FAULTS = {
         "`{part}` does not round in the way that the task needs.",
         "What should become of a remainder, and what if there is none?",
     ),
+    EditKind.QUOTES: (
+        "In quotes, a digit is a text, and without them a number. The two are never equal.",
+        "Which of the two do you need here?",
+    ),
+    EditKind.NOT_PASSED_ON: (
+        "That call is not given `{subject}`, which therefore starts again from its default.",
+        "How does what has been gathered so far get into that call?",
+    ),
     EditKind.UNTIDY: ("`{part}` is used just as it is.", "What must be done to it first?"),
     EditKind.OWNER: (
         "`{part}` alone is a variable of this one call, and no part of the object.",
@@ -318,7 +326,7 @@ def _fixed_value(runs: Runs, value: Value) -> Account:
         facts = [
             f"`{step.call}` ends on {say.line_of(step)}, which returns the fixed value "
             f"{say.quoted(value)}. That is the wrong value for this case.",
-            _only_the_quotes(value, runs.edit),
+            _only_the_quotes(value, runs.edit) or _only_yes_or_no(value, runs),
             "The calls above it build on that." if step.call.caller else "",
         ]
         question = f"What should `{step.call}` give?"
@@ -342,6 +350,13 @@ def _is_never_changed(start: Step, name: str, runs: Runs) -> bool:
     later = (step for step in start.call.steps if step.node is not start.node)
     is_a_limit = str(runs.edit.changes[0][2]).endswith("1e999")
     return is_a_limit and not any(name in step.changes for step in later)
+
+
+def _only_yes_or_no(value: Value, runs: Runs) -> str:
+    got, wanted = value.shot.thing, runs.failing.trial.expected
+    is_the_result = not value.step.call.caller and not runs.failing.trial.case.steps
+    is_unlike = is_the_result and type(got) is bool and type(wanted) in (str, list)
+    return f"It answers yes or no, and the task asks for {kind_of(wanted)}." * is_unlike
 
 
 def _only_the_quotes(value: Value, edit: Edit) -> str:
