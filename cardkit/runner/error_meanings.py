@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+WRONG_NUMBER_OF_VALUES = "positional argument|takes exactly|takes no arg|expected at (?:most|least)"
 # The first pattern that is found in "Kind: message", a line break and the student's line wins.
 # \1 is its first group.
 _MEANINGS = (
@@ -168,7 +169,7 @@ _MEANINGS = (
         "This takes only one item. Several values make one if they stand in brackets of their own.",
     ),
     (
-        r"^TypeError: .*(?:positional argument|takes exactly|takes no arg|expected at (?:most|le))",
+        rf"^TypeError: .*(?:{WRONG_NUMBER_OF_VALUES})",
         "A function is given too many or too few values in this call.",
     ),
     (

@@ -29,6 +29,7 @@ MAX_DEPTH = 600
 _SPARE_DEPTH = 200
 MAX_BYTES = 50_000_000
 MAX_NUMBER_BITS = 1_000_000
+_BYTES_OF_A_LONG_ITEM = 1_000
 # The steps during which lines are counted, to find the loop that is to blame.
 _SAMPLE = range(3_000, 6_000)
 # A function that has run one line so often in the sample is watched for a cycle, for so long.
@@ -321,7 +322,17 @@ def _any_too_large(values: Iterable[object], limit: int, depth: int) -> bool:
             return True
         if type(value) in (str, list, tuple, dict, set) and sys.getsizeof(value) > limit:
             return True
+        if type(value) is list and _weight_of_items(value) > limit:
+            return True
         inside = list(value.values()) if type(value) is dict and len(value) < 10 else value
         if depth and type(inside) is list and _any_too_large(inside[:10], limit, depth - 1):
             return True
     return False
+
+
+def _weight_of_items(items: list[object]) -> int:
+    """Estimate the bytes in a list of long numbers or texts, from the item that came last."""
+    if len(items) < 2 or type(last := items[-1]) not in (int, str) or last is items[-2]:
+        return 0
+    size = sys.getsizeof(last)
+    return len(items) * size // 2 if size > _BYTES_OF_A_LONG_ITEM else 0

@@ -298,7 +298,7 @@ def test_a_count_that_never_grows_is_not_blamed_on_the_last_line():
         "| return n // 2"
     )
     message = verdict(source).message
-    assert "Line 4 would change it, but never runs" in message and "fraction" not in message
+    assert "That test is never true" in message and "fraction" not in message
 
 
 def test_a_method_with_work_of_its_own_is_looked_into_before_an_earlier_one():

@@ -6,6 +6,7 @@ from itertools import chain, combinations, compress, permutations
 from operator import eq
 from typing import Any
 
+from cardkit.checker.case import Case
 from cardkit.checker.causes.order import Phase, detector
 from cardkit.checker.diagnosis import Cause, Depth, Diagnosis, symptom
 from cardkit.checker.search.inquiry import Inquiry
@@ -147,16 +148,19 @@ def dividing_line(inquiry: Inquiry) -> str:
     outcomes = {trial.case: trial.passed for trial in inquiry.attempt.trials} | further
     if not further or len(outcomes) < _ENOUGH_CALLS:
         return ""
-    stage_for, answer = inquiry.exercise.kind.stage, inquiry.attempt.answer
-    failing, passing = list[Sequence[Any]](), list[Sequence[Any]]()
-    for case, passed in outcomes.items():
-        (passing if passed else failing).append(stage_for(answer, case).arguments)
+    failing, passing = _arguments(inquiry, outcomes, False), _arguments(inquiry, outcomes, True)
     for kind in chain(_edge_cases(inquiry), _broad_kinds(inquiry), _shapes(inquiry)):
         flukes = sum(map(kind.holds_of, passing))  # A wrong answer is now and then right by chance.
         is_rare = _FAILURES_A_FLUKE * flukes <= len(failing)
         if is_rare and len(passing) - flukes >= _ENOUGH_PASSES and all(map(kind.holds_of, failing)):
             return f"In {len(outcomes)} calls, it goes wrong only when {kind.when}."
     return ""
+
+
+def _arguments(inquiry: Inquiry, outcomes: dict[Case, bool], passed: bool) -> list[Sequence[Any]]:
+    """Return the arguments of the cases that have passed, or of those that have not."""
+    stage_for, answer = inquiry.exercise.kind.stage, inquiry.attempt.answer
+    return [stage_for(answer, case).arguments for case in outcomes if outcomes[case] == passed]
 
 
 def _diagnosis(inquiry: Inquiry, kinds: list[_InputKind]) -> Diagnosis | None:
@@ -188,8 +192,7 @@ def _is_a_coincidence(inquiry: Inquiry, kind: _InputKind) -> bool:
     if len(inquiry.attempt.failures) > 1 or kind.cause is FAILS_WHEN_EMPTY:
         return False
     further = inquiry.lab.further_outcomes if inquiry.traces else {}
-    stage_for, answer = inquiry.exercise.kind.stage, inquiry.attempt.answer
-    failing = [stage_for(answer, case).arguments for case, passed in further.items() if not passed]
+    failing = _arguments(inquiry, further, False)
     return 3 * sum(not kind.holds_of(arguments) for arguments in failing) > len(failing)
 
 

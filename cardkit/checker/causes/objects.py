@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import product
 
 from cardkit.checker.causes.order import Phase, detector
-from cardkit.checker.diagnosis import Diagnosis, Pointer, general_cause
+from cardkit.checker.diagnosis import Cause, Diagnosis, Pointer, general_cause
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.laboratory import own_sources
-from cardkit.checker.search.program import CodePart
+from cardkit.checker.search.program import CodePart, Source
 from cardkit.runner.source import Line
 
 MISSPELT_METHOD = general_cause(
@@ -70,53 +70,37 @@ def hidden_method(inquiry: Inquiry) -> Diagnosis | None:
 
 @detector(Phase.OBJECTS, for_methods=True)
 def shared_by_all_objects(inquiry: Inquiry) -> Diagnosis | None:
-    """The failing case, or one before it, changes a value that is kept in the class."""
+    """The failing case, or one before it, changes a value of the class or a parameter's default."""
     attempt = inquiry.attempt
     if not inquiry.exercise.method or not attempt.failure.merely_differs:
         return None
     attempt.outside.restore()
-    before, changed = _class_values(attempt.answer), set[tuple[str, str]]()
+    sources = own_sources(attempt.answer, ())
+    before, changed = _shared_values(attempt.answer, sources), set[object]()
     for trial in attempt.opening:  # A later case may use up what an earlier one has left.
         attempt.try_case(trial.case)
-        changed |= _class_values(attempt.answer).items() - before.items()
-    names = {name for name, _ in changed} - vars(inquiry.exercise.reference).keys()
-    for part in _attributes(inquiry):
-        if part.node.attr in names:
-            cause = SHARED_BY_ALL_OBJECTS.about(name=part.node.attr)
-            culprit = "__init__" if "__init__" in attempt.failure.case.needs else None
-            return replace(cause.shown_by(attempt.failure, Pointer([part.line])), culprit=culprit)
+        changed |= dict(_shared_values(attempt.answer, sources).items() - before.items()).keys()
+    changed -= vars(inquiry.exercise.reference).keys()
+
+    def shown(cause: Cause, line: Line, method: str) -> Diagnosis:
+        culprit = method if method in attempt.failure.case.needs else None
+        return replace(cause.shown_by(attempt.failure, Pointer([line])), culprit=culprit)
+
+    for part in (part for part in _attributes(inquiry) if part.node.attr in changed):
+        return shown(SHARED_BY_ALL_OBJECTS.about(name=part.node.attr), part.line, "__init__")
+    for source in (source for source in sources if source in changed):
+        return shown(SHARED_DEFAULT, source.line(source.tree.lineno), source.tree.name)
     return None
 
 
-@detector(Phase.OBJECTS, for_methods=True)
-def shared_default(inquiry: Inquiry) -> Diagnosis | None:
-    """The cases change a list or a dictionary that is the default value of a parameter."""
-    attempt = inquiry.attempt
-    sources = own_sources(attempt.answer, ()) if inquiry.exercise.method else []
-    sources = [
-        s for s in sources if {list, dict, set} & {*map(type, s.function.__defaults__ or ())}
-    ]
-    if not sources or not attempt.failure.merely_differs:
-        return None
-    attempt.outside.restore()
-    before = [repr(source.function.__defaults__) for source in sources]
-    for trial in attempt.opening:
-        attempt.try_case(trial.case)
-    for source, defaults in zip(sources, before, strict=True):
-        if repr(source.function.__defaults__) != defaults:
-            line, name = source.line(source.tree.lineno), source.tree.name
-            found = SHARED_DEFAULT.shown_by(attempt.failure, Pointer([line]))
-            return replace(found, culprit=name if name in attempt.failure.case.needs else None)
-    return None
-
-
-def _class_values(answer: object) -> dict[str, str]:
-    values = vars(answer).items()
-    return {
-        name: repr(value)
-        for name, value in values
-        if type(value) in (int, float, str, list, dict, set)
-    }
+def _shared_values(answer: object, sources: list[Source]) -> dict[object, str]:
+    """Describe the plain values of a class by their names, and the defaults by their methods."""
+    kinds, values = (int, float, str, list, dict, set), dict[object, str]()
+    values |= {name: repr(value) for name, value in vars(answer).items() if type(value) in kinds}
+    for source in sources:
+        defaults = source.function.__defaults__ or ()
+        values[source] = repr([value for value in defaults if type(value) in kinds])
+    return values
 
 
 def _attributes(inquiry: Inquiry) -> Iterator[CodePart]:

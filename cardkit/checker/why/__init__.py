@@ -7,14 +7,17 @@ The record and its two questions, why this and why not that, follow the Whyline 
     endless.py     A loop or a recursion without end: what stays the same
     omissions.py   Work that is done in vain, or never done. `sharing.py`: one list in two places
     loops.py       A loop that starts, adds or ends at the wrong moment
+    best_so_far.py A greatest or least so far that is stuck, or is never looked at
     repairs.py     An edit mends the call: where the two runs part. `gaps.py`: if it adds code
     errors.py      An error: the value behind it, and where that came from
     surprises.py   Python quietly does the unexpected, and does not in the calls that pass
                    `meanings.py`: what the operators and library calls behind that really do
     twins.py       A call that differs in one respect comes out right
     results.py     Failing all those, the line that made the wrong part of the result. It asks
-                   `variables.py`, `building.py` for collections, `objects.py` and `arguments.py`
+                   `variables.py`, `building.py`, `objects.py`, `links.py` and `arguments.py`
     printing.py    The same for a result that is printed
+    misreadings.py Adds what the answer does in place of the task, if an edit of the reference does
+                   the same. `task_text.py`: the words of the task that it then overlooks
     contrasts.py   Adds what the right result depends on, and the student's does not
                    `regularities.py`: and what is true of every call
     corrections.py In the place of a mere trace, the value that the reference's run shows to be due
@@ -129,21 +132,36 @@ def _unproven(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnos
     if crash := record.trial.run.crash:
         account = errors.bad_operand(record, crash, _works_otherwise(inquiry, record), is_an_edge)
         return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
-    lab, account = inquiry.lab, _plain_account(inquiry, record)
-    if account and (finding := regularities.other_thing(lab, record, account)):
+    return _from_the_result(inquiry, diagnosis, record)
+
+
+def _from_the_result(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> Diagnosis | None:
+    """Follow a wrong result back, and add the most that other calls show about it."""
+    lab, is_an_edge = inquiry.lab, diagnosis.depth is Depth.CLUE
+    account = _plain_account(inquiry, record)
+    if finding := _in_place_of_the_task(inquiry, record, account):
         return _told(inquiry, diagnosis, record, finding, keeps_words=False)
-    if account and (misread := misreadings.misreading(inquiry, record)):
-        return _told(inquiry, diagnosis, record, misread.before(account), keeps_words=False)
-    if finding := twins.wrong_way_round(lab, record) or contrasts.finding(lab, record, account):
+    if finding := contrasts.finding(lab, record, account):
         return _told(inquiry, diagnosis, record, finding, is_an_edge)
     if account and account.is_a_trace:
-        faint = _surprise(inquiry, record, is_faint=True)
-        if finding := regularities.never_true(lab, account) or faint:
-            return _told(inquiry, diagnosis, record, finding, keeps_words=False)
-    if account and account.is_a_trace and (closer := corrections.closer_look(inquiry, record)):
-        return _told(inquiry, diagnosis, *closer, keeps_words=False)
+        finding = regularities.never_true(lab, account) or _surprise(inquiry, record, is_faint=True)
+        if closer := (record, finding) if finding else corrections.closer_look(inquiry, record):
+            return _told(inquiry, diagnosis, *closer, keeps_words=False)
     account = account and contrasts.with_clue(lab, record, account)
     return _told(inquiry, diagnosis, record, account, is_an_edge) if account else None
+
+
+def _in_place_of_the_task(
+    inquiry: Inquiry, record: Record, account: Account | None
+) -> Account | None:
+    """Say which other job the answer does, if all its results show that."""
+    lab = inquiry.lab
+    if (turned := twins.wrong_way_round(lab, record)) or not account:
+        return turned
+    finding = regularities.other_thing(lab, record, account)
+    finding = finding or (regularities.likeness(lab, record) if account.is_a_trace else None)
+    misread = None if finding else misreadings.misreading(inquiry, record)
+    return misread.before(account) if misread else finding
 
 
 def _shows_little(record: Record) -> bool:

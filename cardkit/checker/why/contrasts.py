@@ -34,8 +34,6 @@ def finding(lab: Laboratory, record: Record, account: Account | None) -> Account
         clue = no_loop(call) or _too_shallow(call) or clue or _unread_in_this_call(lab, record)
     elif not clue and not _is_handed_on_whole(record, path[0]):
         clue = f"Your code never looks at {_named(record, path)}, and it needs to."
-    if account.is_a_trace and (likeness := regularities.likeness(lab, record)):
-        return likeness
     return _with(lab, record, replace(account, is_a_trace=False), clue) if clue else None
 
 
@@ -207,7 +205,7 @@ def _is_taken_apart(record: Record, index: int) -> bool:
         return size == 1 and type(shot.thing) is not str
     if flow.is_recursive(call) and size <= 1:
         return False
-    return type(shot.thing) is not str or _goes_by_index(record, shot)
+    return type(shot.thing) is not str or _is_cut_up(record, shot, flow.is_recursive(call))
 
 
 def _places_picked(record: Record) -> dict[Value, Path]:
@@ -231,10 +229,11 @@ def _counts_back(key: Value) -> bool:
     return type(key.shot.thing) is int and key.shot.thing < 0
 
 
-def _goes_by_index(record: Record, text: Shot) -> bool:
-    """Whether a call picks single characters out of a text."""
+def _is_cut_up(record: Record, text: Shot, slices_count: bool) -> bool:
+    """Whether a call picks single characters out of a text, or perhaps slices."""
     for value in record.values:
-        if isinstance(node := value.node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
+        node = value.node
+        if isinstance(node, ast.Subscript) and (slices_count or type(node.slice) is not ast.Slice):
             whole = value.part(node.value)
             if whole and whole.shot.thing is text.thing:
                 return True

@@ -10,6 +10,7 @@ from cardkit.checker.why import phrases as say
 from cardkit.checker.why.account import Account
 from cardkit.checker.why.meanings import meaning_in
 from cardkit.common.wording import counted
+from cardkit.runner.error_meanings import WRONG_NUMBER_OF_VALUES
 from cardkit.runner.errors import Crash
 from cardkit.runner.values import kind_of
 
@@ -21,7 +22,6 @@ _NO_TEST = (
     "This line works in other calls, and no test keeps a case like this one away from it. "
     "What should happen in such a case?"
 )
-_WRONG_NUMBER = re.compile("positional argument|takes exactly|takes no arg")
 
 
 def misuse(record: Record, crash: Crash) -> Account | None:
@@ -118,7 +118,7 @@ def bad_operand(
     """
     step = _failing_step(record)
     named = [v for v in _failed_operands(step, crash) if say.is_named(v)] if step else []
-    if not step or not named or _WRONG_NUMBER.search(crash.message):
+    if not step or not named or re.search(WRONG_NUMBER_OF_VALUES, crash.message):
         return None
     for made in (flow.origin(record, value) for value in named if value.shot.thing is None):
         if not made.call and (meaning := meaning_in(made.node, made.step)):

@@ -97,6 +97,7 @@ _STEPS = {
     "lower": Words("makes no allowance for capitals", "Should they make a difference?"),
 }
 _WHICH_LINE = "Which of your lines should see to that?"
+_ADDERS = ("append", "add")
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
@@ -235,9 +236,6 @@ def _keeps_out_repeats(part: CodePart) -> bool:
             adding = (f"{ast.unparse(whole)}.{verb}({ast.unparse(item)})" for verb in _ADDERS)
             return not {*adding}.isdisjoint(map(ast.unparse, lines))
     return False
-
-
-_ADDERS = ("append", "add")
 
 
 def _of_a_statement(part: CodePart) -> Iterator[_Misreading]:

@@ -193,7 +193,7 @@ def never_true(lab: Laboratory, account: Account) -> Account | None:
     facts = [
         say.decision(step),
         f"That test is never true, in any of {len(cases)} calls.",
-        f"So {say.line_of(step, step.node.body[0])} never runs.",
+        "So the code under it never runs.",
         _single_characters(test),
     ]
     return Account(step, facts, "What would it take to make it true?", pictures.run_around(step))
