@@ -42,6 +42,12 @@ def test_endless_loops_are_stopped_without_their_source(source):
     assert sys.exception() is None
 
 
+def test_a_list_that_fills_up_with_long_numbers_is_stopped_by_its_weight():
+    source = "def f(xs):\n n = 0\n for x in xs:\n  xs.append(n)\n  n += x"
+    result = run(define(source, "f"), [[5]], budget=Budget(steps=10**7, seconds=600, bytes=10**6))
+    assert result.halt is Halt.LOOP and result.steps < 10**5
+
+
 CYCLES = {
     "nothing changes": "def f(n=42):\n while n >= 10:\n  rest = n // 10",
     "a ring of nodes": (

@@ -31,6 +31,12 @@ def candidates(inquiry: Inquiry) -> Iterator[tuple[str, Callable[[], Diagnosis |
         yield f"declared: {mistake.id}", partial(_listed, inquiry, mistake)
     if isinstance(named := failure.objection, Mistake):
         yield f"named by the judge: {named.id}", partial(_diagnosis, inquiry, named, failure)
+    yield "named by the judge, in the call that is shown", partial(_named_later, inquiry)
+
+
+def _named_later(inquiry: Inquiry) -> Diagnosis | None:
+    named = inquiry.failure.objection
+    return _diagnosis(inquiry, named, inquiry.failure) if isinstance(named, Mistake) else None
 
 
 def _listed(inquiry: Inquiry, mistake: Mistake) -> Diagnosis | None:

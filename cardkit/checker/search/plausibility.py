@@ -24,6 +24,15 @@ def wastes_work(edit: Edit) -> bool:
         return bool((before - _used_in(tree)) & _built_up_in(tree))
 
 
+def keeps_a_zero(edit: Edit) -> bool:
+    """Whether an edit makes a line multiply or divide a variable that has started at 0."""
+    match edit.node, edit.changes[0][2]:
+        case ast.AugAssign(target), ast.Mult() | ast.Div() | ast.FloorDiv() | ast.Mod():
+            lines = (node for node in ast.walk(edit.source.tree) if isinstance(node, ast.Assign))
+            return f"{ast.unparse(target)} = 0" in map(ast.unparse, lines)
+    return False
+
+
 def only_feeds(edit: Edit, statement: ast.AST) -> bool:
     """Whether an edit changes the value of a variable that just one other statement reads."""
     tree = edit.source.tree
@@ -113,9 +122,15 @@ def strays_from_the_reference(lab: Laboratory, edit: Edit) -> bool:
 
 
 def _constants(tree: ast.AST) -> Counter[object]:
-    """Return the numbers and texts in some code that are too particular to be there by chance."""
+    """Return the numbers and texts in some code that are too particular to be there by chance.
+
+    One that something is compared with comes once more, with its sign.
+    """
     values = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
-    return Counter(value for value in values if type(value) in (int, str) and len(str(value)) > 1)
+    telling = {value for value in values if type(value) in (int, str) and len(str(value)) > 1}
+    tests = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+    limits = {(type(test.ops[0]), getattr(test.comparators[0], "value", 0)) for test in tests}
+    return Counter([*telling, *(limit for limit in limits if limit[1] in telling)])
 
 
 def _shapes(tree: ast.AST) -> Counter[object]:

@@ -14,6 +14,7 @@ from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.larger_edits import try_larger_edits
 from cardkit.checker.search.plausibility import (
     brings_results_nearer,
+    keeps_a_zero,
     resembles_the_reference,
     strays_from_the_reference,
 )
@@ -139,8 +140,10 @@ def _single(board: Scoreboard) -> Repair | None:
 
 
 def _is_a_dodge(board: Scoreboard, edit: Edit) -> bool:
-    """Another operator may fit small numbers by chance, where the reference has the student's."""
-    is_a_fluke = edit.kind is EditKind.OPERATOR and strays_from_the_reference(board.lab, edit)
+    """Another operator may fit small numbers by chance, or only keep a total at 0."""
+    is_a_fluke = edit.kind is EditKind.OPERATOR and (
+        strays_from_the_reference(board.lab, edit) or keeps_a_zero(edit)
+    )
     return is_a_fluke or board.is_roundabout(edit)
 
 
@@ -176,7 +179,8 @@ def _pair(
 def _mends_enough(lab: Laboratory, mend: PartialMend) -> bool:
     """Whether an edit that leaves some cases failing mends too many for that to be luck."""
     kind, cured, left = mend.edit.kind, len(mend.mended), len(mend.left)
-    if kind in _SELDOM_LUCKY and cured > 1 and left <= 2 * cured:
+    skips_a_turn = ast.unparse(mend.edit.node).startswith("range(")
+    if kind in _SELDOM_LUCKY and not skips_a_turn and cured > 1 and left <= 2 * cured:
         return True
     if kind.is_large or kind in _OFTEN_LUCKY:
         return False

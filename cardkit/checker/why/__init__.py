@@ -143,8 +143,11 @@ def _from_the_result(inquiry: Inquiry, diagnosis: Diagnosis, record: Record) -> 
         return _told(inquiry, diagnosis, record, finding, keeps_words=False)
     if finding := contrasts.finding(lab, record, account):
         return _told(inquiry, diagnosis, record, finding, is_an_edge)
+    is_a_trace = account and (account.is_a_trace or record.calls[-1].inner)
+    if is_a_trace and (finding := _surprise(inquiry, record, is_faint=True)):
+        return _told(inquiry, diagnosis, record, finding, keeps_words=False)
     if account and account.is_a_trace:
-        finding = regularities.never_true(lab, account) or _surprise(inquiry, record, is_faint=True)
+        finding = regularities.never_true(lab, account)
         if closer := (record, finding) if finding else corrections.closer_look(inquiry, record):
             return _told(inquiry, diagnosis, *closer, keeps_words=False)
     account = account and contrasts.with_clue(lab, record, account)
@@ -339,7 +342,9 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
 def _is_far_fetched(repair: Repair, record: Record) -> bool:
     """Two edits can bring a call to some other `return`, where the fault is that it has none."""
     is_in_a_test = repair.edits[0].kind in (EditKind.BOUNDARY, EditKind.CONNECTIVE)
-    finds_a_way_out = repair.together and record.trial.lacks_a_result and not is_in_a_test
+    result = record.calls[-1].result
+    is_apt = is_in_a_test or (result and result.node is repair.edits[0].node)
+    finds_a_way_out = repair.together and record.trial.lacks_a_result and not is_apt
     return finds_a_way_out or _only_dodges_the_error(repair, record)
 
 

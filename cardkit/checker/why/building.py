@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from cardkit.checker.search.record import Call, Loop, Record, Step, Value, is_true, statements_in
@@ -336,6 +337,8 @@ def _may_become(item: Any, final: Any, right: Any) -> bool:
 def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any) -> Account:
     """Say what a step has put into the result, and what belongs in that place."""
     value, before, now = step.value(_what_is_stored(step.node)), step.before[name], step.after[name]
+    if value and (account := _within_the_row(record, value, before.plain, wanted)):
+        return account
     ours, right = _first_difference(plain(before.plain), plain(now.plain), got, wanted) or (
         _NOTHING,
         None,
@@ -356,7 +359,37 @@ def _stored_wrongly(record: Record, step: Step, name: str, got: Any, wanted: Any
     if value and is_stored and (account := _wrong_item(record, value, name, right)):
         return account
     fault = say.loss(step) or _in_place_of(ours, right, got, wanted)
-    return _wrong_piece(step, value, name, fault, isinstance(right, list))
+    if kinds := _other_kinds(step, ours, right):
+        return Account(
+            step, [say.deed(step), fault, kinds], "What belongs there?", run_around(step)
+        )
+    has_rows = isinstance(right, list) or (type(wanted) is list and list in map(type, wanted))
+    return _wrong_piece(step, value, name, fault, has_rows)
+
+
+def _within_the_row(record: Record, row: Value, before: Any, wanted: Any) -> Account | None:
+    """A wrong row is added to a list of rows. Look into the lines that have filled it."""
+    if not (isinstance(row.node, ast.Name) and type(before) is type(wanted) is list):
+        return None
+    got, right, name = plain(row.shot.plain), wanted[len(before) :][:1], row.node.id
+    if type(got) is not list or [*map(type, right)] != [list] or same(got, right[0]):
+        return None
+    earlier = flow.steps_before(record, row.step, name)[::-1]
+    own = takewhile(lambda step: step.after.get(name, row.shot).thing is row.shot.thing, earlier)
+    fillers = [step for step in own if name in step.changes and _what_is_stored(step.node)][::-1]
+    fillers = [step for step in fillers if step.before.get(name, row.shot).thing is row.shot.thing]
+    for step in (step for step in fillers if name in step.before):
+        if not lacking(got, right[0]) and not _is_on_the_way(step, name, right[0], got):
+            return _stored_wrongly(record, step, name, got, right[0])
+    return None
+
+
+def _other_kinds(step: Step, ours: Any, right: Any) -> str:
+    """Say so if what a step has put in is not even of the right kind."""
+    if type(right) is list and isinstance(step.node, ast.AugAssign) and ours is not _NOTHING:
+        return "`+=` adds the items of a list one by one." * (type(ours) is not list)
+    is_unlike = {type(ours), type(right)} == {int, str} and str(ours) != str(right)
+    return f"It stores {kind_of(ours)}, and the task wants another kind of thing there." * is_unlike
 
 
 def _wrong_piece(step: Step, value: Value | None, name: str, fault: str, is_a_row: bool) -> Account:
@@ -376,9 +409,7 @@ def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account 
     """Explain an item by the variable that it comes from, or as a start that nothing follows."""
     step, loop = value.step, say.loop_around(value.step)
     if isinstance(value.node, ast.Constant) and loop:
-        later = [adder for adder in _adders(step.call, name) if adder.lineno > step.node.lineno]
-        outcome = f"does not run, and the `{value.shot}` from {say.line_of(step)} stays."
-        return skipped(record, loop.turns[(loop.turn_of(step) or 1) - 1], later, outcome)
+        return _only_started(record, value, name, loop.turns[(loop.turn_of(step) or 1) - 1])
     if isinstance(value.node, ast.Name) and value.shot.plain == [] and right:
         return (
             _left_out(record, step.call, value.node.id, right[0], None)
@@ -388,6 +419,20 @@ def _wrong_item(record: Record, value: Value, name: str, right: Any) -> Account 
     return variables.position_for_item(record, value, right) or variables.wrong_variable(
         record, value, right
     )
+
+
+def _only_started(record: Record, start: Value, name: str, turn: list[Step]) -> Account | None:
+    """A turn stores a fixed value, and no line goes on to add to it."""
+    step, adders = start.step, _adders(start.step.call, name)
+    outcome = f"does not run, and the `{start.shot}` from {say.line_of(step)} stays."
+    later = [adder for adder in adders if adder.lineno > step.node.lineno]
+    if (account := skipped(record, turn, later, outcome)) or start.shot.thing != 0:
+        return account
+    if not (account := skipped(record, turn, [*filter(flow.adds_on, adders)], outcome)):
+        return None
+    facts = [*account.facts, "The amount of that turn is never counted."]
+    question = "What should a new entry start with?"
+    return Account(step, facts, question, account.picture, other=account.step)
 
 
 def _first_difference(before: Any, now: Any, got: Any, wanted: Any) -> tuple[Any, Any] | None:

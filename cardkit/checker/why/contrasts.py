@@ -192,6 +192,9 @@ def _unseen(record: Record) -> list[Path]:
     """Return the places of some items that the call has never had in hand by themselves."""
     places = _places_picked(record)
     picked = {value.shot.whole for value in _picks(record) if value not in places}
+    turns = (step for step in record.steps if step.is_turn and not flow.counts(step.node))
+    taken = (step.before.get(ast.unparse(step.node.target)) for step in turns)
+    picked |= {shot.whole for shot in taken if shot and type(shot.thing) is int}
     paths = [path for path, item in _items_given(record) if say.shown(item) not in picked]
     unseen = (path for path in paths if path not in places.values())
     return [path for path in unseen if _is_taken_apart(record, path[0])][:_MOST_ITEMS]

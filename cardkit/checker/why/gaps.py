@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import chain, takewhile
 
-from cardkit.checker.search.ingredients import IT, names_in
+from cardkit.checker.search.ingredients import IT, names_in, size_of
 from cardkit.checker.search.program import EditKind
 from cardkit.checker.search.record import Shot, Step, Value, is_true
 from cardkit.checker.why import errors, flow, pictures
@@ -20,7 +20,7 @@ from cardkit.checker.why.task_text import rules_in
 from cardkit.common.wording import listed
 from cardkit.runner.values import kind_of
 
-_MOST_NAMES = 3
+_MOST_NAMES, _LONG_TERM = 3, 9
 _BY_HAND = "How do you work the right value out by hand?"
 # What is amiss with a value, if this operator and a fixed number mend it.
 _OFF = {
@@ -106,7 +106,8 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
     """Say how a value differs from the term that mends it, and ask about that."""
     node, new = runs.part.node, runs.edit.fillings[0]
     part = f"`{say.text_of(node, runs.steps[0])}`"
-    value = next((value for value in runs.failing.values if value.node is node), None)
+    value = runs.telling_step.value(node) or next(iter(runs.failing.values_of(node)), None)
+    is_built_on = bool({IT, ast.unparse(node)} & {*map(ast.unparse, ast.walk(new))})
     match new:
         case ast.Subscript(slice=ast.Name(id=index), value=whole) if index == IT:
             fault = f"{part} only says where to look in `{ast.unparse(whole)}`."
@@ -123,17 +124,30 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
     differences = runs.differences() if names_in(node) else ()
     contrasts = (contrast(ours.shot, right.shot) for ours, right in differences)
     faults = _STEPS_IN_A_COMPARISON if isinstance(runs.part.above, ast.Compare) else _STEPS
-    step = _step_left_out(node, new, faults)
+    step = _step_left_out(node, new, faults) * (is_built_on or size_of(node) < _LONG_TERM)
     if fault := (step and f"{part} {step}") or next(contrasts, ""):
         return fault, "Which step of the task is still to do?"
     if number := _number_of_the_task(runs):
         fault = f"takes no account of {number}" if names_in(node) else "is not the task's number"
         return f"{part} {fault}.", _BY_HAND
-    if not {IT, ast.unparse(node)} & {*map(ast.unparse, ast.walk(new))}:
+    if _needs_the_old_value(runs):
+        question = "Should this line replace the value, or build on it?"
+        return "`=` replaces the old value, so all that was there before is lost.", question
+    if not is_built_on:
         return _wrong_thing(runs, part, value), _BY_HAND
     if names := in_words(overlooked(runs, node)):
         return f"{part} takes no account of {names}, and it should.", _BY_HAND
     return f"{part} is used as it is, and one more step is needed.", "Which step is that?"
+
+
+def _needs_the_old_value(runs: Runs) -> bool:
+    """Whether a term is all that a line stores, and the new one adds to what was there."""
+    line, new = runs.part.above, runs.edit.fillings[0]
+    if not isinstance(line, ast.Assign) or not isinstance(getattr(new, "op", None), ast.Add):
+        return False
+    target = ast.unparse(line.targets[0])
+    is_unread = target not in map(ast.unparse, ast.walk(line.value))
+    return is_unread and target in map(ast.unparse, ast.iter_child_nodes(new))
 
 
 def _fixed(*nodes: ast.expr) -> str:
@@ -299,6 +313,8 @@ def missing_step(runs: Runs) -> Account | None:
     asked = _asked_by(effective, new)
     if isinstance(effective.node, ast.Return):
         return _missing_case(runs, step, asked)
+    if _only_overrules(effective, runs.part.source.tree):
+        return None
     name = effective.changes[0]
     last = [*takewhile(lambda step: step.node not in own, runs.mended.steps[effective.index :])][-1]
     facts = [
@@ -309,6 +325,16 @@ def missing_step(runs: Runs) -> Account | None:
     ]
     question = "What does the task ask for that no line does yet?"
     return Account(step, facts, "" if runs.failing.trial.run.crash else question)
+
+
+def _only_overrules(step: Step, tree: ast.AST) -> bool:
+    """Whether a new step works out afresh an item that the student's own line has just stored."""
+    match step.node:
+        case ast.Assign([ast.Subscript() as target], value) if say.loss(step):
+            earlier = step.call.steps[: step.call.steps.index(step)]
+            last = next((other.node for other in earlier[::-1] if other.changes), None)
+            return last in flow.changers(tree, flow.base_of(target)) and bool(names_in(value))
+    return False
 
 
 def _missing_case(runs: Runs, step: Step, asked: str) -> Account | None:

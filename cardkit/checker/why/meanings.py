@@ -31,6 +31,7 @@ _SIGNS: dict[type, str] = {
 }
 _SIGNS |= {ast.Div: "/", ast.Mult: "*"}
 _ONLY_THE_KEYS = "`{}` of a dictionary looks only at its keys."
+_SORTERS = {"sort", "sorted"}
 _NEARLY_ONE = 0.999_999
 _BY_ALPHABET = "Texts are compared in the order of the alphabet, and not by length or by value."
 
@@ -80,7 +81,9 @@ def _overlaps(text: str, piece: str) -> bool:
 
 
 def _is_inside_a_word(text: str, word: str) -> bool:
-    return len(word) > 1 and word.isalpha() and bool(re.search(rf"\w{word}|{word}\w", text))
+    bare = word.strip()
+    inside = rf"\w(?=\w){re.escape(word)}|{re.escape(word)}(?<=\w)\w"
+    return len(bare) > 1 and bare.isalpha() and bool(re.search(inside, text))
 
 
 def _has_only_some(text: str, signs: str, *_: str) -> bool:
@@ -119,7 +122,7 @@ _MEANINGS = [
     ),
     Meaning(
         "index find remove",
-        "That stands there more than once, and `{}` finds only the first.",
+        "What it looks for is there more than once, and `{}` finds only the first.",
         lambda whole, item: whole.count(item) > 1,
         Weight.SUSPECT,
         "What becomes of the later ones?",
@@ -345,7 +348,8 @@ def tools_in(tree: ast.AST) -> set[str]:
     nodes = [*ast.walk(tree)]
     called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
     signs = (_SIGNS.get(type(node), "") for node in nodes if isinstance(node, ast.operator))
-    return {*signs, *(name.rpartition(".")[2] for name in called)}
+    tools = {*signs, *(name.rpartition(".")[2] for name in called)}
+    return tools | _SORTERS if tools & _SORTERS else tools
 
 
 def _meaning(node: ast.AST, value_of: Callable[[ast.AST], Value | None]) -> Meaning | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from cardkit.checker.diagnosis import general_cause
+from cardkit.checker.search.laboratory import own_sources
 from cardkit.checker.search.record import Loop, Record, Shot, Step, Value, statements_in
 from cardkit.checker.why import (
     best_so_far,
@@ -90,13 +91,23 @@ def _attribute_in_vain(record: Record) -> Iterator[Account]:
         target = step.node.targets[0]
         if isinstance(target, ast.Attribute) and target.attr not in read:
             yield from _new_attribute(step, target)
-        elif (own := f"self.{ast.unparse(target)}") in step.after and _goes_nowhere(step):
+        elif (own := f"self.{ast.unparse(target)}") in step.after and _misses(step, own):
             facts = [
                 say.deed(step),
                 f"That is a variable of this one call. `{own}` is another, and stays",
                 f"`{step.after[own]}`.",
             ]
             yield Account(step, facts, "Which of the two should change?", cause=WORK_IN_VAIN)
+
+
+def _misses(step: Step, attribute: str) -> bool:
+    """Whether a step sets a variable, where it seems to be meant to set an attribute."""
+    owner = step.call.arguments.get("self")
+    if owner and isinstance(step.node.value, ast.BinOp) and flow.reads(step, attribute):
+        methods = own_sources(type(owner.thing), ())
+        if sum(len(flow.changers(method.tree, attribute)) for method in methods) == 1:
+            return True  # Only `__init__` ever sets it.
+    return _goes_nowhere(step)
 
 
 def _goes_nowhere(step: Step) -> bool:
@@ -144,9 +155,12 @@ def _variable_in_vain(record: Record) -> Iterator[Account]:
     for step in record.steps:
         name = next(map(ast.unparse, flow.targets(step.node)), "")
         is_an_update = isinstance(step.node, ast.AugAssign)
+        is_last = isinstance(step.node, ast.Assign) and _is_unread(step)
         if isinstance(step.node, ast.For) or name not in step.before:
             continue
-        if not (name in step.changes or is_an_update):  # A turn's last change does not show.
+        if not (
+            name in step.changes or is_an_update or is_last
+        ):  # A turn's last change does not show.
             continue
         is_a_skip = is_an_update and type(step.before[name].thing) is int
         if _is_a_loop_variable(step, name) and (
@@ -269,9 +283,15 @@ def _head(node: ast.stmt) -> ast.AST:
 
 
 def _dropped_result(record: Record) -> Iterator[Account]:
-    """A call of the student's own function stands alone on a line, and changes nothing."""
+    """A call stands alone on a line, and only gives a value."""
     for step in (step for step in record.steps if isinstance(step.node, ast.Expr)):
         value = step.value(step.node.value)
+        if value and (given := _left_as_it_is(value)):
+            facts = [
+                say.capital(f"{say.line_of(step)} works out {say.text_and_value(value)}."),
+                f"That is a new value, and nothing stores it. {say.quoted(given)} stays as it was.",
+            ]
+            yield Account(step, facts, "Where should that value go?", cause=WORK_IN_VAIN)
         is_dropped = value and value.call and value.call.result and not step.changes
         if value and value.call and is_dropped and _matters(value):
             facts = [
@@ -283,6 +303,20 @@ def _dropped_result(record: Record) -> Iterator[Account]:
             ]
             question = "How should that result get into this call's?"
             yield Account(step, facts, question, pictures.run_around(step), cause=WORK_IN_VAIN)
+
+
+def _left_as_it_is(value: Value) -> Value | None:
+    """Return the text or the list of which a built-in function has only made a changed copy."""
+    match value.node:
+        case ast.Call(ast.Name("sorted"), [source]) | ast.Call(ast.Attribute(source)):
+            given = value.part(source)
+            is_a_copy = (
+                "sorted" in flow.names_read(value.node.func) or type(value.shot.thing) is str
+            )
+            is_alike = given and type(given.shot.thing) is type(value.shot.thing)
+            if given and is_a_copy and is_alike and given.shot.whole != value.shot.whole:
+                return given
+    return None
 
 
 def _matters(value: Value) -> bool:
@@ -362,7 +396,9 @@ def _moves_the_head(record: Record) -> Iterator[Account]:
     if not result or not result.shot.is_node or not isinstance(wanted, list):
         return
     for name, given in ((name, shot) for name, shot in call.arguments.items() if shot.is_node):
-        is_kept = any(shot.thing is given.thing for shot in result.step.before.values())
+        held = [shot.thing for shot in result.step.before.values()]
+        held += [item for thing in held if type(thing) is list for item in thing[:1]]
+        is_kept = any(thing is given.thing for thing in held)
         first = given.whole.partition(" → ")[0]
         is_lost = first in map(say.shown, wanted) and first not in result.shot.whole.split(" → ")
         for step in call.steps if is_lost and not is_kept else ():

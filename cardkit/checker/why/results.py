@@ -110,7 +110,7 @@ def _of_a_chain(record: Record, result: Value, got: Any, wanted: Any) -> Account
         fact = f"{say.capital(say.line_of(result.step))} returns {say.text_and_value(result)}."
         question = "Which variable holds what you need, once the loop is over?"
         return Account(result.step, [fact], question, turns(call.loops[0]))
-    is_a_chain = result.shot.is_node or (has_a_chain and got == [])
+    is_a_chain = result.shot.is_node or (has_a_chain and got == [] and result.shot.thing is None)
     return links.wrong_chain(call, got, wanted) if is_a_chain else None
 
 
@@ -359,6 +359,9 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
         meaning,
     ]
     is_recursive = step.call.inner and flow.is_recursive(step.call)
+    if _is_one_item(result, right):
+        fact = "Inside square brackets, a whole list counts as one single item."
+        return Account(step, [*facts, fact], "How are lists joined into one?", run_around(step))
     if share := _own_share(result, right):
         return Account(step, [*facts, share], _FROM_SMALLER_ONES, run_around(step))
     question = _FROM_SMALLER_ONES if is_recursive else _BY_HAND
@@ -374,6 +377,13 @@ def _worked_out(record: Record, result: Value, right: Any) -> Account:
     is_a_trace = not (meaning or is_recursive)
     facts.append(source or flow.why_it_ran(step))
     return Account(step, facts, question, picture, other=other, is_a_trace=is_a_trace)
+
+
+def _is_one_item(value: Value, right: Any) -> bool:
+    """Whether a list stands among the items of another, where a plain item belongs."""
+    is_a_list = type(value.shot.thing) is list and type(right) in (int, float, str)
+    result = value.step.call.result
+    return is_a_list and value.node in getattr(result and result.node, "elts", ())
 
 
 def _own_share(result: Value, right: Any) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Za-z])|:\s+(?=['\"\[({\d-]|\w+\()")
+_SENTENCE_END = re.compile(r"(?<=\S[.?!])(?<!\.\w\.)\s+|:\s+(?=['\"\[({\d-]|\w+\()")
 _EXAMPLE = re.compile(r"(['\"\[({\d-]|\w+\().*\b(gives?|becomes?)\b")
 _JOINT = re.compile(
     r"[,;] (?=(?:but|or|and|unless|except|even|so|never|not|with|without|in|the \w+ of|\w+ing)\b)"
@@ -30,7 +30,7 @@ _NOTIONS = {
     r"% 2\b": "odd|even|two",
     r"^(not )?[\w.]+$|len\(.*\) (==|>) 0|[=!]= (''|\[\])": "empty|leave out|leaving out",
 }
-_SHORTEST_WORD, _STEM = 3, 5
+_SHORTEST_WORD, _STEM, _LONGEST = 3, 5, 140
 _VAGUE = {"self", "len", "next", "value", "node", "head", "result", "append", "range", "get", "the"}
 
 
@@ -54,7 +54,8 @@ def clause_for(code: Iterable[ast.AST], rules: list[str]) -> str:
     ranking = sorted(scores, key=scores.__getitem__, reverse=True)
     if len(ranking) < 2 or scores[ranking[0]] < max(1, scores[ranking[1]] + 0.5):
         return ""
-    return "" if ranking[0] == clauses[0] or _NO_RULE.search(ranking[0]) else ranking[0]
+    best = ranking[0]
+    return "" if best == clauses[0] or len(best) > _LONGEST or _NO_RULE.search(best) else best
 
 
 def _clauses(sentence: str) -> Iterator[str]:

@@ -241,6 +241,16 @@ def _other_value(runs: Runs, value: Value, wanted: Value) -> Account:
         question = "What kind of value is needed here, and where can your code get one?"
         source, _ = flow.provenance(runs.failing, value)
         facts = [f"{found} is {kinds[0]}, where {kinds[1]} is needed.", source]
+    change = flow.setter(runs.failing, value) if isinstance(value.node, ast.Name) else None
+    old = (
+        change.before.get(ast.unparse(value.node))
+        if change and not say.loop_around(change)
+        else None
+    )
+    if change and old and old.whole == wanted.shot.whole:
+        facts = [needed, f"It was `{old}` until {say.line_of(change)} changed it."]
+        question = "How can the old value be kept, or be used sooner?"
+        return Account(value.step, facts, question, other=change)
     run, working = pictures.run_around(value.step), pictures.working(value)
     picture = (run or working) if value.step.call.inner else (working or run)
     return Account(value.step, facts, question, picture)
