@@ -4,7 +4,7 @@ That shows what the answer does in place of the task, however its code is writte
 found children's mistakes in subtraction in this way (Cognitive Science, 1978).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cardkit.checker.case import Case
@@ -45,8 +45,7 @@ def imitation(lab: Laboratory, shown: Case, edits: Sequence[Edit]) -> Imitation 
         own = {case: bench.sketch_of(lab.attempt.answer, case) for case in cases}
         wrong = [case for case in cases if not outcomes[case]]
         sound = [case for case in cases if outcomes[case]]
-
-        is_often_right = len(sound) >= _MANY and _count(map(own.get, sound)) > 1
+        is_often_right = len(sound) >= _MANY and _count(own[case] for case in sound) > 1
 
         def agrees(case: Case) -> bool:
             return same(bench.sketch_of(lab.attempt.exercise.reference, case), own[case])
@@ -70,6 +69,6 @@ def imitation(lab: Laboratory, shown: Case, edits: Sequence[Edit]) -> Imitation 
     return max(found, key=lambda imitation: imitation.is_exact, default=None)
 
 
-def _count(sketches: Any) -> int:
+def _count(sketches: Iterable[list[Any]]) -> int:
     """Count the different results. Many mistakes give one and the same in every call."""
     return len({repr(sketch[:1]) for sketch in sketches})

@@ -163,8 +163,7 @@ def _in_place_of_the_task(
         return turned
     finding = regularities.other_thing(lab, record, account)
     finding = finding or (regularities.likeness(lab, record) if account.is_a_trace else None)
-    misread = None if finding else misreadings.misreading(inquiry, record)
-    return misread.before(account) if misread else finding
+    return finding or misreadings.with_misreading(inquiry, record, account)
 
 
 def _shows_little(record: Record) -> bool:
@@ -333,9 +332,10 @@ def _account_of_repair(inquiry: Inquiry, repair: Repair, record: Record) -> Acco
     edits = [e for e in edits if e not in patches or not (is_partial or e.kind is EditKind.UNTIDY)]
     for edit in edits:
         if account := account_of_edit(inquiry.lab, edit, record):
-            misread = edit.kind.is_large and misreadings.misreading(inquiry, record, True)
             account = _with_more_insight(inquiry, record, edit) or account
-            return misread.before(account) if misread else account
+            if not edit.kind.is_large:
+                return account
+            return misreadings.with_misreading(inquiry, record, account, is_mended=True) or account
     return None
 
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from cardkit.checker.search.edits import statement_edits
 from cardkit.checker.search.imitation import imitation
+from cardkit.checker.search.ingredients import names_in
 from cardkit.checker.search.inquiry import Inquiry
 from cardkit.checker.search.laboratory import own_sources
-from cardkit.checker.search.program import CodePart, Edit, EditKind
+from cardkit.checker.search.program import CodePart, Edit, EditKind, Source
 from cardkit.checker.search.record import Record, statements_in
 from cardkit.checker.why import flow, task_text
 from cardkit.checker.why.account import Account
@@ -96,7 +97,6 @@ _STEPS = {
     "set": _REPEATS,
     "lower": Words("makes no allowance for capitals", "Should they make a difference?"),
 }
-_WHICH_LINE = "Which of your lines should see to that?"
 _ADDERS = ("append", "add")
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _BOUNDARIES = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
@@ -110,47 +110,44 @@ class _Misreading(NamedTuple):
     lost: Sequence[ast.AST] = ()
 
 
-class Finding(NamedTuple):
-    """What an answer does in place of the task, and a question about that."""
+def with_misreading(
+    inquiry: Inquiry, record: Record, account: Account, is_mended: bool = False
+) -> Account | None:
+    """Put what an answer does instead before an account, which then serves as the evidence.
 
-    fact: str
-    question: str
-    is_exact: bool
-
-    def before(self, account: Account) -> Account:
-        """Return an account with this as its cause, so that its own facts are the evidence."""
-        return replace(account.after(self.fact), question=self.question, is_a_trace=False)
-
-
-def misreading(inquiry: Inquiry, record: Record, is_mended: bool = False) -> Finding | None:
-    """Return None unless the reference can be made to go wrong just as the answer does.
-
-    If the answer `is_mended` by an edit, that has told already of any call which is left out.
+    If the answer `is_mended` by an edit, the account tells already of any call that is left out.
     """
-    exercise = inquiry.exercise
     is_idle = all(trial.value in trial.given for trial in inquiry.attempt.trials)
-    if exercise.is_withheld or is_idle or not record.trial.merely_differs:
+    if inquiry.exercise.is_withheld or is_idle or not record.trial.merely_differs:
         return None
-    sources = own_sources(exercise.reference, ())
+    sources = own_sources(inquiry.exercise.reference, ())
     found = [found for source in sources for part in source.parts() for found in _misreadings(part)]
-    rules = task_text.rules_in(exercise.reference.__doc__ or "")
     unfit = [*_belied_by(record)]
-    told = {edit: words for edit, words, _ in found if words and words not in unfit}
+    behaviours = {edit: words for edit, words, _ in found if words and words not in unfit}
+    quotations = dict(_quotations(inquiry, sources, found))
+    if not (match := imitation(inquiry.lab, record.trial.case, [*behaviours | quotations])):
+        return None
+    if words := behaviours.get(match.edit):
+        is_told = is_mended and isinstance(match.edit.node, ast.Call) and words in _STEPS.values()
+        fact, is_borne_out = f"Your code {words.fact}.", match.results > 1 and not is_told
+    else:
+        fact = f"Your code acts as if the task did not say “{quotations[match.edit]}”"
+        is_borne_out = match.is_exact and match.is_often_right
+    question = words.question if words else "Which of your lines should see to that?"
+    told = replace(account.after(fact), question=question, is_a_trace=False)
+    return told if is_borne_out else None
+
+
+def _quotations(
+    inquiry: Inquiry, sources: list[Source], found: list[_Misreading]
+) -> Iterator[tuple[Edit, str]]:
+    """Yield each edit that undoes a clause of the task. A sentence on another method has none."""
+    rules = task_text.rules_in(inquiry.exercise.reference.__doc__ or "")
     for edit, _, lost in found:
         others = tuple(f"{source.tree.name}(" for source in sources if source is not edit.source)
         clause = task_text.clause_for(lost, [rule for rule in rules if not rule.startswith(others)])
         if clause and inquiry.may_quote(clause.strip("… ")):
-            fact = f"acts as if the task did not say “{clause}”"
-            told.setdefault(edit, Words(fact, _WHICH_LINE))
-    if not (match := imitation(inquiry.lab, record.trial.case, [*told])):
-        return None
-    fact, question = told[match.edit]
-    is_a_quotation = question == _WHICH_LINE
-    if is_mended and isinstance(match.edit.node, ast.Call) and told[match.edit] in _STEPS.values():
-        return None
-    if not (match.is_exact and match.is_often_right if is_a_quotation else match.results > 1):
-        return None
-    return Finding(f"Your code {fact}.".replace(".”.", ".”"), question, match.is_exact)
+            yield edit, clause if clause[-1] in ".…" else f"{clause}."
 
 
 def _belied_by(record: Record) -> Iterator[Words]:
@@ -294,7 +291,7 @@ def _may_be_a_list(part: CodePart, item: ast.expr) -> bool:
 
 
 def _recurs(part: CodePart, code: ast.AST) -> bool:
-    return part.source.tree.name in flow.names_read(code)
+    return part.source.tree.name in names_in(code)
 
 
 def _is_updated(part: CodePart) -> bool:
