@@ -265,7 +265,7 @@ def test_the_facts_of_the_run(source, line, facts):
 def test_an_edit_that_fits_only_the_declared_cases_is_not_offered():
     source = "def count(s, letter):| if letter in s: return 1 + count(s[1:], letter)| return 0"
     message = verdict(source).message
-    assert "is the cause" not in message and 'takes no account of the `"c"`' in message
+    assert "is the cause" not in message and 'changes to the `"c"`' in message
 
 
 def test_a_list_that_is_stored_in_a_node_is_told_whole():

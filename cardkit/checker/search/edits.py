@@ -89,7 +89,8 @@ def _constants(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
     match part.node:
         case ast.Constant(value=value) if _is_editable(value):
             for new in dict.fromkeys(map(repr, _other_constants(value, words))):
-                yield part.becomes(EditKind.CONSTANT, new)
+                if not _starts_at_the_far_end(part, new):
+                    yield part.becomes(EditKind.CONSTANT, new)
         case ast.List(elts=[]):
             yield part.becomes(EditKind.CONVERSION, "()")
         case ast.Tuple(elts=[]):
@@ -99,6 +100,11 @@ def _constants(part: CodePart, words: Vocabulary) -> Iterator[Edit]:
     if not isinstance(part.above, ast.JoinedStr | ast.Expr):
         names = (name for name in words.variables[:_MAX_CHOICES] if _could_stand(name, part))
         yield from (part.becomes(EditKind.VALUE, name) for name in names)
+
+
+def _starts_at_the_far_end(part: CodePart, new: str) -> bool:
+    """`range(-1, len(row) - 1)` reaches the last item only because an index of -1 goes round."""
+    return new == "-1" and ast.unparse(part.above).startswith("range(0, len(") and part.key == 0
 
 
 def _is_editable(value: object) -> bool:

@@ -175,7 +175,7 @@ def point(inquiry: Inquiry, trial: Trial) -> Pointer:
     """Return the best evidence on where this trial goes wrong. It may have no lines."""
     repair = inquiry.repair(trial)
     sightings = [seen for seen in (_harm(inquiry, trial), _where_it_stopped(trial)) if seen]
-    if sightings and (not repair or repair.left):
+    if sightings and (not repair or repair.left or repair.edits[0].kind.is_large):
         return sightings[0]
     if not repair or repair.may_be_luck:
         return _run_only_by_failures(inquiry, trial)

@@ -33,6 +33,20 @@ def keeps_a_zero(edit: Edit) -> bool:
     return False
 
 
+def cancels_a_side(edit: Edit) -> bool:
+    """Whether an edit works one side of a comparison into the other, as in `a > b + a`."""
+    tests = (node for node in ast.walk(edit.source.tree) if isinstance(node, ast.Compare))
+    pairs = ({test.left, *test.comparators} for test in tests)
+    others = {ast.unparse(side) for pair in pairs if edit.node in pair for side in pair}
+    terms = (
+        term
+        for new in edit.fillings[:1]
+        if isinstance(new, ast.BinOp)
+        for term in (new.left, new.right)
+    )
+    return bool((others - {ast.unparse(edit.node)}) & {*map(ast.unparse, terms)})
+
+
 def only_feeds(edit: Edit, statement: ast.AST) -> bool:
     """Whether an edit changes the value of a variable that just one other statement reads."""
     tree = edit.source.tree

@@ -14,6 +14,7 @@ from cardkit.checker.search.laboratory import Laboratory, Trace
 from cardkit.checker.search.larger_edits import try_larger_edits
 from cardkit.checker.search.plausibility import (
     brings_results_nearer,
+    cancels_a_side,
     keeps_a_zero,
     resembles_the_reference,
     strays_from_the_reference,
@@ -144,7 +145,7 @@ def _is_a_dodge(board: Scoreboard, edit: Edit) -> bool:
     is_a_fluke = edit.kind is EditKind.OPERATOR and (
         strays_from_the_reference(board.lab, edit) or keeps_a_zero(edit)
     )
-    return is_a_fluke or board.is_roundabout(edit)
+    return is_a_fluke or cancels_a_side(edit) or board.is_roundabout(edit)
 
 
 def _loosens_a_test(edit: Edit) -> bool:

@@ -472,7 +472,9 @@ def _in_place_of(ours: Any, right: Any, got: Any, wanted: Any) -> str:
     if ours is _NOTHING:
         return "From there on, the result is wrong."
     if not isinstance(got, dict) and sorted(map(repr, got)) == sorted(map(repr, wanted)):
-        return f"That `{say.shown(ours)}` comes too soon: `{say.shown(right)}` belongs before it."
+        return (
+            f"That `{say.shown(ours)}` comes too soon: `{say.shown(right)}` belongs in its place."
+        )
     if type(ours) is not type(right) and list in (type(ours), type(right)):
         return f"That puts in {kind_of(ours)}, where {kind_of(right)} belongs."
     is_padded = type(ours) is str and ours.strip() == right != ""

@@ -43,7 +43,7 @@ def with_clue(lab: Laboratory, record: Record, account: Account) -> Account:
         return account
     clue = twins.blindness(lab, record) if account.is_a_trace else ""
     if not clue and (path := _ignored_item(lab, record)):
-        clue = f"Your result takes no account of {_named(record, path)}, and it needs to."
+        clue = f"Some changes to {_named(record, path)} alter the right result, but not yours."
     is_of_the_kind = type(record.trial.value) is type(record.trial.expected)
     if account.is_a_trace or (is_of_the_kind and not record.trial.exercise.method):
         clue = clue or _no_test(account.step.call, record)
@@ -194,10 +194,14 @@ def _unseen(record: Record) -> list[Path]:
     picked = {value.shot.whole for value in _picks(record) if value not in places}
     turns = (step for step in record.steps if step.is_turn and not flow.counts(step.node))
     taken = (step.before.get(ast.unparse(step.node.target)) for step in turns)
-    picked |= {shot.whole for shot in taken if shot and type(shot.thing) is int}
+    picked |= {shot.whole for shot in taken if shot and _is_a_single_thing(shot.thing)}
     paths = [path for path, item in _items_given(record) if say.shown(item) not in picked]
     unseen = (path for path in paths if path not in places.values())
     return [path for path in unseen if _is_taken_apart(record, path[0])][:_MOST_ITEMS]
+
+
+def _is_a_single_thing(item: object) -> bool:
+    return type(item) is int or (type(item) is str and len(item) == 1)
 
 
 def _is_taken_apart(record: Record, index: int) -> bool:

@@ -131,6 +131,8 @@ def fault_of_a_term(runs: Runs) -> tuple[str, str]:
         fault = f"takes no account of {number}" if names_in(node) else "is not the task's number"
         return f"{part} {fault}.", _BY_HAND
     if _needs_the_old_value(runs):
+        if names_in(node) and not is_built_on:  # The old value may be there only by chance.
+            return f"{part} works out the wrong thing.", _BY_HAND
         question = "Should this line replace the value, or build on it?"
         return "`=` replaces the old value, so all that was there before is lost.", question
     if not is_built_on:

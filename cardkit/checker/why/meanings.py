@@ -237,7 +237,12 @@ _MEANINGS = [
         _has_repeats,
         Weight.FAINT,
     ),
-    Meaning("set", "A set keeps neither the order nor any repeats.", bool, Weight.ASIDE),
+    Meaning(
+        "set",
+        "A set keeps neither the order nor any repeats.",
+        lambda items: items and not _are(dict, items),
+        Weight.ASIDE,
+    ),
     Meaning(
         "add",
         "A set holds each value only once, and it has this one already.",

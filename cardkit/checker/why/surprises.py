@@ -220,7 +220,7 @@ def _sum_with_a_signal(value: Value, model: ast.AST | None) -> Iterator[Surprise
 def _meant_otherwise(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
     joins_tests = isinstance(value.node, ast.BoolOp) and value.step.test
     meaning = None if joins_tests else meaning_of(value)
-    if not meaning or meaning.weight is Weight.ASIDE or _picks_out_the_best(value):
+    if not meaning or meaning.weight is Weight.ASIDE:
         return
     is_shared = not model or meaning.names in tools_in(model)
     if meaning.weight is Weight.TRAP or not is_shared:
@@ -228,12 +228,12 @@ def _meant_otherwise(value: Value, model: ast.AST | None) -> Iterator[Surprise]:
         gives = say.quoted(value) if value.shot.thing is None else say.text_and_value(value)
         opening = say.capital(f"{say.when(value.step)}{say.line_of(value.step)} works out {gives}.")
         is_rare = not is_shared and meaning.names != "<"
-        is_faint = meaning.weight is Weight.FAINT
+        is_faint = meaning.weight is Weight.FAINT or _picks_out_the_best(value)
         yield Surprise(value, fact, meaning.question, is_rare, opening, is_faint)
 
 
 def _picks_out_the_best(value: Value) -> bool:
-    """`scores.index(max(scores))` is meant to give the first of several."""
+    """`scores.index(max(scores))` is often meant to give the first of several."""
     given = (getattr(argument, "func", None) for argument in getattr(value.node, "args", ()))
     is_the_best = any(getattr(function, "id", "") in ("max", "min") for function in given)
     return is_the_best and bool(_method_call(value, "index"))
@@ -291,7 +291,9 @@ def _search_runs_out(loop: Loop) -> Iterator[Surprise]:
     finds = [test for test in tests if isinstance(test.body[-1], ast.Break)]
     if not (items and finds and loop.turns) or loop.node.orelse or say.early_exit(loop.last):
         return
-    if not any(flow.targets(node) for node in statements_in(finds[0])):
+    holder = next(flow.holders(loop.start.call, loop.node), None)
+    is_followed = not holder or holder.body[-1] is not loop.node
+    if is_followed and not any(flow.targets(node) for node in statements_in(finds[0])):
         opening = f"{say.when(loop.start)}the loop on {say.line_of(loop.start)} runs to its end,"
         opening += f" since the test on {say.line_of(loop.start, finds[0])} is never true."
         fact = "The lines after it cannot tell that from a `break`."
