@@ -1,6 +1,6 @@
 """Print the verdicts on wrong answers to ordinary tasks beside their real causes, to be rated.
 
-Run from the checkout: python -m benchmarks.explanations tests/wrong_answers/fifteenth
+Run from the checkout: python -m benchmarks.explanations tests/wrong_answers/twentieth
 The folder has a cardkit_exercises.py, and a file of answers for each exercise.
 """
 
