@@ -331,8 +331,8 @@ def _any_too_large(values: Iterable[object], limit: int, depth: int) -> bool:
 
 
 def _weight_of_items(items: list[object]) -> int:
-    """Estimate the bytes in a list of long numbers or texts, from the item that came last."""
+    """Estimate the bytes in a list of long numbers or texts, from its last and middle items."""
     if len(items) < 2 or type(last := items[-1]) not in (int, str) or last is items[-2]:
         return 0
-    size = sys.getsizeof(last)
+    size = min(sys.getsizeof(last), 2 * sys.getsizeof(items[len(items) // 2]))
     return len(items) * size // 2 if size > _BYTES_OF_A_LONG_ITEM else 0

@@ -244,3 +244,13 @@ def test_repeats_run_unwatched_and_an_endless_one_is_still_stopped():
     assert quick.finished and len(quick.repeats) == 500 and quick.steps < 200
     stuck = run(define("LIMIT = 99\n" + source, "f"), repeat=500)
     assert stuck.endless and stuck.lines[0].number == 5
+
+
+def test_one_long_item_does_not_make_a_list_huge():
+    def total_length():
+        lines, total = [*map(str, range(20_000)), "x" * 60_000], 0
+        for line in lines:
+            total += len(line)
+        return total
+
+    assert run(total_length).value == total_length()
