@@ -28,8 +28,8 @@ _STEPS_OF_AN_ENDLESS_RUN = 120
 class Inquiry:
     """What a cause may ask about a failing attempt. Each piece is gathered when first needed.
 
-    `course` holds the exercises that the answer may build on. `search` allows edits. A reference
-    that `is_secret` may be one that the student has never been able to read.
+    `course` holds the exercises that the answer may build on. `search` allows edits. If the
+    course `has_secrets`, the student may never have seen the reference's docstring.
     """
 
     def __init__(
@@ -37,9 +37,9 @@ class Inquiry:
         attempt: Attempt,
         course: Mapping[str, Exercise],
         search: bool = True,
-        is_secret: bool = False,
+        has_secrets: bool = False,
     ) -> None:
-        self._is_secret = is_secret
+        self._has_secrets = has_secrets
         self.attempt, self.course, self.exercise = attempt, course, attempt.exercise
         self.lab = Laboratory(attempt, set(course) - {self.exercise.reference.__name__}, search)
         self._repairs: dict[Trial, Repair | None] = {}
@@ -94,11 +94,11 @@ class Inquiry:
         return names
 
     def may_quote(self, words: str) -> bool:
-        """Whether some of the reference's docstring is known to the student, as from a stub."""
+        """Whether a verdict may quote words. Secret ones must be in the answer's docstring."""
         answer = self.attempt.answer
         own = (thing.__doc__ for thing in (answer, *functions_of(answer)))
         known = " ".join(" ".join(text for text in own if type(text) is str).split())
-        return not self._is_secret or words in known
+        return not self._has_secrets or words in known
 
     @cached_property
     def traces(self) -> list[Trace]:

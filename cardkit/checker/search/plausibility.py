@@ -35,16 +35,13 @@ def keeps_a_zero(edit: Edit) -> bool:
 
 def cancels_a_side(edit: Edit) -> bool:
     """Whether an edit works one side of a comparison into the other, as in `a > b + a`."""
-    tests = (node for node in ast.walk(edit.source.tree) if isinstance(node, ast.Compare))
-    pairs = ({test.left, *test.comparators} for test in tests)
-    others = {ast.unparse(side) for pair in pairs if edit.node in pair for side in pair}
-    terms = (
-        term
-        for new in edit.fillings[:1]
-        if isinstance(new, ast.BinOp)
-        for term in (new.left, new.right)
-    )
-    return bool((others - {ast.unparse(edit.node)}) & {*map(ast.unparse, terms)})
+    if not edit.fillings or not isinstance(new := edit.fillings[0], ast.BinOp):
+        return False
+    for test in (node for node in ast.walk(edit.source.tree) if isinstance(node, ast.Compare)):
+        if edit.node in (sides := [test.left, *test.comparators]):
+            others = {*map(ast.unparse, sides)} - {ast.unparse(edit.node)}
+            return ast.unparse(new.left) in others or ast.unparse(new.right) in others
+    return False
 
 
 def only_feeds(edit: Edit, statement: ast.AST) -> bool:

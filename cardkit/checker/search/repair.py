@@ -141,7 +141,7 @@ def _single(board: Scoreboard) -> Repair | None:
 
 
 def _is_a_dodge(board: Scoreboard, edit: Edit) -> bool:
-    """Another operator may fit small numbers by chance, or only keep a total at 0."""
+    """Whether an edit passes every case by chance, or by taking the effect out of some code."""
     is_a_fluke = edit.kind is EditKind.OPERATOR and (
         strays_from_the_reference(board.lab, edit) or keeps_a_zero(edit)
     )

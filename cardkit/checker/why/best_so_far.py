@@ -11,8 +11,6 @@ from cardkit.checker.why.conditions import pairs_of_items
 from cardkit.checker.why.contrasts import reference_for
 from cardkit.checker.why.pictures import run_around
 
-_ORDERS = {ast.Lt: -1, ast.LtE: -1, ast.Gt: 1, ast.GtE: 1}
-
 
 def faults(record: Record) -> Iterator[Account]:
     """Yield an account of each such fault. Any of them may be harmless."""
@@ -26,7 +24,7 @@ def forgotten(record: Record) -> Iterator[Account]:
     """An item becomes the best so far by beating its neighbour, and never meets that best."""
     for step in (step for step in record.steps[::-1] if step.test and is_true(step.test)):
         match step.node:
-            case ast.If(test=ast.Compare(ops=[ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()])):
+            case ast.If(test=ast.Compare(ops=[sign])) if type(sign) in flow.ORDERS:
                 pass
             case _:
                 continue
@@ -99,8 +97,8 @@ def _is_the_usual_start(record: Record, start: Step) -> bool:
 def _contest(value: Value, name: str) -> tuple[Value, float, int] | None:
     """Return a comparison with a variable, its rival, and 1 or -1 if the greater or lesser wins."""
     match value.node:
-        case ast.Compare(left, [sign], [right]) if type(sign) in _ORDERS:
-            side = _ORDERS[type(sign)] * (1 if ast.unparse(right) == name else -1)
+        case ast.Compare(left, [sign], [right]) if type(sign) in flow.ORDERS:
+            side = flow.ORDERS[type(sign)] * (1 if ast.unparse(right) == name else -1)
             holder = value.step.node
             if not any(flow.targets(line) for line in getattr(holder, "body", ())):
                 return None

@@ -7,6 +7,8 @@ from cardkit.checker.search.record import Call, Record, Step, Value, is_true, st
 from cardkit.checker.why import phrases as say
 
 _MOST_LINKS = 12
+# The signs that put two values in order: 1 if the left must be the greater, and else -1.
+ORDERS: dict[type, int] = {ast.Lt: -1, ast.LtE: -1, ast.Gt: 1, ast.GtE: 1}
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
 
 
@@ -149,6 +151,11 @@ def holders(call: Call, node: ast.stmt) -> Iterator[ast.If | ast.For | ast.While
         h for h in outer if isinstance(h, kinds) and h is not node and node in statements_in(h)
     ]
     return reversed(found)
+
+
+def is_an_order(code: ast.AST) -> bool:
+    """Whether some code asks which of two values is the greater."""
+    return isinstance(code, ast.Compare) and type(code.ops[0]) in ORDERS
 
 
 def guard_of(step: Step) -> Step | None:

@@ -189,7 +189,7 @@ def _keeps_the_best(part: CodePart) -> bool:
 def _is_the_contest(part: CodePart, code: ast.AST) -> bool:
     """Whether some code in the test of a part's `if` holds a candidate against the best so far."""
     holder = part.statement.node
-    if not (isinstance(holder, ast.If) and _depth(part) and _is_an_order(code)):
+    if not (isinstance(holder, ast.If) and _depth(part) and flow.is_an_order(code)):
         return False
     stores = (line for line in holder.body if type(line) is ast.Assign and not flow.adds_on(line))
     stored = {
@@ -199,10 +199,6 @@ def _is_the_contest(part: CodePart, code: ast.AST) -> bool:
         if (read := flow.names_read(line.value)) and flow.base_of(target) not in read
     }
     return not stored.isdisjoint(flow.names_read(code))
-
-
-def _is_an_order(node: ast.AST) -> bool:
-    return isinstance(node, ast.Compare) and type(node.ops[0]) in _BOUNDARIES
 
 
 def _of_a_test(part: CodePart) -> Iterator[_Misreading]:

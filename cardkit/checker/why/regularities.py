@@ -20,7 +20,6 @@ from cardkit.checker.why.twins import turned_over
 from cardkit.runner.values import flatten, same
 
 _ENOUGH_CASES, _ENOUGH_ITEMS, _FURTHER_CASES = 6, 3, 12
-_ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
 class _Rule(NamedTuple):
@@ -161,8 +160,7 @@ def _are_all_among(words: str, pairs: list[tuple[Any, Any]]) -> bool:
 def _extreme_behind(record: Record, result: Value) -> str:
     """Say so if a result is itself the greatest or the least of some values."""
     guard = flow.guard_of(flow.origin(record, result).step)
-    signs = getattr(guard and guard.node.test, "ops", [None])
-    if guard and flow.reads(guard, ast.unparse(result.node)) and isinstance(signs[0], _ORDERS):
+    if guard and flow.reads(guard, ast.unparse(result.node)) and flow.is_an_order(guard.node.test):
         return f"{say.quoted(result)}, which is only the measure by which the best is picked"
     for value in record.values:
         match value.node:

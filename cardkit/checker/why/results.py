@@ -177,7 +177,7 @@ def _base_case(result: Value, wanted: Any) -> Account:
     step, call = result.step, result.step.call
     returns = f"{say.capital(say.line_of(step))} returns {say.text_and_value(result)}."
     facts = [f"`{call}` is a base case: it makes no further call.", returns, flow.why_it_ran(step)]
-    has_run_out = any(same(shot.plain, 0) for shot in [*call.arguments.values()][:1])
+    has_run_out = same(next((shot.plain for shot in call.arguments.values()), None), 0)
     for name, shot in () if has_run_out else call.arguments.items():
         size = shot.whole.count("→") if shot.is_node else length_hint(shot.plain)
         if (
